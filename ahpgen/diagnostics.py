@@ -1,0 +1,99 @@
+"""Problems in a user's input, each tied to the place that caused it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+_EXCERPT_WIDTH = 120
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One input file. `path` is how messages name it; `text` has LF line ends."""
+
+    path: str
+    text: str = field(repr=False, compare=False)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A place in a source. Lines and columns count characters from 1."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source.path}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """What is wrong, where, and what to do about it."""
+
+    message: str
+    span: Span | None = None
+    hint: str = ""
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        lines = [f"{self.span or 'ahpgen'}: {self.severity}: {self.message}"]
+        if self.span:
+            lines += _excerpt(self.span)
+        if self.hint:
+            lines.append(f"  {self.hint}")
+        return "\n".join(_CONTROL.sub("\ufffd", line) for line in lines)
+
+
+def _excerpt(span: Span) -> list[str]:
+    if not span.source.text or span.line > len(span.source.lines):
+        return []
+    start = max(0, span.column - _EXCERPT_WIDTH + 20)
+    shown = span.source.lines[span.line - 1][start : start + _EXCERPT_WIDTH]
+    indent = re.sub(r"[^\t]", " ", shown[: span.column - 1 - start])
+    return [f"  {shown}", f"  {indent}^"]
+
+
+class InputError(Exception):
+    """Bad input. The command line prints the diagnostics and exits with 2."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__("\n".join(map(str, diagnostics)))
+        self.diagnostics = diagnostics
+
+
+class Report:
+    """Collects diagnostics, so that one run shows all of them."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Diagnostic, None] = {}
+
+    def error(self, message: str, span: Span | None = None, hint: str = "") -> None:
+        self._seen[Diagnostic(message, span, hint)] = None
+
+    def warning(self, message: str, span: Span | None = None, hint: str = "") -> None:
+        self._seen[Diagnostic(message, span, hint, "warning")] = None
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self._seen.update(dict.fromkeys(diagnostics))
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """Everything reported, once each, in source order."""
+        return sorted(self._seen, key=_position)
+
+    def raise_on_error(self) -> None:
+        if any(found.severity == "error" for found in self._seen):
+            raise InputError(*self.diagnostics)
+
+
+def _position(diagnostic: Diagnostic) -> tuple[str, int, int]:
+    span = diagnostic.span
+    return (span.source.path, span.line, span.column) if span else ("", 0, 0)

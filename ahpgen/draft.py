@@ -1,0 +1,132 @@
+"""What a front end hands to the passes: types as the source wrote them, fully evaluated.
+
+Imports, inheritance, generics and type operators are gone. Objects and unions may still be inline
+and nested, names may clash, and tags are uninterpreted. The passes settle those once, for every
+front end.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from ahpgen.diagnostics import Span
+from ahpgen.ir import NO_DOC, Doc, Json, Primitive, Scalar
+
+
+@dataclass(frozen=True, slots=True)
+class Exact:
+    """A literal type."""
+
+    value: Scalar
+    enum: str | None = None
+    """The key of the `Enumeration` that it is a member of."""
+    name: str | None = field(default=None, compare=False)
+    """What the source calls it, such as the key of an `as const` object."""
+    doc: Doc = field(default=NO_DOC, compare=False)
+    _value_type: type = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        # Keeps `true` and `1` apart, which Python holds equal.
+        object.__setattr__(self, "_value_type", type(self.value))
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """The `Definition` with this key. Recursion always goes through a link."""
+
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    item: Shape
+
+
+@dataclass(frozen=True, slots=True)
+class Tuple:
+    items: tuple[Shape, ...]
+    required: int
+    rest: Shape | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    """A union, in source order. Members may be unions, links to unions, null or repeats."""
+
+    members: tuple[Shape, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    name: str
+    shape: Shape
+    optional: bool
+    """The key may be missing: `?`, a type that includes `undefined`, or not in `required`."""
+    span: Span = field(compare=False)
+    doc: Doc = field(default=NO_DOC, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Object:
+    """An object with inherited properties folded in. With `extra` alone it is a map."""
+
+    properties: tuple[Property, ...] = ()
+    extra: Shape | None = None
+    """The type of undeclared keys: an index signature, or `additionalProperties`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Enumeration:
+    """A declared enum, valid only as a definition's own shape. Every member has a `name`."""
+
+    members: tuple[Exact, ...]
+
+
+Shape: TypeAlias = Primitive | Exact | Link | Array | Tuple | AnyOf | Object | Enumeration
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Definition:
+    """A named type.
+
+    Its doc's tags, and those of its properties, steer the passes. A front end adds the tags that
+    its language spells another way: `bitset` for members written with `<<`, `minimum` and so on.
+    """
+
+    key: str
+    """Unique across all front ends. It is never shown and never decides an order."""
+    name: str
+    shape: Shape
+    path: Path
+    """The absolute path of the file that it belongs to."""
+    span: Span
+    doc: Doc = NO_DOC
+    namespace: tuple[str, ...] = ()
+    exported: bool = True
+    """A source that the user named exports it. Such a type wins a clash of names."""
+    synthetic: bool = False
+    """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Value:
+    """An exported constant whose value is JSON."""
+
+    name: str
+    value: Json
+    path: Path
+    span: Span
+    doc: Doc = NO_DOC
+    namespace: tuple[str, ...] = ()
+    key_docs: tuple[tuple[str, Doc], ...] = ()
+    """The doc comments on the keys of an object."""
+
+
+@dataclass(slots=True)
+class Draft:
+    """Definitions and values in source order, with files in the order of their paths."""
+
+    definitions: list[Definition] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)

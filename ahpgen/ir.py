@@ -1,0 +1,452 @@
+"""The intermediate representation: all that a target may know about a protocol.
+
+It is flat and frozen. Inheritance and generics are resolved, and every object, enum and union has a
+name, so a type expression is only ever a primitive, a literal, a reference or a container of those.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import TypeAlias
+
+from ahpgen.diagnostics import Span
+
+Scalar: TypeAlias = str | int | float | bool
+Json: TypeAlias = "Scalar | list[Json] | dict[str, Json] | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Doc:
+    """A doc comment: Markdown text with `{@link}` left in place, and its `@name value` tags."""
+
+    text: str = ""
+    tags: tuple[tuple[str, str], ...] = ()
+
+    def has(self, name: str) -> bool:
+        return any(tag == name for tag, _ in self.tags)
+
+    def get(self, name: str) -> str | None:
+        return next((value for tag, value in self.tags if tag == name), None)
+
+    def get_all(self, name: str) -> list[str]:
+        return [value for tag, value in self.tags if tag == name]
+
+
+NO_DOC = Doc()
+
+
+# Type expressions
+
+
+class Primitive(StrEnum):
+    STRING = "string"
+    BOOLEAN = "boolean"
+    NULL = "null"
+    NUMBER = "number"
+    INTEGER = "integer"
+    """A fraction is refused. `1.0` is an integer, as in JSON Schema."""
+    NOMINAL_INTEGER = "nominal integer"
+    """A `number` under `numbers: integer`: typed as an integer, though a fraction is valid."""
+    OBJECT = "object"
+    """Any JSON object."""
+    ANY = "any"
+    """Any JSON value, null included."""
+    NEVER = "never"
+    """No value is valid."""
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    """Exactly one value. `enum` names the enum that it is a member of, if any."""
+
+    value: Scalar
+    enum: str | None = None
+    _value_type: type = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        # Keeps `true` and `1` apart, which Python holds equal.
+        object.__setattr__(self, "_value_type", type(self.value))
+
+
+@dataclass(frozen=True, slots=True)
+class Ref:
+    """The declaration of this name."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class EnumSubset:
+    """Some members of an enum. Its other members are refused; unknown values follow the enum."""
+
+    enum: str
+    values: tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayOf:
+    item: Type
+
+
+@dataclass(frozen=True, slots=True)
+class MapOf:
+    value: Type
+
+
+@dataclass(frozen=True, slots=True)
+class TupleOf:
+    """An array typed by position: at least `required` items, and `rest` after the listed ones."""
+
+    items: tuple[Type, ...]
+    required: int
+    rest: Type | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Nullable:
+    """`inner` or null. `inner` never admits null itself."""
+
+    inner: Type
+
+
+Type: TypeAlias = Primitive | Literal | Ref | EnumSubset | ArrayOf | MapOf | TupleOf | Nullable
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """Limits that schemas enforce. Models check shapes only, and leave these alone."""
+
+    minimum: int | float | None = None
+    maximum: int | float | None = None
+    exclusive_minimum: int | float | None = None
+    exclusive_maximum: int | float | None = None
+    min_length: int | None = None
+    max_length: int | None = None
+    min_items: int | None = None
+    max_items: int | None = None
+
+
+NO_BOUNDS = Bounds()
+
+
+# Declarations
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Named:
+    """What everything at the top level of a protocol has."""
+
+    name: str
+    """Unique among the protocol's types. Each target makes its own identifier from it."""
+    file: str
+    """The source file, relative to the sources' common folder, with `/` between its parts."""
+    span: Span = field(compare=False)
+    doc: Doc = NO_DOC
+
+    @property
+    def module(self) -> str:
+        """The source folder, which is empty for the top one."""
+        return self.file.rpartition("/")[0]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NamedType(Named):
+    source_names: tuple[str, ...] = ()
+    """Other spellings that find this type, such as `Network.Request`."""
+    synthetic: bool = False
+    """The source wrote it inline, so the name is ours."""
+
+
+class Presence(StrEnum):
+    REQUIRED = "required"
+    """The key is always written. Null is valid only if the type admits it."""
+    OPTIONAL = "optional"
+    """May be absent. A null reads as absent, yet is written back."""
+    THREE_STATE = "three-state"
+    """May be absent, and the type declares null as a value of its own."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Field:
+    name: str
+    """The key on the wire."""
+    type: Type
+    presence: Presence
+    span: Span = field(compare=False)
+    doc: Doc = NO_DOC
+    bounds: Bounds = NO_BOUNDS
+    sensitive: bool = False
+
+    @property
+    def required(self) -> bool:
+        return self.presence is Presence.REQUIRED
+
+    @property
+    def fixed(self) -> Literal | None:
+        """The only value that a required field can have, as a tag does. Encoders fill it in."""
+        return self.type if self.required and isinstance(self.type, Literal) else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Struct(NamedType):
+    """An object with inherited fields folded in. Keys that it does not declare are kept."""
+
+    fields: tuple[Field, ...]
+    extra: Type = Primitive.ANY
+    """The type that undeclared keys must have, from an index signature."""
+
+    def find(self, name: str) -> Field | None:
+        return next((found for found in self.fields if found.name == name), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One named value of an enum. Two members may share a value; the first is the main one."""
+
+    name: str
+    value: str | int
+    doc: Doc = NO_DOC
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StringEnum(NamedType):
+    members: tuple[Member, ...]
+    open: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class IntegerEnum(NamedType):
+    members: tuple[Member, ...]
+    open: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bitset(NamedType):
+    """Flags: any non-negative integer is valid, and unknown bits are kept."""
+
+    members: tuple[Member, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Alias(NamedType):
+    type: Type
+    bounds: Bounds = NO_BOUNDS
+
+
+class Kind(StrEnum):
+    """The six types of JSON value."""
+
+    NULL = "null"
+    BOOLEAN = "boolean"
+    NUMBER = "number"
+    STRING = "string"
+    ARRAY = "array"
+    OBJECT = "object"
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """Decode the value as this member of the union, and fail if that fails."""
+
+    member: Type
+
+
+@dataclass(frozen=True, slots=True)
+class BestFit:
+    """Decode the value as each member, and keep the result that understood the most of it.
+
+    A result scores one for each declared key that is present and not null, and one for each known
+    enum value, at any depth. A tie goes to the earlier member: they are listed narrowest first.
+    """
+
+    members: tuple[Type, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Switch:
+    """Choose by the value of an object's tag. `true` and `1` are different values."""
+
+    key: str
+    cases: tuple[tuple[Literal, Dispatch], ...]
+    absent: Dispatch | None = None
+    """Used when the key is missing or null. Without it, such an object is refused."""
+    otherwise: Dispatch | None = None
+    """Members that take any value of the key, tried for a value that has no case."""
+    unknown_kinds: tuple[Kind, ...] = ()
+    """A tag of such a type that nothing above took gives the union's unknown variant."""
+
+
+Dispatch: TypeAlias = Pick | BestFit | Switch
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Union(NamedType):
+    """A choice between types. Decoders follow `routes`, and refuse a JSON type that has none."""
+
+    members: tuple[Type, ...]
+    """Nested unions are spliced in, except one that alone covers its JSON types."""
+    routes: tuple[tuple[Kind, Dispatch], ...]
+    open: bool
+    """It has an unknown variant, which holds an object's raw JSON."""
+
+    @property
+    def tag(self) -> str | None:
+        """The first key that its objects are told apart by."""
+        objects = dict(self.routes).get(Kind.OBJECT)
+        return objects.key if isinstance(objects, Switch) else None
+
+
+Enum: TypeAlias = StringEnum | IntegerEnum | Bitset
+Declaration: TypeAlias = Struct | StringEnum | IntegerEnum | Bitset | Alias | Union
+
+
+# Facts about the protocol
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Constant(Named):
+    value: Json
+
+
+class Peer(StrEnum):
+    CLIENT = "client"
+    HOST = "host"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Method:
+    name: str
+    params: Type | None
+    result: Type | None
+    """`None` for a notification, and `Primitive.NULL` for a command that answers null."""
+    span: Span = field(compare=False)
+    doc: Doc = NO_DOC
+    params_required: bool = True
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MethodMap(Named):
+    methods: tuple[Method, ...]
+    sender: Peer
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ErrorCode:
+    name: str
+    code: int
+    enum: str
+    """The `IntegerEnum` that holds it."""
+    data: Type | None = None
+    doc: Doc = NO_DOC
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Action:
+    tag: str
+    structs: tuple[str, ...]
+    """More than one when a second tag tells them apart."""
+    client_dispatchable: bool
+    since: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    types: Mapping[str, Declaration]
+    """By name, in source order."""
+    constants: tuple[Constant, ...] = ()
+    method_maps: tuple[MethodMap, ...] = ()
+    error_codes: tuple[ErrorCode, ...] = ()
+    actions: tuple[Action, ...] = ()
+    action_union: str | None = None
+    version: str | None = None
+
+    def find(self, name: str) -> Declaration | None:
+        """The type that a user means by this name."""
+        return self.types.get(name) or self._by_source_name.get(name)
+
+    @cached_property
+    def _by_source_name(self) -> dict[str, Declaration]:
+        return {name: found for found in self.types.values() for name in found.source_names}
+
+    def resolve(self, type_: Type) -> Type:
+        """Follow aliases to the type that they stand for."""
+        while isinstance(type_, Ref) and isinstance(alias := self.types[type_.name], Alias):
+            type_ = alias.type
+        return type_
+
+    def declaration(self, type_: Type) -> Declaration | None:
+        """The struct, enum or union that a type stands for, if it is one."""
+        resolved = self.resolve(type_)
+        return self.types[resolved.name] if isinstance(resolved, Ref) else None
+
+    def kinds(self, type_: Type) -> frozenset[Kind]:
+        """The types of JSON value that a type accepts."""
+        match self.resolve(type_):
+            case Primitive() as primitive:
+                return PRIMITIVE_KINDS[primitive]
+            case Literal(value):
+                return frozenset({kind_of(value)})
+            case Nullable(inner):
+                return self.kinds(inner) | {Kind.NULL}
+            case ArrayOf() | TupleOf():
+                return frozenset({Kind.ARRAY})
+            case MapOf():
+                return frozenset({Kind.OBJECT})
+            case Ref(name) | EnumSubset(name):
+                found = self.types[name]
+        if isinstance(found, Union):
+            return frozenset(kind for kind, _ in found.routes)
+        return frozenset({_DECLARATION_KINDS[type(found)]})
+
+
+PRIMITIVE_KINDS: Mapping[Primitive, frozenset[Kind]] = {
+    Primitive.STRING: frozenset({Kind.STRING}),
+    Primitive.BOOLEAN: frozenset({Kind.BOOLEAN}),
+    Primitive.NULL: frozenset({Kind.NULL}),
+    Primitive.NUMBER: frozenset({Kind.NUMBER}),
+    Primitive.INTEGER: frozenset({Kind.NUMBER}),
+    Primitive.NOMINAL_INTEGER: frozenset({Kind.NUMBER}),
+    Primitive.OBJECT: frozenset({Kind.OBJECT}),
+    Primitive.ANY: frozenset(Kind),
+    Primitive.NEVER: frozenset(),
+}
+
+_DECLARATION_KINDS: Mapping[type, Kind] = {
+    Struct: Kind.OBJECT,
+    StringEnum: Kind.STRING,
+    IntegerEnum: Kind.NUMBER,
+    Bitset: Kind.NUMBER,
+}
+
+
+def kind_of(value: Scalar) -> Kind:
+    if isinstance(value, bool):
+        return Kind.BOOLEAN
+    return Kind.STRING if isinstance(value, str) else Kind.NUMBER
+
+
+def names_in(type_: Type) -> Iterator[str]:
+    """The declarations that a type expression mentions."""
+    match type_:
+        case Ref(name) | EnumSubset(name) | Literal(enum=str(name)):
+            yield name
+        case ArrayOf(inner) | MapOf(inner) | Nullable(inner):
+            yield from names_in(inner)
+        case TupleOf(items, _, rest):
+            for item in (*items, rest) if rest else items:
+                yield from names_in(item)
+
+
+def types_in(declaration: Declaration) -> tuple[Type, ...]:
+    """The type expressions that a declaration is made of."""
+    match declaration:
+        case Struct():
+            return (*(each.type for each in declaration.fields), declaration.extra)
+        case Union():
+            return declaration.members
+        case Alias():
+            return (declaration.type,)
+    return ()

@@ -1,0 +1,39 @@
+"""The settings that front ends and targets read. `config` fills them from a file or from flags."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How sources become a protocol."""
+
+    numbers: Literal["any", "integer"] = "any"
+    exclude: tuple[str, ...] = ()
+    """Patterns for names of types to leave out. A use of one that remains is any JSON value."""
+    ignore: tuple[str, ...] = ()
+    """Patterns for files to pass over in a source folder, relative to that folder."""
+    drop_refs: tuple[str, ...] = ()
+    """JSON Schema references to treat as if they were not there."""
+    tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Tags to add to a `Type` or `Type.field` in a source that the user does not own."""
+
+    def excludes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
+        """Whether a pattern matches the name, bare or behind any tail of its namespace."""
+        parts = (*namespace, name)
+        spellings = [".".join(parts[start:]) for start in range(len(parts))]
+        return any(fnmatchcase(each, pattern) for pattern in self.exclude for each in spellings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetOptions:
+    """How one target writes a protocol."""
+
+    package: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The target's own section of the config."""
+    templates: Path | None = None
+    """A folder laid out like `templates/`, whose files take the place of the built-in ones."""

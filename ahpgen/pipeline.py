@@ -1,0 +1,98 @@
+"""From source paths to a protocol: find the files, run the front ends, then the passes."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ahpgen.diagnostics import Report
+from ahpgen.draft import Draft
+from ahpgen.ir import Protocol
+from ahpgen.options import ReadOptions
+from ahpgen.passes import build_protocol
+from ahpgen.sources import display_path
+
+TYPESCRIPT_SUFFIXES = (".ts", ".mts", ".cts")
+SCHEMA_SUFFIXES = (".json", ".yaml", ".yml")
+
+_SKIPPED_FOLDERS = ("node_modules", "__tests__", "test", "tests", "test-cases")
+_SKIPPED_FILES = ("*.test.*", "*.spec.?ts", "*.spec.ts", "tsconfig*.json", "package*.json")
+
+
+def load_protocol(
+    sources: Sequence[Path], options: ReadOptions | None = None, report: Report | None = None
+) -> Protocol:
+    """Read files and folders into one protocol.
+
+    Raises `InputError` with every problem found. Warnings are left in `report`.
+    """
+    options = options or ReadOptions()
+    report = report or Report()
+    named = [Path(os.path.abspath(source)) for source in sources]
+    files = sorted({file for source in named for file in _find_files(source, options, report)})
+    draft = _read(files, named, options, report)
+    report.raise_on_error()
+    protocol = build_protocol(draft, _common_folder(named), options, report)
+    if not protocol.types and not protocol.constants and not protocol.method_maps:
+        report.error(
+            f"no types found in {', '.join(map(display_path, named))}",
+            hint="Export the protocol's interfaces, or name a JSON Schema.",
+        )
+    report.raise_on_error()
+    return protocol
+
+
+def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Report) -> Draft:
+    drafts = []
+    if typescript := [file for file in files if file.suffix in TYPESCRIPT_SUFFIXES]:
+        from ahpgen.frontends.typescript import read_typescript
+
+        drafts.append(read_typescript(typescript, options, report))
+    if schemas := [file for file in files if file.suffix in SCHEMA_SUFFIXES]:
+        from ahpgen.frontends.json_schema import read_json_schemas
+
+        discovered = frozenset(schemas) - set(named)
+        drafts.append(read_json_schemas(schemas, discovered, options, report))
+    return Draft(
+        [definition for draft in drafts for definition in draft.definitions],
+        [value for draft in drafts for value in draft.values],
+    )
+
+
+def _find_files(source: Path, options: ReadOptions, report: Report) -> Iterator[Path]:
+    suffixes = TYPESCRIPT_SUFFIXES + SCHEMA_SUFFIXES
+    if source.is_dir():
+        yield from (
+            file
+            for file in _walk(source, report)
+            if file.suffix in suffixes
+            and not _matches(file.relative_to(source).as_posix(), options.ignore)
+        )
+    elif not source.exists():
+        report.error(f"{display_path(source)} does not exist")
+    elif source.suffix in suffixes:
+        yield source
+    else:
+        report.error(
+            f"{display_path(source)} is neither TypeScript nor JSON Schema",
+            hint=f"A source is a folder, or a file that ends in {', '.join(suffixes)}.",
+        )
+
+
+def _walk(folder: Path, report: Report) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        report.error(f"cannot read {display_path(Path(error.filename))}: {error.strerror}")
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        folders[:] = [name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS]
+        for name in names:
+            if name[0] != "." and not _matches(name, _SKIPPED_FILES):
+                yield Path(parent, name)
+
+
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _common_folder(sources: list[Path]) -> Path:
+    return Path(os.path.commonpath([each if each.is_dir() else each.parent for each in sources]))

@@ -1,0 +1,66 @@
+"""The one place where a user's text files are read and decoded."""
+
+import codecs
+import os
+from pathlib import Path
+
+from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
+
+MAX_SOURCE_BYTES = 32 * 1024 * 1024
+
+# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def display_path(path: Path) -> str:
+    """The path as messages show it: relative to the working folder when it lies inside."""
+    absolute = Path(os.path.abspath(path))
+    here = Path.cwd()
+    return (absolute.relative_to(here) if absolute.is_relative_to(here) else absolute).as_posix()
+
+
+def detect_encoding(head: bytes) -> str:
+    """Name the encoding of a file from its first bytes."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if head.startswith(mark):
+            return encoding
+    if len(head) >= 2 and head[:2].count(0) == 1:
+        return "utf-16-le" if head[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def decode_source(name: str, data: bytes) -> Source:
+    """Decode UTF-8, UTF-16 or UTF-32, drop any byte order mark and make every line end LF."""
+    encoding = detect_encoding(data[:4])
+    try:
+        return Source(name, _with_lf(data.decode(encoding)))
+    except UnicodeDecodeError as error:
+        whole = _with_lf(data.decode(encoding, "replace"))
+        before = _with_lf(error.object[: error.start].decode(encoding, "replace")).split("\n")
+        span = Span(Source(name, whole), len(before), len(before[-1]) + 1)
+        label = encoding.removesuffix("-sig").upper()
+        message = f"byte 0x{error.object[error.start]:02x} is not valid {label}"
+        raise InputError(Diagnostic(message, span, "Save the file as UTF-8.")) from None
+
+
+def read_source(path: Path) -> Source:
+    """Read a text file, or raise `InputError` with the reason that it cannot be read."""
+    name = display_path(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SOURCE_BYTES + 1)
+    except OSError as error:
+        raise InputError(Diagnostic(f"cannot read {name}: {error.strerror}")) from None
+    if len(data) > MAX_SOURCE_BYTES:
+        message = f"{name} is larger than {MAX_SOURCE_BYTES >> 20} MiB"
+        raise InputError(Diagnostic(message, hint="Split it into several files."))
+    return decode_source(name, data)
+
+
+def _with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
