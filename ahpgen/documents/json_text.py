@@ -1,0 +1,132 @@
+"""JSON through the standard library's parser. Positions are worked out only when asked for."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from ahpgen.diagnostics import InputError, Source, Span
+from ahpgen.documents.document import MAX_DEPTH, TOO_DEEP, Document, Locator, finite_float
+
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOKEN = re.compile(rf'(?P<key>{_STRING})\s*:|{_STRING}|[][{{}}]|(?P<bare>[^][{{}}\s,:"]+)')
+_GAP = re.compile(r"[\s,:]*")
+
+
+def load_json(source: Source) -> Document:
+    """Parse strict JSON, or raise a located `InputError`."""
+    locator = Locator(source)
+    try:
+        value = _STRICT.decode(source.text)
+    except json.JSONDecodeError as error:
+        raise _syntax_error(error, locator) from None
+    except (ValueError, RecursionError):
+        raise _first_fault(locator) from None
+    if _too_deep(value):
+        raise _first_fault(locator)
+    return Document(value, _Positions(locator).locate)
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) != len(pairs):
+        raise ValueError("duplicate key")
+    return mapping
+
+
+_STRICT = json.JSONDecoder(
+    object_pairs_hook=_unique_keys, parse_float=finite_float, parse_constant=finite_float
+)
+_PLAIN = json.JSONDecoder()
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        if not level:
+            break
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) is dict or type(child) is list
+        ]
+    return bool(level)
+
+
+def _syntax_error(error: json.JSONDecodeError, locator: Locator) -> InputError:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not before and not after:
+        return locator.error(0, "invalid JSON: the file is empty")
+    if not after:
+        return locator.error(len(before), "invalid JSON: the text ends too soon")
+    if before.endswith(",") and after[0] in "]}":
+        return locator.error(len(before) - 1, "invalid JSON: trailing comma", "Remove it.")
+    if after.startswith(("//", "/*")):
+        return locator.error(error.pos, "invalid JSON: comments are not allowed", "Remove it.")
+    problem = error.msg.removesuffix(" at").removesuffix(" starting")
+    return locator.error(error.pos, f"invalid JSON: {problem[0].lower()}{problem[1:]}")
+
+
+def _first_fault(locator: Locator) -> InputError:
+    """Find again what the parser refused without saying where."""
+    open_containers: list[dict[str, int]] = []
+    for token in _TOKEN.finditer(locator.source.text):
+        text, offset = token[0], token.start()
+        if text in ("[", "{"):
+            open_containers.append({})
+            if len(open_containers) > MAX_DEPTH:
+                return locator.error(offset, TOO_DEEP)
+        elif text in ("]", "}"):
+            open_containers.pop()
+        elif token["key"]:
+            key = _PLAIN.decode(token["key"])
+            if (first := open_containers[-1].setdefault(key, offset)) != offset:
+                return locator.duplicate(key, first, offset)
+        elif token["bare"]:
+            try:
+                _STRICT.decode(text)
+            except ValueError:
+                if text[-1].isdigit():
+                    return locator.error(offset, "the number is too large")
+                return locator.error(offset, f"invalid JSON: {text} is not a JSON number")
+    return locator.error(0, "values are nested too deeply")
+
+
+class _Positions:
+    """Indexes a container the first time that a path leads through it."""
+
+    def __init__(self, locator: Locator) -> None:
+        self._locator = locator
+        self._text = locator.source.text
+        self._containers: dict[int, dict[str | int, tuple[int, int]]] = {}
+
+    def locate(self, path: Sequence[str | int], key: bool) -> Span:
+        key_at = value_at = self._skip_gap(0)
+        for step in path:
+            if value_at not in self._containers:
+                self._containers[value_at] = self._index(value_at)
+            if step not in self._containers[value_at]:
+                break
+            key_at, value_at = self._containers[value_at][step]
+        return self._locator.span(key_at if key else value_at)
+
+    def _index(self, start: int) -> dict[str | int, tuple[int, int]]:
+        """The offsets of the key and the value of each entry."""
+        text = self._text
+        entries: dict[str | int, tuple[int, int]] = {}
+        if text[start] not in "[{":
+            return entries
+        offset = self._skip_gap(start + 1)
+        while text[offset] not in "]}":
+            step, key_at = len(entries), offset
+            if text[start] == "{":
+                step, offset = _PLAIN.raw_decode(text, offset)
+                offset = self._skip_gap(offset)
+            entries[step] = key_at, offset
+            offset = self._skip_gap(_PLAIN.raw_decode(text, offset)[1])
+        return entries
+
+    def _skip_gap(self, offset: int) -> int:
+        gap = _GAP.match(self._text, offset)
+        return gap.end() if gap else offset

@@ -1,0 +1,195 @@
+"""YAML as JSON data, by the YAML 1.2 core schema.
+
+Values are built from the parser's events. PyYAML's own builder follows YAML 1.1, where `no` is a
+boolean; it also takes duplicate keys, and its C version overflows the stack on deep nesting.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from ahpgen.diagnostics import Source, Span
+from ahpgen.documents.document import MAX_DEPTH, TOO_DEEP, Document, Locator, finite_float
+
+MAX_ALIASED_VALUES = 200_000
+
+_TAG_PREFIX = "tag:yaml.org,2002:"
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_CORE_SCALARS: tuple[tuple[str, re.Pattern[str], Callable[[str], Any]], ...] = (
+    ("null", re.compile("~|null|Null|NULL|"), lambda _: None),
+    ("bool", re.compile("true|True|TRUE|false|False|FALSE"), lambda text: text[0] in "tT"),
+    ("int", re.compile("[-+]?[0-9]+"), int),
+    ("int", re.compile("0o[0-7]{1,1000}|0x[0-9a-fA-F]{1,1000}"), lambda text: int(text, 0)),
+    ("float", re.compile(r"[-+]?(\.[0-9]+|[0-9]++(\.[0-9]*)?)([eE][-+]?[0-9]+)?"), finite_float),
+    ("float", re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"), finite_float),
+)
+
+
+@dataclass(slots=True)
+class _Node:
+    value: Any
+    offset: int
+    entries: dict[str | int, tuple[int, "_Node"]] = field(default_factory=dict)
+    """For each key or index, the offset of the key and the node of the value."""
+    size: int = 1
+    height: int = 0
+
+    def adopt(self, step: str | int, key_offset: int, child: "_Node") -> None:
+        self.entries[step] = key_offset, child
+        self.size += child.size
+        self.height = max(self.height, child.height + 1)
+
+
+def load_yaml(source: Source) -> Document:
+    """Parse one YAML document, or raise a located `InputError`. An empty one is `None`."""
+    locator = Locator(source)
+    if bad := _UNPRINTABLE.search(source.text):
+        raise locator.error(bad.start(), f"invalid YAML: U+{ord(bad[0]):04X} is not allowed")
+    events = yaml.parse(source.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    try:
+        root = _Builder(events, locator).document()
+    except yaml.MarkedYAMLError as error:
+        offset = min(error.problem_mark.index, len(source.text)) if error.problem_mark else 0
+        hint = ""
+        if source.text[offset : offset + 1] == "\t":
+            hint = "Indent with spaces, not tabs."
+        elif error.context and error.context_mark:
+            hint = f"Found {error.context} on line {locator.span(error.context_mark.index).line}."
+        raise locator.error(offset, f"invalid YAML: {error.problem}", hint) from None
+
+    def locate(path: Sequence[str | int], key: bool) -> Span:
+        key_offset, node = root.offset, root
+        for step in path:
+            if step not in node.entries:
+                break
+            key_offset, node = node.entries[step]
+        return locator.span(key_offset if key else node.offset)
+
+    return Document(root.value, locate)
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any], locator: Locator) -> None:
+        self._events = events
+        self._locator = locator
+        self._anchors: dict[str, _Node | None] = {}
+        self._aliased = 0
+
+    def document(self) -> _Node:
+        root = _Node(None, 0)
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                node = self._node(next(self._events), 0)
+                if root.value is None:
+                    root = node
+                elif node.value is not None:
+                    message = "a second YAML document starts here"
+                    raise self._locator.error(node.offset, message, "Keep one in each file.")
+        return root
+
+    def _node(self, event: Any, depth: int) -> _Node:
+        offset = event.start_mark.index
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event.anchor or "", offset, depth)
+        anchor = event.anchor
+        if anchor:
+            self._anchors[anchor] = None
+        if isinstance(event, yaml.ScalarEvent):
+            node = _Node(self._scalar(event, offset), offset)
+        elif depth >= MAX_DEPTH:
+            raise self._locator.error(offset, TOO_DEEP)
+        elif event.tag not in (None, "!", f"{_TAG_PREFIX}seq", f"{_TAG_PREFIX}map"):
+            raise self._bad_tag(event.tag, offset)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = self._sequence(offset, depth + 1)
+        else:
+            node = self._mapping(offset, depth + 1)
+        if anchor:
+            self._anchors[anchor] = node
+        return node
+
+    def _alias(self, name: str, offset: int, depth: int) -> _Node:
+        if name not in self._anchors:
+            hint = "If this is text, put it in quotes."
+            raise self._locator.error(offset, f"the alias *{name} has no anchor", hint)
+        target = self._anchors[name]
+        if target is None:
+            raise self._locator.error(offset, f"the alias *{name} is inside its own anchor")
+        self._aliased += target.size
+        if self._aliased > MAX_ALIASED_VALUES:
+            message = f"aliases expand to more than {MAX_ALIASED_VALUES:,} values"
+            raise self._locator.error(offset, message)
+        if depth + target.height > MAX_DEPTH:
+            raise self._locator.error(offset, TOO_DEEP)
+        return _Node(deepcopy(target.value), offset, target.entries, target.size, target.height)
+
+    def _scalar(self, event: yaml.ScalarEvent, offset: int) -> Any:
+        tag, text = event.tag, event.value
+        if tag in ("!", f"{_TAG_PREFIX}str") or (tag is None and event.style):
+            return text
+        for name, pattern, convert in _CORE_SCALARS:
+            if (tag is None or tag == _TAG_PREFIX + name) and pattern.fullmatch(text):
+                try:
+                    return convert(text)
+                except ValueError:
+                    message = "JSON has no such number: it is too large, infinite or NaN"
+                    hint = "If this is text, put it in quotes."
+                    raise self._locator.error(offset, message, hint) from None
+        if tag is not None:
+            raise self._bad_tag(tag, offset)
+        return text
+
+    def _bad_tag(self, tag: str, offset: int) -> Exception:
+        message = f"the tag {tag.replace(_TAG_PREFIX, '!!')} gives no JSON value here"
+        return self._locator.error(offset, message, "Remove it, or put the text in quotes.")
+
+    def _sequence(self, offset: int, depth: int) -> _Node:
+        node = _Node([], offset, height=1)
+        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            item = self._node(event, depth)
+            node.adopt(len(node.value), item.offset, item)
+            node.value.append(item.value)
+        return node
+
+    def _mapping(self, offset: int, depth: int) -> _Node:
+        node = _Node({}, offset, height=1)
+        merged: list[_Node] = []
+        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            key_offset = event.start_mark.index
+            key = self._key(event, key_offset, depth)
+            child = self._node(next(self._events), depth)
+            if key == "<<" and isinstance(event, yaml.ScalarEvent) and not event.style:
+                merged += self._merged_mappings(child)
+            elif key in node.entries:
+                raise self._locator.duplicate(key, node.entries[key][0], key_offset)
+            else:
+                node.adopt(key, key_offset, child)
+                node.value[key] = child.value
+        for other in merged:
+            for name, value in other.value.items():
+                if name not in node.entries:
+                    node.adopt(name, *other.entries[name])
+                    node.value[name] = deepcopy(value)
+        return node
+
+    def _key(self, event: Any, offset: int, depth: int) -> str:
+        """A key is its text, so `200:` and `null:` name properties as they do in JSON."""
+        if isinstance(event, yaml.ScalarEvent):
+            if event.anchor:
+                self._node(event, depth)
+            return event.value
+        if not isinstance(key := self._node(event, depth).value, str):
+            raise self._locator.error(offset, "a key must be text", "Put it in quotes.")
+        return key
+
+    def _merged_mappings(self, node: _Node) -> list[_Node]:
+        is_list = isinstance(node.value, list)
+        mappings = [child for _, child in node.entries.values()] if is_list else [node]
+        for each in mappings:
+            if not isinstance(each.value, dict):
+                raise self._locator.error(each.offset, "only mappings can be merged with <<")
+        return mappings

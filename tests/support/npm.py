@@ -1,0 +1,77 @@
+"""Pinned npm packages for `interop` tests, fetched once into the user's cache folder."""
+
+import os
+import shutil
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+import pytest
+
+PINNED = {
+    "typescript": "typescript@7.1.2",
+    "pyright": "pyright@1.1.414",
+    "ahp-0.9.0": "@codingame/monaco-vscode-api@37.6.1",
+    "ahp-1.2.0": "@codingame/monaco-vscode-api@41.0.0",
+    "@modelcontextprotocol/sdk": "@modelcontextprotocol/sdk@1.32.3",
+    "vscode-languageserver-types": "vscode-languageserver-types@3.18.6",
+    "@vscode/debugprotocol": "@vscode/debugprotocol@1.68.0",
+    "devtools-protocol": "devtools-protocol@0.0.1781000",
+}
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ahpgen-tests" / "npm"
+
+
+def npm_tool(package, binary):
+    """The path of a program that a pinned package installs."""
+
+    def install(spec, folder):
+        _npm("install", "--prefix", ".", "--no-audit", "--no-fund", spec, cwd=folder)
+
+    return _cached("tools", package, install) / "node_modules" / ".bin" / binary
+
+
+def npm_package(name):
+    """The folder of a pinned package's own files, without its dependencies."""
+
+    def unpack(spec, folder):
+        _npm("pack", spec, cwd=folder)
+        [archive] = folder.glob("*.tgz")
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, filter="data")
+        archive.unlink()
+
+    return _cached("packages", name, unpack) / "package"
+
+
+def upstream_ahp(version):
+    """The folder of upstream's declarations for AHP "0.9.0" or "1.2.0"."""
+    return npm_package(f"ahp-{version}") / "vscode/src/vs/platform/agentHost/common/state/protocol"
+
+
+def _cached(kind, name, fill):
+    spec = name if name in PINNED.values() else PINNED[name]
+    folder = CACHE / kind / spec.replace("/", "+")
+    if not folder.is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        # One rename publishes the folder, so that parallel workers never see half of it.
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            staged = Path(scratch, "staged")
+            staged.mkdir()
+            fill(spec, staged)
+            try:
+                staged.rename(folder)
+            except OSError:
+                if not folder.is_dir():
+                    raise
+    return folder
+
+
+def _npm(*arguments, cwd):
+    npm = shutil.which("npm")
+    if npm is None:
+        pytest.fail("interop tests need npm on PATH")
+    command = [npm, *arguments, "--ignore-scripts"]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
