@@ -1,0 +1,55 @@
+"""The JSON Schema front end, for drafts 7 and 2020-12 in JSON or YAML."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ahpgen.diagnostics import InputError, Report
+from ahpgen.draft import Definition, Draft, Enumeration
+from ahpgen.frontends.json_schema.catalog import Catalog
+from ahpgen.frontends.json_schema.nodes import Node
+from ahpgen.frontends.json_schema.references import Library
+from ahpgen.frontends.json_schema.repeats import merge_repeats
+from ahpgen.frontends.json_schema.shapes import Shaper, TooLarge
+from ahpgen.options import ReadOptions
+
+__all__ = ["read_json_schemas"]
+
+
+def read_json_schemas(
+    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
+) -> Draft:
+    """Read schemas and the local files that they refer to. Problems go to `report`.
+
+    Those of `files` that are in `discovered` are passed over if they are not schemas.
+    """
+    library = Library(report)
+    sources = [library.add_source(path, discovered=path in discovered) for path in files]
+    catalog = Catalog(library, options, report)
+    catalog.read(filter(None, sources))
+    shaper = Shaper(catalog)
+    defined: dict[Node, Definition] = {}
+    for node in catalog.entries:
+        try:
+            defined[node] = shaper.define(node)
+        except InputError as error:
+            report.extend(error.diagnostics)
+            if isinstance(error, TooLarge):
+                break
+    if len(defined) < len(catalog.entries):
+        return Draft()
+    for node, enum in catalog.enums.items():
+        _check_membership(node, defined.get(enum), report)
+    definitions = [*defined.values(), *shaper.knots.values()]
+    definitions.sort(key=lambda each: (not each.exported, each.path, each.span.line))
+    return Draft(merge_repeats(definitions))
+
+
+def _check_membership(node: Node, enum: Definition | None, report: Report) -> None:
+    values = node.keywords.get("enum", [node.keywords.get("const")])
+    members = enum.shape.members if enum and isinstance(enum.shape, Enumeration) else ()
+    if not all(any(member.value == value for member in members) for value in values):
+        report.error(
+            "`x-member-of` must name an enum that has `x-enum-varnames` and holds this value",
+            node.span("x-member-of"),
+            "Add the value to that enum, or remove the keyword.",
+        )

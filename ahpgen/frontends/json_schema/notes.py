@@ -1,0 +1,48 @@
+"""Turns a schema's annotations and bounds into the doc comment that TypeScript would have."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from ahpgen.frontends.json_schema.keywords import LOWER_BOUNDS, UPPER_BOUNDS, is_number
+from ahpgen.frontends.json_schema.nodes import Node
+from ahpgen.ir import Doc
+
+_TAGS = (
+    *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "format", "since"),
+    *("clientDispatchable", "actions", "methods", "sender", "errorCodes"),
+)
+
+
+def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
+    """The text and tags of `described`, where later schemas win, and the tightest bounds."""
+    text = ""
+    tags: dict[str, str] = {}
+    for node in described:
+        text = node.keywords.get("description", "").strip() or text
+        tags.update(_tags(node))
+    limits = [limit for node in (*described, *bounded) for limit in _limits(node)]
+    for keywords, tightest in ((LOWER_BOUNDS, max), (UPPER_BOUNDS, min)):
+        for keyword in keywords:
+            if values := [value for name, value in limits if name == keyword]:
+                tags[keyword] = json.dumps(tightest(values))
+    return Doc(text.replace("\r\n", "\n"), tuple(tags.items()))
+
+
+def _tags(node: Node) -> Iterator[tuple[str, str]]:
+    for tag in _TAGS:
+        value = node.keywords.get(f"x-{tag}", node.keywords.get(tag))
+        if value is True:
+            yield tag, ""
+        elif isinstance(value, str) or is_number(value):
+            yield tag, str(value)
+    if "default" in node.keywords:
+        yield "default", json.dumps(node.keywords["default"], ensure_ascii=False)
+
+
+def _limits(node: Node) -> Iterator[tuple[str, int | float]]:
+    for keyword in (*LOWER_BOUNDS, *UPPER_BOUNDS):
+        value = node.keywords.get(keyword)
+        if value is True:
+            value = node.keywords.get(keyword.removeprefix("exclusive").lower())
+        if isinstance(value, int | float) and value is not False:
+            yield keyword, int(value) if keyword.endswith(("Length", "Items")) else value

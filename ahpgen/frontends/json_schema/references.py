@@ -1,0 +1,152 @@
+"""Loads schema files and resolves references among them. Nothing here touches the network."""
+
+import difflib
+import os
+import posixpath
+from pathlib import Path
+from urllib.parse import unquote
+
+from ahpgen.diagnostics import InputError, Report
+from ahpgen.documents import load_document
+from ahpgen.frontends.json_schema.keywords import could_be_schema, is_schema, looks_like_schema
+from ahpgen.frontends.json_schema.nodes import Node, SchemaFile, join_uri
+from ahpgen.sources import display_path, read_source
+
+_SUFFIXES = (".json", ".yaml", ".yml")
+_SCHEMA_SIGNS = ("json-schema.org/", "$defs", "$ref")
+
+
+class Unresolved(Exception):
+    """Why a reference leads nowhere."""
+
+
+class Library:
+    """Every schema file that has been read, by path and by URI."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._files: dict[Path, SchemaFile | None] = {}
+        self._resources: dict[str, Node] = {}
+        self._anchors: dict[tuple[Node, str], Node] = {}
+        self._searched: set[Path] = set()
+
+    def add_source(self, path: Path, *, discovered: bool) -> SchemaFile | None:
+        """Read a source. A file that was only found in a folder may turn out to be data."""
+        if discovered:
+            return self._add_if_schema(path, named=True)
+        file = self._add(path, named=True)
+        if file and not (could_be_schema(file.root.value) or any(file.root.definitions())):
+            self._report.error(
+                "this is not a JSON Schema",
+                file.root.span(),
+                "A schema is an object with keywords such as `type`, `properties` or `$defs`.",
+            )
+            return None
+        return file
+
+    def resolve(self, node: Node, reference: str) -> Node:
+        """The schema that a reference written in `node` points at."""
+        address, _, fragment = reference.partition("#")
+        resource = self._resource(node, address) if address else node.resource
+        fragment = unquote(fragment)
+        if not fragment or fragment.startswith("/"):
+            return _follow(resource, fragment)
+        if found := self._anchors.get((resource, fragment)):
+            return found
+        raise Unresolved(f'no schema has the anchor "{fragment}"')
+
+    def _resource(self, node: Node, address: str) -> Node:
+        uri = join_uri(node.base, address)
+        known = self._resources.get(uri)
+        if known and known.file is node.file:
+            return known
+        # Copies of a file share an `$id`, so the copy beside the referring file comes first.
+        path = _local_path(node, address, uri)
+        if path and os.path.isfile(path):
+            if file := self._add(path, named=False):
+                return file.root
+            raise Unresolved(f"{display_path(path)} cannot be read")
+        if not known:
+            self._search(node.file.path.parent)
+        if found := self._resources.get(uri):
+            return found
+        if path and "://" not in address:
+            raise Unresolved(f"there is no file {display_path(path)}")
+        raise Unresolved("no local schema has that `$id`, and nothing is fetched from the network")
+
+    def _search(self, folder: Path) -> None:
+        """Learn the `$id` of each schema in a folder."""
+        if folder not in self._searched:
+            self._searched.add(folder)
+            for path in sorted(folder.glob("*")):
+                if path.suffix in _SUFFIXES and path not in self._files and os.path.isfile(path):
+                    self._add_if_schema(path, named=False)
+
+    def _add(self, path: Path, *, named: bool) -> SchemaFile | None:
+        if path not in self._files:
+            try:
+                self._index(SchemaFile(path, load_document(read_source(path)), named))
+            except InputError as error:
+                self._report.extend(error.diagnostics)
+                self._files[path] = None
+        return self._files[path]
+
+    def _add_if_schema(self, path: Path, *, named: bool) -> SchemaFile | None:
+        promising = ".schema." in path.name
+        try:
+            source = read_source(path)
+            promising = promising or any(sign in source.text for sign in _SCHEMA_SIGNS)
+            file = SchemaFile(path, load_document(source), named)
+        except InputError as error:
+            if named and promising:
+                self._report.extend(error.diagnostics)
+            return None
+        value = file.document.value
+        if not (looks_like_schema(value) or (".schema." in path.name and could_be_schema(value))):
+            return None
+        self._index(file)
+        return file
+
+    def _index(self, file: SchemaFile) -> None:
+        self._files[file.path] = file
+        pending = [file.root]
+        while pending:
+            node = pending.pop()
+            if node.resource is node:
+                self._resources.setdefault(node.base, node)
+            anchors = [node.keywords.get(keyword) for keyword in ("$anchor", "$dynamicAnchor")]
+            for anchor in filter(None, (*anchors, node.identifier.partition("#")[2])):
+                self._anchors.setdefault((node.resource, anchor), node)
+            pending += (*node.definitions(), *node.subschemas())
+
+
+def _local_path(node: Node, address: str, uri: str) -> Path | None:
+    """Where a URI would be if the files lay as their `$id`s do."""
+    if uri.startswith("file:///"):
+        # Imported here: it is slow to load, and most schemas never leave their file.
+        from urllib.request import url2pathname
+
+        return Path(url2pathname(uri.removeprefix("file://")))
+    home = node.file.root.base
+    if uri.split("/")[:3] == home.split("/")[:3] and "://" in home:
+        address = posixpath.relpath(f"/{uri}", f"/{posixpath.dirname(home)}")
+    elif ":" in address or address.startswith("/"):
+        return None
+    return Path(os.path.normpath(node.file.path.parent / unquote(address)))
+
+
+def _follow(node: Node, pointer: str) -> Node:
+    for escaped in pointer.split("/")[1:]:
+        step = escaped.replace("~1", "/").replace("~0", "~")
+        if step in node.raw:
+            node = node.child(step)
+        elif isinstance(node.value, list) and step in map(str, range(len(node.value))):
+            node = node.child(int(step))
+        else:
+            place = "/".join(map(str, ("#", *node.path)))
+            close = difflib.get_close_matches(step, node.raw, 1)
+            guess = f' (the closest is "{close[0]}")' if close else ""
+            raise Unresolved(f'{place} has no "{step}"{guess}')
+    if not is_schema(node.value):
+        raise Unresolved("what it points at is not a schema")
+    return node

@@ -1,0 +1,79 @@
+"""Makes one definition of those that several files repeat."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+
+from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
+
+
+def merge_repeats(definitions: list[Definition]) -> list[Definition]:
+    """Keep the first of each set of definitions with one name, one shape and the same tags.
+
+    Namesakes start out as one and are split until nothing tells them apart, so that definitions
+    which refer to each other can still be found equal.
+    """
+    names = Counter((each.namespace, each.name) for each in definitions)
+    namesakes = [each for each in definitions if names[each.namespace, each.name] > 1]
+    first = _firsts(namesakes, lambda each: (each.namespace, each.name))
+
+    def stand_in(key: str) -> str:
+        return first.get(key, key)
+
+    def signature(each: Definition) -> Hashable:
+        shape = _relink(each.shape, stand_in)
+        return first[each.key], each.doc.tags, _ordered(shape), frozenset(_field_tags(shape))
+
+    while (refined := _firsts(namesakes, signature)) != first:
+        first = refined
+    if not first:
+        return definitions
+    return [
+        replace(each, shape=_relink(each.shape, stand_in))
+        for each in definitions
+        if stand_in(each.key) == each.key
+    ]
+
+
+def _firsts(
+    definitions: list[Definition], signature: Callable[[Definition], Hashable]
+) -> dict[str, str]:
+    seen: dict[Hashable, str] = {}
+    return {each.key: seen.setdefault(signature(each), each.key) for each in definitions}
+
+
+def _ordered(shape: Shape) -> Hashable:
+    """The order of properties and of members means nothing in a schema."""
+    if isinstance(shape, Object):
+        fields = ((it.name, it.optional, _ordered(it.shape)) for it in shape.properties)
+        return frozenset(fields), shape.extra
+    return frozenset(map(_ordered, shape.members)) if isinstance(shape, AnyOf) else shape
+
+
+def _field_tags(shape: Shape) -> Iterator[Hashable]:
+    if isinstance(shape, Object):
+        for each in shape.properties:
+            yield each.name, each.doc.tags, frozenset(_field_tags(each.shape))
+
+
+def _relink(shape: Shape, stand_in: Callable[[str], str]) -> Shape:
+    def visit(inner: Shape) -> Shape:
+        return _relink(inner, stand_in)
+
+    match shape:
+        case Link(key):
+            return Link(stand_in(key))
+        case Exact(enum=str(key)):
+            return replace(shape, enum=stand_in(key))
+        case Enumeration(members):
+            return Enumeration(tuple(replace(it, enum=stand_in(it.enum or "")) for it in members))
+        case Array(item):
+            return Array(visit(item))
+        case Tuple(items, required, rest):
+            return Tuple(tuple(map(visit, items)), required, rest and visit(rest))
+        case AnyOf(options):
+            return AnyOf(tuple(map(visit, options)))
+        case Object(properties, extra):
+            relinked = tuple(replace(each, shape=visit(each.shape)) for each in properties)
+            return Object(relinked, extra and visit(extra))
+    return shape

@@ -1,0 +1,80 @@
+"""The shape of a schema that lists its values with `const` or `enum`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ahpgen.draft import Exact, Object, Property, Shape, Tuple
+from ahpgen.frontends.json_schema.catalog import Catalog
+from ahpgen.frontends.json_schema.conjunctions import Conjunction, allows
+from ahpgen.frontends.json_schema.nodes import Node
+from ahpgen.ir import Doc, Primitive
+
+_TYPE_NAMES = {
+    str: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    dict: "object",
+    list: "array",
+    type(None): "null",
+}
+
+
+def listed_values(whole: Conjunction, catalog: Catalog) -> list[Shape] | None:
+    """The values that every clause allows, or `None` if no clause lists any."""
+    lists = [(node, values) for node in whole.plain for values in _lists(node)]
+    if not lists:
+        return None
+    common = set.intersection(*({_identity(each) for each in values} for _, values in lists))
+    node, values = lists[-1]
+    enum = catalog.entries.get(catalog.enums[node]) if node in catalog.enums else None
+    shapes = []
+    for name, value, text in _members(node, values):
+        if _identity(value) in common and (
+            whole.types is None or allows(whole.types, _TYPE_NAMES[type(_normal(value))])
+        ):
+            shape = _exactly(value, node)
+            if isinstance(shape, Exact):
+                shape = replace(shape, enum=enum.key if enum else None, name=name, doc=Doc(text))
+            shapes.append(shape)
+    return shapes
+
+
+def _lists(node: Node) -> Iterator[list[Any]]:
+    if "enum" in node.keywords:
+        yield node.keywords["enum"]
+    if "const" in node.keywords:
+        yield [node.keywords["const"]]
+
+
+def _members(node: Node, values: list[Any]) -> Iterator[tuple[str | None, Any, str]]:
+    names, texts = (
+        dict(enumerate(node.keywords.get(keyword, ()) if "const" not in node.keywords else ()))
+        for keyword in ("x-enum-varnames", "x-enum-descriptions")
+    )
+    for index, value in enumerate(values):
+        yield names.get(index), value, texts.get(index, "")
+    for name, value in node.keywords.get("x-enum-aliases", {}).items():
+        yield name, value, ""
+
+
+def _normal(value: Any) -> Any:
+    """JSON has one kind of number, so `1.0` is `1`."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _identity(value: Any) -> str:
+    return json.dumps(_normal(value), sort_keys=True)
+
+
+def _exactly(value: Any, node: Node) -> Shape:
+    if value is None:
+        return Primitive.NULL
+    if isinstance(value, list):
+        return Tuple(tuple(_exactly(item, node) for item in value), len(value))
+    if isinstance(value, dict):
+        span = node.span()
+        return Object(tuple(Property(k, _exactly(v, node), False, span) for k, v in value.items()))
+    return Exact(_normal(value))
