@@ -1,0 +1,169 @@
+"""The smallest readable value of any type, for examples in docs."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import astuple
+
+from ahpgen import ir
+from ahpgen.ir import NO_BOUNDS, Bounds, Json, Primitive, Protocol, Type
+from ahpgen.naming import words
+
+_FORMATS = {
+    "date-time": "2030-01-01T00:00:00Z",
+    "date": "2030-01-01",
+    "time": "00:00:00Z",
+    "duration": "PT1M",
+    "email": "user@example.com",
+    "uri": "file:///example",
+    "url": "https://example.com/",
+    "uuid": "00000000-0000-4000-8000-000000000000",
+}
+
+
+class Samples:
+    """Values with every required field and no optional one, always the same for a protocol."""
+
+    def __init__(self, protocol: Protocol) -> None:
+        self._protocol = protocol
+        self._depths: dict[str, float] = {}
+        # Depths only fall, so this settles; a type that must contain itself stays infinite.
+        changed = True
+        while changed:
+            changed = False
+            for name, declared in protocol.types.items():
+                depth = 1 + self._declared_depth(declared)
+                if depth < self._depths.get(name, math.inf):
+                    self._depths[name], changed = depth, True
+
+    def depth(self, type_: Type, bounds: Bounds = NO_BOUNDS) -> float:
+        """How many declarations deep the smallest value is; infinite if the type has no value."""
+        match type_:
+            case Primitive.NEVER:
+                return math.inf
+            case ir.Ref(name):
+                return self._depths.get(name, math.inf)
+            case ir.ArrayOf(item) if bounds.min_items:
+                return self.depth(item)
+            case ir.TupleOf():
+                return max(map(self.depth, _tuple_items(type_, bounds)), default=0)
+        return 0
+
+    def exists(self, type_: Type) -> bool:
+        return self.depth(type_) < math.inf
+
+    def of(self, type_: Type) -> Json:
+        """A valid value. Raises `ValueError` for a type that has none, such as `never`."""
+        if not self.exists(type_):
+            raise ValueError(f"no value has the type {type_}")
+        return self._value(type_, "text", NO_BOUNDS)
+
+    def of_field(self, field: ir.Field) -> Json:
+        """A valid value that suits the field's name, format and bounds."""
+        return self._value(field.type, _text_for(field.doc, field.name), field.bounds)
+
+    def _declared_depth(self, declared: ir.Declaration) -> float:
+        match declared:
+            case ir.Struct(fields=fields):
+                return max((self.depth(f.type, f.bounds) for f in fields if f.required), default=0)
+            case ir.Union(members=members):
+                return min(map(self.depth, members))
+            case ir.Alias():
+                return self.depth(declared.type, declared.bounds)
+            case ir.StringEnum(members=(), open=False) | ir.IntegerEnum(members=(), open=False):
+                return math.inf
+        return 0
+
+    def _value(self, type_: Type, text: str, bounds: Bounds) -> Json:
+        match type_:
+            case Primitive():
+                return _primitive(type_, text, bounds)
+            case ir.Literal(value):
+                return value
+            case ir.EnumSubset(_, values):
+                return values[0]
+            case ir.Ref(name):
+                return self._declared(self._protocol.types[name], text, bounds)
+            case ir.ArrayOf(item):
+                return self._values([item] * (bounds.min_items or 0), text)
+            case ir.TupleOf():
+                return self._values(_tuple_items(type_, bounds), text)
+            case ir.MapOf():
+                return {}
+            case ir.Nullable(inner):
+                # A scalar shows more than null does, and cannot lead back to its owner.
+                kinds = self._protocol.kinds(inner)
+                is_scalar = kinds and kinds.isdisjoint({ir.Kind.OBJECT, ir.Kind.ARRAY})
+                return self._value(inner, text, bounds) if is_scalar else None
+
+    def _values(self, types: Iterable[Type], text: str) -> Json:
+        return [self._value(each, text, NO_BOUNDS) for each in types]
+
+    def _declared(self, declared: ir.Declaration, text: str, bounds: Bounds) -> Json:
+        match declared:
+            case ir.Struct(fields=fields):
+                return {field.name: self.of_field(field) for field in fields if field.required}
+            case ir.Union(members=members):
+                informative = [each for each in members if each is not Primitive.NULL]
+                member = min(informative or members, key=self.depth)
+                if self.depth(member) > max(1, self._depths[declared.name] - 1):
+                    member = min(members, key=self.depth)
+                return self._value(member, text, bounds)
+            case ir.Alias():
+                if declared.doc.has("format") or _last_word(declared.name) in _FORMATS:
+                    text = _text_for(declared.doc, declared.name)
+                return self._value(declared.type, text, _tightest(bounds, declared.bounds))
+        if declared.members:
+            return declared.members[0].value
+        return text if isinstance(declared, ir.StringEnum) else 0
+
+
+def _tightest(first: Bounds, second: Bounds) -> Bounds:
+    """The bounds that hold where both do, as for a bounded field of a bounded alias."""
+    # The fields of `Bounds` alternate between a lower and an upper limit.
+    pairs = enumerate(zip(astuple(first), astuple(second), strict=True))
+    return Bounds(
+        *(
+            (min if index % 2 else max)((each for each in pair if each is not None), default=None)
+            for index, pair in pairs
+        )
+    )
+
+
+def _tuple_items(type_: ir.TupleOf, bounds: Bounds) -> list[Type]:
+    count = max(type_.required, bounds.min_items or 0)
+    return [*type_.items, *[type_.rest or Primitive.NEVER] * count][:count]
+
+
+def _last_word(name: str) -> str:
+    return "".join(words(name)[-1:]).lower()
+
+
+def _text_for(doc: ir.Doc, name: str) -> str:
+    kind = doc.get("format") or _last_word(name)
+    return _FORMATS.get(kind) or "-".join(words(name)).lower() or "text"
+
+
+def _primitive(primitive: Primitive, text: str, bounds: Bounds) -> Json:
+    match primitive:
+        case Primitive.STRING:
+            return text.ljust(bounds.min_length or 0, "x")[: bounds.max_length]
+        case Primitive.BOOLEAN:
+            return True
+        case Primitive.NULL | Primitive.NEVER:
+            return None
+        case Primitive.OBJECT | Primitive.ANY:
+            return {}
+    return _number(bounds)
+
+
+def _number(bounds: Bounds) -> int | float:
+    lows = [each for each in (bounds.minimum, bounds.exclusive_minimum) if each is not None]
+    highs = [each for each in (bounds.maximum, bounds.exclusive_maximum) if each is not None]
+
+    def fits(number: int) -> bool:
+        inside = max(lows, default=number) <= number <= min(highs, default=number)
+        return inside and number not in (bounds.exclusive_minimum, bounds.exclusive_maximum)
+
+    near = [math.floor(limit) + step for limit in lows + highs for step in (0, 1, -1)]
+    whole = next(filter(fits, (1, 0, *near)), None)
+    return (max(lows) + min(highs)) / 2 if whole is None else whole

@@ -1,0 +1,235 @@
+"""The JSON Schema of each type. A value passes if and only if the models decode it, bounds aside.
+
+Keywords that start with `x-` hold what JSON Schema cannot say. Validators pass over them, and the
+JSON Schema front end reads them back.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from ahpgen import ir
+from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
+from ahpgen.targets.schema.routing import Schema, guards, unknown_variants, wire_rule
+
+_MOST_LISTED_BITS = 8
+_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|}]+)\s*\|?\s*([^}]*)\}")
+_FLAGS = ("clientDispatchable", "actions", "errorCodes", "nonexhaustive")
+
+_PRIMITIVES: dict[Primitive, Schema] = {
+    Primitive.NOMINAL_INTEGER: {"type": "number", "x-nominal-integer": True},
+    Primitive.ANY: {},
+    Primitive.NEVER: {"not": {}},
+}
+
+
+def pointer(name: str) -> str:
+    """The reference to a type's entry in `$defs`."""
+    escaped = name.replace("~", "~0").replace("/", "~1")
+    return "#/$defs/" + quote(escaped, safe="$", errors="replace")
+
+
+class SchemaBuilder:
+    """Builds schemas as dicts. `closed` ones also refuse unknown keys, tags, values and bits."""
+
+    def __init__(self, protocol: Protocol, *, closed: bool = False) -> None:
+        self.protocol = protocol
+        self.closed = closed
+
+    def definitions(self, names: Iterable[str] | None = None) -> dict[str, Schema]:
+        """The `$defs` of these types and all that they use, or of every type, in source order."""
+        types = self.protocol.types
+        wanted: set[str] = set()
+        pending = list(types if names is None else names)
+        while pending:
+            if (name := pending.pop()) not in wanted:
+                wanted.add(name)
+                pending += (used for it in ir.types_in(types[name]) for used in ir.names_in(it))
+        return {name: self.declaration(each) for name, each in types.items() if name in wanted}
+
+    def declaration(self, declared: ir.Declaration) -> Schema:
+        match declared:
+            case ir.Struct():
+                body = self._struct(declared)
+            case ir.StringEnum() | ir.IntegerEnum():
+                body = self._enum(declared)
+            case ir.Bitset():
+                body = self._bitset(declared)
+            case ir.Union():
+                body = self._union(declared)
+            case ir.Alias():
+                body = _bounded(self.type(declared.type), declared.bounds)
+        return _documented(body, declared.doc)
+
+    def type(self, type_: Type) -> Schema:
+        """The schema of a type expression. Its references point into `definitions`."""
+        match type_:
+            case Primitive():
+                return dict(_PRIMITIVES.get(type_, {"type": type_.value}))
+            case ir.Literal(value, enum):
+                member_of = {"x-member-of": pointer(enum)} if enum else {}
+                return {"type": _type_name(value), "const": value, **member_of}
+            case ir.Ref(name):
+                return {"$ref": pointer(name)}
+            case ir.EnumSubset():
+                return self._subset(type_)
+            case ir.ArrayOf(item):
+                return {"type": "array", "items": self.type(item)}
+            case ir.MapOf(value):
+                return {"type": "object", "additionalProperties": self.type(value)}
+            case ir.TupleOf(items, required, rest):
+                return {
+                    "type": "array",
+                    **({"prefixItems": [self.type(item) for item in items]} if items else {}),
+                    "items": self.type(rest) if rest else False,
+                    **({"minItems": required} if required else {}),
+                }
+            case ir.Nullable(inner):
+                return _or_null(self.type(inner))
+
+    def optional(self, type_: Type) -> Schema:
+        """The schema of a key that may be absent, which peers also write as null."""
+        if Kind.NULL in self.protocol.kinds(type_):
+            return self.type(type_)
+        return {**_or_null(self.type(type_)), "x-null-is-absent": True}
+
+    def record(self, properties: dict[str, Schema], required: Sequence[str]) -> Schema:
+        return {
+            "type": "object",
+            "properties": properties,
+            **({"required": list(required)} if required else {}),
+            **({"additionalProperties": False} if self.closed else {}),
+        }
+
+    def _struct(self, struct: ir.Struct) -> Schema:
+        properties = {field.name: self._field(field) for field in struct.fields}
+        schema = self.record(properties, [field.name for field in struct.fields if field.required])
+        if struct.extra is not Primitive.ANY:
+            schema["additionalProperties"] = self.type(struct.extra)
+        return schema
+
+    def _field(self, field: ir.Field) -> Schema:
+        optional = field.presence is Presence.OPTIONAL
+        schema = self.optional(field.type) if optional else self.type(field.type)
+        if field.sensitive:
+            schema["x-sensitive"] = True
+        return _documented(_bounded(schema, field.bounds), field.doc)
+
+    def _enum(self, enum: ir.StringEnum | ir.IntegerEnum) -> Schema:
+        kind = "string" if isinstance(enum, ir.StringEnum) else "integer"
+        known = _members(kind, enum.members)
+        if not enum.open:
+            return {**known, "x-exhaustive": True}
+        if self.closed:
+            return known
+        return {"anyOf": [known, wire_rule({"type": kind})]} if enum.members else {"type": kind}
+
+    def _bitset(self, bitset: ir.Bitset) -> Schema:
+        flags: Schema = {"type": "integer", "minimum": 0}
+        if self.closed:
+            known = 0
+            for member in bitset.members:
+                known |= int(member.value)
+            if known.bit_count() <= _MOST_LISTED_BITS:
+                flags = {"enum": _combinations(known)}
+            else:
+                flags["maximum"] = known
+        return {"anyOf": [_members("integer", bitset.members), wire_rule(flags)], "x-bitset": True}
+
+    def _subset(self, subset: ir.EnumSubset) -> Schema:
+        enum = self.protocol.types[subset.enum]
+        kind = "string" if isinstance(enum, ir.StringEnum) else "integer"
+        known = {"type": kind, "enum": list(subset.values), "x-member-of": pointer(subset.enum)}
+        if self.closed or not (isinstance(enum, ir.StringEnum | ir.IntegerEnum) and enum.open):
+            return known
+        values = list(dict.fromkeys(member.value for member in enum.members))
+        return {"anyOf": [known, wire_rule({"type": kind, "not": {"enum": values}})]}
+
+    def _union(self, union: ir.Union) -> Schema:
+        guard = guards(union, self.protocol)
+        branches = [
+            {**self.type(member), **({"allOf": [guard[member]]} if member in guard else {})}
+            for member in union.members
+        ]
+        schema: Schema = {"anyOf": branches if self.closed else branches + unknown_variants(union)}
+        if union.tag is not None and not union.open:
+            schema["x-exhaustive"] = True
+        elif union.open and len(union.members) == 1:
+            schema["x-nonexhaustive"] = True
+        return schema
+
+
+def _type_name(value: ir.Scalar) -> str:
+    return "integer" if type(value) is int else ir.kind_of(value).value
+
+
+def _or_null(schema: Schema) -> Schema:
+    if isinstance(schema.get("type"), str) and schema.keys().isdisjoint({"const", "enum"}):
+        return {**schema, "type": [schema["type"], "null"]}
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+def _members(kind: str, members: Sequence[ir.Member]) -> Schema:
+    main: dict[str | int, ir.Member] = {}
+    for member in members:
+        main.setdefault(member.value, member)
+    schema = {"type": kind, "enum": list(main), "x-enum-varnames": [m.name for m in main.values()]}
+    if any(member.doc.text for member in main.values()):
+        schema["x-enum-descriptions"] = [description(member.doc) for member in main.values()]
+    aliases = {each.name: each.value for each in members if main[each.value] is not each}
+    return {**schema, "x-enum-aliases": aliases} if aliases else schema
+
+
+def _combinations(mask: int) -> list[int]:
+    values = [0]
+    for bit in range(mask.bit_length()):
+        if mask >> bit & 1:
+            values += [value | 1 << bit for value in values]
+    return values
+
+
+def _bounded(schema: Schema, bounds: ir.Bounds) -> Schema:
+    least_items = max(bounds.min_items or 0, schema.get("minItems", 0))
+    limits = {
+        "minimum": bounds.minimum,
+        "maximum": bounds.maximum,
+        "exclusiveMinimum": bounds.exclusive_minimum,
+        "exclusiveMaximum": bounds.exclusive_maximum,
+        "minLength": bounds.min_length,
+        "maxLength": bounds.max_length,
+        "minItems": least_items or None,
+        "maxItems": bounds.max_items,
+    }
+    return schema | {keyword: limit for keyword, limit in limits.items() if limit is not None}
+
+
+def description(doc: Doc) -> str:
+    """The text as plain Markdown, which is what editors show."""
+    return _LINK.sub(lambda link: link[2].strip() or f"`{link[1]}`", doc.text)
+
+
+def _documented(body: Schema, doc: Doc) -> Schema:
+    schema: Schema = {"description": description(doc), **body} if doc.text else body
+    if words := (doc.get("format") or "").split():
+        schema["format"] = words[0]
+    if (default := doc.get("default")) is not None:
+        schema |= _default(default)
+    if (reason := doc.get("deprecated")) is not None:
+        schema["deprecated"] = True
+        if reason:
+            schema["x-deprecated"] = reason
+    if since := doc.get("since"):
+        schema["x-since"] = since
+    return schema | {f"x-{flag}": True for flag in _FLAGS if doc.has(flag)}
+
+
+def _default(text: str) -> Schema:
+    """A `@default` is often prose, which the keyword has no room for."""
+    try:
+        value: Any = json.loads(text.strip("`"))
+        json.dumps(value, allow_nan=False)
+    except (ValueError, RecursionError):
+        return {}
+    return {"default": value}
