@@ -1,0 +1,7 @@
+"""`python -m ahpgen`."""
+
+import sys
+
+from ahpgen.cli import main
+
+sys.exit(main())

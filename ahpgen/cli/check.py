@@ -1,0 +1,89 @@
+"""`ahpgen check`: the drift gate."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ahpgen.cli import console, flags
+from ahpgen.cli.build import output_folder, render_all
+from ahpgen.output.excerpt import first_difference
+from ahpgen.output.git import untracked
+from ahpgen.output.plan import Change, Drift, plan_output
+from ahpgen.output.write import locked
+from ahpgen.sources import display_path
+from ahpgen.wording import count
+
+_MAX_DIFFS = 5
+
+
+def check(
+    context: typer.Context,
+    sources: flags.Sources = None,
+    out: flags.Out = None,
+    package: flags.Package = None,
+    targets: flags.Targets = None,
+    config_file: flags.ConfigFile = None,
+    numbers: flags.Numbers = None,
+    exclude: flags.Exclude = None,
+    tracked: Annotated[
+        bool, typer.Option("--tracked", help="Also fail if git does not track a generated file.")
+    ] = False,
+) -> None:
+    """Fail if the generated code is out of date.
+
+    Takes the arguments of `generate`. Names each changed, missing and stale file; writes nothing.
+    """
+    config = flags.resolve_config(
+        sources,
+        config_file,
+        out=out,
+        package=package,
+        targets=targets,
+        numbers=numbers,
+        exclude=exclude,
+    )
+    folder = output_folder(config)
+    rendered = render_all(config)
+    with locked(folder, writing=False):
+        plans = plan_output(folder, rendered, complete=not (sources or targets))
+    paths = [path for plan in plans for path in plan.paths]
+    changes = [change for plan in plans for change in plan.changes]
+    unknown_to_git = untracked(folder, paths) if tracked else []
+    if not changes and not unknown_to_git:
+        console.say(f"{display_path(folder)} is up to date ({count(len(paths), 'file')})")
+        return
+    _list_changes(changes)
+    console.say(*(f"untracked: {display_path(path)}" for path in unknown_to_git), "")
+    if changes:
+        command = _generate_command(sys.argv[1:] if context.obj is None else context.obj)
+        first = "Move away what is marked, then run" if any(c.obstacle for c in changes) else "Run"
+        console.say(f"{count(len(changes), 'file')} out of date. {first}: {command}")
+    if unknown_to_git:
+        _advise_adding(folder, len(unknown_to_git))
+    raise typer.Exit(console.FINDING)
+
+
+def _list_changes(changes: list[Change]) -> None:
+    diffs_left = _MAX_DIFFS
+    for change in changes:
+        note = f" (generate will not touch it: {change.obstacle})" if change.obstacle else ""
+        console.say(f"{change.drift}: {display_path(change.path)}{note}")
+        if change.drift is Drift.CHANGED and not change.obstacle and diffs_left:
+            diffs_left -= 1
+            console.say(*(f"    {line}" for line in first_difference(change.old, change.new)))
+
+
+def _generate_command(arguments: list[str]) -> str:
+    """This run's own command line, turned into the one that mends what it found."""
+    rest = [each for each in arguments[arguments.index("check") + 1 :] if each != "--tracked"]
+    return shlex.join(["ahpgen", "generate", *rest])
+
+
+def _advise_adding(folder: Path, number: int) -> None:
+    console.say(
+        f"{count(number, 'file')} not in git. See that .gitignore allows them, "
+        f"then run: git add {shlex.quote(display_path(folder))}"
+    )

@@ -1,0 +1,46 @@
+"""Printing that survives a closed pipe, any locale, and control characters in a user's text."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TextIO
+
+from ahpgen.diagnostics import Diagnostic
+
+FINDING = 1
+BAD_INPUT = 2
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def say(*lines: str) -> None:
+    """Print a result. A reader that has gone away does not change the exit status."""
+    with suppress(BrokenPipeError):
+        _write(sys.stdout, lines)
+
+
+def report(diagnostics: Iterable[Diagnostic]) -> None:
+    with suppress(OSError):
+        _write(sys.stderr, map(str, diagnostics))
+
+
+def _write(stream: TextIO | None, lines: Iterable[str]) -> None:
+    if stream is None:
+        return
+    text = "".join(f"{line}\n" for line in lines)
+    try:
+        stream.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+        stream.flush()
+    except OSError:
+        # Python flushes again on exit, and would complain of the same fault.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise

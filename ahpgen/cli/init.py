@@ -1,0 +1,104 @@
+"""`ahpgen init`."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ahpgen.cli import console, flags
+from ahpgen.config import CONFIG_NAME, Config
+from ahpgen.config.file import config_in
+from ahpgen.config.model import DEFAULT_OUT
+from ahpgen.config.schema import CONFIG_VERSION
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.sources import display_path
+
+_USUAL_FOLDERS = ("types", "protocol", "schema", "schemas")
+_EXAMPLE_PATH = Path("types/protocol.ts")
+_EXAMPLE = """\
+/** Asks the peer to answer with the same `id`. */
+export interface Ping {
+  type: "ping";
+  id: string;
+}
+
+/** The answer to a {@link Ping}. */
+export interface Pong {
+  type: "pong";
+  id: string;
+  note?: string;
+}
+
+export type Message = Ping | Pong;
+"""
+
+
+def init(
+    sources: flags.Sources = None,
+    out: flags.Out = None,
+    package: flags.Package = None,
+    targets: flags.Targets = None,
+) -> None:
+    """Write a starter ahpgen.yaml in this folder.
+
+    With no SOURCE, it looks for sources here, and writes a small example if there are none.
+    """
+    if existing := config_in(Path.cwd()):
+        hint = "Edit it, or delete it to start again."
+        raise InputError(Diagnostic(f"{display_path(existing)} already exists", hint=hint))
+    if missing := [source for source in sources or () if not os.path.exists(source)]:
+        raise InputError(*(Diagnostic(f"{display_path(each)} does not exist") for each in missing))
+    found = sources or _sources_here()
+    config = flags.resolve_config(
+        found or [_EXAMPLE_PATH.parent], None, out=out, package=package, targets=targets
+    )
+    if not found:
+        _create(_EXAMPLE_PATH, _EXAMPLE)
+    _create(Path(CONFIG_NAME), _starter(config))
+    console.say("Next, run: ahpgen generate")
+
+
+def _sources_here() -> list[Path]:
+    from ahpgen.pipeline import SCHEMA_SUFFIXES, TYPESCRIPT_SUFFIXES
+
+    for folder in map(Path, _USUAL_FOLDERS):
+        if any(file.suffix in TYPESCRIPT_SUFFIXES + SCHEMA_SUFFIXES for file in folder.rglob("*")):
+            return [folder]
+    return sorted(
+        file
+        for file in Path().iterdir()
+        if (file.suffix in TYPESCRIPT_SUFFIXES and not re.search(r"\.(config|test)\.", file.name))
+        or (file.suffix in SCHEMA_SUFFIXES and file.stem.endswith("schema"))
+    )
+
+
+def _starter(config: Config) -> str:
+    return f"""\
+# Paths are relative to this file.
+version: {CONFIG_VERSION}
+sources: [{_scalars(map(display_path, config.sources))}]
+out: {_scalars([display_path(config.out) if config.out else DEFAULT_OUT])}
+package: {_scalars([config.package])}
+targets: [{_scalars(config.targets)}]
+
+# numbers: integer          # annotate TypeScript's `number` as an integer
+# exclude: ["Internal*"]    # types to leave out
+# ignore: ["drafts/*"]      # files to pass over in a source folder
+"""
+
+
+def _scalars(texts: Iterable[str]) -> str:
+    """YAML for these texts, in quotes only where one could be read as something else."""
+    plain = re.compile(r"(?!(true|false|null)$)[a-z_][\w./-]*", re.IGNORECASE)
+    return ", ".join(
+        text if plain.fullmatch(text) else json.dumps(text, ensure_ascii=False) for text in texts
+    )
+
+
+def _create(path: Path, text: str) -> None:
+    content = text.encode()
+    path.parent.mkdir(exist_ok=True)
+    with path.open("xb") as file:
+        file.write(content)
+    console.say(f"wrote {path.as_posix()}")

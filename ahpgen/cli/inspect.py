@@ -1,0 +1,50 @@
+"""`ahpgen inspect`."""
+
+import json
+import os
+from typing import Annotated
+
+import typer
+
+from ahpgen.cli import console, flags
+from ahpgen.cli.build import read_protocol
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.ir import Named, Protocol
+from ahpgen.wording import did_you_mean
+
+
+def inspect(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[TYPE]", help="A type, constant or method map.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in full.")] = False,
+    sources: flags.SourceOptions = None,
+    config_file: flags.ConfigFile = None,
+    numbers: flags.Numbers = None,
+    exclude: flags.Exclude = None,
+) -> None:
+    """Show how ahpgen understood the sources.
+
+    Lists every type, or shows one: its fields, its members, or how a union is told apart.
+    """
+    from ahpgen.show import data, text
+
+    if name and not sources and ("/" in name or os.path.isfile(name)):
+        hint = f"To read it as a source, write --source {name}."
+        raise InputError(Diagnostic(f"`{name}` is a path, not a type", hint=hint))
+    config = flags.resolve_config(sources, config_file, numbers=numbers, exclude=exclude)
+    protocol = read_protocol(config)
+    found = None if name is None else _find(protocol, name)
+    if as_json:
+        shown = data.named_data(found) if found else data.protocol_data(protocol)
+        console.say(json.dumps(shown, indent=2))
+    else:
+        console.say(*(text.describe(found, protocol) if found else text.overview(protocol)))
+
+
+def _find(protocol: Protocol, name: str) -> Named:
+    others = {each.name: each for each in (*protocol.constants, *protocol.method_maps)}
+    if found := protocol.find(name) or others.get(name):
+        return found
+    hint = did_you_mean(name, [*protocol.types, *others], 3) or "`ahpgen inspect` lists them all."
+    raise InputError(Diagnostic(f"no type is named `{name}`", hint=hint))

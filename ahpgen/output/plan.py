@@ -1,0 +1,204 @@
+"""Compare rendered files with the output folder. Nothing here writes."""
+
+import os
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path, PurePosixPath
+
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.output.manifest import (
+    HEADER_BYTES,
+    MANIFEST_NAME,
+    Manifest,
+    has_header,
+    read_manifest,
+    stays_inside,
+)
+from ahpgen.sources import display_path
+from ahpgen.targets import Files
+
+# Build tools leave copies of generated files in these, header and all.
+_BUILD_FOLDERS = ("__pycache__", "bin", "build", "dist", "node_modules", "obj", "target", "venv")
+
+
+class Drift(StrEnum):
+    CHANGED = "changed"
+    MISSING = "missing"
+    STALE = "stale"
+
+
+@dataclass(frozen=True)
+class Change:
+    drift: Drift
+    path: Path
+    old: bytes = b""
+    new: bytes = b""
+    obstacle: str = ""
+    """Why ahpgen may not make this change."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What it takes to bring one target's folder up to date."""
+
+    folder: Path
+    paths: tuple[Path, ...]
+    """Every file that belongs there, the manifest included."""
+    changes: tuple[Change, ...]
+    interim_manifest: Manifest
+    """Lists the old files and the new, for the time that both may be on disk."""
+
+
+def plan_output(out: Path, rendered: Mapping[str, Files], *, complete: bool) -> list[Plan]:
+    """Plan each target. If these are the `complete` set, any other target's files are stale."""
+    plans = [_Folder(out, target).plan(files) for target, files in rendered.items()]
+    if complete:
+        plans += [_Folder(out, name).plan({}) for name in targets_in(out) if name not in rendered]
+    return plans
+
+
+def targets_in(out: Path) -> dict[str, Manifest]:
+    """The targets that were written here before. A renamed or linked copy is not one."""
+    folders = sorted(out.iterdir()) if out.is_dir() else []
+    manifests = {
+        folder.name: read_manifest(folder)
+        for folder in folders
+        if not folder.is_symlink() and os.path.isfile(folder / MANIFEST_NAME)
+    }
+    return {name: manifest for name, manifest in manifests.items() if manifest.target == name}
+
+
+class _Folder:
+    def __init__(self, out: Path, target: str) -> None:
+        self._out = out
+        self._target = target
+        self._root = out / target
+        self._manifest = read_manifest(self._root)
+
+    def plan(self, files: Files) -> Plan:
+        _check_names(self._target, files)
+        wanted = {name: _encode(text) for name, text in sorted(files.items())}
+        listed = {name: has_header(content) for name, content in wanted.items()}
+        stale = {
+            name: header
+            for name, header in self._manifest.files.items()
+            if name not in wanted and self._is_still_ours(name, header)
+        }
+        unlisted = sorted(self._unlisted_with_header(wanted))
+        if not self._manifest.intact:
+            stale |= dict.fromkeys(unlisted, True)
+        if files:
+            wanted[MANIFEST_NAME] = Manifest(self._target, listed).text().encode()
+        leaving = {self._root / name for name in stale}
+        changes = [
+            change
+            for name, content in wanted.items()
+            if (change := self._compare(name, content, leaving))
+        ]
+        changes += [Change(Drift.STALE, path) for path in sorted(leaving)]
+        changes += [
+            Change(Drift.STALE, self._root / name, obstacle="no manifest lists it")
+            for name in unlisted
+            if name not in stale
+        ]
+        if not files and self._manifest.target and not self._link_to(MANIFEST_NAME):
+            changes.append(Change(Drift.STALE, self._root / MANIFEST_NAME))
+        paths = tuple(self._root / name for name in wanted)
+        return Plan(self._root, paths, tuple(changes), Manifest(self._target, stale | listed))
+
+    def _compare(self, name: str, new: bytes, leaving: set[Path]) -> Change | None:
+        path = self._root / name
+        # Where case is ignored, a file renamed from `A` to `a` seems to be there until `A` goes.
+        if not path.is_file() or any(
+            _fold(str(old)) == _fold(str(path)) and old.samefile(path) for old in leaving
+        ):
+            return Change(Drift.MISSING, path, new=new, obstacle=self._in_the_way(name, leaving))
+        old = path.read_bytes().replace(b"\r\n", b"\n")
+        if old == new:
+            return None
+        obstacle = self._link_to(name)
+        if not (
+            obstacle or name == MANIFEST_NAME or name in self._manifest.files or has_header(old)
+        ):
+            obstacle = "ahpgen did not write the file that is there"
+        return Change(Drift.CHANGED, path, old, new, obstacle)
+
+    def _in_the_way(self, name: str, leaving: set[Path]) -> str:
+        if link := self._link_to(name):
+            return link
+        path = self._root / name
+        if path.is_dir():
+            inside = {each for each in path.rglob("*") if not each.is_dir()}
+            return "" if inside and inside <= leaving else "a folder has that name"
+        if path.exists() and not path.is_file():
+            return "it is not a regular file"
+        parent = next(each for each in path.parents if os.path.lexists(each))
+        if parent.is_dir() or parent in leaving:
+            return ""
+        return f"{display_path(parent)} is not a folder"
+
+    def _link_to(self, name: str) -> str:
+        """A link below the output folder could lead anywhere, so nothing is changed through one."""
+        path = self._out
+        for part in (self._target, *name.split("/")):
+            path /= part
+            if path.is_symlink():
+                return f"{display_path(path)} is a symbolic link"
+        return ""
+
+    def _is_still_ours(self, name: str, had_header: bool) -> bool:
+        """A file that has lost its header has been taken over by the user."""
+        path = self._root / name
+        if not os.path.isfile(path) or self._link_to(name):
+            return False
+        if not had_header:
+            return True
+        with path.open("rb") as file:
+            return has_header(file.read(HEADER_BYTES))
+
+    def _unlisted_with_header(self, wanted: Mapping[str, bytes]) -> Iterator[str]:
+        known = {*wanted, *self._manifest.files}
+        folded = {_fold(name) for name in known}
+        suffixes = {PurePosixPath(name).suffix for name in known}
+        for parent, folders, names in os.walk(self._root):
+            folders[:] = [each for each in folders if _may_hold_ours(Path(parent, each))]
+            for path in (Path(parent, each) for each in names if each[0] != "."):
+                name = path.relative_to(self._root).as_posix()
+                if (
+                    _fold(name) not in folded
+                    and path.suffix in suffixes
+                    and os.access(path, os.R_OK)
+                    and self._is_still_ours(name, had_header=True)
+                ):
+                    yield name
+
+
+def _may_hold_ours(folder: Path) -> bool:
+    return not (
+        folder.name[0] == "."
+        or folder.name in _BUILD_FOLDERS
+        or any(os.path.exists(folder / mark) for mark in (MANIFEST_NAME, "pyvenv.cfg"))
+    )
+
+
+def _encode(text: str) -> bytes:
+    return text.replace("\r\n", "\n").encode("utf-8", "backslashreplace")
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _check_names(target: str, files: Files) -> None:
+    """Refuse names that some system cannot hold, since the output is checked out on all of them."""
+    hint = "Rename the type or folder that it is named after."
+    seen: dict[str, str] = {}
+    for name in files:
+        if not stays_inside(name):
+            raise InputError(Diagnostic(f"{target}: {name!r} is not a safe file name", hint=hint))
+        for spelling in (name, *map(str, PurePosixPath(name).parents)):
+            if (other := seen.setdefault(_fold(spelling), spelling)) != spelling:
+                message = f"{target}: {other} and {spelling} are one name on macOS and Windows"
+                raise InputError(Diagnostic(message, hint=hint))

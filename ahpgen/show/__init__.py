@@ -1,0 +1,1 @@
+"""The IR for people (`text`) and for programs (`data`)."""

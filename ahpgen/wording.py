@@ -1,0 +1,19 @@
+"""Phrases that messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def did_you_mean(wrong: str, names: Iterable[str], limit: int = 1) -> str:
+    """A hint that offers the closest names, or nothing when none is close. Case is ignored."""
+    by_folded = {name.casefold(): name for name in names}
+    folded = wrong.casefold()
+    close = get_close_matches(folded, by_folded, limit, 0.65)
+    if len(folded) > 2:
+        close += sorted((name for name in by_folded if folded in name), key=len)
+    best = [f"`{by_folded[name]}`" for name in dict.fromkeys(close)][:limit]
+    return f"Did you mean {' or '.join(best)}?" if best else ""
