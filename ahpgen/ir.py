@@ -273,10 +273,10 @@ class Switch:
     cases: tuple[tuple[Literal, Dispatch], ...]
     absent: Dispatch | None = None
     """Used when the key is missing or null. Without it, such an object is refused."""
-    otherwise: Dispatch | None = None
-    """Members that take any value of the key, tried for a value that has no case."""
     unknown_kinds: tuple[Kind, ...] = ()
-    """A tag of such a type that nothing above took gives the union's unknown variant."""
+    """A tag of such a type that has no case gives the union's unknown variant."""
+    otherwise: Dispatch | None = None
+    """Members whose key is not a tag, tried for any other value. Without it, that is refused."""
 
 
 Dispatch: TypeAlias = Pick | BestFit | Switch
@@ -449,4 +449,17 @@ def types_in(declaration: Declaration) -> tuple[Type, ...]:
             return declaration.members
         case Alias():
             return (declaration.type,)
+    return ()
+
+
+def members_of(dispatch: Dispatch | None) -> tuple[Type, ...]:
+    """The members of a union that a dispatch can end in, once each."""
+    match dispatch:
+        case Pick(member):
+            return (member,)
+        case BestFit(members):
+            return members
+        case Switch(cases=cases, absent=absent, otherwise=otherwise):
+            branches = (*(branch for _, branch in cases), absent, otherwise)
+            return tuple(dict.fromkeys(m for branch in branches for m in members_of(branch)))
     return ()

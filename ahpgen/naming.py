@@ -1,0 +1,89 @@
+"""Identifiers from any text, shared by the passes and by every target."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import count
+
+# Over a string of character classes: U for upper case, l for other letters and d for digits.
+# The first branch keeps a plural acronym whole, as in `toolIDs`.
+_WORD = re.compile(r"U{2,}sd*(?![ls])|U+d*(?![ls])|U?[lsd]+|U")
+
+
+@cache
+def words(text: str) -> tuple[str, ...]:
+    """Split camelCase, snake_case or free text. Text with no letter or digit is spelled out."""
+    text = unicodedata.normalize("NFKC", text)
+    classes = "".join(map(_character_class, text))
+    found = tuple(text[match.start() : match.end()] for match in _WORD.finditer(classes))
+    if found:
+        return found
+    spelled = " ".join(unicodedata.name(char, f"u{ord(char):x}") for char in text)
+    return tuple(re.findall(r"\w+", spelled.lower())) or ("empty",)
+
+
+def _character_class(char: str) -> str:
+    if char == "_" or not f"a{char}".isidentifier():
+        return " "
+    if char.isupper():
+        return "U"
+    if char.isdigit():
+        return "d"
+    return "s" if char == "s" else "l"
+
+
+def pascal_case(text: str) -> str:
+    """`chat/toolCall` gives `ChatToolCall`. Capitals inside a word stay, so `URI` gives `URI`."""
+    return _normal("".join(word[0].upper() + word[1:] for word in words(text)))
+
+
+def camel_case(text: str) -> str:
+    first, *rest = words(text)
+    return _normal(first.lower() + "".join(word.capitalize() for word in rest))
+
+
+def snake_case(text: str) -> str:
+    return _normal("_".join(words(text)).lower())
+
+
+def constant_case(text: str) -> str:
+    return _normal("_".join(words(text)).upper())
+
+
+def _normal(name: str) -> str:
+    # A change of case can undo normalisation, and Python compares identifiers in NFKC.
+    return name if name.isascii() else unicodedata.normalize("NFKC", name)
+
+
+class Scope:
+    """Hands out names that differ from each other and from reserved ones."""
+
+    def __init__(self, reserved: Iterable[str] = (), fold: Callable[[str], str] = str) -> None:
+        """`fold` maps names that count as the same to one key: `str.casefold` for file names."""
+        self._fold = fold
+        self._taken = set(map(fold, reserved))
+
+    def is_free(self, name: str) -> bool:
+        return self._fold(name) not in self._taken
+
+    def claim(self, *choices: str, separator: str = "") -> str:
+        """Take the first free choice, or else the first one with a number behind it."""
+        name = next((choice for choice in choices if self.is_free(choice)), None)
+        if name is None:
+            stem = choices[0].rstrip("_") + separator
+            name = next(f"{stem}{n}" for n in count(2) if self.is_free(f"{stem}{n}"))
+        self._taken.add(self._fold(name))
+        return name
+
+    def claim_all(
+        self, originals: Sequence[str], convert: Callable[[str], str], separator: str = "_"
+    ) -> list[str]:
+        """Name each original. One that needs no change has first call on its own spelling."""
+        wanted = [convert(original) for original in originals]
+        order = sorted(range(len(wanted)), key=lambda index: wanted[index] != originals[index])
+        names = {i: self.claim(wanted[i]) for i in order if self.is_free(wanted[i])}
+        for index in order:
+            if index not in names:
+                names[index] = self.claim(wanted[index] + "_", separator=separator)
+        return [names[index] for index in range(len(wanted))]

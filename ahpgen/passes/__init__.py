@@ -1,0 +1,41 @@
+"""From a draft to the IR. Every decision that targets must agree on is made here, once."""
+
+from pathlib import Path
+
+from ahpgen.diagnostics import Report
+from ahpgen.draft import Draft
+from ahpgen.ir import Protocol
+from ahpgen.options import ReadOptions
+from ahpgen.passes import facts
+from ahpgen.passes.constant_enums import fold_constants_into_enums
+from ahpgen.passes.flatten import Flattener
+from ahpgen.passes.shapes import Shapes
+from ahpgen.passes.tags import apply_configured_tags
+from ahpgen.passes.unions import route_unions
+
+
+def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
+    """Run the passes. `root` is the folder that modules are named from."""
+    draft = fold_constants_into_enums(apply_configured_tags(draft, options, report))
+    shapes = Shapes(draft.definitions)
+    shapes.report_cycles(report)
+    report.raise_on_error()
+
+    tables = facts.find_tables(draft, shapes)
+    flattener = Flattener(shapes, root, options, report)
+    flattener.declare([each for each in draft.definitions if each.key not in tables.keys])
+    method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
+    error_data = facts.error_data(tables.error_data, flattener)
+    types = route_unions(flattener.declarations(), flattener.openness)
+
+    constants = facts.constants(draft.values, flattener)
+    action_union, actions = facts.actions(types, constants)
+    return Protocol(
+        types=types,
+        constants=constants,
+        method_maps=method_maps,
+        error_codes=facts.error_codes(types, error_data),
+        actions=actions,
+        action_union=action_union,
+        version=facts.version(constants),
+    )

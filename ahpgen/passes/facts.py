@@ -1,0 +1,203 @@
+"""Facts beside the types: method maps, error codes, actions, constants and the version."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ahpgen import ir
+from ahpgen.draft import Definition, Draft, Enumeration, Object, Property, Value
+from ahpgen.ir import Declaration, Peer, Type
+from ahpgen.naming import Scope, pascal_case, words
+from ahpgen.passes.constant_enums import holds_error_codes
+from ahpgen.passes.flatten import Flattener, Site
+from ahpgen.passes.names import assign_names
+from ahpgen.passes.shapes import Shapes, links_in
+
+_METHOD_MAP_NAME = re.compile(r"(Map|Methods|Requests|Notifications|Commands|Calls)$")
+_VERSION = re.compile(r"\d+\.\d+\.\d+")
+_PEERS = {"client": Peer.CLIENT, "host": Peer.HOST, "server": Peer.HOST}
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Interfaces that are look-up tables for the compiler, and never travel on the wire."""
+
+    method_maps: list[Definition]
+    error_data: list[Definition]
+    keys: frozenset[str]
+    """Those that no type uses, and that therefore need no model."""
+
+
+def find_tables(draft: Draft, shapes: Shapes) -> Tables:
+    used = {key for definition in draft.definitions for key in links_in(definition.shape)}
+    codes = {
+        str(member.value)
+        for each in draft.definitions
+        if isinstance(each.shape, Enumeration) and holds_error_codes(each.name, each.doc)
+        for member in each.shape.members
+        if isinstance(member.value, int)
+    }
+    candidates = [
+        each
+        for each in draft.definitions
+        if _properties(each) and (each.key not in used or each.doc.has("methods"))
+    ]
+    method_maps = [each for each in candidates if _is_method_map(each, shapes)]
+    error_data = [each for each in candidates if {p.name for p in _properties(each)} <= codes]
+    keys = frozenset(each.key for each in method_maps + error_data) - used
+    return Tables(method_maps, error_data, keys)
+
+
+def _properties(definition: Definition) -> tuple[Property, ...]:
+    return definition.shape.properties if isinstance(definition.shape, Object) else ()
+
+
+def _is_method_map(definition: Definition, shapes: Shapes) -> bool:
+    entries = [shapes.resolve(each.shape) for each in _properties(definition)]
+    if not all(isinstance(entry, Object) for entry in entries):
+        return False
+    if definition.doc.has("methods"):
+        return True
+    keys = {p.name for entry in entries if isinstance(entry, Object) for p in entry.properties}
+    named_like_one = bool(_METHOD_MAP_NAME.search(definition.name)) or any(
+        "/" in each.name or "." in each.name for each in _properties(definition)
+    )
+    return named_like_one and "params" in keys and keys <= {"params", "result"}
+
+
+def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
+    methods = []
+    for entry in _properties(definition):
+        shape = flattener.shapes.resolve(entry.shape)
+        assert isinstance(shape, Object)
+        parts = {part.name: part for part in shape.properties}
+        types = {
+            name: _part_type(entry.name, parts[name], definition, flattener)
+            for name in ("params", "result")
+            if name in parts
+        }
+        methods.append(
+            ir.Method(
+                name=entry.name,
+                params=types.get("params"),
+                result=types.get("result"),
+                span=entry.span,
+                doc=entry.doc,
+                params_required="params" in parts and not parts["params"].optional,
+            )
+        )
+    hints = [*words(definition.doc.get("sender") or ""), *words(definition.name)]
+    return ir.MethodMap(
+        name=definition.name,
+        file=flattener.file(definition.path),
+        span=definition.span,
+        doc=definition.doc,
+        methods=tuple(methods),
+        sender=next((_PEERS[w.lower()] for w in hints if w.lower() in _PEERS), Peer.CLIENT),
+    )
+
+
+def _part_type(method: str, part: Property, home: Definition, flattener: Flattener) -> Type:
+    site = Site(pascal_case(method) + pascal_case(part.name), home, part.span, part.doc)
+    return flattener.type_of(part.shape, site)
+
+
+def error_data(tables: Sequence[Definition], flattener: Flattener) -> dict[int, Type]:
+    return {
+        int(entry.name): flattener.type_of(
+            entry.shape,
+            Site(f"Error{entry.name.lstrip('-')}Data", table, entry.span, entry.doc),
+        )
+        for table in tables
+        for entry in _properties(table)
+    }
+
+
+def error_codes(
+    types: Mapping[str, Declaration], data: Mapping[int, Type]
+) -> tuple[ir.ErrorCode, ...]:
+    codes: dict[int, ir.ErrorCode] = {}
+    for enum in types.values():
+        if isinstance(enum, ir.IntegerEnum) and holds_error_codes(enum.name, enum.doc):
+            for member in () if enum.synthetic else enum.members:
+                code = int(member.value)
+                found = ir.ErrorCode(
+                    name=member.name, code=code, enum=enum.name, data=data.get(code), doc=member.doc
+                )
+                codes.setdefault(code, found)
+    return tuple(codes.values())
+
+
+def constants(values: Sequence[Value], flattener: Flattener) -> tuple[ir.Constant, ...]:
+    return tuple(
+        ir.Constant(
+            name=name,
+            file=flattener.file(each.path),
+            span=each.span,
+            doc=each.doc,
+            value=each.value,
+        )
+        for each, name in zip(values, assign_names(values, flattener.root, Scope()), strict=True)
+    )
+
+
+def version(found: Sequence[ir.Constant]) -> str | None:
+    """The string constant called `PROTOCOL_VERSION`, or else one whose name ends that way."""
+    named = sorted((c for c in found if c.name.endswith("PROTOCOL_VERSION")), key=_name_length)
+    return next((each.value for each in named if isinstance(each.value, str)), None)
+
+
+def _name_length(constant: ir.Constant) -> int:
+    return len(constant.name)
+
+
+def actions(
+    types: Mapping[str, Declaration], found: Sequence[ir.Constant]
+) -> tuple[str | None, tuple[ir.Action, ...]]:
+    """The union tagged `@actions`, or else the largest with a `@clientDispatchable` member."""
+    protocol = ir.Protocol(types=types)
+
+    def structs(dispatch: ir.Dispatch | None) -> list[ir.Struct]:
+        members = (protocol.declaration(member) for member in ir.members_of(dispatch))
+        return [member for member in members if isinstance(member, ir.Struct)]
+
+    switches = {
+        each.name: switch
+        for each in types.values()
+        if isinstance(each, ir.Union)
+        and isinstance(switch := dict(each.routes).get(ir.Kind.OBJECT), ir.Switch)
+        and (each.doc.has("actions") or any(map(_is_client_dispatchable, structs(switch))))
+    }
+    if not switches:
+        return None, ()
+    name = max(switches, key=lambda n: (types[n].doc.has("actions"), len(switches[n].cases)))
+    cases = {str(tag.value): structs(dispatch) for tag, dispatch in switches[name].cases}
+    listed = _listed_versions(found, set(cases))
+    return name, tuple(
+        ir.Action(
+            tag=tag,
+            structs=tuple(struct.name for struct in members),
+            client_dispatchable=any(map(_is_client_dispatchable, members)),
+            since=next(filter(None, map(_since, members)), listed.get(tag)),
+        )
+        for tag, members in cases.items()
+    )
+
+
+def _is_client_dispatchable(struct: ir.Struct) -> bool:
+    return struct.doc.has("clientDispatchable")
+
+
+def _since(struct: ir.Struct) -> str | None:
+    return next(iter((struct.doc.get("since") or "").split()), None)
+
+
+def _listed_versions(found: Sequence[ir.Constant], tags: set[str]) -> dict[str, str]:
+    """Versions from a constant that maps action tags to them, for sources without `@since`."""
+    for constant in found:
+        table = constant.value
+        if isinstance(table, dict) and table and table.keys() <= tags:
+            versions = {k: v for k, v in table.items() if isinstance(v, str) and _VERSION.match(v)}
+            if len(versions) == len(table):
+                return versions
+    return {}

@@ -1,0 +1,298 @@
+"""Turn definitions into declarations, giving each inline object, enum and union one of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ahpgen import draft, ir
+from ahpgen.diagnostics import Report, Span
+from ahpgen.draft import Definition, Exact, Link, Property, Shape
+from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
+from ahpgen.naming import Scope, pascal_case
+from ahpgen.options import ReadOptions
+from ahpgen.passes import names
+from ahpgen.passes.alternatives import Choices, alternatives
+from ahpgen.passes.shapes import Shapes
+from ahpgen.passes.tags import is_bitset, is_sensitive, read_bounds, stated_openness
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Where a shape stands: what a declaration made for it is called, and the tags that apply."""
+
+    name: str
+    home: Definition
+    span: Span
+    doc: Doc
+    declared: bool = False
+    """The shape is all of `home`, so `name` is already its own."""
+
+    def inner(self, suffix: str) -> "Site":
+        return Site(self.name + suffix, self.home, self.span, self.doc)
+
+
+class Flattener:
+    def __init__(self, shapes: Shapes, root: Path, options: ReadOptions, report: Report) -> None:
+        self.shapes = shapes
+        self.root = root
+        self.openness: dict[str, bool | None] = {}
+        """For each union, whether its tags say that it is open."""
+        self._options = options
+        self._report = report
+        self._scope = Scope()
+        self._names: dict[str, str] = {}
+        self._spellings: dict[str, tuple[str, ...]] = {}
+        self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
+        self._owners: dict[Span, Definition] = {}
+        self._field_types: dict[object, Type] = {}
+        self._files: dict[Path, str] = {}
+
+    def declare(self, definitions: Sequence[Definition]) -> None:
+        keys = [definition.key for definition in definitions]
+        assigned = names.assign_names(definitions, self.root, self._scope)
+        self._names = dict(zip(keys, assigned, strict=True))
+        self._spellings = dict(zip(keys, names.source_spellings(definitions), strict=True))
+        self._find_owners(definitions)
+        for definition, name in zip(definitions, assigned, strict=True):
+            site = Site(name, definition, definition.span, definition.doc, declared=True)
+            type_ = self._one_variant_union(site) or self.type_of(definition.shape, site)
+            if type_ != Ref(name):
+                bounds = read_bounds(site.doc, site.span, self._report)
+                self._add(ir.Alias(**self._header(site), type=type_, bounds=bounds), site)
+
+    def declarations(self) -> dict[str, ir.Declaration]:
+        """Everything declared, in source order, with each inline type before its user."""
+        return {each.name: each for group in self._declared.values() for each in group}
+
+    def file(self, path: Path) -> str:
+        if path not in self._files:
+            self._files[path] = names.relative_file(path, self.root)
+        return self._files[path]
+
+    def type_of(self, shape: Shape | Choices, site: Site) -> Type:
+        match shape:
+            case Link(key):
+                return Ref(self._names[key])
+            case Primitive():
+                return self._number(site.doc) if shape is Primitive.NUMBER else shape
+            case Exact(value, enum):
+                return ir.Literal(value, self._names.get(enum) if enum else None)
+            case draft.Array(item):
+                return ir.ArrayOf(self.type_of(item, site.inner("Item")))
+            case draft.Tuple(items, required, rest):
+                types = (self.type_of(x, site.inner(f"At{i}")) for i, x in enumerate(items))
+                rest_type = self.type_of(rest, site.inner("Item")) if rest else None
+                return ir.TupleOf(tuple(types), required, rest_type)
+            case draft.Object():
+                return self._object(shape, site)
+            case draft.Enumeration(members):
+                return self._declared_enum(members, site)
+            case Choices():
+                return self._choices(shape, site)
+            case draft.AnyOf():
+                return self._union(shape, site)
+
+    def _header(self, site: Site) -> dict[str, Any]:
+        name = site.name if site.declared else self._scope.claim(site.name, site.name + "Inline")
+        spellings = self._spellings[site.home.key] if site.declared else ()
+        return {
+            "name": name,
+            "file": self.file(site.home.path),
+            "span": site.span,
+            "doc": site.doc,
+            "source_names": tuple(spelling for spelling in spellings if spelling != name),
+            "synthetic": site.home.synthetic or not site.declared,
+        }
+
+    def _add(self, declaration: ir.Declaration, site: Site) -> Ref:
+        self._declared[site.home.key].append(declaration)
+        return Ref(declaration.name)
+
+    def _number(self, doc: Doc) -> Primitive:
+        if doc.has("integer"):
+            return Primitive.INTEGER
+        if self._options.numbers == "integer" and doc.get("format") not in ("float", "double"):
+            return Primitive.NOMINAL_INTEGER
+        return Primitive.NUMBER
+
+    # Objects
+
+    def _find_owners(self, definitions: Sequence[Definition]) -> None:
+        """Note which type wrote each property, so that those that inherit it share its name."""
+
+        def closeness(definition: Definition, span: Span) -> tuple[bool, bool, int, int]:
+            start = definition.span
+            before = (start.line, start.column) <= (span.line, span.column)
+            encloses = before and start.source == span.source
+            return not definition.synthetic, encloses, start.line, start.column
+
+        for definition in definitions:
+            if isinstance(definition.shape, draft.Object):
+                for span in (each.span for each in definition.shape.properties):
+                    rival = self._owners.setdefault(span, definition)
+                    if closeness(definition, span) > closeness(rival, span):
+                        self._owners[span] = definition
+
+    def _object(self, shape: draft.Object, site: Site) -> Type:
+        # `Record<string, never>` is a capability flag, which a newer peer may give options.
+        is_flag = shape.extra is not None and not self.shapes.kinds(shape.extra)
+        if shape.extra is not None and not shape.properties and not (is_flag and site.declared):
+            if is_flag:
+                return Primitive.OBJECT
+            return ir.MapOf(self.type_of(shape.extra, site.inner("Value")))
+        header = self._header(site)
+        site = replace(site, name=header["name"])
+        fields = tuple(self._field(each, site) for each in shape.properties)
+        extra: Type = Primitive.ANY
+        if shape.extra is not None and not is_flag:
+            extra = self.type_of(shape.extra, site.inner("Value"))
+        return self._add(ir.Struct(**header, fields=fields, extra=extra), site)
+
+    def _field(self, source: Property, parent: Site) -> ir.Field:
+        type_ = self._field_type(source, parent)
+        presence = Presence.REQUIRED
+        if source.optional:
+            kinds = self.shapes.kinds(source.shape)
+            declares_null = Kind.NULL in kinds and not self._takes_anything(source.shape)
+            presence = Presence.THREE_STATE if declares_null else Presence.OPTIONAL
+        return ir.Field(
+            name=source.name,
+            type=type_,
+            presence=presence,
+            span=source.span,
+            doc=source.doc,
+            bounds=read_bounds(source.doc, source.span, self._report),
+            sensitive=is_sensitive(source.name, source.doc),
+        )
+
+    def _takes_anything(self, shape: Shape) -> bool:
+        return self.shapes.resolve(shape) is Primitive.ANY
+
+    def _field_type(self, source: Property, parent: Site) -> Type:
+        shape = source.shape
+        if isinstance(resolved := self.shapes.resolve(shape), Exact):
+            shape = resolved  # A tag stays a tag behind an alias.
+        if isinstance(shape, Primitive | Link | Exact):
+            return self.type_of(shape, Site("", parent.home, source.span, source.doc))
+        key = (source.span, source.name, shape, source.doc.tags)
+        if key not in self._field_types:
+            home, prefix = parent.home, parent.name
+            owner = self._owners.get(source.span)
+            if owner and isinstance(owner.shape, draft.Object) and source in owner.shape.properties:
+                home, prefix = owner, self._names[owner.key]
+            site = Site(prefix + pascal_case(source.name), home, source.span, source.doc)
+            self._field_types[key] = self.type_of(shape, site)
+        return self._field_types[key]
+
+    # Enums
+
+    def _declared_enum(self, members: tuple[Exact, ...], site: Site) -> Type:
+        value_types = {type(member.value) for member in members}
+        if value_types <= {str} or value_types == {int}:
+            return self._enum(members, stated_openness(site.doc) is not False, site)
+        return self._union(draft.AnyOf(tuple(replace(m, enum=None) for m in members)), site)
+
+    def _enum(self, exacts: tuple[Exact, ...], is_open: bool, site: Site) -> Ref:
+        members = tuple(
+            ir.Member(_member_name(each), each.value, each.doc)
+            for each in exacts
+            if isinstance(each.value, str | int)
+        )
+        header = self._header(site)
+        if not members or isinstance(members[0].value, str):
+            return self._add(ir.StringEnum(**header, members=members, open=is_open), site)
+        if not is_bitset(site.doc):
+            return self._add(ir.IntegerEnum(**header, members=members, open=is_open), site)
+        # JavaScript's bit operators are signed, so `1 << 31` arrives as a negative number.
+        flags = (replace(m, value=int(m.value) % 2**32) if int(m.value) < 0 else m for m in members)
+        return self._add(ir.Bitset(**header, members=tuple(flags)), site)
+
+    def _choices(self, choices: Choices, site: Site) -> Type:
+        stated = stated_openness(site.doc)
+        if choices.open or stated is None:
+            stated = choices.open
+        parents = [self.shapes.definitions.get(each.enum or "") for each in choices.members]
+        inherited = any(not parent or not parent.doc.has("exhaustive") for parent in parents)
+        is_open = inherited if stated is None else stated
+        parent = parents[0]
+        if (
+            parent
+            and all(each is parent for each in parents)
+            and is_open == inherited
+            and isinstance(parent.shape, draft.Enumeration)
+            and len({type(each.value) for each in parent.shape.members}) == 1
+            and not is_bitset(parent.doc)
+        ):
+            values = tuple(m.value for m in choices.members if isinstance(m.value, str | int))
+            if set(values) == {each.value for each in parent.shape.members}:
+                return Ref(self._names[parent.key])
+            return ir.EnumSubset(self._names[parent.key], values)
+        return self._enum(choices.members, is_open, site)
+
+    # Unions
+
+    def _union(self, shape: draft.AnyOf, site: Site) -> Type:
+        found = alternatives(shape, self.shapes)
+        if not found.members:
+            return Primitive.NULL if found.nullable else Primitive.NEVER
+        if len(found.members) == 1:
+            if not found.nullable:
+                return self.type_of(found.members[0], site)
+            inner = site.inner("Value") if site.declared else site
+            return ir.Nullable(self.type_of(found.members[0], inner))
+
+        header = self._header(site)
+        # The members take the union's tags, but its description would be wrong for them.
+        base = Site(header["name"], site.home, site.span, Doc(tags=site.doc.tags))
+        objects = [m for m in found.members if isinstance(m, draft.Object) and _is_struct(m)]
+        suffixes = dict(zip(objects, names.variant_suffixes(objects, self.shapes), strict=True))
+        members = [
+            self.type_of(member, base.inner(_member_suffix(member, suffixes)))
+            for member in found.members
+        ]
+        if found.nullable and site.declared:
+            members.append(Primitive.NULL)
+        stated = stated_openness(site.doc)
+        self.openness[header["name"]] = False if stated is None and found.exhaustive else stated
+        union = ir.Union(**header, members=tuple(dict.fromkeys(members)), routes=(), open=False)
+        ref = self._add(union, site)
+        return ir.Nullable(ref) if found.nullable and not site.declared else ref
+
+    def _one_variant_union(self, site: Site) -> Ref | None:
+        """An alias of one tagged struct is a union when more variants are plainly to come."""
+        link = site.home.shape
+        if isinstance(link, draft.AnyOf) and len(link.members) == 1:
+            link = link.members[0]
+        target = self.shapes.resolve(link)
+        stated = stated_openness(site.doc)
+        if not isinstance(link, Link) or not isinstance(target, draft.Object) or stated is False:
+            return None
+        for each in target.properties:
+            tag = self.shapes.resolve(each.shape)
+            if isinstance(tag, Exact) and not each.optional and not isinstance(tag.value, bool):
+                enum = self.shapes.definitions.get(tag.enum or "")
+                if stated or (enum and enum.doc.has("nonexhaustive")):
+                    self.openness[site.name] = True
+                    members = (Ref(self._names[self.shapes.target(link).key]),)
+                    union = ir.Union(**self._header(site), members=members, routes=(), open=False)
+                    return self._add(union, site)
+        return None
+
+
+def _is_struct(shape: draft.Object) -> bool:
+    return bool(shape.properties) or shape.extra is None
+
+
+def _member_suffix(member: Shape | Choices, suffixes: dict[draft.Object, str]) -> str:
+    if isinstance(member, Choices):
+        return "Choice"
+    return suffixes.get(member, "") if isinstance(member, draft.Object) else ""
+
+
+def _member_name(member: Exact) -> str:
+    if member.name is not None:
+        return member.name
+    if isinstance(member.value, str):
+        return member.value
+    return f"Minus{-member.value}" if member.value < 0 else f"Value{member.value}"

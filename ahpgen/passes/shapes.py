@@ -1,0 +1,81 @@
+"""Questions about draft shapes that need links followed."""
+
+from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from ahpgen.diagnostics import Report
+from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
+from ahpgen.ir import PRIMITIVE_KINDS, Kind, Primitive, kind_of
+
+
+class Shapes:
+    def __init__(self, definitions: Iterable[Definition]) -> None:
+        self.definitions = {definition.key: definition for definition in definitions}
+        self._kinds: dict[str, frozenset[Kind]] = {}
+
+    def report_cycles(self, report: Report) -> None:
+        """Refuse a type that is one of its own alternatives, as no value would ever end it."""
+        graph = {key: list(_alternative_links(d.shape)) for key, d in self.definitions.items()}
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as error:
+            cycle = [self.definitions[key] for key in reversed(error.args[1])]
+            report.error(
+                f"{cycle[0].name} is defined as itself: {' -> '.join(d.name for d in cycle)}",
+                cycle[0].span,
+                "A type may refer to itself only inside an object or an array.",
+            )
+
+    def target(self, link: Link) -> Definition:
+        """The definition at the end of a chain of aliases."""
+        definition = self.definitions[link.key]
+        while isinstance(definition.shape, Link):
+            definition = self.definitions[definition.shape.key]
+        return definition
+
+    def resolve(self, shape: Shape) -> Shape:
+        return self.target(shape).shape if isinstance(shape, Link) else shape
+
+    def kinds(self, shape: Shape) -> frozenset[Kind]:
+        """The types of JSON value that a shape accepts."""
+        match shape:
+            case Primitive():
+                return PRIMITIVE_KINDS[shape]
+            case Exact(value):
+                return frozenset({kind_of(value)})
+            case Array() | Tuple():
+                return frozenset({Kind.ARRAY})
+            case Object():
+                return frozenset({Kind.OBJECT})
+            case AnyOf(members) | Enumeration(members):
+                return frozenset().union(*map(self.kinds, members))
+            case Link(key):
+                if key not in self._kinds:
+                    self._kinds[key] = self.kinds(self.target(shape).shape)
+                return self._kinds[key]
+
+
+def _alternative_links(shape: Shape) -> Iterator[str]:
+    if isinstance(shape, Link):
+        yield shape.key
+    elif isinstance(shape, AnyOf):
+        for member in shape.members:
+            yield from _alternative_links(member)
+
+
+def links_in(shape: Shape | None) -> Iterator[str]:
+    """The key of every definition that a shape uses."""
+    match shape:
+        case Link(key):
+            yield key
+        case Array(item):
+            yield from links_in(item)
+        case AnyOf(members):
+            for member in members:
+                yield from links_in(member)
+        case Tuple(items, _, rest):
+            for each in (*items, rest):
+                yield from links_in(each)
+        case Object(properties, extra):
+            for each in (*(found.shape for found in properties), extra):
+                yield from links_in(each)

@@ -1,0 +1,224 @@
+"""Work out how to tell each union's members apart: by JSON type, by tags, then by best fit."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ahpgen import ir
+from ahpgen.ir import Declaration, Dispatch, Kind, Literal, Primitive, Protocol, Type
+
+# Narrowness only breaks ties, so a shallow look is enough, and it ends on recursive types.
+_NARROWNESS_DEPTH = 3
+
+
+def route_unions(
+    types: Mapping[str, Declaration], openness: Mapping[str, bool | None]
+) -> dict[str, Declaration]:
+    """Fill in the routes of every union. `openness` holds what each one's tags say."""
+    routed = dict(types)
+    protocol = Protocol(types=routed)
+
+    def route(union: ir.Union) -> None:
+        for member in union.members:
+            nested = protocol.declaration(member)
+            if isinstance(nested, ir.Union) and not nested.routes:
+                route(nested)
+        # Provisional routes let `kinds` answer for unions that the tags below are made of.
+        routes = [
+            (kind, ir.BestFit(takers))
+            for kind in Kind
+            if (takers := tuple(m for m in union.members if kind in protocol.kinds(m)))
+        ]
+        routed[union.name] = replace(union, routes=tuple(routes))
+
+    unions = [found for found in types.values() if isinstance(found, ir.Union)]
+    for union in unions:
+        route(union)
+    for union in unions:
+        provisional = routed[union.name]
+        assert isinstance(provisional, ir.Union)
+        routed[union.name] = _Router(protocol, openness[union.name]).route(provisional)
+    return routed
+
+
+@dataclass(frozen=True, slots=True)
+class _KeyUse:
+    """What one member allows under one key."""
+
+    values: tuple[Literal, ...] = ()
+    wide: frozenset[Kind] = frozenset()
+    """The JSON types of which it takes any value, or values that cannot be listed."""
+    may_lack: bool = True
+    sharp: bool = False
+    """The values are literals written for this member, not a whole enum."""
+    closed: bool = False
+    """The values come from an exhaustive enum."""
+
+
+class _Router:
+    def __init__(self, protocol: Protocol, stated_open: bool | None) -> None:
+        self._protocol = protocol
+        self._stated_open = stated_open
+        self._has_unknown_variant = False
+
+    def route(self, union: ir.Union) -> ir.Union:
+        routes: list[tuple[Kind, Dispatch]] = []
+        for kind, takers in union.routes:
+            assert isinstance(takers, ir.BestFit)
+            members = takers.members
+            if kind is not Kind.OBJECT:
+                routes.append((kind, self._best_fit(members)))
+            elif len(union.members) == 1 and (key := self._only_tag(members[0])):
+                routes.append((kind, self._switch(key, members, frozenset())))
+            else:
+                routes.append((kind, self._objects(members, frozenset())))
+        return replace(union, routes=tuple(routes), open=self._has_unknown_variant)
+
+    def _objects(self, members: Sequence[Type], used: frozenset[str]) -> Dispatch:
+        key = self._best_tag(members, used) if len(members) > 1 else None
+        return self._best_fit(members) if key is None else self._switch(key, members, used)
+
+    def _best_fit(self, members: Sequence[Type]) -> Dispatch:
+        if len(members) == 1:
+            return ir.Pick(members[0])
+        return ir.BestFit(tuple(sorted(members, key=self._rank)))
+
+    def _switch(self, key: str, members: Sequence[Type], used: frozenset[str]) -> ir.Switch:
+        uses = {member: self._use(member, key) for member in members}
+        wide = [member for member, use in uses.items() if use.wide]
+        takers: dict[Literal, list[Type]] = {}
+        spelled: dict[Literal, Literal] = {}
+        for member, use in uses.items():
+            for value in use.values:
+                takers.setdefault(Literal(value.value), []).append(member)
+                spelled.setdefault(Literal(value.value), value)
+
+        def narrowed(group: Sequence[Type]) -> Dispatch:
+            return self._objects(list(dict.fromkeys(group)), used | {key})
+
+        cases = []
+        for value, group in takers.items():
+            also = [member for member in wide if ir.kind_of(value.value) in uses[member].wide]
+            cases.append((spelled[value], narrowed(group + also)))
+
+        is_open = self._stated_open
+        if is_open is None:
+            is_open = not all(use.closed for use in uses.values() if use.values)
+        unknown = {ir.kind_of(value.value) for value in takers if is_open} - {Kind.BOOLEAN}
+        unknown = unknown.difference(*(uses[member].wide for member in wide))
+        self._has_unknown_variant |= bool(unknown)
+        lacking = [member for member, use in uses.items() if use.may_lack]
+        return ir.Switch(
+            key,
+            tuple(cases),
+            absent=narrowed(lacking) if lacking else None,
+            unknown_kinds=tuple(kind for kind in Kind if kind in unknown),
+            otherwise=narrowed(wide) if wide else None,
+        )
+
+    # Finding the tag
+
+    def _only_tag(self, member: Type) -> str | None:
+        struct = self._protocol.declaration(member)
+        if not isinstance(struct, ir.Struct):
+            return None
+        tags = [(f.name, f.fixed) for f in struct.fields if f.fixed]
+        tags = [(name, tag) for name, tag in tags if not isinstance(tag.value, bool)]
+        return min(tags, key=lambda found: found[1].enum is None)[0] if tags else None
+
+    def _best_tag(self, members: Sequence[Type], used: frozenset[str]) -> str | None:
+        by_key: dict[str, list[_KeyUse]] = {}
+        for member in members:
+            struct = self._protocol.declaration(member)
+            for field in struct.fields if isinstance(struct, ir.Struct) else ():
+                if field.name not in used and (use := self._field_use(field)).values:
+                    by_key.setdefault(field.name, []).append(use)
+
+        def quality(key: str) -> tuple[int, int]:
+            sharers = Counter(Literal(v.value) for use in by_key[key] for v in use.values)
+            return len(by_key[key]), -max(sharers.values())
+
+        tags = [key for key, uses in by_key.items() if _is_tag(uses, len(members))]
+        return max(tags, key=quality, default=None)
+
+    def _use(self, member: Type, key: str) -> _KeyUse:
+        struct = self._protocol.declaration(member)
+        if isinstance(struct, ir.Struct):
+            field = struct.find(key)
+            return self._field_use(field) if field else _KeyUse()
+        resolved = self._protocol.resolve(member)
+        value = resolved.value if isinstance(resolved, ir.MapOf) else Primitive.ANY
+        return _KeyUse(wide=self._protocol.kinds(value) - {Kind.NULL})
+
+    def _field_use(self, field: ir.Field) -> _KeyUse:
+        use = self._type_use(field.type)
+        may_lack = not field.required or Kind.NULL in self._protocol.kinds(field.type)
+        return replace(use, may_lack=may_lack)
+
+    def _type_use(self, type_: Type) -> _KeyUse:
+        resolved = self._protocol.resolve(type_)
+        if isinstance(resolved, ir.Nullable):
+            return self._type_use(resolved.inner)
+        if isinstance(resolved, Literal):
+            return _KeyUse((resolved,), sharp=True, closed=self._is_closed(resolved.enum))
+        if isinstance(resolved, ir.EnumSubset):
+            values = tuple(Literal(value, resolved.enum) for value in resolved.values)
+            return _KeyUse(values, sharp=True, closed=self._is_closed(resolved.enum))
+        found = self._protocol.declaration(resolved)
+        if isinstance(found, ir.StringEnum | ir.IntegerEnum):
+            values = tuple(dict.fromkeys(Literal(m.value, found.name) for m in found.members))
+            return _KeyUse(values, closed=not found.open)
+        if isinstance(found, ir.Union):
+            parts = [self._type_use(member) for member in found.members]
+            if not any(part.wide for part in parts):
+                return _KeyUse(tuple(value for part in parts for value in part.values))
+        return _KeyUse(wide=self._protocol.kinds(resolved) - {Kind.NULL})
+
+    def _is_closed(self, enum: str | None) -> bool:
+        return enum is not None and self._protocol.types[enum].doc.has("exhaustive")
+
+    # Ordering members that no tag tells apart
+
+    def _rank(self, member: Type) -> tuple[int, int, int]:
+        struct = self._protocol.declaration(member)
+        fields = struct.fields if isinstance(struct, ir.Struct) else ()
+        optional = sum(self._narrowness(f.type, 1) for f in fields if not f.required)
+        return -self._narrowness(member, _NARROWNESS_DEPTH), len(fields), -optional
+
+    def _narrowness(self, type_: Type, depth: int) -> int:
+        """A measure that is never lower for a subtype than for its base."""
+        resolved = self._protocol.resolve(type_)
+        found = self._protocol.declaration(resolved)
+
+        def inner(each: Type) -> int:
+            return self._narrowness(each, depth - 1) if depth else 0
+
+        match found or resolved:
+            case Primitive.ANY:
+                return 0
+            case ir.Struct(fields=fields):
+                return 2 + sum(2 + inner(field.type) for field in fields if field.required)
+            case ir.ArrayOf(item) | ir.MapOf(item):
+                return 2 + inner(item)
+            case ir.TupleOf(items):
+                return 3 + sum(map(inner, items))
+            case ir.Nullable(value):
+                return max(1, self._narrowness(value, depth) - 1)
+            case Literal():
+                return 5
+            case ir.EnumSubset():
+                return 4
+            case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset() | Primitive.INTEGER:
+                return 3
+            case ir.Union():
+                return 1
+        return 2
+
+
+def _is_tag(uses: list[_KeyUse], member_count: int) -> bool:
+    """Whether a key is there to tell members apart, rather than an enum field that some share."""
+    if len({frozenset(Literal(value.value) for value in use.values) for use in uses}) < 2:
+        return False
+    sharp = [use for use in uses if use.sharp]
+    always_written = len(uses) == member_count and not any(use.may_lack for use in uses)
+    return always_written or len(sharp) > 1 or any(not use.may_lack for use in sharp)
