@@ -1,0 +1,37 @@
+"""A doc comment as the text of a comment in generated code."""
+
+import re
+from collections.abc import Callable
+
+from ahpgen.ir import Doc
+
+LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|{}]+)[\s|]*([^{}]*)\}")
+"""Matches `{@link Target}`, `{@link Target label}` and `{@link Target | label}`."""
+
+_NOTES = {
+    "remarks": "",
+    "deprecated": "Deprecated",
+    "stability": "Stability",
+    "since": "Since",
+    "default": "Default",
+    "see": "See",
+}
+
+
+def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
+    """The description, then the tags that a reader cares about, with links as code spans.
+
+    `rename` spells a link's target in the language at hand. Nothing is escaped.
+    """
+    paragraphs = [doc.text]
+    for tag, body in doc.tags:
+        if tag in _NOTES:
+            paragraphs.append(": ".join(filter(None, (_NOTES[tag], body))) + ("" if body else "."))
+
+    def link(match: re.Match[str]) -> str:
+        target, label = match[1], " ".join(match[2].split())
+        if "://" in target:
+            return f"{label} ({target})" if label else target
+        return label or f"`{rename(target)}`"
+
+    return LINK.sub(link, "\n\n".join(filter(None, paragraphs))).strip()

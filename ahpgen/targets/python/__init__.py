@@ -1,0 +1,67 @@
+"""The Python target: a package of dataclasses and codecs that needs only the standard library."""
+
+from ahpgen.ir import Protocol
+from ahpgen.options import TargetOptions
+from ahpgen.targets import Files
+from ahpgen.targets.python import syntax
+from ahpgen.targets.python.codecs import codec_module, dispatch_module
+from ahpgen.targets.python.formatter import format_files
+from ahpgen.targets.python.models import model_module
+from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.tables import tables_module
+from ahpgen.targets.templating import Templates
+
+_FIXED_FILES = {
+    "_api.py": "api.py.j2",
+    "_runtime.py": "runtime.py.j2",
+    "_codecs/objects.py": "codecs/objects.py.j2",
+    "_codecs/registry.py": "codecs/registry.py.j2",
+    "_codecs/unions.py": "codecs/unions.py.j2",
+    "_codecs/values.py": "codecs/values.py.j2",
+}
+_RUNTIME_EXPORTS = {
+    "._api": ["decode", "dumps", "encode", "loads"],
+    "._runtime": ["UNSET", "DecodeError", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
+}
+
+
+def render(protocol: Protocol, options: TargetOptions) -> Files:
+    names = Names(protocol)
+    templates = Templates("python", options, {"py": syntax.literal})
+    code = {path: templates.render(template) for path, template in _FIXED_FILES.items()}
+    exports = dict(_RUNTIME_EXPORTS)
+
+    codec_modules = ["dispatch"]
+    for module in names.modules:
+        models = model_module(module, names)
+        code[f"{module}.py"] = templates.render("models.py.j2", module=models)
+        exports[f".{module}"] = models.exports
+        if codecs := codec_module(module, names):
+            codec_modules.append(codecs.name)
+            code[f"_codecs/{codecs.name}.py"] = templates.render(
+                "codecs/models.py.j2", module=codecs
+            )
+    code["_codecs/dispatch.py"] = templates.render(
+        "codecs/dispatch.py.j2", module=dispatch_module(names)
+    )
+    code["_codecs/__init__.py"] = templates.render(
+        "codecs/init.py.j2", modules=syntax.sorted_names(codec_modules)
+    )
+    if tables := tables_module(names):
+        code["tables.py"] = templates.render("tables.py.j2", module=tables)
+        exports[".tables"] = [table.name for table in tables.tables]
+    code["__init__.py"] = templates.render(
+        "init.py.j2",
+        imports=syntax.import_lines({**exports, "._runtime": [*exports["._runtime"], "_link"]}),
+        exports=syntax.sorted_exports(name for each in exports.values() for name in each),
+        modules=names.modules,
+    )
+
+    formatted = format_files(code, options.settings.get("formatter", "ruff"))
+    return {
+        "pyproject.toml": templates.render(
+            "pyproject.toml.j2", version=syntax.package_version(protocol.version)
+        ),
+        f"{options.package}/py.typed": "",
+        **{f"{options.package}/{path}": text for path, text in formatted.items()},
+    }

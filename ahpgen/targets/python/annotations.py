@@ -1,0 +1,133 @@
+"""IR types as Python type expressions, and the imports that those need."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from ahpgen import ir
+from ahpgen.ir import Primitive, Type
+from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.syntax import literal
+
+_PRIMITIVES = {
+    Primitive.STRING: "str",
+    Primitive.BOOLEAN: "bool",
+    Primitive.NUMBER: "float",
+    Primitive.INTEGER: "int",
+    Primitive.NOMINAL_INTEGER: "int",
+}
+
+
+def is_written_inline(union: ir.Union) -> bool:
+    """`str | int` says more than any name that we could give it."""
+    return union.synthetic and all(isinstance(m, Primitive | ir.Literal) for m in union.members)
+
+
+class Annotations:
+    """Writes the annotations of one module."""
+
+    def __init__(self, names: Names, module: str) -> None:
+        self._names = names
+        self._module = module
+        self.standard: dict[str, set[str]] = defaultdict(set)
+        """Names to import from the standard library, by module."""
+        self.for_checkers: dict[str, set[str]] = defaultdict(set)
+        """Names from sibling modules that annotations use."""
+        self.for_runtime: dict[str, set[str]] = defaultdict(set)
+        """Names from sibling modules that aliases evaluate."""
+        self.shadowed: Collection[str] = ()
+        """Attributes of the class being written, which hide the builtins of the same name."""
+        self.needs_builtins = False
+
+    def typing(self, name: str) -> str:
+        self.standard["typing"].add(name)
+        return name
+
+    def of(self, type_: Type, *also: str) -> str:
+        """The annotation for a type, joined with any further alternatives."""
+        return _join([*self._parts(type_, evaluated=False), *also])
+
+    def evaluated(self, declaration: ir.Alias | ir.Union) -> str:
+        """The value of an alias. It names only classes, since modules may import each other."""
+        return _join(self._expansion(declaration))
+
+    def _expansion(self, declaration: ir.Alias | ir.Union) -> list[str]:
+        parts = [p for each in ir.types_in(declaration) for p in self._parts(each, evaluated=True)]
+        if unknown := self._names.unknown_variants.get(declaration.name):
+            parts.append(self._imported(unknown, declaration, evaluated=True))
+        return parts
+
+    def _parts(self, type_: Type, evaluated: bool) -> list[str]:
+        def argument(inner: Type) -> str:
+            text = self.of(inner)
+            return literal(text) if evaluated and any(ir.names_in(inner)) else text
+
+        match type_:
+            case Primitive.NULL:
+                return ["None"]
+            case Primitive.ANY:
+                return [self.typing("Any")]
+            case Primitive.NEVER:
+                return [self.typing("Never")]
+            case Primitive.OBJECT:
+                return self._parts(ir.MapOf(Primitive.ANY), evaluated)
+            case Primitive():
+                return [self._builtin(_PRIMITIVES[type_])]
+            case ir.Literal(float()):
+                return [self._builtin("float")]
+            case ir.Literal(value):
+                return [f"{self.typing('Literal')}[{literal(value)}]"]
+            case ir.Nullable(inner):
+                return [*self._parts(inner, evaluated), "None"]
+            case ir.ArrayOf(item):
+                return [f"{self._builtin('list')}[{argument(item)}]"]
+            case ir.MapOf(value):
+                return [f"{self._builtin('dict')}[{self._builtin('str')}, {argument(value)}]"]
+            case ir.TupleOf(items, required, None):
+                arguments = [argument(item) for item in items]
+                lengths = range(required, len(items) + 1)
+                tuple_ = self._builtin("tuple")
+                return [f"{tuple_}[{', '.join(arguments[:n]) or '()'}]" for n in lengths]
+            case ir.TupleOf(items, _, rest):
+                every = (*items, rest or Primitive.ANY)
+                text = _join([part for each in every for part in self._parts(each, False)])
+                quoted = evaluated and any(ir.names_in(type_))
+                return [f"{self._builtin('tuple')}[{literal(text) if quoted else text}, ...]"]
+            case ir.Ref(name) | ir.EnumSubset(name):
+                return self._reference(self._names.protocol.types[name], evaluated)
+
+    def _reference(self, found: ir.Declaration, evaluated: bool) -> list[str]:
+        if isinstance(found, ir.Union) and is_written_inline(found):
+            return self._expansion(found)
+        if evaluated and isinstance(found, ir.Alias | ir.Union):
+            return self._expansion(found)
+        name = self._imported(self._names.types[found.name], found, evaluated)
+        if isinstance(found, ir.StringEnum | ir.IntegerEnum) and found.open:
+            return [name, self._builtin("str" if isinstance(found, ir.StringEnum) else "int")]
+        return [name]
+
+    def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> str:
+        module = self._names.module(home)
+        if module != self._module:
+            (self.for_runtime if evaluated else self.for_checkers)[f".{module}"].add(name)
+        return name
+
+    def _builtin(self, name: str) -> str:
+        if name not in self.shadowed:
+            return name
+        self.needs_builtins = True
+        return f"builtins.{name}"
+
+
+def _join(parts: list[str]) -> str:
+    """Join alternatives as linters want them: each once, literals together and `None` last."""
+    if len(parts) == 1:
+        return parts[0]
+    if "Any" in parts:
+        return "Any"
+    literals = [part[8:-1] for part in parts if part.startswith("Literal[")]
+    merged = f"Literal[{', '.join(dict.fromkeys(literals))}]"
+    distinct = dict.fromkeys(merged if part.startswith("Literal[") else part for part in parts)
+    distinct.pop("Never", None)
+    if "float" in distinct:
+        distinct.pop("int", None)
+    return " | ".join(sorted(distinct, key=lambda part: part == "None")) or "Never"

@@ -1,0 +1,141 @@
+"""The expressions that decode and encode one value, as a codec module writes them."""
+
+from collections import defaultdict
+
+from ahpgen import ir
+from ahpgen.ir import Primitive, Type
+from ahpgen.targets.python import syntax
+from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.syntax import literal
+
+_CHECKS = {
+    Primitive.STRING: "string",
+    Primitive.BOOLEAN: "boolean",
+    Primitive.NULL: "null",
+    Primitive.NUMBER: "number",
+    Primitive.INTEGER: "integer",
+    Primitive.NOMINAL_INTEGER: "number",
+    Primitive.OBJECT: "json_object",
+    Primitive.ANY: "anything",
+    Primitive.NEVER: "nothing",
+}
+# The usual Python type of each primitive. A value of that type needs no call to check it.
+_FAST_TYPES: dict[Type, str] = {
+    Primitive.STRING: "str",
+    Primitive.BOOLEAN: "bool",
+    Primitive.NUMBER: "int",
+    Primitive.INTEGER: "int",
+    Primitive.NOMINAL_INTEGER: "int",
+    Primitive.OBJECT: "dict",
+}
+DISPATCH = "dispatch"
+
+
+def codec_module_name(module: str) -> str:
+    return f"for_{module}"
+
+
+class Expressions:
+    """Writes the expressions of one codec module, and notes what they import."""
+
+    def __init__(self, names: Names, module: str) -> None:
+        self._names = names
+        self._protocol = names.protocol
+        self._module = module
+        self.imports: dict[str, set[str]] = defaultdict(set)
+
+    def helper(self, module: str, name: str) -> str:
+        self.imports[f".{module}"].add(name)
+        return name
+
+    def import_lines(self) -> list[str]:
+        return syntax.import_lines(self.imports)
+
+    def model(self, name: str, home: ir.Declaration) -> str:
+        """A name from the model module that holds a declaration."""
+        self.imports[f"..{self._names.module(home)}"].add(name)
+        return name
+
+    def function(self, verb: str, declaration: ir.Declaration) -> str:
+        """A declaration's decoder or encoder, as this module calls it."""
+        name = f"{verb}_{self._names.functions[declaration.name]}"
+        home = codec_module_name(self._names.module(declaration))
+        if isinstance(declaration, ir.Union):
+            home = DISPATCH
+        if home == self._module:
+            return name
+        self.imports["."].add(home)
+        return f"{home}.{name}"
+
+    def simplify(self, type_: Type) -> Type:
+        """See through aliases, except those of containers, which may contain themselves."""
+        resolved = self._protocol.resolve(type_)
+        if resolved == ir.MapOf(Primitive.ANY):
+            return Primitive.OBJECT
+        is_container = isinstance(resolved, ir.ArrayOf | ir.MapOf | ir.TupleOf | ir.Nullable)
+        return type_ if is_container else resolved
+
+    # Decoding
+
+    def decoder(self, type_: Type) -> str:
+        """A callable that decodes the type."""
+        match self.simplify(type_):
+            case Primitive() as primitive:
+                return self.helper("values", _CHECKS[primitive])
+            case ir.Ref(name):
+                return self.function("decode", self._protocol.types[name])
+        return f"lambda item: {self.decode(type_, 'item')}"
+
+    def decode(self, type_: Type, value: str) -> str:
+        """An expression that decodes the variable `value`."""
+
+        def call(helper: str, *arguments: str) -> str:
+            return f"{self.helper('values', helper)}({', '.join((value, *arguments))})"
+
+        match self.simplify(type_):
+            case ir.Literal(exact):
+                return call("exactly", literal(exact))
+            case ir.EnumSubset(enum, values):
+                return call("some_of", self.decoder(ir.Ref(enum)), literal(values))
+            case ir.Nullable(inner):
+                return call("nullable", self.decoder(inner))
+            case ir.ArrayOf(item):
+                return call("array", self.decoder(item))
+            case ir.MapOf(item):
+                return call("mapping", self.decoder(item))
+            case ir.TupleOf(items, required, rest):
+                decoders = syntax.tuple_of([self.decoder(item) for item in items])
+                tail = [self.decoder(rest)] if rest else []
+                return call("positional", decoders, str(required), *tail)
+        return f"{self.decoder(type_)}({value})"
+
+    def guard(self, type_: Type, value: str) -> str | None:
+        """A condition that is false when the value is already fit to store."""
+        simple = self.simplify(type_)
+        if isinstance(simple, ir.Literal) and isinstance(simple.value, str):
+            return f"{value} != {literal(simple.value)}"
+        return f"type({value}) is not {_FAST_TYPES[simple]}" if simple in _FAST_TYPES else None
+
+    # Encoding
+
+    def encode(self, type_: Type, value: str) -> str:
+        """An expression for the JSON form of `value`, which is `value` where nothing changes."""
+        simple = self.simplify(type_)
+        found = self._protocol.declaration(simple)
+        if isinstance(simple, ir.EnumSubset):
+            found = self._protocol.types[simple.enum]
+        if simple is Primitive.ANY:
+            return f"{self.helper('registry', 'plain')}({value})"
+        if isinstance(simple, Primitive | ir.Literal):
+            return value
+        if isinstance(found, ir.Struct):
+            return f"{self.function('encode', found)}({value})"
+        if isinstance(found, ir.Enum):
+            return f"{self.helper('values', 'raw_value')}({value})"
+        if isinstance(simple, ir.ArrayOf):
+            item = self.simplify(simple.item)
+            if isinstance(item, Primitive) and item is not Primitive.ANY:
+                return f"list({value})"
+            if isinstance(struct := self._protocol.declaration(item), ir.Struct):
+                return f"list(map({self.function('encode', struct)}, {value}))"
+        return f"{self.helper('registry', 'to_json')}({value})"

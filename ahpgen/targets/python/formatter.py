@@ -1,0 +1,48 @@
+"""Formats generated Python, the same way on every machine."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.targets import Files
+
+# A broken file can only come from a project's own template.
+_HINT = "If the config sets `templates`, check those; otherwise report this as a fault in ahpgen."
+
+
+def format_files(files: Files, formatter: str) -> Files:
+    return _with_black(files) if formatter == "black" else _with_ruff(files)
+
+
+def _with_ruff(files: Files) -> Files:
+    # The binary installed beside ahpgen is the pinned one. One on PATH could format differently.
+    from ruff import find_ruff_bin  # type: ignore[import-untyped]
+
+    with tempfile.TemporaryDirectory(prefix="ahpgen-") as folder:
+        for name, text in files.items():
+            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).write_bytes(text.encode())
+        options = ["--isolated", "--no-cache", "--quiet", "--target-version", "py311"]
+        command = [find_ruff_bin(), "format", *options, *files]
+        result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+        if result.returncode:
+            reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
+            raise InputError(Diagnostic(f"ruff cannot format the models: {reason}", hint=_HINT))
+        return {name: Path(folder, name).read_bytes().decode() for name in files}
+
+
+def _with_black(files: Files) -> Files:
+    from black import format_str
+    from black.mode import Mode, TargetVersion
+    from black.parsing import InvalidInput
+
+    mode = Mode(target_versions={TargetVersion.PY311})
+    formatted = {}
+    for name, text in files.items():
+        try:
+            formatted[name] = format_str(text, mode=mode)
+        except InvalidInput as error:
+            message = f"black cannot format {name}: {error}"
+            raise InputError(Diagnostic(message, hint=_HINT)) from None
+    return formatted

@@ -1,0 +1,214 @@
+"""The view of one model module: its constants, enums, classes and aliases."""
+
+import re
+from dataclasses import dataclass, field
+
+from ahpgen import ir
+from ahpgen.ir import Presence
+from ahpgen.targets.python import syntax
+from ahpgen.targets.python.annotations import Annotations, is_written_inline
+from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.syntax import docstring, literal
+
+_ENUM_BASES = {ir.StringEnum: "StrEnum", ir.IntegerEnum: "IntEnum", ir.Bitset: "IntFlag"}
+_DEFAULTS = {Presence.REQUIRED: "", Presence.OPTIONAL: "None", Presence.THREE_STATE: "UNSET"}
+_PARAMETER_INDENT = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A constant, alias, attribute or enum member. Any part but the name may be empty."""
+
+    name: str
+    annotation: str
+    value: str
+    doc: str
+
+    @property
+    def declaration(self) -> str:
+        typed = f"{self.name}: {self.annotation}" if self.annotation else self.name
+        return f"{typed} = {self.value}" if self.value else typed
+
+
+@dataclass(frozen=True, slots=True)
+class EnumClass:
+    name: str
+    base: str
+    doc: str
+    members: list[Variable]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelClass:
+    name: str
+    doc: str
+    slots: dict[str, str]
+    fixed_keys: list[str]
+    secrets: list[str]
+    tags: list[Variable]
+    attributes: list[Variable]
+    extra_fields: str
+    """The parameter that takes undeclared keys."""
+    has_long_parameter: bool
+    """Black and ruff wrap such a parameter in different ways, so neither may touch it."""
+
+
+@dataclass(frozen=True, slots=True)
+class UnknownClass:
+    name: str
+    union: str
+    tag_key: str
+    tag_attribute: str | None
+
+
+@dataclass(slots=True)
+class ModelModule:
+    doc: str
+    constants: list[Variable] = field(default_factory=list)
+    enums: list[EnumClass] = field(default_factory=list)
+    classes: list[ModelClass] = field(default_factory=list)
+    unknown_classes: list[UnknownClass] = field(default_factory=list)
+    aliases: list[Variable] = field(default_factory=list)
+    standard_imports: list[str] = field(default_factory=list)
+    runtime_imports: list[str] = field(default_factory=list)
+    checker_imports: list[str] = field(default_factory=list)
+    late_imports: list[str] = field(default_factory=list)
+
+    @property
+    def exports(self) -> list[str]:
+        groups = (self.constants, self.enums, self.classes, self.unknown_classes, self.aliases)
+        return [each.name for group in groups for each in group]
+
+
+def model_module(module: str, names: Names) -> ModelModule:
+    return _Builder(module, names).build()
+
+
+class _Builder:
+    def __init__(self, module: str, names: Names) -> None:
+        self._module = module
+        self._names = names
+        self._types = Annotations(names, module)
+        self._runtime: set[str] = set()
+
+    def build(self) -> ModelModule:
+        names = self._names
+        constants = [c for c in names.protocol.constants if names.module(c) == self._module]
+        declarations = names.declared_in[self._module]
+        folder = [*constants, *declarations][0].module
+        view = ModelModule(docstring(f"The types of `{folder}`." if folder else "Protocol types."))
+        view.constants = [self._constant(constant) for constant in constants]
+        for each in declarations:
+            if isinstance(each, ir.Struct):
+                view.classes.append(self._class(each))
+            elif isinstance(each, ir.Enum):
+                view.enums.append(self._enum(each))
+            elif isinstance(each, ir.Alias) or not is_written_inline(each):
+                view.aliases.append(self._alias(each))
+                if isinstance(each, ir.Union) and each.open:
+                    view.unknown_classes.append(self._unknown_class(each))
+        self._add_imports(view)
+        return view
+
+    def _add_imports(self, view: ModelModule) -> None:
+        types = self._types
+        late = types.for_runtime
+        for_checkers = {module: used - late[module] for module, used in types.for_checkers.items()}
+        view.checker_imports = syntax.import_lines(for_checkers)
+        view.late_imports = syntax.import_lines(late)
+        if view.checker_imports:
+            types.typing("TYPE_CHECKING")
+        # An alternative may be asked for and then absorbed, as `Never` is in `Never | None`.
+        variables = [*view.aliases, *(v for each in view.classes for v in each.attributes)]
+        if not any(re.search(r"\bNever\b", each.declaration) for each in variables):
+            types.standard["typing"].discard("Never")
+        view.standard_imports = ["import builtins"] if types.needs_builtins else []
+        view.standard_imports += syntax.import_lines(types.standard)
+        view.runtime_imports = syntax.import_lines({"._runtime": self._runtime})
+
+    def _doc(self, doc: ir.Doc, indent: int = 0) -> str:
+        return docstring(self._names.describe(doc), indent) if doc.text or doc.tags else ""
+
+    def _constant(self, constant: ir.Constant) -> Variable:
+        annotation = self._types.typing("Final")
+        value = constant.value
+        if isinstance(value, dict):
+            self._types.standard["collections.abc"].add("Mapping")
+            annotation += f"[Mapping[str, {self._item_type(list(value.values()))}]]"
+        elif isinstance(value, list):
+            annotation += f"[tuple[{self._item_type(value)}, ...]]"
+        name = self._names.constants[constant.name]
+        return Variable(name, annotation, literal(value), self._doc(constant.doc))
+
+    def _item_type(self, items: list[ir.Json]) -> str:
+        found = {type(item) for item in items}
+        if len(found) == 1 and found <= {str, int, float, bool}:
+            return found.pop().__name__
+        return self._types.typing("Any")
+
+    def _enum(self, enum: ir.Enum) -> EnumClass:
+        base = _ENUM_BASES[type(enum)]
+        self._types.standard["enum"].add(base)
+        members = []
+        first_names: dict[str | int, str] = {}
+        for name, member in zip(self._names.members(enum), enum.members, strict=True):
+            first = first_names.setdefault(member.value, name)
+            value = literal(member.value) if first == name else first
+            members.append(Variable(name, "", value, self._doc(member.doc, 4)))
+        doc = self._doc(enum.doc, 4) or docstring(f"The values of `{enum.name}`.", 4)
+        return EnumClass(self._names.types[enum.name], base, doc, members)
+
+    def _class(self, struct: ir.Struct) -> ModelClass:
+        types = self._types
+        types.standard["dataclasses"].add("dataclass")
+        self._runtime.add("WireModel")
+        attribute_names = self._names.attributes(struct)
+        types.shadowed = set(attribute_names.values())
+        tags, attributes = [], []
+        for each in struct.fields:
+            name, doc = attribute_names[each.name], self._doc(each.doc, 4)
+            if each.fixed:
+                annotation = f"{types.typing('ClassVar')}[{types.of(each.type)}]"
+                tags.append(Variable(name, annotation, literal(each.fixed.value), doc))
+            else:
+                attributes.append(
+                    Variable(name, self._annotation(each), _DEFAULTS[each.presence], doc)
+                )
+        extra_fields = f"extra_fields: {types.of(ir.MapOf(ir.Primitive.ANY), 'None')} = None"
+        types.shadowed = ()
+
+        slots = {attribute_names[f.name]: f.name for f in struct.fields if not f.fixed}
+        longest = max((len(each.declaration) for each in attributes), default=0)
+        return ModelClass(
+            name=self._names.types[struct.name],
+            # Without a docstring, `dataclass` would spend import time on making one up.
+            doc=self._doc(struct.doc, 4) or docstring(f"The `{struct.name}` object.", 4),
+            slots={name: slots[name] for name in sorted(slots, key=syntax.natural_order)},
+            fixed_keys=[each.name for each in struct.fields if each.fixed],
+            secrets=[attribute_names[each.name] for each in struct.fields if each.sensitive],
+            tags=tags,
+            attributes=attributes,
+            extra_fields=extra_fields,
+            has_long_parameter=_PARAMETER_INDENT + longest >= syntax.LINE_LENGTH,
+        )
+
+    def _annotation(self, source: ir.Field) -> str:
+        if source.presence is Presence.THREE_STATE:
+            self._runtime |= {"UNSET", "Unset"}
+            return self._types.of(source.type, "Unset")
+        if source.presence is Presence.OPTIONAL:
+            return self._types.of(source.type, "None")
+        return self._types.of(source.type)
+
+    def _alias(self, alias: ir.Alias | ir.Union) -> Variable:
+        name, annotation = self._names.types[alias.name], self._types.typing("TypeAlias")
+        return Variable(name, annotation, self._types.evaluated(alias), self._doc(alias.doc))
+
+    def _unknown_class(self, union: ir.Union) -> UnknownClass:
+        self._runtime.add("UnknownVariant")
+        key = union.tag or ""
+        attribute = self._names.tag_attribute(key)
+        if attribute:
+            self._types.typing("ClassVar")
+        name = self._names.unknown_variants[union.name]
+        return UnknownClass(name, self._names.types[union.name], key, attribute)

@@ -1,0 +1,81 @@
+"""Python source text: literals, docstrings, and the orders that linters expect."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+LINE_LENGTH = 88
+
+
+def literal(value: object) -> str:
+    """JSON data as an expression, with tuples for arrays."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return tuple_of([literal(item) for item in value])
+    if isinstance(value, str) and value.isprintable() and not {'"', "\\"} & set(value):
+        return f'"{value}"'
+    return repr(value)
+
+
+def tuple_of(items: list[str]) -> str:
+    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
+
+
+def docstring(text: str, indent: int = 0) -> str:
+    """Any text as a docstring that it cannot end, for a line that is indented this far."""
+    lines = [line.rstrip() for line in text.expandtabs(4).strip().split("\n")]
+    if lines == [""]:
+        return ""
+    body = "\n".join(_printable(line.replace("\\", "\\\\")) for line in lines)
+    body = re.sub(r'"(?="")|^"|"$', r'\\"', body)
+    # Formatters differ on where the quotes go after an overlong line, so settle that here.
+    if len(lines) > 1 or indent + len(body) + 6 > LINE_LENGTH:
+        body += "\n" if len(lines) > 1 or indent + len(body) + 3 <= LINE_LENGTH else ""
+    return '"""' + re.sub(r"\n(?!\n)", "\n" + " " * indent, body) + '"""'
+
+
+def _printable(line: str) -> str:
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+
+
+def natural_order(name: str) -> list[tuple[str, int]]:
+    """A sort key that compares runs of digits by their value."""
+    return [
+        ("0", int(part)) if part.isascii() and part.isdigit() else (part, 0)
+        for part in re.findall(r"0|[0-9]+|.", name)
+    ]
+
+
+def sorted_names(names: Iterable[str]) -> list[str]:
+    """In the order of an import: constants, then classes, then the rest."""
+    return sorted(set(names), key=lambda n: (_category(n), natural_order(n.lower()), n))
+
+
+def sorted_exports(names: Iterable[str]) -> list[str]:
+    """In the order of `__all__`, where case counts."""
+    return sorted(names, key=lambda name: (_category(name), natural_order(name)))
+
+
+def _category(name: str) -> int:
+    if len(name) > 1 and name.isupper():
+        return 0
+    return 1 if name[0].isupper() else 2
+
+
+def import_lines(imports: Mapping[str, Iterable[str]]) -> list[str]:
+    """One statement per module, the furthest first."""
+
+    def order(module: str) -> tuple[int, list[tuple[str, int]]]:
+        return len(module.lstrip(".")) - len(module), natural_order(module)
+
+    named = {module: sorted_names(imports[module]) for module in sorted(imports, key=order)}
+    return [f"from {module} import {', '.join(names)}" for module, names in named.items() if names]
+
+
+def package_version(version: str | None) -> str:
+    """The protocol's version where packaging tools accept it. A date has its dashes made dots."""
+    if version and re.fullmatch(r"[0-9]+([.][0-9]+)*|[0-9]{4}-[0-9]{2}-[0-9]{2}", version):
+        return ".".join(str(int(part)) for part in re.split("[.-]", version))
+    return "0.0.0"
