@@ -3,3 +3,10 @@ sources: [types]
 out: generated
 package: ahp_types
 numbers: integer
+schema:
+  groups:
+    state: "*state.ts"
+    actions: "*actions.ts"
+    commands: "*commands.ts"
+    notifications: "*notifications.ts"
+    errors: "*errors.ts"

@@ -20,6 +20,15 @@ _TEXTS: Schema = {"type": ["array", "string"], "items": _TEXT, "pattern": _TEXT[
 
 TARGET_SETTINGS: Mapping[str, Schema] = {
     "python": _section({"formatter": {"enum": ["ruff", "black"]}}),
+    "schema": _section(
+        {
+            "closed": {"type": "boolean"},
+            "groups": {
+                "type": "object",
+                "additionalProperties": {**_TEXTS, "minItems": 1},
+            },
+        }
+    ),
 }
 """A target with settings has a top-level section of its own name."""
 

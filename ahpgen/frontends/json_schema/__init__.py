@@ -6,10 +6,11 @@ from pathlib import Path
 from ahpgen.diagnostics import InputError, Report
 from ahpgen.draft import Definition, Draft, Enumeration
 from ahpgen.frontends.json_schema.catalog import Catalog
+from ahpgen.frontends.json_schema.conjunctions import TooLarge
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.references import Library
-from ahpgen.frontends.json_schema.repeats import merge_repeats
-from ahpgen.frontends.json_schema.shapes import Shaper, TooLarge
+from ahpgen.frontends.json_schema.repeats import drop_forwarders, merge_repeats
+from ahpgen.frontends.json_schema.shapes import Shaper
 from ahpgen.options import ReadOptions
 
 __all__ = ["read_json_schemas"]
@@ -41,7 +42,7 @@ def read_json_schemas(
         _check_membership(node, defined.get(enum), report)
     definitions = [*defined.values(), *shaper.knots.values()]
     definitions.sort(key=lambda each: (not each.exported, each.path, each.span.line))
-    return Draft(merge_repeats(definitions))
+    return Draft(merge_repeats(drop_forwarders(definitions)))
 
 
 def _check_membership(node: Node, enum: Definition | None, report: Report) -> None:

@@ -13,6 +13,10 @@ from ahpgen.frontends.json_schema.nodes import Node
 MAX_CHAIN = 100
 
 
+class TooLarge(InputError):
+    """A definition expands past a limit. Others are likely to, so reading stops."""
+
+
 class Clause(NamedTuple):
     """A schema's own keywords, or with `choice` its `oneOf` or its `anyOf`."""
 
@@ -85,7 +89,7 @@ class Flattener:
             raise _cycle(trail[trail.index(node) :], self._targets)
         if len(trail) > MAX_CHAIN:
             message = f"`$ref` and `allOf` are chained more than {MAX_CHAIN} deep"
-            raise InputError(Diagnostic(message, trail[0].span(), "Shorten the chain."))
+            raise TooLarge(Diagnostic(message, trail[0].span(), "Shorten the chain."))
         bases = filter(None, (self._targets.get(node), *node.branches("allOf")))
         inherited = conjoin([self.flatten(base, (*trail, node)) for base in bases])
         own = [Clause(node, choice) for choice in CHOICES if choice in node.keywords]

@@ -88,8 +88,9 @@ def looks_like_schema(value: object) -> bool:
         return True
     for keyword in (*DEFINITIONS, "properties"):
         table = value.get(keyword)
-        if isinstance(table, dict) and any(map(_says_something, table.values())):
-            return all(map(is_schema, table.values()))
+        if isinstance(table, dict) and table:
+            entries = table.values()
+            return all(map(is_schema, entries)) and any(map(_says_something, entries))
     return _says_something(value) and all(key in _KNOWN or key[:2] == "x-" for key in value)
 
 

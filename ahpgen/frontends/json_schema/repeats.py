@@ -5,6 +5,26 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
 from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
+from ahpgen.naming import pascal_case
+
+
+def drop_forwarders(definitions: list[Definition]) -> list[Definition]:
+    """Leave out a definition that only points at its namesake, as many a root does."""
+    names = {each.key: pascal_case(each.name) for each in definitions}
+    forwards = {
+        each.key: each.shape.key
+        for each in definitions
+        if isinstance(each.shape, Link)
+        and each.shape.key != each.key
+        and names[each.shape.key] == names[each.key]
+    }
+
+    def stand_in(key: str) -> str:
+        while key in forwards:
+            key = forwards[key]
+        return key
+
+    return _keep_stand_ins(definitions, stand_in) if forwards else definitions
 
 
 def merge_repeats(definitions: list[Definition]) -> list[Definition]:
@@ -26,8 +46,12 @@ def merge_repeats(definitions: list[Definition]) -> list[Definition]:
 
     while (refined := _firsts(namesakes, signature)) != first:
         first = refined
-    if not first:
-        return definitions
+    return _keep_stand_ins(definitions, stand_in) if first else definitions
+
+
+def _keep_stand_ins(
+    definitions: list[Definition], stand_in: Callable[[str], str]
+) -> list[Definition]:
     return [
         replace(each, shape=_relink(each.shape, stand_in))
         for each in definitions

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import (
     AnyOf,
     Array,
@@ -26,6 +26,7 @@ from ahpgen.frontends.json_schema.conjunctions import (
     Clause,
     Conjunction,
     Flattener,
+    TooLarge,
     allows,
     conjoin,
     stated_types,
@@ -40,10 +41,6 @@ MAX_DEPTH = 60
 MAX_PARTS = 20_000
 
 _ANY_KEY = ("", ".*", "^.*", "^.*$", ".+", "^.+$")
-
-
-class TooLarge(InputError):
-    """A definition expands past the limit. Others are likely to, so reading stops."""
 
 
 class Shaper:
@@ -109,7 +106,7 @@ class Shaper:
         if len(self._active) >= MAX_DEPTH:
             message = f"schemas are nested more than {MAX_DEPTH} deep"
             hint = "Move an inner schema to `$defs`."
-            raise InputError(Diagnostic(message, whole.nodes[-1].span(), hint))
+            raise TooLarge(Diagnostic(message, whole.nodes[-1].span(), hint))
         self._active.add(whole.key)
         before = self._parts
         shape = self._build(whole)

@@ -16,6 +16,7 @@ from ahpgen.targets.schema.routing import Schema
 __all__ = ["SchemaBuilder", "message_schema", "pointer", "render"]
 
 _MESSAGE_BUNDLE = "message"
+_GROUP_NAME = re.compile(r"[\w-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -31,6 +32,9 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
 
 
 def _group_members(protocol: Protocol, group: str, patterns: str | Sequence[str]) -> list[str]:
+    if not _GROUP_NAME.fullmatch(group):
+        message = f"the schema group {group!r} cannot be part of a file's name"
+        raise InputError(Diagnostic(message, hint="Use letters, digits, `-` and `_`."))
     if group == _MESSAGE_BUNDLE and protocol.method_maps:
         message = f"the schema group {group!r} has the name of the JSON-RPC bundle"
         raise InputError(Diagnostic(message, hint="Give the group another name."))

@@ -5,17 +5,16 @@ JSON Schema front end reads them back.
 """
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from ahpgen import ir
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
+from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.schema.routing import Schema, guards, unknown_variants, wire_rule
 
 _MOST_LISTED_BITS = 8
-_LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|}]+)\s*\|?\s*([^}]*)\}")
 _FLAGS = ("clientDispatchable", "actions", "errorCodes", "nonexhaustive")
 
 _PRIMITIVES: dict[Primitive, Schema] = {
@@ -207,7 +206,7 @@ def _bounded(schema: Schema, bounds: ir.Bounds) -> Schema:
 
 def description(doc: Doc) -> str:
     """The text as plain Markdown, which is what editors show."""
-    return _LINK.sub(lambda link: link[2].strip() or f"`{link[1]}`", doc.text)
+    return comment_text(Doc(doc.text))
 
 
 def _documented(body: Schema, doc: Doc) -> Schema:
