@@ -49,6 +49,8 @@ class Plan:
     changes: tuple[Change, ...]
     interim_manifest: Manifest
     """Lists the old files and the new, for the time that both may be on disk."""
+    vanished: tuple[Path, ...]
+    """Listed files that are gone already. A killed run may have left their folders."""
 
 
 def plan_output(out: Path, rendered: Mapping[str, Files], *, complete: bool) -> list[Plan]:
@@ -106,7 +108,13 @@ class _Folder:
         if not files and self._manifest.target and not self._link_to(MANIFEST_NAME):
             changes.append(Change(Drift.STALE, self._root / MANIFEST_NAME))
         paths = tuple(self._root / name for name in wanted)
-        return Plan(self._root, paths, tuple(changes), Manifest(self._target, stale | listed))
+        interim = Manifest(self._target, stale | listed)
+        return Plan(self._root, paths, tuple(changes), interim, tuple(self._vanished()))
+
+    def _vanished(self) -> Iterator[Path]:
+        for name in self._manifest.files:
+            if not os.path.lexists(self._root / name) and not self._link_to(name):
+                yield self._root / name
 
     def _compare(self, name: str, new: bytes, leaving: set[Path]) -> Change | None:
         path = self._root / name

@@ -97,21 +97,25 @@ def _commit(plan: Plan) -> None:
     if any(change.path == manifest for change in changes):
         with _explained(manifest, _RUN_AGAIN):
             os.replace(_staged(plan, "interim"), manifest)
-    for number, change in sorted(
-        enumerate(changes),
-        key=lambda each: (each[1].path == manifest, each[1].drift != Drift.STALE),
-    ):
-        with _explained(change.path, _RUN_AGAIN):
-            if change.drift is Drift.STALE:
-                _remove(change.path, plan.folder)
+    for path in plan.vanished:
+        _tidy_after(path, plan.folder)
+
+    def turn(number: int) -> tuple[bool, bool]:
+        return changes[number].path == manifest, changes[number].drift is not Drift.STALE
+
+    for number in sorted(range(len(changes)), key=turn):
+        path = changes[number].path
+        with _explained(path, _RUN_AGAIN):
+            if changes[number].drift is Drift.STALE:
+                path.unlink(missing_ok=True)
+                _tidy_after(path, plan.folder)
             else:
-                change.path.parent.mkdir(parents=True, exist_ok=True)
-                os.replace(_staged(plan, number), change.path)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                os.replace(_staged(plan, number), path)
 
 
-def _remove(path: Path, root: Path) -> None:
-    """Remove a file, and the folders that this empties."""
-    path.unlink(missing_ok=True)
+def _tidy_after(path: Path, root: Path) -> None:
+    """Remove the folders that a removed file leaves empty."""
     # Bytecode would keep an emptied package's folder there, and importable.
     cache = path.parent / "__pycache__"
     if path.suffix == ".py" and not cache.is_symlink():
@@ -119,8 +123,8 @@ def _remove(path: Path, root: Path) -> None:
             for bytecode in cache.glob(f"{glob.escape(path.stem)}.*.pyc"):
                 bytecode.unlink()
             cache.rmdir()
-    with suppress(OSError):
-        for folder in takewhile(lambda parent: parent != root, path.parents):
+    for folder in takewhile(lambda parent: parent != root, path.parents):
+        with suppress(OSError):
             folder.rmdir()
 
 

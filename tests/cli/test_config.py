@@ -1,0 +1,128 @@
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from jsonschema import Draft202012Validator
+
+from ahpgen.config import load_config
+from ahpgen.config.model import default_package
+from ahpgen.config.schema import CONFIG_SCHEMA, surely_valid
+from ahpgen.options import ReadOptions
+from tests.cli.projects import execute, write_tree
+
+FULL = """\
+version: 1
+sources: types\\log
+out: ../elsewhere
+package: no
+targets: [python, python]
+numbers: integer
+exclude: ["*Internal"]
+ignore:
+  # - drafts/*
+drop_refs: "#/$defs/"
+tags: {A.b: "@sensitive", C: [exhaustive]}
+templates: types
+python: {formatter: black}
+"""
+
+
+def test_every_key(project):
+    write_tree(project, {"ahpgen.yaml": FULL})
+    config = load_config(Path("ahpgen.yaml"))
+    assert (config.sources, config.out) == ((project / "types/log",), project.parent / "elsewhere")
+    assert config.targets == ("python",)
+    assert config.read == ReadOptions(
+        numbers="integer",
+        exclude=("*Internal",),
+        drop_refs=("#/$defs/",),
+        tags={"A.b": ("sensitive",), "C": ("exhaustive",)},
+    )
+    python = config.target_options("python")
+    assert (python.package, python.templates) == ("no", project / "types")
+    assert python.settings == {"formatter": "black"}
+
+
+def test_a_valid_config_needs_no_heavy_import(project):
+    write_tree(project, {"ahpgen.yaml": FULL})
+    output = execute(sys.executable, "-X", "importtime", "-m", "ahpgen", "inspect", cwd=project)
+    imported = {line.rpartition("|")[2].strip() for line in output.splitlines()}
+    assert "yaml" in imported
+    assert not imported & {"jsonschema", "rich", "pydantic", "jinja2"}
+
+
+@pytest.mark.parametrize(
+    ("line", "error", "hint"),
+    [
+        ("pakage: a", "2:1: error: unknown key `pakage`", "Did you mean `package`?"),
+        ("python: {formater: a}", "2:10: error: unknown key", "Did you mean `formatter`?"),
+        ("zzz:", "2:1: error: unknown key `zzz`", "The keys here are version, sources"),
+        ("targets: [pyhton]", "2:11: error: each item of `targets` must", "mean `python`?"),
+        ("targets: python", "2:10: error: `targets` must be a list", "Write [python]."),
+        ("targets: []", "2:10: error: `targets` must not be empty", ""),
+        ("out: 1.0", "2:6: error: `out` must be text, not 1.0", "Put it in quotes."),
+        ('out: "a\\0"', "2:6: error: `out` cannot be", ""),
+        ("version: 2\nfuture: 1", "2:10: error: this config has version 2", "Upgrade ahpgen."),
+        ("version: true", "2:10: error: `version` must be 1, not true", ""),
+        ("package: My-Pkg", "2:10: error: `My-Pkg` cannot name a package", "Try my_pkg."),
+        ("package: json", "2:10: error: `json` cannot name a package", "standard library"),
+        ("templates: nowhere", "2:12: error: nowhere is not a folder", "relative to the config"),
+    ],
+)
+def test_a_mistake_gets_its_place_and_a_hint(project, run, line, error, hint):
+    write_tree(project, {"ahpgen.yaml": f"sources: [types]\n{line}\n"})
+    result = run("generate")
+    assert result.status == 2
+    assert result.err.startswith(f"ahpgen.yaml:{error}")
+    assert hint in result.err
+
+
+@pytest.mark.parametrize(
+    ("text", "errors"),
+    [
+        ("", ["the config has no `sources`"]),
+        ("- a", ["the config must be a mapping of keys to values, not a list"]),
+        ("source: types\nout: ''", ["unknown key `source`", "`out` must not be empty"]),
+        ("sources: [a, types, b]", ["a does not exist", "b does not exist"]),
+    ],
+)
+def test_each_mistake_is_reported_once(project, run, text, errors):
+    write_tree(project, {"ahpgen.yaml": text})
+    lines = run("check").err.splitlines()
+    assert [line.partition(" error: ")[2] for line in lines if " error: " in line] == errors
+
+
+@pytest.mark.parametrize(
+    ("source", "package"),
+    [
+        ("lib/debugProtocol.d.ts", "debug_protocol"),
+        ("wire.schema.json", "wire"),
+        ("Café API.yaml", "cafe_api"),
+        ("ahp-0.8.0-schemas", "ahp_0_8_0_schemas"),
+        ("types", "protocol_types"),
+        ("class.ts", "protocol_types"),
+        ("2026-07-28.json", "protocol_types"),
+    ],
+)
+def test_default_package(source, package):
+    assert default_package(Path(source)) == package
+
+
+keys = st.sampled_from([*CONFIG_SCHEMA["properties"], "formatter", "other"])
+values = st.recursive(
+    st.sampled_from([None, True, 0, 1, 1.5, "", "a", "a\n", "\0", "python", "any", "ruff"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=1000, deadline=None)
+@given(values | st.builds(lambda key, value: {"sources": "a", key: value}, keys, values))
+def test_the_quick_check_agrees_with_jsonschema(value):
+    assert surely_valid(value, CONFIG_SCHEMA) == Draft202012Validator(CONFIG_SCHEMA).is_valid(value)
+
+
+def test_the_quick_check_leaves_unknown_keywords_to_jsonschema():
+    assert not surely_valid("long", {"maxLength": 1})
