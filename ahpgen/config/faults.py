@@ -53,6 +53,8 @@ def _explain(error: ValidationError, document: Document) -> Iterator[Diagnostic]
         case "enum":
             choices = [str(choice) for choice in rule]
             hint = did_you_mean(value, choices) if isinstance(value, str) else ""
+            if value in choices:
+                hint = "Take away the quotes."
             wanted = choices[0] if len(choices) == 1 else f"one of {', '.join(choices)}"
             yield Diagnostic(f"{subject} must be {wanted}, not {_describe(value)}", span, hint)
         case "type":

@@ -19,6 +19,7 @@ MAX_ALIASED_VALUES = 200_000
 
 _TAG_PREFIX = "tag:yaml.org,2002:"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NO_BREAK_SPACE = re.compile(r"(^ *-?|:)\xa0", re.MULTILINE)
 _CORE_SCALARS: tuple[tuple[str, re.Pattern[str], Callable[[str], Any]], ...] = (
     ("null", re.compile("~|null|Null|NULL|"), lambda _: None),
     ("bool", re.compile("true|True|TRUE|false|False|FALSE"), lambda text: text[0] in "tT"),
@@ -54,11 +55,7 @@ def load_yaml(source: Source) -> Document:
         root = _Builder(events, locator).document()
     except yaml.MarkedYAMLError as error:
         offset = min(error.problem_mark.index, len(source.text)) if error.problem_mark else 0
-        hint = ""
-        if source.text[offset : offset + 1] == "\t":
-            hint = "Indent with spaces, not tabs."
-        elif error.context and error.context_mark:
-            hint = f"Found {error.context} on line {locator.span(error.context_mark.index).line}."
+        hint = _syntax_hint(error, offset, locator)
         raise locator.error(offset, f"invalid YAML: {error.problem}", hint) from None
 
     def locate(path: Sequence[str | int], key: bool) -> Span:
@@ -70,6 +67,17 @@ def load_yaml(source: Source) -> Document:
         return locator.span(key_offset if key else node.offset)
 
     return Document(root.value, locate)
+
+
+def _syntax_hint(error: yaml.MarkedYAMLError, offset: int, locator: Locator) -> str:
+    text = locator.source.text
+    if text[offset : offset + 1] == "\t":
+        return "Indent with spaces, not tabs."
+    if pasted := _NO_BREAK_SPACE.search(text, 0, offset + 2):
+        return f"Line {locator.span(pasted.start()).line} has a no-break space. Use a plain one."
+    if error.context and error.context_mark:
+        return f"Found {error.context} on line {locator.span(error.context_mark.index).line}."
+    return ""
 
 
 class _Builder:

@@ -65,6 +65,8 @@ def test_a_valid_config_needs_no_heavy_import(project):
         ("out: 1.0", "2:6: error: `out` must be text, not 1.0", "Put it in quotes."),
         ('out: "a\\0"', "2:6: error: `out` cannot be", ""),
         ("version: 2\nfuture: 1", "2:10: error: this config has version 2", "Upgrade ahpgen."),
+        ("version: '1'", '2:10: error: `version` must be 1, not "1"', "Take away the quotes."),
+        ("out:\xa0a\npackage: b", "3:1: error: invalid YAML", "Line 2 has a no-break space"),
         ("version: true", "2:10: error: `version` must be 1, not true", ""),
         ("package: My-Pkg", "2:10: error: `My-Pkg` cannot name a package", "Try my_pkg."),
         ("package: json", "2:10: error: `json` cannot name a package", "standard library"),
