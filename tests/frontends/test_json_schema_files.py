@@ -60,6 +60,13 @@ def test_a_root_that_points_at_its_namesake_is_one_type(load):
     assert [(name, type(each)) for name, each in protocol.types.items()] == [("A", ir.Struct)]
 
 
+def test_the_outer_of_two_namesakes_keeps_the_name(load):
+    inner = {"A": holding(x=STRING), "B": {**holding(y=STRING), "$defs": {"B": STRING}}}
+    protocol = load({"a.json": {"title": "A", **holding(z=ref("A")), "$defs": inner}})
+    assert len(protocol.types) == 4
+    assert [protocol.types[name].fields[0].name for name in "AB"] == ["z", "y"]
+
+
 def test_a_folder_may_hold_data_and_configs(load):
     protocol = load(
         {
@@ -192,6 +199,13 @@ def test_unchecked_keywords_warn_once_for_each_file(load):
     assert [each.message for each in report.diagnostics] == [
         "`pattern` is not checked (2 uses in this file)"
     ]
+
+
+def test_a_bound_warns_only_where_it_is_lost(load):
+    report = Report()
+    kept = {"anyOf": [{**STRING, "minLength": 1}, {"type": "null"}], "maxLength": 3}
+    load({"a.json": holding(a=kept, b={"items": {"minimum": 0}, "minItems": 1})}, report=report)
+    assert [each.message for each in report.diagnostics] == ["`minimum` is not checked"]
 
 
 def test_a_dropped_reference_leaves_a_union_and_opens_a_field(load):

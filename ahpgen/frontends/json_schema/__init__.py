@@ -1,6 +1,7 @@
 """The JSON Schema front end, for drafts 7 and 2020-12 in JSON or YAML."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ahpgen.diagnostics import InputError, Report
@@ -42,7 +43,19 @@ def read_json_schemas(
         _check_membership(node, defined.get(enum), report)
     definitions = [*defined.values(), *shaper.knots.values()]
     definitions.sort(key=lambda each: (not each.exported, each.path, each.span.line))
-    return Draft(merge_repeats(drop_forwarders(definitions)))
+    roots = {each.key for node, each in defined.items() if node.parent is None}
+    return Draft(_favour_roots(merge_repeats(drop_forwarders(definitions)), roots))
+
+
+def _favour_roots(definitions: list[Definition], roots: set[str]) -> list[Definition]:
+    """A root keeps its name when one of its own definitions has the same."""
+    taken = {(each.path, each.name) for each in definitions if each.key in roots}
+    return [
+        replace(each, exported=False)
+        if each.key not in roots and (each.path, each.name) in taken
+        else each
+        for each in definitions
+    ]
 
 
 def _check_membership(node: Node, enum: Definition | None, report: Report) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from ahpgen.diagnostics import Report
 from ahpgen.frontends.json_schema.keywords import (
+    BOUNDS,
     CHOICES,
     DEFINITIONS,
     EXPECTED,
@@ -145,7 +146,7 @@ class Catalog:
                 "To apply both, put the reference in an `allOf`.",
             )
         for keyword, value in node.keywords.items():
-            if _is_unchecked(keyword, value):
+            if _is_unchecked(keyword, value) or (keyword in BOUNDS and _loses_bounds(node)):
                 self._unchecked.setdefault((node.file, keyword), []).append(node)
 
 
@@ -159,6 +160,17 @@ def _is_unchecked(keyword: str, value: object) -> bool:
     if keyword == "unevaluatedProperties":
         return isinstance(value, dict) and bool(value)
     return keyword == "if" or not (isinstance(value, bool) or value == {})
+
+
+def _loses_bounds(node: Node) -> bool:
+    """The IR has room for bounds on fields and named types, but not on their parts."""
+    if node.positions or node.parent is None or _is_definition(node):
+        return False
+    if node.path[-2:-1] in (("oneOf",), ("anyOf",)) and isinstance(node.parent.value, list):
+        return sum(each != {"type": "null"} for each in node.parent.value) > 1
+    if isinstance(node.parent.value, list):
+        return node.path[-2:-1] != ("allOf",)
+    return node.path[-2:-1] != ("properties",)
 
 
 def _hint(keyword: str, value: object) -> str:

@@ -14,7 +14,7 @@ STRUCTURE = OBJECT_KEYWORDS | ARRAY_KEYWORDS | {"const", "enum", "x-nominal-inte
 """With `type`, the keywords that say something about a value's shape by themselves."""
 
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
-UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
+BOUNDS = frozenset({*LOWER_BOUNDS, "maximum", "exclusiveMaximum", "maxLength", "maxItems"})
 
 UNCHECKED = frozenset(
     {

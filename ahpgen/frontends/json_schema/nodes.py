@@ -12,11 +12,19 @@ from urllib.parse import urljoin
 
 from ahpgen.diagnostics import Span
 from ahpgen.documents import Document
-from ahpgen.frontends.json_schema.keywords import CHOICES, DEFINITIONS, EXPECTED, STRUCTURE
+from ahpgen.frontends.json_schema.keywords import (
+    ARRAY_KEYWORDS,
+    CHOICES,
+    DEFINITIONS,
+    EXPECTED,
+    OBJECT_KEYWORDS,
+    STRUCTURE,
+)
 
 Step = str | int
 
 _OLD_DRAFT = re.compile(r"json-schema\.org/draft-0[3-7]/")
+_NESTING = OBJECT_KEYWORDS | ARRAY_KEYWORDS | {"allOf", *CHOICES}
 _HIDDEN_BY_REF = STRUCTURE | {"type", "allOf", "not", *CHOICES}
 
 
@@ -94,6 +102,8 @@ class Node:
 
     def under(self, keyword: str) -> list[Node]:
         """The entries of a keyword that holds a list or a table."""
+        if keyword not in self.raw:
+            return []
         match self.keywords.get(keyword):
             case list(entries):
                 return [self.child(keyword).child(index) for index in range(len(entries))]
@@ -127,6 +137,8 @@ class Node:
 
     def subschemas(self) -> Iterator[Node]:
         """The schemas that this one's shape is made of."""
+        if _NESTING.isdisjoint(self.raw):
+            return
         for keyword in ("properties", "patternProperties"):
             yield from self.under(keyword)
         for keyword in ("allOf", *CHOICES):

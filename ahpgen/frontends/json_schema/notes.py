@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from ahpgen.frontends.json_schema.keywords import LOWER_BOUNDS, UPPER_BOUNDS, is_number
+from ahpgen.frontends.json_schema.keywords import BOUNDS, LOWER_BOUNDS, is_number
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.ir import Doc
 
@@ -21,16 +21,16 @@ def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
         text = node.keywords.get("description", "").strip() or text
         tags.update(_tags(node))
     limits = [limit for node in (*described, *bounded) for limit in _limits(node)]
-    for keywords, tightest in ((LOWER_BOUNDS, max), (UPPER_BOUNDS, min)):
-        for keyword in keywords:
-            if values := [value for name, value in limits if name == keyword]:
-                tags[keyword] = json.dumps(tightest(values))
+    for keyword in dict(limits):
+        tightest = max if keyword in LOWER_BOUNDS else min
+        tags[keyword] = json.dumps(tightest(value for name, value in limits if name == keyword))
     return Doc(text.replace("\r\n", "\n"), tuple(tags.items()))
 
 
 def _tags(node: Node) -> Iterator[tuple[str, str]]:
-    for tag in _TAGS:
-        value = node.keywords.get(f"x-{tag}", node.keywords.get(tag))
+    for keyword, value in node.keywords.items():
+        if (tag := keyword.removeprefix("x-")) not in _TAGS:
+            continue
         if value is True:
             yield tag, ""
         elif isinstance(value, str) or is_number(value):
@@ -40,8 +40,9 @@ def _tags(node: Node) -> Iterator[tuple[str, str]]:
 
 
 def _limits(node: Node) -> Iterator[tuple[str, int | float]]:
-    for keyword in (*LOWER_BOUNDS, *UPPER_BOUNDS):
-        value = node.keywords.get(keyword)
+    for keyword, value in node.keywords.items():
+        if keyword not in BOUNDS:
+            continue
         if value is True:
             value = node.keywords.get(keyword.removeprefix("exclusive").lower())
         if isinstance(value, int | float) and value is not False:

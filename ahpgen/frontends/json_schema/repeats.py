@@ -42,7 +42,12 @@ def merge_repeats(definitions: list[Definition]) -> list[Definition]:
 
     def signature(each: Definition) -> Hashable:
         shape = _relink(each.shape, stand_in)
-        return first[each.key], each.doc.tags, _ordered(shape), frozenset(_field_tags(shape))
+        return (
+            first[each.key],
+            frozenset(each.doc.tags),
+            _ordered(shape),
+            frozenset(_field_tags(shape)),
+        )
 
     while (refined := _firsts(namesakes, signature)) != first:
         first = refined
@@ -77,7 +82,7 @@ def _ordered(shape: Shape) -> Hashable:
 def _field_tags(shape: Shape) -> Iterator[Hashable]:
     if isinstance(shape, Object):
         for each in shape.properties:
-            yield each.name, each.doc.tags, frozenset(_field_tags(each.shape))
+            yield each.name, frozenset(each.doc.tags), frozenset(_field_tags(each.shape))
 
 
 def _relink(shape: Shape, stand_in: Callable[[str], str]) -> Shape:

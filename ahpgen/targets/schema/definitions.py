@@ -112,6 +112,9 @@ class SchemaBuilder:
     def _field(self, field: ir.Field) -> Schema:
         optional = field.presence is Presence.OPTIONAL
         schema = self.optional(field.type) if optional else self.type(field.type)
+        takes_anything = self.protocol.resolve(field.type) is Primitive.ANY
+        if takes_anything and field.presence is Presence.THREE_STATE:
+            schema = _or_null(schema)  # The source names null, so it is a state of its own.
         if field.sensitive:
             schema["x-sensitive"] = True
         return _documented(_bounded(schema, field.bounds), field.doc)
