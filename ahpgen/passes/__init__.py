@@ -9,21 +9,25 @@ from ahpgen.options import ReadOptions
 from ahpgen.passes import facts
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.flatten import Flattener
+from ahpgen.passes.numbers import settle_numbers
 from ahpgen.passes.shapes import Shapes
 from ahpgen.passes.tags import apply_configured_tags
 from ahpgen.passes.unions import route_unions
+from ahpgen.passes.variants import name_variants
 
 
 def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
     """Run the passes. `root` is the folder that modules are named from."""
     draft = fold_constants_into_enums(apply_configured_tags(draft, options, report))
-    shapes = Shapes(draft.definitions)
+    shapes = Shapes(settle_numbers(draft.definitions, options))
     shapes.report_cycles(report)
     report.raise_on_error()
 
-    tables = facts.find_tables(draft, shapes)
-    flattener = Flattener(shapes, root, options, report)
-    flattener.declare([each for each in draft.definitions if each.key not in tables.keys])
+    definitions = name_variants(shapes)
+    shapes = Shapes(definitions)
+    tables = facts.find_tables(shapes)
+    flattener = Flattener(shapes, root, report)
+    flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
     error_data = facts.error_data(tables.error_data, flattener)
     types = route_unions(flattener.declarations(), flattener.openness)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ahpgen.draft import AnyOf, Enumeration, Exact, Link, Shape
 from ahpgen.ir import Kind, Primitive
-from ahpgen.passes.shapes import Shapes
+from ahpgen.passes.shapes import Shapes, inline_members
 from ahpgen.passes.tags import is_bitset
 
 
@@ -58,7 +58,7 @@ def _splice(union: AnyOf, shapes: Shapes) -> Iterator[tuple[Shape, bool]]:
 
     A named union stays whole when no other member takes the same types of JSON value.
     """
-    direct = list(dict.fromkeys(_inline_members(union)))
+    direct = list(dict.fromkeys(inline_members(union)))
     takers = Counter(kind for member in direct for kind in shapes.kinds(member))
     seen: set[tuple[str, bool]] = set()
 
@@ -68,7 +68,7 @@ def _splice(union: AnyOf, shapes: Shapes) -> Iterator[tuple[Shape, bool]]:
             yield member, closed
         elif (visit := (target.key, closed or target.doc.has("exhaustive"))) not in seen:
             seen.add(visit)
-            for inner in _inline_members(target.shape):
+            for inner in inline_members(target.shape):
                 yield from spliced(inner, visit[1])
 
     for member in direct:
@@ -77,14 +77,6 @@ def _splice(union: AnyOf, shapes: Shapes) -> Iterator[tuple[Shape, bool]]:
             yield member, False
         else:
             yield from spliced(member, False)
-
-
-def _inline_members(shape: Shape) -> Iterator[Shape]:
-    if isinstance(shape, AnyOf):
-        for member in shape.members:
-            yield from _inline_members(member)
-    else:
-        yield shape
 
 
 def _merge_scalars(group: list[Shape], closed: bool, shapes: Shapes) -> list[Shape | Choices]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ahpgen import ir
-from ahpgen.draft import Definition, Draft, Enumeration, Object, Property, Value
+from ahpgen.draft import Definition, Enumeration, Object, Property, Value
 from ahpgen.ir import Declaration, Peer, Type
 from ahpgen.naming import Scope, pascal_case, words
 from ahpgen.passes.constant_enums import holds_error_codes
@@ -28,18 +28,19 @@ class Tables:
     """Those that no type uses, and that therefore need no model."""
 
 
-def find_tables(draft: Draft, shapes: Shapes) -> Tables:
-    used = {key for definition in draft.definitions for key in links_in(definition.shape)}
+def find_tables(shapes: Shapes) -> Tables:
+    definitions = shapes.definitions.values()
+    used = {key for definition in definitions for key in links_in(definition.shape)}
     codes = {
         str(member.value)
-        for each in draft.definitions
+        for each in definitions
         if isinstance(each.shape, Enumeration) and holds_error_codes(each.name, each.doc)
         for member in each.shape.members
         if isinstance(member.value, int)
     }
     candidates = [
         each
-        for each in draft.definitions
+        for each in definitions
         if _properties(each) and (each.key not in used or each.doc.has("methods"))
     ]
     method_maps = [each for each in candidates if _is_method_map(each, shapes)]

@@ -10,10 +10,9 @@ from ahpgen.diagnostics import Report, Span
 from ahpgen.draft import Definition, Exact, Link, Property, Shape
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
 from ahpgen.naming import Scope, pascal_case
-from ahpgen.options import ReadOptions
 from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
-from ahpgen.passes.shapes import Shapes
+from ahpgen.passes.shapes import Shapes, is_struct
 from ahpgen.passes.tags import is_bitset, is_sensitive, read_bounds, stated_openness
 
 
@@ -33,12 +32,11 @@ class Site:
 
 
 class Flattener:
-    def __init__(self, shapes: Shapes, root: Path, options: ReadOptions, report: Report) -> None:
+    def __init__(self, shapes: Shapes, root: Path, report: Report) -> None:
         self.shapes = shapes
         self.root = root
         self.openness: dict[str, bool | None] = {}
         """For each union, whether its tags say that it is open."""
-        self._options = options
         self._report = report
         self._scope = Scope()
         self._names: dict[str, str] = {}
@@ -75,7 +73,7 @@ class Flattener:
             case Link(key):
                 return Ref(self._names[key])
             case Primitive():
-                return self._number(site.doc) if shape is Primitive.NUMBER else shape
+                return shape
             case Exact(value, enum):
                 return ir.Literal(value, self._names.get(enum) if enum else None)
             case draft.Array(item):
@@ -108,13 +106,6 @@ class Flattener:
     def _add(self, declaration: ir.Declaration, site: Site) -> Ref:
         self._declared[site.home.key].append(declaration)
         return Ref(declaration.name)
-
-    def _number(self, doc: Doc) -> Primitive:
-        if doc.has("integer"):
-            return Primitive.INTEGER
-        if self._options.numbers == "integer" and doc.get("format") not in ("float", "double"):
-            return Primitive.NOMINAL_INTEGER
-        return Primitive.NUMBER
 
     # Objects
 
@@ -245,7 +236,7 @@ class Flattener:
         header = self._header(site)
         # The members take the union's tags, but its description would be wrong for them.
         base = Site(header["name"], site.home, site.span, Doc(tags=site.doc.tags))
-        objects = [m for m in found.members if isinstance(m, draft.Object) and _is_struct(m)]
+        objects = [m for m in found.members if is_struct(m)]
         suffixes = dict(zip(objects, names.variant_suffixes(objects, self.shapes), strict=True))
         members = [
             self.type_of(member, base.inner(_member_suffix(member, suffixes)))
@@ -278,10 +269,6 @@ class Flattener:
                     union = ir.Union(**self._header(site), members=members, routes=(), open=False)
                     return self._add(union, site)
         return None
-
-
-def _is_struct(shape: draft.Object) -> bool:
-    return bool(shape.properties) or shape.extra is None
 
 
 def _member_suffix(member: Shape | Choices, suffixes: dict[draft.Object, str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
+from typing import TypeGuard
 
 from ahpgen.diagnostics import Report
 from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
@@ -15,7 +16,10 @@ class Shapes:
 
     def report_cycles(self, report: Report) -> None:
         """Refuse a type that is one of its own alternatives, as no value would ever end it."""
-        graph = {key: list(_alternative_links(d.shape)) for key, d in self.definitions.items()}
+        graph = {
+            key: [member.key for member in inline_members(each.shape) if isinstance(member, Link)]
+            for key, each in self.definitions.items()
+        }
         try:
             TopologicalSorter(graph).prepare()
         except CycleError as error:
@@ -55,12 +59,17 @@ class Shapes:
                 return self._kinds[key]
 
 
-def _alternative_links(shape: Shape) -> Iterator[str]:
-    if isinstance(shape, Link):
-        yield shape.key
-    elif isinstance(shape, AnyOf):
+def inline_members(shape: Shape) -> Iterator[Shape]:
+    if isinstance(shape, AnyOf):
         for member in shape.members:
-            yield from _alternative_links(member)
+            yield from inline_members(member)
+    else:
+        yield shape
+
+
+def is_struct(shape: object) -> TypeGuard[Object]:
+    """Whether a shape is an object that is more than a map."""
+    return isinstance(shape, Object) and (bool(shape.properties) or shape.extra is None)
 
 
 def links_in(shape: Shape | None) -> Iterator[str]:

@@ -1,0 +1,34 @@
+"""Settle what each `number` is, from the tags where it is written and the config's convention."""
+
+from dataclasses import replace
+
+from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple
+from ahpgen.ir import Doc, Primitive
+from ahpgen.options import ReadOptions
+
+
+def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[Definition]:
+    untagged = Primitive.NOMINAL_INTEGER if options.numbers == "integer" else Primitive.NUMBER
+
+    def settled(shape: Shape, doc: Doc) -> Shape:
+        match shape:
+            case Primitive.NUMBER if doc.has("integer"):
+                return Primitive.INTEGER
+            case Primitive.NUMBER if doc.get("format") not in ("float", "double"):
+                return untagged
+            case Array(item):
+                return Array(settled(item, doc))
+            case AnyOf(members):
+                return AnyOf(tuple(settled(member, doc) for member in members))
+            case Tuple(items, required, rest):
+                items = tuple(settled(item, doc) for item in items)
+                return Tuple(items, required, rest and settled(rest, doc))
+            case Object(properties, extra):
+                return Object(tuple(map(field, properties)), extra and settled(extra, doc))
+        return shape
+
+    def field(source: Property) -> Property:
+        shape = settled(source.shape, source.doc)
+        return source if shape is source.shape else replace(source, shape=shape)
+
+    return [replace(each, shape=settled(each.shape, each.doc)) for each in definitions]
