@@ -1,0 +1,209 @@
+"""Holds `types/` to the names, shapes and tables of upstream's AHP 0.9.0."""
+
+import json
+
+import pytest
+
+from ahpgen import ir
+
+# Upstream's schema has one type for all numbers; the tables say which are fractional.
+PRIMITIVES = {ir.Primitive.INTEGER: "number", ir.Primitive.NOMINAL_INTEGER: "number"}
+
+
+@pytest.fixture(scope="module")
+def definitions(shared):
+    return json.loads((shared / "ahp-0.9.0/wire.schema.json").read_bytes())["definitions"]
+
+
+@pytest.fixture(scope="module")
+def tables(shared):
+    return json.loads((shared / "ahp-0.9.0/tables.json").read_bytes())
+
+
+# Both sides are reduced to a shape: the set of a type's alternatives, each spelt as text. A type
+# that upstream names stays a name, except a union within a union, whose nesting does not matter.
+
+
+def spell(shape):
+    return " | ".join(sorted(shape))
+
+
+def spell_field(name, required, shape):
+    return f"{name}{'' if required else '?'}: {spell(shape)}"
+
+
+def object_shape(fields, extra):
+    parts = sorted(fields) + ([] if extra == {"any"} else [f"*: {spell(extra)}"])
+    return {"{" + "; ".join(parts) + "}"}
+
+
+def their_fields(schema, definitions):
+    return {
+        spell_field(name, name in schema.get("required", ()), their_shape(value, definitions))
+        for name, value in schema.get("properties", {}).items()
+    }
+
+
+def their_shape(schema, definitions, in_union=False):
+    match schema:
+        case {"$ref": pointer}:
+            name = pointer.rpartition("/")[2]
+            if in_union and "anyOf" in definitions[name]:
+                return their_shape(definitions[name], definitions)
+            return {name}
+        case {"anyOf": members}:
+            return set().union(*(their_shape(each, definitions, True) for each in members))
+        case {"const": value}:
+            return {json.dumps(value)}
+        case {"enum": values}:
+            return set(map(json.dumps, values))
+        case {"type": "array", "items": item}:
+            return {f"[{spell(their_shape(item, definitions))}]"}
+        case {"type": "object"}:
+            extra = their_shape(schema.get("additionalProperties", {}), definitions)
+            return object_shape(their_fields(schema, definitions), extra)
+        case {"type": str(name)}:
+            return {name}
+        case {"type": list(names)}:
+            return set(names)
+        case {"not": {}}:
+            return {"never"}
+    assert schema == {}
+    return {"any"}
+
+
+def our_fields(struct, protocol, named):
+    return {
+        spell_field(f.name, f.required, our_shape(f.type, protocol, named)) for f in struct.fields
+    }
+
+
+def our_shape(node, protocol, named, in_union=False):
+    def shape(inner, in_union=False):
+        return our_shape(inner, protocol, named, in_union)
+
+    match node:
+        case ir.Ref(name):
+            found = protocol.types[name]
+            spliced = in_union and isinstance(found, ir.Union)
+            return {name} if name in named and not spliced else shape(found, in_union)
+        case ir.Struct():
+            return object_shape(our_fields(node, protocol, named), shape(node.extra))
+        case ir.Union():
+            return set().union(*(shape(member, in_union=True) for member in node.members))
+        case ir.Alias():
+            return shape(node.type, in_union)
+        case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
+            return {json.dumps(member.value) for member in node.members}
+        case ir.EnumSubset(values=values):
+            return set(map(json.dumps, values))
+        case ir.Literal(value):
+            return {json.dumps(value)}
+        case ir.ArrayOf(item):
+            return {f"[{spell(shape(item))}]"}
+        case ir.MapOf(value):
+            return object_shape((), shape(value))
+        case ir.Nullable(inner):
+            return shape(inner, in_union=True) | {"null"}
+        case ir.Primitive.OBJECT:
+            return object_shape((), {"any"})
+    return {PRIMITIVES.get(node, node.value)}
+
+
+def all_fields(protocol):
+    for found in protocol.types.values():
+        if isinstance(found, ir.Struct):
+            yield from ((f"{found.name}.{field.name}", field) for field in found.fields)
+
+
+def type_name(type_):
+    return None if type_ is ir.Primitive.NULL else type_.name
+
+
+def test_every_type_is_in_the_folder_of_its_channel(protocol, tables, definitions):
+    theirs = {name: channel for channel, names in tables["types"].items() for name in names}
+    assert theirs.keys() == definitions.keys()
+    assert {n: t.module for n, t in protocol.types.items() if n in theirs} == theirs
+
+
+def test_every_object_has_the_same_fields(protocol, definitions):
+    theirs, ours = set(), set()
+    for name, schema in definitions.items():
+        if schema.get("type") == "object":
+            struct = protocol.types[name]
+            theirs |= {f"{name}.{field}" for field in their_fields(schema, definitions)}
+            ours |= {f"{name}.{field}" for field in our_fields(struct, protocol, definitions)}
+    assert "ChatDeltaAction.content: string" in theirs
+    assert ours == theirs
+
+
+def test_every_type_has_the_same_shape(protocol, definitions):
+    theirs = {name: their_shape(schema, definitions) for name, schema in definitions.items()}
+    ours = {name: our_shape(protocol.types[name], protocol, definitions) for name in definitions}
+    assert ours == theirs
+
+
+def test_enums_have_the_same_members_and_openness(protocol, tables, definitions):
+    ours = {
+        name: {
+            "open": isinstance(found, ir.Bitset) or found.open,
+            "members": {member.name: member.value for member in found.members},
+        }
+        for name, found in protocol.types.items()
+        if name in definitions and isinstance(found, ir.Enum)
+    }
+    assert ours == tables["enums"]
+
+
+def test_actions_have_the_same_senders_and_versions(protocol, tables):
+    ours = {
+        action.tag: {
+            "interfaces": list(action.structs),
+            "clientDispatchable": action.client_dispatchable,
+            "introducedIn": action.since,
+        }
+        for action in protocol.actions
+    }
+    assert ours == tables["actions"]
+
+
+def test_method_maps_are_the_same(protocol, tables):
+    def signature(method):
+        parts = {"params": method.params, "result": method.result}
+        return {key: type_name(type_) for key, type_ in parts.items() if type_ is not None}
+
+    ours = {
+        table.name: {method.name: signature(method) for method in table.methods}
+        for table in protocol.method_maps
+    }
+    assert ours == tables["methods"]
+
+
+def test_error_codes_and_their_data_are_the_same(protocol, tables):
+    codes = {name: code for group in tables["errorCodes"].values() for name, code in group.items()}
+    assert {error.name: error.code for error in protocol.error_codes} == codes
+    data = {error.name: type_name(error.data) for error in protocol.error_codes if error.data}
+    assert data == tables["errorData"]
+
+
+def test_the_same_fields_are_fractional(protocol, tables):
+    ours = {name for name, field in all_fields(protocol) if field.type is ir.Primitive.NUMBER}
+    assert ours == set(tables["fractionalFields"])
+
+
+def test_the_same_fields_have_bounds(protocol, tables):
+    ours = {name: f.bounds for name, f in all_fields(protocol) if f.bounds != ir.NO_BOUNDS}
+    assert ours == {name: ir.Bounds(**limits) for name, limits in tables["bounds"].items()}
+
+
+def test_the_versions_are_the_same(protocol, tables):
+    constants = {constant.name: constant.value for constant in protocol.constants}
+    assert protocol.version == tables["protocolVersion"]
+    assert constants["SUPPORTED_PROTOCOL_VERSIONS"] == tables["supportedVersions"]
+
+
+def test_every_declaration_has_a_doc_comment(protocol):
+    declared = [found for found in protocol.types.values() if not found.synthetic]
+    methods = [method for table in protocol.method_maps for method in table.methods]
+    documented = [*declared, *protocol.constants, *protocol.method_maps, *methods]
+    assert [each.name for each in (*documented, *protocol.error_codes) if not each.doc.text] == []
