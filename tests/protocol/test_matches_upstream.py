@@ -33,7 +33,8 @@ def spell_field(name, required, shape):
 
 
 def object_shape(fields, extra):
-    parts = sorted(fields) + ([] if extra == {"any"} else [f"*: {spell(extra)}"])
+    # Unknown keys are always kept, so `Record<string, never>` is as open as any other object.
+    parts = sorted(fields) + ([] if extra <= {"any", "never"} else [f"*: {spell(extra)}"])
     return {"{" + "; ".join(parts) + "}"}
 
 
@@ -129,7 +130,7 @@ def test_every_type_is_in_the_folder_of_its_channel(protocol, tables, definition
 def test_every_object_has_the_same_fields(protocol, definitions):
     theirs, ours = set(), set()
     for name, schema in definitions.items():
-        if schema.get("type") == "object":
+        if "properties" in schema:
             struct = protocol.types[name]
             theirs |= {f"{name}.{field}" for field in their_fields(schema, definitions)}
             ours |= {f"{name}.{field}" for field in our_fields(struct, protocol, definitions)}
