@@ -1,0 +1,79 @@
+"""Pure reducers: the next state of a channel, given its state and an action."""
+
+from typing import TypeAlias, TypeVar
+
+import ahp_types as ahp
+
+from . import (
+    _annotations,
+    _automation,
+    _automation_run,
+    _changeset,
+    _chat,
+    _chat_input,
+    _chat_queue,
+    _chat_tool_calls,
+    _chat_turns,
+    _resource_watch,
+    _root,
+    _session,
+    _session_customizations,
+    _terminal,
+)
+from ._handlers import by_action_type
+
+__all__ = ["ChannelState", "reduce"]
+
+ChannelState: TypeAlias = (
+    ahp.RootState
+    | ahp.SessionState
+    | ahp.ChatState
+    | ahp.TerminalState
+    | ahp.ChangesetState
+    | ahp.AnnotationsState
+    | ahp.ResourceWatchState
+    | ahp.AutomationState
+    | ahp.AutomationRunState
+)
+"""The state of any channel."""
+
+_State = TypeVar("_State", bound=ChannelState)
+
+_HANDLERS = by_action_type(
+    _annotations.handlers,
+    _automation.handlers,
+    _automation_run.handlers,
+    _changeset.handlers,
+    _chat.handlers,
+    _chat_input.handlers,
+    _chat_queue.handlers,
+    _chat_tool_calls.handlers,
+    _chat_turns.handlers,
+    _resource_watch.handlers,
+    _root.handlers,
+    _session.handlers,
+    _session_customizations.handlers,
+    _terminal.handlers,
+)
+
+
+def reduce(state: _State, action: ahp.StateAction) -> _State:
+    """The state after `action`. Neither argument is changed, and the result shares their parts.
+
+    `state` itself comes back when the action is unknown, is for another kind of channel, or
+    changes nothing.
+    """
+    try:
+        found = _HANDLERS.get(action.type)
+    except AttributeError:
+        raise _not_a_model("an action", action) from None
+    if found is not None and isinstance(state, found.state_class):
+        reduced: _State = found.handle(state, action)
+        return reduced
+    if not isinstance(state, ahp.WireModel):
+        raise _not_a_model("a channel's state", state)
+    return state
+
+
+def _not_a_model(wanted: str, got: object) -> TypeError:
+    return TypeError(f"reduce() takes {wanted} as an ahp_types model, not {type(got).__name__}")

@@ -1,0 +1,257 @@
+"""The life of a tool call. An action that does not fit the call's state leaves the call alone."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+import ahp_types as ahp
+from ahp_types import ChatState, ToolCallResponsePart
+from ahp_types import ToolCallAuthRequiredState as AwaitingAuth
+from ahp_types import ToolCallCancelledState as Cancelled
+from ahp_types import ToolCallCompletedState as Completed
+from ahp_types import ToolCallPendingConfirmationState as AwaitingApproval
+from ahp_types import ToolCallPendingResultConfirmationState as AwaitingReview
+from ahp_types import ToolCallRunningState as Running
+from ahp_types import ToolCallState as Call
+from ahp_types import ToolCallStreamingState as Streaming
+
+from ._active_turn import active_turn, append_part, refresh_status, with_parts
+from ._handlers import Handlers
+from ._lists import with_item
+from ._models import overlay, replace, same, update
+from ._text import append_text
+from ._tool_call_states import KnownCall, given, invocation, outcome
+
+handlers = Handlers(ChatState)
+From = TypeVar("From", bound=KnownCall)
+
+
+class _NamesCall(Protocol):
+    turn_id: str
+    tool_call_id: str
+
+
+@handlers.add
+def start(state: ChatState, action: ahp.ChatToolCallStartAction) -> ChatState:
+    call = Streaming(
+        tool_call_id=action.tool_call_id,
+        tool_name=action.tool_name,
+        display_name=action.display_name,
+        intention=action.intention,
+        contributor=action.contributor,
+        meta=action.meta,
+    )
+    return append_part(state, action.turn_id, ToolCallResponsePart(tool_call=call))
+
+
+@handlers.add
+def stream_input(state: ChatState, action: ahp.ChatToolCallDeltaAction) -> ChatState:
+    def change(call: Streaming) -> Call:
+        text = call.partial_input
+        if action.content is not None:
+            text = append_text(text or "", action.content)
+        message = given(action.invocation_message, call.invocation_message)
+        meta = given(action.meta, call.meta)
+        return update(call, partial_input=text, invocation_message=message, meta=meta)
+
+    return _edit(state, action, (Streaming,), change)
+
+
+@handlers.add
+def set_content(state: ChatState, action: ahp.ChatToolCallContentChangedAction) -> ChatState:
+    def change(call: Running) -> Call:
+        return update(call, content=action.content, meta=given(action.meta, call.meta))
+
+    return _edit(state, action, (Running,), change)
+
+
+@handlers.add
+def mark_ready(state: ChatState, action: ahp.ChatToolCallReadyAction) -> ChatState:
+    def change(call: Streaming | Running | AwaitingApproval) -> Call:
+        fields = invocation(call, action.meta)
+        fields["intention"] = given(action.intention, call.intention)
+        fields["invocation_message"] = action.invocation_message
+        fields["tool_input"] = given(action.tool_input, fields["tool_input"])
+        contributor = _refined(call.contributor, action.contributor)
+        ready: Call
+        if action.confirmed:
+            ready = Running(**fields, contributor=contributor, confirmed=action.confirmed)
+        elif isinstance(call, AwaitingApproval):
+            # A repeated prompt keeps whatever the new one does not restate.
+            earlier = AwaitingApproval(
+                **fields,
+                contributor=contributor,
+                confirmation_title=call.confirmation_title,
+                risk_assessment=call.risk_assessment,
+                edits=call.edits,
+                editable=call.editable,
+                options=call.options,
+            )
+            ready = _prompted(earlier, action)
+        else:
+            ready = _prompted(AwaitingApproval(**fields, contributor=contributor), action)
+        return call if same(call, ready) else ready
+
+    accepted: tuple[type[Streaming | Running | AwaitingApproval], ...]
+    accepted = (Streaming, Running, AwaitingApproval)
+    return refresh_status(_edit(state, action, accepted, change))
+
+
+def _prompted(call: AwaitingApproval, action: ahp.ChatToolCallReadyAction) -> AwaitingApproval:
+    edits = call.edits
+    if action.edits is not None:
+        # The action and the state each declare this shape, so each has a class for it.
+        edits = ahp.ToolCallPendingConfirmationStateEdits(
+            items=action.edits.items, extra_fields=action.edits.extra_fields
+        )
+    return replace(
+        call,
+        confirmation_title=given(action.confirmation_title, call.confirmation_title),
+        risk_assessment=given(action.risk_assessment, call.risk_assessment),
+        edits=edits,
+        editable=given(action.editable, call.editable),
+        options=given(action.options, call.options),
+    )
+
+
+def _refined(
+    old: ahp.ToolCallContributor | None, new: ahp.ToolCallContributor | None
+) -> ahp.ToolCallContributor | None:
+    """Which client runs a call, if any does, is settled when the call starts."""
+    return new if new is not None and _running_client(new) == _running_client(old) else old
+
+
+def _running_client(contributor: ahp.ToolCallContributor | None) -> str | None:
+    return contributor.client_id if isinstance(contributor, ahp.ToolCallClientContributor) else None
+
+
+@handlers.add
+def confirm(state: ChatState, action: ahp.ChatToolCallConfirmedAction) -> ChatState:
+    def change(call: AwaitingApproval) -> Call:
+        fields = invocation(call, action.meta)
+        chosen = action.selected_option_id
+        option = next((each for each in call.options or () if chosen and each.id == chosen), None)
+        if isinstance(action, ahp.ChatToolCallDeniedAction):
+            return Cancelled(
+                **fields,
+                contributor=call.contributor,
+                selected_option=option,
+                reason=action.reason,
+                reason_message=action.reason_message,
+                user_suggestion=action.user_suggestion,
+            )
+        # Input that is only referred to is edited in its own resource.
+        if isinstance(call.tool_input, str):
+            fields["tool_input"] = given(action.edited_tool_input, call.tool_input)
+        return Running(
+            **fields,
+            contributor=call.contributor,
+            selected_option=option,
+            confirmed=action.confirmed,
+        )
+
+    return refresh_status(_edit(state, action, (AwaitingApproval,), change))
+
+
+@handlers.add
+def complete(state: ChatState, action: ahp.ChatToolCallCompleteAction) -> ChatState:
+    def change(call: Running | AwaitingApproval | AwaitingAuth) -> Call:
+        result = outcome(action.result)
+        needs_review = action.requires_result_confirmation
+        if isinstance(call, AwaitingAuth):
+            # Without credentials a call can only fail, and there is nothing to review.
+            if action.result.success:
+                return call
+            result["content"] = given(action.result.content, call.content)
+            needs_review = False
+        approved = None if isinstance(call, AwaitingApproval) else call
+        ended = (AwaitingReview if needs_review else Completed)(
+            **invocation(call, action.meta),
+            **result,
+            contributor=call.contributor,
+            confirmed=approved.confirmed if approved else ahp.ToolCallConfirmationReason.NOT_NEEDED,
+            selected_option=approved.selected_option if approved else None,
+        )
+        return overlay(ended, _unread_keys(action.result))
+
+    accepted: tuple[type[Running | AwaitingApproval | AwaitingAuth], ...]
+    accepted = (Running, AwaitingApproval, AwaitingAuth)
+    return refresh_status(_edit(state, action, accepted, change))
+
+
+def _unread_keys(result: ahp.ToolCallResult) -> dict[str, object] | None:
+    """The result's unknown keys and nulls, less any null that a field has since replaced."""
+    extras = result.extra_fields
+    return extras and {key: value for key, value in ahp.encode(result).items() if key in extras}
+
+
+@handlers.add
+def review_result(state: ChatState, action: ahp.ChatToolCallResultConfirmedAction) -> ChatState:
+    def change(call: AwaitingReview) -> Call:
+        if action.approved:
+            return Completed(
+                **invocation(call, action.meta),
+                **outcome(call),
+                contributor=call.contributor,
+                selected_option=call.selected_option,
+                confirmed=call.confirmed,
+            )
+        return Cancelled(
+            **invocation(call, action.meta),
+            contributor=call.contributor,
+            selected_option=call.selected_option,
+            reason=ahp.ToolCallCancellationReason.RESULT_DENIED,
+        )
+
+    return refresh_status(_edit(state, action, (AwaitingReview,), change))
+
+
+@handlers.add
+def require_auth(state: ChatState, action: ahp.ChatToolCallAuthRequiredAction) -> ChatState:
+    def change(call: Running) -> Call:
+        if not isinstance(call.contributor, ahp.ToolCallMcpContributor):
+            return call
+        return AwaitingAuth(
+            **invocation(call, action.meta),
+            auth=action.auth,
+            contributor=call.contributor,
+            selected_option=call.selected_option,
+            confirmed=call.confirmed,
+            content=call.content,
+        )
+
+    return refresh_status(_edit(state, action, (Running,), change))
+
+
+@handlers.add
+def resolve_auth(state: ChatState, action: ahp.ChatToolCallAuthResolvedAction) -> ChatState:
+    def change(call: AwaitingAuth) -> Call:
+        return Running(
+            **invocation(call, action.meta),
+            contributor=call.contributor,
+            selected_option=call.selected_option,
+            confirmed=call.confirmed,
+            content=call.content,
+        )
+
+    return refresh_status(_edit(state, action, (AwaitingAuth,), change))
+
+
+def _edit(
+    state: ChatState,
+    action: _NamesCall,
+    accepted: tuple[type[From], ...],
+    change: Callable[[From], Call],
+) -> ChatState:
+    """Change each call that the action names and that is in one of the accepted states."""
+    turn = active_turn(state, action.turn_id)
+    if turn is None:
+        return state
+    parts = turn.response_parts
+    for index, part in enumerate(turn.response_parts):
+        if isinstance(part, ToolCallResponsePart):
+            call = part.tool_call
+            if isinstance(call, accepted) and call.tool_call_id == action.tool_call_id:
+                changed = change(call)
+                if changed is not call:
+                    parts = with_item(parts, index, replace(part, tool_call=changed))
+    return state if parts is turn.response_parts else with_parts(state, turn, parts)
