@@ -1,0 +1,214 @@
+"""Whether one type extends another, and what `infer` finds on the way."""
+
+from ahpgen.draft import Exact
+from ahpgen.frontends.typescript.lexical import number_spelled
+from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.model import (
+    FALSE,
+    NULLISH,
+    TOPS,
+    TRUE,
+    ArrayType,
+    Basic,
+    Foreign,
+    Infer,
+    Named,
+    ObjectType,
+    Pattern,
+    TupleType,
+    Type,
+    UnionType,
+    as_tuple,
+    basic_of,
+    union,
+)
+from ahpgen.frontends.typescript.operators import Operators
+
+_FOREIGN_PRIMITIVES = ("bigint", "symbol")
+
+
+class Assignability:
+    """Answers questions about one target, or a few. `inferred` gathers what their holes took."""
+
+    def __init__(self, operators: Operators) -> None:
+        self._operators = operators
+        self._verdicts: dict[tuple[Type, Type], bool] = {}
+        self._choices: dict[Type, tuple[frozenset[Type], list[Type]]] = {}
+        self.inferred: list[tuple[str, Type]] = []
+
+    def holds(self, source: Type, target: Type) -> bool:
+        if source is target and not isinstance(target, Infer):
+            return True
+        pair = (source, target)
+        if pair in self._verdicts:
+            return self._verdicts[pair]
+        # A pair that is met again while it is being compared is taken to hold.
+        self._verdicts[pair] = True
+        verdicts, inferences = len(self._verdicts), len(self.inferred)
+        with self._operators.meter:
+            verdict = self._compare(source, target)
+        if not verdict:
+            del self.inferred[inferences:]
+            while len(self._verdicts) > verdicts:
+                self._verdicts.popitem()
+            self._verdicts[pair] = False
+        return verdict
+
+    def _compare(self, source: Type, target: Type) -> bool:
+        if isinstance(target, Infer):
+            self.inferred.append((target.name, source))
+            return target.constraint is None or self.holds(source, target.constraint)
+        if (
+            isinstance(source, Named)
+            and isinstance(target, Named)
+            and (source.name, source.symbol) == (target.name, target.symbol)
+            and any(isinstance(argument, Infer) for argument in target.arguments)
+        ):
+            return all(map(self.holds, source.arguments, target.arguments))
+        operators = self._operators
+        wanted = operators.inspect(target)
+        if wanted in TOPS:
+            return True
+        given = operators.inspect(source)
+        if given in (Basic.ANY, Basic.EXCLUDED):
+            return wanted is not Basic.NEVER
+        if isinstance(given, UnionType) or given in (Basic.BOOLEAN, Basic.NEVER):
+            return all(self.holds(member, target) for member in operators.members(source))
+        if isinstance(wanted, UnionType):
+            return self._fits_one(source, given, target)
+        if isinstance(wanted, Infer):
+            return self.holds(source, wanted)
+        return given == wanted or self._fits(given, wanted)
+
+    def _fits_one(self, source: Type, given: Type, target: Type) -> bool:
+        if target not in self._choices:
+            leaves = self._operators.leaves(target)
+            others = [leaf for leaf in leaves if not isinstance(leaf, Exact)]
+            others.sort(key=lambda leaf: isinstance(leaf, Infer))
+            numbers = [
+                Exact(leaf.value)
+                for leaf in leaves
+                if isinstance(leaf, Exact) and basic_of(leaf) is Basic.NUMBER and leaf.enum
+            ]
+            self._choices[target] = (frozenset(leaves), [*others, *numbers])
+        leaves_, rest = self._choices[target]
+        if given in leaves_ or (isinstance(given, Exact) and Exact(given.value) in leaves_):
+            return True
+        if isinstance(given, Exact) and given.enum:
+            rest = [choice for choice in rest if not isinstance(choice, Exact)]
+        return any(self.holds(source, choice) for choice in rest)
+
+    def _fits(self, source: Type, target: Type) -> bool:
+        match source, target:
+            case Exact(), Exact():
+                # A bare number may stand for an enum's member, but a bare string may not.
+                open_to_it = not target.enum or (
+                    not source.enum and basic_of(source) is Basic.NUMBER
+                )
+                return open_to_it and Exact(source.value) == Exact(target.value)
+            case Exact(str(text)), Pattern():
+                return self._matches(text, target)
+            case Exact(), Basic():
+                return basic_of(source) is target
+            case Pattern(), Pattern() if target.holes == (Basic.STRING,):
+                first, last = target.texts
+                return source.texts[0].startswith(first) and source.texts[-1].endswith(last)
+            case Pattern(), Basic.STRING:
+                return True
+            case Foreign(), Basic.OBJECT:
+                return source.name not in _FOREIGN_PRIMITIVES
+            case ObjectType() | ArrayType() | TupleType(), Basic.OBJECT:
+                return True
+            case Foreign(), Foreign():
+                if target.name == Foreign.GENERIC_FUNCTION and source.is_function:
+                    raise Problem("generic function types cannot be compared", target.span)
+                return source.name == target.name or (source.is_function and target.is_function)
+            case ObjectType(), Foreign():
+                return target.is_function and bool(source.faults)
+            case ArrayType() | TupleType(), ArrayType() | TupleType():
+                return self._fits_tuple(as_tuple(source), as_tuple(target))
+            case ObjectType(), ObjectType():
+                return self._fits_object(source, target)
+            case ArrayType() | TupleType(), ObjectType() if list(target.props) == ["length"]:
+                length = self._operators.index(source, Exact("length"))
+                return self.holds(length, target.props["length"].type())
+            case _, ObjectType():
+                empty = not (target.props or target.indexes or target.faults)
+                return empty and source not in (*NULLISH, Basic.UNKNOWN)
+        return False
+
+    def _fits_object(self, source: ObjectType, target: ObjectType) -> bool:
+        if target.faults and not source.faults:
+            return False
+        shared = source.props.keys() & target.props.keys()
+        if source.props and target.props and not shared and not target.indexes:
+            return False  # Even if all are optional: TypeScript's rule for weak types.
+        for name, wanted in target.props.items():
+            given = source.props.get(name)
+            if given is None or given.optional:
+                if not wanted.optional:
+                    return False
+                if given is None:
+                    continue
+            type_ = (
+                self._operators.without(given.type(), Basic.UNDEFINED) if wanted.optional else None
+            )
+            if not self.holds(type_ or given.type(), wanted.type()):
+                return False
+        for index in target.indexes:
+            if isinstance(index.key, Infer):
+                self.holds(self._operators.keyof(source), index.key)
+            values = [each.type() for each in source.slots]
+            if not self.holds(union(values), index.type()):
+                return False
+        return True
+
+    def _fits_tuple(self, source: TupleType, target: TupleType) -> bool:
+        count = len(target.items)
+        if source.required < target.required:
+            return False
+        if not all(map(self.holds, source.items, target.items)):
+            return False
+        if target.rest is None:
+            return source.rest is None and len(source.items) <= count
+        items, tail = source.items[count:], source.tail
+        if wanted := len(target.tail):
+            ending = tail if source.rest else items
+            if len(ending) < wanted or source.required < len(source.items):
+                return False
+            if not all(map(self.holds, ending[-wanted:], target.tail)):
+                return False
+            items, tail = (items, tail[:-wanted]) if source.rest else (items[:-wanted], tail)
+        required = min(len(items), max(0, source.required - count))
+        middle = TupleType(items, required, source.rest, tail)
+        if isinstance(target.rest, Infer) and target.rest.spread:
+            whole = ArrayType(source.rest) if source.rest and not items and not tail else middle
+            return self.holds(whole, target.rest)
+        return self.holds(middle.element, target.rest)
+
+    def _matches(self, text: str, pattern: Pattern) -> bool:
+        """Each hole takes the shortest text that the next delimiter allows, as in TypeScript."""
+        first, *delimiters, last = pattern.texts
+        if len(text) < len(first) + len(last) or not (
+            text.startswith(first) and text.endswith(last)
+        ):
+            return False
+        rest = text[len(first) : len(text) - len(last)]
+        pieces = []
+        for delimiter in delimiters:
+            end = rest.find(delimiter) if delimiter else 1
+            if end < 0 or not rest:
+                return False
+            pieces.append(rest[:end])
+            rest = rest[end + len(delimiter) :]
+        return all(map(self._fills, [*pieces, rest], pattern.holes))
+
+    def _fills(self, text: str, hole: Type) -> bool:
+        readings: list[Type] = [Exact(text)]
+        if (number := number_spelled(text)) is not None:
+            readings.append(Exact(number))
+        if text in ("true", "false"):
+            readings.append(TRUE if text == "true" else FALSE)
+        if isinstance(hole, Foreign):
+            return isinstance(number, int)
+        return any(self.holds(reading, hole) for reading in readings)

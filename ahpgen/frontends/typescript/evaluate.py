@@ -1,0 +1,297 @@
+"""From the syntax of a type to the type."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ahpgen.diagnostics import Span
+from ahpgen.draft import Exact
+from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript.assignability import Assignability
+from ahpgen.frontends.typescript.constants import Constants
+from ahpgen.frontends.typescript.intersections import Intersections
+from ahpgen.frontends.typescript.library import Library, check_arity
+from ahpgen.frontends.typescript.limits import Meter, OverLimit, Problem
+from ahpgen.frontends.typescript.mapping import Mapper
+from ahpgen.frontends.typescript.model import (
+    TOPS,
+    ArrayType,
+    Basic,
+    Broken,
+    EnumType,
+    Env,
+    Foreign,
+    Infer,
+    Named,
+    Type,
+    union,
+)
+from ahpgen.frontends.typescript.objects import Objects
+from ahpgen.frontends.typescript.operators import Operators
+from ahpgen.frontends.typescript.program import Missing, Program
+from ahpgen.frontends.typescript.symbols import TYPE, Site, Symbol
+from ahpgen.options import ReadOptions
+
+_KEYWORDS = {basic.value: basic for basic in Basic} | {"void": Basic.UNDEFINED}
+
+
+class Evaluator:
+    def __init__(self, program: Program, options: ReadOptions) -> None:
+        self._program = program
+        self._options = options
+        self.operators = Operators(Meter())
+        self.constants = Constants(program, self.operators, self.evaluate)
+        self._library = Library(self.operators)
+        self._intersections = Intersections(self.operators)
+        self._objects = Objects(self.operators, self.constants, self.evaluate)
+        self._instances: dict[tuple[Symbol, tuple[Type, ...]], Named] = {}
+        self._literals: dict[tuple[object, ...], Type] = {}
+
+    def excludes(self, symbol: Symbol) -> bool:
+        return bool(self._options.exclude) and self._options.excludes(symbol.name, symbol.namespace)
+
+    def evaluate(self, node: syntax.TypeNode, env: Env) -> Type:
+        """A problem comes back as a broken type, unless it is a cycle that a caller is part of."""
+        if isinstance(node, syntax.Keyword):
+            basic = _KEYWORDS.get(node.name)
+            if basic is None and self._options.excludes(node.name):
+                return Basic.EXCLUDED
+            return basic or Foreign(node.name, node.span)
+        with self.operators.meter:
+            try:
+                return self._evaluate(node, env)
+            except Problem as problem:
+                problem.at(getattr(node, "span", None))
+                if problem.cycle or isinstance(problem, OverLimit) or not problem.span:
+                    raise
+                return Broken(problem)
+
+    def _evaluate(self, node: syntax.TypeNode, env: Env) -> Type:
+        operators = self.operators
+        match node:
+            case syntax.Reference():
+                return self._reference(node, env)
+            case syntax.Constant(value, doc):
+                return Exact(value, doc=doc)
+            case syntax.ArrayNode(item):
+                return ArrayType(self.evaluate(item, env))
+            case syntax.UnionNode(members):
+                return union([self.evaluate(member, env) for member in members])
+            case syntax.ObjectNode() | syntax.MappedNode():
+                return self._literal(node, env)
+            case syntax.IntersectionNode(members):
+                return self._intersections.of([self.evaluate(member, env) for member in members])
+            case syntax.TupleNode(elements):
+                return operators.tuple_of(
+                    [
+                        (self.evaluate(each.type, env), each.optional, each.spread)
+                        for each in elements
+                    ]
+                )
+            case syntax.KeyOf(operand):
+                return operators.keyof(self.evaluate(operand, env))
+            case syntax.Indexed(target, key):
+                return operators.index(self.evaluate(target, env), self.evaluate(key, env))
+            case syntax.TypeOf(value):
+                try:
+                    return self.constants.type_of(value, env.scope)
+                except Problem as problem:
+                    return self._unless_excluded(value, problem.at(value.span))
+            case syntax.Conditional():
+                return self._conditional(node, env)
+            case syntax.InferNode(name, constraint):
+                return Infer(name, self.evaluate(constraint, env) if constraint else None)
+            case syntax.TemplateNode(parts):
+                return operators.template([self.evaluate(part, env) for part in parts])
+            case syntax.FunctionNode(generic, span):
+                return Foreign(Foreign.GENERIC_FUNCTION if generic else Foreign.FUNCTION, span)
+        assert isinstance(node, syntax.Invalid)
+        raise Problem(node.message, node.span)
+
+    # Names
+
+    def _reference(self, node: syntax.Reference, env: Env) -> Type:
+        bare = node.parts[0] if len(node.parts) == 1 and node.module is None else None
+        if bare and bare in env.bindings:
+            return env.bindings[bare]
+        arguments = tuple([self.evaluate(argument, env) for argument in node.arguments])
+        try:
+            symbol, rest = self._program.resolve(node, env.scope, TYPE)
+        except Missing as missing:
+            if bare and not self._options.excludes(bare):
+                is_imported = missing.span != node.span and bare in env.scope.imports
+                if not is_imported and (found := self._library.find(bare, arguments, node.span)):
+                    return found
+            return self._unless_excluded(node, missing)
+        except Problem as problem:
+            return self._unless_excluded(node, problem)
+        if self.excludes(symbol):
+            return Basic.EXCLUDED
+        if not symbol.type_sites:
+            raise Problem("this is a module, not a type", node.span)
+        if rest:
+            return self._enum_member(symbol, ".".join(rest))
+        is_global = symbol is self._program.globals.members.get(symbol.name)
+        if is_global and arguments and symbol.name in ("Array", "ReadonlyArray"):
+            # Such a declaration only adds methods to the library's.
+            return ArrayType(arguments[0])
+        if any(isinstance(site.declaration.body, syntax.Code) for site in symbol.type_sites):
+            return Foreign(symbol.name, node.span)
+        return self.instance(symbol, arguments, node.span)
+
+    def _unless_excluded(self, node: syntax.Reference, problem: Problem) -> Type:
+        """A name that cannot be followed is no problem if the config excludes it."""
+        if node.parts and self._options.excludes(node.parts[-1], node.parts[:-1]):
+            return Basic.EXCLUDED
+        problem.subject = problem.subject or ".".join(node.parts)
+        raise problem
+
+    def _enum_member(self, symbol: Symbol, name: str) -> Type:
+        members = self.constants.enum_members(symbol)
+        if name not in members:
+            raise Problem(f"`{symbol.name}` has no member `{name}`")
+        # In order, so that a long run of members that build on each other is never deep.
+        self.operators.resolve(self.instance(symbol))
+        return members[name].type()
+
+    def instance(
+        self, symbol: Symbol, arguments: tuple[Type, ...] = (), used_at: Span | None = None
+    ) -> Named:
+        """A declared type, with defaults for the arguments that are not given."""
+        if named := self._instances.get((symbol, arguments)):
+            return named
+        site, parameters = symbol.type_sites[0], symbol.parameters
+        span, body = site.declaration.span, site.declaration.body
+        if not (isinstance(body, syntax.Alias) and isinstance(body.body, syntax.Invalid)):
+            least = sum(parameter.default is None for parameter in parameters)
+            check_arity(symbol.name, len(arguments), least, len(parameters), used_at or span)
+        complete = arguments[: len(parameters)]
+        for parameter in parameters[len(arguments) :]:
+            default = parameter.default or syntax.Keyword("unknown", span)
+            complete += (self.evaluate(default, _environment(site, complete)),)
+        named = self._instances.get((symbol, complete))
+        if named is None:
+            named = self._instances[symbol, complete] = Named(symbol.name, complete, span, symbol)
+            named.target = self.operators.lazy(
+                partial(self._body, symbol, named), symbol.name, span
+            )
+        self._instances[symbol, arguments] = named
+        return named
+
+    def _body(self, symbol: Symbol, named: Named) -> Type:
+        first, *others = symbol.type_sites
+        body = first.declaration.body
+        for other in others:
+            if isinstance(body, syntax.Alias) or type(other.declaration.body) is not type(body):
+                for site in (first, other):
+                    _raise_if_invalid(site.declaration.body)
+                message = f"`{symbol.name}` is already declared at {first.declaration.span}"
+                raise Problem(message, other.declaration.span)
+        if isinstance(body, syntax.Alias):
+            return self.evaluate(body.body, _environment(first, named.arguments))
+        if isinstance(body, syntax.Enum):
+            return self._enum(symbol)
+        return self._objects.interface(list(self._interfaces(symbol, named)))
+
+    def _interfaces(self, symbol: Symbol, named: Named) -> Iterator[tuple[syntax.Interface, Env]]:
+        for site in symbol.type_sites:
+            assert isinstance(site.declaration.body, syntax.Interface)
+            yield site.declaration.body, _environment(site, named.arguments).bind({"this": named})
+
+    def _enum(self, symbol: Symbol) -> Type:
+        members: list[Type] = []
+        for prop in self.constants.enum_members(symbol).values():
+            try:
+                members.append(prop.type())
+            except Problem as problem:
+                members.append(Broken(problem))
+        if all(isinstance(member, Exact) for member in members):
+            return EnumType(tuple(members))
+        return union(members)
+
+    # Object literals and mapped types
+
+    def _literal(self, node: syntax.ObjectNode | syntax.MappedNode, env: Env) -> Type:
+        """One type for each use of the parameters it mentions, so that recursion is recognised."""
+        key = (id(node), *(type_ for name, type_ in env.bindings.items() if name in node.mentions))
+        if key not in self._literals:
+            if isinstance(node, syntax.ObjectNode):
+                self._literals[key] = self._objects.literal(node, env)
+            else:
+                self._literals[key] = self._mapped(node, env)
+        return self._literals[key]
+
+    def _mapped(self, node: syntax.MappedNode, env: Env) -> Type:
+        operators = self.operators
+
+        def mapper(inner: Env) -> Mapper:
+            def at_key(part: syntax.TypeNode, key: Type) -> Type:
+                return self.evaluate(part, inner.bind({node.name: key}))
+
+            rename = partial(at_key, node.rename) if node.rename else None
+            return Mapper(operators, partial(at_key, node.value), node.span, node.optional, rename)
+
+        if isinstance(node.keys, syntax.KeyOf):
+            source = self.evaluate(node.keys.operand, env)
+            if mapped := _parameter(node.keys.operand, env):
+                return operators.distribute(
+                    source, lambda each: mapper(env.bind({mapped: each})).over_type(each)
+                )
+            if len(operators.members(source)) > 1:
+                source = operators.object_view(source)
+            return mapper(env).over_type(source)
+        # `K extends keyof T` makes `[P in K]` keep the modifiers of T's properties.
+        model, name = None, _parameter(node.keys, env)
+        for parameter in env.parameters:
+            if parameter.name == name and isinstance(parameter.constraint, syntax.KeyOf):
+                source = self.evaluate(parameter.constraint.operand, env)
+                if operators.inspect(source) not in TOPS:
+                    model = operators.object_view(source)
+        return mapper(env).over_keys(self.evaluate(node.keys, env), model)
+
+    # Conditional types
+
+    def _conditional(self, node: syntax.Conditional, env: Env) -> Type:
+        subject = self.evaluate(node.subject, env)
+        if name := _parameter(node.subject, env):
+            return self.operators.distribute(
+                subject, lambda each: self._branch(node, each, env.bind({name: each}))
+            )
+        return self._branch(node, subject, env)
+
+    def _branch(self, node: syntax.Conditional, subject: Type, env: Env) -> Type:
+        pattern = self.evaluate(node.pattern, env)
+        resolved = self.operators.resolve(subject)
+        if resolved is Basic.EXCLUDED:
+            return resolved
+        relation = Assignability(self.operators)
+        if not relation.holds(subject, pattern):
+            return self.evaluate(node.otherwise, env)
+        inferred: dict[str, Type] = {}
+        for name in node.inferred:
+            found = [type_ for hole, type_ in relation.inferred if hole == name]
+            inferred[name] = union(found) if found else Basic.UNKNOWN
+        then = self.evaluate(node.then, env.bind(inferred))
+        if resolved is Basic.ANY and self.operators.resolve(pattern) not in TOPS:
+            return union([then, self.evaluate(node.otherwise, env)])
+        return then
+
+
+def _environment(site: Site, arguments: tuple[Type, ...]) -> Env:
+    body = site.declaration.body
+    parameters = body.parameters if isinstance(body, syntax.Interface | syntax.Alias) else ()
+    names = (parameter.name for parameter in parameters)
+    return Env(site.scope, dict(zip(names, arguments, strict=False)), parameters)
+
+
+def _parameter(node: syntax.TypeNode, env: Env) -> str | None:
+    """The name of the type parameter that a node is, if it is one."""
+    match node:
+        case syntax.Reference((name,), module=None) if name in env.bindings:
+            return name
+    return None
+
+
+def _raise_if_invalid(body: syntax.Body) -> None:
+    match body:
+        case syntax.Alias(_, syntax.Invalid(message, span)):
+            raise Problem(message, span)

@@ -1,0 +1,231 @@
+"""Types as the evaluator sees them. Names and properties stay unevaluated until they are needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+from ahpgen.diagnostics import Span
+from ahpgen.draft import Exact
+from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.symbols import Scope, Symbol
+from ahpgen.frontends.typescript.syntax import Parameter
+from ahpgen.ir import NO_DOC, Doc
+
+
+class Basic(Enum):
+    STRING = "string"
+    NUMBER = "number"
+    BOOLEAN = "boolean"
+    NULL = "null"
+    UNDEFINED = "undefined"
+    OBJECT = "object"
+    NEVER = "never"
+    UNKNOWN = "unknown"
+    ANY = "any"
+    EXCLUDED = "excluded"
+    """Stands for a type that the config leaves out. Whatever is derived from it is unknown too."""
+
+
+TOPS = (Basic.UNKNOWN, Basic.ANY, Basic.EXCLUDED)
+NULLISH = (Basic.NULL, Basic.UNDEFINED)
+TRUE, FALSE = Exact(True), Exact(False)
+
+
+class _Structural:
+    """Equal by content. The hash is kept, because types share their parts many times over."""
+
+    def __init__(self, *content: object) -> None:
+        self._content = content
+        self._hash = hash(content)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Structural) or type(other) is not type(self):
+            return False
+        return self._hash == other._hash and self._content == other._content
+
+
+class ArrayType(_Structural):
+    def __init__(self, item: Type) -> None:
+        super().__init__(item)
+        self.item = item
+
+
+class TupleType(_Structural):
+    """`[...items, ...rest[], ...tail]`, of whose items the first `required` must be there."""
+
+    def __init__(
+        self,
+        items: tuple[Type, ...],
+        required: int,
+        rest: Type | None = None,
+        tail: tuple[Type, ...] = (),
+    ) -> None:
+        super().__init__(items, required, rest, tail)
+        self.items, self.required, self.rest, self.tail = items, required, rest, tail
+
+    @property
+    def element(self) -> Type:
+        return union([*self.items, self.rest or Basic.NEVER, *self.tail])
+
+
+class UnionType(_Structural):
+    def __init__(self, members: tuple[Type, ...]) -> None:
+        super().__init__(members)
+        self.members = members
+
+
+class EnumType(UnionType):
+    members: tuple[Exact, ...]
+
+
+class Pattern(_Structural):
+    """A template literal type with endless values. Its texts surround its holes."""
+
+    def __init__(self, texts: tuple[str, ...], holes: tuple[Type, ...]) -> None:
+        super().__init__(texts, holes)
+        self.texts, self.holes = texts, holes
+
+
+class Infer(_Structural):
+    """`infer name`. A spread one, in a tuple, takes all the remaining items."""
+
+    def __init__(self, name: str, constraint: Type | None, spread: bool = False) -> None:
+        super().__init__(name, constraint, spread)
+        self.name, self.constraint, self.spread = name, constraint, spread
+
+
+class Foreign(_Structural):
+    """A type that JSON cannot carry. Operators may still pass it around, or drop it."""
+
+    FUNCTION = "function"
+    GENERIC_FUNCTION = "generic function"
+
+    def __init__(self, name: str, span: Span) -> None:
+        super().__init__(name, span)
+        self.name, self.span = name, span
+
+    @property
+    def is_function(self) -> bool:
+        return self.name in (self.FUNCTION, self.GENERIC_FUNCTION)
+
+    def problem(self) -> Problem:
+        if self.is_function:
+            return Problem("a function cannot be sent as JSON", self.span)
+        return Problem(f"`{self.name}` cannot be sent as JSON", self.span, self.name)
+
+
+class Broken(_Structural):
+    """A problem in the place of a type, so that its neighbours' problems are found too."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message, problem.span)
+        self.problem = problem
+
+
+class Prop(NamedTuple):
+    key: Exact
+    """What `keyof` gives for it."""
+    type: Callable[[], Type]
+    optional: bool
+    span: Span
+    doc: Doc = NO_DOC
+    method: bool = False
+
+
+class Index(NamedTuple):
+    key: Type
+    type: Callable[[], Type]
+
+
+class ObjectType:
+    def __init__(
+        self,
+        props: dict[str, Prop],
+        indexes: Iterable[Index] = (),
+        faults: Iterable[Foreign | Broken] = (),
+    ) -> None:
+        self.props = props
+        self.indexes = tuple(indexes)
+        self.faults = tuple(faults)
+        """Call signatures, and bases and keys that could not be evaluated."""
+
+    @property
+    def slots(self) -> list[Prop | Index]:
+        return [*self.props.values(), *self.indexes]
+
+
+class Named:
+    """A declared type or a library type, with its arguments. There is one of each."""
+
+    target: Callable[[], Type]
+    """The type that the name stands for, which may be another name."""
+    members: Callable[[], tuple[Type, ...]] | None = None
+    resolved: Type | None = None
+
+    def __init__(
+        self, name: str, arguments: tuple[Type, ...], span: Span, symbol: Symbol | None = None
+    ) -> None:
+        self.name, self.arguments, self.span, self.symbol = name, arguments, span, symbol
+
+
+Type: TypeAlias = (
+    Basic
+    | Exact
+    | Named
+    | ObjectType
+    | ArrayType
+    | TupleType
+    | UnionType
+    | Pattern
+    | Infer
+    | Foreign
+    | Broken
+)
+
+
+class Env(NamedTuple):
+    """Where a type is written, and what its type parameters stand for."""
+
+    scope: Scope
+    bindings: Mapping[str, Type]
+    parameters: tuple[Parameter, ...] = ()
+
+    def bind(self, bindings: Mapping[str, Type]) -> Env:
+        return Env(self.scope, {**self.bindings, **bindings}, self.parameters)
+
+
+def union(types: Iterable[Type]) -> Type:
+    """The union of some types, in order. Named members are not looked into."""
+    members: dict[Type, None] = {}
+    for type_ in types:
+        members.update(dict.fromkeys(type_.members if isinstance(type_, UnionType) else [type_]))
+    members.pop(Basic.NEVER, None)
+    if TRUE in members and FALSE in members:
+        members = {Basic.BOOLEAN if each in (TRUE, FALSE) else each: None for each in members}
+    if len(members) > 1:
+        return UnionType(tuple(members))
+    return next(iter(members), Basic.NEVER)
+
+
+def basic_of(literal: Exact) -> Basic:
+    if isinstance(literal.value, bool):
+        return Basic.BOOLEAN
+    return Basic.STRING if isinstance(literal.value, str) else Basic.NUMBER
+
+
+def as_tuple(type_: ArrayType | TupleType) -> TupleType:
+    return type_ if isinstance(type_, TupleType) else TupleType((), 0, type_.item)
+
+
+def known(type_: Type) -> Callable[[], Type]:
+    return lambda: type_
+
+
+def declared_key(symbol: Symbol) -> str:
+    """The key of a declared type's definition. The members of an enum carry it."""
+    return f"ts:{symbol.type_sites[0].declaration.span}"

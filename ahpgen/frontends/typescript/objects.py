@@ -1,0 +1,112 @@
+"""Object literal types, and interfaces with their bases and merged declarations folded in."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ahpgen.draft import Exact
+from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript.constants import Constants
+from ahpgen.frontends.typescript.lexical import to_text
+from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.mapping import Mapper
+from ahpgen.frontends.typescript.model import (
+    TOPS,
+    ArrayType,
+    Basic,
+    Broken,
+    Env,
+    Foreign,
+    Index,
+    ObjectType,
+    Prop,
+    TupleType,
+    Type,
+)
+from ahpgen.frontends.typescript.operators import Operators
+from ahpgen.ir import NO_DOC
+
+
+class _Members:
+    def __init__(self) -> None:
+        self.props: dict[str, Prop] = {}
+        self.indexes: dict[Type, Index] = {}
+        self.faults: list[Foreign | Broken] = []
+
+    def inherit(self, base: ObjectType) -> None:
+        for name, prop in base.props.items():
+            self.props.setdefault(name, prop)
+        for index in base.indexes:
+            self.indexes.setdefault(index.key, index)
+        self.faults += base.faults
+
+    def build(self) -> ObjectType:
+        return ObjectType(self.props, self.indexes.values(), dict.fromkeys(self.faults))
+
+
+class Objects:
+    def __init__(
+        self,
+        operators: Operators,
+        constants: Constants,
+        evaluate: Callable[[syntax.TypeNode, Env], Type],
+    ) -> None:
+        self._operators = operators
+        self._constants = constants
+        self._evaluate = evaluate
+
+    def literal(self, node: syntax.ObjectNode, env: Env) -> ObjectType:
+        members = _Members()
+        self._add(members, node, env)
+        return members.build()
+
+    def interface(self, declarations: Sequence[tuple[syntax.Interface, Env]]) -> Type:
+        members = _Members()
+        for interface, env in declarations:
+            for node in interface.bases:
+                base = self._operators.resolve(self._evaluate(node, env))
+                if isinstance(base, ArrayType | TupleType):
+                    # JSON keeps an array's items, and none of its other properties.
+                    return base
+                if isinstance(base, ObjectType):
+                    members.inherit(base)
+                elif isinstance(base, Foreign | Broken):
+                    members.faults.append(base)
+                elif base not in (*TOPS, Basic.OBJECT):
+                    span = getattr(node, "span", None)
+                    problem = Problem("an interface can extend only an object type", span)
+                    members.faults.append(Broken(problem))
+        for interface, env in declarations:
+            self._add(members, interface.body, env)
+        return members.build()
+
+    def _add(self, members: _Members, node: syntax.ObjectNode, env: Env) -> None:
+        for member in node.members:
+            try:
+                if isinstance(member, syntax.Field):
+                    self._add_field(members, member, env)
+                elif isinstance(member, syntax.IndexSignature):
+                    self._add_index(members, member, env)
+                else:
+                    members.faults.append(Foreign(Foreign.FUNCTION, member.span))
+            except Problem as problem:
+                if problem.cycle:
+                    raise
+                members.faults.append(Broken(problem.at(member.span)))
+
+    def _add_field(self, members: _Members, field: syntax.Field, env: Env) -> None:
+        key: Exact | None = self._constants.key(field.key, env.scope)
+        if key is None:
+            return
+        name, doc = to_text(key.value), field.doc
+        if doc is NO_DOC and name in members.props:
+            doc = members.props[name].doc
+        type_ = self._operators.lazy(partial(self._evaluate, field.type, env), name, field.span)
+        members.props[name] = Prop(key, type_, field.optional, field.span, doc, field.method)
+
+    def _add_index(self, members: _Members, signature: syntax.IndexSignature, env: Env) -> None:
+        mapper = Mapper(
+            self._operators, lambda _: self._evaluate(signature.value, env), signature.span
+        )
+        mapped = mapper.over_keys(self._evaluate(signature.key, env))
+        members.props |= mapped.props
+        members.indexes |= {index.key: index for index in mapped.indexes}

@@ -1,0 +1,244 @@
+"""From tree-sitter's nodes to the syntax of types."""
+
+import re
+
+from tree_sitter import Node
+
+from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript.lexical import unescape
+from ahpgen.frontends.typescript.parse_values import ValueParser
+from ahpgen.frontends.typescript.reader import (
+    MAX_NESTING,
+    TOO_DEEP,
+    Reader,
+    field,
+    has_token,
+    operands,
+)
+from ahpgen.frontends.typescript.syntax import TypeNode
+from ahpgen.ir import NO_DOC, Doc
+
+_KEYWORDS = frozenset(
+    {"string", "number", "boolean", "null", "undefined", "void", "never", "any", "unknown"}
+    | {"object", "bigint", "symbol"}
+)
+_IMPORT_TYPE = re.compile(r"""import\s*\(.*?(["'])(.*?)\1""", re.DOTALL)
+_DOTTED = ("nested_type_identifier", "nested_identifier", "member_expression")
+_OPTIONAL_MODIFIERS = {
+    "opting_type_annotation": True,
+    "adding_type_annotation": True,
+    "omitting_type_annotation": False,
+}
+
+
+class TypeParser:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.values = ValueParser(reader, self.type)
+        self._depth = 0
+        self._mentions: list[str] = []
+        self._inferred: list[str] = []
+
+    def type(self, node: Node) -> TypeNode:
+        if self._depth >= MAX_NESTING:
+            return syntax.Invalid(TOO_DEEP, self._reader.span(node))
+        self._depth += 1
+        parsed = self._type(node)
+        self._depth -= 1
+        return parsed
+
+    def optional_type(self, node: Node, name: str) -> TypeNode | None:
+        child = node.child_by_field_name(name)
+        return self.type(child) if child else None
+
+    def _type(self, node: Node) -> TypeNode:
+        reader = self._reader
+        match node.type:
+            case "type_annotation" | "parenthesized_type" | "readonly_type":
+                return self._type_inside(node)
+            case "constraint" | "default_type":
+                return self._type_inside(node)
+            case "predefined_type" | "type_identifier" | "this_type":
+                name = reader.text(node).split()[-1]
+                if name in _KEYWORDS:
+                    return syntax.Keyword(name, reader.span(node))
+                return self.reference(node)
+            case "nested_type_identifier" | "member_expression" | "call_expression":
+                return self.reference(node)
+            case "generic_type":
+                arguments = tuple(map(self.type, operands(field(node, "type_arguments"))))
+                return self.reference(field(node, "name"))._replace(arguments=arguments)
+            case "literal_type":
+                return self._literal(operands(node)[0])
+            case "array_type":
+                return syntax.ArrayNode(self._type_inside(node))
+            case "union_type":
+                return self.union(node)
+            case "intersection_type":
+                return syntax.IntersectionNode(self._chain(node, None), reader.span(node))
+            case "object_type":
+                return self._mapped(node) or self.object(node)
+            case "tuple_type":
+                elements = tuple(map(self._element, operands(node)))
+                return syntax.TupleNode(elements, reader.span(node))
+            case "index_type_query":
+                return syntax.KeyOf(self._type_inside(node), reader.span(node))
+            case "lookup_type":
+                target, key = operands(node)
+                return syntax.Indexed(self.type(target), self.type(key), reader.span(key))
+            case "type_query":
+                return self._query(operands(node)[0])
+            case "conditional_type":
+                return self._conditional(node)
+            case "infer_type":
+                variable, *constraint = operands(node)
+                self._inferred.append(name := reader.name(variable))
+                return syntax.InferNode(name, self.type(constraint[0]) if constraint else None)
+            case "template_literal_type":
+                parts = [
+                    self.type(part) if isinstance(part, Node) else part
+                    for part in reader.template(node)
+                ]
+                return syntax.TemplateNode(tuple(parts), reader.span(node))
+            case "function_type" | "constructor_type":
+                return self._function(node)
+        return syntax.Invalid("this is not a TypeScript type", reader.span(node))
+
+    def _type_inside(self, node: Node) -> TypeNode:
+        return self.type(operands(node)[0])
+
+    def reference(self, node: Node) -> syntax.Reference:
+        reader, span = self._reader, self._reader.span(node)
+        names: list[str] = []
+        while node.type in _DOTTED:
+            node, last = operands(node)[0], operands(node)[-1]
+            names.insert(0, reader.name(last))
+        head = reader.text(node)
+        if imported := _IMPORT_TYPE.match(head):
+            module = unescape(imported[2])
+            reader.specifiers[module] = None
+            return syntax.Reference(tuple(names), span, module=module)
+        self._mentions.append(head := unescape(head))
+        return syntax.Reference((head, *names), span)
+
+    def _literal(self, node: Node) -> TypeNode:
+        match self.values.expression(node):
+            case syntax.Unary("-", syntax.Constant(int() | float() as number)):
+                return syntax.Constant(-number)
+            case syntax.Unary(_, syntax.Keyword() | syntax.Invalid() as operand):
+                return operand
+            case syntax.Constant() | syntax.Keyword() | syntax.Invalid() as literal:
+                return literal
+        return syntax.Invalid("this is not a TypeScript type", self._reader.span(node))
+
+    def _query(self, node: Node) -> TypeNode:
+        if node.type != "subscript_expression":
+            return syntax.TypeOf(self.reference(node))
+        key = field(node, "index")
+        index = self.type(key) if key.type == "predefined_type" else self._literal(key)
+        return syntax.Indexed(self._query(field(node, "object")), index, self._reader.span(key))
+
+    def union(self, node: Node, comment: Node | None = None) -> TypeNode:
+        """`comment` is a doc comment that stands before the first member."""
+        return syntax.UnionNode(self._chain(node, comment))
+
+    def _chain(self, node: Node, comment: Node | None) -> tuple[TypeNode, ...]:
+        """The operands of a run of one operator, whose tree is as deep as the run is long."""
+        operator, pending, members = node.type, [node], []
+        while pending:
+            node = pending.pop()
+            if node.type in (operator, "readonly_type"):
+                pending += reversed(node.named_children)
+            elif node.type == "comment":
+                comment = node if self._reader.is_doc(node) else comment
+            else:
+                member = self.type(node)
+                if comment and isinstance(member, syntax.Constant):
+                    member = member._replace(doc=self._reader.doc(comment))
+                members.append(member)
+                comment = None
+        return tuple(members)
+
+    def _element(self, node: Node) -> syntax.Element:
+        match node.type:
+            case "required_parameter" | "optional_parameter":
+                spread = field(node, "name").type == "rest_pattern"
+                optional = node.type == "optional_parameter"
+                return syntax.Element(self.type(field(node, "type")), optional, spread)
+            case "optional_type":
+                return syntax.Element(self._type_inside(node), optional=True)
+            case "rest_type":
+                return syntax.Element(self._type_inside(node), spread=True)
+        return syntax.Element(self.type(node))
+
+    def _conditional(self, node: Node) -> syntax.Conditional:
+        subject = self.type(field(node, "left"))
+        outer, self._inferred = self._inferred, []
+        pattern = self.type(field(node, "right"))
+        inferred, self._inferred = tuple(self._inferred), outer
+        then = self.type(field(node, "consequence"))
+        otherwise = self.type(field(node, "alternative"))
+        span = self._reader.span(node)
+        return syntax.Conditional(subject, pattern, then, otherwise, inferred, span)
+
+    def _function(self, node: Node) -> syntax.FunctionNode:
+        generic = node.child_by_field_name("type_parameters") is not None
+        return syntax.FunctionNode(generic, self._reader.span(node))
+
+    def _mapped(self, node: Node) -> syntax.MappedNode | None:
+        members = operands(node)
+        if len(members) != 1 or members[0].type != "index_signature":
+            return None
+        clause, annotation = operands(members[0])[0], field(members[0], "type")
+        if clause.type != "mapped_type_clause":
+            return None
+        start = len(self._mentions)
+        return syntax.MappedNode(
+            name=self._reader.name(field(clause, "name")),
+            keys=self.type(field(clause, "type")),
+            rename=self.optional_type(clause, "alias"),
+            value=self._type_inside(annotation),
+            optional=_OPTIONAL_MODIFIERS.get(annotation.type),
+            mentions=frozenset(self._mentions[start:]),
+            span=self._reader.span(clause),
+        )
+
+    def object(self, node: Node) -> syntax.ObjectNode:
+        start = len(self._mentions)
+        members = [self._member(child, doc) for child, doc in self._reader.documented(node)]
+        return syntax.ObjectNode(tuple(filter(None, members)), frozenset(self._mentions[start:]))
+
+    def _member(
+        self, node: Node, doc: Doc
+    ) -> syntax.Field | syntax.IndexSignature | syntax.FunctionNode | None:
+        kind = node.type
+        if kind in ("call_signature", "construct_signature"):
+            return self._function(node)
+        if kind == "index_signature" and (key := node.child_by_field_name("index_type")):
+            value = self._type_inside(field(node, "type"))
+            return syntax.IndexSignature(self.type(key), value, self._reader.span(node))
+        if kind not in ("property_signature", "method_signature"):
+            invalid = syntax.Invalid("this cannot be a member of a type", self._reader.span(node))
+            return syntax.Field(invalid, invalid, False, False, invalid.span, NO_DOC)
+        name = field(node, "name")
+        span = self._reader.span(name)
+        method = kind == "method_signature" and not has_token(node, "get")
+        if method and has_token(node, "set"):
+            return None
+        if method:
+            type_: TypeNode | None = self._function(node)
+        else:
+            type_ = self.optional_type(node, "type") or self.optional_type(node, "return_type")
+        type_ = type_ or syntax.Keyword("any", span)
+        return syntax.Field(self.values.key(name), type_, has_token(node, "?"), method, span, doc)
+
+    def parameters(self, declaration: Node) -> tuple[syntax.Parameter, ...]:
+        listed = declaration.child_by_field_name("type_parameters")
+        return tuple(
+            syntax.Parameter(
+                self._reader.name(field(node, "name")),
+                self.optional_type(node, "constraint"),
+                self.optional_type(node, "value"),
+            )
+            for node in (operands(listed) if listed else ())
+        )

@@ -1,0 +1,179 @@
+"""Rewrites valid TypeScript that tree-sitter's grammar refuses or misreads.
+
+Every rewrite keeps the text's length, and names and values are read from the original text. So the
+copy that tree-sitter sees needs only the right shape.
+"""
+
+import re
+
+_UNUSUAL = re.compile(r"[^\x01-\x7f]")
+_READONLY_OPERAND = re.compile(r"readonly\s")
+_TOKEN = re.compile(
+    r"""
+      (?P<skip>\s+|//.*|/\*(?s:.*?)(?:\*/|\Z))
+    | "(?:[^"\\\n]|\\(?s:.))*" | '(?:[^'\\\n]|\\(?s:.))*'
+    | [\w$]+ | => | \.\.\. | .
+    """,
+    re.VERBOSE,
+)
+_REGEX = re.compile(r"/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/")
+_TEMPLATE_TEXT = re.compile(r"(?:[^`\\$]|\\.|\$(?!\{))*(?:`|\$\{)?", re.DOTALL)
+_OPERATOR_PREFIX = re.compile(r"(?:in|instanceof)[\d_$]")
+
+_BEFORE_REGEX = frozenset({*"(,=:[!&|?{};+-*%<>~^", "=>", "return", "typeof", "case"})
+_BEFORE_TYPE = frozenset({*":|&<,?=", "=>", "extends", "is", "keyof"})
+_BEFORE_NAME = frozenset({*"{[,;", "...", "readonly"})
+_DECLARING = frozenset({"interface", "type", "enum", "namespace", "class", "function"})
+_STATEMENT_START = _DECLARING | {";", "}", "export", "declare", "import"}
+_MISREAD_NAMES = frozenset(
+    {"abstract", "in", "instanceof", "extends", "as", "is", "satisfies", "keyof", "infer"}
+    | {"typeof", "unique", "asserts", "string", "number", "boolean", "symbol", "object", "any"}
+    | {"unknown", "never", "void", "null", "undefined", "this", "new", "readonly", "const"}
+)
+_CLOSERS = {"(": ")", "{": "}"}
+
+
+def simplify(text: str) -> str:
+    """An ASCII copy, in which offsets count characters, cured of what is misread silently."""
+    plain = _UNUSUAL.sub(_stand_in, text)
+
+    def unbind(match: re.Match[str]) -> str:
+        # The grammar lets `readonly` swallow the operators after it, even after a tighter one.
+        before = plain[max(0, match.start() - 80) : match.start()].rstrip()
+        return " " * len(match[0]) if before.endswith(("&", "|", "keyof")) else match[0]
+
+    return _READONLY_OPERAND.sub(unbind, plain)
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    character = match[0]
+    if character.isspace() or character == "\ufeff":
+        return " "
+    return "Z" if f"a{character}".isidentifier() or character in "\u200c\u200d" else "\x7f"
+
+
+def repair(text: str) -> str:
+    """Close the grammar's gaps in a simplified text, and empty its functions and classes."""
+    return _Repair(text).run()
+
+
+class _Repair:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._copy = list(text)
+        self._words: list[str] = []
+        self._starts: list[int] = []
+        self._scan()
+        self._partners = self._pair_brackets()
+
+    def run(self) -> str:
+        position = 0
+        while position < len(self._words):
+            self._mend(position)
+            position = self._empty_code(position) + 1
+        return "".join(self._copy)
+
+    def _scan(self) -> None:
+        text, offset = self._text, 0
+        in_template: list[bool] = []
+        while match := _TOKEN.match(text, offset):
+            word, start, offset = match[0], offset, match.end()
+            if match["skip"]:
+                continue
+            if word == "{":
+                in_template.append(False)
+            elif word == "`" or (word == "}" and in_template and in_template.pop()):
+                rest = _TEMPLATE_TEXT.match(text, offset)
+                assert rest
+                # Template literal types cannot hold escapes.
+                self._copy[offset : rest.end()] = re.sub(r"(?s)\\.", "__", rest[0])
+                word, offset = "`", rest.end()
+                if rest[0].endswith("${"):
+                    in_template.append(True)
+            elif word == "/" and self._word(len(self._words) - 1) in _BEFORE_REGEX:
+                regex = _REGEX.match(text, start)
+                offset = regex.end() if regex else offset
+            self._words.append(word)
+            self._starts.append(start)
+
+    def _pair_brackets(self) -> dict[int, int]:
+        partners: dict[int, int] = {}
+        for opener, closer in _CLOSERS.items():
+            unclosed = []
+            for position, word in enumerate(self._words):
+                if word == opener:
+                    unclosed.append(position)
+                elif word == closer and unclosed:
+                    partners[unclosed.pop()] = position
+        return partners
+
+    def _word(self, position: int) -> str:
+        return self._words[position] if 0 <= position < len(self._words) else ""
+
+    def _fill(self, first: int, last: int, character: str) -> None:
+        start, end = self._starts[first], self._starts[last] + len(self._words[last])
+        self._copy[start:end] = character * (end - start)
+
+    def _starts_line(self, position: int) -> bool:
+        return "\n" in self._text[self._starts[position - 1] : self._starts[position]]
+
+    def _mend(self, at: int) -> None:
+        before, word, after = self._word(at - 1), self._word(at), self._word(at + 1)
+        if self._is_misread_name(at):
+            self._fill(at, at, "_")
+        elif (before, word, after) == ("export", "type", "*"):
+            self._fill(at, at, " ")
+        elif word in ("in", "out") and before in ("<", ",", "in", "const"):
+            if after.replace("$", "_").isidentifier() and after != "extends":
+                self._fill(at, at, " ")
+        elif word == "import" and after == "(" and at + 1 in self._partners:
+            self._fill(at, self._partners[at + 1], "_")
+        elif word in ("with", "assert") and before[-1:] in ("'", '"') and at + 1 in self._partners:
+            if self._word(at - 2) in ("from", "import"):
+                self._fill(at, self._partners[at + 1], " ")
+        elif word == "<" and self._starts_member(at):
+            self._copy[self._starts[at] - 1] = ";"
+
+    def _starts_member(self, at: int) -> bool:
+        """Whether `<` opens a generic call signature after a member with no semicolon."""
+        return (
+            self._starts_line(at)
+            and self._text[self._starts[at] - 1].isspace()
+            and self._word(at - 1) not in _BEFORE_TYPE | _BEFORE_NAME | {"("}
+            and self._word(at - 2) not in _DECLARING
+        )
+
+    def _is_misread_name(self, at: int) -> bool:
+        before, word, after = self._word(at - 1), self._word(at), self._word(at + 1)
+        if word not in _MISREAD_NAMES:
+            return bool(_OPERATOR_PREFIX.match(word))
+        if before == "." or (before == "type" and after == "="):
+            return True
+        labelled = after == ":" or (after == "?" and self._word(at + 2) in (":", "("))
+        if labelled or (word == "abstract" and after in ("(", "<", ";")):
+            return before in _BEFORE_NAME or (self._starts_line(at) and before not in _BEFORE_TYPE)
+        return False
+
+    def _empty_code(self, at: int) -> int:
+        """Empty the code that starts at this token, if any does. Returns its last token."""
+        word, after = self._word(at), self._word(at + 1)
+        if word in ("=>", ")") and after == "{" and at + 1 in self._partners:
+            return self._empty_brackets(at + 1)
+        if word not in ("function", "class") or self._word(at - 1) == ".":
+            return at
+        if after in (*":?,;}=)]>|&", "as"):
+            return at
+        while (word := self._word(at + 1)) and word not in _STATEMENT_START:
+            at += 1
+            if at in self._partners:
+                is_body = word == "{" and self._word(at - 1) not in _BEFORE_TYPE
+                at = self._empty_brackets(at)
+                if is_body:
+                    break
+        return at
+
+    def _empty_brackets(self, opener: int) -> int:
+        closer = self._partners[opener]
+        start, end = self._starts[opener] + 1, self._starts[closer]
+        self._copy[start:end] = " " * (end - start)
+        return closer

@@ -1,0 +1,278 @@
+"""From evaluated types to the draft's shapes, one definition at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ahpgen import draft
+from ahpgen.diagnostics import Span
+from ahpgen.draft import Exact, Shape
+from ahpgen.frontends.typescript.evaluate import Evaluator
+from ahpgen.frontends.typescript.limits import OverLimit, Problem
+from ahpgen.frontends.typescript.model import (
+    NULLISH,
+    ArrayType,
+    Basic,
+    Broken,
+    EnumType,
+    Foreign,
+    Named,
+    ObjectType,
+    Pattern,
+    Prop,
+    TupleType,
+    Type,
+    UnionType,
+    declared_key,
+    union,
+)
+from ahpgen.frontends.typescript.naming import describe
+from ahpgen.frontends.typescript.relevance import is_behaviour
+from ahpgen.frontends.typescript.symbols import Symbol
+from ahpgen.ir import Primitive
+
+MAX_INLINE_DEPTH = 64
+MAX_GENERATIONS = 50
+
+_PRIMITIVES = {
+    Basic.STRING: Primitive.STRING,
+    Basic.NUMBER: Primitive.NUMBER,
+    Basic.BOOLEAN: Primitive.BOOLEAN,
+    Basic.NULL: Primitive.NULL,
+    Basic.OBJECT: Primitive.OBJECT,
+    Basic.NEVER: Primitive.NEVER,
+    Basic.UNDEFINED: Primitive.NEVER,
+    Basic.UNKNOWN: Primitive.ANY,
+    Basic.ANY: Primitive.ANY,
+    Basic.EXCLUDED: Primitive.ANY,
+}
+
+
+@dataclass(eq=False)
+class Entry:
+    """A definition in the making."""
+
+    key: str
+    name: str
+    type: Type
+    owner: Symbol
+    """Its declaration, or that of the first type to need it if it has none."""
+    span: Span
+    generation: int = 0
+    """How many made-up definitions lead to it, itself included."""
+    shape: Shape = Primitive.NEVER
+    links: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+class Shapes:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._operators = evaluator.operators
+        self.entries: dict[Type, Entry] = {}
+        self._declared: list[Entry] = []
+        self._made_up: list[Entry] = []
+        self._runaways: dict[Symbol, Problem] = {}
+        self._behaviours: dict[Named, bool] = {}
+        self._selves: list[Type] = []
+        self._inlining: list[Type] = []
+        self._entry: Entry
+        self._span: Span
+
+    def declare(self, named: Named) -> Entry:
+        """The entry for a type under its own name. `build` gives it a shape."""
+        if named not in self.entries:
+            assert named.symbol
+            key = declared_key(named.symbol)
+            self.entries[named] = Entry(key, named.name, named, named.symbol, named.span)
+            self._declared.append(self.entries[named])
+        return self.entries[named]
+
+    def build(self) -> None:
+        """Shape every entry so far, and all that they reach."""
+        for entry in self._declared:
+            self._build(entry)
+            # Depth first, so that a generic that branches for ever meets the limit early.
+            while self._made_up:
+                self._build(self._made_up.pop())
+        self._declared.clear()
+
+    def _build(self, entry: Entry) -> None:
+        self._entry, self._span = entry, entry.span
+        self._operators.meter.restart()
+        try:
+            if entry.owner in self._runaways:
+                raise self._runaways[entry.owner]
+            if entry.generation > MAX_GENERATIONS:
+                name = entry.type.name if isinstance(entry.type, Named) else entry.owner.name
+                message = (
+                    f"`{name}` keeps making new types, more than {MAX_GENERATIONS} levels deep"
+                )
+                raise OverLimit(message, entry.span)
+            entry.shape = self._own_shape(entry.type)
+        except Problem as problem:
+            entry.problems.append(problem.at(self._span))
+            if isinstance(problem, OverLimit):
+                self._runaways[entry.owner] = problem
+
+    def _own_shape(self, type_: Type) -> Shape:
+        self._operators.members(type_)  # Refuses a union that contains itself.
+        if isinstance(resolved := self._operators.resolve(type_), Broken):
+            raise resolved.problem
+        # An alias of an instance takes the instance's shape, and its place in any recursion.
+        self._selves = []
+        while isinstance(type_, Named) and not (self._selves and self._is_declared(type_)):
+            self._selves.append(type_)
+            type_ = type_.target()
+        if isinstance(type_, EnumType):
+            return draft.Enumeration(type_.members)
+        if isinstance(type_, Named):
+            return self._shape(type_)
+        if isinstance(type_, ObjectType):
+            self._selves.append(type_)
+        return self._structure(type_)
+
+    def _is_declared(self, named: Named) -> bool:
+        """Whether it is a declared type, with the default for any parameter."""
+        symbol = named.symbol
+        if symbol is None or not named.arguments:
+            return symbol is not None
+        if any(parameter.default is None for parameter in symbol.parameters):
+            return False
+        return self._evaluator.instance(symbol) is named
+
+    def _link(self, entry: Entry) -> Shape:
+        self._entry.links.append(entry)
+        return draft.Link(entry.key)
+
+    def _make_up(self, type_: Type, name: str) -> Shape:
+        if type_ not in self.entries:
+            user = self._entry
+            span = type_.span if isinstance(type_, Named) and type_.symbol else self._span
+            key = f"ts:{len(self.entries)}"
+            self.entries[type_] = Entry(key, name, type_, user.owner, span, user.generation + 1)
+            self._made_up.append(self.entries[type_])
+        return self._link(self.entries[type_])
+
+    def _shape(self, type_: Type) -> Shape:
+        if isinstance(type_, Basic):
+            return _PRIMITIVES[type_]
+        self._operators.meter.spend(1)
+        if isinstance(type_, Named):
+            return self._named(type_)
+        if isinstance(type_, ArrayType | TupleType):
+            return self._nested(type_, type_, self._structure)
+        if not isinstance(type_, ObjectType):
+            return self._structure(type_)
+        if type_ in self._selves:
+            return self._link(self._entry)
+        return self._inline(type_, type_, self._structure)
+
+    def _named(self, named: Named) -> Shape:
+        if named not in self._behaviours:
+            self._behaviours[named] = is_behaviour(named, self._operators)
+        if self._behaviours[named]:
+            message = f"`{named.name}` describes code, which cannot be sent as JSON"
+            return self._refuse(Problem(message, self._span, named.name if named.symbol else None))
+        if self._is_declared(named):
+            return self._link(self.declare(named))
+        if named in self._selves:
+            return self._link(self._entry)
+        target = named.target()
+        members = [each for each in self._operators.members(named) if each not in NULLISH]
+        resolved = self._operators.resolve(named)
+        if isinstance(resolved, Broken):
+            return self._refuse(resolved.problem)
+        if isinstance(target, Named) and self._is_declared(target):
+            return self._shape(target)
+        is_struct = isinstance(resolved, ObjectType) and bool(resolved.props)
+        if is_struct or (isinstance(resolved, UnionType) and len(members) > 1):
+            return self._make_up(named, describe(named))
+        return self._inline(named, resolved, self._shape)
+
+    def _inline(self, identity: Type, type_: Type, convert: Callable[[Type], Shape]) -> Shape:
+        """Write a type in place, unless it turns out to contain itself and so needs a name."""
+        if identity not in self._inlining and identity not in self.entries:
+            shape = self._nested(identity, type_, convert)
+            if identity not in self.entries:
+                return shape
+        name = describe(identity) if isinstance(identity, Named) else f"{self._entry.name}Node"
+        return self._make_up(identity, name)
+
+    def _nested(self, identity: Type, type_: Type, convert: Callable[[Type], Shape]) -> Shape:
+        if len(self._inlining) >= MAX_INLINE_DEPTH:
+            message = f"this type is nested more than {MAX_INLINE_DEPTH} levels deep"
+            raise OverLimit(message, self._span)
+        self._inlining.append(identity)
+        try:
+            return convert(type_)
+        finally:
+            self._inlining.pop()
+
+    def _structure(self, type_: Type) -> Shape:
+        match type_:
+            case Basic():
+                return _PRIMITIVES[type_]
+            case Exact():
+                if type_.enum and (symbol := self._evaluator.constants.enums.get(type_.enum)):
+                    if self._evaluator.excludes(symbol):
+                        return Exact(type_.value, name=type_.name, doc=type_.doc)
+                    self._link(self.declare(self._evaluator.instance(symbol)))
+                return type_
+            case ObjectType():
+                return self._object(type_)
+            case UnionType(members=members):
+                shapes = [self._shape(each) for each in members if each is not Basic.UNDEFINED]
+                return shapes[0] if len(shapes) == 1 else draft.AnyOf(tuple(shapes))
+            case ArrayType(item=item):
+                return draft.Array(self._item(item))
+            case TupleType(items=items, required=required, rest=rest, tail=tail):
+                more = self._item(union([rest, *tail])) if rest else None
+                return draft.Tuple(tuple([self._item(item) for item in items]), required, more)
+            case Pattern():
+                return Primitive.STRING
+            case Foreign():
+                return self._refuse(type_.problem())
+            case Broken(problem=problem):
+                return self._refuse(problem)
+        return self._refuse(Problem("`infer` belongs in the test of a conditional type"))
+
+    def _refuse(self, problem: Problem) -> Shape:
+        self._entry.problems.append(problem.at(self._span))
+        return Primitive.NEVER
+
+    def _item(self, type_: Type) -> Shape:
+        """In an array, `JSON.stringify` writes `undefined` as null."""
+        return self._shape(union([type_, Basic.NULL]) if self._may_be_absent(type_) else type_)
+
+    def _may_be_absent(self, type_: Type) -> bool:
+        if not isinstance(type_, Named | UnionType):
+            return type_ is Basic.UNDEFINED
+        try:
+            members = self._operators.members(type_)
+        except Problem:
+            return False  # The member at fault reports it.
+        return any(self._operators.resolve(member) is Basic.UNDEFINED for member in members)
+
+    def _object(self, type_: ObjectType) -> draft.Object:
+        for fault in type_.faults:
+            self._structure(fault)
+        outer = self._span
+        properties = tuple([self._property(name, prop) for name, prop in type_.props.items()])
+        self._span = outer
+        # Beside properties, a signature for only some keys says nothing about the other keys.
+        indexes = [each for each in type_.indexes if each.key is Basic.STRING or not properties]
+        extra = self._shape(union([index.type() for index in indexes])) if indexes else None
+        return draft.Object(properties, extra)
+
+    def _property(self, name: str, prop: Prop) -> draft.Property:
+        self._span = prop.span
+        try:
+            type_ = prop.type()
+            shape, optional = self._shape(type_), prop.optional or self._may_be_absent(type_)
+        except OverLimit:
+            raise
+        except Problem as problem:
+            shape, optional = self._refuse(problem), True
+        return draft.Property(name, shape, optional, prop.span, prop.doc)

@@ -1,0 +1,86 @@
+"""Exported constants as JSON, and the names that they lend to literals."""
+
+from dataclasses import replace
+
+from ahpgen import draft
+from ahpgen.draft import Exact, Shape
+from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript.evaluate import Evaluator
+from ahpgen.frontends.typescript.exports import UNNAMED
+from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.model import Basic, Named, ObjectType, TupleType, Type
+from ahpgen.frontends.typescript.operators import Operators
+from ahpgen.frontends.typescript.shapes import MAX_INLINE_DEPTH
+from ahpgen.frontends.typescript.symbols import VALUE, Symbol
+from ahpgen.ir import NO_DOC, Json
+
+
+def read_value(symbol: Symbol, evaluator: Evaluator) -> draft.Value | None:
+    """The symbol's value, if it is a constant and the value is JSON."""
+    site = symbol.site_of(syntax.Variable)
+    if site is None or symbol.name in UNNAMED or evaluator.excludes(symbol):
+        return None
+    declaration = site.declaration
+    if not (isinstance(declaration.body, syntax.Variable) and declaration.body.constant):
+        return None
+    evaluator.operators.meter.restart()
+    try:
+        type_ = evaluator.constants.value_of(symbol)
+        value = _json(type_, evaluator.operators, MAX_INLINE_DEPTH)
+    except Problem:
+        return None
+    props = type_.props if isinstance(type_, ObjectType) else {}
+    return draft.Value(
+        name=symbol.name,
+        value=value,
+        path=site.scope.unit.path,
+        span=declaration.span,
+        doc=declaration.doc,
+        namespace=symbol.namespace,
+        key_docs=tuple((key, prop.doc) for key, prop in props.items() if prop.doc != NO_DOC),
+    )
+
+
+def _json(type_: Type, operators: Operators, levels: int) -> Json:
+    operators.meter.spend(1)
+    match operators.inspect(type_):
+        case Exact(value):
+            return value
+        case Basic.NULL:
+            return None
+        case TupleType(items=items, required=required, rest=None) if required == len(items):
+            if levels:
+                return [_json(item, operators, levels - 1) for item in items]
+        # An interface says what a value may hold, never what it does hold.
+        case ObjectType(props=props, indexes=(), faults=()) if not isinstance(type_, Named):
+            if levels and not any(prop.optional for prop in props.values()):
+                return {
+                    key: _json(prop.type(), operators, levels - 1)
+                    for key, prop in props.items()
+                    if prop.type() is not Basic.UNDEFINED
+                }
+    raise Problem("this value is not JSON")
+
+
+def with_constant_names(shape: Shape, symbol: Symbol, evaluator: Evaluator) -> Shape:
+    """Name a union's literals after the constants in the namespace or object of the same name."""
+    if not isinstance(shape, draft.AnyOf) or not symbol.meanings & VALUE:
+        return shape
+    try:
+        holder = evaluator.constants.value_of(symbol)
+    except Problem:
+        return shape
+    names: dict[Shape, Exact] = {}
+    for name, prop in holder.props.items() if isinstance(holder, ObjectType) else ():
+        try:
+            value = evaluator.operators.resolve(prop.type())
+        except Problem:
+            continue
+        if isinstance(value, Exact):
+            names.setdefault(value, replace(value, name=name, doc=prop.doc))
+    return draft.AnyOf(
+        tuple(
+            names.get(member, member) if isinstance(member, Exact) and not member.name else member
+            for member in shape.members
+        )
+    )
