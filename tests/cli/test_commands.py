@@ -34,7 +34,8 @@ def test_check_names_all_drift_and_generate_mends_it(generated, project, run):
     assert "missing: generated/python/demo/py.typed\n" in out
     assert "stale: generated/python/demo/extra.py\n" in out
     assert out.endswith("Run: ahpgen generate\n")
-    assert "1 removed" in run("generate").out
+    assert run("generate").status == 0
+    assert not (generated / "extra.py").exists()
     assert run("check").status == 0
     assert "written" not in run("generate").out
 

@@ -14,7 +14,7 @@ from tests.cli.projects import execute, write_tree
 
 FULL = """\
 version: 1
-sources: types\\log
+sources: .\\types
 out: ../elsewhere
 package: no
 targets: [python, python]
@@ -23,7 +23,7 @@ exclude: ["*Internal"]
 ignore:
   # - drafts/*
 drop_refs: "#/$defs/"
-tags: {A.b: "@sensitive", C: [exhaustive]}
+tags: {Note.text: "@sensitive", Level: [exhaustive]}
 templates: types
 python: {formatter: black}
 """
@@ -32,13 +32,13 @@ python: {formatter: black}
 def test_every_key(project):
     write_tree(project, {"ahpgen.yaml": FULL})
     config = load_config(Path("ahpgen.yaml"))
-    assert (config.sources, config.out) == ((project / "types/log",), project.parent / "elsewhere")
+    assert (config.sources, config.out) == ((project / "types",), project.parent / "elsewhere")
     assert config.targets == ("python",)
     assert config.read == ReadOptions(
         numbers="integer",
         exclude=("*Internal",),
         drop_refs=("#/$defs/",),
-        tags={"A.b": ("sensitive",), "C": ("exhaustive",)},
+        tags={"Note.text": ("sensitive",), "Level": ("exhaustive",)},
     )
     python = config.target_options("python")
     assert (python.package, python.templates) == ("no", project / "types")
