@@ -10,6 +10,7 @@ from ahpgen.cli.check import check
 from ahpgen.cli.generate import generate
 from ahpgen.cli.init import init
 from ahpgen.cli.inspect import inspect
+from ahpgen.cli.validate import validate
 
 app = typer.Typer(
     add_completion=False,
@@ -20,7 +21,7 @@ app = typer.Typer(
     epilog="Exit status: 0 clean, 1 a finding such as drift, 2 bad input or usage.",
 )
 
-for command in (generate, check, inspect, init):
+for command in (generate, check, validate, inspect, init):
     app.command()(command)
 
 
