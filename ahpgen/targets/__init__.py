@@ -10,8 +10,8 @@ from ahpgen.options import TargetOptions
 Files: TypeAlias = dict[str, str]
 """Text by path. Paths use `/` and are relative to the target's own folder."""
 
-TARGETS = ("python", "schema")
-DEFAULT_TARGETS = ("python", "schema")
+TARGETS = ("python", "schema", "docs")
+DEFAULT_TARGETS = ("python", "schema", "docs")
 
 
 def render_target(name: str, protocol: Protocol, options: TargetOptions) -> Files:

@@ -1,0 +1,35 @@
+"""The `docs` target: a Markdown reference, written for GitHub's renderer."""
+
+from ahpgen.ir import Protocol
+from ahpgen.options import TargetOptions
+from ahpgen.targets import Files
+from ahpgen.targets.docs.index import index_context, type_list
+from ahpgen.targets.docs.markdown import text
+from ahpgen.targets.docs.outline import INDEX, TYPE_LIST
+from ahpgen.targets.docs.pages import PageWriter, channel_of
+from ahpgen.targets.docs.reference import Reference
+from ahpgen.targets.templating import Templates
+
+
+def render(protocol: Protocol, options: TargetOptions) -> Files:
+    templates = Templates("docs", options)
+    reference = Reference(protocol)
+    files = {
+        page.file: templates.render(
+            "page.md.j2",
+            index=INDEX,
+            # A `#` at the end of a heading would be dropped, and the anchor with it.
+            title=text(page.title).replace("#", "\\#"),
+            channel=channel_of(page),
+            sections=PageWriter(reference, page.file).sections(page),
+        )
+        for page in reference.outline.pages
+    }
+    if len(files) > 1 and protocol.types:
+        files[TYPE_LIST] = templates.render("types.md.j2", index=INDEX, groups=type_list(reference))
+    files[INDEX] = templates.render(
+        "index.md.j2",
+        type_list=TYPE_LIST if TYPE_LIST in files else "",
+        **index_context(reference),
+    )
+    return files

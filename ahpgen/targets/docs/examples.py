@@ -1,0 +1,102 @@
+"""A valid example of each action and call, as a block of JSON."""
+
+from ahpgen import ir
+from ahpgen.ir import Json
+from ahpgen.samples import Samples
+from ahpgen.targets.docs.markdown import fenced, json_text
+
+_WIDTH = 88
+_MOST_VALUES = 500
+_CHANNEL_KEY = "channel"
+
+
+def json_block(value: Json) -> str:
+    return fenced(_laid_out(value, "", 0), "json")
+
+
+def _laid_out(value: Json, indent: str, used: int) -> str:
+    """On one line where that fits, and otherwise one entry to a line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        keys = [f"{json_text(key)}: " for key in value]
+        items, opening, closing = list(value.values()), "{ ", " }"
+    elif isinstance(value, list) and value:
+        keys, items, opening, closing = [""] * len(value), value, "[", "]"
+    else:
+        return json_text(value)
+    parts = [key + _laid_out(v, inner, len(key)) for key, v in zip(keys, items, strict=True)]
+    line = opening + ", ".join(parts) + closing
+    if "\n" not in line and len(indent) + used + len(line) <= _WIDTH:
+        return line
+    body = ",\n".join(inner + part for part in parts)
+    return f"{opening.strip()}\n{body}\n{indent}{closing.strip()}"
+
+
+class Examples:
+    """An example is empty where the type has no value, or none that is small enough to read."""
+
+    def __init__(self, protocol: ir.Protocol) -> None:
+        self._protocol = protocol
+        self._samples = Samples(protocol)
+        self._sizes: dict[str, int] = {}
+
+    def of_action(self, struct: str, tag: str) -> str:
+        if not self._can_show(ir.Ref(struct)):
+            return ""
+        value = self._samples.of(ir.Ref(struct))
+        union = self._protocol.types[self._protocol.action_union or ""]
+        assert isinstance(value, dict) and isinstance(union, ir.Union)
+        switch = dict(union.routes)[ir.Kind.OBJECT]
+        assert isinstance(switch, ir.Switch)
+        # One struct may serve several tags, and its sample has only the first.
+        own = next(each.value for each, _ in switch.cases if str(each.value) == tag)
+        value.pop(switch.key, None)
+        return json_block({switch.key: own, **value})
+
+    def of_call(self, method: ir.Method) -> str:
+        message: dict[str, Json] = {"jsonrpc": "2.0", "id": 1, "method": method.name}
+        if method.result is None:
+            del message["id"]
+        if method.params and self._can_show(method.params):
+            message["params"] = self._params(method.params)
+        elif method.params and method.params_required:
+            return ""
+        return json_block(message)
+
+    def of_response(self, method: ir.Method) -> str:
+        if method.result is None or not self._can_show(method.result):
+            return ""
+        return json_block({"jsonrpc": "2.0", "id": 1, "result": self._samples.of(method.result)})
+
+    def _params(self, type_: ir.Type) -> Json:
+        value, struct = self._samples.of(type_), self._protocol.declaration(type_)
+        field = struct.find(_CHANNEL_KEY) if isinstance(struct, ir.Struct) else None
+        # The sample of a URI names a file, which would mislead where a channel is meant.
+        if field and isinstance(value, dict) and value.get(_CHANNEL_KEY) == "file:///example":
+            value[_CHANNEL_KEY] = "channel:/example"
+        return value
+
+    def _can_show(self, type_: ir.Type) -> bool:
+        return self._samples.exists(type_) and self._size(type_) <= _MOST_VALUES
+
+    def _size(self, type_: ir.Type) -> int:
+        """About how many values the sample holds, without building it."""
+        if not isinstance(type_, ir.Ref):
+            return 1
+        if type_.name not in self._sizes:
+            self._sizes[type_.name] = 1
+            match declared := self._protocol.types[type_.name]:
+                case ir.Struct():
+                    required = (field for field in declared.fields if field.required)
+                    size = 1 + sum(
+                        self._size(field.type)
+                        + (field.bounds.min_items or 0)
+                        + (field.bounds.min_length or 0) // _WIDTH
+                        for field in required
+                    )
+                case ir.Union():
+                    size = self._size(min(declared.members, key=self._samples.depth))
+                case _:
+                    size = sum(map(self._size, ir.types_in(declared))) or 1
+            self._sizes[type_.name] = size
+        return self._sizes[type_.name]

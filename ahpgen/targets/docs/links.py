@@ -1,0 +1,64 @@
+"""Links from one page to the rest of the reference, and type expressions spelt with them."""
+
+import re
+
+from ahpgen import ir
+from ahpgen.ir import Primitive
+from ahpgen.targets.docs.markdown import code, json_text, text
+from ahpgen.targets.docs.outline import Entry, Outline
+
+_PRIMITIVES = {Primitive.NOMINAL_INTEGER: "integer"}
+
+
+class Links:
+    def __init__(self, protocol: ir.Protocol, outline: Outline, file: str) -> None:
+        self._protocol = protocol
+        self._outline = outline
+        self._file = file
+
+    def address(self, entry: Entry) -> str:
+        return f"{'' if entry.page.file == self._file else entry.page.file}#{entry.anchor}"
+
+    def to_entry(self, entry: Entry) -> str:
+        label = text if isinstance(entry.subject, ir.NamedType) else code
+        return f"[{label(entry.title)}]({self.address(entry)})"
+
+    def to_type(self, name: str, label: str = "") -> str:
+        return f"[{label or text(name)}]({self.address(self._outline.of_type[name])})"
+
+    def find(self, name: str) -> str | None:
+        """The address for a `{@link}`. A field or a member leads to the type that has it."""
+        while name:
+            if declared := self._protocol.find(name):
+                return self.address(self._outline.of_type[declared.name])
+            if entry := self._outline.by_title.get(name):
+                return self.address(entry)
+            name = owner[1] if (owner := re.fullmatch(r"(.+)[.#][\w$]+", name)) else ""
+        return None
+
+    def spell(self, type_: ir.Type) -> str:
+        match type_:
+            case Primitive():
+                return _PRIMITIVES.get(type_, type_.value)
+            case ir.Literal(value, enum):
+                return (
+                    self.to_type(enum, code(json_text(value))) if enum else code(json_text(value))
+                )
+            case ir.Ref(name):
+                return self.to_type(name)
+            case ir.EnumSubset(enum, values):
+                return " | ".join(self.spell(ir.Literal(value, enum)) for value in values)
+            case ir.ArrayOf(item):
+                return f"{self._grouped(item)}\\[\\]"
+            case ir.MapOf(value):
+                return f"map of {self._grouped(value)}"
+            case ir.TupleOf(items, required, rest):
+                parts = [self.spell(item) + "?" * (n >= required) for n, item in enumerate(items)]
+                parts += [f"...{self.spell(ir.ArrayOf(rest))}"] if rest else []
+                return f"\\[{', '.join(parts)}\\]"
+            case ir.Nullable(inner):
+                return f"{self.spell(inner)} | null"
+
+    def _grouped(self, type_: ir.Type) -> str:
+        loose = isinstance(type_, ir.Nullable | ir.MapOf | ir.EnumSubset)
+        return f"({self.spell(type_)})" if loose else self.spell(type_)

@@ -1,0 +1,214 @@
+"""Which page and heading everything goes under. Links are made from this alone."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias, TypeVar
+
+from ahpgen import ir
+from ahpgen.naming import Scope, words
+from ahpgen.targets.docs.markdown import Anchors, slug
+
+INDEX = "README.md"
+TYPE_LIST = "all-types.md"
+MOST_TYPES_ON_A_PAGE = 300
+"""GitHub stops rendering a file at about half a megabyte."""
+
+_T = TypeVar("_T")
+_DEVICES = ("con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))
+_LONGEST_FILE_NAME = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """A method with all its senders: two maps may list the same one."""
+
+    method: ir.Method
+    senders: list[ir.Peer]
+    table: ir.MethodMap
+
+
+Subject: TypeAlias = ir.Declaration | ir.Constant | ir.Action | Call
+
+
+@dataclass(eq=False)
+class Entry:
+    title: str
+    subject: Subject
+    page: "Page"
+    shows: list[str] = field(default_factory=list)
+    """The types that are described here, and that links therefore lead here for."""
+    anchor: str = ""
+
+
+@dataclass(eq=False)
+class Page:
+    title: str
+    file: str
+    state: ir.Struct | None = None
+    sections: dict[str, list[Entry]] = field(default_factory=dict)
+    anchors: dict[str, str] = field(default_factory=dict)
+    """Of the sections."""
+
+
+class Outline:
+    def __init__(self, protocol: ir.Protocol) -> None:
+        self._protocol = protocol
+        self._files = Scope(("readme", TYPE_LIST.removesuffix(".md"), *_DEVICES), str.casefold)
+        self.pages: list[Page] = []
+        self.of_type: dict[str, Entry] = {}
+        self.by_title: dict[str, Entry] = {}
+        """Actions, methods and constants."""
+        self._type_pages: dict[str, Page] = {}
+        self._module_pages: dict[str, Page] = {}
+        self._lay_out_pages()
+        self._place_entries()
+        for page in self.pages:
+            _number_headings(page)
+
+    def _lay_out_pages(self) -> None:
+        protocol = self._protocol
+        modules = _group(list(protocol.types.values()), lambda each: each.module)
+        for other in (*protocol.constants, *protocol.method_maps):
+            modules.setdefault(other.module, [])
+        acting = {protocol.types[action.structs[0]].module for action in _actions(protocol)}
+        for module, types in sorted(modules.items()):
+            for title, part in _parts(module, types):
+                title = title or "types"
+                stem = "-".join(words(title)).lower()[:_LONGEST_FILE_NAME]
+                name = self._files.claim(stem, f"{stem}-types", separator="-")
+                page = Page(_title(title), f"{name}.md", _state(part, module in acting))
+                self.pages.append(page)
+                self._module_pages.setdefault(module, page)
+                self._type_pages.update((each.name, page) for each in part)
+
+    def _place_entries(self) -> None:
+        protocol = self._protocol
+        for page in self.pages:
+            if page.state:
+                self._add(page, "State", page.state.name, page.state, [page.state.name])
+        for action in _actions(protocol):
+            page = self._type_pages[action.structs[0]]
+            self._add(page, "Actions", action.tag, action, action.structs)
+        calls = _calls(protocol)
+        carried = _group([(name, c) for c in calls for name in _carried(c)], lambda pair: pair[0])
+        for call in sorted(calls, key=lambda each: each.method.result is None):
+            pages = [self._type_pages[name] for name in _carried(call)]
+            page = pages[0] if pages else self._module_pages[call.table.module]
+            own = [
+                name
+                for name in _carried(call)
+                if len(carried[name]) == 1 and isinstance(protocol.types[name], ir.Struct)
+            ]
+            section = "Commands" if call.method.result else "Notifications"
+            self._add(page, section, call.method.name, call, own)
+        for name, declared in protocol.types.items():
+            if name not in self.of_type:
+                self._add(self._type_pages[name], "Types", name, declared, [name])
+        for constant in protocol.constants:
+            self._add(self._module_pages[constant.module], "Constants", constant.name, constant, [])
+        self.pages = [page for page in self.pages if page.sections]
+
+    def _add(
+        self, page: Page, section: str, name: str, subject: Subject, shows: Sequence[str]
+    ) -> None:
+        entry = Entry(_title(name), subject, page, [n for n in shows if n not in self.of_type])
+        page.sections.setdefault(section, []).append(entry)
+        self.of_type.update(dict.fromkeys(entry.shows, entry))
+        if not isinstance(subject, ir.NamedType):
+            self.by_title.setdefault(name, entry)
+
+
+def _number_headings(page: Page) -> None:
+    anchors = Anchors()
+    anchors.add(page.title)
+    for section, entries in page.sections.items():
+        page.anchors[section] = anchors.add(section)
+        for entry in entries:
+            entry.anchor = anchors.add(entry.title)
+
+
+def _title(name: str) -> str:
+    """The text of a heading, which has to leave something to make an anchor of."""
+    if not name.isprintable() or name != " ".join(name.split()):
+        name = json.dumps(name)
+    return name if slug(name) else f"{name} ({' '.join(words(name))})".strip()
+
+
+def _group(items: Sequence[_T], key: Callable[[_T], str]) -> dict[str, list[_T]]:
+    groups: dict[str, list[_T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def _parts(title: str, types: list[ir.Declaration]) -> Iterator[tuple[str, list[ir.Declaration]]]:
+    """Split a long page by file, or else by namespace, or else by the alphabet."""
+    if len(types) <= MOST_TYPES_ON_A_PAGE:
+        yield title, types
+        return
+    for groups in (_group(types, _file_stem), _by_namespace(types)):
+        if 1 < len(groups) < len(types) / 3:
+            for name, group in sorted(groups.items()):
+                yield from _parts("/".join(filter(None, (title, name))), group)
+            return
+    ordered = sorted(types, key=lambda each: each.name.casefold())
+    pages = -(-len(ordered) // MOST_TYPES_ON_A_PAGE)
+    for n in range(pages):
+        part = ordered[n * len(ordered) // pages : (n + 1) * len(ordered) // pages]
+        yield f"{title or 'types'} {n + 1} of {pages}", part
+
+
+def _file_stem(declared: ir.Declaration) -> str:
+    return declared.file.rpartition("/")[2].partition(".")[0]
+
+
+def _by_namespace(types: list[ir.Declaration]) -> dict[str, list[ir.Declaration]]:
+    """A type that the source wrote inline goes with the one that holds it."""
+    spaces = {
+        each.name: max(each.source_names, key=len, default="").rpartition(".")[0] for each in types
+    }
+    inline = {each.name: each for each in types if each.synthetic}
+    pending = [each for each in types if not each.synthetic]
+    for holder in pending:
+        for name in (name for part in ir.types_in(holder) for name in ir.names_in(part)):
+            if name in inline:
+                spaces[name] = spaces[holder.name]
+                pending.append(inline.pop(name))
+    return _group(types, lambda each: spaces[each.name].rpartition(".")[2])
+
+
+def _state(types: list[ir.Declaration], has_actions: bool) -> ir.Struct | None:
+    """The type tagged `@channel`, or in a folder of actions, the one named after the folder."""
+    structs = [each for each in types if isinstance(each, ir.Struct)]
+    tagged = [each for each in structs if each.doc.has("channel")]
+    named = [
+        each
+        for each in structs
+        if has_actions
+        and len(words(each.name)) > 1
+        and f"-{'-'.join(words(each.module))}-state".lower().endswith(
+            f"-{'-'.join(words(each.name))}".lower()
+        )
+    ]
+    return next(iter(tagged or named), None)
+
+
+def _actions(protocol: ir.Protocol) -> list[ir.Action]:
+    return [action for action in protocol.actions if action.structs]
+
+
+def _calls(protocol: ir.Protocol) -> list[Call]:
+    calls: dict[object, Call] = {}
+    for table in protocol.method_maps:
+        for method in table.methods:
+            key = method.name, method.params, method.result
+            call = calls.setdefault(key, Call(method, [], table))
+            if table.sender not in call.senders:
+                call.senders.append(table.sender)
+    return list(calls.values())
+
+
+def _carried(call: Call) -> list[str]:
+    parts = (call.method.params, call.method.result)
+    return [part.name for part in parts if isinstance(part, ir.Ref)]

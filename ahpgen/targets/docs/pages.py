@@ -1,0 +1,164 @@
+"""The contents of each page, as the pieces of Markdown that its template lays out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ahpgen import ir
+from ahpgen.targets.docs.diagram import Diagram, state_diagram
+from ahpgen.targets.docs.examples import json_block
+from ahpgen.targets.docs.links import Links
+from ahpgen.targets.docs.markdown import code, table, text
+from ahpgen.targets.docs.outline import INDEX, Call, Entry, Page
+from ahpgen.targets.docs.prose import Prose
+from ahpgen.targets.docs.reference import Reference
+from ahpgen.targets.docs.shapes import Shapes, with_notes
+
+_MOST_USERS = 24
+
+
+@dataclass
+class EntryView:
+    heading: str
+    facts: list[str] = field(default_factory=list)
+    blocks: list[str] = field(default_factory=list)
+    examples: list[str] = field(default_factory=list)
+    diagram: Diagram | None = None
+    used_by: str = ""
+
+
+@dataclass
+class SectionView:
+    title: str
+    anchor: str
+    contents: str
+    """A table or a list of links to the entries."""
+    entries: list[EntryView]
+
+
+def channel_of(page: Page) -> str:
+    address = page.state and page.state.doc.get("channel")
+    return code(address) if address else ""
+
+
+def listed(links: Iterable[str]) -> str:
+    every = list(links)
+    more = len(every) - _MOST_USERS
+    return ", ".join(every) if more < 2 else f"{', '.join(every[:_MOST_USERS])} and {more} more"
+
+
+class PageWriter:
+    def __init__(self, reference: Reference, file: str) -> None:
+        self._reference = reference
+        self._protocol = reference.protocol
+        self.links = Links(self._protocol, reference.outline, file)
+        self.prose = Prose(self.links.find)
+        self._shapes = Shapes(self._protocol, self.links, self.prose)
+
+    def sections(self, page: Page) -> list[SectionView]:
+        return [
+            SectionView(
+                title, page.anchors[title], self.contents(entries), [*map(self._entry, entries)]
+            )
+            for title, entries in page.sections.items()
+        ]
+
+    def contents(self, entries: list[Entry]) -> str:
+        rows = []
+        for entry in entries:
+            subject, link = entry.subject, self.links.to_entry(entry)
+            if isinstance(subject, ir.Action):
+                summary = self.prose.summary(self._protocol.types[subject.structs[0]].doc.text)
+                rows.append((link, _dispatchers(subject), text(subject.since or ""), summary))
+            elif isinstance(subject, Call):
+                summary = self.prose.summary(self._method_doc(subject.method).text)
+                rows.append((link, _senders(subject), "", summary))
+        if rows:
+            acts = isinstance(entries[0].subject, ir.Action)
+            heads = ("Action", "Dispatched by") if acts else ("Method", "Sent by")
+            return table((*heads, "Since", "Summary"), rows)
+        ordered = sorted(entries, key=lambda entry: entry.title.casefold())
+        return " · ".join(map(self.links.to_entry, ordered)) if len(entries) > 3 else ""
+
+    def _entry(self, entry: Entry) -> EntryView:
+        view = EntryView(code(entry.title))
+        match subject := entry.subject:
+            case ir.Action():
+                self._action(view, subject, entry)
+            case Call():
+                self._call(view, subject, entry)
+            case ir.Constant():
+                view.blocks = [self._description(subject.doc), json_block(subject.value)]
+            case _:
+                view.blocks = self._type(subject)
+                if subject is entry.page.state:
+                    view.diagram = state_diagram(self._protocol, subject)
+        users = self._reference.users
+        others = {user: None for name in entry.shows for user in users.get(name, ())}
+        view.used_by = listed(self.links.to_entry(user) for user in others if user is not entry)
+        view.blocks = [block.strip() for block in view.blocks if block]
+        view.examples = [*filter(None, view.examples)]
+        return view
+
+    def _description(self, doc: ir.Doc, skip: str = "") -> str:
+        return self.prose.blocks(with_notes(doc, skip=skip))
+
+    def _type(self, declared: ir.Declaration, skip: str = "") -> list[str]:
+        return [self._description(declared.doc, skip), *self._shapes.describe(declared)]
+
+    def _action(self, view: EntryView, action: ir.Action, entry: Entry) -> None:
+        view.facts = [f"Dispatched by: {_dispatchers(action)}"]
+        view.facts += [f"Since {text(action.since)}"] if action.since else []
+        for name in action.structs:
+            label = self._name(ir.Ref(name), entry)
+            if len(action.structs) == 1:
+                view.facts.insert(0, label)
+            else:
+                view.blocks.append(f"**Variant:** {label}")
+            if name in entry.shows:
+                view.blocks += self._type(self._protocol.types[name], skip="since")
+            view.examples.append(self._reference.examples.of_action(name, action.tag))
+
+    def _call(self, view: EntryView, call: Call, entry: Entry) -> None:
+        method = call.method
+        doc = self._method_doc(method)
+        view.facts = [f"Sent by: {_senders(call)}"]
+        view.facts += ["Read-only"] if doc.has("readonly") else []
+        view.facts += [f"Since {text(since)}"] if (since := doc.get("since")) else []
+        view.blocks = [self._description(doc, skip="since")]
+        params = "Params" if method.params_required else "Params (optional)"
+        for title, type_ in ((params, method.params), ("Result", method.result)):
+            if type_:
+                view.blocks.append(f"**{title}:** {self._name(type_, entry)}")
+            if isinstance(type_, ir.Ref) and type_.name in entry.shows:
+                declared = self._protocol.types[type_.name]
+                view.blocks += self._type(declared)[declared.doc is doc :]
+        errors = [
+            (
+                f"[{code(error.name)}]({INDEX}#error-codes)" if error else "",
+                str(error.code) if error else "",
+                self.prose.cell(cause[:1].upper() + cause[1:] if error else cause),
+            )
+            for error, cause in self._reference.errors(method)
+        ]
+        view.blocks.append(table(("Error", "Code", "Raised"), errors))
+        examples = self._reference.examples
+        view.examples = [examples.of_call(method), examples.of_response(method)]
+
+    def _name(self, type_: ir.Type, entry: Entry) -> str:
+        """A type that is described right here needs no link."""
+        here = isinstance(type_, ir.Ref) and type_.name in entry.shows
+        return code(type_.name) if here and isinstance(type_, ir.Ref) else self.links.spell(type_)
+
+    def _method_doc(self, method: ir.Method) -> ir.Doc:
+        """Some sources describe a method on its params."""
+        if method.doc == ir.NO_DOC and isinstance(method.params, ir.Ref):
+            return self._protocol.types[method.params.name].doc
+        return method.doc
+
+
+def _dispatchers(action: ir.Action) -> str:
+    return "client or host" if action.client_dispatchable else "host"
+
+
+def _senders(call: Call) -> str:
+    return " or ".join(sorted(call.senders))
