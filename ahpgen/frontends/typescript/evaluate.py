@@ -136,7 +136,8 @@ class Evaluator:
             return ArrayType(arguments[0])
         if any(isinstance(site.declaration.body, syntax.Code) for site in symbol.type_sites):
             return Foreign(symbol.name, node.span)
-        return self.instance(symbol, arguments, node.span)
+        broken = [argument for argument in arguments if isinstance(argument, Broken)]
+        return union(broken) if broken else self.instance(symbol, arguments, node.span)
 
     def _unless_excluded(self, node: syntax.Reference, problem: Problem) -> Type:
         """A name that cannot be followed is no problem if the config excludes it."""

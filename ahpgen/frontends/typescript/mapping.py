@@ -54,12 +54,12 @@ class Mapper(NamedTuple):
     def over_keys(self, keys: Type, model: ObjectType | None = None) -> ObjectType:
         """Map over some keys. The properties of `model` lend their optionality and docs."""
         origins: dict[Type, list[Type]] = {}
-        for key in self.operators.leaves(keys):
+        for key in self.operators.members(keys) if self.rename else self.operators.leaves(keys):
             for renamed in self._keys(self.rename(key) if self.rename else key):
                 origins.setdefault(renamed, []).append(key)
         props, indexes = {}, []
         for key, sources in origins.items():
-            first = sources[0]
+            first = self.operators.resolve(sources[0])
             like = (
                 model.props.get(to_text(first.value))
                 if model and isinstance(first, Exact)

@@ -100,7 +100,9 @@ class Objects:
         name, doc = to_text(key.value), field.doc
         if doc is NO_DOC and name in members.props:
             doc = members.props[name].doc
-        type_ = self._operators.lazy(partial(self._evaluate, field.type, env), name, field.span)
+        type_: Callable[[], Type] = partial(self._evaluate, field.type, env)
+        if not isinstance(field.type, syntax.Keyword):
+            type_ = self._operators.lazy(type_, name, field.span)
         members.props[name] = Prop(key, type_, field.optional, field.span, doc, field.method)
 
     def _add_index(self, members: _Members, signature: syntax.IndexSignature, env: Env) -> None:

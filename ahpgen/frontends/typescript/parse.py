@@ -76,8 +76,7 @@ class _FileParser:
 
     def _block(self, block: Node, ambient: bool) -> syntax.Block:
         if self._depth >= MAX_NESTING:
-            self._errors.append(error := Diagnostic(TOO_DEEP, self._reader.span(block)))
-            self._stray_errors.append(error)
+            self._too_deep(block)
             return syntax.Block(())
         self._depth += 1
         statements: list[Statement] = []
@@ -124,6 +123,10 @@ class _FileParser:
         # After a broken statement, recovery leaves debris that is no news.
         if not self._errors or not _follows_error(node):
             self._stray_errors.append(self._error(node))
+
+    def _too_deep(self, node: Node) -> None:
+        self._errors.append(Diagnostic(TOO_DEEP, self._reader.span(node)))
+        self._stray_errors.append(self._errors[-1])
 
     def _error(self, node: Node) -> Diagnostic:
         culprit = _first_error(node)
@@ -209,12 +212,15 @@ class _FileParser:
 
     def _namespace(self, node: Node, doc: Doc, exported: bool, ambient: bool) -> Statement:
         name, block = field(node, "name"), node.child_by_field_name("body")
-        body = self._block(block, ambient) if block else syntax.Block(())
         span = self._reader.span(name)
+        outermost, *nested = self._types.reference(name).parts
+        self._depth += len(nested)
+        body = self._block(block, ambient) if block else syntax.Block(())
+        nested_fits = self._depth <= MAX_NESTING
+        self._depth -= len(nested)
         if name.type == "string":
             return syntax.Augmentation(self._module(name), body, span)
-        outermost, *nested = self._types.reference(name).parts
-        for inner in reversed(nested):
+        for inner in reversed(nested if nested_fits else ()):
             body = syntax.Block((syntax.Declaration(inner, body, True, span, doc),))
         return syntax.Declaration(outermost, body, exported, span, doc)
 

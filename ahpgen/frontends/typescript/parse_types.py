@@ -105,7 +105,8 @@ class TypeParser:
         return syntax.Invalid("this is not a TypeScript type", reader.span(node))
 
     def _type_inside(self, node: Node) -> TypeNode:
-        return self.type(operands(node)[0])
+        inner = node.named_child(0)
+        return self.type(inner if inner and not inner.is_extra else operands(node)[0])
 
     def reference(self, node: Node) -> syntax.Reference:
         reader, span = self._reader, self._reader.span(node)

@@ -36,20 +36,23 @@ class Program:
         self.globals = Symbol()
         self.ambient_modules: dict[str, Symbol] = {}
         self._modules: dict[str, Symbol] = {}
-        self._located: dict[tuple[Path, str], Path | None] = {}
+        self._real_paths: dict[Path, str] = {}
+        self._located: dict[tuple[str, str], Path | None] = {}
         self._unfollowed: deque[Unit] = deque()
         self._augmentations: deque[tuple[syntax.Augmentation, Scope]] = deque()
         self._followed: dict[tuple[int, int], Symbol | None] = {}
         self._depth = 0
         self.given = list(dict.fromkeys(map(self._load, files)))
         self._follow_imports()
-        self.imported = [module for module in self._modules.values() if module not in self.given]
+        self.imported = list(self._modules.values())[len(self.given) :]
         """What relative imports lead to. A package is loaded only when a type needs it."""
 
     # Loading
 
     def _load(self, path: Path) -> Symbol:
-        identity = os.path.realpath(path)
+        if path not in self._real_paths:
+            self._real_paths[path] = os.path.realpath(path)
+        identity = self._real_paths[path]
         if module := self._modules.get(identity):
             return module
         try:
@@ -65,7 +68,7 @@ class Program:
         return module
 
     def _locate(self, specifier: str, unit: Unit) -> Path | None:
-        key = (unit.path.parent, specifier)
+        key = (os.path.dirname(unit.path), specifier)
         if key not in self._located:
             self._located[key] = find_module(specifier, unit.path)
         return self._located[key]

@@ -95,4 +95,4 @@ def field(node: Node, name: str) -> Node:
 
 
 def has_token(node: Node, token: str) -> bool:
-    return any(child.type == token for child in node.children)
+    return token in [child.type for child in node.children]
