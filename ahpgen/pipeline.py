@@ -44,11 +44,11 @@ def load_protocol(
 
 def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Report) -> Draft:
     drafts = []
-    if typescript := [file for file in files if file.suffix in TYPESCRIPT_SUFFIXES]:
+    if typescript := [file for file in files if file.suffix.lower() in TYPESCRIPT_SUFFIXES]:
         from ahpgen.frontends.typescript import read_typescript
 
         drafts.append(read_typescript(typescript, options, report))
-    if schemas := [file for file in files if file.suffix in SCHEMA_SUFFIXES]:
+    if schemas := [file for file in files if file.suffix.lower() in SCHEMA_SUFFIXES]:
         from ahpgen.frontends.json_schema import read_json_schemas
 
         discovered = frozenset(schemas) - set(named)
@@ -65,12 +65,12 @@ def _find_files(source: Path, options: ReadOptions, report: Report) -> Iterator[
         yield from (
             file
             for file in _walk(source, report)
-            if file.suffix in suffixes
+            if file.suffix.lower() in suffixes
             and not _matches(file.relative_to(source).as_posix(), options.ignore)
         )
     elif not source.exists():
         report.error(f"{display_path(source)} does not exist")
-    elif source.suffix in suffixes:
+    elif source.suffix.lower() in suffixes:
         yield source
     else:
         report.error(

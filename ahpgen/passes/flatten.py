@@ -14,6 +14,7 @@ from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
 from ahpgen.passes.shapes import Shapes, is_struct
 from ahpgen.passes.tags import is_bitset, is_sensitive, read_bounds, stated_openness
+from ahpgen.passes.variants import awaits_variants
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,7 @@ class Flattener:
         self._find_owners(definitions)
         for definition, name in zip(definitions, assigned, strict=True):
             site = Site(name, definition, definition.span, definition.doc, declared=True)
-            type_ = self._one_variant_union(site) or self.type_of(definition.shape, site)
+            type_ = self.type_of(definition.shape, site)
             if type_ != Ref(name):
                 bounds = read_bounds(site.doc, site.span, self._report)
                 self._add(ir.Alias(**self._header(site), type=type_, bounds=bounds), site)
@@ -227,7 +228,8 @@ class Flattener:
         found = alternatives(shape, self.shapes)
         if not found.members:
             return Primitive.NULL if found.nullable else Primitive.NEVER
-        if len(found.members) == 1:
+        is_growing = site.declared and awaits_variants(site.home, self.shapes)
+        if len(found.members) == 1 and not is_growing:
             if not found.nullable:
                 return self.type_of(found.members[0], site)
             inner = site.inner("Value") if site.declared else site
@@ -244,31 +246,11 @@ class Flattener:
         ]
         if found.nullable and site.declared:
             members.append(Primitive.NULL)
-        stated = stated_openness(site.doc)
+        stated = is_growing or stated_openness(site.doc)
         self.openness[header["name"]] = False if stated is None and found.exhaustive else stated
         union = ir.Union(**header, members=tuple(dict.fromkeys(members)), routes=(), open=False)
         ref = self._add(union, site)
         return ir.Nullable(ref) if found.nullable and not site.declared else ref
-
-    def _one_variant_union(self, site: Site) -> Ref | None:
-        """An alias of one tagged struct is a union when more variants are plainly to come."""
-        link = site.home.shape
-        if isinstance(link, draft.AnyOf) and len(link.members) == 1:
-            link = link.members[0]
-        target = self.shapes.resolve(link)
-        stated = stated_openness(site.doc)
-        if not isinstance(link, Link) or not isinstance(target, draft.Object) or stated is False:
-            return None
-        for each in target.properties:
-            tag = self.shapes.resolve(each.shape)
-            if isinstance(tag, Exact) and not each.optional and not isinstance(tag.value, bool):
-                enum = self.shapes.definitions.get(tag.enum or "")
-                if stated or (enum and enum.doc.has("nonexhaustive")):
-                    self.openness[site.name] = True
-                    members = (Ref(self._names[self.shapes.target(link).key]),)
-                    union = ir.Union(**self._header(site), members=members, routes=(), open=False)
-                    return self._add(union, site)
-        return None
 
 
 def _member_suffix(member: Shape | Choices, suffixes: dict[draft.Object, str]) -> str:

@@ -89,22 +89,28 @@ def _qualified(thing: Definition | Value, name: str, root: Path) -> list[str]:
 def variant_suffixes(objects: Sequence[Object], shapes: Shapes) -> list[str]:
     """What sets each inline member of a union apart: its tags, else its keys, else their types."""
     tags: list[dict[str, Exact]] = [
-        {p.name: found for p in each.properties if type(found := shapes.resolve(p.shape)) is Exact}
+        {p.name: to for p in each.properties if type(to := shapes.resolve(p.shape)) is Exact}
         for each in objects
     ]
+    if len(objects) == 1:
+        words = [tag.value for tag in tags[0].values() if isinstance(tag.value, str)]
+        return [pascal_case(words[0]) if words else "Object"]
+
     suffixes = [""] * len(objects)
     for key in dict.fromkeys(key for each in tags for key in each):
         for group in _still_alike(suffixes):
-            if len(objects) == 1 or len({tags[index].get(key) for index in group}) > 1:
-                for index in group:
-                    if key in tags[index] and not (len(objects) == 1 and suffixes[index]):
-                        suffixes[index] += _tag_label(key, tags[index][key])
+            found = {index: tags[index][key] for index in group if key in tags[index]}
+            is_word = any(isinstance(tag.value, str) for tag in found.values())
+            if len(set(found.values())) > 1 or (is_word and len(found) < len(group)):
+                for index, tag in found.items():
+                    suffixes[index] += _tag_label(key, tag)
     for group in _still_alike(suffixes):
-        keys = Counter(p.name for index in group for p in objects[index].properties)
-        fields = Counter(p for index in group for p in objects[index].properties)
-        for index in group if len(group) > 1 else ():
+        rivals = group if suffixes[group[0]] else range(len(objects))
+        keys = Counter(p.name for index in rivals for p in objects[index].properties)
+        fields = Counter(p for index in rivals for p in objects[index].properties)
+        for index in group if len(rivals) > 1 else ():
             suffixes[index] += _own_label(objects[index].properties, keys, fields, shapes)
-    return [suffix or "Object" for suffix in suffixes]
+    return suffixes
 
 
 def _still_alike(suffixes: list[str]) -> list[list[int]]:

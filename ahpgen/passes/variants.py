@@ -3,20 +3,39 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ahpgen.draft import AnyOf, Array, Definition, Link, Object, Shape, Tuple
+from ahpgen.draft import AnyOf, Array, Definition, Exact, Link, Object, Shape, Tuple
 from ahpgen.ir import Doc
 from ahpgen.passes.names import variant_suffixes
 from ahpgen.passes.shapes import Shapes, inline_members, is_struct
+from ahpgen.passes.tags import stated_openness
 
 
 def name_variants(shapes: Shapes) -> list[Definition]:
     return [each for found in shapes.definitions.values() for each in _split(found, shapes)]
 
 
+def awaits_variants(alias: Definition, shapes: Shapes) -> bool:
+    """An alias of one tagged struct is a union when more variants are plainly to come."""
+    link, *others = set(inline_members(alias.shape)) or [None]
+    stated = stated_openness(alias.doc)
+    if others or not isinstance(link, Link) or stated is False:
+        return False
+    struct = shapes.definitions[link.key].shape
+    for each in struct.properties if isinstance(struct, Object) else ():
+        tag = shapes.resolve(each.shape)
+        if isinstance(tag, Exact) and not each.optional and not isinstance(tag.value, bool):
+            enum = shapes.definitions.get(tag.enum or "")
+            if stated or (enum and enum.doc.has("nonexhaustive")):
+                return True
+    return False
+
+
 def _split(union: Definition, shapes: Shapes) -> Iterator[Definition]:
     members = list(dict.fromkeys(inline_members(union.shape)))
     if not isinstance(union.shape, AnyOf) or len(members) == 1:
-        yield union
+        yield (
+            replace(union, shape=AnyOf(tuple(members))) if awaits_variants(union, shapes) else union
+        )
         return
     structs = [member for member in members if is_struct(member)]
     suffixes: dict[Shape, str] = dict(zip(structs, variant_suffixes(structs, shapes), strict=True))

@@ -12,7 +12,13 @@ PRIMITIVES = {ir.Primitive.INTEGER: "number", ir.Primitive.NOMINAL_INTEGER: "num
 
 @pytest.fixture(scope="module")
 def definitions(shared):
-    return json.loads((shared / "ahp-0.9.0/wire.schema.json").read_bytes())["definitions"]
+    found = json.loads((shared / "ahp-0.9.0/wire.schema.json").read_bytes())["definitions"]
+    # Upstream declares `Partial<SessionSummary>`. The tool that made this schema lost the types of
+    # the inherited fields there, so they are taken from its own `SessionSummary`.
+    changes = found["SessionSummaryChangedParams"]["properties"]["changes"]["properties"]
+    for name in [name for name, schema in changes.items() if schema == {}]:
+        changes[name] = found["SessionSummary"]["properties"][name]
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +124,7 @@ def all_fields(protocol):
 
 
 def type_name(type_):
-    return None if type_ is ir.Primitive.NULL else type_.name
+    return "null" if type_ is ir.Primitive.NULL else type_.name
 
 
 def test_every_type_is_in_the_folder_of_its_channel(protocol, tables, definitions):

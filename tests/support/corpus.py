@@ -44,7 +44,9 @@ def reducer_payloads(root=UPSTREAM):
     payloads = []
     for name, fixture in read_fixtures(root / "reducers").items():
         for part in ("initial", "expected"):
-            payloads.append(Payload(f"{name}:{part}", state_type(fixture["reducer"]), fixture[part]))
+            payloads.append(
+                Payload(f"{name}:{part}", state_type(fixture["reducer"]), fixture[part])
+            )
         for index, action in enumerate(fixture["actions"]):
             payloads.append(Payload(f"{name}:action{index}", "StateAction", action))
     return payloads
@@ -63,7 +65,9 @@ def trace_payloads():
     tables = json.loads((UPSTREAM / "tables.json").read_bytes())
     methods = tables["methods"]
     from_host = methods["ServerCommandMap"] | methods["ServerNotificationMap"]
-    error_data = {tables["errorCodes"]["AhpErrorCodes"][k]: v for k, v in tables["errorData"].items()}
+    error_data = {
+        tables["errorCodes"]["AhpErrorCodes"][k]: v for k, v in tables["errorData"].items()
+    }
     asked = {}
     payloads = []
     for line, entry in enumerate(read_trace(), 1):
@@ -73,7 +77,9 @@ def trace_payloads():
                 asked[entry["conn"], frame["id"]] = frame["method"]
         elif "method" in frame:
             if frame["method"] != "resourceRead":
-                payloads.append(Payload(label, from_host[frame["method"]]["params"], frame["params"]))
+                payloads.append(
+                    Payload(label, from_host[frame["method"]]["params"], frame["params"])
+                )
         elif "error" in frame:
             payloads.append(Payload(label, "JsonRpcErrorResponse", frame))
             if "data" in frame["error"] and frame["error"]["code"] in error_data:

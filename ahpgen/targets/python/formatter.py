@@ -12,7 +12,11 @@ _HINT = "If the config sets `templates`, check those; otherwise report this as a
 
 
 def format_files(files: Files, formatter: str) -> Files:
-    return _with_black(files) if formatter == "black" else _with_ruff(files)
+    try:
+        return _with_black(files) if formatter == "black" else _with_ruff(files)
+    except OSError as error:
+        message = f"cannot run {formatter} in a temporary folder: {error.strerror or error}"
+        raise InputError(Diagnostic(message, hint="Set TMPDIR to a folder with room.")) from None
 
 
 def _with_ruff(files: Files) -> Files:

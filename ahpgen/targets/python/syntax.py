@@ -27,7 +27,10 @@ def docstring(text: str, indent: int = 0) -> str:
     if lines == [""]:
         return ""
     body = "\n".join(_printable(line.replace("\\", "\\\\")) for line in lines)
-    body = re.sub(r'"(?="")|^"|"$', r'\\"', body)
+    body = re.sub(r'"(?="")|^"', r'\\"', body)
+    if body.endswith('"'):
+        # Black would put a space after a closing quote, escaped or not.
+        body = re.sub(r'^\\"$|"$', r"\\x22", body)
     # Formatters differ on where the quotes go after an overlong line, so settle that here.
     if len(lines) > 1 or indent + len(body) + 6 > LINE_LENGTH:
         body += "\n" if len(lines) > 1 or indent + len(body) + 3 <= LINE_LENGTH else ""

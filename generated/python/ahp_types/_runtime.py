@@ -115,6 +115,8 @@ class WireMethod(NamedTuple):
     params: Any
     result: Any = None
     is_notification: bool = False
+    is_read_only: bool = False
+    """It changes nothing, so it is safe to send twice."""
 
 
 class _Layout(NamedTuple):

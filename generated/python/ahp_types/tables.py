@@ -190,7 +190,7 @@ from .terminal import (
 
 COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
     "initialize": WireMethod("initialize", InitializeParams, InitializeResult),
-    "ping": WireMethod("ping", PingParams, None),
+    "ping": WireMethod("ping", PingParams, None, is_read_only=True),
     "reconnect": WireMethod("reconnect", ReconnectParams, ReconnectResult),
     "subscribe": WireMethod("subscribe", SubscribeParams, SubscribeResult),
     "createSession": WireMethod("createSession", CreateSessionParams, None),
@@ -202,19 +202,28 @@ COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
     "createResourceWatch": WireMethod(
         "createResourceWatch", CreateResourceWatchParams, CreateResourceWatchResult
     ),
-    "listSessions": WireMethod("listSessions", ListSessionsParams, ListSessionsResult),
-    "resourceRead": WireMethod("resourceRead", ResourceReadParams, ResourceReadResult),
+    "listSessions": WireMethod(
+        "listSessions", ListSessionsParams, ListSessionsResult, is_read_only=True
+    ),
+    "resourceRead": WireMethod(
+        "resourceRead", ResourceReadParams, ResourceReadResult, is_read_only=True
+    ),
     "resourceWrite": WireMethod(
         "resourceWrite", ResourceWriteParams, ResourceWriteResult
     ),
-    "resourceList": WireMethod("resourceList", ResourceListParams, ResourceListResult),
+    "resourceList": WireMethod(
+        "resourceList", ResourceListParams, ResourceListResult, is_read_only=True
+    ),
     "resourceCopy": WireMethod("resourceCopy", ResourceCopyParams, ResourceCopyResult),
     "resourceDelete": WireMethod(
         "resourceDelete", ResourceDeleteParams, ResourceDeleteResult
     ),
     "resourceMove": WireMethod("resourceMove", ResourceMoveParams, ResourceMoveResult),
     "resourceResolve": WireMethod(
-        "resourceResolve", ResourceResolveParams, ResourceResolveResult
+        "resourceResolve",
+        ResourceResolveParams,
+        ResourceResolveResult,
+        is_read_only=True,
     ),
     "resourceMkdir": WireMethod(
         "resourceMkdir", ResourceMkdirParams, ResourceMkdirResult
@@ -225,14 +234,20 @@ COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
     "fetchTurns": WireMethod("fetchTurns", FetchTurnsParams, FetchTurnsResult),
     "authenticate": WireMethod("authenticate", AuthenticateParams, AuthenticateResult),
     "resolveSessionConfig": WireMethod(
-        "resolveSessionConfig", ResolveSessionConfigParams, ResolveSessionConfigResult
+        "resolveSessionConfig",
+        ResolveSessionConfigParams,
+        ResolveSessionConfigResult,
+        is_read_only=True,
     ),
     "sessionConfigCompletions": WireMethod(
         "sessionConfigCompletions",
         SessionConfigCompletionsParams,
         SessionConfigCompletionsResult,
+        is_read_only=True,
     ),
-    "completions": WireMethod("completions", CompletionsParams, CompletionsResult),
+    "completions": WireMethod(
+        "completions", CompletionsParams, CompletionsResult, is_read_only=True
+    ),
     "invokeChangesetOperation": WireMethod(
         "invokeChangesetOperation",
         InvokeChangesetOperationParams,
@@ -242,6 +257,7 @@ COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
         "listAutomationTriggerDefinitions",
         ListAutomationTriggerDefinitionsParams,
         ListAutomationTriggerDefinitionsResult,
+        is_read_only=True,
     ),
     "runAutomation": WireMethod(
         "runAutomation", RunAutomationParams, RunAutomationResult
@@ -253,18 +269,25 @@ COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
 """The requests that a client sends to a host."""
 
 SERVER_COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
-    "resourceRead": WireMethod("resourceRead", ResourceReadParams, ResourceReadResult),
+    "resourceRead": WireMethod(
+        "resourceRead", ResourceReadParams, ResourceReadResult, is_read_only=True
+    ),
     "resourceWrite": WireMethod(
         "resourceWrite", ResourceWriteParams, ResourceWriteResult
     ),
-    "resourceList": WireMethod("resourceList", ResourceListParams, ResourceListResult),
+    "resourceList": WireMethod(
+        "resourceList", ResourceListParams, ResourceListResult, is_read_only=True
+    ),
     "resourceCopy": WireMethod("resourceCopy", ResourceCopyParams, ResourceCopyResult),
     "resourceDelete": WireMethod(
         "resourceDelete", ResourceDeleteParams, ResourceDeleteResult
     ),
     "resourceMove": WireMethod("resourceMove", ResourceMoveParams, ResourceMoveResult),
     "resourceResolve": WireMethod(
-        "resourceResolve", ResourceResolveParams, ResourceResolveResult
+        "resourceResolve",
+        ResourceResolveParams,
+        ResourceResolveResult,
+        is_read_only=True,
     ),
     "resourceMkdir": WireMethod(
         "resourceMkdir", ResourceMkdirParams, ResourceMkdirResult
