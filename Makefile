@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: generate check test test-interop lint
+.PHONY: generate check test test-interop test-mirrors lint
 
 generate: .venv/.runtime
 	$(BIN)/ahpgen generate
@@ -15,6 +15,10 @@ test: .venv/.dev
 
 test-interop: .venv/.dev
 	$(BIN)/pytest -n auto -m interop
+
+test-mirrors: .venv/.dev
+	$(BIN)/python -m tests.mirrors.toolchains
+	$(BIN)/pytest -n auto -m mirrors
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

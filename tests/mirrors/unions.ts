@@ -1,0 +1,39 @@
+// Every way in which a union can be told apart, and every way in which a type can recurse.
+
+export enum Kind { Text = "text", Int = "int", Real = "real" }
+export type Question = { kind: Kind.Text } | { kind: Kind.Int | Kind.Real; max?: number };
+
+/** @exhaustive */
+export enum Side { Left = "l", Right = "r" }
+export type Hand = { side: Side.Left } | { side: Side.Right; ring?: Side };
+
+/** @nonexhaustive */
+export enum OriginKind { Auto = "auto" }
+export interface Auto { kind: OriginKind.Auto; id: string }
+export type Origin = Auto;
+
+export type CatchAll = { type: "a"; n: number } | { type: "b" } | { type: string; text: string };
+export type Shape = { kind: "dot" } | { kind: "line" };
+export type Paint = { type: "fill" } | { type: "stroke" };
+export type Step = Shape | Paint;
+export type Loose = string | number | boolean | null | Shape | Shape[];
+
+export interface Empty {}
+export interface Base { id: string }
+export interface Sub extends Base { note?: string; kind?: Kind }
+export type Fit = Empty | Base | Sub | Record<string, number>;
+export type Holder = { item: Base } | { item: Sub };
+export type Lists = Base[] | Sub[] | [number, number];
+
+export interface Left { next?: Tree; l?: string }
+export interface Right { next?: Tree; r?: string }
+export type Tree = Left | Right;
+export interface Ring { next: Ring | null; pair?: [Ring, Ring?]; patch?: Ring | null }
+export type Forest = Forest[];
+export type Nest = string | (Nest | number[])[];
+
+export interface Row { first?: Base; [key: string]: Base | undefined }
+export interface Grid { cells: (number | null)[][]; byName?: Record<string, Kind[] | null> }
+export enum Level { Low = 0, High = 1 }
+export enum Bits { A = 1 << 0, Top = 1 << 31 }
+export interface Numbers { level: Level; bits?: Bits; /** @integer */ whole: number; raw: object }
