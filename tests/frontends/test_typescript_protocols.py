@@ -9,7 +9,7 @@ from ahpgen.frontends.typescript import read_typescript
 from ahpgen.options import ReadOptions
 from tests.support.npm import npm_package
 
-DECLARED = re.compile(r"^\s*(?:export )(?:declare )?(?:const )?(?:interface|type|enum) (\w+)", re.M)
+DECLARED = re.compile(r"(?m)^\s*export (?:declare )?(?:const )?(?:interface|type|enum) (\w+)")
 
 
 @pytest.mark.interop

@@ -6,9 +6,9 @@ from ahpgen.frontends.typescript.jsdoc import parse_doc
 from ahpgen.ir import Doc
 from tests.support.typescript import Reading
 
-AWKWARD_NAMES = """abstract in in_press in2 instanceof extends as is satisfies keyof infer typeof new
-readonly static declare get set async type module class function import export default const
-string null this enum interface namespace accessor override public out with of naïve 名前 $"""
+AWKWARD_NAMES = """abstract in in_press in2 instanceof extends as is satisfies keyof infer typeof
+new readonly static declare get set async type module class function import export default
+const string null this enum interface namespace accessor override public out with of naïve 名前 $"""
 
 
 @pytest.mark.parametrize("name", AWKWARD_NAMES.split())
@@ -24,6 +24,8 @@ def test_any_word_can_name_a_field(tmp_path, name, mark):
     "source",
     [
         "interface B<in out T> { b: T } export type A = B<1>",
+        "export {}; export // all\ninterface A { b: 1 }",
+        "export default\ninterface A { b: 1 }",
         "export interface A {\r  b: 1\r}",
         "\ufeff#!/usr/bin/env node\nexport\u00a0type A = { b: 1 }",
         "export type A = { /* a */ b /* b */ : /* c */ ( /* d */ 1 ) // e\n }",

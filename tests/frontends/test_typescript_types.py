@@ -167,7 +167,9 @@ def test_generics_get_readable_names(tmp_path):
         """export interface Page<T = string> { first: T; next?: Page<T> }
         export interface Row { id: 1; age: 2 }
         export type Rows = Page<Row>;
-        export interface A { a: Page<string>; b: Page<number[]>; c: Partial<Row>; d: Omit<Row, "id"> }
+        export interface A {
+          a: Page<string>; b: Page<number[]>; c: Partial<Row>; d: Omit<Row, "id">
+        }
         """,
     )
     assert reading.types["Page"] == "{first: string; next?: Page}"
@@ -249,8 +251,8 @@ def test_constants_with_json_values_are_kept(tmp_path):
     "source",
     [
         "const T = { /** One. */ A: 1, B: 2 } as const; export type T = typeof T[keyof typeof T]",
-        "export namespace T { /** One. */ export const A = 1; export const B = 2 }"
-        " export type T = 1 | 2",
+        """export namespace T { /** One. */ export const A = 1; export const B = 2 }
+        export type T = 1 | 2""",
         "/** One. */ const A = 1; declare const B: 2; export type T = typeof A | typeof B",
     ],
 )

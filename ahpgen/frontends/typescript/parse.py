@@ -18,7 +18,7 @@ from ahpgen.frontends.typescript.reader import (
     has_token,
     operands,
 )
-from ahpgen.frontends.typescript.repair import repair, simplify
+from ahpgen.frontends.typescript.repair import may_be_misread, repair, simplify
 from ahpgen.frontends.typescript.syntax import Statement
 from ahpgen.ir import NO_DOC, Doc
 
@@ -43,7 +43,7 @@ def parse_file(source: Source) -> syntax.File:
     # The last line end lets the grammar close a final statement.
     text = simplify(source.text) + "\n"
     root = parser.parse(text.encode()).root_node
-    if root.has_error:
+    if root.has_error or may_be_misread(text):
         root = parser.parse(repair(text).encode()).root_node
     return _FileParser(source).file(root)
 

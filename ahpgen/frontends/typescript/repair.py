@@ -8,6 +8,7 @@ import re
 
 _UNUSUAL = re.compile(r"[^\x01-\x7f]")
 _READONLY_OPERAND = re.compile(r"readonly\s")
+_LONE_EXPORT = re.compile(r"export(?: default)?[ \t]*(?:\n|//|/\*)")
 _TOKEN = re.compile(
     r"""
       (?P<skip>\s+|//.*|/\*(?s:.*?)(?:\*/|\Z))
@@ -50,6 +51,11 @@ def _stand_in(match: re.Match[str]) -> str:
     if character.isspace() or character == "\ufeff":
         return " "
     return "Z" if f"a{character}".isidentifier() or character in "\u200c\u200d" else "\x7f"
+
+
+def may_be_misread(text: str) -> bool:
+    """Whether it needs repair even with no error: the grammar ends a statement after `export`."""
+    return bool(_LONE_EXPORT.search(text))
 
 
 def repair(text: str) -> str:
@@ -119,12 +125,15 @@ class _Repair:
 
     def _mend(self, at: int) -> None:
         before, word, after = self._word(at - 1), self._word(at), self._word(at + 1)
+        if before == "export" or (before == "default" and self._word(at - 2) == "export"):
+            start, end = self._starts[at - 1] + len(before), self._starts[at]
+            self._copy[start:end] = " " * (end - start)
         if self._is_misread_name(at):
             self._fill(at, at, "_")
         elif (before, word, after) == ("export", "type", "*"):
             self._fill(at, at, " ")
         elif word in ("in", "out") and before in ("<", ",", "in", "const"):
-            if after.replace("$", "_").isidentifier() and after != "extends":
+            if after.replace("$", "_").isidentifier() and after not in ("extends", "as"):
                 self._fill(at, at, " ")
         elif word == "import" and after == "(" and at + 1 in self._partners:
             self._fill(at, self._partners[at + 1], "_")
