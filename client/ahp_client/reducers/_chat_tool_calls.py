@@ -1,7 +1,7 @@
 """The life of a tool call. An action that does not fit the call's state leaves the call alone."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import ahp_types as ahp
 from ahp_types import ChatState, ToolCallResponsePart
@@ -22,7 +22,6 @@ from ._text import append_text
 from ._tool_call_states import KnownCall, given, invocation, outcome
 
 handlers = Handlers(ChatState)
-From = TypeVar("From", bound=KnownCall)
 
 
 class _NamesCall(Protocol):
@@ -45,7 +44,9 @@ def start(state: ChatState, action: ahp.ChatToolCallStartAction) -> ChatState:
 
 @handlers.add
 def stream_input(state: ChatState, action: ahp.ChatToolCallDeltaAction) -> ChatState:
-    def change(call: Streaming) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, Streaming):
+            return call
         text = call.partial_input
         if action.content is not None:
             text = append_text(text or "", action.content)
@@ -53,20 +54,24 @@ def stream_input(state: ChatState, action: ahp.ChatToolCallDeltaAction) -> ChatS
         meta = given(action.meta, call.meta)
         return update(call, partial_input=text, invocation_message=message, meta=meta)
 
-    return _edit(state, action, (Streaming,), change)
+    return _edit(state, action, change)
 
 
 @handlers.add
 def set_content(state: ChatState, action: ahp.ChatToolCallContentChangedAction) -> ChatState:
-    def change(call: Running) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, Running):
+            return call
         return update(call, content=action.content, meta=given(action.meta, call.meta))
 
-    return _edit(state, action, (Running,), change)
+    return _edit(state, action, change)
 
 
 @handlers.add
 def mark_ready(state: ChatState, action: ahp.ChatToolCallReadyAction) -> ChatState:
-    def change(call: Streaming | Running | AwaitingApproval) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, Streaming | Running | AwaitingApproval):
+            return call
         fields = invocation(call, action.meta)
         fields["intention"] = given(action.intention, call.intention)
         fields["invocation_message"] = action.invocation_message
@@ -91,9 +96,7 @@ def mark_ready(state: ChatState, action: ahp.ChatToolCallReadyAction) -> ChatSta
             ready = _prompted(AwaitingApproval(**fields, contributor=contributor), action)
         return call if same(call, ready) else ready
 
-    accepted: tuple[type[Streaming | Running | AwaitingApproval], ...]
-    accepted = (Streaming, Running, AwaitingApproval)
-    return refresh_status(_edit(state, action, accepted, change))
+    return refresh_status(_edit(state, action, change))
 
 
 def _prompted(call: AwaitingApproval, action: ahp.ChatToolCallReadyAction) -> AwaitingApproval:
@@ -126,7 +129,9 @@ def _running_client(contributor: ahp.ToolCallContributor | None) -> str | None:
 
 @handlers.add
 def confirm(state: ChatState, action: ahp.ChatToolCallConfirmedAction) -> ChatState:
-    def change(call: AwaitingApproval) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, AwaitingApproval):
+            return call
         fields = invocation(call, action.meta)
         chosen = action.selected_option_id
         option = next((each for each in call.options or () if chosen and each.id == chosen), None)
@@ -149,12 +154,14 @@ def confirm(state: ChatState, action: ahp.ChatToolCallConfirmedAction) -> ChatSt
             confirmed=action.confirmed,
         )
 
-    return refresh_status(_edit(state, action, (AwaitingApproval,), change))
+    return refresh_status(_edit(state, action, change))
 
 
 @handlers.add
 def complete(state: ChatState, action: ahp.ChatToolCallCompleteAction) -> ChatState:
-    def change(call: Running | AwaitingApproval | AwaitingAuth) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, Running | AwaitingApproval | AwaitingAuth):
+            return call
         result = outcome(action.result)
         needs_review = action.requires_result_confirmation
         if isinstance(call, AwaitingAuth):
@@ -173,9 +180,7 @@ def complete(state: ChatState, action: ahp.ChatToolCallCompleteAction) -> ChatSt
         )
         return overlay(ended, _unread_keys(action.result))
 
-    accepted: tuple[type[Running | AwaitingApproval | AwaitingAuth], ...]
-    accepted = (Running, AwaitingApproval, AwaitingAuth)
-    return refresh_status(_edit(state, action, accepted, change))
+    return refresh_status(_edit(state, action, change))
 
 
 def _unread_keys(result: ahp.ToolCallResult) -> dict[str, object] | None:
@@ -186,7 +191,9 @@ def _unread_keys(result: ahp.ToolCallResult) -> dict[str, object] | None:
 
 @handlers.add
 def review_result(state: ChatState, action: ahp.ChatToolCallResultConfirmedAction) -> ChatState:
-    def change(call: AwaitingReview) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, AwaitingReview):
+            return call
         if action.approved:
             return Completed(
                 **invocation(call, action.meta),
@@ -202,12 +209,15 @@ def review_result(state: ChatState, action: ahp.ChatToolCallResultConfirmedActio
             reason=ahp.ToolCallCancellationReason.RESULT_DENIED,
         )
 
-    return refresh_status(_edit(state, action, (AwaitingReview,), change))
+    return refresh_status(_edit(state, action, change))
 
 
 @handlers.add
 def require_auth(state: ChatState, action: ahp.ChatToolCallAuthRequiredAction) -> ChatState:
-    def change(call: Running) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, Running):
+            return call
+        # Only an MCP server asks for credentials.
         if not isinstance(call.contributor, ahp.ToolCallMcpContributor):
             return call
         return AwaitingAuth(
@@ -219,12 +229,14 @@ def require_auth(state: ChatState, action: ahp.ChatToolCallAuthRequiredAction) -
             content=call.content,
         )
 
-    return refresh_status(_edit(state, action, (Running,), change))
+    return refresh_status(_edit(state, action, change))
 
 
 @handlers.add
 def resolve_auth(state: ChatState, action: ahp.ChatToolCallAuthResolvedAction) -> ChatState:
-    def change(call: AwaitingAuth) -> Call:
+    def change(call: KnownCall) -> Call:
+        if not isinstance(call, AwaitingAuth):
+            return call
         return Running(
             **invocation(call, action.meta),
             contributor=call.contributor,
@@ -233,16 +245,11 @@ def resolve_auth(state: ChatState, action: ahp.ChatToolCallAuthResolvedAction) -
             content=call.content,
         )
 
-    return refresh_status(_edit(state, action, (AwaitingAuth,), change))
+    return refresh_status(_edit(state, action, change))
 
 
-def _edit(
-    state: ChatState,
-    action: _NamesCall,
-    accepted: tuple[type[From], ...],
-    change: Callable[[From], Call],
-) -> ChatState:
-    """Change each call that the action names and that is in one of the accepted states."""
+def _edit(state: ChatState, action: _NamesCall, change: Callable[[KnownCall], Call]) -> ChatState:
+    """Change each call that the action names, unless it is in a state that is not known here."""
     turn = active_turn(state, action.turn_id)
     if turn is None:
         return state
@@ -250,7 +257,7 @@ def _edit(
     for index, part in enumerate(turn.response_parts):
         if isinstance(part, ToolCallResponsePart):
             call = part.tool_call
-            if isinstance(call, accepted) and call.tool_call_id == action.tool_call_id:
+            if call.status is not None and call.tool_call_id == action.tool_call_id:
                 changed = change(call)
                 if changed is not call:
                     parts = with_item(parts, index, replace(part, tool_call=changed))
