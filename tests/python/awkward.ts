@@ -53,5 +53,8 @@ export const RATIOS = [0.5, 1e21] as const;
 export interface CallMap {
   "a/list": { params: string[]; result: Quotes | null };
   "a/pair": { params: [string, number]; result: "done" };
+  list: { params: Model; result: Literal[] };
+  request: { params?: KeyError; result: never };
+  str: { result: Record<string, Quotes>[] | Record<string, Frame>[] | Record<string, Mapping[]>[] | null };
   "a/poke": { params: { force?: boolean } };
 }

@@ -4,6 +4,7 @@ from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.python import syntax
+from ahpgen.targets.python.calls import calls_module
 from ahpgen.targets.python.codecs import codec_module, dispatch_module
 from ahpgen.targets.python.formatter import format_files
 from ahpgen.targets.python.models import model_module
@@ -50,6 +51,9 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
     if tables := tables_module(names):
         code["tables.py"] = templates.render("tables.py.j2", module=tables)
         exports[".tables"] = [table.name for table in tables.tables]
+    if calls := calls_module(names):
+        # The package does not import it, so only those who send requests pay for it.
+        code["calls.py"] = templates.render("calls.py.j2", module=calls)
     code["__init__.py"] = templates.render(
         "init.py.j2",
         imports=syntax.import_lines({**exports, "._runtime": [*exports["._runtime"], "_link"]}),

@@ -12,6 +12,11 @@ from ahpgen.targets.python.syntax import docstring, literal
 
 _ENUM_BASES = {ir.StringEnum: "StrEnum", ir.IntegerEnum: "IntEnum", ir.Bitset: "IntFlag"}
 _DEFAULTS = {Presence.REQUIRED: "", Presence.OPTIONAL: "None", Presence.THREE_STATE: "UNSET"}
+_ABSENT_TYPES = {
+    Presence.REQUIRED: [],
+    Presence.OPTIONAL: ["None"],
+    Presence.THREE_STATE: ["Unset"],
+}
 _PARAMETER_INDENT = 8
 
 
@@ -82,6 +87,11 @@ class ModelModule:
 
 def model_module(module: str, names: Names) -> ModelModule:
     return _Builder(module, names).build()
+
+
+def field_parameter(name: str, source: ir.Field, types: Annotations, doc: str = "") -> Variable:
+    annotation = types.of(source.type, *_ABSENT_TYPES[source.presence])
+    return Variable(name, annotation, _DEFAULTS[source.presence], doc)
 
 
 class _Builder:
@@ -171,9 +181,9 @@ class _Builder:
                 annotation = f"{types.typing('ClassVar')}[{types.of(each.type)}]"
                 tags.append(Variable(name, annotation, literal(each.fixed.value), doc))
             else:
-                attributes.append(
-                    Variable(name, self._annotation(each), _DEFAULTS[each.presence], doc)
-                )
+                attributes.append(field_parameter(name, each, types, doc))
+            if each.presence is Presence.THREE_STATE:
+                self._runtime |= {"UNSET", "Unset"}
         extra_fields = f"extra_fields: {types.of(ir.MapOf(ir.Primitive.ANY), 'None')} = None"
         types.shadowed = ()
 
@@ -191,14 +201,6 @@ class _Builder:
             extra_fields=extra_fields,
             has_long_parameter=_PARAMETER_INDENT + longest >= syntax.LINE_LENGTH,
         )
-
-    def _annotation(self, source: ir.Field) -> str:
-        if source.presence is Presence.THREE_STATE:
-            self._runtime |= {"UNSET", "Unset"}
-            return self._types.of(source.type, "Unset")
-        if source.presence is Presence.OPTIONAL:
-            return self._types.of(source.type, "None")
-        return self._types.of(source.type)
 
     def _alias(self, alias: ir.Alias | ir.Union) -> Variable:
         name, annotation = self._names.types[alias.name], self._types.typing("TypeAlias")

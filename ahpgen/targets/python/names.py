@@ -14,7 +14,7 @@ _RESERVED_GLOBALS = """
     DecodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
     ACTION_TYPES CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
-_RESERVED_MODULES = "decode dumps encode loads tables aux con nul prn"
+_RESERVED_MODULES = "calls decode dumps encode loads tables aux con nul prn"
 _RESERVED_ATTRIBUTES = "self builtins extra_fields"
 
 
@@ -64,6 +64,13 @@ class Names:
         name = _claim(Scope(self._not_attributes), [key], _attribute)[key]
         return None if name in ("raw", "raw_tag") else name
 
+    def methods(self, wire_names: list[str]) -> list[str]:
+        """The methods of a sender class, which has `request` already."""
+        return Scope([*self._not_attributes, "request"]).claim_all(wire_names, _method_name)
+
+    def sender_class(self, method_map: ir.MethodMap) -> str:
+        return _type_name(method_map.name).removesuffix("Map") + "Sender"
+
     def members(self, enum: ir.Enum) -> list[str]:
         return Scope().claim_all([member.name for member in enum.members], _constant_name)
 
@@ -100,6 +107,10 @@ def _constant_name(name: str) -> str:
 
 def _attribute(key: str) -> str:
     return _identifier(snake_case(key), "field_")
+
+
+def _method_name(wire_name: str) -> str:
+    return _identifier(snake_case(wire_name), "call_")
 
 
 def _module_name(folder: str) -> str:

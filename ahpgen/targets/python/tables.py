@@ -49,6 +49,8 @@ def _method_table(name: str, table: ir.MethodMap, names: Names, types: Annotatio
     def entry(method: ir.Method) -> str:
         arguments = [literal(method.name), types.of(method.params) if method.params else "None"]
         arguments.append(types.of(method.result) if method.result else "is_notification=True")
+        if method.doc.has("readonly"):
+            arguments.append("is_read_only=True")
         return f"WireMethod({', '.join(arguments)})"
 
     doc = names.describe(table.doc) or f"The methods that the {table.sender} sends."
