@@ -1,0 +1,99 @@
+"""An asyncio client for the Agent Host Protocol. The models are in `ahp_types`."""
+
+from ahp_client._feed import Update
+from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
+from ahp_client.backoff import Backoff
+from ahp_client.client import AhpClient
+from ahp_client.client_ids import ClientIdFile
+from ahp_client.errors import (
+    ActionRejectedError,
+    AhpClientError,
+    AlreadyExistsError,
+    AuthRequiredError,
+    ChannelGoneError,
+    ClientIdFileError,
+    ClosedError,
+    ConflictError,
+    ConnectionLostError,
+    InternalError,
+    InvalidParamsError,
+    InvalidRequestError,
+    MethodNotFoundError,
+    NotFoundError,
+    ParseError,
+    PermissionDeniedError,
+    ProtocolError,
+    ProviderNotFoundError,
+    RequestTimeoutError,
+    RpcError,
+    SessionAlreadyExistsError,
+    SessionNotFoundError,
+    TransportError,
+    TurnInProgressError,
+    UnsupportedProtocolVersionError,
+)
+from ahp_client.events import (
+    BadFrame,
+    Connected,
+    Disconnected,
+    Event,
+    EventStream,
+    Lagged,
+    Notification,
+)
+from ahp_client.hosts import HostEvent, MultiHostClient
+from ahp_client.reducers import ChannelState, reduce
+from ahp_client.subscription import Subscription
+from ahp_client.transports import Connector, Transport, WebSocket, memory_pair
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "PROTOCOL_VERSIONS",
+    "ROOT",
+    "ActionRejectedError",
+    "AhpClient",
+    "AhpClientError",
+    "AlreadyExistsError",
+    "AuthRequiredError",
+    "Backoff",
+    "BadFrame",
+    "ChannelGoneError",
+    "ChannelState",
+    "ClientIdFile",
+    "ClientIdFileError",
+    "ClosedError",
+    "ConflictError",
+    "Connected",
+    "ConnectionLostError",
+    "Connector",
+    "Disconnected",
+    "Event",
+    "EventStream",
+    "HostEvent",
+    "InternalError",
+    "InvalidParamsError",
+    "InvalidRequestError",
+    "Lagged",
+    "MethodNotFoundError",
+    "MultiHostClient",
+    "NotFoundError",
+    "Notification",
+    "ParseError",
+    "PermissionDeniedError",
+    "ProtocolError",
+    "ProviderNotFoundError",
+    "RequestTimeoutError",
+    "RpcError",
+    "SessionAlreadyExistsError",
+    "SessionNotFoundError",
+    "Subscription",
+    "Transport",
+    "TransportError",
+    "TurnInProgressError",
+    "UnsupportedProtocolVersionError",
+    "Update",
+    "WebSocket",
+    "memory_pair",
+    "reduce",
+]

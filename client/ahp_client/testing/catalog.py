@@ -1,0 +1,150 @@
+"""The commands that create, list and dispose of sessions and terminals."""
+
+from __future__ import annotations
+
+import uuid
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from ahp_client._protocol import ROOT
+from ahp_client.errors import (
+    AlreadyExistsError,
+    InvalidParamsError,
+    NotFoundError,
+    ProviderNotFoundError,
+    SessionAlreadyExistsError,
+    SessionNotFoundError,
+)
+from ahp_client.testing.connection import HostConnection
+from ahp_types import (
+    ChatState,
+    ChatSummary,
+    CreateSessionParams,
+    CreateTerminalParams,
+    DisposeSessionParams,
+    DisposeTerminalParams,
+    ListSessionsParams,
+    ListSessionsResult,
+    RootState,
+    RootTerminalsChangedAction,
+    SessionAddedParams,
+    SessionLifecycle,
+    SessionRemovedParams,
+    SessionState,
+    SessionStatus,
+    SessionSummary,
+    TerminalInfo,
+    TerminalRunningLifecycleState,
+    TerminalState,
+)
+
+if TYPE_CHECKING:
+    from ahp_client.testing.host import ScriptedHost
+
+_PAGE_SIZE = 50
+
+
+class Catalog:
+    def __init__(self, host: ScriptedHost) -> None:
+        self._host = host
+        self._time = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        host.commands |= {
+            "createSession": self._create_session,
+            "disposeSession": self._dispose_session,
+            "listSessions": self._list_sessions,
+            "createTerminal": self._create_terminal,
+            "disposeTerminal": self._dispose_terminal,
+        }
+
+    def add_session(self, uri: str, title: str, provider: str) -> str:
+        host, chat, idle = self._host, f"ahp-chat:/{uuid.uuid4()}", SessionStatus.IDLE
+        if uri in host.channels:
+            raise SessionAlreadyExistsError(f"{uri} exists already")
+        host.channels[chat] = ChatState(
+            resource=chat, title=title, status=idle, modified_at=self._time, turns=[]
+        )
+        host.channels[uri] = SessionState(
+            provider=provider,
+            title=title,
+            status=idle,
+            lifecycle=SessionLifecycle.READY,
+            active_clients=[],
+            chats=[ChatSummary(resource=chat, title=title, status=idle, modified_at=self._time)],
+            default_chat=chat,
+        )
+        host.notify(
+            "root/sessionAdded", SessionAddedParams(channel=ROOT, summary=self._summary(uri))
+        )
+        return chat
+
+    def _summary(self, uri: str) -> SessionSummary:
+        state = self._host.state(uri, SessionState)
+        return SessionSummary(
+            resource=uri,
+            provider=state.provider,
+            title=state.title,
+            status=state.status,
+            created_at=self._time,
+            modified_at=self._time,
+        )
+
+    def _create_session(self, _: HostConnection, params: CreateSessionParams) -> None:
+        host = self._host
+        providers = [agent.provider for agent in host.state(ROOT, RootState).agents]
+        provider = params.provider or next(iter(providers), "")
+        if provider not in providers:
+            raise ProviderNotFoundError(f"no provider {provider!r}")
+        self.add_session(params.channel, "", provider)
+        host.channels[params.channel] = replace(
+            host.state(params.channel, SessionState),
+            working_directories=params.working_directories,
+            active_clients=[params.active_client] if params.active_client else [],
+        )
+
+    def _dispose_session(self, _: HostConnection, params: DisposeSessionParams) -> None:
+        host, uri = self._host, params.channel
+        if not isinstance(state := host.channels.get(uri), SessionState):
+            raise SessionNotFoundError(f"no session {uri}")
+        for channel in (uri, *(chat.resource for chat in state.chats)):
+            host.channels.pop(channel, None)
+        host.notify("root/sessionRemoved", SessionRemovedParams(channel=ROOT, session=uri))
+
+    def _list_sessions(self, _: HostConnection, params: ListSessionsParams) -> ListSessionsResult:
+        uris = [uri for uri, s in self._host.channels.items() if isinstance(s, SessionState)]
+        if params.cursor is not None and params.cursor not in uris:
+            raise InvalidParamsError("unknown cursor")
+        start = uris.index(params.cursor) if params.cursor else 0
+        end = start + (params.limit or _PAGE_SIZE)
+        return ListSessionsResult(
+            items=[self._summary(uri) for uri in uris[start:end]],
+            next_cursor=uris[end] if end < len(uris) else None,
+        )
+
+    def _create_terminal(self, _: HostConnection, params: CreateTerminalParams) -> None:
+        if params.channel in self._host.channels:
+            raise AlreadyExistsError(f"{params.channel} exists already")
+        self._host.channels[params.channel] = TerminalState(
+            title=params.name or "",
+            cwd=params.cwd,
+            cols=params.cols,
+            rows=params.rows,
+            content=[],
+            lifecycle=TerminalRunningLifecycleState(),
+            claim=params.claim,
+        )
+        self._announce_terminals()
+
+    def _dispose_terminal(self, _: HostConnection, params: DisposeTerminalParams) -> None:
+        if not isinstance(self._host.channels.get(params.channel), TerminalState):
+            raise NotFoundError(f"no terminal {params.channel}")
+        del self._host.channels[params.channel]
+        self._announce_terminals()
+
+    def _announce_terminals(self) -> None:
+        terminals = [
+            TerminalInfo(resource=uri, title=s.title, claim=s.claim, lifecycle=s.lifecycle)
+            for uri, s in self._host.channels.items()
+            if isinstance(s, TerminalState)
+        ]
+        self._host.emit(ROOT, RootTerminalsChangedAction(terminals=terminals))
