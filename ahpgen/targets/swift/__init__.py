@@ -1,0 +1,58 @@
+"""The Swift target: a package of `Codable` types, with a file for each source folder."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar
+
+from ahpgen import ir
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.naming import Scope, pascal_case
+from ahpgen.options import TargetOptions
+from ahpgen.targets import Files
+from ahpgen.targets.swift import tables
+from ahpgen.targets.swift.models import Models
+from ahpgen.targets.swift.names import Names
+from ahpgen.targets.swift.syntax import UnwritableError
+from ahpgen.targets.templating import Templates
+
+RUNTIME = ("JSONText", "JSONValue", "WireJSON", "WireReader", "WireValue")
+
+_Source = TypeVar("_Source", bound=ir.Named)
+_View = TypeVar("_View")
+
+
+def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
+    names = Names(protocol, options.package)
+    models = Models(names)
+    by_folder: dict[str, list[object]] = defaultdict(list)
+    for each in protocol.types.values():
+        by_folder[each.module].append(_located(models.view, each))
+    constants = [_located(lambda c: tables.constant(c, names), c) for c in protocol.constants]
+    method_maps = [_located(lambda m: tables.methods(m, names), m) for m in protocol.method_maps]
+    facts = [*tables.namespaces(constants, names), *method_maps]
+
+    # Swift wants the names of a module's files to differ, whatever folder they are in.
+    stems = Scope([*RUNTIME, "Tables", "Tuples", "main"], fold=str.casefold)
+    contents: dict[str, list[object]] = {}
+    for folder, views in by_folder.items():
+        stem = pascal_case(folder or "Models")
+        contents[stems.claim(stem, stem + "Models")] = views
+    contents |= {"Tables": [*facts], "Tuples": [*models.tuples()]}
+
+    templates = Templates("swift", options)
+    sources = f"Sources/{names.module}"
+    files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
+    for stem in RUNTIME:
+        files[f"{sources}/Runtime/{stem}.swift"] = templates.render(f"runtime/{stem}.swift.j2")
+    for stem, views in contents.items():
+        if views:
+            text = templates.render("models.swift.j2", declarations=views)
+            files[f"{sources}/{stem}.swift"] = text
+    return files
+
+
+def _located(view: Callable[[_Source], _View], source: _Source) -> _View:
+    try:
+        return view(source)
+    except UnwritableError as error:
+        raise InputError(Diagnostic(str(error), source.span)) from None
