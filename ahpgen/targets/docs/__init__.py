@@ -25,7 +25,7 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
         )
         for page in reference.outline.pages
     }
-    if len(files) > 1 and protocol.types:
+    if protocol.types:
         files[TYPE_LIST] = templates.render("types.md.j2", index=INDEX, groups=type_list(reference))
     files[INDEX] = templates.render(
         "index.md.j2",

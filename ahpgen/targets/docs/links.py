@@ -50,6 +50,8 @@ class Links:
                 return " | ".join(self.spell(ir.Literal(value, enum)) for value in values)
             case ir.ArrayOf(item):
                 return f"{self._grouped(item)}\\[\\]"
+            case ir.MapOf(Primitive.ANY):
+                return "object"
             case ir.MapOf(value):
                 return f"map of {self._grouped(value)}"
             case ir.TupleOf(items, required, rest):

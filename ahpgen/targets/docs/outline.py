@@ -74,7 +74,7 @@ class Outline:
         acting = {protocol.types[action.structs[0]].module for action in _actions(protocol)}
         for module, types in sorted(modules.items()):
             for title, part in _parts(module, types):
-                title = title or "types"
+                title = title or "reference"
                 stem = "-".join(words(title)).lower()[:_LONGEST_FILE_NAME]
                 name = self._files.claim(stem, f"{stem}-types", separator="-")
                 page = Page(_title(title), f"{name}.md", _state(part, module in acting))
@@ -156,7 +156,7 @@ def _parts(title: str, types: list[ir.Declaration]) -> Iterator[tuple[str, list[
     pages = -(-len(ordered) // MOST_TYPES_ON_A_PAGE)
     for n in range(pages):
         part = ordered[n * len(ordered) // pages : (n + 1) * len(ordered) // pages]
-        yield f"{title or 'types'} {n + 1} of {pages}", part
+        yield f"{title or 'reference'} {n + 1} of {pages}", part
 
 
 def _file_stem(declared: ir.Declaration) -> str:

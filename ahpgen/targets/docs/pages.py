@@ -13,7 +13,7 @@ from ahpgen.targets.docs.prose import Prose
 from ahpgen.targets.docs.reference import Reference
 from ahpgen.targets.docs.shapes import Shapes, with_notes
 
-_MOST_USERS = 24
+_MOST_LINKS = 24
 
 
 @dataclass
@@ -33,6 +33,8 @@ class SectionView:
     contents: str
     """A table or a list of links to the entries."""
     entries: list[EntryView]
+    folded: bool
+    """The list is too long to show at first."""
 
 
 def channel_of(page: Page) -> str:
@@ -42,8 +44,8 @@ def channel_of(page: Page) -> str:
 
 def listed(links: Iterable[str]) -> str:
     every = list(links)
-    more = len(every) - _MOST_USERS
-    return ", ".join(every) if more < 2 else f"{', '.join(every[:_MOST_USERS])} and {more} more"
+    more = len(every) - _MOST_LINKS
+    return ", ".join(every) if more < 2 else f"{', '.join(every[:_MOST_LINKS])} and {more} more"
 
 
 class PageWriter:
@@ -57,7 +59,11 @@ class PageWriter:
     def sections(self, page: Page) -> list[SectionView]:
         return [
             SectionView(
-                title, page.anchors[title], self.contents(entries), [*map(self._entry, entries)]
+                title,
+                page.anchors[title],
+                self.contents(entries),
+                [*map(self._entry, entries)],
+                folded=title in ("Types", "Constants") and len(entries) > _MOST_LINKS,
             )
             for title, entries in page.sections.items()
         ]
@@ -67,7 +73,8 @@ class PageWriter:
         for entry in entries:
             subject, link = entry.subject, self.links.to_entry(entry)
             if isinstance(subject, ir.Action):
-                summary = self.prose.summary(self._protocol.types[subject.structs[0]].doc.text)
+                texts = (self._protocol.types[name].doc.text for name in subject.structs)
+                summary = "<br>".join(filter(None, map(self.prose.summary, texts)))
                 rows.append((link, _dispatchers(subject), text(subject.since or ""), summary))
             elif isinstance(subject, Call):
                 summary = self.prose.summary(self._method_doc(subject.method).text)
@@ -131,7 +138,9 @@ class PageWriter:
                 view.blocks.append(f"**{title}:** {self._name(type_, entry)}")
             if isinstance(type_, ir.Ref) and type_.name in entry.shows:
                 declared = self._protocol.types[type_.name]
-                view.blocks += self._type(declared)[declared.doc is doc :]
+                if declared.doc is not doc:
+                    view.blocks.append(self._description(declared.doc))
+                view.blocks += self._shapes.describe(declared)
         errors = [
             (
                 f"[{code(error.name)}]({INDEX}#error-codes)" if error else "",
@@ -140,14 +149,16 @@ class PageWriter:
             )
             for error, cause in self._reference.errors(method)
         ]
-        view.blocks.append(table(("Error", "Code", "Raised"), errors))
+        if errors:
+            view.blocks += ["**Errors:**", table(("Name", "Code", "Raised"), errors)]
         examples = self._reference.examples
         view.examples = [examples.of_call(method), examples.of_response(method)]
 
     def _name(self, type_: ir.Type, entry: Entry) -> str:
         """A type that is described right here needs no link."""
-        here = isinstance(type_, ir.Ref) and type_.name in entry.shows
-        return code(type_.name) if here and isinstance(type_, ir.Ref) else self.links.spell(type_)
+        if isinstance(type_, ir.Ref) and type_.name in entry.shows:
+            return code(type_.name)
+        return self.links.spell(type_)
 
     def _method_doc(self, method: ir.Method) -> ir.Doc:
         """Some sources describe a method on its params."""

@@ -36,7 +36,7 @@ def with_notes(doc: ir.Doc, *, skip: str = "") -> str:
         if tag == "remarks":
             parts.append(body)
         elif tag == "example" and body:
-            parts += ["**Example:**", body if "```" in body else fenced(body)]
+            parts += ["**Example from the source:**", body if "```" in body else fenced(body)]
         elif tag in _NOTES and tag != skip:
             parts.append(f"**{_NOTES[tag]}:** {body}" if body else f"**{_NOTES[tag]}.**")
     return "\n\n".join(filter(None, parts))
@@ -74,6 +74,8 @@ class Shapes:
     def _members(self, enum: ir.Enum) -> str:
         # A union of literals has no names but those made from its values.
         named = any(_letters(each.name) != _letters(str(each.value)) for each in enum.members)
+        if not named and not any(with_notes(member.doc) for member in enum.members):
+            return " · ".join(code(json_text(member.value)) for member in enum.members)
         rows = (
             (
                 code(json_text(member.value)),
@@ -91,7 +93,7 @@ class Shapes:
                 self._links.spell(field.type),
                 self._field_notes(field),
             )
-            for field in struct.fields
+            for field in sorted(struct.fields, key=lambda each: each.fixed is None)
         ]
         if struct.extra is not ir.Primitive.ANY:
             rows.append(("any other", self._links.spell(struct.extra), ""))
