@@ -80,9 +80,13 @@ def _split(
     first = next((each for each in lines if each[1].strip()), None)
     if first is None:
         return (), load_json
+    if first[1].startswith("```"):
+        span = Span(Source(name, ""), first[0])
+        raise InputError(Diagnostic("this is a Markdown code fence", span, "Remove both fences."))
     lines, suffix = chain([first], lines), name.lower()
     if not suffix.endswith(_YAML_SUFFIXES):
-        if suffix.endswith(_LINES_SUFFIXES) or _is_json(first[1]):
+        is_indented = first[1].strip() in ("{", "[")
+        if (suffix.endswith(_LINES_SUFFIXES) and not is_indented) or _is_json(first[1]):
             return (each for each in lines if each[1].strip()), load_json
         if suffix.endswith(".json") or first[1].lstrip().startswith(("{", "[")):
             return _grouped(name, lines, _starts_json), load_document

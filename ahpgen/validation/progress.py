@@ -5,6 +5,8 @@ import os
 import sys
 from time import monotonic
 
+from ahpgen.wording import count
+
 _DELAY = 0.3
 _INTERVAL = 0.1
 
@@ -21,7 +23,7 @@ class Progress:
         if not self._on_terminal or monotonic() < self._due:
             return
         self._due = monotonic() + _INTERVAL
-        text = f"{checked:,} {noun}s checked"
+        text = f"{count(checked, noun)} checked"
         if stream.seekable() and (size := os.fstat(stream.fileno()).st_size):
             text += f", {100 * stream.tell() // size}% of this file"
         print(f"\r{text:{self._width}}", end="", file=sys.stderr, flush=True)
