@@ -1,0 +1,112 @@
+"""Kotlin's literals, identifiers and comments."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from ahpgen import ir
+
+_KEYWORDS = frozenset(
+    """as break class continue do else false for fun if in interface is null object package return
+    super this throw true try typealias typeof val var when while""".split()  # noqa: SIM905
+)
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "$": "\\$", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_NEEDS_ESCAPE = re.compile(r'[\\"$]|[^ -~]')
+_CODE_OR_MARKUP = re.compile(
+    r"(?P<keep>^ *```.*?^ *```|`[^`\n]+`|\[[^\[\]\n]+\]\(https?:|\\[^\n])|[<\[]", re.M | re.S
+)
+_COMMENT_SYNTAX = re.compile(r"(?<=/)\*|\*(?=/)")
+_BLOCK_TAG = re.compile(r"^([\s*]*)@", re.M)
+_ITEMS_PER_METHOD = 300
+_LINE_WIDTH = 80
+LONG_RANGE = range(-(2**63), 2**63)
+
+
+def identifier(name: str) -> str:
+    """A name as code spells it: in backticks if it is a keyword or has a combining mark."""
+    if name[0].isdigit() or not name[0].isidentifier():
+        name = f"_{name}"
+    is_plain = name.isascii() or all(c == "_" or c.isalpha() or c.isdecimal() for c in name)
+    return name if is_plain and name not in _KEYWORDS else f"`{name}`"
+
+
+def suffixed(name: str, suffix: str) -> str:
+    return identifier(name.strip("`") + suffix)
+
+
+def string(text: str) -> str:
+    return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
+
+
+def _escape(match: re.Match[str]) -> str:
+    char = match[0]
+    if char in _ESCAPES or char.isprintable():
+        return _ESCAPES.get(char, char)
+    units = char.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+    return "".join(f"\\u{unit}" for unit in units)
+
+
+def literal(value: ir.Scalar) -> str:
+    if isinstance(value, str):
+        return string(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(value)
+    if value not in LONG_RANGE:
+        return f'JsonNumber("{value}")'
+    return "Long.MIN_VALUE" if value == LONG_RANGE.start else f"{value}L"
+
+
+def literal_type(value: ir.Scalar) -> str:
+    if type(value) is int:
+        return "Long" if value in LONG_RANGE else "JsonNumber"
+    return {str: "String", bool: "Boolean", float: "Double"}[type(value)]
+
+
+def call(function: str, arguments: Sequence[str]) -> str:
+    """A call on one line if it fits, or else with an argument a line."""
+    line = f"{function}({', '.join(arguments)})"
+    if len(line) <= _LINE_WIDTH and "\n" not in line:
+        return line
+    body = ",\n".join(arguments).replace("\n", "\n    ")
+    return f"{function}(\n    {body},\n)"
+
+
+def list_of(items: Sequence[str], item_type: str) -> str:
+    """A list of any length. A JVM method holds 64 KB of code, and each lambda is its own method."""
+    if len(items) <= _ITEMS_PER_METHOD:
+        return call("listOf", items)
+    starts = range(0, len(items), _ITEMS_PER_METHOD)
+    pieces = [call("listOf", items[start : start + _ITEMS_PER_METHOD]) for start in starts]
+    return call(f"joined<{item_type}>", [f"{{ {piece} }}" for piece in pieces])
+
+
+def kdoc(text: str, indent: int = 0) -> str:
+    """A doc comment and the indentation of the line after it, or nothing if there is no text."""
+    if not text:
+        return ""
+    margin = " " * indent
+    lines = [_visible(line).rstrip() for line in _inert(text).split("\n")]
+    if len(lines) == 1:
+        return f"/** {lines[0]} */\n{margin}"
+    body = "".join(f"{margin} * {line}\n" if line else f"{margin} *\n" for line in lines)
+    return f"/**\n{body}{margin} */\n{margin}"
+
+
+def _inert(text: str) -> str:
+    """Comments nest in Kotlin, and KDoc reads HTML, `[links]` and `@tags`."""
+    if "<" in text or "[" in text:
+        text = _CODE_OR_MARKUP.sub(lambda match: match["keep"] or f"\\{match[0]}", text)
+    if "*" in text:
+        text = _COMMENT_SYNTAX.sub("&#42;", text)
+    return _BLOCK_TAG.sub(r"\1&#64;", text) if "@" in text else text
+
+
+def _visible(line: str) -> str:
+    if line.isprintable():
+        return line
+    return "".join(
+        char if char.isprintable() else " " if unicodedata.category(char) == "Zs" else "\ufffd"
+        for char in line.expandtabs(4).removesuffix("\r")
+    )
