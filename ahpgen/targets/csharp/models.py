@@ -1,0 +1,170 @@
+"""The views of objects, enums and aliases: each a C# type and its converter."""
+
+from dataclasses import dataclass
+
+from ahpgen import ir
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.ir import Kind, Presence
+from ahpgen.targets.csharp.expressions import CsType, Expressions
+from ahpgen.targets.csharp.names import member_names
+from ahpgen.targets.csharp.syntax import LONG, literal
+
+INDENT = "    "
+
+
+@dataclass(slots=True, kw_only=True)
+class TypeView:
+    shape: str
+    name: str
+    doc: str
+    converter: str
+    base: str
+    """What follows the converter's name in its declaration."""
+    takes_null: bool = False
+
+
+@dataclass(slots=True)
+class FieldView:
+    doc: str
+    declaration: str
+    read: str
+    write: str
+    is_tag: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class ObjectView(TypeView):
+    fields: list[FieldView]
+    extra: CsType
+
+
+@dataclass(slots=True)
+class MemberView:
+    name: str
+    value: str
+    doc: str
+
+
+@dataclass(slots=True, kw_only=True)
+class EnumView(TypeView):
+    members: list[MemberView]
+    declaration: str
+    is_known: str
+    """For an open string enum, the test of `Value`."""
+
+
+@dataclass(slots=True, kw_only=True)
+class AliasView(TypeView):
+    inner: CsType
+
+
+def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
+    name = types.names.types[struct.name]
+    properties = member_names([each.name for each in struct.fields], name, ["ExtraFields"])
+    extra = types.of(struct.extra)
+    return ObjectView(
+        shape="object",
+        name=name,
+        doc=types.names.doc(struct.doc),
+        converter=types.names.converters[struct.name],
+        base=f" : ObjectConverter<{name}, {extra.text}>",
+        fields=[_field(*pair, types) for pair in zip(struct.fields, properties, strict=True)],
+        extra=extra,
+    )
+
+
+def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
+    key, type_, doc = literal(field.name), types.of(field.type), types.names.doc(field.doc, INDENT)
+    if fixed := field.fixed:
+        call = f"Tag({key}, {literal(fixed.value)})"
+        declaration = f"{type_.text} {name} => {types.value(fixed)};"
+        return FieldView(doc, declaration, f"r.{call}", f"w.{call}", is_tag=True)
+
+    null_option = ""
+    if field.required:
+        method, text = "Required", f"required {type_.text}"
+    elif type_.text.endswith("?"):
+        method, text = "ThreeState", f"Optional<{type_.text}>"
+    else:
+        method, text = "OptionalValue" if type_.is_struct else "Optional", f"{type_.text}?"
+        if field.presence is Presence.THREE_STATE:
+            # The type has a null of its own, as JsonElement does, so C#'s null can mean absent.
+            null_option = ", nullIsValue: true"
+    secret_option = ", secret: true" if field.sensitive else ""
+    return FieldView(
+        doc,
+        f"{text} {name} {{ get; set; }}",
+        f"{name} = r.{method}({key}, {type_.converter}{null_option})",
+        f"w.{method}({key}, value.{name}, {type_.converter}{secret_option})",
+    )
+
+
+def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
+    name = types.names.types[enum.name]
+    members = [
+        MemberView(member_name, literal(member.value), types.names.doc(member.doc, INDENT))
+        for member, member_name in zip(enum.members, types.names.members[enum.name], strict=True)
+    ]
+    values = list(dict.fromkeys(member.value for member in members))
+    shape, declaration = "enum", f"public enum {name}"
+    if isinstance(enum, ir.StringEnum) and enum.open:
+        shape = "open enum"
+        inner = (
+            f"Enumeration<{name}, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown)"
+        )
+    elif isinstance(enum, ir.StringEnum):
+        for member in members:
+            member.doc += f"{INDENT}[EnumMember(Value = {member.value})]\n"
+            member.value = str(values.index(member.value))
+        inner = f"ClosedEnum({', '.join([f'v => ({name})v', 'm => (int)m', *values])})"
+    else:
+        _check_range(enum)
+        for member in members:
+            member.value = member.value.removesuffix("L")
+        casts = f"v => ({name})v, m => (long)m"
+        if isinstance(enum, ir.Bitset):
+            base = "uint" if all(int(each.value) < 2**32 for each in enum.members) else "long"
+            declaration = f"[Flags]\n{declaration} : {base}"
+            inner = f"Flags({casts}, {base}.MaxValue)"
+        else:
+            declaration += " : long"
+            raw = "Wire.PlainInt64" + ("" if enum.open else f".Only({', '.join(values)})")
+            inner = f"Enumeration({raw}, {casts}, Wire.IsDefined)"
+    return EnumView(
+        shape=shape,
+        name=name,
+        doc=types.names.doc(enum.doc),
+        converter=types.names.converters[enum.name],
+        base=_delegating(name, f"Wire.{inner}"),
+        members=members,
+        declaration=declaration,
+        is_known="Value is " + f"\n{INDENT * 2}or ".join(values) if values else "false",
+    )
+
+
+def _check_range(enum: ir.Enum) -> None:
+    for member in enum.members:
+        if int(member.value) not in LONG:
+            problem = f"`{enum.name}.{member.name}` does not fit in the 64 bits of a C# enum"
+            hint = "Add the enum to `exclude`, or leave out the csharp target."
+            raise InputError(Diagnostic(problem, enum.span, hint))
+
+
+def alias_view(alias: ir.Alias, types: Expressions) -> AliasView:
+    """C# cannot export an alias, so only one that refers to itself becomes a type."""
+    inner, wrapper = types.of(alias.type), types.names.types.get(alias.name)
+    return AliasView(
+        shape="wrapper" if wrapper else "alias",
+        name=wrapper or inner.text,
+        doc=types.names.doc(alias.doc),
+        converter=types.names.converters[alias.name],
+        base=f" : WireConverter<{wrapper}>"
+        if wrapper
+        else _delegating(inner.text, inner.converter),
+        takes_null=Kind.NULL in types.protocol.kinds(alias.type),
+        inner=inner,
+    )
+
+
+def _delegating(type_: str, converter: str) -> str:
+    return f"() : DelegatingConverter<{type_}>(\n{INDENT}{converter})"

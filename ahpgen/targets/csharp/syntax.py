@@ -1,0 +1,71 @@
+"""C# literals, identifiers and XML doc comments."""
+
+import json
+import re
+import unicodedata
+
+from ahpgen.ir import Scalar
+from ahpgen.naming import pascal_case
+
+LONG = range(-(2**63), 2**63)
+
+_IDENTIFIER_CATEGORIES = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Mn", "Mc"}
+_LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
+# What XML cannot hold, and what makes an editor show other code than the compiler reads.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_FENCE = re.compile(r"^ *```[^`\n]*\n(.*?)\n *``` *$", re.DOTALL | re.MULTILINE)
+_CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+def literal(value: Scalar) -> str:
+    """A string, `bool`, `long` or `double`. JSON's escapes are all valid in C#."""
+    if isinstance(value, str | bool):
+        return json.dumps(value)
+    return f"{value}L" if isinstance(value, int) and value in LONG else f"{value!r}d"
+
+
+def identifier(text: str) -> str:
+    """A name in PascalCase, which no keyword is."""
+    name = pascal_case(text)
+    if not name.isascii():
+        name = "".join(char if _fits_identifier(char) else f"U{ord(char):X}" for char in name)
+    return name if name[0].isalpha() else f"_{name}"
+
+
+def member_identifier(text: str) -> str:
+    """As `identifier`, but `MAX_SIZE` gives `MaxSize`."""
+    return identifier(text.lower() if text.isupper() else text)
+
+
+def _fits_identifier(char: str) -> bool:
+    # The compiler looks at one UTF-16 unit at a time.
+    return ord(char) <= 0xFFFF and unicodedata.category(char) in _IDENTIFIER_CATEGORIES
+
+
+def doc_comment(markdown: str, indent: str = "") -> str:
+    """Whole lines: the first paragraph as the summary, and the others as remarks."""
+    text = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", _LINE_END.sub("\n", markdown))
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    blocks = []
+    for index, part in enumerate(_FENCE.split(text)):
+        if index % 2:
+            blocks.append(f"<code>\n{part}\n</code>")
+        else:
+            paragraphs = filter(None, map(str.strip, _BLANK_LINE.split(part)))
+            blocks += (_CODE_SPAN.sub(r"<c>\1</c>", each) for each in paragraphs)
+    if not blocks:
+        return ""
+    summary, *remarks = blocks
+    xml = _element("summary", summary)
+    if len(remarks) > 1:
+        remarks = [_element("para", each) for each in remarks]
+    if remarks:
+        xml += "\n" + _element("remarks", "\n".join(remarks))
+    return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in xml.split("\n"))
+
+
+def _element(tag: str, body: str) -> str:
+    return f"<{tag}>\n{body}\n</{tag}>" if "\n" in body else f"<{tag}>{body}</{tag}>"

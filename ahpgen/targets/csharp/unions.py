@@ -1,0 +1,134 @@
+"""The view of a union: a sealed wrapper, and a converter that follows its routes."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ahpgen import ir
+from ahpgen.ir import Kind, Primitive
+from ahpgen.targets.csharp.expressions import CsType, Expressions
+from ahpgen.targets.csharp.models import INDENT, TypeView
+from ahpgen.targets.csharp.names import member_names
+from ahpgen.targets.csharp.syntax import literal
+from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
+
+_UNKNOWN = CsType("UnknownVariant", "Wire.Unknown")
+_VALUE_KINDS = {
+    Kind.NULL: "JsonValueKind.Null",
+    Kind.BOOLEAN: "JsonValueKind.True or JsonValueKind.False",
+    Kind.NUMBER: "JsonValueKind.Number",
+    Kind.STRING: "JsonValueKind.String",
+    Kind.ARRAY: "JsonValueKind.Array",
+    Kind.OBJECT: "JsonValueKind.Object",
+}
+_TAG_PATTERNS = {Kind.STRING: "string", Kind.NUMBER: "long or double"}
+
+
+@dataclass(slots=True)
+class VariantView:
+    name: str
+    factory: str
+    type: CsType
+    constant: str | None
+    """The member's only value, if it has just one."""
+    implicit: bool
+    """No other member has its C# type, so a conversion can tell which is meant."""
+
+
+@dataclass(slots=True, kw_only=True)
+class UnionView(TypeView):
+    variants: list[VariantView]
+    decode: str
+
+
+def union_view(union: ir.Union, types: Expressions) -> UnionView:
+    name = types.names.types[union.name]
+    return UnionView(
+        shape="union",
+        name=name,
+        doc=types.names.doc(union.doc),
+        converter=types.names.converters[union.name],
+        base=f" : UnionConverter<{name}, {name}.VariantKind>",
+        takes_null=Kind.NULL in dict(union.routes),
+        variants=_variants(union, name, types),
+        decode=_Router(union, types).expression(),
+    )
+
+
+def _variants(union: ir.Union, owner: str, types: Expressions) -> list[VariantView]:
+    labels = variant_names(union)
+    held = [types.of(member) for member in union.members]
+    constants = [_constant(member, types) for member in union.members]
+    if union.open:
+        labels, held, constants = [*labels, UNKNOWN_VARIANT], [*held, _UNKNOWN], [*constants, None]
+    names = member_names(labels, "VariantKind")
+    wanted = [n if constant else f"From{n}" for n, constant in zip(names, constants, strict=True)]
+    factories = member_names(wanted, owner, ["Value", "Variant", "VariantKind"])
+    # Overloads cannot differ in nullability alone, nor convert from `object` or the union itself.
+    signatures = [each.text.replace("?", "") for each in held]
+    uses = Counter([*signatures, "object", owner])
+    implicit = [uses[each] == 1 for each in signatures]
+    return list(map(VariantView, names, factories, held, constants, implicit))
+
+
+def _constant(member: ir.Type, types: Expressions) -> str | None:
+    if isinstance(member, ir.Literal):
+        return types.value(member)
+    return "null" if member is Primitive.NULL else None
+
+
+class _Router:
+    def __init__(self, union: ir.Union, types: Expressions) -> None:
+        self._union = union
+        self._protocol = types.protocol
+        self._indexes = {member: index for index, member in enumerate(union.members)}
+
+    def expression(self) -> str:
+        routes = self._union.routes
+        if len(routes) == 1:
+            return self._dispatch(routes[0][1], 1)
+        arms = [(_VALUE_KINDS[kind], self._dispatch(each, 2)) for kind, each in routes]
+        expected = literal(" or ".join(kind.value for kind, _ in routes) or "no value")
+        return _switch("input.Kind", [*arms, ("_", f"throw input.Mismatch({expected})")], 1)
+
+    def _dispatch(self, dispatch: ir.Dispatch, depth: int) -> str:
+        match dispatch:
+            case ir.Pick(member):
+                return f"Pick(input, {self._indexes[member]})"
+            case ir.BestFit(members):
+                arguments = ["input", *map(self._candidate, members)]
+                return "BestFit(" + f",\n{INDENT * (depth + 1)}".join(arguments) + ")"
+            case ir.Switch():
+                return self._by_tag(dispatch, depth)
+
+    def _candidate(self, member: ir.Type) -> str:
+        struct = self._protocol.declaration(member)
+        fields = struct.fields if isinstance(struct, ir.Struct) else ()
+        keys = "".join(f", {literal(each.name)}" for each in fields if each.required)
+        return f"Candidate({self._indexes[member]}{keys})"
+
+    def _by_tag(self, switch: ir.Switch, depth: int) -> str:
+        key = literal(switch.key)
+        arms = [(literal(tag.value), self._dispatch(to, depth + 1)) for tag, to in switch.cases]
+        unknown = f"Pick(input, {len(self._union.members)})"
+        arms += [(_TAG_PATTERNS[kind], unknown) for kind in switch.unknown_kinds]
+        refuse = f"throw input.BadTag({key}, {literal(_expected_tags(switch))})"
+        if switch.absent or switch.otherwise:
+            absent = self._dispatch(switch.absent, depth + 1) if switch.absent else refuse
+            arms.append(("null", absent))
+        other = self._dispatch(switch.otherwise, depth + 1) if switch.otherwise else refuse
+        return _switch(f"input.Tag({key})", [*arms, ("_", other)], depth)
+
+
+def _expected_tags(switch: ir.Switch) -> str:
+    if switch.unknown_kinds:
+        return " or ".join(f"a {kind.value}" for kind in switch.unknown_kinds)
+    return " or ".join(
+        literal(tag.value) if isinstance(tag.value, str | bool) else str(tag.value)
+        for tag, _ in switch.cases
+    )
+
+
+def _switch(subject: str, arms: list[tuple[str, str]], depth: int) -> str:
+    margin = INDENT * depth
+    body = "".join(f"{margin}{INDENT}{pattern} => {result},\n" for pattern, result in arms)
+    return f"{subject} switch\n{margin}{{\n{body}{margin}}}"
