@@ -29,3 +29,6 @@ jobs:
         with:
           node-version: 22
       - run: bash .ci/run
+      # The step above skips this test: its network namespace needs root.
+      - name: The client against VS Code's agent host
+        run: sudo env "PATH=$PATH" CI=true .venv/bin/pytest -m interop tests/client/test_vscode_host.py

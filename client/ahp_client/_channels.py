@@ -67,6 +67,13 @@ class Channels:
         self._refresh(mirror)
         return mirror, mirror.open_feed()
 
+    async def wait_settled(self, mirror: Mirror) -> None:
+        try:
+            async with asyncio.timeout(self.timeout):
+                await mirror.settled.wait()
+        except TimeoutError:
+            raise no_answer("subscribe", self.timeout) from None
+
     def detach(self, mirror: Mirror, feed: Feed) -> None:
         feed.end(None)
         mirror.feeds.discard(feed)

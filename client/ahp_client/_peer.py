@@ -191,7 +191,8 @@ class Peer:
         elif message.get("error") is not None:
             if message.get("id") is None:
                 raise ProtocolError(f"an error that answers no request: {message['error']}")
-            failed = decode(JsonRpcErrorResponse, self._secrets.mask(message)).error
+            masked = message | {"error": self._secrets.mask(message["error"])}
+            failed = decode(JsonRpcErrorResponse, masked).error
             if answer := self._awaiting(message):
                 answer.set_exception(rpc_error(failed.code, failed.message, failed.data))
         elif "result" not in message:

@@ -109,8 +109,7 @@ class AhpClient(CommandSender, Closing):
         self._tasks.spawn(self._link.run()).add_done_callback(lambda _: self._events.end())
         try:
             await self._link.peer()
-            async with asyncio.timeout(self._channels.timeout):
-                await self._channels.root.settled.wait()
+            await self._channels.wait_settled(self._channels.root)
         except BaseException:
             await self.aclose()
             raise

@@ -7,7 +7,6 @@ from typing import Any, Generic, Self, TypeVar, cast
 from ahp_client._channels import Channels
 from ahp_client._feed import Feed, Update
 from ahp_client._mirror import Mirror
-from ahp_client._peer import no_answer
 from ahp_client._tasks import Closing
 from ahp_client.errors import ClosedError
 from ahp_types import StateAction, SubscribeParams
@@ -104,11 +103,7 @@ class Subscription(Closing, Generic[S]):
                 self._channels.detach(mirror, each)
 
     async def _wait_for_state(self, mirror: Mirror) -> None:
-        try:
-            async with asyncio.timeout(self._channels.timeout):
-                await mirror.settled.wait()
-        except TimeoutError:
-            raise no_answer("subscribe", self._channels.timeout) from None
+        await self._channels.wait_settled(mirror)
         if mirror.error:
             raise mirror.error
         if self._state_type and not isinstance(mirror.confirmed, self._state_type):

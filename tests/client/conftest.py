@@ -3,8 +3,12 @@
 import asyncio
 import gc
 import inspect
+import os
+from pathlib import Path
 
 import pytest
+
+from tests.support import vscode_host
 
 HANG_SECONDS = 180
 
@@ -27,3 +31,15 @@ def pytest_pyfunc_call(pyfuncitem):
 
     asyncio.run(run())
     return True
+
+
+@pytest.fixture
+def vscode(tmp_path):
+    """Starts VS Code's host in a `with` block. Only for files that `test_vscode_host.py` runs."""
+    return lambda: vscode_host.running(Path(os.environ["VSCODE_HOST"]), tmp_path / "host")
+
+
+@pytest.fixture
+def vscode_url(vscode):
+    with vscode() as url:
+        yield url

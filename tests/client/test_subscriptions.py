@@ -70,6 +70,23 @@ async def test_a_wrong_channel_or_type_is_an_error():
         assert host.connections[0].subscriptions == {ROOT, TERMINAL}
 
 
+async def test_a_subscription_that_is_never_answered_times_out_and_is_withdrawn():
+    async with connected(timeout=0.5) as (host, client):
+        host.commands["subscribe"] = lambda *_: asyncio.Event().wait()
+        with pytest.raises(RequestTimeoutError, match="subscribe"):
+            await client.subscribe(SESSION)
+        await until(lambda: received(host, "unsubscribe"))
+
+
+async def test_an_unreadable_root_state_leaves_the_connection_usable():
+    host = ScriptedHost()
+    host.channels[ROOT] = {"agents": "none"}
+    async with connected(host) as (_, client):
+        with pytest.raises(ProtocolError, match=r"ahp-root://: \$\.agents"):
+            _ = client.root
+        await client.ping()
+
+
 async def test_a_channel_may_have_no_state():
     async with connected() as (host, client):
         host.channels["ahp-otlp://logs"] = None

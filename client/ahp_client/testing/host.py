@@ -91,6 +91,7 @@ class ScriptedHost(Closing):
         self._scripts: list[tuple[Any, Script]] = []
         self._guards: list[tuple[Any, Guard]] = []
         self._tasks = Tasks()
+        self._requests = Tasks()
         self._servers = AsyncExitStack()
         self._failures: list[Exception] = []
         self._is_closed = False
@@ -178,6 +179,12 @@ class ScriptedHost(Closing):
             raise TransportError("the host is closed")
         client_end, host_end = memory_pair()
         self.spawn(self.serve(host_end))
+        try:
+            # Once `serve` has started, cutting or closing the host reaches this connection.
+            await asyncio.sleep(0)
+        except asyncio.CancelledError:
+            await client_end.aclose()
+            raise
         return client_end
 
     async def listen(self, port: int = 0, *, ssl: SSLContext | None = None) -> str:
@@ -199,7 +206,7 @@ class ScriptedHost(Closing):
 
     async def serve(self, transport: Transport) -> None:
         """Serve one client over any transport, until the connection ends."""
-        connection = HostConnection(self, transport, self._tasks)
+        connection = HostConnection(self, transport, self._requests)
         async with aclosing(connection._peer) as peer:
             self.connections.append(connection)
             try:
@@ -210,10 +217,8 @@ class ScriptedHost(Closing):
     async def aclose(self) -> None:
         self._is_closed = True
         self.cut()
-        try:
+        async with aclosing(self._tasks), aclosing(self._requests):
             await self._servers.aclose()
-        finally:
-            await self._tasks.aclose()
         failures, self._failures = self._failures, []
         if failures:
             raise failures[0] if len(failures) == 1 else ExceptionGroup("scripts failed", failures)

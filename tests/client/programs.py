@@ -1,0 +1,35 @@
+"""Runs the examples, and the programs in the manual, as their users would."""
+
+import asyncio
+import os
+import re
+import sys
+from asyncio.subprocess import PIPE
+
+from tests.support import REPO
+
+EXAMPLES = REPO / "examples" / "client"
+
+
+def python_blocks(page):
+    return re.findall(r"^```python\n(.*?)^```", (REPO / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+async def run_python(*arguments, typed="", status=0):
+    folders = os.pathsep.join(str(REPO / each) for each in ("client", "generated/python"))
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-X", "dev", *arguments),
+        env=os.environ | {"PYTHONPATH": folders},
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
+    )
+    printed, errors = await process.communicate(typed.encode())
+    # Development mode remarks on each step of the loop that a busy machine slows down.
+    errors = [line for line in errors.decode().splitlines() if not line.startswith("Executing <")]
+    assert (process.returncode, errors) == (status, [])
+    return printed.decode()
+
+
+async def run_readme(url):
+    return await run_python("-c", python_blocks("client/README.md")[0], url)

@@ -1,0 +1,59 @@
+"""The client installs by itself, in an empty environment."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.client.programs import python_blocks
+from tests.support import REPO
+
+pytestmark = pytest.mark.interop
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def from_folder(_):
+    return str(REPO / "client")
+
+
+def from_git(folder):
+    """A new repository, so that the test does not depend on what is committed."""
+    clone = folder / "repository"
+    for part in ("client", "generated/python", "generated/schema"):
+        shutil.copytree(REPO / part, clone / part)
+    for part in ("LICENSE", ".gitignore"):
+        shutil.copy(REPO / part, clone)
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+        run(*git, *arguments, cwd=clone)
+    return f"git+{clone.as_uri()}#subdirectory=client"
+
+
+def from_sdist(folder):
+    options = ["--sdist", "--no-isolation", "--outdir", folder]
+    run(sys.executable, "-m", "build", *options, REPO / "client", cwd=folder)
+    return str(next(folder.glob("*.tar.gz")))
+
+
+@pytest.mark.parametrize("source", [from_folder, from_git, from_sdist])
+def test_it_needs_only_websockets(source, tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
+    python = tmp_path / "env/bin/python"
+    pip = [sys.executable, "-m", "pip", "--python", python]
+    run(*pip, "install", source(tmp_path), cwd=tmp_path)
+    installed = json.loads(run(*pip, "list", "--format=json", cwd=tmp_path))
+    assert {each["name"] for each in installed} == {"ahp-client", "websockets"}
+
+    [program] = python_blocks("docs/client-testing.md")
+    over_socket = program.replace("host.connect", "await host.listen()")
+    assert "HELLO" in run(python, "-I", "-c", over_socket, cwd=tmp_path)
+    run(*pip, "install", "jsonschema", cwd=tmp_path)
+    validating = program.replace("host.connect", "host.connect, validate=True")
+    assert "HELLO" in run(python, "-I", "-c", validating, cwd=tmp_path)

@@ -1,0 +1,96 @@
+"""The examples and every program in the client's manual run, and its types hold."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import ahp_types as ahp
+from ahp_client.testing import ScriptedHost
+from tests.client import scripts
+from tests.client.programs import EXAMPLES, python_blocks, run_python, run_readme
+from tests.support import REPO
+
+TYPED_CODE = """
+from typing import assert_type
+
+import ahp_types as ahp
+from ahp_client import AhpClient, AuthRequiredError
+
+
+async def use(client: AhpClient, error: AuthRequiredError) -> None:
+    assert_type(await client.list_sessions(limit=1), ahp.ListSessionsResult)
+    assert_type(error.data, ahp.AuthRequiredErrorData | None)
+    assert_type((await client.subscribe("a", ahp.RootState)).state, ahp.RootState)
+    async with client.subscribe("a", ahp.ChatState) as chat:
+        async for update in chat:
+            assert_type(update.state, ahp.ChatState)
+    await client.resource_read(url="a")  # type: ignore[call-arg]
+"""
+
+
+async def test_the_readme():
+    async with ScriptedHost() as host:
+        host.commands["resourceList"] = lambda *_: {"entries": [{"name": "a", "type": "file"}]}
+        assert (await run_readme(await host.listen())).endswith("Agent: Scripted\nFiles: ['a']\n")
+
+
+async def test_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    programs = python_blocks("docs/client.md") + python_blocks("docs/client-testing.md")
+    async with ScriptedHost() as host:
+        url = await host.listen()
+        assert [await run_python("-c", program, url) for program in programs] == [
+            "100\n",
+            "{'laptop': [], 'server': []}\n",
+            "[TerminalUnclassifiedPart(value='HELLO')]\n",
+        ]
+
+
+async def test_list_sessions():
+    async with ScriptedHost() as host:
+        host.add_session("ahp-session:/a", title="First")
+        printed = await run_python(EXAMPLES / "list_sessions.py", await host.listen())
+    assert printed == "ahp-session:/a\tscripted\tFirst\n"
+
+
+async def test_run_command():
+    async with ScriptedHost() as host:
+
+        @host.on_action(ahp.TerminalInputAction)
+        def shell(channel, action):
+            host.emit(channel, scripts.data(action.data), ahp.TerminalExitedAction(exit_code=3))
+
+        url = await host.listen()
+        assert await run_python(EXAMPLES / "run_command.py", url, "ls", status=3) == "ls; exit\r"
+        assert len(scripts.received(host, "disposeTerminal")) == 1
+
+
+@pytest.mark.parametrize(("typed", "ending"), [("y\n", "Done."), ("\n", "Skipped.")])
+async def test_chat_turn(typed, ending):
+    async with ScriptedHost() as host:
+
+        @host.on_action(ahp.ChatTurnStartedAction)
+        def begin(chat, action):
+            host.emit(chat, *scripts.reply(action.turn_id, ["You said ", action.message.text]))
+            host.emit(chat, *scripts.ask_for_tool(action.turn_id))
+
+        @host.on_action(ahp.ChatToolCallConfirmedAction)
+        def finish(chat, action):
+            words = ["Done." if action.approved else "Skipped."]
+            host.emit(chat, *scripts.reply(action.turn_id, words, "p2"))
+            host.emit(chat, ahp.ChatTurnCompleteAction(turn_id=action.turn_id, duration=1))
+
+        printed = await run_python(
+            EXAMPLES / "chat_turn.py", await host.listen(), "hi", typed=typed
+        )
+    assert printed == f"You said hi\nAllow Shell with 'ls'? [y/N] {ending}\n[complete]\n"
+
+
+def test_mypy_infers_states_and_results(tmp_path):
+    folders = os.pathsep.join(str(REPO / each) for each in ("client", "generated/python"))
+    command = [sys.executable, "-m", "mypy", "--strict", "-c", TYPED_CODE]
+    environment = os.environ | {"MYPYPATH": folders}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=False)
+    assert done.returncode == 0, done.stdout.decode()
