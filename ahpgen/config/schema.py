@@ -29,6 +29,14 @@ TARGET_SETTINGS: Mapping[str, Schema] = {
             },
         }
     ),
+    "kotlin": _section(
+        {
+            "package": {
+                "type": "string",
+                "pattern": r"^(?!(java|kotlin)\b)((^|\.)[a-zA-Z][a-zA-Z0-9_]*)+\Z",
+            }
+        }
+    ),
 }
 """A target with settings has a top-level section of its own name."""
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ahpgen import ir
 from ahpgen.diagnostics import Diagnostic, InputError
@@ -21,6 +22,15 @@ _IMPORTS = ("kotlinx.serialization.Serializable", "kotlinx.serialization.json.*"
 _PLATFORM_PACKAGES = ("java", "kotlin", "kotlinx")
 # A class file has room for 65,535 constants, and a field or a member takes several.
 _MAX_MEMBERS = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    name: str
+    doc: str
+    type: str
+    reader: str
+    serializer: str
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
@@ -85,7 +95,7 @@ def _declaration(
     if each.name in spelling.wrapped_aliases:
         return "holder", Holder(name, string(each.name), BASE, reader, type_, doc=doc)
     serializer = names.serializers[each.name]
-    return "alias", dict(name=name, doc=doc, type=type_, reader=reader, serializer=serializer)
+    return "alias", Alias(name, doc, type_, reader, serializer)
 
 
 def _past_limits(protocol: ir.Protocol) -> Iterator[Diagnostic]:
@@ -97,7 +107,7 @@ def _past_limits(protocol: ir.Protocol) -> Iterator[Diagnostic]:
         if size > _MAX_MEMBERS:
             fault = f"{size} members, and a Kotlin class has room for {_MAX_MEMBERS}"
             yield Diagnostic(f"`{each.name}` has {fault}", each.span, hint)
-        elif isinstance(each, ir.IntegerEnum | ir.Bitset):
-            if any(member.value not in LONG_RANGE for member in each.members):
-                fault = "a value that Kotlin's `Long` cannot hold"
-                yield Diagnostic(f"`{each.name}` has {fault}", each.span, hint)
+        members = each.members if isinstance(each, ir.IntegerEnum | ir.Bitset) else ()
+        if any(member.value not in LONG_RANGE for member in members):
+            fault = "a value that Kotlin's `Long` cannot hold"
+            yield Diagnostic(f"`{each.name}` has {fault}", each.span, hint)

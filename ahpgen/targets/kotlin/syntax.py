@@ -13,10 +13,11 @@ _KEYWORDS = frozenset(
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "$": "\\$", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _NEEDS_ESCAPE = re.compile(r'[\\"$]|[^ -~]')
 _CODE_OR_MARKUP = re.compile(
-    r"(?P<keep>^ *```.*?^ *```|`[^`\n]+`|\[[^\[\]\n]+\]\(https?:|\\[^\n])|[<\[]", re.M | re.S
+    r"(?P<keep>^ *```.*?^ *```|(?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n]+\]\(https?:|\\[^\n])|[<\[]",
+    re.MULTILINE | re.DOTALL,
 )
 _COMMENT_SYNTAX = re.compile(r"(?<=/)\*|\*(?=/)")
-_BLOCK_TAG = re.compile(r"^([\s*]*)@", re.M)
+_BLOCK_TAG = re.compile(r"^([\s*]*)@", re.MULTILINE)
 _ITEMS_PER_METHOD = 300
 _LINE_WIDTH = 80
 LONG_RANGE = range(-(2**63), 2**63)
