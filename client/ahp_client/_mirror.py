@@ -134,14 +134,22 @@ class Mirror:
         self.settled.set()
 
     def _apply(self, envelope: ActionEnvelope) -> None:
-        if self.pending:
-            self._settle(envelope)
+        oldest = next(iter(self.pending.values()), None)
+        self._settle(envelope)
+        is_as_foreseen = False
         if envelope.server_seq > self.seq:
             self.seq = envelope.server_seq
             if takes_effect(envelope):
                 self.confirmed = advance(self.confirmed, envelope.action)
                 self._publish("action", envelope)
-        self._rebase()
+                is_as_foreseen = self._was_echoed(oldest, envelope)
+        # Redoing the rest after each echo would make a burst of dispatches quadratic.
+        if not (is_as_foreseen and self.pending):
+            self._rebase()
+
+    def _was_echoed(self, oldest: Pending | None, envelope: ActionEnvelope) -> bool:
+        is_settled = oldest is not next(iter(self.pending.values()), None)
+        return oldest is not None and is_settled and oldest.action == envelope.action
 
     def _settle(self, envelope: ActionEnvelope) -> None:
         origin = envelope.origin
