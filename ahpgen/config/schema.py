@@ -37,6 +37,9 @@ TARGET_SETTINGS: Mapping[str, Schema] = {
             }
         }
     ),
+    "csharp": _section(
+        {"namespace": {"type": "string", "pattern": r"(?a)^[A-Z]\w*(\.[A-Z]\w*)*\Z"}}
+    ),
 }
 """A target with settings has a top-level section of its own name."""
 
