@@ -41,6 +41,7 @@ class Flattener:
         self._report = report
         self._scope = Scope()
         self._names: dict[str, str] = {}
+        self._by_name: dict[str, Definition] = {}
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
         self._owners: dict[Span, Definition] = {}
@@ -51,6 +52,7 @@ class Flattener:
         keys = [definition.key for definition in definitions]
         assigned = names.assign_names(definitions, self.root, self._scope)
         self._names = dict(zip(keys, assigned, strict=True))
+        self._by_name = dict(zip(assigned, definitions, strict=True))
         self._spellings = dict(zip(keys, names.source_spellings(definitions), strict=True))
         self._find_owners(definitions)
         for definition, name in zip(definitions, assigned, strict=True):
@@ -220,7 +222,20 @@ class Flattener:
             if set(values) == {each.value for each in parent.shape.members}:
                 return Ref(self._names[parent.key])
             return ir.EnumSubset(self._names[parent.key], values)
+        if not site.declared and self._is_declared_as(site.name, choices.members, is_open):
+            return Ref(site.name)
         return self._enum(choices.members, is_open, site)
+
+    def _is_declared_as(self, name: str, members: tuple[Exact, ...], is_open: bool) -> bool:
+        """Whether the source has this very enum, under the name that we would give it."""
+        twin = self._by_name.get(name)
+        return (
+            twin is not None
+            and isinstance(twin.shape, draft.Enumeration)
+            and {each.value for each in twin.shape.members} == {each.value for each in members}
+            and twin.doc.has("exhaustive") != is_open
+            and not is_bitset(twin.doc)
+        )
 
     # Unions
 

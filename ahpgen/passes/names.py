@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ahpgen.draft import Array, Definition, Exact, Link, Object, Property, Shape, Value
 from ahpgen.ir import Primitive
-from ahpgen.naming import Scope, pascal_case
+from ahpgen.naming import Scope, constant_case, pascal_case
 from ahpgen.passes.shapes import Shapes
 
 
@@ -71,6 +71,8 @@ def _rank(thing: Definition | Value) -> tuple[bool, bool]:
 def _join(qualifiers: Sequence[str], name: str) -> str:
     if not qualifiers:
         return name
+    if name.isupper() and "_" in name:
+        return "_".join([*map(constant_case, qualifiers), name])
     return "".join(map(pascal_case, qualifiers)) + name[:1].upper() + name[1:]
 
 

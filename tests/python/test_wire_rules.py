@@ -231,3 +231,14 @@ def test_a_union_of_one_variant_is_spliced_like_any_other(models):
     """)
     assert class_of(wire, "Both", {"kind": "c"}) == "UnknownBoth"
     assert refuses(wire, "Both", {"kind": "a"})
+
+
+def test_an_inline_enum_that_is_also_declared_is_one_type(models):
+    wire = models("""
+        export enum AskSource { Server = "Server", Proxy = "Proxy" }
+        export enum AskMode { Fast = "fast" }
+        export interface Ask { source: "Server" | "Proxy"; mode: "fast" | "slow" }
+    """)
+    ask = decoded(wire, "Ask", {"source": "Proxy", "mode": "slow"})
+    assert ask.source is wire.AskSource.PROXY
+    assert ask.mode is wire.AskModeInline.SLOW

@@ -77,6 +77,8 @@ def codec_module(module: str, names: Names) -> CodecModule | None:
     if not (view.structs or view.aliases or view.values):
         return None
     write.helper("registry", "decodes")
+    if view.values:
+        write.helper("values", "Codec")
     view.imports = write.import_lines()
     return view
 
@@ -140,6 +142,7 @@ def dispatch_module(names: Names) -> CodecModule:
                 add(nested)
         model = None if is_written_inline(union) else write.model(names.types[union.name], union)
         write.helper("registry", "decodes")
+        write.helper("values", "Codec")
         expression = _UnionDecoder(union, names, write).expression()
         function = names.functions[union.name]
         view.values.append(ValueCodec(function, _registration(union, model, names), expression))

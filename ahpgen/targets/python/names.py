@@ -10,7 +10,7 @@ from ahpgen.targets.doc_text import comment_text
 
 # What the generated modules import or export, and so cannot also define.
 _RESERVED_GLOBALS = """
-    Any ClassVar Final IntEnum IntFlag Literal Mapping Never StrEnum TYPE_CHECKING TypeAlias
+    Any ClassVar Codec Final IntEnum IntFlag Literal Mapping Never StrEnum TYPE_CHECKING TypeAlias
     DecodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
     ACTION_TYPES CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """

@@ -107,9 +107,9 @@ from . import (
 )
 from .registry import decodes
 from .unions import best_fit, by_json_type, by_tag
-from .values import boolean, null, number, string
+from .values import Codec, boolean, null, number, string
 
-decode_annotations_action = by_tag(
+decode_annotations_action: Codec = by_tag(
     "type",
     ("annotations/set", for_annotations.decode_annotations_set_action),
     ("annotations/updated", for_annotations.decode_annotations_updated_action),
@@ -124,7 +124,7 @@ decode_annotations_action = by_tag(
 )
 decodes(AnnotationsAction, "AnnotationsAction")(decode_annotations_action)
 
-decode_automation_action = by_tag(
+decode_automation_action: Codec = by_tag(
     "type",
     (
         "automation/createRequested",
@@ -141,14 +141,14 @@ decode_automation_action = by_tag(
 )
 decodes(AutomationAction, "AutomationAction")(decode_automation_action)
 
-decode_automation_trigger = by_tag(
+decode_automation_trigger: Codec = by_tag(
     "kind",
     ("schedule", for_automation.decode_automation_schedule_trigger),
     ("event", for_automation.decode_automation_event_trigger),
 )
 decodes(AutomationTrigger, "AutomationTrigger")(decode_automation_trigger)
 
-decode_automation_run_action = by_tag(
+decode_automation_run_action: Codec = by_tag(
     "type",
     (
         "automationRun/lifecycleChanged",
@@ -175,14 +175,14 @@ decode_automation_run_action = by_tag(
 )
 decodes(AutomationRunAction, "AutomationRunAction")(decode_automation_run_action)
 
-decode_automation_run_origin = by_tag(
+decode_automation_run_origin: Codec = by_tag(
     "kind",
     ("manual", for_automation_run.decode_automation_manual_run_origin),
     ("trigger", for_automation_run.decode_automation_triggered_run_origin),
 )
 decodes(AutomationRunOrigin, "AutomationRunOrigin")(decode_automation_run_origin)
 
-decode_automation_run_lifecycle = by_tag(
+decode_automation_run_lifecycle: Codec = by_tag(
     "status",
     ("pending", for_automation_run.decode_automation_pending_run_lifecycle),
     ("running", for_automation_run.decode_automation_running_run_lifecycle),
@@ -194,7 +194,7 @@ decodes(AutomationRunLifecycle, "AutomationRunLifecycle")(
     decode_automation_run_lifecycle
 )
 
-decode_changeset_action = by_tag(
+decode_changeset_action: Codec = by_tag(
     "type",
     ("changeset/statusChanged", for_changeset.decode_changeset_status_changed_action),
     ("changeset/fileSet", for_changeset.decode_changeset_file_set_action),
@@ -218,7 +218,7 @@ decode_changeset_action = by_tag(
 )
 decodes(ChangesetAction, "ChangesetAction")(decode_changeset_action)
 
-decode_changeset_operation_target = by_tag(
+decode_changeset_operation_target: Codec = by_tag(
     "kind",
     ("resource", for_changeset.decode_changeset_operation_target_resource),
     ("range", for_changeset.decode_changeset_operation_target_range),
@@ -229,7 +229,7 @@ decodes(ChangesetOperationTarget, "ChangesetOperationTarget")(
     decode_changeset_operation_target
 )
 
-decode_chat_action = by_tag(
+decode_chat_action: Codec = by_tag(
     "type",
     ("chat/toolCallStart", for_chat.decode_chat_tool_call_start_action),
     ("chat/toolCallDelta", for_chat.decode_chat_tool_call_delta_action),
@@ -285,7 +285,7 @@ decode_chat_action = by_tag(
 )
 decodes(ChatAction, "ChatAction")(decode_chat_action)
 
-decode_chat_source = by_tag(
+decode_chat_source: Codec = by_tag(
     "kind",
     ("fork", for_chat.decode_fork_chat_source),
     ("sideChat", for_chat.decode_side_chat_source),
@@ -294,7 +294,7 @@ decode_chat_source = by_tag(
 )
 decodes(ChatSource, "ChatSource")(decode_chat_source)
 
-decode_chat_input_question = by_tag(
+decode_chat_input_question: Codec = by_tag(
     "kind",
     ("text", for_chat.decode_chat_input_text_question),
     ("number", for_chat.decode_chat_input_number_question),
@@ -307,7 +307,7 @@ decode_chat_input_question = by_tag(
 )
 decodes(ChatInputQuestion, "ChatInputQuestion")(decode_chat_input_question)
 
-decode_chat_input_answer_value = by_tag(
+decode_chat_input_answer_value: Codec = by_tag(
     "kind",
     ("text", for_chat.decode_chat_input_text_answer_value),
     ("number", for_chat.decode_chat_input_number_answer_value),
@@ -319,7 +319,7 @@ decode_chat_input_answer_value = by_tag(
 )
 decodes(ChatInputAnswerValue, "ChatInputAnswerValue")(decode_chat_input_answer_value)
 
-decode_chat_input_answer = by_tag(
+decode_chat_input_answer: Codec = by_tag(
     "state",
     ("draft", for_chat.decode_chat_input_answered),
     ("submitted", for_chat.decode_chat_input_answered),
@@ -327,7 +327,7 @@ decode_chat_input_answer = by_tag(
 )
 decodes(ChatInputAnswer, "ChatInputAnswer")(decode_chat_input_answer)
 
-decode_message_attachment = by_tag(
+decode_message_attachment: Codec = by_tag(
     "type",
     ("simple", for_chat.decode_simple_message_attachment),
     ("embeddedResource", for_chat.decode_message_embedded_resource_attachment),
@@ -339,7 +339,7 @@ decode_message_attachment = by_tag(
 )
 decodes(MessageAttachment, "MessageAttachment")(decode_message_attachment)
 
-decode_chat_origin = by_tag(
+decode_chat_origin: Codec = by_tag(
     "kind",
     ("user", for_chat.decode_chat_origin_user),
     ("fork", for_chat.decode_chat_origin_fork),
@@ -350,7 +350,7 @@ decode_chat_origin = by_tag(
 )
 decodes(ChatOrigin, "ChatOrigin")(decode_chat_origin)
 
-decode_response_part = by_tag(
+decode_response_part: Codec = by_tag(
     "kind",
     ("markdown", for_chat.decode_markdown_response_part),
     ("contentRef", for_chat.decode_resource_response_part),
@@ -364,7 +364,7 @@ decode_response_part = by_tag(
 )
 decodes(ResponsePart, "ResponsePart")(decode_response_part)
 
-decode_chat_tool_call_confirmed_action = by_tag(
+decode_chat_tool_call_confirmed_action: Codec = by_tag(
     "approved",
     (True, for_chat.decode_chat_tool_call_approved_action),
     (False, for_chat.decode_chat_tool_call_denied_action),
@@ -373,7 +373,7 @@ decodes(ChatToolCallConfirmedAction, "ChatToolCallConfirmedAction")(
     decode_chat_tool_call_confirmed_action
 )
 
-decode_tool_call_risk_assessment = by_tag(
+decode_tool_call_risk_assessment: Codec = by_tag(
     "status",
     ("loading", for_chat.decode_tool_call_risk_assessment_loading_state),
     ("complete", for_chat.decode_tool_call_risk_assessment_complete_state),
@@ -384,7 +384,7 @@ decodes(ToolCallRiskAssessment, "ToolCallRiskAssessment")(
     decode_tool_call_risk_assessment
 )
 
-decode_tool_call_contributor = by_tag(
+decode_tool_call_contributor: Codec = by_tag(
     "kind",
     ("client", for_chat.decode_tool_call_client_contributor),
     ("mcp", for_chat.decode_tool_call_mcp_contributor),
@@ -393,12 +393,12 @@ decode_tool_call_contributor = by_tag(
 )
 decodes(ToolCallContributor, "ToolCallContributor")(decode_tool_call_contributor)
 
-decode_tool_input = by_json_type(
+decode_tool_input: Codec = by_json_type(
     {"string": string, "object": for_common.decode_content_ref}
 )
 decodes(ToolInput, "ToolInput")(decode_tool_input)
 
-decode_tool_call_state = by_tag(
+decode_tool_call_state: Codec = by_tag(
     "status",
     ("streaming", for_chat.decode_tool_call_streaming_state),
     ("pending-confirmation", for_chat.decode_tool_call_pending_confirmation_state),
@@ -415,7 +415,7 @@ decode_tool_call_state = by_tag(
 )
 decodes(ToolCallState, "ToolCallState")(decode_tool_call_state)
 
-decode_tool_call_confirmation_state = by_tag(
+decode_tool_call_confirmation_state: Codec = by_tag(
     "status",
     ("pending-confirmation", for_chat.decode_tool_call_pending_confirmation_state),
     (
@@ -429,7 +429,7 @@ decodes(ToolCallConfirmationState, "ToolCallConfirmationState")(
     decode_tool_call_confirmation_state
 )
 
-decode_tool_result_content = by_tag(
+decode_tool_result_content: Codec = by_tag(
     "type",
     ("text", for_chat.decode_tool_result_text_content),
     ("embeddedResource", for_chat.decode_tool_result_embedded_resource_content),
@@ -442,7 +442,7 @@ decode_tool_result_content = by_tag(
 )
 decodes(ToolResultContent, "ToolResultContent")(decode_tool_result_content)
 
-decode_state_action = by_tag(
+decode_state_action: Codec = by_tag(
     "type",
     ("root/agentsChanged", for_root.decode_root_agents_changed_action),
     ("root/activeSessionsChanged", for_root.decode_root_active_sessions_changed_action),
@@ -645,14 +645,14 @@ decode_state_action = by_tag(
 )
 decodes(StateAction, "StateAction")(decode_state_action)
 
-decode_reconnect_result = by_tag(
+decode_reconnect_result: Codec = by_tag(
     "type",
     ("replay", for_common.decode_reconnect_replay_result),
     ("snapshot", for_common.decode_reconnect_snapshot_result),
 )
 decodes(ReconnectResult, "ReconnectResult")(decode_reconnect_result)
 
-decode_ahp_error = by_tag(
+decode_ahp_error: Codec = by_tag(
     "code",
     (-32001, for_common.decode_ahp_error_session_not_found),
     (-32002, for_common.decode_ahp_error_provider_not_found),
@@ -669,13 +669,13 @@ decode_ahp_error = by_tag(
 )
 decodes(AhpError, "AhpError")(decode_ahp_error)
 
-decode_json_rpc_response = best_fit(
+decode_json_rpc_response: Codec = best_fit(
     (for_common.decode_json_rpc_error_response, ("jsonrpc", "id", "error")),
     (for_common.decode_json_rpc_success_response, ("jsonrpc", "id", "result")),
 )
 decodes(JsonRpcResponse, "JsonRpcResponse")(decode_json_rpc_response)
 
-decode_json_rpc_message = best_fit(
+decode_json_rpc_message: Codec = best_fit(
     (for_common.decode_json_rpc_error_response, ("jsonrpc", "id", "error")),
     (for_common.decode_json_rpc_request, ("jsonrpc", "id", "method")),
     (for_common.decode_json_rpc_success_response, ("jsonrpc", "id", "result")),
@@ -683,7 +683,7 @@ decode_json_rpc_message = best_fit(
 )
 decodes(JsonRpcMessage, "JsonRpcMessage")(decode_json_rpc_message)
 
-decode_ahp_request = by_tag(
+decode_ahp_request: Codec = by_tag(
     "method",
     ("initialize", for_common.decode_ahp_request_initialize),
     ("ping", for_common.decode_ahp_request_ping),
@@ -729,7 +729,7 @@ decode_ahp_request = by_tag(
 )
 decodes(AhpRequest, "AhpRequest")(decode_ahp_request)
 
-decode_ahp_server_request = by_tag(
+decode_ahp_server_request: Codec = by_tag(
     "method",
     ("resourceRead", for_common.decode_ahp_server_request_resource_read),
     ("resourceWrite", for_common.decode_ahp_server_request_resource_write),
@@ -746,7 +746,7 @@ decode_ahp_server_request = by_tag(
 )
 decodes(AhpServerRequest, "AhpServerRequest")(decode_ahp_server_request)
 
-decode_ahp_client_notification = by_tag(
+decode_ahp_client_notification: Codec = by_tag(
     "method",
     ("unsubscribe", for_common.decode_ahp_client_notification_unsubscribe),
     ("dispatchAction", for_common.decode_ahp_client_notification_dispatch_action),
@@ -755,7 +755,7 @@ decode_ahp_client_notification = by_tag(
 )
 decodes(AhpClientNotification, "AhpClientNotification")(decode_ahp_client_notification)
 
-decode_ahp_server_notification = by_tag(
+decode_ahp_server_notification: Codec = by_tag(
     "method",
     ("action", for_common.decode_ahp_server_notification_action),
     ("root/sessionAdded", for_common.decode_ahp_server_notification_root_session_added),
@@ -780,7 +780,7 @@ decode_ahp_server_notification = by_tag(
 )
 decodes(AhpServerNotification, "AhpServerNotification")(decode_ahp_server_notification)
 
-decode_ahp_notification = by_tag(
+decode_ahp_notification: Codec = by_tag(
     "method",
     ("unsubscribe", for_common.decode_ahp_client_notification_unsubscribe),
     ("dispatchAction", for_common.decode_ahp_client_notification_dispatch_action),
@@ -807,17 +807,17 @@ decode_ahp_notification = by_tag(
 )
 decodes(AhpNotification, "AhpNotification")(decode_ahp_notification)
 
-decode_string_or_markdown = by_json_type(
+decode_string_or_markdown: Codec = by_json_type(
     {"string": string, "object": for_common.decode_string_or_markdown_object}
 )
 decodes(StringOrMarkdown, "StringOrMarkdown")(decode_string_or_markdown)
 
-decode_json_primitive = by_json_type(
+decode_json_primitive: Codec = by_json_type(
     {"null": null, "boolean": boolean, "number": number, "string": string}
 )
 decodes(JsonPrimitive, "JsonPrimitive")(decode_json_primitive)
 
-decode_snapshot_state = best_fit(
+decode_snapshot_state: Codec = best_fit(
     (
         for_session.decode_session_state,
         ("provider", "title", "status", "lifecycle", "activeClients", "chats"),
@@ -839,7 +839,7 @@ decode_snapshot_state = best_fit(
 )
 decodes(SnapshotState, "SnapshotState")(decode_snapshot_state)
 
-decode_resource_watch_action = by_tag(
+decode_resource_watch_action: Codec = by_tag(
     "type",
     ("resourceWatch/changed", for_resource_watch.decode_resource_watch_changed_action),
     unknown=UnknownResourceWatchAction,
@@ -847,7 +847,7 @@ decode_resource_watch_action = by_tag(
 )
 decodes(ResourceWatchAction, "ResourceWatchAction")(decode_resource_watch_action)
 
-decode_root_action = by_tag(
+decode_root_action: Codec = by_tag(
     "type",
     ("root/agentsChanged", for_root.decode_root_agents_changed_action),
     ("root/activeSessionsChanged", for_root.decode_root_active_sessions_changed_action),
@@ -858,7 +858,7 @@ decode_root_action = by_tag(
 )
 decodes(RootAction, "RootAction")(decode_root_action)
 
-decode_session_action = by_tag(
+decode_session_action: Codec = by_tag(
     "type",
     ("session/ready", for_session.decode_session_ready_action),
     ("session/creationFailed", for_session.decode_session_creation_failed_action),
@@ -938,7 +938,7 @@ decode_session_action = by_tag(
 )
 decodes(SessionAction, "SessionAction")(decode_session_action)
 
-decode_customization_enablement = by_tag(
+decode_customization_enablement: Codec = by_tag(
     "kind",
     ("global", for_session.decode_customization_enablement_global),
     ("workspace", for_session.decode_customization_enablement_workspace),
@@ -950,7 +950,7 @@ decodes(CustomizationEnablement, "CustomizationEnablement")(
     decode_customization_enablement
 )
 
-decode_customization_load_state = by_tag(
+decode_customization_load_state: Codec = by_tag(
     "kind",
     ("loading", for_session.decode_customization_loading_state),
     ("loaded", for_session.decode_customization_loaded_state),
@@ -961,7 +961,7 @@ decodes(CustomizationLoadState, "CustomizationLoadState")(
     decode_customization_load_state
 )
 
-decode_child_customization = by_tag(
+decode_child_customization: Codec = by_tag(
     "type",
     ("agent", for_session.decode_agent_customization),
     ("skill", for_session.decode_skill_customization),
@@ -974,7 +974,7 @@ decode_child_customization = by_tag(
 )
 decodes(ChildCustomization, "ChildCustomization")(decode_child_customization)
 
-decode_customization = by_tag(
+decode_customization: Codec = by_tag(
     "type",
     ("plugin", for_session.decode_plugin_customization),
     ("directory", for_session.decode_directory_customization),
@@ -984,7 +984,7 @@ decode_customization = by_tag(
 )
 decodes(Customization, "Customization")(decode_customization)
 
-decode_session_input_request = by_tag(
+decode_session_input_request: Codec = by_tag(
     "kind",
     ("chatInput", for_session.decode_session_chat_input_request),
     ("toolConfirmation", for_session.decode_session_tool_confirmation_request),
@@ -995,7 +995,7 @@ decode_session_input_request = by_tag(
 )
 decodes(SessionInputRequest, "SessionInputRequest")(decode_session_input_request)
 
-decode_mcp_server_state = by_tag(
+decode_mcp_server_state: Codec = by_tag(
     "kind",
     ("starting", for_session.decode_mcp_server_starting_state),
     ("ready", for_session.decode_mcp_server_ready_state),
@@ -1007,7 +1007,7 @@ decode_mcp_server_state = by_tag(
 )
 decodes(McpServerState, "McpServerState")(decode_mcp_server_state)
 
-decode_session_origin = by_tag(
+decode_session_origin: Codec = by_tag(
     "kind",
     ("automation", for_session.decode_automation_session_origin),
     unknown=UnknownSessionOrigin,
@@ -1015,7 +1015,7 @@ decode_session_origin = by_tag(
 )
 decodes(SessionOrigin, "SessionOrigin")(decode_session_origin)
 
-decode_terminal_action = by_tag(
+decode_terminal_action: Codec = by_tag(
     "type",
     ("terminal/data", for_terminal.decode_terminal_data_action),
     ("terminal/input", for_terminal.decode_terminal_input_action),
@@ -1036,7 +1036,7 @@ decode_terminal_action = by_tag(
 )
 decodes(TerminalAction, "TerminalAction")(decode_terminal_action)
 
-decode_terminal_lifecycle_state = by_tag(
+decode_terminal_lifecycle_state: Codec = by_tag(
     "status",
     ("running", for_terminal.decode_terminal_running_lifecycle_state),
     ("exited", for_terminal.decode_terminal_exited_lifecycle_state),
@@ -1045,14 +1045,14 @@ decodes(TerminalLifecycleState, "TerminalLifecycleState")(
     decode_terminal_lifecycle_state
 )
 
-decode_terminal_claim = by_tag(
+decode_terminal_claim: Codec = by_tag(
     "kind",
     ("client", for_terminal.decode_terminal_client_claim),
     ("session", for_terminal.decode_terminal_session_claim),
 )
 decodes(TerminalClaim, "TerminalClaim")(decode_terminal_claim)
 
-decode_terminal_content_part = by_tag(
+decode_terminal_content_part: Codec = by_tag(
     "type",
     ("unclassified", for_terminal.decode_terminal_unclassified_part),
     ("command", for_terminal.decode_terminal_command_part),

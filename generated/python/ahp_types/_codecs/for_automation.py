@@ -32,17 +32,28 @@ from ..automation import (
 from . import dispatch, for_automation_run, for_chat, for_common, for_root, for_session
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, to_json
-from .values import array, boolean, exactly, json_object, member_of, raw_value, string
+from .values import (
+    Codec,
+    array,
+    boolean,
+    exactly,
+    json_object,
+    member_of,
+    raw_value,
+    string,
+)
 
-decode_automation_operation = member_of(AutomationOperation, is_open=True)
+decode_automation_operation: Codec = member_of(AutomationOperation, is_open=True)
 decodes(AutomationOperation, "AutomationOperation")(decode_automation_operation)
 
-decode_automation_misfire_policy = member_of(AutomationMisfirePolicy, is_open=True)
+decode_automation_misfire_policy: Codec = member_of(
+    AutomationMisfirePolicy, is_open=True
+)
 decodes(AutomationMisfirePolicy, "AutomationMisfirePolicy")(
     decode_automation_misfire_policy
 )
 
-decode_automation_trigger_kind = member_of(AutomationTriggerKind, is_open=False)
+decode_automation_trigger_kind: Codec = member_of(AutomationTriggerKind, is_open=False)
 decodes(AutomationTriggerKind, "AutomationTriggerKind")(decode_automation_trigger_kind)
 
 

@@ -25,14 +25,25 @@ from ..automation_run import (
 from . import dispatch, for_common
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, to_json
-from .values import array, boolean, exactly, json_object, member_of, number, string
+from .values import (
+    Codec,
+    array,
+    boolean,
+    exactly,
+    json_object,
+    member_of,
+    number,
+    string,
+)
 
-decode_automation_run_origin_kind = member_of(AutomationRunOriginKind, is_open=False)
+decode_automation_run_origin_kind: Codec = member_of(
+    AutomationRunOriginKind, is_open=False
+)
 decodes(AutomationRunOriginKind, "AutomationRunOriginKind")(
     decode_automation_run_origin_kind
 )
 
-decode_automation_run_status = member_of(AutomationRunStatus, is_open=False)
+decode_automation_run_status: Codec = member_of(AutomationRunStatus, is_open=False)
 decodes(AutomationRunStatus, "AutomationRunStatus")(decode_automation_run_status)
 
 

@@ -33,38 +33,51 @@ from ..changeset import (
 from . import dispatch, for_common
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, to_json
-from .values import array, boolean, exactly, json_object, member_of, raw_value, string
+from .values import (
+    Codec,
+    array,
+    boolean,
+    exactly,
+    json_object,
+    member_of,
+    raw_value,
+    string,
+)
 
-decode_changeset_operation_target_kind = member_of(
+decode_changeset_operation_target_kind: Codec = member_of(
     ChangesetOperationTargetKind, is_open=True
 )
 decodes(ChangesetOperationTargetKind, "ChangesetOperationTargetKind")(
     decode_changeset_operation_target_kind
 )
 
-decode_changeset_operation_target_resource_side = member_of(
+decode_changeset_operation_target_resource_side: Codec = member_of(
     ChangesetOperationTargetResourceSide, is_open=True
 )
 decodes(ChangesetOperationTargetResourceSide, "ChangesetOperationTargetResourceSide")(
     decode_changeset_operation_target_resource_side
 )
 
-decode_changeset_operation_target_range_side = member_of(
+decode_changeset_operation_target_range_side: Codec = member_of(
     ChangesetOperationTargetRangeSide, is_open=True
 )
 decodes(ChangesetOperationTargetRangeSide, "ChangesetOperationTargetRangeSide")(
     decode_changeset_operation_target_range_side
 )
 
-decode_changeset_status = member_of(ChangesetStatus, is_open=True)
+decode_changeset_status: Codec = member_of(ChangesetStatus, is_open=True)
 decodes(ChangesetStatus, "ChangesetStatus")(decode_changeset_status)
 
-decode_changeset_operation_status = member_of(ChangesetOperationStatus, is_open=True)
+decode_changeset_operation_status: Codec = member_of(
+    ChangesetOperationStatus, is_open=True
+)
 decodes(ChangesetOperationStatus, "ChangesetOperationStatus")(
     decode_changeset_operation_status
 )
 
-decode_changeset_operation_scope = member_of(ChangesetOperationScope, is_open=True)
+decode_changeset_operation_scope: Codec = member_of(
+    ChangesetOperationScope, is_open=True
+)
 decodes(ChangesetOperationScope, "ChangesetOperationScope")(
     decode_changeset_operation_scope
 )

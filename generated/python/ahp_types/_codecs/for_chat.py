@@ -127,6 +127,7 @@ from . import dispatch, for_common, for_root, for_session
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, to_json
 from .values import (
+    Codec,
     array,
     boolean,
     exactly,
@@ -139,86 +140,90 @@ from .values import (
     string,
 )
 
-decode_chat_source_kind = member_of(ChatSourceKind, is_open=True)
+decode_chat_source_kind: Codec = member_of(ChatSourceKind, is_open=True)
 decodes(ChatSourceKind, "ChatSourceKind")(decode_chat_source_kind)
 
-decode_chat_input_response_kind = member_of(ChatInputResponseKind, is_open=False)
+decode_chat_input_response_kind: Codec = member_of(ChatInputResponseKind, is_open=False)
 decodes(ChatInputResponseKind, "ChatInputResponseKind")(decode_chat_input_response_kind)
 
-decode_chat_input_question_kind = member_of(ChatInputQuestionKind, is_open=True)
+decode_chat_input_question_kind: Codec = member_of(ChatInputQuestionKind, is_open=True)
 decodes(ChatInputQuestionKind, "ChatInputQuestionKind")(decode_chat_input_question_kind)
 
-decode_chat_input_answer_value_kind = member_of(ChatInputAnswerValueKind, is_open=True)
+decode_chat_input_answer_value_kind: Codec = member_of(
+    ChatInputAnswerValueKind, is_open=True
+)
 decodes(ChatInputAnswerValueKind, "ChatInputAnswerValueKind")(
     decode_chat_input_answer_value_kind
 )
 
-decode_chat_input_answer_state = member_of(ChatInputAnswerState, is_open=False)
+decode_chat_input_answer_state: Codec = member_of(ChatInputAnswerState, is_open=False)
 decodes(ChatInputAnswerState, "ChatInputAnswerState")(decode_chat_input_answer_state)
 
-decode_message_kind = member_of(MessageKind, is_open=True)
+decode_message_kind: Codec = member_of(MessageKind, is_open=True)
 decodes(MessageKind, "MessageKind")(decode_message_kind)
 
-decode_message_attachment_kind = member_of(MessageAttachmentKind, is_open=True)
+decode_message_attachment_kind: Codec = member_of(MessageAttachmentKind, is_open=True)
 decodes(MessageAttachmentKind, "MessageAttachmentKind")(decode_message_attachment_kind)
 
-decode_chat_origin_kind = member_of(ChatOriginKind, is_open=True)
+decode_chat_origin_kind: Codec = member_of(ChatOriginKind, is_open=True)
 decodes(ChatOriginKind, "ChatOriginKind")(decode_chat_origin_kind)
 
-decode_chat_interactivity = member_of(ChatInteractivity, is_open=False)
+decode_chat_interactivity: Codec = member_of(ChatInteractivity, is_open=False)
 decodes(ChatInteractivity, "ChatInteractivity")(decode_chat_interactivity)
 
-decode_pending_message_kind = member_of(PendingMessageKind, is_open=False)
+decode_pending_message_kind: Codec = member_of(PendingMessageKind, is_open=False)
 decodes(PendingMessageKind, "PendingMessageKind")(decode_pending_message_kind)
 
-decode_turn_state = member_of(TurnState, is_open=False)
+decode_turn_state: Codec = member_of(TurnState, is_open=False)
 decodes(TurnState, "TurnState")(decode_turn_state)
 
-decode_response_part_kind = member_of(ResponsePartKind, is_open=True)
+decode_response_part_kind: Codec = member_of(ResponsePartKind, is_open=True)
 decodes(ResponsePartKind, "ResponsePartKind")(decode_response_part_kind)
 
-decode_tool_call_status = member_of(ToolCallStatus, is_open=True)
+decode_tool_call_status: Codec = member_of(ToolCallStatus, is_open=True)
 decodes(ToolCallStatus, "ToolCallStatus")(decode_tool_call_status)
 
-decode_tool_call_confirmation_reason = member_of(
+decode_tool_call_confirmation_reason: Codec = member_of(
     ToolCallConfirmationReason, is_open=True
 )
 decodes(ToolCallConfirmationReason, "ToolCallConfirmationReason")(
     decode_tool_call_confirmation_reason
 )
 
-decode_tool_call_cancellation_reason = member_of(
+decode_tool_call_cancellation_reason: Codec = member_of(
     ToolCallCancellationReason, is_open=False
 )
 decodes(ToolCallCancellationReason, "ToolCallCancellationReason")(
     decode_tool_call_cancellation_reason
 )
 
-decode_tool_call_risk_assessment_kind = member_of(
+decode_tool_call_risk_assessment_kind: Codec = member_of(
     ToolCallRiskAssessmentKind, is_open=True
 )
 decodes(ToolCallRiskAssessmentKind, "ToolCallRiskAssessmentKind")(
     decode_tool_call_risk_assessment_kind
 )
 
-decode_tool_call_risk_assessment_status = member_of(
+decode_tool_call_risk_assessment_status: Codec = member_of(
     ToolCallRiskAssessmentStatus, is_open=True
 )
 decodes(ToolCallRiskAssessmentStatus, "ToolCallRiskAssessmentStatus")(
     decode_tool_call_risk_assessment_status
 )
 
-decode_confirmation_option_kind = member_of(ConfirmationOptionKind, is_open=True)
+decode_confirmation_option_kind: Codec = member_of(ConfirmationOptionKind, is_open=True)
 decodes(ConfirmationOptionKind, "ConfirmationOptionKind")(
     decode_confirmation_option_kind
 )
 
-decode_tool_call_contributor_kind = member_of(ToolCallContributorKind, is_open=True)
+decode_tool_call_contributor_kind: Codec = member_of(
+    ToolCallContributorKind, is_open=True
+)
 decodes(ToolCallContributorKind, "ToolCallContributorKind")(
     decode_tool_call_contributor_kind
 )
 
-decode_tool_result_content_type = member_of(ToolResultContentType, is_open=True)
+decode_tool_result_content_type: Codec = member_of(ToolResultContentType, is_open=True)
 decodes(ToolResultContentType, "ToolResultContentType")(decode_tool_result_content_type)
 
 

@@ -164,6 +164,7 @@ from . import (
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, plain, to_json
 from .values import (
+    Codec,
     array,
     boolean,
     exactly,
@@ -176,37 +177,39 @@ from .values import (
     string,
 )
 
-decode_ahp_error_codes = member_of(AhpErrorCodes, is_open=True)
+decode_ahp_error_codes: Codec = member_of(AhpErrorCodes, is_open=True)
 decodes(AhpErrorCodes, "AhpErrorCodes")(decode_ahp_error_codes)
 
-decode_json_rpc_error_codes = member_of(JsonRpcErrorCodes, is_open=True)
+decode_json_rpc_error_codes: Codec = member_of(JsonRpcErrorCodes, is_open=True)
 decodes(JsonRpcErrorCodes, "JsonRpcErrorCodes")(decode_json_rpc_error_codes)
 
-decode_action_type = member_of(ActionType, is_open=True)
+decode_action_type: Codec = member_of(ActionType, is_open=True)
 decodes(ActionType, "ActionType")(decode_action_type)
 
-decode_reconnect_result_type = member_of(ReconnectResultType, is_open=False)
+decode_reconnect_result_type: Codec = member_of(ReconnectResultType, is_open=False)
 decodes(ReconnectResultType, "ReconnectResultType")(decode_reconnect_result_type)
 
-decode_auth_required_reason = member_of(AuthRequiredReason, is_open=True)
+decode_auth_required_reason: Codec = member_of(AuthRequiredReason, is_open=True)
 decodes(AuthRequiredReason, "AuthRequiredReason")(decode_auth_required_reason)
 
-decode_content_encoding = member_of(ContentEncoding, is_open=False)
+decode_content_encoding: Codec = member_of(ContentEncoding, is_open=False)
 decodes(ContentEncoding, "ContentEncoding")(decode_content_encoding)
 
-decode_resource_type = member_of(ResourceType, is_open=True)
+decode_resource_type: Codec = member_of(ResourceType, is_open=True)
 decodes(ResourceType, "ResourceType")(decode_resource_type)
 
-decode_resource_write_mode = member_of(ResourceWriteMode, is_open=False)
+decode_resource_write_mode: Codec = member_of(ResourceWriteMode, is_open=False)
 decodes(ResourceWriteMode, "ResourceWriteMode")(decode_resource_write_mode)
 
-decode_directory_entry_type = member_of(DirectoryEntryType, is_open=True)
+decode_directory_entry_type: Codec = member_of(DirectoryEntryType, is_open=True)
 decodes(DirectoryEntryType, "DirectoryEntryType")(decode_directory_entry_type)
 
-decode_icon_theme = member_of(IconTheme, is_open=True)
+decode_icon_theme: Codec = member_of(IconTheme, is_open=True)
 decodes(IconTheme, "IconTheme")(decode_icon_theme)
 
-decode_config_property_schema_type = member_of(ConfigPropertySchemaType, is_open=True)
+decode_config_property_schema_type: Codec = member_of(
+    ConfigPropertySchemaType, is_open=True
+)
 decodes(ConfigPropertySchemaType, "ConfigPropertySchemaType")(
     decode_config_property_schema_type
 )

@@ -19,9 +19,18 @@ from ..resource_watch import (
 )
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes
-from .values import array, boolean, exactly, json_object, member_of, raw_value, string
+from .values import (
+    Codec,
+    array,
+    boolean,
+    exactly,
+    json_object,
+    member_of,
+    raw_value,
+    string,
+)
 
-decode_resource_change_type = member_of(ResourceChangeType, is_open=False)
+decode_resource_change_type: Codec = member_of(ResourceChangeType, is_open=False)
 decodes(ResourceChangeType, "ResourceChangeType")(decode_resource_change_type)
 
 

@@ -35,6 +35,7 @@ from . import dispatch, for_annotations, for_common, for_session, for_terminal
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, to_json
 from .values import (
+    Codec,
     array,
     boolean,
     exactly,
@@ -46,7 +47,7 @@ from .values import (
     string,
 )
 
-decode_policy_state = member_of(PolicyState, is_open=False)
+decode_policy_state: Codec = member_of(PolicyState, is_open=False)
 decodes(PolicyState, "PolicyState")(decode_policy_state)
 
 

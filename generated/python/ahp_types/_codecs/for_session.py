@@ -104,6 +104,7 @@ from . import dispatch, for_annotations, for_changeset, for_chat, for_common
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, plain, to_json
 from .values import (
+    Codec,
     array,
     boolean,
     exactly,
@@ -117,42 +118,46 @@ from .values import (
     string,
 )
 
-decode_completion_item_kind = member_of(CompletionItemKind, is_open=True)
+decode_completion_item_kind: Codec = member_of(CompletionItemKind, is_open=True)
 decodes(CompletionItemKind, "CompletionItemKind")(decode_completion_item_kind)
 
-decode_customization_type = member_of(CustomizationType, is_open=True)
+decode_customization_type: Codec = member_of(CustomizationType, is_open=True)
 decodes(CustomizationType, "CustomizationType")(decode_customization_type)
 
-decode_customization_enablement_kind = member_of(
+decode_customization_enablement_kind: Codec = member_of(
     CustomizationEnablementKind, is_open=True
 )
 decodes(CustomizationEnablementKind, "CustomizationEnablementKind")(
     decode_customization_enablement_kind
 )
 
-decode_customization_load_status = member_of(CustomizationLoadStatus, is_open=False)
+decode_customization_load_status: Codec = member_of(
+    CustomizationLoadStatus, is_open=False
+)
 decodes(CustomizationLoadStatus, "CustomizationLoadStatus")(
     decode_customization_load_status
 )
 
-decode_session_input_request_kind = member_of(SessionInputRequestKind, is_open=True)
+decode_session_input_request_kind: Codec = member_of(
+    SessionInputRequestKind, is_open=True
+)
 decodes(SessionInputRequestKind, "SessionInputRequestKind")(
     decode_session_input_request_kind
 )
 
-decode_mcp_server_status = member_of(McpServerStatus, is_open=True)
+decode_mcp_server_status: Codec = member_of(McpServerStatus, is_open=True)
 decodes(McpServerStatus, "McpServerStatus")(decode_mcp_server_status)
 
-decode_mcp_auth_required_reason = member_of(McpAuthRequiredReason, is_open=True)
+decode_mcp_auth_required_reason: Codec = member_of(McpAuthRequiredReason, is_open=True)
 decodes(McpAuthRequiredReason, "McpAuthRequiredReason")(decode_mcp_auth_required_reason)
 
-decode_session_lifecycle = member_of(SessionLifecycle, is_open=True)
+decode_session_lifecycle: Codec = member_of(SessionLifecycle, is_open=True)
 decodes(SessionLifecycle, "SessionLifecycle")(decode_session_lifecycle)
 
-decode_session_status = flags(SessionStatus)
+decode_session_status: Codec = flags(SessionStatus)
 decodes(SessionStatus, "SessionStatus")(decode_session_status)
 
-decode_session_origin_kind = member_of(SessionOriginKind, is_open=True)
+decode_session_origin_kind: Codec = member_of(SessionOriginKind, is_open=True)
 decodes(SessionOriginKind, "SessionOriginKind")(decode_session_origin_kind)
 
 

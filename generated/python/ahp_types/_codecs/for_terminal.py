@@ -32,14 +32,25 @@ from ..terminal import (
 from . import dispatch
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, to_json
-from .values import array, boolean, exactly, json_object, member_of, number, string
+from .values import (
+    Codec,
+    array,
+    boolean,
+    exactly,
+    json_object,
+    member_of,
+    number,
+    string,
+)
 
-decode_terminal_lifecycle_status = member_of(TerminalLifecycleStatus, is_open=False)
+decode_terminal_lifecycle_status: Codec = member_of(
+    TerminalLifecycleStatus, is_open=False
+)
 decodes(TerminalLifecycleStatus, "TerminalLifecycleStatus")(
     decode_terminal_lifecycle_status
 )
 
-decode_terminal_claim_kind = member_of(TerminalClaimKind, is_open=False)
+decode_terminal_claim_kind: Codec = member_of(TerminalClaimKind, is_open=False)
 decodes(TerminalClaimKind, "TerminalClaimKind")(decode_terminal_claim_kind)
 
 
