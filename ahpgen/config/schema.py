@@ -29,6 +29,9 @@ TARGET_SETTINGS: Mapping[str, Schema] = {
             },
         }
     ),
+    "go": _section(
+        {"module": {"type": "string", "pattern": r"^(?!/)((^|/)[A-Za-z0-9][A-Za-z0-9_.~-]*)+\Z"}}
+    ),
     "kotlin": _section(
         {
             "package": {

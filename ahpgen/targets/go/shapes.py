@@ -1,0 +1,51 @@
+"""The expressions that describe an enum or a union to the runtime."""
+
+from ahpgen import ir
+from ahpgen.ir import Kind
+from ahpgen.targets.go.syntax import boxed, listed, quote
+
+
+def enum_shape(is_open: bool, constants: list[str]) -> str:
+    return _indented(_call("openEnum(" if is_open else "closedEnum(", constants))
+
+
+def union_shape(union: ir.Union, holders: dict[ir.Type, str]) -> str:
+    """`holders` has the Go type of each member."""
+    routes = [f"{{{_kind(kind)}, {_dispatch(to, holders)}}}" for kind, to in union.routes]
+    return _indented(listed("union{", routes, "}"))
+
+
+def text_tag(union: ir.Union) -> str:
+    """The key of a union's tag as a literal, or nothing unless its values are all strings."""
+    switch = dict(union.routes).get(Kind.OBJECT)
+    if isinstance(switch, ir.Switch) and all(type(tag.value) is str for tag, _ in switch.cases):
+        return quote(switch.key)
+    return ""
+
+
+def _indented(expression: str) -> str:
+    return expression.replace("\n", "\n\t")
+
+
+def _call(opening: str, arguments: list[str]) -> str:
+    line = ", ".join(arguments)
+    return f"{opening}{line})" if len(line) < 72 else listed(opening, arguments, ")")
+
+
+def _kind(kind: Kind) -> str:
+    return "kind" + kind.value.title()
+
+
+def _dispatch(dispatch: ir.Dispatch, holders: dict[ir.Type, str]) -> str:
+    match dispatch:
+        case ir.Pick(member):
+            return f"pick[{holders[member]}]()"
+        case ir.BestFit(members):
+            return _call("bestFit(", [f"pick[{holders[each]}]()" for each in members])
+    clauses = [f"when({boxed(tag.value)}, {_dispatch(to, holders)})" for tag, to in dispatch.cases]
+    if dispatch.unknown_kinds:
+        clauses.append(f"unknownTags({', '.join(map(_kind, dispatch.unknown_kinds))})")
+    for clause, to in (("absent", dispatch.absent), ("otherwise", dispatch.otherwise)):
+        if to:
+            clauses.append(f"{clause}({_dispatch(to, holders)})")
+    return listed(f"byTag({quote(dispatch.key)},", clauses, ")")
