@@ -1,0 +1,269 @@
+"""The items of the crate's modules: a plain definition, then the rules for a runtime macro."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ahpgen import ir
+from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.ir import Primitive
+from ahpgen.naming import Scope
+from ahpgen.targets.layout import UNKNOWN_VARIANT, Recursion
+from ahpgen.targets.rust import names as naming
+from ahpgen.targets.rust.names import UNRECOGNIZED, Names
+from ahpgen.targets.rust.routes import route_rules
+from ahpgen.targets.rust.rustdoc import doc_comment
+from ahpgen.targets.rust.syntax import is_spellable, literal
+
+_INDENT = "    "
+_LONGEST_NATIVE_TUPLE = 6
+_DERIVES = "Clone, Debug, PartialEq"
+_COPY_DERIVES = "Clone, Copy, Debug, Default, PartialEq, Eq, Hash"
+_PRIMITIVES = {
+    Primitive.STRING: "String",
+    Primitive.BOOLEAN: "bool",
+    Primitive.NULL: "()",
+    Primitive.NUMBER: "json::Number",
+    Primitive.INTEGER: "i64",
+    Primitive.NOMINAL_INTEGER: "i64",
+    Primitive.OBJECT: "json::Object",
+    Primitive.ANY: "json::Value",
+}
+
+
+@dataclass(slots=True)
+class Item:
+    name: str
+    head: str
+    derives: str = ""
+    parts: list[str] | None = None
+    """The fields or variants, each with its comment. `None` if the head is all there is."""
+    macro: str = ""
+    rules: Sequence[str] = ()
+    doc: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a type expression stands."""
+
+    owner: ir.Named
+    hint: tuple[str, ...] = ()
+    """With the owner's name, this names a type that has to be declared for the place."""
+    by_value: bool = True
+    path: str = ""
+    """The prefix that reaches the protocol's types from here."""
+
+    def inside(self, word: str, by_value: bool) -> "Place":
+        return Place(self.owner, (*self.hint, word), self.by_value and by_value, self.path)
+
+
+class Items:
+    def __init__(self, names: Names) -> None:
+        self.by_module: dict[str, list[Item]] = defaultdict(list)
+        self._names = names
+        self._protocol = names.protocol
+        self._recursion = Recursion(names.protocol)
+
+    def add(self, owner: ir.Named, item: Item) -> None:
+        self.by_module[self._names.modules[owner.module]].append(item)
+
+    def declare(self, declaration: ir.Declaration) -> None:
+        name = self._names.types[declaration.name]
+        match declaration:
+            case ir.Struct():
+                item = self._struct(name, declaration)
+            case ir.Union():
+                item = self._union(name, declaration)
+            case ir.Alias():
+                item = self._alias(name, declaration)
+            case ir.Bitset():
+                item = self._bitset(name, declaration)
+            case _:
+                item = self._enum(name, declaration, declaration.members, declaration.open)
+        item.doc = self._names.comment(declaration.doc)
+        self.add(declaration, item)
+
+    def spell(self, type_: ir.Type, place: Place) -> str:
+        """A type expression. What Rust's own types cannot enforce gets a declaration."""
+        match type_:
+            case Primitive():
+                return _PRIMITIVES.get(type_) or place.path + "Never"
+            case ir.Ref(name):
+                spelled = place.path + self._names.types[name]
+                owner = place.owner.name
+                is_boxed = place.by_value and self._recursion.needs_indirection(owner, type_)
+                return f"Box<{spelled}>" if is_boxed else spelled
+            case ir.Nullable(inner):
+                return f"Option<{self.spell(inner, place)}>"
+            case ir.ArrayOf(inner):
+                return f"Vec<{self.spell(inner, place.inside('Item', False))}>"
+            case ir.MapOf(inner):
+                return f"BTreeMap<String, {self.spell(inner, place.inside('Value', False))}>"
+            case ir.TupleOf() if _is_native(type_):
+                spelled = ", ".join(self._positions(type_, place))
+                return f"({spelled},)" if len(type_.items) == 1 else f"({spelled})"
+            case ir.Literal(value) if not is_spellable(value):
+                return place.path + "Never"
+        wanted = naming.type_name(" ".join((place.owner.name, *place.hint)))
+        name = self._names.scope.claim(wanted, wanted + "Value")
+        self.add(place.owner, self._named(name, type_, replace(place, path="")))
+        return place.path + name
+
+    def _named(self, name: str, type_: ir.Type, place: Place) -> Item:
+        """The declaration of a literal, of a part of an enum or of a tuple."""
+        match type_:
+            case ir.Literal(value, None):
+                doc = doc_comment(f"Always `{literal(value)}`.")
+                rules = [f"is {literal(value)}"]
+                return Item(name, f"pub struct {name};", _COPY_DERIVES, None, "exact", rules, doc)
+            case ir.Literal(value, str(whole)):
+                return self._enum_part(name, whole, [value], may_be_open=False)
+            case ir.EnumSubset(whole, values):
+                return self._enum_part(name, whole, values, may_be_open=True)
+        assert isinstance(type_, ir.TupleOf)
+        types, rules = [], []
+        for index, spelled in enumerate(self._positions(type_, place)):
+            is_required = index < type_.required
+            types.append(spelled if is_required else f"Option<{spelled}>")
+            rules.append(f"{'required' if is_required else 'optional'} {index}")
+        if type_.rest is not None:
+            rules.append(f"rest {len(types)}")
+            types.append(self.spell(ir.ArrayOf(type_.rest), place))
+        head = f"pub struct {name}({', '.join('pub ' + each for each in types)});"
+        return Item(name, head, _DERIVES, None, "tuple", rules, "/// An array typed by position.\n")
+
+    def _positions(self, type_: ir.TupleOf, place: Place) -> list[str]:
+        numbered = enumerate(type_.items)
+        return [self.spell(each, place.inside(f"Item{n}", True)) for n, each in numbered]
+
+    def _alias(self, name: str, alias: ir.Alias) -> Item:
+        if _needs_declaration(alias.type):
+            return self._named(name, alias.type, Place(alias))
+        if self._recursion.is_recursive_alias(alias):
+            head = f"pub struct {name}(pub {self.spell(alias.type, Place(alias))});"
+            return Item(name, head, _DERIVES, macro="newtype")
+        # A cycle through this alias also passes a struct or a union, which has the box.
+        spelled = self.spell(alias.type, Place(alias, by_value=False))
+        return Item(name, f"pub type {name} = {spelled};")
+
+    def _struct(self, name: str, struct: ir.Struct) -> Item:
+        rules: dict[str, list[str]] = {
+            kind: [] for kind in ("tag", "required", "optional", "three_state", "secret")
+        }
+        stored = []
+        for field in struct.fields:
+            if not is_spellable(field.name):
+                message = "Rust has no string for this key: it has half of a surrogate pair"
+                raise InputError(Diagnostic(message, field.span, "rename or remove the field"))
+            if (fixed := field.fixed) and is_spellable(fixed.value):
+                rules["tag"].append(f"{literal(field.name)} = {literal(fixed.value)}")
+            else:
+                stored.append(field)
+
+        parts = []
+        members = naming.field_names([field.name for field in stored])
+        for field, member in zip(stored, members, strict=True):
+            spelled = self.spell(field.type, Place(struct, (field.name,)))
+            rule = f"{literal(field.name)} => {member}"
+            if field.required:
+                is_text = self._protocol.resolve(field.type) is Primitive.STRING
+                rule += ": impl Into<String>" if is_text else f": {spelled}"
+            else:
+                spelled = f"Option<{spelled}>"
+            rules[field.presence.replace("-", "_")].append(rule)
+            if field.sensitive:
+                rules["secret"].append(member)
+            parts.append(f"{self._names.comment(field.doc, _INDENT)}    pub {member}: {spelled}")
+
+        extra = "Extra"
+        if struct.extra is not Primitive.ANY:
+            extra += f"<{self.spell(struct.extra, Place(struct, ('Extra',), by_value=False))}>"
+        parts.append(f"    pub extra: {extra}")
+        derives = "Clone, PartialEq" if rules["required"] else "Clone, Default, PartialEq"
+        in_order = [f"{kind} {rule}" for kind, each in rules.items() for rule in each]
+        return Item(name, f"pub struct {name}", derives, parts, "object", in_order)
+
+    def _union(self, name: str, union: ir.Union) -> Item:
+        parts, rules, literals, picks = [], [], [], {}
+        for member, variant in zip(union.members, naming.union_variants(union), strict=True):
+            if isinstance(member, ir.Literal) and not member.enum and is_spellable(member.value):
+                parts.append(_INDENT + variant)
+                literals.append(f"literal {variant} = {literal(member.value)}")
+                picks[member] = f"({variant} = {literal(member.value)})"
+            else:
+                parts.append(f"    {variant}({self.spell(member, Place(union, (variant,)))})")
+                rules.append(f"variant {variant}")
+                picks[member] = variant
+        rules += literals
+        if union.open:
+            doc = "    /// An object with a tag that this version does not know.\n"
+            parts.append(f"{doc}    {UNKNOWN_VARIANT}(json::Object)")
+            rules.append(f"unknown {UNKNOWN_VARIANT}")
+        rules += route_rules(union, picks)
+        return Item(name, f"pub enum {name}", _DERIVES, parts, "choice", rules)
+
+    def _enum(
+        self,
+        name: str,
+        enum: ir.Enum,
+        members: Sequence[ir.Member],
+        is_open: bool,
+        refused: Sequence[str | int] = (),
+    ) -> Item:
+        is_text = isinstance(enum, ir.StringEnum)
+        members = [each for each in members if is_spellable(each.value)]
+        variants = naming.variants([each.name for each in members], [UNRECOGNIZED])
+        scope = Scope(variants)
+        main: dict[str | int, str] = {}
+        parts, rules, synonyms = [], [], []
+        for member, variant in zip(members, variants, strict=True):
+            if main.setdefault(member.value, variant) == variant:
+                parts.append(self._names.comment(member.doc, _INDENT) + _INDENT + variant)
+                rules.append(f"member {variant} = {literal(member.value)}")
+            else:
+                constant = scope.claim(naming.constant_name(member.name), separator="_")
+                synonyms.append(f"synonym {constant} = {main[member.value]}")
+        rules += synonyms
+        if is_open:
+            doc = "    /// A value that this version does not know.\n"
+            parts.append(f"{doc}    {UNRECOGNIZED}({'String' if is_text else 'i64'})")
+            rules += [f"refuse {literal(each)}" for each in refused if is_spellable(each)]
+            rules.append(f"open {UNRECOGNIZED}")
+        copy = "" if is_open and is_text else " Copy,"
+        derives = f"Clone,{copy} Debug, PartialEq, Eq, Hash"
+        macro = "string_enum" if is_text else "integer_enum"
+        return Item(name, f"pub enum {name}", derives, parts, macro, rules)
+
+    def _enum_part(
+        self, name: str, whole: str, values: Sequence[ir.Scalar], may_be_open: bool
+    ) -> Item:
+        enum = self._protocol.types[whole]
+        assert isinstance(enum, ir.Enum)
+        is_open = may_be_open and (isinstance(enum, ir.Bitset) or enum.open)
+        members = [each for each in enum.members if each.value in values]
+        refused = [each.value for each in enum.members if each.value not in values]
+        item = self._enum(name, enum, members, is_open, refused)
+        if not isinstance(enum, ir.Bitset):
+            item.rules = [*item.rules, f"part_of {self._names.types[whole]}"]
+        item.doc = f"/// The part of [`{self._names.types[whole]}`] that is valid in one place.\n"
+        return item
+
+    def _bitset(self, name: str, bitset: ir.Bitset) -> Item:
+        members = [m for m in bitset.members if isinstance(m.value, int) and 0 <= m.value < 2**64]
+        flags = Scope().claim_all([each.name for each in members], naming.constant_name)
+        rules = [
+            f"{self._names.comment(member.doc, _INDENT)}    flag {flag} = {member.value}".lstrip()
+            for member, flag in zip(members, flags, strict=True)
+        ]
+        return Item(name, f"pub struct {name}(pub u64);", _COPY_DERIVES, None, "bitset", rules)
+
+
+def _is_native(type_: ir.TupleOf) -> bool:
+    return type_.rest is None and 0 < len(type_.items) == type_.required <= _LONGEST_NATIVE_TUPLE
+
+
+def _needs_declaration(type_: ir.Type) -> bool:
+    if isinstance(type_, ir.Literal):
+        return is_spellable(type_.value)
+    return not _is_native(type_) if isinstance(type_, ir.TupleOf) else type(type_) is ir.EnumSubset

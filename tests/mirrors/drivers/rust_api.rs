@@ -1,0 +1,117 @@
+//! What the corpus cannot see: the API, the messages, and input that Python's `json` never writes.
+
+use std::fmt::Debug;
+
+use ahp_types::tables::{self, command_map, Method, Request};
+use ahp_types::{AuthenticateParams, InitializeResult};
+use serde_json::json;
+use unions::{from_str, from_value, json, DecodeError, Wire};
+
+const EXACT: bool = cfg!(feature = "exact-numbers");
+
+fn again<T: Wire>(text: &str) -> Result<String, DecodeError> {
+    from_str::<T>(text).map(|value| serde_json::to_string(&value).unwrap())
+}
+
+fn refusal<T: Wire + Debug>(text: &str) -> String {
+    from_str::<T>(text).unwrap_err().to_string()
+}
+
+#[test]
+fn errors_name_the_path_the_expectation_and_what_came() {
+    let text = r#"{"cells": [[1], [null, "2"]]}"#;
+    let message = "$.cells[1][1]: expected a number, got a string";
+    assert_eq!(refusal::<unions::Grid>(text), message);
+    assert_eq!(serde_json::from_str::<unions::Grid>(text).unwrap_err().to_string(), message);
+    assert_eq!(
+        refusal::<unions::Hand>(r#"{"side": "x"}"#),
+        r#"$.side: expected "l" or "r", got "x""#
+    );
+    let error = from_value::<unions::Row>(&json!({"a b": {}})).unwrap_err();
+    assert_eq!(error.path(), r#"$["a b"].id"#);
+}
+
+#[test]
+fn numbers_are_exact_or_refused() {
+    let holding = |number: &str| format!(r#"{{"n":{number}}}"#);
+    for number in ["7", "7.0", "18446744073709551615", "0.21291890726713458", "5e-324"] {
+        assert_eq!(again::<unions::Empty>(&holding(number)), Ok(holding(number)));
+    }
+    for number in ["18446744073709551617", "-9223372036854775809", &"9".repeat(400)] {
+        let text = holding(number);
+        assert_eq!(again::<unions::Empty>(&text).ok(), EXACT.then(|| text.clone()));
+    }
+}
+
+#[test]
+fn an_object_that_looks_like_a_marked_number_stays_an_object() {
+    let text = r#"{"n":{"$serde_json::private::Number":"1"}}"#;
+    assert_eq!(again::<unions::Empty>(text).unwrap(), text);
+    let streamed: unions::Empty = serde_json::from_reader(text.as_bytes()).unwrap();
+    assert!(streamed.extra["n"].is_object());
+    let parsed = serde_json::to_value(&streamed).unwrap();
+    assert_eq!(serde_json::from_value::<unions::Empty>(parsed).unwrap(), streamed);
+}
+
+#[test]
+fn nested_best_fits_end_and_deeper_nesting_is_an_error() {
+    let tree = |depth, leaf| r#"{"next":"#.repeat(depth) + leaf + &"}".repeat(depth);
+    let deepest = tree(126, r#"{"n":0.5}"#);
+    assert_eq!(again::<unions::Tree>(&deepest).unwrap(), deepest);
+    assert!(refusal::<unions::Tree>(&tree(126, "1")).ends_with("got a number"));
+    assert!(refusal::<unions::Tree>(&tree(100_000, "{}")).contains("recursion limit"));
+
+    let deep = (0..200).fold(json!([]), |inner, _| json::Value::Array(vec![inner]));
+    assert!(from_value::<unions::Forest>(&deep).unwrap_err().message().contains("127 levels"));
+    assert!(serde_json::from_value::<unions::Forest>(deep).is_err());
+}
+
+#[test]
+fn a_field_that_is_set_wins_over_a_null_or_an_extra_key() {
+    let mut sub: unions::Sub = from_str(r#"{"id":"a","note":null}"#).unwrap();
+    assert_eq!(sub.note, None);
+    sub.note = Some("n".into());
+    sub.extra.insert("id".into(), json!("other"));
+    assert_eq!(serde_json::to_string(&sub).unwrap(), r#"{"id":"a","note":"n"}"#);
+}
+
+#[test]
+fn secrets_are_masked() {
+    let params = AuthenticateParams::new("https://example.com", "hunter2");
+    let shown = format!("{params:?}");
+    assert!(shown.contains(r#"token: "***""#) && !shown.contains("hunter2"), "{shown}");
+    assert!(serde_json::to_string(&params).unwrap().contains("hunter2"));
+}
+
+#[test]
+fn enums_and_bitsets_convert() {
+    use unions::{Bits, Kind, Level, Side};
+    assert_eq!("text".parse(), Ok(Kind::Text));
+    assert_eq!("new".parse(), Ok(Kind::Unrecognized("new".into())));
+    assert!("new".parse::<Side>().is_err());
+    assert_eq!((Side::Left.to_string().as_str(), Level::High.value()), ("l", 1));
+    assert_eq!(Level::try_from(5), Ok(Level::Unrecognized(5)));
+    assert!((Bits::A | Bits::TOP).contains(Bits::TOP));
+    assert_eq!((Bits::A | Bits::TOP) - Bits::TOP, Bits::A);
+}
+
+#[test]
+fn a_union_tells_its_tag() {
+    for tag in ["text", "real", "new"] {
+        let question: unions::Question = from_value(&json!({ "kind": tag })).unwrap();
+        assert_eq!(question.tag(), Some(tag));
+    }
+}
+
+#[test]
+fn constants_and_tables_hold_the_protocols_facts() {
+    assert_eq!(awkward::RATIOS, [0.5, 1e21]);
+    assert_eq!(*awkward::LIMITS, json!({"depth": 4, "names": [], "nested": {"on": true}}));
+    assert_eq!(command_map::Initialize::NAME, "initialize");
+    assert!(command_map::NAMES.contains(&"initialize"));
+    let _: Option<InitializeResult> = None::<<command_map::Initialize as Request>::Result>;
+    assert!(tables::ERROR_CODES.contains(&(-32700, "ParseError")));
+    assert!(tables::CLIENT_DISPATCHABLE.contains(&"chat/turnStarted"));
+    assert!(!tables::CLIENT_DISPATCHABLE.contains(&"chat/delta"));
+    assert!(tables::INTRODUCED_IN.iter().any(|(tag, _)| *tag == "chat/delta"));
+}

@@ -1,0 +1,93 @@
+"""The Rust target's decisions that need no compiler. `tests/mirrors` compiles and runs it."""
+
+import tomllib
+from dataclasses import replace
+
+import pytest
+
+from ahpgen.diagnostics import InputError
+from ahpgen.options import TargetOptions
+from ahpgen.pipeline import load_protocol
+from ahpgen.targets.rust import render
+from ahpgen.targets.rust.names import field_names, module_name, type_name, variants
+from ahpgen.targets.rust.rustdoc import doc_comment
+from ahpgen.targets.rust.syntax import literal
+
+
+@pytest.fixture
+def protocol_of(tmp_path):
+    def load(source):
+        (tmp_path / "input.ts").write_text(source, encoding="utf-8")
+        return load_protocol([tmp_path / "input.ts"])
+
+    return load
+
+
+@pytest.fixture
+def models(protocol_of):
+    return lambda source: render(protocol_of(source), TargetOptions(package="p"))["src/models.rs"]
+
+
+def test_names_are_idiomatic_and_distinct():
+    assert [type_name(each) for each in ("URI", "Option", "3d", "名前")] == [
+        "Uri",
+        "OptionType",
+        "Type3d",
+        "Type名前",
+    ]
+    keys = ["type", "self", "extra", "toolID", "tool_id", "3d"]
+    assert field_names(keys) == ["r#type", "self_", "extra_", "tool_id_", "tool_id", "field_3d"]
+    assert variants(["Self", "in-progress"]) == ["SelfValue", "InProgress"]
+    assert [module_name(each) for each in ("", "serde", "a/b-c")] == [
+        "models",
+        "serde_types",
+        "a_b_c",
+    ]
+
+
+def test_a_string_literal_escapes_what_the_compiler_rejects():
+    assert literal('"\\\n\u202eé') == r'"\"\\\n\u{202e}é"'
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("```\nrun();\n```", ["```text", "run();", "```"]),
+        ("~~~rust\n```\nopen", ["````text", "```", "open", "````"]),
+        ("a\n\n    run();", ["a", "", "run();"]),
+        ("- a\nb\n  - c", ["- a", "  b", "  - c"]),
+        ("- ```\n  run();", [r"- \`\`\`", "  run();"]),
+        ("<b> [a] `<b> [a]`", [r"\<b> \[a\] `<b> [a]`"]),
+        ("https://a.test. [b](https://b.test)", ["<https://a.test>. [b](https://b.test)"]),
+        ("a\rb\u202e", [r"a\\rb\\u{202e}"]),
+    ],
+)
+def test_comments_stay_text_for_rustdoc(text, lines):
+    assert doc_comment(text).splitlines() == [f"/// {line}".rstrip() for line in lines]
+
+
+def test_only_a_cycle_is_boxed(models):
+    code = models("export interface A { a?: A; all: A[]; b: B }\nexport interface B {}")
+    for field in ("a: Option<Box<A>>", "all: Vec<A>", "b: B"):
+        assert f"    pub {field},\n" in code
+
+
+def test_a_tag_is_neither_a_field_nor_an_argument(models):
+    code = models('export interface A { kind: "a"; id: string }')
+    assert 'tag "kind" = "a";' in code
+    assert "kind:" not in code
+
+
+def test_a_key_that_rust_cannot_spell_is_an_error_at_its_place(models):
+    with pytest.raises(InputError, match=r"input.ts:2:\d+: error: .*surrogate"):
+        models('export interface A {\n  "\\ud800": string }')
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [(None, "0.0.0"), ("1.2", "1.2.0"), ("2026-07-28", "2026.7.28"), ('draft"', "0.0.0")],
+)
+def test_the_manifest_has_a_version_that_cargo_takes(protocol_of, version, expected):
+    protocol = replace(protocol_of("export type A = string"), version=version)
+    manifest = tomllib.loads(render(protocol, TargetOptions(package="my_types"))["Cargo.toml"])
+    assert manifest["package"] == {"name": "my-types", "version": expected, "edition": "2021"}
