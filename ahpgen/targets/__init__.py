@@ -10,7 +10,7 @@ from ahpgen.options import TargetOptions
 Files: TypeAlias = dict[str, str]
 """Text by path. Paths use `/` and are relative to the target's own folder."""
 
-TARGETS = ("python", "schema", "docs", "csharp", "go", "rust", "kotlin", "swift")
+TARGETS = ("python", "schema", "docs", "typescript", "csharp", "go", "rust", "kotlin", "swift")
 DEFAULT_TARGETS = ("python", "schema", "docs")
 
 

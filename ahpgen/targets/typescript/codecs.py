@@ -1,0 +1,68 @@
+"""The view of `codecs.ts`: for each type, the runtime calls that describe it."""
+
+from typing import NamedTuple
+
+from ahpgen import ir
+from ahpgen.targets.typescript.expressions import codec_of
+from ahpgen.targets.typescript.names import Names
+from ahpgen.targets.typescript.syntax import WIDTH, bracketed, key, literal
+
+
+class Codec(NamedTuple):
+    name: str
+    type: str
+    value: str
+
+
+def codec_view(each: ir.Declaration, names: Names) -> Codec:
+    name = names.types[each.name]
+    label = literal(name)
+    type_ = f"$.Codec<$t.{name}>"
+
+    def room(call: str) -> int:
+        return WIDTH - len(f"export const {name}: {type_} = {call}({label}, () => ({{  }}));")
+
+    match each:
+        case ir.Struct():
+            tags = " | ".join(literal(field.name) for field in each.fields if field.fixed)
+            type_ = f"$.StructCodec<$t.{name}{tags and ', '}{tags}>"
+            fields = bracketed("{", [_field(f, names) for f in each.fields], "}", room("$.struct"))
+            extra = f", () => {codec_of(each.extra, names)}" * (each.extra is not ir.Primitive.ANY)
+            value = f"$.struct({label}, () => ({fields}){extra})"
+        case ir.Union():
+            type_ = f"$.UnionCodec<$t.{name}>"
+            routes = [f"{kind}: {_route(dispatch, names)}" for kind, dispatch in each.routes]
+            value = f"$.union({label}, () => ({bracketed('{', routes, '}', room('$.union'))}))"
+        case ir.Alias():
+            value = f"$.alias({label}, () => {codec_of(each.type, names)})"
+        case ir.Bitset():
+            value = f"$.bitset({label})"
+        case _:
+            values = [literal(each) for each in dict.fromkeys(m.value for m in each.members)]
+            others = ", $.string" if isinstance(each, ir.StringEnum) else ", $.integer"
+            listed = bracketed("[", values, "]", room("$.enumeration"))
+            value = f"$.enumeration({label}, {listed}{others * each.open})"
+    return Codec(name, type_, value)
+
+
+def _field(field: ir.Field, names: Names) -> str:
+    codec = codec_of(field.type, names)
+    return f"{key(field.name)}: {codec if field.required else f'$.optional({codec})'}"
+
+
+def _route(dispatch: ir.Dispatch, names: Names) -> str:
+    match dispatch:
+        case ir.Pick(member):
+            return codec_of(member, names)
+        case ir.BestFit(members):
+            return f"$.bestFit({bracketed('[', [codec_of(m, names) for m in members], ']')})"
+    cases = [f"[{literal(tag.value)}, {_route(branch, names)}]" for tag, branch in dispatch.cases]
+    fallbacks = [
+        f"{name}: {_route(branch, names)}"
+        for name, branch in (("absent", dispatch.absent), ("otherwise", dispatch.otherwise))
+        if branch
+    ]
+    if dispatch.unknown_kinds:
+        fallbacks.append(f"unknown: {literal([kind.value for kind in dispatch.unknown_kinds])}")
+    tail = f", {bracketed('{', fallbacks, '}')}" if fallbacks else ""
+    return f"$.byTag({literal(dispatch.key)}, {bracketed('[', cases, ']', 40)}{tail})"

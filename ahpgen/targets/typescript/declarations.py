@@ -1,0 +1,173 @@
+"""The views of the files under `src/types/`: interfaces, aliases, enums and constants."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ahpgen import ir
+from ahpgen.ir import Kind, Presence, Primitive
+from ahpgen.naming import Scope, pascal_case
+from ahpgen.targets.typescript.expressions import Spelling
+from ahpgen.targets.typescript.syntax import alternatives, jsdoc, key, literal, type_key
+
+_INDENT = "  "
+_UNKNOWN_TAGS = {Kind.STRING: "UnknownString", Kind.NUMBER: "UnknownNumber"}
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """An interface, or the object that holds an enum's members."""
+
+    name: str
+    doc: str
+    members: list[tuple[str, str, str]]
+    """The doc, the key, and the type or value of each."""
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """A `type` or a `const`."""
+
+    name: str
+    doc: str
+    value: str
+    """With the space or line break that follows the `=`."""
+
+
+View: TypeAlias = tuple[str, Block | Definition]
+"""The shape that the template gives a view, and the view."""
+
+
+def constant_view(name: str, constant: ir.Constant, spelling: Spelling) -> View:
+    suffix = " as const" if isinstance(constant.value, list | dict) else ""
+    value = f" {literal(constant.value)}{suffix}"
+    return "const", Definition(name, spelling.doc(constant.doc), value)
+
+
+def tag_fields(protocol: ir.Protocol) -> set[tuple[str, str]]:
+    """The structs and keys by which some union tells its members apart."""
+    return {
+        (struct.name, switch.key)
+        for union in protocol.types.values()
+        if isinstance(union, ir.Union)
+        for switch, _ in _switches(dict(union.routes).get(Kind.OBJECT))
+        for member in ir.members_of(switch)
+        if (struct := protocol.declaration(member))
+    }
+
+
+def type_views(each: ir.Declaration, spelling: Spelling, tags: set[tuple[str, str]]) -> list[View]:
+    name = spelling.names.types[each.name]
+    match each:
+        case ir.Struct():
+            members = _interface_members(each, spelling, tags)
+            return [("interface", Block(name, spelling.doc(each.doc), members))]
+        case ir.Alias():
+            doc = spelling.doc(each.doc, *_number_tags(each.type))
+            return [_alias(name, doc, spelling.members(each.type))]
+        case ir.Union():
+            return _union(name, each, spelling)
+    return _enum(name, each, spelling)
+
+
+def _alias(name: str, doc: str, members: list[str]) -> View:
+    return "type", Definition(name, doc, alternatives(name, list(dict.fromkeys(members))))
+
+
+def _number_tags(*types: ir.Type) -> list[str]:
+    """`@integer`, if that is true of every number that these types write as `number`."""
+    leaves = set(_leaves(types))
+    is_integer = Primitive.INTEGER in leaves
+    return ["integer"] * (is_integer and not {Primitive.NUMBER, Primitive.NOMINAL_INTEGER} & leaves)
+
+
+def _leaves(types: tuple[ir.Type | None, ...]) -> Iterator[Primitive]:
+    for each in types:
+        match each:
+            case Primitive():
+                yield each
+            case ir.ArrayOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
+                yield from _leaves((inner,))
+            case ir.TupleOf(items, _, rest):
+                yield from _leaves((*items, rest))
+
+
+def _interface_members(
+    struct: ir.Struct, spelling: Spelling, tags: set[tuple[str, str]]
+) -> list[tuple[str, str, str]]:
+    members = []
+    field_types = []
+    for field in struct.fields:
+        if isinstance(field.type, ir.EnumSubset) and (struct.name, field.name) in tags:
+            # Its union files any other value under the unknown variant.
+            types = [*map(literal, field.type.values)]
+        else:
+            types = spelling.members(field.type)
+        if not field.required and field.type is not Primitive.ANY:
+            is_optional = field.presence is Presence.OPTIONAL
+            types.append(spelling.marker("Absent") if is_optional else "undefined")
+        notes = _number_tags(field.type) + ["sensitive"] * field.sensitive
+        doc = spelling.doc(field.doc, *notes, indent=_INDENT)
+        members.append((doc, type_key(field.name) + "?" * (not field.required), " | ".join(types)))
+        field_types += types
+    if not members or struct.extra not in (Primitive.ANY, Primitive.NEVER):
+        # TypeScript holds the declared fields to the index signature too.
+        extra = dict.fromkeys([*spelling.members(struct.extra), *field_types])
+        members.append(("", "[key: string]", " | ".join(extra)))
+    return members
+
+
+def _enum(name: str, enum: ir.Enum, spelling: Spelling) -> list[View]:
+    labels = Scope().claim_all([each.name for each in enum.members], _member_name)
+    members = [
+        (spelling.doc(each.doc, indent=_INDENT), key(label), literal(each.value))
+        for label, each in zip(labels, enum.members, strict=True)
+    ]
+    if isinstance(enum, ir.Bitset):
+        tags, types = ["bitset", "integer"], ["number"]
+    else:
+        tags = [] if enum.open else ["exhaustive"]
+        types = [value for _, _, value in members] + spelling.unlisted(enum)
+    return [
+        _alias(name, spelling.doc(enum.doc, *tags), types),
+        ("members", Block(name, jsdoc(f"The known values of `{name}`."), members)),
+    ]
+
+
+def _member_name(name: str) -> str:
+    """Names that the source chose stay. Those taken from a lower-case value get a capital."""
+    return name if name.isidentifier() and not name[0].islower() else pascal_case(name)
+
+
+def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
+    members = [part for member in union.members for part in spelling.members(member)]
+    tags = _number_tags(*union.members)
+    if not union.open:
+        tags += ["exhaustive"] * (union.tag is not None)
+        return [_alias(name, spelling.doc(union.doc, *tags), members)]
+    shapes = []
+    for switch, outer in _switches(dict(union.routes).get(Kind.OBJECT)):
+        if switch.unknown_kinds:
+            tag = " | ".join(spelling.marker(_UNKNOWN_TAGS[kind]) for kind in switch.unknown_kinds)
+            fields = "; ".join([*outer, f"{type_key(switch.key)}: {tag}"])
+            shapes.append(f"{{ {fields}; [key: string]: unknown }}")
+    unknown = spelling.names.unknown_variants[union.name]
+    about = jsdoc(f"A variant of `{name}` that this version of the protocol does not list.")
+    return [
+        _alias(name, spelling.doc(union.doc, *tags), [*members, unknown]),
+        _alias(unknown, about, shapes),
+    ]
+
+
+def _switches(
+    dispatch: ir.Dispatch | None, outer: tuple[str, ...] = ()
+) -> Iterator[tuple[ir.Switch, tuple[str, ...]]]:
+    """Each switch, with the fields that an object has if it gets that far."""
+    if isinstance(dispatch, ir.Switch):
+        yield dispatch, outer
+        tag = type_key(dispatch.key)
+        for value, branch in dispatch.cases:
+            if isinstance(branch, ir.Switch):
+                yield from _switches(branch, (*outer, f"{tag}: {literal(value.value)}"))
+        yield from _switches(dispatch.absent, (*outer, f"{tag}?: null"))
+        yield from _switches(dispatch.otherwise, outer)
