@@ -70,7 +70,7 @@ class Expressions:
         enum = f"global::{self.names.root}.{self.names.types[exact.enum]}"
         return f"{enum}.{self.names.members[exact.enum][index]}"
 
-    def _values(self, enum: str) -> list[str | int]:
+    def _values(self, enum: str) -> list[ir.Scalar]:
         declaration = self.protocol.types[enum]
         assert isinstance(declaration, ir.Enum)
         return [member.value for member in declaration.members]

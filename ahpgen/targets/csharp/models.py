@@ -29,12 +29,12 @@ class FieldView:
     declaration: str
     read: str
     write: str
-    is_tag: bool = False
 
 
 @dataclass(slots=True, kw_only=True)
 class ObjectView(TypeView):
-    fields: list[FieldView]
+    tags: list[FieldView]
+    properties: list[FieldView]
     extra: CsType
 
 
@@ -60,7 +60,8 @@ class AliasView(TypeView):
 
 def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
     name = types.names.types[struct.name]
-    properties = member_names([each.name for each in struct.fields], name, ["ExtraFields"])
+    names = member_names([each.name for each in struct.fields], name, ["ExtraFields"])
+    fields = list(zip(struct.fields, names, strict=True))
     extra = types.of(struct.extra)
     return ObjectView(
         shape="object",
@@ -68,7 +69,8 @@ def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
         doc=types.names.doc(struct.doc),
         converter=types.names.converters[struct.name],
         base=f" : ObjectConverter<{name}, {extra.text}>",
-        fields=[_field(*pair, types) for pair in zip(struct.fields, properties, strict=True)],
+        tags=[_field(each, member, types) for each, member in fields if each.fixed],
+        properties=[_field(each, member, types) for each, member in fields if not each.fixed],
         extra=extra,
     )
 
@@ -78,7 +80,7 @@ def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
     if fixed := field.fixed:
         call = f"Tag({key}, {literal(fixed.value)})"
         declaration = f"{type_.text} {name} => {types.value(fixed)};"
-        return FieldView(doc, declaration, f"r.{call}", f"w.{call}", is_tag=True)
+        return FieldView(doc, declaration, f"r.{call}", f"w.{call}")
 
     null_option = ""
     if field.required:

@@ -18,14 +18,14 @@ _RUNTIME = """
 # second type of the same name would make every mention of either ambiguous.
 _STANDARD = """
     Action Array Attribute Boolean Buffer Byte CancellationToken Char Console Convert DateOnly
-    DateTime DateTimeOffset Decimal Delegate Directory Double EnumMember EnumMemberAttribute Enum
+    DateTime DateTimeOffset Decimal Delegate Directory Double Enum EnumMember EnumMemberAttribute
     Environment EventArgs EventHandler Exception File FileInfo Flags FlagsAttribute Guid HttpClient
     HttpContent HttpMethod Index Int16 Int32 Int64 InvalidOperationException JsonConverter
-    JsonConverterAttribute JsonDocument JsonElement JsonException JsonSerializer JsonValueKind Lock
-    Math Microsoft Monitor Mutex Nullable Object Obsolete ObsoleteAttribute OperatingSystem Parallel
-    Path Random Range Semaphore Single Stream String System Task TaskStatus Thread ThreadState
-    TimeOnly TimeSpan TimeZone Timeout Timer Tuple Type UInt32 UInt64 Uri ValueTask ValueTuple
-    ValueType Version Void
+    JsonConverterAttribute JsonDocument JsonElement JsonException JsonSerializer JsonValueKind
+    LazyInitializer Lock Math Microsoft Monitor Mutex Nullable Object Obsolete ObsoleteAttribute
+    OperatingSystem Parallel Path Random Range Semaphore Single Stream String System Task TaskStatus
+    Thread ThreadState TimeOnly TimeSpan TimeZone Timeout Timer Tuple Type UInt32 UInt64 Uri
+    ValueTask ValueTuple ValueType Version Void
 """
 _RESERVED = (*_RUNTIME.split(), *_STANDARD.split())
 _OBJECT_MEMBERS = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"
@@ -39,7 +39,7 @@ def member_names(originals: Sequence[str], owner: str, reserved: Iterable[str] =
 
 
 def _claim(scope: Scope, wanted: list[str], originals: Sequence[str], suffix: str) -> list[str]:
-    """A name that changed in case alone comes first, so `_meta` does not take `Meta` from `meta`."""
+    """A name that changed in case alone comes first, so `meta` gets `Meta` before `_meta`."""
     order = sorted(range(len(wanted)), key=lambda i: wanted[i].lower() != originals[i].lower())
     names = {i: scope.claim(wanted[i]) for i in order if scope.is_free(wanted[i])}
     return [names.get(i) or scope.claim(name + suffix) for i, name in enumerate(wanted)]
