@@ -1,10 +1,12 @@
 """The client against the sessions install of VS Code's host. `test_vscode_host.py` runs this."""
 
+from dataclasses import replace
+
 import pytest
 
 import ahp_types as ahp
 from ahp_client import ActionRejectedError
-from tests.client.inside_vscode_core import assert_equal_to_host, strict_client
+from tests.client.inside_vscode_core import strict_client
 from tests.client.programs import EXAMPLES, run_python
 from tests.client.scripts import start_turn
 
@@ -24,6 +26,9 @@ async def test_a_shell_turn(vscode_url, tmp_path):
         assert "42x" in ahp.dumps(turn.response_parts)
         with pytest.raises(ActionRejectedError, match="Unsupported"):
             await chat.dispatch(ahp.ChatWorkingDirectorySetAction(directory=folder + "/other"))
-        await assert_equal_to_host(vscode_url, chat)
+        async with strict_client(vscode_url) as witness:
+            fresh = await witness.subscribe(chat.channel, ahp.ChatState)
+            # This host changes a chat's time without sending an action.
+            assert replace(fresh.state, modified_at=chat.state.modified_at) == chat.state
         assert "\tcopilotcli\tshell" in await run_python(EXAMPLES / "list_sessions.py", vscode_url)
     assert "[complete]" in await run_python(EXAMPLES / "chat_turn.py", vscode_url, "!echo hello")
