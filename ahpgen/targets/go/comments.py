@@ -1,20 +1,24 @@
 """Markdown as a Go doc comment, in the one form that gofmt does not rewrite."""
 
 import re
+from functools import cache
 from textwrap import dedent
 
-_FENCE = re.compile(r"^ *(?:```|~~~)[^`\n]*\n(.*?)(?:^ *(?:```|~~~)[`~ ]*$|\Z)", re.M | re.S)
+_FENCE = re.compile(
+    r"^ *(?:```|~~~)[^`\n]*\n(.*?)(?:^ *(?:```|~~~)[`~ ]*$|\Z)", re.MULTILINE | re.DOTALL
+)
 _MARKER = re.compile(r"(?:(?P<bullet>[-*+•])|[0-9]+[.)]) +(?=\S)")
 _HEADING = re.compile(r"#+ +(?=\S)")
 # gofmt moves link definitions and build constraints, and turns doubled quotes into curly ones.
 _LINK_DEFINITION = re.compile(r"\]:(?= +\w+://)")
-_CONSTRAINT = re.compile(r"^( *)(?=\+build|go:build)", re.M)
+_CONSTRAINT = re.compile(r"^( *)(?=\+build|go:build)", re.MULTILINE)
 _BACKQUOTES = re.compile("``+")
 
 _PROSE, _LIST, _CODE = "prose", "list", "code"
 _Blocks = list[tuple[str, list[str]]]
 
 
+@cache
 def comment(text: str, indent: str = "") -> str:
     """Whole lines, or nothing for an empty text."""
     if not text:
@@ -43,7 +47,9 @@ def _printable(text: str) -> str:
 
 
 def _add_code(blocks: _Blocks, text: str) -> None:
-    code = re.sub(r"\n{3,}", "\n\n", re.sub(r" +$", "", dedent(text), flags=re.M)).strip("\n")
+    code = re.sub(r"\n{3,}", "\n\n", re.sub(r" +$", "", dedent(text), flags=re.MULTILINE)).strip(
+        "\n"
+    )
     if _MARKER.match(code.lstrip()):
         _add_prose(blocks, code)
     elif code:

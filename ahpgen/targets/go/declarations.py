@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 from ahpgen import ir
 from ahpgen.diagnostics import Diagnostic, InputError
@@ -54,6 +55,7 @@ class Declarations:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._protocol = names.protocol
+        self._is_endless = cache(self._contains_itself)
         self.types: list[GoType] = []
         self.members: dict[str, list[str]] = {}
         """For each union, the Go type that holds each member."""
@@ -187,7 +189,7 @@ class Declarations:
         go_type = self._type(type_, hint)
         tags.update(_narrowing(type_))
         if required:
-            if isinstance(type_, ir.Ref) and self._contains_itself(type_.name):
+            if isinstance(type_, ir.Ref) and self._is_endless(type_.name):
                 tags["boxed"] = "true"
                 return "*" + go_type
             return go_type

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import groupby
 
 from ahpgen.ir import Json, Scalar
@@ -13,6 +14,7 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "`": "\\x60"}
 _ONE_LINE_HEADER = 99
 
 
+@cache
 def quote(text: str) -> str:
     """A string literal. It holds no backquote, so it can also go inside a raw one."""
     if text.isprintable() and not ('"' in text or "\\" in text or "`" in text):

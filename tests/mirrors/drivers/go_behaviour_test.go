@@ -1,0 +1,91 @@
+// What the corpus cannot reach: values built by hand, and text that json.dumps never writes.
+package behaviour
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func roundTrip[T any](text string) string {
+	var value T
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		return err.Error()
+	}
+	return written(value)
+}
+
+func written(value any) string {
+	data, err := json.Marshal(value)
+	if fault := new(EncodeError); errors.As(err, &fault) {
+		return fault.Error()
+	}
+	return string(data)
+}
+
+func TestResults(t *testing.T) {
+	const notWhole = "$.n: expected a 64-bit integer, got another number"
+	for _, each := range [][2]string{
+		{roundTrip[Left](`{"L":1,"l":"x"}`), `{"l":"x","L":1}`},
+		{roundTrip[Left](` { "l" : 1 , "\u006c" : "\ud800\ud83d\ude00\udc00\/" } `), `{"l":"\ud800😀\udc00/"}`},
+		{roundTrip[Left](`{"x":1e400,"y":0.10}`), `{"x":1e400,"y":0.10}`},
+		{roundTrip[Left]("{\"l\":\"\xff\"}"), "$: expected UTF-8, got other bytes"},
+		{roundTrip[Left](`null`), "$: expected an object, got null"},
+		{roundTrip[Count](`{"n":90071992547409.93e2}`), `{"n":9007199254740993}`},
+		{roundTrip[Count](`{"n":-9223372036854775808}`), `{"n":-9223372036854775808}`},
+		{roundTrip[Count](`{"n":1.00000000000000000001}`), notWhole},
+		{roundTrip[Count](`{"n":1e99999999999}`), notWhole},
+		{roundTrip[Huge](`{"n":18446744073709551616}`), `{"n":18446744073709551616}`},
+		{roundTrip[Session](`{"logins":[{"user":"u"}]}`), "$.logins[0].token: expected a required key, got an object without it"},
+		{written(Session{}), `{"logins":[]}`},
+		{written(Session{Patch: Some[*string](nil)}), `{"logins":[],"patch":null}`},
+		{written(Choice{}), "$: expected a member of Choice, got nil"},
+		{written(Choice{Value: &ChoiceA{Side: "up"}}), `$.side: expected "l" or "r", got "up"`},
+		{written(Left{L: Ptr("\xff")}), "$.l: expected UTF-8, got other bytes"},
+		{written(Left{L: Ptr("x"), ExtraFields: map[string]json.RawMessage{"l": []byte("null")}}), `{"l":"x"}`},
+		{written(Left{ExtraFields: map[string]json.RawMessage{"x": []byte(`1,"y":2`)}}), "$.x: expected JSON, got other text"},
+		{written(Count{ExtraFields: map[string]json.RawMessage{"n": []byte("2")}}), "$.n: expected an undeclared key in ExtraFields, got a declared one"},
+		{written(Span{Item2: Ptr(true)}), "$[1]: expected an item, as a later one is set, got none"},
+	} {
+		if each[0] != each[1] {
+			t.Errorf("got %s, want %s", each[0], each[1])
+		}
+	}
+}
+
+func TestSecretsAreMasked(t *testing.T) {
+	session := Session{Logins: []Login{{User: "name", Token: "hunter2"}}}
+	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%d"} {
+		if text := fmt.Sprintf(verb, session); strings.Contains(text, "hunter2") || !strings.Contains(text, "name") {
+			t.Errorf("%s printed %s", verb, text)
+		}
+	}
+}
+
+func TestDecodingIsAllOrNothing(t *testing.T) {
+	login := Login{User: "before"}
+	err := json.Unmarshal([]byte(`{"user":"after","token":1}`), &login)
+	if fault := new(DecodeError); !errors.As(err, &fault) || fault.Path != "$.token" || login.User != "before" {
+		t.Error(err, login)
+	}
+}
+
+func TestDepth(t *testing.T) {
+	nested := func(depth int) string {
+		return strings.Repeat(`{"next":`, depth) + "{}" + strings.Repeat("}", depth)
+	}
+	// Each level has two members to try, so this ends only if outcomes are shared.
+	if roundTrip[Tree](nested(9000)) != nested(9000) {
+		t.Error("a deep value was not kept")
+	}
+	if Unmarshal([]byte(nested(100000)), new(Tree)) == nil {
+		t.Error("endless nesting was accepted")
+	}
+	cycle := &Session{}
+	cycle.Next = cycle
+	if !strings.HasSuffix(written(cycle), "a deeper or cyclic value") {
+		t.Error("a cycle was not reported")
+	}
+}
