@@ -8,3 +8,23 @@
   always_run: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: ahpgen-version-gate
+  name: the protocol's version allows its changes
+  description: Fails on a wire break since the last release without a version bump, or a new action without @since.
+  entry: ahpgen diff --version-gate
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: ahpgen-changelog
+  name: change fragments are valid
+  description: Fails on a malformed fragment, or if the protocol's version has no heading in the changelog.
+  entry: ahpgen changelog check
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -2,13 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: generate check test test-interop test-mirrors lint
+.PHONY: generate check diff gate test test-interop test-mirrors lint
 
 generate: .venv/.runtime
 	$(BIN)/ahpgen generate
 
 check: .venv/.runtime
 	$(BIN)/ahpgen check $(CHECK_FLAGS)
+
+# Both compare with the last release in types/CHANGELOG.md, unless BASE names a commit.
+diff: .venv/.runtime
+	$(BIN)/ahpgen diff $(BASE:%=git:%) --fail-on never $(DIFF_FLAGS)
+
+gate: .venv/.runtime
+	$(BIN)/ahpgen diff $(BASE:%=git:%) --version-gate $(DIFF_FLAGS)
+	$(BIN)/ahpgen changelog check
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto

@@ -10,3 +10,5 @@ schema:
     commands: "*commands.ts"
     notifications: "*notifications.ts"
     errors: "*errors.ts"
+changelog:
+  file: types/CHANGELOG.md

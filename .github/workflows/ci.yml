@@ -21,6 +21,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          # The version gate reads the sources of the last release.
+          fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
@@ -29,6 +31,9 @@ jobs:
         with:
           node-version: 22
       - run: bash .ci/run
+      - name: Summarise the protocol changes
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: .venv/bin/ahpgen diff git:HEAD^ --format markdown --fail-on never >> "$GITHUB_STEP_SUMMARY"
       # The step above skips this test: its network namespace needs root.
       - name: The client against VS Code's agent host
         run: sudo env "PATH=$PATH" CI=true .venv/bin/pytest -m interop tests/client/test_vscode_host.py

@@ -6,7 +6,9 @@ import typer
 
 from ahpgen import __version__
 from ahpgen.cli import console
+from ahpgen.cli.changelog import changelog
 from ahpgen.cli.check import check
+from ahpgen.cli.diff import diff
 from ahpgen.cli.generate import generate
 from ahpgen.cli.init import init
 from ahpgen.cli.inspect import inspect
@@ -21,8 +23,9 @@ app = typer.Typer(
     epilog="Exit status: 0 clean, 1 a finding such as drift, 2 bad input or usage.",
 )
 
-for command in (generate, check, validate, inspect, init):
+for command in (generate, check, validate, diff, inspect, init):
     app.command()(command)
+app.add_typer(changelog, name="changelog")
 
 
 def _show_version(asked: bool) -> None:

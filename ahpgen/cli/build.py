@@ -10,6 +10,7 @@ from ahpgen.cli import console
 from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.ir import Protocol
+from ahpgen.options import ReadOptions
 from ahpgen.output.plan import targets_in
 from ahpgen.targets import TARGETS, Files, render_target
 
@@ -19,10 +20,13 @@ def read_protocol(config: Config) -> Protocol:
     from ahpgen.pipeline import load_protocol
 
     report = Report()
-    options = replace(config.read, ignore=(*config.read.ignore, *_own_files(config)))
-    protocol = load_protocol(config.sources, options, report)
+    protocol = load_protocol(config.sources, read_options(config), report)
     console.report(report.diagnostics)
     return protocol
+
+
+def read_options(config: Config) -> ReadOptions:
+    return replace(config.read, ignore=(*config.read.ignore, *_own_files(config)))
 
 
 def render_all(config: Config) -> dict[str, Files]:
@@ -45,6 +49,7 @@ def _own_files(config: Config) -> Iterator[str]:
     for source in (each.resolve() for each in config.sources if os.path.isdir(each)):
         if config.file:
             yield from _pattern(config.file.resolve(), source)
+        yield from (f"{found}/*" for found in _pattern(config.fragments.resolve(), source))
         if config.out is None:
             continue
         out = config.out.resolve()

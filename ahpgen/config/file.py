@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ahpgen.config.model import (
+    DEFAULT_CHANGELOG,
+    DEFAULT_FRAGMENTS,
     DEFAULT_OUT,
+    AcceptedBreak,
     Config,
     default_package,
     package_problem,
@@ -17,6 +20,7 @@ from ahpgen.documents import Document, load_document
 from ahpgen.options import ReadOptions
 from ahpgen.sources import display_path, read_source
 from ahpgen.targets import DEFAULT_TARGETS
+from ahpgen.wording import did_you_mean
 
 CONFIG_NAME = "ahpgen.yaml"
 _CONFIG_NAMES = (CONFIG_NAME, "ahpgen.yml")
@@ -43,6 +47,9 @@ def load_config(file: Path) -> Config:
         return Path(os.path.normpath(folder / path.replace("\\", "/")))
 
     sources = tuple(map(locate, _texts(settings["sources"])))
+    notes = settings.get("changelog", {})
+    changelog = locate(notes.get("file", DEFAULT_CHANGELOG))
+    fragments = notes.get("fragments")
     config = Config(
         file=folder / file.name,
         sources=sources,
@@ -61,6 +68,9 @@ def load_config(file: Path) -> Config:
         ),
         templates=locate(settings["templates"]) if "templates" in settings else None,
         settings={target: settings[target] for target in TARGET_SETTINGS if target in settings},
+        accepted=tuple(AcceptedBreak(**one) for one in settings.get("diff", {}).get("accept", [])),
+        changelog=changelog,
+        fragments=locate(fragments) if fragments else changelog.parent / DEFAULT_FRAGMENTS,
     )
     _check_meaning(config, document)
     return config
@@ -96,6 +106,13 @@ def _check_meaning(config: Config, document: Document) -> None:
     if config.templates and not os.path.isdir(config.templates):
         message = f"{display_path(config.templates)} is not a folder"
         report.error(message, document.span(["templates"]), relative)
+    for index, accepted in enumerate(config.accepted):
+        from ahpgen.compat.rules import GATE_RULES, RULES
+
+        if accepted.rule not in (known := RULES | GATE_RULES):
+            hint = did_you_mean(accepted.rule, known) or "`ahpgen diff --rules` lists them."
+            span = document.span(["diff", "accept", index, "rule"])
+            report.error(f"no rule is named `{accepted.rule}`", span, hint)
     if problem := package_problem(config.package):
         message = f"`{config.package}` cannot name a package: {problem}"
         report.error(message, document.span(["package"]), f"Try {usable_package(config.package)}.")

@@ -14,7 +14,18 @@ from ahpgen.options import ReadOptions, TargetOptions
 from ahpgen.targets import DEFAULT_TARGETS
 
 DEFAULT_OUT = "generated"
+DEFAULT_CHANGELOG = "CHANGELOG.md"
+DEFAULT_FRAGMENTS = ".changes"
 _FALLBACK_PACKAGE = "protocol_types"
+
+
+@dataclass(frozen=True)
+class AcceptedBreak:
+    """A finding of `ahpgen diff` that is let pass."""
+
+    rule: str
+    at: str
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +38,9 @@ class Config:
     templates: Path | None = None
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Each target's own section, by target."""
+    accepted: tuple[AcceptedBreak, ...] = ()
+    changelog: Path = Path(DEFAULT_CHANGELOG)
+    fragments: Path = Path(DEFAULT_FRAGMENTS)
     file: Path | None = None
     """The config file, unless the sources were named on the command line."""
 

@@ -17,6 +17,10 @@ def _section(properties: Mapping[str, Schema]) -> Schema:
 
 _TEXT: Schema = {"type": "string", "pattern": r"^[^\x00]+$"}
 _TEXTS: Schema = {"type": ["array", "string"], "items": _TEXT, "pattern": _TEXT["pattern"]}
+_ACCEPTED_BREAK: Schema = {
+    "required": ["rule", "at", "reason"],
+    **_section({"rule": _TEXT, "at": _TEXT, "reason": {"type": "string", "pattern": r"\S"}}),
+}
 
 TARGET_SETTINGS: Mapping[str, Schema] = {
     "python": _section({"formatter": {"enum": ["ruff", "black"]}}),
@@ -61,6 +65,8 @@ CONFIG_SCHEMA: Schema = {
             "drop_refs": _TEXTS,
             "tags": {"type": "object", "additionalProperties": _TEXTS},
             "templates": _TEXT,
+            "diff": _section({"accept": {"type": "array", "items": _ACCEPTED_BREAK}}),
+            "changelog": _section({"file": _TEXT, "fragments": _TEXT}),
             **TARGET_SETTINGS,
         }
     ),

@@ -1,0 +1,212 @@
+"""Compare what a protocol says beside its types: methods, errors, actions and constants."""
+
+from dataclasses import replace
+
+from ahpgen import ir
+from ahpgen.compat import rules
+from ahpgen.compat.findings import Site
+from ahpgen.compat.graph import Flow, Graph
+from ahpgen.compat.members import best_pairs
+from ahpgen.compat.side import spell_value
+from ahpgen.compat.structs import note_deprecation
+from ahpgen.compat.values import Values
+from ahpgen.ir import Peer
+from ahpgen.targets.docs.markdown import code
+
+_LONGEST_VALUE = 60
+
+
+def other(peer: Peer) -> Peer:
+    return Peer.HOST if peer is Peer.CLIENT else Peer.CLIENT
+
+
+def compare_methods(graph: Graph) -> None:
+    for sender in Peer:
+        olds, news = (
+            {name: method for (peer, name), method in side.methods.items() if peer is sender}
+            for side in (graph.old, graph.new)
+        )
+        lost = [method for name, method in olds.items() if name not in news]
+        found = [method for name, method in news.items() if name not in olds]
+        renamed = list(best_pairs(lost, found, lambda a, b: _has_same_payloads(graph, a, b)))
+        for old, new in [(olds[name], news[name]) for name in news if name in olds] + renamed:
+            _compare_method(graph, sender, old, new)
+        for method in (each for each in found if all(each is not pair[1] for pair in renamed)):
+            site = Site(method.name, method.span)
+            message = f"{site} is a new {_kind(method)} from the {sender}."
+            graph.note(graph.entry(site, Flow(sender)), rules.METHOD_ADDED, site, message)
+        for method in (each for each in lost if all(each is not pair[0] for pair in renamed)):
+            site = Site(method.name, method.span, old=True)
+            message = f"The {sender}'s {_kind(method)} {site} was removed."
+            graph.note(graph.entry(site, Flow(sender)), rules.METHOD_REMOVED, site, message)
+            graph.dropped += filter(None, (method.params, method.result))
+
+
+def _kind(method: ir.Method) -> str:
+    return "notification" if method.result is None else "request"
+
+
+def _has_same_payloads(graph: Graph, old: ir.Method, new: ir.Method) -> bool:
+    pairs = [(old.params, new.params), (old.result, new.result)]
+    return any(isinstance(before, ir.Ref) for before, _ in pairs) and all(
+        graph.shapes.same(before, after) or graph.counterparts(before, after)
+        if before and after
+        else before is after
+        for before, after in pairs
+    )
+
+
+def _compare_method(graph: Graph, sender: Peer, old: ir.Method, new: ir.Method) -> None:
+    site = Site(new.name, new.span)
+    call = graph.entry(site, Flow(sender, asks=sender is Peer.CLIENT or old.result is not None))
+    note_deprecation(graph, call, old.doc, new.doc, site)
+    if old.name != new.name:
+        message = f"The {_kind(new)} {code(old.name)} is now called {site}."
+        graph.note(call, rules.METHOD_RENAMED, site, message)
+    if old.result and new.result:
+        answer = graph.entry(site, Flow(other(sender)))
+        Values(graph, answer).compare(old.result, new.result, site.at("result"))
+    elif old.result or new.result:
+        message = f"{site} was a {_kind(old)} and is now a {_kind(new)}."
+        graph.note(call, rules.METHOD_KIND_CHANGED, site, message)
+        graph.dropped += filter(None, [old.result])
+
+    site = site.at("params")
+    if old.params and new.params:
+        Values(graph, call).compare(old.params, new.params, site)
+        if old.params_required != new.params_required:
+            rule = rules.FIELD_MADE_REQUIRED if new.params_required else rules.FIELD_MADE_OPTIONAL
+            graph.note(call, rule, site, f"{site} is now {_presence(new)}.")
+    elif new.params:
+        rule = rules.REQUIRED_FIELD_ADDED if new.params_required else rules.OPTIONAL_FIELD_ADDED
+        graph.note(call, rule, site, f"{site} is new, and {_presence(new)}.")
+    elif old.params:
+        rule = rules.REQUIRED_FIELD_REMOVED if old.params_required else rules.OPTIONAL_FIELD_REMOVED
+        graph.note(call, rule, site, f"{site} was {_presence(old)}, and was removed.")
+        graph.dropped.append(old.params)
+
+
+def _presence(method: ir.Method) -> str:
+    return "required" if method.params_required else "optional"
+
+
+def compare_errors(graph: Graph) -> None:
+    """Whoever answers a request may send any error."""
+    methods = graph.old.methods.items()
+    senders = {other(sender) for (sender, _), each in methods if each.result} or set(Peer)
+    olds, news = list(graph.old.protocol.error_codes), list(graph.new.protocol.error_codes)
+
+    def site_of(error: ir.ErrorCode, old: bool = False) -> Site:
+        span = (graph.old if old else graph.new).types[error.enum].span
+        return Site(error.enum, span, (error.name,), old)
+
+    def score(old: ir.ErrorCode, new: ir.ErrorCode) -> int:
+        return 2 * (old.name == new.name) + (old.code == new.code)
+
+    for old, new in list(best_pairs(olds, news, score)):
+        olds.remove(old)
+        news.remove(new)
+        site = site_of(new)
+        pair = graph.entry(site, *map(Flow, senders))
+        if old.code != new.code:
+            message = f"{site} changed from {old.code} to {new.code}."
+            graph.note(pair, rules.ERROR_CODE_CHANGED, site, message)
+        elif old.name != new.name:
+            message = f"The error {new.code}, {code(old.name)}, is now called {site}."
+            graph.note(pair, rules.ERROR_CODE_RENAMED, site, message)
+        if old.data and new.data:
+            Values(graph, pair).compare(old.data, new.data, site.at("data"))
+        elif new.data:
+            message = f"{site} now carries {code(graph.new.spell(new.data))}."
+            graph.note(pair, rules.ERROR_DATA_ADDED, site, message)
+        elif old.data:
+            graph.note(pair, rules.ERROR_DATA_REMOVED, site, f"{site} no longer carries data.")
+            graph.dropped.append(old.data)
+    for error in news:
+        site = site_of(error)
+        enum = graph.old.types.get(graph.predecessors.get(error.enum, ""))
+        is_closed = isinstance(enum, ir.IntegerEnum) and not enum.open
+        rule = rules.CLOSED_ENUM_VALUE_ADDED if is_closed else rules.ERROR_CODE_ADDED
+        message = f"{site} is the new error {error.code}."
+        graph.note(graph.entry(site, *map(Flow, senders)), rule, site, message)
+    for error in olds:
+        site = site_of(error, old=True)
+        message = f"The error {error.code}, {site}, was removed."
+        graph.note(graph.entry(site, *map(Flow, senders)), rules.ERROR_CODE_REMOVED, site, message)
+        graph.dropped += filter(None, [error.data])
+
+
+def compare_actions(graph: Graph) -> None:
+    """Actions come and go as members of their union. Here, who may send one."""
+    olds = {action.tag: action for action in graph.old.protocol.actions}
+    for new in graph.new.protocol.actions:
+        old = olds.get(new.tag)
+        if old and new.structs and old.client_dispatchable != new.client_dispatchable:
+            site = graph.new.sites[new.structs[0]]
+            rule, verb = (
+                (rules.ACTION_MADE_DISPATCHABLE, "now")
+                if new.client_dispatchable
+                else (rules.ACTION_MADE_HOST_ONLY, "no longer")
+            )
+            message = f"Clients may {verb} dispatch {code(new.tag)}."
+            graph.note(graph.entry(site, Flow(Peer.CLIENT)), rule, site, message)
+
+
+def compare_constants(graph: Graph) -> None:
+    olds, news = (
+        {
+            each.name: each
+            for each in side.protocol.constants
+            if each is not version_constant(side.protocol)
+        }
+        for side in (graph.old, graph.new)
+    )
+    lost = [each for name, each in olds.items() if name not in news]
+    found = [each for name, each in news.items() if name not in olds]
+
+    def note(rule: rules.Rule, constant: ir.Constant, words: str) -> None:
+        site = replace(Site(constant.name, constant.span), old=rule is rules.CONSTANT_REMOVED)
+        graph.note(graph.entry(site), rule, site, f"The constant {site} {words}.")
+
+    for old, new in list(best_pairs(lost, found, lambda a, b: _same(a.value, b.value))):
+        lost.remove(old)
+        found.remove(new)
+        note(rules.CONSTANT_RENAMED, new, f"used to be called {code(old.name)}")
+    for old, new in ((olds[name], news[name]) for name in news if name in olds):
+        if not _same(old.value, new.value):
+            if _extends(new.value, old.value):
+                note(rules.CONSTANT_EXTENDED, new, "has new entries")
+            else:
+                note(rules.CONSTANT_CHANGED, new, f"changed from {_shown(old)} to {_shown(new)}")
+    for constant in found:
+        note(rules.CONSTANT_ADDED, constant, "is new")
+    for constant in lost:
+        note(rules.CONSTANT_REMOVED, constant, "was removed")
+
+
+def version_constant(protocol: ir.Protocol) -> ir.Constant | None:
+    named = (each for each in protocol.constants if each.name.endswith("PROTOCOL_VERSION"))
+    holders = [each for each in named if protocol.version and each.value == protocol.version]
+    return min(holders, key=lambda each: len(each.name), default=None)
+
+
+def _same(one: ir.Json, two: ir.Json) -> bool:
+    if isinstance(one, dict) and isinstance(two, dict):
+        return one.keys() == two.keys() and _extends(one, two)
+    if isinstance(one, list) and isinstance(two, list):
+        return len(one) == len(two) and all(map(_same, one, two))
+    return one == two and isinstance(one, bool) == isinstance(two, bool)
+
+
+def _extends(new: ir.Json, old: ir.Json) -> bool:
+    if isinstance(new, dict) and isinstance(old, dict):
+        return all(key in new and _same(new[key], value) for key, value in old.items())
+    if isinstance(new, list) and isinstance(old, list):
+        rest = iter(new)
+        return all(any(_same(item, each) for each in rest) for item in old)
+    return False
+
+
+def _shown(constant: ir.Constant) -> str:
+    text = spell_value(constant.value)
+    return code(text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}...")

@@ -1,0 +1,100 @@
+"""Compare strings, numbers and booleans where at least one side lists its values."""
+
+from collections.abc import Sequence
+
+from ahpgen import ir
+from ahpgen.compat import rules
+from ahpgen.compat.findings import Site
+from ahpgen.compat.graph import Echo, Graph, Pair
+from ahpgen.compat.reading import Domain
+from ahpgen.compat.side import spell_value
+from ahpgen.ir import Literal, Type
+from ahpgen.targets.docs.markdown import code
+
+
+def compare_values(
+    graph: Graph, pair: Pair, olds: Sequence[Type], news: Sequence[Type], site: Site
+) -> bool:
+    """Report value by value. `False` means that the types differ in a way that has no values."""
+    before, after = Domain.of(graph.old, olds), Domain.of(graph.new, news)
+    old_enum, new_enum = graph.old.enum(olds[0]), graph.new.enum(news[0])
+    if before.sends != after.sends:
+        return False
+    if before.sends and not (isinstance(old_enum, ir.Bitset) and isinstance(new_enum, ir.Bitset)):
+        return (old_enum is None) == (new_enum is None)
+
+    both_enums = not any(isinstance(each, Literal) for each in (olds[0], news[0]))
+    is_same_enum = is_whole = False
+    moved: dict[Literal, Literal] = {}
+    if old_enum and new_enum and graph.successors.get(old_enum.name) == new_enum.name:
+        is_same_enum = True
+        is_whole = (pair.old, pair.new) == (ir.Ref(old_enum.name), ir.Ref(new_enum.name))
+        if is_whole and any(each.enum == old_enum.name for each in graph.old.protocol.error_codes):
+            _compare_openness(graph, pair, before, after, site)
+            return True  # Error codes are compared across all of their enums.
+        moved = _compare_members(graph, pair if is_whole else None, old_enum, new_enum)
+        # A part of an enum changes with it, and that is the enum's own finding.
+        follows = moved.keys() & set(before.values) or (both_enums and before.reads != after.reads)
+        if follows and not is_whole:
+            graph.link(pair, old_enum.name, new_enum.name, site)
+
+    kept = [moved.get(value, value) for value in before.values]
+    removed = [value for value in before.values if moved.get(value, value) not in after.values]
+    added = [value for value in after.values if value not in kept]
+    if not any(isinstance(each, ir.Ref | ir.EnumSubset) for each in (*olds, *news)):
+        return not (added or removed)
+
+    noun = "flag" if before.sends else "value"
+    for value in added:
+        rule = rules.ENUM_VALUE_ADDED if before.takes(value) else rules.CLOSED_ENUM_VALUE_ADDED
+        fate = "" if before.takes(value) else ", which old readers refuse"
+        message = f"{site} has the new {noun} {_label(new_enum, value)}{fate}."
+        graph.note(pair, rule, site, message, _echo("added", new_enum, value))
+    for value in removed:
+        message = f"{site} no longer has the {noun} {_label(old_enum, value)}."
+        graph.note(pair, rules.ENUM_VALUE_REMOVED, site, message, _echo("removed", old_enum, value))
+    if (is_whole or not is_same_enum) if both_enums else not (added or removed):
+        _compare_openness(graph, pair, before, after, site)
+    return True
+
+
+def _compare_openness(graph: Graph, pair: Pair, before: Domain, after: Domain, site: Site) -> None:
+    if before.reads > after.reads:
+        graph.note(pair, rules.ENUM_CLOSED, site, f"{site} now refuses unknown values.")
+    elif before.reads < after.reads:
+        graph.note(pair, rules.ENUM_OPENED, site, f"{site} now keeps unknown values.")
+
+
+def _compare_members(
+    graph: Graph, pair: Pair | None, old: ir.Enum, new: ir.Enum
+) -> dict[Literal, Literal]:
+    """The new value of each member whose value changed. Findings are noted only with a `pair`."""
+    values = {member.name: member.value for member in new.members}
+    old_names = {member.name for member in old.members}
+    moved = {}
+    for member in old.members:
+        site = Site(new.name, new.span, (member.name,))
+        value = values.get(member.name)
+        if value is not None and value != member.value:
+            moved[Literal(member.value)] = Literal(value)
+            was, now = (code(spell_value(each)) for each in (member.value, value))
+            if pair:
+                message = f"{site} changed from {was} to {now}."
+                graph.note(pair, rules.ENUM_VALUE_CHANGED, site, message)
+        elif value is None and pair:
+            names = [each.name for each in new.members if each.value == member.value]
+            if names := sorted(names, key=old_names.__contains__):
+                message = f"{site} is now called {code(names[0])}."
+                graph.note(pair, rules.ENUM_MEMBER_RENAMED, site, message)
+    return moved
+
+
+def _label(enum: ir.Enum | None, literal: Literal) -> str:
+    shown = code(spell_value(literal.value))
+    is_numbered = enum is not None and not enum.synthetic and not isinstance(enum, ir.StringEnum)
+    names = [m.name for m in enum.members if m.value == literal.value] if enum else []
+    return f"{code(names[0])} ({shown})" if is_numbered and names else shown
+
+
+def _echo(verb: str, enum: ir.Enum | None, literal: Literal) -> Echo:
+    return Echo(verb, values=frozenset({(enum.name if enum else "", literal.value)}))

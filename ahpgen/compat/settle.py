@@ -1,0 +1,170 @@
+"""From changes to findings: follow the flows, say each change once, and name whom it breaks."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+
+from ahpgen import ir
+from ahpgen.compat import rules
+from ahpgen.compat.facts import other
+from ahpgen.compat.findings import Finding, Site
+from ahpgen.compat.graph import EVERY_FLOW, Change, Flow, Graph
+from ahpgen.compat.rules import Hurts, Impact
+from ahpgen.ir import Peer
+from ahpgen.targets.docs.markdown import code
+
+
+@dataclass
+class _Group:
+    """One change, as every pair that holds it saw it. The first is the innermost."""
+
+    changes: list[Change]
+
+    @property
+    def known(self) -> list[Change]:
+        """A base or a sub-union travels only inside other types, so those speak for it."""
+        return [change for change in self.changes if change.pair.flows] or self.changes
+
+
+def settle(graph: Graph) -> list[Finding]:
+    _spread_flows(graph)
+    groups = _group(graph, graph.changes)
+    findings = [(group.changes[0], _finding(graph, group)) for group in groups]
+    tags = {
+        (change.echo.values, finding)
+        for change, finding in findings
+        if change.echo and change.echo.members
+    }
+    kept = (finding for change, finding in findings if not _is_tag(graph, change, finding, tags))
+    return sorted(kept, key=_order)
+
+
+def _spread_flows(graph: Graph) -> None:
+    waiting = list(graph.entries)
+    while waiting:
+        pair = waiting.pop()
+        for child, from_client in pair.children.items():
+            flows = {flow for flow in pair.flows if from_client or flow.sender is Peer.HOST}
+            if not from_client:
+                flows = {Flow(flow.sender) for flow in flows}
+            if not flows <= child.flows:
+                child.flows |= flows
+                waiting.append(child)
+
+
+def _group(graph: Graph, changes: Iterable[Change]) -> list[_Group]:
+    groups: dict[Hashable, list[_Group]] = {}
+    for change in sorted(changes, key=lambda each: len(each.echo.members) if each.echo else 0):
+        echo = change.echo
+        if _restates_a_fact(graph, change):
+            continue
+        key: Hashable = (change.rule, change.site, change.message)
+        is_action = _comes_or_goes(graph, change)
+        if echo and echo.members:
+            key = (
+                (change.rule.section, echo.action.tag)
+                if echo.action and is_action
+                else echo.subject
+            )
+        rivals = groups.setdefault(key, [])
+        inner = (
+            group
+            for group in rivals
+            if is_action or not echo or _is_inside(group.changes[0], change)
+        )
+        if found := next(inner, None):
+            found.changes.append(change)
+        else:
+            rivals.append(_Group([change]))
+    return [group for rivals in groups.values() for group in rivals]
+
+
+def _is_inside(inner: Change, outer: Change) -> bool:
+    assert inner.echo and outer.echo
+    return inner.site == outer.site or inner.echo.members < outer.echo.members
+
+
+def _comes_or_goes(graph: Graph, change: Change) -> bool:
+    """Whether the change is to the set of actions, and not only to one union of them."""
+    action = change.echo and change.echo.action
+    elsewhere = graph.old if change.rule.section == "added" else graph.new
+    return bool(action and all(each.tag != action.tag for each in elsewhere.protocol.actions))
+
+
+def _restates_a_fact(graph: Graph, change: Change) -> bool:
+    """Types that only list methods, errors or some of the actions change along with them."""
+    echo = change.echo
+    side = graph.new if change.rule.section == "added" else graph.old
+    holder = change.pair.new if side is graph.new else change.pair.old
+    if not echo or not isinstance(holder, ir.Ref) or holder.name in side.carried:
+        return False
+    if echo.action:
+        is_view = all(isinstance(x, ir.Ref) and x.name in side.actions for x in echo.members)
+        return is_view and bool(side.methods) and not _comes_or_goes(graph, change)
+    facts: list[set[ir.Scalar]] = [
+        {*(name for _, name in each.methods), *(error.code for error in each.protocol.error_codes)}
+        for each in (graph.old, graph.new)
+    ]
+    return any(value in facts[0] ^ facts[1] for _, value in echo.values)
+
+
+def _finding(graph: Graph, group: _Group) -> Finding:
+    first = group.changes[0]
+    worst = min(group.known, key=lambda change: change.rule.impact.rank)
+    shown = first if first.rule is worst.rule else worst
+    rule, site, message = shown.rule, shown.site, shown.message
+    flows = {flow for each in group.known if each.rule is rule for flow in each.pair.flows}
+    flows = flows or set(EVERY_FLOW)
+    if action := first.echo and first.echo.action:
+        flows = {f for f in flows if action.client_dispatchable or f.sender is Peer.HOST}
+        flows = flows or {Flow(Peer.HOST)}
+        if _comes_or_goes(graph, first):
+            rule, site, message = _as_action(graph, action, rule)
+    if rule is rules.OPTIONAL_FIELD_REMOVED and any(flow.asks for flow in flows):
+        rule, flows = rules.REQUEST_FIELD_REMOVED, {flow for flow in flows if flow.asks}
+    senders = {flow.sender for flow in flows}
+    breaks = {
+        Hurts.NOBODY: set(),
+        Hurts.SENDERS: senders,
+        Hurts.READERS: set(map(other, senders)),
+        Hurts.BOTH: set(Peer),
+    }[rule.hurts]
+    return Finding(rule, site, message, frozenset(breaks))
+
+
+def _as_action(graph: Graph, action: ir.Action, rule: rules.Rule) -> tuple[rules.Rule, Site, str]:
+    tag = code(action.tag)
+    if rule.section != "added":
+        site = replace(graph.old.sites[action.structs[0]], old=True)
+        return rules.ACTION_REMOVED, site, f"The action {tag} was removed."
+    site = graph.new.sites[action.structs[0]]
+    senders = "clients may dispatch" if action.client_dispatchable else "only the host sends"
+    message = f"{tag} is a new action, which {senders}"
+    if rule.impact is Impact.WIRE:
+        return rule, site, f"{message} and old readers refuse."
+    return rules.ACTION_ADDED, site, f"{message}."
+
+
+def _is_tag(
+    graph: Graph,
+    change: Change,
+    finding: Finding,
+    tags: set[tuple[frozenset[tuple[str, ir.Scalar]], Finding]],
+) -> bool:
+    """Whether an enum's value came or went as the tag of a member, whose finding says it all."""
+    echo = change.echo
+    if not echo or echo.members:
+        return False
+    side = graph.new if finding.rule.section == "added" else graph.old
+    [(enum, _)] = echo.values
+    return any(
+        echo.values <= values
+        and member.rule.section == finding.rule.section
+        and (finding.breaks <= member.breaks or enum not in side.used_whole)
+        for values, member in tags
+    )
+
+
+def _order(finding: Finding) -> tuple[int, bool, str, int, int, str]:
+    site, span = finding.site, finding.site.span
+    place = (site.old, span.source.path, span.line, span.column)
+    return (finding.rule.impact.rank, *place, finding.message)

@@ -1,0 +1,124 @@
+"""Compare two objects, field by field."""
+
+from difflib import SequenceMatcher
+
+from ahpgen import ir
+from ahpgen.compat import rules
+from ahpgen.compat.findings import Site
+from ahpgen.compat.graph import Graph, Pair
+from ahpgen.compat.members import best_pairs
+from ahpgen.compat.shapes import ALIKE
+from ahpgen.compat.side import PAYLOAD_KEYS, Side
+from ahpgen.compat.values import Values
+from ahpgen.ir import Field, Presence, Primitive
+from ahpgen.targets.docs.markdown import code
+
+
+class Structs:
+    def __init__(self, graph: Graph, pair: Pair, old: ir.Struct, new: ir.Struct) -> None:
+        self._graph, self._pair, self._old, self._new = graph, pair, old, new
+        self._values = Values(graph, pair)
+
+    def compare(self) -> None:
+        olds = {field.name: field for field in self._old.fields}
+        news = {field.name: field for field in self._new.fields}
+        lost = [field for field in self._old.fields if field.name not in news]
+        found = [field for field in self._new.fields if field.name not in olds]
+        for name, field in news.items():
+            if name in olds:
+                self._kept(olds[name], field, self._site(olds[name], field))
+        for old, new in list(best_pairs(lost, found, self._rename_score)):
+            lost.remove(old)
+            found.remove(new)
+            site = self._site(old, new)
+            message = f"{site} used to have the key {code(old.name)}."
+            self._note(rules.FIELD_RENAMED, site, message)
+            self._kept(old, new, site)
+        for field in found:
+            self._added(field)
+        for field in lost:
+            self._removed(field)
+        self._values.compare(self._old.extra, self._new.extra, self._pair.site.at("[*]"))
+
+    def _note(self, rule: rules.Rule, site: Site, message: str) -> None:
+        self._graph.note(self._pair, rule, site, message)
+
+    def _kept(self, old: Field, new: Field, site: Site) -> None:
+        if old.required and not new.required:
+            self._note(rules.FIELD_MADE_OPTIONAL, site, f"{site} is now optional.")
+        elif new.required and not old.required:
+            self._note(rules.FIELD_MADE_REQUIRED, site, f"{site} is now required.")
+        elif old.presence is not new.presence and not self._shares_type(old, new):
+            now = "differs from" if new.presence is Presence.THREE_STATE else "is the same as"
+            self._note(rules.NULL_MEANING_CHANGED, site, f"In {site}, null now {now} absence.")
+        note_deprecation(self._graph, self._pair, old.doc, new.doc, site)
+        restates_a_method = new.name in PAYLOAD_KEYS and self._graph.new.is_envelope(self._pair.new)
+        if new.name not in self._pair.matched_keys and not restates_a_method:
+            nulls = old.required and new.required
+            self._values.compare(old.type, new.type, site, (old.bounds, new.bounds), nulls=nulls)
+
+    def _shares_type(self, old: Field, new: Field) -> bool:
+        return self._graph.counterparts(old.type, new.type) is not None
+
+    def _added(self, field: Field) -> None:
+        site = self._site(None, field)
+        if field.required:
+            self._note(rules.REQUIRED_FIELD_ADDED, site, f"{site} is a new required field.")
+        else:
+            self._note(rules.OPTIONAL_FIELD_ADDED, site, f"{site} is a new optional field.")
+        if not self._graph.old_reader.reads(self._old.extra, field.type):
+            message = f"{site} has values that the old index signature refuses."
+            self._note(rules.TYPE_WIDENED, site, message)
+
+    def _removed(self, field: Field) -> None:
+        site = self._site(field, None)
+        rule = rules.REQUIRED_FIELD_REMOVED if field.required else rules.OPTIONAL_FIELD_REMOVED
+        presence = "required" if field.required else "optional"
+        self._note(rule, site, f"The {presence} field {site} was removed.")
+        self._graph.dropped.append(field.type)
+        if not self._graph.new_reader.reads(self._new.extra, field.type):
+            message = f"{site} had values that the new index signature refuses."
+            self._note(rules.TYPE_NARROWED, site, message)
+
+    def _rename_score(self, old: Field, new: Field) -> float:
+        """A renamed key keeps its type, and its comment, its place or most of its name."""
+        same_type = self._graph.shapes.same(old.type, new.type) or self._shares_type(old, new)
+        if old.required != new.required or not same_type or old.type is Primitive.NEVER:
+            return 0
+        if old.doc.text and old.doc.text == new.doc.text:
+            return 2
+        ratio = SequenceMatcher(None, old.name.casefold(), new.name.casefold()).ratio()
+        in_place = self._old.fields.index(old) == self._new.fields.index(new)
+        undescribed = not (old.doc.text and new.doc.text)
+        return 1 + ratio if ratio >= ALIKE or (in_place and undescribed) else 0
+
+    def _site(self, old: Field | None, new: Field | None) -> Site:
+        """An inherited field's change belongs to the base, if it was the base that changed."""
+        graph, home = self._graph, self._pair.site
+        field = new or old
+        assert field is not None
+        if self._pair.anchor:
+            return home.at(field.name)
+        old_base = graph.old.owner(self._old, old) if old else self._old
+        new_base = graph.new.owner(self._new, new) if new else self._new
+        if new is None:
+            heir = graph.successors.get(old_base.name)
+            if heir and old_base is not self._old and not _has(graph.new, heir, field.name):
+                home = graph.new.sites[heir]
+            return home.at(field.name)
+        is_inherited = new_base is not self._new and (
+            old_base is not self._old
+            if old
+            else not _has(graph.old, graph.predecessors.get(new_base.name), field.name)
+        )
+        return (graph.new.sites[new_base.name] if is_inherited else home).at(new.name, new.span)
+
+
+def _has(side: Side, name: str | None, key: str) -> bool:
+    struct = side.struct(ir.Ref(name)) if name else None
+    return bool(struct and struct.find(key))
+
+
+def note_deprecation(graph: Graph, pair: Pair, old: ir.Doc, new: ir.Doc, site: Site) -> None:
+    if new.has("deprecated") and not old.has("deprecated"):
+        graph.note(pair, rules.DEPRECATED, site, f"{site} is deprecated.")

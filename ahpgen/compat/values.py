@@ -1,0 +1,238 @@
+"""Compare what two types allow in one place, one JSON type at a time."""
+
+from collections.abc import Sequence
+
+from ahpgen import ir
+from ahpgen.compat import rules
+from ahpgen.compat.bounds import Bounded, shifts
+from ahpgen.compat.findings import Site
+from ahpgen.compat.graph import Echo, Graph, Pair
+from ahpgen.compat.members import Matching, Stray
+from ahpgen.compat.scalars import compare_values
+from ahpgen.compat.side import Side, spell_value
+from ahpgen.ir import Kind, Primitive, Type
+from ahpgen.targets.docs.markdown import code
+
+_BOTH_UNBOUNDED = (ir.NO_BOUNDS, ir.NO_BOUNDS)
+
+
+class Values:
+    """Compares within one pair. A declaration that it meets becomes a pair of its own."""
+
+    def __init__(self, graph: Graph, pair: Pair) -> None:
+        self._graph, self._pair = graph, pair
+        self._old, self._new = graph.old, graph.new
+        self._entered: set[tuple[Type, Type]] = set()
+
+    def compare(
+        self,
+        old: Type,
+        new: Type,
+        site: Site,
+        bounds: tuple[ir.Bounds, ir.Bounds] = _BOTH_UNBOUNDED,
+        *,
+        nulls: bool = True,
+    ) -> None:
+        """Without `nulls`, the place is an optional field, which takes null whatever its type."""
+        shared = self._graph.counterparts(old, new)
+        self._bounds(old, new, site, bounds)
+        if shared:
+            self._graph.link(self._pair, *shared, site)
+        else:
+            self._alternatives(old, new, site, nulls)
+
+    def compare_declarations(self) -> None:
+        """Compare the pair itself, when it is not two structs."""
+        old, new = self._pair.old, self._pair.new
+        before, after = next(self._old.chain(old)), next(self._new.chain(new))
+        if isinstance(before, ir.Alias) and isinstance(after, ir.Alias):
+            self.compare(before.type, after.type, self._pair.site, (before.bounds, after.bounds))
+        else:
+            self._alternatives(old, new, self._pair.site, nulls=True)
+
+    def _note(self, rule: rules.Rule, site: Site, message: str, echo: Echo | None = None) -> None:
+        self._graph.note(self._pair, rule, site, message, echo)
+
+    def _bounds(self, old: Type, new: Type, site: Site, own: tuple[ir.Bounds, ir.Bounds]) -> None:
+        found = list(shifts(Bounded(self._old, old, own[0]), Bounded(self._new, new, own[1])))
+        for before, after in self._shared_parts(old, new) if found else ():
+            inner = set(
+                shifts(Bounded(self._old, ir.Ref(before)), Bounded(self._new, ir.Ref(after)))
+            )
+            found = [shift for shift in found if shift not in inner]
+        for shift in found:
+            rule = rules.BOUND_TIGHTENED if shift.tighter else rules.BOUND_LOOSENED
+            message = f"The {shift.label} of {site} changed from {shift.before} to {shift.after}."
+            self._note(rule, site, message)
+
+    def _shared_parts(self, old: Type, new: Type) -> list[tuple[str, str]]:
+        """The successors that both types list, but for structs, which tags match first."""
+        olds, news = (
+            [part for part in _nested(side, type_) if not side.struct(part)]
+            for side, type_ in ((self._old, old), (self._new, new))
+        )
+        if (old, new) == (self._pair.old, self._pair.new):
+            olds, news = olds[1:], news[1:]
+        pairs = (self._graph.counterparts(before, after) for before in olds for after in news)
+        return list(dict.fromkeys(filter(None, pairs)))
+
+    def _alternatives(self, old: Type, new: Type, site: Site, nulls: bool) -> None:
+        if (old, new) in self._entered:
+            return
+        self._entered.add((old, new))
+        olds, news = list(self._old.atoms(old)), list(self._new.atoms(new))
+        shared = self._shared_parts(old, new)
+        for before, after in shared:
+            self._graph.link(self._pair, before, after, site)
+            olds = [atom for atom in olds if atom not in self._old.atoms(ir.Ref(before))]
+            news = [atom for atom in news if atom not in self._new.atoms(ir.Ref(after))]
+
+        if Primitive.ANY in olds or Primitive.ANY in news:
+            if olds != news:
+                self._as_a_whole(old, new, site)
+        else:
+            kinds = [
+                {kind for atom in atoms for kind in side.protocol.kinds(atom)} - {Kind.NULL}
+                for side, atoms in ((self._old, olds), (self._new, news))
+            ]
+            if not shared and kinds[0] != kinds[1] and not kinds[0] & kinds[1]:
+                self._as_a_whole(old, new, site)
+            else:
+                if nulls:
+                    self._null(old, new, olds, news, site)
+                for kind in (each for each in Kind if each in kinds[0] | kinds[1]):
+                    mine, theirs = self._old.of_kind(olds, kind), self._new.of_kind(news, kind)
+                    self._kind(old, new, mine, theirs, kind, site)
+        self._entered.remove((old, new))
+
+    def _null(self, old: Type, new: Type, olds: list[Type], news: list[Type], site: Site) -> None:
+        if Primitive.NULL in news and Kind.NULL not in self._old.protocol.kinds(old):
+            self._note(rules.NULL_ALLOWED, site, f"{site} can now be null.")
+        elif Primitive.NULL in olds and Kind.NULL not in self._new.protocol.kinds(new):
+            self._note(rules.NULL_REFUSED, site, f"{site} can no longer be null.")
+
+    def _kind(
+        self, old: Type, new: Type, olds: list[Type], news: list[Type], kind: Kind, site: Site
+    ) -> None:
+        if not olds or not news:
+            strays = Matching({}, [(x, ()) for x in olds], [(x, ()) for x in news])
+            self._strays(old, new, strays, site)
+        elif kind not in (Kind.ARRAY, Kind.OBJECT):
+            if not compare_values(self._graph, self._pair, olds, news, site):
+                single = len(olds) == len(news) == 1
+                self._as_a_whole(*((olds[0], news[0]) if single else (old, new)), site)
+        else:
+            matching = self._graph.matcher.match(old, new, olds, news)
+            if not matching.pairs and not (self._old.switch(old) and self._new.switch(new)):
+                self._as_a_whole(old, new, site)
+                return
+            for (before, after), keys in matching.pairs.items():
+                self._member(before, after, site, keys)
+            self._strays(old, new, matching, site)
+            if kind is Kind.OBJECT:
+                self._openness(old, new, news, site)
+
+    def _member(self, old: Type, new: Type, site: Site, keys: frozenset[str]) -> None:
+        match old, new:
+            case ir.Ref(before), ir.Ref(after):
+                actions = filter(
+                    None, [self._old.actions.get(before), self._new.actions.get(after)]
+                )
+                sent = all(action.client_dispatchable for action in actions)
+                self._graph.link(self._pair, before, after, site, keys, from_client=sent)
+                named = before in self._old.declared and after in self._new.declared
+                swapped = named and self._graph.successors.get(before) != after
+                if swapped and not self._pair.anchor and self._graph.shapes.same(old, new):
+                    self._as_a_whole(old, new, site)
+            case (ir.ArrayOf(one), ir.ArrayOf(two)) | (ir.MapOf(one), ir.MapOf(two)):
+                self.compare(one, two, site.at("[]" if isinstance(old, ir.ArrayOf) else "[*]"))
+            case ir.TupleOf(), ir.TupleOf() if _layout(old) == _layout(new):
+                for index, items in enumerate(zip(old.items, new.items, strict=True)):
+                    self.compare(*items, site.at(f"[{index}]"))
+                if old.rest and new.rest:
+                    self.compare(old.rest, new.rest, site.at("[]"))
+            case _:
+                self._as_a_whole(old, new, site)
+
+    def _as_a_whole(self, old: Type, new: Type, site: Site) -> None:
+        """One finding for two types whose parts do not line up."""
+        wider = not self._graph.old_reader.reads(old, new)
+        narrower = not self._graph.new_reader.reads(new, old)
+        rule, verb = {
+            (True, True): (rules.TYPE_CHANGED, "changed"),
+            (True, False): (rules.TYPE_WIDENED, "widened"),
+            (False, True): (rules.TYPE_NARROWED, "narrowed"),
+            (False, False): (rules.TYPE_RESTATED, "changed in code only,"),
+        }[wider, narrower]
+        # A declaration's own name would say nothing of how it changed.
+        named = (old, new) != (self._pair.old, self._pair.new)
+        before, after = (
+            code(self._old.spell(old, named=named)),
+            code(self._new.spell(new, named=named)),
+        )
+        self._note(rule, site, f"{site} {verb} from {before} to {after}.")
+        self._graph.dropped.append(old)
+
+    def _strays(self, old: Type, new: Type, matching: Matching, site: Site) -> None:
+        for stray in (each for each in matching.added if not self._new.is_envelope(each[0])):
+            is_kept = self._graph.old_reader.reads_member(old, *stray)
+            rule = rules.UNION_MEMBER_ADDED if is_kept else rules.CLOSED_UNION_MEMBER_ADDED
+            fate = "" if is_kept else ", which old readers refuse"
+            message = f"{site} has the new member {_label(self._new, stray)}{fate}."
+            self._note(rule, site, message, _echo("added", self._new, new, stray))
+        for stray in (each for each in matching.removed if not self._old.is_envelope(each[0])):
+            message = f"{site} no longer has the member {_label(self._old, stray)}."
+            # Without a tag of its own, a member that another can decode has lost only its name.
+            is_kept = not stray[1] and self._graph.new_reader.reads_member(new, *stray)
+            rule = rules.TYPE_RESTATED if is_kept else rules.UNION_MEMBER_REMOVED
+            self._note(rule, site, message, _echo("removed", self._old, old, stray))
+            self._graph.dropped.append(stray[0])
+
+    def _openness(self, old: Type, new: Type, members: Sequence[Type], site: Site) -> None:
+        before, after = self._old.switch(old), self._new.switch(new)
+        if not before or not after or bool(before.unknown_kinds) == bool(after.unknown_kinds):
+            return
+        if before.otherwise or after.otherwise:
+            return  # A member that takes any tag came or went, and that is the finding.
+        enums = [self._old.enum(before.cases[0][0]), self._new.enum(after.cases[0][0])]
+        names = [each.name if each else "" for each in enums]
+        flipped = len({getattr(each, "open", True) for each in enums}) > 1
+        if flipped and self._graph.successors.get(names[0]) == names[1]:
+            self._graph.link(self._pair, names[0], names[1], site)  # It follows its tag's enum.
+            return
+        rule, verb = (
+            (rules.UNION_OPENED, "keeps")
+            if after.unknown_kinds
+            else (rules.UNION_CLOSED, "refuses")
+        )
+        self._note(rule, site, f"{site} now {verb} unknown tags.", Echo(rule, frozenset(members)))
+
+
+def _nested(side: Side, type_: Type) -> list[Type]:
+    return [type_, *(each for part in side.parts(type_) for each in _nested(side, part))]
+
+
+def _layout(items: ir.TupleOf) -> tuple[int, int, bool]:
+    return len(items.items), items.required, items.rest is None
+
+
+def _label(side: Side, stray: Stray) -> str:
+    member, tags = stray
+    shown = code(side.spell(member))
+    if tags and shown.startswith("`{") and all(len(side.tags(member, key)) == 1 for key, _ in tags):
+        return shown
+    listed = ", ".join(f"{key}: {spell_value(tag.value)}" for key, tag in tags)
+    return f"{shown} ({code(listed)})" if tags else shown
+
+
+def _echo(verb: str, side: Side, union: Type, stray: Stray) -> Echo:
+    member, tags = stray
+    struct = side.struct(member)
+    values = {
+        (enum.name if (enum := side.enum(atom)) else "", tag.value)
+        for key, tag in tags
+        if struct and (field := struct.find(key))
+        for atom in side.atoms(field.type)
+    }
+    action = side.actions.get(struct.name) if struct else None
+    return Echo((verb, stray), frozenset(side.atoms(union)), frozenset(values), action)
