@@ -33,6 +33,14 @@ TARGET_SETTINGS: Mapping[str, Schema] = {
             },
         }
     ),
+    "typescript": _section(
+        {
+            "package": {
+                "type": "string",
+                "pattern": r"^(@[a-z0-9][a-z0-9_.-]*/)?[a-z0-9][a-z0-9_.-]*\Z",
+            }
+        }
+    ),
     "go": _section(
         {"module": {"type": "string", "pattern": r"^(?!/)((^|/)[A-Za-z0-9][A-Za-z0-9_.~-]*)+\Z"}}
     ),
