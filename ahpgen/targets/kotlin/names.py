@@ -1,22 +1,25 @@
 """The Kotlin name of everything in a protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from ahpgen import ir
 from ahpgen.naming import Scope, camel_case, constant_case, pascal_case
 from ahpgen.targets.doc_text import comment_text
-from ahpgen.targets.kotlin.syntax import identifier, kdoc, suffixed
+from ahpgen.targets.kotlin.syntax import identifier, kdoc
 from ahpgen.targets.layout import UNKNOWN_VARIANT
 
 TABLES_FILE = "Tables"
+EXTRAS = "extraFields"
+NULLS = "nullFields"
 
 # What generated files name without a package, and what no Kotlin file should have hidden from it.
 _RESERVED = """
     Any Array Boolean Byte Char Deprecated Double Enum Float Int List Long Map Nothing Number Pair
-    Set Short String Suppress Triple Unit Companion Serializer Serializable Json JsonElement
-    JsonNull JsonObject DecodeException EnumSerializer Fields JsonKind JsonNumber Never ObjectWriter
-    Omittable Read RoutedSerializer StructSerializer WireCommand WireMethod WireNotification
-    WireSerializer WireValue Case
+    Set Short String Suppress Triple Unit Companion Serializer Serializable Json JsonArray
+    JsonElement JsonNull JsonObject JsonPrimitive Case DecodeException EnumSerializer Fields
+    JsonKind JsonNumber Never ObjectWriter Omittable Read RoutedSerializer StructSerializer
+    WireCommand WireMethod WireNotification WireSerializer WireValue
 """.split()  # noqa: SIM905
 _TABLES = ("ERROR_CODES", "ERROR_DATA", "CLIENT_DISPATCHABLE", "INTRODUCED_IN")
 
@@ -35,31 +38,44 @@ class Names:
 
         def class_name(name: str) -> str:
             name = pascal_case(name)
-            return identifier(f"{name}Type" if name in reserved else name)
+            return _bare(f"{name}Type" if name in reserved else name)
 
         originals = [*protocol.types, *(each.name for each in protocol.method_maps)]
-        claimed = _claim(classes, originals, map(class_name, originals))
+        claimed = _claim(classes, originals, class_name)
         self.types = dict(zip(protocol.types, claimed, strict=False))
         self.method_maps = claimed[len(self.types) :]
         self.top_level = frozenset({*reserved, *(name.strip("`") for name in claimed)})
 
         values = Scope(self.top_level)
         originals = [each.name for each in protocol.constants]
-        self.constants = _claim(values, originals, map(_constant_name, originals))
+        self.constants = _claim(values, originals, _constant_name)
         aliases = [name for name, each in protocol.types.items() if isinstance(each, ir.Alias)]
-        wanted = (suffixed(self.types[name], "Serializer") for name in aliases)
-        self.serializers = dict(zip(aliases, _claim(values, aliases, wanted), strict=True))
+        serializers = _claim(values, aliases, lambda a: self.types[a].strip("`") + "Serializer")
+        self.serializers = dict(zip(aliases, serializers, strict=True))
+        self._fields: dict[str, dict[str, str]] = {}
         self._members: dict[str, list[str]] = {}
 
     def members(self, enum: ir.Enum) -> list[str]:
         if enum.name not in self._members:
             originals = [each.name for each in enum.members]
             scope = Scope([self.types[enum.name].strip("`")])
-            self._members[enum.name] = _claim(scope, originals, map(_constant_name, originals))
+            self._members[enum.name] = _claim(scope, originals, _constant_name)
         return self._members[enum.name]
 
+    def fields(self, struct: ir.Struct) -> dict[str, str]:
+        """The property of each key."""
+        if struct.name not in self._fields:
+            # A property would hide an enum of the same name from a tag's getter.
+            enums = [each.fixed.enum for each in struct.fields if each.fixed and each.fixed.enum]
+            reserved = [EXTRAS, NULLS, *(self.types[name].strip("`") for name in enums)]
+            keys = [each.name for each in struct.fields]
+            self._fields[struct.name] = dict(
+                zip(keys, self.properties(keys, reserved), strict=True)
+            )
+        return self._fields[struct.name]
+
     def properties(self, originals: Sequence[str], reserved: Iterable[str]) -> list[str]:
-        return _claim(Scope(reserved), originals, (identifier(camel_case(o)) for o in originals))
+        return _claim(Scope(reserved), originals, _property_name)
 
     def nested(self, scope: Scope, name: str) -> str:
         """A name for a nested class that hides no class at the top level."""
@@ -73,11 +89,19 @@ class Names:
         return kdoc(comment_text(doc, lambda name: self.types.get(name, name).strip("`")), indent)
 
 
+def _bare(name: str) -> str:
+    """An identifier without its backticks, so that a suffix can land inside them."""
+    return identifier(name).strip("`")
+
+
 def _constant_name(name: str) -> str:
-    return identifier(constant_case(name))
+    return _bare(constant_case(name))
 
 
-def _claim(scope: Scope, originals: Sequence[str], wanted: Iterable[str]) -> list[str]:
-    """Distinct identifiers. Backticks come off first, so that a suffix lands inside them."""
-    bare = dict(zip(originals, (name.strip("`") for name in wanted), strict=True))
-    return [identifier(name) for name in scope.claim_all(originals, bare.__getitem__)]
+@cache
+def _property_name(name: str) -> str:
+    return _bare(camel_case(name))
+
+
+def _claim(scope: Scope, originals: Sequence[str], convert: Callable[[str], str]) -> list[str]:
+    return [identifier(name) for name in scope.claim_all(originals, convert)]

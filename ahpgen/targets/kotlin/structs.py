@@ -7,13 +7,12 @@ from ahpgen import ir
 from ahpgen.ir import Presence, Primitive
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.expressions import Expressions
+from ahpgen.targets.kotlin.names import EXTRAS, NULLS
 from ahpgen.targets.kotlin.syntax import literal, string
 
 # A JVM method takes 255 slots. A `Long` fills two, and `copy` adds ten of its own.
 _MAX_SLOTS = 240
 _FIELDS_PER_PART = 100
-_EXTRAS = "extraFields"
-_NULLS = "nullFields"
 
 
 @dataclass(slots=True)
@@ -33,7 +32,7 @@ class Struct(DataClass):
     supertypes: str = ""
     getters: list[str] = field(default_factory=list)
     checks: list[str] = field(default_factory=list)
-    kept: str = _EXTRAS
+    kept: str = EXTRAS
     parts: list[DataClass] = field(default_factory=list)
 
 
@@ -49,14 +48,6 @@ class _Property:
     write: str
 
 
-def property_names(struct: ir.Struct, spelling: Expressions) -> dict[str, str]:
-    # A property would hide an enum of the same name from a tag's getter.
-    enums = [each.fixed.enum for each in struct.fields if each.fixed and each.fixed.enum]
-    reserved = [_EXTRAS, _NULLS, *(spelling.names.types[name].strip("`") for name in enums)]
-    keys = [each.name for each in struct.fields]
-    return dict(zip(keys, spelling.names.properties(keys, reserved), strict=True))
-
-
 def struct_view(
     struct: ir.Struct, supertypes: str, overrides: Collection[str], spelling: Expressions
 ) -> Struct:
@@ -68,7 +59,7 @@ def struct_view(
         doc=names.doc(struct.doc),
         supertypes=supertypes,
     )
-    named = property_names(struct, spelling)
+    named = names.fields(struct)
     properties = []
     for each in struct.fields:
         name, key = named[each.name], string(each.name)
@@ -81,7 +72,7 @@ def struct_view(
         else:
             properties.append(_property(each, name, modifiers, spelling))
 
-    if sum(2 if _is_wide(each, spelling) else 1 for each in properties) <= _MAX_SLOTS:
+    if len(properties) + sum(_is_long(each.source, spelling) for each in properties) <= _MAX_SLOTS:
         _fill(view, properties)
     else:
         _split(view, properties, Scope(named.values()), spelling)
@@ -89,9 +80,8 @@ def struct_view(
     return view
 
 
-def _is_wide(each: _Property, spelling: Expressions) -> bool:
-    resolved = spelling.protocol.resolve(each.source.type)
-    return each.source.required and spelling.spell(resolved).type == "Long"
+def _is_long(source: ir.Field, spelling: Expressions) -> bool:
+    return source.required and spelling.spell(spelling.protocol.resolve(source.type)).type == "Long"
 
 
 def _property(source: ir.Field, name: str, modifiers: str, spelling: Expressions) -> _Property:
@@ -118,7 +108,7 @@ def _fill(view: DataClass, properties: Sequence[_Property]) -> None:
     if any(each.source.sensitive for each in properties):
         shown = [_shown(each.name, each.source.sensitive) for each in properties]
         if isinstance(view, Struct):
-            shown.append(_shown(_EXTRAS, is_secret=False))
+            shown.append(_shown(EXTRAS, is_secret=False))
         view.text = f'"{view.name.strip("`")}({", ".join(shown)})"'
 
 
@@ -146,10 +136,10 @@ def _split(view: Struct, properties: list[_Property], scope: Scope, spelling: Ex
 def _add_extras(view: Struct, struct: ir.Struct, spelling: Expressions) -> None:
     type_, reader = spelling.spell(struct.extra)
     is_typed = struct.extra is not Primitive.ANY
-    view.parameters.append(f"val {_EXTRAS}: Map<String, {type_}> = emptyMap()")
+    view.parameters.append(f"val {EXTRAS}: Map<String, {type_}> = emptyMap()")
     view.reads.append(f"extras({reader if is_typed else ''})")
     # A typed map has no room for the nulls that came in optional fields.
     if is_typed and any(each.presence is Presence.OPTIONAL for each in struct.fields):
-        view.parameters.append(f"val {_NULLS}: Set<String> = emptySet()")
+        view.parameters.append(f"val {NULLS}: Set<String> = emptySet()")
         view.reads.append("nulls()")
-        view.kept += f", {_NULLS}"
+        view.kept += f", {NULLS}"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from ahpgen import ir
 
@@ -23,6 +24,7 @@ _LINE_WIDTH = 80
 LONG_RANGE = range(-(2**63), 2**63)
 
 
+@cache
 def identifier(name: str) -> str:
     """A name as code spells it: in backticks if it is a keyword or has a combining mark."""
     if name[0].isdigit() or not name[0].isidentifier():
@@ -31,10 +33,7 @@ def identifier(name: str) -> str:
     return name if is_plain and name not in _KEYWORDS else f"`{name}`"
 
 
-def suffixed(name: str, suffix: str) -> str:
-    return identifier(name.strip("`") + suffix)
-
-
+@cache
 def string(text: str) -> str:
     return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
 
@@ -76,6 +75,8 @@ def call(function: str, arguments: Sequence[str]) -> str:
 
 def list_of(items: Sequence[str], item_type: str) -> str:
     """A list of any length. A JVM method holds 64 KB of code, and each lambda is its own method."""
+    if not items:
+        return f"emptyList<{item_type}>()"
     if len(items) <= _ITEMS_PER_METHOD:
         return call("listOf", items)
     starts = range(0, len(items), _ITEMS_PER_METHOD)

@@ -68,9 +68,7 @@ def table_views(spelling: Expressions) -> Iterator[tuple[str, object]]:
         since = {string(each.tag): string(each.since) for each in actions if each.since}
         about_since = "The protocol version that added each action, where the source says."
         tables += [
-            _lazy(
-                "CLIENT_DISPATCHABLE", "Set<String>", f"buildSet {{ addAll({tags}) }}", about_tags
-            ),
+            _lazy("CLIENT_DISPATCHABLE", "Set<String>", f"{tags}.toSet()", about_tags),
             _map("INTRODUCED_IN", "String, String", since, about_since),
         ]
     yield from (("property", table) for table in tables)
@@ -78,7 +76,7 @@ def table_views(spelling: Expressions) -> Iterator[tuple[str, object]]:
 
 def _map(name: str, types: str, entries: dict[str, str], doc: str) -> Property:
     pairs = list_of([f"{key} to {value}" for key, value in entries.items()], f"Pair<{types}>")
-    return _lazy(name, f"Map<{types}>", f"{pairs}.toMap()" if entries else "emptyMap()", kdoc(doc))
+    return _lazy(name, f"Map<{types}>", f"{pairs}.toMap()", kdoc(doc))
 
 
 def _methods(name: str, table: ir.MethodMap, spelling: Expressions) -> Methods:
@@ -99,5 +97,4 @@ def _methods(name: str, table: ir.MethodMap, spelling: Expressions) -> Methods:
             Property(label, f"{kind}<{', '.join(types)}>", value, names.doc(method.doc, 4))
         )
     doc = names.doc(table.doc) or kdoc(f"The methods that the {table.sender} sends.")
-    entries = list_of(labels, "WireMethod<*>") if labels else "emptyList<WireMethod<*>>()"
-    return Methods(name, doc, methods, entries)
+    return Methods(name, doc, methods, list_of(labels, "WireMethod<*>"))

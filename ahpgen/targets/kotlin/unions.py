@@ -7,7 +7,6 @@ from ahpgen import ir
 from ahpgen.ir import Kind, Primitive, Type
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.expressions import Expressions
-from ahpgen.targets.kotlin.structs import property_names
 from ahpgen.targets.kotlin.syntax import call, kdoc, list_of, literal, string
 from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
 
@@ -107,7 +106,7 @@ class Hierarchy:
         holds_any_tag = isinstance(enum, ir.StringEnum) and (enum.open or not switch.unknown_kinds)
         if not holds_any_tag and spelled != "String":
             return None
-        return _Tag(switch.key, property_names(struct, self._spelling)[switch.key], spelled)
+        return _Tag(switch.key, self._names.fields(struct)[switch.key], spelled)
 
     def view(self, union: ir.Union) -> Union:
         owner = self._names.types[union.name]
