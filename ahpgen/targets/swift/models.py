@@ -104,11 +104,12 @@ class Models:
         labels = member_names([f.name for f in struct.fields], ["extraFields", "customMirror"])
         fields = [self._field(struct, *pair) for pair in zip(struct.fields, labels, strict=True)]
         stored = [each for each in fields if each.parameter]
+        tags = [each for each in fields if not each.parameter]
         is_typed = struct.extra is not Primitive.ANY
         return StructView(
             name=names.types[struct.name],
             doc=names.doc(struct.doc),
-            fields=fields,
+            fields=tags + stored,
             stored=stored,
             parameters=listed([each.parameter for each in stored if each.parameter]),
             has_secrets=any(each.sensitive for each in stored),
