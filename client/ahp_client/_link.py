@@ -70,7 +70,7 @@ class Link:
                     self.end(error)
                     return
                 log.info("%s; reconnecting in %.2f s", error, delay)
-            await asyncio.sleep(delay or 0)
+                await asyncio.sleep(delay)
 
     def end(self, error: Exception | None) -> None:
         if not self.error:

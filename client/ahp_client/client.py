@@ -209,8 +209,9 @@ class AhpClient(CommandSender, Closing):
         if isinstance(method, str):
             method = COMMAND_MAP.get(method) or untyped(method)
         limit = self._channels.timeout if timeout is ... else timeout
+        deadline = asyncio.timeout(limit)
         try:
-            async with asyncio.timeout(limit) as deadline:
+            async with deadline:
                 while True:
                     peer = await self._peer()
                     try:

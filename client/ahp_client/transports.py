@@ -5,9 +5,10 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from ssl import SSLCertVerificationError, SSLContext
 from typing import TYPE_CHECKING, Final, Protocol, TypeAlias
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from ahp_client.errors import TransportError
 
@@ -31,6 +32,7 @@ class Transport(Protocol):
 
     async def receive(self) -> str | bytes:
         """Wait for one frame, or raise `TransportError`."""
+        raise NotImplementedError
 
     async def aclose(self) -> None:
         """End the stream. This may be called more than once."""
@@ -96,13 +98,7 @@ class WebSocket:
         max_frame_size: int = MAX_FRAME_SIZE,
         keepalive: float | None = 20,
     ) -> None:
-        try:
-            parts = urlsplit(url)
-            is_valid = parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0
-        except ValueError:
-            is_valid = False
-        if not is_valid or parts.fragment:
-            raise ValueError("expected a URL of the form ws://HOST:PORT/ or wss://HOST:PORT/")
+        parts = _split_url(url)
         if ssl and parts.scheme == "ws":
             raise ValueError("`ssl` needs a wss:// URL")
         self._url = url
@@ -146,6 +142,14 @@ class WebSocket:
         else:
             return WebSocketTransport(socket)
         raise TransportError(f"cannot connect to {self._origin}: {reason}", permanent=permanent)
+
+
+def _split_url(url: str) -> SplitResult:
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("ws", "wss") and parts.hostname and parts.port != 0 and "#" not in url:
+            return parts
+    raise ValueError("expected a URL of the form ws://HOST:PORT/ or wss://HOST:PORT/")
 
 
 class WebSocketTransport:
