@@ -12,7 +12,8 @@ from tests.client.scripts import start_turn
 
 
 async def test_a_shell_turn(vscode_url, tmp_path):
-    uri, folder = "ahp-session:/6f1c2f4e-0000-4000-8000-000000000001", tmp_path.as_uri()
+    # This host lists a session's scheme as its provider. The example uses `ahp-session:`.
+    uri, folder = "copilotcli:/6f1c2f4e-0000-4000-8000-000000000001", tmp_path.as_uri()
     async with strict_client(vscode_url) as client:
         await client.create_session(
             channel=uri, provider="copilotcli", working_directories=[folder]
