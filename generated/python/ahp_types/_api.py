@@ -49,7 +49,7 @@ def loads(type_: Any, text: str | bytes | bytearray, /) -> Any:
         try:
             data, end = _scan(text)
         except json.JSONDecodeError:
-            end = -1
+            data, end = None, -1
         if end != len(text):
             # There is space around the value, a byte order mark or an error to word.
             data = _PARSER.decode(text.removeprefix("\ufeff"))
