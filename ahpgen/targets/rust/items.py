@@ -185,7 +185,8 @@ class Items:
         return Item(name, f"pub struct {name}", derives, parts, "object", in_order)
 
     def _union(self, name: str, union: ir.Union) -> Item:
-        parts, rules, literals, picks = [], [], [], {}
+        parts, rules, literals = [], [], []
+        picks: dict[ir.Type, str] = {}
         for member, variant in zip(union.members, naming.union_variants(union), strict=True):
             if isinstance(member, ir.Literal) and not member.enum and is_spellable(member.value):
                 parts.append(_INDENT + variant)

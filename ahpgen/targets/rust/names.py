@@ -1,6 +1,7 @@
 """The Rust name of every module, type, constant, field and variant."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from ahpgen import ir
 from ahpgen.naming import Scope, constant_case, snake_case, words
@@ -49,9 +50,11 @@ class Names:
             return self.types[found.name]
         owner, _, part = target.rpartition(".")
         if found := self.protocol.find(owner):
-            convert = _field_name if isinstance(found, ir.Struct) else camel_name
-            convert = constant_name if isinstance(found, ir.Bitset) else convert
-            return f"{self.types[found.name]}::{convert(part)}"
+            if isinstance(found, ir.Struct):
+                part = field_names([part])[0]
+            else:
+                part = constant_name(part) if isinstance(found, ir.Bitset) else camel_name(part)
+            return f"{self.types[found.name]}::{part}"
         return target
 
 
@@ -66,6 +69,7 @@ def _starting_in_upper_case(name: str, prefix: str) -> str:
     return name if name[0].isupper() else prefix + name
 
 
+@cache
 def camel_name(text: str, prefix: str = "Value") -> str:
     """`toolURI` gives `ToolUri`: Rust treats an acronym as one word."""
     return _starting_in_upper_case("".join(map(str.capitalize, words(text))), prefix)
@@ -80,13 +84,16 @@ def constant_name(text: str) -> str:
     return _starting_in_upper_case(constant_case(text), "VALUE_")
 
 
+@cache
 def _field_name(key: str) -> str:
     name = snake_case(key)
     return name if name.isidentifier() and not name[0].isupper() else "field_" + name
 
 
 def field_names(keys: Sequence[str]) -> list[str]:
-    names = Scope(_RESERVED_FIELDS).claim_all(keys, _field_name)
+    names = list(map(_field_name, keys))
+    if len({*names, *_RESERVED_FIELDS}) < len(names) + len(_RESERVED_FIELDS):
+        names = Scope(_RESERVED_FIELDS).claim_all(keys, _field_name)
     return ["r#" + name if name in _RAW_FIELDS else name for name in names]
 
 

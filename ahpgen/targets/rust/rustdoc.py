@@ -22,6 +22,8 @@ def doc_comment(text: str, indent: str = "") -> str:
     """Lines of `///`, each with its line end."""
     if not text:
         return ""
+    if text[0].isalpha() and text.isprintable() and not _NEEDS_CARE.search(text):
+        return f"{indent}/// {text}\n"
     return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in _safe_lines(text))
 
 
