@@ -12,6 +12,7 @@ class Codec(NamedTuple):
     name: str
     type: str
     value: str
+    """With the space or line break that follows the `=`."""
 
 
 def codec_view(each: ir.Declaration, names: Names) -> Codec:
@@ -20,7 +21,7 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
     type_ = f"$.Codec<$t.{name}>"
 
     def room(call: str) -> int:
-        return WIDTH - len(f"export const {name}: {type_} = {call}({label}, () => ({{  }}));")
+        return WIDTH - len(f"  {call}({label}, () => ({{  }}));")
 
     match each:
         case ir.Struct():
@@ -42,7 +43,9 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
             others = ", $.string" if isinstance(each, ir.StringEnum) else ", $.integer"
             listed = bracketed("[", values, "]", room("$.enumeration"))
             value = f"$.enumeration({label}, {listed}{others * each.open})"
-    return Codec(name, type_, value)
+    if len(f"export const {name}: {type_} = {value};".partition("\n")[0]) <= WIDTH:
+        return Codec(name, type_, f" {value}")
+    return Codec(name, type_, f"\n{value}".replace("\n", "\n  "))
 
 
 def _field(field: ir.Field, names: Names) -> str:

@@ -11,6 +11,10 @@ from ahpgen.targets.typescript.expressions import Spelling
 from ahpgen.targets.typescript.syntax import alternatives, jsdoc, key, literal, type_key
 
 _INDENT = "  "
+_INHERITED_KEYS = (
+    *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
+    *("toLocaleString", "toString", "valueOf"),
+)
 _UNKNOWN_TAGS = {Kind.STRING: "UnknownString", Kind.NUMBER: "UnknownNumber"}
 
 
@@ -106,6 +110,9 @@ def _interface_members(
         if not field.required and field.type is not Primitive.ANY:
             is_optional = field.presence is Presence.OPTIONAL
             types.append(spelling.marker("Absent") if is_optional else "undefined")
+            if field.name in _INHERITED_KEYS:
+                # What reading it gives when it is absent. Without this, it could not be left out.
+                types.append(f"{{}}[{literal(field.name)}]")
         notes = _number_tags(field.type) + ["sensitive"] * field.sensitive
         doc = spelling.doc(field.doc, *notes, indent=_INDENT)
         members.append((doc, type_key(field.name) + "?" * (not field.required), " | ".join(types)))

@@ -51,6 +51,8 @@ class Spelling:
         if not isinstance(enum, ir.StringEnum | ir.IntegerEnum) or not enum.open:
             return []
         is_text = isinstance(enum, ir.StringEnum)
+        if not enum.members:
+            return ["string" if is_text else "number"]
         return [self.marker("UnknownString" if is_text else "UnknownNumber")]
 
     def type(self, type_: Type) -> str:

@@ -57,7 +57,7 @@ class Names:
             if not isinstance(each, ir.Enum)
         }
         return [
-            sharers.pop((each.module, each.name), None)
+            sharers.pop((each.module, each.name), "")
             or scope.claim(name := identifier(each.name), name + "_", separator="_")
             for each in self.protocol.constants
         ]
