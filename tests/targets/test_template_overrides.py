@@ -1,0 +1,108 @@
+"""A project's own templates, and the examples in docs/new-target.md."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+from ahpgen.cli import main
+from ahpgen.options import TargetOptions
+from ahpgen.pipeline import load_protocol
+from ahpgen.targets import TARGETS
+from ahpgen.targets.templating import HEADER
+from tests.support import REPO
+
+PAGE = (REPO / "docs" / "new-target.md").read_text(encoding="utf-8")
+MANIFEST = "codegen/typescript/package.json.j2"
+
+
+def examples(language):
+    return re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def generated():
+    files = (path for path in Path("generated").rglob("*") if path.is_file())
+    return {path.as_posix(): path.read_text(encoding="utf-8") for path in files}
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("AHPGEN_TRACEBACK", "1")
+    write("ahpgen.yaml", examples("yaml")[0])
+    write("types/point.ts", "export interface Point { x: number; label?: string }")
+    Path("codegen").mkdir()
+
+
+def test_an_override_changes_its_own_file_alone():
+    assert main(["generate"]) == 0
+    before = generated()
+    write(MANIFEST, examples("jinja")[0])
+    assert main(["check"]) == 1
+    assert main(["generate"]) == 0
+    assert main(["check"]) == 0
+    ((name, text),) = generated().items() - before.items()
+    assert name == "generated/typescript/package.json"
+    assert (json.loads(text)["name"], json.loads(text)["private"]) == ("demo", True)
+
+
+def test_an_override_is_found_from_a_subfolder_and_can_include_another(monkeypatch, tmp_path):
+    write(MANIFEST, '{% include "parts/name.j2" %}')
+    write("codegen/typescript/parts/name.j2", '{"name": "{{ package }}"}\n')
+    monkeypatch.chdir("types")
+    assert main(["generate"]) == 0
+    assert (tmp_path / "generated/typescript/package.json").read_text() == '{"name": "demo"}\n'
+
+
+@pytest.mark.parametrize("target", [name for name in TARGETS if name != "schema"])
+def test_every_target_reads_overrides(target, capsys):
+    built_in = REPO / "templates" / target
+    for path in built_in.rglob("*.j2"):
+        write(Path("codegen", target, path.relative_to(built_in)), "\n{{ missing }}")
+    write("ahpgen.yaml", examples("yaml")[0].replace("typescript", target))
+    assert main(["generate"]) == 2
+    assert re.match(rf"codegen/{target}/\S+:2:1: error: .*'missing'", capsys.readouterr().err)
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause"),
+    [
+        ("{% if %}", "Expected an expression"),
+        ("{{ name | shout }}", "No filter named 'shout'"),
+        ("{{ 1 // 0 }}", "by zero"),
+        ('{% include "gone.j2" %}', "gone.j2"),
+    ],
+)
+def test_a_broken_override_is_located_and_nothing_is_written(broken, cause, capsys):
+    assert main(["generate"]) == 0
+    before = generated()
+    write("types/more.ts", "export type More = string")
+    write(MANIFEST, f"{{\n{broken}\n}}\n")
+    assert main(["generate"]) == 2
+    message, line, _ = capsys.readouterr().err.splitlines()[:3]
+    assert message.startswith(f"{MANIFEST}:2:1: error: the template failed: ")
+    assert cause in message
+    assert line.strip() == broken
+    assert generated() == before
+
+
+def test_the_manual_shows_the_real_error(capsys):
+    write(MANIFEST, examples("jinja")[0].replace("{{ version }}", "{{ verison }}"))
+    assert main(["generate"]) == 2
+    assert f"$ ahpgen generate\n{capsys.readouterr().err}" == examples("console")[0]
+
+
+def test_the_manuals_target_works(tmp_path):
+    write("outline.py", examples("python")[0])
+    module = runpy.run_path("outline.py")
+    write("codegen/outline/outline.j2", examples("jinja")[1])
+    options = TargetOptions(package="demo", templates=tmp_path / "codegen")
+    files = module["render"](load_protocol([tmp_path / "types"]), options)
+    assert files == {"outline.txt": f"# {HEADER}\nPoint: x, label?\n"}
