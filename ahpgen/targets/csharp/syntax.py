@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from functools import cache
 
 from ahpgen.ir import Scalar
 from ahpgen.naming import pascal_case
@@ -27,6 +28,7 @@ def literal(value: Scalar) -> str:
     return f"{value}L" if isinstance(value, int) and value in LONG else f"{value!r}d"
 
 
+@cache
 def identifier(text: str) -> str:
     """A name in PascalCase, which no keyword is."""
     name = pascal_case(text)
@@ -35,6 +37,7 @@ def identifier(text: str) -> str:
     return name if name[0].isalpha() else f"_{name}"
 
 
+@cache
 def member_identifier(text: str) -> str:
     """As `identifier`, but `MAX_SIZE` gives `MaxSize`."""
     return identifier(text.lower() if text.isupper() else text)
@@ -45,6 +48,7 @@ def _fits_identifier(char: str) -> bool:
     return ord(char) <= 0xFFFF and unicodedata.category(char) in _IDENTIFIER_CATEGORIES
 
 
+@cache
 def doc_comment(markdown: str, indent: str = "") -> str:
     """Whole lines: the first paragraph as the summary, and the others as remarks."""
     text = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", _LINE_END.sub("\n", markdown))
