@@ -13,7 +13,7 @@ from ahpgen.targets.docs.markdown import code
 
 def compare(old: ir.Protocol, new: ir.Protocol) -> list[Finding]:
     """Every change from `old` to `new`, the worst first."""
-    graph = Graph(old, new)
+    graph = Graph(facts.with_actions(old, new), facts.with_actions(new, old))
     facts.compare_methods(graph)
     facts.compare_errors(graph)
     facts.compare_actions(graph)

@@ -11,6 +11,7 @@ from ahpgen.compat.side import spell_value
 from ahpgen.compat.structs import note_deprecation
 from ahpgen.compat.values import Values
 from ahpgen.ir import Peer
+from ahpgen.passes.facts import actions
 from ahpgen.targets.docs.markdown import code
 
 _LONGEST_VALUE = 60
@@ -130,10 +131,34 @@ def compare_errors(graph: Graph) -> None:
         message = f"{site} is the new error {error.code}."
         graph.note(graph.entry(site, *map(Flow, senders)), rule, site, message)
     for error in olds:
-        site = site_of(error, old=True)
+        heir = graph.successors.get(error.enum)
+        site = site_of(replace(error, enum=heir)) if heir else site_of(error, old=True)
         message = f"The error {error.code}, {site}, was removed."
         graph.note(graph.entry(site, *map(Flow, senders)), rules.ERROR_CODE_REMOVED, site, message)
         graph.dropped += filter(None, [error.data])
+
+
+def with_actions(protocol: ir.Protocol, like: ir.Protocol) -> ir.Protocol:
+    """A union stays the union of actions on a side where none of them is dispatchable."""
+    if protocol.actions or not like.actions:
+        return protocol
+    tags = {action.tag for action in like.actions}
+
+    def overlap(union: ir.Union) -> int:
+        route = dict(union.routes).get(ir.Kind.OBJECT)
+        return (
+            sum(tag.value in tags for tag, _ in route.cases) if isinstance(route, ir.Switch) else 0
+        )
+
+    unions = (each for each in protocol.types.values() if isinstance(each, ir.Union))
+    union = max(
+        unions, key=lambda each: (each.name == like.action_union, overlap(each)), default=None
+    )
+    if union is None or not overlap(union):
+        return protocol
+    tagged = replace(union, doc=ir.Doc(tags=(("actions", ""),)))
+    name, found = actions({**protocol.types, union.name: tagged}, protocol.constants)
+    return replace(protocol, action_union=name, actions=found)
 
 
 def compare_actions(graph: Graph) -> None:
@@ -165,7 +190,7 @@ def compare_constants(graph: Graph) -> None:
     found = [each for name, each in news.items() if name not in olds]
 
     def note(rule: rules.Rule, constant: ir.Constant, words: str) -> None:
-        site = replace(Site(constant.name, constant.span), old=rule is rules.CONSTANT_REMOVED)
+        site = Site(constant.name, constant.span, old=rule is rules.CONSTANT_REMOVED)
         graph.note(graph.entry(site), rule, site, f"The constant {site} {words}.")
 
     for old, new in list(best_pairs(lost, found, lambda a, b: _same(a.value, b.value))):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.compat import rules
-from ahpgen.compat.facts import version_constant
+from ahpgen.compat.facts import version_constant, with_actions
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.targets.docs.markdown import code
 from ahpgen.wording import count
@@ -42,6 +42,7 @@ def check_version(
     old: ir.Protocol, new: ir.Protocol, findings: Sequence[Finding]
 ) -> Iterator[Finding]:
     breaks = [f for f in findings if f.rule.impact is rules.Impact.WIRE and f.accepted is None]
+    old, new = with_actions(old, new), with_actions(new, old)
     known = {action.tag for action in old.actions}
     actions = [each for each in new.actions if each.tag not in known and each.structs and old.types]
     before, after = Version.parse(old.version), Version.parse(new.version)

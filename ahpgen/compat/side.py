@@ -162,6 +162,14 @@ class Side:
         sites = {name: Site(name, each.span) for name, each in self.declared.items()}
 
         def claim(type_: Type, site: Site) -> None:
+            match type_:
+                case ir.Nullable(inner):
+                    claim(inner, site)
+                case ir.ArrayOf(inner) | ir.MapOf(inner):
+                    claim(inner, site.at(step_into(type_)))
+                case ir.TupleOf(items):
+                    for index, item in enumerate(items):
+                        claim(item, site.at(f"[{index}]"))
             for name in ir.names_in(type_):
                 if name not in sites:
                     found = self.types[name]
@@ -243,11 +251,19 @@ class Side:
         if not struct or not struct.synthetic or struct.name in self.carried:
             return False
         fields = filter(None, map(struct.find, PAYLOAD_KEYS))
-        carried = [set(self.atoms(field.type)) for field in fields]
-        return any(set(self.atoms(payload)) in carried for payload in self.payloads if carried)
+        return any(self.spell(field.type) in self._spelled_payloads for field in fields)
+
+    @cached_property
+    def _spelled_payloads(self) -> set[str]:
+        return set(map(self.spell, self.payloads))
 
 
 _CONTAINERS = (ir.ArrayOf, ir.MapOf, ir.TupleOf, ir.Nullable)
+
+
+def step_into(container: Type) -> str:
+    """How a path names the items of an array, or the values of a map."""
+    return "[]" if isinstance(container, ir.ArrayOf) else "[*]"
 
 
 def spell_value(value: ir.Json) -> str:

@@ -9,7 +9,7 @@ from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
 from ahpgen.compat.members import Matching, Stray
 from ahpgen.compat.scalars import compare_values
-from ahpgen.compat.side import Side, spell_value
+from ahpgen.compat.side import Side, spell_value, step_into
 from ahpgen.ir import Kind, Primitive, Type
 from ahpgen.targets.docs.markdown import code
 
@@ -145,7 +145,7 @@ class Values:
                 if swapped and not self._pair.anchor and self._graph.shapes.same(old, new):
                     self._as_a_whole(old, new, site)
             case (ir.ArrayOf(one), ir.ArrayOf(two)) | (ir.MapOf(one), ir.MapOf(two)):
-                self.compare(one, two, site.at("[]" if isinstance(old, ir.ArrayOf) else "[*]"))
+                self.compare(one, two, site.at(step_into(old)))
             case ir.TupleOf(), ir.TupleOf() if _layout(old) == _layout(new):
                 for index, items in enumerate(zip(old.items, new.items, strict=True)):
                     self.compare(*items, site.at(f"[{index}]"))
