@@ -52,5 +52,10 @@ export * from "./automation/commands.js";
 export * from "./automation-run/state.js";
 export * from "./automation-run/actions.js";
 
+export * from "./canvas/state.js";
+export * from "./canvas/actions.js";
+export * from "./canvas/commands.js";
+export * from "./canvas/limits.js";
+
 export * from "./otlp/state.js";
 export * from "./otlp/notifications.js";

@@ -45,6 +45,8 @@ def build_suites(scratch: Path) -> list[Suite]:
     ahp = _Builder("ahp_types", [REPO / "types"], scratch, AHP_OPTIONS)
     own = corpus.OWN_FIXTURES
     ahp.add_payloads("own fixtures", corpus.round_trip_payloads(own) + corpus.reducer_payloads(own))
+    for each in corpus.refused_payloads():
+        ahp.add("canvas refusals", each.label, each.type, each.value, valid=False)
     if corpus.UPSTREAM.is_dir():
         ahp.add_payloads("round trips", corpus.round_trip_payloads())
         ahp.add_payloads("reducers", corpus.reducer_payloads())

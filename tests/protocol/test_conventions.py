@@ -11,6 +11,7 @@ from tests.support import REPO
 TYPES = REPO / "types"
 SOURCES = sorted(TYPES.glob("*/*.ts"))
 FIXTURES = sorted(TYPES.glob("test-cases/round-trips/*.json"))
+REFUSALS = sorted(TYPES.glob("test-cases/refusals/*.json"))
 
 
 def test_the_index_exports_every_file():
@@ -66,7 +67,12 @@ def test_each_method_map_names_its_sender(protocol):
 
 
 @pytest.mark.parametrize(
-    ("struct", "field"), [("AuthenticateParams", "token"), ("McpOAuthClient", "clientSecret")]
+    ("struct", "field"),
+    [
+        ("AuthenticateParams", "token"),
+        ("McpOAuthClient", "clientSecret"),
+        ("CanvasSourcePresentation", "url"),
+    ],
 )
 def test_secrets_are_marked(protocol, struct, field):
     assert protocol.types[struct].find(field).sensitive
@@ -79,3 +85,11 @@ def test_a_fixture_names_a_type_and_expects_its_input_back(protocol, path):
     assert protocol.find(fixture["type"])
     # Compared as text, because `True == 1 == 1.0`.
     assert json.dumps(fixture["acceptableOutputs"]) == json.dumps([fixture["input"]])
+
+
+@pytest.mark.parametrize("path", REFUSALS, ids=lambda path: path.stem)
+def test_a_refusal_names_a_type(protocol, path):
+    fixture = json.loads(path.read_bytes())
+    assert list(fixture) == ["name", "description", "type", "input"]
+    assert path.stem == fixture["name"]
+    assert protocol.find(fixture["type"])

@@ -1,10 +1,11 @@
-"""Holds `types/` to the names, shapes and tables of upstream's AHP 0.9.0."""
+"""Holds `types/` to the names, shapes and tables of upstream's AHP 0.9.0, plus canvases."""
 
 import json
 
 import pytest
 
 from ahpgen import ir
+from tests.protocol import canvas_additions
 
 # Upstream's schema has one type for all numbers; the tables say which are fractional.
 PRIMITIVES = {ir.Primitive.INTEGER: "number", ir.Primitive.NOMINAL_INTEGER: "number"}
@@ -18,12 +19,13 @@ def definitions(shared):
     changes = found["SessionSummaryChangedParams"]["properties"]["changes"]["properties"]
     for name in [name for name, schema in changes.items() if schema == {}]:
         changes[name] = found["SessionSummary"]["properties"][name]
-    return found
+    return canvas_additions.with_canvas_definitions(found)
 
 
 @pytest.fixture(scope="module")
 def tables(shared):
-    return json.loads((shared / "ahp-0.9.0/tables.json").read_bytes())
+    upstream = json.loads((shared / "ahp-0.9.0/tables.json").read_bytes())
+    return canvas_additions.with_canvas_tables(upstream)
 
 
 # Both sides are reduced to a shape: the set of a type's alternatives, each spelt as text. A type
@@ -207,6 +209,13 @@ def test_the_versions_are_the_same(protocol, tables):
     constants = {constant.name: constant.value for constant in protocol.constants}
     assert protocol.version == tables["protocolVersion"]
     assert constants["SUPPORTED_PROTOCOL_VERSIONS"] == tables["supportedVersions"]
+
+
+def test_the_canvas_folder_has_nothing_more(protocol, tables):
+    ours = {n for n, t in protocol.types.items() if t.module == "canvas" and not t.synthetic}
+    assert ours == {*tables["types"]["canvas"], "CanvasAction"}
+    limits = {each.name: each.value for each in protocol.constants if "CANVAS" in each.name}
+    assert limits == canvas_additions.CONSTANTS
 
 
 def test_every_declaration_has_a_doc_comment(protocol):

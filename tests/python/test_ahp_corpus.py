@@ -38,6 +38,20 @@ def test_our_round_trip_fixtures(ahp, name):
     assert same_json(ahp.encode(ahp.decode(fixture["type"], fixture["input"])), expected)
 
 
+@pytest.mark.parametrize("payload", corpus.refused_payloads(), ids=lambda each: each.label)
+def test_our_refusals(ahp, payload):
+    with pytest.raises(ahp.DecodeError):
+        ahp.decode(payload.type, payload.value)
+
+
+def test_our_snapshot_fixtures_find_their_class(ahp):
+    snapshots = [each for each in OWN_FIXTURES.values() if each["name"].startswith("snapshot-")]
+    assert len(snapshots) == 10
+    for fixture in snapshots:
+        channel = fixture["name"].removeprefix("snapshot-").title().replace("-", "")
+        assert type(ahp.decode(ahp.Snapshot, fixture["input"]).state).__name__ == f"{channel}State"
+
+
 def test_upstream_round_trip_fixtures(ahp, shared):
     fixtures = corpus.read_fixtures(corpus.UPSTREAM / "round-trips")
     assert len(fixtures) == 39
@@ -108,7 +122,8 @@ def test_tables_agree_with_upstream(ahp, shared):
 
 
 def test_tables(ahp):
-    assert ahp.COMMAND_MAP["ping"] == ahp.WireMethod("ping", ahp.PingParams, None)
+    ping = ahp.WireMethod("ping", ahp.PingParams, None, is_read_only=True)
+    assert ahp.COMMAND_MAP["ping"] == ping
     assert ahp.SERVER_NOTIFICATION_MAP["action"].is_notification
     assert ahp.ERROR_DATA[ahp.AhpErrorCodes.AUTH_REQUIRED] is ahp.AuthRequiredErrorData
     assert "chat/turnStarted" in ahp.CLIENT_DISPATCHABLE

@@ -35,6 +35,12 @@ def round_trip_payloads(root=UPSTREAM):
     return [Payload(name, fixture["type"], fixture["input"]) for name, fixture in fixtures.items()]
 
 
+def refused_payloads():
+    """Our fixtures that every target must refuse."""
+    fixtures = read_fixtures(OWN_FIXTURES / "refusals")
+    return [Payload(name, fixture["type"], fixture["input"]) for name, fixture in fixtures.items()]
+
+
 def state_type(reducer):
     """The state that a reducer fixture's `reducer` key stands for."""
     return f"{reducer[0].upper()}{reducer[1:]}State"

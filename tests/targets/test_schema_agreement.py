@@ -12,7 +12,13 @@ from ahpgen.options import ReadOptions, TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.schema import SchemaBuilder, pointer, render
 from tests.support import REPO
-from tests.support.corpus import OWN_FIXTURES, round_trip_payloads, same_json, upstream_payloads
+from tests.support.corpus import (
+    OWN_FIXTURES,
+    refused_payloads,
+    round_trip_payloads,
+    same_json,
+    upstream_payloads,
+)
 from tests.support.packages import build_package
 from tests.support.values import Values
 
@@ -157,6 +163,11 @@ def test_our_own_fixtures(ahp):
     assert payloads
     for each in payloads:
         assert ahp.verdict(ahp.protocol.find(each.type).name, each.value), each.label
+
+
+@pytest.mark.parametrize("payload", refused_payloads(), ids=lambda each: each.label)
+def test_our_refusals(ahp, payload):
+    assert not ahp.verdict(payload.type, payload.value)
 
 
 def test_reading_the_bundle_gives_the_same_declarations(ahp):

@@ -1,6 +1,7 @@
 import type { AnnotationsAction } from "../annotations/actions.js";
 import type { AutomationRunAction } from "../automation-run/actions.js";
 import type { AutomationAction } from "../automation/actions.js";
+import type { CanvasAction } from "../canvas/actions.js";
 import type { ChangesetAction } from "../changeset/actions.js";
 import type { ChatAction } from "../chat/actions.js";
 import type { ResourceWatchAction } from "../resource-watch/actions.js";
@@ -48,6 +49,8 @@ export enum ActionType {
   SessionMcpServerStopRequested = "session/mcpServerStopRequested",
   SessionConfigChanged = "session/configChanged",
   SessionMetaChanged = "session/metaChanged",
+  SessionCanvasSet = "session/canvasSet",
+  SessionCanvasRemoved = "session/canvasRemoved",
 
   ChatTurnStarted = "chat/turnStarted",
   ChatDelta = "chat/delta",
@@ -119,6 +122,12 @@ export enum ActionType {
   AutomationRunSessionRemoved = "automationRun/sessionRemoved",
   AutomationRunPrimarySessionChanged = "automationRun/primarySessionChanged",
   AutomationRunCancelRequested = "automationRun/cancelRequested",
+
+  CanvasAvailabilityChanged = "canvas/availabilityChanged",
+  CanvasTrustChanged = "canvas/trustChanged",
+  CanvasIncarnationChanged = "canvas/incarnationChanged",
+  CanvasTitleChanged = "canvas/titleChanged",
+  CanvasIconChanged = "canvas/iconChanged",
 }
 
 /**
@@ -135,7 +144,8 @@ export type StateAction =
   | AnnotationsAction
   | ResourceWatchAction
   | AutomationAction
-  | AutomationRunAction;
+  | AutomationRunAction
+  | CanvasAction;
 
 /** Which dispatch an action answers, so that its sender can settle an optimistic update. */
 export interface ActionOrigin {

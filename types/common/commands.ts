@@ -1,3 +1,4 @@
+import type { CanvasCapabilities } from "../canvas/state.js";
 import type { TelemetryCapabilities } from "../otlp/state.js";
 import type { ActionEnvelope } from "./actions.js";
 import type { Snapshot, URI } from "./state.js";
@@ -43,6 +44,8 @@ export interface Implementation {
 export interface ClientCapabilities {
   /** The client can show MCP Apps and relay their traffic over `mcp://` channels. */
   mcpApps?: Record<string, never>;
+  /** The client can show canvases, if the host has {@link InitializeResult.canvases}. */
+  canvases?: Record<string, never>;
 }
 
 /** Parameters of `initialize`, the request that opens a connection. */
@@ -85,6 +88,8 @@ export interface InitializeResult {
   telemetry?: TelemetryCapabilities;
   /** Absent if the host has no `ahp-automations://` channel. */
   automations?: AutomationCapabilities;
+  /** Absent if the host has no canvases for this client, whichever version it speaks. */
+  canvases?: CanvasCapabilities;
 }
 
 /**

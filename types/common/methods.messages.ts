@@ -7,6 +7,18 @@ import type {
   RunAutomationResult,
 } from "../automation/commands.js";
 import type {
+  CloseCanvasParams,
+  InvokeCanvasActionParams,
+  InvokeCanvasActionResult,
+  ListCanvasTypesParams,
+  ListCanvasTypesResult,
+  OpenCanvasParams,
+  OpenCanvasResult,
+  ResolveCanvasSourceParams,
+  ResolveCanvasSourceResult,
+  RestartCanvasProviderParams,
+} from "../canvas/commands.js";
+import type {
   InvokeChangesetOperationParams,
   InvokeChangesetOperationResult,
 } from "../changeset/commands.js";
@@ -268,6 +280,51 @@ export interface CommandMap {
   "runAutomation": { params: RunAutomationParams; result: RunAutomationResult };
   /** Loads a page of older runs into an automation's entry. */
   "fetchAutomationRuns": { params: FetchAutomationRunsParams; result: FetchAutomationRunsResult };
+  /**
+   * Lists the kinds of canvas that a chat could open, a page at a time. It starts no provider.
+   *
+   * @throws InvalidParams when the cursor is not one the host gave out.
+   * @readonly
+   */
+  "listCanvasTypes": { params: ListCanvasTypesParams; result: ListCanvasTypesResult };
+  /**
+   * Adds a canvas to a session, or finds the one that has this identity already.
+   *
+   * @throws InvalidParams when the request id, an identity field or the input is too long.
+   * @throws Conflict when the request id was used with other parameters.
+   */
+  "openCanvas": { params: OpenCanvasParams; result: OpenCanvasResult };
+  /**
+   * Gets a URL to show a canvas from. It starts no provider.
+   *
+   * @throws NotFound when the canvas is not open.
+   * @readonly
+   */
+  "resolveCanvasSource": { params: ResolveCanvasSourceParams; result: ResolveCanvasSourceResult };
+  /**
+   * Runs one of the actions that a canvas declares.
+   *
+   * @throws InvalidParams when the request id or the input is too long.
+   * @throws NotFound when the canvas is not open, or does not declare the action.
+   * @throws PermissionDenied when the canvas is not trusted.
+   * @throws Conflict when the incarnation is retired, or the request id had other parameters.
+   */
+  "invokeCanvasAction": { params: InvokeCanvasActionParams; result: InvokeCanvasActionResult };
+  /**
+   * Starts a canvas's provider afresh, under a new incarnation. No invocation is run again.
+   *
+   * @throws InvalidParams when the request id is too long.
+   * @throws NotFound when the canvas is not open.
+   * @throws Conflict when the incarnation is retired, or the request id had other parameters.
+   */
+  "restartCanvasProvider": { params: RestartCanvasProviderParams; result: null };
+  /**
+   * Takes a canvas out of its session. For one that is not open, it succeeds and does nothing.
+   *
+   * @throws InvalidParams when the request id is too long.
+   * @throws Conflict when the revision is not the current one, or the id had other parameters.
+   */
+  "closeCanvas": { params: CloseCanvasParams; result: null };
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { AnnotationsState } from "../annotations/state.js";
 import type { AutomationRunState } from "../automation-run/state.js";
 import type { AutomationState } from "../automation/state.js";
+import type { CanvasState } from "../canvas/state.js";
 import type { ChangesetState } from "../changeset/state.js";
 import type { ChatState } from "../chat/state.js";
 import type { ResourceWatchState } from "../resource-watch/state.js";
@@ -31,7 +32,8 @@ export interface Snapshot {
     | AnnotationsState
     | ChatState
     | AutomationState
-    | AutomationRunState;
+    | AutomationRunState
+    | CanvasState;
   /** The last {@link ActionEnvelope.serverSeq} that the state includes. */
   fromSeq: number;
 }

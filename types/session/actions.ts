@@ -1,3 +1,4 @@
+import type { CanvasEntry } from "../canvas/state.js";
 import type { Changeset } from "../changeset/state.js";
 import type { ChatSummary } from "../chat/state.js";
 import type { ActionType } from "../common/actions.js";
@@ -325,6 +326,27 @@ export interface SessionMetaChangedAction {
   _meta: Record<string, unknown> | undefined;
 }
 
+/**
+ * Adds an entry to {@link SessionState.canvases}. It replaces one with the same `resource` only if
+ * its revision is higher.
+ *
+ * @since 0.10.0
+ */
+export interface SessionCanvasSetAction {
+  type: ActionType.SessionCanvasSet;
+  canvas: CanvasEntry;
+}
+
+/**
+ * Takes an entry out of {@link SessionState.canvases}, whatever its revision.
+ *
+ * @since 0.10.0
+ */
+export interface SessionCanvasRemovedAction {
+  type: ActionType.SessionCanvasRemoved;
+  resource: URI;
+}
+
 /** Any action that applies to {@link SessionState}. */
 export type SessionAction =
   | SessionReadyAction
@@ -354,4 +376,6 @@ export type SessionAction =
   | SessionMcpServerStartRequestedAction
   | SessionMcpServerStopRequestedAction
   | SessionConfigChangedAction
-  | SessionMetaChangedAction;
+  | SessionMetaChangedAction
+  | SessionCanvasSetAction
+  | SessionCanvasRemovedAction;

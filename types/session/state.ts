@@ -1,4 +1,5 @@
 import type { AnnotationsSummary } from "../annotations/state.js";
+import type { CanvasEntry } from "../canvas/state.js";
 import type { Changeset } from "../changeset/state.js";
 import type { ChatSummary } from "../chat/state.js";
 import type { ConfigPropertySchema, ErrorInfo, URI } from "../common/state.js";
@@ -97,6 +98,8 @@ export interface SessionState extends SessionMetadata {
   customizations?: Customization[];
   /** The views of file changes that a client can subscribe to. */
   changesets?: Changeset[];
+  /** The open canvases of all its chats. Closing the last one leaves an empty list. */
+  canvases?: CanvasEntry[];
   /** Everything that any of the chats is waiting on a client for. */
   inputNeeded?: SessionInputRequest[];
   /** Extension data. Receivers ignore the keys they do not know. */

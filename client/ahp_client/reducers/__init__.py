@@ -8,6 +8,7 @@ from . import (
     _annotations,
     _automation,
     _automation_run,
+    _canvas,
     _changeset,
     _chat,
     _chat_input,
@@ -34,6 +35,7 @@ ChannelState: TypeAlias = (
     | ahp.ResourceWatchState
     | ahp.AutomationState
     | ahp.AutomationRunState
+    | ahp.CanvasState
 )
 """The state of any channel."""
 
@@ -43,6 +45,7 @@ _HANDLERS = by_action_type(
     _annotations.handlers,
     _automation.handlers,
     _automation_run.handlers,
+    _canvas.handlers,
     _changeset.handlers,
     _chat.handlers,
     _chat_input.handlers,

@@ -1,4 +1,4 @@
-"""The session channel: lifecycle, chats, clients, directories and requests for input."""
+"""The session channel: lifecycle, chats, canvases, clients, directories and requests for input."""
 
 from operator import attrgetter
 
@@ -99,6 +99,22 @@ def update_chat(state: State, action: ahp.SessionChatUpdatedAction) -> State:
 @handlers.add
 def set_default_chat(state: State, action: ahp.SessionDefaultChatChangedAction) -> State:
     return update(state, default_chat=action.default_chat)
+
+
+@handlers.add
+def set_canvas(state: State, action: ahp.SessionCanvasSetAction) -> State:
+    new = action.canvas
+    listed = next((each for each in state.canvases or () if each.resource == new.resource), None)
+    if listed is not None and new.revision <= listed.revision:
+        return state
+    return replace(state, canvases=upsert(state.canvases, _resource, new))
+
+
+@handlers.add
+def remove_canvas(state: State, action: ahp.SessionCanvasRemovedAction) -> State:
+    if state.canvases is None:
+        return state
+    return update(state, canvases=remove(state.canvases, _resource, action.resource))
 
 
 @handlers.add

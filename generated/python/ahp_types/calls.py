@@ -15,6 +15,19 @@ from .automation import (
     RunAutomationParams,
     RunAutomationResult,
 )
+from .canvas import (
+    CanvasIdentityKey,
+    CloseCanvasParams,
+    InvokeCanvasActionParams,
+    InvokeCanvasActionResult,
+    ListCanvasTypesParams,
+    ListCanvasTypesResult,
+    OpenCanvasParams,
+    OpenCanvasResult,
+    ResolveCanvasSourceParams,
+    ResolveCanvasSourceResult,
+    RestartCanvasProviderParams,
+)
 from .changeset import (
     ChangesetOperationTarget,
     InvokeChangesetOperationParams,
@@ -27,6 +40,7 @@ from .common import (
     AuthenticateResult,
     ClientCapabilities,
     ContentEncoding,
+    Icon,
     Implementation,
     InitializeParams,
     InitializeResult,
@@ -1029,6 +1043,225 @@ class CommandSender(abc.ABC):
             ),
         )
         return _result
+
+    async def list_canvas_types(
+        self,
+        *,
+        channel: URI,
+        meta: dict[str, Any] | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> ListCanvasTypesResult:
+        """Lists the kinds of canvas that a chat could open, a page at a time. It starts no provider.
+
+        Args:
+            channel: The chat's channel.
+            meta: Extension data. Receivers ignore the keys they do not know.
+            limit: The most items wanted. The host may send fewer, and picks a size if
+                this is absent.
+            cursor: The last page's `PaginatedResult.next_cursor`, unchanged; absent for
+                the first page. It is good on this connection only.
+
+        Errors:
+            InvalidParams: when the cursor is not one the host gave out.
+        """
+        _result: ListCanvasTypesResult = await self.request(
+            COMMAND_MAP["listCanvasTypes"],
+            ListCanvasTypesParams(
+                channel=channel,
+                meta=meta,
+                limit=limit,
+                cursor=cursor,
+                extra_fields=extra_fields,
+            ),
+        )
+        return _result
+
+    async def open_canvas(
+        self,
+        *,
+        channel: URI,
+        canvas: URI,
+        identity: CanvasIdentityKey,
+        title: str,
+        request_id: str,
+        meta: dict[str, Any] | None = None,
+        icon: Icon | None = None,
+        input: Any = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> OpenCanvasResult:
+        """Adds a canvas to a session, or finds the one that has this identity already.
+
+        Args:
+            channel: The channel of the session that has the identity's chat.
+            canvas: A URI for the canvas. An identity that is open already keeps the one
+                it has.
+            request_id: A key of the client's making. A repeat on one connection gets
+                the first answer again.
+            meta: Extension data. Receivers ignore the keys they do not know.
+            input: For the provider. See `CanvasTypeDeclaration.open_input_schema`.
+
+        Errors:
+            InvalidParams: when the request id, an identity field or the input is too
+                long.
+            Conflict: when the request id was used with other parameters.
+        """
+        _result: OpenCanvasResult = await self.request(
+            COMMAND_MAP["openCanvas"],
+            OpenCanvasParams(
+                channel=channel,
+                canvas=canvas,
+                identity=identity,
+                title=title,
+                request_id=request_id,
+                meta=meta,
+                icon=icon,
+                input=input,
+                extra_fields=extra_fields,
+            ),
+        )
+        return _result
+
+    async def resolve_canvas_source(
+        self,
+        *,
+        channel: URI,
+        meta: dict[str, Any] | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> ResolveCanvasSourceResult:
+        """Gets a URL to show a canvas from. It starts no provider.
+
+        Args:
+            channel: The channel addressed. Commands about the whole connection use
+                `ahp-root://`.
+            meta: Extension data. Receivers ignore the keys they do not know.
+
+        Errors:
+            NotFound: when the canvas is not open.
+        """
+        _result: ResolveCanvasSourceResult = await self.request(
+            COMMAND_MAP["resolveCanvasSource"],
+            ResolveCanvasSourceParams(
+                channel=channel,
+                meta=meta,
+                extra_fields=extra_fields,
+            ),
+        )
+        return _result
+
+    async def invoke_canvas_action(
+        self,
+        *,
+        channel: URI,
+        action_id: str,
+        incarnation: str,
+        request_id: str,
+        meta: dict[str, Any] | None = None,
+        input: Any = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> InvokeCanvasActionResult:
+        """Runs one of the actions that a canvas declares.
+
+        Args:
+            channel: The channel addressed. Commands about the whole connection use
+                `ahp-root://`.
+            action_id: The `CanvasActionDeclaration.id` to run.
+            incarnation: The incarnation that the call is meant for.
+            request_id: Works as `OpenCanvasParams.request_id` does.
+            meta: Extension data. Receivers ignore the keys they do not know.
+            input: See `CanvasActionDeclaration.input_schema`.
+
+        Errors:
+            InvalidParams: when the request id or the input is too long.
+            NotFound: when the canvas is not open, or does not declare the action.
+            PermissionDenied: when the canvas is not trusted.
+            Conflict: when the incarnation is retired, or the request id had other
+                parameters.
+        """
+        _result: InvokeCanvasActionResult = await self.request(
+            COMMAND_MAP["invokeCanvasAction"],
+            InvokeCanvasActionParams(
+                channel=channel,
+                action_id=action_id,
+                incarnation=incarnation,
+                request_id=request_id,
+                meta=meta,
+                input=input,
+                extra_fields=extra_fields,
+            ),
+        )
+        return _result
+
+    async def restart_canvas_provider(
+        self,
+        *,
+        channel: URI,
+        request_id: str,
+        incarnation: str,
+        meta: dict[str, Any] | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        """Starts a canvas's provider afresh, under a new incarnation. No invocation is run again.
+
+        Args:
+            channel: The channel addressed. Commands about the whole connection use
+                `ahp-root://`.
+            request_id: Works as `OpenCanvasParams.request_id` does.
+            incarnation: The incarnation to retire.
+            meta: Extension data. Receivers ignore the keys they do not know.
+
+        Errors:
+            InvalidParams: when the request id is too long.
+            NotFound: when the canvas is not open.
+            Conflict: when the incarnation is retired, or the request id had other
+                parameters.
+        """
+        await self.request(
+            COMMAND_MAP["restartCanvasProvider"],
+            RestartCanvasProviderParams(
+                channel=channel,
+                request_id=request_id,
+                incarnation=incarnation,
+                meta=meta,
+                extra_fields=extra_fields,
+            ),
+        )
+
+    async def close_canvas(
+        self,
+        *,
+        channel: URI,
+        request_id: str,
+        revision: int,
+        meta: dict[str, Any] | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        """Takes a canvas out of its session. For one that is not open, it succeeds and does nothing.
+
+        Args:
+            channel: The channel addressed. Commands about the whole connection use
+                `ahp-root://`.
+            request_id: Works as `OpenCanvasParams.request_id` does.
+            revision: The revision that the client last saw, so that it closes nothing
+                it has not seen.
+            meta: Extension data. Receivers ignore the keys they do not know.
+
+        Errors:
+            InvalidParams: when the request id is too long.
+            Conflict: when the revision is not the current one, or the id had other
+                parameters.
+        """
+        await self.request(
+            COMMAND_MAP["closeCanvas"],
+            CloseCanvasParams(
+                channel=channel,
+                request_id=request_id,
+                revision=revision,
+                meta=meta,
+                extra_fields=extra_fields,
+            ),
+        )
 
 
 class ServerCommandSender(abc.ABC):

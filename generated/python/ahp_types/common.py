@@ -15,6 +15,15 @@ if TYPE_CHECKING:
         ListAutomationTriggerDefinitionsParams,
         RunAutomationParams,
     )
+    from .canvas import (
+        CanvasCapabilities,
+        CloseCanvasParams,
+        InvokeCanvasActionParams,
+        ListCanvasTypesParams,
+        OpenCanvasParams,
+        ResolveCanvasSourceParams,
+        RestartCanvasProviderParams,
+    )
     from .changeset import InvokeChangesetOperationParams
     from .chat import CreateChatParams, DisposeChatParams
     from .otlp import (
@@ -41,10 +50,11 @@ if TYPE_CHECKING:
     )
     from .terminal import CreateTerminalParams, DisposeTerminalParams
 
-PROTOCOL_VERSION: Final = "0.9.0"
+PROTOCOL_VERSION: Final = "0.10.0"
 """The protocol version that these declarations describe."""
 
 SUPPORTED_PROTOCOL_VERSIONS: Final[tuple[str, ...]] = (
+    "0.10.0",
     "0.9.0",
     "0.8.0",
     "0.7.0",
@@ -131,6 +141,8 @@ class ActionType(StrEnum):
     SESSION_MCP_SERVER_STOP_REQUESTED = "session/mcpServerStopRequested"
     SESSION_CONFIG_CHANGED = "session/configChanged"
     SESSION_META_CHANGED = "session/metaChanged"
+    SESSION_CANVAS_SET = "session/canvasSet"
+    SESSION_CANVAS_REMOVED = "session/canvasRemoved"
     CHAT_TURN_STARTED = "chat/turnStarted"
     CHAT_DELTA = "chat/delta"
     CHAT_RESPONSE_PART = "chat/responsePart"
@@ -195,6 +207,11 @@ class ActionType(StrEnum):
     AUTOMATION_RUN_SESSION_REMOVED = "automationRun/sessionRemoved"
     AUTOMATION_RUN_PRIMARY_SESSION_CHANGED = "automationRun/primarySessionChanged"
     AUTOMATION_RUN_CANCEL_REQUESTED = "automationRun/cancelRequested"
+    CANVAS_AVAILABILITY_CHANGED = "canvas/availabilityChanged"
+    CANVAS_TRUST_CHANGED = "canvas/trustChanged"
+    CANVAS_INCARNATION_CHANGED = "canvas/incarnationChanged"
+    CANVAS_TITLE_CHANGED = "canvas/titleChanged"
+    CANVAS_ICON_CHANGED = "canvas/iconChanged"
 
 
 class ReconnectResultType(StrEnum):
@@ -427,18 +444,22 @@ class Implementation(WireModel):
 class ClientCapabilities(WireModel):
     """Optional features of a client. `{}` declares one; leaving the field out declines it."""
 
-    __slots__ = {"mcp_apps": "mcpApps"}
+    __slots__ = {"canvases": "canvases", "mcp_apps": "mcpApps"}
 
     mcp_apps: dict[str, Any] | None
     """The client can show MCP Apps and relay their traffic over `mcp://` channels."""
+    canvases: dict[str, Any] | None
+    """The client can show canvases, if the host has `InitializeResult.canvases`."""
 
     def __init__(
         self,
         *,
         mcp_apps: dict[str, Any] | None = None,
+        canvases: dict[str, Any] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.mcp_apps = mcp_apps
+        self.canvases = canvases
         self.extra_fields = extra_fields
 
 
@@ -501,6 +522,7 @@ class InitializeResult(WireModel):
 
     __slots__ = {
         "automations": "automations",
+        "canvases": "canvases",
         "completion_trigger_characters": "completionTriggerCharacters",
         "default_directory": "defaultDirectory",
         "meta": "_meta",
@@ -533,6 +555,9 @@ class InitializeResult(WireModel):
     """Absent if the host publishes no telemetry."""
     automations: AutomationCapabilities | None
     """Absent if the host has no `ahp-automations://` channel."""
+    canvases: CanvasCapabilities | None
+    """Absent if the host has no canvases for this client, whichever version it speaks.
+    """
 
     def __init__(
         self,
@@ -547,6 +572,7 @@ class InitializeResult(WireModel):
         terminal_command_prefix: str | None = None,
         telemetry: TelemetryCapabilities | None = None,
         automations: AutomationCapabilities | None = None,
+        canvases: CanvasCapabilities | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.protocol_version = protocol_version
@@ -559,6 +585,7 @@ class InitializeResult(WireModel):
         self.terminal_command_prefix = terminal_command_prefix
         self.telemetry = telemetry
         self.automations = automations
+        self.canvases = canvases
         self.extra_fields = extra_fields
 
 
@@ -2008,6 +2035,150 @@ class AhpRequestFetchAutomationRuns(WireModel):
         *,
         id: int,
         params: FetchAutomationRunsParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestListCanvasTypes(WireModel):
+    """The `AhpRequestListCanvasTypes` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["listCanvasTypes"]] = "listCanvasTypes"
+    id: int
+    params: ListCanvasTypesParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: ListCanvasTypesParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestOpenCanvas(WireModel):
+    """The `AhpRequestOpenCanvas` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["openCanvas"]] = "openCanvas"
+    id: int
+    params: OpenCanvasParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: OpenCanvasParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestResolveCanvasSource(WireModel):
+    """The `AhpRequestResolveCanvasSource` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["resolveCanvasSource"]] = "resolveCanvasSource"
+    id: int
+    params: ResolveCanvasSourceParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: ResolveCanvasSourceParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestInvokeCanvasAction(WireModel):
+    """The `AhpRequestInvokeCanvasAction` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["invokeCanvasAction"]] = "invokeCanvasAction"
+    id: int
+    params: InvokeCanvasActionParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: InvokeCanvasActionParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestRestartCanvasProvider(WireModel):
+    """The `AhpRequestRestartCanvasProvider` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["restartCanvasProvider"]] = "restartCanvasProvider"
+    id: int
+    params: RestartCanvasProviderParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: RestartCanvasProviderParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestCloseCanvas(WireModel):
+    """The `AhpRequestCloseCanvas` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["closeCanvas"]] = "closeCanvas"
+    id: int
+    params: CloseCanvasParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: CloseCanvasParams,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
@@ -3632,6 +3803,14 @@ from .automation_run import (
     AutomationRunSessionSetAction,
     AutomationRunState,
 )
+from .canvas import (
+    CanvasAvailabilityChangedAction,
+    CanvasIconChangedAction,
+    CanvasIncarnationChangedAction,
+    CanvasState,
+    CanvasTitleChangedAction,
+    CanvasTrustChangedAction,
+)
 from .changeset import (
     ChangesetClearedAction,
     ChangesetContentChangedAction,
@@ -3689,6 +3868,8 @@ from .session import (
     SessionActiveClientRemovedAction,
     SessionActiveClientSetAction,
     SessionActivityChangedAction,
+    SessionCanvasRemovedAction,
+    SessionCanvasSetAction,
     SessionChangesetsChangedAction,
     SessionChatAddedAction,
     SessionChatRemovedAction,
@@ -3764,6 +3945,8 @@ StateAction: TypeAlias = (
     | SessionMcpServerStopRequestedAction
     | SessionConfigChangedAction
     | SessionMetaChangedAction
+    | SessionCanvasSetAction
+    | SessionCanvasRemovedAction
     | ChatToolCallStartAction
     | ChatToolCallDeltaAction
     | ChatToolCallReadyAction
@@ -3829,6 +4012,11 @@ StateAction: TypeAlias = (
     | AutomationRunSessionRemovedAction
     | AutomationRunPrimarySessionChangedAction
     | AutomationRunCancelRequestedAction
+    | CanvasAvailabilityChangedAction
+    | CanvasTrustChangedAction
+    | CanvasIncarnationChangedAction
+    | CanvasTitleChangedAction
+    | CanvasIconChangedAction
     | UnknownStateAction
 )
 """Any action on any channel. State changes only by applying these in order."""
@@ -3896,6 +4084,12 @@ AhpRequest: TypeAlias = (
     | AhpRequestListAutomationTriggerDefinitions
     | AhpRequestRunAutomation
     | AhpRequestFetchAutomationRuns
+    | AhpRequestListCanvasTypes
+    | AhpRequestOpenCanvas
+    | AhpRequestResolveCanvasSource
+    | AhpRequestInvokeCanvasAction
+    | AhpRequestRestartCanvasProvider
+    | AhpRequestCloseCanvas
     | UnknownAhpRequest
 )
 """A request from a client. Its `method` decides the type of its `params`."""
@@ -3972,5 +4166,6 @@ SnapshotState: TypeAlias = (
     | ChatState
     | AutomationState
     | AutomationRunState
+    | CanvasState
 )
 """Carries no tag: the kind of channel decides which member it is."""

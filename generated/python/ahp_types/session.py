@@ -11,6 +11,7 @@ from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
     from .annotations import AnnotationsSummary
+    from .canvas import CanvasEntry
     from .changeset import Changeset
     from .chat import (
         ChatInputRequest,
@@ -882,6 +883,53 @@ class SessionMetaChangedAction(WireModel):
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.meta = meta
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class SessionCanvasSetAction(WireModel):
+    """Adds an entry to `SessionState.canvases`. It replaces one with the same `resource` only if
+    its revision is higher.
+
+    Since: 0.10.0
+    """
+
+    __slots__ = {"canvas": "canvas"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["session/canvasSet"]] = "session/canvasSet"
+    canvas: CanvasEntry
+
+    def __init__(
+        self,
+        *,
+        canvas: CanvasEntry,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.canvas = canvas
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class SessionCanvasRemovedAction(WireModel):
+    """Takes an entry out of `SessionState.canvases`, whatever its revision.
+
+    Since: 0.10.0
+    """
+
+    __slots__ = {"resource": "resource"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["session/canvasRemoved"]] = "session/canvasRemoved"
+    resource: URI
+
+    def __init__(
+        self,
+        *,
+        resource: URI,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.resource = resource
         self.extra_fields = extra_fields
 
 
@@ -2319,6 +2367,7 @@ class SessionState(WireModel):
         "active_clients": "activeClients",
         "activity": "activity",
         "annotations": "annotations",
+        "canvases": "canvases",
         "changesets": "changesets",
         "chats": "chats",
         "config": "config",
@@ -2365,6 +2414,8 @@ class SessionState(WireModel):
     """
     changesets: list[Changeset] | None
     """The views of file changes that a client can subscribe to."""
+    canvases: list[CanvasEntry] | None
+    """The open canvases of all its chats. Closing the last one leaves an empty list."""
     input_needed: list[SessionInputRequest] | None
     """Everything that any of the chats is waiting on a client for."""
     meta: dict[str, Any] | None
@@ -2390,6 +2441,7 @@ class SessionState(WireModel):
         config: SessionConfigState | None = None,
         customizations: list[Customization] | None = None,
         changesets: list[Changeset] | None = None,
+        canvases: list[CanvasEntry] | None = None,
         input_needed: list[SessionInputRequest] | None = None,
         meta: dict[str, Any] | None = None,
         extra_fields: dict[str, Any] | None = None,
@@ -2411,6 +2463,7 @@ class SessionState(WireModel):
         self.config = config
         self.customizations = customizations
         self.changesets = changesets
+        self.canvases = canvases
         self.input_needed = input_needed
         self.meta = meta
         self.extra_fields = extra_fields
@@ -2957,6 +3010,8 @@ SessionAction: TypeAlias = (
     | SessionMcpServerStopRequestedAction
     | SessionConfigChangedAction
     | SessionMetaChangedAction
+    | SessionCanvasSetAction
+    | SessionCanvasRemovedAction
     | UnknownSessionAction
 )
 """Any action that applies to `SessionState`."""

@@ -31,6 +31,23 @@ from .automation_run import (
     AutomationRunSessionRemovedAction,
     AutomationRunSessionSetAction,
 )
+from .canvas import (
+    CanvasAvailabilityChangedAction,
+    CanvasIconChangedAction,
+    CanvasIncarnationChangedAction,
+    CanvasTitleChangedAction,
+    CanvasTrustChangedAction,
+    CloseCanvasParams,
+    InvokeCanvasActionParams,
+    InvokeCanvasActionResult,
+    ListCanvasTypesParams,
+    ListCanvasTypesResult,
+    OpenCanvasParams,
+    OpenCanvasResult,
+    ResolveCanvasSourceParams,
+    ResolveCanvasSourceResult,
+    RestartCanvasProviderParams,
+)
 from .changeset import (
     ChangesetClearedAction,
     ChangesetContentChangedAction,
@@ -146,6 +163,8 @@ from .session import (
     SessionActiveClientRemovedAction,
     SessionActiveClientSetAction,
     SessionActivityChangedAction,
+    SessionCanvasRemovedAction,
+    SessionCanvasSetAction,
     SessionChangesetsChangedAction,
     SessionChatAddedAction,
     SessionChatRemovedAction,
@@ -265,6 +284,26 @@ COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
     "fetchAutomationRuns": WireMethod(
         "fetchAutomationRuns", FetchAutomationRunsParams, FetchAutomationRunsResult
     ),
+    "listCanvasTypes": WireMethod(
+        "listCanvasTypes",
+        ListCanvasTypesParams,
+        ListCanvasTypesResult,
+        is_read_only=True,
+    ),
+    "openCanvas": WireMethod("openCanvas", OpenCanvasParams, OpenCanvasResult),
+    "resolveCanvasSource": WireMethod(
+        "resolveCanvasSource",
+        ResolveCanvasSourceParams,
+        ResolveCanvasSourceResult,
+        is_read_only=True,
+    ),
+    "invokeCanvasAction": WireMethod(
+        "invokeCanvasAction", InvokeCanvasActionParams, InvokeCanvasActionResult
+    ),
+    "restartCanvasProvider": WireMethod(
+        "restartCanvasProvider", RestartCanvasProviderParams, None
+    ),
+    "closeCanvas": WireMethod("closeCanvas", CloseCanvasParams, None),
 }
 """The requests that a client sends to a host."""
 
@@ -396,6 +435,8 @@ ACTION_TYPES: Final[Mapping[str, tuple[type, ...]]] = {
     "session/mcpServerStopRequested": (SessionMcpServerStopRequestedAction,),
     "session/configChanged": (SessionConfigChangedAction,),
     "session/metaChanged": (SessionMetaChangedAction,),
+    "session/canvasSet": (SessionCanvasSetAction,),
+    "session/canvasRemoved": (SessionCanvasRemovedAction,),
     "chat/toolCallStart": (ChatToolCallStartAction,),
     "chat/toolCallDelta": (ChatToolCallDeltaAction,),
     "chat/toolCallReady": (ChatToolCallReadyAction,),
@@ -460,6 +501,11 @@ ACTION_TYPES: Final[Mapping[str, tuple[type, ...]]] = {
     "automationRun/sessionRemoved": (AutomationRunSessionRemovedAction,),
     "automationRun/primarySessionChanged": (AutomationRunPrimarySessionChangedAction,),
     "automationRun/cancelRequested": (AutomationRunCancelRequestedAction,),
+    "canvas/availabilityChanged": (CanvasAvailabilityChangedAction,),
+    "canvas/trustChanged": (CanvasTrustChangedAction,),
+    "canvas/incarnationChanged": (CanvasIncarnationChangedAction,),
+    "canvas/titleChanged": (CanvasTitleChangedAction,),
+    "canvas/iconChanged": (CanvasIconChangedAction,),
 }
 """The classes of each action. There are several where a second tag tells them apart."""
 
@@ -546,6 +592,8 @@ INTRODUCED_IN: Final[Mapping[str, str]] = {
     "session/mcpServerStopRequested": "0.5.2",
     "session/configChanged": "0.1.0",
     "session/metaChanged": "0.1.0",
+    "session/canvasSet": "0.10.0",
+    "session/canvasRemoved": "0.10.0",
     "chat/toolCallStart": "0.4.0",
     "chat/toolCallDelta": "0.4.0",
     "chat/toolCallReady": "0.4.0",
@@ -610,5 +658,10 @@ INTRODUCED_IN: Final[Mapping[str, str]] = {
     "automationRun/sessionRemoved": "0.8.0",
     "automationRun/primarySessionChanged": "0.8.0",
     "automationRun/cancelRequested": "0.8.0",
+    "canvas/availabilityChanged": "0.10.0",
+    "canvas/trustChanged": "0.10.0",
+    "canvas/incarnationChanged": "0.10.0",
+    "canvas/titleChanged": "0.10.0",
+    "canvas/iconChanged": "0.10.0",
 }
 """The protocol version that added each action, where the source says."""

@@ -3,8 +3,12 @@
 from ahp_types import ACTION_TYPES
 from ahpgen import ir
 from tests.client.reducers.support import without_nulls
+from tests.protocol import canvas_additions
 from tests.support.corpus import state_type
 from tests.support.values import UNKNOWN, Values
+
+UPSTREAM_ACTIONS = [name for name in ACTION_TYPES if name not in canvas_additions.ACTIONS]
+"""The actions that upstream's 0.9.0 reducers know."""
 
 _IDS = ("a", "b", "b", "c", "")
 _ID_FIELDS = {"id", "resource", "chat", "defaultChat", "session", "primarySession"}
@@ -62,14 +66,14 @@ class Sequences(Values):
 
     def sequence(self, reducer, length):
         self._fit = self._pick([0.3, 0.7, 0.95, 0.95] if reducer == "chat" else [0.3, 0.6])
-        own = [name for name in ACTION_TYPES if name.startswith(f"{reducer}/")]
+        own = [name for name in UPSTREAM_ACTIONS if name.startswith(f"{reducer}/")]
         name, actions = "chat/truncated", []
         for _ in range(length):
             followers = _FOLLOWED_BY.get(name.removeprefix("chat/")) if reducer == "chat" else None
             if followers and self._chance(0.85 if actions else 0.4):
                 name = f"chat/{self._pick(followers)}"
             else:
-                name = self._pick(own if self._chance(0.97) else list(ACTION_TYPES))
+                name = self._pick(own if self._chance(0.97) else UPSTREAM_ACTIONS)
             action = self.valid(ir.Ref(self._pick(ACTION_TYPES[name]).__name__))
             actions.append(action | {"type": f"{name}Again"} if self._chance(0.01) else action)
         initial = self.valid(ir.Ref(state_type(reducer)))

@@ -8,6 +8,7 @@ The comparison is exact, with three exceptions:
 2. Where the reference throws on a time that `Date` cannot handle, the sequence ends, and our
    reducer must have ended the turn and kept `modifiedAt`.
 3. The npm package has no resource watch reducer, so only fixtures cover that channel's one action.
+   The same goes for the seven canvas actions, which 0.9.0 does not have.
 """
 
 import collections
@@ -20,11 +21,12 @@ from pathlib import Path
 import pytest
 
 from ahp_client.reducers import reduce
-from ahp_types import ACTION_TYPES, WireModel, decode, encode
+from ahp_types import WireModel, decode, encode
 from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
-from tests.client.reducers.sequences import Sequences
+from tests.client.reducers.sequences import UPSTREAM_ACTIONS, Sequences
 from tests.client.reducers.support import WITHOUT_EFFECT, differences
+from tests.protocol import canvas_additions
 from tests.support import REPO
 from tests.support.corpus import OWN_FIXTURES, read_fixtures, same_json, state_type
 from tests.support.npm import upstream_ahp
@@ -163,7 +165,7 @@ def test_random_sequences_agree(protocol, reducer):
 
     print(f"{effects.total()} actions had an effect and {misses.total()} had none")
     print("the rarest effects:", effects.most_common()[-3:])
-    own = {name for name in ACTION_TYPES if name.startswith(f"{reducer}/")}
+    own = {name for name in UPSTREAM_ACTIONS if name.startswith(f"{reducer}/")}
     assert effects.keys() == own - WITHOUT_EFFECT
     assert {name: count for name, count in effects.items() if count < 10} == {}
     assert misses.keys() - own, "no unknown or foreign action was tried"
@@ -179,9 +181,13 @@ def test_every_channel_with_a_reference_is_compared():
 
 def test_the_reference_passes_our_fixtures():
     fixtures = read_fixtures(OWN_FIXTURES / "reducers").values()
-    fixtures = [each for each in fixtures if each["reducer"] in SEQUENCES]
+    fixtures = [each for each in fixtures if each["reducer"] in SEQUENCES and not on_canvases(each)]
     for fixture, states in zip(fixtures, reference(fixtures), strict=True):
         assert not differences(states[-1], fixture["expected"]), fixture["description"]
+
+
+def on_canvases(fixture):
+    return all(action["type"] in canvas_additions.ACTIONS for action in fixture["actions"])
 
 
 def test_end_times_agree():

@@ -9,6 +9,16 @@ from ..automation_run import (
     AutomationRunOrigin,
     UnknownAutomationRunAction,
 )
+from ..canvas import (
+    CanvasAction,
+    CanvasAvailabilityState,
+    CanvasSource,
+    CanvasTrustState,
+    UnknownCanvasAction,
+    UnknownCanvasAvailabilityState,
+    UnknownCanvasSource,
+    UnknownCanvasTrustState,
+)
 from ..changeset import (
     ChangesetAction,
     ChangesetOperationTarget,
@@ -97,6 +107,7 @@ from . import (
     for_annotations,
     for_automation,
     for_automation_run,
+    for_canvas,
     for_changeset,
     for_chat,
     for_common,
@@ -192,6 +203,55 @@ decode_automation_run_lifecycle: Codec = by_tag(
 )
 decodes(AutomationRunLifecycle, "AutomationRunLifecycle")(
     decode_automation_run_lifecycle
+)
+
+decode_canvas_action: Codec = by_tag(
+    "type",
+    (
+        "canvas/availabilityChanged",
+        for_canvas.decode_canvas_availability_changed_action,
+    ),
+    ("canvas/trustChanged", for_canvas.decode_canvas_trust_changed_action),
+    ("canvas/incarnationChanged", for_canvas.decode_canvas_incarnation_changed_action),
+    ("canvas/titleChanged", for_canvas.decode_canvas_title_changed_action),
+    ("canvas/iconChanged", for_canvas.decode_canvas_icon_changed_action),
+    unknown=UnknownCanvasAction,
+    unknown_tags=(str,),
+)
+decodes(CanvasAction, "CanvasAction")(decode_canvas_action)
+
+decode_canvas_source: Codec = by_tag(
+    "kind",
+    ("extension", for_canvas.decode_canvas_extension_source),
+    ("package", for_canvas.decode_canvas_package_source),
+    unknown=UnknownCanvasSource,
+    unknown_tags=(str,),
+)
+decodes(CanvasSource, "CanvasSource")(decode_canvas_source)
+
+decode_canvas_trust_state: Codec = by_tag(
+    "status",
+    ("trusted", for_canvas.decode_canvas_trusted_state),
+    ("pending", for_canvas.decode_canvas_pending_trust_state),
+    ("blocked", for_canvas.decode_canvas_blocked_trust_state),
+    unknown=UnknownCanvasTrustState,
+    unknown_tags=(str,),
+)
+decodes(CanvasTrustState, "CanvasTrustState")(decode_canvas_trust_state)
+
+decode_canvas_availability_state: Codec = by_tag(
+    "status",
+    ("unsupported", for_canvas.decode_canvas_unsupported_availability_state),
+    ("notLoaded", for_canvas.decode_canvas_not_loaded_availability_state),
+    ("loading", for_canvas.decode_canvas_loading_availability_state),
+    ("empty", for_canvas.decode_canvas_empty_availability_state),
+    ("ready", for_canvas.decode_canvas_ready_availability_state),
+    ("failed", for_canvas.decode_canvas_failed_availability_state),
+    unknown=UnknownCanvasAvailabilityState,
+    unknown_tags=(str,),
+)
+decodes(CanvasAvailabilityState, "CanvasAvailabilityState")(
+    decode_canvas_availability_state
 )
 
 decode_changeset_action: Codec = by_tag(
@@ -521,6 +581,8 @@ decode_state_action: Codec = by_tag(
     ),
     ("session/configChanged", for_session.decode_session_config_changed_action),
     ("session/metaChanged", for_session.decode_session_meta_changed_action),
+    ("session/canvasSet", for_session.decode_session_canvas_set_action),
+    ("session/canvasRemoved", for_session.decode_session_canvas_removed_action),
     ("chat/toolCallStart", for_chat.decode_chat_tool_call_start_action),
     ("chat/toolCallDelta", for_chat.decode_chat_tool_call_delta_action),
     ("chat/toolCallReady", for_chat.decode_chat_tool_call_ready_action),
@@ -640,6 +702,14 @@ decode_state_action: Codec = by_tag(
         "automationRun/cancelRequested",
         for_automation_run.decode_automation_run_cancel_requested_action,
     ),
+    (
+        "canvas/availabilityChanged",
+        for_canvas.decode_canvas_availability_changed_action,
+    ),
+    ("canvas/trustChanged", for_canvas.decode_canvas_trust_changed_action),
+    ("canvas/incarnationChanged", for_canvas.decode_canvas_incarnation_changed_action),
+    ("canvas/titleChanged", for_canvas.decode_canvas_title_changed_action),
+    ("canvas/iconChanged", for_canvas.decode_canvas_icon_changed_action),
     unknown=UnknownStateAction,
     unknown_tags=(str,),
 )
@@ -724,6 +794,12 @@ decode_ahp_request: Codec = by_tag(
     ),
     ("runAutomation", for_common.decode_ahp_request_run_automation),
     ("fetchAutomationRuns", for_common.decode_ahp_request_fetch_automation_runs),
+    ("listCanvasTypes", for_common.decode_ahp_request_list_canvas_types),
+    ("openCanvas", for_common.decode_ahp_request_open_canvas),
+    ("resolveCanvasSource", for_common.decode_ahp_request_resolve_canvas_source),
+    ("invokeCanvasAction", for_common.decode_ahp_request_invoke_canvas_action),
+    ("restartCanvasProvider", for_common.decode_ahp_request_restart_canvas_provider),
+    ("closeCanvas", for_common.decode_ahp_request_close_canvas),
     unknown=UnknownAhpRequest,
     unknown_tags=(str,),
 )
@@ -825,6 +901,10 @@ decode_snapshot_state: Codec = best_fit(
     (
         for_chat.decode_chat_state,
         ("resource", "title", "status", "modifiedAt", "turns"),
+    ),
+    (
+        for_canvas.decode_canvas_state,
+        ("resource", "identity", "title", "trust", "availability", "revision"),
     ),
     (for_automation.decode_automation_state, ("entries",)),
     (for_annotations.decode_annotations_state, ("annotations",)),
@@ -933,6 +1013,8 @@ decode_session_action: Codec = by_tag(
     ),
     ("session/configChanged", for_session.decode_session_config_changed_action),
     ("session/metaChanged", for_session.decode_session_meta_changed_action),
+    ("session/canvasSet", for_session.decode_session_canvas_set_action),
+    ("session/canvasRemoved", for_session.decode_session_canvas_removed_action),
     unknown=UnknownSessionAction,
     unknown_tags=(str,),
 )

@@ -24,6 +24,7 @@ from ..common import (
     AhpErrorTurnInProgress,
     AhpErrorUnsupportedProtocolVersion,
     AhpRequestAuthenticate,
+    AhpRequestCloseCanvas,
     AhpRequestCompletions,
     AhpRequestCreateChat,
     AhpRequestCreateResourceWatch,
@@ -35,11 +36,15 @@ from ..common import (
     AhpRequestFetchAutomationRuns,
     AhpRequestFetchTurns,
     AhpRequestInitialize,
+    AhpRequestInvokeCanvasAction,
     AhpRequestInvokeChangesetOperation,
     AhpRequestListAutomationTriggerDefinitions,
+    AhpRequestListCanvasTypes,
     AhpRequestListSessions,
+    AhpRequestOpenCanvas,
     AhpRequestPing,
     AhpRequestReconnect,
+    AhpRequestResolveCanvasSource,
     AhpRequestResolveSessionConfig,
     AhpRequestResourceCopy,
     AhpRequestResourceDelete,
@@ -50,6 +55,7 @@ from ..common import (
     AhpRequestResourceRequest,
     AhpRequestResourceResolve,
     AhpRequestResourceWrite,
+    AhpRequestRestartCanvasProvider,
     AhpRequestRunAutomation,
     AhpRequestSessionConfigCompletions,
     AhpRequestSubscribe,
@@ -153,6 +159,7 @@ from ..common import (
 from . import (
     dispatch,
     for_automation,
+    for_canvas,
     for_changeset,
     for_chat,
     for_otlp,
@@ -470,6 +477,12 @@ def decode_client_capabilities(data: Any) -> Any:
             if type(value) is not dict:
                 value = json_object(value)
         model.mcp_apps = value
+        value = data.get(key := "canvases")
+        if value is not None:
+            known += 1
+            if type(value) is not dict:
+                value = json_object(value)
+        model.canvases = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = None if len(data) == known else read_extras(data, model)
@@ -481,6 +494,8 @@ def encode_client_capabilities(model: ClientCapabilities) -> Any:
     data: dict[str, Any] = {}
     if model.mcp_apps is not None:
         data["mcpApps"] = model.mcp_apps
+    if model.canvases is not None:
+        data["canvases"] = model.canvases
     if model.extra_fields:
         write_extras(data, model.extra_fields, typed=False)
     return data
@@ -616,6 +631,11 @@ def decode_initialize_result(data: Any) -> Any:
             known += 1
             value = decode_automation_capabilities(value)
         model.automations = value
+        value = data.get(key := "canvases")
+        if value is not None:
+            known += 1
+            value = for_canvas.decode_canvas_capabilities(value)
+        model.canvases = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = None if len(data) == known else read_extras(data, model)
@@ -643,6 +663,8 @@ def encode_initialize_result(model: InitializeResult) -> Any:
         data["telemetry"] = for_otlp.encode_telemetry_capabilities(model.telemetry)
     if model.automations is not None:
         data["automations"] = encode_automation_capabilities(model.automations)
+    if model.canvases is not None:
+        data["canvases"] = for_canvas.encode_canvas_capabilities(model.canvases)
     if model.extra_fields:
         write_extras(data, model.extra_fields, typed=False)
     return data
@@ -2954,6 +2976,250 @@ def encode_ahp_request_fetch_automation_runs(
         "id": model.id,
         "method": "fetchAutomationRuns",
         "params": for_automation.encode_fetch_automation_runs_params(model.params),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(AhpRequestListCanvasTypes, "AhpRequestListCanvasTypes")
+def decode_ahp_request_list_canvas_types(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestListCanvasTypes)
+    known = 4
+    key = ""
+    try:
+        value = data[key := "jsonrpc"]
+        if value != "2.0":
+            value = exactly(value, "2.0")
+        value = data[key := "id"]
+        if type(value) is not int:
+            value = number(value)
+        model.id = value
+        value = data[key := "method"]
+        if value != "listCanvasTypes":
+            value = exactly(value, "listCanvasTypes")
+        value = data[key := "params"]
+        value = for_canvas.decode_list_canvas_types_params(value)
+        model.params = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(AhpRequestListCanvasTypes)
+def encode_ahp_request_list_canvas_types(model: AhpRequestListCanvasTypes) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "listCanvasTypes",
+        "params": for_canvas.encode_list_canvas_types_params(model.params),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(AhpRequestOpenCanvas, "AhpRequestOpenCanvas")
+def decode_ahp_request_open_canvas(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestOpenCanvas)
+    known = 4
+    key = ""
+    try:
+        value = data[key := "jsonrpc"]
+        if value != "2.0":
+            value = exactly(value, "2.0")
+        value = data[key := "id"]
+        if type(value) is not int:
+            value = number(value)
+        model.id = value
+        value = data[key := "method"]
+        if value != "openCanvas":
+            value = exactly(value, "openCanvas")
+        value = data[key := "params"]
+        value = for_canvas.decode_open_canvas_params(value)
+        model.params = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(AhpRequestOpenCanvas)
+def encode_ahp_request_open_canvas(model: AhpRequestOpenCanvas) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "openCanvas",
+        "params": for_canvas.encode_open_canvas_params(model.params),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(AhpRequestResolveCanvasSource, "AhpRequestResolveCanvasSource")
+def decode_ahp_request_resolve_canvas_source(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestResolveCanvasSource)
+    known = 4
+    key = ""
+    try:
+        value = data[key := "jsonrpc"]
+        if value != "2.0":
+            value = exactly(value, "2.0")
+        value = data[key := "id"]
+        if type(value) is not int:
+            value = number(value)
+        model.id = value
+        value = data[key := "method"]
+        if value != "resolveCanvasSource":
+            value = exactly(value, "resolveCanvasSource")
+        value = data[key := "params"]
+        value = for_canvas.decode_resolve_canvas_source_params(value)
+        model.params = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(AhpRequestResolveCanvasSource)
+def encode_ahp_request_resolve_canvas_source(
+    model: AhpRequestResolveCanvasSource,
+) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "resolveCanvasSource",
+        "params": for_canvas.encode_resolve_canvas_source_params(model.params),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(AhpRequestInvokeCanvasAction, "AhpRequestInvokeCanvasAction")
+def decode_ahp_request_invoke_canvas_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestInvokeCanvasAction)
+    known = 4
+    key = ""
+    try:
+        value = data[key := "jsonrpc"]
+        if value != "2.0":
+            value = exactly(value, "2.0")
+        value = data[key := "id"]
+        if type(value) is not int:
+            value = number(value)
+        model.id = value
+        value = data[key := "method"]
+        if value != "invokeCanvasAction":
+            value = exactly(value, "invokeCanvasAction")
+        value = data[key := "params"]
+        value = for_canvas.decode_invoke_canvas_action_params(value)
+        model.params = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(AhpRequestInvokeCanvasAction)
+def encode_ahp_request_invoke_canvas_action(model: AhpRequestInvokeCanvasAction) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "invokeCanvasAction",
+        "params": for_canvas.encode_invoke_canvas_action_params(model.params),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(AhpRequestRestartCanvasProvider, "AhpRequestRestartCanvasProvider")
+def decode_ahp_request_restart_canvas_provider(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestRestartCanvasProvider)
+    known = 4
+    key = ""
+    try:
+        value = data[key := "jsonrpc"]
+        if value != "2.0":
+            value = exactly(value, "2.0")
+        value = data[key := "id"]
+        if type(value) is not int:
+            value = number(value)
+        model.id = value
+        value = data[key := "method"]
+        if value != "restartCanvasProvider":
+            value = exactly(value, "restartCanvasProvider")
+        value = data[key := "params"]
+        value = for_canvas.decode_restart_canvas_provider_params(value)
+        model.params = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(AhpRequestRestartCanvasProvider)
+def encode_ahp_request_restart_canvas_provider(
+    model: AhpRequestRestartCanvasProvider,
+) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "restartCanvasProvider",
+        "params": for_canvas.encode_restart_canvas_provider_params(model.params),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(AhpRequestCloseCanvas, "AhpRequestCloseCanvas")
+def decode_ahp_request_close_canvas(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestCloseCanvas)
+    known = 4
+    key = ""
+    try:
+        value = data[key := "jsonrpc"]
+        if value != "2.0":
+            value = exactly(value, "2.0")
+        value = data[key := "id"]
+        if type(value) is not int:
+            value = number(value)
+        model.id = value
+        value = data[key := "method"]
+        if value != "closeCanvas":
+            value = exactly(value, "closeCanvas")
+        value = data[key := "params"]
+        value = for_canvas.decode_close_canvas_params(value)
+        model.params = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(AhpRequestCloseCanvas)
+def encode_ahp_request_close_canvas(model: AhpRequestCloseCanvas) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "closeCanvas",
+        "params": for_canvas.encode_close_canvas_params(model.params),
     }
     if model.extra_fields:
         write_extras(data, model.extra_fields, typed=False)

@@ -55,6 +55,8 @@ from ..session import (
     SessionActiveClientRemovedAction,
     SessionActiveClientSetAction,
     SessionActivityChangedAction,
+    SessionCanvasRemovedAction,
+    SessionCanvasSetAction,
     SessionChangesetsChangedAction,
     SessionChatAddedAction,
     SessionChatInputRequest,
@@ -100,7 +102,7 @@ from ..session import (
     ToolDefinitionInputSchema,
     ToolDefinitionOutputSchema,
 )
-from . import dispatch, for_annotations, for_changeset, for_chat, for_common
+from . import dispatch, for_annotations, for_canvas, for_changeset, for_chat, for_common
 from .objects import located, new, read_extras, write_extras
 from .registry import decodes, encodes, plain, to_json
 from .values import (
@@ -1173,6 +1175,66 @@ def encode_session_meta_changed_action(model: SessionMetaChangedAction) -> Any:
     data: dict[str, Any] = {"type": "session/metaChanged"}
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(SessionCanvasSetAction, "SessionCanvasSetAction")
+def decode_session_canvas_set_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(SessionCanvasSetAction)
+    known = 2
+    key = ""
+    try:
+        value = data[key := "type"]
+        if value != "session/canvasSet":
+            value = exactly(value, "session/canvasSet")
+        value = data[key := "canvas"]
+        value = for_canvas.decode_canvas_entry(value)
+        model.canvas = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(SessionCanvasSetAction)
+def encode_session_canvas_set_action(model: SessionCanvasSetAction) -> Any:
+    data: dict[str, Any] = {
+        "type": "session/canvasSet",
+        "canvas": for_canvas.encode_canvas_entry(model.canvas),
+    }
+    if model.extra_fields:
+        write_extras(data, model.extra_fields, typed=False)
+    return data
+
+
+@decodes(SessionCanvasRemovedAction, "SessionCanvasRemovedAction")
+def decode_session_canvas_removed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(SessionCanvasRemovedAction)
+    known = 2
+    key = ""
+    try:
+        value = data[key := "type"]
+        if value != "session/canvasRemoved":
+            value = exactly(value, "session/canvasRemoved")
+        value = data[key := "resource"]
+        if type(value) is not str:
+            value = string(value)
+        model.resource = value
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    return model
+
+
+@encodes(SessionCanvasRemovedAction)
+def encode_session_canvas_removed_action(model: SessionCanvasRemovedAction) -> Any:
+    data: dict[str, Any] = {"type": "session/canvasRemoved", "resource": model.resource}
     if model.extra_fields:
         write_extras(data, model.extra_fields, typed=False)
     return data
@@ -3359,6 +3421,11 @@ def decode_session_state(data: Any) -> Any:
             known += 1
             value = array(value, for_changeset.decode_changeset)
         model.changesets = value
+        value = data.get(key := "canvases")
+        if value is not None:
+            known += 1
+            value = array(value, for_canvas.decode_canvas_entry)
+        model.canvases = value
         value = data.get(key := "inputNeeded")
         if value is not None:
             known += 1
@@ -3410,6 +3477,8 @@ def encode_session_state(model: SessionState) -> Any:
         data["customizations"] = to_json(model.customizations)
     if model.changesets is not None:
         data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+    if model.canvases is not None:
+        data["canvases"] = list(map(for_canvas.encode_canvas_entry, model.canvases))
     if model.input_needed is not None:
         data["inputNeeded"] = to_json(model.input_needed)
     if model.meta is not None:
