@@ -6,7 +6,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from ahpgen.config.schema import CONFIG_SCHEMA
+from ahpgen.config.schema import CONFIG_SCHEMA, TARGET_SETTINGS
 from ahpgen.diagnostics import Diagnostic
 from ahpgen.documents import Document
 from ahpgen.wording import did_you_mean
@@ -65,7 +65,8 @@ def _explain(error: ValidationError, document: Document) -> Iterator[Diagnostic]
         case "minItems" | "pattern" if not value:
             yield Diagnostic(f"{subject} must not be empty", span)
         case "pattern":
-            yield Diagnostic(f"{subject} cannot be {_describe(value)}", span)
+            hint = f"It must match {rule}" if keys.partition(".")[0] in TARGET_SETTINGS else ""
+            yield Diagnostic(f"{subject} cannot be {_describe(value)}", span, hint)
         case _:
             yield Diagnostic(f"{subject}: {error.message}", span)
 

@@ -106,3 +106,24 @@ def test_the_manuals_target_works(tmp_path):
     options = TargetOptions(package="demo", templates=tmp_path / "codegen")
     files = module["render"](load_protocol([tmp_path / "types"]), options)
     assert files == {"outline.txt": f"# {HEADER}\nPoint: x, label?\n"}
+
+
+def test_a_misnamed_override_is_an_error(capsys):
+    write("codegen/typescript/pakage.json.j2", "{}")
+    assert main(["generate"]) == 2
+    assert "Did you mean `package.json.j2`?" in capsys.readouterr().err
+
+
+def test_an_override_can_include_the_file_that_it_replaces():
+    assert main(["generate"]) == 0
+    before = generated()["generated/typescript/package.json"]
+    write(MANIFEST, '{% include "built-in/package.json.j2" %}\n\n')
+    assert main(["generate"]) == 0
+    assert generated()["generated/typescript/package.json"] == before + "\n"
+
+
+def test_an_override_that_is_not_python_names_the_file(capsys):
+    write("ahpgen.yaml", examples("yaml")[0].replace("typescript", "python"))
+    write("codegen/python/init.py.j2", "def (\n")
+    assert main(["generate"]) == 2
+    assert "__init__.py:1" in capsys.readouterr().err

@@ -27,7 +27,7 @@ def _with_ruff(files: Files) -> Files:
         for name, text in files.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(text.encode())
-        options = ["--isolated", "--no-cache", "--quiet", "--target-version", "py311"]
+        options = ["--isolated", "--no-cache", "--target-version", "py311"]
         command = [find_ruff_bin(), "format", *options, *files]
         result = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         if result.returncode:
