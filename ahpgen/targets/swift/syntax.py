@@ -1,6 +1,7 @@
 """Swift's literals, identifiers and comments."""
 
 import re
+from functools import cache
 
 from ahpgen import ir
 from ahpgen.naming import camel_case
@@ -73,6 +74,7 @@ def json(value: ir.Json) -> str:
     return scalar(value) if is_literal else f"JSONValue.number({scalar(value)})"
 
 
+@cache
 def member_name(text: str) -> str:
     name = camel_case(text)
     return name if name[0].isalpha() else f"_{name}"
