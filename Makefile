@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
+# The protocol, then each contract that has a config of its own.
+CONFIGS := $(wildcard ahpgen.yaml client/*/ahpgen.yaml examples/*/ahpgen.yaml)
+
 .PHONY: generate check diff gate test test-interop test-mirrors lint
 
 generate: .venv/.runtime
-	$(BIN)/ahpgen generate
+	for each in $(CONFIGS); do $(BIN)/ahpgen generate --config $$each || exit; done
 
 check: .venv/.runtime
-	$(BIN)/ahpgen check $(CHECK_FLAGS)
+	for each in $(CONFIGS); do $(BIN)/ahpgen check --config $$each $(CHECK_FLAGS) || exit; done
 
 # Both compare with the last release in types/CHANGELOG.md, unless BASE names a commit.
 diff: .venv/.runtime

@@ -3,6 +3,7 @@ sources: [types]
 out: generated
 package: ahp_types
 numbers: integer
+targets: [python, schema, docs, typescript, csharp, go, rust, kotlin, swift]
 schema:
   groups:
     state: "*state.ts"

@@ -4153,7 +4153,7 @@ StringOrMarkdown: TypeAlias = str | StringOrMarkdownObject
 """Text for display. A bare string is shown literally; the object form holds Markdown.
 """
 
-JsonPrimitive: TypeAlias = str | int | bool | None
+JsonPrimitive: TypeAlias = str | float | bool | None
 """Any JSON value but an array or an object."""
 
 SnapshotState: TypeAlias = (
