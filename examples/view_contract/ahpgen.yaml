@@ -1,0 +1,3 @@
+version: 1
+sources: [contract.ts]
+package: view_contract
