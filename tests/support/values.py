@@ -26,7 +26,7 @@ class Values:
     def __init__(self, protocol, seed, *, unknown=True, fractions=False, depth=4):
         self.protocol = protocol
         self.samples = Samples(protocol)
-        self._random = random.Random(seed)
+        self.dice = random.Random(seed)
         self._unknown = unknown
         self._fractions = fractions
         self._depth = depth
@@ -45,8 +45,8 @@ class Values:
         places = list(_places(holder, 0))
         # Shallow places come up more often, or tags would be lost among the leaves.
         weights = [1 / (1 + depth) for _, _, depth in places]
-        [(parent, key, _)] = self._random.choices(places, weights)
-        old, roll = parent[key], self._random.random()
+        [(parent, key, _)] = self.dice.choices(places, weights)
+        old, roll = parent[key], self.dice.random()
         if roll < 0.25 and parent is not holder:
             del parent[key]
         elif roll < 0.6 and key in self._literals:
@@ -61,10 +61,10 @@ class Values:
         return holder[0]
 
     def _pick(self, options):
-        return copy.deepcopy(self._random.choice(options))
+        return copy.deepcopy(self.dice.choice(options))
 
     def _chance(self, probability):
-        return self._random.random() < probability
+        return self.dice.random() < probability
 
     def _from_the_future(self):
         return self._unknown and self._chance(0.15)
@@ -90,7 +90,7 @@ class Values:
                 return {f"key{n}": each for n, each in enumerate(self._some(value, depth))}
             case ir.TupleOf(items, required, rest):
                 usable = [*map(self.samples.exists, items), False].index(False)
-                count = self._random.randint(required, usable)
+                count = self.dice.randint(required, usable)
                 values = [self._value(item, depth - 1) for item in items[:count]]
                 return values + (self._some(rest, depth) if rest and count == len(items) else [])
 
@@ -100,7 +100,7 @@ class Values:
         return self.samples.of_field(field)
 
     def _some(self, type_, depth):
-        count = self._random.randint(0, 2) if self.samples.exists(type_) else 0
+        count = self.dice.randint(0, 2) if self.samples.exists(type_) else 0
         return [self._value(type_, depth - 1) for _ in range(count)]
 
     def _primitive(self, primitive):

@@ -94,7 +94,7 @@ class Sequences(Values):
             elif key == "duration":
                 value[key] = 2**53 - 1 if self._chance(0.02) else self._pick(_DURATIONS)
             elif key in _ID_LISTS and old and all(isinstance(each, str) for each in old):
-                value[key] = [self._pick("abc") for _ in range(self._random.randint(1, 4))]
+                value[key] = [self._pick("abc") for _ in range(self.dice.randint(1, 4))]
         if struct.name == "ErrorResponsePart" and self._chance(0.5):
             value["resumable"] = True
         if struct.name == "ChatToolCallStartAction" and self._chance(0.4):
