@@ -26,10 +26,13 @@ class Doc:
     tags: tuple[tuple[str, str], ...] = ()
 
     def has(self, name: str) -> bool:
-        return any(tag == name for tag, _ in self.tags)
+        return self.get(name) is not None
 
     def get(self, name: str) -> str | None:
-        return next((value for tag, value in self.tags if tag == name), None)
+        for tag, value in self.tags:
+            if tag == name:
+                return value
+        return None
 
     def get_all(self, name: str) -> list[str]:
         return [value for tag, value in self.tags if tag == name]
@@ -187,7 +190,7 @@ class Field:
     @property
     def fixed(self) -> Literal | None:
         """The only value that a required field can have, as a tag does. Encoders fill it in."""
-        return self.type if self.required and isinstance(self.type, Literal) else None
+        return self.type if isinstance(self.type, Literal) and self.required else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -23,6 +23,7 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", spelled.lower())) or ("empty",)
 
 
+@cache
 def _character_class(char: str) -> str:
     if char == "_" or not f"a{char}".isidentifier():
         return " "
@@ -33,16 +34,19 @@ def _character_class(char: str) -> str:
     return "s" if char == "s" else "l"
 
 
+@cache
 def pascal_case(text: str) -> str:
     """`chat/toolCall` gives `ChatToolCall`. Capitals inside a word stay, so `URI` gives `URI`."""
     return _normal("".join(word[0].upper() + word[1:] for word in words(text)))
 
 
+@cache
 def camel_case(text: str) -> str:
     first, *rest = words(text)
     return _normal(first.lower() + "".join(word.capitalize() for word in rest))
 
 
+@cache
 def snake_case(text: str) -> str:
     return _normal("_".join(words(text)).lower())
 
@@ -62,7 +66,7 @@ class Scope:
     def __init__(self, reserved: Iterable[str] = (), fold: Callable[[str], str] = str) -> None:
         """`fold` maps names that count as the same to one key: `str.casefold` for file names."""
         self._fold = fold
-        self._taken = set(map(fold, reserved))
+        self._taken = set(reserved if fold is str else map(fold, reserved))
 
     def is_free(self, name: str) -> bool:
         return self._fold(name) not in self._taken
@@ -81,6 +85,10 @@ class Scope:
     ) -> list[str]:
         """Name each original. One that needs no change has first call on its own spelling."""
         wanted = [convert(original) for original in originals]
+        keys = set(map(self._fold, wanted))
+        if len(keys) == len(wanted) and keys.isdisjoint(self._taken):
+            self._taken |= keys
+            return wanted
         order = sorted(range(len(wanted)), key=lambda index: wanted[index] != originals[index])
         names = {i: self.claim(wanted[i]) for i in order if self.is_free(wanted[i])}
         for index in order:

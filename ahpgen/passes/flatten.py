@@ -1,9 +1,9 @@
 """Turn definitions into declarations, giving each inline object, enum and union one of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ahpgen import draft, ir
 from ahpgen.diagnostics import Report, Span
@@ -17,8 +17,7 @@ from ahpgen.passes.tags import is_bitset, is_sensitive, read_bounds, stated_open
 from ahpgen.passes.variants import awaits_variants
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(NamedTuple):
     """Where a shape stands: what a declaration made for it is called, and the tags that apply."""
 
     name: str
@@ -136,7 +135,7 @@ class Flattener:
                 return Primitive.OBJECT
             return ir.MapOf(self.type_of(shape.extra, site.inner("Value")))
         header = self._header(site)
-        site = replace(site, name=header["name"])
+        site = site._replace(name=header["name"])
         fields = tuple(self._field(each, site) for each in shape.properties)
         extra: Type = Primitive.ANY
         if shape.extra is not None and not is_flag:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.ir import Declaration, Dispatch, Kind, Literal, Primitive, Protocol, Type
@@ -24,10 +25,11 @@ def route_unions(
             if isinstance(nested, ir.Union) and not nested.routes:
                 route(nested)
         # Provisional routes let `kinds` answer for unions that the tags below are made of.
+        kinds = {member: protocol.kinds(member) for member in union.members}
         routes = [
             (kind, ir.BestFit(takers))
             for kind in Kind
-            if (takers := tuple(m for m in union.members if kind in protocol.kinds(m)))
+            if (takers := tuple(member for member, taken in kinds.items() if kind in taken))
         ]
         routed[union.name] = replace(union, routes=tuple(routes))
 
@@ -41,8 +43,7 @@ def route_unions(
     return routed
 
 
-@dataclass(frozen=True, slots=True)
-class _KeyUse:
+class _KeyUse(NamedTuple):
     """What one member allows under one key."""
 
     values: tuple[Literal, ...] = ()
@@ -131,7 +132,9 @@ class _Router:
         for member in members:
             struct = self._protocol.declaration(member)
             for field in struct.fields if isinstance(struct, ir.Struct) else ():
-                if field.name not in used and (use := self._field_use(field)).values:
+                if field.name in used or isinstance(field.type, Primitive):
+                    continue
+                if (use := self._field_use(field)).values:
                     by_key.setdefault(field.name, []).append(use)
 
         def quality(key: str) -> tuple[int, int]:
@@ -153,7 +156,7 @@ class _Router:
     def _field_use(self, field: ir.Field) -> _KeyUse:
         use = self._type_use(field.type)
         may_lack = not field.required or Kind.NULL in self._protocol.kinds(field.type)
-        return replace(use, may_lack=may_lack)
+        return use._replace(may_lack=may_lack)
 
     def _type_use(self, type_: Type) -> _KeyUse:
         resolved = self._protocol.resolve(type_)

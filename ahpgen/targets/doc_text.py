@@ -23,6 +23,8 @@ def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
 
     `rename` spells a link's target in the language at hand. Nothing is escaped.
     """
+    if not doc.tags and "{@link" not in doc.text:
+        return doc.text.strip()
     paragraphs = [doc.text]
     for tag, body in doc.tags:
         if tag in _NOTES:

@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping
 
 LINE_LENGTH = 88
 
+_NUMBER = re.compile("0|[0-9]+")
+
 
 def literal(value: object) -> str:
     """JSON data as an expression, with tuples for arrays."""
+    if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
+        return f'"{value}"'
     if isinstance(value, dict):
         return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list | tuple):
         return tuple_of([literal(item) for item in value])
-    if isinstance(value, str) and value.isprintable() and not {'"', "\\"} & set(value):
-        return f'"{value}"'
     return repr(value)
 
 
@@ -23,18 +25,21 @@ def tuple_of(items: list[str]) -> str:
 
 def docstring(text: str, indent: int = 0) -> str:
     """Any text as a docstring that it cannot end, for a line that is indented this far."""
-    lines = [line.rstrip() for line in text.expandtabs(4).strip().split("\n")]
-    if lines == [""]:
+    if not (text := text.expandtabs(4).strip()):
         return ""
-    body = "\n".join(_printable(line.replace("\\", "\\\\")) for line in lines)
-    body = re.sub(r'"(?="")|^"', r'\\"', body)
+    lines = text.replace("\\", "\\\\").split("\n")
+    body = "\n".join([_printable(line.rstrip()) for line in lines])
+    if '"' in body:
+        body = re.sub(r'"(?="")|^"', r'\\"', body)
     if body.endswith('"'):
         # Black would put a space after a closing quote, escaped or not.
         body = re.sub(r'^\\"$|"$', r"\\x22", body)
     # Formatters differ on where the quotes go after an overlong line, so settle that here.
     if len(lines) > 1 or indent + len(body) + 6 > LINE_LENGTH:
         body += "\n" if len(lines) > 1 or indent + len(body) + 3 <= LINE_LENGTH else ""
-    return '"""' + re.sub(r"\n(?!\n)", "\n" + " " * indent, body) + '"""'
+    if "\n" in body:
+        body = re.sub(r"\n(?!\n)", "\n" + " " * indent, body)
+    return f'"""{body}"""'
 
 
 def _printable(line: str) -> str:
@@ -43,12 +48,9 @@ def _printable(line: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
-def natural_order(name: str) -> list[tuple[str, int]]:
-    """A sort key that compares runs of digits by their value."""
-    return [
-        ("0", int(part)) if part.isascii() and part.isdigit() else (part, 0)
-        for part in re.findall(r"0|[0-9]+|.", name)
-    ]
+def natural_order(name: str) -> str:
+    """A sort key that compares runs of digits by their value: by length first."""
+    return _NUMBER.sub(lambda digits: f"0{chr(len(digits[0]))}{digits[0]}", name)
 
 
 def sorted_names(names: Iterable[str]) -> list[str]:
@@ -70,7 +72,7 @@ def _category(name: str) -> int:
 def import_lines(imports: Mapping[str, Iterable[str]]) -> list[str]:
     """One statement per module, the furthest first."""
 
-    def order(module: str) -> tuple[int, list[tuple[str, int]]]:
+    def order(module: str) -> tuple[int, str]:
         return len(module.lstrip(".")) - len(module), natural_order(module)
 
     named = {module: sorted_names(imports[module]) for module in sorted(imports, key=order)}

@@ -36,6 +36,7 @@ class SchemaBuilder:
     def __init__(self, protocol: Protocol, *, closed: bool = False) -> None:
         self.protocol = protocol
         self.closed = closed
+        self._built: dict[str, tuple[Schema, list[str]]] = {}
 
     def definitions(self, names: Iterable[str] | None = None) -> dict[str, Schema]:
         """The `$defs` of these types and all that they use, or of every type, in source order."""
@@ -45,8 +46,15 @@ class SchemaBuilder:
         while pending:
             if (name := pending.pop()) not in wanted:
                 wanted.add(name)
-                pending += (used for it in ir.types_in(types[name]) for used in ir.names_in(it))
-        return {name: self.declaration(each) for name, each in types.items() if name in wanted}
+                pending += self._schema_and_uses(name)[1]
+        return {name: self._built[name][0] for name in types if name in wanted}
+
+    def _schema_and_uses(self, name: str) -> tuple[Schema, list[str]]:
+        if name not in self._built:
+            declared = self.protocol.types[name]
+            uses = [used for each in ir.types_in(declared) for used in ir.names_in(each)]
+            self._built[name] = self.declaration(declared), uses
+        return self._built[name]
 
     def declaration(self, declared: ir.Declaration) -> Schema:
         match declared:
