@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # The protocol, then each contract that has a config of its own.
 CONFIGS := $(wildcard ahpgen.yaml client/*/ahpgen.yaml examples/*/ahpgen.yaml)
 
-.PHONY: generate check diff gate test test-interop test-mirrors lint
+.PHONY: generate check diff gate test test-interop test-mirrors lint bench
 
 generate: .venv/.runtime
 	for each in $(CONFIGS); do $(BIN)/ahpgen generate --config $$each || exit; done
@@ -35,6 +35,20 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# ROWS names some of the rows. ahpgen is installed as a user would have it, as the peers are.
+BENCH ?= .cache/bench
+BENCH_INSTALL := $(BENCH)/venv/bin/python -m pip install --quiet --disable-pip-version-check
+bench: $(BENCH)/.peers
+	$(BENCH_INSTALL) --force-reinstall --no-deps .
+	$(BENCH)/venv/bin/python -m benchmarks $(ROWS) $(BENCH_FLAGS)
+
+$(BENCH)/.peers: pyproject.toml benchmarks/requirements.txt benchmarks/package.json
+	$(PYTHON) -m venv $(BENCH)/venv
+	$(BENCH_INSTALL) --requirement benchmarks/requirements.txt .
+	cp benchmarks/package.json $(BENCH)
+	npm install --prefix $(BENCH) --silent --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 # pip is the last thing that venv installs, so an attempt that failed halfway is made again.
 $(BIN)/pip:
