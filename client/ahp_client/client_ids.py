@@ -2,13 +2,11 @@
 
 import json
 import os
-import sys
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ahp_client._files import locked, replace_text
 from ahp_client.errors import ClientIdFileError
 
 _VERSION = 1
@@ -27,19 +25,15 @@ class ClientIdFile:
     def get(self, name: str) -> str:
         """The id to use with the host of this name. The first call makes and stores it."""
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with _locked(self._sibling("lock")):
+            with locked(self.path):
                 content = self._read()
                 ids: dict[str, str] = content["clientIds"]
                 if name not in ids:
                     ids[name] = str(uuid.uuid4())
-                    self._write(content)
+                    replace_text(self.path, json.dumps(content, indent=2) + "\n")
                 return ids[name]
         except OSError as error:
             raise ClientIdFileError(f"{self.path}: {error.strerror or error}") from error
-
-    def _sibling(self, suffix: str) -> Path:
-        return self.path.with_name(f"{self.path.name}.{suffix}")
 
     def _read(self) -> dict[str, Any]:
         try:
@@ -58,37 +52,3 @@ class ClientIdFile:
             case _:
                 problem = "is not a file of client ids"
         raise ClientIdFileError(f"{self.path} {problem}")
-
-    def _write(self, content: dict[str, Any]) -> None:
-        draft = self._sibling("new")
-        draft.unlink(missing_ok=True)
-        with open(draft, "x", encoding="utf-8", opener=_private) as file:
-            file.write(json.dumps(content, indent=2) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
-        if sys.platform != "win32":
-            folder = os.open(self.path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The system lets go of the lock when the file closes, also after a crash."""
-    with open(path, "ab", opener=_private) as file:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield
