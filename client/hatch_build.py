@@ -8,6 +8,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 _FROM_REPOSITORY = {
     "generated/python/ahp_types": "ahp_types",
     "generated/schema/ahp_types.message.schema.json": "ahp_client/ahp_types.message.schema.json",
+    "client/mcp_config/generated/python/ahp_mcp_config": "ahp_mcp_config",
     "LICENSE": "ahp_client/LICENSE",
 }
 
