@@ -3,6 +3,7 @@
 from ahp_client._feed import Update
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client.backoff import Backoff
+from ahp_client.canvas import is_canvas_schema_within_limits
 from ahp_client.client import AhpClient
 from ahp_client.client_ids import ClientIdFile
 from ahp_client.errors import (
@@ -94,6 +95,7 @@ __all__ = [
     "UnsupportedProtocolVersionError",
     "Update",
     "WebSocket",
+    "is_canvas_schema_within_limits",
     "memory_pair",
     "reduce",
 ]

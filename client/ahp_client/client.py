@@ -13,6 +13,7 @@ from ahp_client._peer import Check, Peer, Secrets, decode_result, log, no_answer
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.backoff import Backoff
+from ahp_client.canvas import Canvases
 from ahp_client.errors import ClosedError, ConnectionLostError, ProtocolError
 from ahp_client.events import BadFrame, Broadcast, Event, EventStream
 from ahp_client.reducers import ChannelState
@@ -87,6 +88,8 @@ class AhpClient(CommandSender, Closing):
         self._secrets = Secrets()
         self._events = Broadcast[Event](buffer_size)
         self._channels = Channels(self.client_id, timeout, buffer_size, self._report)
+        self.canvases = Canvases(self, self._channels)
+        """The draft canvas channel."""
         publish = self._events.publish
         self._inbox = Inbox(self._channels, self.handlers, publish, self._report, self._check)
         hello = InitializeParams(

@@ -106,6 +106,8 @@ class Catalog:
         host, uri = self._host, params.channel
         if not isinstance(state := host.channels.get(uri), SessionState):
             raise SessionNotFoundError(f"no session {uri}")
+        for chat in state.chats:
+            host._close_canvases(chat.resource)
         for channel in (uri, *(chat.resource for chat in state.chats)):
             host.channels.pop(channel, None)
         host.notify("root/sessionRemoved", SessionRemovedParams(channel=ROOT, session=uri))

@@ -45,11 +45,13 @@ class Handshakes:
         self.clients[params.client_id] = version, params.capabilities or ClientCapabilities()
         self._admit(connection, params.client_id)
         snapshots = self._follow(connection, params.initial_subscriptions or [])
+        canvases = host._canvases
         return replace(
             host.handshake,
             protocol_version=version,
             server_seq=host.server_seq,
             snapshots=snapshots,
+            canvases=canvases.capability(connection) if canvases else host.handshake.canvases,
         )
 
     def _reconnect(self, connection: HostConnection, params: ReconnectParams) -> ReconnectResult:

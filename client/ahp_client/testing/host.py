@@ -5,12 +5,14 @@ import inspect
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, aclosing
+from functools import partial
 from ssl import SSLContext
 from typing import Any, TypeAlias, TypeVar
 
 from ahp_client._peer import decode_params, untyped
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._tasks import Closing, Tasks
+from ahp_client.canvas import CanvasHost, CanvasPolicy, CanvasProvider
 from ahp_client.errors import (
     ActionRejectedError,
     ConnectionLostError,
@@ -40,6 +42,7 @@ from ahp_types import (
     Implementation,
     InitializeResult,
     RootState,
+    SessionChatRemovedAction,
     StateAction,
     UnsubscribeParams,
     decode,
@@ -95,6 +98,7 @@ class ScriptedHost(Closing):
         self._servers = AsyncExitStack()
         self._failures: list[Exception] = []
         self._is_closed = False
+        self._canvases: CanvasHost | None = None
         self._handshakes = Handshakes(self)
         self._catalog = Catalog(self)
 
@@ -109,6 +113,21 @@ class ScriptedHost(Closing):
     def add_session(self, uri: str, *, title: str = "", provider: str = "scripted") -> str:
         """Make a ready session with one chat, and return the chat's URI."""
         return self._catalog.add_session(uri, title, provider)
+
+    def serve_canvases(
+        self,
+        *providers: CanvasProvider,
+        policy: CanvasPolicy | None = None,
+        request_memory: int = 256,
+    ) -> CanvasHost:
+        """Offer canvases to the clients that connect from now on."""
+        if self._canvases:
+            raise ValueError("the host serves canvases already; add to their `providers`")
+        self._canvases = canvases = CanvasHost(
+            self, providers, policy=policy, request_memory=request_memory, on_error=self._fail
+        )
+        self.commands |= {method: partial(canvases.handle, method) for method in canvases.METHODS}
+        return canvases
 
     def emit(self, channel: str, *actions: StateAction) -> None:
         """Apply the host's own actions, and send them to the channel's subscribers."""
@@ -169,6 +188,8 @@ class ScriptedHost(Closing):
     def restart(self) -> None:
         """Drop every connection and forget the clients and the sequence. The channels stay."""
         self.cut()
+        if self._canvases:
+            self._canvases.reset()
         self._handshakes.clients.clear()
         self.history.clear()
         self.server_seq = 0
@@ -218,6 +239,8 @@ class ScriptedHost(Closing):
         self._is_closed = True
         self.cut()
         async with aclosing(self._tasks), aclosing(self._requests):
+            if self._canvases:
+                self._servers.push_async_exit(self._canvases)
             await self._servers.aclose()
         failures, self._failures = self._failures, []
         if failures:
@@ -294,6 +317,12 @@ class ScriptedHost(Closing):
         for connection in self.connections:
             if channel in connection.subscriptions:
                 connection.notify("action", envelope)
+        if isinstance(action, SessionChatRemovedAction) and rejection is None:
+            self._close_canvases(action.chat)
+
+    def _close_canvases(self, chat: str) -> None:
+        if self._canvases:
+            self._canvases.close_chat(chat)
 
 
 async def _run(hook: Callable[..., Any], *arguments: Any) -> Any:
