@@ -11,8 +11,8 @@ from jsonschema import Draft202012Validator
 
 from ahpgen.cli import main
 from tests.support import REPO
+from tests.support.markdown import Site, parse
 from tests.support.npm import npm_package
-from tests.targets.test_docs_site import Site, parse
 
 PAGE = parse((REPO / "docs" / "other-protocols.md").read_text(encoding="utf-8"))
 SECTIONS = {section.title: section for section in PAGE if section.fences}

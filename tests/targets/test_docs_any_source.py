@@ -8,7 +8,7 @@ import pytest
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.docs.markdown import Anchors, table
 from ahpgen.targets.docs.prose import Prose
-from tests.targets.test_docs_site import PARSER, Site, parse
+from tests.support.markdown import PARSER, Site, parse
 
 LITERAL_TEXTS = [
     "a | b || c",
@@ -157,3 +157,10 @@ def test_an_example_that_is_endless_or_vast_is_left_out(tmp_path):
     site = site_of(tmp_path, {"a.ts": source})
     assert site.section("vast").examples(2) == [{"jsonrpc": "2.0", "id": 1, "result": None}]
     assert site.section("endless").fences == []
+
+
+def test_broken_links_and_foreign_markup_are_found():
+    page = "# A\n# a\n[1](#a-1) [2](#a-2) [3](b.md) [4](b.md#a) [5](c.md) <b> `<i>`"
+    site = Site(files={"a.md": page, "b.md": ""})
+    assert [address for _, address in site.broken_links()] == ["#a-2", "b.md#a", "c.md"]
+    assert site.foreign_markup() == ["<b>"]

@@ -11,8 +11,8 @@ from ahpgen.pipeline import load_protocol
 from ahpgen.targets.docs.diagram import MOST_NODES
 from ahpgen.targets.schema import SchemaBuilder
 from tests.support import REPO
+from tests.support.markdown import Site
 from tests.support.npm import upstream_ahp
-from tests.targets.test_docs_site import Site
 
 UPSTREAM = [pytest.param(each, marks=pytest.mark.interop) for each in ("0.9.0", "1.2.0")]
 

@@ -1,4 +1,4 @@
-"""The docs as a real parser reads them, for the other tests, and proof that its checks can fail."""
+"""Markdown as a real parser reads it."""
 
 import json
 import re
@@ -116,10 +116,3 @@ class Site:
         """HTML, images, quotes and rules that the templates did not write."""
         every = (html for page in self.pages.values() for each in page for html in each.html)
         return [html for html in every if not OWN_HTML.fullmatch(html)]
-
-
-def test_broken_links_and_foreign_markup_are_found():
-    page = "# A\n# a\n[1](#a-1) [2](#a-2) [3](b.md) [4](b.md#a) [5](c.md) <b> `<i>`"
-    site = Site(files={"a.md": page, "b.md": ""})
-    assert [address for _, address in site.broken_links()] == ["#a-2", "b.md#a", "c.md"]
-    assert site.foreign_markup() == ["<b>"]

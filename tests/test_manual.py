@@ -1,0 +1,92 @@
+"""The manual's links lead somewhere, and its examples work.
+
+Pages on the client, a target or another protocol have their programs run beside those tests.
+"""
+
+import json
+import re
+import shlex
+import sys
+from urllib.parse import unquote
+
+import pytest
+
+from ahpgen.config import load_config
+from tests.cli.projects import AHPGEN, execute, write_tree
+from tests.support import REPO
+from tests.support.markdown import parse
+
+DOCS = sorted(path.relative_to(REPO).as_posix() for path in (REPO / "docs").rglob("*.md"))
+PAGES = ["README.md", "client/README.md", "examples/view_contract/README.md", *DOCS]
+
+
+def sections(page):
+    return parse((REPO / page).read_text(encoding="utf-8"))
+
+
+def blocks(page, language):
+    return [text for each in sections(page) for tag, text in each.fences if tag == language]
+
+
+def local_links(page):
+    addresses = (address for each in sections(page) for _, address in each.links)
+    return [unquote(address) for address in addresses if not re.match("https?://", address)]
+
+
+def run_ahpgen(command, cwd, status=0):
+    return execute(*AHPGEN, *shlex.split(command)[1:], cwd=cwd, status=status)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_resolve(page):
+    for address in local_links(page):
+        name, _, anchor = address.partition("#")
+        target = (REPO / page).parent / name if name else REPO / page
+        assert target.exists(), address
+        assert not anchor or anchor in [each.anchor for each in sections(target)], address
+
+
+def test_the_readme_lists_every_page():
+    assert set(DOCS) <= set(local_links("README.md"))
+
+
+def test_the_readme_example(tmp_path):
+    [source], [program] = blocks("README.md", "ts"), blocks("README.md", "python")
+    [command] = re.findall("`(ahpgen generate .+?)`", (REPO / "README.md").read_text("utf-8"))
+    write_tree(tmp_path, {"chat.ts": source})
+    run_ahpgen(command, tmp_path)
+    execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
+
+
+@pytest.mark.parametrize("page", ["docs/config.md", "docs/json-schema.md", "docs/diff.md"])
+def test_config_examples_load(page, tmp_path):
+    configs = [text for text in blocks(page, "yaml") if not text.startswith("- uses:")]
+    assert configs
+    write_tree(tmp_path, {"types/a.ts": "", "schema/a.json": ""})
+    for text in configs:
+        write_tree(
+            tmp_path, {"ahpgen.yaml": text if "sources:" in text else f"sources: types\n{text}"}
+        )
+        assert load_config(tmp_path / "ahpgen.yaml").sources
+
+
+def test_the_config_mistake(tmp_path):
+    [shown] = blocks("docs/config.md", "console")
+    command, _, printed = shown.removeprefix("$ ").partition("\n")
+    write_tree(
+        tmp_path, {"ahpgen.yaml": "version: 1\nsources: types\nout: out\npakage: my_protocol"}
+    )
+    assert run_ahpgen(command, tmp_path, status=2) == printed
+
+
+def test_the_validate_example(tmp_path):
+    _, listing, run = blocks("docs/validate.md", "console")[0].split("$ ")
+    command, _, printed = run.partition("\n")
+    config = json.dumps({"sources": [str(REPO / "types")]})
+    write_tree(tmp_path, {"actions.jsonl": listing.partition("\n")[2], "ahpgen.yaml": config})
+    assert run_ahpgen(command, tmp_path, status=1) == printed
+
+
+def test_the_reducer_example():
+    program, models = blocks("docs/reducers.md", "python")[0], str(REPO / "generated" / "python")
+    execute(sys.executable, "-c", program, cwd=REPO / "client", PYTHONPATH=models)
