@@ -1,0 +1,54 @@
+"""Run the rows that are named, or all of them. Exit status: 1 for a miss, 2 for a failure."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import BenchmarkError, codec_rows, generator_rows
+from benchmarks.contestants import Outputs
+from benchmarks.report import Comparison, table
+
+ROWS = {
+    "generate": generator_rows.generate,
+    "check": generator_rows.check,
+    "import": generator_rows.import_models,
+    "decode": codec_rows.decode,
+    "orjson": codec_rows.with_orjson,
+    "memory": codec_rows.memory,
+    "protocol-scale": generator_rows.protocol_scale,
+    "state-scale": codec_rows.state_scale,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="benchmarks", description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each process (default: 5)")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.rows if name not in ROWS]:
+        parser.error(f"no row is called {unknown[0]}; choose from {', '.join(ROWS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    load = os.getloadavg()[0]
+    results: list[Comparison] = []
+    with tempfile.TemporaryDirectory(prefix="ahpgen-bench-") as scratch:
+        outputs = Outputs(Path(scratch))
+        for name in dict.fromkeys(arguments.rows or ROWS):
+            print(f"Measuring {name}...", file=sys.stderr)
+            try:
+                results += ROWS[name](outputs, arguments.rounds)
+            except BenchmarkError as error:
+                print(f"error: {error}", file=sys.stderr)
+                return 2
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"\nPython {platform.python_version()}, {machine}, load {load:.2f} at the start.\n")
+    print(table(results))
+    return int(any(each.is_miss for each in results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,174 @@
+"""The rows that time decoding and encoding, and weigh what is decoded."""
+
+import gc
+import importlib
+import json
+import time
+import timeit
+import tracemalloc
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from ahpgen.options import ReadOptions
+from ahpgen.pipeline import load_protocol
+from benchmarks import BenchmarkError, peer_models, workloads
+from benchmarks.contestants import PACKAGE, TYPES, Outputs, import_from
+from benchmarks.report import Comparison, Memory, Target, Time, best
+from benchmarks.workloads import TURNS, Payload
+
+_BATCHES_PER_ROUND = 12
+_BATCH_SECONDS = 0.02
+_DECODE_TARGETS = (0.75, 1.0, 1.25)
+
+
+@dataclass(frozen=True, slots=True)
+class _Codec:
+    """Statements, since a wrapping function would cost a tenth of a small payload's time."""
+
+    decode: str
+    """An expression of `text`."""
+    encode: str
+    """An expression of `model`."""
+    names: dict[str, Any]
+
+    def read(self, text: str) -> Any:
+        return eval(self.decode, {**self.names, "text": text})
+
+    def write(self, model: object) -> Any:
+        return eval(self.encode, {**self.names, "model": model})
+
+
+def decode(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    for payload, factor in zip(workloads.payloads(), _DECODE_TARGETS, strict=True):
+        codecs = _codecs(outputs, payload)
+        names = ("ahpgen", "pydantic", "msgspec", "json")
+        ours, peer, *floors = _race(rounds, *(_decoding(codecs[name], payload) for name in names))
+        measure = f"Decode, {payload.label}"
+        yield Comparison(measure, ours, "pydantic", peer, Target("at most", factor))
+        for name, floor in zip(("msgspec", "bare `json`"), floors, strict=True):
+            yield Comparison(measure, ours, name, floor)
+
+
+def with_orjson(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
+        for payload in workloads.payloads():
+            codecs = _codecs(outputs, payload)
+            timers = (prepare(codecs[name], payload) for name in ("orjson", "pydantic"))
+            ours, peer = _race(rounds, *timers)
+            measure = f"{verb} with `orjson`, {payload.label}"
+            yield Comparison(measure, ours, "pydantic", peer, Target("under", 1))
+
+
+def memory(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    state = workloads.chat_state(TURNS)
+    codecs = _codecs(outputs, state)
+    ours, measure = _weigh(codecs["ahpgen"], state), f"Memory, {state.label}"
+    peer = _weigh(codecs["pydantic"], state)
+    yield Comparison(measure, ours, "pydantic", peer, Target("at most", 0.5))
+    yield Comparison(measure, ours, "msgspec", _weigh(codecs["msgspec"], state))
+    yield Comparison(measure, ours, "bare `json`", _weigh(codecs["json"], state))
+
+
+def state_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    long, usual = workloads.chat_state(TURNS * 10), workloads.chat_state(TURNS)
+    codec, target = _codecs(outputs, long)["ahpgen"], Target("at most", 12)
+    for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
+        slow, fast = _race(rounds, prepare(codec, long), prepare(codec, usual))
+        yield Comparison(f"{verb}, {long.label}", slow, usual.label, fast, target)
+    large, small = _weigh(codec, long), _weigh(codec, usual)
+    yield Comparison(f"Memory, {long.label}", large, usual.label, small, target)
+
+
+def _codecs(outputs: Outputs, payload: Payload) -> dict[str, _Codec]:
+    """Every contestant's codec for a payload's type, once it has shown that it does the job."""
+    ours = import_from(outputs.our_models, PACKAGE)
+    names = {name: getattr(ours, name) for name in ("loads", "dumps", "decode", "encode")}
+    names |= {"Model": getattr(ours, payload.type_name), "json": json}
+    names["orjson"] = importlib.import_module("orjson")
+    codecs = {
+        "ahpgen": _Codec("loads(Model, text)", "dumps(model)", names),
+        "orjson": _Codec("decode(Model, orjson.loads(text))", "orjson.dumps(encode(model))", names),
+        "json": _Codec("json.loads(text)", "json.dumps(model)", names),
+    }
+    for name, codec_for in _peers(outputs).items():
+        read, write = codec_for(payload.type_name)
+        codecs[name] = _Codec("read(text)", "write(model)", {"read": read, "write": write})
+    for name, codec in codecs.items():
+        _expect_round_trip(name, codec, payload)
+    for name in ("ahpgen", "orjson", "pydantic"):
+        _expect_wire_rules(name, codecs[name], payload)
+    return codecs
+
+
+@cache
+def _peers(outputs: Outputs) -> dict[str, Callable[[str], Any]]:
+    protocol = load_protocol([TYPES], ReadOptions(numbers="integer"))
+    roots = [payload.type_name for payload in workloads.payloads()]
+    writers = {"pydantic": peer_models.Pydantic(protocol), "msgspec": peer_models.Msgspec(protocol)}
+    for name, writer in writers.items():
+        (outputs.scratch / f"with_{name}.py").write_text(writer.module(roots), "utf-8")
+    return {name: import_from(outputs.scratch, f"with_{name}").codec for name in writers}
+
+
+def _expect_round_trip(name: str, codec: _Codec, payload: Payload) -> None:
+    if json.loads(codec.write(codec.read(payload.text))) != payload.data:
+        raise BenchmarkError(f"{name} alters the {payload.label}")
+
+
+def _expect_wire_rules(name: str, codec: _Codec, payload: Payload) -> None:
+    """Like is compared with like: what is unknown is kept, and what is malformed is refused."""
+    _expect_round_trip(name, codec, workloads.from_a_newer_peer(payload))
+    try:
+        codec.read(workloads.malformed(payload).text)
+    except ValueError:
+        return
+    raise BenchmarkError(f"{name} accepts a malformed {payload.label}")
+
+
+def _decoding(codec: _Codec, payload: Payload) -> timeit.Timer:
+    return _timer(codec.decode, {**codec.names, "text": payload.text})
+
+
+def _encoding(codec: _Codec, payload: Payload) -> timeit.Timer:
+    return _timer(codec.encode, {**codec.names, "model": codec.read(payload.text)})
+
+
+def _timer(statement: str, names: dict[str, Any]) -> timeit.Timer:
+    # `timeit` turns the collector off, but a real program pays for it.
+    return timeit.Timer(statement, "import gc; gc.enable()", globals=names)
+
+
+def _race(rounds: int, *timers: timeit.Timer) -> list[Time]:
+    """The time of one call of each, from many short batches taken in turn."""
+    sizes = [_batch_size(timer) for timer in timers]
+    results = [list(map(_time_batch, timers, sizes)) for _ in range(rounds * _BATCHES_PER_ROUND)]
+    return [best(times) for times in zip(*results, strict=True)]
+
+
+def _batch_size(timer: timeit.Timer) -> int:
+    size = 1
+    while (seconds := timer.timeit(size)) < _BATCH_SECONDS:
+        size *= 2
+    return max(1, round(size * _BATCH_SECONDS / seconds))
+
+
+def _time_batch(timer: timeit.Timer, size: int) -> Time:
+    cpu = time.process_time()
+    wall = timer.timeit(size)
+    return Time(wall / size, (time.process_time() - cpu) / size)
+
+
+def _weigh(codec: _Codec, payload: Payload) -> Memory:
+    """What a decoded value keeps alive, once its text and all garbage are gone."""
+    gc.collect()
+    tracemalloc.start()
+    try:
+        held = [codec.read(payload.text)]
+        gc.collect()
+        size = tracemalloc.get_traced_memory()[0]
+        held.clear()
+        return Memory(size)
+    finally:
+        tracemalloc.stop()
