@@ -9,6 +9,7 @@ import pytest
 import ahp_client
 import ahp_types as ahp
 from ahp_client import ROOT, AhpClient, BadFrame, Connected, Disconnected, WebSocket
+from ahp_client.canvas import CanvasUnsupportedError
 from tests.client.programs import EXAMPLES, run_python, run_readme
 from tests.client.scripts import AT_ONCE, TERMINAL, next_event, output
 
@@ -91,6 +92,38 @@ async def test_the_handshake_and_the_root_state(vscode_url):
     with pytest.raises(ahp_client.TransportError, match="HTTP 403"):
         await AhpClient(vscode_url + "wrong").__aenter__()
     assert "Protocol 0.9.0\nAgent: " in await run_readme(vscode_url)
+
+
+async def test_canvases_are_unsupported(vscode_url):
+    key = {
+        "chat": "ahp-chat:/one",
+        "source": {"kind": "extension", "extensionId": "bakery.boards"},
+        "canvasType": "board",
+        "instanceId": "main",
+    }
+    entry = ahp.CanvasEntry(
+        resource="ahp-canvas:/one",
+        identity=ahp.decode(ahp.CanvasIdentity, key | {"incarnation": "a"}),
+        title="Board",
+        trust=ahp.CanvasTrustedState(),
+        availability="ready",
+        revision=1,
+    )
+    capabilities = ahp.ClientCapabilities(canvases={})
+    async with strict_client(vscode_url, capabilities=capabilities) as client:
+        canvases = client.canvases
+        assert (canvases.is_supported, canvases.availability(entry)) == (False, "unsupported")
+        for call in (
+            canvases.types(key["chat"]),
+            canvases.open("ahp-session:/one", entry.identity, title="Board"),
+            canvases.follow(entry.resource),
+        ):
+            with pytest.raises(CanvasUnsupportedError, match=r"the host, on protocol 0\.9\.0"):
+                await call
+        with pytest.raises(ahp_client.MethodNotFoundError):
+            await client.list_canvas_types(channel=key["chat"])
+        async with await open_terminal(client) as terminal:
+            await run(terminal, "echo $((6*7))x", "42x")
 
 
 async def test_a_terminal_command(vscode_url):
