@@ -16,7 +16,8 @@ def python_blocks(page):
 
 
 async def run_python(*arguments, typed="", status=0):
-    folders = os.pathsep.join(str(REPO / each) for each in ("client", "generated/python"))
+    roots = ("client", "client/mcp_config/generated/python", "generated/python")
+    folders = os.pathsep.join(str(REPO / each) for each in roots)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-X", "dev", *arguments),
         env=os.environ | {"PYTHONPATH": folders},

@@ -1,22 +1,24 @@
 """The client installs by itself, in an empty environment."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from tests.client.mcp.test_manual import save_first_session
 from tests.client.programs import python_blocks
 from tests.support import REPO
 
 pytestmark = pytest.mark.interop
 
 
-def run(*command, cwd):
+def run(*command, cwd, status=0):
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stderr if status else done.stdout
 
 
 def from_folder(_):
@@ -42,14 +44,21 @@ def from_sdist(folder):
     return str(next(folder.glob("*.tar.gz")))
 
 
+def empty_environment(folder):
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=folder)
+    python = folder / "env/bin/python"
+    return python, [sys.executable, "-m", "pip", "--python", python]
+
+
 @pytest.mark.parametrize("source", [from_folder, from_git, from_sdist])
 def test_it_needs_only_websockets(source, tmp_path):
-    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
-    python = tmp_path / "env/bin/python"
-    pip = [sys.executable, "-m", "pip", "--python", python]
+    python, pip = empty_environment(tmp_path)
     run(*pip, "install", source(tmp_path), cwd=tmp_path)
     installed = json.loads(run(*pip, "list", "--format=json", cwd=tmp_path))
     assert {each["name"] for each in installed} == {"ahp-client", "websockets"}
+    run(python, "-I", "-c", "import ahp_mcp_config", cwd=tmp_path)
+    complaint = run(python, "-I", "-c", "import ahp_client.mcp", cwd=tmp_path, status=1)
+    assert "install the client as `ahp-client[mcp]`" in complaint.splitlines()[-1]
 
     [program] = python_blocks("docs/client-testing.md")
     over_socket = program.replace("host.connect", "await host.listen()")
@@ -57,3 +66,10 @@ def test_it_needs_only_websockets(source, tmp_path):
     run(*pip, "install", "jsonschema", cwd=tmp_path)
     validating = program.replace("host.connect", "host.connect, validate=True")
     assert "HELLO" in run(python, "-I", "-c", validating, cwd=tmp_path)
+
+
+def test_the_mcp_extra_runs_the_manuals_first_session(tmp_path, monkeypatch):
+    python, pip = empty_environment(tmp_path)
+    run(*pip, "install", f"{from_sdist(tmp_path)}[mcp]", cwd=tmp_path)
+    monkeypatch.setenv("PATH", str(python.parent), prepend=os.pathsep)
+    assert "{'result': 5}" in run(python, "-I", "-c", save_first_session(tmp_path), cwd=tmp_path)
