@@ -79,6 +79,43 @@ def test_an_error_says_where_what_was_expected_and_what_came(ahp, action, messag
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
+PARTS = """
+    export interface Rich { markdown: string }
+    export type Part = { kind: "a"; text: string | Rich } | { kind: "b"; first?: 1; last?: string }
+    export interface Reply { parts: Part[] }
+"""
+
+
+@pytest.mark.parametrize(
+    ("part", "message"),
+    [
+        ("a", "$.parts[1]: expected an object, got a string"),
+        ({}, '$.parts[1].kind: expected "a" or "b", got an object without this key'),
+        ({"kind": []}, '$.parts[1].kind: expected "a" or "b", got an array'),
+        ({"kind": "a"}, "$.parts[1].text: expected a required key"),
+        ({"kind": "a", "text": 1}, "$.parts[1].text: expected a string or an object, got a number"),
+        ({"kind": "a", "text": {"markdown": 1}}, "$.parts[1].text.markdown: expected a string"),
+        ({"kind": "b", "first": 1, "last": 1}, "$.parts[1].last: expected a string"),
+        ({"kind": "b", "first": None, "last": 1}, "$.parts[1].last: expected a string"),
+    ],
+)
+def test_the_shortcuts_for_unions_and_optional_keys_locate_errors(models, part, message):
+    wire = models(PARTS)
+    with pytest.raises(wire.DecodeError) as caught:
+        wire.decode(wire.Reply, {"parts": [{"kind": "b"}, part]})
+    assert str(caught.value).startswith(message)
+
+
+def test_the_shortcuts_accept_what_the_long_way_does(models):
+    wire = models(PARTS)
+    rich = collections.OrderedDict(kind="a", text=collections.OrderedDict(markdown="m"))
+    parts = [rich, {"kind": "new"}, {"kind": "b", "first": None, "last": "z", "new": 1}]
+    reply = wire.decode(wire.Reply, {"parts": parts})
+    assert reply == wire.decode(wire.Reply, {"parts": tuple(parts)})
+    assert reply.parts[0].text == wire.Rich(markdown="m")
+    assert wire.encode(reply) == {"parts": parts}
+
+
 def test_an_odd_key_is_quoted_in_a_path(models):
     wire = models("export type Rows = Record<string, [string, number]>")
     with pytest.raises(wire.DecodeError) as caught:

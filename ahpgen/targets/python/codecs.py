@@ -7,9 +7,10 @@ from ahpgen.ir import Kind, Presence, Primitive
 from ahpgen.targets.python.annotations import is_written_inline
 from ahpgen.targets.python.expressions import DISPATCH, Expressions, codec_module_name
 from ahpgen.targets.python.names import Names
-from ahpgen.targets.python.syntax import literal, tuple_of
+from ahpgen.targets.python.syntax import LINE_LENGTH, literal, tuple_of
 
 _TAG_TYPES = {Kind.STRING: ["str"], Kind.NUMBER: ["int", "float"]}
+_ABSENT = {Presence.OPTIONAL: "None", Presence.THREE_STATE: "UNSET"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +19,12 @@ class FieldCodec:
     """The wire key as a literal."""
     attribute: str | None
     """`None` for a tag, which the class holds."""
-    presence: str
-    guard: str | None
-    decode: str | None
+    absent: str | None
+    """What stands for a missing key, or `None` where the key is required."""
+    lookup: str
+    """The arguments of `data.get`."""
+    read: list[str]
+    """The statements that check and store the value. An optional one is in `value` already."""
     encode: str
 
 
@@ -29,10 +33,14 @@ class StructCodec:
     function: str
     model: str
     registered_as: str
-    fields: list[FieldCodec]
     required: list[FieldCodec]
     optional: list[FieldCodec]
     extra_decoder: str | None
+
+    @property
+    def has_extras(self) -> str:
+        """A condition that holds when the fields have not accounted for every key."""
+        return "unread" if self.optional else f"len(data) > {len(self.required)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +107,7 @@ def _struct_codec(
     fields = [_field_codec(each, attributes[each.name], write) for each in struct.fields]
     write.helper("registry", "encodes")
     write.helper("values", "json_object")
-    for helper in ("new", "read_extras", "write_extras", *(["located"] if fields else [])):
+    for helper in ("new", "read_extras", "with_extras", *(["located"] if fields else [])):
         write.helper("objects", helper)
     if fields:
         write.imports[".._runtime"].add("DecodeError")
@@ -109,24 +117,53 @@ def _struct_codec(
         function=names.functions[struct.name],
         model=model,
         registered_as=registered_as,
-        fields=fields,
-        required=[each for each in fields if each.presence == Presence.REQUIRED],
-        optional=[each for each in fields if each.presence != Presence.REQUIRED],
+        required=[each for each in fields if not each.absent],
+        optional=[each for each in fields if each.absent],
         extra_decoder=None if struct.extra is Primitive.ANY else write.decoder(struct.extra),
     )
 
 
 def _field_codec(source: ir.Field, attribute: str, write: Expressions) -> FieldCodec:
-    takes_anything = write.simplify(source.type) is Primitive.ANY
-    fixed = source.fixed
+    key, fixed, absent = literal(source.name), source.fixed, _ABSENT.get(source.presence)
+    fetched = "value" if absent else f"data[key := {key}]"
+    if fixed:
+        read = _check_tag(fixed, fetched, write)
+    else:
+        read = _store(source.type, fetched, f"model.{attribute}", write)
     return FieldCodec(
-        key=literal(source.name),
+        key=key,
         attribute=None if fixed else attribute,
-        presence=source.presence.value,
-        guard=write.guard(source.type, "value"),
-        decode=None if takes_anything else write.decode(source.type, "value"),
+        absent=absent,
+        lookup=f"key := {key}, UNSET" if absent == "UNSET" else f"key := {key}",
+        read=read,
         encode=literal(fixed.value) if fixed else write.encode(source.type, f"model.{attribute}"),
     )
+
+
+def _check_tag(tag: ir.Literal, fetched: str, write: Expressions) -> list[str]:
+    if not isinstance(tag.value, str):
+        # `!=` would take `1` for `True`.
+        return [write.decode(tag, fetched)]
+    return [f"if {fetched} != {literal(tag.value)}:", "    " + write.decode(tag, "data[key]")]
+
+
+def _store(type_: ir.Type, fetched: str, target: str, write: Expressions) -> list[str]:
+    if write.simplify(type_) is Primitive.ANY:
+        return [f"{target} = {fetched}"]
+    usual = write.usual_type(type_)
+    if usual is None:
+        return [f"{target} = {write.decode(type_, fetched)}"]
+    fetch, indent = ([], 12) if fetched == "value" else ([f"value = {fetched}"], 8)
+    decoded = write.decode(type_, "value")
+    guarded = [f"if type(value) is not {usual}:", f"    value = {decoded}"]
+    if member := write.object_member(type_):
+        direct = ["if type(value) is dict:", f"    value = {write.decode(member, 'value')}"]
+        return [*fetch, *direct, f"el{guarded[0]}", guarded[1], f"{target} = value"]
+    line = f"{target} = value if type(value) is {usual} else {decoded}"
+    # Black and ruff wrap a conditional expression in different ways.
+    if indent + len(line) <= LINE_LENGTH and line.isascii():
+        return [*fetch, line]
+    return [*fetch, *guarded, f"{target} = value"]
 
 
 def dispatch_module(names: Names) -> CodecModule:

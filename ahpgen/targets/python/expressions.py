@@ -87,7 +87,7 @@ class Expressions:
         return f"lambda item: {self.decode(type_, 'item')}"
 
     def decode(self, type_: Type, value: str) -> str:
-        """An expression that decodes the variable `value`."""
+        """An expression that decodes `value`, and evaluates it once."""
 
         def call(helper: str, *arguments: str) -> str:
             return f"{self.helper('values', helper)}({', '.join((value, *arguments))})"
@@ -100,6 +100,8 @@ class Expressions:
             case ir.Nullable(inner):
                 return call("nullable", self.decoder(inner))
             case ir.ArrayOf(item):
+                if self._is_told_apart_by_tag(item):
+                    return f"{self.helper('unions', 'tagged_array')}({value}, {self.decoder(item)})"
                 return call("array", self.decoder(item))
             case ir.MapOf(item):
                 return call("mapping", self.decoder(item))
@@ -109,12 +111,27 @@ class Expressions:
                 return call("positional", decoders, str(required), *tail)
         return f"{self.decoder(type_)}({value})"
 
-    def guard(self, type_: Type, value: str) -> str | None:
-        """A condition that is false when the value is already fit to store."""
-        simple = self.simplify(type_)
-        if isinstance(simple, ir.Literal) and isinstance(simple.value, str):
-            return f"{value} != {literal(simple.value)}"
-        return f"type({value}) is not {_FAST_TYPES[simple]}" if simple in _FAST_TYPES else None
+    def usual_type(self, type_: Type) -> str | None:
+        """A Python type whose values are fit to store as they are."""
+        picks = [to.member for to in self._routes(type_).values() if isinstance(to, ir.Pick)]
+        found = (_FAST_TYPES.get(self.simplify(each)) for each in picks or [type_])
+        return next(filter(None, found), None)
+
+    def object_member(self, type_: Type) -> Type | None:
+        """The member of a union that takes every object, where that is a model."""
+        to = self._routes(type_).get(ir.Kind.OBJECT)
+        if not isinstance(to, ir.Pick):
+            return None
+        is_model = isinstance(self._protocol.declaration(self.simplify(to.member)), ir.Struct)
+        return to.member if is_model else None
+
+    def _is_told_apart_by_tag(self, type_: Type) -> bool:
+        routes = list(self._routes(type_).values())
+        return len(routes) == 1 and isinstance(routes[0], ir.Switch)
+
+    def _routes(self, type_: Type) -> dict[ir.Kind, ir.Dispatch]:
+        found = self._protocol.declaration(self.simplify(type_))
+        return dict(found.routes) if isinstance(found, ir.Union) else {}
 
     # Encoding
 

@@ -17,7 +17,7 @@ from ..annotations import (
     AnnotationsUpdatedAction,
 )
 from . import dispatch, for_common
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .values import array, boolean, exactly, json_object, number, string
 
@@ -27,18 +27,14 @@ def decode_annotations_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "annotations/set":
-            value = exactly(value, "annotations/set")
-        value = data[key := "annotation"]
-        value = decode_annotation(value)
-        model.annotation = value
+        if data[key := "type"] != "annotations/set":
+            exactly(data[key], "annotations/set")
+        model.annotation = decode_annotation(data[key := "annotation"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -48,9 +44,7 @@ def encode_annotations_set_action(model: AnnotationsSetAction) -> Any:
         "type": "annotations/set",
         "annotation": encode_annotation(model.annotation),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationsUpdatedAction, "AnnotationsUpdatedAction")
@@ -58,41 +52,32 @@ def decode_annotations_updated_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsUpdatedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "annotations/updated":
-            value = exactly(value, "annotations/updated")
+        if data[key := "type"] != "annotations/updated":
+            exactly(data[key], "annotations/updated")
         value = data[key := "annotationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.annotation_id = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = decode_annotation_origin(value)
-        model.origin = value
-        value = data.get(key := "resource")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.resource = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "resolved")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.resolved = value
+        model.annotation_id = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = decode_annotation_origin(value)
+        model.resource = None
+        if unread and (value := data.get(key := "resource")) is not None:
+            unread -= 1
+            model.resource = value if type(value) is str else string(value)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.resolved = None
+        if unread and (value := data.get(key := "resolved")) is not None:
+            unread -= 1
+            model.resolved = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -110,9 +95,7 @@ def encode_annotations_updated_action(model: AnnotationsUpdatedAction) -> Any:
         data["range"] = for_common.encode_text_range(model.range)
     if model.resolved is not None:
         data["resolved"] = model.resolved
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationsRemovedAction, "AnnotationsRemovedAction")
@@ -120,19 +103,15 @@ def decode_annotations_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "annotations/removed":
-            value = exactly(value, "annotations/removed")
+        if data[key := "type"] != "annotations/removed":
+            exactly(data[key], "annotations/removed")
         value = data[key := "annotationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.annotation_id = value
+        model.annotation_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -142,9 +121,7 @@ def encode_annotations_removed_action(model: AnnotationsRemovedAction) -> Any:
         "type": "annotations/removed",
         "annotationId": model.annotation_id,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationsEntrySetAction, "AnnotationsEntrySetAction")
@@ -152,22 +129,16 @@ def decode_annotations_entry_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsEntrySetAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "annotations/entrySet":
-            value = exactly(value, "annotations/entrySet")
+        if data[key := "type"] != "annotations/entrySet":
+            exactly(data[key], "annotations/entrySet")
         value = data[key := "annotationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.annotation_id = value
-        value = data[key := "entry"]
-        value = decode_annotation_entry(value)
-        model.entry = value
+        model.annotation_id = value if type(value) is str else string(value)
+        model.entry = decode_annotation_entry(data[key := "entry"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -178,9 +149,7 @@ def encode_annotations_entry_set_action(model: AnnotationsEntrySetAction) -> Any
         "annotationId": model.annotation_id,
         "entry": encode_annotation_entry(model.entry),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationsEntryRemovedAction, "AnnotationsEntryRemovedAction")
@@ -188,23 +157,17 @@ def decode_annotations_entry_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsEntryRemovedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "annotations/entryRemoved":
-            value = exactly(value, "annotations/entryRemoved")
+        if data[key := "type"] != "annotations/entryRemoved":
+            exactly(data[key], "annotations/entryRemoved")
         value = data[key := "annotationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.annotation_id = value
+        model.annotation_id = value if type(value) is str else string(value)
         value = data[key := "entryId"]
-        if type(value) is not str:
-            value = string(value)
-        model.entry_id = value
+        model.entry_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -217,9 +180,7 @@ def encode_annotations_entry_removed_action(
         "annotationId": model.annotation_id,
         "entryId": model.entry_id,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationsState, "AnnotationsState")
@@ -227,15 +188,12 @@ def decode_annotations_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsState)
-    known = 1
     key = ""
     try:
-        value = data[key := "annotations"]
-        value = array(value, decode_annotation)
-        model.annotations = value
+        model.annotations = array(data[key := "annotations"], decode_annotation)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -244,9 +202,7 @@ def encode_annotations_state(model: AnnotationsState) -> Any:
     data: dict[str, Any] = {
         "annotations": list(map(encode_annotation, model.annotations))
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationsSummary, "AnnotationsSummary")
@@ -254,24 +210,17 @@ def decode_annotations_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationsSummary)
-    known = 3
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "annotationCount"]
-        if type(value) is not int:
-            value = number(value)
-        model.annotation_count = value
+        model.annotation_count = value if type(value) is int else number(value)
         value = data[key := "entryCount"]
-        if type(value) is not int:
-            value = number(value)
-        model.entry_count = value
+        model.entry_count = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -282,9 +231,7 @@ def encode_annotations_summary(model: AnnotationsSummary) -> Any:
         "annotationCount": model.annotation_count,
         "entryCount": model.entry_count,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationOrigin, "AnnotationOrigin")
@@ -292,28 +239,22 @@ def decode_annotation_origin(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationOrigin)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "session"]
-        if type(value) is not str:
-            value = string(value)
-        model.session = value
-        value = data.get(key := "chat")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.chat = value
-        value = data.get(key := "turnId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.turn_id = value
+        model.session = value if type(value) is str else string(value)
+        model.chat = None
+        if unread and (value := data.get(key := "chat")) is not None:
+            unread -= 1
+            model.chat = value if type(value) is str else string(value)
+        model.turn_id = None
+        if unread and (value := data.get(key := "turnId")) is not None:
+            unread -= 1
+            model.turn_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -324,9 +265,7 @@ def encode_annotation_origin(model: AnnotationOrigin) -> Any:
         data["chat"] = model.chat
     if model.turn_id is not None:
         data["turnId"] = model.turn_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Annotation, "Annotation")
@@ -334,41 +273,28 @@ def decode_annotation(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Annotation)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "origin"]
-        value = decode_annotation_origin(value)
-        model.origin = value
+        model.id = value if type(value) is str else string(value)
+        model.origin = decode_annotation_origin(data[key := "origin"])
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "resolved"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.resolved = value
-        value = data[key := "entries"]
-        value = array(value, decode_annotation_entry)
-        model.entries = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.resolved = value if type(value) is bool else boolean(value)
+        model.entries = array(data[key := "entries"], decode_annotation_entry)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -385,9 +311,7 @@ def encode_annotation(model: Annotation) -> Any:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AnnotationEntry, "AnnotationEntry")
@@ -395,25 +319,24 @@ def decode_annotation_entry(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AnnotationEntry)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "text"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.text = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -422,6 +345,4 @@ def encode_annotation_entry(model: AnnotationEntry) -> Any:
     data: dict[str, Any] = {"id": model.id, "text": to_json(model.text)}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

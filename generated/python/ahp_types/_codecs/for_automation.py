@@ -30,8 +30,9 @@ from ..automation import (
     RunAutomationResult,
 )
 from . import dispatch, for_automation_run, for_chat, for_common, for_root, for_session
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
+from .unions import tagged_array
 from .values import (
     Codec,
     array,
@@ -62,45 +63,36 @@ def decode_automation_definition_patch(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationDefinitionPatch)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
-        value = data.get(key := "message")
-        if value is not None:
-            known += 1
-            value = for_chat.decode_message(value)
-        model.message = value
-        value = data.get(key := "session")
-        if value is not None:
-            known += 1
-            value = decode_automation_session_template(value)
-        model.session = value
-        value = data.get(key := "enabled")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.enabled = value
-        value = data.get(key := "triggers")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_automation_trigger)
-        model.triggers = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.message = None
+        if unread and (value := data.get(key := "message")) is not None:
+            unread -= 1
+            model.message = for_chat.decode_message(value)
+        model.session = None
+        if unread and (value := data.get(key := "session")) is not None:
+            unread -= 1
+            model.session = decode_automation_session_template(value)
+        model.enabled = None
+        if unread and (value := data.get(key := "enabled")) is not None:
+            unread -= 1
+            model.enabled = value if type(value) is bool else boolean(value)
+        model.triggers = None
+        if unread and (value := data.get(key := "triggers")) is not None:
+            unread -= 1
+            model.triggers = tagged_array(value, dispatch.decode_automation_trigger)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -119,9 +111,7 @@ def encode_automation_definition_patch(model: AutomationDefinitionPatch) -> Any:
         data["triggers"] = to_json(model.triggers)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationCreateRequestedAction, "AutomationCreateRequestedAction")
@@ -129,22 +119,16 @@ def decode_automation_create_requested_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationCreateRequestedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automation/createRequested":
-            value = exactly(value, "automation/createRequested")
+        if data[key := "type"] != "automation/createRequested":
+            exactly(data[key], "automation/createRequested")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data[key := "definition"]
-        value = decode_automation_definition(value)
-        model.definition = value
+        model.resource = value if type(value) is str else string(value)
+        model.definition = decode_automation_definition(data[key := "definition"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -157,9 +141,7 @@ def encode_automation_create_requested_action(
         "resource": model.resource,
         "definition": encode_automation_definition(model.definition),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationUpdateRequestedAction, "AutomationUpdateRequestedAction")
@@ -167,22 +149,16 @@ def decode_automation_update_requested_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationUpdateRequestedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automation/updateRequested":
-            value = exactly(value, "automation/updateRequested")
+        if data[key := "type"] != "automation/updateRequested":
+            exactly(data[key], "automation/updateRequested")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data[key := "changes"]
-        value = decode_automation_definition_patch(value)
-        model.changes = value
+        model.resource = value if type(value) is str else string(value)
+        model.changes = decode_automation_definition_patch(data[key := "changes"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -195,9 +171,7 @@ def encode_automation_update_requested_action(
         "resource": model.resource,
         "changes": encode_automation_definition_patch(model.changes),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationSetAction, "AutomationSetAction")
@@ -205,18 +179,14 @@ def decode_automation_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automation/set":
-            value = exactly(value, "automation/set")
-        value = data[key := "automation"]
-        value = decode_automation_entry(value)
-        model.automation = value
+        if data[key := "type"] != "automation/set":
+            exactly(data[key], "automation/set")
+        model.automation = decode_automation_entry(data[key := "automation"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -226,9 +196,7 @@ def encode_automation_set_action(model: AutomationSetAction) -> Any:
         "type": "automation/set",
         "automation": encode_automation_entry(model.automation),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRemovedAction, "AutomationRemovedAction")
@@ -236,28 +204,22 @@ def decode_automation_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automation/removed":
-            value = exactly(value, "automation/removed")
+        if data[key := "type"] != "automation/removed":
+            exactly(data[key], "automation/removed")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(AutomationRemovedAction)
 def encode_automation_removed_action(model: AutomationRemovedAction) -> Any:
     data: dict[str, Any] = {"type": "automation/removed", "resource": model.resource}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -267,38 +229,30 @@ def decode_list_automation_trigger_definitions_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ListAutomationTriggerDefinitionsParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "provider")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.provider = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "sessionConfig")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.session_config = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.session_config = None
+        if unread and (value := data.get(key := "sessionConfig")) is not None:
+            unread -= 1
+            model.session_config = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -315,9 +269,7 @@ def encode_list_automation_trigger_definitions_params(
         data["workingDirectories"] = list(model.working_directories)
     if model.session_config is not None:
         data["sessionConfig"] = model.session_config
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -327,15 +279,12 @@ def decode_list_automation_trigger_definitions_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ListAutomationTriggerDefinitionsResult)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, decode_automation_trigger_definition)
-        model.items = value
+        model.items = array(data[key := "items"], decode_automation_trigger_definition)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -346,9 +295,7 @@ def encode_list_automation_trigger_definitions_result(
     data: dict[str, Any] = {
         "items": list(map(encode_automation_trigger_definition, model.items))
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RunAutomationParams, "RunAutomationParams")
@@ -356,29 +303,22 @@ def decode_run_automation_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RunAutomationParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-automations://":
-            value = exactly(value, "ahp-automations://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-automations://":
+            exactly(data[key], "ahp-automations://")
         value = data[key := "automation"]
-        if type(value) is not str:
-            value = string(value)
-        model.automation = value
+        model.automation = value if type(value) is str else string(value)
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
+        model.request_id = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -391,9 +331,7 @@ def encode_run_automation_params(model: RunAutomationParams) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RunAutomationResult, "RunAutomationResult")
@@ -401,25 +339,20 @@ def decode_run_automation_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RunAutomationResult)
-    known = 1
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(RunAutomationResult)
 def encode_run_automation_result(model: RunAutomationResult) -> Any:
     data: dict[str, Any] = {"resource": model.resource}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FetchAutomationRunsParams, "FetchAutomationRunsParams")
@@ -427,31 +360,24 @@ def decode_fetch_automation_runs_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FetchAutomationRunsParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-automations://":
-            value = exactly(value, "ahp-automations://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-automations://":
+            exactly(data[key], "ahp-automations://")
         value = data[key := "automation"]
-        if type(value) is not str:
-            value = string(value)
-        model.automation = value
-        value = data.get(key := "cursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cursor = value
+        model.automation = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.cursor = None
+        if unread and (value := data.get(key := "cursor")) is not None:
+            unread -= 1
+            model.cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -465,9 +391,7 @@ def encode_fetch_automation_runs_params(model: FetchAutomationRunsParams) -> Any
         data["_meta"] = model.meta
     if model.cursor is not None:
         data["cursor"] = model.cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FetchAutomationRunsResult, "FetchAutomationRunsResult")
@@ -475,17 +399,14 @@ def decode_fetch_automation_runs_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FetchAutomationRunsResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(FetchAutomationRunsResult)
 def encode_fetch_automation_runs_result(model: FetchAutomationRunsResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationState, "AutomationState")
@@ -493,21 +414,17 @@ def decode_automation_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationState)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "entries"]
-        value = array(value, decode_automation_entry)
-        model.entries = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.entries = array(data[key := "entries"], decode_automation_entry)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -518,9 +435,7 @@ def encode_automation_state(model: AutomationState) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationEntry, "AutomationEntry")
@@ -528,51 +443,35 @@ def decode_automation_entry(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationEntry)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data[key := "definition"]
-        value = decode_automation_definition(value)
-        model.definition = value
-        value = data.get(key := "nextRunAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.next_run_at = value
-        value = data[key := "runs"]
-        value = array(value, for_automation_run.decode_automation_run_summary)
-        model.runs = value
-        value = data.get(key := "runsNextCursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.runs_next_cursor = value
-        value = data[key := "operations"]
-        value = array(value, decode_automation_operation)
-        model.operations = value
+        model.resource = value if type(value) is str else string(value)
+        model.definition = decode_automation_definition(data[key := "definition"])
+        model.runs = array(
+            data[key := "runs"], for_automation_run.decode_automation_run_summary
+        )
+        model.operations = array(data[key := "operations"], decode_automation_operation)
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
+        model.created_at = value if type(value) is str else string(value)
         value = data[key := "modifiedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.modified_at = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.modified_at = value if type(value) is str else string(value)
+        model.next_run_at = None
+        if unread and (value := data.get(key := "nextRunAt")) is not None:
+            unread -= 1
+            model.next_run_at = value if type(value) is str else string(value)
+        model.runs_next_cursor = None
+        if unread and (value := data.get(key := "runsNextCursor")) is not None:
+            unread -= 1
+            model.runs_next_cursor = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -592,9 +491,7 @@ def encode_automation_entry(model: AutomationEntry) -> Any:
         data["runsNextCursor"] = model.runs_next_cursor
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationDefinition, "AutomationDefinition")
@@ -602,35 +499,25 @@ def decode_automation_definition(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationDefinition)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "message"]
-        value = for_chat.decode_message(value)
-        model.message = value
-        value = data[key := "session"]
-        value = decode_automation_session_template(value)
-        model.session = value
+        model.title = value if type(value) is str else string(value)
+        model.message = for_chat.decode_message(data[key := "message"])
+        model.session = decode_automation_session_template(data[key := "session"])
         value = data[key := "enabled"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.enabled = value
-        value = data[key := "triggers"]
-        value = array(value, dispatch.decode_automation_trigger)
-        model.triggers = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.enabled = value if type(value) is bool else boolean(value)
+        model.triggers = tagged_array(
+            data[key := "triggers"], dispatch.decode_automation_trigger
+        )
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -645,9 +532,7 @@ def encode_automation_definition(model: AutomationDefinition) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationSessionTemplate, "AutomationSessionTemplate")
@@ -655,39 +540,32 @@ def decode_automation_session_template(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationSessionTemplate)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "provider")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.provider = value
-        value = data.get(key := "model")
-        if value is not None:
-            known += 1
-            value = for_root.decode_model_selection(value)
-        model.model = value
-        value = data.get(key := "agent")
-        if value is not None:
-            known += 1
-            value = for_session.decode_agent_selection(value)
-        model.agent = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.config = value
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.model = None
+        if unread and (value := data.get(key := "model")) is not None:
+            unread -= 1
+            model.model = for_root.decode_model_selection(value)
+        model.agent = None
+        if unread and (value := data.get(key := "agent")) is not None:
+            unread -= 1
+            model.agent = for_session.decode_agent_selection(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -704,9 +582,7 @@ def encode_automation_session_template(model: AutomationSessionTemplate) -> Any:
         data["workingDirectories"] = list(model.working_directories)
     if model.config is not None:
         data["config"] = model.config
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationSchedule, "AutomationSchedule")
@@ -714,29 +590,22 @@ def decode_automation_schedule(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationSchedule)
-    known = 2
     key = ""
     try:
         value = data[key := "expression"]
-        if type(value) is not str:
-            value = string(value)
-        model.expression = value
+        model.expression = value if type(value) is str else string(value)
         value = data[key := "timeZone"]
-        if type(value) is not str:
-            value = string(value)
-        model.time_zone = value
+        model.time_zone = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(AutomationSchedule)
 def encode_automation_schedule(model: AutomationSchedule) -> Any:
     data: dict[str, Any] = {"expression": model.expression, "timeZone": model.time_zone}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationScheduleTrigger, "AutomationScheduleTrigger")
@@ -744,27 +613,21 @@ def decode_automation_schedule_trigger(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationScheduleTrigger)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "kind"]
-        if value != "schedule":
-            value = exactly(value, "schedule")
-        value = data[key := "schedule"]
-        value = decode_automation_schedule(value)
-        model.schedule = value
-        value = data.get(key := "misfirePolicy")
-        if value is not None:
-            known += 1
-            value = decode_automation_misfire_policy(value)
-        model.misfire_policy = value
+        model.id = value if type(value) is str else string(value)
+        if data[key := "kind"] != "schedule":
+            exactly(data[key], "schedule")
+        model.schedule = decode_automation_schedule(data[key := "schedule"])
+        model.misfire_policy = None
+        if unread and (value := data.get(key := "misfirePolicy")) is not None:
+            unread -= 1
+            model.misfire_policy = decode_automation_misfire_policy(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -777,9 +640,7 @@ def encode_automation_schedule_trigger(model: AutomationScheduleTrigger) -> Any:
     }
     if model.misfire_policy is not None:
         data["misfirePolicy"] = raw_value(model.misfire_policy)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationEventTrigger, "AutomationEventTrigger")
@@ -787,42 +648,31 @@ def decode_automation_event_trigger(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationEventTrigger)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "kind"]
-        if value != "event":
-            value = exactly(value, "event")
+        model.id = value if type(value) is str else string(value)
+        if data[key := "kind"] != "event":
+            exactly(data[key], "event")
         value = data[key := "type"]
-        if type(value) is not str:
-            value = string(value)
-        model.type = value
+        model.type = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data[key := "events"]
-        value = array(value, decode_automation_trigger_event_definition)
-        model.events = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.config = value
+        model.title = value if type(value) is str else string(value)
+        model.events = array(
+            data[key := "events"], decode_automation_trigger_event_definition
+        )
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -839,9 +689,7 @@ def encode_automation_event_trigger(model: AutomationEventTrigger) -> Any:
         data["description"] = model.description
     if model.config is not None:
         data["config"] = model.config
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationTriggerEventDefinition, "AutomationTriggerEventDefinition")
@@ -849,26 +697,20 @@ def decode_automation_trigger_event_definition(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationTriggerEventDefinition)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
+        model.title = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -879,9 +721,7 @@ def encode_automation_trigger_event_definition(
     data: dict[str, Any] = {"id": model.id, "title": model.title}
     if model.description is not None:
         data["description"] = model.description
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationTriggerDefinition, "AutomationTriggerDefinition")
@@ -889,34 +729,27 @@ def decode_automation_trigger_definition(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationTriggerDefinition)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "type"]
-        if type(value) is not str:
-            value = string(value)
-        model.type = value
+        model.type = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data[key := "events"]
-        value = array(value, decode_automation_trigger_event_definition)
-        model.events = value
-        value = data.get(key := "configSchema")
-        if value is not None:
-            known += 1
-            value = for_common.decode_config_schema(value)
-        model.config_schema = value
+        model.title = value if type(value) is str else string(value)
+        model.events = array(
+            data[key := "events"], decode_automation_trigger_event_definition
+        )
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.config_schema = None
+        if unread and (value := data.get(key := "configSchema")) is not None:
+            unread -= 1
+            model.config_schema = for_common.decode_config_schema(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -931,6 +764,4 @@ def encode_automation_trigger_definition(model: AutomationTriggerDefinition) -> 
         data["description"] = model.description
     if model.config_schema is not None:
         data["configSchema"] = for_common.encode_config_schema(model.config_schema)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

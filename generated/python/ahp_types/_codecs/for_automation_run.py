@@ -23,7 +23,7 @@ from ..automation_run import (
     AutomationTriggeredRunOrigin,
 )
 from . import dispatch, for_common
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .values import (
     Codec,
@@ -52,18 +52,16 @@ def decode_automation_run_lifecycle_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunLifecycleChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automationRun/lifecycleChanged":
-            value = exactly(value, "automationRun/lifecycleChanged")
-        value = data[key := "lifecycle"]
-        value = dispatch.decode_automation_run_lifecycle(value)
-        model.lifecycle = value
+        if data[key := "type"] != "automationRun/lifecycleChanged":
+            exactly(data[key], "automationRun/lifecycleChanged")
+        model.lifecycle = dispatch.decode_automation_run_lifecycle(
+            data[key := "lifecycle"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -75,9 +73,7 @@ def encode_automation_run_lifecycle_changed_action(
         "type": "automationRun/lifecycleChanged",
         "lifecycle": to_json(model.lifecycle),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunSessionSetAction, "AutomationRunSessionSetAction")
@@ -85,19 +81,15 @@ def decode_automation_run_session_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunSessionSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automationRun/sessionSet":
-            value = exactly(value, "automationRun/sessionSet")
+        if data[key := "type"] != "automationRun/sessionSet":
+            exactly(data[key], "automationRun/sessionSet")
         value = data[key := "session"]
-        if type(value) is not str:
-            value = string(value)
-        model.session = value
+        model.session = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -109,9 +101,7 @@ def encode_automation_run_session_set_action(
         "type": "automationRun/sessionSet",
         "session": model.session,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunSessionRemovedAction, "AutomationRunSessionRemovedAction")
@@ -119,19 +109,15 @@ def decode_automation_run_session_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunSessionRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automationRun/sessionRemoved":
-            value = exactly(value, "automationRun/sessionRemoved")
+        if data[key := "type"] != "automationRun/sessionRemoved":
+            exactly(data[key], "automationRun/sessionRemoved")
         value = data[key := "session"]
-        if type(value) is not str:
-            value = string(value)
-        model.session = value
+        model.session = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -143,9 +129,7 @@ def encode_automation_run_session_removed_action(
         "type": "automationRun/sessionRemoved",
         "session": model.session,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -155,21 +139,18 @@ def decode_automation_run_primary_session_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunPrimarySessionChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automationRun/primarySessionChanged":
-            value = exactly(value, "automationRun/primarySessionChanged")
-        value = data.get(key := "primarySession")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.primary_session = value
+        if data[key := "type"] != "automationRun/primarySessionChanged":
+            exactly(data[key], "automationRun/primarySessionChanged")
+        model.primary_session = None
+        if unread and (value := data.get(key := "primarySession")) is not None:
+            unread -= 1
+            model.primary_session = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -180,9 +161,7 @@ def encode_automation_run_primary_session_changed_action(
     data: dict[str, Any] = {"type": "automationRun/primarySessionChanged"}
     if model.primary_session is not None:
         data["primarySession"] = model.primary_session
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunCancelRequestedAction, "AutomationRunCancelRequestedAction")
@@ -190,15 +169,13 @@ def decode_automation_run_cancel_requested_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunCancelRequestedAction)
-    known = 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "automationRun/cancelRequested":
-            value = exactly(value, "automationRun/cancelRequested")
+        if data[key := "type"] != "automationRun/cancelRequested":
+            exactly(data[key], "automationRun/cancelRequested")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -207,9 +184,7 @@ def encode_automation_run_cancel_requested_action(
     model: AutomationRunCancelRequestedAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "automationRun/cancelRequested"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunState, "AutomationRunState")
@@ -217,41 +192,29 @@ def decode_automation_run_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunState)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "automation"]
-        if type(value) is not str:
-            value = string(value)
-        model.automation = value
-        value = data[key := "origin"]
-        value = dispatch.decode_automation_run_origin(value)
-        model.origin = value
-        value = data[key := "lifecycle"]
-        value = dispatch.decode_automation_run_lifecycle(value)
-        model.lifecycle = value
-        value = data[key := "sessions"]
-        value = array(value, string)
-        model.sessions = value
-        value = data.get(key := "primarySession")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.primary_session = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.automation = value if type(value) is str else string(value)
+        model.origin = dispatch.decode_automation_run_origin(data[key := "origin"])
+        model.lifecycle = dispatch.decode_automation_run_lifecycle(
+            data[key := "lifecycle"]
+        )
+        model.sessions = array(data[key := "sessions"], string)
+        model.primary_session = None
+        if unread and (value := data.get(key := "primarySession")) is not None:
+            unread -= 1
+            model.primary_session = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -268,9 +231,7 @@ def encode_automation_run_state(model: AutomationRunState) -> Any:
         data["primarySession"] = model.primary_session
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunSummary, "AutomationRunSummary")
@@ -278,42 +239,30 @@ def decode_automation_run_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunSummary)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "automation"]
-        if type(value) is not str:
-            value = string(value)
-        model.automation = value
-        value = data[key := "origin"]
-        value = dispatch.decode_automation_run_origin(value)
-        model.origin = value
-        value = data[key := "lifecycle"]
-        value = dispatch.decode_automation_run_lifecycle(value)
-        model.lifecycle = value
-        value = data.get(key := "primarySession")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.primary_session = value
+        model.automation = value if type(value) is str else string(value)
+        model.origin = dispatch.decode_automation_run_origin(data[key := "origin"])
+        model.lifecycle = dispatch.decode_automation_run_lifecycle(
+            data[key := "lifecycle"]
+        )
         value = data[key := "sessionCount"]
-        if type(value) is not int:
-            value = number(value)
-        model.session_count = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.session_count = value if type(value) is int else number(value)
+        model.primary_session = None
+        if unread and (value := data.get(key := "primarySession")) is not None:
+            unread -= 1
+            model.primary_session = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -330,9 +279,7 @@ def encode_automation_run_summary(model: AutomationRunSummary) -> Any:
         data["primarySession"] = model.primary_session
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationManualRunOrigin, "AutomationManualRunOrigin")
@@ -340,24 +287,20 @@ def decode_automation_manual_run_origin(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationManualRunOrigin)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "manual":
-            value = exactly(value, "manual")
+        if data[key := "kind"] != "manual":
+            exactly(data[key], "manual")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(AutomationManualRunOrigin)
 def encode_automation_manual_run_origin(model: AutomationManualRunOrigin) -> Any:
     data: dict[str, Any] = {"kind": "manual"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationTriggeredRunOrigin, "AutomationTriggeredRunOrigin")
@@ -365,37 +308,28 @@ def decode_automation_triggered_run_origin(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationTriggeredRunOrigin)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "trigger":
-            value = exactly(value, "trigger")
+        if data[key := "kind"] != "trigger":
+            exactly(data[key], "trigger")
         value = data[key := "triggerId"]
-        if type(value) is not str:
-            value = string(value)
-        model.trigger_id = value
-        value = data.get(key := "scheduledFor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.scheduled_for = value
-        value = data.get(key := "catchUp")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.catch_up = value
-        value = data.get(key := "event")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.event = value
+        model.trigger_id = value if type(value) is str else string(value)
+        model.scheduled_for = None
+        if unread and (value := data.get(key := "scheduledFor")) is not None:
+            unread -= 1
+            model.scheduled_for = value if type(value) is str else string(value)
+        model.catch_up = None
+        if unread and (value := data.get(key := "catchUp")) is not None:
+            unread -= 1
+            model.catch_up = value if type(value) is bool else boolean(value)
+        model.event = None
+        if unread and (value := data.get(key := "event")) is not None:
+            unread -= 1
+            model.event = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -408,9 +342,7 @@ def encode_automation_triggered_run_origin(model: AutomationTriggeredRunOrigin) 
         data["catchUp"] = model.catch_up
     if model.event is not None:
         data["event"] = model.event
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationPendingRunLifecycle, "AutomationPendingRunLifecycle")
@@ -418,19 +350,15 @@ def decode_automation_pending_run_lifecycle(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationPendingRunLifecycle)
-    known = 2
     key = ""
     try:
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
-        value = data[key := "status"]
-        if value != "pending":
-            value = exactly(value, "pending")
+        model.created_at = value if type(value) is str else string(value)
+        if data[key := "status"] != "pending":
+            exactly(data[key], "pending")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -439,9 +367,7 @@ def encode_automation_pending_run_lifecycle(
     model: AutomationPendingRunLifecycle,
 ) -> Any:
     data: dict[str, Any] = {"createdAt": model.created_at, "status": "pending"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunningRunLifecycle, "AutomationRunningRunLifecycle")
@@ -449,23 +375,17 @@ def decode_automation_running_run_lifecycle(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunningRunLifecycle)
-    known = 3
     key = ""
     try:
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
-        value = data[key := "status"]
-        if value != "running":
-            value = exactly(value, "running")
+        model.created_at = value if type(value) is str else string(value)
+        if data[key := "status"] != "running":
+            exactly(data[key], "running")
         value = data[key := "startedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.started_at = value
+        model.started_at = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -478,9 +398,7 @@ def encode_automation_running_run_lifecycle(
         "status": "running",
         "startedAt": model.started_at,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationCompletedRunLifecycle, "AutomationCompletedRunLifecycle")
@@ -488,32 +406,24 @@ def decode_automation_completed_run_lifecycle(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationCompletedRunLifecycle)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
-        value = data[key := "status"]
-        if value != "completed":
-            value = exactly(value, "completed")
+        model.created_at = value if type(value) is str else string(value)
+        if data[key := "status"] != "completed":
+            exactly(data[key], "completed")
         value = data[key := "startedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.started_at = value
+        model.started_at = value if type(value) is str else string(value)
         value = data[key := "completedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.completed_at = value
-        value = data.get(key := "usage")
-        if value is not None:
-            known += 1
-            value = for_common.decode_usage_info(value)
-        model.usage = value
+        model.completed_at = value if type(value) is str else string(value)
+        model.usage = None
+        if unread and (value := data.get(key := "usage")) is not None:
+            unread -= 1
+            model.usage = for_common.decode_usage_info(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -529,9 +439,7 @@ def encode_automation_completed_run_lifecycle(
     }
     if model.usage is not None:
         data["usage"] = for_common.encode_usage_info(model.usage)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationFailedRunLifecycle, "AutomationFailedRunLifecycle")
@@ -539,32 +447,23 @@ def decode_automation_failed_run_lifecycle(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationFailedRunLifecycle)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
-        value = data[key := "status"]
-        if value != "failed":
-            value = exactly(value, "failed")
-        value = data.get(key := "startedAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.started_at = value
+        model.created_at = value if type(value) is str else string(value)
+        if data[key := "status"] != "failed":
+            exactly(data[key], "failed")
         value = data[key := "completedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.completed_at = value
-        value = data[key := "error"]
-        value = for_common.decode_error_info(value)
-        model.error = value
+        model.completed_at = value if type(value) is str else string(value)
+        model.error = for_common.decode_error_info(data[key := "error"])
+        model.started_at = None
+        if unread and (value := data.get(key := "startedAt")) is not None:
+            unread -= 1
+            model.started_at = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -578,9 +477,7 @@ def encode_automation_failed_run_lifecycle(model: AutomationFailedRunLifecycle) 
     }
     if model.started_at is not None:
         data["startedAt"] = model.started_at
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationCancelledRunLifecycle, "AutomationCancelledRunLifecycle")
@@ -588,29 +485,22 @@ def decode_automation_cancelled_run_lifecycle(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationCancelledRunLifecycle)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
-        value = data[key := "status"]
-        if value != "cancelled":
-            value = exactly(value, "cancelled")
-        value = data.get(key := "startedAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.started_at = value
+        model.created_at = value if type(value) is str else string(value)
+        if data[key := "status"] != "cancelled":
+            exactly(data[key], "cancelled")
         value = data[key := "completedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.completed_at = value
+        model.completed_at = value if type(value) is str else string(value)
+        model.started_at = None
+        if unread and (value := data.get(key := "startedAt")) is not None:
+            unread -= 1
+            model.started_at = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -625,6 +515,4 @@ def encode_automation_cancelled_run_lifecycle(
     }
     if model.started_at is not None:
         data["startedAt"] = model.started_at
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

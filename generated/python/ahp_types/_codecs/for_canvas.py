@@ -46,7 +46,7 @@ from ..canvas import (
     RestartCanvasProviderParams,
 )
 from . import dispatch, for_common
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, plain, to_json
 from .values import (
     Codec,
@@ -80,22 +80,18 @@ def decode_canvas_availability_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasAvailabilityChangedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "canvas/availabilityChanged":
-            value = exactly(value, "canvas/availabilityChanged")
-        value = data[key := "availability"]
-        value = dispatch.decode_canvas_availability_state(value)
-        model.availability = value
+        if data[key := "type"] != "canvas/availabilityChanged":
+            exactly(data[key], "canvas/availabilityChanged")
+        model.availability = dispatch.decode_canvas_availability_state(
+            data[key := "availability"]
+        )
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
+        model.revision = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -108,9 +104,7 @@ def encode_canvas_availability_changed_action(
         "availability": to_json(model.availability),
         "revision": model.revision,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasTrustChangedAction, "CanvasTrustChangedAction")
@@ -118,22 +112,16 @@ def decode_canvas_trust_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasTrustChangedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "canvas/trustChanged":
-            value = exactly(value, "canvas/trustChanged")
-        value = data[key := "trust"]
-        value = dispatch.decode_canvas_trust_state(value)
-        model.trust = value
+        if data[key := "type"] != "canvas/trustChanged":
+            exactly(data[key], "canvas/trustChanged")
+        model.trust = dispatch.decode_canvas_trust_state(data[key := "trust"])
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
+        model.revision = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -144,9 +132,7 @@ def encode_canvas_trust_changed_action(model: CanvasTrustChangedAction) -> Any:
         "trust": to_json(model.trust),
         "revision": model.revision,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasIncarnationChangedAction, "CanvasIncarnationChangedAction")
@@ -154,23 +140,17 @@ def decode_canvas_incarnation_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasIncarnationChangedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "canvas/incarnationChanged":
-            value = exactly(value, "canvas/incarnationChanged")
+        if data[key := "type"] != "canvas/incarnationChanged":
+            exactly(data[key], "canvas/incarnationChanged")
         value = data[key := "incarnation"]
-        if type(value) is not str:
-            value = string(value)
-        model.incarnation = value
+        model.incarnation = value if type(value) is str else string(value)
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
+        model.revision = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -183,9 +163,7 @@ def encode_canvas_incarnation_changed_action(
         "incarnation": model.incarnation,
         "revision": model.revision,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasTitleChangedAction, "CanvasTitleChangedAction")
@@ -193,23 +171,17 @@ def decode_canvas_title_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasTitleChangedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "canvas/titleChanged":
-            value = exactly(value, "canvas/titleChanged")
+        if data[key := "type"] != "canvas/titleChanged":
+            exactly(data[key], "canvas/titleChanged")
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
+        model.title = value if type(value) is str else string(value)
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
+        model.revision = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -220,9 +192,7 @@ def encode_canvas_title_changed_action(model: CanvasTitleChangedAction) -> Any:
         "title": model.title,
         "revision": model.revision,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasIconChangedAction, "CanvasIconChangedAction")
@@ -230,22 +200,16 @@ def decode_canvas_icon_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasIconChangedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "canvas/iconChanged":
-            value = exactly(value, "canvas/iconChanged")
-        value = data[key := "icon"]
-        value = nullable(value, for_common.decode_icon)
-        model.icon = value
+        if data[key := "type"] != "canvas/iconChanged":
+            exactly(data[key], "canvas/iconChanged")
+        model.icon = nullable(data[key := "icon"], for_common.decode_icon)
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
+        model.revision = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -256,9 +220,7 @@ def encode_canvas_icon_changed_action(model: CanvasIconChangedAction) -> Any:
         "icon": to_json(model.icon),
         "revision": model.revision,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ListCanvasTypesParams, "ListCanvasTypesParams")
@@ -266,34 +228,26 @@ def decode_list_canvas_types_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ListCanvasTypesParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "limit")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.limit = value
-        value = data.get(key := "cursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cursor = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.limit = None
+        if unread and (value := data.get(key := "limit")) is not None:
+            unread -= 1
+            model.limit = value if type(value) is int else number(value)
+        model.cursor = None
+        if unread and (value := data.get(key := "cursor")) is not None:
+            unread -= 1
+            model.cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -306,9 +260,7 @@ def encode_list_canvas_types_params(model: ListCanvasTypesParams) -> Any:
         data["limit"] = model.limit
     if model.cursor is not None:
         data["cursor"] = model.cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ListCanvasTypesResult, "ListCanvasTypesResult")
@@ -316,21 +268,17 @@ def decode_list_canvas_types_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ListCanvasTypesResult)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data.get(key := "nextCursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.next_cursor = value
-        value = data[key := "types"]
-        value = array(value, decode_canvas_type_declaration)
-        model.types = value
+        model.types = array(data[key := "types"], decode_canvas_type_declaration)
+        model.next_cursor = None
+        if unread and (value := data.get(key := "nextCursor")) is not None:
+            unread -= 1
+            model.next_cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -341,9 +289,7 @@ def encode_list_canvas_types_result(model: ListCanvasTypesResult) -> Any:
     }
     if model.next_cursor is not None:
         data["nextCursor"] = model.next_cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(OpenCanvasParams, "OpenCanvasParams")
@@ -351,46 +297,33 @@ def decode_open_canvas_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(OpenCanvasParams)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "canvas"]
-        if type(value) is not str:
-            value = string(value)
-        model.canvas = value
-        value = data[key := "identity"]
-        value = decode_canvas_identity_key(value)
-        model.identity = value
+        model.canvas = value if type(value) is str else string(value)
+        model.identity = decode_canvas_identity_key(data[key := "identity"])
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "icon")
-        if value is not None:
-            known += 1
-            value = for_common.decode_icon(value)
-        model.icon = value
-        value = data.get(key := "input")
-        if value is not None:
-            known += 1
-        model.input = value
+        model.title = value if type(value) is str else string(value)
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
+        model.request_id = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.icon = None
+        if unread and (value := data.get(key := "icon")) is not None:
+            unread -= 1
+            model.icon = for_common.decode_icon(value)
+        model.input = None
+        if unread and (value := data.get(key := "input")) is not None:
+            unread -= 1
+            model.input = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -409,9 +342,7 @@ def encode_open_canvas_params(model: OpenCanvasParams) -> Any:
         data["icon"] = for_common.encode_icon(model.icon)
     if model.input is not None:
         data["input"] = plain(model.input)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(OpenCanvasResult, "OpenCanvasResult")
@@ -419,24 +350,19 @@ def decode_open_canvas_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(OpenCanvasResult)
-    known = 1
     key = ""
     try:
-        value = data[key := "canvas"]
-        value = decode_canvas_entry(value)
-        model.canvas = value
+        model.canvas = decode_canvas_entry(data[key := "canvas"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(OpenCanvasResult)
 def encode_open_canvas_result(model: OpenCanvasResult) -> Any:
     data: dict[str, Any] = {"canvas": encode_canvas_entry(model.canvas)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResolveCanvasSourceParams, "ResolveCanvasSourceParams")
@@ -444,22 +370,18 @@ def decode_resolve_canvas_source_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResolveCanvasSourceParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -468,9 +390,7 @@ def encode_resolve_canvas_source_params(model: ResolveCanvasSourceParams) -> Any
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResolveCanvasSourceResult, "ResolveCanvasSourceResult")
@@ -478,28 +398,23 @@ def decode_resolve_canvas_source_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResolveCanvasSourceResult)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "availability"]
-        value = decode_canvas_availability_status(value)
-        model.availability = value
+        model.availability = decode_canvas_availability_status(
+            data[key := "availability"]
+        )
         value = data[key := "incarnation"]
-        if type(value) is not str:
-            value = string(value)
-        model.incarnation = value
+        model.incarnation = value if type(value) is str else string(value)
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
-        value = data.get(key := "source")
-        if value is not None:
-            known += 1
-            value = decode_canvas_source_presentation(value)
-        model.source = value
+        model.revision = value if type(value) is int else number(value)
+        model.source = None
+        if unread and (value := data.get(key := "source")) is not None:
+            unread -= 1
+            model.source = decode_canvas_source_presentation(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -512,9 +427,7 @@ def encode_resolve_canvas_source_result(model: ResolveCanvasSourceResult) -> Any
     }
     if model.source is not None:
         data["source"] = encode_canvas_source_presentation(model.source)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InvokeCanvasActionParams, "InvokeCanvasActionParams")
@@ -522,38 +435,28 @@ def decode_invoke_canvas_action_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InvokeCanvasActionParams)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "actionId"]
-        if type(value) is not str:
-            value = string(value)
-        model.action_id = value
-        value = data.get(key := "input")
-        if value is not None:
-            known += 1
-        model.input = value
+        model.action_id = value if type(value) is str else string(value)
         value = data[key := "incarnation"]
-        if type(value) is not str:
-            value = string(value)
-        model.incarnation = value
+        model.incarnation = value if type(value) is str else string(value)
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
+        model.request_id = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.input = None
+        if unread and (value := data.get(key := "input")) is not None:
+            unread -= 1
+            model.input = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -569,9 +472,7 @@ def encode_invoke_canvas_action_params(model: InvokeCanvasActionParams) -> Any:
         data["_meta"] = model.meta
     if model.input is not None:
         data["input"] = plain(model.input)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InvokeCanvasActionResult, "InvokeCanvasActionResult")
@@ -579,23 +480,19 @@ def decode_invoke_canvas_action_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InvokeCanvasActionResult)
-    known = 1
     key = ""
     try:
-        value = data[key := "result"]
-        model.result = value
+        model.result = data[key := "result"]
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(InvokeCanvasActionResult)
 def encode_invoke_canvas_action_result(model: InvokeCanvasActionResult) -> Any:
     data: dict[str, Any] = {"result": plain(model.result)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RestartCanvasProviderParams, "RestartCanvasProviderParams")
@@ -603,30 +500,22 @@ def decode_restart_canvas_provider_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RestartCanvasProviderParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
+        model.request_id = value if type(value) is str else string(value)
         value = data[key := "incarnation"]
-        if type(value) is not str:
-            value = string(value)
-        model.incarnation = value
+        model.incarnation = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -639,9 +528,7 @@ def encode_restart_canvas_provider_params(model: RestartCanvasProviderParams) ->
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CloseCanvasParams, "CloseCanvasParams")
@@ -649,30 +536,22 @@ def decode_close_canvas_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CloseCanvasParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
+        model.request_id = value if type(value) is str else string(value)
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
+        model.revision = value if type(value) is int else number(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -685,9 +564,7 @@ def encode_close_canvas_params(model: CloseCanvasParams) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasExtensionSource, "CanvasExtensionSource")
@@ -695,25 +572,20 @@ def decode_canvas_extension_source(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasExtensionSource)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "extension":
-            value = exactly(value, "extension")
+        if data[key := "kind"] != "extension":
+            exactly(data[key], "extension")
         value = data[key := "extensionId"]
-        if type(value) is not str:
-            value = string(value)
-        model.extension_id = value
-        value = data.get(key := "version")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.version = value
+        model.extension_id = value if type(value) is str else string(value)
+        model.version = None
+        if unread and (value := data.get(key := "version")) is not None:
+            unread -= 1
+            model.version = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -722,9 +594,7 @@ def encode_canvas_extension_source(model: CanvasExtensionSource) -> Any:
     data: dict[str, Any] = {"kind": "extension", "extensionId": model.extension_id}
     if model.version is not None:
         data["version"] = model.version
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasPackageSource, "CanvasPackageSource")
@@ -732,29 +602,22 @@ def decode_canvas_package_source(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasPackageSource)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "package":
-            value = exactly(value, "package")
+        if data[key := "kind"] != "package":
+            exactly(data[key], "package")
         value = data[key := "sourceId"]
-        if type(value) is not str:
-            value = string(value)
-        model.source_id = value
+        model.source_id = value if type(value) is str else string(value)
         value = data[key := "packageName"]
-        if type(value) is not str:
-            value = string(value)
-        model.package_name = value
-        value = data.get(key := "version")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.version = value
+        model.package_name = value if type(value) is str else string(value)
+        model.version = None
+        if unread and (value := data.get(key := "version")) is not None:
+            unread -= 1
+            model.version = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -767,9 +630,7 @@ def encode_canvas_package_source(model: CanvasPackageSource) -> Any:
     }
     if model.version is not None:
         data["version"] = model.version
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasIdentityKey, "CanvasIdentityKey")
@@ -777,27 +638,18 @@ def decode_canvas_identity_key(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasIdentityKey)
-    known = 4
     key = ""
     try:
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "source"]
-        value = dispatch.decode_canvas_source(value)
-        model.source = value
+        model.chat = value if type(value) is str else string(value)
+        model.source = dispatch.decode_canvas_source(data[key := "source"])
         value = data[key := "canvasType"]
-        if type(value) is not str:
-            value = string(value)
-        model.canvas_type = value
+        model.canvas_type = value if type(value) is str else string(value)
         value = data[key := "instanceId"]
-        if type(value) is not str:
-            value = string(value)
-        model.instance_id = value
+        model.instance_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -809,9 +661,7 @@ def encode_canvas_identity_key(model: CanvasIdentityKey) -> Any:
         "canvasType": model.canvas_type,
         "instanceId": model.instance_id,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasIdentity, "CanvasIdentity")
@@ -819,31 +669,20 @@ def decode_canvas_identity(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasIdentity)
-    known = 5
     key = ""
     try:
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "source"]
-        value = dispatch.decode_canvas_source(value)
-        model.source = value
+        model.chat = value if type(value) is str else string(value)
+        model.source = dispatch.decode_canvas_source(data[key := "source"])
         value = data[key := "canvasType"]
-        if type(value) is not str:
-            value = string(value)
-        model.canvas_type = value
+        model.canvas_type = value if type(value) is str else string(value)
         value = data[key := "instanceId"]
-        if type(value) is not str:
-            value = string(value)
-        model.instance_id = value
+        model.instance_id = value if type(value) is str else string(value)
         value = data[key := "incarnation"]
-        if type(value) is not str:
-            value = string(value)
-        model.incarnation = value
+        model.incarnation = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 5 else None
     return model
 
 
@@ -856,9 +695,7 @@ def encode_canvas_identity(model: CanvasIdentity) -> Any:
         "instanceId": model.instance_id,
         "incarnation": model.incarnation,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasTrustedState, "CanvasTrustedState")
@@ -866,24 +703,20 @@ def decode_canvas_trusted_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasTrustedState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "trusted":
-            value = exactly(value, "trusted")
+        if data[key := "status"] != "trusted":
+            exactly(data[key], "trusted")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CanvasTrustedState)
 def encode_canvas_trusted_state(model: CanvasTrustedState) -> Any:
     data: dict[str, Any] = {"status": "trusted"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasPendingTrustState, "CanvasPendingTrustState")
@@ -891,24 +724,20 @@ def decode_canvas_pending_trust_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasPendingTrustState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "pending":
-            value = exactly(value, "pending")
+        if data[key := "status"] != "pending":
+            exactly(data[key], "pending")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CanvasPendingTrustState)
 def encode_canvas_pending_trust_state(model: CanvasPendingTrustState) -> Any:
     data: dict[str, Any] = {"status": "pending"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasBlockedTrustState, "CanvasBlockedTrustState")
@@ -916,21 +745,18 @@ def decode_canvas_blocked_trust_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasBlockedTrustState)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "blocked":
-            value = exactly(value, "blocked")
-        value = data.get(key := "reason")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.reason = value
+        if data[key := "status"] != "blocked":
+            exactly(data[key], "blocked")
+        model.reason = None
+        if unread and (value := data.get(key := "reason")) is not None:
+            unread -= 1
+            model.reason = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -939,9 +765,7 @@ def encode_canvas_blocked_trust_state(model: CanvasBlockedTrustState) -> Any:
     data: dict[str, Any] = {"status": "blocked"}
     if model.reason is not None:
         data["reason"] = model.reason
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasUnsupportedAvailabilityState, "CanvasUnsupportedAvailabilityState")
@@ -949,15 +773,13 @@ def decode_canvas_unsupported_availability_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasUnsupportedAvailabilityState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "unsupported":
-            value = exactly(value, "unsupported")
+        if data[key := "status"] != "unsupported":
+            exactly(data[key], "unsupported")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -966,9 +788,7 @@ def encode_canvas_unsupported_availability_state(
     model: CanvasUnsupportedAvailabilityState,
 ) -> Any:
     data: dict[str, Any] = {"status": "unsupported"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasNotLoadedAvailabilityState, "CanvasNotLoadedAvailabilityState")
@@ -976,15 +796,13 @@ def decode_canvas_not_loaded_availability_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasNotLoadedAvailabilityState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "notLoaded":
-            value = exactly(value, "notLoaded")
+        if data[key := "status"] != "notLoaded":
+            exactly(data[key], "notLoaded")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -993,9 +811,7 @@ def encode_canvas_not_loaded_availability_state(
     model: CanvasNotLoadedAvailabilityState,
 ) -> Any:
     data: dict[str, Any] = {"status": "notLoaded"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasLoadingAvailabilityState, "CanvasLoadingAvailabilityState")
@@ -1003,15 +819,13 @@ def decode_canvas_loading_availability_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasLoadingAvailabilityState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "loading":
-            value = exactly(value, "loading")
+        if data[key := "status"] != "loading":
+            exactly(data[key], "loading")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -1020,9 +834,7 @@ def encode_canvas_loading_availability_state(
     model: CanvasLoadingAvailabilityState,
 ) -> Any:
     data: dict[str, Any] = {"status": "loading"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasEmptyAvailabilityState, "CanvasEmptyAvailabilityState")
@@ -1030,24 +842,20 @@ def decode_canvas_empty_availability_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasEmptyAvailabilityState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "empty":
-            value = exactly(value, "empty")
+        if data[key := "status"] != "empty":
+            exactly(data[key], "empty")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CanvasEmptyAvailabilityState)
 def encode_canvas_empty_availability_state(model: CanvasEmptyAvailabilityState) -> Any:
     data: dict[str, Any] = {"status": "empty"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasReadyAvailabilityState, "CanvasReadyAvailabilityState")
@@ -1055,18 +863,14 @@ def decode_canvas_ready_availability_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasReadyAvailabilityState)
-    known = 2
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "ready":
-            value = exactly(value, "ready")
-        value = data[key := "actions"]
-        value = array(value, decode_canvas_action_declaration)
-        model.actions = value
+        if data[key := "status"] != "ready":
+            exactly(data[key], "ready")
+        model.actions = array(data[key := "actions"], decode_canvas_action_declaration)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1076,9 +880,7 @@ def encode_canvas_ready_availability_state(model: CanvasReadyAvailabilityState) 
         "status": "ready",
         "actions": list(map(encode_canvas_action_declaration, model.actions)),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasFailedAvailabilityState, "CanvasFailedAvailabilityState")
@@ -1086,18 +888,14 @@ def decode_canvas_failed_availability_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasFailedAvailabilityState)
-    known = 2
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "failed":
-            value = exactly(value, "failed")
-        value = data[key := "error"]
-        value = for_common.decode_error_info(value)
-        model.error = value
+        if data[key := "status"] != "failed":
+            exactly(data[key], "failed")
+        model.error = for_common.decode_error_info(data[key := "error"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1109,9 +907,7 @@ def encode_canvas_failed_availability_state(
         "status": "failed",
         "error": for_common.encode_error_info(model.error),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasActionDeclarationInputSchema, "CanvasActionDeclarationInputSchema")
@@ -1119,25 +915,22 @@ def decode_canvas_action_declaration_input_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasActionDeclarationInputSchema)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "object":
-            value = exactly(value, "object")
-        value = data.get(key := "properties")
-        if value is not None:
-            known += 1
-            value = mapping(value, json_object)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
+        if data[key := "type"] != "object":
+            exactly(data[key], "object")
+        model.properties = None
+        if unread and (value := data.get(key := "properties")) is not None:
+            unread -= 1
+            model.properties = mapping(value, json_object)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1150,9 +943,7 @@ def encode_canvas_action_declaration_input_schema(
         data["properties"] = to_json(model.properties)
     if model.required is not None:
         data["required"] = list(model.required)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasActionDeclaration, "CanvasActionDeclaration")
@@ -1160,39 +951,30 @@ def decode_canvas_action_declaration(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasActionDeclaration)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "inputSchema")
-        if value is not None:
-            known += 1
-            value = decode_canvas_action_declaration_input_schema(value)
-        model.input_schema = value
-        value = data.get(key := "inputSchemaRef")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.input_schema_ref = value
+        model.id = value if type(value) is str else string(value)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.input_schema = None
+        if unread and (value := data.get(key := "inputSchema")) is not None:
+            unread -= 1
+            model.input_schema = decode_canvas_action_declaration_input_schema(value)
+        model.input_schema_ref = None
+        if unread and (value := data.get(key := "inputSchemaRef")) is not None:
+            unread -= 1
+            model.input_schema_ref = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1209,9 +991,7 @@ def encode_canvas_action_declaration(model: CanvasActionDeclaration) -> Any:
         )
     if model.input_schema_ref is not None:
         data["inputSchemaRef"] = model.input_schema_ref
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasTypeDeclarationOpenInputSchema, "CanvasTypeDeclarationOpenInputSchema")
@@ -1219,25 +999,22 @@ def decode_canvas_type_declaration_open_input_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasTypeDeclarationOpenInputSchema)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "object":
-            value = exactly(value, "object")
-        value = data.get(key := "properties")
-        if value is not None:
-            known += 1
-            value = mapping(value, json_object)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
+        if data[key := "type"] != "object":
+            exactly(data[key], "object")
+        model.properties = None
+        if unread and (value := data.get(key := "properties")) is not None:
+            unread -= 1
+            model.properties = mapping(value, json_object)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1250,9 +1027,7 @@ def encode_canvas_type_declaration_open_input_schema(
         data["properties"] = to_json(model.properties)
     if model.required is not None:
         data["required"] = list(model.required)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasTypeDeclaration, "CanvasTypeDeclaration")
@@ -1260,50 +1035,39 @@ def decode_canvas_type_declaration(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasTypeDeclaration)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "source"]
-        value = dispatch.decode_canvas_source(value)
-        model.source = value
+        model.source = dispatch.decode_canvas_source(data[key := "source"])
         value = data[key := "canvasType"]
-        if type(value) is not str:
-            value = string(value)
-        model.canvas_type = value
+        model.canvas_type = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "icon")
-        if value is not None:
-            known += 1
-            value = for_common.decode_icon(value)
-        model.icon = value
-        value = data.get(key := "openInputSchema")
-        if value is not None:
-            known += 1
-            value = decode_canvas_type_declaration_open_input_schema(value)
-        model.open_input_schema = value
-        value = data.get(key := "openInputSchemaRef")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.open_input_schema_ref = value
-        value = data.get(key := "declaredActions")
-        if value is not None:
-            known += 1
-            value = array(value, decode_canvas_action_declaration)
-        model.declared_actions = value
+        model.title = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.icon = None
+        if unread and (value := data.get(key := "icon")) is not None:
+            unread -= 1
+            model.icon = for_common.decode_icon(value)
+        model.open_input_schema = None
+        if unread and (value := data.get(key := "openInputSchema")) is not None:
+            unread -= 1
+            model.open_input_schema = decode_canvas_type_declaration_open_input_schema(
+                value
+            )
+        model.open_input_schema_ref = None
+        if unread and (value := data.get(key := "openInputSchemaRef")) is not None:
+            unread -= 1
+            model.open_input_schema_ref = value if type(value) is str else string(value)
+        model.declared_actions = None
+        if unread and (value := data.get(key := "declaredActions")) is not None:
+            unread -= 1
+            model.declared_actions = array(value, decode_canvas_action_declaration)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1328,9 +1092,7 @@ def encode_canvas_type_declaration(model: CanvasTypeDeclaration) -> Any:
         data["declaredActions"] = list(
             map(encode_canvas_action_declaration, model.declared_actions)
         )
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasSourcePresentation, "CanvasSourcePresentation")
@@ -1338,22 +1100,18 @@ def decode_canvas_source_presentation(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasSourcePresentation)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "url"]
-        if type(value) is not str:
-            value = string(value)
-        model.url = value
-        value = data.get(key := "expiresAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.expires_at = value
+        model.url = value if type(value) is str else string(value)
+        model.expires_at = None
+        if unread and (value := data.get(key := "expiresAt")) is not None:
+            unread -= 1
+            model.expires_at = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1362,9 +1120,7 @@ def encode_canvas_source_presentation(model: CanvasSourcePresentation) -> Any:
     data: dict[str, Any] = {"url": model.url}
     if model.expires_at is not None:
         data["expiresAt"] = model.expires_at
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasEntry, "CanvasEntry")
@@ -1372,44 +1128,31 @@ def decode_canvas_entry(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasEntry)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data[key := "identity"]
-        value = decode_canvas_identity(value)
-        model.identity = value
+        model.resource = value if type(value) is str else string(value)
+        model.identity = decode_canvas_identity(data[key := "identity"])
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "icon")
-        if value is not None:
-            known += 1
-            value = for_common.decode_icon(value)
-        model.icon = value
-        value = data[key := "trust"]
-        value = dispatch.decode_canvas_trust_state(value)
-        model.trust = value
-        value = data[key := "availability"]
-        value = decode_canvas_availability_status(value)
-        model.availability = value
+        model.title = value if type(value) is str else string(value)
+        model.trust = dispatch.decode_canvas_trust_state(data[key := "trust"])
+        model.availability = decode_canvas_availability_status(
+            data[key := "availability"]
+        )
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.revision = value if type(value) is int else number(value)
+        model.icon = None
+        if unread and (value := data.get(key := "icon")) is not None:
+            unread -= 1
+            model.icon = for_common.decode_icon(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1427,9 +1170,7 @@ def encode_canvas_entry(model: CanvasEntry) -> Any:
         data["icon"] = for_common.encode_icon(model.icon)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasState, "CanvasState")
@@ -1437,44 +1178,31 @@ def decode_canvas_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasState)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data[key := "identity"]
-        value = decode_canvas_identity(value)
-        model.identity = value
+        model.resource = value if type(value) is str else string(value)
+        model.identity = decode_canvas_identity(data[key := "identity"])
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "icon")
-        if value is not None:
-            known += 1
-            value = for_common.decode_icon(value)
-        model.icon = value
-        value = data[key := "trust"]
-        value = dispatch.decode_canvas_trust_state(value)
-        model.trust = value
-        value = data[key := "availability"]
-        value = dispatch.decode_canvas_availability_state(value)
-        model.availability = value
+        model.title = value if type(value) is str else string(value)
+        model.trust = dispatch.decode_canvas_trust_state(data[key := "trust"])
+        model.availability = dispatch.decode_canvas_availability_state(
+            data[key := "availability"]
+        )
         value = data[key := "revision"]
-        if type(value) is not int:
-            value = number(value)
-        model.revision = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.revision = value if type(value) is int else number(value)
+        model.icon = None
+        if unread and (value := data.get(key := "icon")) is not None:
+            unread -= 1
+            model.icon = for_common.decode_icon(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1492,9 +1220,7 @@ def encode_canvas_state(model: CanvasState) -> Any:
         data["icon"] = for_common.encode_icon(model.icon)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CanvasCapabilities, "CanvasCapabilities")
@@ -1502,14 +1228,11 @@ def decode_canvas_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CanvasCapabilities)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(CanvasCapabilities)
 def encode_canvas_capabilities(model: CanvasCapabilities) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -31,7 +31,7 @@ from ..changeset import (
     InvokeChangesetOperationResult,
 )
 from . import dispatch, for_common
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .values import (
     Codec,
@@ -88,23 +88,19 @@ def decode_changeset_status_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetStatusChangedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/statusChanged":
-            value = exactly(value, "changeset/statusChanged")
-        value = data[key := "status"]
-        value = decode_changeset_status(value)
-        model.status = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = for_common.decode_error_info(value)
-        model.error = value
+        if data[key := "type"] != "changeset/statusChanged":
+            exactly(data[key], "changeset/statusChanged")
+        model.status = decode_changeset_status(data[key := "status"])
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = for_common.decode_error_info(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -116,9 +112,7 @@ def encode_changeset_status_changed_action(model: ChangesetStatusChangedAction) 
     }
     if model.error is not None:
         data["error"] = for_common.encode_error_info(model.error)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetFileSetAction, "ChangesetFileSetAction")
@@ -126,18 +120,14 @@ def decode_changeset_file_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetFileSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/fileSet":
-            value = exactly(value, "changeset/fileSet")
-        value = data[key := "file"]
-        value = decode_changeset_file(value)
-        model.file = value
+        if data[key := "type"] != "changeset/fileSet":
+            exactly(data[key], "changeset/fileSet")
+        model.file = decode_changeset_file(data[key := "file"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -147,9 +137,7 @@ def encode_changeset_file_set_action(model: ChangesetFileSetAction) -> Any:
         "type": "changeset/fileSet",
         "file": encode_changeset_file(model.file),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetFileRemovedAction, "ChangesetFileRemovedAction")
@@ -157,28 +145,22 @@ def decode_changeset_file_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetFileRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/fileRemoved":
-            value = exactly(value, "changeset/fileRemoved")
+        if data[key := "type"] != "changeset/fileRemoved":
+            exactly(data[key], "changeset/fileRemoved")
         value = data[key := "fileId"]
-        if type(value) is not str:
-            value = string(value)
-        model.file_id = value
+        model.file_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ChangesetFileRemovedAction)
 def encode_changeset_file_removed_action(model: ChangesetFileRemovedAction) -> Any:
     data: dict[str, Any] = {"type": "changeset/fileRemoved", "fileId": model.file_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetFilesReviewChangedAction, "ChangesetFilesReviewChangedAction")
@@ -186,22 +168,16 @@ def decode_changeset_files_review_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetFilesReviewChangedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/filesReviewChanged":
-            value = exactly(value, "changeset/filesReviewChanged")
-        value = data[key := "files"]
-        value = array(value, string)
-        model.files = value
+        if data[key := "type"] != "changeset/filesReviewChanged":
+            exactly(data[key], "changeset/filesReviewChanged")
+        model.files = array(data[key := "files"], string)
         value = data[key := "reviewed"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.reviewed = value
+        model.reviewed = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -214,9 +190,7 @@ def encode_changeset_files_review_changed_action(
         "files": list(model.files),
         "reviewed": model.reviewed,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetContentChangedAction, "ChangesetContentChangedAction")
@@ -224,23 +198,19 @@ def decode_changeset_content_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetContentChangedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/contentChanged":
-            value = exactly(value, "changeset/contentChanged")
-        value = data[key := "files"]
-        value = array(value, decode_changeset_file)
-        model.files = value
-        value = data.get(key := "operations")
-        if value is not None:
-            known += 1
-            value = array(value, decode_changeset_operation)
-        model.operations = value
+        if data[key := "type"] != "changeset/contentChanged":
+            exactly(data[key], "changeset/contentChanged")
+        model.files = array(data[key := "files"], decode_changeset_file)
+        model.operations = None
+        if unread and (value := data.get(key := "operations")) is not None:
+            unread -= 1
+            model.operations = array(value, decode_changeset_operation)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -254,9 +224,7 @@ def encode_changeset_content_changed_action(
     }
     if model.operations is not None:
         data["operations"] = list(map(encode_changeset_operation, model.operations))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetOperationsChangedAction, "ChangesetOperationsChangedAction")
@@ -264,20 +232,18 @@ def decode_changeset_operations_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetOperationsChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/operationsChanged":
-            value = exactly(value, "changeset/operationsChanged")
-        value = data.get(key := "operations")
-        if value is not None:
-            known += 1
-            value = array(value, decode_changeset_operation)
-        model.operations = value
+        if data[key := "type"] != "changeset/operationsChanged":
+            exactly(data[key], "changeset/operationsChanged")
+        model.operations = None
+        if unread and (value := data.get(key := "operations")) is not None:
+            unread -= 1
+            model.operations = array(value, decode_changeset_operation)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -288,9 +254,7 @@ def encode_changeset_operations_changed_action(
     data: dict[str, Any] = {"type": "changeset/operationsChanged"}
     if model.operations is not None:
         data["operations"] = list(map(encode_changeset_operation, model.operations))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetOperationStatusChangedAction, "ChangesetOperationStatusChangedAction")
@@ -298,27 +262,21 @@ def decode_changeset_operation_status_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetOperationStatusChangedAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/operationStatusChanged":
-            value = exactly(value, "changeset/operationStatusChanged")
+        if data[key := "type"] != "changeset/operationStatusChanged":
+            exactly(data[key], "changeset/operationStatusChanged")
         value = data[key := "operationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.operation_id = value
-        value = data[key := "status"]
-        value = decode_changeset_operation_status(value)
-        model.status = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = for_common.decode_error_info(value)
-        model.error = value
+        model.operation_id = value if type(value) is str else string(value)
+        model.status = decode_changeset_operation_status(data[key := "status"])
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = for_common.decode_error_info(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -333,9 +291,7 @@ def encode_changeset_operation_status_changed_action(
     }
     if model.error is not None:
         data["error"] = for_common.encode_error_info(model.error)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetClearedAction, "ChangesetClearedAction")
@@ -343,24 +299,20 @@ def decode_changeset_cleared_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetClearedAction)
-    known = 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "changeset/cleared":
-            value = exactly(value, "changeset/cleared")
+        if data[key := "type"] != "changeset/cleared":
+            exactly(data[key], "changeset/cleared")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(ChangesetClearedAction)
 def encode_changeset_cleared_action(model: ChangesetClearedAction) -> Any:
     data: dict[str, Any] = {"type": "changeset/cleared"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetOperationTargetResource, "ChangesetOperationTargetResource")
@@ -368,24 +320,20 @@ def decode_changeset_operation_target_resource(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetOperationTargetResource)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "resource":
-            value = exactly(value, "resource")
+        if data[key := "kind"] != "resource":
+            exactly(data[key], "resource")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data.get(key := "side")
-        if value is not None:
-            known += 1
-            value = decode_changeset_operation_target_resource_side(value)
-        model.side = value
+        model.resource = value if type(value) is str else string(value)
+        model.side = None
+        if unread and (value := data.get(key := "side")) is not None:
+            unread -= 1
+            model.side = decode_changeset_operation_target_resource_side(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -396,9 +344,7 @@ def encode_changeset_operation_target_resource(
     data: dict[str, Any] = {"kind": "resource", "resource": model.resource}
     if model.side is not None:
         data["side"] = raw_value(model.side)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetOperationTargetRange, "ChangesetOperationTargetRange")
@@ -406,27 +352,21 @@ def decode_changeset_operation_target_range(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetOperationTargetRange)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "range":
-            value = exactly(value, "range")
+        if data[key := "kind"] != "range":
+            exactly(data[key], "range")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data.get(key := "side")
-        if value is not None:
-            known += 1
-            value = decode_changeset_operation_target_range_side(value)
-        model.side = value
-        value = data[key := "range"]
-        value = for_common.decode_text_range(value)
-        model.range = value
+        model.resource = value if type(value) is str else string(value)
+        model.range = for_common.decode_text_range(data[key := "range"])
+        model.side = None
+        if unread and (value := data.get(key := "side")) is not None:
+            unread -= 1
+            model.side = decode_changeset_operation_target_range_side(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -441,9 +381,7 @@ def encode_changeset_operation_target_range(
     }
     if model.side is not None:
         data["side"] = raw_value(model.side)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InvokeChangesetOperationParams, "InvokeChangesetOperationParams")
@@ -451,31 +389,24 @@ def decode_invoke_changeset_operation_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InvokeChangesetOperationParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "operationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.operation_id = value
-        value = data.get(key := "target")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_changeset_operation_target(value)
-        model.target = value
+        model.operation_id = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.target = None
+        if unread and (value := data.get(key := "target")) is not None:
+            unread -= 1
+            model.target = dispatch.decode_changeset_operation_target(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -488,9 +419,7 @@ def encode_invoke_changeset_operation_params(
         data["_meta"] = model.meta
     if model.target is not None:
         data["target"] = to_json(model.target)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetOperationFollowUp, "ChangesetOperationFollowUp")
@@ -498,21 +427,17 @@ def decode_changeset_operation_follow_up(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetOperationFollowUp)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "content"]
-        value = for_common.decode_content_ref(value)
-        model.content = value
-        value = data.get(key := "external")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.external = value
+        model.content = for_common.decode_content_ref(data[key := "content"])
+        model.external = None
+        if unread and (value := data.get(key := "external")) is not None:
+            unread -= 1
+            model.external = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -521,9 +446,7 @@ def encode_changeset_operation_follow_up(model: ChangesetOperationFollowUp) -> A
     data: dict[str, Any] = {"content": for_common.encode_content_ref(model.content)}
     if model.external is not None:
         data["external"] = model.external
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InvokeChangesetOperationResult, "InvokeChangesetOperationResult")
@@ -531,22 +454,24 @@ def decode_invoke_changeset_operation_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InvokeChangesetOperationResult)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "message")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_string_or_markdown(value)
-        model.message = value
-        value = data.get(key := "followUp")
-        if value is not None:
-            known += 1
-            value = decode_changeset_operation_follow_up(value)
-        model.follow_up = value
+        model.message = None
+        if unread and (value := data.get(key := "message")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.message = value
+        model.follow_up = None
+        if unread and (value := data.get(key := "followUp")) is not None:
+            unread -= 1
+            model.follow_up = decode_changeset_operation_follow_up(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -559,9 +484,7 @@ def encode_invoke_changeset_operation_result(
         data["message"] = to_json(model.message)
     if model.follow_up is not None:
         data["followUp"] = encode_changeset_operation_follow_up(model.follow_up)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Changeset, "Changeset")
@@ -569,35 +492,26 @@ def decode_changeset(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Changeset)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
+        model.label = value if type(value) is str else string(value)
         value = data[key := "uriTemplate"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri_template = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
+        model.uri_template = value if type(value) is str else string(value)
         value = data[key := "changeKind"]
-        if type(value) is not str:
-            value = string(value)
-        model.change_kind = value
-        value = data.get(key := "capabilities")
-        if value is not None:
-            known += 1
-            value = decode_changeset_capabilities(value)
-        model.capabilities = value
+        model.change_kind = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.capabilities = None
+        if unread and (value := data.get(key := "capabilities")) is not None:
+            unread -= 1
+            model.capabilities = decode_changeset_capabilities(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -612,9 +526,7 @@ def encode_changeset(model: Changeset) -> Any:
         data["description"] = model.description
     if model.capabilities is not None:
         data["capabilities"] = encode_changeset_capabilities(model.capabilities)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetCapabilities, "ChangesetCapabilities")
@@ -622,18 +534,16 @@ def decode_changeset_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "review")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.review = value
+        model.review = None
+        if unread and (value := data.get(key := "review")) is not None:
+            unread -= 1
+            model.review = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -642,9 +552,7 @@ def encode_changeset_capabilities(model: ChangesetCapabilities) -> Any:
     data: dict[str, Any] = {}
     if model.review is not None:
         data["review"] = model.review
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetState, "ChangesetState")
@@ -652,28 +560,22 @@ def decode_changeset_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetState)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "status"]
-        value = decode_changeset_status(value)
-        model.status = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = for_common.decode_error_info(value)
-        model.error = value
-        value = data[key := "files"]
-        value = array(value, decode_changeset_file)
-        model.files = value
-        value = data.get(key := "operations")
-        if value is not None:
-            known += 1
-            value = array(value, decode_changeset_operation)
-        model.operations = value
+        model.status = decode_changeset_status(data[key := "status"])
+        model.files = array(data[key := "files"], decode_changeset_file)
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = for_common.decode_error_info(value)
+        model.operations = None
+        if unread and (value := data.get(key := "operations")) is not None:
+            unread -= 1
+            model.operations = array(value, decode_changeset_operation)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -687,9 +589,7 @@ def encode_changeset_state(model: ChangesetState) -> Any:
         data["error"] = for_common.encode_error_info(model.error)
     if model.operations is not None:
         data["operations"] = list(map(encode_changeset_operation, model.operations))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetFile, "ChangesetFile")
@@ -697,31 +597,23 @@ def decode_changeset_file(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetFile)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "edit"]
-        value = for_common.decode_file_edit(value)
-        model.edit = value
-        value = data.get(key := "reviewed")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.reviewed = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.id = value if type(value) is str else string(value)
+        model.edit = for_common.decode_file_edit(data[key := "edit"])
+        model.reviewed = None
+        if unread and (value := data.get(key := "reviewed")) is not None:
+            unread -= 1
+            model.reviewed = value if type(value) is bool else boolean(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -735,9 +627,7 @@ def encode_changeset_file(model: ChangesetFile) -> Any:
         data["reviewed"] = model.reviewed
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesetOperation, "ChangesetOperation")
@@ -745,54 +635,42 @@ def decode_changeset_operation(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesetOperation)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data[key := "scopes"]
-        value = array(value, decode_changeset_operation_scope)
-        model.scopes = value
-        value = data.get(key := "confirmation")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_string_or_markdown(value)
-        model.confirmation = value
-        value = data.get(key := "icon")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.icon = value
-        value = data.get(key := "group")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.group = value
-        value = data[key := "status"]
-        value = decode_changeset_operation_status(value)
-        model.status = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = for_common.decode_error_info(value)
-        model.error = value
+        model.label = value if type(value) is str else string(value)
+        model.scopes = array(data[key := "scopes"], decode_changeset_operation_scope)
+        model.status = decode_changeset_operation_status(data[key := "status"])
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.confirmation = None
+        if unread and (value := data.get(key := "confirmation")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.confirmation = value
+        model.icon = None
+        if unread and (value := data.get(key := "icon")) is not None:
+            unread -= 1
+            model.icon = value if type(value) is str else string(value)
+        model.group = None
+        if unread and (value := data.get(key := "group")) is not None:
+            unread -= 1
+            model.group = value if type(value) is str else string(value)
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = for_common.decode_error_info(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -814,6 +692,4 @@ def encode_changeset_operation(model: ChangesetOperation) -> Any:
         data["group"] = model.group
     if model.error is not None:
         data["error"] = for_common.encode_error_info(model.error)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

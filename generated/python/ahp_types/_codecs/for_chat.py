@@ -124,8 +124,9 @@ from ..chat import (
     TurnState,
 )
 from . import dispatch, for_common, for_root, for_session
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
+from .unions import tagged_array
 from .values import (
     Codec,
     array,
@@ -232,38 +233,27 @@ def decode_chat_turn_started_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatTurnStartedAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/turnStarted":
-            value = exactly(value, "chat/turnStarted")
+        model.turn_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/turnStarted":
+            exactly(data[key], "chat/turnStarted")
         value = data[key := "startedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.started_at = value
-        value = data[key := "message"]
-        value = decode_message(value)
-        model.message = value
-        value = data.get(key := "queuedMessageId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.queued_message_id = value
+        model.started_at = value if type(value) is str else string(value)
+        model.message = decode_message(data[key := "message"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.queued_message_id = None
+        if unread and (value := data.get(key := "queuedMessageId")) is not None:
+            unread -= 1
+            model.queued_message_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -279,9 +269,7 @@ def encode_chat_turn_started_action(model: ChatTurnStartedAction) -> Any:
         data["_meta"] = model.meta
     if model.queued_message_id is not None:
         data["queuedMessageId"] = model.queued_message_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatResponsePartAction, "ChatResponsePartAction")
@@ -289,28 +277,21 @@ def decode_chat_response_part_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatResponsePartAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/responsePart":
-            value = exactly(value, "chat/responsePart")
-        value = data[key := "part"]
-        value = dispatch.decode_response_part(value)
-        model.part = value
+        model.turn_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/responsePart":
+            exactly(data[key], "chat/responsePart")
+        model.part = dispatch.decode_response_part(data[key := "part"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -323,9 +304,7 @@ def encode_chat_response_part_action(model: ChatResponsePartAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatDeltaAction, "ChatDeltaAction")
@@ -333,33 +312,24 @@ def decode_chat_delta_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatDeltaAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/delta":
-            value = exactly(value, "chat/delta")
+        model.turn_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/delta":
+            exactly(data[key], "chat/delta")
         value = data[key := "partId"]
-        if type(value) is not str:
-            value = string(value)
-        model.part_id = value
+        model.part_id = value if type(value) is str else string(value)
         value = data[key := "content"]
-        if type(value) is not str:
-            value = string(value)
-        model.content = value
+        model.content = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -373,9 +343,7 @@ def encode_chat_delta_action(model: ChatDeltaAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatReasoningAction, "ChatReasoningAction")
@@ -383,33 +351,24 @@ def decode_chat_reasoning_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatReasoningAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/reasoning":
-            value = exactly(value, "chat/reasoning")
+        model.turn_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/reasoning":
+            exactly(data[key], "chat/reasoning")
         value = data[key := "partId"]
-        if type(value) is not str:
-            value = string(value)
-        model.part_id = value
+        model.part_id = value if type(value) is str else string(value)
         value = data[key := "content"]
-        if type(value) is not str:
-            value = string(value)
-        model.content = value
+        model.content = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -423,9 +382,7 @@ def encode_chat_reasoning_action(model: ChatReasoningAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatUsageAction, "ChatUsageAction")
@@ -433,28 +390,21 @@ def decode_chat_usage_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatUsageAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/usage":
-            value = exactly(value, "chat/usage")
-        value = data[key := "usage"]
-        value = for_common.decode_usage_info(value)
-        model.usage = value
+        model.turn_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/usage":
+            exactly(data[key], "chat/usage")
+        model.usage = for_common.decode_usage_info(data[key := "usage"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -467,9 +417,7 @@ def encode_chat_usage_action(model: ChatUsageAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatTurnCompleteAction, "ChatTurnCompleteAction")
@@ -477,29 +425,22 @@ def decode_chat_turn_complete_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatTurnCompleteAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "duration"]
-        if type(value) is not int:
-            value = number(value)
-        model.duration = value
-        value = data[key := "type"]
-        if value != "chat/turnComplete":
-            value = exactly(value, "chat/turnComplete")
+        model.duration = value if type(value) is int else number(value)
+        if data[key := "type"] != "chat/turnComplete":
+            exactly(data[key], "chat/turnComplete")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -512,9 +453,7 @@ def encode_chat_turn_complete_action(model: ChatTurnCompleteAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatTurnCancelledAction, "ChatTurnCancelledAction")
@@ -522,29 +461,22 @@ def decode_chat_turn_cancelled_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatTurnCancelledAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "duration"]
-        if type(value) is not int:
-            value = number(value)
-        model.duration = value
-        value = data[key := "type"]
-        if value != "chat/turnCancelled":
-            value = exactly(value, "chat/turnCancelled")
+        model.duration = value if type(value) is int else number(value)
+        if data[key := "type"] != "chat/turnCancelled":
+            exactly(data[key], "chat/turnCancelled")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -557,9 +489,7 @@ def encode_chat_turn_cancelled_action(model: ChatTurnCancelledAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatErrorAction, "ChatErrorAction")
@@ -567,32 +497,23 @@ def decode_chat_error_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatErrorAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "duration"]
-        if type(value) is not int:
-            value = number(value)
-        model.duration = value
-        value = data[key := "type"]
-        if value != "chat/error":
-            value = exactly(value, "chat/error")
-        value = data[key := "part"]
-        value = decode_error_response_part(value)
-        model.part = value
+        model.duration = value if type(value) is int else number(value)
+        if data[key := "type"] != "chat/error":
+            exactly(data[key], "chat/error")
+        model.part = decode_error_response_part(data[key := "part"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -606,9 +527,7 @@ def encode_chat_error_action(model: ChatErrorAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatTurnResumeAction, "ChatTurnResumeAction")
@@ -616,28 +535,22 @@ def decode_chat_turn_resume_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatTurnResumeAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/turnResume":
-            value = exactly(value, "chat/turnResume")
+        if data[key := "type"] != "chat/turnResume":
+            exactly(data[key], "chat/turnResume")
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ChatTurnResumeAction)
 def encode_chat_turn_resume_action(model: ChatTurnResumeAction) -> Any:
     data: dict[str, Any] = {"type": "chat/turnResume", "turnId": model.turn_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatActivityChangedAction, "ChatActivityChangedAction")
@@ -645,21 +558,18 @@ def decode_chat_activity_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatActivityChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/activityChanged":
-            value = exactly(value, "chat/activityChanged")
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
+        if data[key := "type"] != "chat/activityChanged":
+            exactly(data[key], "chat/activityChanged")
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -668,9 +578,7 @@ def encode_chat_activity_changed_action(model: ChatActivityChangedAction) -> Any
     data: dict[str, Any] = {"type": "chat/activityChanged"}
     if model.activity is not None:
         data["activity"] = model.activity
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatWorkingDirectorySetAction, "ChatWorkingDirectorySetAction")
@@ -678,19 +586,15 @@ def decode_chat_working_directory_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatWorkingDirectorySetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/workingDirectorySet":
-            value = exactly(value, "chat/workingDirectorySet")
+        if data[key := "type"] != "chat/workingDirectorySet":
+            exactly(data[key], "chat/workingDirectorySet")
         value = data[key := "directory"]
-        if type(value) is not str:
-            value = string(value)
-        model.directory = value
+        model.directory = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -702,9 +606,7 @@ def encode_chat_working_directory_set_action(
         "type": "chat/workingDirectorySet",
         "directory": model.directory,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatWorkingDirectoryRemovedAction, "ChatWorkingDirectoryRemovedAction")
@@ -712,19 +614,15 @@ def decode_chat_working_directory_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatWorkingDirectoryRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/workingDirectoryRemoved":
-            value = exactly(value, "chat/workingDirectoryRemoved")
+        if data[key := "type"] != "chat/workingDirectoryRemoved":
+            exactly(data[key], "chat/workingDirectoryRemoved")
         value = data[key := "directory"]
-        if type(value) is not str:
-            value = string(value)
-        model.directory = value
+        model.directory = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -736,9 +634,7 @@ def encode_chat_working_directory_removed_action(
         "type": "chat/workingDirectoryRemoved",
         "directory": model.directory,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatTruncatedAction, "ChatTruncatedAction")
@@ -746,21 +642,18 @@ def decode_chat_truncated_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatTruncatedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/truncated":
-            value = exactly(value, "chat/truncated")
-        value = data.get(key := "turnId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.turn_id = value
+        if data[key := "type"] != "chat/truncated":
+            exactly(data[key], "chat/truncated")
+        model.turn_id = None
+        if unread and (value := data.get(key := "turnId")) is not None:
+            unread -= 1
+            model.turn_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -769,9 +662,7 @@ def encode_chat_truncated_action(model: ChatTruncatedAction) -> Any:
     data: dict[str, Any] = {"type": "chat/truncated"}
     if model.turn_id is not None:
         data["turnId"] = model.turn_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatTurnsLoadedAction, "ChatTurnsLoadedAction")
@@ -779,24 +670,19 @@ def decode_chat_turns_loaded_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatTurnsLoadedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/turnsLoaded":
-            value = exactly(value, "chat/turnsLoaded")
-        value = data[key := "turns"]
-        value = array(value, decode_turn)
-        model.turns = value
-        value = data.get(key := "turnsNextCursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.turns_next_cursor = value
+        if data[key := "type"] != "chat/turnsLoaded":
+            exactly(data[key], "chat/turnsLoaded")
+        model.turns = array(data[key := "turns"], decode_turn)
+        model.turns_next_cursor = None
+        if unread and (value := data.get(key := "turnsNextCursor")) is not None:
+            unread -= 1
+            model.turns_next_cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -808,9 +694,7 @@ def encode_chat_turns_loaded_action(model: ChatTurnsLoadedAction) -> Any:
     }
     if model.turns_next_cursor is not None:
         data["turnsNextCursor"] = model.turns_next_cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatPendingMessageSetAction, "ChatPendingMessageSetAction")
@@ -818,25 +702,17 @@ def decode_chat_pending_message_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatPendingMessageSetAction)
-    known = 4
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/pendingMessageSet":
-            value = exactly(value, "chat/pendingMessageSet")
-        value = data[key := "kind"]
-        value = decode_pending_message_kind(value)
-        model.kind = value
+        if data[key := "type"] != "chat/pendingMessageSet":
+            exactly(data[key], "chat/pendingMessageSet")
+        model.kind = decode_pending_message_kind(data[key := "kind"])
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "message"]
-        value = decode_message(value)
-        model.message = value
+        model.id = value if type(value) is str else string(value)
+        model.message = decode_message(data[key := "message"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -848,9 +724,7 @@ def encode_chat_pending_message_set_action(model: ChatPendingMessageSetAction) -
         "id": model.id,
         "message": encode_message(model.message),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatPendingMessageRemovedAction, "ChatPendingMessageRemovedAction")
@@ -858,22 +732,16 @@ def decode_chat_pending_message_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatPendingMessageRemovedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/pendingMessageRemoved":
-            value = exactly(value, "chat/pendingMessageRemoved")
-        value = data[key := "kind"]
-        value = decode_pending_message_kind(value)
-        model.kind = value
+        if data[key := "type"] != "chat/pendingMessageRemoved":
+            exactly(data[key], "chat/pendingMessageRemoved")
+        model.kind = decode_pending_message_kind(data[key := "kind"])
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -886,9 +754,7 @@ def encode_chat_pending_message_removed_action(
         "kind": raw_value(model.kind),
         "id": model.id,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatQueuedMessagesReorderedAction, "ChatQueuedMessagesReorderedAction")
@@ -896,18 +762,14 @@ def decode_chat_queued_messages_reordered_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatQueuedMessagesReorderedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/queuedMessagesReordered":
-            value = exactly(value, "chat/queuedMessagesReordered")
-        value = data[key := "order"]
-        value = array(value, string)
-        model.order = value
+        if data[key := "type"] != "chat/queuedMessagesReordered":
+            exactly(data[key], "chat/queuedMessagesReordered")
+        model.order = array(data[key := "order"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -919,9 +781,7 @@ def encode_chat_queued_messages_reordered_action(
         "type": "chat/queuedMessagesReordered",
         "order": list(model.order),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatDraftChangedAction, "ChatDraftChangedAction")
@@ -929,20 +789,18 @@ def decode_chat_draft_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatDraftChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/draftChanged":
-            value = exactly(value, "chat/draftChanged")
-        value = data.get(key := "draft")
-        if value is not None:
-            known += 1
-            value = decode_message(value)
-        model.draft = value
+        if data[key := "type"] != "chat/draftChanged":
+            exactly(data[key], "chat/draftChanged")
+        model.draft = None
+        if unread and (value := data.get(key := "draft")) is not None:
+            unread -= 1
+            model.draft = decode_message(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -951,9 +809,7 @@ def encode_chat_draft_changed_action(model: ChatDraftChangedAction) -> Any:
     data: dict[str, Any] = {"type": "chat/draftChanged"}
     if model.draft is not None:
         data["draft"] = encode_message(model.draft)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputRequestedAction, "ChatInputRequestedAction")
@@ -961,18 +817,14 @@ def decode_chat_input_requested_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputRequestedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/inputRequested":
-            value = exactly(value, "chat/inputRequested")
-        value = data[key := "request"]
-        value = decode_chat_input_request(value)
-        model.request = value
+        if data[key := "type"] != "chat/inputRequested":
+            exactly(data[key], "chat/inputRequested")
+        model.request = decode_chat_input_request(data[key := "request"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -982,9 +834,7 @@ def encode_chat_input_requested_action(model: ChatInputRequestedAction) -> Any:
         "type": "chat/inputRequested",
         "request": encode_chat_input_request(model.request),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputAnswerChangedAction, "ChatInputAnswerChangedAction")
@@ -992,28 +842,22 @@ def decode_chat_input_answer_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputAnswerChangedAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/inputAnswerChanged":
-            value = exactly(value, "chat/inputAnswerChanged")
+        if data[key := "type"] != "chat/inputAnswerChanged":
+            exactly(data[key], "chat/inputAnswerChanged")
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
+        model.request_id = value if type(value) is str else string(value)
         value = data[key := "questionId"]
-        if type(value) is not str:
-            value = string(value)
-        model.question_id = value
-        value = data.get(key := "answer")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_chat_input_answer(value)
-        model.answer = value
+        model.question_id = value if type(value) is str else string(value)
+        model.answer = None
+        if unread and (value := data.get(key := "answer")) is not None:
+            unread -= 1
+            model.answer = dispatch.decode_chat_input_answer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1026,9 +870,7 @@ def encode_chat_input_answer_changed_action(model: ChatInputAnswerChangedAction)
     }
     if model.answer is not None:
         data["answer"] = to_json(model.answer)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputCompletedAction, "ChatInputCompletedAction")
@@ -1036,27 +878,21 @@ def decode_chat_input_completed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputCompletedAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "chat/inputCompleted":
-            value = exactly(value, "chat/inputCompleted")
+        if data[key := "type"] != "chat/inputCompleted":
+            exactly(data[key], "chat/inputCompleted")
         value = data[key := "requestId"]
-        if type(value) is not str:
-            value = string(value)
-        model.request_id = value
-        value = data[key := "response"]
-        value = decode_chat_input_response_kind(value)
-        model.response = value
-        value = data.get(key := "answers")
-        if value is not None:
-            known += 1
-            value = mapping(value, dispatch.decode_chat_input_answer)
-        model.answers = value
+        model.request_id = value if type(value) is str else string(value)
+        model.response = decode_chat_input_response_kind(data[key := "response"])
+        model.answers = None
+        if unread and (value := data.get(key := "answers")) is not None:
+            unread -= 1
+            model.answers = mapping(value, dispatch.decode_chat_input_answer)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1069,9 +905,7 @@ def encode_chat_input_completed_action(model: ChatInputCompletedAction) -> Any:
     }
     if model.answers is not None:
         data["answers"] = to_json(model.answers)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ForkChatSource, "ForkChatSource")
@@ -1079,32 +913,24 @@ def decode_fork_chat_source(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ForkChatSource)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "fork":
-            value = exactly(value, "fork")
+        if data[key := "kind"] != "fork":
+            exactly(data[key], "fork")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
+        model.chat = value if type(value) is str else string(value)
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
 @encodes(ForkChatSource)
 def encode_fork_chat_source(model: ForkChatSource) -> Any:
     data: dict[str, Any] = {"kind": "fork", "chat": model.chat, "turnId": model.turn_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SideChatSource, "SideChatSource")
@@ -1112,28 +938,22 @@ def decode_side_chat_source(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SideChatSource)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "sideChat":
-            value = exactly(value, "sideChat")
+        if data[key := "kind"] != "sideChat":
+            exactly(data[key], "sideChat")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
+        model.chat = value if type(value) is str else string(value)
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "selection")
-        if value is not None:
-            known += 1
-            value = decode_side_chat_selection(value)
-        model.selection = value
+        model.turn_id = value if type(value) is str else string(value)
+        model.selection = None
+        if unread and (value := data.get(key := "selection")) is not None:
+            unread -= 1
+            model.selection = decode_side_chat_selection(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1146,9 +966,7 @@ def encode_side_chat_source(model: SideChatSource) -> Any:
     }
     if model.selection is not None:
         data["selection"] = encode_side_chat_selection(model.selection)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateChatParams, "CreateChatParams")
@@ -1156,41 +974,32 @@ def decode_create_chat_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateChatParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data.get(key := "initialMessage")
-        if value is not None:
-            known += 1
-            value = decode_message(value)
-        model.initial_message = value
-        value = data.get(key := "source")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_chat_source(value)
-        model.source = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
+        model.chat = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.initial_message = None
+        if unread and (value := data.get(key := "initialMessage")) is not None:
+            unread -= 1
+            model.initial_message = decode_message(value)
+        model.source = None
+        if unread and (value := data.get(key := "source")) is not None:
+            unread -= 1
+            model.source = dispatch.decode_chat_source(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1205,9 +1014,7 @@ def encode_create_chat_params(model: CreateChatParams) -> Any:
         data["source"] = to_json(model.source)
     if model.working_directories is not None:
         data["workingDirectories"] = list(model.working_directories)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(DisposeChatParams, "DisposeChatParams")
@@ -1215,22 +1022,18 @@ def decode_dispose_chat_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(DisposeChatParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1239,9 +1042,7 @@ def encode_dispose_chat_params(model: DisposeChatParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputRequest, "ChatInputRequest")
@@ -1249,38 +1050,30 @@ def decode_chat_input_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputRequest)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "message")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.message = value
-        value = data.get(key := "url")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.url = value
-        value = data.get(key := "questions")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_chat_input_question)
-        model.questions = value
-        value = data.get(key := "answers")
-        if value is not None:
-            known += 1
-            value = mapping(value, dispatch.decode_chat_input_answer)
-        model.answers = value
+        model.id = value if type(value) is str else string(value)
+        model.message = None
+        if unread and (value := data.get(key := "message")) is not None:
+            unread -= 1
+            model.message = value if type(value) is str else string(value)
+        model.url = None
+        if unread and (value := data.get(key := "url")) is not None:
+            unread -= 1
+            model.url = value if type(value) is str else string(value)
+        model.questions = None
+        if unread and (value := data.get(key := "questions")) is not None:
+            unread -= 1
+            model.questions = tagged_array(value, dispatch.decode_chat_input_question)
+        model.answers = None
+        if unread and (value := data.get(key := "answers")) is not None:
+            unread -= 1
+            model.answers = mapping(value, dispatch.decode_chat_input_answer)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1295,9 +1088,7 @@ def encode_chat_input_request(model: ChatInputRequest) -> Any:
         data["questions"] = to_json(model.questions)
     if model.answers is not None:
         data["answers"] = to_json(model.answers)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputOption, "ChatInputOption")
@@ -1305,32 +1096,24 @@ def decode_chat_input_option(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputOption)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "recommended")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.recommended = value
+        model.label = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.recommended = None
+        if unread and (value := data.get(key := "recommended")) is not None:
+            unread -= 1
+            model.recommended = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1341,9 +1124,7 @@ def encode_chat_input_option(model: ChatInputOption) -> Any:
         data["description"] = model.description
     if model.recommended is not None:
         data["recommended"] = model.recommended
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputTextQuestion, "ChatInputTextQuestion")
@@ -1351,59 +1132,42 @@ def decode_chat_input_text_question(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputTextQuestion)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.required = value
-        value = data[key := "kind"]
-        if value != "text":
-            value = exactly(value, "text")
-        value = data.get(key := "format")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.format = value
-        value = data.get(key := "min")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.min = value
-        value = data.get(key := "max")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max = value
-        value = data.get(key := "defaultValue")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.default_value = value
+        model.message = value if type(value) is str else string(value)
+        if data[key := "kind"] != "text":
+            exactly(data[key], "text")
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = value if type(value) is bool else boolean(value)
+        model.format = None
+        if unread and (value := data.get(key := "format")) is not None:
+            unread -= 1
+            model.format = value if type(value) is str else string(value)
+        model.min = None
+        if unread and (value := data.get(key := "min")) is not None:
+            unread -= 1
+            model.min = value if type(value) is int else number(value)
+        model.max = None
+        if unread and (value := data.get(key := "max")) is not None:
+            unread -= 1
+            model.max = value if type(value) is int else number(value)
+        model.default_value = None
+        if unread and (value := data.get(key := "defaultValue")) is not None:
+            unread -= 1
+            model.default_value = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1422,9 +1186,7 @@ def encode_chat_input_text_question(model: ChatInputTextQuestion) -> Any:
         data["max"] = model.max
     if model.default_value is not None:
         data["defaultValue"] = model.default_value
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputNumberQuestion, "ChatInputNumberQuestion")
@@ -1432,53 +1194,39 @@ def decode_chat_input_number_question(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputNumberQuestion)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.required = value
-        value = data[key := "kind"]
-        value = some_of(value, decode_chat_input_question_kind, ("number", "integer"))
-        model.kind = value
-        value = data.get(key := "min")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.min = value
-        value = data.get(key := "max")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max = value
-        value = data.get(key := "defaultValue")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.default_value = value
+        model.message = value if type(value) is str else string(value)
+        model.kind = some_of(
+            data[key := "kind"], decode_chat_input_question_kind, ("number", "integer")
+        )
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = value if type(value) is bool else boolean(value)
+        model.min = None
+        if unread and (value := data.get(key := "min")) is not None:
+            unread -= 1
+            model.min = value if type(value) is int else number(value)
+        model.max = None
+        if unread and (value := data.get(key := "max")) is not None:
+            unread -= 1
+            model.max = value if type(value) is int else number(value)
+        model.default_value = None
+        if unread and (value := data.get(key := "defaultValue")) is not None:
+            unread -= 1
+            model.default_value = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1499,9 +1247,7 @@ def encode_chat_input_number_question(model: ChatInputNumberQuestion) -> Any:
         data["max"] = model.max
     if model.default_value is not None:
         data["defaultValue"] = model.default_value
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputBooleanQuestion, "ChatInputBooleanQuestion")
@@ -1509,41 +1255,30 @@ def decode_chat_input_boolean_question(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputBooleanQuestion)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.required = value
-        value = data[key := "kind"]
-        if value != "boolean":
-            value = exactly(value, "boolean")
-        value = data.get(key := "defaultValue")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.default_value = value
+        model.message = value if type(value) is str else string(value)
+        if data[key := "kind"] != "boolean":
+            exactly(data[key], "boolean")
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = value if type(value) is bool else boolean(value)
+        model.default_value = None
+        if unread and (value := data.get(key := "defaultValue")) is not None:
+            unread -= 1
+            model.default_value = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1556,9 +1291,7 @@ def encode_chat_input_boolean_question(model: ChatInputBooleanQuestion) -> Any:
         data["required"] = model.required
     if model.default_value is not None:
         data["defaultValue"] = model.default_value
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputSingleSelectQuestion, "ChatInputSingleSelectQuestion")
@@ -1566,44 +1299,33 @@ def decode_chat_input_single_select_question(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputSingleSelectQuestion)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
+        model.message = value if type(value) is str else string(value)
+        if data[key := "kind"] != "single-select":
+            exactly(data[key], "single-select")
+        model.options = array(data[key := "options"], decode_chat_input_option)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = value if type(value) is bool else boolean(value)
+        model.allow_freeform_input = None
+        if unread and (value := data.get(key := "allowFreeformInput")) is not None:
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.required = value
-        value = data[key := "kind"]
-        if value != "single-select":
-            value = exactly(value, "single-select")
-        value = data[key := "options"]
-        value = array(value, decode_chat_input_option)
-        model.options = value
-        value = data.get(key := "allowFreeformInput")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.allow_freeform_input = value
+            model.allow_freeform_input = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1623,9 +1345,7 @@ def encode_chat_input_single_select_question(
         data["required"] = model.required
     if model.allow_freeform_input is not None:
         data["allowFreeformInput"] = model.allow_freeform_input
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputMultiSelectQuestion, "ChatInputMultiSelectQuestion")
@@ -1633,56 +1353,41 @@ def decode_chat_input_multi_select_question(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputMultiSelectQuestion)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
+        model.message = value if type(value) is str else string(value)
+        if data[key := "kind"] != "multi-select":
+            exactly(data[key], "multi-select")
+        model.options = array(data[key := "options"], decode_chat_input_option)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = value if type(value) is bool else boolean(value)
+        model.allow_freeform_input = None
+        if unread and (value := data.get(key := "allowFreeformInput")) is not None:
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.required = value
-        value = data[key := "kind"]
-        if value != "multi-select":
-            value = exactly(value, "multi-select")
-        value = data[key := "options"]
-        value = array(value, decode_chat_input_option)
-        model.options = value
-        value = data.get(key := "allowFreeformInput")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.allow_freeform_input = value
-        value = data.get(key := "min")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.min = value
-        value = data.get(key := "max")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max = value
+            model.allow_freeform_input = value
+        model.min = None
+        if unread and (value := data.get(key := "min")) is not None:
+            unread -= 1
+            model.min = value if type(value) is int else number(value)
+        model.max = None
+        if unread and (value := data.get(key := "max")) is not None:
+            unread -= 1
+            model.max = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1704,9 +1409,7 @@ def encode_chat_input_multi_select_question(model: ChatInputMultiSelectQuestion)
         data["min"] = model.min
     if model.max is not None:
         data["max"] = model.max
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputTextAnswerValue, "ChatInputTextAnswerValue")
@@ -1714,28 +1417,22 @@ def decode_chat_input_text_answer_value(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputTextAnswerValue)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "text":
-            value = exactly(value, "text")
+        if data[key := "kind"] != "text":
+            exactly(data[key], "text")
         value = data[key := "value"]
-        if type(value) is not str:
-            value = string(value)
-        model.value = value
+        model.value = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ChatInputTextAnswerValue)
 def encode_chat_input_text_answer_value(model: ChatInputTextAnswerValue) -> Any:
     data: dict[str, Any] = {"kind": "text", "value": model.value}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputNumberAnswerValue, "ChatInputNumberAnswerValue")
@@ -1743,28 +1440,22 @@ def decode_chat_input_number_answer_value(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputNumberAnswerValue)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "number":
-            value = exactly(value, "number")
+        if data[key := "kind"] != "number":
+            exactly(data[key], "number")
         value = data[key := "value"]
-        if type(value) is not int:
-            value = number(value)
-        model.value = value
+        model.value = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ChatInputNumberAnswerValue)
 def encode_chat_input_number_answer_value(model: ChatInputNumberAnswerValue) -> Any:
     data: dict[str, Any] = {"kind": "number", "value": model.value}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputBooleanAnswerValue, "ChatInputBooleanAnswerValue")
@@ -1772,28 +1463,22 @@ def decode_chat_input_boolean_answer_value(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputBooleanAnswerValue)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "boolean":
-            value = exactly(value, "boolean")
+        if data[key := "kind"] != "boolean":
+            exactly(data[key], "boolean")
         value = data[key := "value"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.value = value
+        model.value = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ChatInputBooleanAnswerValue)
 def encode_chat_input_boolean_answer_value(model: ChatInputBooleanAnswerValue) -> Any:
     data: dict[str, Any] = {"kind": "boolean", "value": model.value}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputSelectedAnswerValue, "ChatInputSelectedAnswerValue")
@@ -1801,24 +1486,20 @@ def decode_chat_input_selected_answer_value(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputSelectedAnswerValue)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "selected":
-            value = exactly(value, "selected")
+        if data[key := "kind"] != "selected":
+            exactly(data[key], "selected")
         value = data[key := "value"]
-        if type(value) is not str:
-            value = string(value)
-        model.value = value
-        value = data.get(key := "freeformValues")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.freeform_values = value
+        model.value = value if type(value) is str else string(value)
+        model.freeform_values = None
+        if unread and (value := data.get(key := "freeformValues")) is not None:
+            unread -= 1
+            model.freeform_values = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1827,9 +1508,7 @@ def encode_chat_input_selected_answer_value(model: ChatInputSelectedAnswerValue)
     data: dict[str, Any] = {"kind": "selected", "value": model.value}
     if model.freeform_values is not None:
         data["freeformValues"] = list(model.freeform_values)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputSelectedManyAnswerValue, "ChatInputSelectedManyAnswerValue")
@@ -1837,23 +1516,19 @@ def decode_chat_input_selected_many_answer_value(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputSelectedManyAnswerValue)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "selected-many":
-            value = exactly(value, "selected-many")
-        value = data[key := "value"]
-        value = array(value, string)
-        model.value = value
-        value = data.get(key := "freeformValues")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.freeform_values = value
+        if data[key := "kind"] != "selected-many":
+            exactly(data[key], "selected-many")
+        model.value = array(data[key := "value"], string)
+        model.freeform_values = None
+        if unread and (value := data.get(key := "freeformValues")) is not None:
+            unread -= 1
+            model.freeform_values = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1864,9 +1539,7 @@ def encode_chat_input_selected_many_answer_value(
     data: dict[str, Any] = {"kind": "selected-many", "value": list(model.value)}
     if model.freeform_values is not None:
         data["freeformValues"] = list(model.freeform_values)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputAnswered, "ChatInputAnswered")
@@ -1874,18 +1547,15 @@ def decode_chat_input_answered(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputAnswered)
-    known = 2
     key = ""
     try:
-        value = data[key := "state"]
-        value = some_of(value, decode_chat_input_answer_state, ("draft", "submitted"))
-        model.state = value
-        value = data[key := "value"]
-        value = dispatch.decode_chat_input_answer_value(value)
-        model.value = value
+        model.state = some_of(
+            data[key := "state"], decode_chat_input_answer_state, ("draft", "submitted")
+        )
+        model.value = dispatch.decode_chat_input_answer_value(data[key := "value"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1895,9 +1565,7 @@ def encode_chat_input_answered(model: ChatInputAnswered) -> Any:
         "state": raw_value(model.state),
         "value": to_json(model.value),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatInputSkipped, "ChatInputSkipped")
@@ -1905,20 +1573,18 @@ def decode_chat_input_skipped(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatInputSkipped)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "state"]
-        if value != "skipped":
-            value = exactly(value, "skipped")
-        value = data.get(key := "freeformValues")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.freeform_values = value
+        if data[key := "state"] != "skipped":
+            exactly(data[key], "skipped")
+        model.freeform_values = None
+        if unread and (value := data.get(key := "freeformValues")) is not None:
+            unread -= 1
+            model.freeform_values = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1927,9 +1593,7 @@ def encode_chat_input_skipped(model: ChatInputSkipped) -> Any:
     data: dict[str, Any] = {"state": "skipped"}
     if model.freeform_values is not None:
         data["freeformValues"] = list(model.freeform_values)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MessageOrigin, "MessageOrigin")
@@ -1937,24 +1601,19 @@ def decode_message_origin(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MessageOrigin)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        value = decode_message_kind(value)
-        model.kind = value
+        model.kind = decode_message_kind(data[key := "kind"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(MessageOrigin)
 def encode_message_origin(model: MessageOrigin) -> Any:
     data: dict[str, Any] = {"kind": raw_value(model.kind)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Message, "Message")
@@ -1962,40 +1621,31 @@ def decode_message(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Message)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "text"]
-        if type(value) is not str:
-            value = string(value)
-        model.text = value
-        value = data[key := "origin"]
-        value = decode_message_origin(value)
-        model.origin = value
-        value = data.get(key := "attachments")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_message_attachment)
-        model.attachments = value
-        value = data.get(key := "model")
-        if value is not None:
-            known += 1
-            value = for_root.decode_model_selection(value)
-        model.model = value
-        value = data.get(key := "agent")
-        if value is not None:
-            known += 1
-            value = for_session.decode_agent_selection(value)
-        model.agent = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.text = value if type(value) is str else string(value)
+        model.origin = decode_message_origin(data[key := "origin"])
+        model.attachments = None
+        if unread and (value := data.get(key := "attachments")) is not None:
+            unread -= 1
+            model.attachments = tagged_array(value, dispatch.decode_message_attachment)
+        model.model = None
+        if unread and (value := data.get(key := "model")) is not None:
+            unread -= 1
+            model.model = for_root.decode_model_selection(value)
+        model.agent = None
+        if unread and (value := data.get(key := "agent")) is not None:
+            unread -= 1
+            model.agent = for_session.decode_agent_selection(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2013,9 +1663,7 @@ def encode_message(model: Message) -> Any:
         data["agent"] = for_session.encode_agent_selection(model.agent)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MessageAttachmentBase, "MessageAttachmentBase")
@@ -2023,33 +1671,26 @@ def decode_message_attachment_base(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MessageAttachmentBase)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "displayKind")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_kind = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.label = value if type(value) is str else string(value)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.display_kind = None
+        if unread and (value := data.get(key := "displayKind")) is not None:
+            unread -= 1
+            model.display_kind = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2062,9 +1703,7 @@ def encode_message_attachment_base(model: MessageAttachmentBase) -> Any:
         data["displayKind"] = model.display_kind
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SimpleMessageAttachment, "SimpleMessageAttachment")
@@ -2072,42 +1711,32 @@ def decode_simple_message_attachment(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SimpleMessageAttachment)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "displayKind")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_kind = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "simple":
-            value = exactly(value, "simple")
-        value = data.get(key := "modelRepresentation")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.model_representation = value
+        model.label = value if type(value) is str else string(value)
+        if data[key := "type"] != "simple":
+            exactly(data[key], "simple")
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.display_kind = None
+        if unread and (value := data.get(key := "displayKind")) is not None:
+            unread -= 1
+            model.display_kind = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.model_representation = None
+        if unread and (value := data.get(key := "modelRepresentation")) is not None:
+            unread -= 1
+            model.model_representation = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2122,9 +1751,7 @@ def encode_simple_message_attachment(model: SimpleMessageAttachment) -> Any:
         data["_meta"] = model.meta
     if model.model_representation is not None:
         data["modelRepresentation"] = model.model_representation
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MessageEmbeddedResourceAttachment, "MessageEmbeddedResourceAttachment")
@@ -2132,49 +1759,36 @@ def decode_message_embedded_resource_attachment(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MessageEmbeddedResourceAttachment)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "displayKind")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_kind = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "embeddedResource":
-            value = exactly(value, "embeddedResource")
+        model.label = value if type(value) is str else string(value)
+        if data[key := "type"] != "embeddedResource":
+            exactly(data[key], "embeddedResource")
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
+        model.data = value if type(value) is str else string(value)
         value = data[key := "contentType"]
-        if type(value) is not str:
-            value = string(value)
-        model.content_type = value
-        value = data.get(key := "selection")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_selection(value)
-        model.selection = value
+        model.content_type = value if type(value) is str else string(value)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.display_kind = None
+        if unread and (value := data.get(key := "displayKind")) is not None:
+            unread -= 1
+            model.display_kind = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.selection = None
+        if unread and (value := data.get(key := "selection")) is not None:
+            unread -= 1
+            model.selection = for_common.decode_text_selection(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2196,9 +1810,7 @@ def encode_message_embedded_resource_attachment(
         data["_meta"] = model.meta
     if model.selection is not None:
         data["selection"] = for_common.encode_text_selection(model.selection)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MessageResourceAttachment, "MessageResourceAttachment")
@@ -2206,63 +1818,46 @@ def decode_message_resource_attachment(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MessageResourceAttachment)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "displayKind")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_kind = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.label = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "sizeHint")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.size_hint = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "nonce")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.nonce = value
-        value = data[key := "type"]
-        if value != "resource":
-            value = exactly(value, "resource")
-        value = data.get(key := "selection")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_selection(value)
-        model.selection = value
+        model.uri = value if type(value) is str else string(value)
+        if data[key := "type"] != "resource":
+            exactly(data[key], "resource")
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.display_kind = None
+        if unread and (value := data.get(key := "displayKind")) is not None:
+            unread -= 1
+            model.display_kind = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.size_hint = None
+        if unread and (value := data.get(key := "sizeHint")) is not None:
+            unread -= 1
+            model.size_hint = value if type(value) is int else number(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
+        model.selection = None
+        if unread and (value := data.get(key := "selection")) is not None:
+            unread -= 1
+            model.selection = for_common.decode_text_selection(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2283,9 +1878,7 @@ def encode_message_resource_attachment(model: MessageResourceAttachment) -> Any:
         data["nonce"] = model.nonce
     if model.selection is not None:
         data["selection"] = for_common.encode_text_selection(model.selection)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MessageAnnotationsAttachment, "MessageAnnotationsAttachment")
@@ -2293,45 +1886,34 @@ def decode_message_annotations_attachment(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MessageAnnotationsAttachment)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "displayKind")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_kind = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "annotations":
-            value = exactly(value, "annotations")
+        model.label = value if type(value) is str else string(value)
+        if data[key := "type"] != "annotations":
+            exactly(data[key], "annotations")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data.get(key := "annotationIds")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.annotation_ids = value
+        model.resource = value if type(value) is str else string(value)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.display_kind = None
+        if unread and (value := data.get(key := "displayKind")) is not None:
+            unread -= 1
+            model.display_kind = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.annotation_ids = None
+        if unread and (value := data.get(key := "annotationIds")) is not None:
+            unread -= 1
+            model.annotation_ids = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2350,9 +1932,7 @@ def encode_message_annotations_attachment(model: MessageAnnotationsAttachment) -
         data["_meta"] = model.meta
     if model.annotation_ids is not None:
         data["annotationIds"] = list(model.annotation_ids)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MessageChatAttachment, "MessageChatAttachment")
@@ -2360,46 +1940,34 @@ def decode_message_chat_attachment(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MessageChatAttachment)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "displayKind")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_kind = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat":
-            value = exactly(value, "chat")
+        model.label = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat":
+            exactly(data[key], "chat")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data.get(key := "endTurn")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.end_turn = value
+        model.resource = value if type(value) is str else string(value)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.display_kind = None
+        if unread and (value := data.get(key := "displayKind")) is not None:
+            unread -= 1
+            model.display_kind = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.end_turn = None
+        if unread and (value := data.get(key := "endTurn")) is not None:
+            unread -= 1
+            model.end_turn = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2418,9 +1986,7 @@ def encode_message_chat_attachment(model: MessageChatAttachment) -> Any:
         data["_meta"] = model.meta
     if model.end_turn is not None:
         data["endTurn"] = model.end_turn
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SideChatSelection, "SideChatSelection")
@@ -2428,22 +1994,18 @@ def decode_side_chat_selection(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SideChatSelection)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "text"]
-        if type(value) is not str:
-            value = string(value)
-        model.text = value
-        value = data.get(key := "responsePartId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.response_part_id = value
+        model.text = value if type(value) is str else string(value)
+        model.response_part_id = None
+        if unread and (value := data.get(key := "responsePartId")) is not None:
+            unread -= 1
+            model.response_part_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2452,9 +2014,7 @@ def encode_side_chat_selection(model: SideChatSelection) -> Any:
     data: dict[str, Any] = {"text": model.text}
     if model.response_part_id is not None:
         data["responsePartId"] = model.response_part_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatOriginUser, "ChatOriginUser")
@@ -2462,24 +2022,20 @@ def decode_chat_origin_user(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatOriginUser)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "user":
-            value = exactly(value, "user")
+        if data[key := "kind"] != "user":
+            exactly(data[key], "user")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(ChatOriginUser)
 def encode_chat_origin_user(model: ChatOriginUser) -> Any:
     data: dict[str, Any] = {"kind": "user"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatOriginFork, "ChatOriginFork")
@@ -2487,32 +2043,24 @@ def decode_chat_origin_fork(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatOriginFork)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "fork":
-            value = exactly(value, "fork")
+        if data[key := "kind"] != "fork":
+            exactly(data[key], "fork")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
+        model.chat = value if type(value) is str else string(value)
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
 @encodes(ChatOriginFork)
 def encode_chat_origin_fork(model: ChatOriginFork) -> Any:
     data: dict[str, Any] = {"kind": "fork", "chat": model.chat, "turnId": model.turn_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatOriginSideChat, "ChatOriginSideChat")
@@ -2520,28 +2068,22 @@ def decode_chat_origin_side_chat(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatOriginSideChat)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "sideChat":
-            value = exactly(value, "sideChat")
+        if data[key := "kind"] != "sideChat":
+            exactly(data[key], "sideChat")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
+        model.chat = value if type(value) is str else string(value)
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data.get(key := "selection")
-        if value is not None:
-            known += 1
-            value = decode_side_chat_selection(value)
-        model.selection = value
+        model.turn_id = value if type(value) is str else string(value)
+        model.selection = None
+        if unread and (value := data.get(key := "selection")) is not None:
+            unread -= 1
+            model.selection = decode_side_chat_selection(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2554,9 +2096,7 @@ def encode_chat_origin_side_chat(model: ChatOriginSideChat) -> Any:
     }
     if model.selection is not None:
         data["selection"] = encode_side_chat_selection(model.selection)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatOriginTool, "ChatOriginTool")
@@ -2564,23 +2104,17 @@ def decode_chat_origin_tool(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatOriginTool)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "tool":
-            value = exactly(value, "tool")
+        if data[key := "kind"] != "tool":
+            exactly(data[key], "tool")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
+        model.chat = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -2591,9 +2125,7 @@ def encode_chat_origin_tool(model: ChatOriginTool) -> Any:
         "chat": model.chat,
         "toolCallId": model.tool_call_id,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatSummary, "ChatSummary")
@@ -2601,48 +2133,35 @@ def decode_chat_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatSummary)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "status"]
-        value = for_session.decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
+        model.title = value if type(value) is str else string(value)
+        model.status = for_session.decode_session_status(data[key := "status"])
         value = data[key := "modifiedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.modified_at = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_chat_origin(value)
-        model.origin = value
-        value = data.get(key := "interactivity")
-        if value is not None:
-            known += 1
-            value = decode_chat_interactivity(value)
-        model.interactivity = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
+        model.modified_at = value if type(value) is str else string(value)
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_chat_origin(value)
+        model.interactivity = None
+        if unread and (value := data.get(key := "interactivity")) is not None:
+            unread -= 1
+            model.interactivity = decode_chat_interactivity(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2662,9 +2181,7 @@ def encode_chat_summary(model: ChatSummary) -> Any:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
         data["workingDirectories"] = list(model.working_directories)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatState, "ChatState")
@@ -2672,83 +2189,60 @@ def decode_chat_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatState)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "status"]
-        value = for_session.decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
+        model.title = value if type(value) is str else string(value)
+        model.status = for_session.decode_session_status(data[key := "status"])
         value = data[key := "modifiedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.modified_at = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_chat_origin(value)
-        model.origin = value
-        value = data.get(key := "interactivity")
-        if value is not None:
-            known += 1
-            value = decode_chat_interactivity(value)
-        model.interactivity = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data[key := "turns"]
-        value = array(value, decode_turn)
-        model.turns = value
-        value = data.get(key := "turnsNextCursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.turns_next_cursor = value
-        value = data.get(key := "activeTurn")
-        if value is not None:
-            known += 1
-            value = decode_active_turn(value)
-        model.active_turn = value
-        value = data.get(key := "steeringMessage")
-        if value is not None:
-            known += 1
-            value = decode_pending_message(value)
-        model.steering_message = value
-        value = data.get(key := "queuedMessages")
-        if value is not None:
-            known += 1
-            value = array(value, decode_pending_message)
-        model.queued_messages = value
-        value = data.get(key := "draft")
-        if value is not None:
-            known += 1
-            value = decode_message(value)
-        model.draft = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.modified_at = value if type(value) is str else string(value)
+        model.turns = array(data[key := "turns"], decode_turn)
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_chat_origin(value)
+        model.interactivity = None
+        if unread and (value := data.get(key := "interactivity")) is not None:
+            unread -= 1
+            model.interactivity = decode_chat_interactivity(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.turns_next_cursor = None
+        if unread and (value := data.get(key := "turnsNextCursor")) is not None:
+            unread -= 1
+            model.turns_next_cursor = value if type(value) is str else string(value)
+        model.active_turn = None
+        if unread and (value := data.get(key := "activeTurn")) is not None:
+            unread -= 1
+            model.active_turn = decode_active_turn(value)
+        model.steering_message = None
+        if unread and (value := data.get(key := "steeringMessage")) is not None:
+            unread -= 1
+            model.steering_message = decode_pending_message(value)
+        model.queued_messages = None
+        if unread and (value := data.get(key := "queuedMessages")) is not None:
+            unread -= 1
+            model.queued_messages = array(value, decode_pending_message)
+        model.draft = None
+        if unread and (value := data.get(key := "draft")) is not None:
+            unread -= 1
+            model.draft = decode_message(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2783,9 +2277,7 @@ def encode_chat_state(model: ChatState) -> Any:
         data["draft"] = encode_message(model.draft)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PendingMessage, "PendingMessage")
@@ -2793,28 +2285,21 @@ def decode_pending_message(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PendingMessage)
-    known = 2
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "message"]
-        value = decode_message(value)
-        model.message = value
+        model.id = value if type(value) is str else string(value)
+        model.message = decode_message(data[key := "message"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(PendingMessage)
 def encode_pending_message(model: PendingMessage) -> Any:
     data: dict[str, Any] = {"id": model.id, "message": encode_message(model.message)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Turn, "Turn")
@@ -2822,42 +2307,31 @@ def decode_turn(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Turn)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "startedAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.started_at = value
-        value = data.get(key := "duration")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.duration = value
-        value = data[key := "message"]
-        value = decode_message(value)
-        model.message = value
-        value = data[key := "responseParts"]
-        value = array(value, dispatch.decode_response_part)
-        model.response_parts = value
-        value = data.get(key := "usage")
-        if value is not None:
-            known += 1
-            value = for_common.decode_usage_info(value)
-        model.usage = value
-        value = data[key := "state"]
-        value = decode_turn_state(value)
-        model.state = value
+        model.id = value if type(value) is str else string(value)
+        model.message = decode_message(data[key := "message"])
+        model.response_parts = tagged_array(
+            data[key := "responseParts"], dispatch.decode_response_part
+        )
+        model.state = decode_turn_state(data[key := "state"])
+        model.started_at = None
+        if unread and (value := data.get(key := "startedAt")) is not None:
+            unread -= 1
+            model.started_at = value if type(value) is str else string(value)
+        model.duration = None
+        if unread and (value := data.get(key := "duration")) is not None:
+            unread -= 1
+            model.duration = value if type(value) is int else number(value)
+        model.usage = None
+        if unread and (value := data.get(key := "usage")) is not None:
+            unread -= 1
+            model.usage = for_common.decode_usage_info(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2875,9 +2349,7 @@ def encode_turn(model: Turn) -> Any:
         data["duration"] = model.duration
     if model.usage is not None:
         data["usage"] = for_common.encode_usage_info(model.usage)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ActiveTurn, "ActiveTurn")
@@ -2885,31 +2357,24 @@ def decode_active_turn(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ActiveTurn)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "startedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.started_at = value
-        value = data[key := "message"]
-        value = decode_message(value)
-        model.message = value
-        value = data[key := "responseParts"]
-        value = array(value, dispatch.decode_response_part)
-        model.response_parts = value
-        value = data.get(key := "usage")
-        if value is not None:
-            known += 1
-            value = for_common.decode_usage_info(value)
-        model.usage = value
+        model.started_at = value if type(value) is str else string(value)
+        model.message = decode_message(data[key := "message"])
+        model.response_parts = tagged_array(
+            data[key := "responseParts"], dispatch.decode_response_part
+        )
+        model.usage = None
+        if unread and (value := data.get(key := "usage")) is not None:
+            unread -= 1
+            model.usage = for_common.decode_usage_info(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2923,9 +2388,7 @@ def encode_active_turn(model: ActiveTurn) -> Any:
     }
     if model.usage is not None:
         data["usage"] = for_common.encode_usage_info(model.usage)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MarkdownResponsePart, "MarkdownResponsePart")
@@ -2933,23 +2396,17 @@ def decode_markdown_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MarkdownResponsePart)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "markdown":
-            value = exactly(value, "markdown")
+        if data[key := "kind"] != "markdown":
+            exactly(data[key], "markdown")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "content"]
-        if type(value) is not str:
-            value = string(value)
-        model.content = value
+        model.content = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -2960,9 +2417,7 @@ def encode_markdown_response_part(model: MarkdownResponsePart) -> Any:
         "id": model.id,
         "content": model.content,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceResponsePart, "ResourceResponsePart")
@@ -2970,37 +2425,28 @@ def decode_resource_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceResponsePart)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "sizeHint")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.size_hint = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "nonce")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.nonce = value
-        value = data[key := "kind"]
-        if value != "contentRef":
-            value = exactly(value, "contentRef")
+        model.uri = value if type(value) is str else string(value)
+        if data[key := "kind"] != "contentRef":
+            exactly(data[key], "contentRef")
+        model.size_hint = None
+        if unread and (value := data.get(key := "sizeHint")) is not None:
+            unread -= 1
+            model.size_hint = value if type(value) is int else number(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3013,9 +2459,7 @@ def encode_resource_response_part(model: ResourceResponsePart) -> Any:
         data["contentType"] = model.content_type
     if model.nonce is not None:
         data["nonce"] = model.nonce
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallResponsePart, "ToolCallResponsePart")
@@ -3023,27 +2467,21 @@ def decode_tool_call_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallResponsePart)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "toolCall":
-            value = exactly(value, "toolCall")
-        value = data[key := "toolCall"]
-        value = dispatch.decode_tool_call_state(value)
-        model.tool_call = value
+        if data[key := "kind"] != "toolCall":
+            exactly(data[key], "toolCall")
+        model.tool_call = dispatch.decode_tool_call_state(data[key := "toolCall"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ToolCallResponsePart)
 def encode_tool_call_response_part(model: ToolCallResponsePart) -> Any:
     data: dict[str, Any] = {"kind": "toolCall", "toolCall": to_json(model.tool_call)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ReasoningResponsePart, "ReasoningResponsePart")
@@ -3051,23 +2489,17 @@ def decode_reasoning_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ReasoningResponsePart)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "reasoning":
-            value = exactly(value, "reasoning")
+        if data[key := "kind"] != "reasoning":
+            exactly(data[key], "reasoning")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "content"]
-        if type(value) is not str:
-            value = string(value)
-        model.content = value
+        model.content = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3078,9 +2510,7 @@ def encode_reasoning_response_part(model: ReasoningResponsePart) -> Any:
         "id": model.id,
         "content": model.content,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SystemNotificationResponsePart, "SystemNotificationResponsePart")
@@ -3088,24 +2518,24 @@ def decode_system_notification_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SystemNotificationResponsePart)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "systemNotification":
-            value = exactly(value, "systemNotification")
+        if data[key := "kind"] != "systemNotification":
+            exactly(data[key], "systemNotification")
         value = data[key := "content"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.content = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3119,9 +2549,7 @@ def encode_system_notification_response_part(
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InputRequestResponsePart, "InputRequestResponsePart")
@@ -3129,23 +2557,19 @@ def decode_input_request_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InputRequestResponsePart)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "inputRequest":
-            value = exactly(value, "inputRequest")
-        value = data[key := "request"]
-        value = decode_chat_input_request(value)
-        model.request = value
-        value = data.get(key := "response")
-        if value is not None:
-            known += 1
-            value = decode_chat_input_response_kind(value)
-        model.response = value
+        if data[key := "kind"] != "inputRequest":
+            exactly(data[key], "inputRequest")
+        model.request = decode_chat_input_request(data[key := "request"])
+        model.response = None
+        if unread and (value := data.get(key := "response")) is not None:
+            unread -= 1
+            model.response = decode_chat_input_response_kind(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3157,9 +2581,7 @@ def encode_input_request_response_part(model: InputRequestResponsePart) -> Any:
     }
     if model.response is not None:
         data["response"] = raw_value(model.response)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ErrorResponsePart, "ErrorResponsePart")
@@ -3167,24 +2589,19 @@ def decode_error_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ErrorResponsePart)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "error":
-            value = exactly(value, "error")
-        value = data[key := "error"]
-        value = for_common.decode_error_info(value)
-        model.error = value
-        value = data.get(key := "resumable")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.resumable = value
+        if data[key := "kind"] != "error":
+            exactly(data[key], "error")
+        model.error = for_common.decode_error_info(data[key := "error"])
+        model.resumable = None
+        if unread and (value := data.get(key := "resumable")) is not None:
+            unread -= 1
+            model.resumable = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3196,9 +2613,7 @@ def encode_error_response_part(model: ErrorResponsePart) -> Any:
     }
     if model.resumable is not None:
         data["resumable"] = model.resumable
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallStartAction, "ChatToolCallStartAction")
@@ -3206,48 +2621,34 @@ def decode_chat_tool_call_start_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallStartAction)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallStart":
-            value = exactly(value, "chat/toolCallStart")
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallStart":
+            exactly(data[key], "chat/toolCallStart")
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
+        model.display_name = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3266,9 +2667,7 @@ def encode_chat_tool_call_start_action(model: ChatToolCallStartAction) -> Any:
         data["intention"] = model.intention
     if model.contributor is not None:
         data["contributor"] = to_json(model.contributor)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallDeltaAction, "ChatToolCallDeltaAction")
@@ -3276,40 +2675,34 @@ def decode_chat_tool_call_delta_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallDeltaAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallDelta":
-            value = exactly(value, "chat/toolCallDelta")
-        value = data.get(key := "content")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content = value
-        value = data.get(key := "invocationMessage")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_string_or_markdown(value)
-        model.invocation_message = value
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallDelta":
+            exactly(data[key], "chat/toolCallDelta")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.content = None
+        if unread and (value := data.get(key := "content")) is not None:
+            unread -= 1
+            model.content = value if type(value) is str else string(value)
+        model.invocation_message = None
+        if unread and (value := data.get(key := "invocationMessage")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.invocation_message = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3326,9 +2719,7 @@ def encode_chat_tool_call_delta_action(model: ChatToolCallDeltaAction) -> Any:
         data["content"] = model.content
     if model.invocation_message is not None:
         data["invocationMessage"] = to_json(model.invocation_message)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallReadyActionEdits, "ChatToolCallReadyActionEdits")
@@ -3336,15 +2727,12 @@ def decode_chat_tool_call_ready_action_edits(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallReadyActionEdits)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, for_common.decode_file_edit)
-        model.items = value
+        model.items = array(data[key := "items"], for_common.decode_file_edit)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -3355,9 +2743,7 @@ def encode_chat_tool_call_ready_action_edits(
     data: dict[str, Any] = {
         "items": list(map(for_common.encode_file_edit, model.items))
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallReadyAction, "ChatToolCallReadyAction")
@@ -3365,79 +2751,72 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallReadyAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallReady":
-            value = exactly(value, "chat/toolCallReady")
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallReady":
+            exactly(data[key], "chat/toolCallReady")
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
-        model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
-        value = data.get(key := "confirmationTitle")
-        if value is not None:
-            known += 1
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
-        model.confirmation_title = value
-        value = data.get(key := "riskAssessment")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_risk_assessment(value)
-        model.risk_assessment = value
-        value = data.get(key := "edits")
-        if value is not None:
-            known += 1
-            value = decode_chat_tool_call_ready_action_edits(value)
-        model.edits = value
-        value = data.get(key := "editable")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.editable = value
-        value = data.get(key := "confirmed")
-        if value is not None:
-            known += 1
-            value = decode_tool_call_confirmation_reason(value)
-        model.confirmed = value
-        value = data.get(key := "options")
-        if value is not None:
-            known += 1
-            value = array(value, decode_confirmation_option)
-        model.options = value
+        model.invocation_message = value
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.confirmation_title = None
+        if unread and (value := data.get(key := "confirmationTitle")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.confirmation_title = value
+        model.risk_assessment = None
+        if unread and (value := data.get(key := "riskAssessment")) is not None:
+            unread -= 1
+            model.risk_assessment = dispatch.decode_tool_call_risk_assessment(value)
+        model.edits = None
+        if unread and (value := data.get(key := "edits")) is not None:
+            unread -= 1
+            model.edits = decode_chat_tool_call_ready_action_edits(value)
+        model.editable = None
+        if unread and (value := data.get(key := "editable")) is not None:
+            unread -= 1
+            model.editable = value if type(value) is bool else boolean(value)
+        model.confirmed = None
+        if unread and (value := data.get(key := "confirmed")) is not None:
+            unread -= 1
+            model.confirmed = decode_tool_call_confirmation_reason(value)
+        model.options = None
+        if unread and (value := data.get(key := "options")) is not None:
+            unread -= 1
+            model.options = array(value, decode_confirmation_option)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3469,9 +2848,7 @@ def encode_chat_tool_call_ready_action(model: ChatToolCallReadyAction) -> Any:
         data["confirmed"] = raw_value(model.confirmed)
     if model.options is not None:
         data["options"] = list(map(encode_confirmation_option, model.options))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallApprovedAction, "ChatToolCallApprovedAction")
@@ -3479,46 +2856,32 @@ def decode_chat_tool_call_approved_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallApprovedAction)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallConfirmed":
-            value = exactly(value, "chat/toolCallConfirmed")
-        value = data[key := "approved"]
-        value = exactly(value, True)
-        value = data[key := "confirmed"]
-        value = decode_tool_call_confirmation_reason(value)
-        model.confirmed = value
-        value = data.get(key := "editedToolInput")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.edited_tool_input = value
-        value = data.get(key := "selectedOptionId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.selected_option_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallConfirmed":
+            exactly(data[key], "chat/toolCallConfirmed")
+        exactly(data[key := "approved"], True)
+        model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.edited_tool_input = None
+        if unread and (value := data.get(key := "editedToolInput")) is not None:
+            unread -= 1
+            model.edited_tool_input = value if type(value) is str else string(value)
+        model.selected_option_id = None
+        if unread and (value := data.get(key := "selectedOptionId")) is not None:
+            unread -= 1
+            model.selected_option_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3537,9 +2900,7 @@ def encode_chat_tool_call_approved_action(model: ChatToolCallApprovedAction) -> 
         data["editedToolInput"] = model.edited_tool_input
     if model.selected_option_id is not None:
         data["selectedOptionId"] = model.selected_option_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallDeniedAction, "ChatToolCallDeniedAction")
@@ -3547,52 +2908,44 @@ def decode_chat_tool_call_denied_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallDeniedAction)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallConfirmed":
-            value = exactly(value, "chat/toolCallConfirmed")
-        value = data[key := "approved"]
-        value = exactly(value, False)
-        value = data[key := "reason"]
-        value = some_of(
-            value, decode_tool_call_cancellation_reason, ("denied", "skipped")
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallConfirmed":
+            exactly(data[key], "chat/toolCallConfirmed")
+        exactly(data[key := "approved"], False)
+        model.reason = some_of(
+            data[key := "reason"],
+            decode_tool_call_cancellation_reason,
+            ("denied", "skipped"),
         )
-        model.reason = value
-        value = data.get(key := "userSuggestion")
-        if value is not None:
-            known += 1
-            value = decode_message(value)
-        model.user_suggestion = value
-        value = data.get(key := "reasonMessage")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_string_or_markdown(value)
-        model.reason_message = value
-        value = data.get(key := "selectedOptionId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.selected_option_id = value
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.user_suggestion = None
+        if unread and (value := data.get(key := "userSuggestion")) is not None:
+            unread -= 1
+            model.user_suggestion = decode_message(value)
+        model.reason_message = None
+        if unread and (value := data.get(key := "reasonMessage")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.reason_message = value
+        model.selected_option_id = None
+        if unread and (value := data.get(key := "selectedOptionId")) is not None:
+            unread -= 1
+            model.selected_option_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3613,9 +2966,7 @@ def encode_chat_tool_call_denied_action(model: ChatToolCallDeniedAction) -> Any:
         data["reasonMessage"] = to_json(model.reason_message)
     if model.selected_option_id is not None:
         data["selectedOptionId"] = model.selected_option_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallCompleteAction, "ChatToolCallCompleteAction")
@@ -3623,38 +2974,32 @@ def decode_chat_tool_call_complete_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallCompleteAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallComplete":
-            value = exactly(value, "chat/toolCallComplete")
-        value = data[key := "result"]
-        value = decode_tool_call_result(value)
-        model.result = value
-        value = data.get(key := "requiresResultConfirmation")
-        if value is not None:
-            known += 1
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallComplete":
+            exactly(data[key], "chat/toolCallComplete")
+        model.result = decode_tool_call_result(data[key := "result"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.requires_result_confirmation = None
+        if (
+            unread
+            and (value := data.get(key := "requiresResultConfirmation")) is not None
+        ):
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.requires_result_confirmation = value
+            model.requires_result_confirmation = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3670,9 +3015,7 @@ def encode_chat_tool_call_complete_action(model: ChatToolCallCompleteAction) -> 
         data["_meta"] = model.meta
     if model.requires_result_confirmation is not None:
         data["requiresResultConfirmation"] = model.requires_result_confirmation
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallResultConfirmedAction, "ChatToolCallResultConfirmedAction")
@@ -3680,33 +3023,24 @@ def decode_chat_tool_call_result_confirmed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallResultConfirmedAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallResultConfirmed":
-            value = exactly(value, "chat/toolCallResultConfirmed")
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallResultConfirmed":
+            exactly(data[key], "chat/toolCallResultConfirmed")
         value = data[key := "approved"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.approved = value
+        model.approved = value if type(value) is bool else boolean(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3722,9 +3056,7 @@ def encode_chat_tool_call_result_confirmed_action(
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallContentChangedAction, "ChatToolCallContentChangedAction")
@@ -3732,32 +3064,25 @@ def decode_chat_tool_call_content_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallContentChangedAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallContentChanged":
-            value = exactly(value, "chat/toolCallContentChanged")
-        value = data[key := "content"]
-        value = array(value, dispatch.decode_tool_result_content)
-        model.content = value
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallContentChanged":
+            exactly(data[key], "chat/toolCallContentChanged")
+        model.content = tagged_array(
+            data[key := "content"], dispatch.decode_tool_result_content
+        )
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3773,9 +3098,7 @@ def encode_chat_tool_call_content_changed_action(
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallAuthRequiredAction, "ChatToolCallAuthRequiredAction")
@@ -3783,32 +3106,23 @@ def decode_chat_tool_call_auth_required_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallAuthRequiredAction)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallAuthRequired":
-            value = exactly(value, "chat/toolCallAuthRequired")
-        value = data[key := "auth"]
-        value = for_session.decode_mcp_auth_requirement(value)
-        model.auth = value
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallAuthRequired":
+            exactly(data[key], "chat/toolCallAuthRequired")
+        model.auth = for_session.decode_mcp_auth_requirement(data[key := "auth"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3824,9 +3138,7 @@ def encode_chat_tool_call_auth_required_action(
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChatToolCallAuthResolvedAction, "ChatToolCallAuthResolvedAction")
@@ -3834,29 +3146,22 @@ def decode_chat_tool_call_auth_resolved_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChatToolCallAuthResolvedAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "chat/toolCallAuthResolved":
-            value = exactly(value, "chat/toolCallAuthResolved")
+        model.tool_call_id = value if type(value) is str else string(value)
+        if data[key := "type"] != "chat/toolCallAuthResolved":
+            exactly(data[key], "chat/toolCallAuthResolved")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3871,9 +3176,7 @@ def encode_chat_tool_call_auth_resolved_action(
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallRiskAssessmentLoadingState, "ToolCallRiskAssessmentLoadingState")
@@ -3881,18 +3184,14 @@ def decode_tool_call_risk_assessment_loading_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallRiskAssessmentLoadingState)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        value = decode_tool_call_risk_assessment_kind(value)
-        model.kind = value
-        value = data[key := "status"]
-        if value != "loading":
-            value = exactly(value, "loading")
+        model.kind = decode_tool_call_risk_assessment_kind(data[key := "kind"])
+        if data[key := "status"] != "loading":
+            exactly(data[key], "loading")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -3901,9 +3200,7 @@ def encode_tool_call_risk_assessment_loading_state(
     model: ToolCallRiskAssessmentLoadingState,
 ) -> Any:
     data: dict[str, Any] = {"kind": raw_value(model.kind), "status": "loading"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallRiskAssessmentCompleteState, "ToolCallRiskAssessmentCompleteState")
@@ -3911,25 +3208,22 @@ def decode_tool_call_risk_assessment_complete_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallRiskAssessmentCompleteState)
-    known = 4
     key = ""
     try:
-        value = data[key := "kind"]
-        value = decode_tool_call_risk_assessment_kind(value)
-        model.kind = value
-        value = data[key := "status"]
-        if value != "complete":
-            value = exactly(value, "complete")
+        model.kind = decode_tool_call_risk_assessment_kind(data[key := "kind"])
+        if data[key := "status"] != "complete":
+            exactly(data[key], "complete")
         value = data[key := "reason"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.reason = value
         value = data[key := "safety"]
-        if type(value) is not int:
-            value = number(value)
-        model.safety = value
+        model.safety = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3943,9 +3237,7 @@ def encode_tool_call_risk_assessment_complete_state(
         "reason": to_json(model.reason),
         "safety": model.safety,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ConfirmationOption, "ConfirmationOption")
@@ -3953,29 +3245,21 @@ def decode_confirmation_option(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ConfirmationOption)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data[key := "kind"]
-        value = decode_confirmation_option_kind(value)
-        model.kind = value
-        value = data.get(key := "group")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.group = value
+        model.label = value if type(value) is str else string(value)
+        model.kind = decode_confirmation_option_kind(data[key := "kind"])
+        model.group = None
+        if unread and (value := data.get(key := "group")) is not None:
+            unread -= 1
+            model.group = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3988,9 +3272,7 @@ def encode_confirmation_option(model: ConfirmationOption) -> Any:
     }
     if model.group is not None:
         data["group"] = model.group
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallClientContributor, "ToolCallClientContributor")
@@ -3998,28 +3280,22 @@ def decode_tool_call_client_contributor(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallClientContributor)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "client":
-            value = exactly(value, "client")
+        if data[key := "kind"] != "client":
+            exactly(data[key], "client")
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
+        model.client_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ToolCallClientContributor)
 def encode_tool_call_client_contributor(model: ToolCallClientContributor) -> Any:
     data: dict[str, Any] = {"kind": "client", "clientId": model.client_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallMcpContributor, "ToolCallMcpContributor")
@@ -4027,28 +3303,22 @@ def decode_tool_call_mcp_contributor(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallMcpContributor)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "mcp":
-            value = exactly(value, "mcp")
+        if data[key := "kind"] != "mcp":
+            exactly(data[key], "mcp")
         value = data[key := "customizationId"]
-        if type(value) is not str:
-            value = string(value)
-        model.customization_id = value
+        model.customization_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ToolCallMcpContributor)
 def encode_tool_call_mcp_contributor(model: ToolCallMcpContributor) -> Any:
     data: dict[str, Any] = {"kind": "mcp", "customizationId": model.customization_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallResultError, "ToolCallResultError")
@@ -4056,22 +3326,18 @@ def decode_tool_call_result_error(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallResultError)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "code")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.code = value
+        model.message = value if type(value) is str else string(value)
+        model.code = None
+        if unread and (value := data.get(key := "code")) is not None:
+            unread -= 1
+            model.code = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4080,9 +3346,7 @@ def encode_tool_call_result_error(model: ToolCallResultError) -> Any:
     data: dict[str, Any] = {"message": model.message}
     if model.code is not None:
         data["code"] = model.code
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallResult, "ToolCallResult")
@@ -4090,35 +3354,34 @@ def decode_tool_call_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallResult)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "success"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.success = value
+        model.success = value if type(value) is bool else boolean(value)
         value = data[key := "pastTenseMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.past_tense_message = value
-        value = data.get(key := "content")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_tool_result_content)
-        model.content = value
-        value = data.get(key := "structuredContent")
-        if value is not None:
-            known += 1
+        model.content = None
+        if unread and (value := data.get(key := "content")) is not None:
+            unread -= 1
+            model.content = tagged_array(value, dispatch.decode_tool_result_content)
+        model.structured_content = None
+        if unread and (value := data.get(key := "structuredContent")) is not None:
+            unread -= 1
             if type(value) is not dict:
                 value = json_object(value)
-        model.structured_content = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = decode_tool_call_result_error(value)
-        model.error = value
+            model.structured_content = value
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = decode_tool_call_result_error(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4134,9 +3397,7 @@ def encode_tool_call_result(model: ToolCallResult) -> Any:
         data["structuredContent"] = model.structured_content
     if model.error is not None:
         data["error"] = encode_tool_call_result_error(model.error)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallStreamingState, "ToolCallStreamingState")
@@ -4144,55 +3405,44 @@ def decode_tool_call_streaming_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallStreamingState)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "status"]
-        if value != "streaming":
-            value = exactly(value, "streaming")
-        value = data.get(key := "partialInput")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.partial_input = value
-        value = data.get(key := "invocationMessage")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_string_or_markdown(value)
-        model.invocation_message = value
+        model.display_name = value if type(value) is str else string(value)
+        if data[key := "status"] != "streaming":
+            exactly(data[key], "streaming")
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.partial_input = None
+        if unread and (value := data.get(key := "partialInput")) is not None:
+            unread -= 1
+            model.partial_input = value if type(value) is str else string(value)
+        model.invocation_message = None
+        if unread and (value := data.get(key := "invocationMessage")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.invocation_message = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4214,9 +3464,7 @@ def encode_tool_call_streaming_state(model: ToolCallStreamingState) -> Any:
         data["partialInput"] = model.partial_input
     if model.invocation_message is not None:
         data["invocationMessage"] = to_json(model.invocation_message)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallPendingConfirmationStateEdits, "ToolCallPendingConfirmationStateEdits")
@@ -4224,15 +3472,12 @@ def decode_tool_call_pending_confirmation_state_edits(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallPendingConfirmationStateEdits)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, for_common.decode_file_edit)
-        model.items = value
+        model.items = array(data[key := "items"], for_common.decode_file_edit)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -4243,9 +3488,7 @@ def encode_tool_call_pending_confirmation_state_edits(
     data: dict[str, Any] = {
         "items": list(map(for_common.encode_file_edit, model.items))
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallPendingConfirmationState, "ToolCallPendingConfirmationState")
@@ -4253,78 +3496,70 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallPendingConfirmationState)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
-        model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
-        value = data[key := "status"]
-        if value != "pending-confirmation":
-            value = exactly(value, "pending-confirmation")
-        value = data.get(key := "confirmationTitle")
-        if value is not None:
-            known += 1
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
-        model.confirmation_title = value
-        value = data.get(key := "riskAssessment")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_risk_assessment(value)
-        model.risk_assessment = value
-        value = data.get(key := "edits")
-        if value is not None:
-            known += 1
-            value = decode_tool_call_pending_confirmation_state_edits(value)
-        model.edits = value
-        value = data.get(key := "editable")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.editable = value
-        value = data.get(key := "options")
-        if value is not None:
-            known += 1
-            value = array(value, decode_confirmation_option)
-        model.options = value
+        model.invocation_message = value
+        if data[key := "status"] != "pending-confirmation":
+            exactly(data[key], "pending-confirmation")
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.confirmation_title = None
+        if unread and (value := data.get(key := "confirmationTitle")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.confirmation_title = value
+        model.risk_assessment = None
+        if unread and (value := data.get(key := "riskAssessment")) is not None:
+            unread -= 1
+            model.risk_assessment = dispatch.decode_tool_call_risk_assessment(value)
+        model.edits = None
+        if unread and (value := data.get(key := "edits")) is not None:
+            unread -= 1
+            model.edits = decode_tool_call_pending_confirmation_state_edits(value)
+        model.editable = None
+        if unread and (value := data.get(key := "editable")) is not None:
+            unread -= 1
+            model.editable = value if type(value) is bool else boolean(value)
+        model.options = None
+        if unread and (value := data.get(key := "options")) is not None:
+            unread -= 1
+            model.options = array(value, decode_confirmation_option)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4357,9 +3592,7 @@ def encode_tool_call_pending_confirmation_state(
         data["editable"] = model.editable
     if model.options is not None:
         data["options"] = list(map(encode_confirmation_option, model.options))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallRunningState, "ToolCallRunningState")
@@ -4367,65 +3600,55 @@ def decode_tool_call_running_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallRunningState)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
-        value = data[key := "confirmed"]
-        value = decode_tool_call_confirmation_reason(value)
-        model.confirmed = value
-        value = data.get(key := "selectedOption")
-        if value is not None:
-            known += 1
-            value = decode_confirmation_option(value)
-        model.selected_option = value
-        value = data[key := "status"]
-        if value != "running":
-            value = exactly(value, "running")
-        value = data.get(key := "content")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_tool_result_content)
-        model.content = value
+        model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
+        if data[key := "status"] != "running":
+            exactly(data[key], "running")
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.selected_option = None
+        if unread and (value := data.get(key := "selectedOption")) is not None:
+            unread -= 1
+            model.selected_option = decode_confirmation_option(value)
+        model.content = None
+        if unread and (value := data.get(key := "content")) is not None:
+            unread -= 1
+            model.content = tagged_array(value, dispatch.decode_tool_result_content)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4451,9 +3674,7 @@ def encode_tool_call_running_state(model: ToolCallRunningState) -> Any:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
     if model.content is not None:
         data["content"] = to_json(model.content)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallAuthRequiredState, "ToolCallAuthRequiredState")
@@ -4461,66 +3682,53 @@ def decode_tool_call_auth_required_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallAuthRequiredState)
-    known = 8
+    unread = len(data) - 8
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data[key := "contributor"]
-        value = decode_tool_call_mcp_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.display_name = value if type(value) is str else string(value)
+        model.contributor = decode_tool_call_mcp_contributor(data[key := "contributor"])
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
-        value = data[key := "confirmed"]
-        value = decode_tool_call_confirmation_reason(value)
-        model.confirmed = value
-        value = data.get(key := "selectedOption")
-        if value is not None:
-            known += 1
-            value = decode_confirmation_option(value)
-        model.selected_option = value
-        value = data[key := "status"]
-        if value != "auth-required":
-            value = exactly(value, "auth-required")
-        value = data[key := "auth"]
-        value = for_session.decode_mcp_auth_requirement(value)
-        model.auth = value
-        value = data.get(key := "content")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_tool_result_content)
-        model.content = value
+        model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
+        if data[key := "status"] != "auth-required":
+            exactly(data[key], "auth-required")
+        model.auth = for_session.decode_mcp_auth_requirement(data[key := "auth"])
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.selected_option = None
+        if unread and (value := data.get(key := "selectedOption")) is not None:
+            unread -= 1
+            model.selected_option = decode_confirmation_option(value)
+        model.content = None
+        if unread and (value := data.get(key := "content")) is not None:
+            unread -= 1
+            model.content = tagged_array(value, dispatch.decode_tool_result_content)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4546,9 +3754,7 @@ def encode_tool_call_auth_required_state(model: ToolCallAuthRequiredState) -> An
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
     if model.content is not None:
         data["content"] = to_json(model.content)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -4558,83 +3764,73 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallPendingResultConfirmationState)
-    known = 8
+    unread = len(data) - 8
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
         value = data[key := "success"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.success = value
+        model.success = value if type(value) is bool else boolean(value)
         value = data[key := "pastTenseMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.past_tense_message = value
-        value = data.get(key := "content")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_tool_result_content)
-        model.content = value
-        value = data.get(key := "structuredContent")
-        if value is not None:
-            known += 1
+        model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
+        if data[key := "status"] != "pending-result-confirmation":
+            exactly(data[key], "pending-result-confirmation")
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.content = None
+        if unread and (value := data.get(key := "content")) is not None:
+            unread -= 1
+            model.content = tagged_array(value, dispatch.decode_tool_result_content)
+        model.structured_content = None
+        if unread and (value := data.get(key := "structuredContent")) is not None:
+            unread -= 1
             if type(value) is not dict:
                 value = json_object(value)
-        model.structured_content = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = decode_tool_call_result_error(value)
-        model.error = value
-        value = data[key := "confirmed"]
-        value = decode_tool_call_confirmation_reason(value)
-        model.confirmed = value
-        value = data.get(key := "selectedOption")
-        if value is not None:
-            known += 1
-            value = decode_confirmation_option(value)
-        model.selected_option = value
-        value = data[key := "status"]
-        if value != "pending-result-confirmation":
-            value = exactly(value, "pending-result-confirmation")
+            model.structured_content = value
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = decode_tool_call_result_error(value)
+        model.selected_option = None
+        if unread and (value := data.get(key := "selectedOption")) is not None:
+            unread -= 1
+            model.selected_option = decode_confirmation_option(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4668,9 +3864,7 @@ def encode_tool_call_pending_result_confirmation_state(
         data["error"] = encode_tool_call_result_error(model.error)
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallCompletedState, "ToolCallCompletedState")
@@ -4678,83 +3872,73 @@ def decode_tool_call_completed_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallCompletedState)
-    known = 8
+    unread = len(data) - 8
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
         value = data[key := "success"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.success = value
+        model.success = value if type(value) is bool else boolean(value)
         value = data[key := "pastTenseMessage"]
-        value = dispatch.decode_string_or_markdown(value)
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
+            value = dispatch.decode_string_or_markdown(value)
         model.past_tense_message = value
-        value = data.get(key := "content")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_tool_result_content)
-        model.content = value
-        value = data.get(key := "structuredContent")
-        if value is not None:
-            known += 1
+        model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
+        if data[key := "status"] != "completed":
+            exactly(data[key], "completed")
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.content = None
+        if unread and (value := data.get(key := "content")) is not None:
+            unread -= 1
+            model.content = tagged_array(value, dispatch.decode_tool_result_content)
+        model.structured_content = None
+        if unread and (value := data.get(key := "structuredContent")) is not None:
+            unread -= 1
             if type(value) is not dict:
                 value = json_object(value)
-        model.structured_content = value
-        value = data.get(key := "error")
-        if value is not None:
-            known += 1
-            value = decode_tool_call_result_error(value)
-        model.error = value
-        value = data[key := "confirmed"]
-        value = decode_tool_call_confirmation_reason(value)
-        model.confirmed = value
-        value = data.get(key := "selectedOption")
-        if value is not None:
-            known += 1
-            value = decode_confirmation_option(value)
-        model.selected_option = value
-        value = data[key := "status"]
-        if value != "completed":
-            value = exactly(value, "completed")
+            model.structured_content = value
+        model.error = None
+        if unread and (value := data.get(key := "error")) is not None:
+            unread -= 1
+            model.error = decode_tool_call_result_error(value)
+        model.selected_option = None
+        if unread and (value := data.get(key := "selectedOption")) is not None:
+            unread -= 1
+            model.selected_option = decode_confirmation_option(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4786,9 +3970,7 @@ def encode_tool_call_completed_state(model: ToolCallCompletedState) -> Any:
         data["error"] = encode_tool_call_result_error(model.error)
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolCallCancelledState, "ToolCallCancelledState")
@@ -4796,70 +3978,63 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolCallCancelledState)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "toolCallId"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_call_id = value
+        model.tool_call_id = value if type(value) is str else string(value)
         value = data[key := "toolName"]
-        if type(value) is not str:
-            value = string(value)
-        model.tool_name = value
+        model.tool_name = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
-        value = data.get(key := "intention")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.intention = value
-        value = data.get(key := "contributor")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_call_contributor(value)
-        model.contributor = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
-        value = dispatch.decode_string_or_markdown(value)
-        model.invocation_message = value
-        value = data.get(key := "toolInput")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_tool_input(value)
-        model.tool_input = value
-        value = data[key := "status"]
-        if value != "cancelled":
-            value = exactly(value, "cancelled")
-        value = data[key := "reason"]
-        value = decode_tool_call_cancellation_reason(value)
-        model.reason = value
-        value = data.get(key := "reasonMessage")
-        if value is not None:
-            known += 1
+        if type(value) is dict:
+            value = for_common.decode_string_or_markdown_object(value)
+        elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
-        model.reason_message = value
-        value = data.get(key := "userSuggestion")
-        if value is not None:
-            known += 1
-            value = decode_message(value)
-        model.user_suggestion = value
-        value = data.get(key := "selectedOption")
-        if value is not None:
-            known += 1
-            value = decode_confirmation_option(value)
-        model.selected_option = value
+        model.invocation_message = value
+        if data[key := "status"] != "cancelled":
+            exactly(data[key], "cancelled")
+        model.reason = decode_tool_call_cancellation_reason(data[key := "reason"])
+        model.intention = None
+        if unread and (value := data.get(key := "intention")) is not None:
+            unread -= 1
+            model.intention = value if type(value) is str else string(value)
+        model.contributor = None
+        if unread and (value := data.get(key := "contributor")) is not None:
+            unread -= 1
+            model.contributor = dispatch.decode_tool_call_contributor(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.tool_input = None
+        if unread and (value := data.get(key := "toolInput")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_content_ref(value)
+            elif type(value) is not str:
+                value = dispatch.decode_tool_input(value)
+            model.tool_input = value
+        model.reason_message = None
+        if unread and (value := data.get(key := "reasonMessage")) is not None:
+            unread -= 1
+            if type(value) is dict:
+                value = for_common.decode_string_or_markdown_object(value)
+            elif type(value) is not str:
+                value = dispatch.decode_string_or_markdown(value)
+            model.reason_message = value
+        model.user_suggestion = None
+        if unread and (value := data.get(key := "userSuggestion")) is not None:
+            unread -= 1
+            model.user_suggestion = decode_message(value)
+        model.selected_option = None
+        if unread and (value := data.get(key := "selectedOption")) is not None:
+            unread -= 1
+            model.selected_option = decode_confirmation_option(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4887,9 +4062,7 @@ def encode_tool_call_cancelled_state(model: ToolCallCancelledState) -> Any:
         data["userSuggestion"] = encode_message(model.user_suggestion)
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolResultTextContent, "ToolResultTextContent")
@@ -4897,28 +4070,22 @@ def decode_tool_result_text_content(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolResultTextContent)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "text":
-            value = exactly(value, "text")
+        if data[key := "type"] != "text":
+            exactly(data[key], "text")
         value = data[key := "text"]
-        if type(value) is not str:
-            value = string(value)
-        model.text = value
+        model.text = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ToolResultTextContent)
 def encode_tool_result_text_content(model: ToolResultTextContent) -> Any:
     data: dict[str, Any] = {"type": "text", "text": model.text}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolResultEmbeddedResourceContent, "ToolResultEmbeddedResourceContent")
@@ -4926,23 +4093,17 @@ def decode_tool_result_embedded_resource_content(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolResultEmbeddedResourceContent)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "embeddedResource":
-            value = exactly(value, "embeddedResource")
+        if data[key := "type"] != "embeddedResource":
+            exactly(data[key], "embeddedResource")
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
+        model.data = value if type(value) is str else string(value)
         value = data[key := "contentType"]
-        if type(value) is not str:
-            value = string(value)
-        model.content_type = value
+        model.content_type = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -4955,9 +4116,7 @@ def encode_tool_result_embedded_resource_content(
         "data": model.data,
         "contentType": model.content_type,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolResultResourceContent, "ToolResultResourceContent")
@@ -4965,37 +4124,28 @@ def decode_tool_result_resource_content(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolResultResourceContent)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "sizeHint")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.size_hint = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "nonce")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.nonce = value
-        value = data[key := "type"]
-        if value != "resource":
-            value = exactly(value, "resource")
+        model.uri = value if type(value) is str else string(value)
+        if data[key := "type"] != "resource":
+            exactly(data[key], "resource")
+        model.size_hint = None
+        if unread and (value := data.get(key := "sizeHint")) is not None:
+            unread -= 1
+            model.size_hint = value if type(value) is int else number(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5008,9 +4158,7 @@ def encode_tool_result_resource_content(model: ToolResultResourceContent) -> Any
         data["contentType"] = model.content_type
     if model.nonce is not None:
         data["nonce"] = model.nonce
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolResultFileEditContent, "ToolResultFileEditContent")
@@ -5018,30 +4166,26 @@ def decode_tool_result_file_edit_content(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolResultFileEditContent)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data.get(key := "before")
-        if value is not None:
-            known += 1
-            value = for_common.decode_file_edit_before(value)
-        model.before = value
-        value = data.get(key := "after")
-        if value is not None:
-            known += 1
-            value = for_common.decode_file_edit_after(value)
-        model.after = value
-        value = data.get(key := "diff")
-        if value is not None:
-            known += 1
-            value = for_common.decode_file_edit_diff(value)
-        model.diff = value
-        value = data[key := "type"]
-        if value != "fileEdit":
-            value = exactly(value, "fileEdit")
+        if data[key := "type"] != "fileEdit":
+            exactly(data[key], "fileEdit")
+        model.before = None
+        if unread and (value := data.get(key := "before")) is not None:
+            unread -= 1
+            model.before = for_common.decode_file_edit_before(value)
+        model.after = None
+        if unread and (value := data.get(key := "after")) is not None:
+            unread -= 1
+            model.after = for_common.decode_file_edit_after(value)
+        model.diff = None
+        if unread and (value := data.get(key := "diff")) is not None:
+            unread -= 1
+            model.diff = for_common.decode_file_edit_diff(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5054,9 +4198,7 @@ def encode_tool_result_file_edit_content(model: ToolResultFileEditContent) -> An
         data["after"] = for_common.encode_file_edit_after(model.after)
     if model.diff is not None:
         data["diff"] = for_common.encode_file_edit_diff(model.diff)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolResultTerminalContent, "ToolResultTerminalContent")
@@ -5064,34 +4206,26 @@ def decode_tool_result_terminal_content(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolResultTerminalContent)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal":
-            value = exactly(value, "terminal")
+        if data[key := "type"] != "terminal":
+            exactly(data[key], "terminal")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "isPty")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.is_pty = value
-        value = data.get(key := "result")
-        if value is not None:
-            known += 1
-            value = decode_terminal_command_result(value)
-        model.result = value
+        model.title = value if type(value) is str else string(value)
+        model.is_pty = None
+        if unread and (value := data.get(key := "isPty")) is not None:
+            unread -= 1
+            model.is_pty = value if type(value) is bool else boolean(value)
+        model.result = None
+        if unread and (value := data.get(key := "result")) is not None:
+            unread -= 1
+            model.result = decode_terminal_command_result(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5106,9 +4240,7 @@ def encode_tool_result_terminal_content(model: ToolResultTerminalContent) -> Any
         data["isPty"] = model.is_pty
     if model.result is not None:
         data["result"] = encode_terminal_command_result(model.result)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalCommandResult, "TerminalCommandResult")
@@ -5116,30 +4248,24 @@ def decode_terminal_command_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalCommandResult)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "exitCode")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.exit_code = value
-        value = data.get(key := "preview")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.preview = value
-        value = data.get(key := "truncated")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.truncated = value
+        model.exit_code = None
+        if unread and (value := data.get(key := "exitCode")) is not None:
+            unread -= 1
+            model.exit_code = value if type(value) is int else number(value)
+        model.preview = None
+        if unread and (value := data.get(key := "preview")) is not None:
+            unread -= 1
+            model.preview = value if type(value) is str else string(value)
+        model.truncated = None
+        if unread and (value := data.get(key := "truncated")) is not None:
+            unread -= 1
+            model.truncated = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5152,9 +4278,7 @@ def encode_terminal_command_result(model: TerminalCommandResult) -> Any:
         data["preview"] = model.preview
     if model.truncated is not None:
         data["truncated"] = model.truncated
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolResultSubagentContent, "ToolResultSubagentContent")
@@ -5162,35 +4286,26 @@ def decode_tool_result_subagent_content(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolResultSubagentContent)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "subagent":
-            value = exactly(value, "subagent")
+        if data[key := "type"] != "subagent":
+            exactly(data[key], "subagent")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "agentName")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.agent_name = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
+        model.title = value if type(value) is str else string(value)
+        model.agent_name = None
+        if unread and (value := data.get(key := "agentName")) is not None:
+            unread -= 1
+            model.agent_name = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5205,6 +4320,4 @@ def encode_tool_result_subagent_content(model: ToolResultSubagentContent) -> Any
         data["agentName"] = model.agent_name
     if model.description is not None:
         data["description"] = model.description
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -168,7 +168,7 @@ from . import (
     for_session,
     for_terminal,
 )
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, plain, to_json
 from .values import (
     Codec,
@@ -242,29 +242,22 @@ def decode_action_origin(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ActionOrigin)
-    known = 2
     key = ""
     try:
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
+        model.client_id = value if type(value) is str else string(value)
         value = data[key := "clientSeq"]
-        if type(value) is not int:
-            value = number(value)
-        model.client_seq = value
+        model.client_seq = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ActionOrigin)
 def encode_action_origin(model: ActionOrigin) -> Any:
     data: dict[str, Any] = {"clientId": model.client_id, "clientSeq": model.client_seq}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ActionEnvelope, "ActionEnvelope")
@@ -272,34 +265,25 @@ def decode_action_envelope(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ActionEnvelope)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data[key := "action"]
-        value = dispatch.decode_state_action(value)
-        model.action = value
+        model.channel = value if type(value) is str else string(value)
+        model.action = dispatch.decode_state_action(data[key := "action"])
         value = data[key := "serverSeq"]
-        if type(value) is not int:
-            value = number(value)
-        model.server_seq = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = decode_action_origin(value)
-        model.origin = value
-        value = data.get(key := "rejectionReason")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.rejection_reason = value
+        model.server_seq = value if type(value) is int else number(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = decode_action_origin(value)
+        model.rejection_reason = None
+        if unread and (value := data.get(key := "rejectionReason")) is not None:
+            unread -= 1
+            model.rejection_reason = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -314,9 +298,7 @@ def encode_action_envelope(model: ActionEnvelope) -> Any:
         data["origin"] = encode_action_origin(model.origin)
     if model.rejection_reason is not None:
         data["rejectionReason"] = model.rejection_reason
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(BaseParams, "BaseParams")
@@ -324,22 +306,18 @@ def decode_base_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(BaseParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -348,9 +326,7 @@ def encode_base_params(model: BaseParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PaginatedParams, "PaginatedParams")
@@ -358,24 +334,20 @@ def decode_paginated_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PaginatedParams)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "limit")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.limit = value
-        value = data.get(key := "cursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cursor = value
+        model.limit = None
+        if unread and (value := data.get(key := "limit")) is not None:
+            unread -= 1
+            model.limit = value if type(value) is int else number(value)
+        model.cursor = None
+        if unread and (value := data.get(key := "cursor")) is not None:
+            unread -= 1
+            model.cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -386,9 +358,7 @@ def encode_paginated_params(model: PaginatedParams) -> Any:
         data["limit"] = model.limit
     if model.cursor is not None:
         data["cursor"] = model.cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PaginatedResult, "PaginatedResult")
@@ -396,18 +366,16 @@ def decode_paginated_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PaginatedResult)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "nextCursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.next_cursor = value
+        model.next_cursor = None
+        if unread and (value := data.get(key := "nextCursor")) is not None:
+            unread -= 1
+            model.next_cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -416,9 +384,7 @@ def encode_paginated_result(model: PaginatedResult) -> Any:
     data: dict[str, Any] = {}
     if model.next_cursor is not None:
         data["nextCursor"] = model.next_cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Implementation, "Implementation")
@@ -426,28 +392,22 @@ def decode_implementation(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Implementation)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "version")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.version = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
+        model.name = value if type(value) is str else string(value)
+        model.version = None
+        if unread and (value := data.get(key := "version")) is not None:
+            unread -= 1
+            model.version = value if type(value) is str else string(value)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -458,9 +418,7 @@ def encode_implementation(model: Implementation) -> Any:
         data["version"] = model.version
     if model.title is not None:
         data["title"] = model.title
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ClientCapabilities, "ClientCapabilities")
@@ -468,24 +426,20 @@ def decode_client_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ClientCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "mcpApps")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.mcp_apps = value
-        value = data.get(key := "canvases")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.canvases = value
+        model.mcp_apps = None
+        if unread and (value := data.get(key := "mcpApps")) is not None:
+            unread -= 1
+            model.mcp_apps = value if type(value) is dict else json_object(value)
+        model.canvases = None
+        if unread and (value := data.get(key := "canvases")) is not None:
+            unread -= 1
+            model.canvases = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -496,9 +450,7 @@ def encode_client_capabilities(model: ClientCapabilities) -> Any:
         data["mcpApps"] = model.mcp_apps
     if model.canvases is not None:
         data["canvases"] = model.canvases
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InitializeParams, "InitializeParams")
@@ -506,49 +458,37 @@ def decode_initialize_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InitializeParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "protocolVersions"]
-        value = array(value, string)
-        model.protocol_versions = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
+        model.protocol_versions = array(data[key := "protocolVersions"], string)
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
-        value = data.get(key := "clientInfo")
-        if value is not None:
-            known += 1
-            value = decode_implementation(value)
-        model.client_info = value
-        value = data.get(key := "initialSubscriptions")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.initial_subscriptions = value
-        value = data.get(key := "locale")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.locale = value
-        value = data.get(key := "capabilities")
-        if value is not None:
-            known += 1
-            value = decode_client_capabilities(value)
-        model.capabilities = value
+        model.client_id = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.client_info = None
+        if unread and (value := data.get(key := "clientInfo")) is not None:
+            unread -= 1
+            model.client_info = decode_implementation(value)
+        model.initial_subscriptions = None
+        if unread and (value := data.get(key := "initialSubscriptions")) is not None:
+            unread -= 1
+            model.initial_subscriptions = array(value, string)
+        model.locale = None
+        if unread and (value := data.get(key := "locale")) is not None:
+            unread -= 1
+            model.locale = value if type(value) is str else string(value)
+        model.capabilities = None
+        if unread and (value := data.get(key := "capabilities")) is not None:
+            unread -= 1
+            model.capabilities = decode_client_capabilities(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -569,9 +509,7 @@ def encode_initialize_params(model: InitializeParams) -> Any:
         data["locale"] = model.locale
     if model.capabilities is not None:
         data["capabilities"] = encode_client_capabilities(model.capabilities)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InitializeResult, "InitializeResult")
@@ -579,66 +517,54 @@ def decode_initialize_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InitializeResult)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "protocolVersion"]
-        if type(value) is not str:
-            value = string(value)
-        model.protocol_version = value
+        model.protocol_version = value if type(value) is str else string(value)
         value = data[key := "serverSeq"]
-        if type(value) is not int:
-            value = number(value)
-        model.server_seq = value
-        value = data.get(key := "serverInfo")
-        if value is not None:
-            known += 1
-            value = decode_implementation(value)
-        model.server_info = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "snapshots"]
-        value = array(value, decode_snapshot)
-        model.snapshots = value
-        value = data.get(key := "defaultDirectory")
-        if value is not None:
-            known += 1
+        model.server_seq = value if type(value) is int else number(value)
+        model.snapshots = array(data[key := "snapshots"], decode_snapshot)
+        model.server_info = None
+        if unread and (value := data.get(key := "serverInfo")) is not None:
+            unread -= 1
+            model.server_info = decode_implementation(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.default_directory = None
+        if unread and (value := data.get(key := "defaultDirectory")) is not None:
+            unread -= 1
+            model.default_directory = value if type(value) is str else string(value)
+        model.completion_trigger_characters = None
+        if (
+            unread
+            and (value := data.get(key := "completionTriggerCharacters")) is not None
+        ):
+            unread -= 1
+            model.completion_trigger_characters = array(value, string)
+        model.terminal_command_prefix = None
+        if unread and (value := data.get(key := "terminalCommandPrefix")) is not None:
+            unread -= 1
             if type(value) is not str:
                 value = string(value)
-        model.default_directory = value
-        value = data.get(key := "completionTriggerCharacters")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.completion_trigger_characters = value
-        value = data.get(key := "terminalCommandPrefix")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.terminal_command_prefix = value
-        value = data.get(key := "telemetry")
-        if value is not None:
-            known += 1
-            value = for_otlp.decode_telemetry_capabilities(value)
-        model.telemetry = value
-        value = data.get(key := "automations")
-        if value is not None:
-            known += 1
-            value = decode_automation_capabilities(value)
-        model.automations = value
-        value = data.get(key := "canvases")
-        if value is not None:
-            known += 1
-            value = for_canvas.decode_canvas_capabilities(value)
-        model.canvases = value
+            model.terminal_command_prefix = value
+        model.telemetry = None
+        if unread and (value := data.get(key := "telemetry")) is not None:
+            unread -= 1
+            model.telemetry = for_otlp.decode_telemetry_capabilities(value)
+        model.automations = None
+        if unread and (value := data.get(key := "automations")) is not None:
+            unread -= 1
+            model.automations = decode_automation_capabilities(value)
+        model.canvases = None
+        if unread and (value := data.get(key := "canvases")) is not None:
+            unread -= 1
+            model.canvases = for_canvas.decode_canvas_capabilities(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -665,9 +591,7 @@ def encode_initialize_result(model: InitializeResult) -> Any:
         data["automations"] = encode_automation_capabilities(model.automations)
     if model.canvases is not None:
         data["canvases"] = for_canvas.encode_canvas_capabilities(model.canvases)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationCapabilities, "AutomationCapabilities")
@@ -675,33 +599,30 @@ def decode_automation_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "create")
-        if value is not None:
-            known += 1
-            value = decode_automation_create_capability(value)
-        model.create = value
-        value = data.get(key := "schedules")
-        if value is not None:
-            known += 1
-            value = decode_automation_schedule_capabilities(value)
-        model.schedules = value
-        value = data.get(key := "runCancellation")
-        if value is not None:
-            known += 1
-            value = decode_automation_run_cancellation_capability(value)
-        model.run_cancellation = value
-        value = data.get(key := "runHistoryLimit")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.run_history_limit = value
+        model.create = None
+        if unread and (value := data.get(key := "create")) is not None:
+            unread -= 1
+            model.create = decode_automation_create_capability(value)
+        model.schedules = None
+        if unread and (value := data.get(key := "schedules")) is not None:
+            unread -= 1
+            model.schedules = decode_automation_schedule_capabilities(value)
+        model.run_cancellation = None
+        if unread and (value := data.get(key := "runCancellation")) is not None:
+            unread -= 1
+            model.run_cancellation = decode_automation_run_cancellation_capability(
+                value
+            )
+        model.run_history_limit = None
+        if unread and (value := data.get(key := "runHistoryLimit")) is not None:
+            unread -= 1
+            model.run_history_limit = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -718,9 +639,7 @@ def encode_automation_capabilities(model: AutomationCapabilities) -> Any:
         )
     if model.run_history_limit is not None:
         data["runHistoryLimit"] = model.run_history_limit
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationCreateCapability, "AutomationCreateCapability")
@@ -728,17 +647,14 @@ def decode_automation_create_capability(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationCreateCapability)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(AutomationCreateCapability)
 def encode_automation_create_capability(model: AutomationCreateCapability) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationScheduleCapabilities, "AutomationScheduleCapabilities")
@@ -746,18 +662,16 @@ def decode_automation_schedule_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationScheduleCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "minIntervalMinutes")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.min_interval_minutes = value
+        model.min_interval_minutes = None
+        if unread and (value := data.get(key := "minIntervalMinutes")) is not None:
+            unread -= 1
+            model.min_interval_minutes = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -768,9 +682,7 @@ def encode_automation_schedule_capabilities(
     data: dict[str, Any] = {}
     if model.min_interval_minutes is not None:
         data["minIntervalMinutes"] = model.min_interval_minutes
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationRunCancellationCapability, "AutomationRunCancellationCapability")
@@ -778,8 +690,7 @@ def decode_automation_run_cancellation_capability(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationRunCancellationCapability)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
@@ -788,9 +699,7 @@ def encode_automation_run_cancellation_capability(
     model: AutomationRunCancellationCapability,
 ) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PingParams, "PingParams")
@@ -798,21 +707,18 @@ def decode_ping_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PingParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -821,9 +727,7 @@ def encode_ping_params(model: PingParams) -> Any:
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ReconnectParams, "ReconnectParams")
@@ -831,32 +735,23 @@ def decode_reconnect_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ReconnectParams)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
+        model.client_id = value if type(value) is str else string(value)
         value = data[key := "lastSeenServerSeq"]
-        if type(value) is not int:
-            value = number(value)
-        model.last_seen_server_seq = value
-        value = data[key := "subscriptions"]
-        value = array(value, string)
-        model.subscriptions = value
+        model.last_seen_server_seq = value if type(value) is int else number(value)
+        model.subscriptions = array(data[key := "subscriptions"], string)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -870,9 +765,7 @@ def encode_reconnect_params(model: ReconnectParams) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ReconnectReplayResult, "ReconnectReplayResult")
@@ -880,21 +773,15 @@ def decode_reconnect_replay_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ReconnectReplayResult)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "replay":
-            value = exactly(value, "replay")
-        value = data[key := "actions"]
-        value = array(value, decode_action_envelope)
-        model.actions = value
-        value = data[key := "missing"]
-        value = array(value, string)
-        model.missing = value
+        if data[key := "type"] != "replay":
+            exactly(data[key], "replay")
+        model.actions = array(data[key := "actions"], decode_action_envelope)
+        model.missing = array(data[key := "missing"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -905,9 +792,7 @@ def encode_reconnect_replay_result(model: ReconnectReplayResult) -> Any:
         "actions": list(map(encode_action_envelope, model.actions)),
         "missing": list(model.missing),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ReconnectSnapshotResult, "ReconnectSnapshotResult")
@@ -915,18 +800,14 @@ def decode_reconnect_snapshot_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ReconnectSnapshotResult)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "snapshot":
-            value = exactly(value, "snapshot")
-        value = data[key := "snapshots"]
-        value = array(value, decode_snapshot)
-        model.snapshots = value
+        if data[key := "type"] != "snapshot":
+            exactly(data[key], "snapshot")
+        model.snapshots = array(data[key := "snapshots"], decode_snapshot)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -936,9 +817,7 @@ def encode_reconnect_snapshot_result(model: ReconnectSnapshotResult) -> Any:
         "type": "snapshot",
         "snapshots": list(map(encode_snapshot, model.snapshots)),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SubscribeParams, "SubscribeParams")
@@ -946,32 +825,26 @@ def decode_subscribe_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SubscribeParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "delivery")
-        if value is not None:
-            known += 1
-            value = decode_subscription_delivery_options(value)
-        model.delivery = value
-        value = data.get(key := "view")
-        if value is not None:
-            known += 1
-            value = decode_subscribe_view(value)
-        model.view = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.delivery = None
+        if unread and (value := data.get(key := "delivery")) is not None:
+            unread -= 1
+            model.delivery = decode_subscription_delivery_options(value)
+        model.view = None
+        if unread and (value := data.get(key := "view")) is not None:
+            unread -= 1
+            model.view = decode_subscribe_view(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -984,9 +857,7 @@ def encode_subscribe_params(model: SubscribeParams) -> Any:
         data["delivery"] = encode_subscription_delivery_options(model.delivery)
     if model.view is not None:
         data["view"] = encode_subscribe_view(model.view)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SubscribeView, "SubscribeView")
@@ -994,18 +865,16 @@ def decode_subscribe_view(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SubscribeView)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "turns")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.turns = value
+        model.turns = None
+        if unread and (value := data.get(key := "turns")) is not None:
+            unread -= 1
+            model.turns = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1014,9 +883,7 @@ def encode_subscribe_view(model: SubscribeView) -> Any:
     data: dict[str, Any] = {}
     if model.turns is not None:
         data["turns"] = model.turns
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SubscriptionDeliveryOptions, "SubscriptionDeliveryOptions")
@@ -1024,18 +891,16 @@ def decode_subscription_delivery_options(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SubscriptionDeliveryOptions)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "maxLatencyMs")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max_latency_ms = value
+        model.max_latency_ms = None
+        if unread and (value := data.get(key := "maxLatencyMs")) is not None:
+            unread -= 1
+            model.max_latency_ms = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1044,9 +909,7 @@ def encode_subscription_delivery_options(model: SubscriptionDeliveryOptions) -> 
     data: dict[str, Any] = {}
     if model.max_latency_ms is not None:
         data["maxLatencyMs"] = model.max_latency_ms
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SubscribeResult, "SubscribeResult")
@@ -1054,17 +917,16 @@ def decode_subscribe_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SubscribeResult)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "snapshot")
-        if value is not None:
-            known += 1
-            value = decode_snapshot(value)
-        model.snapshot = value
+        model.snapshot = None
+        if unread and (value := data.get(key := "snapshot")) is not None:
+            unread -= 1
+            model.snapshot = decode_snapshot(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1073,9 +935,7 @@ def encode_subscribe_result(model: SubscribeResult) -> Any:
     data: dict[str, Any] = {}
     if model.snapshot is not None:
         data["snapshot"] = encode_snapshot(model.snapshot)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AuthenticateParams, "AuthenticateParams")
@@ -1083,40 +943,30 @@ def decode_authenticate_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AuthenticateParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "token"]
-        if type(value) is not str:
-            value = string(value)
-        model.token = value
-        value = data.get(key := "expiresIn")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = integer(value)
-        model.expires_in = value
-        value = data.get(key := "scopes")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.scopes = value
+        model.token = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.expires_in = None
+        if unread and (value := data.get(key := "expiresIn")) is not None:
+            unread -= 1
+            model.expires_in = value if type(value) is int else integer(value)
+        model.scopes = None
+        if unread and (value := data.get(key := "scopes")) is not None:
+            unread -= 1
+            model.scopes = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1133,9 +983,7 @@ def encode_authenticate_params(model: AuthenticateParams) -> Any:
         data["expiresIn"] = model.expires_in
     if model.scopes is not None:
         data["scopes"] = list(model.scopes)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AuthenticateResult, "AuthenticateResult")
@@ -1143,17 +991,14 @@ def decode_authenticate_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AuthenticateResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(AuthenticateResult)
 def encode_authenticate_result(model: AuthenticateResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AuthRequiredErrorData, "AuthRequiredErrorData")
@@ -1161,15 +1006,14 @@ def decode_auth_required_error_data(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AuthRequiredErrorData)
-    known = 1
     key = ""
     try:
-        value = data[key := "resources"]
-        value = array(value, decode_protected_resource_metadata)
-        model.resources = value
+        model.resources = array(
+            data[key := "resources"], decode_protected_resource_metadata
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -1178,9 +1022,7 @@ def encode_auth_required_error_data(model: AuthRequiredErrorData) -> Any:
     data: dict[str, Any] = {
         "resources": list(map(encode_protected_resource_metadata, model.resources))
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PermissionDeniedErrorData, "PermissionDeniedErrorData")
@@ -1188,17 +1030,16 @@ def decode_permission_denied_error_data(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PermissionDeniedErrorData)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "request")
-        if value is not None:
-            known += 1
-            value = decode_resource_request_params(value)
-        model.request = value
+        model.request = None
+        if unread and (value := data.get(key := "request")) is not None:
+            unread -= 1
+            model.request = decode_resource_request_params(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1207,9 +1048,7 @@ def encode_permission_denied_error_data(model: PermissionDeniedErrorData) -> Any
     data: dict[str, Any] = {}
     if model.request is not None:
         data["request"] = encode_resource_request_params(model.request)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(UnsupportedProtocolVersionErrorData, "UnsupportedProtocolVersionErrorData")
@@ -1217,15 +1056,12 @@ def decode_unsupported_protocol_version_error_data(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(UnsupportedProtocolVersionErrorData)
-    known = 1
     key = ""
     try:
-        value = data[key := "supportedVersions"]
-        value = array(value, string)
-        model.supported_versions = value
+        model.supported_versions = array(data[key := "supportedVersions"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -1234,9 +1070,7 @@ def encode_unsupported_protocol_version_error_data(
     model: UnsupportedProtocolVersionErrorData,
 ) -> Any:
     data: dict[str, Any] = {"supportedVersions": list(model.supported_versions)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorSessionNotFound, "AhpErrorSessionNotFound")
@@ -1244,22 +1078,19 @@ def decode_ahp_error_session_not_found(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorSessionNotFound)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32001)
+        exactly(data[key := "code"], -32001)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1268,9 +1099,7 @@ def encode_ahp_error_session_not_found(model: AhpErrorSessionNotFound) -> Any:
     data: dict[str, Any] = {"code": -32001, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorProviderNotFound, "AhpErrorProviderNotFound")
@@ -1278,22 +1107,19 @@ def decode_ahp_error_provider_not_found(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorProviderNotFound)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32002)
+        exactly(data[key := "code"], -32002)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1302,9 +1128,7 @@ def encode_ahp_error_provider_not_found(model: AhpErrorProviderNotFound) -> Any:
     data: dict[str, Any] = {"code": -32002, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorSessionAlreadyExists, "AhpErrorSessionAlreadyExists")
@@ -1312,22 +1136,19 @@ def decode_ahp_error_session_already_exists(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorSessionAlreadyExists)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32003)
+        exactly(data[key := "code"], -32003)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1336,9 +1157,7 @@ def encode_ahp_error_session_already_exists(model: AhpErrorSessionAlreadyExists)
     data: dict[str, Any] = {"code": -32003, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorTurnInProgress, "AhpErrorTurnInProgress")
@@ -1346,22 +1165,19 @@ def decode_ahp_error_turn_in_progress(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorTurnInProgress)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32004)
+        exactly(data[key := "code"], -32004)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1370,9 +1186,7 @@ def encode_ahp_error_turn_in_progress(model: AhpErrorTurnInProgress) -> Any:
     data: dict[str, Any] = {"code": -32004, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorUnsupportedProtocolVersion, "AhpErrorUnsupportedProtocolVersion")
@@ -1380,21 +1194,15 @@ def decode_ahp_error_unsupported_protocol_version(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorUnsupportedProtocolVersion)
-    known = 3
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32005)
+        exactly(data[key := "code"], -32005)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data[key := "data"]
-        value = decode_unsupported_protocol_version_error_data(value)
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = decode_unsupported_protocol_version_error_data(data[key := "data"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -1407,9 +1215,7 @@ def encode_ahp_error_unsupported_protocol_version(
         "message": model.message,
         "data": encode_unsupported_protocol_version_error_data(model.data),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorAuthRequired, "AhpErrorAuthRequired")
@@ -1417,21 +1223,15 @@ def decode_ahp_error_auth_required(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorAuthRequired)
-    known = 3
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32007)
+        exactly(data[key := "code"], -32007)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data[key := "data"]
-        value = decode_auth_required_error_data(value)
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = decode_auth_required_error_data(data[key := "data"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -1442,9 +1242,7 @@ def encode_ahp_error_auth_required(model: AhpErrorAuthRequired) -> Any:
         "message": model.message,
         "data": encode_auth_required_error_data(model.data),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorNotFound, "AhpErrorNotFound")
@@ -1452,22 +1250,19 @@ def decode_ahp_error_not_found(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorNotFound)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32008)
+        exactly(data[key := "code"], -32008)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1476,9 +1271,7 @@ def encode_ahp_error_not_found(model: AhpErrorNotFound) -> Any:
     data: dict[str, Any] = {"code": -32008, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorPermissionDenied, "AhpErrorPermissionDenied")
@@ -1486,21 +1279,15 @@ def decode_ahp_error_permission_denied(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorPermissionDenied)
-    known = 3
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32009)
+        exactly(data[key := "code"], -32009)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data[key := "data"]
-        value = decode_permission_denied_error_data(value)
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = decode_permission_denied_error_data(data[key := "data"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -1511,9 +1298,7 @@ def encode_ahp_error_permission_denied(model: AhpErrorPermissionDenied) -> Any:
         "message": model.message,
         "data": encode_permission_denied_error_data(model.data),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorAlreadyExists, "AhpErrorAlreadyExists")
@@ -1521,22 +1306,19 @@ def decode_ahp_error_already_exists(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorAlreadyExists)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32010)
+        exactly(data[key := "code"], -32010)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1545,9 +1327,7 @@ def encode_ahp_error_already_exists(model: AhpErrorAlreadyExists) -> Any:
     data: dict[str, Any] = {"code": -32010, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpErrorConflict, "AhpErrorConflict")
@@ -1555,22 +1335,19 @@ def decode_ahp_error_conflict(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpErrorConflict)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        value = exactly(value, -32011)
+        exactly(data[key := "code"], -32011)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1579,9 +1356,7 @@ def encode_ahp_error_conflict(model: AhpErrorConflict) -> Any:
     data: dict[str, Any] = {"code": -32011, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(JsonRpcRequest, "JsonRpcRequest")
@@ -1589,27 +1364,22 @@ def decode_json_rpc_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(JsonRpcRequest)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
+        model.id = value if type(value) is int else number(value)
         value = data[key := "method"]
-        if type(value) is not str:
-            value = string(value)
-        model.method = value
-        value = data.get(key := "params")
-        if value is not None:
-            known += 1
-        model.params = value
+        model.method = value if type(value) is str else string(value)
+        model.params = None
+        if unread and (value := data.get(key := "params")) is not None:
+            unread -= 1
+            model.params = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1618,9 +1388,7 @@ def encode_json_rpc_request(model: JsonRpcRequest) -> Any:
     data: dict[str, Any] = {"jsonrpc": "2.0", "id": model.id, "method": model.method}
     if model.params is not None:
         data["params"] = plain(model.params)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(JsonRpcNotification, "JsonRpcNotification")
@@ -1628,23 +1396,20 @@ def decode_json_rpc_notification(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(JsonRpcNotification)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "method"]
-        if type(value) is not str:
-            value = string(value)
-        model.method = value
-        value = data.get(key := "params")
-        if value is not None:
-            known += 1
-        model.params = value
+        model.method = value if type(value) is str else string(value)
+        model.params = None
+        if unread and (value := data.get(key := "params")) is not None:
+            unread -= 1
+            model.params = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1653,9 +1418,7 @@ def encode_json_rpc_notification(model: JsonRpcNotification) -> Any:
     data: dict[str, Any] = {"jsonrpc": "2.0", "method": model.method}
     if model.params is not None:
         data["params"] = plain(model.params)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(JsonRpcSuccessResponse, "JsonRpcSuccessResponse")
@@ -1663,21 +1426,16 @@ def decode_json_rpc_success_response(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(JsonRpcSuccessResponse)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "result"]
-        model.result = value
+        model.id = value if type(value) is int else number(value)
+        model.result = data[key := "result"]
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -1688,9 +1446,7 @@ def encode_json_rpc_success_response(model: JsonRpcSuccessResponse) -> Any:
         "id": model.id,
         "result": plain(model.result),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(JsonRpcErrorResponseError, "JsonRpcErrorResponseError")
@@ -1698,24 +1454,20 @@ def decode_json_rpc_error_response_error(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(JsonRpcErrorResponseError)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "code"]
-        if type(value) is not int:
-            value = number(value)
-        model.code = value
+        model.code = value if type(value) is int else number(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "data")
-        if value is not None:
-            known += 1
-        model.data = value
+        model.message = value if type(value) is str else string(value)
+        model.data = None
+        if unread and (value := data.get(key := "data")) is not None:
+            unread -= 1
+            model.data = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1724,9 +1476,7 @@ def encode_json_rpc_error_response_error(model: JsonRpcErrorResponseError) -> An
     data: dict[str, Any] = {"code": model.code, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(JsonRpcErrorResponse, "JsonRpcErrorResponse")
@@ -1734,22 +1484,16 @@ def decode_json_rpc_error_response(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(JsonRpcErrorResponse)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "error"]
-        value = decode_json_rpc_error_response_error(value)
-        model.error = value
+        model.id = value if type(value) is int else number(value)
+        model.error = decode_json_rpc_error_response_error(data[key := "error"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -1760,9 +1504,7 @@ def encode_json_rpc_error_response(model: JsonRpcErrorResponse) -> Any:
         "id": model.id,
         "error": encode_json_rpc_error_response_error(model.error),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestInitialize, "AhpRequestInitialize")
@@ -1770,25 +1512,18 @@ def decode_ahp_request_initialize(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestInitialize)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "initialize":
-            value = exactly(value, "initialize")
-        value = data[key := "params"]
-        value = decode_initialize_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "initialize":
+            exactly(data[key], "initialize")
+        model.params = decode_initialize_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -1800,9 +1535,7 @@ def encode_ahp_request_initialize(model: AhpRequestInitialize) -> Any:
         "method": "initialize",
         "params": encode_initialize_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestPing, "AhpRequestPing")
@@ -1810,25 +1543,18 @@ def decode_ahp_request_ping(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestPing)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "ping":
-            value = exactly(value, "ping")
-        value = data[key := "params"]
-        value = decode_ping_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "ping":
+            exactly(data[key], "ping")
+        model.params = decode_ping_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -1840,9 +1566,7 @@ def encode_ahp_request_ping(model: AhpRequestPing) -> Any:
         "method": "ping",
         "params": encode_ping_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestReconnect, "AhpRequestReconnect")
@@ -1850,25 +1574,18 @@ def decode_ahp_request_reconnect(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestReconnect)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "reconnect":
-            value = exactly(value, "reconnect")
-        value = data[key := "params"]
-        value = decode_reconnect_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "reconnect":
+            exactly(data[key], "reconnect")
+        model.params = decode_reconnect_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -1880,9 +1597,7 @@ def encode_ahp_request_reconnect(model: AhpRequestReconnect) -> Any:
         "method": "reconnect",
         "params": encode_reconnect_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestSubscribe, "AhpRequestSubscribe")
@@ -1890,25 +1605,18 @@ def decode_ahp_request_subscribe(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestSubscribe)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "subscribe":
-            value = exactly(value, "subscribe")
-        value = data[key := "params"]
-        value = decode_subscribe_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "subscribe":
+            exactly(data[key], "subscribe")
+        model.params = decode_subscribe_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -1920,9 +1628,7 @@ def encode_ahp_request_subscribe(model: AhpRequestSubscribe) -> Any:
         "method": "subscribe",
         "params": encode_subscribe_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestCreateSession, "AhpRequestCreateSession")
@@ -1930,25 +1636,18 @@ def decode_ahp_request_create_session(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestCreateSession)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "createSession":
-            value = exactly(value, "createSession")
-        value = data[key := "params"]
-        value = for_session.decode_create_session_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "createSession":
+            exactly(data[key], "createSession")
+        model.params = for_session.decode_create_session_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -1960,9 +1659,7 @@ def encode_ahp_request_create_session(model: AhpRequestCreateSession) -> Any:
         "method": "createSession",
         "params": for_session.encode_create_session_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestDisposeSession, "AhpRequestDisposeSession")
@@ -1970,25 +1667,18 @@ def decode_ahp_request_dispose_session(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestDisposeSession)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "disposeSession":
-            value = exactly(value, "disposeSession")
-        value = data[key := "params"]
-        value = for_session.decode_dispose_session_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "disposeSession":
+            exactly(data[key], "disposeSession")
+        model.params = for_session.decode_dispose_session_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2000,9 +1690,7 @@ def encode_ahp_request_dispose_session(model: AhpRequestDisposeSession) -> Any:
         "method": "disposeSession",
         "params": for_session.encode_dispose_session_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestCreateChat, "AhpRequestCreateChat")
@@ -2010,25 +1698,18 @@ def decode_ahp_request_create_chat(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestCreateChat)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "createChat":
-            value = exactly(value, "createChat")
-        value = data[key := "params"]
-        value = for_chat.decode_create_chat_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "createChat":
+            exactly(data[key], "createChat")
+        model.params = for_chat.decode_create_chat_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2040,9 +1721,7 @@ def encode_ahp_request_create_chat(model: AhpRequestCreateChat) -> Any:
         "method": "createChat",
         "params": for_chat.encode_create_chat_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestDisposeChat, "AhpRequestDisposeChat")
@@ -2050,25 +1729,18 @@ def decode_ahp_request_dispose_chat(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestDisposeChat)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "disposeChat":
-            value = exactly(value, "disposeChat")
-        value = data[key := "params"]
-        value = for_chat.decode_dispose_chat_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "disposeChat":
+            exactly(data[key], "disposeChat")
+        model.params = for_chat.decode_dispose_chat_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2080,9 +1752,7 @@ def encode_ahp_request_dispose_chat(model: AhpRequestDisposeChat) -> Any:
         "method": "disposeChat",
         "params": for_chat.encode_dispose_chat_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestCreateTerminal, "AhpRequestCreateTerminal")
@@ -2090,25 +1760,18 @@ def decode_ahp_request_create_terminal(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestCreateTerminal)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "createTerminal":
-            value = exactly(value, "createTerminal")
-        value = data[key := "params"]
-        value = for_terminal.decode_create_terminal_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "createTerminal":
+            exactly(data[key], "createTerminal")
+        model.params = for_terminal.decode_create_terminal_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2120,9 +1783,7 @@ def encode_ahp_request_create_terminal(model: AhpRequestCreateTerminal) -> Any:
         "method": "createTerminal",
         "params": for_terminal.encode_create_terminal_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestDisposeTerminal, "AhpRequestDisposeTerminal")
@@ -2130,25 +1791,20 @@ def decode_ahp_request_dispose_terminal(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestDisposeTerminal)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "disposeTerminal":
-            value = exactly(value, "disposeTerminal")
-        value = data[key := "params"]
-        value = for_terminal.decode_dispose_terminal_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "disposeTerminal":
+            exactly(data[key], "disposeTerminal")
+        model.params = for_terminal.decode_dispose_terminal_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2160,9 +1816,7 @@ def encode_ahp_request_dispose_terminal(model: AhpRequestDisposeTerminal) -> Any
         "method": "disposeTerminal",
         "params": for_terminal.encode_dispose_terminal_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestCreateResourceWatch, "AhpRequestCreateResourceWatch")
@@ -2170,25 +1824,20 @@ def decode_ahp_request_create_resource_watch(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestCreateResourceWatch)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "createResourceWatch":
-            value = exactly(value, "createResourceWatch")
-        value = data[key := "params"]
-        value = for_resource_watch.decode_create_resource_watch_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "createResourceWatch":
+            exactly(data[key], "createResourceWatch")
+        model.params = for_resource_watch.decode_create_resource_watch_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2202,9 +1851,7 @@ def encode_ahp_request_create_resource_watch(
         "method": "createResourceWatch",
         "params": for_resource_watch.encode_create_resource_watch_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestListSessions, "AhpRequestListSessions")
@@ -2212,25 +1859,18 @@ def decode_ahp_request_list_sessions(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestListSessions)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "listSessions":
-            value = exactly(value, "listSessions")
-        value = data[key := "params"]
-        value = for_root.decode_list_sessions_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "listSessions":
+            exactly(data[key], "listSessions")
+        model.params = for_root.decode_list_sessions_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2242,9 +1882,7 @@ def encode_ahp_request_list_sessions(model: AhpRequestListSessions) -> Any:
         "method": "listSessions",
         "params": for_root.encode_list_sessions_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceRead, "AhpRequestResourceRead")
@@ -2252,25 +1890,18 @@ def decode_ahp_request_resource_read(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceRead)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceRead":
-            value = exactly(value, "resourceRead")
-        value = data[key := "params"]
-        value = decode_resource_read_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceRead":
+            exactly(data[key], "resourceRead")
+        model.params = decode_resource_read_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2282,9 +1913,7 @@ def encode_ahp_request_resource_read(model: AhpRequestResourceRead) -> Any:
         "method": "resourceRead",
         "params": encode_resource_read_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceWrite, "AhpRequestResourceWrite")
@@ -2292,25 +1921,18 @@ def decode_ahp_request_resource_write(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceWrite)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceWrite":
-            value = exactly(value, "resourceWrite")
-        value = data[key := "params"]
-        value = decode_resource_write_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceWrite":
+            exactly(data[key], "resourceWrite")
+        model.params = decode_resource_write_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2322,9 +1944,7 @@ def encode_ahp_request_resource_write(model: AhpRequestResourceWrite) -> Any:
         "method": "resourceWrite",
         "params": encode_resource_write_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceList, "AhpRequestResourceList")
@@ -2332,25 +1952,18 @@ def decode_ahp_request_resource_list(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceList)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceList":
-            value = exactly(value, "resourceList")
-        value = data[key := "params"]
-        value = decode_resource_list_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceList":
+            exactly(data[key], "resourceList")
+        model.params = decode_resource_list_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2362,9 +1975,7 @@ def encode_ahp_request_resource_list(model: AhpRequestResourceList) -> Any:
         "method": "resourceList",
         "params": encode_resource_list_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceCopy, "AhpRequestResourceCopy")
@@ -2372,25 +1983,18 @@ def decode_ahp_request_resource_copy(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceCopy)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceCopy":
-            value = exactly(value, "resourceCopy")
-        value = data[key := "params"]
-        value = decode_resource_copy_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceCopy":
+            exactly(data[key], "resourceCopy")
+        model.params = decode_resource_copy_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2402,9 +2006,7 @@ def encode_ahp_request_resource_copy(model: AhpRequestResourceCopy) -> Any:
         "method": "resourceCopy",
         "params": encode_resource_copy_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceDelete, "AhpRequestResourceDelete")
@@ -2412,25 +2014,18 @@ def decode_ahp_request_resource_delete(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceDelete)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceDelete":
-            value = exactly(value, "resourceDelete")
-        value = data[key := "params"]
-        value = decode_resource_delete_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceDelete":
+            exactly(data[key], "resourceDelete")
+        model.params = decode_resource_delete_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2442,9 +2037,7 @@ def encode_ahp_request_resource_delete(model: AhpRequestResourceDelete) -> Any:
         "method": "resourceDelete",
         "params": encode_resource_delete_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceMove, "AhpRequestResourceMove")
@@ -2452,25 +2045,18 @@ def decode_ahp_request_resource_move(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceMove)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceMove":
-            value = exactly(value, "resourceMove")
-        value = data[key := "params"]
-        value = decode_resource_move_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceMove":
+            exactly(data[key], "resourceMove")
+        model.params = decode_resource_move_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2482,9 +2068,7 @@ def encode_ahp_request_resource_move(model: AhpRequestResourceMove) -> Any:
         "method": "resourceMove",
         "params": encode_resource_move_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceResolve, "AhpRequestResourceResolve")
@@ -2492,25 +2076,18 @@ def decode_ahp_request_resource_resolve(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceResolve)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceResolve":
-            value = exactly(value, "resourceResolve")
-        value = data[key := "params"]
-        value = decode_resource_resolve_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceResolve":
+            exactly(data[key], "resourceResolve")
+        model.params = decode_resource_resolve_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2522,9 +2099,7 @@ def encode_ahp_request_resource_resolve(model: AhpRequestResourceResolve) -> Any
         "method": "resourceResolve",
         "params": encode_resource_resolve_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceMkdir, "AhpRequestResourceMkdir")
@@ -2532,25 +2107,18 @@ def decode_ahp_request_resource_mkdir(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceMkdir)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceMkdir":
-            value = exactly(value, "resourceMkdir")
-        value = data[key := "params"]
-        value = decode_resource_mkdir_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceMkdir":
+            exactly(data[key], "resourceMkdir")
+        model.params = decode_resource_mkdir_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2562,9 +2130,7 @@ def encode_ahp_request_resource_mkdir(model: AhpRequestResourceMkdir) -> Any:
         "method": "resourceMkdir",
         "params": encode_resource_mkdir_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResourceRequest, "AhpRequestResourceRequest")
@@ -2572,25 +2138,18 @@ def decode_ahp_request_resource_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResourceRequest)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceRequest":
-            value = exactly(value, "resourceRequest")
-        value = data[key := "params"]
-        value = decode_resource_request_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceRequest":
+            exactly(data[key], "resourceRequest")
+        model.params = decode_resource_request_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2602,9 +2161,7 @@ def encode_ahp_request_resource_request(model: AhpRequestResourceRequest) -> Any
         "method": "resourceRequest",
         "params": encode_resource_request_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestFetchTurns, "AhpRequestFetchTurns")
@@ -2612,25 +2169,18 @@ def decode_ahp_request_fetch_turns(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestFetchTurns)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "fetchTurns":
-            value = exactly(value, "fetchTurns")
-        value = data[key := "params"]
-        value = for_session.decode_fetch_turns_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "fetchTurns":
+            exactly(data[key], "fetchTurns")
+        model.params = for_session.decode_fetch_turns_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2642,9 +2192,7 @@ def encode_ahp_request_fetch_turns(model: AhpRequestFetchTurns) -> Any:
         "method": "fetchTurns",
         "params": for_session.encode_fetch_turns_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestAuthenticate, "AhpRequestAuthenticate")
@@ -2652,25 +2200,18 @@ def decode_ahp_request_authenticate(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestAuthenticate)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "authenticate":
-            value = exactly(value, "authenticate")
-        value = data[key := "params"]
-        value = decode_authenticate_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "authenticate":
+            exactly(data[key], "authenticate")
+        model.params = decode_authenticate_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2682,9 +2223,7 @@ def encode_ahp_request_authenticate(model: AhpRequestAuthenticate) -> Any:
         "method": "authenticate",
         "params": encode_authenticate_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResolveSessionConfig, "AhpRequestResolveSessionConfig")
@@ -2692,25 +2231,20 @@ def decode_ahp_request_resolve_session_config(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResolveSessionConfig)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resolveSessionConfig":
-            value = exactly(value, "resolveSessionConfig")
-        value = data[key := "params"]
-        value = for_root.decode_resolve_session_config_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resolveSessionConfig":
+            exactly(data[key], "resolveSessionConfig")
+        model.params = for_root.decode_resolve_session_config_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2724,9 +2258,7 @@ def encode_ahp_request_resolve_session_config(
         "method": "resolveSessionConfig",
         "params": for_root.encode_resolve_session_config_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestSessionConfigCompletions, "AhpRequestSessionConfigCompletions")
@@ -2734,25 +2266,20 @@ def decode_ahp_request_session_config_completions(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestSessionConfigCompletions)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "sessionConfigCompletions":
-            value = exactly(value, "sessionConfigCompletions")
-        value = data[key := "params"]
-        value = for_root.decode_session_config_completions_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "sessionConfigCompletions":
+            exactly(data[key], "sessionConfigCompletions")
+        model.params = for_root.decode_session_config_completions_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2766,9 +2293,7 @@ def encode_ahp_request_session_config_completions(
         "method": "sessionConfigCompletions",
         "params": for_root.encode_session_config_completions_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestCompletions, "AhpRequestCompletions")
@@ -2776,25 +2301,18 @@ def decode_ahp_request_completions(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestCompletions)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "completions":
-            value = exactly(value, "completions")
-        value = data[key := "params"]
-        value = for_session.decode_completions_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "completions":
+            exactly(data[key], "completions")
+        model.params = for_session.decode_completions_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2806,9 +2324,7 @@ def encode_ahp_request_completions(model: AhpRequestCompletions) -> Any:
         "method": "completions",
         "params": for_session.encode_completions_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestInvokeChangesetOperation, "AhpRequestInvokeChangesetOperation")
@@ -2816,25 +2332,20 @@ def decode_ahp_request_invoke_changeset_operation(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestInvokeChangesetOperation)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "invokeChangesetOperation":
-            value = exactly(value, "invokeChangesetOperation")
-        value = data[key := "params"]
-        value = for_changeset.decode_invoke_changeset_operation_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "invokeChangesetOperation":
+            exactly(data[key], "invokeChangesetOperation")
+        model.params = for_changeset.decode_invoke_changeset_operation_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2848,9 +2359,7 @@ def encode_ahp_request_invoke_changeset_operation(
         "method": "invokeChangesetOperation",
         "params": for_changeset.encode_invoke_changeset_operation_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -2861,25 +2370,20 @@ def decode_ahp_request_list_automation_trigger_definitions(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestListAutomationTriggerDefinitions)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "listAutomationTriggerDefinitions":
-            value = exactly(value, "listAutomationTriggerDefinitions")
-        value = data[key := "params"]
-        value = for_automation.decode_list_automation_trigger_definitions_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "listAutomationTriggerDefinitions":
+            exactly(data[key], "listAutomationTriggerDefinitions")
+        model.params = for_automation.decode_list_automation_trigger_definitions_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2895,9 +2399,7 @@ def encode_ahp_request_list_automation_trigger_definitions(
             model.params
         ),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestRunAutomation, "AhpRequestRunAutomation")
@@ -2905,25 +2407,20 @@ def decode_ahp_request_run_automation(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestRunAutomation)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "runAutomation":
-            value = exactly(value, "runAutomation")
-        value = data[key := "params"]
-        value = for_automation.decode_run_automation_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "runAutomation":
+            exactly(data[key], "runAutomation")
+        model.params = for_automation.decode_run_automation_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2935,9 +2432,7 @@ def encode_ahp_request_run_automation(model: AhpRequestRunAutomation) -> Any:
         "method": "runAutomation",
         "params": for_automation.encode_run_automation_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestFetchAutomationRuns, "AhpRequestFetchAutomationRuns")
@@ -2945,25 +2440,20 @@ def decode_ahp_request_fetch_automation_runs(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestFetchAutomationRuns)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "fetchAutomationRuns":
-            value = exactly(value, "fetchAutomationRuns")
-        value = data[key := "params"]
-        value = for_automation.decode_fetch_automation_runs_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "fetchAutomationRuns":
+            exactly(data[key], "fetchAutomationRuns")
+        model.params = for_automation.decode_fetch_automation_runs_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2977,9 +2467,7 @@ def encode_ahp_request_fetch_automation_runs(
         "method": "fetchAutomationRuns",
         "params": for_automation.encode_fetch_automation_runs_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestListCanvasTypes, "AhpRequestListCanvasTypes")
@@ -2987,25 +2475,18 @@ def decode_ahp_request_list_canvas_types(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestListCanvasTypes)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "listCanvasTypes":
-            value = exactly(value, "listCanvasTypes")
-        value = data[key := "params"]
-        value = for_canvas.decode_list_canvas_types_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "listCanvasTypes":
+            exactly(data[key], "listCanvasTypes")
+        model.params = for_canvas.decode_list_canvas_types_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3017,9 +2498,7 @@ def encode_ahp_request_list_canvas_types(model: AhpRequestListCanvasTypes) -> An
         "method": "listCanvasTypes",
         "params": for_canvas.encode_list_canvas_types_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestOpenCanvas, "AhpRequestOpenCanvas")
@@ -3027,25 +2506,18 @@ def decode_ahp_request_open_canvas(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestOpenCanvas)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "openCanvas":
-            value = exactly(value, "openCanvas")
-        value = data[key := "params"]
-        value = for_canvas.decode_open_canvas_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "openCanvas":
+            exactly(data[key], "openCanvas")
+        model.params = for_canvas.decode_open_canvas_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3057,9 +2529,7 @@ def encode_ahp_request_open_canvas(model: AhpRequestOpenCanvas) -> Any:
         "method": "openCanvas",
         "params": for_canvas.encode_open_canvas_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestResolveCanvasSource, "AhpRequestResolveCanvasSource")
@@ -3067,25 +2537,20 @@ def decode_ahp_request_resolve_canvas_source(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestResolveCanvasSource)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resolveCanvasSource":
-            value = exactly(value, "resolveCanvasSource")
-        value = data[key := "params"]
-        value = for_canvas.decode_resolve_canvas_source_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resolveCanvasSource":
+            exactly(data[key], "resolveCanvasSource")
+        model.params = for_canvas.decode_resolve_canvas_source_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3099,9 +2564,7 @@ def encode_ahp_request_resolve_canvas_source(
         "method": "resolveCanvasSource",
         "params": for_canvas.encode_resolve_canvas_source_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestInvokeCanvasAction, "AhpRequestInvokeCanvasAction")
@@ -3109,25 +2572,20 @@ def decode_ahp_request_invoke_canvas_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestInvokeCanvasAction)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "invokeCanvasAction":
-            value = exactly(value, "invokeCanvasAction")
-        value = data[key := "params"]
-        value = for_canvas.decode_invoke_canvas_action_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "invokeCanvasAction":
+            exactly(data[key], "invokeCanvasAction")
+        model.params = for_canvas.decode_invoke_canvas_action_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3139,9 +2597,7 @@ def encode_ahp_request_invoke_canvas_action(model: AhpRequestInvokeCanvasAction)
         "method": "invokeCanvasAction",
         "params": for_canvas.encode_invoke_canvas_action_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestRestartCanvasProvider, "AhpRequestRestartCanvasProvider")
@@ -3149,25 +2605,20 @@ def decode_ahp_request_restart_canvas_provider(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestRestartCanvasProvider)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "restartCanvasProvider":
-            value = exactly(value, "restartCanvasProvider")
-        value = data[key := "params"]
-        value = for_canvas.decode_restart_canvas_provider_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "restartCanvasProvider":
+            exactly(data[key], "restartCanvasProvider")
+        model.params = for_canvas.decode_restart_canvas_provider_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3181,9 +2632,7 @@ def encode_ahp_request_restart_canvas_provider(
         "method": "restartCanvasProvider",
         "params": for_canvas.encode_restart_canvas_provider_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpRequestCloseCanvas, "AhpRequestCloseCanvas")
@@ -3191,25 +2640,18 @@ def decode_ahp_request_close_canvas(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpRequestCloseCanvas)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "closeCanvas":
-            value = exactly(value, "closeCanvas")
-        value = data[key := "params"]
-        value = for_canvas.decode_close_canvas_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "closeCanvas":
+            exactly(data[key], "closeCanvas")
+        model.params = for_canvas.decode_close_canvas_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3221,9 +2663,7 @@ def encode_ahp_request_close_canvas(model: AhpRequestCloseCanvas) -> Any:
         "method": "closeCanvas",
         "params": for_canvas.encode_close_canvas_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceRead, "AhpServerRequestResourceRead")
@@ -3231,25 +2671,18 @@ def decode_ahp_server_request_resource_read(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceRead)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceRead":
-            value = exactly(value, "resourceRead")
-        value = data[key := "params"]
-        value = decode_resource_read_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceRead":
+            exactly(data[key], "resourceRead")
+        model.params = decode_resource_read_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3261,9 +2694,7 @@ def encode_ahp_server_request_resource_read(model: AhpServerRequestResourceRead)
         "method": "resourceRead",
         "params": encode_resource_read_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceWrite, "AhpServerRequestResourceWrite")
@@ -3271,25 +2702,18 @@ def decode_ahp_server_request_resource_write(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceWrite)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceWrite":
-            value = exactly(value, "resourceWrite")
-        value = data[key := "params"]
-        value = decode_resource_write_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceWrite":
+            exactly(data[key], "resourceWrite")
+        model.params = decode_resource_write_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3303,9 +2727,7 @@ def encode_ahp_server_request_resource_write(
         "method": "resourceWrite",
         "params": encode_resource_write_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceList, "AhpServerRequestResourceList")
@@ -3313,25 +2735,18 @@ def decode_ahp_server_request_resource_list(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceList)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceList":
-            value = exactly(value, "resourceList")
-        value = data[key := "params"]
-        value = decode_resource_list_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceList":
+            exactly(data[key], "resourceList")
+        model.params = decode_resource_list_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3343,9 +2758,7 @@ def encode_ahp_server_request_resource_list(model: AhpServerRequestResourceList)
         "method": "resourceList",
         "params": encode_resource_list_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceCopy, "AhpServerRequestResourceCopy")
@@ -3353,25 +2766,18 @@ def decode_ahp_server_request_resource_copy(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceCopy)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceCopy":
-            value = exactly(value, "resourceCopy")
-        value = data[key := "params"]
-        value = decode_resource_copy_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceCopy":
+            exactly(data[key], "resourceCopy")
+        model.params = decode_resource_copy_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3383,9 +2789,7 @@ def encode_ahp_server_request_resource_copy(model: AhpServerRequestResourceCopy)
         "method": "resourceCopy",
         "params": encode_resource_copy_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceDelete, "AhpServerRequestResourceDelete")
@@ -3393,25 +2797,18 @@ def decode_ahp_server_request_resource_delete(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceDelete)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceDelete":
-            value = exactly(value, "resourceDelete")
-        value = data[key := "params"]
-        value = decode_resource_delete_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceDelete":
+            exactly(data[key], "resourceDelete")
+        model.params = decode_resource_delete_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3425,9 +2822,7 @@ def encode_ahp_server_request_resource_delete(
         "method": "resourceDelete",
         "params": encode_resource_delete_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceMove, "AhpServerRequestResourceMove")
@@ -3435,25 +2830,18 @@ def decode_ahp_server_request_resource_move(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceMove)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceMove":
-            value = exactly(value, "resourceMove")
-        value = data[key := "params"]
-        value = decode_resource_move_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceMove":
+            exactly(data[key], "resourceMove")
+        model.params = decode_resource_move_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3465,9 +2853,7 @@ def encode_ahp_server_request_resource_move(model: AhpServerRequestResourceMove)
         "method": "resourceMove",
         "params": encode_resource_move_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceResolve, "AhpServerRequestResourceResolve")
@@ -3475,25 +2861,18 @@ def decode_ahp_server_request_resource_resolve(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceResolve)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceResolve":
-            value = exactly(value, "resourceResolve")
-        value = data[key := "params"]
-        value = decode_resource_resolve_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceResolve":
+            exactly(data[key], "resourceResolve")
+        model.params = decode_resource_resolve_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3507,9 +2886,7 @@ def encode_ahp_server_request_resource_resolve(
         "method": "resourceResolve",
         "params": encode_resource_resolve_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceMkdir, "AhpServerRequestResourceMkdir")
@@ -3517,25 +2894,18 @@ def decode_ahp_server_request_resource_mkdir(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceMkdir)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceMkdir":
-            value = exactly(value, "resourceMkdir")
-        value = data[key := "params"]
-        value = decode_resource_mkdir_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceMkdir":
+            exactly(data[key], "resourceMkdir")
+        model.params = decode_resource_mkdir_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3549,9 +2919,7 @@ def encode_ahp_server_request_resource_mkdir(
         "method": "resourceMkdir",
         "params": encode_resource_mkdir_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestResourceRequest, "AhpServerRequestResourceRequest")
@@ -3559,25 +2927,18 @@ def decode_ahp_server_request_resource_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestResourceRequest)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "resourceRequest":
-            value = exactly(value, "resourceRequest")
-        value = data[key := "params"]
-        value = decode_resource_request_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "resourceRequest":
+            exactly(data[key], "resourceRequest")
+        model.params = decode_resource_request_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3591,9 +2952,7 @@ def encode_ahp_server_request_resource_request(
         "method": "resourceRequest",
         "params": encode_resource_request_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerRequestCreateResourceWatch, "AhpServerRequestCreateResourceWatch")
@@ -3601,25 +2960,20 @@ def decode_ahp_server_request_create_resource_watch(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerRequestCreateResourceWatch)
-    known = 4
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
         value = data[key := "id"]
-        if type(value) is not int:
-            value = number(value)
-        model.id = value
-        value = data[key := "method"]
-        if value != "createResourceWatch":
-            value = exactly(value, "createResourceWatch")
-        value = data[key := "params"]
-        value = for_resource_watch.decode_create_resource_watch_params(value)
-        model.params = value
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "createResourceWatch":
+            exactly(data[key], "createResourceWatch")
+        model.params = for_resource_watch.decode_create_resource_watch_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -3633,9 +2987,7 @@ def encode_ahp_server_request_create_resource_watch(
         "method": "createResourceWatch",
         "params": for_resource_watch.encode_create_resource_watch_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpClientNotificationUnsubscribe, "AhpClientNotificationUnsubscribe")
@@ -3643,21 +2995,16 @@ def decode_ahp_client_notification_unsubscribe(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpClientNotificationUnsubscribe)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "unsubscribe":
-            value = exactly(value, "unsubscribe")
-        value = data[key := "params"]
-        value = decode_unsubscribe_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "unsubscribe":
+            exactly(data[key], "unsubscribe")
+        model.params = decode_unsubscribe_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3670,9 +3017,7 @@ def encode_ahp_client_notification_unsubscribe(
         "method": "unsubscribe",
         "params": encode_unsubscribe_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpClientNotificationDispatchAction, "AhpClientNotificationDispatchAction")
@@ -3680,21 +3025,16 @@ def decode_ahp_client_notification_dispatch_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpClientNotificationDispatchAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "dispatchAction":
-            value = exactly(value, "dispatchAction")
-        value = data[key := "params"]
-        value = decode_dispatch_action_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "dispatchAction":
+            exactly(data[key], "dispatchAction")
+        model.params = decode_dispatch_action_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3707,9 +3047,7 @@ def encode_ahp_client_notification_dispatch_action(
         "method": "dispatchAction",
         "params": encode_dispatch_action_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerNotificationAction, "AhpServerNotificationAction")
@@ -3717,21 +3055,16 @@ def decode_ahp_server_notification_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "action":
-            value = exactly(value, "action")
-        value = data[key := "params"]
-        value = decode_action_envelope(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "action":
+            exactly(data[key], "action")
+        model.params = decode_action_envelope(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3742,9 +3075,7 @@ def encode_ahp_server_notification_action(model: AhpServerNotificationAction) ->
         "method": "action",
         "params": encode_action_envelope(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerNotificationRootSessionAdded, "AhpServerNotificationRootSessionAdded")
@@ -3752,21 +3083,16 @@ def decode_ahp_server_notification_root_session_added(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationRootSessionAdded)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "root/sessionAdded":
-            value = exactly(value, "root/sessionAdded")
-        value = data[key := "params"]
-        value = for_root.decode_session_added_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "root/sessionAdded":
+            exactly(data[key], "root/sessionAdded")
+        model.params = for_root.decode_session_added_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3779,9 +3105,7 @@ def encode_ahp_server_notification_root_session_added(
         "method": "root/sessionAdded",
         "params": for_root.encode_session_added_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -3791,21 +3115,16 @@ def decode_ahp_server_notification_root_session_removed(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationRootSessionRemoved)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "root/sessionRemoved":
-            value = exactly(value, "root/sessionRemoved")
-        value = data[key := "params"]
-        value = for_root.decode_session_removed_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "root/sessionRemoved":
+            exactly(data[key], "root/sessionRemoved")
+        model.params = for_root.decode_session_removed_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3818,9 +3137,7 @@ def encode_ahp_server_notification_root_session_removed(
         "method": "root/sessionRemoved",
         "params": for_root.encode_session_removed_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -3831,21 +3148,18 @@ def decode_ahp_server_notification_root_session_summary_changed(data: Any) -> An
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationRootSessionSummaryChanged)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "root/sessionSummaryChanged":
-            value = exactly(value, "root/sessionSummaryChanged")
-        value = data[key := "params"]
-        value = for_root.decode_session_summary_changed_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "root/sessionSummaryChanged":
+            exactly(data[key], "root/sessionSummaryChanged")
+        model.params = for_root.decode_session_summary_changed_params(
+            data[key := "params"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3858,9 +3172,7 @@ def encode_ahp_server_notification_root_session_summary_changed(
         "method": "root/sessionSummaryChanged",
         "params": for_root.encode_session_summary_changed_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerNotificationRootProgress, "AhpServerNotificationRootProgress")
@@ -3868,21 +3180,16 @@ def decode_ahp_server_notification_root_progress(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationRootProgress)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "root/progress":
-            value = exactly(value, "root/progress")
-        value = data[key := "params"]
-        value = for_root.decode_progress_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "root/progress":
+            exactly(data[key], "root/progress")
+        model.params = for_root.decode_progress_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3895,9 +3202,7 @@ def encode_ahp_server_notification_root_progress(
         "method": "root/progress",
         "params": for_root.encode_progress_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerNotificationAuthRequired, "AhpServerNotificationAuthRequired")
@@ -3905,21 +3210,16 @@ def decode_ahp_server_notification_auth_required(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationAuthRequired)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "auth/required":
-            value = exactly(value, "auth/required")
-        value = data[key := "params"]
-        value = decode_auth_required_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "auth/required":
+            exactly(data[key], "auth/required")
+        model.params = decode_auth_required_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3932,9 +3232,7 @@ def encode_ahp_server_notification_auth_required(
         "method": "auth/required",
         "params": encode_auth_required_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerNotificationOtlpExportLogs, "AhpServerNotificationOtlpExportLogs")
@@ -3942,21 +3240,16 @@ def decode_ahp_server_notification_otlp_export_logs(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationOtlpExportLogs)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "otlp/exportLogs":
-            value = exactly(value, "otlp/exportLogs")
-        value = data[key := "params"]
-        value = for_otlp.decode_otlp_export_logs_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "otlp/exportLogs":
+            exactly(data[key], "otlp/exportLogs")
+        model.params = for_otlp.decode_otlp_export_logs_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3969,9 +3262,7 @@ def encode_ahp_server_notification_otlp_export_logs(
         "method": "otlp/exportLogs",
         "params": for_otlp.encode_otlp_export_logs_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpServerNotificationOtlpExportTraces, "AhpServerNotificationOtlpExportTraces")
@@ -3979,21 +3270,16 @@ def decode_ahp_server_notification_otlp_export_traces(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationOtlpExportTraces)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "otlp/exportTraces":
-            value = exactly(value, "otlp/exportTraces")
-        value = data[key := "params"]
-        value = for_otlp.decode_otlp_export_traces_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "otlp/exportTraces":
+            exactly(data[key], "otlp/exportTraces")
+        model.params = for_otlp.decode_otlp_export_traces_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -4006,9 +3292,7 @@ def encode_ahp_server_notification_otlp_export_traces(
         "method": "otlp/exportTraces",
         "params": for_otlp.encode_otlp_export_traces_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -4018,21 +3302,16 @@ def decode_ahp_server_notification_otlp_export_metrics(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpServerNotificationOtlpExportMetrics)
-    known = 3
     key = ""
     try:
-        value = data[key := "jsonrpc"]
-        if value != "2.0":
-            value = exactly(value, "2.0")
-        value = data[key := "method"]
-        if value != "otlp/exportMetrics":
-            value = exactly(value, "otlp/exportMetrics")
-        value = data[key := "params"]
-        value = for_otlp.decode_otlp_export_metrics_params(value)
-        model.params = value
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        if data[key := "method"] != "otlp/exportMetrics":
+            exactly(data[key], "otlp/exportMetrics")
+        model.params = for_otlp.decode_otlp_export_metrics_params(data[key := "params"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -4045,9 +3324,7 @@ def encode_ahp_server_notification_otlp_export_metrics(
         "method": "otlp/exportMetrics",
         "params": for_otlp.encode_otlp_export_metrics_params(model.params),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(UnsubscribeParams, "UnsubscribeParams")
@@ -4055,25 +3332,20 @@ def decode_unsubscribe_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(UnsubscribeParams)
-    known = 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(UnsubscribeParams)
 def encode_unsubscribe_params(model: UnsubscribeParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(DispatchActionParams, "DispatchActionParams")
@@ -4081,23 +3353,16 @@ def decode_dispatch_action_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(DispatchActionParams)
-    known = 3
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "clientSeq"]
-        if type(value) is not int:
-            value = number(value)
-        model.client_seq = value
-        value = data[key := "action"]
-        value = dispatch.decode_state_action(value)
-        model.action = value
+        model.client_seq = value if type(value) is int else number(value)
+        model.action = dispatch.decode_state_action(data[key := "action"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -4108,9 +3373,7 @@ def encode_dispatch_action_params(model: DispatchActionParams) -> Any:
         "clientSeq": model.client_seq,
         "action": to_json(model.action),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AuthRequiredParams, "AuthRequiredParams")
@@ -4118,24 +3381,19 @@ def decode_auth_required_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AuthRequiredParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data[key := "resource"]
-        value = decode_protected_resource_metadata(value)
-        model.resource = value
-        value = data.get(key := "reason")
-        if value is not None:
-            known += 1
-            value = decode_auth_required_reason(value)
-        model.reason = value
+        model.channel = value if type(value) is str else string(value)
+        model.resource = decode_protected_resource_metadata(data[key := "resource"])
+        model.reason = None
+        if unread and (value := data.get(key := "reason")) is not None:
+            unread -= 1
+            model.reason = decode_auth_required_reason(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4147,9 +3405,7 @@ def encode_auth_required_params(model: AuthRequiredParams) -> Any:
     }
     if model.reason is not None:
         data["reason"] = raw_value(model.reason)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceReadParams, "ResourceReadParams")
@@ -4157,30 +3413,24 @@ def decode_resource_read_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceReadParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "encoding")
-        if value is not None:
-            known += 1
-            value = decode_content_encoding(value)
-        model.encoding = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.encoding = None
+        if unread and (value := data.get(key := "encoding")) is not None:
+            unread -= 1
+            model.encoding = decode_content_encoding(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4191,9 +3441,7 @@ def encode_resource_read_params(model: ResourceReadParams) -> Any:
         data["_meta"] = model.meta
     if model.encoding is not None:
         data["encoding"] = raw_value(model.encoding)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceReadResult, "ResourceReadResult")
@@ -4201,25 +3449,19 @@ def decode_resource_read_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceReadResult)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
-        value = data[key := "encoding"]
-        value = decode_content_encoding(value)
-        model.encoding = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
+        model.data = value if type(value) is str else string(value)
+        model.encoding = decode_content_encoding(data[key := "encoding"])
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4228,9 +3470,7 @@ def encode_resource_read_result(model: ResourceReadResult) -> Any:
     data: dict[str, Any] = {"data": model.data, "encoding": raw_value(model.encoding)}
     if model.content_type is not None:
         data["contentType"] = model.content_type
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceWriteParams, "ResourceWriteParams")
@@ -4238,61 +3478,43 @@ def decode_resource_write_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWriteParams)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
-        value = data[key := "encoding"]
-        value = decode_content_encoding(value)
-        model.encoding = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "createOnly")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.create_only = value
-        value = data.get(key := "mode")
-        if value is not None:
-            known += 1
-            value = decode_resource_write_mode(value)
-        model.mode = value
-        value = data.get(key := "position")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.position = value
-        value = data.get(key := "ifMatch")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.if_match = value
+        model.data = value if type(value) is str else string(value)
+        model.encoding = decode_content_encoding(data[key := "encoding"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.create_only = None
+        if unread and (value := data.get(key := "createOnly")) is not None:
+            unread -= 1
+            model.create_only = value if type(value) is bool else boolean(value)
+        model.mode = None
+        if unread and (value := data.get(key := "mode")) is not None:
+            unread -= 1
+            model.mode = decode_resource_write_mode(value)
+        model.position = None
+        if unread and (value := data.get(key := "position")) is not None:
+            unread -= 1
+            model.position = value if type(value) is int else number(value)
+        model.if_match = None
+        if unread and (value := data.get(key := "ifMatch")) is not None:
+            unread -= 1
+            model.if_match = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4316,9 +3538,7 @@ def encode_resource_write_params(model: ResourceWriteParams) -> Any:
         data["position"] = model.position
     if model.if_match is not None:
         data["ifMatch"] = model.if_match
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceWriteResult, "ResourceWriteResult")
@@ -4326,17 +3546,14 @@ def decode_resource_write_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWriteResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(ResourceWriteResult)
 def encode_resource_write_result(model: ResourceWriteResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceListParams, "ResourceListParams")
@@ -4344,25 +3561,20 @@ def decode_resource_list_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceListParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4371,9 +3583,7 @@ def encode_resource_list_params(model: ResourceListParams) -> Any:
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(DirectoryEntry, "DirectoryEntry")
@@ -4381,28 +3591,21 @@ def decode_directory_entry(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(DirectoryEntry)
-    known = 2
     key = ""
     try:
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data[key := "type"]
-        value = decode_directory_entry_type(value)
-        model.type = value
+        model.name = value if type(value) is str else string(value)
+        model.type = decode_directory_entry_type(data[key := "type"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(DirectoryEntry)
 def encode_directory_entry(model: DirectoryEntry) -> Any:
     data: dict[str, Any] = {"name": model.name, "type": raw_value(model.type)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceListResult, "ResourceListResult")
@@ -4410,24 +3613,19 @@ def decode_resource_list_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceListResult)
-    known = 1
     key = ""
     try:
-        value = data[key := "entries"]
-        value = array(value, decode_directory_entry)
-        model.entries = value
+        model.entries = array(data[key := "entries"], decode_directory_entry)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(ResourceListResult)
 def encode_resource_list_result(model: ResourceListResult) -> Any:
     data: dict[str, Any] = {"entries": list(map(encode_directory_entry, model.entries))}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceCopyParams, "ResourceCopyParams")
@@ -4435,35 +3633,26 @@ def decode_resource_copy_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceCopyParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "source"]
-        if type(value) is not str:
-            value = string(value)
-        model.source = value
+        model.source = value if type(value) is str else string(value)
         value = data[key := "destination"]
-        if type(value) is not str:
-            value = string(value)
-        model.destination = value
-        value = data.get(key := "failIfExists")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.fail_if_exists = value
+        model.destination = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.fail_if_exists = None
+        if unread and (value := data.get(key := "failIfExists")) is not None:
+            unread -= 1
+            model.fail_if_exists = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4478,9 +3667,7 @@ def encode_resource_copy_params(model: ResourceCopyParams) -> Any:
         data["_meta"] = model.meta
     if model.fail_if_exists is not None:
         data["failIfExists"] = model.fail_if_exists
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceCopyResult, "ResourceCopyResult")
@@ -4488,17 +3675,14 @@ def decode_resource_copy_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceCopyResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(ResourceCopyResult)
 def encode_resource_copy_result(model: ResourceCopyResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceMoveParams, "ResourceMoveParams")
@@ -4506,35 +3690,26 @@ def decode_resource_move_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceMoveParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "source"]
-        if type(value) is not str:
-            value = string(value)
-        model.source = value
+        model.source = value if type(value) is str else string(value)
         value = data[key := "destination"]
-        if type(value) is not str:
-            value = string(value)
-        model.destination = value
-        value = data.get(key := "failIfExists")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.fail_if_exists = value
+        model.destination = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.fail_if_exists = None
+        if unread and (value := data.get(key := "failIfExists")) is not None:
+            unread -= 1
+            model.fail_if_exists = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4549,9 +3724,7 @@ def encode_resource_move_params(model: ResourceMoveParams) -> Any:
         data["_meta"] = model.meta
     if model.fail_if_exists is not None:
         data["failIfExists"] = model.fail_if_exists
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceMoveResult, "ResourceMoveResult")
@@ -4559,17 +3732,14 @@ def decode_resource_move_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceMoveResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(ResourceMoveResult)
 def encode_resource_move_result(model: ResourceMoveResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceDeleteParams, "ResourceDeleteParams")
@@ -4577,31 +3747,24 @@ def decode_resource_delete_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceDeleteParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "recursive")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.recursive = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.recursive = None
+        if unread and (value := data.get(key := "recursive")) is not None:
+            unread -= 1
+            model.recursive = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4612,9 +3775,7 @@ def encode_resource_delete_params(model: ResourceDeleteParams) -> Any:
         data["_meta"] = model.meta
     if model.recursive is not None:
         data["recursive"] = model.recursive
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceDeleteResult, "ResourceDeleteResult")
@@ -4622,17 +3783,14 @@ def decode_resource_delete_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceDeleteResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(ResourceDeleteResult)
 def encode_resource_delete_result(model: ResourceDeleteResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceResolveParams, "ResourceResolveParams")
@@ -4640,31 +3798,24 @@ def decode_resource_resolve_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceResolveParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "followSymlinks")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.follow_symlinks = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.follow_symlinks = None
+        if unread and (value := data.get(key := "followSymlinks")) is not None:
+            unread -= 1
+            model.follow_symlinks = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4675,9 +3826,7 @@ def encode_resource_resolve_params(model: ResourceResolveParams) -> Any:
         data["_meta"] = model.meta
     if model.follow_symlinks is not None:
         data["followSymlinks"] = model.follow_symlinks
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceResolveResult, "ResourceResolveResult")
@@ -4685,49 +3834,35 @@ def decode_resource_resolve_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceResolveResult)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data[key := "type"]
-        value = decode_resource_type(value)
-        model.type = value
-        value = data.get(key := "size")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.size = value
-        value = data.get(key := "mtime")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.mtime = value
-        value = data.get(key := "ctime")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.ctime = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "etag")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.etag = value
+        model.uri = value if type(value) is str else string(value)
+        model.type = decode_resource_type(data[key := "type"])
+        model.size = None
+        if unread and (value := data.get(key := "size")) is not None:
+            unread -= 1
+            model.size = value if type(value) is int else number(value)
+        model.mtime = None
+        if unread and (value := data.get(key := "mtime")) is not None:
+            unread -= 1
+            model.mtime = value if type(value) is str else string(value)
+        model.ctime = None
+        if unread and (value := data.get(key := "ctime")) is not None:
+            unread -= 1
+            model.ctime = value if type(value) is str else string(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.etag = None
+        if unread and (value := data.get(key := "etag")) is not None:
+            unread -= 1
+            model.etag = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4744,9 +3879,7 @@ def encode_resource_resolve_result(model: ResourceResolveResult) -> Any:
         data["contentType"] = model.content_type
     if model.etag is not None:
         data["etag"] = model.etag
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceMkdirParams, "ResourceMkdirParams")
@@ -4754,25 +3887,20 @@ def decode_resource_mkdir_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceMkdirParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4781,9 +3909,7 @@ def encode_resource_mkdir_params(model: ResourceMkdirParams) -> Any:
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceMkdirResult, "ResourceMkdirResult")
@@ -4791,17 +3917,14 @@ def decode_resource_mkdir_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceMkdirResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(ResourceMkdirResult)
 def encode_resource_mkdir_result(model: ResourceMkdirResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceRequestParams, "ResourceRequestParams")
@@ -4809,37 +3932,28 @@ def decode_resource_request_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceRequestParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "read")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.read = value
-        value = data.get(key := "write")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.write = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.read = None
+        if unread and (value := data.get(key := "read")) is not None:
+            unread -= 1
+            model.read = value if type(value) is bool else boolean(value)
+        model.write = None
+        if unread and (value := data.get(key := "write")) is not None:
+            unread -= 1
+            model.write = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4852,9 +3966,7 @@ def encode_resource_request_params(model: ResourceRequestParams) -> Any:
         data["read"] = model.read
     if model.write is not None:
         data["write"] = model.write
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceRequestResult, "ResourceRequestResult")
@@ -4862,17 +3974,14 @@ def decode_resource_request_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceRequestResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(ResourceRequestResult)
 def encode_resource_request_result(model: ResourceRequestResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(StringOrMarkdownObject, "StringOrMarkdownObject")
@@ -4880,25 +3989,20 @@ def decode_string_or_markdown_object(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(StringOrMarkdownObject)
-    known = 1
     key = ""
     try:
         value = data[key := "markdown"]
-        if type(value) is not str:
-            value = string(value)
-        model.markdown = value
+        model.markdown = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(StringOrMarkdownObject)
 def encode_string_or_markdown_object(model: StringOrMarkdownObject) -> Any:
     data: dict[str, Any] = {"markdown": model.markdown}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Snapshot, "Snapshot")
@@ -4906,23 +4010,16 @@ def decode_snapshot(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Snapshot)
-    known = 3
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data[key := "state"]
-        value = dispatch.decode_snapshot_state(value)
-        model.state = value
+        model.resource = value if type(value) is str else string(value)
+        model.state = dispatch.decode_snapshot_state(data[key := "state"])
         value = data[key := "fromSeq"]
-        if type(value) is not int:
-            value = number(value)
-        model.from_seq = value
+        model.from_seq = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -4933,9 +4030,7 @@ def encode_snapshot(model: Snapshot) -> Any:
         "state": to_json(model.state),
         "fromSeq": model.from_seq,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Icon, "Icon")
@@ -4943,32 +4038,26 @@ def decode_icon(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Icon)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "src"]
-        if type(value) is not str:
-            value = string(value)
-        model.src = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "sizes")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.sizes = value
-        value = data.get(key := "theme")
-        if value is not None:
-            known += 1
-            value = decode_icon_theme(value)
-        model.theme = value
+        model.src = value if type(value) is str else string(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.sizes = None
+        if unread and (value := data.get(key := "sizes")) is not None:
+            unread -= 1
+            model.sizes = array(value, string)
+        model.theme = None
+        if unread and (value := data.get(key := "theme")) is not None:
+            unread -= 1
+            model.theme = decode_icon_theme(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4981,9 +4070,7 @@ def encode_icon(model: Icon) -> Any:
         data["sizes"] = list(model.sizes)
     if model.theme is not None:
         data["theme"] = raw_value(model.theme)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ProtectedResourceMetadata, "ProtectedResourceMetadata")
@@ -4991,72 +4078,63 @@ def decode_protected_resource_metadata(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ProtectedResourceMetadata)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
-        value = data.get(key := "resource_name")
-        if value is not None:
-            known += 1
+        model.resource = value if type(value) is str else string(value)
+        model.resource_name = None
+        if unread and (value := data.get(key := "resource_name")) is not None:
+            unread -= 1
+            model.resource_name = value if type(value) is str else string(value)
+        model.authorization_servers = None
+        if unread and (value := data.get(key := "authorization_servers")) is not None:
+            unread -= 1
+            model.authorization_servers = array(value, string)
+        model.jwks_uri = None
+        if unread and (value := data.get(key := "jwks_uri")) is not None:
+            unread -= 1
+            model.jwks_uri = value if type(value) is str else string(value)
+        model.scopes_supported = None
+        if unread and (value := data.get(key := "scopes_supported")) is not None:
+            unread -= 1
+            model.scopes_supported = array(value, string)
+        model.bearer_methods_supported = None
+        if (
+            unread
+            and (value := data.get(key := "bearer_methods_supported")) is not None
+        ):
+            unread -= 1
+            model.bearer_methods_supported = array(value, string)
+        model.resource_signing_alg_values_supported = None
+        if (
+            unread
+            and (value := data.get(key := "resource_signing_alg_values_supported"))
+            is not None
+        ):
+            unread -= 1
+            model.resource_signing_alg_values_supported = array(value, string)
+        model.resource_documentation = None
+        if unread and (value := data.get(key := "resource_documentation")) is not None:
+            unread -= 1
             if type(value) is not str:
                 value = string(value)
-        model.resource_name = value
-        value = data.get(key := "authorization_servers")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.authorization_servers = value
-        value = data.get(key := "jwks_uri")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.jwks_uri = value
-        value = data.get(key := "scopes_supported")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.scopes_supported = value
-        value = data.get(key := "bearer_methods_supported")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.bearer_methods_supported = value
-        value = data.get(key := "resource_signing_alg_values_supported")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.resource_signing_alg_values_supported = value
-        value = data.get(key := "resource_documentation")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.resource_documentation = value
-        value = data.get(key := "resource_policy_uri")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.resource_policy_uri = value
-        value = data.get(key := "resource_tos_uri")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.resource_tos_uri = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.required = value
+            model.resource_documentation = value
+        model.resource_policy_uri = None
+        if unread and (value := data.get(key := "resource_policy_uri")) is not None:
+            unread -= 1
+            model.resource_policy_uri = value if type(value) is str else string(value)
+        model.resource_tos_uri = None
+        if unread and (value := data.get(key := "resource_tos_uri")) is not None:
+            unread -= 1
+            model.resource_tos_uri = value if type(value) is str else string(value)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5085,9 +4163,7 @@ def encode_protected_resource_metadata(model: ProtectedResourceMetadata) -> Any:
         data["resource_tos_uri"] = model.resource_tos_uri
     if model.required is not None:
         data["required"] = model.required
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ConfigPropertySchema, "ConfigPropertySchema")
@@ -5095,70 +4171,55 @@ def decode_config_property_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ConfigPropertySchema)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        value = decode_config_property_schema_type(value)
-        model.type = value
+        model.type = decode_config_property_schema_type(data[key := "type"])
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "default")
-        if value is not None:
-            known += 1
-        model.default = value
-        value = data.get(key := "enum")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_json_primitive)
-        model.enum = value
-        value = data.get(key := "enumLabels")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.enum_labels = value
-        value = data.get(key := "enumDescriptions")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.enum_descriptions = value
-        value = data.get(key := "readOnly")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.read_only = value
-        value = data.get(key := "items")
-        if value is not None:
-            known += 1
-            value = decode_config_property_schema(value)
-        model.items = value
-        value = data.get(key := "properties")
-        if value is not None:
-            known += 1
-            value = mapping(value, decode_config_property_schema)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
-        value = data.get(key := "additionalProperties")
-        if value is not None:
-            known += 1
-            value = decode_config_property_schema(value)
-        model.additional_properties = value
+        model.title = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.default = None
+        if unread and (value := data.get(key := "default")) is not None:
+            unread -= 1
+            model.default = value
+        model.enum = None
+        if unread and (value := data.get(key := "enum")) is not None:
+            unread -= 1
+            model.enum = array(value, dispatch.decode_json_primitive)
+        model.enum_labels = None
+        if unread and (value := data.get(key := "enumLabels")) is not None:
+            unread -= 1
+            model.enum_labels = array(value, string)
+        model.enum_descriptions = None
+        if unread and (value := data.get(key := "enumDescriptions")) is not None:
+            unread -= 1
+            model.enum_descriptions = array(value, string)
+        model.read_only = None
+        if unread and (value := data.get(key := "readOnly")) is not None:
+            unread -= 1
+            model.read_only = value if type(value) is bool else boolean(value)
+        model.items = None
+        if unread and (value := data.get(key := "items")) is not None:
+            unread -= 1
+            model.items = decode_config_property_schema(value)
+        model.properties = None
+        if unread and (value := data.get(key := "properties")) is not None:
+            unread -= 1
+            model.properties = mapping(value, decode_config_property_schema)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
+        model.additional_properties = None
+        if unread and (value := data.get(key := "additionalProperties")) is not None:
+            unread -= 1
+            model.additional_properties = decode_config_property_schema(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5187,9 +4248,7 @@ def encode_config_property_schema(model: ConfigPropertySchema) -> Any:
         data["additionalProperties"] = encode_config_property_schema(
             model.additional_properties
         )
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ConfigSchema, "ConfigSchema")
@@ -5197,23 +4256,21 @@ def decode_config_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ConfigSchema)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "object":
-            value = exactly(value, "object")
-        value = data[key := "properties"]
-        value = mapping(value, decode_config_property_schema)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
+        if data[key := "type"] != "object":
+            exactly(data[key], "object")
+        model.properties = mapping(
+            data[key := "properties"], decode_config_property_schema
+        )
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5222,9 +4279,7 @@ def encode_config_schema(model: ConfigSchema) -> Any:
     data: dict[str, Any] = {"type": "object", "properties": to_json(model.properties)}
     if model.required is not None:
         data["required"] = list(model.required)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TextPosition, "TextPosition")
@@ -5232,29 +4287,22 @@ def decode_text_position(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TextPosition)
-    known = 2
     key = ""
     try:
         value = data[key := "line"]
-        if type(value) is not int:
-            value = number(value)
-        model.line = value
+        model.line = value if type(value) is int else number(value)
         value = data[key := "character"]
-        if type(value) is not int:
-            value = number(value)
-        model.character = value
+        model.character = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TextPosition)
 def encode_text_position(model: TextPosition) -> Any:
     data: dict[str, Any] = {"line": model.line, "character": model.character}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TextRange, "TextRange")
@@ -5262,18 +4310,13 @@ def decode_text_range(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TextRange)
-    known = 2
     key = ""
     try:
-        value = data[key := "start"]
-        value = decode_text_position(value)
-        model.start = value
-        value = data[key := "end"]
-        value = decode_text_position(value)
-        model.end = value
+        model.start = decode_text_position(data[key := "start"])
+        model.end = decode_text_position(data[key := "end"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -5283,9 +4326,7 @@ def encode_text_range(model: TextRange) -> Any:
         "start": encode_text_position(model.start),
         "end": encode_text_position(model.end),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TextSelection, "TextSelection")
@@ -5293,24 +4334,19 @@ def decode_text_selection(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TextSelection)
-    known = 1
     key = ""
     try:
-        value = data[key := "range"]
-        value = decode_text_range(value)
-        model.range = value
+        model.range = decode_text_range(data[key := "range"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(TextSelection)
 def encode_text_selection(model: TextSelection) -> Any:
     data: dict[str, Any] = {"range": encode_text_range(model.range)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ContentRef, "ContentRef")
@@ -5318,34 +4354,26 @@ def decode_content_ref(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ContentRef)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "sizeHint")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.size_hint = value
-        value = data.get(key := "contentType")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.content_type = value
-        value = data.get(key := "nonce")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.nonce = value
+        model.uri = value if type(value) is str else string(value)
+        model.size_hint = None
+        if unread and (value := data.get(key := "sizeHint")) is not None:
+            unread -= 1
+            model.size_hint = value if type(value) is int else number(value)
+        model.content_type = None
+        if unread and (value := data.get(key := "contentType")) is not None:
+            unread -= 1
+            model.content_type = value if type(value) is str else string(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5358,9 +4386,7 @@ def encode_content_ref(model: ContentRef) -> Any:
         data["contentType"] = model.content_type
     if model.nonce is not None:
         data["nonce"] = model.nonce
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FileEditBefore, "FileEditBefore")
@@ -5368,19 +4394,14 @@ def decode_file_edit_before(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FileEditBefore)
-    known = 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data[key := "content"]
-        value = decode_content_ref(value)
-        model.content = value
+        model.uri = value if type(value) is str else string(value)
+        model.content = decode_content_ref(data[key := "content"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -5390,9 +4411,7 @@ def encode_file_edit_before(model: FileEditBefore) -> Any:
         "uri": model.uri,
         "content": encode_content_ref(model.content),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FileEditAfter, "FileEditAfter")
@@ -5400,19 +4419,14 @@ def decode_file_edit_after(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FileEditAfter)
-    known = 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data[key := "content"]
-        value = decode_content_ref(value)
-        model.content = value
+        model.uri = value if type(value) is str else string(value)
+        model.content = decode_content_ref(data[key := "content"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -5422,9 +4436,7 @@ def encode_file_edit_after(model: FileEditAfter) -> Any:
         "uri": model.uri,
         "content": encode_content_ref(model.content),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FileEditDiff, "FileEditDiff")
@@ -5432,24 +4444,20 @@ def decode_file_edit_diff(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FileEditDiff)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "added")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.added = value
-        value = data.get(key := "removed")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.removed = value
+        model.added = None
+        if unread and (value := data.get(key := "added")) is not None:
+            unread -= 1
+            model.added = value if type(value) is int else number(value)
+        model.removed = None
+        if unread and (value := data.get(key := "removed")) is not None:
+            unread -= 1
+            model.removed = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5460,9 +4468,7 @@ def encode_file_edit_diff(model: FileEditDiff) -> Any:
         data["added"] = model.added
     if model.removed is not None:
         data["removed"] = model.removed
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FileEdit, "FileEdit")
@@ -5470,27 +4476,24 @@ def decode_file_edit(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FileEdit)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "before")
-        if value is not None:
-            known += 1
-            value = decode_file_edit_before(value)
-        model.before = value
-        value = data.get(key := "after")
-        if value is not None:
-            known += 1
-            value = decode_file_edit_after(value)
-        model.after = value
-        value = data.get(key := "diff")
-        if value is not None:
-            known += 1
-            value = decode_file_edit_diff(value)
-        model.diff = value
+        model.before = None
+        if unread and (value := data.get(key := "before")) is not None:
+            unread -= 1
+            model.before = decode_file_edit_before(value)
+        model.after = None
+        if unread and (value := data.get(key := "after")) is not None:
+            unread -= 1
+            model.after = decode_file_edit_after(value)
+        model.diff = None
+        if unread and (value := data.get(key := "diff")) is not None:
+            unread -= 1
+            model.diff = decode_file_edit_diff(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5503,9 +4506,7 @@ def encode_file_edit(model: FileEdit) -> Any:
         data["after"] = encode_file_edit_after(model.after)
     if model.diff is not None:
         data["diff"] = encode_file_edit_diff(model.diff)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(UsageInfo, "UsageInfo")
@@ -5513,42 +4514,32 @@ def decode_usage_info(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(UsageInfo)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "inputTokens")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.input_tokens = value
-        value = data.get(key := "outputTokens")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.output_tokens = value
-        value = data.get(key := "model")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.model = value
-        value = data.get(key := "cacheReadTokens")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.cache_read_tokens = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.input_tokens = None
+        if unread and (value := data.get(key := "inputTokens")) is not None:
+            unread -= 1
+            model.input_tokens = value if type(value) is int else number(value)
+        model.output_tokens = None
+        if unread and (value := data.get(key := "outputTokens")) is not None:
+            unread -= 1
+            model.output_tokens = value if type(value) is int else number(value)
+        model.model = None
+        if unread and (value := data.get(key := "model")) is not None:
+            unread -= 1
+            model.model = value if type(value) is str else string(value)
+        model.cache_read_tokens = None
+        if unread and (value := data.get(key := "cacheReadTokens")) is not None:
+            unread -= 1
+            model.cache_read_tokens = value if type(value) is int else number(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5565,9 +4556,7 @@ def encode_usage_info(model: UsageInfo) -> Any:
         data["cacheReadTokens"] = model.cache_read_tokens
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ErrorInfo, "ErrorInfo")
@@ -5575,32 +4564,24 @@ def decode_error_info(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ErrorInfo)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "errorType"]
-        if type(value) is not str:
-            value = string(value)
-        model.error_type = value
+        model.error_type = value if type(value) is str else string(value)
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
-        value = data.get(key := "stack")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.stack = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.message = value if type(value) is str else string(value)
+        model.stack = None
+        if unread and (value := data.get(key := "stack")) is not None:
+            unread -= 1
+            model.stack = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -5611,6 +4592,4 @@ def encode_error_info(model: ErrorInfo) -> Any:
         data["stack"] = model.stack
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -10,7 +10,7 @@ from ..otlp import (
     OtlpExportTracesParams,
     TelemetryCapabilities,
 )
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes
 from .values import json_object, string
 
@@ -20,29 +20,22 @@ def decode_otlp_export_logs_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(OtlpExportLogsParams)
-    known = 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "payload"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.payload = value
+        model.payload = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(OtlpExportLogsParams)
 def encode_otlp_export_logs_params(model: OtlpExportLogsParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(OtlpExportTracesParams, "OtlpExportTracesParams")
@@ -50,29 +43,22 @@ def decode_otlp_export_traces_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(OtlpExportTracesParams)
-    known = 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "payload"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.payload = value
+        model.payload = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(OtlpExportTracesParams)
 def encode_otlp_export_traces_params(model: OtlpExportTracesParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(OtlpExportMetricsParams, "OtlpExportMetricsParams")
@@ -80,29 +66,22 @@ def decode_otlp_export_metrics_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(OtlpExportMetricsParams)
-    known = 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "payload"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.payload = value
+        model.payload = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(OtlpExportMetricsParams)
 def encode_otlp_export_metrics_params(model: OtlpExportMetricsParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TelemetryCapabilities, "TelemetryCapabilities")
@@ -110,30 +89,24 @@ def decode_telemetry_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TelemetryCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "logs")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.logs = value
-        value = data.get(key := "traces")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.traces = value
-        value = data.get(key := "metrics")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.metrics = value
+        model.logs = None
+        if unread and (value := data.get(key := "logs")) is not None:
+            unread -= 1
+            model.logs = value if type(value) is str else string(value)
+        model.traces = None
+        if unread and (value := data.get(key := "traces")) is not None:
+            unread -= 1
+            model.traces = value if type(value) is str else string(value)
+        model.metrics = None
+        if unread and (value := data.get(key := "metrics")) is not None:
+            unread -= 1
+            model.metrics = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -146,6 +119,4 @@ def encode_telemetry_capabilities(model: TelemetryCapabilities) -> Any:
         data["traces"] = model.traces
     if model.metrics is not None:
         data["metrics"] = model.metrics
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -17,7 +17,7 @@ from ..resource_watch import (
     ResourceWatchStateExcludes,
     ResourceWatchStateIncludes,
 )
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes
 from .values import (
     Codec,
@@ -39,15 +39,12 @@ def decode_resource_watch_changed_action_changes(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWatchChangedActionChanges)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, decode_resource_change)
-        model.items = value
+        model.items = array(data[key := "items"], decode_resource_change)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -56,9 +53,7 @@ def encode_resource_watch_changed_action_changes(
     model: ResourceWatchChangedActionChanges,
 ) -> Any:
     data: dict[str, Any] = {"items": list(map(encode_resource_change, model.items))}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceWatchChangedAction, "ResourceWatchChangedAction")
@@ -66,18 +61,16 @@ def decode_resource_watch_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWatchChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "resourceWatch/changed":
-            value = exactly(value, "resourceWatch/changed")
-        value = data[key := "changes"]
-        value = decode_resource_watch_changed_action_changes(value)
-        model.changes = value
+        if data[key := "type"] != "resourceWatch/changed":
+            exactly(data[key], "resourceWatch/changed")
+        model.changes = decode_resource_watch_changed_action_changes(
+            data[key := "changes"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -87,9 +80,7 @@ def encode_resource_watch_changed_action(model: ResourceWatchChangedAction) -> A
         "type": "resourceWatch/changed",
         "changes": encode_resource_watch_changed_action_changes(model.changes),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateResourceWatchParamsExcludes, "CreateResourceWatchParamsExcludes")
@@ -97,15 +88,12 @@ def decode_create_resource_watch_params_excludes(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateResourceWatchParamsExcludes)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, string)
-        model.items = value
+        model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -114,9 +102,7 @@ def encode_create_resource_watch_params_excludes(
     model: CreateResourceWatchParamsExcludes,
 ) -> Any:
     data: dict[str, Any] = {"items": list(model.items)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateResourceWatchParamsIncludes, "CreateResourceWatchParamsIncludes")
@@ -124,15 +110,12 @@ def decode_create_resource_watch_params_includes(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateResourceWatchParamsIncludes)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, string)
-        model.items = value
+        model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -141,9 +124,7 @@ def encode_create_resource_watch_params_includes(
     model: CreateResourceWatchParamsIncludes,
 ) -> Any:
     data: dict[str, Any] = {"items": list(model.items)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateResourceWatchParams, "CreateResourceWatchParams")
@@ -151,41 +132,32 @@ def decode_create_resource_watch_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateResourceWatchParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data.get(key := "recursive")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.recursive = value
-        value = data.get(key := "excludes")
-        if value is not None:
-            known += 1
-            value = decode_create_resource_watch_params_excludes(value)
-        model.excludes = value
-        value = data.get(key := "includes")
-        if value is not None:
-            known += 1
-            value = decode_create_resource_watch_params_includes(value)
-        model.includes = value
+        model.uri = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.recursive = None
+        if unread and (value := data.get(key := "recursive")) is not None:
+            unread -= 1
+            model.recursive = value if type(value) is bool else boolean(value)
+        model.excludes = None
+        if unread and (value := data.get(key := "excludes")) is not None:
+            unread -= 1
+            model.excludes = decode_create_resource_watch_params_excludes(value)
+        model.includes = None
+        if unread and (value := data.get(key := "includes")) is not None:
+            unread -= 1
+            model.includes = decode_create_resource_watch_params_includes(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -200,9 +172,7 @@ def encode_create_resource_watch_params(model: CreateResourceWatchParams) -> Any
         data["excludes"] = encode_create_resource_watch_params_excludes(model.excludes)
     if model.includes is not None:
         data["includes"] = encode_create_resource_watch_params_includes(model.includes)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateResourceWatchResult, "CreateResourceWatchResult")
@@ -210,25 +180,20 @@ def decode_create_resource_watch_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateResourceWatchResult)
-    known = 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CreateResourceWatchResult)
 def encode_create_resource_watch_result(model: CreateResourceWatchResult) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceWatchStateExcludes, "ResourceWatchStateExcludes")
@@ -236,24 +201,19 @@ def decode_resource_watch_state_excludes(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWatchStateExcludes)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, string)
-        model.items = value
+        model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(ResourceWatchStateExcludes)
 def encode_resource_watch_state_excludes(model: ResourceWatchStateExcludes) -> Any:
     data: dict[str, Any] = {"items": list(model.items)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceWatchStateIncludes, "ResourceWatchStateIncludes")
@@ -261,24 +221,19 @@ def decode_resource_watch_state_includes(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWatchStateIncludes)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, string)
-        model.items = value
+        model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(ResourceWatchStateIncludes)
 def encode_resource_watch_state_includes(model: ResourceWatchStateIncludes) -> Any:
     data: dict[str, Any] = {"items": list(model.items)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceWatchState, "ResourceWatchState")
@@ -286,30 +241,24 @@ def decode_resource_watch_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceWatchState)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "root"]
-        if type(value) is not str:
-            value = string(value)
-        model.root = value
+        model.root = value if type(value) is str else string(value)
         value = data[key := "recursive"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.recursive = value
-        value = data.get(key := "excludes")
-        if value is not None:
-            known += 1
-            value = decode_resource_watch_state_excludes(value)
-        model.excludes = value
-        value = data.get(key := "includes")
-        if value is not None:
-            known += 1
-            value = decode_resource_watch_state_includes(value)
-        model.includes = value
+        model.recursive = value if type(value) is bool else boolean(value)
+        model.excludes = None
+        if unread and (value := data.get(key := "excludes")) is not None:
+            unread -= 1
+            model.excludes = decode_resource_watch_state_excludes(value)
+        model.includes = None
+        if unread and (value := data.get(key := "includes")) is not None:
+            unread -= 1
+            model.includes = decode_resource_watch_state_includes(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -320,9 +269,7 @@ def encode_resource_watch_state(model: ResourceWatchState) -> Any:
         data["excludes"] = encode_resource_watch_state_excludes(model.excludes)
     if model.includes is not None:
         data["includes"] = encode_resource_watch_state_includes(model.includes)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResourceChange, "ResourceChange")
@@ -330,25 +277,18 @@ def decode_resource_change(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResourceChange)
-    known = 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
-        value = data[key := "type"]
-        value = decode_resource_change_type(value)
-        model.type = value
+        model.uri = value if type(value) is str else string(value)
+        model.type = decode_resource_change_type(data[key := "type"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ResourceChange)
 def encode_resource_change(model: ResourceChange) -> Any:
     data: dict[str, Any] = {"uri": model.uri, "type": raw_value(model.type)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -32,8 +32,9 @@ from ..root import (
     SessionSummaryChangedParams,
 )
 from . import dispatch, for_annotations, for_common, for_session, for_terminal
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
+from .unions import tagged_array
 from .values import (
     Codec,
     array,
@@ -56,18 +57,14 @@ def decode_root_agents_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RootAgentsChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "root/agentsChanged":
-            value = exactly(value, "root/agentsChanged")
-        value = data[key := "agents"]
-        value = array(value, decode_agent_info)
-        model.agents = value
+        if data[key := "type"] != "root/agentsChanged":
+            exactly(data[key], "root/agentsChanged")
+        model.agents = array(data[key := "agents"], decode_agent_info)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -77,9 +74,7 @@ def encode_root_agents_changed_action(model: RootAgentsChangedAction) -> Any:
         "type": "root/agentsChanged",
         "agents": list(map(encode_agent_info, model.agents)),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RootActiveSessionsChangedAction, "RootActiveSessionsChangedAction")
@@ -87,19 +82,15 @@ def decode_root_active_sessions_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RootActiveSessionsChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "root/activeSessionsChanged":
-            value = exactly(value, "root/activeSessionsChanged")
+        if data[key := "type"] != "root/activeSessionsChanged":
+            exactly(data[key], "root/activeSessionsChanged")
         value = data[key := "activeSessions"]
-        if type(value) is not int:
-            value = number(value)
-        model.active_sessions = value
+        model.active_sessions = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -111,9 +102,7 @@ def encode_root_active_sessions_changed_action(
         "type": "root/activeSessionsChanged",
         "activeSessions": model.active_sessions,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RootTerminalsChangedAction, "RootTerminalsChangedAction")
@@ -121,18 +110,16 @@ def decode_root_terminals_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RootTerminalsChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "root/terminalsChanged":
-            value = exactly(value, "root/terminalsChanged")
-        value = data[key := "terminals"]
-        value = array(value, for_terminal.decode_terminal_info)
-        model.terminals = value
+        if data[key := "type"] != "root/terminalsChanged":
+            exactly(data[key], "root/terminalsChanged")
+        model.terminals = array(
+            data[key := "terminals"], for_terminal.decode_terminal_info
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -142,9 +129,7 @@ def encode_root_terminals_changed_action(model: RootTerminalsChangedAction) -> A
         "type": "root/terminalsChanged",
         "terminals": list(map(for_terminal.encode_terminal_info, model.terminals)),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RootConfigChangedAction, "RootConfigChangedAction")
@@ -152,25 +137,20 @@ def decode_root_config_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RootConfigChangedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "root/configChanged":
-            value = exactly(value, "root/configChanged")
+        if data[key := "type"] != "root/configChanged":
+            exactly(data[key], "root/configChanged")
         value = data[key := "config"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.config = value
-        value = data.get(key := "replace")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.replace = value
+        model.config = value if type(value) is dict else json_object(value)
+        model.replace = None
+        if unread and (value := data.get(key := "replace")) is not None:
+            unread -= 1
+            model.replace = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -179,9 +159,7 @@ def encode_root_config_changed_action(model: RootConfigChangedAction) -> Any:
     data: dict[str, Any] = {"type": "root/configChanged", "config": model.config}
     if model.replace is not None:
         data["replace"] = model.replace
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ListSessionsParams, "ListSessionsParams")
@@ -189,33 +167,26 @@ def decode_list_sessions_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ListSessionsParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "limit")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.limit = value
-        value = data.get(key := "cursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cursor = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.limit = None
+        if unread and (value := data.get(key := "limit")) is not None:
+            unread -= 1
+            model.limit = value if type(value) is int else number(value)
+        model.cursor = None
+        if unread and (value := data.get(key := "cursor")) is not None:
+            unread -= 1
+            model.cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -228,9 +199,7 @@ def encode_list_sessions_params(model: ListSessionsParams) -> Any:
         data["limit"] = model.limit
     if model.cursor is not None:
         data["cursor"] = model.cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ListSessionsResult, "ListSessionsResult")
@@ -238,21 +207,17 @@ def decode_list_sessions_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ListSessionsResult)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data.get(key := "nextCursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.next_cursor = value
-        value = data[key := "items"]
-        value = array(value, for_session.decode_session_summary)
-        model.items = value
+        model.items = array(data[key := "items"], for_session.decode_session_summary)
+        model.next_cursor = None
+        if unread and (value := data.get(key := "nextCursor")) is not None:
+            unread -= 1
+            model.next_cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -263,9 +228,7 @@ def encode_list_sessions_result(model: ListSessionsResult) -> Any:
     }
     if model.next_cursor is not None:
         data["nextCursor"] = model.next_cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResolveSessionConfigParams, "ResolveSessionConfigParams")
@@ -273,39 +236,30 @@ def decode_resolve_session_config_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResolveSessionConfigParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "provider")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.provider = value
-        value = data.get(key := "workingDirectory")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.working_directory = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.config = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.working_directory = None
+        if unread and (value := data.get(key := "workingDirectory")) is not None:
+            unread -= 1
+            model.working_directory = value if type(value) is str else string(value)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -320,9 +274,7 @@ def encode_resolve_session_config_params(model: ResolveSessionConfigParams) -> A
         data["workingDirectory"] = model.working_directory
     if model.config is not None:
         data["config"] = model.config
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ResolveSessionConfigResult, "ResolveSessionConfigResult")
@@ -330,19 +282,14 @@ def decode_resolve_session_config_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ResolveSessionConfigResult)
-    known = 2
     key = ""
     try:
-        value = data[key := "schema"]
-        value = for_session.decode_session_config_schema(value)
-        model.schema = value
+        model.schema = for_session.decode_session_config_schema(data[key := "schema"])
         value = data[key := "values"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.values = value
+        model.values = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -352,9 +299,7 @@ def encode_resolve_session_config_result(model: ResolveSessionConfigResult) -> A
         "schema": for_session.encode_session_config_schema(model.schema),
         "values": model.values,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigCompletionsParams, "SessionConfigCompletionsParams")
@@ -362,49 +307,36 @@ def decode_session_config_completions_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigCompletionsParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        if value != "ahp-root://":
-            value = exactly(value, "ahp-root://")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "provider")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.provider = value
-        value = data.get(key := "workingDirectory")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.working_directory = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.config = value
+        if data[key := "channel"] != "ahp-root://":
+            exactly(data[key], "ahp-root://")
         value = data[key := "property"]
-        if type(value) is not str:
-            value = string(value)
-        model.property = value
-        value = data.get(key := "query")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.query = value
+        model.property = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.working_directory = None
+        if unread and (value := data.get(key := "workingDirectory")) is not None:
+            unread -= 1
+            model.working_directory = value if type(value) is str else string(value)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = value if type(value) is dict else json_object(value)
+        model.query = None
+        if unread and (value := data.get(key := "query")) is not None:
+            unread -= 1
+            model.query = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -423,9 +355,7 @@ def encode_session_config_completions_params(
         data["config"] = model.config
     if model.query is not None:
         data["query"] = model.query
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigValueItem, "SessionConfigValueItem")
@@ -433,26 +363,20 @@ def decode_session_config_value_item(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigValueItem)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "value"]
-        if type(value) is not str:
-            value = string(value)
-        model.value = value
+        model.value = value if type(value) is str else string(value)
         value = data[key := "label"]
-        if type(value) is not str:
-            value = string(value)
-        model.label = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
+        model.label = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -461,9 +385,7 @@ def encode_session_config_value_item(model: SessionConfigValueItem) -> Any:
     data: dict[str, Any] = {"value": model.value, "label": model.label}
     if model.description is not None:
         data["description"] = model.description
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigCompletionsResult, "SessionConfigCompletionsResult")
@@ -471,15 +393,12 @@ def decode_session_config_completions_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigCompletionsResult)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, decode_session_config_value_item)
-        model.items = value
+        model.items = array(data[key := "items"], decode_session_config_value_item)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -490,9 +409,7 @@ def encode_session_config_completions_result(
     data: dict[str, Any] = {
         "items": list(map(encode_session_config_value_item, model.items))
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionAddedParams, "SessionAddedParams")
@@ -500,19 +417,14 @@ def decode_session_added_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionAddedParams)
-    known = 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data[key := "summary"]
-        value = for_session.decode_session_summary(value)
-        model.summary = value
+        model.channel = value if type(value) is str else string(value)
+        model.summary = for_session.decode_session_summary(data[key := "summary"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -522,9 +434,7 @@ def encode_session_added_params(model: SessionAddedParams) -> Any:
         "channel": model.channel,
         "summary": for_session.encode_session_summary(model.summary),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionRemovedParams, "SessionRemovedParams")
@@ -532,29 +442,22 @@ def decode_session_removed_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionRemovedParams)
-    known = 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "session"]
-        if type(value) is not str:
-            value = string(value)
-        model.session = value
+        model.session = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(SessionRemovedParams)
 def encode_session_removed_params(model: SessionRemovedParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel, "session": model.session}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionSummaryChangedParams, "SessionSummaryChangedParams")
@@ -562,23 +465,16 @@ def decode_session_summary_changed_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionSummaryChangedParams)
-    known = 3
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "session"]
-        if type(value) is not str:
-            value = string(value)
-        model.session = value
-        value = data[key := "changes"]
-        value = decode_partial_session_summary(value)
-        model.changes = value
+        model.session = value if type(value) is str else string(value)
+        model.changes = decode_partial_session_summary(data[key := "changes"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -589,9 +485,7 @@ def encode_session_summary_changed_params(model: SessionSummaryChangedParams) ->
         "session": model.session,
         "changes": encode_partial_session_summary(model.changes),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PartialSessionSummary, "PartialSessionSummary")
@@ -599,84 +493,64 @@ def decode_partial_session_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PartialSessionSummary)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "provider")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.provider = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
-        value = data.get(key := "status")
-        if value is not None:
-            known += 1
-            value = for_session.decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_session_origin(value)
-        model.origin = value
-        value = data.get(key := "project")
-        if value is not None:
-            known += 1
-            value = for_session.decode_project_info(value)
-        model.project = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "annotations")
-        if value is not None:
-            known += 1
-            value = for_annotations.decode_annotations_summary(value)
-        model.annotations = value
-        value = data.get(key := "resource")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.resource = value
-        value = data.get(key := "createdAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.created_at = value
-        value = data.get(key := "modifiedAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.modified_at = value
-        value = data.get(key := "changes")
-        if value is not None:
-            known += 1
-            value = for_session.decode_changes_summary(value)
-        model.changes = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.status = None
+        if unread and (value := data.get(key := "status")) is not None:
+            unread -= 1
+            model.status = for_session.decode_session_status(value)
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_session_origin(value)
+        model.project = None
+        if unread and (value := data.get(key := "project")) is not None:
+            unread -= 1
+            model.project = for_session.decode_project_info(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.annotations = None
+        if unread and (value := data.get(key := "annotations")) is not None:
+            unread -= 1
+            model.annotations = for_annotations.decode_annotations_summary(value)
+        model.resource = None
+        if unread and (value := data.get(key := "resource")) is not None:
+            unread -= 1
+            model.resource = value if type(value) is str else string(value)
+        model.created_at = None
+        if unread and (value := data.get(key := "createdAt")) is not None:
+            unread -= 1
+            model.created_at = value if type(value) is str else string(value)
+        model.modified_at = None
+        if unread and (value := data.get(key := "modifiedAt")) is not None:
+            unread -= 1
+            model.modified_at = value if type(value) is str else string(value)
+        model.changes = None
+        if unread and (value := data.get(key := "changes")) is not None:
+            unread -= 1
+            model.changes = for_session.decode_changes_summary(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -711,9 +585,7 @@ def encode_partial_session_summary(model: PartialSessionSummary) -> Any:
         data["changes"] = for_session.encode_changes_summary(model.changes)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ProgressParams, "ProgressParams")
@@ -721,36 +593,26 @@ def decode_progress_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ProgressParams)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
+        model.channel = value if type(value) is str else string(value)
         value = data[key := "progressToken"]
-        if type(value) is not str:
-            value = string(value)
-        model.progress_token = value
+        model.progress_token = value if type(value) is str else string(value)
         value = data[key := "progress"]
-        if type(value) is not int:
-            value = number(value)
-        model.progress = value
-        value = data.get(key := "total")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.total = value
-        value = data.get(key := "message")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.message = value
+        model.progress = value if type(value) is int else number(value)
+        model.total = None
+        if unread and (value := data.get(key := "total")) is not None:
+            unread -= 1
+            model.total = value if type(value) is int else number(value)
+        model.message = None
+        if unread and (value := data.get(key := "message")) is not None:
+            unread -= 1
+            model.message = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -765,9 +627,7 @@ def encode_progress_params(model: ProgressParams) -> Any:
         data["total"] = model.total
     if model.message is not None:
         data["message"] = model.message
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RootState, "RootState")
@@ -775,37 +635,29 @@ def decode_root_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RootState)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "agents"]
-        value = array(value, decode_agent_info)
-        model.agents = value
-        value = data.get(key := "activeSessions")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.active_sessions = value
-        value = data.get(key := "terminals")
-        if value is not None:
-            known += 1
-            value = array(value, for_terminal.decode_terminal_info)
-        model.terminals = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            value = decode_root_config_state(value)
-        model.config = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.agents = array(data[key := "agents"], decode_agent_info)
+        model.active_sessions = None
+        if unread and (value := data.get(key := "activeSessions")) is not None:
+            unread -= 1
+            model.active_sessions = value if type(value) is int else number(value)
+        model.terminals = None
+        if unread and (value := data.get(key := "terminals")) is not None:
+            unread -= 1
+            model.terminals = array(value, for_terminal.decode_terminal_info)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = decode_root_config_state(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -822,9 +674,7 @@ def encode_root_state(model: RootState) -> Any:
         data["config"] = encode_root_config_state(model.config)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RootConfigState, "RootConfigState")
@@ -832,19 +682,14 @@ def decode_root_config_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RootConfigState)
-    known = 2
     key = ""
     try:
-        value = data[key := "schema"]
-        value = for_common.decode_config_schema(value)
-        model.schema = value
+        model.schema = for_common.decode_config_schema(data[key := "schema"])
         value = data[key := "values"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.values = value
+        model.values = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -854,9 +699,7 @@ def encode_root_config_state(model: RootConfigState) -> Any:
         "schema": for_common.encode_config_schema(model.schema),
         "values": model.values,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AgentInfo, "AgentInfo")
@@ -864,42 +707,33 @@ def decode_agent_info(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AgentInfo)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "provider"]
-        if type(value) is not str:
-            value = string(value)
-        model.provider = value
+        model.provider = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
+        model.display_name = value if type(value) is str else string(value)
         value = data[key := "description"]
-        if type(value) is not str:
-            value = string(value)
-        model.description = value
-        value = data[key := "models"]
-        value = array(value, decode_session_model_info)
-        model.models = value
-        value = data.get(key := "protectedResources")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_protected_resource_metadata)
-        model.protected_resources = value
-        value = data.get(key := "customizations")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_customization)
-        model.customizations = value
-        value = data.get(key := "capabilities")
-        if value is not None:
-            known += 1
-            value = decode_agent_capabilities(value)
-        model.capabilities = value
+        model.description = value if type(value) is str else string(value)
+        model.models = array(data[key := "models"], decode_session_model_info)
+        model.protected_resources = None
+        if unread and (value := data.get(key := "protectedResources")) is not None:
+            unread -= 1
+            model.protected_resources = array(
+                value, for_common.decode_protected_resource_metadata
+            )
+        model.customizations = None
+        if unread and (value := data.get(key := "customizations")) is not None:
+            unread -= 1
+            model.customizations = tagged_array(value, dispatch.decode_customization)
+        model.capabilities = None
+        if unread and (value := data.get(key := "capabilities")) is not None:
+            unread -= 1
+            model.capabilities = decode_agent_capabilities(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -921,9 +755,7 @@ def encode_agent_info(model: AgentInfo) -> Any:
         data["customizations"] = to_json(model.customizations)
     if model.capabilities is not None:
         data["capabilities"] = encode_agent_capabilities(model.capabilities)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AgentCapabilities, "AgentCapabilities")
@@ -931,22 +763,25 @@ def decode_agent_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AgentCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "multipleChats")
-        if value is not None:
-            known += 1
-            value = decode_multiple_chats_capability(value)
-        model.multiple_chats = value
-        value = data.get(key := "multipleWorkingDirectories")
-        if value is not None:
-            known += 1
-            value = decode_multiple_working_directories_capability(value)
-        model.multiple_working_directories = value
+        model.multiple_chats = None
+        if unread and (value := data.get(key := "multipleChats")) is not None:
+            unread -= 1
+            model.multiple_chats = decode_multiple_chats_capability(value)
+        model.multiple_working_directories = None
+        if (
+            unread
+            and (value := data.get(key := "multipleWorkingDirectories")) is not None
+        ):
+            unread -= 1
+            model.multiple_working_directories = (
+                decode_multiple_working_directories_capability(value)
+            )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -961,9 +796,7 @@ def encode_agent_capabilities(model: AgentCapabilities) -> Any:
                 model.multiple_working_directories
             )
         )
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MultipleChatsCapability, "MultipleChatsCapability")
@@ -971,24 +804,20 @@ def decode_multiple_chats_capability(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MultipleChatsCapability)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "fork")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.fork = value
-        value = data.get(key := "sideChat")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.side_chat = value
+        model.fork = None
+        if unread and (value := data.get(key := "fork")) is not None:
+            unread -= 1
+            model.fork = value if type(value) is bool else boolean(value)
+        model.side_chat = None
+        if unread and (value := data.get(key := "sideChat")) is not None:
+            unread -= 1
+            model.side_chat = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -999,9 +828,7 @@ def encode_multiple_chats_capability(model: MultipleChatsCapability) -> Any:
         data["fork"] = model.fork
     if model.side_chat is not None:
         data["sideChat"] = model.side_chat
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(MultipleWorkingDirectoriesCapability, "MultipleWorkingDirectoriesCapability")
@@ -1009,24 +836,20 @@ def decode_multiple_working_directories_capability(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(MultipleWorkingDirectoriesCapability)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "immutablePrimary")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.immutable_primary = value
-        value = data.get(key := "primaryReplacement")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.primary_replacement = value
+        model.immutable_primary = None
+        if unread and (value := data.get(key := "immutablePrimary")) is not None:
+            unread -= 1
+            model.immutable_primary = value if type(value) is bool else boolean(value)
+        model.primary_replacement = None
+        if unread and (value := data.get(key := "primaryReplacement")) is not None:
+            unread -= 1
+            model.primary_replacement = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1039,9 +862,7 @@ def encode_multiple_working_directories_capability(
         data["immutablePrimary"] = model.immutable_primary
     if model.primary_replacement is not None:
         data["primaryReplacement"] = model.primary_replacement
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionModelInfo, "SessionModelInfo")
@@ -1049,64 +870,46 @@ def decode_session_model_info(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionModelInfo)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "provider"]
-        if type(value) is not str:
-            value = string(value)
-        model.provider = value
+        model.provider = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "maxContextWindow")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max_context_window = value
-        value = data.get(key := "maxOutputTokens")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max_output_tokens = value
-        value = data.get(key := "maxPromptTokens")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.max_prompt_tokens = value
-        value = data.get(key := "supportsVision")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.supports_vision = value
-        value = data.get(key := "policyState")
-        if value is not None:
-            known += 1
-            value = decode_policy_state(value)
-        model.policy_state = value
-        value = data.get(key := "configSchema")
-        if value is not None:
-            known += 1
-            value = for_common.decode_config_schema(value)
-        model.config_schema = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.name = value if type(value) is str else string(value)
+        model.max_context_window = None
+        if unread and (value := data.get(key := "maxContextWindow")) is not None:
+            unread -= 1
+            model.max_context_window = value if type(value) is int else number(value)
+        model.max_output_tokens = None
+        if unread and (value := data.get(key := "maxOutputTokens")) is not None:
+            unread -= 1
+            model.max_output_tokens = value if type(value) is int else number(value)
+        model.max_prompt_tokens = None
+        if unread and (value := data.get(key := "maxPromptTokens")) is not None:
+            unread -= 1
+            model.max_prompt_tokens = value if type(value) is int else number(value)
+        model.supports_vision = None
+        if unread and (value := data.get(key := "supportsVision")) is not None:
+            unread -= 1
+            model.supports_vision = value if type(value) is bool else boolean(value)
+        model.policy_state = None
+        if unread and (value := data.get(key := "policyState")) is not None:
+            unread -= 1
+            model.policy_state = decode_policy_state(value)
+        model.config_schema = None
+        if unread and (value := data.get(key := "configSchema")) is not None:
+            unread -= 1
+            model.config_schema = for_common.decode_config_schema(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1131,9 +934,7 @@ def encode_session_model_info(model: SessionModelInfo) -> Any:
         data["configSchema"] = for_common.encode_config_schema(model.config_schema)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ModelSelection, "ModelSelection")
@@ -1141,21 +942,18 @@ def decode_model_selection(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ModelSelection)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            value = mapping(value, dispatch.decode_json_primitive)
-        model.config = value
+        model.id = value if type(value) is str else string(value)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = mapping(value, dispatch.decode_json_primitive)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1164,6 +962,4 @@ def encode_model_selection(model: ModelSelection) -> Any:
     data: dict[str, Any] = {"id": model.id}
     if model.config is not None:
         data["config"] = to_json(model.config)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -103,8 +103,9 @@ from ..session import (
     ToolDefinitionOutputSchema,
 )
 from . import dispatch, for_annotations, for_canvas, for_changeset, for_chat, for_common
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, plain, to_json
+from .unions import tagged_array
 from .values import (
     Codec,
     array,
@@ -177,24 +178,20 @@ def decode_session_ready_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionReadyAction)
-    known = 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/ready":
-            value = exactly(value, "session/ready")
+        if data[key := "type"] != "session/ready":
+            exactly(data[key], "session/ready")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(SessionReadyAction)
 def encode_session_ready_action(model: SessionReadyAction) -> Any:
     data: dict[str, Any] = {"type": "session/ready"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCreationFailedAction, "SessionCreationFailedAction")
@@ -202,18 +199,14 @@ def decode_session_creation_failed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCreationFailedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/creationFailed":
-            value = exactly(value, "session/creationFailed")
-        value = data[key := "error"]
-        value = for_common.decode_error_info(value)
-        model.error = value
+        if data[key := "type"] != "session/creationFailed":
+            exactly(data[key], "session/creationFailed")
+        model.error = for_common.decode_error_info(data[key := "error"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -223,9 +216,7 @@ def encode_session_creation_failed_action(model: SessionCreationFailedAction) ->
         "type": "session/creationFailed",
         "error": for_common.encode_error_info(model.error),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionChatAddedAction, "SessionChatAddedAction")
@@ -233,18 +224,14 @@ def decode_session_chat_added_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionChatAddedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/chatAdded":
-            value = exactly(value, "session/chatAdded")
-        value = data[key := "summary"]
-        value = for_chat.decode_chat_summary(value)
-        model.summary = value
+        if data[key := "type"] != "session/chatAdded":
+            exactly(data[key], "session/chatAdded")
+        model.summary = for_chat.decode_chat_summary(data[key := "summary"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -254,9 +241,7 @@ def encode_session_chat_added_action(model: SessionChatAddedAction) -> Any:
         "type": "session/chatAdded",
         "summary": for_chat.encode_chat_summary(model.summary),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionChatRemovedAction, "SessionChatRemovedAction")
@@ -264,28 +249,22 @@ def decode_session_chat_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionChatRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/chatRemoved":
-            value = exactly(value, "session/chatRemoved")
+        if data[key := "type"] != "session/chatRemoved":
+            exactly(data[key], "session/chatRemoved")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
+        model.chat = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(SessionChatRemovedAction)
 def encode_session_chat_removed_action(model: SessionChatRemovedAction) -> Any:
     data: dict[str, Any] = {"type": "session/chatRemoved", "chat": model.chat}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionChatUpdatedAction, "SessionChatUpdatedAction")
@@ -293,22 +272,16 @@ def decode_session_chat_updated_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionChatUpdatedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/chatUpdated":
-            value = exactly(value, "session/chatUpdated")
+        if data[key := "type"] != "session/chatUpdated":
+            exactly(data[key], "session/chatUpdated")
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "changes"]
-        value = decode_partial_chat_summary(value)
-        model.changes = value
+        model.chat = value if type(value) is str else string(value)
+        model.changes = decode_partial_chat_summary(data[key := "changes"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -319,9 +292,7 @@ def encode_session_chat_updated_action(model: SessionChatUpdatedAction) -> Any:
         "chat": model.chat,
         "changes": encode_partial_chat_summary(model.changes),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PartialChatSummary, "PartialChatSummary")
@@ -329,56 +300,44 @@ def decode_partial_chat_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PartialChatSummary)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "resource")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.resource = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
-        value = data.get(key := "status")
-        if value is not None:
-            known += 1
-            value = decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
-        value = data.get(key := "modifiedAt")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.modified_at = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_chat_origin(value)
-        model.origin = value
-        value = data.get(key := "interactivity")
-        if value is not None:
-            known += 1
-            value = for_chat.decode_chat_interactivity(value)
-        model.interactivity = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
+        model.resource = None
+        if unread and (value := data.get(key := "resource")) is not None:
+            unread -= 1
+            model.resource = value if type(value) is str else string(value)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.status = None
+        if unread and (value := data.get(key := "status")) is not None:
+            unread -= 1
+            model.status = decode_session_status(value)
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.modified_at = None
+        if unread and (value := data.get(key := "modifiedAt")) is not None:
+            unread -= 1
+            model.modified_at = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_chat_origin(value)
+        model.interactivity = None
+        if unread and (value := data.get(key := "interactivity")) is not None:
+            unread -= 1
+            model.interactivity = for_chat.decode_chat_interactivity(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -401,9 +360,7 @@ def encode_partial_chat_summary(model: PartialChatSummary) -> Any:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
         data["workingDirectories"] = list(model.working_directories)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionDefaultChatChangedAction, "SessionDefaultChatChangedAction")
@@ -411,21 +368,18 @@ def decode_session_default_chat_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionDefaultChatChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/defaultChatChanged":
-            value = exactly(value, "session/defaultChatChanged")
-        value = data.get(key := "defaultChat")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.default_chat = value
+        if data[key := "type"] != "session/defaultChatChanged":
+            exactly(data[key], "session/defaultChatChanged")
+        model.default_chat = None
+        if unread and (value := data.get(key := "defaultChat")) is not None:
+            unread -= 1
+            model.default_chat = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -436,9 +390,7 @@ def encode_session_default_chat_changed_action(
     data: dict[str, Any] = {"type": "session/defaultChatChanged"}
     if model.default_chat is not None:
         data["defaultChat"] = model.default_chat
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionTitleChangedAction, "SessionTitleChangedAction")
@@ -446,28 +398,22 @@ def decode_session_title_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionTitleChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/titleChanged":
-            value = exactly(value, "session/titleChanged")
+        if data[key := "type"] != "session/titleChanged":
+            exactly(data[key], "session/titleChanged")
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
+        model.title = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(SessionTitleChangedAction)
 def encode_session_title_changed_action(model: SessionTitleChangedAction) -> Any:
     data: dict[str, Any] = {"type": "session/titleChanged", "title": model.title}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionIsReadChangedAction, "SessionIsReadChangedAction")
@@ -475,28 +421,22 @@ def decode_session_is_read_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionIsReadChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/isReadChanged":
-            value = exactly(value, "session/isReadChanged")
+        if data[key := "type"] != "session/isReadChanged":
+            exactly(data[key], "session/isReadChanged")
         value = data[key := "isRead"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.is_read = value
+        model.is_read = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(SessionIsReadChangedAction)
 def encode_session_is_read_changed_action(model: SessionIsReadChangedAction) -> Any:
     data: dict[str, Any] = {"type": "session/isReadChanged", "isRead": model.is_read}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionIsArchivedChangedAction, "SessionIsArchivedChangedAction")
@@ -504,19 +444,15 @@ def decode_session_is_archived_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionIsArchivedChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/isArchivedChanged":
-            value = exactly(value, "session/isArchivedChanged")
+        if data[key := "type"] != "session/isArchivedChanged":
+            exactly(data[key], "session/isArchivedChanged")
         value = data[key := "isArchived"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.is_archived = value
+        model.is_archived = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -528,9 +464,7 @@ def encode_session_is_archived_changed_action(
         "type": "session/isArchivedChanged",
         "isArchived": model.is_archived,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionActivityChangedAction, "SessionActivityChangedAction")
@@ -538,21 +472,18 @@ def decode_session_activity_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionActivityChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/activityChanged":
-            value = exactly(value, "session/activityChanged")
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
+        if data[key := "type"] != "session/activityChanged":
+            exactly(data[key], "session/activityChanged")
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -561,9 +492,7 @@ def encode_session_activity_changed_action(model: SessionActivityChangedAction) 
     data: dict[str, Any] = {"type": "session/activityChanged"}
     if model.activity is not None:
         data["activity"] = model.activity
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionChangesetsChangedAction, "SessionChangesetsChangedAction")
@@ -571,20 +500,18 @@ def decode_session_changesets_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionChangesetsChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/changesetsChanged":
-            value = exactly(value, "session/changesetsChanged")
-        value = data.get(key := "changesets")
-        if value is not None:
-            known += 1
-            value = array(value, for_changeset.decode_changeset)
-        model.changesets = value
+        if data[key := "type"] != "session/changesetsChanged":
+            exactly(data[key], "session/changesetsChanged")
+        model.changesets = None
+        if unread and (value := data.get(key := "changesets")) is not None:
+            unread -= 1
+            model.changesets = array(value, for_changeset.decode_changeset)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -595,9 +522,7 @@ def encode_session_changesets_changed_action(
     data: dict[str, Any] = {"type": "session/changesetsChanged"}
     if model.changesets is not None:
         data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionServerToolsChangedAction, "SessionServerToolsChangedAction")
@@ -605,18 +530,14 @@ def decode_session_server_tools_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionServerToolsChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/serverToolsChanged":
-            value = exactly(value, "session/serverToolsChanged")
-        value = data[key := "tools"]
-        value = array(value, decode_tool_definition)
-        model.tools = value
+        if data[key := "type"] != "session/serverToolsChanged":
+            exactly(data[key], "session/serverToolsChanged")
+        model.tools = array(data[key := "tools"], decode_tool_definition)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -628,9 +549,7 @@ def encode_session_server_tools_changed_action(
         "type": "session/serverToolsChanged",
         "tools": list(map(encode_tool_definition, model.tools)),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionActiveClientSetAction, "SessionActiveClientSetAction")
@@ -638,18 +557,14 @@ def decode_session_active_client_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionActiveClientSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/activeClientSet":
-            value = exactly(value, "session/activeClientSet")
-        value = data[key := "activeClient"]
-        value = decode_session_active_client(value)
-        model.active_client = value
+        if data[key := "type"] != "session/activeClientSet":
+            exactly(data[key], "session/activeClientSet")
+        model.active_client = decode_session_active_client(data[key := "activeClient"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -659,9 +574,7 @@ def encode_session_active_client_set_action(model: SessionActiveClientSetAction)
         "type": "session/activeClientSet",
         "activeClient": encode_session_active_client(model.active_client),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionActiveClientRemovedAction, "SessionActiveClientRemovedAction")
@@ -669,19 +582,15 @@ def decode_session_active_client_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionActiveClientRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/activeClientRemoved":
-            value = exactly(value, "session/activeClientRemoved")
+        if data[key := "type"] != "session/activeClientRemoved":
+            exactly(data[key], "session/activeClientRemoved")
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
+        model.client_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -693,9 +602,7 @@ def encode_session_active_client_removed_action(
         "type": "session/activeClientRemoved",
         "clientId": model.client_id,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionWorkingDirectorySetAction, "SessionWorkingDirectorySetAction")
@@ -703,19 +610,15 @@ def decode_session_working_directory_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionWorkingDirectorySetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/workingDirectorySet":
-            value = exactly(value, "session/workingDirectorySet")
+        if data[key := "type"] != "session/workingDirectorySet":
+            exactly(data[key], "session/workingDirectorySet")
         value = data[key := "directory"]
-        if type(value) is not str:
-            value = string(value)
-        model.directory = value
+        model.directory = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -727,9 +630,7 @@ def encode_session_working_directory_set_action(
         "type": "session/workingDirectorySet",
         "directory": model.directory,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionWorkingDirectoryRemovedAction, "SessionWorkingDirectoryRemovedAction")
@@ -737,19 +638,15 @@ def decode_session_working_directory_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionWorkingDirectoryRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/workingDirectoryRemoved":
-            value = exactly(value, "session/workingDirectoryRemoved")
+        if data[key := "type"] != "session/workingDirectoryRemoved":
+            exactly(data[key], "session/workingDirectoryRemoved")
         value = data[key := "directory"]
-        if type(value) is not str:
-            value = string(value)
-        model.directory = value
+        model.directory = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -761,9 +658,7 @@ def encode_session_working_directory_removed_action(
         "type": "session/workingDirectoryRemoved",
         "directory": model.directory,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionWorkingDirectoryReplacedAction, "SessionWorkingDirectoryReplacedAction")
@@ -771,23 +666,17 @@ def decode_session_working_directory_replaced_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionWorkingDirectoryReplacedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/workingDirectoryReplaced":
-            value = exactly(value, "session/workingDirectoryReplaced")
+        if data[key := "type"] != "session/workingDirectoryReplaced":
+            exactly(data[key], "session/workingDirectoryReplaced")
         value = data[key := "directory"]
-        if type(value) is not str:
-            value = string(value)
-        model.directory = value
+        model.directory = value if type(value) is str else string(value)
         value = data[key := "replacement"]
-        if type(value) is not str:
-            value = string(value)
-        model.replacement = value
+        model.replacement = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -800,9 +689,7 @@ def encode_session_working_directory_replaced_action(
         "directory": model.directory,
         "replacement": model.replacement,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionInputNeededSetAction, "SessionInputNeededSetAction")
@@ -810,18 +697,14 @@ def decode_session_input_needed_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionInputNeededSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/inputNeededSet":
-            value = exactly(value, "session/inputNeededSet")
-        value = data[key := "request"]
-        value = dispatch.decode_session_input_request(value)
-        model.request = value
+        if data[key := "type"] != "session/inputNeededSet":
+            exactly(data[key], "session/inputNeededSet")
+        model.request = dispatch.decode_session_input_request(data[key := "request"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -831,9 +714,7 @@ def encode_session_input_needed_set_action(model: SessionInputNeededSetAction) -
         "type": "session/inputNeededSet",
         "request": to_json(model.request),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionInputNeededRemovedAction, "SessionInputNeededRemovedAction")
@@ -841,19 +722,15 @@ def decode_session_input_needed_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionInputNeededRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/inputNeededRemoved":
-            value = exactly(value, "session/inputNeededRemoved")
+        if data[key := "type"] != "session/inputNeededRemoved":
+            exactly(data[key], "session/inputNeededRemoved")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -862,9 +739,7 @@ def encode_session_input_needed_removed_action(
     model: SessionInputNeededRemovedAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "session/inputNeededRemoved", "id": model.id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCustomizationsChangedAction, "SessionCustomizationsChangedAction")
@@ -872,18 +747,16 @@ def decode_session_customizations_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCustomizationsChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/customizationsChanged":
-            value = exactly(value, "session/customizationsChanged")
-        value = data[key := "customizations"]
-        value = array(value, dispatch.decode_customization)
-        model.customizations = value
+        if data[key := "type"] != "session/customizationsChanged":
+            exactly(data[key], "session/customizationsChanged")
+        model.customizations = tagged_array(
+            data[key := "customizations"], dispatch.decode_customization
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -895,9 +768,7 @@ def encode_session_customizations_changed_action(
         "type": "session/customizationsChanged",
         "customizations": to_json(model.customizations),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCustomizationToggledAction, "SessionCustomizationToggledAction")
@@ -905,22 +776,18 @@ def decode_session_customization_toggled_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCustomizationToggledAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/customizationToggled":
-            value = exactly(value, "session/customizationToggled")
+        if data[key := "type"] != "session/customizationToggled":
+            exactly(data[key], "session/customizationToggled")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "enablement"]
-        value = array(value, dispatch.decode_customization_enablement)
-        model.enablement = value
+        model.id = value if type(value) is str else string(value)
+        model.enablement = tagged_array(
+            data[key := "enablement"], dispatch.decode_customization_enablement
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -933,9 +800,7 @@ def encode_session_customization_toggled_action(
         "id": model.id,
         "enablement": to_json(model.enablement),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCustomizationUpdatedAction, "SessionCustomizationUpdatedAction")
@@ -943,18 +808,16 @@ def decode_session_customization_updated_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCustomizationUpdatedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/customizationUpdated":
-            value = exactly(value, "session/customizationUpdated")
-        value = data[key := "customization"]
-        value = dispatch.decode_customization(value)
-        model.customization = value
+        if data[key := "type"] != "session/customizationUpdated":
+            exactly(data[key], "session/customizationUpdated")
+        model.customization = dispatch.decode_customization(
+            data[key := "customization"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -966,9 +829,7 @@ def encode_session_customization_updated_action(
         "type": "session/customizationUpdated",
         "customization": to_json(model.customization),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCustomizationRemovedAction, "SessionCustomizationRemovedAction")
@@ -976,19 +837,15 @@ def decode_session_customization_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCustomizationRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/customizationRemoved":
-            value = exactly(value, "session/customizationRemoved")
+        if data[key := "type"] != "session/customizationRemoved":
+            exactly(data[key], "session/customizationRemoved")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -997,9 +854,7 @@ def encode_session_customization_removed_action(
     model: SessionCustomizationRemovedAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "session/customizationRemoved", "id": model.id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionMcpServerStateChangedAction, "SessionMcpServerStateChangedAction")
@@ -1007,28 +862,21 @@ def decode_session_mcp_server_state_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionMcpServerStateChangedAction)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/mcpServerStateChanged":
-            value = exactly(value, "session/mcpServerStateChanged")
+        if data[key := "type"] != "session/mcpServerStateChanged":
+            exactly(data[key], "session/mcpServerStateChanged")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
-        value = data[key := "state"]
-        value = dispatch.decode_mcp_server_state(value)
-        model.state = value
-        value = data.get(key := "channel")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.channel = value
+        model.id = value if type(value) is str else string(value)
+        model.state = dispatch.decode_mcp_server_state(data[key := "state"])
+        model.channel = None
+        if unread and (value := data.get(key := "channel")) is not None:
+            unread -= 1
+            model.channel = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1043,9 +891,7 @@ def encode_session_mcp_server_state_changed_action(
     }
     if model.channel is not None:
         data["channel"] = model.channel
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionMcpServerStartRequestedAction, "SessionMcpServerStartRequestedAction")
@@ -1053,19 +899,15 @@ def decode_session_mcp_server_start_requested_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionMcpServerStartRequestedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/mcpServerStartRequested":
-            value = exactly(value, "session/mcpServerStartRequested")
+        if data[key := "type"] != "session/mcpServerStartRequested":
+            exactly(data[key], "session/mcpServerStartRequested")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1074,9 +916,7 @@ def encode_session_mcp_server_start_requested_action(
     model: SessionMcpServerStartRequestedAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "session/mcpServerStartRequested", "id": model.id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionMcpServerStopRequestedAction, "SessionMcpServerStopRequestedAction")
@@ -1084,19 +924,15 @@ def decode_session_mcp_server_stop_requested_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionMcpServerStopRequestedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/mcpServerStopRequested":
-            value = exactly(value, "session/mcpServerStopRequested")
+        if data[key := "type"] != "session/mcpServerStopRequested":
+            exactly(data[key], "session/mcpServerStopRequested")
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1105,9 +941,7 @@ def encode_session_mcp_server_stop_requested_action(
     model: SessionMcpServerStopRequestedAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "session/mcpServerStopRequested", "id": model.id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigChangedAction, "SessionConfigChangedAction")
@@ -1115,25 +949,20 @@ def decode_session_config_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigChangedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/configChanged":
-            value = exactly(value, "session/configChanged")
+        if data[key := "type"] != "session/configChanged":
+            exactly(data[key], "session/configChanged")
         value = data[key := "config"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.config = value
-        value = data.get(key := "replace")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.replace = value
+        model.config = value if type(value) is dict else json_object(value)
+        model.replace = None
+        if unread and (value := data.get(key := "replace")) is not None:
+            unread -= 1
+            model.replace = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1142,9 +971,7 @@ def encode_session_config_changed_action(model: SessionConfigChangedAction) -> A
     data: dict[str, Any] = {"type": "session/configChanged", "config": model.config}
     if model.replace is not None:
         data["replace"] = model.replace
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionMetaChangedAction, "SessionMetaChangedAction")
@@ -1152,21 +979,18 @@ def decode_session_meta_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionMetaChangedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/metaChanged":
-            value = exactly(value, "session/metaChanged")
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        if data[key := "type"] != "session/metaChanged":
+            exactly(data[key], "session/metaChanged")
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1175,9 +999,7 @@ def encode_session_meta_changed_action(model: SessionMetaChangedAction) -> Any:
     data: dict[str, Any] = {"type": "session/metaChanged"}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCanvasSetAction, "SessionCanvasSetAction")
@@ -1185,18 +1007,14 @@ def decode_session_canvas_set_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCanvasSetAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/canvasSet":
-            value = exactly(value, "session/canvasSet")
-        value = data[key := "canvas"]
-        value = for_canvas.decode_canvas_entry(value)
-        model.canvas = value
+        if data[key := "type"] != "session/canvasSet":
+            exactly(data[key], "session/canvasSet")
+        model.canvas = for_canvas.decode_canvas_entry(data[key := "canvas"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1206,9 +1024,7 @@ def encode_session_canvas_set_action(model: SessionCanvasSetAction) -> Any:
         "type": "session/canvasSet",
         "canvas": for_canvas.encode_canvas_entry(model.canvas),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionCanvasRemovedAction, "SessionCanvasRemovedAction")
@@ -1216,28 +1032,22 @@ def decode_session_canvas_removed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionCanvasRemovedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "session/canvasRemoved":
-            value = exactly(value, "session/canvasRemoved")
+        if data[key := "type"] != "session/canvasRemoved":
+            exactly(data[key], "session/canvasRemoved")
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(SessionCanvasRemovedAction)
 def encode_session_canvas_removed_action(model: SessionCanvasRemovedAction) -> Any:
     data: dict[str, Any] = {"type": "session/canvasRemoved", "resource": model.resource}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateSessionParams, "CreateSessionParams")
@@ -1245,50 +1055,38 @@ def decode_create_session_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateSessionParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "provider")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.provider = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.config = value
-        value = data.get(key := "activeClient")
-        if value is not None:
-            known += 1
-            value = decode_session_active_client(value)
-        model.active_client = value
-        value = data.get(key := "progressToken")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.progress_token = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = value if type(value) is dict else json_object(value)
+        model.active_client = None
+        if unread and (value := data.get(key := "activeClient")) is not None:
+            unread -= 1
+            model.active_client = decode_session_active_client(value)
+        model.progress_token = None
+        if unread and (value := data.get(key := "progressToken")) is not None:
+            unread -= 1
+            model.progress_token = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1307,9 +1105,7 @@ def encode_create_session_params(model: CreateSessionParams) -> Any:
         data["activeClient"] = encode_session_active_client(model.active_client)
     if model.progress_token is not None:
         data["progressToken"] = model.progress_token
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(DisposeSessionParams, "DisposeSessionParams")
@@ -1317,22 +1113,18 @@ def decode_dispose_session_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(DisposeSessionParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1341,9 +1133,7 @@ def encode_dispose_session_params(model: DisposeSessionParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FetchTurnsParams, "FetchTurnsParams")
@@ -1351,28 +1141,22 @@ def decode_fetch_turns_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FetchTurnsParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "cursor")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cursor = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.cursor = None
+        if unread and (value := data.get(key := "cursor")) is not None:
+            unread -= 1
+            model.cursor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1383,9 +1167,7 @@ def encode_fetch_turns_params(model: FetchTurnsParams) -> Any:
         data["_meta"] = model.meta
     if model.cursor is not None:
         data["cursor"] = model.cursor
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(FetchTurnsResult, "FetchTurnsResult")
@@ -1393,17 +1175,14 @@ def decode_fetch_turns_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(FetchTurnsResult)
-    known = 0
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
 
 
 @encodes(FetchTurnsResult)
 def encode_fetch_turns_result(model: FetchTurnsResult) -> Any:
     data: dict[str, Any] = {}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CompletionsParams, "CompletionsParams")
@@ -1411,33 +1190,23 @@ def decode_completions_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CompletionsParams)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "kind"]
-        value = decode_completion_item_kind(value)
-        model.kind = value
+        model.channel = value if type(value) is str else string(value)
+        model.kind = decode_completion_item_kind(data[key := "kind"])
         value = data[key := "text"]
-        if type(value) is not str:
-            value = string(value)
-        model.text = value
+        model.text = value if type(value) is str else string(value)
         value = data[key := "offset"]
-        if type(value) is not int:
-            value = number(value)
-        model.offset = value
+        model.offset = value if type(value) is int else number(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1451,9 +1220,7 @@ def encode_completions_params(model: CompletionsParams) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CompletionItem, "CompletionItem")
@@ -1461,31 +1228,23 @@ def decode_completion_item(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CompletionItem)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "insertText"]
-        if type(value) is not str:
-            value = string(value)
-        model.insert_text = value
-        value = data.get(key := "rangeStart")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.range_start = value
-        value = data.get(key := "rangeEnd")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.range_end = value
-        value = data[key := "attachment"]
-        value = dispatch.decode_message_attachment(value)
-        model.attachment = value
+        model.insert_text = value if type(value) is str else string(value)
+        model.attachment = dispatch.decode_message_attachment(data[key := "attachment"])
+        model.range_start = None
+        if unread and (value := data.get(key := "rangeStart")) is not None:
+            unread -= 1
+            model.range_start = value if type(value) is int else number(value)
+        model.range_end = None
+        if unread and (value := data.get(key := "rangeEnd")) is not None:
+            unread -= 1
+            model.range_end = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1499,9 +1258,7 @@ def encode_completion_item(model: CompletionItem) -> Any:
         data["rangeStart"] = model.range_start
     if model.range_end is not None:
         data["rangeEnd"] = model.range_end
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CompletionsResult, "CompletionsResult")
@@ -1509,24 +1266,19 @@ def decode_completions_result(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CompletionsResult)
-    known = 1
     key = ""
     try:
-        value = data[key := "items"]
-        value = array(value, decode_completion_item)
-        model.items = value
+        model.items = array(data[key := "items"], decode_completion_item)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CompletionsResult)
 def encode_completions_result(model: CompletionsResult) -> Any:
     data: dict[str, Any] = {"items": list(map(encode_completion_item, model.items))}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationEnablementGlobal, "CustomizationEnablementGlobal")
@@ -1534,28 +1286,22 @@ def decode_customization_enablement_global(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationEnablementGlobal)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "global":
-            value = exactly(value, "global")
+        if data[key := "kind"] != "global":
+            exactly(data[key], "global")
         value = data[key := "enabled"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.enabled = value
+        model.enabled = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(CustomizationEnablementGlobal)
 def encode_customization_enablement_global(model: CustomizationEnablementGlobal) -> Any:
     data: dict[str, Any] = {"kind": "global", "enabled": model.enabled}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationEnablementWorkspace, "CustomizationEnablementWorkspace")
@@ -1563,23 +1309,17 @@ def decode_customization_enablement_workspace(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationEnablementWorkspace)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "workspace":
-            value = exactly(value, "workspace")
+        if data[key := "kind"] != "workspace":
+            exactly(data[key], "workspace")
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "enabled"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.enabled = value
+        model.enabled = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -1592,9 +1332,7 @@ def encode_customization_enablement_workspace(
         "uri": model.uri,
         "enabled": model.enabled,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationEnablementSession, "CustomizationEnablementSession")
@@ -1602,19 +1340,15 @@ def decode_customization_enablement_session(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationEnablementSession)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "session":
-            value = exactly(value, "session")
+        if data[key := "kind"] != "session":
+            exactly(data[key], "session")
         value = data[key := "enabled"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.enabled = value
+        model.enabled = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -1623,9 +1357,7 @@ def encode_customization_enablement_session(
     model: CustomizationEnablementSession,
 ) -> Any:
     data: dict[str, Any] = {"kind": "session", "enabled": model.enabled}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationLoadingState, "CustomizationLoadingState")
@@ -1633,24 +1365,20 @@ def decode_customization_loading_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationLoadingState)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "loading":
-            value = exactly(value, "loading")
+        if data[key := "kind"] != "loading":
+            exactly(data[key], "loading")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CustomizationLoadingState)
 def encode_customization_loading_state(model: CustomizationLoadingState) -> Any:
     data: dict[str, Any] = {"kind": "loading"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationLoadedState, "CustomizationLoadedState")
@@ -1658,24 +1386,20 @@ def decode_customization_loaded_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationLoadedState)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "loaded":
-            value = exactly(value, "loaded")
+        if data[key := "kind"] != "loaded":
+            exactly(data[key], "loaded")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(CustomizationLoadedState)
 def encode_customization_loaded_state(model: CustomizationLoadedState) -> Any:
     data: dict[str, Any] = {"kind": "loaded"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationDegradedState, "CustomizationDegradedState")
@@ -1683,28 +1407,22 @@ def decode_customization_degraded_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationDegradedState)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "degraded":
-            value = exactly(value, "degraded")
+        if data[key := "kind"] != "degraded":
+            exactly(data[key], "degraded")
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
+        model.message = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(CustomizationDegradedState)
 def encode_customization_degraded_state(model: CustomizationDegradedState) -> Any:
     data: dict[str, Any] = {"kind": "degraded", "message": model.message}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CustomizationErrorState, "CustomizationErrorState")
@@ -1712,28 +1430,22 @@ def decode_customization_error_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CustomizationErrorState)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "error":
-            value = exactly(value, "error")
+        if data[key := "kind"] != "error":
+            exactly(data[key], "error")
         value = data[key := "message"]
-        if type(value) is not str:
-            value = string(value)
-        model.message = value
+        model.message = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(CustomizationErrorState)
 def encode_customization_error_state(model: CustomizationErrorState) -> Any:
     data: dict[str, Any] = {"kind": "error", "message": model.message}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PluginCustomization, "PluginCustomization")
@@ -1741,70 +1453,54 @@ def decode_plugin_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PluginCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "clientId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.client_id = value
-        value = data.get(key := "load")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_customization_load_state(value)
-        model.load = value
-        value = data.get(key := "children")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_child_customization)
-        model.children = value
-        value = data[key := "type"]
-        if value != "plugin":
-            value = exactly(value, "plugin")
-        value = data.get(key := "enablement")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_customization_enablement)
-        model.enablement = value
-        value = data.get(key := "version")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.version = value
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "plugin":
+            exactly(data[key], "plugin")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.client_id = None
+        if unread and (value := data.get(key := "clientId")) is not None:
+            unread -= 1
+            model.client_id = value if type(value) is str else string(value)
+        model.load = None
+        if unread and (value := data.get(key := "load")) is not None:
+            unread -= 1
+            model.load = dispatch.decode_customization_load_state(value)
+        model.children = None
+        if unread and (value := data.get(key := "children")) is not None:
+            unread -= 1
+            model.children = tagged_array(value, dispatch.decode_child_customization)
+        model.enablement = None
+        if unread and (value := data.get(key := "enablement")) is not None:
+            unread -= 1
+            model.enablement = tagged_array(
+                value, dispatch.decode_customization_enablement
+            )
+        model.version = None
+        if unread and (value := data.get(key := "version")) is not None:
+            unread -= 1
+            model.version = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1832,9 +1528,7 @@ def encode_plugin_customization(model: PluginCustomization) -> Any:
         data["enablement"] = to_json(model.enablement)
     if model.version is not None:
         data["version"] = model.version
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ClientPluginCustomization, "ClientPluginCustomization")
@@ -1842,84 +1536,67 @@ def decode_client_plugin_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ClientPluginCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "clientId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.client_id = value
-        value = data.get(key := "load")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_customization_load_state(value)
-        model.load = value
-        value = data.get(key := "children")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_child_customization)
-        model.children = value
-        value = data[key := "type"]
-        if value != "plugin":
-            value = exactly(value, "plugin")
-        value = data.get(key := "enablement")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_customization_enablement)
-        model.enablement = value
-        value = data.get(key := "version")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.version = value
-        value = data.get(key := "nonce")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.nonce = value
-        value = data.get(key := "childEnablement")
-        if value is not None:
-            known += 1
-            value = mapping(
-                value,
-                lambda item: array(item, dispatch.decode_customization_enablement),
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "plugin":
+            exactly(data[key], "plugin")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.client_id = None
+        if unread and (value := data.get(key := "clientId")) is not None:
+            unread -= 1
+            model.client_id = value if type(value) is str else string(value)
+        model.load = None
+        if unread and (value := data.get(key := "load")) is not None:
+            unread -= 1
+            model.load = dispatch.decode_customization_load_state(value)
+        model.children = None
+        if unread and (value := data.get(key := "children")) is not None:
+            unread -= 1
+            model.children = tagged_array(value, dispatch.decode_child_customization)
+        model.enablement = None
+        if unread and (value := data.get(key := "enablement")) is not None:
+            unread -= 1
+            model.enablement = tagged_array(
+                value, dispatch.decode_customization_enablement
             )
-        model.child_enablement = value
+        model.version = None
+        if unread and (value := data.get(key := "version")) is not None:
+            unread -= 1
+            model.version = value if type(value) is str else string(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
+        model.child_enablement = None
+        if unread and (value := data.get(key := "childEnablement")) is not None:
+            unread -= 1
+            model.child_enablement = mapping(
+                value,
+                lambda item: tagged_array(
+                    item, dispatch.decode_customization_enablement
+                ),
+            )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -1951,9 +1628,7 @@ def encode_client_plugin_customization(model: ClientPluginCustomization) -> Any:
         data["nonce"] = model.nonce
     if model.child_enablement is not None:
         data["childEnablement"] = to_json(model.child_enablement)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(DirectoryCustomization, "DirectoryCustomization")
@@ -1961,74 +1636,53 @@ def decode_directory_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(DirectoryCustomization)
-    known = 7
+    unread = len(data) - 7
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "clientId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.client_id = value
-        value = data.get(key := "load")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_customization_load_state(value)
-        model.load = value
-        value = data.get(key := "children")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_child_customization)
-        model.children = value
-        value = data[key := "type"]
-        if value != "directory":
-            value = exactly(value, "directory")
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "directory":
+            exactly(data[key], "directory")
         value = data[key := "enabled"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.enabled = value
-        value = data[key := "contents"]
-        value = some_of(
-            value,
+        model.enabled = value if type(value) is bool else boolean(value)
+        model.contents = some_of(
+            data[key := "contents"],
             decode_customization_type,
             ("agent", "skill", "prompt", "rule", "hook", "mcpServer"),
         )
-        model.contents = value
         value = data[key := "writable"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.writable = value
+        model.writable = value if type(value) is bool else boolean(value)
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.client_id = None
+        if unread and (value := data.get(key := "clientId")) is not None:
+            unread -= 1
+            model.client_id = value if type(value) is str else string(value)
+        model.load = None
+        if unread and (value := data.get(key := "load")) is not None:
+            unread -= 1
+            model.load = dispatch.decode_customization_load_state(value)
+        model.children = None
+        if unread and (value := data.get(key := "children")) is not None:
+            unread -= 1
+            model.children = tagged_array(value, dispatch.decode_child_customization)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2055,9 +1709,7 @@ def encode_directory_customization(model: DirectoryCustomization) -> Any:
         data["load"] = to_json(model.load)
     if model.children is not None:
         data["children"] = to_json(model.children)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AgentCustomization, "AgentCustomization")
@@ -2065,78 +1717,60 @@ def decode_agent_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AgentCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "enabled")
-        if value is not None:
-            known += 1
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "agent":
+            exactly(data[key], "agent")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.enabled = None
+        if unread and (value := data.get(key := "enabled")) is not None:
+            unread -= 1
+            model.enabled = value if type(value) is bool else boolean(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.model = None
+        if unread and (value := data.get(key := "model")) is not None:
+            unread -= 1
+            model.model = value if type(value) is str else string(value)
+        model.tools = None
+        if unread and (value := data.get(key := "tools")) is not None:
+            unread -= 1
+            model.tools = array(value, string)
+        model.disable_model_invocation = None
+        if unread and (value := data.get(key := "disableModelInvocation")) is not None:
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.enabled = value
-        value = data[key := "type"]
-        if value != "agent":
-            value = exactly(value, "agent")
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "model")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.model = value
-        value = data.get(key := "tools")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.tools = value
-        value = data.get(key := "disableModelInvocation")
-        if value is not None:
-            known += 1
+            model.disable_model_invocation = value
+        model.disable_user_invocation = None
+        if unread and (value := data.get(key := "disableUserInvocation")) is not None:
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.disable_model_invocation = value
-        value = data.get(key := "disableUserInvocation")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.disable_user_invocation = value
+            model.disable_user_invocation = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2166,9 +1800,7 @@ def encode_agent_customization(model: AgentCustomization) -> Any:
         data["disableModelInvocation"] = model.disable_model_invocation
     if model.disable_user_invocation is not None:
         data["disableUserInvocation"] = model.disable_user_invocation
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SkillCustomization, "SkillCustomization")
@@ -2176,67 +1808,52 @@ def decode_skill_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SkillCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "enabled")
-        if value is not None:
-            known += 1
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "skill":
+            exactly(data[key], "skill")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.enabled = None
+        if unread and (value := data.get(key := "enabled")) is not None:
+            unread -= 1
+            model.enabled = value if type(value) is bool else boolean(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.disable_model_invocation = None
+        if unread and (value := data.get(key := "disableModelInvocation")) is not None:
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.enabled = value
-        value = data[key := "type"]
-        if value != "skill":
-            value = exactly(value, "skill")
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "disableModelInvocation")
-        if value is not None:
-            known += 1
+            model.disable_model_invocation = value
+        model.disable_user_invocation = None
+        if unread and (value := data.get(key := "disableUserInvocation")) is not None:
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.disable_model_invocation = value
-        value = data.get(key := "disableUserInvocation")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.disable_user_invocation = value
+            model.disable_user_invocation = value
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2262,9 +1879,7 @@ def encode_skill_customization(model: SkillCustomization) -> Any:
         data["disableModelInvocation"] = model.disable_model_invocation
     if model.disable_user_invocation is not None:
         data["disableUserInvocation"] = model.disable_user_invocation
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PromptCustomization, "PromptCustomization")
@@ -2272,55 +1887,40 @@ def decode_prompt_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PromptCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "enabled")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.enabled = value
-        value = data[key := "type"]
-        if value != "prompt":
-            value = exactly(value, "prompt")
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "prompt":
+            exactly(data[key], "prompt")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.enabled = None
+        if unread and (value := data.get(key := "enabled")) is not None:
+            unread -= 1
+            model.enabled = value if type(value) is bool else boolean(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2342,9 +1942,7 @@ def encode_prompt_customization(model: PromptCustomization) -> Any:
         data["enabled"] = model.enabled
     if model.description is not None:
         data["description"] = model.description
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RuleCustomization, "RuleCustomization")
@@ -2352,66 +1950,48 @@ def decode_rule_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RuleCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "enabled")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.enabled = value
-        value = data[key := "type"]
-        if value != "rule":
-            value = exactly(value, "rule")
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "alwaysApply")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.always_apply = value
-        value = data.get(key := "globs")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.globs = value
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "rule":
+            exactly(data[key], "rule")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.enabled = None
+        if unread and (value := data.get(key := "enabled")) is not None:
+            unread -= 1
+            model.enabled = value if type(value) is bool else boolean(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.always_apply = None
+        if unread and (value := data.get(key := "alwaysApply")) is not None:
+            unread -= 1
+            model.always_apply = value if type(value) is bool else boolean(value)
+        model.globs = None
+        if unread and (value := data.get(key := "globs")) is not None:
+            unread -= 1
+            model.globs = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2437,9 +2017,7 @@ def encode_rule_customization(model: RuleCustomization) -> Any:
         data["alwaysApply"] = model.always_apply
     if model.globs is not None:
         data["globs"] = list(model.globs)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(HookCustomization, "HookCustomization")
@@ -2447,49 +2025,36 @@ def decode_hook_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(HookCustomization)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data.get(key := "enabled")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.enabled = value
-        value = data[key := "type"]
-        if value != "hook":
-            value = exactly(value, "hook")
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "hook":
+            exactly(data[key], "hook")
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.enabled = None
+        if unread and (value := data.get(key := "enabled")) is not None:
+            unread -= 1
+            model.enabled = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2509,9 +2074,7 @@ def encode_hook_customization(model: HookCustomization) -> Any:
         data["_meta"] = model.meta
     if model.enabled is not None:
         data["enabled"] = model.enabled
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerCustomization, "McpServerCustomization")
@@ -2519,62 +2082,47 @@ def decode_mcp_server_customization(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerCustomization)
-    known = 5
+    unread = len(data) - 5
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "icons")
-        if value is not None:
-            known += 1
-            value = array(value, for_common.decode_icon)
-        model.icons = value
-        value = data.get(key := "range")
-        if value is not None:
-            known += 1
-            value = for_common.decode_text_range(value)
-        model.range = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "type"]
-        if value != "mcpServer":
-            value = exactly(value, "mcpServer")
-        value = data.get(key := "enablement")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_customization_enablement)
-        model.enablement = value
-        value = data[key := "state"]
-        value = dispatch.decode_mcp_server_state(value)
-        model.state = value
-        value = data.get(key := "channel")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.channel = value
-        value = data.get(key := "mcpApp")
-        if value is not None:
-            known += 1
-            value = decode_mcp_server_customization_apps(value)
-        model.mcp_app = value
+        model.name = value if type(value) is str else string(value)
+        if data[key := "type"] != "mcpServer":
+            exactly(data[key], "mcpServer")
+        model.state = dispatch.decode_mcp_server_state(data[key := "state"])
+        model.icons = None
+        if unread and (value := data.get(key := "icons")) is not None:
+            unread -= 1
+            model.icons = array(value, for_common.decode_icon)
+        model.range = None
+        if unread and (value := data.get(key := "range")) is not None:
+            unread -= 1
+            model.range = for_common.decode_text_range(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.enablement = None
+        if unread and (value := data.get(key := "enablement")) is not None:
+            unread -= 1
+            model.enablement = tagged_array(
+                value, dispatch.decode_customization_enablement
+            )
+        model.channel = None
+        if unread and (value := data.get(key := "channel")) is not None:
+            unread -= 1
+            model.channel = value if type(value) is str else string(value)
+        model.mcp_app = None
+        if unread and (value := data.get(key := "mcpApp")) is not None:
+            unread -= 1
+            model.mcp_app = decode_mcp_server_customization_apps(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2599,9 +2147,7 @@ def encode_mcp_server_customization(model: McpServerCustomization) -> Any:
         data["channel"] = model.channel
     if model.mcp_app is not None:
         data["mcpApp"] = encode_mcp_server_customization_apps(model.mcp_app)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionChatInputRequest, "SessionChatInputRequest")
@@ -2609,26 +2155,18 @@ def decode_session_chat_input_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionChatInputRequest)
-    known = 4
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "kind"]
-        if value != "chatInput":
-            value = exactly(value, "chatInput")
-        value = data[key := "request"]
-        value = for_chat.decode_chat_input_request(value)
-        model.request = value
+        model.chat = value if type(value) is str else string(value)
+        if data[key := "kind"] != "chatInput":
+            exactly(data[key], "chatInput")
+        model.request = for_chat.decode_chat_input_request(data[key := "request"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -2640,9 +2178,7 @@ def encode_session_chat_input_request(model: SessionChatInputRequest) -> Any:
         "kind": "chatInput",
         "request": for_chat.encode_chat_input_request(model.request),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionToolConfirmationRequest, "SessionToolConfirmationRequest")
@@ -2650,30 +2186,22 @@ def decode_session_tool_confirmation_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionToolConfirmationRequest)
-    known = 5
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "kind"]
-        if value != "toolConfirmation":
-            value = exactly(value, "toolConfirmation")
+        model.chat = value if type(value) is str else string(value)
+        if data[key := "kind"] != "toolConfirmation":
+            exactly(data[key], "toolConfirmation")
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data[key := "toolCall"]
-        value = dispatch.decode_tool_call_confirmation_state(value)
-        model.tool_call = value
+        model.turn_id = value if type(value) is str else string(value)
+        model.tool_call = dispatch.decode_tool_call_confirmation_state(
+            data[key := "toolCall"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 5 else None
     return model
 
 
@@ -2688,9 +2216,7 @@ def encode_session_tool_confirmation_request(
         "turnId": model.turn_id,
         "toolCall": to_json(model.tool_call),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionToolClientExecutionRequest, "SessionToolClientExecutionRequest")
@@ -2698,34 +2224,24 @@ def decode_session_tool_client_execution_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionToolClientExecutionRequest)
-    known = 6
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "kind"]
-        if value != "toolClientExecution":
-            value = exactly(value, "toolClientExecution")
+        model.chat = value if type(value) is str else string(value)
+        if data[key := "kind"] != "toolClientExecution":
+            exactly(data[key], "toolClientExecution")
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
+        model.turn_id = value if type(value) is str else string(value)
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
-        value = data[key := "toolCall"]
-        value = for_chat.decode_tool_call_running_state(value)
-        model.tool_call = value
+        model.client_id = value if type(value) is str else string(value)
+        model.tool_call = for_chat.decode_tool_call_running_state(
+            data[key := "toolCall"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 6 else None
     return model
 
 
@@ -2741,9 +2257,7 @@ def encode_session_tool_client_execution_request(
         "clientId": model.client_id,
         "toolCall": for_chat.encode_tool_call_running_state(model.tool_call),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionToolAuthenticationRequest, "SessionToolAuthenticationRequest")
@@ -2751,30 +2265,22 @@ def decode_session_tool_authentication_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionToolAuthenticationRequest)
-    known = 5
     key = ""
     try:
         value = data[key := "id"]
-        if type(value) is not str:
-            value = string(value)
-        model.id = value
+        model.id = value if type(value) is str else string(value)
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data[key := "kind"]
-        if value != "toolAuthentication":
-            value = exactly(value, "toolAuthentication")
+        model.chat = value if type(value) is str else string(value)
+        if data[key := "kind"] != "toolAuthentication":
+            exactly(data[key], "toolAuthentication")
         value = data[key := "turnId"]
-        if type(value) is not str:
-            value = string(value)
-        model.turn_id = value
-        value = data[key := "toolCall"]
-        value = for_chat.decode_tool_call_auth_required_state(value)
-        model.tool_call = value
+        model.turn_id = value if type(value) is str else string(value)
+        model.tool_call = for_chat.decode_tool_call_auth_required_state(
+            data[key := "toolCall"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 5 else None
     return model
 
 
@@ -2789,9 +2295,7 @@ def encode_session_tool_authentication_request(
         "turnId": model.turn_id,
         "toolCall": for_chat.encode_tool_call_auth_required_state(model.tool_call),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpOAuthClient, "McpOAuthClient")
@@ -2799,22 +2303,18 @@ def decode_mcp_o_auth_client(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpOAuthClient)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
-        value = data.get(key := "clientSecret")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.client_secret = value
+        model.client_id = value if type(value) is str else string(value)
+        model.client_secret = None
+        if unread and (value := data.get(key := "clientSecret")) is not None:
+            unread -= 1
+            model.client_secret = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2823,9 +2323,7 @@ def encode_mcp_o_auth_client(model: McpOAuthClient) -> Any:
     data: dict[str, Any] = {"clientId": model.client_id}
     if model.client_secret is not None:
         data["clientSecret"] = model.client_secret
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpAuthRequirement, "McpAuthRequirement")
@@ -2833,34 +2331,28 @@ def decode_mcp_auth_requirement(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpAuthRequirement)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "reason"]
-        value = decode_mcp_auth_required_reason(value)
-        model.reason = value
-        value = data.get(key := "oauthClient")
-        if value is not None:
-            known += 1
-            value = decode_mcp_o_auth_client(value)
-        model.oauth_client = value
-        value = data[key := "resource"]
-        value = for_common.decode_protected_resource_metadata(value)
-        model.resource = value
-        value = data.get(key := "requiredScopes")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required_scopes = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
+        model.reason = decode_mcp_auth_required_reason(data[key := "reason"])
+        model.resource = for_common.decode_protected_resource_metadata(
+            data[key := "resource"]
+        )
+        model.oauth_client = None
+        if unread and (value := data.get(key := "oauthClient")) is not None:
+            unread -= 1
+            model.oauth_client = decode_mcp_o_auth_client(value)
+        model.required_scopes = None
+        if unread and (value := data.get(key := "requiredScopes")) is not None:
+            unread -= 1
+            model.required_scopes = array(value, string)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2876,9 +2368,7 @@ def encode_mcp_auth_requirement(model: McpAuthRequirement) -> Any:
         data["requiredScopes"] = list(model.required_scopes)
     if model.description is not None:
         data["description"] = model.description
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerStartingState, "McpServerStartingState")
@@ -2886,24 +2376,20 @@ def decode_mcp_server_starting_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerStartingState)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "starting":
-            value = exactly(value, "starting")
+        if data[key := "kind"] != "starting":
+            exactly(data[key], "starting")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(McpServerStartingState)
 def encode_mcp_server_starting_state(model: McpServerStartingState) -> Any:
     data: dict[str, Any] = {"kind": "starting"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerReadyState, "McpServerReadyState")
@@ -2911,24 +2397,20 @@ def decode_mcp_server_ready_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerReadyState)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "ready":
-            value = exactly(value, "ready")
+        if data[key := "kind"] != "ready":
+            exactly(data[key], "ready")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(McpServerReadyState)
 def encode_mcp_server_ready_state(model: McpServerReadyState) -> Any:
     data: dict[str, Any] = {"kind": "ready"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerAuthRequiredState, "McpServerAuthRequiredState")
@@ -2936,37 +2418,30 @@ def decode_mcp_server_auth_required_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerAuthRequiredState)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "reason"]
-        value = decode_mcp_auth_required_reason(value)
-        model.reason = value
-        value = data.get(key := "oauthClient")
-        if value is not None:
-            known += 1
-            value = decode_mcp_o_auth_client(value)
-        model.oauth_client = value
-        value = data[key := "resource"]
-        value = for_common.decode_protected_resource_metadata(value)
-        model.resource = value
-        value = data.get(key := "requiredScopes")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required_scopes = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data[key := "kind"]
-        if value != "authRequired":
-            value = exactly(value, "authRequired")
+        model.reason = decode_mcp_auth_required_reason(data[key := "reason"])
+        model.resource = for_common.decode_protected_resource_metadata(
+            data[key := "resource"]
+        )
+        if data[key := "kind"] != "authRequired":
+            exactly(data[key], "authRequired")
+        model.oauth_client = None
+        if unread and (value := data.get(key := "oauthClient")) is not None:
+            unread -= 1
+            model.oauth_client = decode_mcp_o_auth_client(value)
+        model.required_scopes = None
+        if unread and (value := data.get(key := "requiredScopes")) is not None:
+            unread -= 1
+            model.required_scopes = array(value, string)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2983,9 +2458,7 @@ def encode_mcp_server_auth_required_state(model: McpServerAuthRequiredState) -> 
         data["requiredScopes"] = list(model.required_scopes)
     if model.description is not None:
         data["description"] = model.description
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerErrorState, "McpServerErrorState")
@@ -2993,18 +2466,14 @@ def decode_mcp_server_error_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerErrorState)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "error":
-            value = exactly(value, "error")
-        value = data[key := "error"]
-        value = for_common.decode_error_info(value)
-        model.error = value
+        if data[key := "kind"] != "error":
+            exactly(data[key], "error")
+        model.error = for_common.decode_error_info(data[key := "error"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -3014,9 +2483,7 @@ def encode_mcp_server_error_state(model: McpServerErrorState) -> Any:
         "kind": "error",
         "error": for_common.encode_error_info(model.error),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerStoppedState, "McpServerStoppedState")
@@ -3024,24 +2491,20 @@ def decode_mcp_server_stopped_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerStoppedState)
-    known = 1
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "stopped":
-            value = exactly(value, "stopped")
+        if data[key := "kind"] != "stopped":
+            exactly(data[key], "stopped")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(McpServerStoppedState)
 def encode_mcp_server_stopped_state(model: McpServerStoppedState) -> Any:
     data: dict[str, Any] = {"kind": "stopped"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(McpServerCustomizationApps, "McpServerCustomizationApps")
@@ -3049,15 +2512,14 @@ def decode_mcp_server_customization_apps(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerCustomizationApps)
-    known = 1
     key = ""
     try:
-        value = data[key := "capabilities"]
-        value = decode_ahp_mcp_ui_host_capabilities(value)
-        model.capabilities = value
+        model.capabilities = decode_ahp_mcp_ui_host_capabilities(
+            data[key := "capabilities"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -3066,9 +2528,7 @@ def encode_mcp_server_customization_apps(model: McpServerCustomizationApps) -> A
     data: dict[str, Any] = {
         "capabilities": encode_ahp_mcp_ui_host_capabilities(model.capabilities)
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpMcpUiHostCapabilitiesServerTools, "AhpMcpUiHostCapabilitiesServerTools")
@@ -3076,18 +2536,16 @@ def decode_ahp_mcp_ui_host_capabilities_server_tools(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpMcpUiHostCapabilitiesServerTools)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "listChanged")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.list_changed = value
+        model.list_changed = None
+        if unread and (value := data.get(key := "listChanged")) is not None:
+            unread -= 1
+            model.list_changed = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3098,9 +2556,7 @@ def encode_ahp_mcp_ui_host_capabilities_server_tools(
     data: dict[str, Any] = {}
     if model.list_changed is not None:
         data["listChanged"] = model.list_changed
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -3110,18 +2566,16 @@ def decode_ahp_mcp_ui_host_capabilities_server_resources(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpMcpUiHostCapabilitiesServerResources)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "listChanged")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.list_changed = value
+        model.list_changed = None
+        if unread and (value := data.get(key := "listChanged")) is not None:
+            unread -= 1
+            model.list_changed = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3132,9 +2586,7 @@ def encode_ahp_mcp_ui_host_capabilities_server_resources(
     data: dict[str, Any] = {}
     if model.list_changed is not None:
         data["listChanged"] = model.list_changed
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpMcpUiHostCapabilitiesSampling, "AhpMcpUiHostCapabilitiesSampling")
@@ -3142,18 +2594,16 @@ def decode_ahp_mcp_ui_host_capabilities_sampling(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpMcpUiHostCapabilitiesSampling)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "tools")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.tools = value
+        model.tools = None
+        if unread and (value := data.get(key := "tools")) is not None:
+            unread -= 1
+            model.tools = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3164,9 +2614,7 @@ def encode_ahp_mcp_ui_host_capabilities_sampling(
     data: dict[str, Any] = {}
     if model.tools is not None:
         data["tools"] = model.tools
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AhpMcpUiHostCapabilities, "AhpMcpUiHostCapabilities")
@@ -3174,33 +2622,30 @@ def decode_ahp_mcp_ui_host_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AhpMcpUiHostCapabilities)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "serverTools")
-        if value is not None:
-            known += 1
-            value = decode_ahp_mcp_ui_host_capabilities_server_tools(value)
-        model.server_tools = value
-        value = data.get(key := "serverResources")
-        if value is not None:
-            known += 1
-            value = decode_ahp_mcp_ui_host_capabilities_server_resources(value)
-        model.server_resources = value
-        value = data.get(key := "logging")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.logging = value
-        value = data.get(key := "sampling")
-        if value is not None:
-            known += 1
-            value = decode_ahp_mcp_ui_host_capabilities_sampling(value)
-        model.sampling = value
+        model.server_tools = None
+        if unread and (value := data.get(key := "serverTools")) is not None:
+            unread -= 1
+            model.server_tools = decode_ahp_mcp_ui_host_capabilities_server_tools(value)
+        model.server_resources = None
+        if unread and (value := data.get(key := "serverResources")) is not None:
+            unread -= 1
+            model.server_resources = (
+                decode_ahp_mcp_ui_host_capabilities_server_resources(value)
+            )
+        model.logging = None
+        if unread and (value := data.get(key := "logging")) is not None:
+            unread -= 1
+            model.logging = value if type(value) is dict else json_object(value)
+        model.sampling = None
+        if unread and (value := data.get(key := "sampling")) is not None:
+            unread -= 1
+            model.sampling = decode_ahp_mcp_ui_host_capabilities_sampling(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3219,9 +2664,7 @@ def encode_ahp_mcp_ui_host_capabilities(model: AhpMcpUiHostCapabilities) -> Any:
         data["logging"] = model.logging
     if model.sampling is not None:
         data["sampling"] = encode_ahp_mcp_ui_host_capabilities_sampling(model.sampling)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AutomationSessionOrigin, "AutomationSessionOrigin")
@@ -3229,23 +2672,17 @@ def decode_automation_session_origin(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AutomationSessionOrigin)
-    known = 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "automation":
-            value = exactly(value, "automation")
+        if data[key := "kind"] != "automation":
+            exactly(data[key], "automation")
         value = data[key := "automation"]
-        if type(value) is not str:
-            value = string(value)
-        model.automation = value
+        model.automation = value if type(value) is str else string(value)
         value = data[key := "run"]
-        if type(value) is not str:
-            value = string(value)
-        model.run = value
+        model.run = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -3256,9 +2693,7 @@ def encode_automation_session_origin(model: AutomationSessionOrigin) -> Any:
         "automation": model.automation,
         "run": model.run,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionMetadata, "SessionMetadata")
@@ -3266,49 +2701,37 @@ def decode_session_metadata(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionMetadata)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "provider"]
-        if type(value) is not str:
-            value = string(value)
-        model.provider = value
+        model.provider = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "status"]
-        value = decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_session_origin(value)
-        model.origin = value
-        value = data.get(key := "project")
-        if value is not None:
-            known += 1
-            value = decode_project_info(value)
-        model.project = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "annotations")
-        if value is not None:
-            known += 1
-            value = for_annotations.decode_annotations_summary(value)
-        model.annotations = value
+        model.title = value if type(value) is str else string(value)
+        model.status = decode_session_status(data[key := "status"])
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_session_origin(value)
+        model.project = None
+        if unread and (value := data.get(key := "project")) is not None:
+            unread -= 1
+            model.project = decode_project_info(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.annotations = None
+        if unread and (value := data.get(key := "annotations")) is not None:
+            unread -= 1
+            model.annotations = for_annotations.decode_annotations_summary(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3331,9 +2754,7 @@ def encode_session_metadata(model: SessionMetadata) -> Any:
         data["annotations"] = for_annotations.encode_annotations_summary(
             model.annotations
         )
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionState, "SessionState")
@@ -3341,105 +2762,80 @@ def decode_session_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionState)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "provider"]
-        if type(value) is not str:
-            value = string(value)
-        model.provider = value
+        model.provider = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "status"]
-        value = decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_session_origin(value)
-        model.origin = value
-        value = data.get(key := "project")
-        if value is not None:
-            known += 1
-            value = decode_project_info(value)
-        model.project = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "annotations")
-        if value is not None:
-            known += 1
-            value = for_annotations.decode_annotations_summary(value)
-        model.annotations = value
-        value = data[key := "lifecycle"]
-        value = decode_session_lifecycle(value)
-        model.lifecycle = value
-        value = data.get(key := "creationError")
-        if value is not None:
-            known += 1
-            value = for_common.decode_error_info(value)
-        model.creation_error = value
-        value = data.get(key := "serverTools")
-        if value is not None:
-            known += 1
-            value = array(value, decode_tool_definition)
-        model.server_tools = value
-        value = data[key := "activeClients"]
-        value = array(value, decode_session_active_client)
-        model.active_clients = value
-        value = data[key := "chats"]
-        value = array(value, for_chat.decode_chat_summary)
-        model.chats = value
-        value = data.get(key := "defaultChat")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.default_chat = value
-        value = data.get(key := "config")
-        if value is not None:
-            known += 1
-            value = decode_session_config_state(value)
-        model.config = value
-        value = data.get(key := "customizations")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_customization)
-        model.customizations = value
-        value = data.get(key := "changesets")
-        if value is not None:
-            known += 1
-            value = array(value, for_changeset.decode_changeset)
-        model.changesets = value
-        value = data.get(key := "canvases")
-        if value is not None:
-            known += 1
-            value = array(value, for_canvas.decode_canvas_entry)
-        model.canvases = value
-        value = data.get(key := "inputNeeded")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_session_input_request)
-        model.input_needed = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.title = value if type(value) is str else string(value)
+        model.status = decode_session_status(data[key := "status"])
+        model.lifecycle = decode_session_lifecycle(data[key := "lifecycle"])
+        model.active_clients = array(
+            data[key := "activeClients"], decode_session_active_client
+        )
+        model.chats = array(data[key := "chats"], for_chat.decode_chat_summary)
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_session_origin(value)
+        model.project = None
+        if unread and (value := data.get(key := "project")) is not None:
+            unread -= 1
+            model.project = decode_project_info(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.annotations = None
+        if unread and (value := data.get(key := "annotations")) is not None:
+            unread -= 1
+            model.annotations = for_annotations.decode_annotations_summary(value)
+        model.creation_error = None
+        if unread and (value := data.get(key := "creationError")) is not None:
+            unread -= 1
+            model.creation_error = for_common.decode_error_info(value)
+        model.server_tools = None
+        if unread and (value := data.get(key := "serverTools")) is not None:
+            unread -= 1
+            model.server_tools = array(value, decode_tool_definition)
+        model.default_chat = None
+        if unread and (value := data.get(key := "defaultChat")) is not None:
+            unread -= 1
+            model.default_chat = value if type(value) is str else string(value)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = decode_session_config_state(value)
+        model.customizations = None
+        if unread and (value := data.get(key := "customizations")) is not None:
+            unread -= 1
+            model.customizations = tagged_array(value, dispatch.decode_customization)
+        model.changesets = None
+        if unread and (value := data.get(key := "changesets")) is not None:
+            unread -= 1
+            model.changesets = array(value, for_changeset.decode_changeset)
+        model.canvases = None
+        if unread and (value := data.get(key := "canvases")) is not None:
+            unread -= 1
+            model.canvases = array(value, for_canvas.decode_canvas_entry)
+        model.input_needed = None
+        if unread and (value := data.get(key := "inputNeeded")) is not None:
+            unread -= 1
+            model.input_needed = tagged_array(
+                value, dispatch.decode_session_input_request
+            )
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3483,9 +2879,7 @@ def encode_session_state(model: SessionState) -> Any:
         data["inputNeeded"] = to_json(model.input_needed)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionSummary, "SessionSummary")
@@ -3493,72 +2887,51 @@ def decode_session_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionSummary)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
         value = data[key := "provider"]
-        if type(value) is not str:
-            value = string(value)
-        model.provider = value
+        model.provider = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "status"]
-        value = decode_session_status(value)
-        model.status = value
-        value = data.get(key := "activity")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.activity = value
-        value = data.get(key := "origin")
-        if value is not None:
-            known += 1
-            value = dispatch.decode_session_origin(value)
-        model.origin = value
-        value = data.get(key := "project")
-        if value is not None:
-            known += 1
-            value = decode_project_info(value)
-        model.project = value
-        value = data.get(key := "workingDirectories")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.working_directories = value
-        value = data.get(key := "annotations")
-        if value is not None:
-            known += 1
-            value = for_annotations.decode_annotations_summary(value)
-        model.annotations = value
+        model.title = value if type(value) is str else string(value)
+        model.status = decode_session_status(data[key := "status"])
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "createdAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.created_at = value
+        model.created_at = value if type(value) is str else string(value)
         value = data[key := "modifiedAt"]
-        if type(value) is not str:
-            value = string(value)
-        model.modified_at = value
-        value = data.get(key := "changes")
-        if value is not None:
-            known += 1
-            value = decode_changes_summary(value)
-        model.changes = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.modified_at = value if type(value) is str else string(value)
+        model.activity = None
+        if unread and (value := data.get(key := "activity")) is not None:
+            unread -= 1
+            model.activity = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_session_origin(value)
+        model.project = None
+        if unread and (value := data.get(key := "project")) is not None:
+            unread -= 1
+            model.project = decode_project_info(value)
+        model.working_directories = None
+        if unread and (value := data.get(key := "workingDirectories")) is not None:
+            unread -= 1
+            model.working_directories = array(value, string)
+        model.annotations = None
+        if unread and (value := data.get(key := "annotations")) is not None:
+            unread -= 1
+            model.annotations = for_annotations.decode_annotations_summary(value)
+        model.changes = None
+        if unread and (value := data.get(key := "changes")) is not None:
+            unread -= 1
+            model.changes = decode_changes_summary(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3588,9 +2961,7 @@ def encode_session_summary(model: SessionSummary) -> Any:
         data["changes"] = encode_changes_summary(model.changes)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ProjectInfo, "ProjectInfo")
@@ -3598,29 +2969,22 @@ def decode_project_info(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ProjectInfo)
-    known = 2
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
         value = data[key := "displayName"]
-        if type(value) is not str:
-            value = string(value)
-        model.display_name = value
+        model.display_name = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ProjectInfo)
 def encode_project_info(model: ProjectInfo) -> Any:
     data: dict[str, Any] = {"uri": model.uri, "displayName": model.display_name}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ChangesSummary, "ChangesSummary")
@@ -3628,30 +2992,24 @@ def decode_changes_summary(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ChangesSummary)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "additions")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.additions = value
-        value = data.get(key := "deletions")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.deletions = value
-        value = data.get(key := "files")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.files = value
+        model.additions = None
+        if unread and (value := data.get(key := "additions")) is not None:
+            unread -= 1
+            model.additions = value if type(value) is int else number(value)
+        model.deletions = None
+        if unread and (value := data.get(key := "deletions")) is not None:
+            unread -= 1
+            model.deletions = value if type(value) is int else number(value)
+        model.files = None
+        if unread and (value := data.get(key := "files")) is not None:
+            unread -= 1
+            model.files = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3664,9 +3022,7 @@ def encode_changes_summary(model: ChangesSummary) -> Any:
         data["deletions"] = model.deletions
     if model.files is not None:
         data["files"] = model.files
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionActiveClient, "SessionActiveClient")
@@ -3674,30 +3030,23 @@ def decode_session_active_client(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionActiveClient)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
-        value = data.get(key := "displayName")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.display_name = value
-        value = data[key := "tools"]
-        value = array(value, decode_tool_definition)
-        model.tools = value
-        value = data.get(key := "customizations")
-        if value is not None:
-            known += 1
-            value = array(value, decode_client_plugin_customization)
-        model.customizations = value
+        model.client_id = value if type(value) is str else string(value)
+        model.tools = array(data[key := "tools"], decode_tool_definition)
+        model.display_name = None
+        if unread and (value := data.get(key := "displayName")) is not None:
+            unread -= 1
+            model.display_name = value if type(value) is str else string(value)
+        model.customizations = None
+        if unread and (value := data.get(key := "customizations")) is not None:
+            unread -= 1
+            model.customizations = array(value, decode_client_plugin_customization)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3713,9 +3062,7 @@ def encode_session_active_client(model: SessionActiveClient) -> Any:
         data["customizations"] = list(
             map(encode_client_plugin_customization, model.customizations)
         )
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(AgentSelection, "AgentSelection")
@@ -3723,25 +3070,20 @@ def decode_agent_selection(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(AgentSelection)
-    known = 1
     key = ""
     try:
         value = data[key := "uri"]
-        if type(value) is not str:
-            value = string(value)
-        model.uri = value
+        model.uri = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(AgentSelection)
 def encode_agent_selection(model: AgentSelection) -> Any:
     data: dict[str, Any] = {"uri": model.uri}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigPropertySchema, "SessionConfigPropertySchema")
@@ -3749,82 +3091,65 @@ def decode_session_config_property_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigPropertySchema)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        value = for_common.decode_config_property_schema_type(value)
-        model.type = value
+        model.type = for_common.decode_config_property_schema_type(data[key := "type"])
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "default")
-        if value is not None:
-            known += 1
-        model.default = value
-        value = data.get(key := "enum")
-        if value is not None:
-            known += 1
-            value = array(value, dispatch.decode_json_primitive)
-        model.enum = value
-        value = data.get(key := "enumLabels")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.enum_labels = value
-        value = data.get(key := "enumDescriptions")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.enum_descriptions = value
-        value = data.get(key := "readOnly")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.read_only = value
-        value = data.get(key := "items")
-        if value is not None:
-            known += 1
-            value = for_common.decode_config_property_schema(value)
-        model.items = value
-        value = data.get(key := "properties")
-        if value is not None:
-            known += 1
-            value = mapping(value, for_common.decode_config_property_schema)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
-        value = data.get(key := "additionalProperties")
-        if value is not None:
-            known += 1
-            value = for_common.decode_config_property_schema(value)
-        model.additional_properties = value
-        value = data.get(key := "enumDynamic")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.enum_dynamic = value
-        value = data.get(key := "sessionMutable")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.session_mutable = value
+        model.title = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.default = None
+        if unread and (value := data.get(key := "default")) is not None:
+            unread -= 1
+            model.default = value
+        model.enum = None
+        if unread and (value := data.get(key := "enum")) is not None:
+            unread -= 1
+            model.enum = array(value, dispatch.decode_json_primitive)
+        model.enum_labels = None
+        if unread and (value := data.get(key := "enumLabels")) is not None:
+            unread -= 1
+            model.enum_labels = array(value, string)
+        model.enum_descriptions = None
+        if unread and (value := data.get(key := "enumDescriptions")) is not None:
+            unread -= 1
+            model.enum_descriptions = array(value, string)
+        model.read_only = None
+        if unread and (value := data.get(key := "readOnly")) is not None:
+            unread -= 1
+            model.read_only = value if type(value) is bool else boolean(value)
+        model.items = None
+        if unread and (value := data.get(key := "items")) is not None:
+            unread -= 1
+            model.items = for_common.decode_config_property_schema(value)
+        model.properties = None
+        if unread and (value := data.get(key := "properties")) is not None:
+            unread -= 1
+            model.properties = mapping(value, for_common.decode_config_property_schema)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
+        model.additional_properties = None
+        if unread and (value := data.get(key := "additionalProperties")) is not None:
+            unread -= 1
+            model.additional_properties = for_common.decode_config_property_schema(
+                value
+            )
+        model.enum_dynamic = None
+        if unread and (value := data.get(key := "enumDynamic")) is not None:
+            unread -= 1
+            model.enum_dynamic = value if type(value) is bool else boolean(value)
+        model.session_mutable = None
+        if unread and (value := data.get(key := "sessionMutable")) is not None:
+            unread -= 1
+            model.session_mutable = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3857,9 +3182,7 @@ def encode_session_config_property_schema(model: SessionConfigPropertySchema) ->
         data["enumDynamic"] = model.enum_dynamic
     if model.session_mutable is not None:
         data["sessionMutable"] = model.session_mutable
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigSchema, "SessionConfigSchema")
@@ -3867,23 +3190,21 @@ def decode_session_config_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigSchema)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "object":
-            value = exactly(value, "object")
-        value = data[key := "properties"]
-        value = mapping(value, decode_session_config_property_schema)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
+        if data[key := "type"] != "object":
+            exactly(data[key], "object")
+        model.properties = mapping(
+            data[key := "properties"], decode_session_config_property_schema
+        )
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3892,9 +3213,7 @@ def encode_session_config_schema(model: SessionConfigSchema) -> Any:
     data: dict[str, Any] = {"type": "object", "properties": to_json(model.properties)}
     if model.required is not None:
         data["required"] = list(model.required)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SessionConfigState, "SessionConfigState")
@@ -3902,19 +3221,14 @@ def decode_session_config_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SessionConfigState)
-    known = 2
     key = ""
     try:
-        value = data[key := "schema"]
-        value = decode_session_config_schema(value)
-        model.schema = value
+        model.schema = decode_session_config_schema(data[key := "schema"])
         value = data[key := "values"]
-        if type(value) is not dict:
-            value = json_object(value)
-        model.values = value
+        model.values = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -3924,9 +3238,7 @@ def encode_session_config_state(model: SessionConfigState) -> Any:
         "schema": encode_session_config_schema(model.schema),
         "values": model.values,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolDefinitionInputSchema, "ToolDefinitionInputSchema")
@@ -3934,25 +3246,22 @@ def decode_tool_definition_input_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolDefinitionInputSchema)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "object":
-            value = exactly(value, "object")
-        value = data.get(key := "properties")
-        if value is not None:
-            known += 1
-            value = mapping(value, json_object)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
+        if data[key := "type"] != "object":
+            exactly(data[key], "object")
+        model.properties = None
+        if unread and (value := data.get(key := "properties")) is not None:
+            unread -= 1
+            model.properties = mapping(value, json_object)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -3963,9 +3272,7 @@ def encode_tool_definition_input_schema(model: ToolDefinitionInputSchema) -> Any
         data["properties"] = to_json(model.properties)
     if model.required is not None:
         data["required"] = list(model.required)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolDefinitionOutputSchema, "ToolDefinitionOutputSchema")
@@ -3973,25 +3280,22 @@ def decode_tool_definition_output_schema(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolDefinitionOutputSchema)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "object":
-            value = exactly(value, "object")
-        value = data.get(key := "properties")
-        if value is not None:
-            known += 1
-            value = mapping(value, json_object)
-        model.properties = value
-        value = data.get(key := "required")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.required = value
+        if data[key := "type"] != "object":
+            exactly(data[key], "object")
+        model.properties = None
+        if unread and (value := data.get(key := "properties")) is not None:
+            unread -= 1
+            model.properties = mapping(value, json_object)
+        model.required = None
+        if unread and (value := data.get(key := "required")) is not None:
+            unread -= 1
+            model.required = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4002,9 +3306,7 @@ def encode_tool_definition_output_schema(model: ToolDefinitionOutputSchema) -> A
         data["properties"] = to_json(model.properties)
     if model.required is not None:
         data["required"] = list(model.required)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolDefinition, "ToolDefinition")
@@ -4012,49 +3314,38 @@ def decode_tool_definition(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolDefinition)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
-        value = data.get(key := "description")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.description = value
-        value = data.get(key := "inputSchema")
-        if value is not None:
-            known += 1
-            value = decode_tool_definition_input_schema(value)
-        model.input_schema = value
-        value = data.get(key := "outputSchema")
-        if value is not None:
-            known += 1
-            value = decode_tool_definition_output_schema(value)
-        model.output_schema = value
-        value = data.get(key := "annotations")
-        if value is not None:
-            known += 1
-            value = decode_tool_annotations(value)
-        model.annotations = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.name = value if type(value) is str else string(value)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.description = None
+        if unread and (value := data.get(key := "description")) is not None:
+            unread -= 1
+            model.description = value if type(value) is str else string(value)
+        model.input_schema = None
+        if unread and (value := data.get(key := "inputSchema")) is not None:
+            unread -= 1
+            model.input_schema = decode_tool_definition_input_schema(value)
+        model.output_schema = None
+        if unread and (value := data.get(key := "outputSchema")) is not None:
+            unread -= 1
+            model.output_schema = decode_tool_definition_output_schema(value)
+        model.annotations = None
+        if unread and (value := data.get(key := "annotations")) is not None:
+            unread -= 1
+            model.annotations = decode_tool_annotations(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4073,9 +3364,7 @@ def encode_tool_definition(model: ToolDefinition) -> Any:
         data["annotations"] = encode_tool_annotations(model.annotations)
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ToolAnnotations, "ToolAnnotations")
@@ -4083,42 +3372,32 @@ def decode_tool_annotations(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ToolAnnotations)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "title")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.title = value
-        value = data.get(key := "readOnlyHint")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.read_only_hint = value
-        value = data.get(key := "destructiveHint")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.destructive_hint = value
-        value = data.get(key := "idempotentHint")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.idempotent_hint = value
-        value = data.get(key := "openWorldHint")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.open_world_hint = value
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.read_only_hint = None
+        if unread and (value := data.get(key := "readOnlyHint")) is not None:
+            unread -= 1
+            model.read_only_hint = value if type(value) is bool else boolean(value)
+        model.destructive_hint = None
+        if unread and (value := data.get(key := "destructiveHint")) is not None:
+            unread -= 1
+            model.destructive_hint = value if type(value) is bool else boolean(value)
+        model.idempotent_hint = None
+        if unread and (value := data.get(key := "idempotentHint")) is not None:
+            unread -= 1
+            model.idempotent_hint = value if type(value) is bool else boolean(value)
+        model.open_world_hint = None
+        if unread and (value := data.get(key := "openWorldHint")) is not None:
+            unread -= 1
+            model.open_world_hint = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -4135,6 +3414,4 @@ def encode_tool_annotations(model: ToolAnnotations) -> Any:
         data["idempotentHint"] = model.idempotent_hint
     if model.open_world_hint is not None:
         data["openWorldHint"] = model.open_world_hint
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

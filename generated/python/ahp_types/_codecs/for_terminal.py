@@ -30,18 +30,10 @@ from ..terminal import (
     TerminalUnclassifiedPart,
 )
 from . import dispatch
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
-from .values import (
-    Codec,
-    array,
-    boolean,
-    exactly,
-    json_object,
-    member_of,
-    number,
-    string,
-)
+from .unions import tagged_array
+from .values import Codec, boolean, exactly, json_object, member_of, number, string
 
 decode_terminal_lifecycle_status: Codec = member_of(
     TerminalLifecycleStatus, is_open=False
@@ -59,28 +51,22 @@ def decode_terminal_data_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalDataAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/data":
-            value = exactly(value, "terminal/data")
+        if data[key := "type"] != "terminal/data":
+            exactly(data[key], "terminal/data")
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
+        model.data = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalDataAction)
 def encode_terminal_data_action(model: TerminalDataAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/data", "data": model.data}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalInputAction, "TerminalInputAction")
@@ -88,28 +74,22 @@ def decode_terminal_input_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalInputAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/input":
-            value = exactly(value, "terminal/input")
+        if data[key := "type"] != "terminal/input":
+            exactly(data[key], "terminal/input")
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
+        model.data = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalInputAction)
 def encode_terminal_input_action(model: TerminalInputAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/input", "data": model.data}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalResizedAction, "TerminalResizedAction")
@@ -117,23 +97,17 @@ def decode_terminal_resized_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalResizedAction)
-    known = 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/resized":
-            value = exactly(value, "terminal/resized")
+        if data[key := "type"] != "terminal/resized":
+            exactly(data[key], "terminal/resized")
         value = data[key := "cols"]
-        if type(value) is not int:
-            value = number(value)
-        model.cols = value
+        model.cols = value if type(value) is int else number(value)
         value = data[key := "rows"]
-        if type(value) is not int:
-            value = number(value)
-        model.rows = value
+        model.rows = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -144,9 +118,7 @@ def encode_terminal_resized_action(model: TerminalResizedAction) -> Any:
         "cols": model.cols,
         "rows": model.rows,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalClaimedAction, "TerminalClaimedAction")
@@ -154,27 +126,21 @@ def decode_terminal_claimed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalClaimedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/claimed":
-            value = exactly(value, "terminal/claimed")
-        value = data[key := "claim"]
-        value = dispatch.decode_terminal_claim(value)
-        model.claim = value
+        if data[key := "type"] != "terminal/claimed":
+            exactly(data[key], "terminal/claimed")
+        model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalClaimedAction)
 def encode_terminal_claimed_action(model: TerminalClaimedAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/claimed", "claim": to_json(model.claim)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalTitleChangedAction, "TerminalTitleChangedAction")
@@ -182,28 +148,22 @@ def decode_terminal_title_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalTitleChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/titleChanged":
-            value = exactly(value, "terminal/titleChanged")
+        if data[key := "type"] != "terminal/titleChanged":
+            exactly(data[key], "terminal/titleChanged")
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
+        model.title = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalTitleChangedAction)
 def encode_terminal_title_changed_action(model: TerminalTitleChangedAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/titleChanged", "title": model.title}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalCwdChangedAction, "TerminalCwdChangedAction")
@@ -211,28 +171,22 @@ def decode_terminal_cwd_changed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalCwdChangedAction)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/cwdChanged":
-            value = exactly(value, "terminal/cwdChanged")
+        if data[key := "type"] != "terminal/cwdChanged":
+            exactly(data[key], "terminal/cwdChanged")
         value = data[key := "cwd"]
-        if type(value) is not str:
-            value = string(value)
-        model.cwd = value
+        model.cwd = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalCwdChangedAction)
 def encode_terminal_cwd_changed_action(model: TerminalCwdChangedAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/cwdChanged", "cwd": model.cwd}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalExitedAction, "TerminalExitedAction")
@@ -240,21 +194,18 @@ def decode_terminal_exited_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalExitedAction)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/exited":
-            value = exactly(value, "terminal/exited")
-        value = data.get(key := "exitCode")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.exit_code = value
+        if data[key := "type"] != "terminal/exited":
+            exactly(data[key], "terminal/exited")
+        model.exit_code = None
+        if unread and (value := data.get(key := "exitCode")) is not None:
+            unread -= 1
+            model.exit_code = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -263,9 +214,7 @@ def encode_terminal_exited_action(model: TerminalExitedAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/exited"}
     if model.exit_code is not None:
         data["exitCode"] = model.exit_code
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalClearedAction, "TerminalClearedAction")
@@ -273,24 +222,20 @@ def decode_terminal_cleared_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalClearedAction)
-    known = 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/cleared":
-            value = exactly(value, "terminal/cleared")
+        if data[key := "type"] != "terminal/cleared":
+            exactly(data[key], "terminal/cleared")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
 @encodes(TerminalClearedAction)
 def encode_terminal_cleared_action(model: TerminalClearedAction) -> Any:
     data: dict[str, Any] = {"type": "terminal/cleared"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(
@@ -300,15 +245,13 @@ def decode_terminal_command_detection_available_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalCommandDetectionAvailableAction)
-    known = 1
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/commandDetectionAvailable":
-            value = exactly(value, "terminal/commandDetectionAvailable")
+        if data[key := "type"] != "terminal/commandDetectionAvailable":
+            exactly(data[key], "terminal/commandDetectionAvailable")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -317,9 +260,7 @@ def encode_terminal_command_detection_available_action(
     model: TerminalCommandDetectionAvailableAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "terminal/commandDetectionAvailable"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalCommandExecutedAction, "TerminalCommandExecutedAction")
@@ -327,27 +268,19 @@ def decode_terminal_command_executed_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalCommandExecutedAction)
-    known = 4
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/commandExecuted":
-            value = exactly(value, "terminal/commandExecuted")
+        if data[key := "type"] != "terminal/commandExecuted":
+            exactly(data[key], "terminal/commandExecuted")
         value = data[key := "commandId"]
-        if type(value) is not str:
-            value = string(value)
-        model.command_id = value
+        model.command_id = value if type(value) is str else string(value)
         value = data[key := "commandLine"]
-        if type(value) is not str:
-            value = string(value)
-        model.command_line = value
+        model.command_line = value if type(value) is str else string(value)
         value = data[key := "timestamp"]
-        if type(value) is not int:
-            value = number(value)
-        model.timestamp = value
+        model.timestamp = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -361,9 +294,7 @@ def encode_terminal_command_executed_action(
         "commandLine": model.command_line,
         "timestamp": model.timestamp,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalCommandFinishedAction, "TerminalCommandFinishedAction")
@@ -371,31 +302,24 @@ def decode_terminal_command_finished_action(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalCommandFinishedAction)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "terminal/commandFinished":
-            value = exactly(value, "terminal/commandFinished")
+        if data[key := "type"] != "terminal/commandFinished":
+            exactly(data[key], "terminal/commandFinished")
         value = data[key := "commandId"]
-        if type(value) is not str:
-            value = string(value)
-        model.command_id = value
-        value = data.get(key := "exitCode")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.exit_code = value
-        value = data.get(key := "durationMs")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.duration_ms = value
+        model.command_id = value if type(value) is str else string(value)
+        model.exit_code = None
+        if unread and (value := data.get(key := "exitCode")) is not None:
+            unread -= 1
+            model.exit_code = value if type(value) is int else number(value)
+        model.duration_ms = None
+        if unread and (value := data.get(key := "durationMs")) is not None:
+            unread -= 1
+            model.duration_ms = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -411,9 +335,7 @@ def encode_terminal_command_finished_action(
         data["exitCode"] = model.exit_code
     if model.duration_ms is not None:
         data["durationMs"] = model.duration_ms
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(CreateTerminalParams, "CreateTerminalParams")
@@ -421,49 +343,35 @@ def decode_create_terminal_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(CreateTerminalParams)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
-        value = data[key := "claim"]
-        value = dispatch.decode_terminal_claim(value)
-        model.claim = value
-        value = data.get(key := "name")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.name = value
-        value = data.get(key := "cwd")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cwd = value
-        value = data.get(key := "cols")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.cols = value
-        value = data.get(key := "rows")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.rows = value
+        model.channel = value if type(value) is str else string(value)
+        model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.name = None
+        if unread and (value := data.get(key := "name")) is not None:
+            unread -= 1
+            model.name = value if type(value) is str else string(value)
+        model.cwd = None
+        if unread and (value := data.get(key := "cwd")) is not None:
+            unread -= 1
+            model.cwd = value if type(value) is str else string(value)
+        model.cols = None
+        if unread and (value := data.get(key := "cols")) is not None:
+            unread -= 1
+            model.cols = value if type(value) is int else number(value)
+        model.rows = None
+        if unread and (value := data.get(key := "rows")) is not None:
+            unread -= 1
+            model.rows = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -480,9 +388,7 @@ def encode_create_terminal_params(model: CreateTerminalParams) -> Any:
         data["cols"] = model.cols
     if model.rows is not None:
         data["rows"] = model.rows
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(DisposeTerminalParams, "DisposeTerminalParams")
@@ -490,22 +396,18 @@ def decode_dispose_terminal_params(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(DisposeTerminalParams)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
         value = data[key := "channel"]
-        if type(value) is not str:
-            value = string(value)
-        model.channel = value
-        value = data.get(key := "_meta")
-        if value is not None:
-            known += 1
-            if type(value) is not dict:
-                value = json_object(value)
-        model.meta = value
+        model.channel = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -514,9 +416,7 @@ def encode_dispose_terminal_params(model: DisposeTerminalParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalState, "TerminalState")
@@ -524,55 +424,46 @@ def decode_terminal_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalState)
-    known = 4
+    unread = len(data) - 4
     key = ""
     try:
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data.get(key := "cwd")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cwd = value
-        value = data.get(key := "cols")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.cols = value
-        value = data.get(key := "rows")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.rows = value
-        value = data[key := "content"]
-        value = array(value, dispatch.decode_terminal_content_part)
-        model.content = value
-        value = data[key := "lifecycle"]
-        value = dispatch.decode_terminal_lifecycle_state(value)
-        model.lifecycle = value
-        value = data[key := "claim"]
-        value = dispatch.decode_terminal_claim(value)
-        model.claim = value
-        value = data.get(key := "supportsCommandDetection")
-        if value is not None:
-            known += 1
+        model.title = value if type(value) is str else string(value)
+        model.content = tagged_array(
+            data[key := "content"], dispatch.decode_terminal_content_part
+        )
+        model.lifecycle = dispatch.decode_terminal_lifecycle_state(
+            data[key := "lifecycle"]
+        )
+        model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
+        model.cwd = None
+        if unread and (value := data.get(key := "cwd")) is not None:
+            unread -= 1
+            model.cwd = value if type(value) is str else string(value)
+        model.cols = None
+        if unread and (value := data.get(key := "cols")) is not None:
+            unread -= 1
+            model.cols = value if type(value) is int else number(value)
+        model.rows = None
+        if unread and (value := data.get(key := "rows")) is not None:
+            unread -= 1
+            model.rows = value if type(value) is int else number(value)
+        model.supports_command_detection = None
+        if (
+            unread
+            and (value := data.get(key := "supportsCommandDetection")) is not None
+        ):
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.supports_command_detection = value
-        value = data.get(key := "isPty")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.is_pty = value
+            model.supports_command_detection = value
+        model.is_pty = None
+        if unread and (value := data.get(key := "isPty")) is not None:
+            unread -= 1
+            model.is_pty = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -594,9 +485,7 @@ def encode_terminal_state(model: TerminalState) -> Any:
         data["supportsCommandDetection"] = model.supports_command_detection
     if model.is_pty is not None:
         data["isPty"] = model.is_pty
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalInfo, "TerminalInfo")
@@ -604,26 +493,19 @@ def decode_terminal_info(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalInfo)
-    known = 4
     key = ""
     try:
         value = data[key := "resource"]
-        if type(value) is not str:
-            value = string(value)
-        model.resource = value
+        model.resource = value if type(value) is str else string(value)
         value = data[key := "title"]
-        if type(value) is not str:
-            value = string(value)
-        model.title = value
-        value = data[key := "claim"]
-        value = dispatch.decode_terminal_claim(value)
-        model.claim = value
-        value = data[key := "lifecycle"]
-        value = dispatch.decode_terminal_lifecycle_state(value)
-        model.lifecycle = value
+        model.title = value if type(value) is str else string(value)
+        model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
+        model.lifecycle = dispatch.decode_terminal_lifecycle_state(
+            data[key := "lifecycle"]
+        )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -635,9 +517,7 @@ def encode_terminal_info(model: TerminalInfo) -> Any:
         "claim": to_json(model.claim),
         "lifecycle": to_json(model.lifecycle),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalRunningLifecycleState, "TerminalRunningLifecycleState")
@@ -645,15 +525,13 @@ def decode_terminal_running_lifecycle_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalRunningLifecycleState)
-    known = 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "running":
-            value = exactly(value, "running")
+        if data[key := "status"] != "running":
+            exactly(data[key], "running")
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -662,9 +540,7 @@ def encode_terminal_running_lifecycle_state(
     model: TerminalRunningLifecycleState,
 ) -> Any:
     data: dict[str, Any] = {"status": "running"}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalExitedLifecycleState, "TerminalExitedLifecycleState")
@@ -672,21 +548,18 @@ def decode_terminal_exited_lifecycle_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalExitedLifecycleState)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "status"]
-        if value != "exited":
-            value = exactly(value, "exited")
-        value = data.get(key := "exitCode")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.exit_code = value
+        if data[key := "status"] != "exited":
+            exactly(data[key], "exited")
+        model.exit_code = None
+        if unread and (value := data.get(key := "exitCode")) is not None:
+            unread -= 1
+            model.exit_code = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -695,9 +568,7 @@ def encode_terminal_exited_lifecycle_state(model: TerminalExitedLifecycleState) 
     data: dict[str, Any] = {"status": "exited"}
     if model.exit_code is not None:
         data["exitCode"] = model.exit_code
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalClientClaim, "TerminalClientClaim")
@@ -705,28 +576,22 @@ def decode_terminal_client_claim(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalClientClaim)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "client":
-            value = exactly(value, "client")
+        if data[key := "kind"] != "client":
+            exactly(data[key], "client")
         value = data[key := "clientId"]
-        if type(value) is not str:
-            value = string(value)
-        model.client_id = value
+        model.client_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalClientClaim)
 def encode_terminal_client_claim(model: TerminalClientClaim) -> Any:
     data: dict[str, Any] = {"kind": "client", "clientId": model.client_id}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalSessionClaim, "TerminalSessionClaim")
@@ -734,35 +599,26 @@ def decode_terminal_session_claim(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalSessionClaim)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "session":
-            value = exactly(value, "session")
+        if data[key := "kind"] != "session":
+            exactly(data[key], "session")
         value = data[key := "session"]
-        if type(value) is not str:
-            value = string(value)
-        model.session = value
+        model.session = value if type(value) is str else string(value)
         value = data[key := "chat"]
-        if type(value) is not str:
-            value = string(value)
-        model.chat = value
-        value = data.get(key := "turnId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.turn_id = value
-        value = data.get(key := "toolCallId")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.tool_call_id = value
+        model.chat = value if type(value) is str else string(value)
+        model.turn_id = None
+        if unread and (value := data.get(key := "turnId")) is not None:
+            unread -= 1
+            model.turn_id = value if type(value) is str else string(value)
+        model.tool_call_id = None
+        if unread and (value := data.get(key := "toolCallId")) is not None:
+            unread -= 1
+            model.tool_call_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -777,9 +633,7 @@ def encode_terminal_session_claim(model: TerminalSessionClaim) -> Any:
         data["turnId"] = model.turn_id
     if model.tool_call_id is not None:
         data["toolCallId"] = model.tool_call_id
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalUnclassifiedPart, "TerminalUnclassifiedPart")
@@ -787,28 +641,22 @@ def decode_terminal_unclassified_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalUnclassifiedPart)
-    known = 2
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "unclassified":
-            value = exactly(value, "unclassified")
+        if data[key := "type"] != "unclassified":
+            exactly(data[key], "unclassified")
         value = data[key := "value"]
-        if type(value) is not str:
-            value = string(value)
-        model.value = value
+        model.value = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(TerminalUnclassifiedPart)
 def encode_terminal_unclassified_part(model: TerminalUnclassifiedPart) -> Any:
     data: dict[str, Any] = {"type": "unclassified", "value": model.value}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(TerminalCommandPart, "TerminalCommandPart")
@@ -816,47 +664,32 @@ def decode_terminal_command_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(TerminalCommandPart)
-    known = 6
+    unread = len(data) - 6
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "command":
-            value = exactly(value, "command")
+        if data[key := "type"] != "command":
+            exactly(data[key], "command")
         value = data[key := "commandId"]
-        if type(value) is not str:
-            value = string(value)
-        model.command_id = value
+        model.command_id = value if type(value) is str else string(value)
         value = data[key := "commandLine"]
-        if type(value) is not str:
-            value = string(value)
-        model.command_line = value
+        model.command_line = value if type(value) is str else string(value)
         value = data[key := "output"]
-        if type(value) is not str:
-            value = string(value)
-        model.output = value
+        model.output = value if type(value) is str else string(value)
         value = data[key := "timestamp"]
-        if type(value) is not int:
-            value = number(value)
-        model.timestamp = value
+        model.timestamp = value if type(value) is int else number(value)
         value = data[key := "isComplete"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.is_complete = value
-        value = data.get(key := "exitCode")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.exit_code = value
-        value = data.get(key := "durationMs")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.duration_ms = value
+        model.is_complete = value if type(value) is bool else boolean(value)
+        model.exit_code = None
+        if unread and (value := data.get(key := "exitCode")) is not None:
+            unread -= 1
+            model.exit_code = value if type(value) is int else number(value)
+        model.duration_ms = None
+        if unread and (value := data.get(key := "durationMs")) is not None:
+            unread -= 1
+            model.duration_ms = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -874,6 +707,4 @@ def encode_terminal_command_part(model: TerminalCommandPart) -> Any:
         data["exitCode"] = model.exit_code
     if model.duration_ms is not None:
         data["durationMs"] = model.duration_ms
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -36,8 +36,9 @@ def read_extras(
     return extras | nulls
 
 
-def write_extras(data: dict[str, Any], extras: dict[str, Any], typed: bool) -> None:
+def with_extras(data: dict[str, Any], model: WireModel, typed: bool = False) -> Any:
     encode_value = to_json if typed else plain
-    for key, value in extras.items():
+    for key, value in (model.extra_fields or {}).items():
         if key not in data:
             data[key] = encode_value(value)
+    return data

@@ -28,8 +28,9 @@ def decode(type_: Any, data: object, /) -> Any:
 
     Raises `DecodeError` when the data does not fit. Untyped parts are not copied.
     """
+    decoder = (type(type_) is type and DECODERS.get(type_)) or compose(type_)
     try:
-        return (DECODERS.get(type_) or compose(type_))(data)
+        return decoder(data)
     except RecursionError:
         raise _too_deep() from None
 
@@ -42,13 +43,13 @@ def loads(type_: type[T], text: str | bytes | bytearray, /) -> T: ...
 def loads(type_: TypeForm[T], text: str | bytes | bytearray, /) -> T: ...
 def loads(type_: Any, text: str | bytes | bytearray, /) -> Any:
     """Like `decode`, from JSON text or its UTF-8 bytes."""
-    decoder = DECODERS.get(type_) or compose(type_)
+    decoder = (type(type_) is type and DECODERS.get(type_)) or compose(type_)
     try:
         if not isinstance(text, str):
             text = str(text, "utf-8")
         try:
-            data, end = _scan(text)
-        except json.JSONDecodeError:
+            data, end = _scan(text, 0)
+        except (StopIteration, json.JSONDecodeError):
             data, end = None, -1
         if end != len(text):
             # There is space around the value, a byte order mark or an error to word.
@@ -93,5 +94,6 @@ def _finite_float(text: str) -> float:
 
 
 _PARSER = json.JSONDecoder(parse_constant=_refuse_number, parse_float=_finite_float)
-_scan = _PARSER.raw_decode
+# What `raw_decode` calls. One call less counts in a small frame.
+_scan = vars(_PARSER)["scan_once"]
 _WRITER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=encode)

@@ -13,7 +13,7 @@ from ..models import (
     Settings,
     Timeouts,
 )
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .values import (
     Codec,
@@ -38,30 +38,24 @@ def decode_timeouts(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Timeouts)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "startup")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.startup = value
-        value = data.get(key := "call")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.call = value
-        value = data.get(key := "idle")
-        if value is not None:
-            known += 1
-            if type(value) is not int:
-                value = number(value)
-        model.idle = value
+        model.startup = None
+        if unread and (value := data.get(key := "startup")) is not None:
+            unread -= 1
+            model.startup = value if type(value) is int else number(value)
+        model.call = None
+        if unread and (value := data.get(key := "call")) is not None:
+            unread -= 1
+            model.call = value if type(value) is int else number(value)
+        model.idle = None
+        if unread and (value := data.get(key := "idle")) is not None:
+            unread -= 1
+            model.idle = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -74,9 +68,7 @@ def encode_timeouts(model: Timeouts) -> Any:
         data["call"] = model.call
     if model.idle is not None:
         data["idle"] = model.idle
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Settings, "Settings")
@@ -84,17 +76,16 @@ def decode_settings(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Settings)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "mcpServers")
-        if value is not None:
-            known += 1
-            value = mapping(value, decode_local_server)
-        model.mcp_servers = value
+        model.mcp_servers = None
+        if unread and (value := data.get(key := "mcpServers")) is not None:
+            unread -= 1
+            model.mcp_servers = mapping(value, decode_local_server)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -103,9 +94,7 @@ def encode_settings(model: Settings) -> Any:
     data: dict[str, Any] = {}
     if model.mcp_servers is not None:
         data["mcpServers"] = to_json(model.mcp_servers)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(LocalServer, "LocalServer")
@@ -113,53 +102,42 @@ def decode_local_server(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(LocalServer)
-    known = 1
+    unread = len(data) - 1
     key = ""
     try:
-        value = data.get(key := "tools")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.tools = value
-        value = data.get(key := "timeouts")
-        if value is not None:
-            known += 1
-            value = decode_timeouts(value)
-        model.timeouts = value
         value = data[key := "command"]
-        if type(value) is not str:
-            value = string(value)
-        model.command = value
-        value = data.get(key := "args")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.args = value
-        value = data.get(key := "env")
-        if value is not None:
-            known += 1
-            value = mapping(value, lambda item: nullable(item, string))
-        model.env = value
-        value = data.get(key := "publicEnv")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.public_env = value
-        value = data.get(key := "cwd")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cwd = value
-        value = data.get(key := "disabled")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.disabled = value
+        model.command = value if type(value) is str else string(value)
+        model.tools = None
+        if unread and (value := data.get(key := "tools")) is not None:
+            unread -= 1
+            model.tools = array(value, string)
+        model.timeouts = None
+        if unread and (value := data.get(key := "timeouts")) is not None:
+            unread -= 1
+            model.timeouts = decode_timeouts(value)
+        model.args = None
+        if unread and (value := data.get(key := "args")) is not None:
+            unread -= 1
+            model.args = array(value, string)
+        model.env = None
+        if unread and (value := data.get(key := "env")) is not None:
+            unread -= 1
+            model.env = mapping(value, lambda item: nullable(item, string))
+        model.public_env = None
+        if unread and (value := data.get(key := "publicEnv")) is not None:
+            unread -= 1
+            model.public_env = array(value, string)
+        model.cwd = None
+        if unread and (value := data.get(key := "cwd")) is not None:
+            unread -= 1
+            model.cwd = value if type(value) is str else string(value)
+        model.disabled = None
+        if unread and (value := data.get(key := "disabled")) is not None:
+            unread -= 1
+            model.disabled = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -180,9 +158,7 @@ def encode_local_server(model: LocalServer) -> Any:
         data["cwd"] = model.cwd
     if model.disabled is not None:
         data["disabled"] = model.disabled
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ServersDocument, "ServersDocument")
@@ -190,26 +166,20 @@ def decode_servers_document(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ServersDocument)
-    known = 2
     key = ""
     try:
-        value = data[key := "version"]
-        value = exactly(value, 1)
-        value = data[key := "servers"]
-        value = mapping(value, decode_remote_server)
-        model.servers = value
+        exactly(data[key := "version"], 1)
+        model.servers = mapping(data[key := "servers"], decode_remote_server)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(ServersDocument)
 def encode_servers_document(model: ServersDocument) -> Any:
     data: dict[str, Any] = {"version": 1, "servers": to_json(model.servers)}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(RemoteServer, "RemoteServer")
@@ -217,32 +187,24 @@ def decode_remote_server(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(RemoteServer)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data.get(key := "tools")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.tools = value
-        value = data.get(key := "timeouts")
-        if value is not None:
-            known += 1
-            value = decode_timeouts(value)
-        model.timeouts = value
         value = data[key := "url"]
-        if type(value) is not str:
-            value = string(value)
-        model.url = value
-        value = data[key := "transport"]
-        value = decode_remote_transport(value)
-        model.transport = value
-        value = data[key := "sealed"]
-        value = decode_sealed_headers(value)
-        model.sealed = value
+        model.url = value if type(value) is str else string(value)
+        model.transport = decode_remote_transport(data[key := "transport"])
+        model.sealed = decode_sealed_headers(data[key := "sealed"])
+        model.tools = None
+        if unread and (value := data.get(key := "tools")) is not None:
+            unread -= 1
+            model.tools = array(value, string)
+        model.timeouts = None
+        if unread and (value := data.get(key := "timeouts")) is not None:
+            unread -= 1
+            model.timeouts = decode_timeouts(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -257,9 +219,7 @@ def encode_remote_server(model: RemoteServer) -> Any:
         data["tools"] = list(model.tools)
     if model.timeouts is not None:
         data["timeouts"] = encode_timeouts(model.timeouts)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(SealedHeaders, "SealedHeaders")
@@ -267,24 +227,17 @@ def decode_sealed_headers(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(SealedHeaders)
-    known = 3
     key = ""
     try:
         value = data[key := "keyId"]
-        if type(value) is not str:
-            value = string(value)
-        model.key_id = value
+        model.key_id = value if type(value) is str else string(value)
         value = data[key := "nonce"]
-        if type(value) is not str:
-            value = string(value)
-        model.nonce = value
+        model.nonce = value if type(value) is str else string(value)
         value = data[key := "data"]
-        if type(value) is not str:
-            value = string(value)
-        model.data = value
+        model.data = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -295,6 +248,4 @@ def encode_sealed_headers(model: SealedHeaders) -> Any:
         "nonce": model.nonce,
         "data": model.data,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -23,7 +23,7 @@ from ..models import (
     WorkspaceRoot,
 )
 from . import dispatch
-from .objects import located, new, read_extras, write_extras
+from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .values import (
     Codec,
@@ -53,15 +53,12 @@ def decode_view(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(View)
-    known = 1
     key = ""
     try:
-        value = data[key := "capabilities"]
-        value = decode_view_capabilities(value)
-        model.capabilities = value
+        model.capabilities = decode_view_capabilities(data[key := "capabilities"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
@@ -70,9 +67,7 @@ def encode_view(model: View) -> Any:
     data: dict[str, Any] = {
         "capabilities": encode_view_capabilities(model.capabilities)
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(ViewCapabilities, "ViewCapabilities")
@@ -80,36 +75,23 @@ def decode_view_capabilities(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ViewCapabilities)
-    known = 6
     key = ""
     try:
         value = data[key := "environmentNone"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.environment_none = value
+        model.environment_none = value if type(value) is bool else boolean(value)
         value = data[key := "skills"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.skills = value
+        model.skills = value if type(value) is bool else boolean(value)
         value = data[key := "functionTools"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.function_tools = value
+        model.function_tools = value if type(value) is bool else boolean(value)
         value = data[key := "functionResultImages"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.function_result_images = value
+        model.function_result_images = value if type(value) is bool else boolean(value)
         value = data[key := "toolSearch"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.tool_search = value
+        model.tool_search = value if type(value) is bool else boolean(value)
         value = data[key := "stdioMcp"]
-        if type(value) is not bool:
-            value = boolean(value)
-        model.stdio_mcp = value
+        model.stdio_mcp = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 6 else None
     return model
 
 
@@ -123,9 +105,7 @@ def encode_view_capabilities(model: ViewCapabilities) -> Any:
         "toolSearch": model.tool_search,
         "stdioMcp": model.stdio_mcp,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(PromptRequest, "PromptRequest")
@@ -133,45 +113,41 @@ def decode_prompt_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PromptRequest)
-    known = 0
+    unread = len(data) - 0
     key = ""
     try:
-        value = data.get(key := "strictResume")
-        if value is not None:
-            known += 1
+        model.strict_resume = None
+        if unread and (value := data.get(key := "strictResume")) is not None:
+            unread -= 1
+            model.strict_resume = value if type(value) is bool else boolean(value)
+        model.disable_execution_environment = None
+        if (
+            unread
+            and (value := data.get(key := "disableExecutionEnvironment")) is not None
+        ):
+            unread -= 1
             if type(value) is not bool:
                 value = boolean(value)
-        model.strict_resume = value
-        value = data.get(key := "disableExecutionEnvironment")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.disable_execution_environment = value
-        value = data.get(key := "localEnvironment")
-        if value is not None:
-            known += 1
-            value = decode_local_environment(value)
-        model.local_environment = value
-        value = data.get(key := "functionTools")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.function_tools = value
-        value = data.get(key := "toolSearch")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.tool_search = value
-        value = data.get(key := "mcpHttpServers")
-        if value is not None:
-            known += 1
-            value = array(value, decode_http_server)
-        model.mcp_http_servers = value
+            model.disable_execution_environment = value
+        model.local_environment = None
+        if unread and (value := data.get(key := "localEnvironment")) is not None:
+            unread -= 1
+            model.local_environment = decode_local_environment(value)
+        model.function_tools = None
+        if unread and (value := data.get(key := "functionTools")) is not None:
+            unread -= 1
+            model.function_tools = array(value, string)
+        model.tool_search = None
+        if unread and (value := data.get(key := "toolSearch")) is not None:
+            unread -= 1
+            model.tool_search = value if type(value) is bool else boolean(value)
+        model.mcp_http_servers = None
+        if unread and (value := data.get(key := "mcpHttpServers")) is not None:
+            unread -= 1
+            model.mcp_http_servers = array(value, decode_http_server)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -190,9 +166,7 @@ def encode_prompt_request(model: PromptRequest) -> Any:
         data["toolSearch"] = model.tool_search
     if model.mcp_http_servers is not None:
         data["mcpHttpServers"] = list(map(encode_http_server, model.mcp_http_servers))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(LocalEnvironment, "LocalEnvironment")
@@ -200,46 +174,37 @@ def decode_local_environment(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(LocalEnvironment)
-    known = 2
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "workspaceDirectory"]
-        if type(value) is not str:
-            value = string(value)
-        model.workspace_directory = value
-        value = data[key := "networkAccess"]
-        value = decode_local_environment_network_access(value)
-        model.network_access = value
-        value = data.get(key := "allowedDomains")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.allowed_domains = value
-        value = data.get(key := "capabilities")
-        if value is not None:
-            known += 1
-            if type(value) is not bool:
-                value = boolean(value)
-        model.capabilities = value
-        value = data.get(key := "capabilityRoot")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.capability_root = value
-        value = data.get(key := "skills")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.skills = value
-        value = data.get(key := "mcp")
-        if value is not None:
-            known += 1
-            value = array(value, decode_installed_mcp)
-        model.mcp = value
+        model.workspace_directory = value if type(value) is str else string(value)
+        model.network_access = decode_local_environment_network_access(
+            data[key := "networkAccess"]
+        )
+        model.allowed_domains = None
+        if unread and (value := data.get(key := "allowedDomains")) is not None:
+            unread -= 1
+            model.allowed_domains = array(value, string)
+        model.capabilities = None
+        if unread and (value := data.get(key := "capabilities")) is not None:
+            unread -= 1
+            model.capabilities = value if type(value) is bool else boolean(value)
+        model.capability_root = None
+        if unread and (value := data.get(key := "capabilityRoot")) is not None:
+            unread -= 1
+            model.capability_root = value if type(value) is str else string(value)
+        model.skills = None
+        if unread and (value := data.get(key := "skills")) is not None:
+            unread -= 1
+            model.skills = array(value, string)
+        model.mcp = None
+        if unread and (value := data.get(key := "mcp")) is not None:
+            unread -= 1
+            model.mcp = array(value, decode_installed_mcp)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -259,9 +224,7 @@ def encode_local_environment(model: LocalEnvironment) -> Any:
         data["skills"] = list(model.skills)
     if model.mcp is not None:
         data["mcp"] = list(map(encode_installed_mcp, model.mcp))
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InstalledMcp, "InstalledMcp")
@@ -269,29 +232,21 @@ def decode_installed_mcp(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InstalledMcp)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
         value = data[key := "installationRoot"]
-        if type(value) is not str:
-            value = string(value)
-        model.installation_root = value
+        model.installation_root = value if type(value) is str else string(value)
         value = data[key := "packageRoot"]
-        if type(value) is not str:
-            value = string(value)
-        model.package_root = value
-        value = data.get(key := "bearerToken")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.bearer_token = value
-        value = data[key := "server"]
-        value = dispatch.decode_mcp_server(value)
-        model.server = value
+        model.package_root = value if type(value) is str else string(value)
+        model.server = dispatch.decode_mcp_server(data[key := "server"])
+        model.bearer_token = None
+        if unread and (value := data.get(key := "bearerToken")) is not None:
+            unread -= 1
+            model.bearer_token = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -304,9 +259,7 @@ def encode_installed_mcp(model: InstalledMcp) -> Any:
     }
     if model.bearer_token is not None:
         data["bearerToken"] = model.bearer_token
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(HttpServer, "HttpServer")
@@ -314,28 +267,22 @@ def decode_http_server(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(HttpServer)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "http":
-            value = exactly(value, "http")
+        if data[key := "type"] != "http":
+            exactly(data[key], "http")
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
+        model.name = value if type(value) is str else string(value)
         value = data[key := "url"]
-        if type(value) is not str:
-            value = string(value)
-        model.url = value
-        value = data.get(key := "httpHeaders")
-        if value is not None:
-            known += 1
-            value = mapping(value, string)
-        model.http_headers = value
+        model.url = value if type(value) is str else string(value)
+        model.http_headers = None
+        if unread and (value := data.get(key := "httpHeaders")) is not None:
+            unread -= 1
+            model.http_headers = mapping(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -344,9 +291,7 @@ def encode_http_server(model: HttpServer) -> Any:
     data: dict[str, Any] = {"type": "http", "name": model.name, "url": model.url}
     if model.http_headers is not None:
         data["httpHeaders"] = to_json(model.http_headers)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(StdioServer, "StdioServer")
@@ -354,39 +299,30 @@ def decode_stdio_server(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(StdioServer)
-    known = 3
+    unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        if value != "stdio":
-            value = exactly(value, "stdio")
+        if data[key := "type"] != "stdio":
+            exactly(data[key], "stdio")
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
+        model.name = value if type(value) is str else string(value)
         value = data[key := "command"]
-        if type(value) is not str:
-            value = string(value)
-        model.command = value
-        value = data.get(key := "args")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.args = value
-        value = data.get(key := "cwd")
-        if value is not None:
-            known += 1
-            if type(value) is not str:
-                value = string(value)
-        model.cwd = value
-        value = data.get(key := "envVars")
-        if value is not None:
-            known += 1
-            value = array(value, string)
-        model.env_vars = value
+        model.command = value if type(value) is str else string(value)
+        model.args = None
+        if unread and (value := data.get(key := "args")) is not None:
+            unread -= 1
+            model.args = array(value, string)
+        model.cwd = None
+        if unread and (value := data.get(key := "cwd")) is not None:
+            unread -= 1
+            model.cwd = value if type(value) is str else string(value)
+        model.env_vars = None
+        if unread and (value := data.get(key := "envVars")) is not None:
+            unread -= 1
+            model.env_vars = array(value, string)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -403,9 +339,7 @@ def encode_stdio_server(model: StdioServer) -> Any:
         data["cwd"] = model.cwd
     if model.env_vars is not None:
         data["envVars"] = list(model.env_vars)
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Plan, "Plan")
@@ -413,24 +347,16 @@ def decode_plan(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Plan)
-    known = 4
     key = ""
     try:
-        value = data[key := "outcome"]
-        if value != "admitted":
-            value = exactly(value, "admitted")
-        value = data[key := "root"]
-        value = dispatch.decode_plan_root(value)
-        model.root = value
-        value = data[key := "environment"]
-        value = mapping(value, string)
-        model.environment = value
-        value = data[key := "stdioAliases"]
-        value = array(value, decode_stdio_alias)
-        model.stdio_aliases = value
+        if data[key := "outcome"] != "admitted":
+            exactly(data[key], "admitted")
+        model.root = dispatch.decode_plan_root(data[key := "root"])
+        model.environment = mapping(data[key := "environment"], string)
+        model.stdio_aliases = array(data[key := "stdioAliases"], decode_stdio_alias)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -442,9 +368,7 @@ def encode_plan(model: Plan) -> Any:
         "environment": to_json(model.environment),
         "stdioAliases": list(map(encode_stdio_alias, model.stdio_aliases)),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(WorkspaceRoot, "WorkspaceRoot")
@@ -452,19 +376,15 @@ def decode_workspace_root(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(WorkspaceRoot)
-    known = 2
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "workspace":
-            value = exactly(value, "workspace")
+        if data[key := "kind"] != "workspace":
+            exactly(data[key], "workspace")
         value = data[key := "workingDirectory"]
-        if type(value) is not str:
-            value = string(value)
-        model.working_directory = value
+        model.working_directory = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -474,9 +394,7 @@ def encode_workspace_root(model: WorkspaceRoot) -> Any:
         "kind": "workspace",
         "workingDirectory": model.working_directory,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(EmptyRoot, "EmptyRoot")
@@ -484,23 +402,17 @@ def decode_empty_root(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(EmptyRoot)
-    known = 4
     key = ""
     try:
-        value = data[key := "kind"]
-        if value != "empty":
-            value = exactly(value, "empty")
+        if data[key := "kind"] != "empty":
+            exactly(data[key], "empty")
         value = data[key := "workingDirectory"]
-        if type(value) is not str:
-            value = string(value)
-        model.working_directory = value
-        value = data[key := "readOnly"]
-        value = exactly(value, True)
-        value = data[key := "executable"]
-        value = exactly(value, False)
+        model.working_directory = value if type(value) is str else string(value)
+        exactly(data[key := "readOnly"], True)
+        exactly(data[key := "executable"], False)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
     return model
 
 
@@ -512,9 +424,7 @@ def encode_empty_root(model: EmptyRoot) -> Any:
         "readOnly": True,
         "executable": False,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(StdioAlias, "StdioAlias")
@@ -522,31 +432,20 @@ def decode_stdio_alias(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(StdioAlias)
-    known = 5
     key = ""
     try:
         value = data[key := "name"]
-        if type(value) is not str:
-            value = string(value)
-        model.name = value
+        model.name = value if type(value) is str else string(value)
         value = data[key := "alias"]
-        if type(value) is not str:
-            value = string(value)
-        model.alias = value
+        model.alias = value if type(value) is str else string(value)
         value = data[key := "command"]
-        if type(value) is not str:
-            value = string(value)
-        model.command = value
-        value = data[key := "args"]
-        value = array(value, string)
-        model.args = value
+        model.command = value if type(value) is str else string(value)
+        model.args = array(data[key := "args"], string)
         value = data[key := "cwd"]
-        if type(value) is not str:
-            value = string(value)
-        model.cwd = value
+        model.cwd = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 5 else None
     return model
 
 
@@ -559,9 +458,7 @@ def encode_stdio_alias(model: StdioAlias) -> Any:
         "args": list(model.args),
         "cwd": model.cwd,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(Unsupported, "Unsupported")
@@ -569,18 +466,14 @@ def decode_unsupported(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(Unsupported)
-    known = 2
     key = ""
     try:
-        value = data[key := "outcome"]
-        if value != "unsupported":
-            value = exactly(value, "unsupported")
-        value = data[key := "feature"]
-        value = decode_feature(value)
-        model.feature = value
+        if data[key := "outcome"] != "unsupported":
+            exactly(data[key], "unsupported")
+        model.feature = decode_feature(data[key := "feature"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
@@ -590,9 +483,7 @@ def encode_unsupported(model: Unsupported) -> Any:
         "outcome": "unsupported",
         "feature": raw_value(model.feature),
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(InvalidRequest, "InvalidRequest")
@@ -600,23 +491,17 @@ def decode_invalid_request(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(InvalidRequest)
-    known = 3
     key = ""
     try:
-        value = data[key := "outcome"]
-        if value != "invalid":
-            value = exactly(value, "invalid")
+        if data[key := "outcome"] != "invalid":
+            exactly(data[key], "invalid")
         value = data[key := "field"]
-        if type(value) is not str:
-            value = string(value)
-        model.field = value
+        model.field = value if type(value) is str else string(value)
         value = data[key := "reason"]
-        if type(value) is not str:
-            value = string(value)
-        model.reason = value
+        model.reason = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
     return model
 
 
@@ -627,9 +512,7 @@ def encode_invalid_request(model: InvalidRequest) -> Any:
         "field": model.field,
         "reason": model.reason,
     }
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data
 
 
 @decodes(HandoffRefused, "HandoffRefused")
@@ -637,25 +520,19 @@ def decode_handoff_refused(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(HandoffRefused)
-    known = 2
     key = ""
     try:
-        value = data[key := "outcome"]
-        if value != "handoffRefused":
-            value = exactly(value, "handoffRefused")
+        if data[key := "outcome"] != "handoffRefused":
+            exactly(data[key], "handoffRefused")
         value = data[key := "server"]
-        if type(value) is not str:
-            value = string(value)
-        model.server = value
+        model.server = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = None if len(data) == known else read_extras(data, model)
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
     return model
 
 
 @encodes(HandoffRefused)
 def encode_handoff_refused(model: HandoffRefused) -> Any:
     data: dict[str, Any] = {"outcome": "handoffRefused", "server": model.server}
-    if model.extra_fields:
-        write_extras(data, model.extra_fields, typed=False)
-    return data
+    return with_extras(data, model) if model.extra_fields else data

@@ -21,6 +21,8 @@ DECODERS: dict[Any, Codec] = {
     str: values.string,
     type(None): values.null,
 }
+# Hashing a union hashes each of its members, which takes longer than decoding a frame.
+DECODERS_BY_ID: dict[int, Codec] = {}
 _ENCODERS: dict[type, Codec] = {}
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
@@ -30,7 +32,10 @@ def decodes(*keys: object) -> Callable[[C], C]:
 
     def register(decoder: C) -> C:
         for key in keys:
-            DECODERS.setdefault(key, decoder)
+            first = DECODERS.setdefault(key, decoder)
+            if not isinstance(key, str):
+                # The key is a global of a model module, so its id is never used again.
+                DECODERS_BY_ID[id(key)] = first
         return decoder
 
     return register

@@ -3,14 +3,14 @@
 
 from collections.abc import Mapping
 from contextvars import ContextVar
-from difflib import get_close_matches
 from enum import Enum
+from functools import cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from .._runtime import UNSET, DecodeError, UnknownVariant, WireModel, _layout
 from . import values
-from .registry import DECODERS
+from .registry import DECODERS, DECODERS_BY_ID
 from .values import Codec
 
 _PYTHON_TYPES: Mapping[str, tuple[type, ...]] = {
@@ -25,6 +25,8 @@ _PYTHON_TYPES: Mapping[str, tuple[type, ...]] = {
 # What each best fit made of each value, kept while an outer one tries its candidates.
 # Without it, nested untagged unions would take time exponential in their depth.
 _outcomes: ContextVar[dict[Any, Any] | None] = ContextVar("outcomes", default=None)
+# The key and the usual cases of each decoder that `by_tag` has built.
+_switches: dict[Codec, tuple[str, dict[str, Codec]]] = {}
 
 
 def by_json_type(decoders: Mapping[str, Codec]) -> Codec:
@@ -54,10 +56,10 @@ def by_tag(
 
     def decode(data: Any) -> Any:
         try:
-            decoder = by_text[data[key]] if type(data) is dict else None
+            decoder = by_text[data[key]] if type(data) is dict else decode_other
         except (KeyError, TypeError):
-            decoder = None
-        return (decoder or decode_other)(data)
+            decoder = decode_other
+        return decoder(data)
 
     def decode_other(data: Any) -> Any:
         data = values.json_object(data)
@@ -73,7 +75,27 @@ def by_tag(
         got = error.got if key in data else "an object without this key"
         raise DecodeError(error.expected, got, key)
 
+    _switches[decode] = key, by_text
     return decode
+
+
+def tagged_array(value: Any, decode_union: Codec) -> Any:
+    """`array` with the dispatch of `by_tag` written in, which saves a call for each item."""
+    if type(value) is not list:
+        return values.array(value, decode_union)
+    key, by_text = _switches[decode_union]
+    items: list[Any] = []
+    try:
+        for item in value:
+            try:
+                decoder = by_text[item[key]] if type(item) is dict else decode_union
+            except (KeyError, TypeError):
+                decoder = decode_union
+            items.append(decoder(item))
+    except DecodeError as error:
+        error._steps.append(len(items))
+        raise
+    return items
 
 
 def best_fit(*candidates: tuple[Codec, tuple[str, ...]]) -> Codec:
@@ -144,9 +166,9 @@ def _understood(result: Any) -> int:
 
 
 def compose(type_: Any) -> Codec:
-    """The decoder of a type that has none registered, such as `list[Model]`."""
-    if type_ in DECODERS:
-        return DECODERS[type_]
+    """The decoder of any type, also one that has none registered, as `list[Model]`."""
+    if registered := DECODERS_BY_ID.get(id(type_)) or DECODERS.get(type_):
+        return registered
     origin, arguments = get_origin(type_), get_args(type_)
     if origin is list or (origin is tuple and arguments[-1:] == (...,)):
         item = compose(arguments[0])
@@ -160,15 +182,19 @@ def compose(type_: Any) -> Codec:
     if origin is Literal and len(arguments) == 1:
         return lambda data: values.exactly(data, arguments[0])
     if origin in (Union, UnionType):
-        return _compose_union(set(arguments), arguments)
+        return _compose_union(arguments)
+    from difflib import get_close_matches
+
     names = [key for key in DECODERS if isinstance(key, str)]
     near = get_close_matches(type_, names, 1) if isinstance(type_, str) else []
     hint = f"; did you mean {near[0]!r}?" if near else ""
     raise LookupError(f"{type_!r} is not a type of this protocol{hint}")
 
 
-def _compose_union(members: set[Any], in_order: tuple[Any, ...]) -> Codec:
+@cache
+def _compose_union(in_order: tuple[Any, ...]) -> Codec:
     """Python dissolves a union inside another, so find the declared ones again."""
+    members = set(in_order)
     decoders = []
     declared = [key for key in DECODERS if get_origin(key) in (Union, UnionType)]
     for union in sorted(declared, key=lambda key: -len(get_args(key))):
