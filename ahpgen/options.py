@@ -20,6 +20,8 @@ class ReadOptions:
     """JSON Schema references to treat as if they were not there."""
     tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Tags to add to a `Type` or `Type.field` in a source that the user does not own."""
+    tags_may_miss: bool = False
+    """An entry of `tags` may name nothing, as in a revision from before its type was added."""
 
     def excludes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
         """Whether a pattern matches the name, bare or behind any tail of its namespace."""

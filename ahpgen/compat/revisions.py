@@ -113,19 +113,8 @@ def _load(
     sources: Sequence[Path], options: ReadOptions, is_old: bool
 ) -> tuple[ir.Protocol, tuple[Diagnostic, ...]]:
     report = Report()
-    try:
-        return load_protocol(sources, options, report), tuple(report.diagnostics)
-    except InputError as error:
-        # Today's config may tag a type that did not exist yet.
-        unplaced = [each.message for each in error.diagnostics if is_old and not each.span]
-        tags = {
-            name: tags
-            for name, tags in options.tags.items()
-            if not any(f"names {name!r}" in message for message in unplaced)
-        }
-        if len(tags) == len(options.tags):
-            raise
-        return _load(sources, replace(options, tags=tags), is_old)
+    protocol = load_protocol(sources, replace(options, tags_may_miss=is_old), report)
+    return protocol, tuple(report.diagnostics)
 
 
 def _relabel(diagnostic: Diagnostic, revision: Revision) -> Diagnostic:

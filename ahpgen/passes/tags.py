@@ -99,7 +99,7 @@ def apply_configured_tags(draft: Draft, options: ReadOptions, report: Report) ->
             for value in draft.values
         ],
     )
-    for name in options.tags.keys() - known:
+    for name in () if options.tags_may_miss else sorted(options.tags.keys() - known):
         near = get_close_matches(name, sorted(known), 1)
         report.error(
             f"`tags` in the config names {name!r}, which is no type or field of the sources",
