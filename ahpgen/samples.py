@@ -18,13 +18,19 @@ _FORMATS = {
     "url": "https://example.com/",
     "uuid": "00000000-0000-4000-8000-000000000000",
 }
+_CHARACTERS_PER_VALUE = 88
+
+
+class SampleTooLargeError(Exception):
+    """Even the smallest value of the type is larger than was asked for."""
 
 
 class Samples:
     """Values with every required field and no optional one, always the same for a protocol."""
 
-    def __init__(self, protocol: Protocol) -> None:
+    def __init__(self, protocol: Protocol, most_values: int = 2000) -> None:
         self._protocol = protocol
+        self._most_values = self._room = most_values
         self._depths: dict[str, float] = {}
         # Depths only fall, so this settles; a type that must contain itself stays infinite.
         changed = True
@@ -44,8 +50,10 @@ class Samples:
                 return self._depths.get(name, math.inf)
             case ir.ArrayOf(item) if bounds.min_items:
                 return self.depth(item)
-            case ir.TupleOf():
-                return max(map(self.depth, _tuple_items(type_, bounds)), default=0)
+            case ir.TupleOf(items):
+                # One item past the listed ones stands for any number of them.
+                few = Bounds(min_items=min(bounds.min_items or 0, len(items) + 1))
+                return max(map(self.depth, _tuple_items(type_, few)), default=0)
         return 0
 
     def exists(self, type_: Type) -> bool:
@@ -55,10 +63,15 @@ class Samples:
         """A valid value. Raises `ValueError` for a type that has none, such as `never`."""
         if not self.exists(type_):
             raise ValueError(f"no value has the type {type_}")
+        self._room = self._most_values
         return self._value(type_, "text", NO_BOUNDS)
 
     def of_field(self, field: ir.Field) -> Json:
         """A valid value that suits the field's name, format and bounds."""
+        self._room = self._most_values
+        return self._field(field)
+
+    def _field(self, field: ir.Field) -> Json:
         return self._value(field.type, _text_for(field.doc, field.name), field.bounds)
 
     def _declared_depth(self, declared: ir.Declaration) -> float:
@@ -74,6 +87,9 @@ class Samples:
         return 0
 
     def _value(self, type_: Type, text: str, bounds: Bounds) -> Json:
+        self._room -= 1 + (bounds.min_length or 0) // _CHARACTERS_PER_VALUE
+        if self._room < (bounds.min_items or 0):
+            raise SampleTooLargeError
         match type_:
             case Primitive():
                 return _primitive(type_, text, bounds)
@@ -101,7 +117,7 @@ class Samples:
     def _declared(self, declared: ir.Declaration, text: str, bounds: Bounds) -> Json:
         match declared:
             case ir.Struct(fields=fields):
-                return {field.name: self.of_field(field) for field in fields if field.required}
+                return {field.name: self._field(field) for field in fields if field.required}
             case ir.Union(members=members):
                 informative = [each for each in members if each is not Primitive.NULL]
                 member = min(informative or members, key=self.depth)

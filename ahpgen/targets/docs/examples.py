@@ -2,11 +2,11 @@
 
 from ahpgen import ir
 from ahpgen.ir import Json
-from ahpgen.samples import Samples
+from ahpgen.samples import Samples, SampleTooLargeError
 from ahpgen.targets.docs.markdown import fenced, json_text
 
 _WIDTH = 88
-_MOST_VALUES = 500
+_MOST_VALUES = 200
 _CHANNEL_KEY = "channel"
 
 
@@ -37,8 +37,7 @@ class Examples:
 
     def __init__(self, protocol: ir.Protocol) -> None:
         self._protocol = protocol
-        self._samples = Samples(protocol)
-        self._sizes: dict[str, int] = {}
+        self._samples = Samples(protocol, _MOST_VALUES)
 
     def of_action(self, struct: str, tag: str) -> str:
         if not self._can_show(ir.Ref(struct)):
@@ -77,26 +76,8 @@ class Examples:
         return value
 
     def _can_show(self, type_: ir.Type) -> bool:
-        return self._samples.exists(type_) and self._size(type_) <= _MOST_VALUES
-
-    def _size(self, type_: ir.Type) -> int:
-        """About how many values the sample holds, without building it."""
-        if not isinstance(type_, ir.Ref):
-            return 1
-        if type_.name not in self._sizes:
-            self._sizes[type_.name] = 1
-            match declared := self._protocol.types[type_.name]:
-                case ir.Struct():
-                    required = (field for field in declared.fields if field.required)
-                    size = 1 + sum(
-                        self._size(field.type)
-                        + (field.bounds.min_items or 0)
-                        + (field.bounds.min_length or 0) // _WIDTH
-                        for field in required
-                    )
-                case ir.Union():
-                    size = self._size(min(declared.members, key=self._samples.depth))
-                case _:
-                    size = sum(map(self._size, ir.types_in(declared))) or 1
-            self._sizes[type_.name] = size
-        return self._sizes[type_.name]
+        try:
+            self._samples.of(type_)
+        except (ValueError, SampleTooLargeError):
+            return False
+        return True
