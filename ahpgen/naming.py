@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count
 
@@ -67,6 +67,7 @@ class Scope:
         """`fold` maps names that count as the same to one key: `str.casefold` for file names."""
         self._fold = fold
         self._taken = set(reserved if fold is str else map(fold, reserved))
+        self._numbers: dict[str, Iterator[int]] = {}
 
     def is_free(self, name: str) -> bool:
         return self._fold(name) not in self._taken
@@ -76,7 +77,8 @@ class Scope:
         name = next((choice for choice in choices if self.is_free(choice)), None)
         if name is None:
             stem = choices[0].rstrip("_") + separator
-            name = next(f"{stem}{n}" for n in count(2) if self.is_free(f"{stem}{n}"))
+            numbers = self._numbers.setdefault(stem, count(2))
+            name = next(f"{stem}{n}" for n in numbers if self.is_free(f"{stem}{n}"))
         self._taken.add(self._fold(name))
         return name
 

@@ -9,6 +9,7 @@ from ahpgen.options import ReadOptions
 from ahpgen.passes import facts
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.flatten import Flattener
+from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.numbers import settle_numbers
 from ahpgen.passes.shapes import Shapes
 from ahpgen.passes.tags import apply_configured_tags
@@ -20,7 +21,7 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
     """Run the passes. `root` is the folder that modules are named from."""
     draft = fold_constants_into_enums(apply_configured_tags(draft, options, report))
     shapes = Shapes(settle_numbers(draft.definitions, options))
-    shapes.report_cycles(report)
+    shapes.report_chains(report)
     report.raise_on_error()
 
     definitions = name_variants(shapes)
@@ -30,7 +31,10 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
     flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
     error_data = facts.error_data(tables.error_data, flattener)
-    types = route_unions(flattener.declarations(), flattener.openness)
+    declarations = flattener.declarations()
+    report_expansions(declarations, facts.payloads(method_maps, error_data, tables), report)
+    report.raise_on_error()
+    types = route_unions(declarations, flattener.openness)
 
     constants = facts.constants(draft.values, flattener)
     action_union, actions = facts.actions(types, constants)

@@ -1,10 +1,11 @@
 """Facts beside the types: method maps, error codes, actions, constants and the version."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ahpgen import ir
+from ahpgen.diagnostics import Span
 from ahpgen.draft import Definition, Enumeration, Object, Property, Value
 from ahpgen.ir import Declaration, Peer, Type
 from ahpgen.naming import Scope, pascal_case, words
@@ -112,6 +113,16 @@ def error_data(tables: Sequence[Definition], flattener: Flattener) -> dict[int, 
         for table in tables
         for entry in _properties(table)
     }
+
+
+def payloads(
+    method_maps: Sequence[ir.MethodMap], data: Mapping[int, Type], tables: Tables
+) -> Iterator[tuple[Type, Span]]:
+    """The types that methods and errors carry, each with its place."""
+    for method in (method for table in method_maps for method in table.methods):
+        yield from ((type_, method.span) for type_ in (method.params, method.result) if type_)
+    for entry in (entry for table in tables.error_data for entry in _properties(table)):
+        yield data[int(entry.name)], entry.span
 
 
 def error_codes(

@@ -8,20 +8,22 @@ from ahpgen.diagnostics import Report
 from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
 from ahpgen.ir import PRIMITIVE_KINDS, Kind, Primitive, kind_of
 
+MAX_CHAIN = 100
+
 
 class Shapes:
     def __init__(self, definitions: Iterable[Definition]) -> None:
         self.definitions = {definition.key: definition for definition in definitions}
         self._kinds: dict[str, frozenset[Kind]] = {}
 
-    def report_cycles(self, report: Report) -> None:
-        """Refuse a type that is one of its own alternatives, as no value would ever end it."""
+    def report_chains(self, report: Report) -> None:
+        """Refuse aliases and unions that lead to each other for too long, or for ever."""
         graph = {
             key: [member.key for member in inline_members(each.shape) if isinstance(member, Link)]
             for key, each in self.definitions.items()
         }
         try:
-            TopologicalSorter(graph).prepare()
+            order = list(TopologicalSorter(graph).static_order())
         except CycleError as error:
             cycle = [self.definitions[key] for key in reversed(error.args[1])]
             report.error(
@@ -29,6 +31,14 @@ class Shapes:
                 cycle[0].span,
                 "A type may refer to itself only inside an object or an array.",
             )
+            return
+        lengths: dict[str, int] = {}
+        for key in order:
+            lengths[key] = 1 + max(map(lengths.__getitem__, graph[key])) if graph[key] else 0
+            if lengths[key] == MAX_CHAIN + 1:
+                found = self.definitions[key]
+                message = f"{found.name} leads through more than {MAX_CHAIN} aliases and unions"
+                report.error(message, found.span, "Name the types at the end of the chain.")
 
     def target(self, link: Link) -> Definition:
         """The definition at the end of a chain of aliases."""

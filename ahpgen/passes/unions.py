@@ -11,6 +11,10 @@ from ahpgen.ir import Declaration, Dispatch, Kind, Literal, Primitive, Protocol,
 # Narrowness only breaks ties, so a shallow look is enough, and it ends on recursive types.
 _NARROWNESS_DEPTH = 3
 
+# A member that allows several tags is in several cases, so switches can multiply at every level.
+MAX_NESTED_TAGS = 8
+MAX_SWITCHES = 1000
+
 
 def route_unions(
     types: Mapping[str, Declaration], openness: Mapping[str, bool | None]
@@ -61,6 +65,7 @@ class _Router:
         self._protocol = protocol
         self._stated_open = stated_open
         self._has_unknown_variant = False
+        self._switches = 0
 
     def route(self, union: ir.Union) -> ir.Union:
         routes: list[tuple[Kind, Dispatch]] = []
@@ -76,7 +81,8 @@ class _Router:
         return replace(union, routes=tuple(routes), open=self._has_unknown_variant)
 
     def _objects(self, members: Sequence[Type], used: frozenset[str]) -> Dispatch:
-        key = self._best_tag(members, used) if len(members) > 1 else None
+        has_room = len(used) < MAX_NESTED_TAGS and self._switches < MAX_SWITCHES
+        key = self._best_tag(members, used) if len(members) > 1 and has_room else None
         return self._best_fit(members) if key is None else self._switch(key, members, used)
 
     def _best_fit(self, members: Sequence[Type]) -> Dispatch:
@@ -85,6 +91,7 @@ class _Router:
         return ir.BestFit(tuple(sorted(members, key=self._rank)))
 
     def _switch(self, key: str, members: Sequence[Type], used: frozenset[str]) -> ir.Switch:
+        self._switches += 1
         uses = {member: self._use(member, key) for member in members}
         wide = [member for member, use in uses.items() if use.wide]
         takers: dict[Literal, list[Type]] = {}

@@ -60,7 +60,8 @@ def spell(type_: ir.Type) -> str:
         case ir.EnumSubset(enum, values):
             return f"{enum}({' | '.join(map(_json, values))})"
         case ir.ArrayOf(item):
-            return f"({spell(item)})[]" if " " in spell(item) else f"{spell(item)}[]"
+            inner = spell(item)
+            return f"({inner})[]" if " " in inner else f"{inner}[]"
         case ir.MapOf(value):
             return f"Record<string, {spell(value)}>"
         case ir.TupleOf(items, required, rest):

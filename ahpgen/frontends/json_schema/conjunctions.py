@@ -11,6 +11,7 @@ from ahpgen.frontends.json_schema.keywords import CHOICES, STRUCTURE, TYPES
 from ahpgen.frontends.json_schema.nodes import Node
 
 MAX_CHAIN = 100
+MAX_DEPTH = 60
 
 
 class TooLarge(InputError):

@@ -23,6 +23,7 @@ from ahpgen.draft import (
 )
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.conjunctions import (
+    MAX_DEPTH,
     Clause,
     Conjunction,
     Flattener,
@@ -37,7 +38,6 @@ from ahpgen.frontends.json_schema.notes import read_doc
 from ahpgen.frontends.json_schema.values import listed_values
 from ahpgen.ir import Doc, Primitive
 
-MAX_DEPTH = 60
 MAX_PARTS = 20_000
 
 _ANY_KEY = ("", ".*", "^.*", "^.*$", ".+", "^.+$")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import Exact, Object, Property, Shape, Tuple
 from ahpgen.frontends.json_schema.catalog import Catalog
-from ahpgen.frontends.json_schema.conjunctions import Conjunction, allows
+from ahpgen.frontends.json_schema.conjunctions import MAX_DEPTH, Conjunction, TooLarge, allows
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.ir import Doc, Primitive
 
@@ -69,12 +70,15 @@ def _identity(value: Any) -> str:
     return json.dumps(_normal(value), sort_keys=True)
 
 
-def _exactly(value: Any, node: Node) -> Shape:
+def _exactly(value: Any, node: Node, depth: int = 0) -> Shape:
+    if depth > MAX_DEPTH:
+        message = f"a value of `const` or `enum` is nested more than {MAX_DEPTH} deep"
+        raise TooLarge(Diagnostic(message, node.span(), "Describe it with a schema instead."))
     if value is None:
         return Primitive.NULL
     if isinstance(value, list):
-        return Tuple(tuple(_exactly(item, node) for item in value), len(value))
+        return Tuple(tuple(_exactly(item, node, depth + 1) for item in value), len(value))
     if isinstance(value, dict):
-        span = node.span()
-        return Object(tuple(Property(k, _exactly(v, node), False, span) for k, v in value.items()))
+        shapes = {key: _exactly(item, node, depth + 1) for key, item in value.items()}
+        return Object(tuple(Property(k, shape, False, node.span()) for k, shape in shapes.items()))
     return Exact(_normal(value))

@@ -125,9 +125,9 @@ class Emitter:
         )
 
     def _values(self, exports: Exports) -> list[Value]:
-        found = [read_value(symbol, self._evaluator) for symbol in exports.symbols]
+        found = [read_value(symbol, self._evaluator, self._report) for symbol in exports.symbols]
         for name, namespace, symbol, unit, span in exports.renamings:
-            if value := read_value(symbol, self._evaluator):
+            if value := read_value(symbol, self._evaluator, self._report):
                 found.append(
                     replace(value, name=name, namespace=namespace, path=unit.path, span=span)
                 )

@@ -11,6 +11,7 @@ from ahpgen.frontends.typescript.limits import (
     MAX_COMBINATIONS,
     Lazy,
     Meter,
+    OverLimit,
     Problem,
     check_combinations,
     circular_problem,
@@ -276,4 +277,4 @@ def _joined(parts: Iterable[Type]) -> Type:
 
 def check_text(length: int) -> None:
     if length > MAX_TEXT:
-        raise Problem(f"this string has more than {MAX_TEXT:,} characters")
+        raise OverLimit(f"this string has more than {MAX_TEXT:,} characters")

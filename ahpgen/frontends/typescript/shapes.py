@@ -34,6 +34,8 @@ from ahpgen.ir import Primitive
 
 MAX_INLINE_DEPTH = 64
 MAX_GENERATIONS = 50
+MAX_INSTANCES = 5000
+MAX_PARTS = 20_000
 
 _PRIMITIVES = {
     Basic.STRING: Primitive.STRING,
@@ -77,6 +79,7 @@ class Shapes:
         self._behaviours: dict[Named, bool] = {}
         self._selves: list[Type] = []
         self._inlining: list[Type] = []
+        self._instances = self._parts = 0
         self._entry: Entry
         self._span: Span
 
@@ -92,6 +95,7 @@ class Shapes:
     def build(self) -> None:
         """Shape every entry so far, and all that they reach."""
         for entry in self._declared:
+            self._instances = 0
             self._build(entry)
             # Depth first, so that a generic that branches for ever meets the limit early.
             while self._made_up:
@@ -99,7 +103,7 @@ class Shapes:
         self._declared.clear()
 
     def _build(self, entry: Entry) -> None:
-        self._entry, self._span = entry, entry.span
+        self._entry, self._span, self._parts = entry, entry.span, 0
         self._operators.meter.restart()
         try:
             if entry.owner in self._runaways:
@@ -149,6 +153,10 @@ class Shapes:
     def _make_up(self, type_: Type, name: str) -> Shape:
         if type_ not in self.entries:
             user = self._entry
+            self._instances += 1
+            if self._instances > MAX_INSTANCES:
+                message = f"`{user.owner.name}` needs more than {MAX_INSTANCES:,} generic instances"
+                raise OverLimit(message, user.owner.type_sites[0].declaration.span)
             span = type_.span if isinstance(type_, Named) and type_.symbol else self._span
             key = f"ts:{len(self.entries)}"
             self.entries[type_] = Entry(key, name, type_, user.owner, span, user.generation + 1)
@@ -156,9 +164,12 @@ class Shapes:
         return self._link(self.entries[type_])
 
     def _shape(self, type_: Type) -> Shape:
+        self._parts += 1
+        if self._parts > MAX_PARTS:
+            message = f"`{self._entry.name}` expands to more than {MAX_PARTS:,} parts"
+            raise OverLimit(message, self._entry.span)
         if isinstance(type_, Basic):
             return _PRIMITIVES[type_]
-        self._operators.meter.spend(1)
         if isinstance(type_, Named):
             return self._named(type_)
         if isinstance(type_, ArrayType | TupleType):

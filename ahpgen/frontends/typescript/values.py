@@ -1,21 +1,24 @@
 """Exported constants as JSON, and the names that they lend to literals."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 from ahpgen import draft
+from ahpgen.diagnostics import Report
 from ahpgen.draft import Exact, Shape
 from ahpgen.frontends.typescript import syntax
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.exports import UNNAMED
-from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.limits import OverLimit, Problem
 from ahpgen.frontends.typescript.model import Basic, Named, ObjectType, TupleType, Type
 from ahpgen.frontends.typescript.operators import Operators
-from ahpgen.frontends.typescript.shapes import MAX_INLINE_DEPTH
+from ahpgen.frontends.typescript.shapes import MAX_INLINE_DEPTH, MAX_PARTS
 from ahpgen.frontends.typescript.symbols import VALUE, Symbol
 from ahpgen.ir import NO_DOC, Json
 
 
-def read_value(symbol: Symbol, evaluator: Evaluator) -> draft.Value | None:
+def read_value(symbol: Symbol, evaluator: Evaluator, report: Report) -> draft.Value | None:
     """The symbol's value, if it is a constant and the value is JSON."""
     site = symbol.site_of(syntax.Variable)
     if site is None or symbol.name in UNNAMED or evaluator.excludes(symbol):
@@ -26,7 +29,11 @@ def read_value(symbol: Symbol, evaluator: Evaluator) -> draft.Value | None:
     evaluator.operators.meter.restart()
     try:
         type_ = evaluator.constants.value_of(symbol)
-        value = _json(type_, evaluator.operators, MAX_INLINE_DEPTH)
+        value = _json(type_, evaluator.operators, 0, count(1))
+    except OverLimit as problem:
+        hint = f"Add `{'.'.join(symbol.path)}` to `exclude:` in ahpgen.yaml if that is right."
+        report.warning(f"`{symbol.name}` is left out: {problem.message}", declaration.span, hint)
+        return None
     except Problem:
         return None
     props = type_.props if isinstance(type_, ObjectType) else {}
@@ -41,21 +48,23 @@ def read_value(symbol: Symbol, evaluator: Evaluator) -> draft.Value | None:
     )
 
 
-def _json(type_: Type, operators: Operators, levels: int) -> Json:
-    operators.meter.spend(1)
+def _json(type_: Type, operators: Operators, depth: int, parts: Iterator[int]) -> Json:
+    if depth > MAX_INLINE_DEPTH:
+        raise OverLimit(f"its value is nested more than {MAX_INLINE_DEPTH} levels deep")
+    if next(parts) > MAX_PARTS:
+        raise OverLimit(f"its value has more than {MAX_PARTS:,} parts")
     match operators.inspect(type_):
         case Exact(value):
             return value
         case Basic.NULL:
             return None
         case TupleType(items=items, required=required, rest=None) if required == len(items):
-            if levels:
-                return [_json(item, operators, levels - 1) for item in items]
+            return [_json(item, operators, depth + 1, parts) for item in items]
         # An interface says what a value may hold, never what it does hold.
         case ObjectType(props=props, indexes=(), faults=()) if not isinstance(type_, Named):
-            if levels and not any(prop.optional for prop in props.values()):
+            if not any(prop.optional for prop in props.values()):
                 return {
-                    key: _json(prop.type(), operators, levels - 1)
+                    key: _json(prop.type(), operators, depth + 1, parts)
                     for key, prop in props.items()
                     if prop.type() is not Basic.UNDEFINED
                 }
