@@ -6,9 +6,10 @@ import json
 import time
 import timeit
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from ahpgen.options import ReadOptions
@@ -18,8 +19,14 @@ from benchmarks.contestants import PACKAGE, TYPES, Outputs, import_from
 from benchmarks.report import Comparison, Memory, Target, Time, best
 from benchmarks.workloads import TURNS, Payload
 
-_BATCHES_PER_ROUND = 12
-_BATCH_SECONDS = 0.02
+# Short enough to fit between two interruptions by the scheduler.
+_BATCH_SECONDS = 0.002
+_SECONDS_PER_ROUND = 1
+_FOR_SCALE = {
+    "model_validate_json": "`model_validate_json`",
+    "msgspec": "msgspec",
+    "json": "bare `json`",
+}
 _DECODE_TARGETS = (0.75, 1.0, 1.25)
 
 
@@ -43,22 +50,22 @@ class _Codec:
 def decode(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     for payload, factor in zip(workloads.payloads(), _DECODE_TARGETS, strict=True):
         codecs = _codecs(outputs, payload)
-        names = ("ahpgen", "pydantic", "msgspec", "json")
-        ours, peer, *floors = _race(rounds, *(_decoding(codecs[name], payload) for name in names))
+        names = ("ahpgen", "pydantic", *_FOR_SCALE)
+        ours, peer, *others = _race(rounds, *(_decoding(codecs[name], payload) for name in names))
         measure = f"Decode, {payload.label}"
         yield Comparison(measure, ours, "pydantic", peer, Target("at most", factor))
-        for name, floor in zip(("msgspec", "bare `json`"), floors, strict=True):
-            yield Comparison(measure, ours, name, floor)
+        for name, other in zip(_FOR_SCALE.values(), others, strict=True):
+            yield Comparison(measure, ours, name, other)
 
 
 def with_orjson(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
         for payload in workloads.payloads():
             codecs = _codecs(outputs, payload)
-            timers = (prepare(codecs[name], payload) for name in ("orjson", "pydantic"))
-            ours, peer = _race(rounds, *timers)
+            names = ("orjson", "pydantic", "pydantic with orjson")
+            ours, *peer = _race(rounds, *(prepare(codecs[name], payload) for name in names))
             measure = f"{verb} with `orjson`, {payload.label}"
-            yield Comparison(measure, ours, "pydantic", peer, Target("under", 1))
+            yield Comparison(measure, ours, "pydantic", best(peer), Target("under", 1))
 
 
 def memory(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
@@ -75,7 +82,9 @@ def state_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     long, usual = workloads.chat_state(TURNS * 10), workloads.chat_state(TURNS)
     codec, target = _codecs(outputs, long)["ahpgen"], Target("at most", 12)
     for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
-        slow, fast = _race(rounds, prepare(codec, long), prepare(codec, usual))
+        # Batches of equal work, or the short state's best would be one with no full collection.
+        timers = prepare(codec, long), prepare(codec, usual)
+        slow, fast = _race(rounds, *timers, sizes=[1, 10])
         yield Comparison(f"{verb}, {long.label}", slow, usual.label, fast, target)
     large, small = _weigh(codec, long), _weigh(codec, usual)
     yield Comparison(f"Memory, {long.label}", large, usual.label, small, target)
@@ -92,9 +101,19 @@ def _codecs(outputs: Outputs, payload: Payload) -> dict[str, _Codec]:
         "orjson": _Codec("decode(Model, orjson.loads(text))", "orjson.dumps(encode(model))", names),
         "json": _Codec("json.loads(text)", "json.dumps(model)", names),
     }
-    for name, codec_for in _peers(outputs).items():
-        read, write = codec_for(payload.type_name)
-        codecs[name] = _Codec("read(text)", "write(model)", {"read": read, "write": write})
+    for name, module in _peers(outputs).items():
+        peer = {**module.codec(payload.type_name), "orjson": names["orjson"]}
+        codecs[name] = _Codec("read(text)", "write(model)", peer)
+    peer = codecs["pydantic"].names
+    codecs["pydantic"] = _Codec("read(text)", "write(model, exclude_unset=True)", peer)
+    codecs["pydantic with orjson"] = _Codec(
+        "from_data(orjson.loads(text), strict=False)",
+        "orjson.dumps(to_data(model, exclude_unset=True))",
+        peer,
+    )
+    codecs["model_validate_json"] = _Codec(
+        "Model.model_validate_json(text)", "model.model_dump_json(exclude_unset=True)", peer
+    )
     for name, codec in codecs.items():
         _expect_round_trip(name, codec, payload)
     for name in ("ahpgen", "orjson", "pydantic"):
@@ -103,13 +122,13 @@ def _codecs(outputs: Outputs, payload: Payload) -> dict[str, _Codec]:
 
 
 @cache
-def _peers(outputs: Outputs) -> dict[str, Callable[[str], Any]]:
+def _peers(outputs: Outputs) -> dict[str, ModuleType]:
     protocol = load_protocol([TYPES], ReadOptions(numbers="integer"))
     roots = [payload.type_name for payload in workloads.payloads()]
     writers = {"pydantic": peer_models.Pydantic(protocol), "msgspec": peer_models.Msgspec(protocol)}
     for name, writer in writers.items():
         (outputs.scratch / f"with_{name}.py").write_text(writer.module(roots), "utf-8")
-    return {name: import_from(outputs.scratch, f"with_{name}").codec for name in writers}
+    return {name: import_from(outputs.scratch, f"with_{name}") for name in writers}
 
 
 def _expect_round_trip(name: str, codec: _Codec, payload: Payload) -> None:
@@ -140,18 +159,18 @@ def _timer(statement: str, names: dict[str, Any]) -> timeit.Timer:
     return timeit.Timer(statement, "import gc; gc.enable()", globals=names)
 
 
-def _race(rounds: int, *timers: timeit.Timer) -> list[Time]:
+def _race(rounds: int, *timers: timeit.Timer, sizes: list[int] | None = None) -> list[Time]:
     """The time of one call of each, from many short batches taken in turn."""
-    sizes = [_batch_size(timer) for timer in timers]
-    results = [list(map(_time_batch, timers, sizes)) for _ in range(rounds * _BATCHES_PER_ROUND)]
+    sizes = sizes or [_batch_size(timer) for timer in timers]
+    results: list[list[Time]] = []
+    end = time.process_time() + rounds * _SECONDS_PER_ROUND
+    while time.process_time() < end:
+        results.append(list(map(_time_batch, timers, sizes)))
     return [best(times) for times in zip(*results, strict=True)]
 
 
 def _batch_size(timer: timeit.Timer) -> int:
-    size = 1
-    while (seconds := timer.timeit(size)) < _BATCH_SECONDS:
-        size *= 2
-    return max(1, round(size * _BATCH_SECONDS / seconds))
+    return max(1, round(_BATCH_SECONDS / min(timer.repeat(repeat=10, number=1))))
 
 
 def _time_batch(timer: timeit.Timer, size: int) -> Time:

@@ -111,8 +111,13 @@ def codec(name):
     model = globals()[name]
     model.model_rebuild()
     adapter = TypeAdapter(model)
-    to_json = adapter.serializer.to_json
-    return adapter.validator.validate_json, lambda value: to_json(value, exclude_unset=True)
+    return dict(
+        Model=model,
+        read=adapter.validator.validate_json,
+        write=adapter.serializer.to_json,
+        from_data=adapter.validator.validate_python,
+        to_data=adapter.serializer.to_python,
+    )
 """
 
     def struct(self, name: str, struct: ir.Struct) -> list[str]:
@@ -153,7 +158,8 @@ class Msgspec(_Writer):
 import msgspec
 
 def codec(name):
-    return msgspec.json.Decoder(globals()[name]).decode, msgspec.json.Encoder().encode
+    decoder = msgspec.json.Decoder(globals()[name])
+    return dict(read=decoder.decode, write=msgspec.json.Encoder().encode)
 """
 
     def struct(self, name: str, struct: ir.Struct) -> list[str]:
