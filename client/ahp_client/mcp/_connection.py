@@ -50,7 +50,11 @@ class Connection(Closing):
         startup_timeout: float,
         redactor: Redactor,
         on_change: Callable[[], None] | None = None,
+        *,
+        is_old: bool = False,
     ) -> None:
+        self.is_old = is_old
+        """It predates MCP 2026-07-28. Such a program can take seconds over the probe for that."""
         self.tools: list[Tool] | None = None
         self.stderr: deque[str] = deque(maxlen=_TAIL_LINES)
         self.failure: str | None = None
@@ -164,7 +168,7 @@ class Connection(Closing):
                 self.failure = "\n".join([self._redactor.message(self.failure), *tail])
 
     async def _run_program(self, program: Program) -> None:
-        for probe in (True, False):
+        for probe in (False,) if self.is_old else (True, False):
             self.stderr.clear()
             process = await Process.start(program, self._on_stderr)
             try:
@@ -195,6 +199,7 @@ class Connection(Closing):
             with self._scope:
                 async with client, anyio.create_task_group() as group:
                     self._client = client
+                    self.is_old = client.protocol_version not in MODERN_PROTOCOL_VERSIONS
                     self.tools = await _list_tools(client)
                     self._timer.cancel()
                     self._report()

@@ -16,8 +16,13 @@ from ahp_client.mcp._redaction import Redactor
 FAILURE_SECONDS = 60
 
 
+class Listing(NamedTuple):
+    tools: list[Tool]
+    is_old: bool
+
+
 class _Outcome(NamedTuple):
-    tools: list[Tool] | None
+    listing: Listing | None
     failure: str = ""
     expires: float | None = None
 
@@ -44,9 +49,9 @@ class Discovery(Closing):
         finally:
             await self._tasks.aclose()
 
-    async def _tools(
+    async def _list(
         self, name: str, endpoint: Program | Address, timeout: float, redactor: Redactor
-    ) -> list[Tool]:
+    ) -> Listing:
         """A caller that gives up does not spoil the search for the others."""
         if self._is_closed:
             raise ClosedError("the discovery is closed")
@@ -58,14 +63,14 @@ class Discovery(Closing):
             search = self._outcomes[key] = self._tasks.spawn(_ask(probe))
         await asyncio.wait([search])
         outcome = _Outcome(None, "was stopped") if search.cancelled() else search.result()
-        if outcome.tools is None:
+        if outcome.listing is None:
             raise Failure("unavailable", outcome.failure)
-        return outcome.tools
+        return outcome.listing
 
 
 async def _ask(probe: Connection) -> _Outcome:
     try:
-        return _Outcome(await probe.started())
+        return _Outcome(Listing(await probe.started(), probe.is_old))
     except Failure as failure:
         return _Outcome(None, str(failure), asyncio.get_running_loop().time() + FAILURE_SECONDS)
     finally:

@@ -39,6 +39,7 @@ class Server(Closing):
         self._stderr: tuple[str, ...] = ()
         self._calls = 0
         self._stops = 0
+        self._is_old = False
         self._is_closed = False
         self._idle_timer: asyncio.TimerHandle | None = None
         self._tasks = Tasks()
@@ -98,6 +99,7 @@ class Server(Closing):
                 self._limits.startup,
                 self._redactor,
                 self._on_connection_change,
+                is_old=self._is_old,
             )
             self.error = None
             self._on_change()
@@ -112,6 +114,8 @@ class Server(Closing):
         if self._connection.has_ended:
             self._cancel_idle_timer()
             self._set_error(self._connection.failure)
+            # One that did not start may have been upgraded since, so it is probed again.
+            self._is_old = self._connection.is_old and self._connection.tools is not None
             self._stderr, self._connection = self.stderr, None
         self._on_change()
 
@@ -119,7 +123,7 @@ class Server(Closing):
         wait = FAILURE_SECONDS
         while self.tools is None:
             try:
-                self.tools = await discovery._tools(
+                self.tools, self._is_old = await discovery._list(
                     self.name, self.entry.endpoint, self._limits.startup, self._redactor
                 )
             except (Failure, ClosedError) as failure:

@@ -196,7 +196,9 @@ async def test_a_program_that_cannot_start_is_reported(config, reason, tmp_path)
 @pytest.mark.parametrize("quirk", ["strict", "banner"])
 async def test_a_server_with_old_habits_works(quirk, tmp_path):
     async with local(tmp_path, {"p": plain(quirks=[quirk])}) as servers:
-        await data(servers, "p__about")
+        # Discovery has shown that there is no point in probing it for a newer protocol.
+        assert (await data(servers, "p__about"))["seen"][0]["method"] == "initialize"
+        assert len(starts(tmp_path)) == (3 if quirk == "strict" else 2)
         assert servers.status()["p"].stderr == (("Welcome!",) if quirk == "banner" else ())
 
 
