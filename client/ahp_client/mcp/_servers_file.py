@@ -61,7 +61,11 @@ class ServersFile:
             check_timeouts(timeouts)
             entry: dict[str, Any] = {"url": url, "transport": transport}
             if timeouts:
-                entry["timeouts"] = encode(timeouts)
+                # A formatter that rewrote 30.0 as 30 would break the seal.
+                entry["timeouts"] = {
+                    key: int(value) if isinstance(value, float) and value.is_integer() else value
+                    for key, value in encode(timeouts).items()
+                }
             servers[name] = self._sealed(name, entry, headers, tools)
 
     def remove(self, name: str) -> None:

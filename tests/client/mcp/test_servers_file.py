@@ -105,8 +105,10 @@ def test_an_entry_without_a_seal_is_refused(file):
 
 
 def test_reformatting_does_no_harm(file):
+    file.add("whole", URL, timeouts=Timeouts(call=30.0))
     before = file._entries()
     text = json.dumps(stored(file), sort_keys=True, indent="\t", ensure_ascii=False)
+    text = text.replace("30.0", "30")
     file.path.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert file._entries() == before
 
