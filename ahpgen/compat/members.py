@@ -1,7 +1,8 @@
 """Match the members of an old union with those of a new one: by tag, by name, then by shape."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TypeAlias, TypeVar
 
 from ahpgen import ir
@@ -10,6 +11,7 @@ from ahpgen.compat.side import Side
 from ahpgen.ir import Type
 
 _T = TypeVar("_T")
+_FEW = 30
 
 Tags: TypeAlias = tuple[tuple[str, ir.Literal], ...]
 """The keys and values that lead to a member."""
@@ -37,9 +39,7 @@ class Matcher:
             return Matching({(olds[0], news[0]): frozenset()})
         self._by_tag(olds, news, list(dict.fromkeys(keys)), (), matching)
         # What is left may have changed its tag, or the tag's key.
-        lost = [each for each in olds if all(each != pair[0] for pair in matching.pairs)]
-        found = [each for each in news if all(each != pair[1] for pair in matching.pairs)]
-        for before, after in self._by_name_or_shape(lost, found):
+        for before, after in self._by_name_or_shape(*_unpaired(olds, news, matching.pairs)):
             matching.pairs[before, after] = frozenset()
             matching.removed = [stray for stray in matching.removed if stray[0] != before]
             matching.added = [stray for stray in matching.added if stray[0] != after]
@@ -67,8 +67,9 @@ class Matcher:
             else list(self._by_name_or_shape(olds, news))
         )
         into.pairs.update(dict.fromkeys(pairs, frozenset(key for key, _ in tags)))
-        into.removed += [(each, tags) for each in olds if all(each != pair[0] for pair in pairs)]
-        into.added += [(each, tags) for each in news if all(each != pair[1] for pair in pairs)]
+        lost, found = _unpaired(olds, news, pairs)
+        into.removed += [(each, tags) for each in lost]
+        into.added += [(each, tags) for each in found]
 
     def _by_name_or_shape(
         self, olds: Sequence[Type], news: Sequence[Type]
@@ -85,7 +86,14 @@ class Matcher:
                 return 0
             return likeness + self._inner_likeness(old, new) / 1000
 
-        return best_pairs(olds, news, score)
+        # Scoring is quadratic, which a long union cannot afford for the members that stayed.
+        stayed = [(each, each) for each in olds if self._stayed(each)] if len(olds) > _FEW else []
+        listed = set(news)
+        stayed = [pair for pair in stayed if pair[1] in listed]
+        return chain(stayed, best_pairs(*_unpaired(olds, news, stayed), score))
+
+    def _stayed(self, member: Type) -> bool:
+        return self._is_successor(member, member) or self._shapes.same(member, member)
 
     def _inner_likeness(self, old: Type, new: Type, depth: int = 3) -> float:
         """Breaks ties between members that have the same keys."""
@@ -117,6 +125,13 @@ def best_pairs(
             taken_old.add(i)
             taken_new.add(j)
             yield olds[i], news[j]
+
+
+def _unpaired(
+    olds: Sequence[Type], news: Sequence[Type], pairs: Collection[tuple[Type, Type]]
+) -> tuple[list[Type], list[Type]]:
+    lefts, rights = {old for old, _ in pairs}, {new for _, new in pairs}
+    return [old for old in olds if old not in lefts], [new for new in news if new not in rights]
 
 
 def _keys(dispatch: ir.Dispatch | None) -> Iterator[str]:

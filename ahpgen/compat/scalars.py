@@ -38,8 +38,8 @@ def compare_values(
         if follows and not is_whole:
             graph.link(pair, old_enum.name, new_enum.name, site)
 
-    kept = [moved.get(value, value) for value in before.values]
-    removed = [value for value in before.values if moved.get(value, value) not in after.values]
+    kept, listed = {moved.get(value, value) for value in before.values}, set(after.values)
+    removed = [value for value in before.values if moved.get(value, value) not in listed]
     added = [value for value in after.values if value not in kept]
     if not any(isinstance(each, ir.Ref | ir.EnumSubset) for each in (*olds, *news)):
         return not (added or removed)
@@ -71,17 +71,19 @@ def _compare_members(
     """The new value of each member whose value changed. Findings are noted only with a `pair`."""
     values = {member.name: member.value for member in new.members}
     old_names = {member.name for member in old.members}
+    # Members that come from different enums may share a name.
+    unchanged = {(member.name, member.value) for member in new.members}
     moved = {}
-    for member in old.members:
+    for member in (each for each in old.members if (each.name, each.value) not in unchanged):
         site = Site(new.name, new.span, (member.name,))
         value = values.get(member.name)
-        if value is not None and value != member.value:
+        if value is not None:
             moved[Literal(member.value)] = Literal(value)
             was, now = (code(spell_value(each)) for each in (member.value, value))
             if pair:
                 message = f"{site} changed from {was} to {now}."
                 graph.note(pair, rules.ENUM_VALUE_CHANGED, site, message)
-        elif value is None and pair:
+        elif pair:
             names = [each.name for each in new.members if each.value == member.value]
             if names := sorted(names, key=old_names.__contains__):
                 message = f"{site} is now called {code(names[0])}."

@@ -26,6 +26,7 @@ class Side:
             for method in table.methods
         }
         self.actions = {name: action for action in protocol.actions for name in action.structs}
+        self._owners: dict[tuple[Span, ir.Field], ir.Struct] = {}
 
     # Types
 
@@ -123,12 +124,12 @@ class Side:
     # Who declares what
 
     @cached_property
-    def _holders(self) -> dict[tuple[Span, str], list[ir.Struct]]:
-        holders: dict[tuple[Span, str], list[ir.Struct]] = defaultdict(list)
+    def _holders(self) -> dict[tuple[Span, ir.Field], list[ir.Struct]]:
+        holders: dict[tuple[Span, ir.Field], list[ir.Struct]] = defaultdict(list)
         for struct in self.types.values():
             if isinstance(struct, ir.Struct):
                 for field in struct.fields:
-                    holders[field.span, field.name].append(struct)
+                    holders[field.span, field].append(struct)
         return holders
 
     def owner(self, struct: ir.Struct, field: ir.Field) -> ir.Struct:
@@ -140,10 +141,12 @@ class Side:
             encloses = same_file and start <= (field.span.line, field.span.column)
             return (encloses, not holder.synthetic, *(start if encloses else (0, 0)))
 
-        holders = self._holders[field.span, field.name]
+        holders = self._holders[key := (field.span, field)]
         if len(holders) == 1:
             return struct
-        return max((each for each in holders if each.find(field.name) == field), key=closeness)
+        if key not in self._owners:
+            self._owners[key] = max(holders, key=closeness)
+        return self._owners[key]
 
     @cached_property
     def bases(self) -> set[str]:
