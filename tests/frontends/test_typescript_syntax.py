@@ -112,3 +112,23 @@ def test_docs_attach_to_what_follows_them(tmp_path):
         "E.",
         "M.",
     ]
+
+
+@pytest.mark.parametrize("before", ["type T = 1;", "type T = 1\n", "type T = 1; interface I {}"])
+def test_a_global_block_inside_an_ambient_module(tmp_path, before):
+    ambient = f"declare module 'm' {{ {before} global {{ interface G {{ b: T }} }} }}"
+    source = "/// <reference path='m.d.ts' />\nexport type A = { g: G }"
+    assert Reading(tmp_path, source, {"m.d.ts": ambient}).types["G"] == "{b: T}"
+
+
+@pytest.mark.parametrize(
+    ("mapped", "expected"),
+    [
+        ("{[K in 'a' | 'b']}", "{a: any; b: any}"),
+        ("{ [K in Keys] }; type Keys = 'a'", "{a: any}"),
+        ("{ readonly [K in keyof { a: 1[] }]?; }", "{a?: any}"),
+        ("{ [K in keyof { a?: 1 }]-? }", "{a: any}"),
+    ],
+)
+def test_a_mapped_type_without_a_type_takes_anything(tmp_path, mapped, expected):
+    assert Reading(tmp_path, f"export type A = {mapped}").types == {"A": expected}

@@ -30,6 +30,7 @@ _FUNCTIONS = ("function_declaration", "generator_function_declaration", "functio
 _NAMESPACES = ("internal_module", "module")
 _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
 _DECLARATION_FILE = re.compile(r"\.d\.[cm]?ts$")
+_NESTED_GLOBAL = re.compile(r"global\s*[{/]")
 _REFERENCE_PATH = re.compile(r"""///\s*<reference\s+path\s*=\s*["'](.+?)["']""")
 
 
@@ -164,6 +165,9 @@ class _FileParser:
             yield self._namespace(node, doc, exported, ambient)
         elif kind == "statement_block" and node.parent and has_token(node.parent, "global"):
             yield syntax.Augmentation(None, self._block(node, True), self._reader.span(node))
+        elif kind == "labeled_statement" and _NESTED_GLOBAL.match(self._reader.text(node)):
+            body = self._block(field(node, "body"), True)
+            yield syntax.Augmentation(None, body, self._reader.span(node))
         elif node.has_error:
             self._stray(node)
 

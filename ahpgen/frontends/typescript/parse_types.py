@@ -188,6 +188,8 @@ class TypeParser:
 
     def _mapped(self, node: Node) -> syntax.MappedNode | None:
         members = operands(node)
+        if len(members) == 1 and members[0].type == "property_signature":
+            return self._mapped_without_type(node, members[0])
         if len(members) != 1 or members[0].type != "index_signature":
             return None
         clause, annotation = operands(members[0])[0], field(members[0], "type")
@@ -202,6 +204,23 @@ class TypeParser:
             optional=_OPTIONAL_MODIFIERS.get(annotation.type),
             mentions=frozenset(self._mentions[start:]),
             span=self._reader.span(clause),
+        )
+
+    def _mapped_without_type(self, node: Node, member: Node) -> syntax.MappedNode | None:
+        """`repair` passes one off as a field, whose colon stands where the source has `in`."""
+        keys = member.child_by_field_name("type")
+        if keys is None or self._reader.text(keys).startswith(":"):
+            return None
+        start, span = len(self._mentions), self._reader.span(member)
+        modifier = self._reader.text(node)[keys.end_byte - node.start_byte :]
+        return syntax.MappedNode(
+            name=self._reader.name(field(member, "name")),
+            keys=self.type(keys),
+            rename=None,
+            value=syntax.Keyword("any", span),
+            optional="-" not in modifier if "?" in modifier else None,
+            mentions=frozenset(self._mentions[start:]),
+            span=span,
         )
 
     def object(self, node: Node) -> syntax.ObjectNode:

@@ -31,7 +31,7 @@ _MISREAD_NAMES = frozenset(
     | {"typeof", "unique", "asserts", "string", "number", "boolean", "symbol", "object", "any"}
     | {"unknown", "never", "void", "null", "undefined", "this", "new", "readonly", "const"}
 )
-_CLOSERS = {"(": ")", "{": "}"}
+_CLOSERS = {"(": ")", "{": "}", "[": "]"}
 
 
 def simplify(text: str) -> str:
@@ -140,8 +140,28 @@ class _Repair:
         elif word in ("with", "assert") and before[-1:] in ("'", '"') and at + 1 in self._partners:
             if self._word(at - 2) in ("from", "import"):
                 self._fill(at, self._partners[at + 1], " ")
+        elif word == "global" and after == "{" and self._starts_statement(at):
+            # Inside `declare module` it has no `declare` of its own. It becomes a label.
+            self._copy[self._starts[at] + len(word) - 1] = ":"
+        elif word == "[" and before in ("{", "readonly") and self._word(at + 2) == "in":
+            self._mend_untyped_mapping(at)
         elif word == "<" and self._starts_member(at):
             self._copy[self._starts[at] - 1] = ";"
+
+    def _starts_statement(self, at: int) -> bool:
+        before = self._word(at - 1)
+        continues = before in _DECLARING | _BEFORE_TYPE | {"declare", "module", "."}
+        return before in ("{", "}", ";") or (self._starts_line(at) and not continues)
+
+    def _mend_untyped_mapping(self, opener: int) -> None:
+        """`{ [K in Keys]? }` has no room for a type, so it becomes the field `{ K: Keys }`."""
+        closer = last = self._partners.get(opener, opener)
+        while self._word(last + 1) in ("+", "-", "?"):
+            last += 1
+        if closer != opener and self._word(last + 1) in ("}", ";"):
+            for first, final in ((opener, opener), (opener + 2, opener + 2), (closer, last)):
+                self._fill(first, final, " ")
+            self._copy[self._starts[opener + 2]] = ":"
 
     def _starts_member(self, at: int) -> bool:
         """Whether `<` opens a generic call signature after a member with no semicolon."""
@@ -174,7 +194,7 @@ class _Repair:
             return at
         while (word := self._word(at + 1)) and word not in _STATEMENT_START:
             at += 1
-            if at in self._partners:
+            if word != "[" and at in self._partners:
                 is_body = word == "{" and self._word(at - 1) not in _BEFORE_TYPE
                 at = self._empty_brackets(at)
                 if is_body:
