@@ -17,6 +17,8 @@ from ahpgen.diagnostics import Span
 Scalar: TypeAlias = str | int | float | bool
 Json: TypeAlias = "Scalar | list[Json] | dict[str, Json] | None"
 
+MAX_MODULE_BYTES = 100
+
 
 @dataclass(frozen=True, slots=True)
 class Doc:
@@ -151,8 +153,11 @@ class Named:
 
     @property
     def module(self) -> str:
-        """The source folder, which is empty for the top one."""
-        return self.file.rpartition("/")[0]
+        """The source folder, which is empty for the top one. Files are named after it."""
+        folder = self.file.rpartition("/")[0]
+        if len(folder) * 4 <= MAX_MODULE_BYTES:
+            return folder
+        return folder.encode(errors="replace")[-MAX_MODULE_BYTES:].decode(errors="ignore")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -10,6 +10,12 @@ from itertools import count
 # The first branch keeps a plural acronym whole, as in `toolIDs`.
 _WORD = re.compile(r"U{2,}sd*(?![ls])|U+d*(?![ls])|U?[lsd]+|U")
 
+WINDOWS_DEVICES = (
+    *("aux", "con", "nul", "prn"),
+    *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)),
+)
+"""No file can have one of these names there, in any case and with any extension."""
+
 
 @cache
 def words(text: str) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from ahpgen import ir
-from ahpgen.naming import Scope
+from ahpgen.naming import WINDOWS_DEVICES, Scope
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.csharp.expressions import Expressions
@@ -15,14 +15,6 @@ from ahpgen.targets.csharp.unions import union_view
 from ahpgen.targets.templating import Templates
 
 _RUNTIME = ("bases", "converter", "input", "output", "polyfills", "values")
-# Windows takes these for devices, whatever the extension.
-_DEVICES = (
-    "Aux",
-    "Con",
-    "Nul",
-    "Prn",
-    *(f"{port}{n}" for port in ("Com", "Lpt") for n in range(10)),
-)
 # An assembly's version has at most four parts, of 16 bits each.
 _VERSION = re.compile(r"[0-9]{1,4}([.][0-9]{1,4}){1,3}")
 
@@ -45,7 +37,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     modules: defaultdict[str, list[TypeView]] = defaultdict(list)
     for each in protocol.types.values():
         modules[each.module].append(_view(each, types))
-    stems = Scope(["Tables", *_DEVICES], fold=str.casefold)
+    stems = Scope(["Tables", *WINDOWS_DEVICES], fold=str.casefold)
     for module, views in sorted(modules.items()):
         wanted = identifier(module or "Types")
         stem = stems.claim(wanted, f"{wanted}Types")

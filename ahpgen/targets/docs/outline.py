@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 from ahpgen import ir
-from ahpgen.naming import Scope, words
+from ahpgen.naming import WINDOWS_DEVICES, Scope, words
 from ahpgen.targets.docs.markdown import Anchors, slug
 
 INDEX = "README.md"
@@ -15,7 +15,6 @@ MOST_TYPES_ON_A_PAGE = 300
 """GitHub stops rendering a file at about half a megabyte."""
 
 _T = TypeVar("_T")
-_DEVICES = ("con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10)))
 _LONGEST_FILE_NAME = 50
 
 
@@ -54,7 +53,9 @@ class Page:
 class Outline:
     def __init__(self, protocol: ir.Protocol) -> None:
         self._protocol = protocol
-        self._files = Scope(("readme", TYPE_LIST.removesuffix(".md"), *_DEVICES), str.casefold)
+        self._files = Scope(
+            ("readme", TYPE_LIST.removesuffix(".md"), *WINDOWS_DEVICES), str.casefold
+        )
         self.pages: list[Page] = []
         self.of_type: dict[str, Entry] = {}
         self.by_title: dict[str, Entry] = {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.naming import Scope, words
+from ahpgen.naming import WINDOWS_DEVICES, Scope, words
 from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.go.comments import comment
 
@@ -23,7 +23,6 @@ _SPELLINGS = {
 _NOT_PACKAGES = """
     break case chan const continue default defer else fallthrough for func go goto if import
     interface map package range return select struct switch type var main init documentation"""
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def package_name(package: str) -> str:
@@ -71,7 +70,7 @@ class Names:
     def claim_file(self, module: str) -> str:
         # No underscores: `_test` or `_linux` at the end of a name would keep it from the build.
         stem = "-".join(re.findall(r"[a-z0-9]+", module.lower())) or "types"
-        if _WINDOWS_DEVICES.fullmatch(stem):
+        if stem in WINDOWS_DEVICES:
             stem += "-types"
         return self._files.claim(stem, stem + "-types", separator="-") + ".go"
 

@@ -1,5 +1,6 @@
 """The Kotlin mirror: a Gradle project for kotlinx.serialization on the JVM."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _IMPORTS = ("kotlinx.serialization.Serializable", "kotlinx.serialization.json.*"
 _PLATFORM_PACKAGES = ("java", "kotlin", "kotlinx")
 # A class file has room for 65,535 constants, and a field or a member takes several.
 _MAX_MEMBERS = 5000
+# Gradle names the jar after it.
+_VERSION = re.compile(r"[0-9A-Za-z][0-9A-Za-z.+-]{0,99}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +43,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     namespace = ".".join(map(identifier, package.split(".")))
     folder = f"src/main/kotlin/{package.replace('.', '/')}"
     templates = Templates("kotlin", options)
-    version = string(protocol.version or "0.0.0")
+    plain = _VERSION.fullmatch(protocol.version or "")
+    version = string(plain[0] if plain else "0.0.0")
     files = {
         name: templates.render(f"{name}.j2", group=string(package), version=version)
         for name in ("build.gradle.kts", "settings.gradle.kts")

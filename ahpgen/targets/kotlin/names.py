@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.naming import Scope, camel_case, constant_case, pascal_case
+from ahpgen.naming import WINDOWS_DEVICES, Scope, camel_case, constant_case, pascal_case
 from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.kotlin.syntax import identifier, kdoc
 from ahpgen.targets.layout import UNKNOWN_VARIANT
@@ -28,7 +28,7 @@ class Names:
     def __init__(self, protocol: ir.Protocol) -> None:
         self.protocol = protocol
         modules = dict.fromkeys(e.module for e in (*protocol.types.values(), *protocol.constants))
-        files = Scope([TABLES_FILE], fold=str.casefold)
+        files = Scope([TABLES_FILE, *WINDOWS_DEVICES], fold=str.casefold)
         self.files = {module: files.claim(pascal_case(module or "models")) for module in modules}
 
         # Each class is a file too, and some file systems ignore case.

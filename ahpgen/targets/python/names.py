@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from ahpgen import ir
-from ahpgen.naming import Scope, constant_case, pascal_case, snake_case
+from ahpgen.naming import WINDOWS_DEVICES, Scope, constant_case, pascal_case, snake_case
 from ahpgen.targets.doc_text import comment_text
 
 # What the generated modules import or export, and so cannot also define.
@@ -14,7 +14,7 @@ _RESERVED_GLOBALS = """
     DecodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
     ACTION_TYPES CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
-_RESERVED_MODULES = "calls decode dumps encode loads tables aux con nul prn"
+_RESERVED_MODULES = "calls decode dumps encode loads tables"
 _RESERVED_ATTRIBUTES = "self builtins extra_fields"
 
 
@@ -37,7 +37,7 @@ class Names:
         self.functions = _claim(Scope(), list(protocol.types), snake_case)
 
         folders = sorted({each.module for each in (*declarations, *protocol.constants)})
-        module_scope = Scope([*keyword.kwlist, *_RESERVED_MODULES.split()])
+        module_scope = Scope([*keyword.kwlist, *_RESERVED_MODULES.split(), *WINDOWS_DEVICES])
         self._modules = _claim(module_scope, folders, _module_name)
         self.modules = sorted(self._modules.values())
         self.declared_in: dict[str, list[ir.Declaration]] = defaultdict(list)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.naming import Scope, constant_case, snake_case, words
+from ahpgen.naming import WINDOWS_DEVICES, Scope, constant_case, snake_case, words
 from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
 from ahpgen.targets.rust.rustdoc import doc_comment
@@ -23,10 +23,10 @@ _RESERVED_FIELDS = ("crate", "self", "super", "extra")
 _TYPES = "BTreeMap Box DecodeError Extra Into Never None Ok Option Self Some String Vec Wire"
 _MODULES = """
     alloc core std test proc_macro serde serde_json clippy crate self super lib main json tables
-    wire bool f64 i64 str u64 aux con nul prn
+    wire bool f64 i64 str u64
 """
 _RESERVED_TYPES = frozenset(_TYPES.split())
-_RESERVED_MODULES = _RAW_FIELDS | frozenset(_MODULES.split())
+_RESERVED_MODULES = _RAW_FIELDS | {*_MODULES.split(), *WINDOWS_DEVICES}
 
 
 class Names:

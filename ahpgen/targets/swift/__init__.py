@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ahpgen import ir
 from ahpgen.diagnostics import Diagnostic, InputError
-from ahpgen.naming import Scope, pascal_case
+from ahpgen.naming import WINDOWS_DEVICES, Scope, pascal_case
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.swift import tables
@@ -32,7 +32,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     facts = [*tables.namespaces(constants, names), *method_maps]
 
     # Swift wants the names of a module's files to differ, whatever folder they are in.
-    stems = Scope([*RUNTIME, "Tables", "Tuples", "main"], fold=str.casefold)
+    stems = Scope([*RUNTIME, "Tables", "Tuples", "main", *WINDOWS_DEVICES], fold=str.casefold)
     contents: dict[str, list[object]] = {}
     for folder, views in by_folder.items():
         stem = pascal_case(folder or "Models")

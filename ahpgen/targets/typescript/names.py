@@ -1,7 +1,7 @@
 """The identifiers and file names of the TypeScript mirror. A source's name stays where it can."""
 
 from ahpgen import ir
-from ahpgen.naming import Scope, pascal_case, snake_case
+from ahpgen.naming import WINDOWS_DEVICES, Scope, pascal_case, snake_case
 from ahpgen.targets.layout import UNKNOWN_VARIANT
 
 _KEYWORDS = """
@@ -16,11 +16,7 @@ _OURS = """
     CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
 _USED_BY_TABLES = ("Map", "ReadonlyMap", "Set", "ReadonlySet")
-# Besides our own file, the names of devices on Windows.
-_TAKEN_FILES = (
-    *("index", "aux", "con", "nul", "prn"),
-    *(f"{port}{number}" for port in ("com", "lpt") for number in range(10)),
-)
+_TAKEN_FILES = ("index", *WINDOWS_DEVICES)
 _TOP_FILE = "protocol"
 
 
