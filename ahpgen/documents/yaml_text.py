@@ -55,6 +55,8 @@ def load_yaml(source: Source) -> Document:
         root = _Builder(events, locator).document()
     except yaml.MarkedYAMLError as error:
         offset = min(error.problem_mark.index, len(source.text)) if error.problem_mark else 0
+        if error.problem == "exceeded maximum nesting depth":  # libyaml reads ahead of us.
+            raise locator.error(offset, TOO_DEEP) from None
         hint = _syntax_hint(error, offset, locator)
         raise locator.error(offset, f"invalid YAML: {error.problem}", hint) from None
 

@@ -66,6 +66,7 @@ class _Router:
         self._stated_open = stated_open
         self._has_unknown_variant = False
         self._switches = 0
+        self._ranks: dict[Type, tuple[int, int, int]] = {}
 
     def route(self, union: ir.Union) -> ir.Union:
         routes: list[tuple[Kind, Dispatch]] = []
@@ -88,7 +89,8 @@ class _Router:
     def _best_fit(self, members: Sequence[Type]) -> Dispatch:
         if len(members) == 1:
             return ir.Pick(members[0])
-        return ir.BestFit(tuple(sorted(members, key=self._rank)))
+        self._ranks |= {each: self._rank(each) for each in members if each not in self._ranks}
+        return ir.BestFit(tuple(sorted(members, key=self._ranks.__getitem__)))
 
     def _switch(self, key: str, members: Sequence[Type], used: frozenset[str]) -> ir.Switch:
         self._switches += 1

@@ -1,7 +1,7 @@
 """Looking into types: unions' members, `keyof`, indexed access, tuples and template literals."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, product
 from math import prod
 
 from ahpgen.diagnostics import Span
@@ -197,11 +197,7 @@ class Operators:
     def tuple_of(self, elements: Iterable[tuple[Type, bool, bool]]) -> Type:
         """A tuple from elements, each with whether it is optional and whether it is spread."""
         built: list[TupleType] = [TupleType((), 0)]
-        for type_, optional, spread in elements:
-            if spread:
-                parts = [self._spread(leaf) for leaf in self.leaves(type_)]
-            else:
-                parts = [TupleType((type_,), 0 if optional else 1)]
+        for parts in self._runs(elements):
             check_combinations(len(built) * len(parts))
             built = [_concatenate(left, right) for left in built for right in parts]
             self.meter.spend(len(built))
@@ -209,6 +205,15 @@ class Operators:
             each if each.items or each.tail or not each.rest else ArrayType(each.rest)
             for each in built
         )
+
+    def _runs(self, elements: Iterable[tuple[Type, bool, bool]]) -> Iterator[list[TupleType]]:
+        """The choices for each stretch. Adding plain items one at a time would be quadratic."""
+        for (optional, spread), run in groupby(elements, lambda element: element[1:]):
+            types = tuple(type_ for type_, _, _ in run)
+            if spread:
+                yield from ([self._spread(leaf) for leaf in self.leaves(each)] for each in types)
+            else:
+                yield [TupleType(types, 0 if optional else len(types))]
 
     def _spread(self, type_: Type) -> TupleType:
         if isinstance(type_, ArrayType | TupleType):
@@ -245,7 +250,7 @@ def _item(target: TupleType, key: Type, name: str | None) -> Type | None:
 
 def _concatenate(left: TupleType, right: TupleType) -> TupleType:
     if len(left.items) + len(left.tail) + len(right.items) > MAX_COMBINATIONS:
-        raise Problem(f"this tuple has more than {MAX_COMBINATIONS:,} items")
+        raise OverLimit(f"this tuple has more than {MAX_COMBINATIONS:,} items")
     if left.rest is None:
         required = len(left.items) + right.required if right.required else left.required
         return TupleType(left.items + right.items, required, right.rest, right.tail)
