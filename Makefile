@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # The protocol, then each contract that has a config of its own.
 CONFIGS := $(wildcard ahpgen.yaml client/*/ahpgen.yaml examples/*/ahpgen.yaml)
 
-.PHONY: generate check diff gate test test-interop test-mirrors lint bench
+.PHONY: generate check diff gate test test-interop test-mirrors fuzz lint bench
 
 generate: .venv/.runtime
 	for each in $(CONFIGS); do $(BIN)/ahpgen generate --config $$each || exit; done
@@ -30,6 +30,14 @@ test-interop: .venv/.dev
 test-mirrors: .venv/.dev
 	$(BIN)/python -m tests.mirrors.toolchains
 	$(BIN)/pytest -n auto -m mirrors
+
+# One fuzzer at a time, each for FUZZ_SECONDS. atheris needs Linux or macOS.
+FUZZ ?= typescript json-schema decoders
+FUZZ_SECONDS ?= 600
+fuzz: .venv/.dev
+	$(INSTALL) '.[fuzz]'
+	@status=0; for each in $(FUZZ); do \
+		$(BIN)/python -m tests.fuzz $$each $(FUZZ_SECONDS) || status=1; done; exit $$status
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
