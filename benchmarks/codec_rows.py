@@ -6,7 +6,7 @@ import json
 import time
 import timeit
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
@@ -16,12 +16,13 @@ from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
 from benchmarks import BenchmarkError, peer_models, workloads
 from benchmarks.contestants import PACKAGE, TYPES, Outputs, import_from
-from benchmarks.report import Comparison, Memory, Target, Time, best
+from benchmarks.report import Comparison, Memory, Target, Time, best, mean
 from benchmarks.workloads import TURNS, Payload
 
 # Short enough to fit between two interruptions by the scheduler.
 _BATCH_SECONDS = 0.002
 _SECONDS_PER_ROUND = 1
+_SCALE_ROUNDS = 2
 _FOR_SCALE = {
     "model_validate_json": "`model_validate_json`",
     "msgspec": "msgspec",
@@ -82,9 +83,9 @@ def state_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     long, usual = workloads.chat_state(TURNS * 10), workloads.chat_state(TURNS)
     codec, target = _codecs(outputs, long)["ahpgen"], Target("at most", 12)
     for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
-        # Batches of equal work, or the short state's best would be one with no full collection.
+        # A full collection comes in some batches only, so the best one would leave it out.
         timers = prepare(codec, long), prepare(codec, usual)
-        slow, fast = _race(rounds, *timers, sizes=[1, 10])
+        slow, fast = map(mean, _batches(rounds * _SCALE_ROUNDS, timers, sizes=[1, 10]))
         yield Comparison(f"{verb}, {long.label}", slow, usual.label, fast, target)
     large, small = _weigh(codec, long), _weigh(codec, usual)
     yield Comparison(f"Memory, {long.label}", large, usual.label, small, target)
@@ -159,14 +160,18 @@ def _timer(statement: str, names: dict[str, Any]) -> timeit.Timer:
     return timeit.Timer(statement, "import gc; gc.enable()", globals=names)
 
 
-def _race(rounds: int, *timers: timeit.Timer, sizes: list[int] | None = None) -> list[Time]:
-    """The time of one call of each, from many short batches taken in turn."""
-    sizes = sizes or [_batch_size(timer) for timer in timers]
-    results: list[list[Time]] = []
+def _race(rounds: int, *timers: timeit.Timer) -> list[Time]:
+    return list(map(best, _batches(rounds, timers, sizes=list(map(_batch_size, timers)))))
+
+
+def _batches(rounds: int, timers: Sequence[timeit.Timer], sizes: list[int]) -> list[list[Time]]:
+    """For each timer, the time of one call in each of its batches. The timers take turns."""
+    results: list[list[Time]] = [[] for _ in timers]
     end = time.process_time() + rounds * _SECONDS_PER_ROUND
     while time.process_time() < end:
-        results.append(list(map(_time_batch, timers, sizes)))
-    return [best(times) for times in zip(*results, strict=True)]
+        for times, timer, size in zip(results, timers, sizes, strict=True):
+            times.append(_time_batch(timer, size))
+    return results
 
 
 def _batch_size(timer: timeit.Timer) -> int:

@@ -1,7 +1,8 @@
 """Ratios, their targets and the table that shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal
 
 MIB = 2**20
@@ -72,6 +73,10 @@ class Comparison:
 def best(times: Iterable[Time]) -> Time:
     """The least disturbed run: other work on the machine only ever adds time."""
     return min(times, key=lambda time: time.wall)
+
+
+def mean(times: Collection[Time]) -> Time:
+    return Time(fmean(time.wall for time in times), fmean(time.cpu for time in times))
 
 
 def table(comparisons: Iterable[Comparison]) -> str:

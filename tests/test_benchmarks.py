@@ -8,7 +8,7 @@ import ahp_types
 from ahpgen.pipeline import load_protocol
 from benchmarks import BenchmarkError, workloads
 from benchmarks.processes import family_memory, run
-from benchmarks.report import MIB, Comparison, Memory, Target, Time, best, table
+from benchmarks.report import MIB, Comparison, Memory, Target, Time, best, mean, table
 from tests.support import REPO
 from tests.support.corpus import same_json
 from tests.support.packages import build_package
@@ -59,6 +59,10 @@ def test_a_target_is_judged_on_wall_time(ours, target, cells):
     comparison = Comparison("m", Time(ours, cpu=99), "peer", Time(10, cpu=1), target)
     assert comparison.cells()[3:] == cells
     assert comparison.is_miss == (cells[-1] == "MISS")
+
+
+def test_the_mean():
+    assert mean([Time(1, 8), Time(2, 4), Time(6, 0)]) == Time(3, 4)
 
 
 def test_the_table():
