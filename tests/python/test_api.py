@@ -3,6 +3,7 @@
 import collections
 import copy
 import dataclasses
+import gc
 import json
 import pickle
 import typing
@@ -43,6 +44,12 @@ def test_a_type_is_found_by_name_by_union_and_inside_containers(ahp):
     assert ahp.decode(dict[str, ahp.ChatDeltaAction], {"a": DELTA}) == {"a": action}
     assert ahp.decode(ahp.Icon | ahp.ChatDeltaAction, DELTA) == action
     assert ahp.decode(None, None) is None
+
+
+def test_the_first_member_wins_a_tie_whatever_was_decoded_before(models):
+    wire = models("export interface A { x: string } export interface B { x: string }")
+    assert type(wire.decode(wire.A | wire.B, {"x": ""})) is wire.A
+    assert type(wire.decode(wire.B | wire.A, {"x": ""})) is wire.B
 
 
 def test_a_misspelt_type_is_not_a_decode_error(ahp):
@@ -141,6 +148,20 @@ def test_deep_data_is_a_decode_error(models):
         data = {"next": data}
     with pytest.raises(wire.DecodeError, match="too deep"):
         wire.decode(wire.Link, data)
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_long_text_leaves_the_collector_as_it_was(ahp, was_enabled):
+    long = {**DELTA, "content": "x" * 200_000}
+    (gc.enable if was_enabled else gc.disable)()
+    try:
+        assert ahp.encode(ahp.loads(ahp.StateAction, json.dumps(long))) == long
+        assert gc.isenabled() == was_enabled
+        with pytest.raises(ahp.DecodeError, match="turnId"):
+            ahp.loads(ahp.StateAction, json.dumps({**long, "turnId": 1}))
+        assert gc.isenabled() == was_enabled
+    finally:
+        gc.enable()
 
 
 def test_a_lone_surrogate_survives_text_and_bytes(ahp):

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import math
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from typing_extensions import TypeForm  # pyright: ignore[reportMissingModuleSource]
 
 T = TypeVar("T")
+
+_LONG_TEXT = 100_000
 
 
 @overload
@@ -47,11 +50,14 @@ def loads(type_: Any, text: str | bytes | bytearray, /) -> Any:
     try:
         if not isinstance(text, str):
             text = str(text, "utf-8")
+        size = len(text)
+        if size > _LONG_TEXT and gc.isenabled():
+            return _loads_long(type_, text)
         try:
             data, end = _scan(text, 0)
         except (StopIteration, json.JSONDecodeError):
             data, end = None, -1
-        if end != len(text):
+        if end != size:
             # There is space around the value, a byte order mark or an error to word.
             data = _PARSER.decode(text.removeprefix("\ufeff"))
         return decoder(data)
@@ -76,6 +82,16 @@ def encode(value: object, /) -> Any:
 def dumps(value: object, /) -> str:
     """Like `encode`, to compact ASCII text."""
     return _WRITER.encode(encode(value))
+
+
+def _loads_long(type_: Any, text: str) -> Any:
+    """Collect once at the end, not again and again as the value grows."""
+    try:
+        gc.disable()
+        return loads(type_, text)
+    finally:
+        gc.enable()
+        gc.collect(0)
 
 
 def _too_deep() -> DecodeError:

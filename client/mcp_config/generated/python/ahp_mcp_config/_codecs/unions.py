@@ -4,7 +4,7 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -169,7 +169,13 @@ def compose(type_: Any) -> Codec:
     """The decoder of any type, also one that has none registered, as `list[Model]`."""
     if registered := DECODERS_BY_ID.get(id(type_)) or DECODERS.get(type_):
         return registered
-    origin, arguments = get_origin(type_), get_args(type_)
+    return _build(type_, get_args(type_))
+
+
+# The arguments are part of the key because `A | B` equals `B | A`, yet order breaks ties.
+@lru_cache(maxsize=256)
+def _build(type_: Any, arguments: tuple[Any, ...]) -> Codec:
+    origin = get_origin(type_)
     if origin is list or (origin is tuple and arguments[-1:] == (...,)):
         item = compose(arguments[0])
         return lambda data: origin(values.array(data, item))
@@ -191,7 +197,6 @@ def compose(type_: Any) -> Codec:
     raise LookupError(f"{type_!r} is not a type of this protocol{hint}")
 
 
-@cache
 def _compose_union(in_order: tuple[Any, ...]) -> Codec:
     """Python dissolves a union inside another, so find the declared ones again."""
     members = set(in_order)
