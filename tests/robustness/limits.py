@@ -124,6 +124,18 @@ LIMITS = {
     "combinations": Limit(
         evaluation.MAX_COMBINATIONS, ".ts", _combinations, "more than {} combinations"
     ),
+    "items": Limit(
+        evaluation.MAX_COMBINATIONS,
+        ".ts",
+        lambda n: f"export type Length = [{'1,' * n}]['length']",
+        "this tuple has more than {} items",
+    ),
+    "characters": Limit(
+        operators.MAX_TEXT,
+        ".ts",
+        lambda n: f"export type Long = `b${{'{'a' * (n - 1)}'}}` extends string ? 1 : 2",
+        "this string has more than {} characters",
+    ),
     "parts": Limit(shapes.MAX_PARTS, ".ts", _wide_interface, "expands to more than {} parts"),
     "aliases": Limit(
         MAX_CHAIN,

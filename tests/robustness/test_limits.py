@@ -30,6 +30,10 @@ ENDLESS = {
     "doubling.ts": f"type P<T> = [T, T]; export type E = {nested('P<', '1', '>', 20)}",
     "tree.ts": numbered("interface F{m}<T> {{ a: F{n}<[T]>; b: F{n}<T[]> }}", 40)
     + "interface F0<T> { t: T } export type G = F40<1>",
+    "steps.ts": (
+        "type D = 0|1|2|3|4|5|6|7|8|9; type K = `${D}${D}${D}`;"
+        "export type I = { [A in K]: { [B in K]: 1 }[K] }[K]"
+    ),
     "brackets.ts": f"export type H = {nested('[', '1', ']', 100_000)}",
     "deep.json": nested('{"items":', "{}", "}", 100_000),
     "deep.yaml": f"items: {nested('[', '', ']', 100_000)}",

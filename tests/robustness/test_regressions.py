@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 
@@ -42,6 +43,13 @@ def test_a_vast_bound_costs_the_docs_only_an_example(tmp_path, params):
 def test_members_that_share_a_name_are_no_change(tmp_path, name, text):
     write_tree(tmp_path, {name: text})
     assert check_source(tmp_path / name, ["python"], random.Random(0))
+
+
+@pytest.mark.parametrize("opening", ["/* ", "= /["])
+def test_a_file_full_of_things_that_never_end(tmp_path, opening):
+    write_tree(tmp_path, {"a.ts": "export type A = 1;\n" + opening * 500_000})
+    result = ahpgen("inspect", "--source=a.ts", cwd=tmp_path, status=2)
+    assert re.match(r"a.ts:\d+:\d+: error: too many syntax errors", result.err)
 
 
 def test_one_change_in_a_long_untagged_union_is_found(tmp_path):

@@ -7,7 +7,7 @@ from functools import cache
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from ahpgen.diagnostics import Diagnostic, Source
+from ahpgen.diagnostics import Diagnostic, InputError, Source
 from ahpgen.frontends.typescript import syntax
 from ahpgen.frontends.typescript.parse_types import TypeParser
 from ahpgen.frontends.typescript.reader import (
@@ -23,7 +23,9 @@ from ahpgen.frontends.typescript.syntax import Statement
 from ahpgen.ir import NO_DOC, Doc
 
 SYNTAX_HINT = "Check the syntax here and just before; `tsc --noEmit` may say more."
+MAX_READINGS = 50
 
+_CHUNK = 4096
 _TYPES = ("interface_declaration", "type_alias_declaration", "enum_declaration")
 _CLASSES = ("class_declaration", "abstract_class_declaration")
 _FUNCTIONS = ("function_declaration", "generator_function_declaration", "function_signature")
@@ -40,13 +42,29 @@ def _language() -> Language:
 
 
 def parse_file(source: Source) -> syntax.File:
-    parser = Parser(_language())
     # The last line end lets the grammar close a final statement.
     text = simplify(source.text) + "\n"
-    root = parser.parse(text.encode()).root_node
+    root = _parse(text, source)
     if root.has_error or may_be_misread(text):
-        root = parser.parse(repair(text).encode()).root_node
+        root = _parse(repair(text), source)
     return _FileParser(source).file(root)
+
+
+def _parse(text: str, source: Source) -> Node:
+    """Recovery can scan to the end of the file again for each error, so reading is rationed."""
+    data = text.encode()
+    reads_left = MAX_READINGS * (len(data) // _CHUNK + 100)
+
+    def read(offset: int, _: object) -> bytes:
+        nonlocal reads_left
+        reads_left -= 1
+        return data[offset : offset + _CHUNK] if reads_left >= 0 else b""
+
+    root = Parser(_language()).parse(read).root_node
+    if reads_left < 0:
+        span = Reader(source).span_at(min(_first_error(root).start_byte, len(source.text)))
+        raise InputError(Diagnostic("too many syntax errors, from here on", span, SYNTAX_HINT))
+    return root
 
 
 class _FileParser:
