@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ahpgen import ir
 from ahpgen.diagnostics import Report, Span
 
-MAX_CONTAINERS = 32
+# The Kotlin compiler cannot read back its own metadata for a type that is 32 deep.
+MAX_CONTAINERS = 24
 MAX_TUPLES = 8
 MAX_EXPANDED_PARTS = 20_000
 

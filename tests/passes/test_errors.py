@@ -82,7 +82,7 @@ def test_containers_are_counted_through_aliases(name, holder):
     shapes = {"Inner": wrapped(Array, MAX_CONTAINERS - 1), name: holder(Array(Link("Inner")))}
     assert build(shapes)
     shapes[name] = holder(Array(Object((), Link("Inner"))))
-    assert errors(shapes) == [(FIELD_LINE, "arrays and maps are nested more than 32 deep here")]
+    assert errors(shapes) == [(FIELD_LINE, "arrays and maps are nested more than 24 deep here")]
 
 
 def test_an_object_starts_the_count_again():
