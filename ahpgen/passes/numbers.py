@@ -6,6 +6,8 @@ from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tupl
 from ahpgen.ir import Doc, Primitive
 from ahpgen.options import ReadOptions
 
+_SCALARS = (Primitive.STRING, Primitive.NUMBER, Primitive.BOOLEAN)
+
 
 def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[Definition]:
     untagged = Primitive.NOMINAL_INTEGER if options.numbers == "integer" else Primitive.NUMBER
@@ -19,6 +21,9 @@ def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[
             case Array(item):
                 return Array(settled(item, doc))
             case AnyOf(members):
+                if all(each in members for each in _SCALARS):
+                    # It stands for any scalar, such as a setting, which may well be 0.7.
+                    doc = Doc(tags=(("format", "float"), *doc.tags))
                 return AnyOf(tuple(settled(member, doc) for member in members))
             case Tuple(items, required, rest):
                 items = tuple(settled(item, doc) for item in items)

@@ -15,10 +15,7 @@ export type URI = string;
 /** Text for display. A bare string is shown literally; the object form holds Markdown. */
 export type StringOrMarkdown = string | { markdown: string };
 
-/**
- * Any JSON value but an array or an object.
- * @format float
- */
+/** Any JSON value but an array or an object. */
 export type JsonPrimitive = string | number | boolean | null;
 
 /** A channel's whole state at one moment. Later actions are applied on top of it. */
