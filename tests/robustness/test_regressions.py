@@ -8,6 +8,7 @@ import pytest
 
 from ahpgen.compat.compare import compare
 from ahpgen.pipeline import load_protocol
+from ahpgen.targets import TARGETS
 from tests.cli.projects import write_tree
 from tests.fuzz.properties import check_source
 from tests.robustness.child import ahpgen
@@ -43,6 +44,14 @@ def test_a_vast_bound_costs_the_docs_only_an_example(tmp_path, params):
 def test_members_that_share_a_name_are_no_change(tmp_path, name, text):
     write_tree(tmp_path, {name: text})
     assert check_source(tmp_path / name, ["python"], random.Random(0))
+
+
+def test_a_lone_surrogate_in_a_description_or_a_name(tmp_path):
+    described = {"description": "\ud800", "properties": {"a": {"description": "\udfff"}}}
+    write_tree(
+        tmp_path, {"a.json": json.dumps({"$defs": {"A": described, "\ud800": {"properties": {}}}})}
+    )
+    assert check_source(tmp_path / "a.json", TARGETS, random.Random(0))
 
 
 @pytest.mark.parametrize("opening", ["/* ", "= /["])

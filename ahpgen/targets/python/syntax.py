@@ -27,6 +27,8 @@ def docstring(text: str, indent: int = 0) -> str:
     """Any text as a docstring that it cannot end, for a line that is indented this far."""
     if not (text := text.expandtabs(4).strip()):
         return ""
+    # Python cannot create a class whose docstring holds half of a surrogate pair.
+    text = text.encode(errors="backslashreplace").decode()
     lines = text.replace("\\", "\\\\").split("\n")
     body = "\n".join([_printable(line.rstrip()) for line in lines])
     if '"' in body:
