@@ -1,5 +1,6 @@
 """The command line. Each command is a module here, and `app` lists them."""
 
+import atexit
 import gc
 import os
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A run builds many objects and frees few, so frequent collections only cost time.
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # Python would otherwise walk them all again on its way out.
     try:
         from ahpgen.cli.app import app
 
