@@ -22,7 +22,6 @@ from benchmarks.workloads import TURNS, Payload
 # Short enough to fit between two interruptions by the scheduler.
 _BATCH_SECONDS = 0.002
 _SECONDS_PER_ROUND = 1
-_SCALE_ROUNDS = 2
 _FOR_SCALE = {
     "model_validate_json": "`model_validate_json`",
     "msgspec": "msgspec",
@@ -81,13 +80,15 @@ def memory(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 
 def state_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     long, usual = workloads.chat_state(TURNS * 10), workloads.chat_state(TURNS)
-    codec, target = _codecs(outputs, long)["ahpgen"], Target("at most", 12)
+    codecs, target = _codecs(outputs, long), Target("at most", 12)
     for verb, prepare in (("Decode", _decoding), ("Encode", _encoding)):
-        # A full collection comes in some batches only, so the best one would leave it out.
-        timers = prepare(codec, long), prepare(codec, usual)
-        slow, fast = map(mean, _batches(rounds * _SCALE_ROUNDS, timers, sizes=[1, 10]))
-        yield Comparison(f"{verb}, {long.label}", slow, usual.label, fast, target)
-    large, small = _weigh(codec, long), _weigh(codec, usual)
+        # Raced apart, or one would pay for collections that the other has brought on.
+        for name, note, goal in (("ahpgen", "", target), ("json", ", bare `json` alone", None)):
+            timers = prepare(codecs[name], long), prepare(codecs[name], usual)
+            # A full collection comes in some batches only, so the best one would leave it out.
+            slow, fast = map(mean, _batches(rounds, timers, sizes=[1, 10]))
+            yield Comparison(f"{verb}, {long.label}{note}", slow, usual.label, fast, goal)
+    large, small = _weigh(codecs["ahpgen"], long), _weigh(codecs["ahpgen"], usual)
     yield Comparison(f"Memory, {long.label}", large, usual.label, small, target)
 
 

@@ -66,14 +66,18 @@ def _children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def family_memory(pid: int) -> int:
+def family_memory(pid: int, parent_command: bytes | None = None) -> int:
     total = 0
     # A process may end between any two of these reads.
     with suppress(OSError, KeyError):
+        command = Path(f"/proc/{pid}/cmdline").read_bytes()
         lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()[1:]
         kib = {name: int(size) for name, size, _ in map(str.split, lines)}
+        if command == parent_command and kib["Pss_Anon:"] == kib["Anonymous:"]:
+            # Between `vfork` and `exec`, a child shows its parent's memory as its own.
+            return 0
         # Heap that a fork shares counts once. Mapped files count in full for each process.
         total = (kib["Pss_Anon:"] + kib["Rss:"] - kib["Anonymous:"]) * 1024
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(family_memory(int(each)) for each in children.read_text().split())
+            total += sum(family_memory(int(each), command) for each in children.read_text().split())
     return total
