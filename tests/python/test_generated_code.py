@@ -74,7 +74,9 @@ def test_pyright_accepts_the_output(packages):
 @pytest.mark.interop
 @pytest.mark.parametrize("version", ["0.9.0", "1.2.0"])
 def test_upstream_declarations_need_no_config(version, tmp_path):
-    wire = import_package(write_package([upstream_ahp(version)], tmp_path, package="upstream"))
+    # Under one name, the second version would be given the first one's imported modules.
+    package = f"upstream_{version.replace('.', '_')}"
+    wire = import_package(write_package([upstream_ahp(version)], tmp_path, package=package))
     assert version == wire.PROTOCOL_VERSION
     delta = {"type": "chat/delta", "turnId": "t", "partId": "p", "content": ""}
     assert type(wire.decode("StateAction", delta)) is wire.ChatDeltaAction
