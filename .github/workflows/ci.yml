@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -30,6 +30,9 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      # The mirrors' compilers come from conda-forge. The runner has Rust and Swift already.
+      - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update
       - run: bash .ci/run
       - name: Summarise the protocol changes
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}

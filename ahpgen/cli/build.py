@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ahpgen.cli import console
@@ -12,6 +13,7 @@ from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.output.plan import targets_in
+from ahpgen.parallel import run_all
 from ahpgen.targets import TARGETS, Files, render_target
 
 
@@ -31,10 +33,11 @@ def read_options(config: Config) -> ReadOptions:
 
 def render_all(config: Config) -> dict[str, Files]:
     protocol = read_protocol(config)
-    return {
-        target: render_target(target, protocol, config.target_options(target))
+    jobs = [
+        partial(render_target, target, protocol, config.target_options(target))
         for target in config.targets
-    }
+    ]
+    return dict(zip(config.targets, run_all(jobs), strict=True))
 
 
 def output_folder(config: Config) -> Path:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.naming import Scope
@@ -15,8 +15,7 @@ from ahpgen.targets.python.syntax import docstring
 _INDENT = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     name: str
     wire_name: str
     doc: str
@@ -29,16 +28,14 @@ class Call:
     """Black and ruff wrap a long annotation in different ways, so neither may touch it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sender:
+class Sender(NamedTuple):
     name: str
     table: str
     doc: str
     calls: list[Call]
 
 
-@dataclass(frozen=True, slots=True)
-class CallsModule:
+class CallsModule(NamedTuple):
     senders: list[Sender]
     standard_imports: list[str]
     imports: list[str]

@@ -1,6 +1,7 @@
 """The views of the codec modules: one per model module, and one that dispatches every union."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.ir import Kind, Presence, Primitive
@@ -13,8 +14,7 @@ _TAG_TYPES = {Kind.STRING: ["str"], Kind.NUMBER: ["int", "float"]}
 _ABSENT = {Presence.OPTIONAL: "None", Presence.THREE_STATE: "UNSET"}
 
 
-@dataclass(frozen=True, slots=True)
-class FieldCodec:
+class FieldCodec(NamedTuple):
     key: str
     """The wire key as a literal."""
     attribute: str | None
@@ -28,8 +28,7 @@ class FieldCodec:
     encode: str
 
 
-@dataclass(frozen=True, slots=True)
-class StructCodec:
+class StructCodec(NamedTuple):
     function: str
     model: str
     registered_as: str
@@ -43,8 +42,7 @@ class StructCodec:
         return "unread" if self.optional else f"len(data) > {len(self.required)}"
 
 
-@dataclass(frozen=True, slots=True)
-class ValueCodec:
+class ValueCodec(NamedTuple):
     """The decoder of an enum, alias or union."""
 
     function: str

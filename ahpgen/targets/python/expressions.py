@@ -8,6 +8,7 @@ from ahpgen.targets.python import syntax
 from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.syntax import literal
 
+_CONTAINERS = (ir.ArrayOf, ir.MapOf, ir.TupleOf, ir.Nullable)
 _CHECKS = {
     Primitive.STRING: "string",
     Primitive.BOOLEAN: "boolean",
@@ -70,10 +71,9 @@ class Expressions:
     def simplify(self, type_: Type) -> Type:
         """See through aliases, except those of containers, which may contain themselves."""
         resolved = self._protocol.resolve(type_)
-        if resolved == ir.MapOf(Primitive.ANY):
-            return Primitive.OBJECT
-        is_container = isinstance(resolved, ir.ArrayOf | ir.MapOf | ir.TupleOf | ir.Nullable)
-        return type_ if is_container else resolved
+        if not isinstance(resolved, _CONTAINERS):
+            return resolved
+        return Primitive.OBJECT if resolved == ir.MapOf(Primitive.ANY) else type_
 
     # Decoding
 

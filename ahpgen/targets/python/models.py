@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.ir import Presence
@@ -20,8 +21,7 @@ _ABSENT_TYPES = {
 _PARAMETER_INDENT = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Variable:
+class Variable(NamedTuple):
     """A constant, alias, attribute or enum member. Any part but the name may be empty."""
 
     name: str
@@ -35,16 +35,14 @@ class Variable:
         return f"{typed} = {self.value}" if self.value else typed
 
 
-@dataclass(frozen=True, slots=True)
-class EnumClass:
+class EnumClass(NamedTuple):
     name: str
     base: str
     doc: str
     members: list[Variable]
 
 
-@dataclass(frozen=True, slots=True)
-class ModelClass:
+class ModelClass(NamedTuple):
     name: str
     doc: str
     slots: dict[str, str]
@@ -58,8 +56,7 @@ class ModelClass:
     """Black and ruff wrap such a parameter in different ways, so neither may touch it."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnknownClass:
+class UnknownClass(NamedTuple):
     name: str
     union: str
     tag_key: str
@@ -130,7 +127,7 @@ class _Builder:
             types.typing("TYPE_CHECKING")
         # An alternative may be asked for and then absorbed, as `Never` is in `Never | None`.
         variables = [*view.aliases, *(v for each in view.classes for v in each.attributes)]
-        if not any(re.search(r"\bNever\b", each.declaration) for each in variables):
+        if not re.search(r"\bNever\b", " ".join(each.declaration for each in variables)):
             types.standard["typing"].discard("Never")
         view.standard_imports = ["import builtins"] if types.needs_builtins else []
         view.standard_imports += syntax.import_lines(types.standard)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 LINE_LENGTH = 88
 
@@ -50,6 +51,7 @@ def _printable(line: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
+@cache
 def natural_order(name: str) -> str:
     """A sort key that compares runs of digits by their value: by length first."""
     return _NUMBER.sub(lambda digits: f"0{chr(len(digits[0]))}{digits[0]}", name)

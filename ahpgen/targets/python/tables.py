@@ -1,6 +1,6 @@
 """The view of the module that tabulates methods, error codes and actions."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.targets.python import syntax
@@ -10,8 +10,7 @@ from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.syntax import docstring, literal
 
 
-@dataclass(frozen=True, slots=True)
-class TablesModule:
+class TablesModule(NamedTuple):
     tables: list[Variable]
     standard_imports: list[str]
     imports: list[str]
