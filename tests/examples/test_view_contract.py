@@ -30,7 +30,7 @@ NO_WORKSPACE = {"strictResume": True, "disableExecutionEnvironment": True}
 
 
 def workspace(request=(), **local):
-    local = {"workspaceDirectory": "/work", "networkAccess": "enabled", **local}
+    local = {"workspaceDirectory": "/project", "networkAccess": "enabled", **local}
     return {"strictResume": True, "localEnvironment": local, **dict(request)}
 
 
@@ -61,7 +61,7 @@ def invalid(field):
 ADMITTED = {"outcome": "admitted"}
 HANDOFF = {"outcome": "handoffRefused", "server": "files"}
 FIRST_SERVER = "localEnvironment.mcp[0].server"
-BAD_PATHS = ("work", "", "/work/", "/work/../etc", "//work", "/a//b", "/a/./b", "/a\0")
+BAD_PATHS = ("project", "", "/project/", "/project/../etc", "//project", "/a//b", "/a/./b", "/a\0")
 
 # A request, the capabilities that it needs in the order of the checks, and its answer with them.
 KINDS = {
@@ -170,7 +170,7 @@ def test_aliases_count_http_servers_and_are_frozen():
         ("b", "/.oac/bin/oac-mcp-3", "serve", [], "/srv"),
         ("c", "/.oac/bin/oac-mcp-4", "serve", [], "/opt/mcp/pkg"),
     ]
-    assert encode(plan.root) == {"kind": "workspace", "workingDirectory": "/work"}
+    assert encode(plan.root) == {"kind": "workspace", "workingDirectory": "/project"}
 
 
 def test_the_empty_root():
