@@ -9,3 +9,18 @@ def shared():
     if not (SHARED / "ahp-0.9.0").is_dir():
         pytest.skip("needs upstream's fixtures in ../shared")
     return SHARED
+
+
+# Here and not in mirrors/, since xdist's main process loads no conftest of a subfolder.
+def pytest_terminal_summary(terminalreporter):
+    """Print the checks passed by each language, which the tests record as a property."""
+    reports = [r for kind in ("passed", "failed") for r in terminalreporter.stats.get(kind, [])]
+    rows = sorted(row for r in reports for name, row in r.user_properties if name == "mirror")
+    if not rows:
+        return
+    columns = list(dict.fromkeys(column for _, counts in rows for column in counts))
+    terminalreporter.section("checks passed by each mirror")
+    terminalreporter.line("  ".join([" " * 10, *columns]))
+    for language, counts in rows:
+        cells = (f"{counts.get(column, 0):>{len(column)}}" for column in columns)
+        terminalreporter.line("  ".join([f"{language:<10}", *cells]))
