@@ -14,10 +14,10 @@ _INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     console.prepare_streams()
-    # A run builds many objects and frees few, so frequent collections only cost time.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # Python would otherwise walk them all again on its way out.
+    if arguments is None:  # The process is ours.
+        # A run builds many objects and frees few, so collections only cost time, at exit too.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         from ahpgen.cli.app import app
 
@@ -34,8 +34,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         console.report([_explain(error)])
         return console.BAD_INPUT
-    finally:
-        gc.set_threshold(*thresholds)
     return 0
 
 

@@ -24,6 +24,7 @@ DECODERS: dict[Any, Codec] = {
 # Hashing a union hashes each of its members, which takes longer than decoding a frame.
 DECODERS_BY_ID: dict[int, Codec] = {}
 _ENCODERS: dict[type, Codec] = {}
+_MODELS = (WireModel, UnknownVariant)
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
@@ -73,4 +74,4 @@ def to_json(value: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """Encode an untyped field, which holds raw JSON unless the caller put a model there."""
-    return to_json(value) if isinstance(value, WireModel | UnknownVariant) else value
+    return to_json(value) if isinstance(value, _MODELS) else value
