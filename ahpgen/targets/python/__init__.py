@@ -1,7 +1,10 @@
 """The Python target: a package of dataclasses and codecs that needs only the standard library."""
 
+from functools import partial
+
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
+from ahpgen.parallel import run_all
 from ahpgen.targets import Files
 from ahpgen.targets.python import syntax
 from ahpgen.targets.python.calls import calls_module
@@ -29,25 +32,24 @@ _RUNTIME_EXPORTS = {
 def render(protocol: Protocol, options: TargetOptions) -> Files:
     names = Names(protocol)
     templates = Templates("python", options, {"py": syntax.literal})
+    models, codecs = run_all([partial(half, names, templates) for half in (_models, _codecs)])
+    formatted = format_files(models | codecs, options.settings.get("formatter", "ruff"))
+    return {
+        "pyproject.toml": templates.render(
+            "pyproject.toml.j2", version=syntax.package_version(protocol.version)
+        ),
+        f"{options.package}/py.typed": "",
+        **{f"{options.package}/{path}": text for path, text in formatted.items()},
+    }
+
+
+def _models(names: Names, templates: Templates) -> Files:
     code = {path: templates.render(template) for path, template in _FIXED_FILES.items()}
     exports = dict(_RUNTIME_EXPORTS)
-
-    codec_modules = ["dispatch"]
     for module in names.modules:
         models = model_module(module, names)
         code[f"{module}.py"] = templates.render("models.py.j2", module=models)
         exports[f".{module}"] = models.exports
-        if codecs := codec_module(module, names):
-            codec_modules.append(codecs.name)
-            code[f"_codecs/{codecs.name}.py"] = templates.render(
-                "codecs/models.py.j2", module=codecs
-            )
-    code["_codecs/dispatch.py"] = templates.render(
-        "codecs/dispatch.py.j2", module=dispatch_module(names)
-    )
-    code["_codecs/__init__.py"] = templates.render(
-        "codecs/init.py.j2", modules=syntax.sorted_names(codec_modules)
-    )
     if tables := tables_module(names):
         code["tables.py"] = templates.render("tables.py.j2", module=tables)
         exports[".tables"] = [table.name for table in tables.tables]
@@ -60,12 +62,17 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
         exports=syntax.sorted_exports(name for each in exports.values() for name in each),
         modules=names.modules,
     )
+    return code
 
-    formatted = format_files(code, options.settings.get("formatter", "ruff"))
-    return {
-        "pyproject.toml": templates.render(
-            "pyproject.toml.j2", version=syntax.package_version(protocol.version)
-        ),
-        f"{options.package}/py.typed": "",
-        **{f"{options.package}/{path}": text for path, text in formatted.items()},
+
+def _codecs(names: Names, templates: Templates) -> Files:
+    modules = {
+        codecs.name: templates.render("codecs/models.py.j2", module=codecs)
+        for module in names.modules
+        if (codecs := codec_module(module, names))
     }
+    modules["dispatch"] = templates.render("codecs/dispatch.py.j2", module=dispatch_module(names))
+    modules["__init__"] = templates.render(
+        "codecs/init.py.j2", modules=syntax.sorted_names(modules)
+    )
+    return {f"_codecs/{name}.py": text for name, text in modules.items()}
