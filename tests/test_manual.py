@@ -14,7 +14,7 @@ import pytest
 from ahpgen.config import load_config
 from tests.cli.projects import AHPGEN, execute, write_tree
 from tests.support import REPO
-from tests.support.markdown import parse
+from tests.support.markdown import code_blocks, parse
 
 DOCS = sorted(path.relative_to(REPO).as_posix() for path in (REPO / "docs").rglob("*.md"))
 PAGES = ["README.md", "client/README.md", "examples/view_contract/README.md", *DOCS]
@@ -22,10 +22,6 @@ PAGES = ["README.md", "client/README.md", "examples/view_contract/README.md", *D
 
 def sections(page):
     return parse((REPO / page).read_text(encoding="utf-8"))
-
-
-def blocks(page, language):
-    return [text for each in sections(page) for tag, text in each.fences if tag == language]
 
 
 def local_links(page):
@@ -51,7 +47,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_readme_example(tmp_path):
-    [source], [program] = blocks("README.md", "ts"), blocks("README.md", "python")
+    [source], [program] = code_blocks("README.md", "ts"), code_blocks("README.md", "python")
     [command] = re.findall("`(ahpgen generate .+?)`", (REPO / "README.md").read_text("utf-8"))
     write_tree(tmp_path, {"chat.ts": source})
     run_ahpgen(command, tmp_path)
@@ -60,7 +56,7 @@ def test_the_readme_example(tmp_path):
 
 @pytest.mark.parametrize("page", ["docs/config.md", "docs/json-schema.md", "docs/diff.md"])
 def test_config_examples_load(page, tmp_path):
-    configs = [text for text in blocks(page, "yaml") if not text.startswith("- uses:")]
+    configs = [text for text in code_blocks(page, "yaml") if not text.startswith("- uses:")]
     assert configs
     write_tree(tmp_path, {"types/a.ts": "", "schema/a.json": ""})
     for text in configs:
@@ -71,7 +67,7 @@ def test_config_examples_load(page, tmp_path):
 
 
 def test_the_config_mistake(tmp_path):
-    [shown] = blocks("docs/config.md", "console")
+    [shown] = code_blocks("docs/config.md", "console")
     command, _, printed = shown.removeprefix("$ ").partition("\n")
     write_tree(
         tmp_path, {"ahpgen.yaml": "version: 1\nsources: types\nout: out\npakage: my_protocol"}
@@ -80,7 +76,7 @@ def test_the_config_mistake(tmp_path):
 
 
 def test_the_validate_example(tmp_path):
-    _, listing, run = blocks("docs/validate.md", "console")[0].split("$ ")
+    _, listing, run = code_blocks("docs/validate.md", "console")[0].split("$ ")
     command, _, printed = run.partition("\n")
     config = json.dumps({"sources": [str(REPO / "types")]})
     write_tree(tmp_path, {"actions.jsonl": listing.partition("\n")[2], "ahpgen.yaml": config})
@@ -88,5 +84,8 @@ def test_the_validate_example(tmp_path):
 
 
 def test_the_reducer_example():
-    program, models = blocks("docs/reducers.md", "python")[0], str(REPO / "generated" / "python")
+    program, models = (
+        code_blocks("docs/reducers.md", "python")[0],
+        str(REPO / "generated" / "python"),
+    )
     execute(sys.executable, "-c", program, cwd=REPO / "client", PYTHONPATH=models)

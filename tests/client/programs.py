@@ -2,17 +2,13 @@
 
 import asyncio
 import os
-import re
 import sys
 from asyncio.subprocess import PIPE
 
 from tests.support import REPO
+from tests.support.markdown import code_blocks
 
 EXAMPLES = REPO / "examples" / "client"
-
-
-def python_blocks(page):
-    return re.findall(r"^```python\n(.*?)^```", (REPO / page).read_text(), re.DOTALL | re.MULTILINE)
 
 
 async def run_python(*arguments, typed="", status=0):
@@ -33,4 +29,4 @@ async def run_python(*arguments, typed="", status=0):
 
 
 async def run_readme(url):
-    return await run_python("-c", python_blocks("client/README.md")[0], url)
+    return await run_python("-c", code_blocks("client/README.md", "python")[0], url)

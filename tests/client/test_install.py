@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from tests.client.mcp.test_manual import save_first_session
-from tests.client.programs import python_blocks
 from tests.support import REPO
+from tests.support.markdown import code_blocks
 
 pytestmark = pytest.mark.interop
 
@@ -60,7 +60,7 @@ def test_it_needs_only_websockets(source, tmp_path):
     complaint = run(python, "-I", "-c", "import ahp_client.mcp", cwd=tmp_path, status=1)
     assert "install the client as `ahp-client[mcp]`" in complaint.splitlines()[-1]
 
-    [program] = python_blocks("docs/client-testing.md")
+    [program] = code_blocks("docs/client-testing.md", "python")
     over_socket = program.replace("host.connect", "await host.listen()")
     assert "HELLO" in run(python, "-I", "-c", over_socket, cwd=tmp_path)
     run(*pip, "install", "jsonschema", cwd=tmp_path)

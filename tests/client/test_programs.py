@@ -9,8 +9,9 @@ import pytest
 import ahp_types as ahp
 from ahp_client.testing import ScriptedHost
 from tests.client import scripts
-from tests.client.programs import EXAMPLES, python_blocks, run_python, run_readme
+from tests.client.programs import EXAMPLES, run_python, run_readme
 from tests.support import REPO
+from tests.support.markdown import code_blocks
 
 TYPED_CODE = """
 from typing import assert_type
@@ -38,7 +39,9 @@ async def test_the_readme():
 
 async def test_the_manual(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    programs = python_blocks("docs/client.md") + python_blocks("docs/client-testing.md")
+    programs = code_blocks("docs/client.md", "python") + code_blocks(
+        "docs/client-testing.md", "python"
+    )
     async with ScriptedHost() as host:
         url = await host.listen()
         assert [await run_python("-c", program, url) for program in programs] == [

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ import pytest
 
 from examples.view_contract.admission import admit
 from tests.support import REPO
+from tests.support.markdown import code_blocks
 from view_contract import DecodeError, PromptRequest, View, ViewCapabilities, decode, dumps, encode
 
 EXAMPLE = REPO / "examples" / "view_contract"
@@ -195,10 +195,7 @@ def test_no_credential_or_variable_reaches_the_plan(monkeypatch):
 
 
 def test_the_tutorial():
-    page = (EXAMPLE / "README.md").read_text(encoding="utf-8")
-    code, printed = (
-        re.search(f"```{tag}\n(.*?)```", page, re.DOTALL)[1] for tag in ("python", "text")
-    )
+    [code], [printed] = (code_blocks(EXAMPLE / "README.md", tag) for tag in ("python", "text"))
     environment = os.environ | {"PYTHONPATH": str(EXAMPLE / "generated" / "python")}
     command = [sys.executable, "-c", code]
     assert subprocess.check_output(command, cwd=EXAMPLE, env=environment, text=True) == printed

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.robustness.limits import numbered
 from tests.support.typescript import Reading
 
 
@@ -97,10 +98,6 @@ def test_a_syntax_error_is_fatal_and_alone(tmp_path, broken):
 )
 def test_an_unclosed_block_never_swallows_types_silently(tmp_path, opening):
     assert "syntax error" in Reading(tmp_path, f"{opening}\nexport type B = 1;").problems[0]
-
-
-def numbered(template, count):
-    return "\n".join(template.format(n=n, m=n + 1) for n in range(count))
 
 
 ENDLESS = {

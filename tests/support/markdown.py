@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from ahpgen.options import TargetOptions
 from ahpgen.targets import render_target
+from tests.support import REPO
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 OWN_HTML = re.compile(
@@ -66,6 +67,12 @@ def parse(markdown):
                 elif child.type in ("html_inline", "image"):
                     section.html.append(child.content)
     return sections
+
+
+def code_blocks(page, language):
+    """The fenced code in one language, from a page of this repository."""
+    sections = parse((REPO / page).read_text(encoding="utf-8"))
+    return [text for each in sections for tag, text in each.fences if tag == language]
 
 
 def _anchor(title, taken):

@@ -7,11 +7,10 @@ from jsonschema import Draft202012Validator
 
 from ahpgen import ir
 from ahpgen.diagnostics import InputError
-from ahpgen.options import ReadOptions, TargetOptions
+from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.samples import Samples
 from ahpgen.targets.schema import SchemaBuilder, pointer, render
-from tests.support import REPO
 from tests.support.corpus import read_trace, upstream_payloads
 
 GROUPS = {
@@ -73,22 +72,17 @@ def from_typescript(text, folder):
 
 
 @pytest.fixture(scope="module")
-def ahp():
-    return load_protocol([REPO / "types"], ReadOptions(numbers="integer"))
-
-
-@pytest.fixture(scope="module")
 def small(tmp_path_factory):
     return from_typescript(SMALL, tmp_path_factory.mktemp("small"))
 
 
 @pytest.mark.parametrize("closed", [False, True])
-def test_every_bundle_meets_the_metaschema_and_holds_what_it_refers_to(ahp, closed):
-    found = bundles(ahp, groups=GROUPS, closed=closed)
+def test_every_bundle_meets_the_metaschema_and_holds_what_it_refers_to(protocol, closed):
+    found = bundles(protocol, groups=GROUPS, closed=closed)
     parts = ["", *(f".{name}" for name in [*GROUPS, "message"])]
     assert list(found) == [f"p{part}.schema.json" for part in parts]
     whole = found["p.schema.json"]
-    assert list(whole["$defs"]) == list(ahp.types)
+    assert list(whole["$defs"]) == list(protocol.types)
     Draft202012Validator.check_schema(whole)
     for bundle in found.values():
         # Its definitions are those of the whole bundle, which has just been checked.
@@ -99,20 +93,20 @@ def test_every_bundle_meets_the_metaschema_and_holds_what_it_refers_to(ahp, clos
     assert "InitializeParams" not in found["p.state.schema.json"]["$defs"]
 
 
-def test_the_bundle_accepts_every_fixture_and_trace_payload(ahp, shared):
-    whole = bundles(ahp)["p.schema.json"]
+def test_the_bundle_accepts_every_fixture_and_trace_payload(protocol, shared):
+    whole = bundles(protocol)["p.schema.json"]
     payloads = upstream_payloads()
     refused = [
         each.label
         for each in payloads
-        if not validator(whole, ahp.find(each.type).name).is_valid(each.value)
+        if not validator(whole, protocol.find(each.type).name).is_valid(each.value)
     ]
     assert len(payloads) > 900
     assert refused == []
 
 
-def test_the_message_bundle_accepts_what_the_host_sent(ahp, shared):
-    messages = validator(bundles(ahp)["p.message.schema.json"])
+def test_the_message_bundle_accepts_what_the_host_sent(protocol, shared):
+    messages = validator(bundles(protocol)["p.message.schema.json"])
     frames = [entry["frame"] for entry in read_trace() if entry["dir"] != "out"]
     refused = {frame.get("method") for frame in frames if not messages.is_valid(frame)}
     assert len(frames) > 100
@@ -120,10 +114,10 @@ def test_the_message_bundle_accepts_what_the_host_sent(ahp, shared):
     assert refused == {"resourceRead"}
 
 
-def test_every_sample_is_valid_even_in_a_closed_bundle(ahp, small):
-    for protocol in (ahp, small):
-        whole, samples = bundles(protocol, closed=True)["p.schema.json"], Samples(protocol)
-        for name in protocol.types:
+def test_every_sample_is_valid_even_in_a_closed_bundle(protocol, small):
+    for source in (protocol, small):
+        whole, samples = bundles(source, closed=True)["p.schema.json"], Samples(source)
+        for name in source.types:
             validator(whole, name).validate(samples.of(ir.Ref(name)))
 
 

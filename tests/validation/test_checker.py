@@ -61,7 +61,7 @@ def faults(protocol, name, value, closed=False):
 
 
 @pytest.mark.parametrize("closed", [False, True])
-@pytest.mark.parametrize(("source", "rounds"), [("ahp", 3), ("shapes", 100)])
+@pytest.mark.parametrize(("source", "rounds"), [("protocol", 3), ("shapes", 100)])
 def test_verdicts_agree_with_plain_jsonschema(request, source, rounds, closed):
     protocol = request.getfixturevalue(source)
     builder = SchemaBuilder(protocol, closed=closed)
@@ -77,10 +77,10 @@ def test_verdicts_agree_with_plain_jsonschema(request, source, rounds, closed):
     assert min(verdicts.count(True), verdicts.count(False)) > 500
 
 
-def test_upstreams_payloads_are_valid(shared, ahp):
-    checker = Checker(ahp)
+def test_upstreams_payloads_are_valid(shared, protocol):
+    checker = Checker(protocol)
     for label, name, value in upstream_payloads():
-        assert checker.faults(ir.Ref(ahp.find(name).name), value) == [], label
+        assert checker.faults(ir.Ref(protocol.find(name).name), value) == [], label
 
 
 @pytest.mark.parametrize(
@@ -99,8 +99,8 @@ def test_upstreams_payloads_are_valid(shared, ahp):
     ],
 )
 @pytest.mark.parametrize("closed", [False, True])
-def test_one_bad_action_is_one_fault(ahp, action, fault, closed):
-    assert faults(ahp, "StateAction", action, closed) == [fault]
+def test_one_bad_action_is_one_fault(protocol, action, fault, closed):
+    assert faults(protocol, "StateAction", action, closed) == [fault]
 
 
 @pytest.mark.parametrize(

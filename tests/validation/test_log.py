@@ -29,17 +29,17 @@ def record(direction, frame, connection=1):
 
 
 @pytest.fixture
-def check(ahp):
+def check(protocol):
     def run(*entries, closed=False):
-        checker = LogChecker(ahp, closed=closed)
+        checker = LogChecker(protocol, closed=closed)
         return {n: str(f) for n, entry in enumerate(entries, 1) for f in checker.faults(entry)}
 
     return run
 
 
 @pytest.mark.parametrize("wrapped", [True, False])
-def test_vs_codes_trace_has_one_fault(shared, ahp, wrapped):
-    checker = LogChecker(ahp)
+def test_vs_codes_trace_has_one_fault(shared, protocol, wrapped):
+    checker = LogChecker(protocol)
     entries = [entry if wrapped else entry["frame"] for entry in read_trace()]
     found = [(n, f.message) for n, entry in enumerate(entries, 1) for f in checker.faults(entry)]
     assert found == [(99, 'missing required key "channel"')]
@@ -120,9 +120,9 @@ def test_only_closed_reports_a_method_that_the_receiver_does_not_have(check):
     }
 
 
-def test_unanswered_requests_are_forgotten_oldest_first(ahp, monkeypatch):
+def test_unanswered_requests_are_forgotten_oldest_first(protocol, monkeypatch):
     monkeypatch.setattr(log, "MAX_REMEMBERED", 10)
-    checker = LogChecker(ahp)
+    checker = LogChecker(protocol)
     for id_ in range(25):
         checker.faults(request(id_, "listSessions"))
     assert [id_ for id_ in range(25) if checker.faults(result(id_, {}))] == [*range(15, 25)]

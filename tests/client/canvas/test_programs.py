@@ -1,7 +1,8 @@
 """The example and the programs in the manual run."""
 
-from tests.client.programs import python_blocks, run_python
+from tests.client.programs import run_python
 from tests.support import REPO
+from tests.support.markdown import code_blocks
 
 PAGE = "Checklist (1): <ul><li>Salt &amp; pepper</li></ul>"
 
@@ -19,5 +20,5 @@ async def test_the_example():
 
 
 async def test_the_manual():
-    [program] = python_blocks("docs/canvas.md")
+    [program] = code_blocks("docs/canvas.md", "python")
     assert await run_python("-c", program) == "HELLO\nCanvasSourcePresentation(url='***')\n"

@@ -1,21 +1,20 @@
 """The code in docs/mcp.md."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
 from tests.client.mcp.support import CHAT, KEY, SECRET, Remote
-from tests.client.programs import python_blocks, run_python
-from tests.support import REPO
+from tests.client.programs import run_python
+from tests.support.markdown import code_blocks
 
 PAGE = "docs/mcp.md"
 
 
 def save_first_session(folder):
     """Writes the files that the first program needs, and returns the program."""
-    server, program, _ = python_blocks(PAGE)
-    [settings] = re.findall(r"```json\n(.*?)```", (REPO / PAGE).read_text(), re.DOTALL)
+    server, program, _ = code_blocks(PAGE, "python")
+    [settings] = code_blocks(PAGE, "json")
     (folder / "calculator.py").write_text(server)
     (folder / "settings.json").write_text(settings)
     return program
@@ -31,7 +30,7 @@ async def test_a_first_session(tmp_path, monkeypatch):
 async def test_remote_servers(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     defined = {}
-    exec(python_blocks(PAGE)[2], defined)  # noqa: S102
+    exec(code_blocks(PAGE, "python")[2], defined)  # noqa: S102
     with Remote("http") as remote:
         await defined["manage"](KEY, CHAT, remote.url, SECRET)
     available, chosen = capsys.readouterr().out.splitlines()

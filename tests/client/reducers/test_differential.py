@@ -22,12 +22,9 @@ import pytest
 
 from ahp_client.reducers import reduce
 from ahp_types import WireModel, decode, encode
-from ahpgen.options import ReadOptions
-from ahpgen.pipeline import load_protocol
 from tests.client.reducers.sequences import UPSTREAM_ACTIONS, Sequences
 from tests.client.reducers.support import WITHOUT_EFFECT, differences
 from tests.protocol import canvas_additions
-from tests.support import REPO
 from tests.support.corpus import OWN_FIXTURES, read_fixtures, same_json, state_type
 from tests.support.npm import upstream_ahp
 
@@ -142,11 +139,6 @@ def tool_call_moves(before, after):
 
 def is_call(part):
     return part["kind"] == "toolCall"
-
-
-@pytest.fixture(scope="module")
-def protocol():
-    return load_protocol([REPO / "types"], ReadOptions(numbers="integer"))
 
 
 @pytest.mark.parametrize("reducer", SEQUENCES)
