@@ -11,7 +11,7 @@ from ahpgen.frontends.json_schema.conjunctions import TooLarge
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.references import Library
 from ahpgen.frontends.json_schema.repeats import drop_forwarders, merge_repeats
-from ahpgen.frontends.json_schema.shapes import Shaper
+from ahpgen.frontends.json_schema.shaper import Shaper
 from ahpgen.options import ReadOptions
 
 __all__ = ["read_json_schemas"]
