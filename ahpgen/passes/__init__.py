@@ -10,8 +10,8 @@ from ahpgen.passes import facts
 from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
+from ahpgen.passes.links import Shapes
 from ahpgen.passes.numbers import settle_numbers
-from ahpgen.passes.shapes import Shapes
 from ahpgen.passes.tags import apply_configured_tags
 from ahpgen.passes.unions import route_unions
 from ahpgen.passes.variants import name_variants

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ahpgen.draft import AnyOf, Enumeration, Exact, Link, Shape
 from ahpgen.ir import Kind, Primitive
-from ahpgen.passes.shapes import Shapes, inline_members
+from ahpgen.passes.links import Shapes, inline_members
 from ahpgen.passes.tags import is_bitset
 
 

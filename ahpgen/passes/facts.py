@@ -11,8 +11,8 @@ from ahpgen.ir import Declaration, Peer, Type
 from ahpgen.naming import Scope, pascal_case, words
 from ahpgen.passes.constant_enums import holds_error_codes
 from ahpgen.passes.flatten import Flattener, Site
+from ahpgen.passes.links import Shapes, links_in
 from ahpgen.passes.names import assign_names
-from ahpgen.passes.shapes import Shapes, links_in
 
 _METHOD_MAP_NAME = re.compile(r"(Map|Methods|Requests|Notifications|Commands|Calls)$")
 _VERSION = re.compile(r"\d+\.\d+\.\d+")

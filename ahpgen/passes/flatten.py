@@ -12,7 +12,7 @@ from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
 from ahpgen.naming import Scope, pascal_case
 from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
-from ahpgen.passes.shapes import Shapes, is_struct
+from ahpgen.passes.links import Shapes, is_struct
 from ahpgen.passes.tags import is_bitset, is_sensitive, read_bounds, stated_openness
 from ahpgen.passes.variants import awaits_variants
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ahpgen.draft import Array, Definition, Exact, Link, Object, Property, Shape, Value
 from ahpgen.ir import Primitive
 from ahpgen.naming import Scope, constant_case, pascal_case
-from ahpgen.passes.shapes import Shapes
+from ahpgen.passes.links import Shapes
 
 
 def relative_file(path: Path, root: Path) -> str:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ahpgen.draft import AnyOf, Array, Definition, Exact, Link, Object, Shape, Tuple
 from ahpgen.ir import Doc
+from ahpgen.passes.links import Shapes, inline_members, is_struct
 from ahpgen.passes.names import variant_suffixes
-from ahpgen.passes.shapes import Shapes, inline_members, is_struct
 from ahpgen.passes.tags import stated_openness
 
 

@@ -11,7 +11,7 @@ from ahpgen.ir import NO_DOC, Doc, Primitive
 from ahpgen.options import ReadOptions
 from ahpgen.passes import build_protocol
 from ahpgen.passes.limits import MAX_CONTAINERS, MAX_TUPLES
-from ahpgen.passes.shapes import MAX_CHAIN
+from ahpgen.passes.links import MAX_CHAIN
 from ahpgen.passes.unions import MAX_NESTED_TAGS, MAX_SWITCHES
 
 ROOT = Path("/protocol")

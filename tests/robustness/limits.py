@@ -10,7 +10,7 @@ from ahpgen.frontends.json_schema import shapes as schema_shapes
 from ahpgen.frontends.typescript import limits as evaluation
 from ahpgen.frontends.typescript import operators, reader, shapes
 from ahpgen.passes import limits as expansion
-from ahpgen.passes.shapes import MAX_CHAIN
+from ahpgen.passes.links import MAX_CHAIN
 
 
 class Limit(NamedTuple):
