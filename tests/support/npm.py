@@ -52,7 +52,7 @@ def upstream_ahp(version):
 
 
 def cached_folder(kind, name, fill):
-    spec = name if name in PINNED.values() else PINNED[name]
+    spec = PINNED.get(name, name)
     folder = CACHE / kind / spec.replace("/", "+")
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
