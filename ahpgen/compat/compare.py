@@ -1,6 +1,7 @@
 """Compare two protocols."""
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import facts, rules
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Flow, Graph, Pair
@@ -8,7 +9,6 @@ from ahpgen.compat.settle import settle
 from ahpgen.compat.structs import Structs, note_deprecation
 from ahpgen.compat.values import Values
 from ahpgen.ir import Peer
-from ahpgen.targets.docs.markdown import code
 
 
 def compare(old: ir.Protocol, new: ir.Protocol) -> list[Finding]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Flow, Graph
@@ -12,7 +13,6 @@ from ahpgen.compat.structs import note_deprecation
 from ahpgen.compat.values import Values
 from ahpgen.ir import Peer
 from ahpgen.passes.facts import actions
-from ahpgen.targets.docs.markdown import code
 
 _LONGEST_VALUE = 60
 

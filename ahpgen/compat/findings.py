@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from ahpgen.backend.markdown import code
 from ahpgen.compat.rules import Rule
 from ahpgen.diagnostics import Span
 from ahpgen.ir import Peer
-from ahpgen.targets.docs.markdown import code
 
 
 @dataclass(frozen=True, slots=True)

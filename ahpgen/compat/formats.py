@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ahpgen.backend.markdown import code, table, visible
 from ahpgen.compat.findings import Finding
 from ahpgen.compat.markup import sentence
 from ahpgen.compat.revisions import Revision
 from ahpgen.compat.rules import GATE_RULES, RULES, Impact
 from ahpgen.compat.verdict import Verdict
-from ahpgen.targets.docs.markdown import code, table, visible
 from ahpgen.wording import count
 
 JSON_VERSION = 1

@@ -10,13 +10,13 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from ahpgen.backend.markdown import paragraph
 from ahpgen.compat.findings import Finding
 from ahpgen.compat.markup import sentence
 from ahpgen.compat.rules import Impact
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents import Document, load_json
 from ahpgen.sources import display_path, read_source
-from ahpgen.targets.docs.markdown import paragraph
 from ahpgen.wording import did_you_mean
 
 TYPES = ("added", "changed", "deprecated", "removed", "fixed", "security")

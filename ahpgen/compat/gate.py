@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.facts import version_constant, with_actions
 from ahpgen.compat.findings import Finding, Site
-from ahpgen.targets.docs.markdown import code
 from ahpgen.wording import count
 
 _NUMBER = "(0|[1-9][0-9]{0,17})"

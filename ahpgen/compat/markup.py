@@ -2,7 +2,7 @@
 
 import re
 
-from ahpgen.targets.docs import markdown
+from ahpgen.backend import markdown
 
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)")
 # A word joiner keeps GitHub from notifying whoever has that name.

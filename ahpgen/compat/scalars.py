@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
 from ahpgen.compat.reading import Domain
 from ahpgen.compat.side import spell_value
 from ahpgen.ir import Literal, Type
-from ahpgen.targets.docs.markdown import code
 
 
 def compare_values(

@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.facts import other
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Change, Flow, Graph
 from ahpgen.compat.rules import Hurts, Impact
 from ahpgen.ir import Peer
-from ahpgen.targets.docs.markdown import code
 
 
 @dataclass

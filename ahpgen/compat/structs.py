@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Graph, Pair
@@ -11,7 +12,6 @@ from ahpgen.compat.shapes import ALIKE
 from ahpgen.compat.side import PAYLOAD_KEYS, Side
 from ahpgen.compat.values import Values
 from ahpgen.ir import Field, Presence, Primitive
-from ahpgen.targets.docs.markdown import code
 
 
 class Structs:

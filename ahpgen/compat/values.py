@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.bounds import Bounded, shifts
 from ahpgen.compat.findings import Site
@@ -11,7 +12,6 @@ from ahpgen.compat.members import Matching, Stray
 from ahpgen.compat.scalars import compare_values
 from ahpgen.compat.side import Side, spell_value, step_into
 from ahpgen.ir import Kind, Primitive, Type
-from ahpgen.targets.docs.markdown import code
 
 _BOTH_UNBOUNDED = (ir.NO_BOUNDS, ir.NO_BOUNDS)
 

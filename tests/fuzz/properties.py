@@ -7,13 +7,13 @@ import sys
 from contextlib import contextmanager
 
 from ahpgen import ir
+from ahpgen.backend.samples import SampleTooLargeError
 from ahpgen.compat.compare import compare
 from ahpgen.diagnostics import InputError
 from ahpgen.frontends.typescript.parse import parse_file
 from ahpgen.options import ReadOptions, TargetOptions
 from ahpgen.output.plan import plan_output
 from ahpgen.pipeline import load_protocol
-from ahpgen.samples import SampleTooLargeError
 from ahpgen.show import data, text
 from ahpgen.sources import decode_source
 from ahpgen.targets import render_target

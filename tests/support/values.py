@@ -4,8 +4,8 @@ import copy
 import random
 
 from ahpgen import ir
+from ahpgen.backend.samples import Samples
 from ahpgen.ir import NO_BOUNDS, Primitive
-from ahpgen.samples import Samples
 
 UNKNOWN = "x-not-yet-known"
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from ahpgen.backend.markdown import Anchors, table
 from ahpgen.pipeline import load_protocol
-from ahpgen.targets.docs.markdown import Anchors, table
 from ahpgen.targets.docs.prose import Prose
 from tests.support.markdown import PARSER, Site, parse
 

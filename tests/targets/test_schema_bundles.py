@@ -6,10 +6,10 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from ahpgen import ir
+from ahpgen.backend.samples import Samples
 from ahpgen.diagnostics import InputError
 from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
-from ahpgen.samples import Samples
 from ahpgen.targets.schema import SchemaBuilder, pointer, render
 from tests.support.corpus import read_trace, upstream_payloads
 

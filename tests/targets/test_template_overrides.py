@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from ahpgen.backend.templating import HEADER
 from ahpgen.cli import main
 from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets import TARGETS
-from ahpgen.targets.templating import HEADER
 from tests.support import REPO
 
 PAGE = (REPO / "docs" / "new-target.md").read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from ahpgen import ir
+from ahpgen.backend.templating import Templates
 from ahpgen.naming import WINDOWS_DEVICES, Scope
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -12,7 +13,6 @@ from ahpgen.targets.csharp.models import TypeView, alias_view, enum_view, object
 from ahpgen.targets.csharp.syntax import identifier
 from ahpgen.targets.csharp.tables import table_views
 from ahpgen.targets.csharp.unions import union_view
-from ahpgen.targets.templating import Templates
 
 _RUNTIME = ("bases", "converter", "input", "output", "polyfills", "values")
 # An assembly's version has at most four parts, of 16 bits each.

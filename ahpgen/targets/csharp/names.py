@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.naming import Scope
 from ahpgen.options import TargetOptions
 from ahpgen.targets.csharp.syntax import doc_comment, identifier, member_identifier
-from ahpgen.targets.doc_text import comment_text
 
 _RUNTIME = """
     ActionTable Converters DelegatingConverter ErrorCodeTable IWireConverter ObjectConverter

@@ -1,14 +1,14 @@
 """The `docs` target: a Markdown reference, written for GitHub's renderer."""
 
+from ahpgen.backend.markdown import text
+from ahpgen.backend.templating import Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.docs.index import index_context, type_list
-from ahpgen.targets.docs.markdown import text
 from ahpgen.targets.docs.outline import INDEX, TYPE_LIST
 from ahpgen.targets.docs.pages import PageWriter, channel_of
 from ahpgen.targets.docs.reference import Reference
-from ahpgen.targets.templating import Templates
 
 
 def render(protocol: Protocol, options: TargetOptions) -> Files:

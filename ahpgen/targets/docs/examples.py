@@ -1,9 +1,9 @@
 """A valid example of each action and call, as a block of JSON."""
 
 from ahpgen import ir
+from ahpgen.backend.markdown import fenced, json_text
+from ahpgen.backend.samples import Samples, SampleTooLargeError
 from ahpgen.ir import Json
-from ahpgen.samples import Samples, SampleTooLargeError
-from ahpgen.targets.docs.markdown import fenced, json_text
 
 _WIDTH = 88
 _MOST_VALUES = 200

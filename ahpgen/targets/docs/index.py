@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from ahpgen.targets.docs.markdown import code, table, text
+from ahpgen.backend.markdown import code, table, text
 from ahpgen.targets.docs.outline import INDEX, TYPE_LIST, Call, Page
 from ahpgen.targets.docs.pages import PageWriter, channel_of, listed
 from ahpgen.targets.docs.reference import Reference

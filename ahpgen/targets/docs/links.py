@@ -3,8 +3,8 @@
 import re
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code, json_text, text
 from ahpgen.ir import Primitive
-from ahpgen.targets.docs.markdown import code, json_text, text
 from ahpgen.targets.docs.outline import Entry, Outline
 
 _PRIMITIVES = {Primitive.NOMINAL_INTEGER: "integer"}

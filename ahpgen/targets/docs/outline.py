@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 from ahpgen import ir
+from ahpgen.backend.markdown import Anchors, slug
 from ahpgen.naming import WINDOWS_DEVICES, Scope, words
-from ahpgen.targets.docs.markdown import Anchors, slug
 
 INDEX = "README.md"
 TYPE_LIST = "all-types.md"

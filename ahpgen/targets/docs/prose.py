@@ -12,8 +12,8 @@ from textwrap import dedent
 from typing import Literal
 from urllib.parse import quote
 
-from ahpgen.targets.doc_text import LINK
-from ahpgen.targets.docs import markdown
+from ahpgen.backend import markdown
+from ahpgen.backend.comments import LINK
 
 _FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})\s*([\w+#-]*)")
 _ITEM = re.compile(r"(\s*)([-*+]|\d{1,9}[.)])\s+(\S.*)")

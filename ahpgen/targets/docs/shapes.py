@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import astuple
 
 from ahpgen import ir
+from ahpgen.backend.markdown import code, fenced, json_text, table
 from ahpgen.targets.docs.links import Links
-from ahpgen.targets.docs.markdown import code, fenced, json_text, table
 from ahpgen.targets.docs.prose import Prose
 
 _NOTES = {

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 
+from ahpgen.backend.templating import Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.go.declarations import Declarations
 from ahpgen.targets.go.names import RUNTIME_FILES, Names, package_name
 from ahpgen.targets.go.tables import constant, tables
-from ahpgen.targets.templating import Templates
 
 
 def render(protocol: Protocol, options: TargetOptions) -> Files:

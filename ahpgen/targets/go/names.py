@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.naming import WINDOWS_DEVICES, Scope, words
-from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.go.comments import comment
 
 RUNTIME_FILES = ("wire", "wire-json", "wire-values", "wire-enums", "wire-structs", "wire-unions")

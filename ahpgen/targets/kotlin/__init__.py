@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ahpgen import ir
+from ahpgen.backend.templating import Templates
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -16,7 +17,6 @@ from ahpgen.targets.kotlin.structs import struct_view
 from ahpgen.targets.kotlin.syntax import LONG_RANGE, identifier, string
 from ahpgen.targets.kotlin.tables import constant_view, table_views
 from ahpgen.targets.kotlin.unions import BASE, Hierarchy, Holder
-from ahpgen.targets.templating import Templates
 
 _RUNTIME = ("Read", "Serializers", "Values", "Write")
 _IMPORTS = ("kotlinx.serialization.Serializable", "kotlinx.serialization.json.*")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.naming import WINDOWS_DEVICES, Scope, camel_case, constant_case, pascal_case
-from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.kotlin.syntax import identifier, kdoc
 from ahpgen.targets.layout import UNKNOWN_VARIANT
 

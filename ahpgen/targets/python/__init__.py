@@ -1,10 +1,8 @@
 """The Python target: a package of dataclasses and codecs that needs only the standard library."""
 
-from functools import partial
-
+from ahpgen.backend.templating import Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
-from ahpgen.parallel import run_all
 from ahpgen.targets import Files
 from ahpgen.targets.python import syntax
 from ahpgen.targets.python.calls import calls_module
@@ -13,7 +11,6 @@ from ahpgen.targets.python.formatter import format_files
 from ahpgen.targets.python.models import model_module
 from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.tables import tables_module
-from ahpgen.targets.templating import Templates
 
 _FIXED_FILES = {
     "_api.py": "api.py.j2",
@@ -32,8 +29,8 @@ _RUNTIME_EXPORTS = {
 def render(protocol: Protocol, options: TargetOptions) -> Files:
     names = Names(protocol)
     templates = Templates("python", options, {"py": syntax.literal})
-    models, codecs = run_all([partial(half, names, templates) for half in (_models, _codecs)])
-    formatted = format_files(models | codecs, options.settings.get("formatter", "ruff"))
+    code = _models(names, templates) | _codecs(names, templates)
+    formatted = format_files(code, options.settings.get("formatter", "ruff"))
     return {
         "pyproject.toml": templates.render(
             "pyproject.toml.j2", version=syntax.package_version(protocol.version)

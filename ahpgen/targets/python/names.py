@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.naming import WINDOWS_DEVICES, Scope, constant_case, pascal_case, snake_case
-from ahpgen.targets.doc_text import comment_text
 
 # What the generated modules import or export, and so cannot also define.
 _RESERVED_GLOBALS = """

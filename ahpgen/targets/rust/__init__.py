@@ -2,13 +2,13 @@
 
 import re
 
+from ahpgen.backend.templating import Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.rust.items import Items
 from ahpgen.targets.rust.names import Names, module_name
 from ahpgen.targets.rust.tables import constant_item, method_maps, tables
-from ahpgen.targets.templating import Templates
 
 _RUNTIME = ("mod", "capture", "error", "macros", "objects", "unions", "values")
 _NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)

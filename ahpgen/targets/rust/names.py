@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.naming import WINDOWS_DEVICES, Scope, constant_case, snake_case, words
-from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
 from ahpgen.targets.rust.rustdoc import doc_comment
 

@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
-from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.schema.routing import Schema, guards, unknown_variants, wire_rule
 
 _MOST_LISTED_BITS = 8

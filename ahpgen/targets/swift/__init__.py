@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ahpgen import ir
+from ahpgen.backend.templating import Templates
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.naming import WINDOWS_DEVICES, Scope, pascal_case
 from ahpgen.options import TargetOptions
@@ -13,7 +14,6 @@ from ahpgen.targets.swift import tables
 from ahpgen.targets.swift.models import Models
 from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import UnwritableError
-from ahpgen.targets.templating import Templates
 
 RUNTIME = ("JSONText", "JSONValue", "WireJSON", "WireReader", "WireValue")
 

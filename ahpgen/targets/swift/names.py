@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.ir import Primitive, Type
 from ahpgen.naming import Scope, pascal_case
-from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.layout import Recursion
 from ahpgen.targets.swift import syntax
 

@@ -3,9 +3,9 @@
 import re
 
 from ahpgen import ir
+from ahpgen.backend.templating import Templates
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.templating import Templates
 from ahpgen.targets.typescript.codecs import codec_view
 from ahpgen.targets.typescript.declarations import View, constant_view, tag_fields, type_views
 from ahpgen.targets.typescript.expressions import Spelling

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from ahpgen import ir
+from ahpgen.backend.comments import comment_text
 from ahpgen.ir import Primitive, Type
-from ahpgen.targets.doc_text import comment_text
 from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.syntax import WIDTH, bracketed, comment_safe, jsdoc, literal
 

@@ -5,8 +5,8 @@ import re
 import shutil
 
 from ahpgen import ir
+from ahpgen.backend.samples import Samples
 from ahpgen.pipeline import load_protocol
-from ahpgen.samples import Samples
 from ahpgen.targets.typescript.expressions import codec_of
 from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.syntax import literal

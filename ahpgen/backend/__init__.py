@@ -1,0 +1,1 @@
+"""What every target needs, decided once. It reads the IR and knows no single language."""
