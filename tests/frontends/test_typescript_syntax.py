@@ -32,10 +32,40 @@ def test_any_word_can_name_a_field(tmp_path, name, mark):
         "export type A = & { \\u0062: | 1 }",
         "export type A = { b: [string: 1, number?: 2][0] }",
         "export type A = { b: 1 }; // \x00",
+        "export\u200btype A = { b: 1 }",
     ],
 )
 def test_valid_syntax_is_read(tmp_path, source):
     assert Reading(tmp_path, source).types == {"A": "{b: 1}"}
+
+
+@pytest.mark.parametrize(
+    ("character", "named"),
+    [
+        ("\x00", "the character U+0000"),
+        ("\x7f", "the character U+007F"),
+        ("€", "`€`"),
+        ("“", "`“`"),
+    ],
+)
+@pytest.mark.parametrize(
+    "source",
+    [
+        "export interface A { a: 1;% }",
+        "export interface A {\n  a: 1\n  %\n  b: 1\n}",
+        "export interface A { a%: 1 }",
+        "export enum A { a, % }",
+        "export type A = 1\n%\nexport type B = 1",
+    ],
+)
+def test_a_character_that_no_name_can_hold_is_a_syntax_error(tmp_path, source, character, named):
+    [problem] = Reading(tmp_path, source.replace("%", character)).problems
+    assert problem.endswith(f"syntax error at {named}")
+
+
+def test_a_string_holds_any_character(tmp_path):
+    reading = Reading(tmp_path, "export type A = '\x00€' | `\x7f“`")
+    assert [each.value for each in reading.definitions["A"].shape.members] == ["\x00€", "\x7f“"]
 
 
 @pytest.mark.parametrize(

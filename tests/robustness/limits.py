@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ahpgen.documents import document, yaml_text
 from ahpgen.frontends.json_schema import conjunctions
 from ahpgen.frontends.json_schema import shapes as schema_shapes
+from ahpgen.frontends.typescript import drafting, operators, reader
 from ahpgen.frontends.typescript import limits as evaluation
-from ahpgen.frontends.typescript import operators, reader, shapes
 from ahpgen.passes import limits as expansion
 from ahpgen.passes.links import MAX_CHAIN
 
@@ -81,7 +81,7 @@ LIMITS = {
         slack=1,
     ),
     "inline objects": Limit(
-        shapes.MAX_INLINE_DEPTH,
+        drafting.MAX_INLINE_DEPTH,
         ".ts",
         lambda n: f"export interface Deep {{ a: {nested('{ a: ', '1', '}', n)} }}",
         "nested more than {} levels deep",
@@ -94,7 +94,7 @@ LIMITS = {
         slack=2,
     ),
     "generations": Limit(
-        shapes.MAX_GENERATIONS,
+        drafting.MAX_GENERATIONS,
         ".ts",
         lambda n: (
             f"{numbered('interface G{m}<T> {{ a: G{n}<T> }}', n)} type G0<T> = T;"
@@ -113,7 +113,7 @@ LIMITS = {
         slack=2,
     ),
     "instances": Limit(
-        shapes.MAX_INSTANCES,
+        drafting.MAX_INSTANCES,
         ".ts",
         lambda n: (
             "interface Box<T> { t: T }"
@@ -136,7 +136,7 @@ LIMITS = {
         lambda n: f"export type Long = `b${{'{'a' * (n - 1)}'}}` extends string ? 1 : 2",
         "this string has more than {} characters",
     ),
-    "parts": Limit(shapes.MAX_PARTS, ".ts", _wide_interface, "expands to more than {} parts"),
+    "parts": Limit(drafting.MAX_PARTS, ".ts", _wide_interface, "expands to more than {} parts"),
     "aliases": Limit(
         MAX_CHAIN,
         ".ts",

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ahpgen.frontends.typescript.shapes import MAX_INLINE_DEPTH, MAX_PARTS
+from ahpgen.frontends.typescript.drafting import MAX_INLINE_DEPTH, MAX_PARTS
 from ahpgen.sources import MAX_SOURCE_BYTES
 from tests.cli.projects import write_tree
 from tests.robustness.child import EVERY_TARGET, ahpgen, finish, start

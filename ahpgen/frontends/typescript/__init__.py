@@ -1,6 +1,6 @@
 """The TypeScript front end.
 
-`parse` turns a file into `syntax`, `program` connects the names in those files, `evaluate` works
+`parse` turns a file into `nodes`, `program` connects the names in those files, `evaluate` works
 out the types that the names stand for, and `emit` writes the wanted ones into a draft.
 """
 

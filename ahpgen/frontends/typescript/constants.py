@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ahpgen.draft import Exact
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.arithmetic import apply_binary, apply_unary, unsigned
 from ahpgen.frontends.typescript.lexical import to_text
 from ahpgen.frontends.typescript.limits import Lazy, Problem
@@ -53,7 +53,7 @@ class Constants:
         self,
         program: Program,
         operators: Operators,
-        evaluate: Callable[[syntax.TypeNode, Env], Type],
+        evaluate: Callable[[nodes.TypeNode, Env], Type],
     ) -> None:
         self._program = program
         self._operators = operators
@@ -63,17 +63,17 @@ class Constants:
         self.enums: dict[str, Symbol] = {}
         """The enums that have been used, by the key that their members carry."""
 
-    def type_of(self, reference: syntax.Reference, scope: Scope) -> Type:
+    def type_of(self, reference: nodes.Reference, scope: Scope) -> Type:
         return self._reference(reference, _Context(scope, Mode.TYPE, {}))
 
     def value_of(self, symbol: Symbol) -> Type:
         return self._symbol(symbol, as_value=True)
 
-    def key(self, node: syntax.Expression, scope: Scope) -> Exact | None:
+    def key(self, node: nodes.Expression, scope: Scope) -> Exact | None:
         """A property's key, or `None` for a symbol, which never reaches JSON."""
-        if isinstance(node, syntax.Constant):
+        if isinstance(node, nodes.Constant):
             return Exact(node.value)
-        if isinstance(node, syntax.Reference) and node.parts[0] == "Symbol":
+        if isinstance(node, nodes.Reference) and node.parts[0] == "Symbol":
             return None
         key = self._operators.inspect(self._expression(node, _Context(scope, Mode.VALUE, {})))
         if isinstance(key, Foreign) and key.name == "symbol":
@@ -92,7 +92,7 @@ class Constants:
                 body, context = declaration.body, _Context(scope, Mode.VALUE, props)
                 start: Callable[[], Type] | None = None
                 offset = 0
-                for member in body.members if isinstance(body, syntax.Enum) else ():
+                for member in body.members if isinstance(body, nodes.Enum) else ():
                     if member.value:
                         compute = partial(self._expression, member.value, context)
                         start, offset = self._operators.lazy(compute, member.name, member.span), 0
@@ -106,7 +106,7 @@ class Constants:
     def _member(
         self,
         symbol: Symbol,
-        member: syntax.EnumMember,
+        member: nodes.EnumMember,
         start: Callable[[], Type] | None,
         offset: int,
         flags: bool,
@@ -122,7 +122,7 @@ class Constants:
 
     # Names
 
-    def _reference(self, reference: syntax.Reference, context: _Context) -> Type:
+    def _reference(self, reference: nodes.Reference, context: _Context) -> Type:
         names = reference.parts
         if names and names[0] in context.siblings:
             found, names = context.siblings[names[0]].type(), names[1:]
@@ -149,10 +149,10 @@ class Constants:
         return self._symbols[symbol, as_value]()
 
     def _declared(self, symbol: Symbol, as_value: bool) -> Type:
-        if site := symbol.site_of(syntax.Variable):
+        if site := symbol.site_of(nodes.Variable):
             found = self._variable(site, as_value)
             return self._with_names(found, symbol.name, site.declaration.doc)
-        if site := symbol.site_of(syntax.Code):
+        if site := symbol.site_of(nodes.Code):
             return Foreign(Foreign.FUNCTION, site.declaration.span)
         return self._namespace(symbol, as_value)
 
@@ -168,7 +168,7 @@ class Constants:
 
     def _variable(self, site: Site, as_value: bool) -> Type:
         variable = site.declaration.body
-        assert isinstance(variable, syntax.Variable)
+        assert isinstance(variable, nodes.Variable)
         if variable.value and (as_value or not variable.type):
             mode = Mode.WIDE if not variable.constant else Mode.VALUE if as_value else Mode.TYPE
             try:
@@ -196,48 +196,48 @@ class Constants:
 
     # Expressions
 
-    def _expression(self, node: syntax.Expression, context: _Context) -> Type:
+    def _expression(self, node: nodes.Expression, context: _Context) -> Type:
         with self._operators.meter:
             match node:
-                case syntax.Constant(value):
+                case nodes.Constant(value):
                     return _widened(Exact(value)) if context.mode is Mode.WIDE else Exact(value)
-                case syntax.Reference():
+                case nodes.Reference():
                     return self._reference(node, context)
-                case syntax.Keyword() | syntax.Invalid():
+                case nodes.Keyword() | nodes.Invalid():
                     return self._operators.inspect(self._evaluate(node, Env(context.scope, {})))
-                case syntax.Access(target, key):
+                case nodes.Access(target, key):
                     index = self._expression(key, context._replace(mode=Mode.VALUE))
                     return self._access(self._expression(target, context), index)
-                case syntax.Cast(inner, type_):
+                case nodes.Cast(inner, type_):
                     if context.mode is Mode.VALUE:
                         return self._expression(inner, context)
                     if type_:
                         return self._evaluate(type_, Env(context.scope, {}))
                     return self._expression(inner, context._replace(mode=Mode.CONST))
-                case syntax.ObjectLiteral():
+                case nodes.ObjectLiteral():
                     return ObjectType(dict(self._entries(node, context)))
-                case syntax.ArrayLiteral():
+                case nodes.ArrayLiteral():
                     return self._array(node, context)
             return self._computed(node, context)
 
     def _computed(
-        self, node: syntax.Unary | syntax.Chain | syntax.Interpolation, context: _Context
+        self, node: nodes.Unary | nodes.Chain | nodes.Interpolation, context: _Context
     ) -> Type:
-        def scalar(operand: syntax.Expression) -> Scalar:
+        def scalar(operand: nodes.Expression) -> Scalar:
             return self._scalar(self._expression(operand, context._replace(mode=Mode.VALUE)))
 
         # TypeScript gives a literal type to `-1` but not to `1 + 1`.
         literal_modes: tuple[Mode, ...] = (Mode.VALUE,)
         match node:
-            case syntax.Unary(symbol, operand):
+            case nodes.Unary(symbol, operand):
                 value = apply_unary(symbol, scalar(operand))
-                if symbol != "~" and isinstance(operand, syntax.Constant):
+                if symbol != "~" and isinstance(operand, nodes.Constant):
                     literal_modes += (Mode.CONST, Mode.TYPE)
-            case syntax.Chain(first, steps):
+            case nodes.Chain(first, steps):
                 value = scalar(first)
                 for symbol, operand in steps:
                     value = apply_binary(symbol, value, scalar(operand))
-            case syntax.Interpolation(parts):
+            case nodes.Interpolation(parts):
                 value = ""
                 for part in parts:
                     value = apply_binary("+", value, scalar(part))
@@ -250,13 +250,13 @@ class Constants:
             raise Problem("this value is not a constant string or number")
         return resolved.value
 
-    def _entries(self, node: syntax.ObjectLiteral, outer: _Context) -> Iterator[tuple[str, Prop]]:
+    def _entries(self, node: nodes.ObjectLiteral, outer: _Context) -> Iterator[tuple[str, Prop]]:
         inner = _inside(outer)
         context = (
             outer._replace(mode=Mode.TYPE) if node.frozen and inner.mode is Mode.WIDE else inner
         )
         for entry in node.entries:
-            if isinstance(entry, syntax.Spread):
+            if isinstance(entry, nodes.Spread):
                 spread = self._expression(entry.value, context)
                 yield from self._operators.object_view(spread).props.items()
             elif key := self.key(entry.key, context.scope):
@@ -264,11 +264,11 @@ class Constants:
                 type_ = self._operators.lazy(compute, name, entry.span)
                 yield name, Prop(key, type_, False, entry.span, entry.doc)
 
-    def _array(self, node: syntax.ArrayLiteral, outer: _Context) -> Type:
+    def _array(self, node: nodes.ArrayLiteral, outer: _Context) -> Type:
         context = _inside(outer)
         items = self._operators.tuple_of(
             (self._expression(item.value, context), False, True)
-            if isinstance(item, syntax.Spread)
+            if isinstance(item, nodes.Spread)
             else (self._expression(item, context), False, False)
             for item in node.items
         )
@@ -289,13 +289,13 @@ def has_shifts(symbol: Symbol) -> bool:
     """Whether a member of the enum is written with `<<`."""
     bodies = [site.declaration.body for site in symbol.type_sites]
     pending = [
-        member.value for body in bodies if isinstance(body, syntax.Enum) for member in body.members
+        member.value for body in bodies if isinstance(body, nodes.Enum) for member in body.members
     ]
     while pending:
         match pending.pop():
-            case syntax.Unary(_, operand) | syntax.Cast(operand):
+            case nodes.Unary(_, operand) | nodes.Cast(operand):
                 pending.append(operand)
-            case syntax.Chain(first, steps):
+            case nodes.Chain(first, steps):
                 if any(operator == "<<" for operator, _ in steps):
                     return True
                 pending += [first, *(operand for _, operand in steps)]

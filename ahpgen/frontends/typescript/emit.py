@@ -6,8 +6,9 @@ from itertools import starmap
 
 from ahpgen.diagnostics import Diagnostic, Report, Span
 from ahpgen.draft import Definition, Draft, Link, Value
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.constants import has_shifts
+from ahpgen.frontends.typescript.drafting import Entry, Shapes
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.exports import Exports, Renaming
 from ahpgen.frontends.typescript.limits import Problem
@@ -15,7 +16,6 @@ from ahpgen.frontends.typescript.model import Named
 from ahpgen.frontends.typescript.parse import SYNTAX_HINT
 from ahpgen.frontends.typescript.program import Program
 from ahpgen.frontends.typescript.relevance import data_fields, is_assertion, is_behaviour
-from ahpgen.frontends.typescript.shapes import Entry, Shapes
 from ahpgen.frontends.typescript.symbols import Symbol
 from ahpgen.frontends.typescript.values import read_value, with_constant_names
 from ahpgen.ir import NO_DOC, Doc
@@ -69,7 +69,7 @@ class Emitter:
         return [self._shapes.declare(named) for named in found if named]
 
     def _wire_type(self, symbol: Symbol, required: bool) -> Named | None:
-        if any(isinstance(site.declaration.body, syntax.Code) for site in symbol.type_sites):
+        if any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites):
             return None
         if any(parameter.default is None for parameter in symbol.parameters):
             return None

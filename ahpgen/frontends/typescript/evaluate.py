@@ -5,7 +5,7 @@ from functools import partial
 
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Exact
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.assignability import Assignability
 from ahpgen.frontends.typescript.constants import Constants
 from ahpgen.frontends.typescript.intersections import Intersections
@@ -49,9 +49,9 @@ class Evaluator:
     def excludes(self, symbol: Symbol) -> bool:
         return bool(self._options.exclude) and self._options.excludes(symbol.name, symbol.namespace)
 
-    def evaluate(self, node: syntax.TypeNode, env: Env) -> Type:
+    def evaluate(self, node: nodes.TypeNode, env: Env) -> Type:
         """A problem comes back as a broken type, unless it is a cycle that a caller is part of."""
-        if isinstance(node, syntax.Keyword):
+        if isinstance(node, nodes.Keyword):
             basic = _KEYWORDS.get(node.name)
             if basic is None and self._options.excludes(node.name):
                 return Basic.EXCLUDED
@@ -65,51 +65,51 @@ class Evaluator:
                     raise
                 return Broken(problem)
 
-    def _evaluate(self, node: syntax.TypeNode, env: Env) -> Type:
+    def _evaluate(self, node: nodes.TypeNode, env: Env) -> Type:
         operators = self.operators
         match node:
-            case syntax.Reference():
+            case nodes.Reference():
                 return self._reference(node, env)
-            case syntax.Constant(value, doc):
+            case nodes.Constant(value, doc):
                 return Exact(value, doc=doc)
-            case syntax.ArrayNode(item):
+            case nodes.ArrayNode(item):
                 return ArrayType(self.evaluate(item, env))
-            case syntax.UnionNode(members):
+            case nodes.UnionNode(members):
                 return union([self.evaluate(member, env) for member in members])
-            case syntax.ObjectNode() | syntax.MappedNode():
+            case nodes.ObjectNode() | nodes.MappedNode():
                 return self._literal(node, env)
-            case syntax.IntersectionNode(members):
+            case nodes.IntersectionNode(members):
                 return self._intersections.of([self.evaluate(member, env) for member in members])
-            case syntax.TupleNode(elements):
+            case nodes.TupleNode(elements):
                 return operators.tuple_of(
                     [
                         (self.evaluate(each.type, env), each.optional, each.spread)
                         for each in elements
                     ]
                 )
-            case syntax.KeyOf(operand):
+            case nodes.KeyOf(operand):
                 return operators.keyof(self.evaluate(operand, env))
-            case syntax.Indexed(target, key):
+            case nodes.Indexed(target, key):
                 return operators.index(self.evaluate(target, env), self.evaluate(key, env))
-            case syntax.TypeOf(value):
+            case nodes.TypeOf(value):
                 try:
                     return self.constants.type_of(value, env.scope)
                 except Problem as problem:
                     return self._unless_excluded(value, problem.at(value.span))
-            case syntax.Conditional():
+            case nodes.Conditional():
                 return self._conditional(node, env)
-            case syntax.InferNode(name, constraint):
+            case nodes.InferNode(name, constraint):
                 return Infer(name, self.evaluate(constraint, env) if constraint else None)
-            case syntax.TemplateNode(parts):
+            case nodes.TemplateNode(parts):
                 return operators.template([self.evaluate(part, env) for part in parts])
-            case syntax.FunctionNode(generic, span):
+            case nodes.FunctionNode(generic, span):
                 return Foreign(Foreign.GENERIC_FUNCTION if generic else Foreign.FUNCTION, span)
-        assert isinstance(node, syntax.Invalid)
+        assert isinstance(node, nodes.Invalid)
         raise Problem(node.message, node.span)
 
     # Names
 
-    def _reference(self, node: syntax.Reference, env: Env) -> Type:
+    def _reference(self, node: nodes.Reference, env: Env) -> Type:
         bare = node.parts[0] if len(node.parts) == 1 and node.module is None else None
         if bare and bare in env.bindings:
             return env.bindings[bare]
@@ -134,12 +134,12 @@ class Evaluator:
         if is_global and arguments and symbol.name in ("Array", "ReadonlyArray"):
             # Such a declaration only adds methods to the library's.
             return ArrayType(arguments[0])
-        if any(isinstance(site.declaration.body, syntax.Code) for site in symbol.type_sites):
+        if any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites):
             return Foreign(symbol.name, node.span)
         broken = [argument for argument in arguments if isinstance(argument, Broken)]
         return union(broken) if broken else self.instance(symbol, arguments, node.span)
 
-    def _unless_excluded(self, node: syntax.Reference, problem: Problem) -> Type:
+    def _unless_excluded(self, node: nodes.Reference, problem: Problem) -> Type:
         """A name that cannot be followed is no problem if the config excludes it."""
         if node.parts and self._options.excludes(node.parts[-1], node.parts[:-1]):
             return Basic.EXCLUDED
@@ -162,12 +162,12 @@ class Evaluator:
             return named
         site, parameters = symbol.type_sites[0], symbol.parameters
         span, body = site.declaration.span, site.declaration.body
-        if not (isinstance(body, syntax.Alias) and isinstance(body.body, syntax.Invalid)):
+        if not (isinstance(body, nodes.Alias) and isinstance(body.body, nodes.Invalid)):
             least = sum(parameter.default is None for parameter in parameters)
             check_arity(symbol.name, len(arguments), least, len(parameters), used_at or span)
         complete = arguments[: len(parameters)]
         for parameter in parameters[len(arguments) :]:
-            default = parameter.default or syntax.Keyword("unknown", span)
+            default = parameter.default or nodes.Keyword("unknown", span)
             complete += (self.evaluate(default, _environment(site, complete)),)
         named = self._instances.get((symbol, complete))
         if named is None:
@@ -182,20 +182,20 @@ class Evaluator:
         first, *others = symbol.type_sites
         body = first.declaration.body
         for other in others:
-            if isinstance(body, syntax.Alias) or type(other.declaration.body) is not type(body):
+            if isinstance(body, nodes.Alias) or type(other.declaration.body) is not type(body):
                 for site in (first, other):
                     _raise_if_invalid(site.declaration.body)
                 message = f"`{symbol.name}` is already declared at {first.declaration.span}"
                 raise Problem(message, other.declaration.span)
-        if isinstance(body, syntax.Alias):
+        if isinstance(body, nodes.Alias):
             return self.evaluate(body.body, _environment(first, named.arguments))
-        if isinstance(body, syntax.Enum):
+        if isinstance(body, nodes.Enum):
             return self._enum(symbol)
         return self._objects.interface(list(self._interfaces(symbol, named)))
 
-    def _interfaces(self, symbol: Symbol, named: Named) -> Iterator[tuple[syntax.Interface, Env]]:
+    def _interfaces(self, symbol: Symbol, named: Named) -> Iterator[tuple[nodes.Interface, Env]]:
         for site in symbol.type_sites:
-            assert isinstance(site.declaration.body, syntax.Interface)
+            assert isinstance(site.declaration.body, nodes.Interface)
             yield site.declaration.body, _environment(site, named.arguments).bind({"this": named})
 
     def _enum(self, symbol: Symbol) -> Type:
@@ -211,27 +211,27 @@ class Evaluator:
 
     # Object literals and mapped types
 
-    def _literal(self, node: syntax.ObjectNode | syntax.MappedNode, env: Env) -> Type:
+    def _literal(self, node: nodes.ObjectNode | nodes.MappedNode, env: Env) -> Type:
         """One type for each use of the parameters it mentions, so that recursion is recognised."""
         key = (id(node), *(type_ for name, type_ in env.bindings.items() if name in node.mentions))
         if key not in self._literals:
-            if isinstance(node, syntax.ObjectNode):
+            if isinstance(node, nodes.ObjectNode):
                 self._literals[key] = self._objects.literal(node, env)
             else:
                 self._literals[key] = self._mapped(node, env)
         return self._literals[key]
 
-    def _mapped(self, node: syntax.MappedNode, env: Env) -> Type:
+    def _mapped(self, node: nodes.MappedNode, env: Env) -> Type:
         operators = self.operators
 
         def mapper(inner: Env) -> Mapper:
-            def at_key(part: syntax.TypeNode, key: Type) -> Type:
+            def at_key(part: nodes.TypeNode, key: Type) -> Type:
                 return self.evaluate(part, inner.bind({node.name: key}))
 
             rename = partial(at_key, node.rename) if node.rename else None
             return Mapper(operators, partial(at_key, node.value), node.span, node.optional, rename)
 
-        if isinstance(node.keys, syntax.KeyOf):
+        if isinstance(node.keys, nodes.KeyOf):
             source = self.evaluate(node.keys.operand, env)
             if mapped := _parameter(node.keys.operand, env):
                 return operators.distribute(
@@ -243,7 +243,7 @@ class Evaluator:
         # `K extends keyof T` makes `[P in K]` keep the modifiers of T's properties.
         model, name = None, _parameter(node.keys, env)
         for parameter in env.parameters:
-            if parameter.name == name and isinstance(parameter.constraint, syntax.KeyOf):
+            if parameter.name == name and isinstance(parameter.constraint, nodes.KeyOf):
                 source = self.evaluate(parameter.constraint.operand, env)
                 if operators.inspect(source) not in TOPS:
                     model = operators.object_view(source)
@@ -251,7 +251,7 @@ class Evaluator:
 
     # Conditional types
 
-    def _conditional(self, node: syntax.Conditional, env: Env) -> Type:
+    def _conditional(self, node: nodes.Conditional, env: Env) -> Type:
         subject = self.evaluate(node.subject, env)
         if name := _parameter(node.subject, env):
             return self.operators.distribute(
@@ -259,7 +259,7 @@ class Evaluator:
             )
         return self._branch(node, subject, env)
 
-    def _branch(self, node: syntax.Conditional, subject: Type, env: Env) -> Type:
+    def _branch(self, node: nodes.Conditional, subject: Type, env: Env) -> Type:
         pattern = self.evaluate(node.pattern, env)
         resolved = self.operators.resolve(subject)
         if resolved is Basic.EXCLUDED:
@@ -279,20 +279,20 @@ class Evaluator:
 
 def _environment(site: Site, arguments: tuple[Type, ...]) -> Env:
     body = site.declaration.body
-    parameters = body.parameters if isinstance(body, syntax.Interface | syntax.Alias) else ()
+    parameters = body.parameters if isinstance(body, nodes.Interface | nodes.Alias) else ()
     names = (parameter.name for parameter in parameters)
     return Env(site.scope, dict(zip(names, arguments, strict=False)), parameters)
 
 
-def _parameter(node: syntax.TypeNode, env: Env) -> str | None:
+def _parameter(node: nodes.TypeNode, env: Env) -> str | None:
     """The name of the type parameter that a node is, if it is one."""
     match node:
-        case syntax.Reference((name,), module=None) if name in env.bindings:
+        case nodes.Reference((name,), module=None) if name in env.bindings:
             return name
     return None
 
 
-def _raise_if_invalid(body: syntax.Body) -> None:
+def _raise_if_invalid(body: nodes.Body) -> None:
     match body:
-        case syntax.Alias(_, syntax.Invalid(message, span)):
+        case nodes.Alias(_, nodes.Invalid(message, span)):
             raise Problem(message, span)

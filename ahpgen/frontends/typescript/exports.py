@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ahpgen.diagnostics import Span
 from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.nodes import EXPORT_ASSIGNMENT
 from ahpgen.frontends.typescript.program import Program
 from ahpgen.frontends.typescript.symbols import ANYTHING, Forward, Symbol, Unit
-from ahpgen.frontends.typescript.syntax import EXPORT_ASSIGNMENT
 
 UNNAMED = ("default", EXPORT_ASSIGNMENT)
 

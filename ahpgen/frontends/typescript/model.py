@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Exact
 from ahpgen.frontends.typescript.limits import Problem
+from ahpgen.frontends.typescript.nodes import Parameter
 from ahpgen.frontends.typescript.symbols import Scope, Symbol
-from ahpgen.frontends.typescript.syntax import Parameter
 from ahpgen.ir import NO_DOC, Doc
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ahpgen.draft import Exact
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.constants import Constants
 from ahpgen.frontends.typescript.lexical import to_text
 from ahpgen.frontends.typescript.limits import Problem
@@ -48,18 +48,18 @@ class Objects:
         self,
         operators: Operators,
         constants: Constants,
-        evaluate: Callable[[syntax.TypeNode, Env], Type],
+        evaluate: Callable[[nodes.TypeNode, Env], Type],
     ) -> None:
         self._operators = operators
         self._constants = constants
         self._evaluate = evaluate
 
-    def literal(self, node: syntax.ObjectNode, env: Env) -> ObjectType:
+    def literal(self, node: nodes.ObjectNode, env: Env) -> ObjectType:
         members = _Members()
         self._add(members, node, env)
         return members.build()
 
-    def interface(self, declarations: Sequence[tuple[syntax.Interface, Env]]) -> Type:
+    def interface(self, declarations: Sequence[tuple[nodes.Interface, Env]]) -> Type:
         members = _Members()
         for interface, env in declarations:
             for node in interface.bases:
@@ -79,12 +79,12 @@ class Objects:
             self._add(members, interface.body, env)
         return members.build()
 
-    def _add(self, members: _Members, node: syntax.ObjectNode, env: Env) -> None:
+    def _add(self, members: _Members, node: nodes.ObjectNode, env: Env) -> None:
         for member in node.members:
             try:
-                if isinstance(member, syntax.Field):
+                if isinstance(member, nodes.Field):
                     self._add_field(members, member, env)
-                elif isinstance(member, syntax.IndexSignature):
+                elif isinstance(member, nodes.IndexSignature):
                     self._add_index(members, member, env)
                 else:
                     members.faults.append(Foreign(Foreign.FUNCTION, member.span))
@@ -93,7 +93,7 @@ class Objects:
                     raise
                 members.faults.append(Broken(problem.at(member.span)))
 
-    def _add_field(self, members: _Members, field: syntax.Field, env: Env) -> None:
+    def _add_field(self, members: _Members, field: nodes.Field, env: Env) -> None:
         key: Exact | None = self._constants.key(field.key, env.scope)
         if key is None:
             return
@@ -101,11 +101,11 @@ class Objects:
         if doc is NO_DOC and name in members.props:
             doc = members.props[name].doc
         type_: Callable[[], Type] = partial(self._evaluate, field.type, env)
-        if not isinstance(field.type, syntax.Keyword):
+        if not isinstance(field.type, nodes.Keyword):
             type_ = self._operators.lazy(type_, name, field.span)
         members.props[name] = Prop(key, type_, field.optional, field.span, doc, field.method)
 
-    def _add_index(self, members: _Members, signature: syntax.IndexSignature, env: Env) -> None:
+    def _add_index(self, members: _Members, signature: nodes.IndexSignature, env: Env) -> None:
         mapper = Mapper(
             self._operators, lambda _: self._evaluate(signature.value, env), signature.span
         )

@@ -8,7 +8,8 @@ import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
+from ahpgen.frontends.typescript.nodes import Statement
 from ahpgen.frontends.typescript.parse_types import TypeParser
 from ahpgen.frontends.typescript.reader import (
     MAX_NESTING,
@@ -19,7 +20,6 @@ from ahpgen.frontends.typescript.reader import (
     operands,
 )
 from ahpgen.frontends.typescript.repair import may_be_misread, repair, simplify
-from ahpgen.frontends.typescript.syntax import Statement
 from ahpgen.ir import NO_DOC, Doc
 
 SYNTAX_HINT = "Check the syntax here and just before; `tsc --noEmit` may say more."
@@ -41,7 +41,7 @@ def _language() -> Language:
     return Language(tree_sitter_typescript.language_typescript())
 
 
-def parse_file(source: Source) -> syntax.File:
+def parse_file(source: Source) -> nodes.File:
     # The last line end lets the grammar close a final statement.
     text = simplify(source.text) + "\n"
     root = _parse(text, source)
@@ -76,7 +76,7 @@ class _FileParser:
         self._stray_errors: list[Diagnostic] = []
         self._depth = 0
 
-    def file(self, root: Node) -> syntax.File:
+    def file(self, root: Node) -> nodes.File:
         is_module = False
         for node in root.named_children:
             if node.type in ("import_statement", "export_statement"):
@@ -86,17 +86,17 @@ class _FileParser:
                 self._reader.specifiers[f"./{path[1]}"] = None
         if root.is_error:
             self._stray(root)
-            body = syntax.Block(())
+            body = nodes.Block(())
         else:
             body = self._block(root, ambient=bool(_DECLARATION_FILE.search(self._source.path)))
         specifiers = tuple(self._reader.specifiers)
         errors, stray = tuple(self._errors), tuple(self._stray_errors)
-        return syntax.File(body, is_module, specifiers, errors, stray)
+        return nodes.File(body, is_module, specifiers, errors, stray)
 
-    def _block(self, block: Node, ambient: bool) -> syntax.Block:
+    def _block(self, block: Node, ambient: bool) -> nodes.Block:
         if self._depth >= MAX_NESTING:
             self._too_deep(block)
-            return syntax.Block(())
+            return nodes.Block(())
         self._depth += 1
         statements: list[Statement] = []
         lists_exports = False
@@ -114,7 +114,7 @@ class _FileParser:
         if block.has_error and block.children[-1].is_missing:
             self._stray(block.children[-1])
         self._depth -= 1
-        return syntax.Block(tuple(statements), ambient and not lists_exports)
+        return nodes.Block(tuple(statements), ambient and not lists_exports)
 
     # Syntax errors
 
@@ -135,7 +135,7 @@ class _FileParser:
             return
         error = self._error(statement)
         assert error.span
-        body = syntax.Alias((), syntax.Invalid(error.message, error.span))
+        body = nodes.Alias((), nodes.Invalid(error.message, error.span))
         yield self._declaration(name, body, statement.type == "export_statement", NO_DOC)
 
     def _stray(self, node: Node) -> None:
@@ -154,7 +154,9 @@ class _FileParser:
             message = f"syntax error: expected {missing}"
         else:
             shown = self._reader.text(culprit).partition("\n")[0][:40].strip()
-            message = f"syntax error at `{shown}`"
+            visible = shown[:1].isprintable()
+            place = f"`{shown}`" if visible else f"the character U+{ord(shown[0]):04X}"
+            message = f"syntax error at {place}"
         offset = min(culprit.start_byte, len(self._source.text))
         self._errors.append(Diagnostic(message, self._reader.span_at(offset), SYNTAX_HINT))
         return self._errors[-1]
@@ -171,61 +173,61 @@ class _FileParser:
             yield from self._import(node)
         elif kind == "import_alias":
             name, target = operands(node)
-            yield syntax.Import(self._reader.name(name), reference := self._types.reference(target))
+            yield nodes.Import(self._reader.name(name), reference := self._types.reference(target))
             if exported:
-                yield syntax.Export(self._reader.name(name), reference)
+                yield nodes.Export(self._reader.name(name), reference)
         elif kind in ("lexical_declaration", "variable_declaration"):
             yield from self._variables(node, doc, exported)
         elif kind in _CLASSES + _FUNCTIONS:
             if named := node.child_by_field_name("name"):
-                yield self._declaration(named, syntax.Code(kind in _CLASSES), exported, NO_DOC)
+                yield self._declaration(named, nodes.Code(kind in _CLASSES), exported, NO_DOC)
         elif kind in _NAMESPACES:
             yield self._namespace(node, doc, exported, ambient)
         elif kind == "statement_block" and node.parent and has_token(node.parent, "global"):
-            yield syntax.Augmentation(None, self._block(node, True), self._reader.span(node))
+            yield nodes.Augmentation(None, self._block(node, True), self._reader.span(node))
         elif kind == "labeled_statement" and _NESTED_GLOBAL.match(self._reader.text(node)):
             body = self._block(field(node, "body"), True)
-            yield syntax.Augmentation(None, body, self._reader.span(node))
+            yield nodes.Augmentation(None, body, self._reader.span(node))
         elif node.has_error:
             self._stray(node)
 
     def _declaration(
-        self, name: Node, body: syntax.Body, exported: bool, doc: Doc
-    ) -> syntax.Declaration:
+        self, name: Node, body: nodes.Body, exported: bool, doc: Doc
+    ) -> nodes.Declaration:
         reader = self._reader
-        return syntax.Declaration(reader.name(name), body, exported, reader.span(name), doc)
+        return nodes.Declaration(reader.name(name), body, exported, reader.span(name), doc)
 
-    def _type(self, node: Node) -> syntax.Body:
+    def _type(self, node: Node) -> nodes.Body:
         types = self._types
         if node.type == "enum_declaration":
             members = self._reader.documented(field(node, "body"))
-            return syntax.Enum(tuple(self._enum_member(*member) for member in members))
+            return nodes.Enum(tuple(self._enum_member(*member) for member in members))
         children = node.named_children
         if node.type == "interface_declaration":
             clauses = [child for child in children if child.type == "extends_type_clause"]
             bases = tuple(types.type(base) for clause in clauses for base in operands(clause))
             body = types.object(field(node, "body"))
-            return syntax.Interface(types.parameters(node), bases, body)
+            return nodes.Interface(types.parameters(node), bases, body)
         value = field(node, "value")
         if value.type != "union_type":
-            return syntax.Alias(types.parameters(node), types.type(value))
+            return nodes.Alias(types.parameters(node), types.type(value))
         before = children[children.index(value) - 1]
         comment = before if before.type == "comment" and self._reader.is_doc(before) else None
-        return syntax.Alias(types.parameters(node), types.union(value, comment))
+        return nodes.Alias(types.parameters(node), types.union(value, comment))
 
-    def _enum_member(self, node: Node, doc: Doc) -> syntax.EnumMember:
+    def _enum_member(self, node: Node, doc: Doc) -> nodes.EnumMember:
         value = None
         if node.type == "enum_assignment":
             value = self._types.values.expression(field(node, "value"))
             node = field(node, "name")
         name = operands(node)[0] if node.type == "computed_property_name" else node
-        return syntax.EnumMember(self._reader.name(name), value, self._reader.span(node), doc)
+        return nodes.EnumMember(self._reader.name(name), value, self._reader.span(node), doc)
 
     def _variables(self, node: Node, doc: Doc, exported: bool) -> Iterator[Statement]:
         for declarator, own_doc in self._reader.documented(node):
             name, value = field(declarator, "name"), declarator.child_by_field_name("value")
             if name.type == "identifier":
-                variable = syntax.Variable(
+                variable = nodes.Variable(
                     self._types.optional_type(declarator, "type"),
                     self._types.values.expression(value) if value else None,
                     has_token(node, "const"),
@@ -237,14 +239,14 @@ class _FileParser:
         span = self._reader.span(name)
         outermost, *nested = self._types.reference(name).parts
         self._depth += len(nested)
-        body = self._block(block, ambient) if block else syntax.Block(())
+        body = self._block(block, ambient) if block else nodes.Block(())
         nested_fits = self._depth <= MAX_NESTING
         self._depth -= len(nested)
         if name.type == "string":
-            return syntax.Augmentation(self._module(name), body, span)
+            return nodes.Augmentation(self._module(name), body, span)
         for inner in reversed(nested if nested_fits else ()):
-            body = syntax.Block((syntax.Declaration(inner, body, True, span, doc),))
-        return syntax.Declaration(outermost, body, exported, span, doc)
+            body = nodes.Block((nodes.Declaration(inner, body, True, span, doc),))
+        return nodes.Declaration(outermost, body, exported, span, doc)
 
     # Imports and exports
 
@@ -253,14 +255,14 @@ class _FileParser:
         self._reader.specifiers[specifier] = None
         return specifier
 
-    def _import(self, node: Node) -> Iterator[syntax.Import]:
+    def _import(self, node: Node) -> Iterator[nodes.Import]:
         reader, clause = self._reader, operands(node)[0]
         required = clause.type == "import_require_clause"
         module = self._module(field(clause if required else node, "source"))
 
-        def whole(name: Node, *parts: str) -> syntax.Import:
-            target = syntax.Reference(parts, reader.span(name), module=module)
-            return syntax.Import(reader.name(name), target)
+        def whole(name: Node, *parts: str) -> nodes.Import:
+            target = nodes.Reference(parts, reader.span(name), module=module)
+            return nodes.Import(reader.name(name), target)
 
         if required:
             yield whole(operands(clause)[0])
@@ -270,13 +272,13 @@ class _FileParser:
             elif child.type == "namespace_import":
                 yield whole(operands(child)[0])
             else:
-                yield from (syntax.Import(*each) for each in self._specifiers(child, module))
+                yield from (nodes.Import(*each) for each in self._specifiers(child, module))
 
-    def _specifiers(self, node: Node, module: str | None) -> Iterator[tuple[str, syntax.Reference]]:
+    def _specifiers(self, node: Node, module: str | None) -> Iterator[tuple[str, nodes.Reference]]:
         reader = self._reader
         for specifier in operands(node):
             name, alias = field(specifier, "name"), specifier.child_by_field_name("alias")
-            target = syntax.Reference((reader.name(name),), reader.span(name), (), module)
+            target = nodes.Reference((reader.name(name),), reader.span(name), (), module)
             yield reader.name(alias) if alias else target.parts[0], target
 
     def _export(self, node: Node, doc: Doc) -> Iterator[Statement]:
@@ -285,18 +287,18 @@ class _FileParser:
         module = self._module(source) if source else None
         first = operands(node)[0]
         if first.type == "export_clause":
-            yield from (syntax.Export(*each) for each in self._specifiers(first, module))
+            yield from (nodes.Export(*each) for each in self._specifiers(first, module))
         elif source:
             name = self._reader.name(first.children[-1]) if first != source else None
-            yield syntax.Export(name, syntax.Reference((), self._reader.span(source), (), module))
+            yield nodes.Export(name, nodes.Reference((), self._reader.span(source), (), module))
         elif not has_token(node, "namespace"):
-            name = "default" if has_token(node, "default") else syntax.EXPORT_ASSIGNMENT
+            name = "default" if has_token(node, "default") else nodes.EXPORT_ASSIGNMENT
             value = self._types.values.expression(first)
-            if isinstance(value, syntax.Reference):
-                yield syntax.Export(name, value)
+            if isinstance(value, nodes.Reference):
+                yield nodes.Export(name, value)
             else:
-                variable = syntax.Variable(None, value, constant=True)
-                yield syntax.Declaration(name, variable, True, self._reader.span(first), doc)
+                variable = nodes.Variable(None, value, constant=True)
+                yield nodes.Declaration(name, variable, True, self._reader.span(first), doc)
 
 
 def _unwrap(node: Node) -> tuple[Node, bool]:
@@ -316,9 +318,9 @@ def _unwrap(node: Node) -> tuple[Node, bool]:
 
 def _as_default(statements: list[Statement]) -> Iterator[Statement]:
     for statement in statements:
-        if isinstance(statement, syntax.Declaration):
+        if isinstance(statement, nodes.Declaration):
             yield statement._replace(exported=False)
-            yield syntax.Export("default", syntax.Reference((statement.name,), statement.span))
+            yield nodes.Export("default", nodes.Reference((statement.name,), statement.span))
 
 
 def _first_error(node: Node) -> Node:

@@ -4,8 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.lexical import unescape
+from ahpgen.frontends.typescript.nodes import TypeNode
 from ahpgen.frontends.typescript.parse_values import ValueParser
 from ahpgen.frontends.typescript.reader import (
     MAX_NESTING,
@@ -15,7 +16,6 @@ from ahpgen.frontends.typescript.reader import (
     has_token,
     operands,
 )
-from ahpgen.frontends.typescript.syntax import TypeNode
 from ahpgen.ir import NO_DOC, Doc
 
 _KEYWORDS = frozenset(
@@ -41,7 +41,7 @@ class TypeParser:
 
     def type(self, node: Node) -> TypeNode:
         if self._depth >= MAX_NESTING:
-            return syntax.Invalid(TOO_DEEP, self._reader.span(node))
+            return nodes.Invalid(TOO_DEEP, self._reader.span(node))
         self._depth += 1
         parsed = self._type(node)
         self._depth -= 1
@@ -61,7 +61,7 @@ class TypeParser:
             case "predefined_type" | "type_identifier" | "this_type":
                 name = reader.text(node).split()[-1]
                 if name in _KEYWORDS:
-                    return syntax.Keyword(name, reader.span(node))
+                    return nodes.Keyword(name, reader.span(node))
                 return self.reference(node)
             case "nested_type_identifier" | "member_expression" | "call_expression":
                 return self.reference(node)
@@ -71,21 +71,21 @@ class TypeParser:
             case "literal_type":
                 return self._literal(operands(node)[0])
             case "array_type":
-                return syntax.ArrayNode(self._type_inside(node))
+                return nodes.ArrayNode(self._type_inside(node))
             case "union_type":
                 return self.union(node)
             case "intersection_type":
-                return syntax.IntersectionNode(self._chain(node, None), reader.span(node))
+                return nodes.IntersectionNode(self._chain(node, None), reader.span(node))
             case "object_type":
                 return self._mapped(node) or self.object(node)
             case "tuple_type":
                 elements = tuple(map(self._element, operands(node)))
-                return syntax.TupleNode(elements, reader.span(node))
+                return nodes.TupleNode(elements, reader.span(node))
             case "index_type_query":
-                return syntax.KeyOf(self._type_inside(node), reader.span(node))
+                return nodes.KeyOf(self._type_inside(node), reader.span(node))
             case "lookup_type":
                 target, key = operands(node)
-                return syntax.Indexed(self.type(target), self.type(key), reader.span(key))
+                return nodes.Indexed(self.type(target), self.type(key), reader.span(key))
             case "type_query":
                 return self._query(operands(node)[0])
             case "conditional_type":
@@ -93,22 +93,22 @@ class TypeParser:
             case "infer_type":
                 variable, *constraint = operands(node)
                 self._inferred.append(name := reader.name(variable))
-                return syntax.InferNode(name, self.type(constraint[0]) if constraint else None)
+                return nodes.InferNode(name, self.type(constraint[0]) if constraint else None)
             case "template_literal_type":
                 parts = [
                     self.type(part) if isinstance(part, Node) else part
                     for part in reader.template(node)
                 ]
-                return syntax.TemplateNode(tuple(parts), reader.span(node))
+                return nodes.TemplateNode(tuple(parts), reader.span(node))
             case "function_type" | "constructor_type":
                 return self._function(node)
-        return syntax.Invalid("this is not a TypeScript type", reader.span(node))
+        return nodes.Invalid("this is not a TypeScript type", reader.span(node))
 
     def _type_inside(self, node: Node) -> TypeNode:
         inner = node.named_child(0)
         return self.type(inner if inner and not inner.is_extra else operands(node)[0])
 
-    def reference(self, node: Node) -> syntax.Reference:
+    def reference(self, node: Node) -> nodes.Reference:
         reader, span = self._reader, self._reader.span(node)
         names: list[str] = []
         while node.type in _DOTTED:
@@ -118,30 +118,30 @@ class TypeParser:
         if imported := _IMPORT_TYPE.match(head):
             module = unescape(imported[2])
             reader.specifiers[module] = None
-            return syntax.Reference(tuple(names), span, module=module)
+            return nodes.Reference(tuple(names), span, module=module)
         self._mentions.append(head := unescape(head))
-        return syntax.Reference((head, *names), span)
+        return nodes.Reference((head, *names), span)
 
     def _literal(self, node: Node) -> TypeNode:
         match self.values.expression(node):
-            case syntax.Unary("-", syntax.Constant(int() | float() as number)):
-                return syntax.Constant(-number)
-            case syntax.Unary(_, syntax.Keyword() | syntax.Invalid() as operand):
+            case nodes.Unary("-", nodes.Constant(int() | float() as number)):
+                return nodes.Constant(-number)
+            case nodes.Unary(_, nodes.Keyword() | nodes.Invalid() as operand):
                 return operand
-            case syntax.Constant() | syntax.Keyword() | syntax.Invalid() as literal:
+            case nodes.Constant() | nodes.Keyword() | nodes.Invalid() as literal:
                 return literal
-        return syntax.Invalid("this is not a TypeScript type", self._reader.span(node))
+        return nodes.Invalid("this is not a TypeScript type", self._reader.span(node))
 
     def _query(self, node: Node) -> TypeNode:
         if node.type != "subscript_expression":
-            return syntax.TypeOf(self.reference(node))
+            return nodes.TypeOf(self.reference(node))
         key = field(node, "index")
         index = self.type(key) if key.type == "predefined_type" else self._literal(key)
-        return syntax.Indexed(self._query(field(node, "object")), index, self._reader.span(key))
+        return nodes.Indexed(self._query(field(node, "object")), index, self._reader.span(key))
 
     def union(self, node: Node, comment: Node | None = None) -> TypeNode:
         """`comment` is a doc comment that stands before the first member."""
-        return syntax.UnionNode(self._chain(node, comment))
+        return nodes.UnionNode(self._chain(node, comment))
 
     def _chain(self, node: Node, comment: Node | None) -> tuple[TypeNode, ...]:
         """The operands of a run of one operator, whose tree is as deep as the run is long."""
@@ -154,25 +154,25 @@ class TypeParser:
                 comment = node if self._reader.is_doc(node) else comment
             else:
                 member = self.type(node)
-                if comment and isinstance(member, syntax.Constant):
+                if comment and isinstance(member, nodes.Constant):
                     member = member._replace(doc=self._reader.doc(comment))
                 members.append(member)
                 comment = None
         return tuple(members)
 
-    def _element(self, node: Node) -> syntax.Element:
+    def _element(self, node: Node) -> nodes.Element:
         match node.type:
             case "required_parameter" | "optional_parameter":
                 spread = field(node, "name").type == "rest_pattern"
                 optional = node.type == "optional_parameter"
-                return syntax.Element(self.type(field(node, "type")), optional, spread)
+                return nodes.Element(self.type(field(node, "type")), optional, spread)
             case "optional_type":
-                return syntax.Element(self._type_inside(node), optional=True)
+                return nodes.Element(self._type_inside(node), optional=True)
             case "rest_type":
-                return syntax.Element(self._type_inside(node), spread=True)
-        return syntax.Element(self.type(node))
+                return nodes.Element(self._type_inside(node), spread=True)
+        return nodes.Element(self.type(node))
 
-    def _conditional(self, node: Node) -> syntax.Conditional:
+    def _conditional(self, node: Node) -> nodes.Conditional:
         subject = self.type(field(node, "left"))
         outer, self._inferred = self._inferred, []
         pattern = self.type(field(node, "right"))
@@ -180,13 +180,13 @@ class TypeParser:
         then = self.type(field(node, "consequence"))
         otherwise = self.type(field(node, "alternative"))
         span = self._reader.span(node)
-        return syntax.Conditional(subject, pattern, then, otherwise, inferred, span)
+        return nodes.Conditional(subject, pattern, then, otherwise, inferred, span)
 
-    def _function(self, node: Node) -> syntax.FunctionNode:
+    def _function(self, node: Node) -> nodes.FunctionNode:
         generic = node.child_by_field_name("type_parameters") is not None
-        return syntax.FunctionNode(generic, self._reader.span(node))
+        return nodes.FunctionNode(generic, self._reader.span(node))
 
-    def _mapped(self, node: Node) -> syntax.MappedNode | None:
+    def _mapped(self, node: Node) -> nodes.MappedNode | None:
         members = operands(node)
         if len(members) == 1 and members[0].type == "property_signature":
             return self._mapped_without_type(node, members[0])
@@ -196,7 +196,7 @@ class TypeParser:
         if clause.type != "mapped_type_clause":
             return None
         start = len(self._mentions)
-        return syntax.MappedNode(
+        return nodes.MappedNode(
             name=self._reader.name(field(clause, "name")),
             keys=self.type(field(clause, "type")),
             rename=self.optional_type(clause, "alias"),
@@ -206,40 +206,40 @@ class TypeParser:
             span=self._reader.span(clause),
         )
 
-    def _mapped_without_type(self, node: Node, member: Node) -> syntax.MappedNode | None:
+    def _mapped_without_type(self, node: Node, member: Node) -> nodes.MappedNode | None:
         """`repair` passes one off as a field, whose colon stands where the source has `in`."""
         keys = member.child_by_field_name("type")
         if keys is None or self._reader.text(keys).startswith(":"):
             return None
         start, span = len(self._mentions), self._reader.span(member)
         modifier = self._reader.text(node)[keys.end_byte - node.start_byte :]
-        return syntax.MappedNode(
+        return nodes.MappedNode(
             name=self._reader.name(field(member, "name")),
             keys=self.type(keys),
             rename=None,
-            value=syntax.Keyword("any", span),
+            value=nodes.Keyword("any", span),
             optional="-" not in modifier if "?" in modifier else None,
             mentions=frozenset(self._mentions[start:]),
             span=span,
         )
 
-    def object(self, node: Node) -> syntax.ObjectNode:
+    def object(self, node: Node) -> nodes.ObjectNode:
         start = len(self._mentions)
         members = [self._member(child, doc) for child, doc in self._reader.documented(node)]
-        return syntax.ObjectNode(tuple(filter(None, members)), frozenset(self._mentions[start:]))
+        return nodes.ObjectNode(tuple(filter(None, members)), frozenset(self._mentions[start:]))
 
     def _member(
         self, node: Node, doc: Doc
-    ) -> syntax.Field | syntax.IndexSignature | syntax.FunctionNode | None:
+    ) -> nodes.Field | nodes.IndexSignature | nodes.FunctionNode | None:
         kind = node.type
         if kind in ("call_signature", "construct_signature"):
             return self._function(node)
         if kind == "index_signature" and (key := node.child_by_field_name("index_type")):
             value = self._type_inside(field(node, "type"))
-            return syntax.IndexSignature(self.type(key), value, self._reader.span(node))
+            return nodes.IndexSignature(self.type(key), value, self._reader.span(node))
         if kind not in ("property_signature", "method_signature"):
-            invalid = syntax.Invalid("this cannot be a member of a type", self._reader.span(node))
-            return syntax.Field(invalid, invalid, False, False, invalid.span, NO_DOC)
+            invalid = nodes.Invalid("this cannot be a member of a type", self._reader.span(node))
+            return nodes.Field(invalid, invalid, False, False, invalid.span, NO_DOC)
         name = field(node, "name")
         span = self._reader.span(name)
         method = kind == "method_signature" and not has_token(node, "get")
@@ -249,13 +249,13 @@ class TypeParser:
             type_: TypeNode | None = self._function(node)
         else:
             type_ = self.optional_type(node, "type") or self.optional_type(node, "return_type")
-        type_ = type_ or syntax.Keyword("any", span)
-        return syntax.Field(self.values.key(name), type_, has_token(node, "?"), method, span, doc)
+        type_ = type_ or nodes.Keyword("any", span)
+        return nodes.Field(self.values.key(name), type_, has_token(node, "?"), method, span, doc)
 
-    def parameters(self, declaration: Node) -> tuple[syntax.Parameter, ...]:
+    def parameters(self, declaration: Node) -> tuple[nodes.Parameter, ...]:
         listed = declaration.child_by_field_name("type_parameters")
         return tuple(
-            syntax.Parameter(
+            nodes.Parameter(
                 self._reader.name(field(node, "name")),
                 self.optional_type(node, "constraint"),
                 self.optional_type(node, "value"),

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ahpgen.diagnostics import InputError, Source
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.limits import MAX_DEPTH, Problem
+from ahpgen.frontends.typescript.nodes import EXPORT_ASSIGNMENT, Reference
 from ahpgen.frontends.typescript.parse import parse_file
 from ahpgen.frontends.typescript.specifiers import find_module, is_relative
 from ahpgen.frontends.typescript.symbols import (
@@ -20,7 +21,6 @@ from ahpgen.frontends.typescript.symbols import (
     Unit,
     bind,
 )
-from ahpgen.frontends.typescript.syntax import EXPORT_ASSIGNMENT, Reference
 from ahpgen.sources import display_path, read_source
 
 Found = tuple[Symbol, tuple[str, ...]]
@@ -39,7 +39,7 @@ class Program:
         self._real_paths: dict[Path, str] = {}
         self._located: dict[tuple[str, str], Path | None] = {}
         self._unfollowed: deque[Unit] = deque()
-        self._augmentations: deque[tuple[syntax.Augmentation, Scope]] = deque()
+        self._augmentations: deque[tuple[nodes.Augmentation, Scope]] = deque()
         self._followed: dict[tuple[int, int], Symbol | None] = {}
         self._depth = 0
         self.given = list(dict.fromkeys(map(self._load, files)))
@@ -83,7 +83,7 @@ class Program:
                 if path := self._locate(specifier, unit):
                     self._load(path)
 
-    def _augment(self, augmentation: syntax.Augmentation, scope: Scope) -> None:
+    def _augment(self, augmentation: nodes.Augmentation, scope: Scope) -> None:
         name = augmentation.module
         if name is None:
             owner = self.globals
@@ -93,7 +93,7 @@ class Program:
             owner = self.ambient_modules.setdefault(name, Symbol())
         # An interface that the module only re-exports is extended where it was declared.
         for statement in augmentation.body.statements:
-            if isinstance(statement, syntax.Declaration) and statement.name not in owner.members:
+            if isinstance(statement, nodes.Declaration) and statement.name not in owner.members:
                 try:
                     original = self.member(owner, statement.name, TYPE | NAMESPACE)
                 except Problem:
@@ -136,8 +136,8 @@ class Program:
         while names:
             inner = self.member(symbol, names[0], qualifier if names[1:] else meaning)
             if inner is None:
-                if symbol.site_of(syntax.Enum) or (
-                    meaning == VALUE and symbol.site_of(syntax.Variable)
+                if symbol.site_of(nodes.Enum) or (
+                    meaning == VALUE and symbol.site_of(nodes.Variable)
                 ):
                     break
                 kind = "type " if meaning == TYPE and not names[1:] else ""

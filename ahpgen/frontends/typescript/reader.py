@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ahpgen.diagnostics import Source, Span
 from ahpgen.frontends.typescript.jsdoc import parse_doc
 from ahpgen.frontends.typescript.lexical import parse_number, unescape
-from ahpgen.frontends.typescript.syntax import Constant, Invalid, Keyword
+from ahpgen.frontends.typescript.nodes import Constant, Invalid, Keyword
 from ahpgen.ir import NO_DOC, Doc
 
 MAX_NESTING = 200

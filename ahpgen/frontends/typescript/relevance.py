@@ -1,6 +1,6 @@
 """Tells wire types from those that describe code or only test other types."""
 
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.limits import Problem
 from ahpgen.frontends.typescript.model import (
     FALSE,
@@ -70,12 +70,12 @@ def is_assertion(named: Named, program: Program, operators: Operators) -> bool:
     assert named.symbol
     declaration, scope = named.symbol.type_sites[0]
     body = declaration.body
-    if not isinstance(body, syntax.Alias):
+    if not isinstance(body, nodes.Alias):
         return False
-    nodes = [body.body]
-    if isinstance(body.body, syntax.TupleNode):
-        nodes = [element.type for element in body.body.elements]
-    if not nodes or not all(_gives_verdict(node, scope, program, _MAX_ALIASES) for node in nodes):
+    checks = [body.body]
+    if isinstance(body.body, nodes.TupleNode):
+        checks = [element.type for element in body.body.elements]
+    if not checks or not all(_gives_verdict(node, scope, program, _MAX_ALIASES) for node in checks):
         return False
     try:
         resolved = operators.resolve(named)
@@ -88,22 +88,22 @@ def is_assertion(named: Named, program: Program, operators: Operators) -> bool:
     return all(leaf in (TRUE, FALSE, Basic.NEVER) or isinstance(leaf, Broken) for leaf in leaves)
 
 
-def _gives_verdict(node: syntax.TypeNode, scope: Scope, program: Program, aliases: int) -> bool:
-    def inner(part: syntax.TypeNode) -> bool:
+def _gives_verdict(node: nodes.TypeNode, scope: Scope, program: Program, aliases: int) -> bool:
+    def inner(part: nodes.TypeNode) -> bool:
         return _gives_verdict(part, scope, program, aliases)
 
     match node:
-        case syntax.Conditional(then=then, otherwise=otherwise):
+        case nodes.Conditional(then=then, otherwise=otherwise):
             return any(_is_boolean(branch) or inner(branch) for branch in (then, otherwise))
-        case syntax.Indexed(syntax.MappedNode(value=value)):
+        case nodes.Indexed(nodes.MappedNode(value=value)):
             return inner(value)
-        case syntax.Reference(arguments=[_, *_]) if aliases:
+        case nodes.Reference(arguments=[_, *_]) if aliases:
             try:
                 symbol, _ = program.resolve(node, scope, TYPE)
             except Problem:
                 return False
             for declaration, home in symbol.type_sites[:1]:
-                if isinstance(alias := declaration.body, syntax.Alias):
+                if isinstance(alias := declaration.body, nodes.Alias):
                     return any(
                         _is_boolean(each.constraint) or _is_never(each.constraint)
                         for each in alias.parameters
@@ -111,9 +111,9 @@ def _gives_verdict(node: syntax.TypeNode, scope: Scope, program: Program, aliase
     return False
 
 
-def _is_boolean(node: syntax.TypeNode | None) -> bool:
-    return isinstance(node, syntax.Constant) and isinstance(node.value, bool)
+def _is_boolean(node: nodes.TypeNode | None) -> bool:
+    return isinstance(node, nodes.Constant) and isinstance(node.value, bool)
 
 
-def _is_never(node: syntax.TypeNode | None) -> bool:
-    return isinstance(node, syntax.Keyword) and node.name == "never"
+def _is_never(node: nodes.TypeNode | None) -> bool:
+    return isinstance(node, nodes.Keyword) and node.name == "never"

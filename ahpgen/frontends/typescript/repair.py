@@ -6,7 +6,9 @@ copy that tree-sitter sees needs only the right shape.
 
 import re
 
-_UNUSUAL = re.compile(r"[^\x01-\x7f]")
+_UNUSUAL = re.compile(r"[^\x01-\x7e]")
+_NOT_IN_NAMES = "\x01"
+"""The grammar takes this in strings and comments only. It takes `\\x7f` for a letter."""
 _READONLY_OPERAND = re.compile(r"readonly\s")
 _LONE_EXPORT = re.compile(r"export(?: default)?[ \t]*(?:\n|//|/\*)")
 _TOKEN = re.compile(
@@ -48,9 +50,10 @@ def simplify(text: str) -> str:
 
 def _stand_in(match: re.Match[str]) -> str:
     character = match[0]
-    if character.isspace() or character == "\ufeff":
+    if character.isspace() or character in "\u200b\ufeff":
         return " "
-    return "Z" if f"a{character}".isidentifier() or character in "\u200c\u200d" else "\x7f"
+    in_names = f"a{character}".isidentifier() or character in "\u200c\u200d"
+    return "Z" if in_names else _NOT_IN_NAMES
 
 
 def may_be_misread(text: str) -> bool:

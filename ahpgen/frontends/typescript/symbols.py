@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
 
 # One name can stand for a type, a value and a namespace at once.
 TYPE, VALUE, NAMESPACE = 1, 2, 4
 ANYTHING = TYPE | VALUE | NAMESPACE
 
 _MEANINGS: dict[type, int] = {
-    syntax.Interface: TYPE,
-    syntax.Alias: TYPE,
-    syntax.Enum: ANYTHING,
-    syntax.Variable: VALUE,
-    syntax.Code: VALUE,
-    syntax.Block: VALUE | NAMESPACE,
+    nodes.Interface: TYPE,
+    nodes.Alias: TYPE,
+    nodes.Enum: ANYTHING,
+    nodes.Variable: VALUE,
+    nodes.Code: VALUE,
+    nodes.Block: VALUE | NAMESPACE,
 }
 
 
@@ -26,20 +26,20 @@ class Unit(NamedTuple):
     """A parsed file."""
 
     path: Path
-    file: syntax.File
+    file: nodes.File
 
 
 class Site(NamedTuple):
     """A declaration, and the scope that its names are looked up in."""
 
-    declaration: syntax.Declaration
+    declaration: nodes.Declaration
     scope: Scope
 
 
 class Forward(NamedTuple):
     """An import or export that stands for something declared elsewhere."""
 
-    target: syntax.Reference
+    target: nodes.Reference
     scope: Scope
 
 
@@ -65,7 +65,7 @@ class Symbol:
     def add(self, site: Site) -> None:
         body = site.declaration.body
         meanings = _MEANINGS[type(body)]
-        if isinstance(body, syntax.Code) and body.is_class:
+        if isinstance(body, nodes.Code) and body.is_class:
             meanings |= TYPE
         self.meanings |= meanings
         self.sites.append(site)
@@ -76,9 +76,9 @@ class Symbol:
         return next((site for site in self.sites if type(site.declaration.body) is kind), None)
 
     @property
-    def parameters(self) -> tuple[syntax.Parameter, ...]:
+    def parameters(self) -> tuple[nodes.Parameter, ...]:
         body = self.type_sites[0].declaration.body
-        return body.parameters if isinstance(body, syntax.Interface | syntax.Alias) else ()
+        return body.parameters if isinstance(body, nodes.Interface | nodes.Alias) else ()
 
 
 class Scope:
@@ -93,24 +93,24 @@ class Scope:
 
 
 def bind(
-    block: syntax.Block, scope: Scope, exports_all: bool = False
-) -> Iterator[tuple[syntax.Augmentation, Scope]]:
+    block: nodes.Block, scope: Scope, exports_all: bool = False
+) -> Iterator[tuple[nodes.Augmentation, Scope]]:
     """Enter a block's names. Yields its augmentations, which must wait for their modules."""
     owner = scope.owner
     exports_all = exports_all or block.exports_all
     for statement in block.statements:
         match statement:
-            case syntax.Import(name, target):
+            case nodes.Import(name, target):
                 scope.imports[name] = Forward(target, scope)
-            case syntax.Declaration(name, body, exported):
+            case nodes.Declaration(name, body, exported):
                 table = owner.members if exported or exports_all else scope.locals
                 symbol = table.get(name) or table.setdefault(name, Symbol(name, owner.path))
                 symbol.add(Site(statement, scope))
-                if isinstance(body, syntax.Block):
+                if isinstance(body, nodes.Block):
                     yield from bind(body, Scope(scope.unit, symbol, scope))
-            case syntax.Export(None, target):
+            case nodes.Export(None, target):
                 owner.stars.append(Forward(target, scope))
-            case syntax.Export(str(name), target):
+            case nodes.Export(str(name), target):
                 owner.forwards[name] = Forward(target, scope)
-            case syntax.Augmentation():
+            case nodes.Augmentation():
                 yield statement, scope

@@ -7,24 +7,24 @@ from itertools import count
 from ahpgen import draft
 from ahpgen.diagnostics import Report
 from ahpgen.draft import Exact, Shape
-from ahpgen.frontends.typescript import syntax
+from ahpgen.frontends.typescript import nodes
+from ahpgen.frontends.typescript.drafting import MAX_INLINE_DEPTH, MAX_PARTS
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.exports import UNNAMED
 from ahpgen.frontends.typescript.limits import OverLimit, Problem
 from ahpgen.frontends.typescript.model import Basic, Named, ObjectType, TupleType, Type
 from ahpgen.frontends.typescript.operators import Operators
-from ahpgen.frontends.typescript.shapes import MAX_INLINE_DEPTH, MAX_PARTS
 from ahpgen.frontends.typescript.symbols import VALUE, Symbol
 from ahpgen.ir import NO_DOC, Json
 
 
 def read_value(symbol: Symbol, evaluator: Evaluator, report: Report) -> draft.Value | None:
     """The symbol's value, if it is a constant and the value is JSON."""
-    site = symbol.site_of(syntax.Variable)
+    site = symbol.site_of(nodes.Variable)
     if site is None or symbol.name in UNNAMED or evaluator.excludes(symbol):
         return None
     declaration = site.declaration
-    if not (isinstance(declaration.body, syntax.Variable) and declaration.body.constant):
+    if not (isinstance(declaration.body, nodes.Variable) and declaration.body.constant):
         return None
     evaluator.operators.meter.restart()
     try:
