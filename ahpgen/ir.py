@@ -150,6 +150,8 @@ class Named:
     """The source file, relative to the sources' common folder, with `/` between its parts."""
     span: Span = field(compare=False)
     doc: Doc = NO_DOC
+    deprecated: str | None = None
+    """The reason, which may be empty. `None` when it is not deprecated."""
 
     @property
     def module(self) -> str:
@@ -187,6 +189,9 @@ class Field:
     doc: Doc = NO_DOC
     bounds: Bounds = NO_BOUNDS
     sensitive: bool = False
+    deprecated: str | None = None
+    declared_in: str = field(default="", compare=False)
+    """The struct that wrote it: the one that holds it, or the one that it is inherited from."""
 
     @property
     def required(self) -> bool:
@@ -217,6 +222,7 @@ class Member:
     name: str
     value: str | int
     doc: Doc = NO_DOC
+    deprecated: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -324,6 +330,16 @@ class Peer(StrEnum):
     HOST = "host"
 
 
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """One way in which a method fails."""
+
+    error: str | None
+    """The name of an `ErrorCode`, if the source names one."""
+    when: str
+    """The rest of what the source says."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Method:
     name: str
@@ -333,6 +349,10 @@ class Method:
     span: Span = field(compare=False)
     doc: Doc = NO_DOC
     params_required: bool = True
+    read_only: bool = False
+    """It changes nothing, so it is safe to send again."""
+    deprecated: str | None = None
+    throws: tuple[Throw, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

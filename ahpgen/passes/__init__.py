@@ -11,6 +11,7 @@ from ahpgen.passes.constant_enums import fold_constants_into_enums
 from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
+from ahpgen.passes.methods import describe_methods
 from ahpgen.passes.numbers import settle_numbers
 from ahpgen.passes.tags import apply_configured_tags
 from ahpgen.passes.unions import route_unions
@@ -38,7 +39,7 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
 
     constants = facts.constants(draft.values, flattener)
     action_union, actions = facts.actions(types, constants)
-    return Protocol(
+    protocol = Protocol(
         types=types,
         constants=constants,
         method_maps=method_maps,
@@ -47,3 +48,4 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
         action_union=action_union,
         version=facts.version(constants),
     )
+    return describe_methods(protocol)

@@ -94,6 +94,7 @@ def method_map(definition: Definition, flattener: Flattener) -> ir.MethodMap:
         file=flattener.file(definition.path),
         span=definition.span,
         doc=definition.doc,
+        deprecated=definition.doc.get("deprecated"),
         methods=tuple(methods),
         sender=next((_PEERS[w.lower()] for w in hints if w.lower() in _PEERS), Peer.CLIENT),
     )
@@ -147,6 +148,7 @@ def constants(values: Sequence[Value], flattener: Flattener) -> tuple[ir.Constan
             file=flattener.file(each.path),
             span=each.span,
             doc=each.doc,
+            deprecated=each.doc.get("deprecated"),
             value=each.value,
         )
         for each, name in zip(values, assign_names(values, flattener.root, Scope()), strict=True)

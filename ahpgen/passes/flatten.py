@@ -43,7 +43,7 @@ class Flattener:
         self._by_name: dict[str, Definition] = {}
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
-        self._owners: dict[Span, Definition] = {}
+        self._owners: dict[tuple[Span, str], tuple[Definition, Property]] = {}
         self._field_types: dict[object, Type] = {}
         self._files: dict[Path, str] = {}
 
@@ -101,6 +101,7 @@ class Flattener:
             "file": self.file(site.home.path),
             "span": site.span,
             "doc": site.doc,
+            "deprecated": site.doc.get("deprecated"),
             "source_names": tuple(spelling for spelling in spellings if spelling != name),
             "synthetic": site.home.synthetic or not site.declared,
         }
@@ -122,10 +123,17 @@ class Flattener:
 
         for definition in definitions:
             if isinstance(definition.shape, draft.Object):
-                for span in (each.span for each in definition.shape.properties):
-                    rival = self._owners.setdefault(span, definition)
-                    if closeness(definition, span) > closeness(rival, span):
-                        self._owners[span] = definition
+                for each in definition.shape.properties:
+                    rival, _ = self._owners.setdefault((each.span, each.name), (definition, each))
+                    if rival is not definition and (
+                        closeness(definition, each.span) > closeness(rival, each.span)
+                    ):
+                        self._owners[each.span, each.name] = definition, each
+
+    def _owner(self, source: Property) -> Definition | None:
+        """The named type that wrote this property, unless it was changed on the way here."""
+        owner, written = self._owners.get((source.span, source.name), (None, None))
+        return owner if written is source or written == source else None
 
     def _object(self, shape: draft.Object, site: Site) -> Type:
         # `Record<string, never>` is a capability flag, which a newer peer may give options.
@@ -156,6 +164,8 @@ class Flattener:
             span=source.span,
             doc=source.doc,
             bounds=read_bounds(source.doc, source.span, self._report),
+            deprecated=source.doc.get("deprecated"),
+            declared_in=self._names[owner.key] if (owner := self._owner(source)) else parent.name,
             sensitive=is_sensitive(source.name, source.doc),
         )
 
@@ -171,8 +181,7 @@ class Flattener:
         key = (source.span, source.name, shape, source.doc.tags)
         if key not in self._field_types:
             home, prefix = parent.home, parent.name
-            owner = self._owners.get(source.span)
-            if owner and isinstance(owner.shape, draft.Object) and source in owner.shape.properties:
+            if owner := self._owner(source):
                 home, prefix = owner, self._names[owner.key]
             site = Site(prefix + pascal_case(source.name), home, source.span, source.doc)
             self._field_types[key] = self.type_of(shape, site)
@@ -188,7 +197,7 @@ class Flattener:
 
     def _enum(self, exacts: tuple[Exact, ...], is_open: bool, site: Site) -> Ref:
         members = tuple(
-            ir.Member(_member_name(each), each.value, each.doc)
+            ir.Member(_member_name(each), each.value, each.doc, each.doc.get("deprecated"))
             for each in exacts
             if isinstance(each.value, str | int)
         )

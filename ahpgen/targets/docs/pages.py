@@ -129,7 +129,7 @@ class PageWriter:
         method = call.method
         doc = self._method_doc(method)
         view.facts = [f"Sent by: {_senders(call)}"]
-        view.facts += ["Read-only"] if doc.has("readonly") else []
+        view.facts += ["Read-only"] if method.read_only else []
         view.facts += [f"Since {text(since)}"] if (since := doc.get("since")) else []
         view.blocks = [self._description(doc, skip="since")]
         params = "Params" if method.params_required else "Params (optional)"

@@ -1,15 +1,11 @@
 """What every page draws on: the outline, and who uses or raises what."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from ahpgen import ir
 from ahpgen.targets.docs.examples import Examples
 from ahpgen.targets.docs.outline import Call, Entry, Outline
-
-# `NotFound when ...`, with the name perhaps in backticks or braces and its code in brackets.
-_THROWS = re.compile(r"[`{]?(?:@link\s+)?([\w.]*)[`}]?\s*(?:\(`?-?\d+`?\))?[\s:-]*(.*)", re.DOTALL)
 
 
 class Reference:
@@ -43,12 +39,5 @@ class Reference:
         return Examples(self.protocol)
 
     def errors(self, method: ir.Method) -> Iterator[tuple[ir.ErrorCode | None, str]]:
-        """Each `@throws` of the method, or else of its params: the code if known, and the rest."""
-        params = self.protocol.declaration(method.params) if method.params else None
-        notes = method.doc.get_all("throws") or (params.doc.get_all("throws") if params else [])
-        for note in notes:
-            parts = _THROWS.match(note)
-            if parts and (error := self._codes.get(parts[1].rpartition(".")[2])):
-                yield error, parts[2]
-            else:
-                yield None, note
+        """Each way that the method fails: the code if known, and when."""
+        return ((self._codes.get(each.error or ""), each.when) for each in method.throws)

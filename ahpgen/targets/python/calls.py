@@ -107,8 +107,8 @@ def _can_spread(struct: ir.Struct, method: ir.Method) -> bool:
 
 
 def _doc(method: ir.Method, arguments: list[tuple[str, str]], names: Names) -> str:
-    throws = [names.describe(ir.Doc(text)).partition(" ") for text in method.doc.get_all("throws")]
-    sections = {"Args": arguments, "Errors": [(error, when) for error, _, when in throws]}
+    errors = [(each.error or "Other", names.describe(ir.Doc(each.when))) for each in method.throws]
+    sections = {"Args": arguments, "Errors": errors}
     paragraphs = [names.describe(method.doc) or f"Send `{method.name}`."]
     for title, entries in sections.items():
         if lines := [_entry(name, text) for name, text in entries if text]:

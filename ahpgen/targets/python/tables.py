@@ -48,7 +48,7 @@ def _method_table(name: str, table: ir.MethodMap, names: Names, types: Annotatio
     def entry(method: ir.Method) -> str:
         arguments = [literal(method.name), types.of(method.params) if method.params else "None"]
         arguments.append(types.of(method.result) if method.result else "is_notification=True")
-        if method.doc.has("readonly"):
+        if method.read_only:
             arguments.append("is_read_only=True")
         return f"WireMethod({', '.join(arguments)})"
 

@@ -1,0 +1,36 @@
+"""What the tags of a method say: whether it is read-only or deprecated, and how it fails."""
+
+import re
+from dataclasses import replace
+
+from ahpgen import ir
+
+# `NotFound when ...`, with the name perhaps in backticks or braces and its code in brackets.
+_THROWS = re.compile(r"[`{]?(?:@link\s+)?([\w.]*)[`}]?\s*(?:\(`?-?\d+`?\))?[\s:-]*(.*)", re.DOTALL)
+
+
+def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
+    """Some sources describe a method on its params, so those count where the method is silent."""
+    errors = {each.name for each in protocol.error_codes}
+
+    def throw(note: str) -> ir.Throw:
+        parts = _THROWS.match(note)
+        if parts and (name := parts[1].rpartition(".")[2]) in errors:
+            return ir.Throw(name, parts[2])
+        return ir.Throw(None, note)
+
+    def described(method: ir.Method) -> ir.Method:
+        doc = method.doc
+        if doc == ir.NO_DOC and isinstance(method.params, ir.Ref):
+            doc = protocol.types[method.params.name].doc
+        params = protocol.declaration(method.params) if method.params else None
+        notes = method.doc.get_all("throws") or (params.doc.get_all("throws") if params else [])
+        return replace(
+            method,
+            read_only=doc.has("readonly"),
+            deprecated=doc.get("deprecated"),
+            throws=tuple(map(throw, notes)),
+        )
+
+    maps = (replace(m, methods=tuple(map(described, m.methods))) for m in protocol.method_maps)
+    return replace(protocol, method_maps=tuple(maps))
