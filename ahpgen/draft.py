@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
-from ahpgen.diagnostics import Span
-from ahpgen.ir import NO_DOC, Doc, Json, Primitive, Scalar
+from ahpgen.diagnostics import Diagnostic, Span
+from ahpgen.ir import NO_DOC, Doc, Json, Omission, Primitive, Scalar
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,8 @@ class Exact:
     name: str | None = field(default=None, compare=False)
     """What the source calls it, such as the key of an `as const` object."""
     doc: Doc = field(default=NO_DOC, compare=False)
+    title: str = field(default="", compare=False)
+    """A schema's `title`. Only `names: short` makes a name of it."""
     _value_type: type = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -75,6 +77,8 @@ class Object:
     properties: tuple[Property, ...] = ()
     extra: Shape | None = None
     """The type of undeclared keys: an index signature, or `additionalProperties`."""
+    title: str = field(default="", compare=False)
+    """A schema's `title`. Only `names: short` makes a name of it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +113,10 @@ class Definition:
     synthetic: bool = False
     """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
 
+    @property
+    def full_name(self) -> str:
+        return ".".join((*self.namespace, self.name))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Value:
@@ -130,3 +138,9 @@ class Draft:
 
     definitions: list[Definition] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
+    extras: set[str] = field(default_factory=set)
+    """The keys of definitions that no source exports, yet that are wanted if they are sound."""
+    unsupported: dict[str, Diagnostic] = field(default_factory=dict)
+    """Under `skip_unsupported`, what is wrong with a definition, by key. Its shape is not used."""
+    left_out: list[Omission] = field(default_factory=list)
+    """Under `skip_unsupported`, the fields that were dropped and the types with no definition."""

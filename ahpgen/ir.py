@@ -192,6 +192,8 @@ class Field:
     deprecated: str | None = None
     declared_in: str = field(default="", compare=False)
     """The struct that wrote it: the one that holds it, or the one that it is inherited from."""
+    rename: str | None = None
+    """What code calls it in place of `name`. It has first call on that identifier."""
 
     @property
     def required(self) -> bool:
@@ -223,6 +225,8 @@ class Member:
     value: str | int
     doc: Doc = NO_DOC
     deprecated: str | None = None
+    rename: str | None = None
+    """What code calls it in place of `name`. It has first call on that identifier."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -380,6 +384,23 @@ class Action:
     since: str | None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Omission:
+    """A type, or one optional field of it, that `skip_unsupported` left out."""
+
+    name: str
+    """The type's name in the source, behind its namespace."""
+    field: str | None = None
+    reason: str
+    span: Span
+    """The place of the cause."""
+    needs: str | None = None
+    """The type that it went with, if it has no fault of its own."""
+
+    def __str__(self) -> str:
+        return self.name if self.field is None else f"{self.name}.{self.field}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
     types: Mapping[str, Declaration]
@@ -390,6 +411,7 @@ class Protocol:
     actions: tuple[Action, ...] = ()
     action_union: str | None = None
     version: str | None = None
+    left_out: tuple[Omission, ...] = ()
 
     def find(self, name: str) -> Declaration | None:
         """The type that a user means by this name."""

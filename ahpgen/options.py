@@ -1,6 +1,6 @@
 """The settings that front ends and targets read. `config` fills them from a file or from flags."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -21,13 +21,31 @@ class ReadOptions:
     tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Tags to add to a `Type` or `Type.field` in a source that the user does not own."""
     tags_may_miss: bool = False
-    """An entry of `tags` may name nothing, as in a revision from before its type was added."""
+    """An entry here may name nothing, as in a revision from before its type was added."""
+    include: tuple[str, ...] = ()
+    """Patterns for names of types. If there are any, only those and what they use are kept."""
+    skip_unsupported: bool = False
+    """Leave out what cannot be modelled, and whatever needs it, rather than stop."""
+    overrides: Mapping[str, str] = field(default_factory=dict)
+    """Another type for a `Type` or `Type.field`, written in TypeScript."""
+    rename: Mapping[str, str] = field(default_factory=dict)
+    """What code calls a `Type`, `Type.field` or `Enum.member`."""
+    names: Literal["full", "short"] = "full"
 
     def excludes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
-        """Whether a pattern matches the name, bare or behind any tail of its namespace."""
-        parts = (*namespace, name)
-        spellings = [".".join(parts[start:]) for start in range(len(parts))]
-        return any(fnmatchcase(each, pattern) for pattern in self.exclude for each in spellings)
+        return matches(self.exclude, name, namespace)
+
+
+def spellings(name: str, namespace: tuple[str, ...]) -> list[str]:
+    """The name behind each tail of its namespace, longest first, and then bare."""
+    parts = (*namespace, name)
+    return [".".join(parts[start:]) for start in range(len(parts))]
+
+
+def matches(patterns: Iterable[str], name: str, namespace: tuple[str, ...] = ()) -> bool:
+    """Whether a pattern matches any spelling of the name."""
+    found = spellings(name, namespace)
+    return any(fnmatchcase(each, pattern) for pattern in patterns for each in found)
 
 
 @dataclass(frozen=True, kw_only=True)
