@@ -1,9 +1,11 @@
 """An asyncio client for the Agent Host Protocol. The models are in `ahp_types`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ahp_client._feed import Update
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client.backoff import Backoff
-from ahp_client.canvas import is_canvas_schema_within_limits
 from ahp_client.client import AhpClient
 from ahp_client.client_ids import ClientIdFile
 from ahp_client.errors import (
@@ -45,7 +47,21 @@ from ahp_client.events import (
 from ahp_client.hosts import HostEvent, MultiHostClient
 from ahp_client.reducers import ChannelState, reduce
 from ahp_client.subscription import Subscription
+from ahp_client.tokens import Token
 from ahp_client.transports import Connector, Transport, WebSocket, memory_pair
+
+if TYPE_CHECKING:
+    from ahp_client.canvas import is_canvas_schema_within_limits
+else:
+
+    def __getattr__(name: str) -> object:
+        """The draft canvas is loaded only for those who use it."""
+        if name == "canvas":
+            return import_module("ahp_client.canvas")
+        if name == "is_canvas_schema_within_limits":
+            return import_module("ahp_client.canvas").is_canvas_schema_within_limits
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __version__ = "0.1.0"
 
@@ -89,6 +105,7 @@ __all__ = [
     "SessionAlreadyExistsError",
     "SessionNotFoundError",
     "Subscription",
+    "Token",
     "Transport",
     "TransportError",
     "TurnInProgressError",

@@ -14,7 +14,7 @@ def locked(path: Path) -> Iterator[None]:
     The system lets go of the lock when that closes, also after a crash.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    with open(f"{path}.lock", "ab", opener=_private) as file:
+    with open(f"{path}.lock", "ab", opener=private) as file:
         if sys.platform == "win32":
             import msvcrt
 
@@ -30,7 +30,7 @@ def replace_text(path: Path, text: str) -> None:
     """Replace a `locked` file in one step, so that a crash leaves the old one or the new one."""
     draft = Path(f"{path}.new")
     draft.unlink(missing_ok=True)
-    with open(draft, "x", encoding="utf-8", opener=_private) as file:
+    with open(draft, "x", encoding="utf-8", opener=private) as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
@@ -43,5 +43,5 @@ def replace_text(path: Path, text: str) -> None:
             os.close(folder)
 
 
-def _private(path: str, flags: int) -> int:
+def private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)

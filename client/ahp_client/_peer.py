@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -50,6 +50,9 @@ class Secrets:
         token = params.get("token") if isinstance(params, dict) else None
         if token and isinstance(token, str) and token not in self._tokens:
             self._tokens.append(token)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tokens)
 
     def mask(self, value: Any) -> Any:
         if isinstance(value, list):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict, Unpack
 
+from ahp_client._frame_log import LogTarget
 from ahp_client._inbox import Handler
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.backoff import Backoff
@@ -13,11 +14,12 @@ from ahp_client.client import AhpClient
 from ahp_client.client_ids import ClientIdFile
 from ahp_client.errors import AhpClientError, ClosedError
 from ahp_client.events import Broadcast, Event, EventStream
+from ahp_client.tokens import Authenticate
 from ahp_client.transports import Connector
 from ahp_types import ClientCapabilities, Implementation, SessionSummary
 
 
-class _ClientOptions(TypedDict, total=False):
+class ClientOptions(TypedDict, total=False):
     client_id: str | None
     client_info: Implementation | None
     capabilities: ClientCapabilities | None
@@ -28,6 +30,8 @@ class _ClientOptions(TypedDict, total=False):
     backoff: Backoff | None
     buffer_size: int
     validate: bool
+    authenticate: Authenticate | None
+    frame_log: LogTarget | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +66,7 @@ class MultiHostClient(Mapping[str, AhpClient], Closing):
         return len(self._clients)
 
     async def add(
-        self, name: str, host: str | Connector, **options: Unpack[_ClientOptions]
+        self, name: str, host: str | Connector, **options: Unpack[ClientOptions]
     ) -> AhpClient:
         """Connect to one more host, with the options of `AhpClient`, or raise and add none."""
         if self._ids and not options.get("client_id"):

@@ -99,8 +99,9 @@ def _write_package(folder, **fields):
 def _build_sqlite(folder):
     prefix = node().parents[1]
     headers = {"CPATH": str(prefix / "include"), "npm_config_nodedir": str(prefix)}
+    quick = {"CFLAGS": "-O0", "CXXFLAGS": "-O0"}  # Optimised, the build takes minutes.
     command = ["npm", "rebuild", "@vscode/sqlite3"]
-    subprocess.run(command, cwd=folder, env=os.environ | headers, check=True)
+    subprocess.run(command, cwd=folder, env=os.environ | headers | quick, check=True)
 
 
 def isolated(*command):

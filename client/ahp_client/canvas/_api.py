@@ -6,7 +6,7 @@ import asyncio
 import itertools
 import uuid
 from types import EllipsisType
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Self, cast
 
 import ahp_types as ahp
 from ahp_client._channels import Channels
@@ -14,11 +14,9 @@ from ahp_client._peer import no_answer
 from ahp_client.canvas._errors import CanvasUnsupportedError, RetiredIncarnationError
 from ahp_client.canvas._identity import LIVE, AnyIdentity, new_resource
 from ahp_client.canvas._limits import check_identity, check_input
+from ahp_client.core import CoreClient
 from ahp_client.errors import ProtocolError
 from ahp_client.subscription import Subscription
-
-if TYPE_CHECKING:
-    from ahp_client.client import AhpClient
 
 
 class Canvases:
@@ -28,7 +26,7 @@ class Canvases:
     `CanvasUnsupportedError`. A request that is over a limit raises `InvalidParamsError` unsent.
     """
 
-    def __init__(self, client: AhpClient, channels: Channels) -> None:
+    def __init__(self, client: CoreClient, channels: Channels) -> None:
         self._client = client
         self._channels = channels
 
@@ -106,7 +104,7 @@ class Canvas(Subscription[ahp.CanvasState]):
     Leaving `async with` only stops following, as hiding a tab does. `close` closes the canvas.
     """
 
-    def __init__(self, client: AhpClient, channels: Channels, resource: str) -> None:
+    def __init__(self, client: CoreClient, channels: Channels, resource: str) -> None:
         super().__init__(channels, ahp.SubscribeParams(channel=resource), ahp.CanvasState)
         self._client = client
         self._turns = itertools.count()
@@ -215,7 +213,7 @@ class Canvas(Subscription[ahp.CanvasState]):
             )
 
 
-def _obstacle(client: AhpClient) -> str | None:
+def _obstacle(client: CoreClient) -> str | None:
     if client.capabilities.canvases is None:
         return "the client was made without `capabilities=ClientCapabilities(canvases={})`"
     if client.handshake.canvases is None:
@@ -223,7 +221,7 @@ def _obstacle(client: AhpClient) -> str | None:
     return None
 
 
-def _require_support(client: AhpClient) -> None:
+def _require_support(client: CoreClient) -> None:
     if obstacle := _obstacle(client):
         raise CanvasUnsupportedError(f"canvases are unsupported: {obstacle}")
 

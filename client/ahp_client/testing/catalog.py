@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import uuid
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from ahp_client._clock import timestamp
 from ahp_client._protocol import ROOT
 from ahp_client.errors import (
     AlreadyExistsError,
@@ -48,7 +48,7 @@ _PAGE_SIZE = 50
 class Catalog:
     def __init__(self, host: ScriptedHost) -> None:
         self._host = host
-        self._time = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        self._time = timestamp()
         host.commands |= {
             "createSession": self._create_session,
             "disposeSession": self._dispose_session,

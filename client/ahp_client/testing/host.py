@@ -9,7 +9,7 @@ from functools import partial
 from ssl import SSLContext
 from typing import Any, TypeAlias, TypeVar
 
-from ahp_client._peer import decode_params, untyped
+from ahp_client._peer import decode_params, log, untyped
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.canvas import CanvasHost, CanvasPolicy, CanvasProvider
@@ -24,6 +24,7 @@ from ahp_client.reducers import ChannelState, reduce
 from ahp_client.testing.catalog import Catalog
 from ahp_client.testing.connection import HostConnection
 from ahp_client.testing.handshakes import Handshakes
+from ahp_client.testing.served_turn import fail_served_turn, serving
 from ahp_client.transports import (
     MAX_FRAME_SIZE,
     WEBSOCKET_LOG,
@@ -65,11 +66,16 @@ class ScriptedHost(Closing):
 
     Connect with `AhpClient(host.connect)`, or `AhpClient(await host.listen())` for a WebSocket.
     It does the handshakes and subscriptions, echoes actions, and creates, lists and disposes of
-    sessions and terminals. An exception in a script, guard or command is raised when it closes.
+    sessions and terminals. An exception in a script, guard or command is logged at once, fails the
+    turn that the script was serving, and is raised when the host closes.
     """
 
     def __init__(
-        self, *, protocol_versions: Sequence[str] = PROTOCOL_VERSIONS, replay_limit: int = 1000
+        self,
+        *,
+        protocol_versions: Sequence[str] = PROTOCOL_VERSIONS,
+        replay_limit: int = 1000,
+        received_limit: int | None = 1000,
     ) -> None:
         self.protocol_versions = protocol_versions
         agent = AgentInfo(provider="scripted", display_name="Scripted", description="", models=[])
@@ -86,7 +92,8 @@ class ScriptedHost(Closing):
         """By method name. Take one out before replacing it, to wrap it."""
         self.connections: list[HostConnection] = []
         self.received: list[tuple[str, Any]] = []
-        """The method and decoded params of every request and notification so far."""
+        """The method and decoded params of the latest `received_limit` messages."""
+        self._received_limit = received_limit
         self.server_seq = 0
         self.history: deque[ActionEnvelope] = deque(maxlen=replay_limit)
         """The latest actions. A client that has missed more gets snapshots."""
@@ -249,15 +256,22 @@ class ScriptedHost(Closing):
     def _note_failure(self, task: asyncio.Task[Any]) -> None:
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
             self._fail(error)
+            fail_served_turn(self, error)
 
     def _fail(self, error: Exception) -> None:
         # A client may leave while a script waits for it, which is no fault of the script.
         if not isinstance(error, ConnectionLostError):
+            log.error("a script of the scripted host failed", exc_info=error)
             self._failures.append(error)
+
+    def _record(self, method: str, params: Any) -> None:
+        self.received.append((method, params))
+        if self._received_limit is not None and len(self.received) > self._received_limit:
+            del self.received[0]
 
     async def _on_request(self, connection: HostConnection, method: str, raw: Any) -> Any:
         params = decode_params(COMMAND_MAP.get(method) or untyped(method), raw)
-        self.received.append((method, params))
+        self._record(method, params)
         if method not in self.commands or not (connection.client_id or method in _BEFORE_HANDSHAKE):
             raise MethodNotFoundError(f"the scripted host does not serve {method}")
         try:
@@ -270,7 +284,7 @@ class ScriptedHost(Closing):
 
     def _on_notification(self, connection: HostConnection, method: str, raw: Any) -> None:
         params = decode((CLIENT_NOTIFICATION_MAP.get(method) or untyped(method)).params, raw)
-        self.received.append((method, params))
+        self._record(method, params)
         if isinstance(params, UnsubscribeParams):
             connection.subscriptions.discard(params.channel)
         elif isinstance(params, DispatchActionParams) and params.channel in self.channels:
@@ -293,7 +307,7 @@ class ScriptedHost(Closing):
         self._publish(channel, action, origin)
         for action_type, script in self._scripts:
             if isinstance(action, action_type):
-                self.spawn(_run(script, channel, action))
+                serving(self, channel).run(self.spawn, _run(script, channel, action))
 
     def _publish(
         self,

@@ -1,0 +1,158 @@
+"""A record of every frame, in the form that `ahpgen validate --log` reads."""
+
+import json
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import fields
+from functools import cache
+from typing import Any, TextIO, TypeAlias
+
+import ahp_types as ahp
+from ahp_client._clock import timestamp
+from ahp_client._files import private
+from ahp_client._peer import Message, Secrets, log
+from ahp_client.transports import Transport
+
+LogTarget: TypeAlias = str | os.PathLike[str] | TextIO
+
+_MASK = "***"
+# For the parts of a frame that have no model, such as settings.
+_SECRET_KEY = re.compile(
+    r"((access|auth|bearer|refresh)[-_]?)?token|(client[-_]?)?secret|password"
+    r"|(x-)?api[-_]?key|authorization",
+    re.IGNORECASE,
+)
+# A shorter one would be found inside tags and ids, and masking those would spoil the frame.
+_SHORTEST_QUOTED = 8
+_METHODS = {
+    "out": {**ahp.COMMAND_MAP, **ahp.CLIENT_NOTIFICATION_MAP},
+    "in": {**ahp.SERVER_COMMAND_MAP, **ahp.SERVER_NOTIFICATION_MAP},
+}
+
+
+class FrameLog:
+    def __init__(self, target: LogTarget, tokens: Secrets) -> None:
+        self._target = target
+        self._tokens = tokens
+        self._file: TextIO | None = None
+
+    def open(self) -> None:
+        if isinstance(self._target, str | os.PathLike):
+            self._file = open(self._target, "a", encoding="utf-8", opener=private)  # noqa: SIM115
+        else:
+            self._file = self._target
+
+    def close(self) -> None:
+        file, self._file = self._file, None
+        if file and file is not self._target:
+            with suppress(OSError):  # Each line was flushed, and a failure reported then.
+                file.close()
+
+    def record(self, transport: Transport) -> Transport:
+        return _Recorded(transport, self, self._tokens)
+
+    def write(self, record: dict[str, Any]) -> None:
+        if self._file:
+            try:
+                self._file.write(json.dumps(record) + "\n")
+                self._file.flush()
+            except (OSError, ValueError) as error:
+                log.warning("the frame log ends here, since it cannot be written: %s", error)
+                self.close()
+
+
+class _Recorded:
+    """One connection, which has its own request ids."""
+
+    def __init__(self, transport: Transport, frame_log: FrameLog, tokens: Secrets) -> None:
+        self._transport = transport
+        self._log = frame_log
+        self._tokens = tokens
+        self._name = uuid.uuid4().hex[:8]
+        self._result_types: dict[tuple[bool, str], Any] = {}
+
+    async def send(self, frame: str, /) -> None:
+        self._note("out", frame)
+        await self._transport.send(frame)
+
+    async def receive(self) -> str | bytes:
+        frame = await self._transport.receive()
+        self._note("in", frame)
+        return frame
+
+    async def aclose(self) -> None:
+        await self._transport.aclose()
+
+    def _note(self, direction: str, frame: str | bytes) -> None:
+        shown: Any
+        try:
+            shown = self._masked(direction, ahp.loads(dict[str, Any], frame))
+        except (ahp.DecodeError, RecursionError):
+            # There is no telling where its secrets are.
+            shown = f"a frame of length {len(frame)} that cannot be read"
+        self._log.write({"time": timestamp(), "conn": self._name, "dir": direction, "frame": shown})
+
+    def _masked(self, direction: str, message: Message) -> Any:
+        keys: frozenset[str] = frozenset()
+        secrets = {token for token in self._tokens if len(token) >= _SHORTEST_QUOTED}
+        try:
+            secrets.update(_secrets_in(self._payload(direction, message)))
+        except ahp.DecodeError:
+            keys = _keys_that_can_be_secret()
+        if "error" in message:
+            message["error"] = self._tokens.mask(message["error"])
+        return _mask(message, sorted(secrets, key=len, reverse=True), keys)
+
+    def _payload(self, direction: str, message: Message) -> object:
+        """The params or result as a model, since the models know which fields are secret."""
+        is_ours, number = direction == "out", repr(message.get("id"))
+        if "method" not in message:
+            result_type = self._result_types.pop((not is_ours, number), None)
+            has_result = result_type is not None and "result" in message
+            return ahp.decode(result_type, message["result"]) if has_result else None
+        if (method := _METHODS[direction].get(str(message["method"]))) is None:
+            return None
+        if "id" in message:
+            self._result_types[is_ours, number] = method.result
+        return ahp.decode(method.params, message.get("params"))
+
+
+def _secrets_in(value: object) -> Iterator[str]:
+    if isinstance(value, ahp.WireModel):
+        for name in value._secrets:
+            if isinstance(secret := getattr(value, name), str) and secret:
+                yield secret
+        value = [getattr(value, each.name) for each in fields(value)]
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        for each in value:
+            yield from _secrets_in(each)
+
+
+@cache
+def _keys_that_can_be_secret() -> frozenset[str]:
+    models: list[Any] = [getattr(ahp, name) for name in ahp.__all__]
+    return frozenset(
+        model.__slots__[name] for model in models for name in getattr(model, "_secrets", ())
+    )
+
+
+def _mask(value: Any, secrets: list[str], keys: frozenset[str]) -> Any:
+    if isinstance(value, list):
+        return [_mask(each, secrets, keys) for each in value]
+    if isinstance(value, dict):
+        return {
+            key: _MASK
+            if each and isinstance(each, str) and (key in keys or _SECRET_KEY.fullmatch(key))
+            else _mask(each, secrets, keys)
+            for key, each in value.items()
+        }
+    if isinstance(value, str):
+        for secret in secrets:
+            if len(secret) >= _SHORTEST_QUOTED:
+                value = value.replace(secret, _MASK)
+    return value

@@ -1,0 +1,168 @@
+"""Getting tokens from the application, and keeping the host supplied with them."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias, TypeVar
+
+from ahp_client._callbacks import call
+from ahp_client._peer import log
+from ahp_client._tasks import Tasks
+from ahp_client.errors import AuthRequiredError, ConnectionLostError, RpcError
+from ahp_client.events import Connected, Event, Notification
+from ahp_types import AuthenticateParams, AuthRequiredParams, ProtectedResourceMetadata
+
+T = TypeVar("T")
+
+_USABLE_SHARE_OF_LIFE = 0.9
+# A host that challenges every token must not set off a busy loop.
+_SECONDS_BETWEEN_CHALLENGES = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """What `authenticate` may return in place of a string, to say more about the token."""
+
+    value: str = field(repr=False)
+    expires_in: float | None = None
+    """Seconds of life left. The function is called again shortly before they are up."""
+    scopes: Sequence[str] | None = None
+
+
+Authenticate: TypeAlias = Callable[
+    [ProtectedResourceMetadata], str | Token | Awaitable[str | Token | None] | None
+]
+"""Gives the token for a resource, or `None` to give none."""
+
+
+@dataclass
+class _Grant:
+    resource: ProtectedResourceMetadata
+    token: Token | None = None
+    obtained_at: float = 0
+    is_delivered: bool = False
+    challenged_at: float = -math.inf
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    renewal: asyncio.Task[None] | None = None
+
+    def life_left(self, share: float = 1) -> float:
+        if self.token is None or self.token.expires_in is None:
+            return math.inf
+        return self.obtained_at + self.token.expires_in * share - time.monotonic()
+
+
+class Tokens:
+    def __init__(
+        self,
+        source: Authenticate | None,
+        request: Callable[[str, Any], Awaitable[Any]],
+        tasks: Tasks,
+    ) -> None:
+        self._source = source
+        self._request = request
+        self._tasks = tasks
+        self._grants: dict[str, _Grant] = {}
+
+    async def supply(self, resource: ProtectedResourceMetadata, *, fresh: bool = False) -> bool:
+        """See that the host has a token for the resource. False if the application gives none."""
+        grant = self._grant(resource)
+        if fresh:
+            grant.token = None
+        async with grant.lock:
+            while True:
+                if grant.life_left(_USABLE_SHARE_OF_LIFE) <= 0:
+                    grant.token = None
+                if grant.token and grant.is_delivered:
+                    return True
+                is_new = grant.token is None
+                if (token := grant.token or await self._obtain(grant)) is None:
+                    return False
+                try:
+                    await self._deliver(grant, token)
+                except ConnectionLostError:
+                    continue
+                except RpcError:
+                    grant.token = None
+                    if is_new:
+                        raise
+                else:
+                    return True
+
+    async def retrying(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Try once more if the host asks for tokens, and the application has one of them."""
+        began = time.monotonic()
+        try:
+            return await attempt()
+        except AuthRequiredError as error:
+            supplied = [
+                await self.supply(each, fresh=self._grant(each).obtained_at <= began)
+                for each in (error.data.resources if error.data else ())
+            ]
+            if not any(supplied):
+                raise
+        return await attempt()
+
+    def notice(self, event: Event) -> None:
+        if self._source is None:
+            return
+        if isinstance(event, Connected):
+            for grant in self._grants.values():
+                # A host may tie a token to the connection. One that restarted gets a new one.
+                grant.is_delivered = False
+                if grant.token:
+                    grant.token = grant.token if event.resumed else None
+                    self._tasks.spawn(self._supply_or_warn(grant))
+        elif isinstance(event, Notification) and isinstance(event.params, AuthRequiredParams):
+            grant, now = self._grant(event.params.resource), time.monotonic()
+            pause = grant.challenged_at + _SECONDS_BETWEEN_CHALLENGES - now
+            grant.token, grant.challenged_at = None, now
+            self._renew_in(pause, grant)
+
+    def _grant(self, resource: ProtectedResourceMetadata) -> _Grant:
+        grant = self._grants.setdefault(resource.resource, _Grant(resource))
+        grant.resource = resource
+        return grant
+
+    async def _obtain(self, grant: _Grant) -> Token | None:
+        given: object = await call(self._source, grant.resource) if self._source else None
+        if not isinstance(given, str | Token | None):
+            kind = type(given).__name__
+            raise TypeError(f"`authenticate` must return a str, a Token or None, not {kind}")
+        token = Token(given) if isinstance(given, str) else given
+        # An empty token would withdraw the one that the host has.
+        grant.token = token if token and token.value else None
+        grant.obtained_at, grant.is_delivered = time.monotonic(), False
+        return grant.token
+
+    async def _deliver(self, grant: _Grant, token: Token) -> None:
+        left = grant.life_left()
+        params = AuthenticateParams(
+            resource=grant.resource.resource,
+            token=token.value,
+            expires_in=None if left == math.inf else max(1, round(left)),
+            scopes=None if token.scopes is None else list(token.scopes),
+        )
+        await self._request("authenticate", params)
+        grant.is_delivered = True
+        if (usable := grant.life_left(_USABLE_SHARE_OF_LIFE)) < math.inf:
+            self._renew_in(max(usable, _SECONDS_BETWEEN_CHALLENGES), grant)
+
+    def _renew_in(self, seconds: float, grant: _Grant) -> None:
+        async def wait() -> None:
+            await asyncio.sleep(seconds)
+            # In a task of its own, since cancelling the wait must not cut a sign-in short.
+            self._tasks.spawn(self._supply_or_warn(grant))
+
+        if grant.renewal:
+            grant.renewal.cancel()
+        grant.renewal = self._tasks.spawn(wait())
+
+    async def _supply_or_warn(self, grant: _Grant) -> None:
+        try:
+            await self.supply(grant.resource)
+        except Exception as error:  # noqa: BLE001 (the next prompt tries again, and raises)
+            # The application's own message may quote a token that was never sent.
+            reason = error if isinstance(error, RpcError) else type(error).__name__
+            log.warning("cannot authenticate for %s: %s", grant.resource.resource, reason)
