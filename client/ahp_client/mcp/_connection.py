@@ -13,7 +13,13 @@ from anyio.abc import ObjectReceiveStream
 from mcp import Client
 from mcp.client.subscriptions import SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
-from mcp_types import CallToolResult, Implementation, Tool, ToolListChangedNotification
+from mcp_types import (
+    INVALID_PARAMS,
+    CallToolResult,
+    Implementation,
+    Tool,
+    ToolListChangedNotification,
+)
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from ahp_client import __version__
@@ -304,10 +310,21 @@ class _Watched(ObjectReceiveStream[Any]):
 async def _list_tools(client: Client) -> list[Tool]:
     tools: list[Tool] = []
     cursor = None
+    followed: set[str | None] = set()
     for _ in range(_MAX_PAGES):
-        page = await client.list_tools(cursor=cursor)
+        # An empty cursor leads on like any other. Some servers put one on their last page,
+        # though, and then refuse it or start again.
+        try:
+            page = await client.list_tools(cursor=cursor)
+        except MCPError as error:
+            if cursor == "" and error.code == INVALID_PARAMS:
+                return tools
+            raise
+        if cursor == "" and page.tools == tools[: len(page.tools)] and page.next_cursor in followed:
+            return tools
         tools += page.tools
-        if not (cursor := page.next_cursor):
+        followed.add(page.next_cursor)
+        if (cursor := page.next_cursor) is None:
             return tools
     raise Failure("serverError", f"lists its tools on more than {_MAX_PAGES} pages")
 

@@ -48,13 +48,18 @@ def call(request):
 def list_tools(request):
     """One to a page."""
     tools = options.get("tools", ["about", "child", "crash", "hang", "reply"])
-    index = int(request.get("params", {}).get("cursor", 0))
+    cursor = request.get("params", {}).get("cursor")
+    cursors = options.get("cursors") or [*map(str, range(1, len(tools)))]
+    if cursor == "" and options.get("refuses_empty"):
+        send(request, error={"code": -32602, "message": "Invalid cursor"})
+        return
+    index = 0 if cursor is None else (cursors.index(cursor) + 1) % len(tools)
     tool = tools[index]
     page = {"tools": [{"name": tool, "inputSchema": {"type": "object"}}]}
     if isinstance(tool, dict):
         page = {"tools": [tool]}
-    if index + 1 < len(tools):
-        page["nextCursor"] = str(index + 1)
+    if index < len(cursors):
+        page["nextCursor"] = cursors[index]
     send(request, result=page)
 
 

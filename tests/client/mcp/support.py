@@ -27,8 +27,8 @@ def servers_file(folder, *, key=KEY, chat=CHAT):
     return ServersFile(folder / "servers.json", key=key, chat=chat)
 
 
-def plain(*args, quirks=(), listing=None, **fields):
-    options = {"quirks": quirks} | ({"tools": listing} if listing else {})
+def plain(*args, quirks=(), listing=None, paging=None, **fields):
+    options = {"quirks": quirks, **(paging or {})} | ({"tools": listing} if listing else {})
     script = ["-S", str(HERE / "plain_server.py"), json.dumps(options)]
     return LocalServer(command=sys.executable, args=[*script, *args], **fields)
 

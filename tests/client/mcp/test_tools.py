@@ -25,6 +25,20 @@ async def test_a_clash_is_refused_and_the_rest_is_offered(tmp_path):
         assert (await data(servers, "a__x_y"))["tool"] == "x.y"
 
 
+@pytest.mark.parametrize(
+    "paging",
+    [
+        {"cursors": ["", "2"]},
+        {"cursors": ["1", ""]},
+        {"cursors": ["1", "2", ""]},
+        {"cursors": ["1", "2", ""], "refuses_empty": True},
+    ],
+)
+async def test_an_empty_cursor_is_followed(tmp_path, paging):
+    async with local(tmp_path, {"s": plain(listing=["a", "b", "c"], paging=paging)}) as servers:
+        assert servers.status()["s"].available_tools == ("a", "b", "c")
+
+
 async def test_a_newcomer_does_not_take_a_name_over(tmp_path):
     configs = {"a__b": plain(listing=["c"])}
     async with local(tmp_path, configs) as servers:
