@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -41,9 +41,17 @@ class Diagnostic:
     span: Span | None = None
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
+    kind: str = ""
+    """Warnings of one kind are shown as one. The default kind is the message itself."""
+    similar: tuple["Diagnostic", ...] = ()
+    """The later warnings of this kind."""
+
+    def unfolded(self) -> list["Diagnostic"]:
+        return [replace(self, similar=()), *self.similar]
 
     def __str__(self) -> str:
-        lines = [f"{self.span or 'ahpgen'}: {self.severity}: {self.message}"]
+        times = f" (the first of {len(self.similar) + 1} like it)" if self.similar else ""
+        lines = [f"{self.span or 'ahpgen'}: {self.severity}: {self.message}{times}"]
         if self.span:
             lines += _excerpt(self.span)
         if self.hint:
@@ -77,16 +85,23 @@ class Report:
     def error(self, message: str, span: Span | None = None, hint: str = "") -> None:
         self._seen[Diagnostic(message, span, hint)] = None
 
-    def warning(self, message: str, span: Span | None = None, hint: str = "") -> None:
-        self._seen[Diagnostic(message, span, hint, "warning")] = None
+    def warning(
+        self, message: str, span: Span | None = None, hint: str = "", *, kind: str = ""
+    ) -> None:
+        """Give a `kind` where the message quotes a name, so that its like are counted with it."""
+        self._seen[Diagnostic(message, span, hint, "warning", kind)] = None
 
     def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
-        self._seen.update(dict.fromkeys(diagnostics))
+        self._seen.update((each, None) for one in diagnostics for each in one.unfolded())
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        """Everything reported, once each, in source order."""
-        return sorted(self._seen, key=_position)
+        """Every error, and the first warning of each kind, in source order."""
+        groups: dict[Diagnostic | str, list[Diagnostic]] = {}
+        for each in sorted(self._seen, key=_position):
+            key = each if each.severity == "error" else each.kind or each.message
+            groups.setdefault(key, []).append(each)
+        return [replace(first, similar=tuple(later)) for first, *later in groups.values()]
 
     def raise_on_error(self) -> None:
         if any(found.severity == "error" for found in self._seen):

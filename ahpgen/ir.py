@@ -412,6 +412,8 @@ class Protocol:
     action_union: str | None = None
     version: str | None = None
     left_out: tuple[Omission, ...] = ()
+    sensitive_keys: tuple[str, ...] = ()
+    """Keys whose values are secret wherever they appear, even where no field declares them."""
 
     def find(self, name: str) -> Declaration | None:
         """The type that a user means by this name."""

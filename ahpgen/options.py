@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
+DEFAULT_TARGETS = ("python", "schema", "docs")
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
@@ -20,6 +22,8 @@ class ReadOptions:
     """JSON Schema references to treat as if they were not there."""
     tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Tags to add to a `Type` or `Type.field` in a source that the user does not own."""
+    sensitive: tuple[str, ...] = ("token",)
+    """Keys that hold a secret wherever they appear, with no need of a `@sensitive` tag."""
     tags_may_miss: bool = False
     """An entry here may name nothing, as in a revision from before its type was added."""
     include: tuple[str, ...] = ()
@@ -48,6 +52,27 @@ def matches(patterns: Iterable[str], name: str, namespace: tuple[str, ...] = ())
     return any(fnmatchcase(each, pattern) for pattern in patterns for each in found)
 
 
+@dataclass(frozen=True)
+class Author:
+    name: str
+    email: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.email}>" if self.email else self.name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metadata:
+    """What a package's manifest says of it."""
+
+    version: str | None = None
+    """Takes the place of the protocol's version."""
+    description: str | None = None
+    license: str | None = None
+    authors: tuple[Author, ...] = ()
+    url: str | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class TargetOptions:
     """How one target writes a protocol."""
@@ -57,3 +82,4 @@ class TargetOptions:
     """The target's own section of the config."""
     templates: Path | None = None
     """A folder laid out like `templates/`, whose files take the place of the built-in ones."""
+    metadata: Metadata = field(default_factory=Metadata)

@@ -1,20 +1,12 @@
 """The one place where a user's text files are read and decoded."""
 
-import codecs
+import json
 import os
 from pathlib import Path
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 
 MAX_SOURCE_BYTES = 32 * 1024 * 1024
-
-# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def display_path(path: Path) -> str:
@@ -24,19 +16,9 @@ def display_path(path: Path) -> str:
     return (absolute.relative_to(here) if absolute.is_relative_to(here) else absolute).as_posix()
 
 
-def detect_encoding(head: bytes) -> str:
-    """Name the encoding of a file from its first bytes."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    if len(head) >= 2 and head[:2].count(0) == 1:
-        return "utf-16-le" if head[0] else "utf-16-be"
-    return "utf-8-sig"
-
-
 def decode_source(name: str, data: bytes) -> Source:
     """Decode UTF-8, UTF-16 or UTF-32, drop any byte order mark and make every line end LF."""
-    encoding = detect_encoding(data[:4])
+    encoding = json.detect_encoding(data)
     try:
         return Source(name, _with_lf(data.decode(encoding)))
     except UnicodeDecodeError as error:

@@ -1,7 +1,5 @@
 """The command line. Each command is a module here, and `app` lists them."""
 
-import atexit
-import gc
 import os
 from collections.abc import Sequence
 
@@ -14,10 +12,6 @@ _INTERRUPTED = 130
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
     console.prepare_streams()
-    if arguments is None:  # The process is ours.
-        # A run builds many objects and frees few, so collections only cost time, at exit too.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
     try:
         from ahpgen.cli.app import app
 

@@ -1,5 +1,6 @@
 """`ahpgen changelog`."""
 
+import json
 import os
 import re
 from datetime import UTC, date, datetime
@@ -7,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ahpgen.api.reading import load, read_options
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
-from ahpgen.cli.build import read_options, read_protocol
-from ahpgen.cli.diff import New, Old, read_revisions
+from ahpgen.cli.diff import New, Old
 from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError, Source
-from ahpgen.sources import detect_encoding, display_path, read_source
+from ahpgen.sources import display_path, read_source
 from ahpgen.wording import count
 
 if TYPE_CHECKING:
@@ -32,9 +34,9 @@ def _show(context: typer.Context, config_file: flags.ConfigFile = None) -> None:
         from ahpgen.compat.changelog import merged
         from ahpgen.compat.fragments import read_fragments
 
-        config = flags.resolve_config(None, config_file)
+        config = resolve_config(None, config_file)
         lines = merged([], read_fragments(config.fragments))
-        console.say(*lines or [f"No fragments in {display_path(config.fragments)}."])
+        console.publish(*lines or [f"No fragments in {display_path(config.fragments)}."])
 
 
 @changelog.command()
@@ -42,13 +44,15 @@ def draft(
     context: typer.Context, old: Old = None, new: New = None, config_file: flags.ConfigFile = None
 ) -> None:
     """Write a fragment for each change that has none."""
+    from ahpgen.api.comparing import read_revisions
     from ahpgen.compat.compare import compare
     from ahpgen.compat.fragments import draft_fragments, read_fragments
     from ahpgen.output.files import replace_file
 
-    config = flags.resolve_config(None, config_file or context.obj)
+    config = resolve_config(None, config_file or context.obj)
     existing = read_fragments(config.fragments)
     before, after = read_revisions(old, new, config)
+    console.report([*before.warnings, *after.warnings])
     findings = compare(before.protocol, after.protocol)
     drafts = list(draft_fragments(findings, existing, config.fragments, _today()))
     for fragment in drafts:
@@ -63,8 +67,8 @@ def check(context: typer.Context, config_file: flags.ConfigFile = None) -> None:
     from ahpgen.compat.changelog import Changelog
     from ahpgen.compat.fragments import read_fragments
 
-    config = flags.resolve_config(None, config_file or context.obj)
-    version = read_protocol(config).version
+    config = resolve_config(None, config_file or context.obj)
+    version = load(config=config, on_warning=console.warn).version
     log = Changelog(_read_changelog(config))
     faults = list(log.faults(version)) if version else []
     try:
@@ -95,7 +99,7 @@ def release(
     from ahpgen.output.files import remove_file, replace_file
 
     released_on = _today() if day is None else _parse_date(day)
-    config = flags.resolve_config(None, config_file or context.obj)
+    config = resolve_config(None, config_file or context.obj)
     fragments = read_fragments(config.fragments)
     current = on_disk(config.sources, read_options(config), is_old=False)
     version = _required(current.protocol.version)
@@ -139,11 +143,10 @@ def _read_changelog(config: Config) -> Source:
 def _encoded_as_before(config: Config, text: str) -> bytes:
     """Keep the file's line ends and encoding, so that git shows only the new section."""
     before = config.changelog.read_bytes() if config.changelog.exists() else b""
-    encoding = detect_encoding(before[:4])
+    encoding = json.detect_encoding(before)
     if "\r\n" in before.decode(encoding):
         text = text.replace("\n", "\r\n")
-    is_plain = encoding == "utf-8-sig" and not before.startswith(b"\xef\xbb\xbf")
-    return text.encode("utf-8" if is_plain else encoding)
+    return text.encode(encoding)
 
 
 def _required(version: str | None) -> str:

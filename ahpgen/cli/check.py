@@ -2,17 +2,16 @@
 
 import shlex
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ahpgen.api import generating
 from ahpgen.cli import console, flags
-from ahpgen.cli.build import output_folder, render_all
 from ahpgen.output.excerpt import first_difference
-from ahpgen.output.git import untracked
-from ahpgen.output.plan import Change, Drift, plan_output
-from ahpgen.output.write import locked
+from ahpgen.output.plan import Change, Drift
 from ahpgen.sources import display_path
 from ahpgen.wording import count
 
@@ -31,42 +30,39 @@ def check(
     tracked: Annotated[
         bool, typer.Option("--tracked", help="Also fail if git does not track a generated file.")
     ] = False,
+    all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Fail if the generated code is out of date.
 
     Takes the arguments of `generate`. Names each changed, missing and stale file; writes nothing.
     """
-    config = flags.resolve_config(
+    result = generating.check(
         sources,
-        config_file,
+        config=config_file,
         out=out,
         package=package,
         targets=targets,
+        tracked=tracked,
         numbers=numbers,
         exclude=exclude,
     )
-    folder = output_folder(config)
-    rendered = render_all(config)
-    with locked(folder, writing=False):
-        plans = plan_output(folder, rendered, complete=not (sources or targets))
-    paths = [path for plan in plans for path in plan.paths]
-    changes = [change for plan in plans for change in plan.changes]
-    unknown_to_git = untracked(folder, paths) if tracked else []
-    if not changes and not unknown_to_git:
-        console.say(f"{display_path(folder)} is up to date ({count(len(paths), 'file')})")
+    console.report(result.warnings, unfolded=all_warnings)
+    if result.ok:
+        total = count(len(result.files), "file")
+        console.say(f"{display_path(result.out)} is up to date ({total})")
         return
-    _list_changes(changes)
-    console.say(*(f"untracked: {display_path(path)}" for path in unknown_to_git), "")
-    if changes:
+    _list_changes(result.changes)
+    console.say(*(f"untracked: {display_path(path)}" for path in result.untracked), "")
+    if changes := result.changes:
         command = _generate_command(sys.argv[1:] if context.obj is None else context.obj)
         first = "Move away what is marked, then run" if any(c.obstacle for c in changes) else "Run"
         console.say(f"{count(len(changes), 'file')} out of date. {first}: {command}")
-    if unknown_to_git:
-        _advise_adding(folder, len(unknown_to_git))
+    if result.untracked:
+        _advise_adding(result.out, len(result.untracked))
     raise typer.Exit(console.FINDING)
 
 
-def _list_changes(changes: list[Change]) -> None:
+def _list_changes(changes: Sequence[Change]) -> None:
     diffs_left = _MAX_DIFFS
     for change in changes:
         note = f" (generate will not touch it: {change.obstacle})" if change.obstacle else ""
@@ -77,7 +73,7 @@ def _list_changes(changes: list[Change]) -> None:
 
 
 def _generate_command(arguments: list[str]) -> str:
-    """This run's own command line, turned into the one that mends what it found."""
+    """This run's own command line, turned into the one that fixes what it found."""
     rest = [each for each in arguments[arguments.index("check") + 1 :] if each != "--tracked"]
     return shlex.join(["ahpgen", "generate", *rest])
 

@@ -28,17 +28,34 @@ def say(*lines: str) -> None:
         _write(sys.stdout, lines)
 
 
-def report(diagnostics: Iterable[Diagnostic]) -> None:
+def publish(*lines: str) -> None:
+    """Print Markdown or JSON, which its readers take for UTF-8 whatever the console's encoding."""
+    with suppress(BrokenPipeError):
+        _write(sys.stdout, lines, encoding="utf-8")
+
+
+def report(diagnostics: Iterable[Diagnostic], *, unfolded: bool = False) -> None:
+    """Print errors and warnings. `unfolded` prints each of the warnings that one stands for."""
+    if unfolded:
+        diagnostics = [each for diagnostic in diagnostics for each in diagnostic.unfolded()]
     with suppress(OSError):
         _write(sys.stderr, map(str, diagnostics))
 
 
-def _write(stream: TextIO | None, lines: Iterable[str]) -> None:
+def warn(warning: Diagnostic) -> None:
+    report([warning])
+
+
+def _write(stream: TextIO | None, lines: Iterable[str], encoding: str | None = None) -> None:
     if stream is None:
         return
     text = "".join(f"{line}\n" for line in lines)
+    text = _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     try:
-        stream.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+        if encoding and isinstance(stream, io.TextIOWrapper):
+            stream.buffer.write(text.encode(encoding, "backslashreplace"))
+        else:
+            stream.write(text)
         stream.flush()
     except OSError:
         # Python flushes again on exit, and would complain of the same fault.

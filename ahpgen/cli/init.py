@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.config import CONFIG_NAME, Config
 from ahpgen.config.file import config_in
@@ -50,7 +51,7 @@ def init(
     if missing := [source for source in sources or () if not os.path.exists(source)]:
         raise InputError(*(Diagnostic(f"{display_path(each)} does not exist") for each in missing))
     found = sources or _sources_here()
-    config = flags.resolve_config(
+    config = resolve_config(
         found or [_EXAMPLE_PATH.parent], None, out=out, package=package, targets=targets
     )
     if not found:

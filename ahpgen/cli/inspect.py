@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from ahpgen.api.reading import load
 from ahpgen.cli import console, flags
-from ahpgen.cli.build import read_protocol
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.ir import Named, Protocol
 from ahpgen.wording import did_you_mean
@@ -22,6 +22,7 @@ def inspect(
     config_file: flags.ConfigFile = None,
     numbers: flags.Numbers = None,
     exclude: flags.Exclude = None,
+    all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Show how ahpgen understood the sources.
 
@@ -32,12 +33,17 @@ def inspect(
     if name and not sources and ("/" in name or os.path.isfile(name)):
         hint = f"To read it as a source, write --source {name}."
         raise InputError(Diagnostic(f"`{name}` is a path, not a type", hint=hint))
-    config = flags.resolve_config(sources, config_file, numbers=numbers, exclude=exclude)
-    protocol = read_protocol(config)
+    protocol = load(
+        sources,
+        config=config_file,
+        on_warning=lambda warning: console.report([warning], unfolded=all_warnings),
+        numbers=numbers,
+        exclude=exclude,
+    )
     found = None if name is None else _find(protocol, name)
     if as_json:
         shown = data.named_data(found) if found else data.protocol_data(protocol)
-        console.say(json.dumps(shown, indent=2))
+        console.publish(json.dumps(shown, indent=2))
     else:
         console.say(*(text.describe(found, protocol) if found else text.overview(protocol)))
 

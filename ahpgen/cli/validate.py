@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from ahpgen import ir
+from ahpgen.api.reading import load
 from ahpgen.cli import console, flags
-from ahpgen.cli.build import read_protocol
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.documents.document import MAX_DEPTH
 from ahpgen.wording import count, did_you_mean
@@ -48,7 +48,7 @@ def validate(
     if not log and not files:
         raise InputError(Diagnostic("no type is named", hint=_USAGE))
     name = "" if log else files.pop(0)
-    protocol = read_protocol(flags.resolve_config(sources, config_file, exclude=exclude))
+    protocol = load(sources, config=config_file, on_warning=console.warn, exclude=exclude)
     log_checker = LogChecker(_with_methods(protocol, files), closed=closed) if log else None
     run = Run(
         log_checker.faults

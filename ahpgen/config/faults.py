@@ -6,7 +6,7 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from ahpgen.config.schema import CONFIG_SCHEMA, TARGET_SETTINGS
+from ahpgen.config.schema import TARGET_SETTINGS, Schema
 from ahpgen.diagnostics import Diagnostic
 from ahpgen.documents import Document
 from ahpgen.wording import did_you_mean
@@ -20,8 +20,8 @@ _TYPE_WORDS = {
 }
 
 
-def schema_faults(settings: Any, document: Document) -> Iterator[Diagnostic]:
-    for error in Draft202012Validator(dict(CONFIG_SCHEMA)).iter_errors(settings):
+def schema_faults(settings: Any, schema: Schema, document: Document) -> Iterator[Diagnostic]:
+    for error in Draft202012Validator(dict(schema)).iter_errors(settings):
         yield from _explain(error, document)
 
 

@@ -1,6 +1,7 @@
 """Finding and reading `ahpgen.yaml`."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,11 @@ from ahpgen.config.model import (
     package_problem,
     usable_package,
 )
-from ahpgen.config.schema import CONFIG_SCHEMA, CONFIG_VERSION, TARGET_SETTINGS, surely_valid
+from ahpgen.config.schema import CONFIG_SCHEMA, CONFIG_VERSION, TARGET_SETTINGS
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents import Document, load_document
-from ahpgen.options import ReadOptions
+from ahpgen.options import DEFAULT_TARGETS, ReadOptions
 from ahpgen.sources import display_path, read_source
-from ahpgen.targets import DEFAULT_TARGETS
 from ahpgen.wording import did_you_mean
 
 CONFIG_NAME = "ahpgen.yaml"
@@ -35,12 +35,18 @@ def find_config(start: Path) -> Path | None:
     return next(filter(None, map(config_in, (start, *start.parents))), None)
 
 
-def load_config(file: Path) -> Config:
-    """Read a config, or raise `InputError` with all that is wrong in it."""
+def load_config(
+    file: Path, *, targets: Collection[str] | None = None, rules: Collection[str] | None = None
+) -> Config:
+    """Read a config, or raise `InputError` with all that is wrong in it.
+
+    Later layers know which `targets` and diff `rules` there are. Without those, any name passes.
+    """
     if file.is_dir():
         file = config_in(file) or file / CONFIG_NAME
     document = load_document(read_source(file))
-    settings = _checked_settings(document)
+    sections = _sections_of_other_targets(document.value, targets or ())
+    settings = _checked_settings(document, sections)
     folder = Path(os.path.abspath(file)).parent
 
     def locate(path: str) -> Path:
@@ -61,42 +67,55 @@ def load_config(file: Path) -> Config:
             exclude=_texts(settings.get("exclude", [])),
             ignore=_texts(settings.get("ignore", [])),
             drop_refs=_texts(settings.get("drop_refs", [])),
+            sensitive=_texts(settings.get("sensitive", ReadOptions.sensitive)),
             tags={
                 name: tuple(tag.removeprefix("@") for tag in _texts(tags))
                 for name, tags in settings.get("tags", {}).items()
             },
         ),
         templates=locate(settings["templates"]) if "templates" in settings else None,
-        settings={target: settings[target] for target in TARGET_SETTINGS if target in settings},
+        settings={
+            name: settings[name] for name in (*TARGET_SETTINGS, *sections) if name in settings
+        },
         accepted=tuple(AcceptedBreak(**one) for one in settings.get("diff", {}).get("accept", [])),
         changelog=changelog,
         fragments=locate(fragments) if fragments else changelog.parent / DEFAULT_FRAGMENTS,
     )
-    _check_meaning(config, document)
+    report = Report()
+    _check_paths_and_package(config, document, report)
+    if targets is not None:
+        _check_targets(settings.get("targets", ()), targets, document, report)
+    if rules is not None:
+        _check_rules(config, rules, document, report)
+    report.raise_on_error()
     return config
 
 
-def _checked_settings(document: Document) -> dict[str, Any]:
+def _sections_of_other_targets(settings: object, targets: Collection[str]) -> list[str]:
+    """A target that the schema does not know may have a section too, which it checks itself."""
+    keys = settings if isinstance(settings, dict) else ()
+    return [key for key in keys if key not in CONFIG_SCHEMA["properties"] and key in targets]
+
+
+def _checked_settings(document: Document, sections: list[str]) -> dict[str, Any]:
+    from ahpgen.config.faults import schema_faults
+
+    known = {**CONFIG_SCHEMA["properties"], **{name: {"type": "object"} for name in sections}}
     settings: Any = {} if document.value is None else document.value
     if isinstance(settings, dict):
         # A key whose entries are all commented out counts as absent.
-        known = CONFIG_SCHEMA["properties"]
         settings = {key: on for key, on in settings.items() if on is not None or key not in known}
         version = settings.get("version")
         if isinstance(version, int) and version > CONFIG_VERSION:
             message = f"this config has version {version}; this ahpgen reads up to {CONFIG_VERSION}"
             raise InputError(Diagnostic(message, document.span(["version"]), "Upgrade ahpgen."))
-    if not surely_valid(settings, CONFIG_SCHEMA):
-        from ahpgen.config.faults import schema_faults
-
-        report = Report()
-        report.extend(schema_faults(settings, document))
-        report.raise_on_error()
+    report = Report()
+    report.extend(schema_faults(settings, {**CONFIG_SCHEMA, "properties": known}, document))
+    report.raise_on_error()
     return dict(settings)
 
 
-def _check_meaning(config: Config, document: Document) -> None:
-    report = Report()
+def _check_paths_and_package(config: Config, document: Document, report: Report) -> None:
     relative = "Paths are relative to the config's folder."
     for index, source in enumerate(config.sources):
         if not os.path.exists(source):
@@ -106,18 +125,30 @@ def _check_meaning(config: Config, document: Document) -> None:
     if config.templates and not os.path.isdir(config.templates):
         message = f"{display_path(config.templates)} is not a folder"
         report.error(message, document.span(["templates"]), relative)
-    for index, accepted in enumerate(config.accepted):
-        from ahpgen.compat.rules import GATE_RULES, RULES
-
-        if accepted.rule not in (known := RULES | GATE_RULES):
-            hint = did_you_mean(accepted.rule, known) or "`ahpgen diff --rules` lists them."
-            span = document.span(["diff", "accept", index, "rule"])
-            report.error(f"no rule is named `{accepted.rule}`", span, hint)
     if problem := package_problem(config.package):
         message = f"`{config.package}` cannot name a package: {problem}"
         report.error(message, document.span(["package"]), f"Try {usable_package(config.package)}.")
-    report.raise_on_error()
 
 
-def _texts(value: str | list[str]) -> tuple[str, ...]:
+def _check_targets(
+    listed: Collection[str], known: Collection[str], document: Document, report: Report
+) -> None:
+    for index, name in enumerate(listed):
+        if name not in known:
+            message = f'each item of `targets` must be one of {", ".join(known)}, not "{name}"'
+            hint = did_you_mean(name, known) or "Install the package that provides it."
+            report.error(message, document.span(["targets", index]), hint)
+
+
+def _check_rules(
+    config: Config, known: Collection[str], document: Document, report: Report
+) -> None:
+    for index, accepted in enumerate(config.accepted):
+        if accepted.rule not in known:
+            hint = did_you_mean(accepted.rule, known) or "`ahpgen diff --rules` lists them."
+            span = document.span(["diff", "accept", index, "rule"])
+            report.error(f"no rule is named `{accepted.rule}`", span, hint)
+
+
+def _texts(value: str | Collection[str]) -> tuple[str, ...]:
     return (value,) if isinstance(value, str) else tuple(value)

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ahpgen.options import ReadOptions, TargetOptions
-from ahpgen.targets import DEFAULT_TARGETS
+from ahpgen.options import DEFAULT_TARGETS, Metadata, ReadOptions, TargetOptions
 
 DEFAULT_OUT = "generated"
 DEFAULT_CHANGELOG = "CHANGELOG.md"
@@ -38,6 +37,7 @@ class Config:
     templates: Path | None = None
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Each target's own section, by target."""
+    metadata: Metadata = field(default_factory=Metadata)
     accepted: tuple[AcceptedBreak, ...] = ()
     changelog: Path = Path(DEFAULT_CHANGELOG)
     fragments: Path = Path(DEFAULT_FRAGMENTS)
@@ -46,7 +46,10 @@ class Config:
 
     def target_options(self, target: str) -> TargetOptions:
         return TargetOptions(
-            package=self.package, settings=self.settings.get(target, {}), templates=self.templates
+            package=self.package,
+            settings=self.settings.get(target, {}),
+            templates=self.templates,
+            metadata=self.metadata,
         )
 
 

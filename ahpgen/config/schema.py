@@ -1,10 +1,7 @@
-"""The JSON Schema of `ahpgen.yaml`, and a quick way to tell that a config meets it."""
+"""The JSON Schema of `ahpgen.yaml`."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeAlias
-
-from ahpgen.targets import TARGETS
 
 Schema: TypeAlias = Mapping[str, Any]
 
@@ -66,12 +63,13 @@ CONFIG_SCHEMA: Schema = {
             "sources": {**_TEXTS, "minItems": 1},
             "out": _TEXT,
             "package": _TEXT,
-            "targets": {"type": "array", "items": {"enum": list(TARGETS)}, "minItems": 1},
+            "targets": {"type": "array", "items": _TEXT, "minItems": 1},
             "numbers": {"enum": ["any", "integer"]},
             "exclude": _TEXTS,
             "ignore": _TEXTS,
             "drop_refs": _TEXTS,
             "tags": {"type": "object", "additionalProperties": _TEXTS},
+            "sensitive": _TEXTS,
             "templates": _TEXT,
             "diff": _section({"accept": {"type": "array", "items": _ACCEPTED_BREAK}}),
             "changelog": _section({"file": _TEXT, "fragments": _TEXT}),
@@ -79,48 +77,3 @@ CONFIG_SCHEMA: Schema = {
         }
     ),
 }
-
-_TYPE_NAMES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer"}
-
-
-def surely_valid(value: Any, schema: Schema | bool) -> bool:
-    """Whether jsonschema would accept the value, found without the 100 ms that it takes to import.
-
-    A keyword that is not known here gives `False`, which leaves the verdict to jsonschema.
-    """
-    if isinstance(schema, bool):
-        return schema
-    return all(name in _KEYWORDS and _KEYWORDS[name](value, schema) for name in schema)
-
-
-def _has_type(value: Any, schema: Schema) -> bool:
-    names = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
-    return _TYPE_NAMES.get(type(value)) in names
-
-
-def _entries_valid(value: dict[str, Any], schema: Schema) -> bool:
-    declared, others = schema.get("properties", {}), schema.get("additionalProperties", True)
-    return all(surely_valid(child, declared.get(key, others)) for key, child in value.items())
-
-
-_Check: TypeAlias = Callable[[Any, Schema], bool]
-
-
-def _only_for(kind: type, check: _Check) -> _Check:
-    return lambda value, schema: not isinstance(value, kind) or check(value, schema)
-
-
-_KEYWORDS: Mapping[str, _Check] = {
-    "type": _has_type,
-    "enum": lambda value, schema: type(value) in (str, int) and _is_listed(value, schema["enum"]),
-    "pattern": _only_for(str, lambda text, schema: bool(re.search(schema["pattern"], text))),
-    "items": _only_for(list, lambda all_, s: all(surely_valid(one, s["items"]) for one in all_)),
-    "minItems": _only_for(list, lambda items, schema: len(items) >= schema["minItems"]),
-    "required": _only_for(dict, lambda keys, schema: set(schema["required"]) <= set(keys)),
-    "properties": _only_for(dict, _entries_valid),
-    "additionalProperties": _only_for(dict, _entries_valid),
-}
-
-
-def _is_listed(value: str | int, choices: list[Any]) -> bool:
-    return any(type(choice) is type(value) and choice == value for choice in choices)

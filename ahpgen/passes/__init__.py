@@ -28,7 +28,7 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
     definitions = name_variants(shapes)
     shapes = Shapes(definitions)
     tables = facts.find_tables(shapes)
-    flattener = Flattener(shapes, root, report)
+    flattener = Flattener(shapes, root, report, options.sensitive)
     flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
     error_data = facts.error_data(tables.error_data, flattener)
@@ -47,5 +47,6 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
         actions=actions,
         action_union=action_union,
         version=facts.version(constants),
+        sensitive_keys=options.sensitive,
     )
     return describe_methods(protocol)

@@ -13,7 +13,7 @@ from ahpgen.naming import Scope, pascal_case
 from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
 from ahpgen.passes.links import Shapes, is_struct
-from ahpgen.passes.tags import is_bitset, is_sensitive, read_bounds, stated_openness
+from ahpgen.passes.tags import is_bitset, read_bounds, stated_openness
 from ahpgen.passes.variants import awaits_variants
 
 
@@ -32,7 +32,10 @@ class Site(NamedTuple):
 
 
 class Flattener:
-    def __init__(self, shapes: Shapes, root: Path, report: Report) -> None:
+    def __init__(
+        self, shapes: Shapes, root: Path, report: Report, sensitive: tuple[str, ...]
+    ) -> None:
+        self._sensitive = sensitive
         self.shapes = shapes
         self.root = root
         self.openness: dict[str, bool | None] = {}
@@ -166,7 +169,7 @@ class Flattener:
             bounds=read_bounds(source.doc, source.span, self._report),
             deprecated=source.doc.get("deprecated"),
             declared_in=self._names[owner.key] if (owner := self._owner(source)) else parent.name,
-            sensitive=is_sensitive(source.name, source.doc),
+            sensitive=source.name in self._sensitive or source.doc.has("sensitive"),
         )
 
     def _takes_anything(self, shape: Shape) -> bool:

@@ -35,10 +35,6 @@ def is_bitset(doc: Doc) -> bool:
     return doc.has("bitset") or doc.text.startswith("Bitset")
 
 
-def is_sensitive(name: str, doc: Doc) -> bool:
-    return name == "token" or doc.has("sensitive")
-
-
 def read_bounds(doc: Doc, span: Span, report: Report) -> Bounds:
     bounds = NO_BOUNDS
     for tag, body in doc.tags:

@@ -11,7 +11,6 @@ from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 from ahpgen.documents import Document, load_document, load_json
-from ahpgen.sources import detect_encoding
 
 MAX_VALUE_CHARACTERS = 128 * 1024 * 1024
 
@@ -50,7 +49,7 @@ def read_payloads(name: str, stream: io.BufferedReader) -> Iterator[Payload | Di
     head = stream.peek(4)[:4]
     if head.startswith(_GZIP):
         raise InputError(Diagnostic(f"{name} is compressed", hint="Pipe it in through `gzip -dc`."))
-    encoding = detect_encoding(head)
+    encoding = json.detect_encoding(head)
     text = io.TextIOWrapper(stream, encoding, "ahpgen-mark")
     try:
         texts, load = _split(name, _lines(name, text))

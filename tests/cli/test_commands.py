@@ -59,7 +59,8 @@ def test_an_error_in_a_source_writes_nothing(generated, project, run):
 
 @pytest.mark.parametrize("out", [".", "generated"])
 def test_output_inside_the_source_folder_is_not_read_back(project, run, monkeypatch, out):
-    monkeypatch.setattr("ahpgen.cli.build.render_target", lambda *_: {"out.ts": "export type ["})
+    files = {"out.ts": "export type ["}
+    monkeypatch.setattr("ahpgen.api.generating.render_target", lambda *_: files)
     assert run("generate", ".", "--out", out).status == 0
     assert run("check", ".", "--out", out).status == 0
 

@@ -2,13 +2,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from jsonschema import Draft202012Validator
 
 from ahpgen.config import load_config
 from ahpgen.config.model import default_package
-from ahpgen.config.schema import CONFIG_SCHEMA, surely_valid
 from ahpgen.options import ReadOptions
 from tests.cli.projects import execute, write_tree
 
@@ -50,7 +46,7 @@ def test_a_valid_config_needs_no_heavy_import(project):
     output = execute(sys.executable, "-X", "importtime", "-m", "ahpgen", "inspect", cwd=project)
     imported = {line.rpartition("|")[2].strip() for line in output.splitlines()}
     assert "yaml" in imported
-    assert not imported & {"jsonschema", "rich", "pydantic", "jinja2"}
+    assert not imported & {"rich", "pydantic", "jinja2"}
 
 
 @pytest.mark.parametrize(
@@ -110,21 +106,3 @@ def test_each_mistake_is_reported_once(project, run, text, errors):
 )
 def test_default_package(source, package):
     assert default_package(Path(source)) == package
-
-
-keys = st.sampled_from([*CONFIG_SCHEMA["properties"], "formatter", "other"])
-values = st.recursive(
-    st.sampled_from([None, True, 0, 1, 1.5, "", "a", "a\n", "\0", "python", "any", "ruff"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner, max_size=2),
-    max_leaves=3,
-)
-
-
-@settings(max_examples=1000, deadline=None)
-@given(values | st.builds(lambda key, value: {"sources": "a", key: value}, keys, values))
-def test_the_quick_check_agrees_with_jsonschema(value):
-    assert surely_valid(value, CONFIG_SCHEMA) == Draft202012Validator(CONFIG_SCHEMA).is_valid(value)
-
-
-def test_the_quick_check_leaves_unknown_keywords_to_jsonschema():
-    assert not surely_valid("long", {"maxLength": 1})

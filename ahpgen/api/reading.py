@@ -1,50 +1,46 @@
-"""The steps that commands share: from a config to a protocol, and on to rendered files."""
+"""`load`: from sources or a config to a protocol."""
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import Unpack
 
-from ahpgen.cli import console
+from ahpgen.api.settings import PathLike, Reading, Sources, resolve_config
 from ahpgen.config import Config
-from ahpgen.diagnostics import Diagnostic, InputError, Report
+from ahpgen.diagnostics import Diagnostic, Report
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.output.plan import targets_in
-from ahpgen.parallel import run_all
-from ahpgen.targets import TARGETS, Files, render_target
+from ahpgen.targets import TARGETS
 
 
-def read_protocol(config: Config) -> Protocol:
-    """Read the sources and print any warnings."""
+def load(
+    sources: Sources | None = None,
+    *,
+    config: PathLike | Config | None = None,
+    on_warning: Callable[[Diagnostic], object] | None = None,
+    **reading: Unpack[Reading],
+) -> Protocol:
+    """Read TypeScript files, JSON Schemas or folders of them into the IR.
+
+    With no `sources`, those of `config` are read, which defaults to the nearest `ahpgen.yaml`.
+    `on_warning` is called with each warning. `InputError` holds every problem found.
+    """
     from ahpgen.pipeline import load_protocol
 
+    settings = resolve_config(sources, config, **reading)
     report = Report()
-    protocol = load_protocol(config.sources, read_options(config), report)
-    console.report(report.diagnostics)
+    protocol = load_protocol(settings.sources, read_options(settings), report)
+    if on_warning:
+        for warning in report.diagnostics:
+            on_warning(warning)
     return protocol
 
 
 def read_options(config: Config) -> ReadOptions:
     return replace(config.read, ignore=(*config.read.ignore, *_own_files(config)))
-
-
-def render_all(config: Config) -> dict[str, Files]:
-    protocol = read_protocol(config)
-    jobs = [
-        partial(render_target, target, protocol, config.target_options(target))
-        for target in config.targets
-    ]
-    return dict(zip(config.targets, run_all(jobs), strict=True))
-
-
-def output_folder(config: Config) -> Path:
-    if config.out is None:
-        hint = "Add --out DIR, such as --out generated."
-        raise InputError(Diagnostic("sources on the command line need --out", hint=hint))
-    return Path(os.path.abspath(config.out))
 
 
 def _own_files(config: Config) -> Iterator[str]:
@@ -57,7 +53,8 @@ def _own_files(config: Config) -> Iterator[str]:
             continue
         out = config.out.resolve()
         if source in out.parents:
-            yield from (f"{found}/*" for name in TARGETS for found in _pattern(out / name, source))
+            for target in dict.fromkeys([*TARGETS, *config.targets, *targets_in(out)]):
+                yield from (f"{found}/*" for found in _pattern(out / target, source))
         elif source.is_relative_to(out):
             for target, manifest in targets_in(out).items():
                 for name in manifest.files:

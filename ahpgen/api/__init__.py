@@ -1,0 +1,1 @@
+"""The functions that `ahpgen` exports. They join the layers below, and the commands call them."""
