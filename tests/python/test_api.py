@@ -3,10 +3,10 @@
 import collections
 import copy
 import dataclasses
-import gc
 import json
 import pickle
 import typing
+import weakref
 
 import pytest
 
@@ -150,18 +150,18 @@ def test_deep_data_is_a_decode_error(models):
         wire.decode(wire.Link, data)
 
 
-@pytest.mark.parametrize("was_enabled", [True, False])
-def test_long_text_leaves_the_collector_as_it_was(ahp, was_enabled):
-    long = {**DELTA, "content": "x" * 200_000}
-    (gc.enable if was_enabled else gc.disable)()
-    try:
-        assert ahp.encode(ahp.loads(ahp.StateAction, json.dumps(long))) == long
-        assert gc.isenabled() == was_enabled
-        with pytest.raises(ahp.DecodeError, match="turnId"):
-            ahp.loads(ahp.StateAction, json.dumps({**long, "turnId": 1}))
-        assert gc.isenabled() == was_enabled
-    finally:
-        gc.enable()
+def test_dead_cycles_are_collected_in_a_loop_over_long_frames(ahp):
+    class Node:
+        pass
+
+    frame = json.dumps({**DELTA, "content": "x" * 110_000})
+    alive = weakref.WeakSet()
+    for _ in range(2000):
+        nodes = [Node() for _ in range(20)]
+        nodes[0].cycle = nodes
+        alive.add(nodes[0])
+        ahp.loads(ahp.StateAction, frame)
+    assert len(alive) < 1000
 
 
 def test_a_lone_surrogate_survives_text_and_bytes(ahp):

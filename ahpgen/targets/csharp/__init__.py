@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from ahpgen import ir
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.naming import WINDOWS_DEVICES, Scope
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -14,14 +14,14 @@ from ahpgen.targets.csharp.syntax import identifier
 from ahpgen.targets.csharp.tables import table_views
 from ahpgen.targets.csharp.unions import union_view
 
-_RUNTIME = ("bases", "converter", "input", "output", "polyfills", "values")
+_RUNTIME = Runtime(".cs", "// {{ header }}\n\n", {"WireTypes": "root"})
 # An assembly's version has at most four parts, of 16 bits each.
 _VERSION = re.compile(r"[0-9]{1,4}([.][0-9]{1,4}){1,3}")
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     types = Expressions(protocol, options)
-    templates = Templates("csharp", options)
+    templates = Templates("csharp", options, runtime=_RUNTIME)
     root = types.names.root
     files = {
         f"{root}.csproj": templates.render(
@@ -32,8 +32,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     def add(path: str, template: str, **context: object) -> None:
         files[f"{path}.generated.cs"] = templates.render(f"{template}.cs.j2", root=root, **context)
 
-    for name in _RUNTIME:
-        add(f"Runtime/{name.title()}", name)
+    for path, text in templates.runtime(root=root).items():
+        files[f"Runtime/{path.removesuffix('.cs').title()}.generated.cs"] = text
     modules: defaultdict[str, list[TypeView]] = defaultdict(list)
     for each in protocol.types.values():
         modules[each.module].append(_view(each, types))

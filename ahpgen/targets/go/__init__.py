@@ -2,23 +2,24 @@
 
 from collections import defaultdict
 
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.go.declarations import Declarations
-from ahpgen.targets.go.names import RUNTIME_FILES, Names, package_name
+from ahpgen.targets.go.names import Names, package_name
 from ahpgen.targets.go.tables import constant, tables
+
+_RUNTIME = Runtime(".go", '{% include "head.go.j2" %}\n', {"wiretypes": "name"})
 
 
 def render(protocol: Protocol, options: TargetOptions) -> Files:
-    templates, names = Templates("go", options), Names(protocol)
+    templates, names = Templates("go", options, runtime=_RUNTIME), Names(protocol)
     package = package_name(options.package)
     # A bare name could be that of a package in the standard library.
     module = options.settings.get("module", f"generated/{package}")
     files = {"go.mod": templates.render("go.mod.j2", module=module)}
-    for stem in RUNTIME_FILES:
-        files[f"{stem}.go"] = templates.render(f"{stem}.go.j2", name=package)
+    files |= templates.runtime(name=package)
 
     def source(template: str, view: Declarations, **context: object) -> str:
         imports = sorted(view.imports)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ahpgen import ir
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -18,7 +18,11 @@ from ahpgen.targets.kotlin.syntax import LONG_RANGE, identifier, string
 from ahpgen.targets.kotlin.tables import constant_view, table_views
 from ahpgen.targets.kotlin.unions import BASE, Hierarchy, Holder
 
-_RUNTIME = ("Read", "Serializers", "Values", "Write")
+_PLACEHOLDERS = {
+    "package wiretypes": "'package ' ~ namespace",
+    '"wiretypes.': """'"' ~ namespace.replace('`', '') ~ '.'""",
+}
+_RUNTIME = Runtime(".kt", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
 _IMPORTS = ("kotlinx.serialization.Serializable", "kotlinx.serialization.json.*")
 _PLATFORM_PACKAGES = ("java", "kotlin", "kotlinx")
 # A class file has room for 65,535 constants, and a field or a member takes several.
@@ -42,16 +46,15 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     package = package_name(options)
     namespace = ".".join(map(identifier, package.split(".")))
     folder = f"src/main/kotlin/{package.replace('.', '/')}"
-    templates = Templates("kotlin", options)
+    templates = Templates("kotlin", options, runtime=_RUNTIME)
     plain = _VERSION.fullmatch(protocol.version or "")
     version = string(plain[0] if plain else "0.0.0")
     files = {
         name: templates.render(f"{name}.j2", group=string(package), version=version)
         for name in ("build.gradle.kts", "settings.gradle.kts")
     }
-    for name in _RUNTIME:
-        path = f"runtime/{name}.kt"
-        files[f"{folder}/{path}"] = templates.render(f"{path}.j2", namespace=namespace)
+    for path, text in templates.runtime(namespace=namespace).items():
+        files[f"{folder}/runtime/{path}"] = text
     imports = sorted([f"{namespace}.runtime.*", *_IMPORTS])
     for name, declarations in _declarations_by_file(protocol).items():
         files[f"{folder}/{name}.kt"] = templates.render(

@@ -1,6 +1,6 @@
 """The Python target: a package of dataclasses and codecs that needs only the standard library."""
 
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -12,14 +12,7 @@ from ahpgen.targets.python.models import model_module
 from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.tables import tables_module
 
-_FIXED_FILES = {
-    "_api.py": "api.py.j2",
-    "_runtime.py": "runtime.py.j2",
-    "_codecs/objects.py": "codecs/objects.py.j2",
-    "_codecs/registry.py": "codecs/registry.py.j2",
-    "_codecs/unions.py": "codecs/unions.py.j2",
-    "_codecs/values.py": "codecs/values.py.j2",
-}
+_RUNTIME = Runtime(".py", "# {{ header }}\n")
 _RUNTIME_EXPORTS = {
     "._api": ["decode", "dumps", "encode", "loads"],
     "._runtime": ["UNSET", "DecodeError", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
@@ -28,7 +21,7 @@ _RUNTIME_EXPORTS = {
 
 def render(protocol: Protocol, options: TargetOptions) -> Files:
     names = Names(protocol)
-    templates = Templates("python", options, {"py": syntax.literal})
+    templates = Templates("python", options, {"py": syntax.literal}, _RUNTIME)
     code = _models(names, templates) | _codecs(names, templates)
     formatted = format_files(code, options.settings.get("formatter", "ruff"))
     return {
@@ -41,7 +34,7 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
 
 
 def _models(names: Names, templates: Templates) -> Files:
-    code = {path: templates.render(template) for path, template in _FIXED_FILES.items()}
+    code = templates.runtime()
     exports = dict(_RUNTIME_EXPORTS)
     for module in names.modules:
         models = model_module(module, names)

@@ -2,7 +2,7 @@
 
 import re
 
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -10,7 +10,7 @@ from ahpgen.targets.rust.items import Items
 from ahpgen.targets.rust.names import Names, module_name
 from ahpgen.targets.rust.tables import constant_item, method_maps, tables
 
-_RUNTIME = ("mod", "capture", "error", "macros", "objects", "unions", "values")
+_RUNTIME = Runtime(".rs")
 _NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)
 
 
@@ -24,7 +24,7 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
         items.declare(declaration)
     maps, rows = method_maps(names, items), tables(protocol)
 
-    templates = Templates("rust", options)
+    templates = Templates("rust", options, runtime=_RUNTIME)
     files = {
         f"src/{module}.rs": templates.render("module.rs.j2", items=declared)
         for module, declared in items.by_module.items()
@@ -37,8 +37,7 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
         has_tables=bool(maps or rows),
         non_ascii=any(not t.isascii() and _NON_ASCII_CODE.search(t) for t in files.values()),
     )
-    for name in _RUNTIME:
-        files[f"src/wire/{name}.rs"] = templates.render(f"wire/{name}.rs.j2")
+    files |= {f"src/{path}": text for path, text in templates.runtime().items()}
     files["rustfmt.toml"] = templates.render("rustfmt.toml.j2")
     files["Cargo.toml"] = templates.render(
         "Cargo.toml.j2", crate=module_name(options.package), version=_version(protocol.version)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ahpgen import ir
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.naming import WINDOWS_DEVICES, Scope, pascal_case
 from ahpgen.options import TargetOptions
@@ -16,6 +16,7 @@ from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import UnwritableError
 
 RUNTIME = ("JSONText", "JSONValue", "WireJSON", "WireReader", "WireValue")
+_RUNTIME = Runtime(".swift", "// {{ header }}\n\n", prefix="runtime/")
 
 _Source = TypeVar("_Source", bound=ir.Named)
 _View = TypeVar("_View")
@@ -39,11 +40,10 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         contents[stems.claim(stem, stem + "Models")] = views
     contents |= {"Tables": [*facts], "Tuples": [*models.tuples()]}
 
-    templates = Templates("swift", options)
+    templates = Templates("swift", options, runtime=_RUNTIME)
     sources = f"Sources/{names.module}"
     files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
-    for stem in RUNTIME:
-        files[f"{sources}/Runtime/{stem}.swift"] = templates.render(f"runtime/{stem}.swift.j2")
+    files |= {f"{sources}/Runtime/{path}": text for path, text in templates.runtime().items()}
     for stem, views in contents.items():
         if views:
             text = templates.render("models.swift.j2", declarations=views)

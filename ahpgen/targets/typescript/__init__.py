@@ -3,7 +3,7 @@
 import re
 
 from ahpgen import ir
-from ahpgen.backend.templating import Templates
+from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.typescript.codecs import codec_view
@@ -12,12 +12,12 @@ from ahpgen.targets.typescript.expressions import Spelling
 from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.tables import tables_view
 
-_RUNTIME = ("codec", "errors", "index", "json", "markers", "shapes", "unions")
+_RUNTIME = Runtime(".ts", prefix="runtime/")
 _SEMANTIC_VERSION = re.compile(r"[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?")
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
-    templates = Templates("typescript", options)
+    templates = Templates("typescript", options, runtime=_RUNTIME)
     names = Names(protocol)
     tables = tables_view(names)
     version = _SEMANTIC_VERSION.fullmatch(protocol.version or "")
@@ -37,9 +37,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     }
     if tables:
         files["src/tables.ts"] = templates.render("tables.ts.j2", **tables)
-    for name in _RUNTIME:
-        files[f"src/runtime/{name}.ts"] = templates.render(f"runtime/{name}.ts.j2")
-    return files
+    return files | {f"src/runtime/{path}": text for path, text in templates.runtime().items()}
 
 
 def _declaration_files(names: Names, templates: Templates) -> Files:

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import math
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from typing_extensions import TypeForm  # pyright: ignore[reportMissingModuleSource]
 
 T = TypeVar("T")
-
-_LONG_TEXT = 100_000
 
 
 @overload
@@ -50,14 +47,11 @@ def loads(type_: Any, text: str | bytes | bytearray, /) -> Any:
     try:
         if not isinstance(text, str):
             text = str(text, "utf-8")
-        size = len(text)
-        if size > _LONG_TEXT and gc.isenabled():
-            return _loads_long(type_, text)
         try:
-            data, end = _scan(text, 0)
-        except (StopIteration, json.JSONDecodeError):
+            data, end = _PARSER.raw_decode(text)
+        except json.JSONDecodeError:
             data, end = None, -1
-        if end != size:
+        if end != len(text):
             # There is space around the value, a byte order mark or an error to word.
             data = _PARSER.decode(text.removeprefix("\ufeff"))
         return decoder(data)
@@ -84,16 +78,6 @@ def dumps(value: object, /) -> str:
     return _WRITER.encode(encode(value))
 
 
-def _loads_long(type_: Any, text: str) -> Any:
-    """Collect once at the end, not again and again as the value grows."""
-    try:
-        gc.disable()
-        return loads(type_, text)
-    finally:
-        gc.enable()
-        gc.collect(0)
-
-
 def _too_deep() -> DecodeError:
     return DecodeError("less nesting", "a value too deep for Python's recursion limit")
 
@@ -110,6 +94,4 @@ def _finite_float(text: str) -> float:
 
 
 _PARSER = json.JSONDecoder(parse_constant=_refuse_number, parse_float=_finite_float)
-# What `raw_decode` calls. One call less counts in a small frame.
-_scan = vars(_PARSER)["scan_once"]
 _WRITER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=encode)

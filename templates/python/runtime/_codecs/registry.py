@@ -1,0 +1,76 @@
+"""The decoder of each type and the encoder of each class."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from typing import Any, Never, TypeVar
+
+from .._runtime import UnknownVariant, WireModel
+from . import values
+from .values import Codec
+
+C = TypeVar("C", bound=Codec)
+
+DECODERS: dict[Any, Codec] = {
+    Any: values.anything,
+    Never: values.nothing,
+    None: values.null,
+    bool: values.boolean,
+    float: values.number,
+    int: values.number,
+    str: values.string,
+    type(None): values.null,
+}
+# Hashing a union hashes each of its members, which takes longer than decoding a frame.
+DECODERS_BY_ID: dict[int, Codec] = {}
+_ENCODERS: dict[type, Codec] = {}
+_MODELS = (WireModel, UnknownVariant)
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
+def decodes(*keys: object) -> Callable[[C], C]:
+    """Register a decoder under a type and its names."""
+
+    def register(decoder: C) -> C:
+        for key in keys:
+            first = DECODERS.setdefault(key, decoder)
+            if not isinstance(key, str):
+                # The key is a global of a model module, so its id is never used again.
+                DECODERS_BY_ID[id(key)] = first
+        return decoder
+
+    return register
+
+
+def encodes(model: type) -> Callable[[C], C]:
+    def register(encoder: C) -> C:
+        _ENCODERS[model] = encoder
+        return encoder
+
+    return register
+
+
+def to_json(value: Any) -> Any:
+    """Encode a value by its own type."""
+    kind = type(value)
+    encoder = _ENCODERS.get(kind)
+    if encoder is not None:
+        return encoder(value)
+    if kind in _SCALARS:
+        return value
+    if isinstance(value, list | tuple):
+        return list(map(to_json, value))
+    if isinstance(value, Mapping):
+        return dict(zip(value, map(to_json, value.values()), strict=True))
+    if isinstance(value, UnknownVariant):
+        return value.raw
+    if isinstance(value, Enum) and isinstance(value, str | int):
+        return value.value
+    for base in kind.__mro__:
+        if base in _ENCODERS:
+            return _ENCODERS[base](value)
+    raise TypeError(f"cannot encode a {kind.__name__}")
+
+
+def plain(value: Any) -> Any:
+    """Encode an untyped field, which holds raw JSON unless the caller put a model there."""
+    return to_json(value) if isinstance(value, _MODELS) else value

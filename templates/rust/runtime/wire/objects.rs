@@ -1,0 +1,191 @@
+//! Reading, writing and printing an object.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Debug};
+use std::ops::{Deref, DerefMut};
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::Value;
+
+use super::{DecodeError, Decoded, Exact, Reader, Wire};
+use crate::json::Object;
+
+/// The keys of an object that its type does not declare. It dereferences to a map.
+///
+/// It also remembers which optional fields came as `null`, so that they are written that way again.
+#[derive(Clone, PartialEq)]
+pub struct Extra<T = Value> {
+    entries: BTreeMap<String, T>,
+    nulls: Vec<&'static str>,
+}
+
+impl<T> Default for Extra<T> {
+    fn default() -> Self {
+        BTreeMap::new().into()
+    }
+}
+
+impl<T> From<BTreeMap<String, T>> for Extra<T> {
+    fn from(entries: BTreeMap<String, T>) -> Self {
+        Self { entries, nulls: Vec::new() }
+    }
+}
+
+impl<T> Deref for Extra<T> {
+    type Target = BTreeMap<String, T>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.entries
+    }
+}
+
+impl<T> DerefMut for Extra<T> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.entries
+    }
+}
+
+impl<T: Debug> Debug for Extra<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nulls = self.nulls.iter().map(|key| (key, Value::Null));
+        f.debug_map().entries(&self.entries).entries(nulls).finish()
+    }
+}
+
+pub fn entries(value: &Value) -> Decoded<&Object> {
+    value.as_object().ok_or_else(|| DecodeError::mismatch("an object", value))
+}
+
+/// Reads an object's fields.
+pub struct Fields<'a> {
+    entries: &'a Object,
+    reader: &'a mut Reader,
+    found: usize,
+    nulls: Vec<&'static str>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn of(value: &'a Value, reader: &'a mut Reader) -> Decoded<Self> {
+        Ok(Self { entries: entries(value)?, reader, found: 0, nulls: Vec::new() })
+    }
+
+    fn find(&mut self, key: &str) -> Option<&'a Value> {
+        let value = self.entries.get(key)?;
+        self.found += 1;
+        self.reader.understood += usize::from(!value.is_null());
+        Some(value)
+    }
+
+    fn read<T: Wire>(&mut self, key: &str, value: &Value) -> Decoded<T> {
+        T::read(value, self.reader).map_err(|error| error.at_key(key))
+    }
+
+    pub fn tag(&mut self, key: &str, tag: &'static dyn Exact) -> Decoded<()> {
+        let value = self.find(key).ok_or_else(|| DecodeError::missing(key))?;
+        tag.require(value).map_err(|error| error.at_key(key))
+    }
+
+    pub fn required<T: Wire>(&mut self, key: &str) -> Decoded<T> {
+        let value = self.find(key).ok_or_else(|| DecodeError::missing(key))?;
+        self.read(key, value)
+    }
+
+    pub fn optional<T: Wire>(&mut self, key: &'static str) -> Decoded<Option<T>> {
+        match self.find(key) {
+            Some(Value::Null) => self.nulls.push(key),
+            Some(value) => return self.read(key, value).map(Some),
+            None => {}
+        }
+        Ok(None)
+    }
+
+    pub fn three_state<T: Wire>(&mut self, key: &str) -> Decoded<Option<T>> {
+        self.find(key).map(|value| self.read(key, value)).transpose()
+    }
+
+    pub fn extra<T: Wire>(mut self, declared: &[&str]) -> Decoded<Extra<T>> {
+        let mut entries = BTreeMap::new();
+        if self.found < self.entries.len() {
+            for (key, value) in self.entries {
+                if !declared.contains(&key.as_str()) {
+                    entries.insert(key.clone(), self.read(key, value)?);
+                }
+            }
+        }
+        Ok(Extra { entries, nulls: self.nulls })
+    }
+}
+
+/// Writes an object's fields. One that is set wins over an extra key of the same name.
+pub struct Writer<'a, M, T> {
+    target: M,
+    extra: &'a Extra<T>,
+    shadowed: Vec<&'static str>,
+}
+
+impl<'a, M: SerializeMap, T: Serialize> Writer<'a, M, T> {
+    pub fn start<S>(target: S, extra: &'a Extra<T>) -> Result<Self, M::Error>
+    where
+        S: Serializer<SerializeMap = M, Error = M::Error>,
+    {
+        Ok(Self { target: target.serialize_map(None)?, extra, shadowed: Vec::new() })
+    }
+
+    pub fn required<V: Serialize>(&mut self, key: &'static str, value: &V) -> Result<(), M::Error> {
+        if self.extra.contains_key(key) {
+            self.shadowed.push(key);
+        }
+        self.target.serialize_entry(key, value)
+    }
+
+    pub fn optional<V: Serialize>(
+        &mut self,
+        key: &'static str,
+        value: &Option<V>,
+    ) -> Result<(), M::Error> {
+        match value {
+            Some(value) => self.required(key, value),
+            None if self.extra.nulls.contains(&key) => self.required(key, &()),
+            None => Ok(()),
+        }
+    }
+
+    pub fn end(mut self) -> Result<M::Ok, M::Error> {
+        for (key, value) in &self.extra.entries {
+            if !self.shadowed.contains(&key.as_str()) {
+                self.target.serialize_entry(key, value)?;
+            }
+        }
+        self.target.end()
+    }
+}
+
+/// Prints the fields that are set, with secrets masked.
+pub struct Printer<'a, 'b> {
+    target: fmt::DebugStruct<'a, 'b>,
+    secrets: &'a [&'a str],
+}
+
+impl<'a, 'b> Printer<'a, 'b> {
+    pub fn start(f: &'a mut fmt::Formatter<'b>, name: &str, secrets: &'a [&'a str]) -> Self {
+        Self { target: f.debug_struct(name), secrets }
+    }
+
+    pub fn field(&mut self, name: &str, value: &dyn Debug) {
+        let shown = if self.secrets.contains(&name) { &"***" } else { value };
+        self.target.field(name.trim_start_matches("r#"), shown);
+    }
+
+    pub fn optional<T: Debug>(&mut self, name: &str, value: &Option<T>) {
+        if value.is_some() {
+            self.field(name, value);
+        }
+    }
+
+    pub fn end<T: Debug>(&mut self, extra: &Extra<T>) -> fmt::Result {
+        if !(extra.entries.is_empty() && extra.nulls.is_empty()) {
+            self.target.field("extra", extra);
+        }
+        self.target.finish()
+    }
+}

@@ -1,0 +1,272 @@
+//! Scalars, literals, enums and containers.
+
+use std::collections::BTreeMap;
+
+use serde::ser::{Error as _, Serialize, Serializer};
+use serde_json::{Number, Value};
+
+use super::{DecodeError, Decoded, Reader, Wire};
+use crate::json::Object;
+
+/// The type of a place where no value is valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Never {}
+
+impl Wire for Never {
+    fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
+        Err(DecodeError::mismatch("no value", value))
+    }
+}
+
+impl Serialize for Never {
+    fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+        match *self {}
+    }
+}
+
+super::deserialize_by_reading!(Never);
+
+macro_rules! plain {
+    ($($type:ty, $expected:literal, $convert:expr;)*) => {$(
+        impl Wire for $type {
+            fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
+                let convert: fn(&Value) -> Option<Self> = $convert;
+                convert(value).ok_or_else(|| DecodeError::mismatch($expected, value))
+            }
+        }
+    )*};
+}
+
+plain! {
+    (), "null", Value::as_null;
+    bool, "a boolean", Value::as_bool;
+    i64, "a 64-bit integer", Value::as_i64;
+    u64, "an unsigned 64-bit integer", Value::as_u64;
+    Object, "an object", |value| value.as_object().cloned();
+    Value, "any value", |value| Some(value.clone());
+    Number, "a number", |value| match value {
+        Value::Number(number) => Some(number.clone()),
+        _ => None,
+    };
+}
+
+impl Wire for String {
+    fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
+        let text = value.as_str().map(str::to_owned);
+        text.ok_or_else(|| DecodeError::mismatch("a string", value))
+    }
+
+    fn text(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn read(value: &Value, reader: &mut Reader) -> Decoded<Self> {
+        match value {
+            Value::Null => Ok(None),
+            _ => T::read(value, reader).map(Some),
+        }
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.as_ref()?.text()
+    }
+}
+
+impl<T: Wire> Wire for Box<T> {
+    fn read(value: &Value, reader: &mut Reader) -> Decoded<Self> {
+        T::read(value, reader).map(Box::new)
+    }
+
+    fn text_at(&self, key: &str) -> Option<&str> {
+        T::text_at(self, key)
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn read(value: &Value, reader: &mut Reader) -> Decoded<Self> {
+        Items::of(value, reader)?.rest()
+    }
+}
+
+impl<T: Wire> Wire for BTreeMap<String, T> {
+    fn read(value: &Value, reader: &mut Reader) -> Decoded<Self> {
+        let mut entries = BTreeMap::new();
+        for (key, item) in super::objects::entries(value)? {
+            let item = T::read(item, reader).map_err(|error| error.at_key(key))?;
+            entries.insert(key.clone(), item);
+        }
+        Ok(entries)
+    }
+}
+
+macro_rules! native_tuples {
+    ($(($($item:ident)+))*) => {$(
+        impl<$($item: Wire),+> Wire for ($($item,)+) {
+            fn read(value: &Value, reader: &mut Reader) -> Decoded<Self> {
+                let mut items = Items::of(value, reader)?;
+                let tuple = ($(items.required::<$item>()?,)+);
+                items.end(tuple)
+            }
+        }
+    )*};
+}
+
+native_tuples!((A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F));
+
+/// Reads an array by position.
+pub struct Items<'a> {
+    items: &'a [Value],
+    next: usize,
+    reader: &'a mut Reader,
+}
+
+impl<'a> Items<'a> {
+    pub fn of(value: &'a Value, reader: &'a mut Reader) -> Decoded<Self> {
+        match value {
+            Value::Array(items) => Ok(Self { items, next: 0, reader }),
+            _ => Err(DecodeError::mismatch("an array", value)),
+        }
+    }
+
+    pub fn optional<T: Wire>(&mut self) -> Decoded<Option<T>> {
+        let index = self.next;
+        let Some(item) = self.items.get(index) else { return Ok(None) };
+        self.next += 1;
+        T::read(item, self.reader).map(Some).map_err(|error| error.at_index(index))
+    }
+
+    pub fn required<T: Wire>(&mut self) -> Decoded<T> {
+        self.optional()?.ok_or_else(|| self.wrong_length("more than"))
+    }
+
+    pub fn rest<T: Wire>(&mut self) -> Decoded<Vec<T>> {
+        let mut rest = Vec::with_capacity(self.items.len() - self.next);
+        while let Some(item) = self.optional()? {
+            rest.push(item);
+        }
+        Ok(rest)
+    }
+
+    pub fn end<T>(&mut self, tuple: T) -> Decoded<T> {
+        if self.next < self.items.len() {
+            return Err(self.wrong_length("at most"));
+        }
+        Ok(tuple)
+    }
+
+    fn wrong_length(&self, bound: &str) -> DecodeError {
+        DecodeError::new(format!("expected {bound} {} items, got {}", self.next, self.items.len()))
+    }
+}
+
+/// Writes a tuple's items, of which only the last ones may be absent.
+pub fn write_items<S: Serializer>(
+    items: Vec<Option<serde_json::Result<Value>>>,
+    target: S,
+) -> Result<S::Ok, S::Error> {
+    if items.iter().skip_while(|item| item.is_some()).any(Option::is_some) {
+        return Err(S::Error::custom("a tuple has an item after an absent one"));
+    }
+    let items: Result<Vec<_>, _> = items.into_iter().flatten().collect();
+    items.map_err(S::Error::custom)?.serialize(target)
+}
+
+/// A literal.
+pub trait Exact: Sync {
+    fn json(&self) -> Value;
+
+    fn is(&self, value: &Value) -> bool;
+
+    /// Whether a tag names this case. `1.0` names the case of `1`, which then refuses it.
+    fn is_named_by(&self, tag: &Value) -> bool {
+        self.is(tag)
+    }
+
+    fn as_text(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+impl dyn Exact {
+    pub fn require(&self, value: &Value) -> Decoded<()> {
+        if self.is(value) {
+            return Ok(());
+        }
+        Err(DecodeError::not_among(&[self], value))
+    }
+}
+
+impl Exact for &'static str {
+    fn json(&self) -> Value {
+        Value::from(*self)
+    }
+
+    fn is(&self, value: &Value) -> bool {
+        value.as_str() == Some(self)
+    }
+
+    fn as_text(&self) -> Option<&'static str> {
+        Some(self)
+    }
+}
+
+impl Exact for bool {
+    fn json(&self) -> Value {
+        Value::from(*self)
+    }
+
+    fn is(&self, value: &Value) -> bool {
+        value.as_bool() == Some(*self)
+    }
+}
+
+impl Exact for i64 {
+    fn json(&self) -> Value {
+        Value::from(*self)
+    }
+
+    fn is(&self, value: &Value) -> bool {
+        value.as_i64() == Some(*self)
+    }
+
+    fn is_named_by(&self, tag: &Value) -> bool {
+        self.is(tag) || (*self as f64).is(tag)
+    }
+}
+
+impl Exact for f64 {
+    fn json(&self) -> Value {
+        Value::from(*self)
+    }
+
+    fn is(&self, value: &Value) -> bool {
+        value.is_f64() && value.as_f64() == Some(*self)
+    }
+}
+
+/// Reads an enum: `members[i]` is written as `values[i]`, and `others` are always refused.
+pub fn read_enum<T: Clone, Raw: Wire>(
+    value: &Value,
+    reader: &mut Reader,
+    (values, members): (&[&dyn Exact], &[T]),
+    others: &[&dyn Exact],
+    unrecognized: &[fn(Raw) -> T],
+) -> Decoded<T> {
+    if let Some(index) = values.iter().position(|each| each.is(value)) {
+        reader.understood += 1;
+        return Ok(members[index].clone());
+    }
+    match unrecognized {
+        [keep] if !others.iter().any(|each| each.is(value)) => Raw::read(value, reader).map(keep),
+        _ => Err(DecodeError::not_among(values, value)),
+    }
+}
+
+impl Reader {
+    pub(crate) fn flags(&mut self, value: &Value) -> Decoded<u64> {
+        self.understood += 1;
+        u64::read(value, self)
+    }
+}

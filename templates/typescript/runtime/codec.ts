@@ -1,0 +1,70 @@
+// What every type can do. A model is its own JSON, so decoding checks a value and copies nothing.
+
+import { DecodeError, type Fault } from "./errors.js";
+import { parseJson, requireJson, restoreExponents } from "./json.js";
+
+/** The member that a union chose, which is `undefined` for the unknown variant. */
+export interface Match {
+  readonly member: Codec<unknown> | undefined;
+  readonly score: number;
+}
+
+/** What each best fit made of each value. Without it, nested unions take exponential time. */
+export type Memo = Map<object, Map<unknown, Match | Fault>>;
+
+/** Refuses a JSON value, or counts the declared keys and known enum values in it. */
+export type Check = (value: unknown, memo: Memo) => number | Fault;
+
+export const CHECK: unique symbol = Symbol("check");
+
+/** Reads and writes one type. Whatever it refuses throws a `DecodeError`. */
+export interface Codec<T> {
+  readonly name: string;
+  /** Reads JSON text. Unlike `JSON.parse`, it refuses an integer that it would have to round. */
+  readonly parse: (text: string) => T;
+  /** Checks a value that is parsed already, and returns that same value. */
+  readonly decode: (value: unknown) => T;
+  /** Whether `decode` would accept a value. */
+  readonly is: (value: unknown) => value is T;
+  /** Checks a value and writes it as JSON text. */
+  stringify(value: T): string;
+  readonly [CHECK]: Check;
+}
+
+export function codec<T>(name: string, check: Check): Codec<T> {
+  function checked(json: unknown, marked = json): T {
+    const outcome = check(marked, new Map());
+    if (typeof outcome !== "number") throw outcome.toError();
+    return json as T;
+  }
+
+  return {
+    name,
+    parse: (text) => checked(...parseJson(text)),
+    decode(value) {
+      requireJson(value);
+      return checked(value);
+    },
+    is(value): value is T {
+      try {
+        requireJson(value);
+      } catch (error) {
+        if (error instanceof DecodeError) return false;
+        throw error;
+      }
+      return typeof check(value, new Map()) === "number";
+    },
+    stringify(value) {
+      const hasLargeNumber = requireJson(value);
+      const text = JSON.stringify(checked(value));
+      return hasLargeNumber ? restoreExponents(text) : text;
+    },
+    [CHECK]: check,
+  };
+}
+
+/** Builds a value on first use, so that types can mention each other in any order. */
+export function once<T extends object>(build: () => T): () => T {
+  let built: T | undefined;
+  return () => (built ??= build());
+}

@@ -1,0 +1,5 @@
+// What the generated codecs and tables import as `$`.
+
+export type { Codec } from "./codec.js";
+export * from "./shapes.js";
+export * from "./unions.js";

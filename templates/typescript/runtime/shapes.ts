@@ -1,0 +1,191 @@
+// Codecs of scalars, enums, containers and objects.
+
+import { CHECK, type Codec, codec, type Memo, once } from "./codec.js";
+import {
+  Fault,
+  MISSING_KEY,
+  mismatch,
+  NOT_WRITTEN_AS_INTEGER,
+  notAmong,
+  type Scalar,
+  spell,
+  WHOLE_FLOAT,
+} from "./errors.js";
+import { isObject, isPast53Bits, type JsonObject, own } from "./json.js";
+
+function primitive<T>(name: string, expected: string, test: (value: unknown) => boolean): Codec<T> {
+  return codec(name, (value) => (test(value) ? 0 : mismatch(expected, value)));
+}
+
+export const unknown: Codec<unknown> = codec("unknown", () => 0);
+export const never: Codec<never> = primitive("never", "no value", () => false);
+export const nil: Codec<null> = primitive("null", "null", (value) => value === null);
+export const object: Codec<JsonObject> = primitive("object", "an object", isObject);
+export const string: Codec<string> = primitive("string", "a string", (v) => typeof v === "string");
+export const number: Codec<number> = primitive("number", "a number", (v) => typeof v === "number");
+export const boolean: Codec<boolean> = primitive("boolean", "a boolean", (v) => v === !!v);
+
+/** An integer by convention: a fraction is valid, but a value that may have been rounded is not. */
+export const nominalInteger: Codec<number> = codec("nominal integer", (value) => {
+  if (typeof value !== "number") return mismatch("a number", value);
+  if (value === WHOLE_FLOAT || !isPast53Bits(value)) return 0;
+  return new Fault("a safe integer", "one past 53 bits");
+});
+
+export const integer: Codec<number> = codec("integer", (value, memo) => {
+  if (typeof value !== "number") return mismatch("an integer", value);
+  if (Math.trunc(value) !== value) return new Fault("an integer", "a fraction");
+  return nominalInteger[CHECK](value, memo);
+});
+
+interface LiteralCodec<T> extends Codec<T> {
+  readonly value: Scalar;
+}
+
+export function literal<T>(value: Scalar): LiteralCodec<T> {
+  const exact = codec<T>(spell(value), (got) => (got === value ? 0 : notAmong([value], got)));
+  return { ...exact, value };
+}
+
+/** `others` takes the values that are not listed. A closed enum has none. */
+export function enumeration<T>(name: string, values: Scalar[], others?: Codec<unknown>): Codec<T> {
+  const known = new Set<unknown>(values);
+  return codec(name, (value, memo) => {
+    if (known.has(value)) return 1;
+    if (value === WHOLE_FLOAT && others === integer) return NOT_WRITTEN_AS_INTEGER;
+    return others ? others[CHECK](value, memo) : notAmong(values, value);
+  });
+}
+
+/** Some members of an enum. Its other members are refused, and unknown values follow the enum. */
+export function subset<T>(whole: Codec<unknown>, values: Scalar[]): Codec<T> {
+  return codec(values.map(spell).join(" | "), (value, memo) => {
+    const outcome = whole[CHECK](value, memo);
+    return outcome === 1 && !values.includes(value as Scalar) ? notAmong(values, value) : outcome;
+  });
+}
+
+export function bitset(name: string): Codec<number> {
+  return codec(name, (value, memo) => {
+    const outcome = value === WHOLE_FLOAT ? NOT_WRITTEN_AS_INTEGER : integer[CHECK](value, memo);
+    if (outcome !== 0) return outcome;
+    return (value as number) < 0 ? new Fault("an integer of flags", "a negative number") : 1;
+  });
+}
+
+export function alias<T>(name: string, build: () => Codec<unknown>): Codec<T> {
+  const target = once(build);
+  return codec(name, (value, memo) => target()[CHECK](value, memo));
+}
+
+export function nullable<T>(inner: Codec<unknown>): Codec<T> {
+  return codec(`(${inner.name} | null)`, (value, memo) =>
+    value === null ? 0 : inner[CHECK](value, memo),
+  );
+}
+
+export function array<T>(item: Codec<unknown>): Codec<T> {
+  return codec(`${item.name}[]`, tuple([], 0, item)[CHECK]);
+}
+
+export function tuple<T>(
+  items: Codec<unknown>[],
+  required: number,
+  rest?: Codec<unknown>,
+): Codec<T> {
+  const names = items.map((item, index) => item.name + (index < required ? "" : "?"));
+  if (rest) names.push(`...${rest.name}[]`);
+  return codec(`[${names.join(", ")}]`, (value, memo) => {
+    if (!Array.isArray(value)) return mismatch("an array", value);
+    if (value.length < required) return new Fault(`at least ${required} items`, `${value.length}`);
+    let score = 0;
+    for (let index = 0; index < value.length; index++) {
+      const item = index < items.length ? items[index] : rest;
+      if (!item) return new Fault(`at most ${items.length} items`, `${value.length}`);
+      const outcome = item[CHECK](value[index], memo);
+      if (typeof outcome !== "number") return outcome.under(index);
+      score += outcome;
+    }
+    return score;
+  });
+}
+
+export function map<T>(item: Codec<unknown>): Codec<T> {
+  return codec(`Record<string, ${item.name}>`, (value, memo) =>
+    isObject(value) ? checkOtherKeys(value, {}, item, memo) : mismatch("an object", value),
+  );
+}
+
+function checkOtherKeys(value: JsonObject, declared: object, item: Codec<unknown>, memo: Memo) {
+  let score = 0;
+  for (const key of Object.keys(value)) {
+    if (value[key] === undefined || Object.hasOwn(declared, key)) continue;
+    const outcome = item[CHECK](value[key], memo);
+    if (typeof outcome !== "number") return outcome.under(key);
+    score += outcome;
+  }
+  return score;
+}
+
+interface Optional {
+  readonly optional: Codec<unknown>;
+}
+
+export function optional(inner: Codec<unknown>): Optional {
+  return { optional: inner };
+}
+
+/** The codec of an interface. `Tag` is its keys that can have only one value. */
+export interface StructCodec<T, Tag extends string = never> extends Codec<T> {
+  /** A new value with its tags filled in. */
+  create(fields: { [Key in keyof T as Key extends Tag ? never : Key]: T[Key] }): T;
+}
+
+/** `buildExtra` gives the type of undeclared keys, from an index signature. */
+export function struct<T, Tag extends string>(
+  name: string,
+  build: () => { readonly [key: string]: Codec<unknown> | LiteralCodec<unknown> | Optional },
+  buildExtra?: () => Codec<unknown>,
+): StructCodec<T, Tag> {
+  const layout = once(() => {
+    const declared = build();
+    const entries = Object.entries(declared);
+    const fields = entries.map(([key, field]) => {
+      const required = !("optional" in field);
+      return { key, required, check: (required ? field : field.optional)[CHECK] };
+    });
+    const tags = entries.flatMap(([key, field]) => ("value" in field ? [[key, field.value]] : []));
+    return { declared, fields, tags: Object.fromEntries(tags), extra: buildExtra?.() };
+  });
+
+  function check(value: unknown, memo: Memo): number | Fault {
+    if (!isObject(value)) return mismatch("an object", value);
+    const { declared, fields, extra } = layout();
+    let score = 0;
+    for (const field of fields) {
+      const item = own(value, field.key);
+      if (!field.required && (item === undefined || item === null)) continue;
+      const outcome = item === undefined ? MISSING_KEY : field.check(item, memo);
+      if (typeof outcome !== "number") return outcome.under(field.key);
+      if (item !== null) score += outcome + 1;
+    }
+    const others = extra ? checkOtherKeys(value, declared, extra, memo) : 0;
+    return typeof others === "number" ? score + others : others;
+  }
+
+  return {
+    ...codec<T>(name, check),
+    // The tags come first, and win over those of a value that was spread into `fields`.
+    create: (fields) => ({ ...layout().tags, ...fields, ...layout().tags }),
+  };
+}
+
+type Codecs<Parts> = { readonly [Part in keyof Parts]: Codec<Parts[Part]> };
+
+/** For each method of a method map, the codecs of its `params` and of its `result`. */
+export type Methods<Table> = { readonly [Name in keyof Table]: Codecs<Required<Table[Name]>> };
+
+/** With no prototype, a name that a peer sent finds a method or nothing. */
+export function methods<Table>(table: Methods<Table>): Methods<Table> {
+  return Object.assign(Object.create(null), table);
+}

@@ -1,0 +1,103 @@
+// Codecs of unions, which choose a member by JSON type, by tag and by best fit.
+
+import { CHECK, type Codec, codec, type Match, type Memo, once } from "./codec.js";
+import {
+  Fault,
+  kindOf,
+  MISSING_KEY,
+  mismatch,
+  notAmong,
+  type Scalar,
+  WHOLE_FLOAT,
+  withArticle,
+} from "./errors.js";
+import { type JsonObject, own, requireJson } from "./json.js";
+
+type Chooser = (value: unknown, memo: Memo) => Match | Fault;
+type Route = Codec<unknown> | Chooser;
+
+const UNKNOWN_VARIANT: Match = { member: undefined, score: 0 };
+
+function follow(route: Route, value: unknown, memo: Memo): Match | Fault {
+  if (typeof route === "function") return route(value, memo);
+  const score = route[CHECK](value, memo);
+  return typeof score === "number" ? { member: route, score } : score;
+}
+
+export interface UnionCodec<T> extends Codec<T> {
+  /** The codec of the member that a value belongs to, or `undefined` for the unknown variant. */
+  memberOf(value: T): Codec<unknown> | undefined;
+  /** Whether a value belongs to this member. It narrows a union that has no tag. */
+  holds<Member extends T>(value: T, member: Codec<Member>): value is Member;
+}
+
+export function union<T>(name: string, build: () => { [kind: string]: Route }): UnionCodec<T> {
+  const routes = once(build);
+
+  function choose(value: unknown, memo: Memo): Match | Fault {
+    const route = routes()[kindOf(value)];
+    if (route) return follow(route, value, memo);
+    return mismatch(Object.keys(routes()).map(withArticle).join(" or "), value);
+  }
+
+  function memberOf(value: T): Codec<unknown> | undefined {
+    requireJson(value);
+    const outcome = choose(value, new Map());
+    if (outcome instanceof Fault) throw outcome.toError();
+    return outcome.member;
+  }
+
+  return {
+    ...codec<T>(name, (value, memo) => {
+      const outcome = choose(value, memo);
+      return outcome instanceof Fault ? outcome : outcome.score;
+    }),
+    memberOf,
+    holds: <Member extends T>(value: T, member: Codec<Member>): value is Member =>
+      memberOf(value) === member,
+  };
+}
+
+interface Fallbacks {
+  /** For an object whose tag is missing or null. */
+  readonly absent?: Route;
+  /** The JSON types of tag that give the unknown variant. */
+  readonly unknown?: readonly string[];
+  /** For any other tag. */
+  readonly otherwise?: Route;
+}
+
+export function byTag(key: string, cases: [Scalar, Route][], fallbacks: Fallbacks = {}): Chooser {
+  const routes = new Map<unknown, Route>(cases);
+  return (value, memo) => {
+    const tag = own(value as JsonObject, key);
+    let route = routes.get(tag);
+    const mayBeUnknown = !route && tag !== WHOLE_FLOAT;
+    if (mayBeUnknown && fallbacks.unknown?.includes(typeof tag)) return UNKNOWN_VARIANT;
+    route ??= tag === undefined || tag === null ? fallbacks.absent : fallbacks.otherwise;
+    if (route) return follow(route, value, memo);
+    const known = cases.map(([each]) => each);
+    return (tag === undefined ? MISSING_KEY : notAmong(known, tag)).under(key);
+  };
+}
+
+/** The member that understands the most of a value. A tie goes to the earlier one. */
+export function bestFit(members: Codec<unknown>[]): Chooser {
+  return (value, memo) => {
+    const known = memo.get(members) ?? new Map<unknown, Match | Fault>();
+    memo.set(members, known);
+    const best =
+      known.get(value) ??
+      members
+        .map((member) => follow(member, value, memo))
+        .reduce((first, next) => (merit(next) > merit(first) ? next : first));
+    known.set(value, best);
+    return best;
+  };
+}
+
+/** Any match beats any fault. A deeper fault says more, and a missing key says the least. */
+function merit(outcome: Match | Fault): number {
+  if (!(outcome instanceof Fault)) return outcome.score;
+  return -1 / (2 * outcome.steps.length + (outcome.got === MISSING_KEY.got ? 1 : 2));
+}
