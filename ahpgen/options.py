@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
+from ahpgen.diagnostics import Span
+
 DEFAULT_TARGETS = ("python", "schema", "docs")
 
 
@@ -35,6 +37,8 @@ class ReadOptions:
     rename: Mapping[str, str] = field(default_factory=dict)
     """What code calls a `Type`, `Type.field` or `Enum.member`."""
     names: Literal["full", "short"] = "full"
+    places: Mapping[tuple[str, str], Span] = field(default_factory=dict, compare=False)
+    """Where the config has each entry of `overrides` and `rename`, by section and key."""
 
     def excludes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
         return matches(self.exclude, name, namespace)

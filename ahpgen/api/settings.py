@@ -23,6 +23,9 @@ class Reading(TypedDict, total=False):
 
     numbers: Literal["any", "integer"] | None
     exclude: Names | None
+    include: Names | None
+    skip_unsupported: bool | None
+    names: Literal["full", "short"] | None
 
 
 def resolve_config(
@@ -62,7 +65,18 @@ def _overridden(read: ReadOptions, reading: Reading) -> ReadOptions:
     numbers = reading.get("numbers") or read.numbers
     if numbers not in ("any", "integer"):
         raise InputError(Diagnostic(f"`numbers` must be any or integer, not {numbers!r}"))
-    return replace(read, numbers=numbers, exclude=(*read.exclude, *_names(reading.get("exclude"))))
+    names = reading.get("names") or read.names
+    if names not in ("full", "short"):
+        raise InputError(Diagnostic(f"`names` must be full or short, not {names!r}"))
+    skips = reading.get("skip_unsupported")
+    return replace(
+        read,
+        numbers=numbers,
+        exclude=(*read.exclude, *_names(reading.get("exclude"))),
+        include=(*read.include, *_names(reading.get("include"))),
+        skip_unsupported=read.skip_unsupported if skips is None else skips,
+        names=names,
+    )
 
 
 def _base_config(sources: Sources | None, config: PathLike | Config | None) -> Config:

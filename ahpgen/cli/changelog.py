@@ -41,7 +41,12 @@ def _show(context: typer.Context, config_file: flags.ConfigFile = None) -> None:
 
 @changelog.command()
 def draft(
-    context: typer.Context, old: Old = None, new: New = None, config_file: flags.ConfigFile = None
+    context: typer.Context,
+    old: Old = None,
+    new: New = None,
+    config_file: flags.ConfigFile = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Write a fragment for each change that has none."""
     from ahpgen.api.comparing import read_revisions
@@ -49,7 +54,9 @@ def draft(
     from ahpgen.compat.fragments import draft_fragments, read_fragments
     from ahpgen.output.files import replace_file
 
-    config = resolve_config(None, config_file or context.obj)
+    config = resolve_config(
+        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
+    )
     existing = read_fragments(config.fragments)
     before, after = read_revisions(old, new, config)
     console.report([*before.warnings, *after.warnings])
@@ -62,12 +69,19 @@ def draft(
 
 
 @changelog.command()
-def check(context: typer.Context, config_file: flags.ConfigFile = None) -> None:
+def check(
+    context: typer.Context,
+    config_file: flags.ConfigFile = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+) -> None:
     """Fail on a malformed fragment, or if the protocol's version has no heading."""
     from ahpgen.compat.changelog import Changelog
     from ahpgen.compat.fragments import read_fragments
 
-    config = resolve_config(None, config_file or context.obj)
+    config = resolve_config(
+        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
+    )
     version = load(config=config, on_warning=console.warn).version
     log = Changelog(_read_changelog(config))
     faults = list(log.faults(version)) if version else []
@@ -91,6 +105,8 @@ def release(
         str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="Default: today, in UTC.")
     ] = None,
     config_file: flags.ConfigFile = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Collapse the fragments into a dated section for the protocol's version."""
     from ahpgen.compat.changelog import Changelog
@@ -99,7 +115,9 @@ def release(
     from ahpgen.output.files import remove_file, replace_file
 
     released_on = _today() if day is None else _parse_date(day)
-    config = resolve_config(None, config_file or context.obj)
+    config = resolve_config(
+        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
+    )
     fragments = read_fragments(config.fragments)
     current = on_disk(config.sources, read_options(config), is_old=False)
     version = _required(current.protocol.version)

@@ -27,6 +27,9 @@ def check(
     config_file: flags.ConfigFile = None,
     numbers: flags.Numbers = None,
     exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
     tracked: Annotated[
         bool, typer.Option("--tracked", help="Also fail if git does not track a generated file.")
     ] = False,
@@ -45,6 +48,9 @@ def check(
         tracked=tracked,
         numbers=numbers,
         exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     console.report(result.warnings, unfolded=all_warnings)
     if result.ok:

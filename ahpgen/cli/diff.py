@@ -40,6 +40,9 @@ def diff(
     config_file: flags.ConfigFile = None,
     numbers: flags.Numbers = None,
     exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
 ) -> None:
     """Say what a protocol change breaks, and for whom.
 
@@ -59,6 +62,9 @@ def diff(
         version_gate=version_gate,
         numbers=numbers,
         exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     console.report(result.warnings)
     show = console.say if format_ == "text" else console.publish

@@ -61,6 +61,29 @@ Exclude = Annotated[
     list[str] | None,
     typer.Option("--exclude", metavar="PATTERN", help="Leave out types of this name. Repeatable."),
 ]
+Include = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--include",
+        metavar="PATTERN",
+        help="Keep only types of this name, and what they use. Repeatable.",
+    ),
+]
+SkipUnsupported = Annotated[
+    bool | None,
+    typer.Option(
+        "--skip-unsupported",
+        help="Leave out what is not JSON, and the types that need it, rather than stop.",
+    ),
+]
+Names = Annotated[
+    Literal["full", "short"] | None,
+    typer.Option(
+        "--names",
+        help="`short` tidies made-up names. Default: full, though `init` writes short.",
+        show_default=False,
+    ),
+]
 AllWarnings = Annotated[
     bool, typer.Option("--all-warnings", help="Show every warning, not one of each kind.")
 ]

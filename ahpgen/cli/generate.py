@@ -13,6 +13,9 @@ def generate(
     config_file: flags.ConfigFile = None,
     numbers: flags.Numbers = None,
     exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
     all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Write the generated code.
@@ -28,6 +31,9 @@ def generate(
         targets=targets,
         numbers=numbers,
         exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     console.report(result.warnings, unfolded=all_warnings)
     for each in result.folders:

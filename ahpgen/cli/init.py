@@ -40,6 +40,9 @@ def init(
     out: flags.Out = None,
     package: flags.Package = None,
     targets: flags.Targets = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = "short",
 ) -> None:
     """Write a starter ahpgen.yaml in this folder.
 
@@ -52,7 +55,14 @@ def init(
         raise InputError(*(Diagnostic(f"{display_path(each)} does not exist") for each in missing))
     found = sources or _sources_here()
     config = resolve_config(
-        found or [_EXAMPLE_PATH.parent], None, out=out, package=package, targets=targets
+        found or [_EXAMPLE_PATH.parent],
+        None,
+        out=out,
+        package=package,
+        targets=targets,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     if not found:
         _create(_EXAMPLE_PATH, _EXAMPLE)
@@ -75,6 +85,11 @@ def _sources_here() -> list[Path]:
 
 
 def _starter(config: Config) -> str:
+    read = config.read
+    selection = [
+        f"include: [{_scalars(read.include)}]\n" if read.include else "",
+        "skip_unsupported: true\n" if read.skip_unsupported else "",
+    ]
     return f"""\
 # Paths are relative to this file.
 version: {CONFIG_VERSION}
@@ -82,10 +97,13 @@ sources: [{_scalars(map(display_path, config.sources))}]
 out: {_scalars([display_path(config.out) if config.out else DEFAULT_OUT])}
 package: {_scalars([config.package])}
 targets: [{_scalars(config.targets)}]
-
+names: {read.names}
+{"".join(selection)}
 # numbers: integer          # annotate TypeScript's `number` as an integer
 # exclude: ["Internal*"]    # types to leave out
 # ignore: ["drafts/*"]      # files to pass over in a source folder
+# overrides: {{Blob: string}} # another type for a Type or Type.field
+# rename: {{Old: New}}        # what code calls a Type, Type.field or Enum.member
 """
 
 

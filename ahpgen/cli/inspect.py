@@ -22,6 +22,9 @@ def inspect(
     config_file: flags.ConfigFile = None,
     numbers: flags.Numbers = None,
     exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
     all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Show how ahpgen understood the sources.
@@ -39,6 +42,9 @@ def inspect(
         on_warning=lambda warning: console.report([warning], unfolded=all_warnings),
         numbers=numbers,
         exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     found = None if name is None else _find(protocol, name)
     if as_json:

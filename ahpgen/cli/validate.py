@@ -35,6 +35,9 @@ def validate(
     sources: flags.SourceOptions = None,
     config_file: flags.ConfigFile = None,
     exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
 ) -> None:
     """Check payloads against a type, or a whole JSON-RPC log.
 
@@ -48,7 +51,15 @@ def validate(
     if not log and not files:
         raise InputError(Diagnostic("no type is named", hint=_USAGE))
     name = "" if log else files.pop(0)
-    protocol = load(sources, config=config_file, on_warning=console.warn, exclude=exclude)
+    protocol = load(
+        sources,
+        config=config_file,
+        on_warning=console.warn,
+        exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
+    )
     log_checker = LogChecker(_with_methods(protocol, files), closed=closed) if log else None
     run = Run(
         log_checker.faults

@@ -64,7 +64,17 @@ def load_config(
         targets=tuple(dict.fromkeys(settings.get("targets", DEFAULT_TARGETS))),
         read=ReadOptions(
             numbers=settings.get("numbers", "any"),
+            names=settings.get("names", "full"),
+            include=_texts(settings.get("include", [])),
             exclude=_texts(settings.get("exclude", [])),
+            skip_unsupported=settings.get("skip_unsupported", False),
+            overrides=settings.get("overrides", {}),
+            rename=settings.get("rename", {}),
+            places={
+                (section, entry): document.span([section, entry], key=True)
+                for section in ("overrides", "rename")
+                for entry in settings.get(section, ())
+            },
             ignore=_texts(settings.get("ignore", [])),
             drop_refs=_texts(settings.get("drop_refs", [])),
             sensitive=_texts(settings.get("sensitive", ReadOptions.sensitive)),
