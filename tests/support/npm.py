@@ -11,6 +11,8 @@ import pytest
 
 PINNED = {
     "typescript": "typescript@7.1.2",
+    # The last release whose checker can be called from a program.
+    "typescript-api": "typescript@6.0.3",
     "pyright": "pyright@1.1.414",
     "ahp-0.9.0": "@codingame/monaco-vscode-api@37.6.1",
     "ahp-1.2.0": "@codingame/monaco-vscode-api@41.0.0",

@@ -20,4 +20,4 @@ __all__ = ["read_typescript"]
 def read_typescript(files: Sequence[Path], options: ReadOptions, report: Report) -> Draft:
     """Read what the files export, and all that it reaches. Problems go to `report`."""
     with room_to_recurse():
-        return Emitter(Program(files), options, report).draft()
+        return Emitter(Program(files, report), options, report).draft()

@@ -20,6 +20,7 @@ from ahpgen.frontends.typescript.model import (
     union,
 )
 from ahpgen.frontends.typescript.operators import Operators
+from ahpgen.frontends.typescript.standard_names import ARITY, FROM_CODE, FUNCTIONS, NOT_JSON
 
 _PLAIN: dict[str, Type] = {
     "Object": Basic.OBJECT,
@@ -34,23 +35,6 @@ _CASINGS: dict[str, Callable[[str], str]] = {
     "Capitalize": lambda text: text[:1].upper() + text[1:],
     "Uncapitalize": lambda text: text[:1].lower() + text[1:],
 }
-_ARITY = {
-    **dict.fromkeys(_PLAIN, 0),
-    **dict.fromkeys(_CASINGS, 1),
-    **dict.fromkeys(["Array", "ReadonlyArray", "Partial", "Required", "Readonly"], 1),
-    **dict.fromkeys(["NonNullable", "NoInfer"], 1),
-    **dict.fromkeys(["Record", "Pick", "Omit", "Exclude", "Extract"], 2),
-}
-_FUNCTIONS = ("Function", "CallableFunction", "NewableFunction")
-_FROM_CODE = ("ReturnType", "Parameters", "ConstructorParameters", "InstanceType", "Awaited")
-_NOT_JSON = frozenset(
-    {"Date", "RegExp", "Error", "URL", "BigInt", "Symbol", "Promise", "PromiseLike", "Blob"}
-    | {"Map", "Set", "WeakMap", "WeakSet", "ReadonlyMap", "ReadonlySet", "WeakRef", "Buffer"}
-    | {"Iterable", "Iterator", "AsyncIterable", "AsyncIterator", "Generator", "AsyncGenerator"}
-    | {"ArrayBuffer", "SharedArrayBuffer", "DataView", "Uint8ClampedArray", "AbortSignal"}
-    | {f"{kind}{bits}Array" for kind in ("Int", "Uint") for bits in (8, 16, 32)}
-    | {"Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array"}
-)
 
 
 class Library:
@@ -59,13 +43,13 @@ class Library:
         self._instances: dict[tuple[str, tuple[Type, ...]], Type] = {}
 
     def find(self, name: str, arguments: tuple[Type, ...], span: Span) -> Type | None:
-        if name in _FUNCTIONS or name in _NOT_JSON:
-            return Foreign(Foreign.FUNCTION if name in _FUNCTIONS else name, span)
-        if name in _FROM_CODE:
+        if name in FUNCTIONS or name in NOT_JSON:
+            return Foreign(Foreign.FUNCTION if name in FUNCTIONS else name, span)
+        if name in FROM_CODE:
             raise Problem(f"`{name}` takes its type from code, which is not read", span, name)
-        if name not in _ARITY:
+        if name not in ARITY:
             return None
-        check_arity(name, len(arguments), _ARITY[name], _ARITY[name], span)
+        check_arity(name, len(arguments), ARITY[name], ARITY[name], span)
         if name in _PLAIN:
             return _PLAIN[name]
         if name in ("Array", "ReadonlyArray"):

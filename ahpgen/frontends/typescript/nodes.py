@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, Span
@@ -309,8 +310,14 @@ EXPORT_ASSIGNMENT = "export="
 class File(NamedTuple):
     body: Block
     is_module: bool
-    specifiers: tuple[str, ...]
+    specifiers: tuple[str, ...] = ()
     """Every module and file that it names."""
-    errors: tuple[Diagnostic, ...]
-    stray_errors: tuple[Diagnostic, ...]
+    errors: tuple[Diagnostic, ...] = ()
+    stray_errors: tuple[Diagnostic, ...] = ()
     """The errors that belong to no one type, and so may have damaged any."""
+    modes: Mapping[str, str] = {}
+    """`import` or `require`, for each specifier whose import says which it is."""
+    companions: tuple[str, ...] = ()
+    """The specifiers of `import "a"` and `/// <reference path>`, which add to the globals."""
+    type_packages: tuple[str, ...] = ()
+    """The names in `/// <reference types>`."""

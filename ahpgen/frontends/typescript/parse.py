@@ -33,12 +33,17 @@ _NAMESPACES = ("internal_module", "module")
 _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
 _DECLARATION_FILE = re.compile(r"\.d\.[cm]?ts$")
 _NESTED_GLOBAL = re.compile(r"global\s*[{/]")
-_REFERENCE_PATH = re.compile(r"""///\s*<reference\s+path\s*=\s*["'](.+?)["']""")
+_REFERENCE = re.compile(r"""///\s*<reference\s(?:[^>]*\s)?(path|types)\s*=\s*["'](.+?)["']""")
+_RESOLUTION_MODE = re.compile(
+    r"""["']([^"'\n]+)["'](?:\s*,\s*\{)?\s*(?:with|assert)(?:\s*:)?\s*\{\s*"""
+    r"""["']resolution-mode["']\s*:\s*["'](import|require)["']"""
+)
 
 
 @cache
-def _language() -> Language:
-    return Language(tree_sitter_typescript.language_typescript())
+def _language(with_jsx: bool) -> Language:
+    grammars = tree_sitter_typescript
+    return Language(grammars.language_tsx() if with_jsx else grammars.language_typescript())
 
 
 def parse_file(source: Source) -> nodes.File:
@@ -60,7 +65,7 @@ def _parse(text: str, source: Source) -> Node:
         reads_left -= 1
         return data[offset : offset + _CHUNK] if reads_left >= 0 else b""
 
-    root = Parser(_language()).parse(read).root_node
+    root = Parser(_language(source.path.endswith(".tsx"))).parse(read).root_node
     if reads_left < 0:
         span = Reader(source).span_at(min(_first_error(root).start_byte, len(source.text)))
         raise InputError(Diagnostic("too many syntax errors, from here on", span, SYNTAX_HINT))
@@ -74,24 +79,39 @@ class _FileParser:
         self._types = TypeParser(self._reader)
         self._errors: list[Diagnostic] = []
         self._stray_errors: list[Diagnostic] = []
+        self._modes: dict[str, str] = {}
+        self._companions: list[str] = []
         self._depth = 0
 
     def file(self, root: Node) -> nodes.File:
-        is_module = False
+        is_module, type_packages = False, []
         for node in root.named_children:
             if node.type in ("import_statement", "export_statement"):
                 is_module = True
                 break
-            if node.type == "comment" and (path := _REFERENCE_PATH.match(self._reader.text(node))):
-                self._reader.specifiers[f"./{path[1]}"] = None
+            if node.type == "comment" and (named := _REFERENCE.match(self._reader.text(node))):
+                if named[1] == "types":
+                    type_packages.append(named[2])
+                else:
+                    self._companions.append(path := f"./{named[2]}")
+                    self._reader.specifiers[path] = None
         if root.is_error:
             self._stray(root)
             body = nodes.Block(())
         else:
             body = self._block(root, ambient=bool(_DECLARATION_FILE.search(self._source.path)))
-        specifiers = tuple(self._reader.specifiers)
-        errors, stray = tuple(self._errors), tuple(self._stray_errors)
-        return nodes.File(body, is_module, specifiers, errors, stray)
+        if "resolution-mode" in self._source.text:
+            self._modes.update(_RESOLUTION_MODE.findall(self._source.text))
+        return nodes.File(
+            body,
+            is_module,
+            specifiers=tuple(self._reader.specifiers),
+            errors=tuple(self._errors),
+            stray_errors=tuple(self._stray_errors),
+            modes=self._modes,
+            companions=tuple(self._companions),
+            type_packages=tuple(type_packages),
+        )
 
     def _block(self, block: Node, ambient: bool) -> nodes.Block:
         if self._depth >= MAX_NESTING:
@@ -264,7 +284,10 @@ class _FileParser:
             target = nodes.Reference(parts, reader.span(name), module=module)
             return nodes.Import(reader.name(name), target)
 
+        if clause.type == "string":
+            self._companions.append(module)
         if required:
+            self._modes[module] = "require"
             yield whole(operands(clause)[0])
         for child in operands(clause) if clause.type == "import_clause" else ():
             if child.type == "identifier":

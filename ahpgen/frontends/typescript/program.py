@@ -1,16 +1,19 @@
 """Loads files, follows their imports, and finds the symbol that a name stands for."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ahpgen.diagnostics import InputError, Source
+from ahpgen.diagnostics import InputError, Report
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.limits import MAX_DEPTH, Problem
+from ahpgen.frontends.typescript.modules import ModuleFinder, Project, is_installed, is_relative
 from ahpgen.frontends.typescript.nodes import EXPORT_ASSIGNMENT, Reference
 from ahpgen.frontends.typescript.parse import parse_file
-from ahpgen.frontends.typescript.specifiers import find_module, is_relative
+from ahpgen.frontends.typescript.parse_json import parse_json_file
+from ahpgen.frontends.typescript.standard_names import STANDARD_NAMES
 from ahpgen.frontends.typescript.symbols import (
     NAMESPACE,
     TYPE,
@@ -21,10 +24,13 @@ from ahpgen.frontends.typescript.symbols import (
     Unit,
     bind,
 )
-from ahpgen.sources import display_path, read_source
+from ahpgen.sources import read_source
 
 Found = tuple[Symbol, tuple[str, ...]]
 """A symbol, and the rest of a dotted name: an enum's member, or properties of a value."""
+
+_IMPORT_OR_EXPORT = re.compile(r"^(?:import|export)\b", re.MULTILINE)
+_AMBIENT = re.compile(r"\bdeclare\s+(?:global|module|namespace)\b")
 
 
 class Missing(Problem):
@@ -32,46 +38,54 @@ class Missing(Problem):
 
 
 class Program:
-    def __init__(self, files: Sequence[Path]) -> None:
+    def __init__(self, files: Sequence[Path], report: Report) -> None:
         self.globals = Symbol()
         self.ambient_modules: dict[str, Symbol] = {}
+        self._finder = ModuleFinder(report)
         self._modules: dict[str, Symbol] = {}
         self._real_paths: dict[Path, str] = {}
-        self._located: dict[tuple[str, str], Path | None] = {}
         self._unfollowed: deque[Unit] = deque()
+        self._unaccompanied: deque[Unit] = deque()
         self._augmentations: deque[tuple[nodes.Augmentation, Scope]] = deque()
+        self._type_packages: dict[Path, Project] = {}
+        """Packages of global types, which are large, and so wait until a name is missing."""
         self._followed: dict[tuple[int, int], Symbol | None] = {}
         self._depth = 0
-        self.given = list(dict.fromkeys(map(self._load, files)))
+        projects = {path: self._finder.project_of(path) for path in files}
+        self._projects = {project: path for path, project in projects.items()}
+        self.given = list(dict.fromkeys(self._load(path, projects[path]) for path in files))
         self._follow_imports()
-        self.imported = list(self._modules.values())[len(self.given) :]
+        others = list(self._modules.values())[len(self.given) :]
+        self.imported = [each for each in others if each.unit and not each.unit.in_background]
         """What relative imports lead to. A package is loaded only when a type needs it."""
+        self._load_projects()
 
     # Loading
 
-    def _load(self, path: Path) -> Symbol:
+    def _identity(self, path: Path) -> str:
         if path not in self._real_paths:
             self._real_paths[path] = os.path.realpath(path)
-        identity = self._real_paths[path]
-        if module := self._modules.get(identity):
+        return self._real_paths[path]
+
+    def _load(self, path: Path, project: Project, in_background: bool = False) -> Symbol:
+        if module := self._modules.get(self._identity(path)):
             return module
-        try:
-            file = parse_file(read_source(path))
-        except InputError as error:
-            empty = parse_file(Source(display_path(path), "export {}"))
-            file = empty._replace(errors=error.diagnostics, stray_errors=error.diagnostics)
-        module = self._modules[identity] = Symbol()
-        module.unit = unit = Unit(path, file)
+        project = self._finder.project_of(path, project)
+        return self._add(Unit(path, _parsed(path), project, in_background))
+
+    def _add(self, unit: Unit) -> Symbol:
+        module = self._modules[self._identity(unit.path)] = Symbol()
+        module.unit, file = unit, unit.file
         scope = Scope(unit, module if file.is_module else self.globals, None)
         self._augmentations += bind(file.body, scope, exports_all=not file.is_module)
-        self._unfollowed.append(unit)
+        self._unaccompanied.append(unit)
+        if not unit.in_background:
+            self._unfollowed.append(unit)
         return module
 
     def _locate(self, specifier: str, unit: Unit) -> Path | None:
-        key = (os.path.dirname(unit.path), specifier)
-        if key not in self._located:
-            self._located[key] = find_module(specifier, unit.path)
-        return self._located[key]
+        mode = unit.file.modes.get(specifier)
+        return self._finder.module(specifier, unit.path, unit.project, mode)
 
     def _follow_imports(self) -> None:
         while self._unfollowed or self._augmentations:
@@ -80,15 +94,59 @@ class Program:
                 continue
             unit = self._unfollowed.popleft()
             for specifier in filter(is_relative, unit.file.specifiers):
-                if path := self._locate(specifier, unit):
-                    self._load(path)
+                if (path := self._locate(specifier, unit)) and path.suffix != ".json":
+                    self._load(path, unit.project)
+
+    def _finish_loading(self) -> None:
+        """Load what the new files import, and what they bring along for its global types."""
+        while self._unaccompanied:
+            while self._unaccompanied:
+                unit = self._unaccompanied.popleft()
+                for specifier in unit.file.companions:
+                    if path := self._locate(specifier, unit):
+                        self._load(path, unit.project, in_background=True)
+                for name in unit.file.type_packages:
+                    path = self._finder.types(name, unit.path, unit.project)
+                    if path and name == "node":
+                        self._type_packages[path] = unit.project
+                    elif path:
+                        self._load(path, unit.project, in_background=True)
+            self._follow_imports()
+
+    def _load_projects(self) -> None:
+        """Add the projects' files that declare things for all others to see."""
+        taken = self.globals.members.keys() | self.ambient_modules.keys()
+        for project, source in self._projects.items():
+            for path in map(Path, project.files()):
+                if self._identity(path) not in self._modules and _may_be_ambient(path):
+                    file = _parsed(path)
+                    # A script with the names of a source is another version of it, as for `diff`.
+                    if file.is_module or taken.isdisjoint(_declared_names(file)):
+                        self._add(Unit(path, file, project, in_background=True))
+            for path in self._finder.automatic_types(source, project):
+                if is_installed(path):
+                    self._type_packages[path] = project
+                else:
+                    self._load(path, project, in_background=True)
+        self._finish_loading()
+
+    def load_type_packages(self) -> bool:
+        """Look further for a name that is missing. Returns whether there is anything new."""
+        for project in self._projects:
+            self._finder.note_absent_bases(project)
+        loaded = len(self._modules)
+        while self._type_packages:
+            path = next(iter(self._type_packages))
+            self._load(path, self._type_packages.pop(path), in_background=True)
+            self._finish_loading()
+        return len(self._modules) > loaded
 
     def _augment(self, augmentation: nodes.Augmentation, scope: Scope) -> None:
-        name = augmentation.module
+        name, unit = augmentation.module, scope.unit
         if name is None:
             owner = self.globals
-        elif scope.unit.file.is_module and (path := self._locate(name, scope.unit)):
-            owner = self._load(path)
+        elif unit.file.is_module and (path := self._locate(name, unit)):
+            owner = self._load(path, unit.project)
         else:
             owner = self.ambient_modules.setdefault(name, Symbol())
         # An interface that the module only re-exports is extended where it was declared.
@@ -108,11 +166,25 @@ class Program:
         if ambient := self.ambient_modules.get(specifier):
             return ambient
         path = self._locate(specifier, scope.unit)
-        if path is None:
-            raise Problem(f"cannot find the module `{specifier}`", reference.span)
-        module = self._load(path)
-        self._follow_imports()
-        return module
+        if not is_relative(specifier) and (path is None or self._may_be_declared(specifier)):
+            self.load_type_packages()
+            if ambient := self.ambient_modules.get(specifier):
+                return ambient
+        if path:
+            module = self._load(path, scope.unit.project)
+            self._finish_loading()
+            return module
+        for pattern in sorted(self.ambient_modules, key=lambda each: -each.find("*")):
+            prefix, star, suffix = pattern.partition("*")
+            if star and specifier.startswith(prefix) and specifier.endswith(suffix):
+                return self.ambient_modules[pattern]
+        raise Problem(f"cannot find the module `{specifier}`", reference.span)
+
+    def _may_be_declared(self, specifier: str) -> bool:
+        """A declared module, such as Node's `buffer`, hides an installed one of that name."""
+        return any(
+            os.path.isfile(f"{each.parent}/{specifier}.d.ts") for each in self._type_packages
+        )
 
     # Lookup
 
@@ -128,7 +200,7 @@ class Program:
             symbol, names = self.globals, names[1:]
         else:
             symbol = self._lookup(names[0], scope, qualifier if names[1:] else meaning)
-            if symbol is None:
+            if symbol is None or self._only_adds_to_library(symbol):
                 kind = "type" if meaning == TYPE and not names[1:] else "name"
                 raise _missing(f"cannot find the {kind} `{names[0]}`", reference, scope.unit)
             names = names[1:]
@@ -157,7 +229,17 @@ class Program:
                 return symbol
             scope = scope.parent
         symbol = self.globals.members.get(name)
-        return symbol if symbol and symbol.meanings & meaning else None
+        if symbol and symbol.meanings & meaning:
+            return symbol
+        if name not in STANDARD_NAMES and self.load_type_packages():
+            return self._lookup(name, innermost, meaning)
+        return None
+
+    def _only_adds_to_library(self, symbol: Symbol) -> bool:
+        """Whether it is a global such as `Date`, which a script that we were given does not own."""
+        if symbol.name not in STANDARD_NAMES or symbol is not self.globals.members.get(symbol.name):
+            return False
+        return all(scope.unit.in_background or scope.parent for _, scope in symbol.sites)
 
     def follow(self, forward: Forward, meaning: int) -> Symbol | None:
         """What an import or export stands for. `None` if it leads back to itself."""
@@ -212,6 +294,33 @@ class Program:
     def _assigned(self, module: Symbol, meaning: int) -> Symbol | None:
         forward = module.forwards.get(EXPORT_ASSIGNMENT)
         return self.follow(forward, meaning) if forward else module.members.get(EXPORT_ASSIGNMENT)
+
+
+def _parsed(path: Path) -> nodes.File:
+    try:
+        source = read_source(path)
+        return parse_json_file(source) if path.suffix == ".json" else parse_file(source)
+    except InputError as error:
+        errors = error.diagnostics
+        return nodes.File(nodes.Block(()), is_module=True, errors=errors, stray_errors=errors)
+
+
+def _may_be_ambient(path: Path) -> bool:
+    """A cheap test, which spares the parsing of most of a project."""
+    try:
+        text = read_source(path).text
+    except InputError:
+        return False
+    is_script = not _IMPORT_OR_EXPORT.search(text)
+    return is_script or "<reference " in text or ("declare" in text and bool(_AMBIENT.search(text)))
+
+
+def _declared_names(file: nodes.File) -> Iterator[str | None]:
+    for statement in file.body.statements:
+        if isinstance(statement, nodes.Declaration):
+            yield statement.name
+        elif isinstance(statement, nodes.Augmentation):
+            yield statement.module
 
 
 def _missing(message: str, reference: Reference, searched: Unit) -> Missing:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ahpgen.frontends.typescript import nodes
+from ahpgen.frontends.typescript.modules import Project
 
 # One name can stand for a type, a value and a namespace at once.
 TYPE, VALUE, NAMESPACE = 1, 2, 4
@@ -27,6 +28,9 @@ class Unit(NamedTuple):
 
     path: Path
     file: nodes.File
+    project: Project
+    in_background: bool
+    """Nothing imports it. The project includes it, or it is a package of global types."""
 
 
 class Site(NamedTuple):
