@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from ahpgen.compat.changelog_links import with_release_links
 from ahpgen.compat.fragments import TYPES, Fragment
 from ahpgen.diagnostics import Diagnostic, Source, Span
 
@@ -82,7 +83,7 @@ class Changelog:
         for start, end, block in sorted(edits, key=lambda edit: edit[:2], reverse=True):
             before, after = _trimmed(lines[:start], head=False), _trimmed(lines[end:])
             lines = [*before, "", *_trimmed(block), *[""] * any(block), *after]
-        return "\n".join(_trimmed(lines)) + "\n"
+        return with_release_links("\n".join(_trimmed(lines)), version) + "\n"
 
     def _end(self, heading: Heading | None) -> int:
         """Where a section ends: at the next heading, or at the file's closing link definitions."""

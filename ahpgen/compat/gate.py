@@ -1,8 +1,8 @@
 """The version gate: does the protocol's version say what its changes require?"""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from semver import Version
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
@@ -11,31 +11,24 @@ from ahpgen.compat.facts import version_constant, with_actions
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.wording import count
 
-_NUMBER = "(0|[1-9][0-9]{0,17})"
-_VERSION = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}")
+
+def _parse(text: str | None) -> Version | None:
+    return Version.parse(text) if text and Version.is_valid(text) else None
 
 
-class Version(NamedTuple):
-    major: int
-    minor: int
-    patch: int
-
-    @classmethod
-    def parse(cls, text: str | None) -> "Version | None":
-        found = _VERSION.fullmatch(text or "")
-        return cls(*map(int, found.groups())) if found else None
-
-    @property
-    def next_breaking(self) -> "Version":
-        return Version(self.major + 1, 0, 0) if self.major else Version(0, self.minor + 1, 0)
-
-    def __str__(self) -> str:
-        return ".".join(map(str, self))
+def _next_breaking(version: Version) -> Version:
+    """The first release that may break this one, which for `2.0.0-beta.1` is `2.0.0` itself."""
+    base = Version(version.major) if version.major else Version(0, version.minor)
+    if version.prerelease and version.finalize_version() == base:
+        return base
+    return base.bump_major() if base.major else base.bump_minor()
 
 
 def allows_breaks(old: ir.Protocol, new: ir.Protocol) -> bool:
-    before, after = Version.parse(old.version), Version.parse(new.version)
-    return bool(before and after and after >= before.next_breaking)
+    before, after = _parse(old.version), _parse(new.version)
+    if before is None or after is None:
+        return False
+    return after > before and after.finalize_version() >= _next_breaking(before)
 
 
 def check_version(
@@ -45,7 +38,7 @@ def check_version(
     old, new = with_actions(old, new), with_actions(new, old)
     known = {action.tag for action in old.actions}
     actions = [each for each in new.actions if each.tag not in known and each.structs and old.types]
-    before, after = Version.parse(old.version), Version.parse(new.version)
+    before, after = _parse(old.version), _parse(new.version)
     constant = version_constant(new)
     site = Site(constant.name, constant.span) if constant else None
 
@@ -54,7 +47,13 @@ def check_version(
             message = f"The version went down from {before} to {after}."
             yield Finding(rules.VERSION_DECREASED, site, message)
         elif breaks and not allows_breaks(old, new):
-            needed = f"{before.next_breaking} or later for {count(len(breaks), 'wire break')}"
+            first = _next_breaking(before)
+            needed = (
+                f"later than {before}"
+                if first == before.finalize_version()
+                else f"{first} or later"
+            )
+            needed += f" for {count(len(breaks), 'wire break')}"
             yield Finding(
                 rules.VERSION_NOT_BUMPED, site, f"{site} is {after}, but must be {needed}."
             )
@@ -67,14 +66,19 @@ def check_version(
     for action in actions:
         struct = new.types[action.structs[0]]
         place, tag = Site(struct.name, struct.span), code(action.tag)
-        since = Version.parse(action.since)
+        since = _parse(action.since)
         if action.since is None:
             message = f"The new action {tag} has no `@since` version."
             yield Finding(rules.ACTION_SINCE_MISSING, place, message)
-        elif not since or (before and since <= before) or (after and since > after):
+        elif not since or (before and since <= before) or (after and _is_later(since, after)):
             wanted = "a version" + (f" after {before}" if before else "")
             wanted += f" and no later than {site}, which is {after}" if after else ""
             message = (
                 f"The new action {tag} has {code(f'@since {action.since}')}, but needs {wanted}."
             )
             yield Finding(rules.ACTION_SINCE_WRONG, place, message)
+
+
+def _is_later(since: Version, current: Version) -> bool:
+    """A pre-release may already name the release that it leads to."""
+    return since > current and since != current.finalize_version()

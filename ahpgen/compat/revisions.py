@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ahpgen import ir
-from ahpgen.compat.changelog import Changelog
-from ahpgen.compat.history import Repository
+from ahpgen.compat.baseline import find_release
 from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Source, Span
-from ahpgen.documents import load_document
+from ahpgen.history import gaps
+from ahpgen.history.moves import Past
+from ahpgen.history.repository import Repository
+from ahpgen.history.snapshot import copy_of
 from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
-from ahpgen.sources import decode_source, display_path
+from ahpgen.sources import display_path
 
 _SHORT_ID = 10
 
@@ -45,68 +47,51 @@ def on_disk(sources: Sequence[Path], options: ReadOptions, *, is_old: bool) -> R
 
 
 def at_commit(ref: str, config: Config, options: ReadOptions, *, is_old: bool) -> Revision:
-    repository = Repository(config.sources[0].resolve())
+    repository = _repository(config)
     commit = repository.commit(ref)
     if commit is None:
         hint = "Name a branch, tag or commit. A shallow clone may need `git fetch` first."
         raise InputError(Diagnostic(f"`{ref}` names no commit", hint=hint))
-    former = _former_sources(repository, commit, config)
-    with repository.copy(commit, [*config.sources, *former]) as root:
+    former = Past(repository, commit, config.file).former_sources(config.sources)
+    names = list(dict.fromkeys(map(repository.relative, [*former, *config.sources])))
+    with copy_of(repository, commit, names) as (root, snapshot):
         revision = Revision(f"git:{ref}", ref=ref, folders=(root, repository.root))
-        copies = (root / repository.relative(source) for source in [*former, *config.sources])
-        sources = [source for source in dict.fromkeys(copies) if source.exists()]
+        sources = [root / name for name in names if (root / name).exists()]
+        missing = [name for name in names if root / name not in sources]
+        if problems := [*gaps.submodules(snapshot, ref, names), *gaps.ignored(repository, missing)]:
+            raise InputError(*problems)
         if not sources:
-            names = ", ".join(map(display_path, config.sources))
-            warning = Diagnostic(f"there is no {names} at {ref}", severity="warning")
-            return replace(revision, warnings=(warning,))
+            message = f"there is no {', '.join(map(display_path, config.sources))} at {ref}"
+            return replace(revision, warnings=(Diagnostic(message, severity="warning"),))
         try:
-            return replace(revision, protocol=_load(sources, options, is_old)[0])
+            protocol = _load(sources, options, is_old)[0]
         except InputError as error:
-            raise InputError(*(_relabel(each, revision) for each in error.diagnostics)) from None
+            errors = [_relabel(each, revision) for each in error.diagnostics]
+            raise InputError(*errors, *gaps.likely_causes(snapshot, ref, errors)) from None
+        paths = {each.span.source.path for each in protocol.types.values()}
+        warnings = gaps.installed_packages(repository, commit, ref, paths)
+        return replace(revision, protocol=protocol, warnings=tuple(warnings))
 
 
 def last_release(config: Config, options: ReadOptions) -> Revision | None:
-    """The commit that gave the changelog its newest dated heading, if there is one."""
-    repository = Repository(config.changelog.resolve())
-
-    def released(commit: str) -> list[str]:
-        content = repository.read(commit, config.changelog)
-        return Changelog(decode_source(config.changelog.name, content)).released
-
-    if not (versions := released("HEAD")):
+    release = find_release(config.changelog, config.file)
+    if release is None:
         return None
-    version = versions[0]
-    commits = repository.commits_mentioning(version, config.changelog)
-    commit = next((each for each in commits if version in released(each)), None)
-    if commit is None or repository.is_cut_off(commit):
-        hint = "Run `git fetch --unshallow`, or name the baseline: `ahpgen diff git:REF`."
-        raise InputError(Diagnostic(f"cannot find the commit that released {version}", hint=hint))
-    revision = at_commit(commit[:_SHORT_ID], config, options, is_old=True)
-    if revision.protocol.version not in (version, None):
-        message = f"{revision.ref} dates {version}, but its sources say {revision.protocol.version}"
-        revision = replace(revision, warnings=(Diagnostic(message, severity="warning"),))
+    revision = at_commit(release.commit[:_SHORT_ID], config, options, is_old=True)
+    if (stated := revision.protocol.version) not in (release.version, None):
+        message = f"{revision.ref} dates {release.version}, but its sources say {stated}"
+        warning = Diagnostic(message, severity="warning")
+        revision = replace(revision, warnings=(*revision.warnings, warning))
     return revision
 
 
-def _former_sources(repository: Repository, commit: str, config: Config) -> list[Path]:
-    """The sources that the commit's own config lists and that have since moved away."""
-    if config.file is None or not config.file.resolve().is_relative_to(repository.root):
-        return []
-    try:
-        content = repository.read(commit, config.file)
-        settings = load_document(decode_source(config.file.name, content)).value
-    except InputError:
-        return []
-    listed = settings.get("sources") if isinstance(settings, dict) else None
-    names = listed if isinstance(listed, list) else [listed]
-    paths = (
-        config.file.parent / name for name in names if isinstance(name, str) and "\0" not in name
-    )
-    return [
-        path
-        for path in paths
-        if not path.exists() and path.resolve().is_relative_to(repository.root)
-    ]
+def _repository(config: Config) -> Repository:
+    """The sources' own, unless they are in a submodule of the one that holds the config."""
+    innermost = Repository(config.sources[0].resolve())
+    found: Repository | None = innermost
+    while found and config.file and not config.file.resolve().is_relative_to(found.root):
+        found = found.superproject()
+    return found or innermost
 
 
 def _load(

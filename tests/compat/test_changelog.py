@@ -64,6 +64,32 @@ def test_release_keeps_what_is_there(project, run, before, after, line_end):
     assert release(run, project) == after.replace("\n", line_end)
 
 
+COMPARE = "https://example.invalid/team/repo/compare"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            f"[Unreleased]: {COMPARE}/v0.1.0...HEAD",
+            f"[Unreleased]: {COMPARE}/v0.2.0...HEAD\n[0.2.0]: {COMPARE}/v0.1.0...v0.2.0",
+        ),
+        (
+            f"[unreleased]: <{COMPARE}/api@0.1.0..main>",
+            f"[unreleased]: <{COMPARE}/api@0.2.0..main>\n[0.2.0]: <{COMPARE}/api@0.1.0..api@0.2.0>",
+        ),
+        (
+            f"[Unreleased]: {COMPARE}/0.1.0-rc.1...HEAD\n[0.2.0]: {COMPARE}/0.1.0...HEAD",
+            f"[Unreleased]: {COMPARE}/0.2.0...HEAD\n[0.2.0]: {COMPARE}/0.1.0...0.2.0",
+        ),
+        (f"[Unreleased]: {COMPARE}/stable...main",) * 2,
+    ],
+)
+def test_release_moves_the_links_on(project, run, before, after):
+    write_tree(project, {"CHANGELOG.md": f"## [Unreleased]\n\n- New.\n\n{OLD}{before}\n"})
+    assert release(run, project).endswith(f"{OLD}{after}\n")
+
+
 def test_a_message_stays_text(project, run):
     add(project, "a", "added", "## [9.0.0] <!-- `<ok>` `open")
     assert run("changelog").out.endswith("- \\## \\[9.0.0\\] &lt;!-- `<ok>` \\`open\n")

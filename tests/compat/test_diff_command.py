@@ -140,6 +140,15 @@ def gate_findings(result):
         ("1.4.0→2.0.0", None),
         ("0.10.0→0.9.0", "version-decreased"),
         ("0.9.0→0.10", "version-invalid"),
+        ("1.4.0→2.0.0-beta.1", None),
+        ("1.4.0→1.5.0-beta.1", "version-not-bumped"),
+        ("2.0.0-beta.2→2.0.0-beta.10", None),
+        ("2.0.0-beta.1→2.0.0-beta.1", "version-not-bumped"),
+        ("2.0.0-rc.1→2.0.0", None),
+        ("0.3.0-rc.1→0.3.0-rc.2", None),
+        ("1.5.0-rc.1→1.5.0", "version-not-bumped"),
+        ("2.0.0→2.0.0-rc.1", "version-decreased"),
+        ("1.0.0+a→1.0.0+b", "version-not-bumped"),
     ],
 )
 def test_a_wire_break_needs_its_bump(pair, versions, rule):
@@ -169,6 +178,15 @@ def test_a_new_action_needs_its_version(pair, tag, rule):
     template += "const PROTOCOL_VERSION = '1.«0→1».0'"
     result = pair(template, "--version-gate", "--format", "json")
     assert gate_findings(result) == ([(rule, "C", 3)] if rule else [])
+
+
+@pytest.mark.parametrize(
+    ("since", "is_right"), [("1.1.0", True), ("1.1.0-rc.1", True), ("1.1.0-rc.2", False)]
+)
+def test_a_new_action_in_a_pre_release(pair, since, is_right):
+    template = f"{ACTIONS}«→/** @since {since} */ interface C {{k: 'c'}}»\ntype U = A | B«→ | C»\n"
+    template += "const PROTOCOL_VERSION = '1.«0.0→1.0-rc.1»'"
+    assert (gate_findings(pair(template, "--version-gate", "--format", "json")) == []) is is_right
 
 
 @pytest.fixture

@@ -1,0 +1,61 @@
+"""What a commit cannot tell about the sources, put into words."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
+
+from ahpgen.diagnostics import Diagnostic
+from ahpgen.history.repository import Repository
+from ahpgen.history.snapshot import Snapshot
+
+_DEPENDENCY_FILES = ("package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock")
+_INSTALLED = re.compile(r"(?:.*/)?node_modules/((?:@[^/]+/)?[^/]+)/")
+_FETCH = "Run `git submodule update --init --recursive`, and `git fetch` in the submodule."
+
+
+def submodules(snapshot: Snapshot, ref: str, sources: Sequence[str]) -> Iterator[Diagnostic]:
+    """The unreadable submodules that hold a source, or that lie in one."""
+    for name, reason in snapshot.lost_submodules.items():
+        if any(_overlap(name, source) for source in sources):
+            yield Diagnostic(f"cannot read {name} at {ref}: the submodule {reason}", hint=_FETCH)
+
+
+def ignored(repository: Repository, missing: Sequence[str]) -> Iterator[Diagnostic]:
+    """A source that is never committed would seem new at every commit, and so never broken."""
+    for name in missing:
+        if (repository.root / name).exists() and repository.ignores(repository.root / name):
+            hint = "Name the files that it is built from, or compare two folders."
+            yield Diagnostic(f"git ignores {name}, so no commit holds it", hint=hint)
+
+
+def likely_causes(
+    snapshot: Snapshot, ref: str, errors: Sequence[Diagnostic]
+) -> Iterator[Diagnostic]:
+    """Why files may be missing from a commit that could not be read."""
+    yield from submodules(snapshot, ref, list(snapshot.lost_submodules))
+    for package, folder in snapshot.workspace_packages.items():
+        mention = re.compile(rf"[`\"']{re.escape(package)}[`\"'/]")
+        if any(mention.search(error.message) for error in errors):
+            message = f"`{package}` links to {folder}, so it was read as committed at {ref}"
+            hint = "Built files are not in a commit: let its `types` name a committed file."
+            yield Diagnostic(message, hint=hint)
+
+
+def installed_packages(
+    repository: Repository, commit: str, ref: str, paths: Iterable[str]
+) -> Iterator[Diagnostic]:
+    """Warn if types come from packages that may have been other versions at the commit."""
+    packages = sorted({found[1] for path in paths if (found := _INSTALLED.match(path))})
+    if packages and repository.differs(commit, [f"*{name}" for name in _DEPENDENCY_FILES]):
+        message = (
+            f"changes inside {', '.join(packages)} are not seen: the dependencies differ at {ref}, "
+            "but both sides read what is installed now"
+        )
+        hint = (
+            "To see them, install that commit's packages in a second checkout and compare folders."
+        )
+        yield Diagnostic(message, hint=hint, severity="warning")
+
+
+def _overlap(one: str, two: str) -> bool:
+    return PurePosixPath(one).is_relative_to(two) or PurePosixPath(two).is_relative_to(one)
