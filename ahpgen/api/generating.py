@@ -11,6 +11,7 @@ from ahpgen.api.settings import Names, PathLike, Reading, Sources, resolve_confi
 from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.output.git import untracked
+from ahpgen.output.owner import Project
 from ahpgen.output.plan import Change, Drift, Plan, plan_output
 from ahpgen.output.write import locked, write_output
 from ahpgen.sources import display_path
@@ -84,9 +85,11 @@ def generate(
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = _output_folder(settings)
-    rendered, warnings = _render(settings)
+    project, rendered, warnings = _render(settings)
     with locked(folder, writing=True):
-        plans = plan_output(folder, rendered, complete=sources is None and targets is None)
+        plans = plan_output(
+            folder, rendered, complete=sources is None and targets is None, project=project
+        )
         write_output(plans)
     warnings += (warning for plan in plans for warning in _kept(plan))
     return GenerateResult(folder, tuple(map(_done, plans)), tuple(warnings))
@@ -108,9 +111,11 @@ def check(
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = _output_folder(settings)
-    rendered, warnings = _render(settings)
+    project, rendered, warnings = _render(settings)
     with locked(folder, writing=False):
-        plans = plan_output(folder, rendered, complete=sources is None and targets is None)
+        plans = plan_output(
+            folder, rendered, complete=sources is None and targets is None, project=project
+        )
     files = tuple(path for plan in plans for path in plan.paths)
     changes = tuple(change for plan in plans for change in plan.changes)
     not_in_git = tuple(untracked(folder, files)) if tracked else ()
@@ -124,14 +129,15 @@ def _output_folder(config: Config) -> Path:
     return Path(os.path.abspath(config.out))
 
 
-def _render(config: Config) -> tuple[dict[str, Files], list[Diagnostic]]:
+def _render(config: Config) -> tuple[Project, dict[str, Files], list[Diagnostic]]:
     warnings: list[Diagnostic] = []
     protocol = load(config=config, on_warning=warnings.append)
     rendered = {
         target: render_target(target, protocol, config.target_options(target))
         for target in config.targets
     }
-    return rendered, warnings
+    project = Project(config.package, protocol.types, config.file, config.file_from_out)
+    return project, rendered, warnings
 
 
 def _done(plan: Plan) -> Folder:

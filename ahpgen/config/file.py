@@ -56,10 +56,12 @@ def load_config(
     notes = settings.get("changelog", {})
     changelog = locate(notes.get("file", DEFAULT_CHANGELOG))
     fragments = notes.get("fragments")
+    out = locate(settings.get("out", DEFAULT_OUT))
     config = Config(
         file=folder / file.name,
+        file_from_out=_path_from(out, folder / file.name),
         sources=sources,
-        out=locate(settings.get("out", DEFAULT_OUT)),
+        out=out,
         package=settings.get("package") or default_package(sources[0]),
         targets=tuple(dict.fromkeys(settings.get("targets", DEFAULT_TARGETS))),
         read=ReadOptions(
@@ -158,6 +160,11 @@ def _check_rules(
             hint = did_you_mean(accepted.rule, known) or "`ahpgen diff --rules` lists them."
             span = document.span(["diff", "accept", index, "rule"])
             report.error(f"no rule is named `{accepted.rule}`", span, hint)
+
+
+def _path_from(start: Path, file: Path) -> str:
+    # On Windows, no relative path leads to another drive.
+    return (Path(os.path.relpath(file, start)) if start.drive == file.drive else file).as_posix()
 
 
 def _texts(value: str | Collection[str]) -> tuple[str, ...]:

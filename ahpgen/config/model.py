@@ -43,6 +43,8 @@ class Config:
     fragments: Path = Path(DEFAULT_FRAGMENTS)
     file: Path | None = None
     """The config file, unless the sources were named on the command line."""
+    file_from_out: str = ""
+    """The path to that file from the `out` that it names, by which manifests know it."""
 
     def target_options(self, target: str) -> TargetOptions:
         return TargetOptions(

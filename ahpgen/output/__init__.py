@@ -1,1 +1,1 @@
-"""The output folder: `plan` compares it with what the targets rendered, and `write` mends it."""
+"""The output folder: `plan` compares it with what the targets rendered, and `write` updates it."""

@@ -13,11 +13,13 @@ from ahpgen.output.manifest import (
     MANIFEST_NAME,
     Manifest,
     has_header,
+    header_line,
     read_manifest,
     stays_inside,
 )
+from ahpgen.output.owner import Project
 from ahpgen.sources import display_path
-from ahpgen.targets import Files
+from ahpgen.targets import TARGETS, Files
 
 # Build tools leave copies of generated files in these, header and all.
 _BUILD_FOLDERS = ("__pycache__", "bin", "build", "dist", "node_modules", "obj", "target", "venv")
@@ -53,11 +55,17 @@ class Plan:
     """Listed files that are gone already. A killed run may have left their folders."""
 
 
-def plan_output(out: Path, rendered: Mapping[str, Files], *, complete: bool) -> list[Plan]:
-    """Plan each target. If these are the `complete` set, any other target's files are stale."""
-    plans = [_Folder(out, target).plan(files) for target, files in rendered.items()]
+def plan_output(
+    out: Path, rendered: Mapping[str, Files], *, complete: bool, project: Project | None = None
+) -> list[Plan]:
+    """Plan each target. If these are the `complete` set, the project's other files are stale."""
+    plans = [_Folder(out, target, project).plan(files) for target, files in rendered.items()]
     if complete:
-        plans += [_Folder(out, name).plan({}) for name in targets_in(out) if name not in rendered]
+        # A dropped target may have lost its manifest, so every target's folder is looked into.
+        others = sorted({*targets_in(out), *TARGETS} - rendered.keys())
+        dropped = (_Folder(out, name, project) for name in others if os.path.isdir(out / name))
+        leftovers = (folder.plan({}) for folder in dropped if folder.may_be_ours)
+        plans += [plan for plan in leftovers if plan.changes]
     return plans
 
 
@@ -73,11 +81,18 @@ def targets_in(out: Path) -> dict[str, Manifest]:
 
 
 class _Folder:
-    def __init__(self, out: Path, target: str) -> None:
+    def __init__(self, out: Path, target: str, project: Project | None) -> None:
         self._out = out
         self._target = target
         self._root = out / target
         self._manifest = read_manifest(self._root)
+        self._owner = project.signature(self._manifest.owner, out) if project else None
+        self._rival = project.rival(self._manifest.owner, out) if project else ""
+
+    @property
+    def may_be_ours(self) -> bool:
+        is_copy = self._manifest.intact and self._manifest.target != self._target
+        return not (self._rival or is_copy or self._root.is_symlink())
 
     def plan(self, files: Files) -> Plan:
         _check_names(self._target, files)
@@ -89,10 +104,8 @@ class _Folder:
             if name not in wanted and self._is_still_ours(name, header)
         }
         unlisted = sorted(self._unlisted_with_header(wanted))
-        if not self._manifest.intact:
-            stale |= dict.fromkeys(unlisted, True)
         if files:
-            wanted[MANIFEST_NAME] = Manifest(self._target, listed).text().encode()
+            wanted[MANIFEST_NAME] = Manifest(self._target, listed, self._owner).text().encode()
         leaving = {self._root / name for name in stale}
         changes = [
             change
@@ -100,16 +113,24 @@ class _Folder:
             if (change := self._compare(name, content, leaving))
         ]
         changes += [Change(Drift.STALE, path) for path in sorted(leaving)]
+        if changes and self._rival:
+            raise InputError(self._taken())
         changes += [
             Change(Drift.STALE, self._root / name, obstacle="no manifest lists it")
             for name in unlisted
-            if name not in stale
         ]
-        if not files and self._manifest.target and not self._link_to(MANIFEST_NAME):
+        if not files and self._is_still_ours(MANIFEST_NAME, had_header=False):
             changes.append(Change(Drift.STALE, self._root / MANIFEST_NAME))
         paths = tuple(self._root / name for name in wanted)
-        interim = Manifest(self._target, stale | listed)
+        interim = Manifest(self._target, stale | listed, self._owner)
         return Plan(self._root, paths, tuple(changes), interim, tuple(self._vanished()))
+
+    def _taken(self) -> Diagnostic:
+        folder = display_path(self._root)
+        hint = (
+            f"Give each an output folder of its own. If that output is not wanted, delete {folder}."
+        )
+        return Diagnostic(f"{folder} holds the output of {self._rival}", hint=hint)
 
     def _vanished(self) -> Iterator[Path]:
         for name in self._manifest.files:
@@ -127,11 +148,16 @@ class _Folder:
         if old == new:
             return None
         obstacle = self._link_to(name)
-        if not (
-            obstacle or name == MANIFEST_NAME or name in self._manifest.files or has_header(old)
-        ):
+        if not (obstacle or self._may_replace(name, old, new)):
             obstacle = "ahpgen did not write the file that is there"
         return Change(Drift.CHANGED, path, old, new, obstacle)
+
+    def _may_replace(self, name: str, old: bytes, new: bytes) -> bool:
+        if name == MANIFEST_NAME or name in self._manifest.files:
+            return True
+        # Where the list is lost, it takes our own name for the file and our "Do not edit" in it.
+        header = header_line(new)
+        return not self._manifest.intact and header is not None and header_line(old) == header
 
     def _in_the_way(self, name: str, leaving: set[Path]) -> str:
         if link := self._link_to(name):
@@ -176,7 +202,7 @@ class _Folder:
                 name = path.relative_to(self._root).as_posix()
                 if (
                     _fold(name) not in folded
-                    and path.suffix in suffixes
+                    and (path.suffix in suffixes or not suffixes)
                     and os.access(path, os.R_OK)
                     and self._is_still_ours(name, had_header=True)
                 ):

@@ -3,39 +3,31 @@
 import glob
 import os
 import shutil
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
 from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.output.lock import turn_at
 from ahpgen.output.manifest import MANIFEST_NAME
 from ahpgen.output.plan import Change, Drift, Plan
 from ahpgen.sources import display_path
 
 _STAGING_PREFIX = ".ahpgen-staging-"
 _NOTHING_CHANGED = "No generated file was changed."
-_RUN_AGAIN = "Mend that, then run `ahpgen generate` again to finish."
+_RUN_AGAIN = "Fix that, then run `ahpgen generate` again to finish."
 
 
 @contextmanager
 def locked(out: Path, *, writing: bool) -> Iterator[None]:
-    """Make runs on one output folder take turns. The lock dies with its process."""
+    """Have the output folder to oneself, and make it if it is to be written."""
     if writing:
         if os.path.lexists(out) and not out.is_dir():
             raise InputError(_cannot_write(out, "it is not a folder", "Choose another name."))
         with _explained(out, _NOTHING_CHANGED):
             out.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            import fcntl
-
-            # Some network file systems have no locks; each file is still replaced whole.
-            with suppress(OSError):
-                descriptor = os.open(out, os.O_RDONLY | os.O_DIRECTORY)
-                stack.callback(os.close, descriptor)
-                fcntl.flock(descriptor, fcntl.LOCK_EX if writing else fcntl.LOCK_SH)
+    with turn_at(out):
         yield
 
 

@@ -6,23 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock
+
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Take turns at a file, through a lock file beside it.
 
-    The system lets go of the lock when that closes, also after a crash.
+    The system lets go of the lock when its process ends, also after a crash.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    with open(f"{path}.lock", "ab", opener=private) as file:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
+    with FileLock(f"{path}.lock", mode=0o600):
         yield
 
 

@@ -93,10 +93,16 @@ def test_something_in_the_way_stops_every_target(out, name, reason):
     assert read_tree(out) == before
 
 
-def test_identical_and_headed_files_are_adopted(out):
-    write_tree(out / "one", {"b/x.py": HEADER + "older", "b/py.typed": ""})
+def test_an_identical_file_is_adopted(out):
+    write_tree(out / "one", {"b/x.py": HEADER + "x", "b/py.typed": ""})
     generate(out, NEW)
     assert read_tree(out) == fresh(out, NEW)
+
+
+def test_a_copy_that_a_new_file_would_replace_is_kept(out):
+    write_tree(out / "one", {"b/x.py": HEADER + "edited"})
+    with pytest.raises(InputError, match="did not write"):
+        generate(out, NEW)
 
 
 def test_files_and_folders_can_swap(out):
@@ -115,13 +121,14 @@ def test_a_dropped_target_goes_only_in_a_complete_run(out):
 
 
 @pytest.mark.parametrize("damage", [None, b"", b"\xff\x00{{", b'files:\n  "\\x": plain\n'])
-def test_headers_stand_in_for_a_lost_manifest(out, damage):
+def test_with_a_lost_manifest_files_are_updated_and_none_is_removed(out, damage):
     manifest = out / "one/.ahpgen-manifest"
     manifest.unlink() if damage is None else manifest.write_bytes(damage)
     assert list(drift(out, OLD)) == ["one/.ahpgen-manifest"]
-    fewer = {"one": {name: text for name, text in OLD["one"].items() if name != "a/x.py"}}
+    fewer = {"one": {"a/py.typed": "", "same.py": HEADER + "newer", "d.json": "1"}}
     generate(out, fewer)
-    assert read_tree(out) == fresh(out, fewer)
+    assert read_tree(out) == fresh(out, fewer) | {"one/a/x.py": (HEADER + "x").encode()}
+    assert drift(out, fewer) == {"one/a/x.py": "stale"}
 
 
 def test_both_sides_of_a_conflicted_manifest_count(out):

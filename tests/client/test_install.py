@@ -51,11 +51,11 @@ def empty_environment(folder):
 
 
 @pytest.mark.parametrize("source", [from_folder, from_git, from_sdist])
-def test_it_needs_only_websockets(source, tmp_path):
+def test_it_needs_only_its_own_dependencies(source, tmp_path):
     python, pip = empty_environment(tmp_path)
     run(*pip, "install", source(tmp_path), cwd=tmp_path)
     installed = json.loads(run(*pip, "list", "--format=json", cwd=tmp_path))
-    assert {each["name"] for each in installed} == {"ahp-client", "websockets"}
+    assert {each["name"] for each in installed} == {"ahp-client", "filelock", "websockets"}
     run(python, "-I", "-c", "import ahp_mcp_config", cwd=tmp_path)
     complaint = run(python, "-I", "-c", "import ahp_client.mcp", cwd=tmp_path, status=1)
     assert "install the client as `ahp-client[mcp]`" in complaint.splitlines()[-1]
