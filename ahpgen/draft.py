@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, Span
-from ahpgen.ir import NO_DOC, Doc, Json, Omission, Primitive, Scalar
+from ahpgen.ir import NO_DOC, Constraints, Doc, Json, Omission, Primitive, Scalar
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +68,8 @@ class Property:
     """The key may be missing: `?`, a type that includes `undefined`, or not in `required`."""
     span: Span = field(compare=False)
     doc: Doc = field(default=NO_DOC, compare=False)
+    constraints: Constraints = field(default=(), compare=False)
+    """Those of its value and of the inline parts of that. They never decide a shape or a name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,8 @@ class Object:
     properties: tuple[Property, ...] = ()
     extra: Shape | None = None
     """The type of undeclared keys: an index signature, or `additionalProperties`."""
+    constraints: Constraints = field(default=(), compare=False)
+    """Only a struct has any. Those of a map go on the property or definition that holds it."""
     title: str = field(default="", compare=False)
     """A schema's `title`. Only `names: short` makes a name of it."""
 
@@ -112,6 +116,7 @@ class Definition:
     """A source that the user named exports it. Such a type wins a clash of names."""
     synthetic: bool = False
     """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
+    constraints: Constraints = ()
 
     @property
     def full_name(self) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from ahpgen.diagnostics import Span
 
@@ -137,6 +137,28 @@ class Bounds:
 NO_BOUNDS = Bounds()
 
 
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """Anything else that a valid value must meet. Like a bound, it is not checked by models.
+
+    It is one JSON Schema keyword in draft 2020-12, followed by those that it needs in order to
+    stand alone: `{"pattern": "^a"}`, `{"if": ..., "then": ...}`. One on an inline part is written
+    from the whole, as in `{"items": {"minimum": 1}}`. `ahpgen.constraints` works with them.
+    """
+
+    schema: dict[str, Any] = field(hash=False)
+    span: Span = field(compare=False)
+    referenced: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Holds the schema of each `{"$ref": "#/$defs/NAME"}` in it, by name. None is a type's name."""
+
+    @property
+    def keyword(self) -> str:
+        return next(iter(self.schema))
+
+
+Constraints: TypeAlias = tuple[Constraint, ...]
+
+
 # Declarations
 
 
@@ -168,6 +190,7 @@ class NamedType(Named):
     """Other spellings that find this type, such as `Network.Request`."""
     synthetic: bool = False
     """The source wrote it inline, so the name is ours."""
+    constraints: Constraints = ()
 
 
 class Presence(StrEnum):
@@ -188,6 +211,7 @@ class Field:
     span: Span = field(compare=False)
     doc: Doc = NO_DOC
     bounds: Bounds = NO_BOUNDS
+    constraints: Constraints = ()
     sensitive: bool = False
     deprecated: str | None = None
     declared_in: str = field(default="", compare=False)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ahpgen.constraints import KEYWORD_KINDS
 from ahpgen.draft import AnyOf, Enumeration, Exact, Link, Shape
 from ahpgen.ir import Kind, Primitive
 from ahpgen.passes.links import Shapes, inline_members
@@ -45,12 +46,25 @@ def alternatives(union: AnyOf, shapes: Shapes) -> Alternatives:
 
     members: list[Shape | Choices] = []
     for key, group in by_kind.items():
+        merged = [_unconstrained(each, shapes) for each in group] if len(group) > 1 else group
         if len(group) > 1 and isinstance(key, frozenset):
-            members += _merge_scalars(group, all(closed[each] for each in group), shapes)
+            members += _merge_scalars(merged, all(closed[each] for each in group), shapes)
         else:
-            members.append(group[0])
+            members.append(merged[0])
     exhaustive = all(closed[member] for group in by_kind.values() for member in group)
     return Alternatives(tuple(members), Primitive.NULL in resolved.values(), exhaustive)
+
+
+def _unconstrained(member: Shape, shapes: Shapes) -> Shape:
+    """One member will stand for several, so it may not be an alias that takes fewer values."""
+    shape = member
+    while isinstance(shape, Link):
+        alias = shapes.definitions[shape.key]
+        shape = alias.shape
+        keywords = [*dict(alias.doc.tags), *(each.keyword for each in alias.constraints)]
+        if isinstance(shape, Primitive | Link) and not KEYWORD_KINDS.keys().isdisjoint(keywords):
+            member = shape
+    return member
 
 
 def _splice(union: AnyOf, shapes: Shapes) -> Iterator[tuple[Shape, bool]]:

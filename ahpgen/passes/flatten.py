@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ahpgen import draft, ir
+from ahpgen.constraints import from_bounds
 from ahpgen.diagnostics import Report, Span
 from ahpgen.draft import Definition, Exact, Link, Property, Shape
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
@@ -13,7 +14,7 @@ from ahpgen.naming import Scope, pascal_case
 from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
 from ahpgen.passes.links import Shapes, is_struct
-from ahpgen.passes.tags import is_bitset, read_bounds, stated_openness
+from ahpgen.passes.tags import is_bitset, read_bounds, read_constraints, stated_openness
 from ahpgen.passes.variants import awaits_variants
 
 
@@ -61,8 +62,7 @@ class Flattener:
             site = Site(name, definition, definition.span, definition.doc, declared=True)
             type_ = self.type_of(definition.shape, site)
             if type_ != Ref(name):
-                bounds = read_bounds(site.doc, site.span, self._report)
-                self._add(ir.Alias(**self._header(site), type=type_, bounds=bounds), site)
+                self._add(ir.Alias(**self._header(site), type=type_), site)
 
     def declarations(self) -> dict[str, ir.Declaration]:
         """Everything declared, in source order, with each inline type before its user."""
@@ -110,8 +110,20 @@ class Flattener:
         }
 
     def _add(self, declaration: ir.Declaration, site: Site) -> Ref:
+        if site.declared and (site.doc.tags or site.home.constraints):
+            declaration = self._constrained(declaration, site.home)
         self._declared[site.home.key].append(declaration)
         return Ref(declaration.name)
+
+    def _constrained(self, declaration: ir.Declaration, source: Definition) -> ir.Declaration:
+        given = (*declaration.constraints, *source.constraints)
+        found = read_constraints(source.doc, given, source.span, self._report)
+        if isinstance(declaration, ir.Struct):
+            return replace(declaration, constraints=found)
+        bounds = read_bounds(source.doc, source.span, self._report)
+        if isinstance(declaration, ir.Alias):
+            return replace(declaration, bounds=bounds, constraints=found)
+        return replace(declaration, constraints=from_bounds(bounds, source.span) + found)
 
     # Objects
 
@@ -151,7 +163,8 @@ class Flattener:
         extra: Type = Primitive.ANY
         if shape.extra is not None and not is_flag:
             extra = self.type_of(shape.extra, site.inner("Value"))
-        return self._add(ir.Struct(**header, fields=fields, extra=extra), site)
+        struct = ir.Struct(**header, fields=fields, extra=extra, constraints=shape.constraints)
+        return self._add(struct, site)
 
     def _field(self, source: Property, parent: Site) -> ir.Field:
         type_ = self._field_type(source, parent)
@@ -167,6 +180,7 @@ class Flattener:
             span=source.span,
             doc=source.doc,
             bounds=read_bounds(source.doc, source.span, self._report),
+            constraints=read_constraints(source.doc, source.constraints, source.span, self._report),
             deprecated=source.doc.get("deprecated"),
             declared_in=self._names[owner.key] if (owner := self._owner(source)) else parent.name,
             sensitive=source.name in self._sensitive or source.doc.has("sensitive"),

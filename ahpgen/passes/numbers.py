@@ -29,7 +29,8 @@ def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[
                 items = tuple(settled(item, doc) for item in items)
                 return Tuple(items, required, rest and settled(rest, doc))
             case Object(properties, extra):
-                return Object(tuple(map(field, properties)), extra and settled(extra, doc))
+                fields = tuple(map(field, properties))
+                return replace(shape, properties=fields, extra=extra and settled(extra, doc))
         return shape
 
     def field(source: Property) -> Property:

@@ -4,23 +4,14 @@ import math
 from dataclasses import replace
 from difflib import get_close_matches
 
+from ahpgen.constraints import BOUND_KEYWORDS
 from ahpgen.diagnostics import Report, Span
 from ahpgen.draft import Definition, Draft, Object
-from ahpgen.ir import NO_BOUNDS, Bounds, Doc
+from ahpgen.ir import NO_BOUNDS, Bounds, Constraint, Constraints, Doc
 from ahpgen.options import ReadOptions
 
-_VALUE_BOUNDS = {
-    "minimum": "minimum",
-    "maximum": "maximum",
-    "exclusiveMinimum": "exclusive_minimum",
-    "exclusiveMaximum": "exclusive_maximum",
-}
-_SIZE_BOUNDS = {
-    "minLength": "min_length",
-    "maxLength": "max_length",
-    "minItems": "min_items",
-    "maxItems": "max_items",
-}
+_OTHER_LIMITS = ("multipleOf", "minProperties", "maxProperties")
+_CONSTRAINT_TAGS = frozenset({*BOUND_KEYWORDS, *_OTHER_LIMITS, "pattern", "format", "uniqueItems"})
 _OPPOSITES = {"exhaustive": "nonexhaustive", "nonexhaustive": "exhaustive"}
 
 
@@ -38,17 +29,41 @@ def is_bitset(doc: Doc) -> bool:
 def read_bounds(doc: Doc, span: Span, report: Report) -> Bounds:
     bounds = NO_BOUNDS
     for tag, body in doc.tags:
-        attribute = _VALUE_BOUNDS.get(tag) or _SIZE_BOUNDS.get(tag)
+        attribute = BOUND_KEYWORDS.get(tag)
         if attribute is None:
             continue
         number = _leading_number(body)
-        is_size = tag in _SIZE_BOUNDS
+        is_size = tag.endswith(("Length", "Items"))
         if number is None or (is_size and (number < 0 or number != int(number))):
             wanted = "a whole number, 0 or more" if is_size else "a number"
             report.error(f"@{tag} needs {wanted}, not {body!r}", span, f"Write it as `@{tag} 1`.")
         else:
             bounds = replace(bounds, **{attribute: int(number) if is_size else number})  # type: ignore[arg-type]
     return bounds
+
+
+def read_constraints(doc: Doc, given: Constraints, span: Span, report: Report) -> Constraints:
+    """The constraints that tags state, bounds aside, and those of `given` that no tag replaces."""
+    tags = {tag: body for tag, body in doc.tags if tag in _CONSTRAINT_TAGS}
+    if not tags:
+        return given
+    found = [each for each in given if each.keyword not in tags]
+    for tag, body in tags.items():
+        value: object = None
+        if tag in _OTHER_LIMITS:
+            value = _leading_number(body)
+            if value is None or value < 0 or (tag == "multipleOf" and not value):
+                report.warning(f"@{tag} needs a positive number, so {body!r} is ignored", span)
+                continue
+        elif tag == "uniqueItems":
+            value = body != "false" or None
+        elif tag == "pattern" and body:
+            value = body.splitlines()[0]
+        elif tag == "format" and body:
+            value = body.split()[0]
+        if value is not None:
+            found.append(Constraint({tag: value}, span))
+    return tuple(found)
 
 
 def _leading_number(body: str) -> int | float | None:

@@ -34,7 +34,7 @@ class FaultFinder:
     def __init__(self, protocol: ir.Protocol, quick: QuickTests, *, closed: bool) -> None:
         self._protocol = protocol
         self._quick = quick
-        self._builder = SchemaBuilder(protocol, closed=closed)
+        self._builder = SchemaBuilder(protocol, closed=closed, constraints=False)
         self._phrases = Phrases(protocol)
         self._declarations = {pointer(name): each for name, each in protocol.types.items()}
         self._schemas: dict[str, _Schema] = {}

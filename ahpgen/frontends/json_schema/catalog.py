@@ -128,6 +128,19 @@ class Catalog:
         self._pending.append(target)
         return target
 
+    def locate(self, node: Node, reference: str) -> Node | None:
+        """Where a reference in a constraint leads. That alone makes no type of its target."""
+        if reference in self._options.drop_refs:
+            return None
+        try:
+            return self._library.resolve(node, reference)
+        except Unresolved as reason:
+            quoted = json.dumps(reference, ensure_ascii=False)
+            message = f"cannot resolve the reference {quoted}: {reason}"
+            hint = "The constraint that holds it is not applied, and `diff` cannot see behind it."
+            self._report.warning(message, node.span(), hint)
+            return None
+
     def _check(self, node: Node) -> None:
         if not is_schema(node.value):
             self._report.error(

@@ -13,6 +13,9 @@ ARRAY_KEYWORDS = frozenset({"items", "prefixItems"})
 STRUCTURE = OBJECT_KEYWORDS | ARRAY_KEYWORDS | {"const", "enum", "x-nominal-integer"}
 """With `type`, the keywords that say something about a value's shape by themselves."""
 
+ANY_KEY = ("", ".*", "^.*", "^.*$", ".+", "^.+$")
+"""The patterns that are read as matching every key."""
+
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 BOUNDS = frozenset({*LOWER_BOUNDS, "maximum", "exclusiveMaximum", "maxLength", "maxItems"})
 

@@ -129,7 +129,7 @@ class Node:
 
     def definitions(self) -> Iterator[Node]:
         for keyword in DEFINITIONS:
-            yield from self.under(keyword)
+            yield from (each for each in self.under(keyword) if "x-constraint" not in each.raw)
         if self.parent is None and isinstance(self.raw.get("components"), dict):
             components = self.child("components")
             if isinstance(components.raw.get("schemas"), dict):
@@ -148,7 +148,19 @@ class Node:
 
     def branches(self, keyword: str) -> list[Node]:
         """The branches of `allOf` or a choice, less those that only spell out a wire rule."""
-        return [each for each in self.under(keyword) if each.raw.get("x-wire-rule") is not True]
+        return [
+            each
+            for each in self.under(keyword)
+            if each.raw.get("x-wire-rule") is not True and "x-constraint" not in each.raw
+        ]
+
+    def written_constraints(self) -> list[Node]:
+        """The parts that a bundle marks as constraints, which have no say in the shape."""
+        marked = [each for each in self.under("allOf") if "x-constraint" in each.raw]
+        return [
+            (each.single("else") or each) if each.raw["x-constraint"] == "unless null" else each
+            for each in marked
+        ]
 
 
 def join_uri(base: str, reference: str) -> str:

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
+from ahpgen.constraints import UNCHECKED
 from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
+from ahpgen.frontends.json_schema.twins import join_holders
 from ahpgen.naming import pascal_case
 
 
@@ -57,11 +59,17 @@ def merge_repeats(definitions: list[Definition]) -> list[Definition]:
 def _keep_stand_ins(
     definitions: list[Definition], stand_in: Callable[[str], str]
 ) -> list[Definition]:
-    return [
-        replace(each, shape=_relink(each.shape, stand_in))
-        for each in definitions
-        if stand_in(each.key) == each.key
-    ]
+    relinked = [replace(each, shape=_relink(each.shape, stand_in)) for each in definitions]
+    kept = {each.key: each for each in relinked if stand_in(each.key) == each.key}
+    for each in relinked:
+        heir = kept[stand_in(each.key)]
+        if each.shape == Link(heir.key):
+            # What a forwarder adds does not hold wherever its target is used.
+            notes = (replace(it, schema={UNCHECKED: it.schema}) for it in each.constraints)
+            kept[heir.key] = replace(heir, constraints=(*heir.constraints, *notes))
+        elif each.key != heir.key:
+            kept[heir.key] = join_holders(heir, each)
+    return list(kept.values())
 
 
 def _firsts(
@@ -104,5 +112,5 @@ def _relink(shape: Shape, stand_in: Callable[[str], str]) -> Shape:
             return AnyOf(tuple(map(visit, options)))
         case Object(properties, extra):
             relinked = tuple(replace(each, shape=visit(each.shape)) for each in properties)
-            return Object(relinked, extra and visit(extra))
+            return replace(shape, properties=relinked, extra=extra and visit(extra))
     return shape

@@ -32,15 +32,15 @@ from ahpgen.frontends.json_schema.conjunctions import (
     conjoin,
     stated_types,
 )
-from ahpgen.frontends.json_schema.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS
+from ahpgen.frontends.json_schema.keywords import ANY_KEY, ARRAY_KEYWORDS, OBJECT_KEYWORDS
+from ahpgen.frontends.json_schema.leftovers import Leftovers
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.notes import read_doc
+from ahpgen.frontends.json_schema.twins import join_twins
 from ahpgen.frontends.json_schema.values import listed_values
-from ahpgen.ir import Doc, Primitive
+from ahpgen.ir import Constraints, Doc, Primitive
 
 MAX_PARTS = 20_000
-
-_ANY_KEY = ("", ".*", "^.*", "^.*$", ".+", "^.+$")
 
 
 class Shaper:
@@ -49,6 +49,7 @@ class Shaper:
         """Definitions made for shapes that contain themselves yet have no name."""
         self._catalog = catalog
         self._flatten = Flattener(catalog).flatten
+        self._leftovers = Leftovers(catalog, self._flatten)
         self._built: dict[frozenset[Clause], tuple[Shape, int]] = {}
         self._active: set[frozenset[Clause]] = set()
         self._parts = 0
@@ -59,6 +60,7 @@ class Shaper:
         self._active.clear()
         entry, whole = self._catalog.entries[node], self._flatten(node)
         shape = self._shape(whole, defining=node)
+        shape, constraints = self._leftovers.place([node], whole, shape, _is_nullable(node))
         if _is_nullable(node):
             shape = _any_of([shape, Primitive.NULL])
         return Definition(
@@ -71,15 +73,21 @@ class Shaper:
             namespace=entry.namespace,
             exported=node.file.named,
             synthetic=entry.synthetic,
+            constraints=constraints,
         )
 
     def _all_of(self, nodes: Sequence[Node], context: Conjunction | None = None) -> Shape:
+        return self._constrained(nodes, context)[0]
+
+    def _constrained(
+        self, nodes: Sequence[Node], context: Conjunction | None = None
+    ) -> tuple[Shape, Constraints]:
         parts = [self._flatten(node) for node in nodes]
-        shape = self._shape(conjoin([context, *parts] if context else parts))
+        whole = conjoin([context, *parts] if context else parts)
         constraining = [node for node, part in zip(nodes, parts, strict=True) if part.clauses]
-        if constraining and all(map(_is_nullable, constraining)):
-            return _any_of([shape, Primitive.NULL])
-        return shape
+        nullable = bool(constraining) and all(map(_is_nullable, constraining))
+        shape, constraints = self._leftovers.place(nodes, whole, self._shape(whole), nullable)
+        return _any_of([shape, Primitive.NULL]) if nullable else shape, constraints
 
     def _shape(self, whole: Conjunction, defining: Node | None = None) -> Shape:
         """A link if the conjunction says just what a named schema does, or else its own shape."""
@@ -169,7 +177,7 @@ class Shaper:
                 name = title if title.isidentifier() else shape.name
                 shape = replace(shape, name=name, doc=read_doc([branch]))
             members.append(shape)
-        return _any_of(members)
+        return _any_of(join_twins(members))
 
     def _of_type(self, name: str, whole: Conjunction) -> Shape:
         if name == "object":
@@ -196,12 +204,12 @@ class Shaper:
                 if name not in node.keywords.get("properties", ())
                 and "patternProperties" not in node.keywords
             ]
-            shape = self._all_of([*general, *own])
+            shape, constraints = self._constrained([*general, *own])
             if any(node.raw.get("x-null-is-absent") is True for node in own):
                 shape = _without_null(shape)
             span = own[-1].span(key=True) if own else required[name].span("required")
             doc = self._doc(own, shape)
-            properties.append(Property(name, shape, name not in required, span, doc))
+            properties.append(Property(name, shape, name not in required, span, doc, constraints))
         extra = self._extra(nodes, list(rules.values()), is_map=not properties)
         if properties:
             return Object(tuple(properties), None if extra is Primitive.ANY else extra)
@@ -222,7 +230,7 @@ class Shaper:
             options.append(self._all_of(rules))
         if Primitive.ANY in options:
             return Primitive.ANY
-        return _any_of(options) if options else None
+        return _any_of(join_twins(options)) if options else None
 
     def _array(self, nodes: list[Node]) -> Shape:
         rest = self._all_of([later for node in nodes if (later := node.later_items)])
@@ -282,7 +290,7 @@ def _implied_types(nodes: Sequence[Node]) -> list[str]:
 
 def _other_keys(node: Node) -> Node | None:
     """The schema of undeclared keys. `false` is not one: models keep what they do not know."""
-    catch_all = (each for each in node.under("patternProperties") if each.path[-1] in _ANY_KEY)
+    catch_all = (each for each in node.under("patternProperties") if each.path[-1] in ANY_KEY)
     found = next(catch_all, None) or node.single("additionalProperties")
     return found if found and stated_types(found) != [] else None
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ahpgen import draft
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Exact, Shape
+from ahpgen.frontends.typescript.constraints import Leftovers
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.limits import OverLimit, Problem
 from ahpgen.frontends.typescript.model import (
@@ -30,7 +31,7 @@ from ahpgen.frontends.typescript.model import (
 from ahpgen.frontends.typescript.naming import describe
 from ahpgen.frontends.typescript.relevance import is_behaviour
 from ahpgen.frontends.typescript.symbols import Symbol
-from ahpgen.ir import Primitive
+from ahpgen.ir import Constraints, Primitive
 
 MAX_INLINE_DEPTH = 64
 MAX_GENERATIONS = 50
@@ -64,6 +65,7 @@ class Entry:
     generation: int = 0
     """How many made-up definitions lead to it, itself included."""
     shape: Shape = Primitive.NEVER
+    constraints: Constraints = ()
     links: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -73,6 +75,7 @@ class Shapes:
         self._evaluator = evaluator
         self._operators = evaluator.operators
         self.entries: dict[Type, Entry] = {}
+        self._leftovers = Leftovers(self._operators, self._is_linked)
         self._declared: list[Entry] = []
         self._made_up: list[Entry] = []
         self._runaways: dict[Symbol, Problem] = {}
@@ -115,6 +118,7 @@ class Shapes:
                 )
                 raise OverLimit(message, entry.span)
             entry.shape = self._own_shape(entry.type)
+            entry.constraints = self._leftovers.of(entry.type, entry.span, defining=True)
         except Problem as problem:
             entry.problems.append(problem.at(self._span))
             if isinstance(problem, OverLimit):
@@ -145,6 +149,9 @@ class Shapes:
         if any(parameter.default is None for parameter in symbol.parameters):
             return False
         return self._evaluator.instance(symbol) is named
+
+    def _is_linked(self, type_: Type) -> bool:
+        return type_ in self.entries or (isinstance(type_, Named) and self._is_declared(type_))
 
     def _link(self, entry: Entry) -> Shape:
         self._entry.links.append(entry)
@@ -282,8 +289,9 @@ class Shapes:
         try:
             type_ = prop.type()
             shape, optional = self._shape(type_), prop.optional or self._may_be_absent(type_)
+            constraints = self._leftovers.of(type_, prop.span)
         except OverLimit:
             raise
         except Problem as problem:
-            shape, optional = self._refuse(problem), True
-        return draft.Property(name, shape, optional, prop.span, prop.doc)
+            shape, optional, constraints = self._refuse(problem), True, ()
+        return draft.Property(name, shape, optional, prop.span, prop.doc, constraints)

@@ -122,6 +122,7 @@ class Emitter:
             namespace=() if entry.generation else owner.namespace,
             exported=exported,
             synthetic=bool(entry.generation),
+            constraints=entry.constraints,
         )
 
     def _values(self, exports: Exports) -> list[Value]:

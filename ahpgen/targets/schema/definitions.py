@@ -1,4 +1,4 @@
-"""The JSON Schema of each type. A value passes if and only if the models decode it, bounds aside.
+"""The JSON Schema of each type. Constraints aside, a value passes exactly if the models decode it.
 
 Keywords that start with `x-` hold what JSON Schema cannot say. Validators pass over them, and the
 JSON Schema front end reads them back.
@@ -11,7 +11,9 @@ from urllib.parse import quote
 
 from ahpgen import ir
 from ahpgen.backend.comments import comment_text
+from ahpgen.constraints import reached
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
+from ahpgen.targets.schema.constraints import constrained
 from ahpgen.targets.schema.routing import Schema, guards, unknown_variants, wire_rule
 
 _MOST_LISTED_BITS = 8
@@ -33,9 +35,12 @@ def pointer(name: str) -> str:
 class SchemaBuilder:
     """Builds schemas as dicts. `closed` ones also refuse unknown keys, tags, values and bits."""
 
-    def __init__(self, protocol: Protocol, *, closed: bool = False) -> None:
+    def __init__(
+        self, protocol: Protocol, *, closed: bool = False, constraints: bool = True
+    ) -> None:
         self.protocol = protocol
         self.closed = closed
+        self._constrained = constrained if constraints else lambda schema, *_, **__: schema
         self._built: dict[str, tuple[Schema, list[str]]] = {}
 
     def definitions(self, names: Iterable[str] | None = None) -> dict[str, Schema]:
@@ -47,7 +52,12 @@ class SchemaBuilder:
             if (name := pending.pop()) not in wanted:
                 wanted.add(name)
                 pending += self._schema_and_uses(name)[1]
-        return {name: self._built[name][0] for name in types if name in wanted}
+        used = [each for name, each in types.items() if name in wanted]
+        fields = [field for each in used if isinstance(each, ir.Struct) for field in each.fields]
+        copies = reached(rule for each in (*used, *fields) for rule in each.constraints)
+        return {each.name: self._built[each.name][0] for each in used} | {
+            name: _copy(copies[name]) for name in sorted(copies)
+        }
 
     def _schema_and_uses(self, name: str) -> tuple[Schema, list[str]]:
         if name not in self._built:
@@ -68,7 +78,7 @@ class SchemaBuilder:
                 body = self._union(declared)
             case ir.Alias():
                 body = _bounded(self.type(declared.type), declared.bounds)
-        return _documented(body, declared.doc)
+        return _documented(self._constrained(body, declared.constraints), declared.doc)
 
     def type(self, type_: Type) -> Schema:
         """The schema of a type expression. Its references point into `definitions`."""
@@ -125,7 +135,9 @@ class SchemaBuilder:
             schema = _or_null(schema)  # The source names null, so it is a state of its own.
         if field.sensitive:
             schema["x-sensitive"] = True
-        return _documented(_bounded(schema, field.bounds), field.doc)
+        schema = _bounded(schema, field.bounds)
+        schema = self._constrained(schema, field.constraints, null_is_absent=optional)
+        return _documented(schema, field.doc)
 
     def _enum(self, enum: ir.StringEnum | ir.IntegerEnum) -> Schema:
         kind = "string" if isinstance(enum, ir.StringEnum) else "integer"
@@ -169,6 +181,12 @@ class SchemaBuilder:
         elif union.open and len(union.members) == 1:
             schema["x-nonexhaustive"] = True
         return schema
+
+
+def _copy(schema: Schema | bool) -> Schema:
+    """The entry for a part of the source that a constraint refers to, which is no type."""
+    body = schema if isinstance(schema, dict) else {} if schema else {"not": {}}
+    return {"x-constraint": True, **body}
 
 
 def _type_name(value: ir.Scalar) -> str:

@@ -1,0 +1,54 @@
+"""Shapes that are equal but for their constraints become one, which must take what either does."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ahpgen.constraints import BOUND_KEYWORDS, either
+from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple
+from ahpgen.ir import Doc
+
+_Holder = TypeVar("_Holder", Property, Definition)
+
+
+def join_twins(shapes: Sequence[Shape]) -> list[Shape]:
+    """The same list, in which equal shapes have the same constraints."""
+    if sum(isinstance(each, Object | Array | Tuple) for each in shapes) < 2:
+        return list(shapes)
+    joined: dict[Shape, Shape] = {}
+    for each in shapes:
+        joined[each] = _join(joined.get(each, each), each)
+    return [joined[each] if isinstance(each, Object | Array | Tuple) else each for each in shapes]
+
+
+def join_holders(first: _Holder, second: _Holder) -> _Holder:
+    tags = (it for it in first.doc.tags if it[0] not in BOUND_KEYWORDS or it in second.doc.tags)
+    return replace(
+        first,
+        shape=_join(first.shape, second.shape),
+        doc=Doc(first.doc.text, tuple(tags)),
+        constraints=either([first.constraints, second.constraints]),
+    )
+
+
+def _join(first: Shape, second: Shape | None) -> Shape:
+    match first, second:
+        case _ if first is second:
+            pass
+        case Object(properties, extra), Object() as other:
+            twins = {each.name: each for each in other.properties}
+            return replace(
+                first,
+                properties=tuple(join_holders(it, twins.get(it.name, it)) for it in properties),
+                extra=extra and _join(extra, other.extra),
+                constraints=either([first.constraints, other.constraints]),
+            )
+        case Array(item), Array(other_item):
+            return Array(_join(item, other_item))
+        case Tuple(items, required, rest), Tuple(other_items, _, other_rest):
+            joined = tuple(map(_join, items, other_items))
+            return Tuple(joined, required, rest and _join(rest, other_rest))
+        case AnyOf(members), AnyOf(other_members):
+            others = {each: each for each in other_members}
+            return replace(first, members=tuple(_join(it, others.get(it)) for it in members))
+    return first
