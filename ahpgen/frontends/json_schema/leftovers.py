@@ -27,7 +27,11 @@ _ALONE = frozenset(
 _GROUPS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _CLOSING = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
 _LEFT_OUT = _ALONE | {*_GROUPS, *_CLOSING, "patternProperties"}
-_SAYS_NOTHING = (("propertyNames", {"type": "string"}), ("propertyNames", {}), ("not", False))
+_SAYS_NOTHING: tuple[tuple[str, Any], ...] = (
+    ("propertyNames", {"type": "string"}),
+    ("propertyNames", {}),
+    ("not", False),
+)
 _SCALARS = frozenset({Kind.STRING, Kind.NUMBER})
 
 
