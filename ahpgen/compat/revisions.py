@@ -69,6 +69,8 @@ def at_commit(ref: str, config: Config, options: ReadOptions, *, is_old: bool) -
             errors = [_relabel(each, revision) for each in error.diagnostics]
             raise InputError(*errors, *gaps.likely_causes(snapshot, ref, errors)) from None
         paths = {each.span.source.path for each in protocol.types.values()}
+        if problems := list(gaps.read_from_today(snapshot, ref, paths)):
+            raise InputError(*problems)
         warnings = gaps.installed_packages(repository, commit, ref, paths)
         return replace(revision, protocol=protocol, warnings=tuple(warnings))
 

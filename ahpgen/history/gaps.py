@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from ahpgen.diagnostics import Diagnostic
 from ahpgen.history.repository import Repository
@@ -39,6 +39,19 @@ def likely_causes(
             message = f"`{package}` links to {folder}, so it was read as committed at {ref}"
             hint = "Built files are not in a commit: let its `types` name a committed file."
             yield Diagnostic(message, hint=hint)
+
+
+def read_from_today(snapshot: Snapshot, ref: str, paths: Iterable[str]) -> Iterator[Diagnostic]:
+    """Changed files that were reached in the work tree itself, so that both sides seem alike."""
+    for path in sorted(Path(each).resolve() for each in paths):
+        if path.is_relative_to(snapshot.work_tree):
+            name = path.relative_to(snapshot.work_tree).as_posix()
+            then = snapshot.files.get(name)
+            if then is not None and then.splitlines() != path.read_bytes().splitlines():
+                hint = (
+                    "An absolute path or an installed package leads to it. Compare two checkouts."
+                )
+                yield Diagnostic(f"cannot read {name} as it was at {ref}", hint=hint)
 
 
 def installed_packages(

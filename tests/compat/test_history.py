@@ -79,6 +79,14 @@ def test_an_installed_package_stands_in_and_a_new_version_is_said(empty, run):
     assert "warning: changes inside core are not seen" in run("diff", "git:HEAD").err
 
 
+def test_a_way_back_into_the_work_tree_is_named(empty, run):
+    save(empty, {**user_of(empty / "core"), "core.ts": CORE})
+    assert run("diff", "git:HEAD").status == 0
+    write_tree(empty, {"core.ts": RETYPED_CORE})
+    result = run("diff", "git:HEAD")
+    assert (result.status, "cannot read core.ts as it was at HEAD" in result.err) == (2, True)
+
+
 def test_a_source_that_git_ignores(empty, run):
     save(empty, {".gitignore": "dist", "ahpgen.yaml": "sources: dist/a.ts", "dist/a.ts": CORE})
     result = run("diff", "git:HEAD")
