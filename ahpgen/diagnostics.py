@@ -1,7 +1,7 @@
 """Problems in a user's input, each tied to the place that caused it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -74,6 +74,8 @@ class InputError(Exception):
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__("\n".join(map(str, diagnostics)))
         self.diagnostics = diagnostics
+        self.skipping: Callable[[], object] | None = None
+        """Reads the same sources with `skip_unsupported`, to find out whether that would work."""
 
 
 class Report:

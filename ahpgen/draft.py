@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, Span
 from ahpgen.ir import NO_DOC, Constraints, Doc, Json, Omission, Primitive, Scalar
+from ahpgen.options import spellings
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +118,8 @@ class Definition:
     synthetic: bool = False
     """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
     constraints: Constraints = ()
+    forwards: bool = False
+    """It is only the public name of what it links to, as in `export { a as B }`."""
 
     @property
     def full_name(self) -> str:
@@ -149,3 +152,24 @@ class Draft:
     """Under `skip_unsupported`, what is wrong with a definition, by key. Its shape is not used."""
     left_out: list[Omission] = field(default_factory=list)
     """Under `skip_unsupported`, the fields that were dropped and the types with no definition."""
+    unread: set[str] = field(default_factory=set)
+    """Under `include`, the spellings of the types that the sources offer, whether read or not."""
+    overridden: set[str] = field(default_factory=set)
+    """The entries of `overrides` that matched something."""
+
+    def __add__(self, other: Draft) -> Draft:
+        return Draft(
+            self.definitions + other.definitions,
+            self.values + other.values,
+            self.extras | other.extras,
+            self.unsupported | other.unsupported,
+            self.left_out + other.left_out,
+            self.unread | other.unread,
+            self.overridden | other.overridden,
+        )
+
+    def may_lack(self, entry: str) -> bool:
+        """Whether a config's `Type` or `Type.field` is about something that was passed over."""
+        read = {it for each in self.definitions for it in spellings(each.name, each.namespace)}
+        gone = self.unread - read | {str(each) for each in self.left_out}
+        return any(f"{entry}.".startswith(f"{name}.") for name in gone)

@@ -443,6 +443,10 @@ class Protocol:
         """The type that a user means by this name."""
         return self.types.get(name) or self._by_source_name.get(name)
 
+    def find_omission(self, name: str) -> Omission | None:
+        """What was left out under this name, with or without its namespace."""
+        return next((each for each in self.left_out if f".{each}".endswith(f".{name}")), None)
+
     @cached_property
     def _by_source_name(self) -> dict[str, Declaration]:
         return {name: found for found in self.types.values() for name in found.source_names}

@@ -40,6 +40,9 @@ class ReadOptions:
     places: Mapping[tuple[str, str], Span] = field(default_factory=dict, compare=False)
     """Where the config has each entry of `overrides` and `rename`, by section and key."""
 
+    def includes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
+        return not self.include or matches(self.include, name, namespace)
+
     def excludes(self, name: str, namespace: tuple[str, ...] = ()) -> bool:
         return matches(self.exclude, name, namespace)
 

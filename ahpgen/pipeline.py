@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ahpgen.diagnostics import Report
+from ahpgen.diagnostics import InputError, Report
 from ahpgen.draft import Draft
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
@@ -27,7 +28,17 @@ def load_protocol(
     Raises `InputError` with every problem found. Warnings are left in `report`.
     """
     options = options or ReadOptions()
-    report = report or Report()
+    try:
+        return _load(sources, options, report or Report())
+    except InputError as error:
+        if options.skip_unsupported:
+            raise
+        lenient = replace(options, skip_unsupported=True)
+        error.skipping = lambda: _load(sources, lenient, Report())
+        raise
+
+
+def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Protocol:
     named = [Path(os.path.abspath(source)) for source in sources]
     files = sorted({file for source in named for file in _find_files(source, options, report)})
     draft = _read(files, named, options, report)
@@ -53,10 +64,7 @@ def _read(files: list[Path], named: list[Path], options: ReadOptions, report: Re
 
         discovered = frozenset(schemas) - set(named)
         drafts.append(read_json_schemas(schemas, discovered, options, report))
-    return Draft(
-        [definition for draft in drafts for definition in draft.definitions],
-        [value for draft in drafts for value in draft.values],
-    )
+    return sum(drafts, Draft())
 
 
 def _find_files(source: Path, options: ReadOptions, report: Report) -> Iterator[Path]:

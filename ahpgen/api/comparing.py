@@ -89,14 +89,18 @@ def diff(
 def read_revisions(old: Side | None, new: Side | None, config: Config) -> tuple[Revision, Revision]:
     """Read both sides, and report the problems of both in one run."""
     revisions: list[Revision] = []
-    problems: list[Diagnostic] = []
+    errors: list[InputError] = []
     for side, name in ((old, "OLD"), (new, "NEW")):
         try:
             revisions.append(_read(_checked(side, name), config, is_old=name == "OLD"))
         except InputError as error:
-            problems += error.diagnostics
-    if problems:
-        raise InputError(*dict.fromkeys(problems))
+            errors.append(error)
+    if errors:
+        both = InputError(*dict.fromkeys(each for error in errors for each in error.diagnostics))
+        if any(error.skipping for error in errors):
+            lenient = replace(config, read=replace(config.read, skip_unsupported=True))
+            both.skipping = lambda: read_revisions(old, new, lenient)
+        raise both
     return revisions[0], revisions[1]
 
 

@@ -1,6 +1,8 @@
 """The command line. Each command is a module here, and `app` lists them."""
 
 import os
+import shlex
+import sys
 from collections.abc import Sequence
 
 from ahpgen.cli import console
@@ -22,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except InputError as error:
         console.report(error.diagnostics)
+        _offer_skipping(error, sys.argv[1:] if arguments is None else arguments)
         return console.BAD_INPUT
     except Exception as error:
         if os.environ.get("AHPGEN_TRACEBACK"):
@@ -29,6 +32,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.report([_explain(error)])
         return console.BAD_INPUT
     return 0
+
+
+def _offer_skipping(error: InputError, arguments: Sequence[str]) -> None:
+    """End with the command that gets past these errors, once it is known to."""
+    if error.skipping is None:
+        return
+    try:
+        error.skipping()
+    except (InputError, RecursionError, MemoryError, KeyboardInterrupt):
+        return
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    command = shlex.join(["ahpgen", *arguments[:end], "--skip-unsupported", *arguments[end:]])
+    console.advise(
+        "To leave out what is not supported, and all that needs it, run:", f"  {command}"
+    )
 
 
 def _explain(error: Exception) -> Diagnostic:

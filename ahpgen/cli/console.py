@@ -42,6 +42,11 @@ def report(diagnostics: Iterable[Diagnostic], *, unfolded: bool = False) -> None
         _write(sys.stderr, map(str, diagnostics))
 
 
+def advise(*lines: str) -> None:
+    with suppress(OSError):
+        _write(sys.stderr, lines)
+
+
 def warn(warning: Diagnostic) -> None:
     report([warning])
 

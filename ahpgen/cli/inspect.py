@@ -9,7 +9,7 @@ import typer
 from ahpgen.api.reading import load
 from ahpgen.cli import console, flags
 from ahpgen.diagnostics import Diagnostic, InputError
-from ahpgen.ir import Named, Protocol
+from ahpgen.ir import Named, Omission, Protocol
 from ahpgen.wording import did_you_mean
 
 
@@ -47,16 +47,21 @@ def inspect(
         names=names,
     )
     found = None if name is None else _find(protocol, name)
-    if as_json:
+    if isinstance(found, Omission):
+        shown = data.omission_data(found)
+        console.publish(json.dumps(shown, indent=2) if as_json else text.explain(found))
+    elif as_json:
         shown = data.named_data(found) if found else data.protocol_data(protocol)
         console.publish(json.dumps(shown, indent=2))
     else:
         console.say(*(text.describe(found, protocol) if found else text.overview(protocol)))
 
 
-def _find(protocol: Protocol, name: str) -> Named:
+def _find(protocol: Protocol, name: str) -> Named | Omission:
     others = {each.name: each for each in (*protocol.constants, *protocol.method_maps)}
     if found := protocol.find(name) or others.get(name):
         return found
+    if omission := protocol.find_omission(name):
+        return omission
     hint = did_you_mean(name, [*protocol.types, *others], 3) or "`ahpgen inspect` lists them all."
     raise InputError(Diagnostic(f"no type is named `{name}`", hint=hint))

@@ -89,6 +89,9 @@ def validate(
 def _find(protocol: ir.Protocol, name: str) -> ir.Type:
     if found := protocol.find(name):
         return ir.Ref(found.name)
+    if gone := protocol.find_omission(name):
+        hint = f"`ahpgen inspect {name}` says more."
+        raise InputError(Diagnostic(f"`{name}` is left out: {gone.reason}", gone.span, hint))
     if name == "-" or os.path.isfile(name):
         raise InputError(Diagnostic(f"`{name}` is a file, not a type", hint=_USAGE))
     hint = did_you_mean(name, protocol.types, 3) or "`ahpgen inspect` lists them all."

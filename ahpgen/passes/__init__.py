@@ -1,8 +1,9 @@
 """From a draft to the IR. Every decision that targets must agree on is made here, once."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from ahpgen.diagnostics import Report
+from ahpgen.diagnostics import InputError, Report
 from ahpgen.draft import Draft
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
@@ -13,6 +14,13 @@ from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
 from ahpgen.passes.methods import describe_methods
 from ahpgen.passes.numbers import settle_numbers
+from ahpgen.passes.select import (
+    blame,
+    report_selection,
+    report_unused_overrides,
+    select,
+    wanted_constants,
+)
 from ahpgen.passes.tags import apply_configured_tags
 from ahpgen.passes.unions import route_unions
 from ahpgen.passes.variants import name_variants
@@ -21,6 +29,25 @@ from ahpgen.passes.variants import name_variants
 def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
     """Run the passes. `root` is the folder that modules are named from."""
     draft = fold_constants_into_enums(apply_configured_tags(draft, options, report))
+    report.raise_on_error()
+    while True:
+        selected, attempt = select(draft, options), Report()
+        try:
+            protocol = _lower(selected, root, options, attempt)
+            break
+        except InputError as error:
+            errors = [each for each in error.diagnostics if each.severity == "error"]
+            faults = blame(errors, selected) if options.skip_unsupported else {}
+            if not faults:
+                raise InputError(*report.diagnostics, *error.diagnostics) from None
+            draft = replace(draft, unsupported=draft.unsupported | faults)
+    report.extend(attempt.diagnostics)
+    report_selection(selected, options, report)
+    report_unused_overrides(draft, options, report)
+    return protocol
+
+
+def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
     shapes = Shapes(settle_numbers(draft.definitions, options))
     shapes.report_chains(report)
     report.raise_on_error()
@@ -33,7 +60,8 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
     error_data = facts.error_data(tables.error_data, flattener)
     declarations = flattener.declarations()
-    report_expansions(declarations, facts.payloads(method_maps, error_data, tables), report)
+    payloads = facts.payloads(method_maps, error_data, tables)
+    report_expansions(declarations, payloads, report, every=options.skip_unsupported)
     report.raise_on_error()
     types = route_unions(declarations, flattener.openness)
 
@@ -41,12 +69,13 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
     action_union, actions = facts.actions(types, constants)
     protocol = Protocol(
         types=types,
-        constants=constants,
+        constants=wanted_constants(constants, draft.values, options),
         method_maps=method_maps,
         error_codes=facts.error_codes(types, error_data),
         actions=actions,
         action_union=action_union,
         version=facts.version(constants),
+        left_out=tuple(draft.left_out),
         sensitive_keys=options.sensitive,
     )
     return describe_methods(protocol)

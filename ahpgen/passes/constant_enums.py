@@ -34,7 +34,8 @@ def fold_constants_into_enums(draft: Draft) -> Draft:
         if id(value) not in folded and (enum := _error_code_enum(value)):
             definitions = [enum, *(_as_alias(definition, enum) for definition in definitions)]
             folded.add(id(value))
-    return Draft(definitions, [value for value in draft.values if id(value) not in folded])
+    values = [value for value in draft.values if id(value) not in folded]
+    return replace(draft, definitions=definitions, values=values)
 
 
 def _place(named: Definition | Value) -> _Place:

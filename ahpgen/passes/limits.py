@@ -31,9 +31,13 @@ class _TooLargeError(Exception):
 
 
 def report_expansions(
-    types: Mapping[str, ir.Declaration], others: Iterable[tuple[ir.Type, Span]], report: Report
+    types: Mapping[str, ir.Declaration],
+    others: Iterable[tuple[ir.Type, Span]],
+    report: Report,
+    *,
+    every: bool,
 ) -> None:
-    """`others` stand outside any declaration. One error is enough, since the rest often follow."""
+    """`others` stand outside any declaration. Without `every`, the first error is the only one."""
     measure = _Measure(ir.Protocol(types=types))
     places = list(others)
     for each in types.values():
@@ -47,7 +51,8 @@ def report_expansions(
             measure.of(type_, 0)
         except _TooLargeError as error:
             report.error(str(error), span, _HINT)
-            return
+            if not every:
+                return
 
 
 class _Measure:

@@ -82,19 +82,23 @@ def is_struct(shape: object) -> TypeGuard[Object]:
     return isinstance(shape, Object) and (bool(shape.properties) or shape.extra is None)
 
 
+def parts_of(shape: Shape | None) -> Iterator[Shape]:
+    """A shape and all that is written inside it."""
+    pending = [shape]
+    while pending:
+        if (part := pending.pop()) is not None:
+            yield part
+        match part:
+            case Array(item):
+                pending.append(item)
+            case AnyOf(members):
+                pending += members
+            case Tuple(items, _, rest):
+                pending += (*items, rest)
+            case Object(properties, extra):
+                pending += (*(found.shape for found in properties), extra)
+
+
 def links_in(shape: Shape | None) -> Iterator[str]:
     """The key of every definition that a shape uses."""
-    match shape:
-        case Link(key):
-            yield key
-        case Array(item):
-            yield from links_in(item)
-        case AnyOf(members):
-            for member in members:
-                yield from links_in(member)
-        case Tuple(items, _, rest):
-            for each in (*items, rest):
-                yield from links_in(each)
-        case Object(properties, extra):
-            for each in (*(found.shape for found in properties), extra):
-                yield from links_in(each)
+    return (part.key for part in parts_of(shape) if isinstance(part, Link))

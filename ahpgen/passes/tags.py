@@ -103,14 +103,17 @@ def apply_configured_tags(draft: Draft, options: ReadOptions, report: Report) ->
             shape = replace(shape, properties=tuple(properties))
         return replace(definition, shape=shape, doc=tagged(definition.doc, parts, 1))
 
-    result = Draft(
-        [retag(definition) for definition in draft.definitions],
-        [
+    result = replace(
+        draft,
+        definitions=[retag(definition) for definition in draft.definitions],
+        values=[
             replace(value, doc=tagged(value.doc, (*value.namespace, value.name), 1))
             for value in draft.values
         ],
     )
-    for name in () if options.tags_may_miss else sorted(options.tags.keys() - known):
+    for name in sorted(options.tags.keys() - known):
+        if options.tags_may_miss or draft.may_lack(name):
+            continue
         near = get_close_matches(name, sorted(known), 1)
         report.error(
             f"`tags` in the config names {name!r}, which is no type or field of the sources",

@@ -39,6 +39,18 @@ def protocol_data(protocol: ir.Protocol) -> Data:
             }
             for each in protocol.actions
         ],
+        "left_out": [omission_data(each) for each in protocol.left_out],
+    }
+
+
+def omission_data(omission: ir.Omission) -> Data:
+    return {
+        "name": omission.name,
+        "kind": "left_out",
+        "field": omission.field,
+        "needs": omission.needs,
+        "reason": omission.reason,
+        "at": str(omission.span),
     }
 
 

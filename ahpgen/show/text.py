@@ -22,6 +22,10 @@ def overview(protocol: ir.Protocol) -> Iterator[str]:
         yield file
         yield from _table([(each.name, _kind(each), _gist(each)) for each in declared])
         yield ""
+    if protocol.left_out:
+        yield "Left out"
+        yield from _table([(str(each), _why(each)) for each in protocol.left_out])
+        yield ""
     totals = {
         "type": protocol.types,
         "constant": protocol.constants,
@@ -44,9 +48,20 @@ def describe(named: ir.Named, protocol: ir.Protocol) -> Iterator[str]:
         if any(named.name in ir.names_in(type_) for type_ in ir.types_in(other))
     ]
     used_by = wrap(f"Used by {', '.join(users)}", _WIDTH) if users else []
-    for block in ([f"  {line}".rstrip() for line in prose], list(_body(named)), used_by):
+    spellings = (named.name, *named.source_names) if isinstance(named, ir.NamedType) else ()
+    dropped = [explain(each) for each in protocol.left_out if each.field and each.name in spellings]
+    for block in ([f"  {line}".rstrip() for line in prose], list(_body(named)), dropped, used_by):
         if block:
             yield from ("", *block)
+
+
+def explain(omission: ir.Omission) -> str:
+    return f"{omission} is left out: {_why(omission)}"
+
+
+def _why(omission: ir.Omission) -> str:
+    needs = f"it needs {omission.needs}, where " if omission.needs else ""
+    return f"{needs}{omission.reason}  ({omission.span})"
 
 
 def spell(type_: ir.Type) -> str:

@@ -29,7 +29,7 @@ from ahpgen.frontends.typescript.model import (
     union,
 )
 from ahpgen.frontends.typescript.naming import describe
-from ahpgen.frontends.typescript.relevance import is_behaviour
+from ahpgen.frontends.typescript.relevance import code_in, is_behaviour
 from ahpgen.frontends.typescript.symbols import Symbol
 from ahpgen.ir import Constraints, Primitive
 
@@ -68,10 +68,15 @@ class Entry:
     constraints: Constraints = ()
     links: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    dropped: dict[str, Problem] = field(default_factory=dict)
+    """The optional fields that were left out, each by its dotted path."""
 
 
 class Shapes:
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, drops_code: bool) -> None:
+        """With `drops_code`, an optional field that holds only code is left out."""
+        self._drops_code = drops_code
+        self._path: list[str] = []
         self._evaluator = evaluator
         self._operators = evaluator.operators
         self.entries: dict[Type, Entry] = {}
@@ -189,7 +194,9 @@ class Shapes:
 
     def _named(self, named: Named) -> Shape:
         if named not in self._behaviours:
-            self._behaviours[named] = is_behaviour(named, self._operators)
+            self._behaviours[named] = is_behaviour(
+                named, self._operators, optional_methods=not self._drops_code
+            )
         if self._behaviours[named]:
             message = f"`{named.name}` describes code, which cannot be sent as JSON"
             return self._refuse(Problem(message, self._span, named.name if named.symbol else None))
@@ -234,7 +241,8 @@ class Shapes:
                 return _PRIMITIVES[type_]
             case Exact():
                 if type_.enum and (symbol := self._evaluator.constants.enums.get(type_.enum)):
-                    if self._evaluator.excludes(symbol):
+                    overridden = self._evaluator.overrides.key_of(symbol.name, symbol.namespace)
+                    if overridden or self._evaluator.excludes(symbol):
                         return Exact(type_.value, name=type_.name, doc=type_.doc)
                     self._link(self.declare(self._evaluator.instance(symbol)))
                 return type_
@@ -277,21 +285,27 @@ class Shapes:
         for fault in type_.faults:
             self._structure(fault)
         outer = self._span
-        properties = tuple([self._property(name, prop) for name, prop in type_.props.items()])
+        properties = tuple(filter(None, [self._property(*each) for each in type_.props.items()]))
         self._span = outer
         # Beside properties, a signature for only some keys says nothing about the other keys.
         indexes = [each for each in type_.indexes if each.key is Basic.STRING or not properties]
         extra = self._shape(union([index.type() for index in indexes])) if indexes else None
         return draft.Object(properties, extra)
 
-    def _property(self, name: str, prop: Prop) -> draft.Property:
+    def _property(self, name: str, prop: Prop) -> draft.Property | None:
         self._span = prop.span
+        self._path.append(name)
         try:
             type_ = prop.type()
-            shape, optional = self._shape(type_), prop.optional or self._may_be_absent(type_)
-            constraints = self._leftovers.of(type_, prop.span)
+            optional = prop.optional or self._may_be_absent(type_)
+            if optional and self._drops_code and (code := code_in(type_, self._operators)):
+                self._entry.dropped[".".join(self._path)] = code.at(prop.span)
+                return None
+            shape, constraints = self._shape(type_), self._leftovers.of(type_, prop.span)
         except OverLimit:
             raise
         except Problem as problem:
             shape, optional, constraints = self._refuse(problem), True, ()
+        finally:
+            self._path.pop()
         return draft.Property(name, shape, optional, prop.span, prop.doc, constraints)

@@ -1,25 +1,25 @@
 """Chooses the types that belong in the draft, and reports the problems of those that must."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import starmap
 
-from ahpgen.diagnostics import Diagnostic, Report, Span
+from ahpgen.diagnostics import Diagnostic, Report
 from ahpgen.draft import Definition, Draft, Link, Value
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.constants import has_shifts
 from ahpgen.frontends.typescript.drafting import Entry, Shapes
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.exports import Exports, Renaming
+from ahpgen.frontends.typescript.faults import Faults, diagnose, stray_errors
 from ahpgen.frontends.typescript.limits import Problem
 from ahpgen.frontends.typescript.model import Named
-from ahpgen.frontends.typescript.parse import SYNTAX_HINT
 from ahpgen.frontends.typescript.program import Program
 from ahpgen.frontends.typescript.relevance import data_fields, is_assertion, is_behaviour
 from ahpgen.frontends.typescript.symbols import Symbol
 from ahpgen.frontends.typescript.values import read_value, with_constant_names
 from ahpgen.ir import NO_DOC, Doc
-from ahpgen.options import ReadOptions
+from ahpgen.options import ReadOptions, matches, spellings
 
 Place = tuple[tuple[str, ...], int, int]
 
@@ -30,38 +30,63 @@ class Emitter:
         self._options = options
         self._report = report
         self._evaluator = Evaluator(program, options)
-        self._shapes = Shapes(self._evaluator)
-        self._reported: set[tuple[str, Span | None]] = set()
+        self._shapes = Shapes(self._evaluator, options.skip_unsupported)
+        self._draft = Draft(overridden=self._evaluator.overrides.used)
+        self._faults = Faults(
+            self._draft, report, options.skip_unsupported, self._evaluator.overrides.sources
+        )
 
     def draft(self) -> Draft:
+        options, draft = self._options, self._draft
         exports = Exports(self._program, self._program.given)
         self._report_files(exports)
-        exported = self._declare(exports.symbols, required=True)
+        roots = self._declare(self._included(exports), required=True)
         renamings = [
             (renaming, entry)
             for renaming in exports.renamings
-            if not self._options.excludes(renaming.name, renaming.namespace)
+            if options.includes(renaming.name, renaming.namespace)
+            and not options.excludes(renaming.name, renaming.namespace)
             for entry in self._declare([renaming.symbol], required=True)
         ]
         self._shapes.build()
-        needed = _reach([*exported, *(entry for _, entry in renamings)])
-        for entry in needed:
-            self._report_entry(entry)
+        kept = _reach([*roots, *(entry for _, entry in renamings)])
+        if not options.include:
+            extras = self._declare(self._nearby(exports), required=False)
+            self._shapes.build()
+            extras = self._sound(extras)
+            draft.extras = {entry.key for entry in extras}
+            kept |= _reach(extras)
+        for entry in kept:
+            self._faults.of_entry(entry)
 
-        nearby = Exports(self._program, self._program.imported).symbols
-        extras = self._declare([each for each in nearby if each not in exports.symbols], False)
-        self._shapes.build()
-        kept = needed | _reach(self._sound(extras))
-
-        public = set(exported)
         ordered = [
-            (_position(entry.owner), self._definition(entry, entry in public))
+            (_position(entry.owner), self._definition(entry, exports))
             for entry in self._shapes.entries.values()
             if entry in kept
         ]
         ordered += [(_place(alias), alias) for alias in starmap(_alias, renamings)]
         ordered.sort(key=lambda pair: pair[0])
-        return Draft([definition for _, definition in ordered], self._values(exports))
+        draft.definitions = [definition for _, definition in ordered]
+        draft.values = self._values(exports)
+        return draft
+
+    def _nearby(self, exports: Exports) -> list[Symbol]:
+        """What the files that the sources import export, beyond what the sources do."""
+        nearby = Exports(self._program, self._program.imported).symbols
+        return [each for each in nearby if each not in exports.symbols]
+
+    def _included(self, exports: Exports) -> list[Symbol]:
+        """A pattern that matches no export of the sources is tried on the files they import."""
+        if not self._options.include:
+            return list(exports.symbols)
+        types = [each for each in exports.symbols if each.type_sites]
+        public: list[Symbol | Renaming] = [*types]
+        public += (each for each in exports.renamings if each.symbol.type_sites)
+        self._draft.unread = {it for each in public for it in spellings(each.name, each.namespace)}
+        found = [each for each in types if self._options.includes(each.name, each.namespace)]
+        if rest := [each for each in self._options.include if not _match_any(each, public)]:
+            found += (it for it in self._nearby(exports) if matches(rest, it.name, it.namespace))
+        return found
 
     def _declare(self, symbols: Iterable[Symbol], required: bool) -> list[Entry]:
         types = [each for each in symbols if each.type_sites and not self._evaluator.excludes(each)]
@@ -69,28 +94,44 @@ class Emitter:
         return [self._shapes.declare(named) for named in found if named]
 
     def _wire_type(self, symbol: Symbol, required: bool) -> Named | None:
+        name, span = ".".join(symbol.path), symbol.type_sites[0].declaration.span
+        operators, skips = self._evaluator.operators, self._options.skip_unsupported
+        is_named = required and any(
+            each in self._options.include for each in spellings(symbol.name, symbol.namespace)
+        )
+
+        def pass_over(reason: str, hint: str, *, is_news: bool = True) -> None:
+            if is_named or (required and skips and is_news):
+                self._faults.of_name(name, Diagnostic(f"`{symbol.name}` {reason}", span, hint))
+
         if any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites):
+            pass_over("is a class", "Include a type that describes its data.")
             return None
         if any(parameter.default is None for parameter in symbol.parameters):
+            hint = "Include a type that gives it its arguments."
+            pass_over("is generic, so only its uses have a model", hint, is_news=False)
             return None
-        operators, span = self._evaluator.operators, symbol.type_sites[0].declaration.span
         operators.meter.restart()
         try:
             named = self._evaluator.instance(symbol)
         except Problem as problem:
             if required:
-                self._report_problem(problem.at(span), symbol)
+                self._faults.of_name(name, diagnose(problem.at(span), symbol))
             return None
+        hint = "Include a type that describes data."
         if is_assertion(named, self._program, operators):
+            pass_over("only tests other types", hint, is_news=False)
             return None
-        if not is_behaviour(named, operators):
+        if not is_behaviour(named, operators, optional_methods=not skips):
             return named
-        if required and (lost := data_fields(named, operators)):
-            self._report.warning(
-                f"`{symbol.name}` has methods, so it is left out with its data: {', '.join(lost)}",
-                span,
-                f"Add `{'.'.join(symbol.path)}` to `exclude:` in ahpgen.yaml if that is right.",
-            )
+        if not required or not (lost := data_fields(named, operators)):
+            pass_over("describes code, which cannot be sent as JSON", hint)
+            return None
+        reason = f"has methods, so it is left out with its data: {', '.join(lost)}"
+        if not is_named and not skips:
+            hint = f"Add `{name}` to `exclude:` in ahpgen.yaml if that is right."
+            self._report.warning(f"`{symbol.name}` {reason}", span, hint)
+        pass_over(reason, hint)
         return None
 
     def _sound(self, entries: list[Entry]) -> list[Entry]:
@@ -99,14 +140,14 @@ class Emitter:
         for entry in (reached := _reach(entries)):
             for link in entry.links:
                 users.setdefault(link, []).append(entry)
-        pending = [entry for entry in reached if entry.problems or any(_stray_errors(entry))]
+        pending = [entry for entry in reached if entry.problems or any(stray_errors(entry))]
         unsound = set(pending)
         for entry in pending:
             pending += [user for user in users.pop(entry, ()) if user not in unsound]
             unsound.add(entry)
         return [entry for entry in entries if entry not in unsound]
 
-    def _definition(self, entry: Entry, exported: bool) -> Definition:
+    def _definition(self, entry: Entry, exports: Exports) -> Definition:
         owner, shape = entry.owner, entry.shape
         symbol = entry.type.symbol if isinstance(entry.type, Named) else None
         doc = _doc(symbol) if symbol else NO_DOC
@@ -120,51 +161,50 @@ class Emitter:
             span=entry.span,
             doc=doc,
             namespace=() if entry.generation else owner.namespace,
-            exported=exported,
+            exported=owner in exports.symbols and not entry.generation,
             synthetic=bool(entry.generation),
             constraints=entry.constraints,
         )
 
     def _values(self, exports: Exports) -> list[Value]:
-        found = [read_value(symbol, self._evaluator, self._report) for symbol in exports.symbols]
+        """Those that are not included are read too, since they may name an enum's members."""
+
+        def read(symbol: Symbol) -> Value | None:
+            is_wanted = self._options.includes(symbol.name, symbol.namespace)
+            return read_value(symbol, self._evaluator, self._report if is_wanted else Report())
+
+        found = list(map(read, exports.symbols))
         for name, namespace, symbol, unit, span in exports.renamings:
-            if value := read_value(symbol, self._evaluator, self._report):
+            if value := read(symbol):
                 found.append(
                     replace(value, name=name, namespace=namespace, path=unit.path, span=span)
                 )
         return sorted(filter(None, found), key=_place)
 
-    # Problems
-
     def _report_files(self, exports: Exports) -> None:
+        options, faults = self._options, self._faults
         for module in self._program.given:
             assert module.unit
-            self._report_errors(module.unit.file.errors)
-        for problem in exports.broken_stars:
+            # An error inside one type is found again if that type is needed.
+            if not options.include:
+                faults.errors(each for each in module.unit.file.errors if not faults.may_skip(each))
+            faults.errors(module.unit.file.stray_errors)
+        public: list[Symbol | Renaming] = [*exports.symbols, *exports.renamings]
+        may_hide_a_match = not options.include or any(
+            not {*"*?["}.isdisjoint(each) or not _match_any(each, public)
+            for each in options.include
+        )
+        for problem in exports.broken_stars if may_hide_a_match else ():
             hint = "Install or restore it, or name only the files that hold the protocol."
-            self._report_errors([Diagnostic(problem.message, problem.span, hint)])
+            faults.of_name("export *", Diagnostic(problem.message, problem.span, hint))
         for problem in exports.broken_names:
-            if not self._options.excludes(problem.subject or ""):
-                self._report_problem(problem, None)
+            name = problem.subject or ""
+            if options.includes(name) and not options.excludes(name):
+                faults.of_name(name, diagnose(problem, None))
 
-    def _report_entry(self, entry: Entry) -> None:
-        self._report_errors(_stray_errors(entry))
-        for problem in entry.problems:
-            self._report_problem(problem, entry.owner)
 
-    def _report_errors(self, errors: Iterable[Diagnostic]) -> None:
-        for error in errors:
-            if (error.message, error.span) not in self._reported:
-                self._reported.add((error.message, error.span))
-                self._report.extend([error])
-
-    def _report_problem(self, problem: Problem, owner: Symbol | None) -> None:
-        names = dict.fromkeys(filter(None, [owner and ".".join(owner.path), problem.subject]))
-        listed = " or ".join(f"`{name}`" for name in names)
-        hint = f"Change the source, or add {listed} to `exclude:` in ahpgen.yaml."
-        if problem.message.startswith("syntax error"):
-            hint = SYNTAX_HINT
-        self._report_errors([Diagnostic(problem.message, problem.span, hint)])
+def _match_any(pattern: str, things: Iterable[Symbol | Renaming]) -> bool:
+    return any(matches([pattern], each.name, each.namespace) for each in things)
 
 
 def _reach(entries: Iterable[Entry]) -> dict[Entry, None]:
@@ -176,11 +216,6 @@ def _reach(entries: Iterable[Entry]) -> dict[Entry, None]:
                 reached[link] = None
                 pending.append(link)
     return reached
-
-
-def _stray_errors(entry: Entry) -> Iterator[Diagnostic]:
-    for site in entry.owner.type_sites:
-        yield from site.scope.unit.file.stray_errors
 
 
 def _position(symbol: Symbol) -> Place:
@@ -212,4 +247,5 @@ def _alias(renaming: Renaming, entry: Entry) -> Definition:
         path=renaming.unit.path,
         span=renaming.span,
         namespace=renaming.namespace,
+        forwards=True,
     )

@@ -27,6 +27,7 @@ from ahpgen.frontends.typescript.model import (
 )
 from ahpgen.frontends.typescript.objects import Objects
 from ahpgen.frontends.typescript.operators import Operators
+from ahpgen.frontends.typescript.overrides import Overrides
 from ahpgen.frontends.typescript.program import Missing, Program
 from ahpgen.frontends.typescript.symbols import TYPE, Site, Symbol
 from ahpgen.options import ReadOptions
@@ -40,6 +41,7 @@ class Evaluator:
         self._options = options
         self.operators = Operators(Meter())
         self.constants = Constants(program, self.operators, self.evaluate)
+        self.overrides = Overrides(options, program, self.operators, self.evaluate)
         self._library = Library(self.operators)
         self._intersections = Intersections(self.operators)
         self._objects = Objects(self.operators, self.constants, self.evaluate)
@@ -53,6 +55,8 @@ class Evaluator:
         """A problem comes back as a broken type, unless it is a cycle that a caller is part of."""
         if isinstance(node, nodes.Keyword):
             basic = _KEYWORDS.get(node.name)
+            if basic is None and (other := self.overrides.of_outsider(node, env)):
+                return other
             if basic is None and self._options.excludes(node.name):
                 return Basic.EXCLUDED
             return basic or Foreign(node.name, node.span)
@@ -113,6 +117,8 @@ class Evaluator:
         bare = node.parts[0] if len(node.parts) == 1 and node.module is None else None
         if bare and bare in env.bindings:
             return env.bindings[bare]
+        if other := self.overrides.of_outsider(node, env):
+            return other
         arguments = tuple([self.evaluate(argument, env) for argument in node.arguments])
         try:
             symbol, rest = self._program.resolve(node, env.scope, TYPE)
@@ -172,9 +178,9 @@ class Evaluator:
         named = self._instances.get((symbol, complete))
         if named is None:
             named = self._instances[symbol, complete] = Named(symbol.name, complete, span, symbol)
-            named.target = self.operators.lazy(
-                partial(self._body, symbol, named), symbol.name, span
-            )
+            written, env = partial(self._body, symbol, named), _environment(site, complete)
+            target = partial(self.overrides.of_declared, symbol, env, written)
+            named.target = self.operators.lazy(target, symbol.name, span)
         self._instances[symbol, arguments] = named
         return named
 

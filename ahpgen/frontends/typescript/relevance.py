@@ -16,25 +16,33 @@ from ahpgen.frontends.typescript.model import (
     Type,
 )
 from ahpgen.frontends.typescript.operators import Operators
-from ahpgen.frontends.typescript.program import Program
+from ahpgen.frontends.typescript.program import Missing, Program
 from ahpgen.frontends.typescript.symbols import TYPE, Scope
 
 _MAX_ALIASES = 8
+_MAX_CODE_LEVELS = 3
 
 
-def is_behaviour(type_: Type, operators: Operators, look_inside: bool = True) -> bool:
-    """Whether it is a function, has methods, or holds nothing but functions."""
+def is_behaviour(
+    type_: Type, operators: Operators, look_inside: bool = True, optional_methods: bool = True
+) -> bool:
+    """Whether it is a function, has methods, or holds nothing but functions.
+
+    Without `optional_methods`, a method that may be missing does not count as one.
+    """
     try:
         leaves = map(operators.resolve, operators.members(type_))
         verdicts = (
-            _behaves(leaf, operators, look_inside) for leaf in leaves if leaf not in NULLISH
+            _behaves(leaf, operators, look_inside, optional_methods)
+            for leaf in leaves
+            if leaf not in NULLISH
         )
         return next(verdicts, False) and all(verdicts)
     except Problem:
         return False
 
 
-def _behaves(type_: Type, operators: Operators, look_inside: bool) -> bool:
+def _behaves(type_: Type, operators: Operators, look_inside: bool, optional_methods: bool) -> bool:
     if isinstance(type_, Foreign):
         return type_.is_function
     if not look_inside:
@@ -43,12 +51,44 @@ def _behaves(type_: Type, operators: Operators, look_inside: bool) -> bool:
         return is_behaviour(type_.item, operators, look_inside=False)
     if not isinstance(type_, ObjectType):
         return False
-    if any(prop.method for prop in type_.props.values()) or any(
+    methods = (prop for prop in type_.props.values() if prop.method)
+    if any(optional_methods or not method.optional for method in methods) or any(
         isinstance(fault, Foreign) and fault.is_function for fault in type_.faults
     ):
         return True
     held = type_.slots
     return bool(held) and all(is_behaviour(each.type(), operators, False) for each in held)
+
+
+def code_in(type_: Type, operators: Operators, levels: int = _MAX_CODE_LEVELS) -> Problem | None:
+    """Why no value of a type is JSON, if it holds only functions and a platform's objects."""
+    try:
+        members = [each for each in operators.members(type_) if each not in NULLISH]
+        reasons = (_code(each, operators, levels) for each in members)
+        first = next(reasons, None)
+        return first if first and all(reasons) else None
+    except Problem:
+        return None
+
+
+def _code(type_: Type, operators: Operators, levels: int) -> Problem | None:
+    resolved = operators.resolve(type_)
+    if isinstance(resolved, Foreign):
+        return resolved.problem()
+    if isinstance(resolved, Broken):
+        # In a file that compiles, a name that nothing declares comes from the platform.
+        return resolved.problem if isinstance(resolved.problem, Missing) else None
+    if isinstance(type_, Named) and is_behaviour(type_, operators, optional_methods=False):
+        return Problem(f"`{type_.name}` describes code, which cannot be sent as JSON")
+    if isinstance(resolved, ArrayType) and levels:
+        return code_in(resolved.item, operators, levels - 1)
+    if not isinstance(resolved, ObjectType) or not levels:
+        return None
+    if is_behaviour(resolved, operators, optional_methods=False):
+        return Problem("it describes code, which cannot be sent as JSON")
+    reasons = (code_in(each.type(), operators, levels - 1) for each in resolved.slots)
+    first = next(reasons, None)
+    return first if first and all(reasons) else None
 
 
 def data_fields(type_: Type, operators: Operators) -> list[str]:
