@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.compat.reading import Breadth, Domain
+from ahpgen.compat.decodable import Breadth, Domain
 from ahpgen.compat.side import Side
 from ahpgen.ir import Kind
 

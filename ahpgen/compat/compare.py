@@ -2,26 +2,26 @@
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
-from ahpgen.compat import facts, rules
+from ahpgen.compat import fact_changes, rules
+from ahpgen.compat.conclusions import conclude
+from ahpgen.compat.field_changes import Structs, note_deprecation
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Flow, Graph, Pair
-from ahpgen.compat.settle import settle
-from ahpgen.compat.structs import Structs, note_deprecation
-from ahpgen.compat.values import Values
+from ahpgen.compat.type_changes import Values
 from ahpgen.ir import Peer
 
 
 def compare(old: ir.Protocol, new: ir.Protocol) -> list[Finding]:
     """Every change from `old` to `new`, the worst first."""
-    graph = Graph(facts.with_actions(old, new), facts.with_actions(new, old))
-    facts.compare_methods(graph)
-    facts.compare_errors(graph)
-    facts.compare_actions(graph)
-    facts.compare_constants(graph)
+    graph = Graph(fact_changes.with_actions(old, new), fact_changes.with_actions(new, old))
+    fact_changes.compare_methods(graph)
+    fact_changes.compare_errors(graph)
+    fact_changes.compare_actions(graph)
+    fact_changes.compare_constants(graph)
     _compare_types(graph)
     _enter_actions(graph)
     _compare_names(graph)
-    return settle(graph)
+    return conclude(graph)
 
 
 def _compare_types(graph: Graph) -> None:

@@ -7,7 +7,7 @@ from semver import Version
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
-from ahpgen.compat.facts import version_constant, with_actions
+from ahpgen.compat.fact_changes import version_constant, with_actions
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.wording import count
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.compat.decodable import Reader
 from ahpgen.compat.findings import Site
-from ahpgen.compat.members import Matcher
-from ahpgen.compat.reading import Reader
+from ahpgen.compat.likeness import Shapes
 from ahpgen.compat.renames import find_successors
 from ahpgen.compat.rules import Rule
-from ahpgen.compat.shapes import Shapes
 from ahpgen.compat.side import Side
+from ahpgen.compat.union_members import Matcher
 from ahpgen.ir import Peer, Type
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from difflib import SequenceMatcher
 
 from ahpgen import ir
-from ahpgen.compat.members import Matcher, best_pairs
-from ahpgen.compat.shapes import ALIKE, Shapes
+from ahpgen.compat.likeness import ALIKE, Shapes
+from ahpgen.compat.union_members import Matcher, best_pairs
 from ahpgen.ir import Kind, Ref, Type
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
+from ahpgen.compat.field_changes import note_deprecation
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Flow, Graph
-from ahpgen.compat.members import best_pairs
 from ahpgen.compat.side import spell_value
-from ahpgen.compat.structs import note_deprecation
-from ahpgen.compat.values import Values
+from ahpgen.compat.type_changes import Values
+from ahpgen.compat.union_members import best_pairs
 from ahpgen.ir import Peer
 from ahpgen.passes.facts import actions
 

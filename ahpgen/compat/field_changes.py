@@ -7,10 +7,10 @@ from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Graph, Pair
-from ahpgen.compat.members import best_pairs
-from ahpgen.compat.shapes import ALIKE
+from ahpgen.compat.likeness import ALIKE
 from ahpgen.compat.side import PAYLOAD_KEYS, Side
-from ahpgen.compat.values import Values
+from ahpgen.compat.type_changes import Values
+from ahpgen.compat.union_members import best_pairs
 from ahpgen.ir import Field, Presence, Primitive
 
 

@@ -6,11 +6,11 @@ from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.bounds import Bounded, shifts
+from ahpgen.compat.enum_changes import compare_values
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
-from ahpgen.compat.members import Matching, Stray
-from ahpgen.compat.scalars import compare_values
 from ahpgen.compat.side import Side, spell_value, step_into
+from ahpgen.compat.union_members import Matching, Stray
 from ahpgen.ir import Kind, Primitive, Type
 
 _BOTH_UNBOUNDED = (ir.NO_BOUNDS, ir.NO_BOUNDS)

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TypeAlias, TypeVar
 
 from ahpgen import ir
-from ahpgen.compat.shapes import ALIKE, Shapes
+from ahpgen.compat.likeness import ALIKE, Shapes
 from ahpgen.compat.side import Side
 from ahpgen.ir import Type
 

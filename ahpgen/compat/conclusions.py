@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
-from ahpgen.compat.facts import other
+from ahpgen.compat.fact_changes import other
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Change, Flow, Graph
 from ahpgen.compat.rules import Hurts, Impact
@@ -25,7 +25,7 @@ class _Group:
         return [change for change in self.changes if change.pair.flows] or self.changes
 
 
-def settle(graph: Graph) -> list[Finding]:
+def conclude(graph: Graph) -> list[Finding]:
     _spread_flows(graph)
     groups = _group(graph, graph.changes)
     findings = [(group.changes[0], _finding(graph, group)) for group in groups]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
+from ahpgen.compat.decodable import Domain
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
-from ahpgen.compat.reading import Domain
 from ahpgen.compat.side import spell_value
 from ahpgen.ir import Literal, Type
 
