@@ -1,4 +1,5 @@
-// The Agent Host Protocol, one folder per channel.
+// The Agent Host Protocol, one folder per channel. The protocol, with its names and shapes, is
+// Microsoft's: https://github.com/microsoft/agent-host-protocol. The descriptions are this project's.
 
 export * from "./common/version.js";
 export * from "./common/state.js";
@@ -25,10 +26,15 @@ export * from "./session/commands.js";
 export * from "./chat/state.js";
 export * from "./chat/message.state.js";
 export * from "./chat/input.state.js";
+export * from "./chat/background.state.js";
 export * from "./chat/tool-call.state.js";
 export * from "./chat/tool-call.actions.js";
+export * from "./chat/properties.actions.js";
 export * from "./chat/actions.js";
 export * from "./chat/commands.js";
+
+export * from "./chat-canvas/state.js";
+export * from "./chat-canvas/actions.js";
 
 export * from "./terminal/state.js";
 export * from "./terminal/actions.js";
@@ -46,6 +52,7 @@ export * from "./resource-watch/actions.js";
 export * from "./resource-watch/commands.js";
 
 export * from "./automation/state.js";
+export * from "./automation/policy.state.js";
 export * from "./automation/actions.js";
 export * from "./automation/commands.js";
 

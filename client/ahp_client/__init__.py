@@ -43,6 +43,7 @@ from ahp_client.events import (
     EventStream,
     Lagged,
     Notification,
+    UnknownAction,
 )
 from ahp_client.hosts import HostEvent, MultiHostClient
 from ahp_client.reducers import ChannelState, reduce
@@ -109,6 +110,7 @@ __all__ = [
     "Transport",
     "TransportError",
     "TurnInProgressError",
+    "UnknownAction",
     "UnsupportedProtocolVersionError",
     "Update",
     "WebSocket",

@@ -2,14 +2,21 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from ahp_client._feed import Feed
-from ahp_client._mirror import UNKNOWN_SEQ, Mirror, Pending
-from ahp_client._peer import Peer, no_answer
-from ahp_client._protocol import ROOT, check_dispatchable
+from ahp_client._host_rules import HostRules
+from ahp_client._mirror import UNKNOWN_SEQ, Mirror, Pending, Shared
+from ahp_client._peer import Peer, log, no_answer
+from ahp_client._protocol import (
+    LIST_CHANGES,
+    ROOT,
+    SESSION_PARTS,
+    check_dispatchable,
+    listed_channels,
+)
 from ahp_client.errors import (
     AhpClientError,
     ChannelGoneError,
@@ -20,11 +27,13 @@ from ahp_client.errors import (
     RequestTimeoutError,
     SessionNotFoundError,
 )
+from ahp_client.events import BadFrame, Event, UnknownAction
 from ahp_types import (
     ActionEnvelope,
     DecodeError,
     DispatchActionParams,
     RootState,
+    SessionState,
     Snapshot,
     StateAction,
     SubscribeParams,
@@ -34,6 +43,7 @@ from ahp_types import (
 
 # A host that sends a bad frame with every answer must not set off a busy loop.
 _SECONDS_BETWEEN_FETCHES = 0.25
+_MOST_LOGGED_TYPES = 100
 
 
 class Channels:
@@ -44,12 +54,12 @@ class Channels:
         client_id: str,
         timeout: float | None,
         buffer_size: int,
-        report: Callable[[ProtocolError], None],
+        publish: Callable[[Event], None],
     ) -> None:
-        self._client_id = client_id
         self.timeout = timeout
-        self._buffer_size = buffer_size
-        self._report = report
+        self._publish = publish
+        self._shared = Shared(client_id, buffer_size, HostRules(), self.warn)
+        self._logged_types: set[str] = set()
         self._mirrors: dict[str, Mirror] = {}
         self._client_seqs = itertools.count(1)
         self._last_seen = 0
@@ -67,10 +77,10 @@ class Channels:
         self._refresh(mirror)
         return mirror, mirror.open_feed()
 
-    async def wait_settled(self, mirror: Mirror) -> None:
+    async def wait_ready(self, mirror: Mirror) -> None:
         try:
             async with asyncio.timeout(self.timeout):
-                await mirror.settled.wait()
+                await mirror.ready.wait()
         except TimeoutError:
             raise no_answer("subscribe", self.timeout) from None
 
@@ -99,10 +109,32 @@ class Channels:
     def receive(self, params: Any) -> None:
         envelope = decode(ActionEnvelope, params)
         if self._is_online:
-            self._last_seen = max(self._last_seen, envelope.server_seq)
+            # Not the highest: one wrong number would keep every later action out of a replay.
+            self._last_seen = envelope.server_seq
         if mirror := self._mirrors.get(envelope.channel):
+            before = mirror.confirmed
             mirror.receive(envelope)
             self._refresh(mirror)
+            if isinstance(envelope.action, LIST_CHANGES):
+                self._ask_after(listed_channels(before) - listed_channels(mirror.confirmed))
+
+    def end_session(self, session: str) -> None:
+        """A host says only that the session is gone, and nothing of the channels that went too."""
+        loaded = {uri: mirror for uri, mirror in self._mirrors.items() if mirror.has_state}
+        if session in loaded and session != ROOT:
+            for uri in loaded.keys() & {session, *listed_channels(loaded[session].confirmed)}:
+                self._remove(loaded[uri], _gone(loaded.pop(uri)))
+        parts = {uri for uri, each in loaded.items() if isinstance(each.confirmed, SESSION_PARTS)}
+        sessions = (each for each in loaded.values() if isinstance(each.confirmed, SessionState))
+        self._ask_after(parts.difference(*(listed_channels(each.confirmed) for each in sessions)))
+
+    def warn(self, event: BadFrame | UnknownAction) -> None:
+        if isinstance(event, BadFrame):
+            log.warning("%s", event.error)
+        elif event.type not in self._logged_types and len(self._logged_types) < _MOST_LOGGED_TYPES:
+            self._logged_types.add(event.type)
+            log.warning("the action %r is unknown, so states may be out of date", event.type)
+        self._publish(event)
 
     def lose(self, params: Any) -> None:
         """Fetch again whichever channels an unreadable action may have been for."""
@@ -126,13 +158,16 @@ class Channels:
             try:
                 envelope = decode(ActionEnvelope, raw)
             except DecodeError as error:
-                self._report(ProtocolError(f"bad action in a replay: {error}"))
+                self.warn(BadFrame(ProtocolError(f"bad action in a replay: {error}")))
                 self.lose(raw)
             else:
                 missed.setdefault(envelope.channel, []).append(envelope)
-                self._last_seen = max(self._last_seen, envelope.server_seq)
+                self._last_seen = envelope.server_seq
         for mirror in list(self._mirrors.values()):
-            if mirror.channel in missing:
+            if mirror.confirmed is None:
+                # A channel without state has nothing to replay, and a host does not resume it.
+                mirror.is_stale = True
+            elif mirror.channel in missing:
                 self._remove(mirror, _gone(mirror))
             else:
                 mirror.resume(missed.get(mirror.channel, []))
@@ -141,6 +176,8 @@ class Channels:
         """Start from snapshots. A channel without one may well be alive, so it is fetched."""
         given = {str(raw.get("resource")): raw for raw in snapshots if isinstance(raw, dict)}
         loaded = []
+        if server_seq is not None:
+            self._shared.rules.forget()
         for mirror in list(self._mirrors.values()):
             mirror.is_stale = True
             if mirror.channel in given:
@@ -181,7 +218,7 @@ class Channels:
             self._remove(mirror, error)
 
     def _add(self, params: SubscribeParams, state_type: Any) -> Mirror:
-        mirror = Mirror(params, state_type, self._client_id, self._buffer_size)
+        mirror = Mirror(params, state_type, self._shared)
         self._mirrors[params.channel] = mirror
         if params.channel == ROOT:
             self.root = mirror
@@ -231,6 +268,17 @@ class Channels:
             self._remove(mirror, error)
         self._refresh(mirror)
 
+    def _ask_after(self, channels: Iterable[str]) -> None:
+        """End those that the host no longer has. Subscribing again does the others no harm."""
+        for mirror in map(self._mirrors.get, channels):
+            if mirror and not mirror.is_stale and self._peer and self._is_online:
+                answer = self._peer.call("subscribe", mirror.params, self.timeout)
+                answer.add_done_callback(partial(self._end_if_gone, mirror))
+
+    def _end_if_gone(self, mirror: Mirror, answer: asyncio.Future[Any]) -> None:
+        if isinstance(answer.exception(), NotFoundError | SessionNotFoundError):
+            self._remove(mirror, _gone(mirror))
+
     def _load(self, mirror: Mirror, raw: Any) -> None:
         if raw is None and mirror.state_type is None:
             mirror.load(None, -1)
@@ -239,7 +287,7 @@ class Channels:
             state, seq = _read_snapshot(raw, mirror.state_type)
         except DecodeError as cause:
             error = ProtocolError(f"bad snapshot of {mirror.channel}: {cause}")
-            self._report(error)
+            self.warn(BadFrame(error))
             self._remove(mirror, error)
         else:
             mirror.load(state, seq)

@@ -5,8 +5,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from ahp_client._host_rules import Advance, HostRules
 from ahp_client._peer import log
-from ahp_client.reducers import reduce
 from ahp_types import ActionEnvelope, StateAction
 
 S_co = TypeVar("S_co", covariant=True)
@@ -39,19 +39,16 @@ class Update(Generic[S_co]):
 class _Entry(NamedTuple):
     kind: UpdateKind
     envelope: ActionEnvelope | None
+    advance: Advance
     state: Any = None
     skipped: int = 0
 
 
-def advance(state: Any, action: StateAction) -> Any:
-    """Like `reduce`, also for a channel that has no state."""
-    return None if state is None else reduce(state, action)
-
-
 class Feed:
-    """Queues actions, not states: each state of a terminal holds its own copy of the output."""
+    """Queues actions, not states: each state holds its own copy of the lists that changed."""
 
-    def __init__(self, channel: str, size: int) -> None:
+    def __init__(self, channel: str, size: int, rules: HostRules) -> None:
+        self._rules = rules
         self._channel = channel
         self._size = size
         self._entries: deque[_Entry] = deque()
@@ -62,12 +59,13 @@ class Feed:
         self._error: Exception | None = None
 
     def put(self, kind: UpdateKind, state: Any, envelope: ActionEnvelope | None = None) -> None:
-        self._latest_state = state
+        self._latest_state, advance = state, self._rules.advance
         if len(self._entries) >= self._size:
             skipped = 1 + sum(entry.skipped or 1 for entry in self._entries)
-            self._entries = deque([_Entry("lag", None, state, skipped)])
+            self._entries = deque([_Entry("lag", None, advance, state, skipped)])
         else:
-            self._entries.append(_Entry(kind, envelope, state if kind == "snapshot" else None))
+            kept = state if kind == "snapshot" else None
+            self._entries.append(_Entry(kind, envelope, advance, kept))
         self._changed.set()
 
     def end(self, error: Exception | None) -> None:
@@ -84,7 +82,7 @@ class Feed:
                 return None
             self._changed.clear()
             await self._changed.wait()
-        kind, envelope, state, skipped = self._entries.popleft()
+        kind, envelope, advance, state, skipped = self._entries.popleft()
         if kind in ("snapshot", "lag"):
             self._read_state = state
         elif not self._entries:

@@ -7,8 +7,8 @@ from ahp_client._channels import Channels
 from ahp_client._peer import Check, Message, decode_params, untyped
 from ahp_client._protocol import ROOT
 from ahp_client.errors import InvalidParamsError, MethodNotFoundError, ProtocolError
-from ahp_client.events import Event, Notification
-from ahp_types import SERVER_COMMAND_MAP, SERVER_NOTIFICATION_MAP, decode
+from ahp_client.events import BadFrame, Event, Notification
+from ahp_types import SERVER_COMMAND_MAP, SERVER_NOTIFICATION_MAP, SessionRemovedParams, decode
 
 Handler: TypeAlias = Callable[[Any], Awaitable[Any]]
 """Answers one request from the host: it takes the params and returns the result."""
@@ -20,13 +20,11 @@ class Inbox:
         channels: Channels,
         handlers: dict[str, Handler],
         publish: Callable[[Event], None],
-        report: Callable[[ProtocolError], None],
         check: Check | None,
     ) -> None:
         self._channels = channels
         self._handlers = handlers
         self._publish = publish
-        self._report = report
         self._check = check
 
     async def on_request(self, method: str, params: Any) -> Any:
@@ -48,10 +46,13 @@ class Inbox:
             self._channels.receive(params)
         else:
             known = SERVER_NOTIFICATION_MAP.get(method)
-            self._publish(Notification(method, decode(known.params, params) if known else params))
+            params = decode(known.params, params) if known else params
+            self._publish(Notification(method, params))
+            if isinstance(params, SessionRemovedParams):
+                self._channels.end_session(params.session)
 
     def on_bad_frame(self, error: ProtocolError, message: Message | None) -> None:
-        self._report(error)
+        self._channels.warn(BadFrame(error))
         fields = message or {}
         method = fields.get("method")
         is_response = "result" in fields or "error" in fields

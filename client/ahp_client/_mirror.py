@@ -1,16 +1,19 @@
-"""The client's copy of one channel: the host's state, and its own actions on top. No I/O."""
+"""The client's copy of one channel: the host's state, and its own actions on top."""
 
 import asyncio
 import math
-from collections import deque
+from collections import OrderedDict, deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ahp_client._feed import Feed, UpdateKind, advance
+from ahp_client._feed import Feed, UpdateKind
+from ahp_client._host_rules import HostRules
 from ahp_client._peer import log
-from ahp_client._protocol import grants, takes_effect
-from ahp_client.errors import ActionRejectedError, ClosedError
-from ahp_types import ActionEnvelope, StateAction, SubscribeParams
+from ahp_client._protocol import can_grant, grants, takes_effect
+from ahp_client.errors import ActionRejectedError, ClosedError, ProtocolError
+from ahp_client.events import BadFrame, UnknownAction
+from ahp_types import ActionEnvelope, StateAction, SubscribeParams, TerminalInputAction
 
 UNKNOWN_SEQ = math.inf
 """The place in the sequence of an action whose frame could not be read at all."""
@@ -27,21 +30,36 @@ class Pending:
     timer: asyncio.TimerHandle | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What all the mirrors of one client have in common."""
+
+    client_id: str
+    buffer_size: int
+    rules: HostRules
+    warn: Callable[[BadFrame | UnknownAction], None]
+
+
 class Mirror:
-    def __init__(self, params: SubscribeParams, state_type: Any, client_id: str, size: int) -> None:
+    def __init__(self, params: SubscribeParams, state_type: Any, shared: Shared) -> None:
         self.params = params
         self.channel = params.channel
         self.state_type = state_type
-        self._client_id = client_id
-        self._size = size
+        self._shared = shared
 
         self.confirmed: Any = None
-        self.optimistic: Any = None
         self.seq = 0
-        self.pending: dict[int, Pending] = {}
+        self._longest_jump = 0, 0
+        """The two successive numbers, since the snapshot, that lie furthest apart."""
+        # Unlike a dict, it finds its first entry at once however many have been removed.
+        self.pending: OrderedDict[int, Pending] = OrderedDict()
+        self._on_top: OrderedDict[int, StateAction] = OrderedDict()
+        """The pending actions that can change the state."""
+        self._optimistic: Any = None
+        """`None` until it is asked for. Redoing it after each action would be quadratic."""
         self.feeds: set[Feed] = set()
         self.has_state = False
-        self.settled = asyncio.Event()
+        self.ready = asyncio.Event()
         """Set once there is a state or an error."""
         self.error: Exception | None = None
 
@@ -53,8 +71,17 @@ class Mirror:
         self._held: deque[ActionEnvelope] | None = deque()
         self._lost_seq: float = -1
 
+    @property
+    def optimistic(self) -> Any:
+        if self._optimistic is None:
+            state = self.confirmed
+            for action in self._on_top.values():
+                state = self._shared.rules.advance(state, action)
+            self._optimistic = state
+        return self._optimistic
+
     def open_feed(self) -> Feed:
-        feed = Feed(self.channel, self._size)
+        feed = Feed(self.channel, self._shared.buffer_size, self._shared.rules)
         self.feeds.add(feed)
         if self.has_state:
             feed.put("snapshot", self.confirmed)
@@ -65,9 +92,9 @@ class Mirror:
             self._apply(envelope)
             return
         self._held.append(envelope)
-        if len(self._held) > self._size:
+        if len(self._held) > self._shared.buffer_size:
             dropped = self._held.popleft()
-            self._settle(dropped)
+            self._take_verdict(dropped)
             self.lose(dropped.server_seq)
 
     def hold(self) -> None:
@@ -92,34 +119,37 @@ class Mirror:
 
     def load(self, state: Any, seq: int) -> None:
         self.confirmed, self.seq, self.has_state = state, seq, True
+        self._optimistic, self._longest_jump = None, (0, 0)
+        self._shared.rules.learn_from(state)
         if state is not None:
             self.state_type = type(state)
         self.is_stale = self._lost_seq > seq
         while self._held and self._held[0].server_seq <= seq:
-            self._settle(self._held.popleft())
-        self._rebase()
+            self._take_verdict(self._held.popleft())
         self._publish("snapshot")
-        self.settled.set()
+        self.ready.set()
         self.resume([])
 
     def resume(self, missed: list[ActionEnvelope]) -> None:
         if self.is_stale:
             for envelope in missed:
-                self._settle(envelope)
+                self._take_verdict(envelope)
             return
         held, self._held = self._held or (), None
         for envelope in (*missed, *held):
-            self._apply(envelope)
+            self.receive(envelope)
 
     def propose(self, client_seq: int, pending: Pending) -> None:
-        self.optimistic = advance(self.optimistic, pending.action)
+        # Keystrokes come in the longest bursts, and never show until the process writes them back.
+        if not isinstance(pending.action, TerminalInputAction):
+            self._optimistic = self._shared.rules.advance(self._optimistic, pending.action)
+            self._on_top[client_seq] = pending.action
         self.pending[client_seq] = pending
 
     def roll_back(
         self, client_seq: int, error: Exception, envelope: ActionEnvelope | None = None
     ) -> None:
         self._decide(client_seq, error)
-        self._rebase()
         self._publish("rollback", envelope)
 
     def end(self, error: Exception | None) -> None:
@@ -128,38 +158,55 @@ class Mirror:
             self.fetch.cancel()
         for client_seq in list(self.pending):
             self._decide(client_seq, self.error, quietly=error is None)
-        self._rebase()
         for feed in self.feeds:
             feed.end(error)
-        self.settled.set()
+        self.ready.set()
 
     def _apply(self, envelope: ActionEnvelope) -> None:
-        oldest = next(iter(self.pending.values()), None)
-        self._settle(envelope)
-        is_as_foreseen = False
-        if envelope.server_seq > self.seq:
-            self.seq = envelope.server_seq
-            if takes_effect(envelope):
-                self.confirmed = advance(self.confirmed, envelope.action)
-                self._publish("action", envelope)
-                is_as_foreseen = self._was_echoed(oldest, envelope)
-        # Redoing the rest after each echo would make a burst of dispatches quadratic.
-        if not (is_as_foreseen and self.pending):
-            self._rebase()
+        seq = envelope.server_seq
+        foreseen = self._optimistic if self._is_next_echo(envelope) else None
+        self._take_verdict(envelope)
+        before, after = self._longest_jump
+        if seq <= self.seq:
+            if before < seq < after:
+                self._lose_order(seq)
+            return
+        if seq - self.seq > after - before:
+            self._longest_jump = self.seq, seq
+        self.seq = seq
+        if takes_effect(envelope):
+            self.confirmed = self._shared.rules.advance(self.confirmed, envelope.action)
+            self._optimistic = foreseen if self._on_top else None
+            self._publish("action", envelope)
+            if envelope.action.type is None:
+                self._shared.warn(UnknownAction(self.channel, envelope.action))
 
-    def _was_echoed(self, oldest: Pending | None, envelope: ActionEnvelope) -> bool:
-        is_settled = oldest is not next(iter(self.pending.values()), None)
-        return oldest is not None and is_settled and oldest.action == envelope.action
-
-    def _settle(self, envelope: ActionEnvelope) -> None:
+    def _is_next_echo(self, envelope: ActionEnvelope) -> bool:
+        """Whether it confirms the oldest action on top, which leaves `optimistic` as it is."""
         origin = envelope.origin
-        if origin and origin.client_id == self._client_id and origin.client_seq in self.pending:
+        if origin is None or origin.client_id != self._shared.client_id:
+            return False
+        return next(iter(self._on_top.items()), None) == (origin.client_seq, envelope.action)
+
+    def _lose_order(self, seq: int) -> None:
+        """This is no repeat, so the number that ran ahead would shut out all that is to come."""
+        problem = f"serverSeq {seq} came after {self.seq} on {self.channel}"
+        self._shared.warn(BadFrame(ProtocolError(problem)))
+        self.lose(seq)
+
+    def _take_verdict(self, envelope: ActionEnvelope) -> None:
+        origin = envelope.origin
+        if (
+            origin
+            and origin.client_id == self._shared.client_id
+            and origin.client_seq in self.pending
+        ):
             if envelope.rejection_reason is None:
                 self._decide(origin.client_seq, None)
             else:
                 refusal = ActionRejectedError(envelope.rejection_reason)
                 self.roll_back(origin.client_seq, refusal, envelope)
-        elif origin is None:
+        elif origin is None and can_grant(envelope):
             for client_seq, pending in self.pending.items():
                 if pending.frame is None and grants(envelope, pending.action):
                     self._decide(client_seq, None)
@@ -167,6 +214,8 @@ class Mirror:
 
     def _decide(self, client_seq: int, error: Exception | None, quietly: bool = False) -> None:
         pending = self.pending.pop(client_seq)
+        if self._on_top.pop(client_seq, None) is not None:
+            self._optimistic = None
         if pending.timer:
             pending.timer.cancel()
         if pending.verdict is None or pending.verdict.done():
@@ -176,12 +225,6 @@ class Mirror:
             pending.verdict.set_exception(error)
         else:
             pending.verdict.set_result(None)
-
-    def _rebase(self) -> None:
-        state = self.confirmed
-        for pending in self.pending.values():
-            state = advance(state, pending.action)
-        self.optimistic = state
 
     def _publish(self, kind: UpdateKind, envelope: ActionEnvelope | None = None) -> None:
         for feed in self.feeds:

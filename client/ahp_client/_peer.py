@@ -13,6 +13,7 @@ from ahp_client.errors import (
     ConnectionLostError,
     InternalError,
     InvalidParamsError,
+    InvalidRequestError,
     ProtocolError,
     RequestTimeoutError,
     RpcError,
@@ -165,6 +166,8 @@ class Peer:
             await self._transport.send(frame)
         finally:
             self._outbox.task_done()
+        # A transport with room to spare never suspends, and a backlog would starve the keepalive.
+        await asyncio.sleep(0)
 
     async def _read(self) -> None:
         frame = await self._transport.receive()
@@ -182,7 +185,9 @@ class Peer:
     def _route(self, message: Message) -> None:
         method = message.get("method")
         if isinstance(method, str) and "id" in message:
-            if len(self._handlers) >= _MOST_OPEN_REQUESTS:
+            if isinstance(message["id"], bool | list | dict):
+                self.send(_failure(None, InvalidRequestError("`id` must be a number or a string")))
+            elif len(self._handlers) >= _MOST_OPEN_REQUESTS:
                 self.send(_failure(message["id"], InternalError("too many requests at once")))
             else:
                 self._handlers.spawn(self._serve(message["id"], method, message.get("params")))

@@ -11,12 +11,12 @@ from ahp_client._channels import Channels
 from ahp_client._frame_log import FrameLog, LogTarget
 from ahp_client._inbox import Handler, Inbox
 from ahp_client._link import Link
-from ahp_client._peer import Check, Peer, Secrets, decode_result, log, no_answer, untyped
+from ahp_client._peer import Check, Peer, Secrets, decode_result, no_answer, untyped
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.backoff import Backoff
 from ahp_client.errors import ClosedError, ConnectionLostError, ProtocolError
-from ahp_client.events import BadFrame, Broadcast, Event, EventStream
+from ahp_client.events import Broadcast, Event, EventStream
 from ahp_client.reducers import ChannelState
 from ahp_client.subscription import Subscription
 from ahp_client.tokens import Authenticate, Tokens
@@ -91,12 +91,12 @@ class CoreClient(CommandSender, Closing):
             self._check = check_message
         self._secrets = Secrets()
         self._events = Broadcast[Event](buffer_size)
-        self._channels = Channels(self.client_id, timeout, buffer_size, self._report)
+        self._channels = Channels(self.client_id, timeout, buffer_size, self._publish)
         self._tasks = Tasks()
         self._tokens = Tokens(authenticate, self.request, self._tasks)
         self._frame_log = None if frame_log is None else FrameLog(frame_log, self._secrets)
         publish = self._publish
-        self._inbox = Inbox(self._channels, self.handlers, publish, self._report, self._check)
+        self._inbox = Inbox(self._channels, self.handlers, publish, self._check)
         hello = InitializeParams(
             protocol_versions=list(protocol_versions),
             client_id=self.client_id,
@@ -118,7 +118,7 @@ class CoreClient(CommandSender, Closing):
         self._tasks.spawn(self._link.run()).add_done_callback(lambda _: self._events.end())
         try:
             await self._link.peer()
-            await self._channels.wait_settled(self._channels.root)
+            await self._channels.wait_ready(self._channels.root)
         except BaseException:
             await self.aclose()
             raise
@@ -259,10 +259,6 @@ class CoreClient(CommandSender, Closing):
     def _publish(self, event: Event) -> None:
         self._tokens.notice(event)
         self._events.publish(event)
-
-    def _report(self, error: ProtocolError) -> None:
-        log.warning("%s", error)
-        self._events.publish(BadFrame(error))
 
 
 def _not_open() -> ClosedError:

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from ahp_client._tasks import Closing
 from ahp_client.errors import ProtocolError
+from ahp_types import UnknownVariant
 
 T = TypeVar("T")
 
@@ -45,13 +46,26 @@ class BadFrame:
 
 
 @dataclass(frozen=True, slots=True)
+class UnknownAction:
+    """The host applied an action that is newer than the reducers, so a state may be out of date."""
+
+    channel: str
+    action: UnknownVariant = field(repr=False)
+
+    @property
+    def type(self) -> str:
+        """The action's tag, such as `chat/somethingNew`."""
+        return str(self.action.raw_tag)
+
+
+@dataclass(frozen=True, slots=True)
 class Lagged:
     """The consumer fell behind, and this many events were dropped at this point."""
 
     skipped: int
 
 
-Event: TypeAlias = Notification | Connected | Disconnected | BadFrame | Lagged
+Event: TypeAlias = Notification | Connected | Disconnected | BadFrame | UnknownAction | Lagged
 
 
 class EventStream(Closing, Generic[T]):

@@ -103,7 +103,7 @@ class Subscription(Closing, Generic[S]):
                 self._channels.detach(mirror, each)
 
     async def _wait_for_state(self, mirror: Mirror) -> None:
-        await self._channels.wait_settled(mirror)
+        await self._channels.wait_ready(mirror)
         if mirror.error:
             raise mirror.error
         if self._state_type and not isinstance(mirror.confirmed, self._state_type):

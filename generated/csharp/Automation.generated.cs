@@ -31,6 +31,11 @@ public sealed partial class AutomationDefinitionPatch : WireObject<JsonElement>
 
     /// <summary>Replaces all of the definition's extension data.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>An empty list removes them all, but does not switch the automation back on.</summary>
+    public List<AutomationDisableCondition>? DisableConditions { get; set; }
+
+    public AutomationTarget? Target { get; set; }
 }
 
 /// <summary>
@@ -195,6 +200,126 @@ public sealed partial class FetchAutomationRunsResult : WireObject<JsonElement>
 {
 }
 
+/// <summary>The tag of <c>AutomationDisableCondition</c>.</summary>
+[JsonConverter(typeof(AutomationDisableConditionKindConverter))]
+public enum AutomationDisableConditionKind
+{
+    [EnumMember(Value = "afterRuns")]
+    AfterRuns = 0,
+    [EnumMember(Value = "afterDate")]
+    AfterDate = 1,
+}
+
+/// <summary>Met when <c>AutomationEntry.runCount</c> reaches a limit.</summary>
+[JsonConverter(typeof(AutomationAfterRunsConditionConverter))]
+public sealed partial class AutomationAfterRunsCondition : WireObject<JsonElement>
+{
+    public AutomationDisableConditionKind Kind => global::AhpTypes.AutomationDisableConditionKind.AfterRuns;
+
+    /// <summary>How many scheduled runs to allow.</summary>
+    public required long Max { get; set; }
+}
+
+/// <summary>Met when a moment has passed.</summary>
+[JsonConverter(typeof(AutomationAfterDateConditionConverter))]
+public sealed partial class AutomationAfterDateCondition : WireObject<JsonElement>
+{
+    public AutomationDisableConditionKind Kind => global::AhpTypes.AutomationDisableConditionKind.AfterDate;
+
+    /// <summary>In ISO 8601.</summary>
+    public required string Date { get; set; }
+}
+
+/// <summary>A reason for the host to turn <c>AutomationDefinition.enabled</c> off.</summary>
+[JsonConverter(typeof(AutomationDisableConditionConverter))]
+public sealed partial class AutomationDisableCondition : WireUnion<AutomationDisableCondition.VariantKind>
+{
+    internal AutomationDisableCondition(int index, object? value) : base(index, value) { }
+
+    public enum VariantKind
+    {
+        AutomationAfterRunsCondition,
+        AutomationAfterDateCondition,
+    }
+
+    public static AutomationDisableCondition FromAutomationAfterRunsCondition(AutomationAfterRunsCondition value) => new(0, value);
+    public static implicit operator AutomationDisableCondition(AutomationAfterRunsCondition value) => new(0, value);
+
+    public static AutomationDisableCondition FromAutomationAfterDateCondition(AutomationAfterDateCondition value) => new(1, value);
+    public static implicit operator AutomationDisableCondition(AutomationAfterDateCondition value) => new(1, value);
+}
+
+/// <summary>The tag of <c>AutomationTarget</c>.</summary>
+[JsonConverter(typeof(AutomationTargetKindConverter))]
+public readonly partial record struct AutomationTargetKind(string Value)
+{
+    public static AutomationTargetKind NewSession => new("newSession");
+
+    public static AutomationTargetKind PreviousSession => new("previousSession");
+
+    public static AutomationTargetKind Chat => new("chat");
+
+    /// <summary>Whether this version of the protocol declares the value.</summary>
+    public bool IsKnown => Value is "newSession"
+        or "previousSession"
+        or "chat";
+
+    public override string ToString() => Value ?? "";
+}
+
+/// <summary>Every run starts afresh.</summary>
+[JsonConverter(typeof(AutomationNewSessionTargetConverter))]
+public sealed partial class AutomationNewSessionTarget : WireObject<JsonElement>
+{
+    public AutomationTargetKind Kind => global::AhpTypes.AutomationTargetKind.NewSession;
+}
+
+/// <summary>A run queues its message where the last one worked, or starts afresh if that is gone.</summary>
+[JsonConverter(typeof(AutomationPreviousSessionTargetConverter))]
+public sealed partial class AutomationPreviousSessionTarget : WireObject<JsonElement>
+{
+    public AutomationTargetKind Kind => global::AhpTypes.AutomationTargetKind.PreviousSession;
+}
+
+/// <summary>A run queues its message in a given chat, and fails if that is gone.</summary>
+[JsonConverter(typeof(AutomationChatTargetConverter))]
+public sealed partial class AutomationChatTarget : WireObject<JsonElement>
+{
+    public AutomationTargetKind Kind => global::AhpTypes.AutomationTargetKind.Chat;
+
+    /// <summary>The chat's owner. The host fills it in, and keeps it current.</summary>
+    public required string Session { get; set; }
+
+    public required string Chat { get; set; }
+}
+
+/// <summary>Where runs take place. <c>AutomationCapabilities.targets</c> says which kinds a host has.</summary>
+[JsonConverter(typeof(AutomationTargetConverter))]
+public sealed partial class AutomationTarget : WireUnion<AutomationTarget.VariantKind>
+{
+    internal AutomationTarget(int index, object? value) : base(index, value) { }
+
+    public enum VariantKind
+    {
+        AutomationNewSessionTarget,
+        AutomationPreviousSessionTarget,
+        AutomationChatTarget,
+        Unknown,
+    }
+
+    public static AutomationTarget FromAutomationNewSessionTarget(AutomationNewSessionTarget value) => new(0, value);
+    public static implicit operator AutomationTarget(AutomationNewSessionTarget value) => new(0, value);
+
+    public static AutomationTarget FromAutomationPreviousSessionTarget(AutomationPreviousSessionTarget value) => new(1, value);
+    public static implicit operator AutomationTarget(AutomationPreviousSessionTarget value) => new(1, value);
+
+    public static AutomationTarget FromAutomationChatTarget(AutomationChatTarget value) => new(2, value);
+    public static implicit operator AutomationTarget(AutomationChatTarget value) => new(2, value);
+
+    public static AutomationTarget FromUnknown(UnknownVariant value) => new(3, value);
+    public static implicit operator AutomationTarget(UnknownVariant value) => new(3, value);
+}
+
 /// <summary>Every automation that the client is allowed to see.</summary>
 [JsonConverter(typeof(AutomationStateConverter))]
 public sealed partial class AutomationState : WireObject<JsonElement>
@@ -234,6 +359,15 @@ public sealed partial class AutomationEntry : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>
+    /// Scheduled runs so far towards an <c>AutomationAfterRunsCondition</c>; absent without one. It
+    /// starts again from 0 when the automation is switched back on.
+    /// </summary>
+    public long? RunCount { get; set; }
+
+    /// <summary>The host's copies of <c>AutomationSessionTemplate.customizations</c>, under the same ids.</summary>
+    public List<PluginCustomization>? Customizations { get; set; }
 }
 
 /// <summary>Something that a client may be allowed to do with an automation.</summary>
@@ -276,6 +410,12 @@ public sealed partial class AutomationDefinition : WireObject<JsonElement>
 
     /// <summary>Extension data. An editor must carry over the keys it does not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>At most one of each kind. Any one that is met is enough.</summary>
+    public List<AutomationDisableCondition>? DisableConditions { get; set; }
+
+    /// <summary>Absent means a new session for each run.</summary>
+    public AutomationTarget? Target { get; set; }
 }
 
 /// <summary>How to set up the session for each run. It holds no credentials or permissions.</summary>
@@ -294,6 +434,12 @@ public sealed partial class AutomationSessionTemplate : WireObject<JsonElement>
 
     /// <summary>Settings, as in <c>CreateSessionParams.config</c>.</summary>
     public Dictionary<string, JsonElement>? Config { get; set; }
+
+    /// <summary>
+    /// Plugins for those sessions. The host copies them when the definition is saved, since the client
+    /// may be away at the time of a run. Needs <c>AutomationCapabilities.customizations</c>.
+    /// </summary>
+    public List<ClientPluginCustomization>? Customizations { get; set; }
 }
 
 /// <summary>Recurring times, as a cron expression in a time zone.</summary>
@@ -336,6 +482,8 @@ public enum AutomationTriggerKind
     Schedule = 0,
     [EnumMember(Value = "event")]
     Event = 1,
+    [EnumMember(Value = "oneTime")]
+    OneTime = 2,
 }
 
 /// <summary>Starts a run at set times.</summary>
@@ -380,6 +528,22 @@ public sealed partial class AutomationEventTrigger : WireObject<JsonElement>
     public Dictionary<string, JsonElement>? Config { get; set; }
 }
 
+/// <summary>Starts a single run. Needs <c>AutomationCapabilities.oneTime</c>.</summary>
+[JsonConverter(typeof(AutomationOneTimeTriggerConverter))]
+public sealed partial class AutomationOneTimeTrigger : WireObject<JsonElement>
+{
+    public AutomationTriggerKind Kind => global::AhpTypes.AutomationTriggerKind.OneTime;
+
+    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.triggerId</c>.</summary>
+    public required string Id { get; set; }
+
+    /// <summary>In ISO 8601.</summary>
+    public required string RunAt { get; set; }
+
+    /// <summary>Absent means <c>runOnce</c>.</summary>
+    public AutomationMisfirePolicy? MisfirePolicy { get; set; }
+}
+
 /// <summary>Something that starts an automation without a user's help.</summary>
 [JsonConverter(typeof(AutomationTriggerConverter))]
 public sealed partial class AutomationTrigger : WireUnion<AutomationTrigger.VariantKind>
@@ -390,6 +554,7 @@ public sealed partial class AutomationTrigger : WireUnion<AutomationTrigger.Vari
     {
         AutomationScheduleTrigger,
         AutomationEventTrigger,
+        AutomationOneTimeTrigger,
     }
 
     public static AutomationTrigger FromAutomationScheduleTrigger(AutomationScheduleTrigger value) => new(0, value);
@@ -397,6 +562,9 @@ public sealed partial class AutomationTrigger : WireUnion<AutomationTrigger.Vari
 
     public static AutomationTrigger FromAutomationEventTrigger(AutomationEventTrigger value) => new(1, value);
     public static implicit operator AutomationTrigger(AutomationEventTrigger value) => new(1, value);
+
+    public static AutomationTrigger FromAutomationOneTimeTrigger(AutomationOneTimeTrigger value) => new(2, value);
+    public static implicit operator AutomationTrigger(AutomationOneTimeTrigger value) => new(2, value);
 }
 
 /// <summary>An event that a trigger can listen for.</summary>

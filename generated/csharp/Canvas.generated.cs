@@ -660,7 +660,7 @@ public sealed partial class CanvasEntry : WireObject<JsonElement>
 
 /// <summary>A view that a provider draws beside one chat. The page's content does not travel in AHP.</summary>
 /// <remarks>
-/// <para>This is a draft. AHP 1.0 gave the scheme and this type's name to a different design.</para>
+/// <para>This is a draft. AHP 1.0 gave the scheme to a different design, <c>ChatCanvasState</c>.</para>
 /// <para>Stability: 1.0 - Early development</para>
 /// </remarks>
 [JsonConverter(typeof(CanvasStateConverter))]

@@ -191,6 +191,8 @@ public sealed partial class ChangesetOperationTargetResource : WireObject<JsonEl
     public required string Resource { get; set; }
 
     public ChangesetOperationTargetResourceSide? Side { get; set; }
+
+    public string? Nonce { get; set; }
 }
 
 [JsonConverter(typeof(ChangesetOperationTargetRangeSideConverter))]
@@ -217,9 +219,14 @@ public sealed partial class ChangesetOperationTargetRange : WireObject<JsonEleme
     public ChangesetOperationTargetRangeSide? Side { get; set; }
 
     public required TextRange Range { get; set; }
+
+    public string? Nonce { get; set; }
 }
 
-/// <summary>The file or lines to run an operation on. <c>side</c> picks the old or the new version of the file.</summary>
+/// <summary>
+/// The file or lines to run an operation on. <c>side</c> picks the old or the new version of the file.
+/// With <c>nonce</c>, a host may refuse to act if <c>ChangesetFile.nonce</c> has changed since.
+/// </summary>
 [JsonConverter(typeof(ChangesetOperationTargetConverter))]
 public sealed partial class ChangesetOperationTarget : WireUnion<ChangesetOperationTarget.VariantKind>
 {
@@ -278,7 +285,7 @@ public sealed partial class InvokeChangesetOperationResult : WireObject<JsonElem
     public ChangesetOperationFollowUp? FollowUp { get; set; }
 }
 
-/// <summary>A view of file changes that a session offers. Its content is a <c>ChangesetState</c>.</summary>
+/// <summary>A view of file changes that a session or chat offers. Its content is a <c>ChangesetState</c>.</summary>
 [JsonConverter(typeof(ChangesetConverter))]
 public sealed partial class Changeset : WireObject<JsonElement>
 {
@@ -319,10 +326,14 @@ public readonly partial record struct ChangesetStatus(string Value)
     /// <summary>The host could not work them out.</summary>
     public static ChangesetStatus Error => new("error");
 
+    /// <summary>The host is working them out again. Until then they are the last complete result.</summary>
+    public static ChangesetStatus Recomputing => new("recomputing");
+
     /// <summary>Whether this version of the protocol declares the value.</summary>
     public bool IsKnown => Value is "computing"
         or "ready"
-        or "error";
+        or "error"
+        or "recomputing";
 
     public override string ToString() => Value ?? "";
 }
@@ -358,6 +369,21 @@ public sealed partial class ChangesetFile : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>An opaque marker for this version of the change, to quote in an operation's target.</summary>
+    public string? Nonce { get; set; }
+
+    /// <summary>A hint only. Absent means that no bit is set.</summary>
+    public ChangesetFileStatus? Status { get; set; }
+}
+
+/// <summary>What is happening to a <c>ChangesetFile</c>. Test bits with <c>&amp;</c>.</summary>
+[JsonConverter(typeof(ChangesetFileStatusConverter))]
+[Flags]
+public enum ChangesetFileStatus : uint
+{
+    /// <summary>Something is writing to it.</summary>
+    Editing = 1,
 }
 
 /// <summary>Whether a <c>ChangesetOperation</c> can be run just now.</summary>

@@ -85,6 +85,12 @@ public sealed partial class ChatReasoningAction : WireObject<JsonElement>
 
     /// <summary>The text to append.</summary>
     public required string Content { get; set; }
+
+    /// <summary>Sets <c>ReasoningResponsePart.startedAt</c>. Absent leaves it as it is.</summary>
+    public string? StartedAt { get; set; }
+
+    /// <summary>Sets <c>ReasoningResponsePart.duration</c>. Absent leaves it as it is.</summary>
+    public long? Duration { get; set; }
 }
 
 /// <summary>Records the tokens that the active turn has used.</summary>
@@ -221,8 +227,8 @@ public sealed partial class ChatTurnsLoadedAction : WireObject<JsonElement>
 }
 
 /// <summary>
-/// Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
-/// the old.
+/// Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+/// one displaces the old. Later hosts keep both kinds in <c>ChatState.queuedMessages</c>.
 /// </summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(ChatPendingMessageSetActionConverter))]
@@ -353,6 +359,15 @@ public sealed partial class ChatAction : WireUnion<ChatAction.VariantKind>
         ChatInputRequestedAction,
         ChatInputAnswerChangedAction,
         ChatInputCompletedAction,
+        ChatIsReadChangedAction,
+        ChatIsArchivedChangedAction,
+        ChatMovableChangedAction,
+        ChatBackgroundWorkSetAction,
+        ChatBackgroundWorkRemovedAction,
+        ChatChangesetsChangedAction,
+        ChatCanvasesChangedAction,
+        ChatConfigChangedAction,
+        ChatMovedAction,
         Unknown,
     }
 
@@ -449,8 +464,120 @@ public sealed partial class ChatAction : WireUnion<ChatAction.VariantKind>
     public static ChatAction FromChatInputCompletedAction(ChatInputCompletedAction value) => new(30, value);
     public static implicit operator ChatAction(ChatInputCompletedAction value) => new(30, value);
 
-    public static ChatAction FromUnknown(UnknownVariant value) => new(31, value);
-    public static implicit operator ChatAction(UnknownVariant value) => new(31, value);
+    public static ChatAction FromChatIsReadChangedAction(ChatIsReadChangedAction value) => new(31, value);
+    public static implicit operator ChatAction(ChatIsReadChangedAction value) => new(31, value);
+
+    public static ChatAction FromChatIsArchivedChangedAction(ChatIsArchivedChangedAction value) => new(32, value);
+    public static implicit operator ChatAction(ChatIsArchivedChangedAction value) => new(32, value);
+
+    public static ChatAction FromChatMovableChangedAction(ChatMovableChangedAction value) => new(33, value);
+    public static implicit operator ChatAction(ChatMovableChangedAction value) => new(33, value);
+
+    public static ChatAction FromChatBackgroundWorkSetAction(ChatBackgroundWorkSetAction value) => new(34, value);
+    public static implicit operator ChatAction(ChatBackgroundWorkSetAction value) => new(34, value);
+
+    public static ChatAction FromChatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction value) => new(35, value);
+    public static implicit operator ChatAction(ChatBackgroundWorkRemovedAction value) => new(35, value);
+
+    public static ChatAction FromChatChangesetsChangedAction(ChatChangesetsChangedAction value) => new(36, value);
+    public static implicit operator ChatAction(ChatChangesetsChangedAction value) => new(36, value);
+
+    public static ChatAction FromChatCanvasesChangedAction(ChatCanvasesChangedAction value) => new(37, value);
+    public static implicit operator ChatAction(ChatCanvasesChangedAction value) => new(37, value);
+
+    public static ChatAction FromChatConfigChangedAction(ChatConfigChangedAction value) => new(38, value);
+    public static implicit operator ChatAction(ChatConfigChangedAction value) => new(38, value);
+
+    public static ChatAction FromChatMovedAction(ChatMovedAction value) => new(39, value);
+    public static implicit operator ChatAction(ChatMovedAction value) => new(39, value);
+
+    public static ChatAction FromUnknown(UnknownVariant value) => new(40, value);
+    public static implicit operator ChatAction(UnknownVariant value) => new(40, value);
+}
+
+/// <summary>The tag of <c>BackgroundWork</c>.</summary>
+[JsonConverter(typeof(BackgroundWorkKindConverter))]
+public readonly partial record struct BackgroundWorkKind(string Value)
+{
+    public static BackgroundWorkKind Shell => new("shell");
+
+    public static BackgroundWorkKind Subagent => new("subagent");
+
+    /// <summary>Whether this version of the protocol declares the value.</summary>
+    public bool IsKnown => Value is "shell"
+        or "subagent";
+
+    public override string ToString() => Value ?? "";
+}
+
+/// <summary>A command that is still running, though the tool call that started it has ended.</summary>
+[JsonConverter(typeof(BackgroundShellWorkConverter))]
+public sealed partial class BackgroundShellWork : WireObject<JsonElement>
+{
+    public BackgroundWorkKind Kind => global::AhpTypes.BackgroundWorkKind.Shell;
+
+    /// <summary>Opaque, and unique in the chat.</summary>
+    public required string Id { get; set; }
+
+    /// <summary>A name to show the user.</summary>
+    public required string Label { get; set; }
+
+    /// <summary>In ISO 8601.</summary>
+    public required string StartedAt { get; set; }
+
+    /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
+    public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>Show it literally.</summary>
+    public required string Command { get; set; }
+
+    /// <summary>The channel with its output, if the host has one.</summary>
+    public string? Terminal { get; set; }
+}
+
+/// <summary>Another agent, which the chat does not wait for.</summary>
+[JsonConverter(typeof(BackgroundSubagentWorkConverter))]
+public sealed partial class BackgroundSubagentWork : WireObject<JsonElement>
+{
+    public BackgroundWorkKind Kind => global::AhpTypes.BackgroundWorkKind.Subagent;
+
+    /// <summary>Opaque, and unique in the chat.</summary>
+    public required string Id { get; set; }
+
+    /// <summary>A name to show the user.</summary>
+    public required string Label { get; set; }
+
+    /// <summary>In ISO 8601.</summary>
+    public required string StartedAt { get; set; }
+
+    /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
+    public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>Where to follow what it does.</summary>
+    public required string Chat { get; set; }
+}
+
+/// <summary>Something that a chat has set going, and that can outlast the turn.</summary>
+[JsonConverter(typeof(BackgroundWorkConverter))]
+public sealed partial class BackgroundWork : WireUnion<BackgroundWork.VariantKind>
+{
+    internal BackgroundWork(int index, object? value) : base(index, value) { }
+
+    public enum VariantKind
+    {
+        BackgroundShellWork,
+        BackgroundSubagentWork,
+        Unknown,
+    }
+
+    public static BackgroundWork FromBackgroundShellWork(BackgroundShellWork value) => new(0, value);
+    public static implicit operator BackgroundWork(BackgroundShellWork value) => new(0, value);
+
+    public static BackgroundWork FromBackgroundSubagentWork(BackgroundSubagentWork value) => new(1, value);
+    public static implicit operator BackgroundWork(BackgroundSubagentWork value) => new(1, value);
+
+    public static BackgroundWork FromUnknown(UnknownVariant value) => new(2, value);
+    public static implicit operator BackgroundWork(UnknownVariant value) => new(2, value);
 }
 
 /// <summary>The tag of <c>ChatSource</c>.</summary>
@@ -545,6 +672,15 @@ public sealed partial class CreateChatParams : WireObject<JsonElement>
     /// and takes its source's.
     /// </summary>
     public List<string>? WorkingDirectories { get; set; }
+
+    /// <summary>The name that it starts with.</summary>
+    public string? Title { get; set; }
+
+    /// <summary>
+    /// An <c>AgentInfo.provider</c> other than the session's. Needs
+    /// <c>InitializeResult.multipleChatProviders</c>, and a chat with a <c>source</c> cannot change agent.
+    /// </summary>
+    public string? Provider { get; set; }
 }
 
 /// <summary>Parameters of <c>disposeChat</c>. <c>channel</c> is the chat to end.</summary>
@@ -556,6 +692,84 @@ public sealed partial class DisposeChatParams : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+}
+
+/// <summary>The tag of <c>ChatMoveDestination</c>.</summary>
+[JsonConverter(typeof(ChatMoveDestinationKindConverter))]
+public readonly partial record struct ChatMoveDestinationKind(string Value)
+{
+    public static ChatMoveDestinationKind Session => new("session");
+
+    public static ChatMoveDestinationKind NewSession => new("newSession");
+
+    /// <summary>Whether this version of the protocol declares the value.</summary>
+    public bool IsKnown => Value is "session"
+        or "newSession";
+
+    public override string ToString() => Value ?? "";
+}
+
+/// <summary>A place in a session that exists, which may be the chat's own.</summary>
+[JsonConverter(typeof(ChatMoveToSessionDestinationConverter))]
+public sealed partial class ChatMoveToSessionDestination : WireObject<JsonElement>
+{
+    public ChatMoveDestinationKind Kind => global::AhpTypes.ChatMoveDestinationKind.Session;
+
+    public required string Session { get; set; }
+
+    /// <summary>The chat there that it is to follow. Absent puts it first.</summary>
+    public string? After { get; set; }
+}
+
+/// <summary>A session that the host makes for the chat, which becomes its default one.</summary>
+[JsonConverter(typeof(ChatMoveToNewSessionDestinationConverter))]
+public sealed partial class ChatMoveToNewSessionDestination : WireObject<JsonElement>
+{
+    public ChatMoveDestinationKind Kind => global::AhpTypes.ChatMoveDestinationKind.NewSession;
+}
+
+/// <summary>Where a chat is to go.</summary>
+[JsonConverter(typeof(ChatMoveDestinationConverter))]
+public sealed partial class ChatMoveDestination : WireUnion<ChatMoveDestination.VariantKind>
+{
+    internal ChatMoveDestination(int index, object? value) : base(index, value) { }
+
+    public enum VariantKind
+    {
+        ChatMoveToSessionDestination,
+        ChatMoveToNewSessionDestination,
+        Unknown,
+    }
+
+    public static ChatMoveDestination FromChatMoveToSessionDestination(ChatMoveToSessionDestination value) => new(0, value);
+    public static implicit operator ChatMoveDestination(ChatMoveToSessionDestination value) => new(0, value);
+
+    public static ChatMoveDestination FromChatMoveToNewSessionDestination(ChatMoveToNewSessionDestination value) => new(1, value);
+    public static implicit operator ChatMoveDestination(ChatMoveToNewSessionDestination value) => new(1, value);
+
+    public static ChatMoveDestination FromUnknown(UnknownVariant value) => new(2, value);
+    public static implicit operator ChatMoveDestination(UnknownVariant value) => new(2, value);
+}
+
+/// <summary>Parameters of <c>moveChat</c>.</summary>
+[JsonConverter(typeof(MoveChatParamsConverter))]
+public sealed partial class MoveChatParams : WireObject<JsonElement>
+{
+    /// <summary>The chat to move, which must be <c>ChatState.movable</c>.</summary>
+    public required string Channel { get; set; }
+
+    /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
+    public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    public required ChatMoveDestination Destination { get; set; }
+}
+
+/// <summary>The chat has moved.</summary>
+[JsonConverter(typeof(MoveChatResultConverter))]
+public sealed partial class MoveChatResult : WireObject<JsonElement>
+{
+    /// <summary>The session that has it now.</summary>
+    public required string Session { get; set; }
 }
 
 /// <summary>Something the agent needs from the user before it can go on: answers, or a visit to a page.</summary>
@@ -1228,6 +1442,118 @@ public sealed partial class MessageAttachment : WireUnion<MessageAttachment.Vari
     public static implicit operator MessageAttachment(UnknownVariant value) => new(5, value);
 }
 
+/// <summary>Sets or clears <c>SessionStatus.IsRead</c> on this chat alone. Its session has its own flag.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatIsReadChangedActionConverter))]
+public sealed partial class ChatIsReadChangedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatIsReadChanged;
+
+    public required bool IsRead { get; set; }
+}
+
+/// <summary>
+/// Sets or clears <c>SessionStatus.IsArchived</c> on this chat. For a default chat, use
+/// <c>SessionIsArchivedChangedAction</c>.
+/// </summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatIsArchivedChangedActionConverter))]
+public sealed partial class ChatIsArchivedChangedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatIsArchivedChanged;
+
+    public required bool IsArchived { get; set; }
+}
+
+/// <summary>Sets <c>ChatState.movable</c>.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatMovableChangedActionConverter))]
+public sealed partial class ChatMovableChangedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatMovableChanged;
+
+    public required bool Movable { get; set; }
+}
+
+/// <summary>Adds an entry to <c>ChatState.backgroundWork</c>, replacing any with the same id.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatBackgroundWorkSetActionConverter))]
+public sealed partial class ChatBackgroundWorkSetAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatBackgroundWorkSet;
+
+    public required BackgroundWork Work { get; set; }
+}
+
+/// <summary>Takes an entry out of <c>ChatState.backgroundWork</c>, if it is there.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatBackgroundWorkRemovedActionConverter))]
+public sealed partial class ChatBackgroundWorkRemovedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatBackgroundWorkRemoved;
+
+    public required string Id { get; set; }
+}
+
+/// <summary>Replaces <c>ChatState.changesets</c> outright.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatChangesetsChangedActionConverter))]
+public sealed partial class ChatChangesetsChangedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatChangesetsChanged;
+
+    /// <summary>Absent clears it.</summary>
+    public List<Changeset>? Changesets { get; set; }
+}
+
+/// <summary>Replaces <c>ChatState.canvases</c> outright.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(ChatCanvasesChangedActionConverter))]
+public sealed partial class ChatCanvasesChangedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatCanvasesChanged;
+
+    /// <summary>Absent clears it.</summary>
+    public List<CanvasReference>? Canvases { get; set; }
+}
+
+/// <summary>
+/// Changes settings that are marked <c>SessionConfigPropertySchema.chatMutable</c>. It is in no
+/// release yet, and is declared because newer hosts send it whichever version was agreed.
+/// </summary>
+/// <remarks>Since: 1.1.0</remarks>
+[JsonConverter(typeof(ChatConfigChangedActionConverter))]
+public sealed partial class ChatConfigChangedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatConfigChanged;
+
+    /// <summary>Values to merge into <c>ChatConfigState.values</c>.</summary>
+    public required Dictionary<string, JsonElement> Config { get; set; }
+
+    /// <summary>True to discard the old values instead of merging.</summary>
+    public bool? Replace { get; set; }
+}
+
+/// <summary>
+/// The chat now belongs to another session. It is in no release yet, and is declared because newer
+/// hosts send it whichever version was agreed.
+/// </summary>
+/// <remarks>Since: 1.1.0</remarks>
+[JsonConverter(typeof(ChatMovedActionConverter))]
+public sealed partial class ChatMovedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.ChatMoved;
+
+    /// <summary>The new owner, which the chat's state does not record.</summary>
+    public required string Session { get; set; }
+
+    /// <summary>The new <c>ChatState.provider</c>. Absent clears it.</summary>
+    public string? Provider { get; set; }
+
+    /// <summary>The new <c>ChatConfigState.schema</c>. Absent clears it.</summary>
+    public SessionConfigSchema? Schema { get; set; }
+}
+
 /// <summary>The tag of <c>ChatOrigin</c>.</summary>
 [JsonConverter(typeof(ChatOriginKindConverter))]
 public readonly partial record struct ChatOriginKind(string Value)
@@ -1375,6 +1701,14 @@ public sealed partial class ChatSummary : WireObject<JsonElement>
     /// means none.
     /// </summary>
     public List<string>? WorkingDirectories { get; set; }
+
+    public ChangesSummary? Changes { get; set; }
+
+    /// <summary>True if it is worth asking <c>moveChat</c> to move it. A default chat never is.</summary>
+    public bool? Movable { get; set; }
+
+    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    public string? Provider { get; set; }
 }
 
 /// <summary>One conversation with an agent.</summary>
@@ -1414,10 +1748,13 @@ public sealed partial class ChatState : WireObject<JsonElement>
     /// <summary>Absent between turns.</summary>
     public ActiveTurn? ActiveTurn { get; set; }
 
-    /// <summary>Waiting to be slipped into the active turn.</summary>
+    /// <summary>
+    /// Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+    /// <c>queuedMessages</c>, and repeat only the latest here.
+    /// </summary>
     public PendingMessage? SteeringMessage { get; set; }
 
-    /// <summary>Waiting to start turns of their own, in this order.</summary>
+    /// <summary>Waiting to start turns of their own, in this order, unless their <c>kind</c> is <c>steering</c>.</summary>
     public List<PendingMessage>? QueuedMessages { get; set; }
 
     /// <summary>What the user has typed but not sent, shared among clients.</summary>
@@ -1425,6 +1762,36 @@ public sealed partial class ChatState : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    public ChangesSummary? Changes { get; set; }
+
+    /// <summary>True if it is worth asking <c>moveChat</c> to move it. A default chat never is.</summary>
+    public bool? Movable { get; set; }
+
+    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    public string? Provider { get; set; }
+
+    /// <summary>The views of this chat's file changes that a client can subscribe to.</summary>
+    public List<Changeset>? Changesets { get; set; }
+
+    /// <summary>What is still running. An entry goes when its work ends.</summary>
+    public List<BackgroundWork>? BackgroundWork { get; set; }
+
+    /// <summary>The pages that are open beside the chat.</summary>
+    public List<CanvasReference>? Canvases { get; set; }
+
+    public ChatConfigState? Config { get; set; }
+}
+
+/// <summary>The settings that a chat has for itself: those marked <c>chatMutable</c>.</summary>
+[JsonConverter(typeof(ChatConfigStateConverter))]
+public sealed partial class ChatConfigState : WireObject<JsonElement>
+{
+    /// <summary>Absent if the session's schema applies.</summary>
+    public SessionConfigSchema? Schema { get; set; }
+
+    /// <summary>By key. A setting that is left out has its default, and not the session's value.</summary>
+    public required Dictionary<string, JsonElement> Values { get; set; }
 }
 
 /// <summary>When a waiting message reaches the agent.</summary>
@@ -1447,6 +1814,9 @@ public sealed partial class PendingMessage : WireObject<JsonElement>
     public required string Id { get; set; }
 
     public required Message Message { get; set; }
+
+    /// <summary>Only hosts after 1.0.0 send it. In <c>queuedMessages</c>, absent means <c>queued</c>.</summary>
+    public PendingMessageKind? Kind { get; set; }
 }
 
 /// <summary>The way a turn came to an end.</summary>
@@ -1585,6 +1955,12 @@ public sealed partial class ReasoningResponsePart : WireObject<JsonElement>
 
     /// <summary>The text received so far.</summary>
     public required string Content { get; set; }
+
+    /// <summary>When the thinking began, in ISO 8601.</summary>
+    public string? StartedAt { get; set; }
+
+    /// <summary>Milliseconds that it took by the sender's clock. Absent until it is over.</summary>
+    public long? Duration { get; set; }
 }
 
 /// <summary>A note from the host to both agent and user, such as word that a background task is done.</summary>
@@ -1713,13 +2089,6 @@ public sealed partial class ChatToolCallDeltaAction : WireObject<JsonElement>
     public StringOrMarkdown? InvocationMessage { get; set; }
 }
 
-/// <summary>A preview of the changes that the call would make.</summary>
-[JsonConverter(typeof(ChatToolCallReadyActionEditsConverter))]
-public sealed partial class ChatToolCallReadyActionEdits : WireObject<JsonElement>
-{
-    public required List<FileEdit> Items { get; set; }
-}
-
 /// <summary>
 /// Puts a tool call up for approval, or starts it if <c>confirmed</c> is set. A running call gets this
 /// when it needs a further permission.
@@ -1754,7 +2123,7 @@ public sealed partial class ChatToolCallReadyAction : WireObject<JsonElement>
     public ToolCallRiskAssessment? RiskAssessment { get; set; }
 
     /// <summary>A preview of the changes that the call would make.</summary>
-    public ChatToolCallReadyActionEdits? Edits { get; set; }
+    public FileEditCollection? Edits { get; set; }
 
     /// <summary>True if the user may change the arguments before approving.</summary>
     public bool? Editable { get; set; }
@@ -2202,6 +2571,9 @@ public sealed partial class ToolCallResult : WireObject<JsonElement>
 
     /// <summary>Why <c>success</c> is false.</summary>
     public ToolCallResultError? Error { get; set; }
+
+    /// <summary>What an MCP tool put in its result's <c>_meta</c>.</summary>
+    public Dictionary<string, JsonElement>? ResultMetadata { get; set; }
 }
 
 /// <summary>The model is still writing the call's arguments.</summary>
@@ -2231,13 +2603,6 @@ public sealed partial class ToolCallStreamingState : WireObject<JsonElement>
 
     /// <summary>Text to show in the meantime.</summary>
     public StringOrMarkdown? InvocationMessage { get; set; }
-}
-
-/// <summary>A preview of the changes that the call would make.</summary>
-[JsonConverter(typeof(ToolCallPendingConfirmationStateEditsConverter))]
-public sealed partial class ToolCallPendingConfirmationStateEdits : WireObject<JsonElement>
-{
-    public required List<FileEdit> Items { get; set; }
 }
 
 /// <summary>The call is waiting for approval to start, or to go further.</summary>
@@ -2274,7 +2639,7 @@ public sealed partial class ToolCallPendingConfirmationState : WireObject<JsonEl
     public ToolCallRiskAssessment? RiskAssessment { get; set; }
 
     /// <summary>A preview of the changes that the call would make.</summary>
-    public ToolCallPendingConfirmationStateEdits? Edits { get; set; }
+    public FileEditCollection? Edits { get; set; }
 
     /// <summary>True if the user may change the arguments before approving.</summary>
     public bool? Editable { get; set; }
@@ -2408,6 +2773,9 @@ public sealed partial class ToolCallPendingResultConfirmationState : WireObject<
 
     /// <summary>The option that the user picked, if any were offered.</summary>
     public ConfirmationOption? SelectedOption { get; set; }
+
+    /// <summary>What an MCP tool put in its result's <c>_meta</c>.</summary>
+    public Dictionary<string, JsonElement>? ResultMetadata { get; set; }
 }
 
 /// <summary>The tool has run. <c>success</c> says whether it worked.</summary>
@@ -2456,6 +2824,9 @@ public sealed partial class ToolCallCompletedState : WireObject<JsonElement>
 
     /// <summary>The option that the user picked, if any were offered.</summary>
     public ConfirmationOption? SelectedOption { get; set; }
+
+    /// <summary>What an MCP tool put in its result's <c>_meta</c>.</summary>
+    public Dictionary<string, JsonElement>? ResultMetadata { get; set; }
 }
 
 /// <summary>The call was dropped, and the agent gets no result from it.</summary>
@@ -2638,13 +3009,12 @@ public sealed partial class ToolResultFileEditContent : WireObject<JsonElement>
     public ToolResultContentType Type => global::AhpTypes.ToolResultContentType.FileEdit;
 
     /// <summary>The file as it was. An edit made in place may leave this out too.</summary>
-    public FileEditBefore? Before { get; set; }
+    public FileEditSide? Before { get; set; }
 
     /// <summary>The file as it is now.</summary>
-    public FileEditAfter? After { get; set; }
+    public FileEditSide? After { get; set; }
 
-    /// <summary>The size of the change, in the file's own unit: lines of text, cells of a notebook.</summary>
-    public FileEditDiff? Diff { get; set; }
+    public FileEditDiffStats? Diff { get; set; }
 }
 
 /// <summary>The terminal in which a tool runs its command.</summary>

@@ -264,6 +264,30 @@ public readonly partial record struct ActionType(string Value)
 
     public static ActionType CanvasIconChanged => new("canvas/iconChanged");
 
+    public static ActionType SessionChatsReordered => new("session/chatsReordered");
+
+    public static ActionType SessionMcpServerBackgroundRequested => new("session/mcpServerBackgroundRequested");
+
+    public static ActionType ChatIsReadChanged => new("chat/isReadChanged");
+
+    public static ActionType ChatIsArchivedChanged => new("chat/isArchivedChanged");
+
+    public static ActionType ChatMovableChanged => new("chat/movableChanged");
+
+    public static ActionType ChatBackgroundWorkSet => new("chat/backgroundWorkSet");
+
+    public static ActionType ChatBackgroundWorkRemoved => new("chat/backgroundWorkRemoved");
+
+    public static ActionType ChatChangesetsChanged => new("chat/changesetsChanged");
+
+    public static ActionType ChatCanvasesChanged => new("chat/canvasesChanged");
+
+    public static ActionType ChatConfigChanged => new("chat/configChanged");
+
+    public static ActionType ChatMoved => new("chat/moved");
+
+    public static ActionType CanvasStateChanged => new("canvas/stateChanged");
+
     /// <summary>Whether this version of the protocol declares the value.</summary>
     public bool IsKnown => Value is "root/agentsChanged"
         or "root/activeSessionsChanged"
@@ -367,7 +391,19 @@ public readonly partial record struct ActionType(string Value)
         or "canvas/trustChanged"
         or "canvas/incarnationChanged"
         or "canvas/titleChanged"
-        or "canvas/iconChanged";
+        or "canvas/iconChanged"
+        or "session/chatsReordered"
+        or "session/mcpServerBackgroundRequested"
+        or "chat/isReadChanged"
+        or "chat/isArchivedChanged"
+        or "chat/movableChanged"
+        or "chat/backgroundWorkSet"
+        or "chat/backgroundWorkRemoved"
+        or "chat/changesetsChanged"
+        or "chat/canvasesChanged"
+        or "chat/configChanged"
+        or "chat/moved"
+        or "canvas/stateChanged";
 
     public override string ToString() => Value ?? "";
 }
@@ -414,6 +450,8 @@ public sealed partial class StateAction : WireUnion<StateAction.VariantKind>
         SessionMetaChangedAction,
         SessionCanvasSetAction,
         SessionCanvasRemovedAction,
+        SessionChatsReorderedAction,
+        SessionMcpServerBackgroundRequestedAction,
         ChatToolCallStartAction,
         ChatToolCallDeltaAction,
         ChatToolCallReadyAction,
@@ -445,6 +483,15 @@ public sealed partial class StateAction : WireUnion<StateAction.VariantKind>
         ChatInputRequestedAction,
         ChatInputAnswerChangedAction,
         ChatInputCompletedAction,
+        ChatIsReadChangedAction,
+        ChatIsArchivedChangedAction,
+        ChatMovableChangedAction,
+        ChatBackgroundWorkSetAction,
+        ChatBackgroundWorkRemovedAction,
+        ChatChangesetsChangedAction,
+        ChatCanvasesChangedAction,
+        ChatConfigChangedAction,
+        ChatMovedAction,
         TerminalDataAction,
         TerminalInputAction,
         TerminalResizedAction,
@@ -484,6 +531,7 @@ public sealed partial class StateAction : WireUnion<StateAction.VariantKind>
         CanvasIncarnationChangedAction,
         CanvasTitleChangedAction,
         CanvasIconChangedAction,
+        CanvasStateChangedAction,
         Unknown,
     }
 
@@ -589,218 +637,254 @@ public sealed partial class StateAction : WireUnion<StateAction.VariantKind>
     public static StateAction FromSessionCanvasRemovedAction(SessionCanvasRemovedAction value) => new(33, value);
     public static implicit operator StateAction(SessionCanvasRemovedAction value) => new(33, value);
 
-    public static StateAction FromChatToolCallStartAction(ChatToolCallStartAction value) => new(34, value);
-    public static implicit operator StateAction(ChatToolCallStartAction value) => new(34, value);
+    public static StateAction FromSessionChatsReorderedAction(SessionChatsReorderedAction value) => new(34, value);
+    public static implicit operator StateAction(SessionChatsReorderedAction value) => new(34, value);
 
-    public static StateAction FromChatToolCallDeltaAction(ChatToolCallDeltaAction value) => new(35, value);
-    public static implicit operator StateAction(ChatToolCallDeltaAction value) => new(35, value);
+    public static StateAction FromSessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction value) => new(35, value);
+    public static implicit operator StateAction(SessionMcpServerBackgroundRequestedAction value) => new(35, value);
 
-    public static StateAction FromChatToolCallReadyAction(ChatToolCallReadyAction value) => new(36, value);
-    public static implicit operator StateAction(ChatToolCallReadyAction value) => new(36, value);
+    public static StateAction FromChatToolCallStartAction(ChatToolCallStartAction value) => new(36, value);
+    public static implicit operator StateAction(ChatToolCallStartAction value) => new(36, value);
 
-    public static StateAction FromChatToolCallApprovedAction(ChatToolCallApprovedAction value) => new(37, value);
-    public static implicit operator StateAction(ChatToolCallApprovedAction value) => new(37, value);
+    public static StateAction FromChatToolCallDeltaAction(ChatToolCallDeltaAction value) => new(37, value);
+    public static implicit operator StateAction(ChatToolCallDeltaAction value) => new(37, value);
 
-    public static StateAction FromChatToolCallDeniedAction(ChatToolCallDeniedAction value) => new(38, value);
-    public static implicit operator StateAction(ChatToolCallDeniedAction value) => new(38, value);
+    public static StateAction FromChatToolCallReadyAction(ChatToolCallReadyAction value) => new(38, value);
+    public static implicit operator StateAction(ChatToolCallReadyAction value) => new(38, value);
 
-    public static StateAction FromChatToolCallCompleteAction(ChatToolCallCompleteAction value) => new(39, value);
-    public static implicit operator StateAction(ChatToolCallCompleteAction value) => new(39, value);
+    public static StateAction FromChatToolCallApprovedAction(ChatToolCallApprovedAction value) => new(39, value);
+    public static implicit operator StateAction(ChatToolCallApprovedAction value) => new(39, value);
 
-    public static StateAction FromChatToolCallResultConfirmedAction(ChatToolCallResultConfirmedAction value) => new(40, value);
-    public static implicit operator StateAction(ChatToolCallResultConfirmedAction value) => new(40, value);
+    public static StateAction FromChatToolCallDeniedAction(ChatToolCallDeniedAction value) => new(40, value);
+    public static implicit operator StateAction(ChatToolCallDeniedAction value) => new(40, value);
 
-    public static StateAction FromChatToolCallContentChangedAction(ChatToolCallContentChangedAction value) => new(41, value);
-    public static implicit operator StateAction(ChatToolCallContentChangedAction value) => new(41, value);
+    public static StateAction FromChatToolCallCompleteAction(ChatToolCallCompleteAction value) => new(41, value);
+    public static implicit operator StateAction(ChatToolCallCompleteAction value) => new(41, value);
 
-    public static StateAction FromChatToolCallAuthRequiredAction(ChatToolCallAuthRequiredAction value) => new(42, value);
-    public static implicit operator StateAction(ChatToolCallAuthRequiredAction value) => new(42, value);
+    public static StateAction FromChatToolCallResultConfirmedAction(ChatToolCallResultConfirmedAction value) => new(42, value);
+    public static implicit operator StateAction(ChatToolCallResultConfirmedAction value) => new(42, value);
 
-    public static StateAction FromChatToolCallAuthResolvedAction(ChatToolCallAuthResolvedAction value) => new(43, value);
-    public static implicit operator StateAction(ChatToolCallAuthResolvedAction value) => new(43, value);
+    public static StateAction FromChatToolCallContentChangedAction(ChatToolCallContentChangedAction value) => new(43, value);
+    public static implicit operator StateAction(ChatToolCallContentChangedAction value) => new(43, value);
 
-    public static StateAction FromChatTurnStartedAction(ChatTurnStartedAction value) => new(44, value);
-    public static implicit operator StateAction(ChatTurnStartedAction value) => new(44, value);
+    public static StateAction FromChatToolCallAuthRequiredAction(ChatToolCallAuthRequiredAction value) => new(44, value);
+    public static implicit operator StateAction(ChatToolCallAuthRequiredAction value) => new(44, value);
 
-    public static StateAction FromChatResponsePartAction(ChatResponsePartAction value) => new(45, value);
-    public static implicit operator StateAction(ChatResponsePartAction value) => new(45, value);
+    public static StateAction FromChatToolCallAuthResolvedAction(ChatToolCallAuthResolvedAction value) => new(45, value);
+    public static implicit operator StateAction(ChatToolCallAuthResolvedAction value) => new(45, value);
 
-    public static StateAction FromChatDeltaAction(ChatDeltaAction value) => new(46, value);
-    public static implicit operator StateAction(ChatDeltaAction value) => new(46, value);
+    public static StateAction FromChatTurnStartedAction(ChatTurnStartedAction value) => new(46, value);
+    public static implicit operator StateAction(ChatTurnStartedAction value) => new(46, value);
 
-    public static StateAction FromChatReasoningAction(ChatReasoningAction value) => new(47, value);
-    public static implicit operator StateAction(ChatReasoningAction value) => new(47, value);
+    public static StateAction FromChatResponsePartAction(ChatResponsePartAction value) => new(47, value);
+    public static implicit operator StateAction(ChatResponsePartAction value) => new(47, value);
 
-    public static StateAction FromChatUsageAction(ChatUsageAction value) => new(48, value);
-    public static implicit operator StateAction(ChatUsageAction value) => new(48, value);
+    public static StateAction FromChatDeltaAction(ChatDeltaAction value) => new(48, value);
+    public static implicit operator StateAction(ChatDeltaAction value) => new(48, value);
 
-    public static StateAction FromChatTurnCompleteAction(ChatTurnCompleteAction value) => new(49, value);
-    public static implicit operator StateAction(ChatTurnCompleteAction value) => new(49, value);
+    public static StateAction FromChatReasoningAction(ChatReasoningAction value) => new(49, value);
+    public static implicit operator StateAction(ChatReasoningAction value) => new(49, value);
 
-    public static StateAction FromChatTurnCancelledAction(ChatTurnCancelledAction value) => new(50, value);
-    public static implicit operator StateAction(ChatTurnCancelledAction value) => new(50, value);
+    public static StateAction FromChatUsageAction(ChatUsageAction value) => new(50, value);
+    public static implicit operator StateAction(ChatUsageAction value) => new(50, value);
 
-    public static StateAction FromChatErrorAction(ChatErrorAction value) => new(51, value);
-    public static implicit operator StateAction(ChatErrorAction value) => new(51, value);
+    public static StateAction FromChatTurnCompleteAction(ChatTurnCompleteAction value) => new(51, value);
+    public static implicit operator StateAction(ChatTurnCompleteAction value) => new(51, value);
 
-    public static StateAction FromChatTurnResumeAction(ChatTurnResumeAction value) => new(52, value);
-    public static implicit operator StateAction(ChatTurnResumeAction value) => new(52, value);
+    public static StateAction FromChatTurnCancelledAction(ChatTurnCancelledAction value) => new(52, value);
+    public static implicit operator StateAction(ChatTurnCancelledAction value) => new(52, value);
 
-    public static StateAction FromChatActivityChangedAction(ChatActivityChangedAction value) => new(53, value);
-    public static implicit operator StateAction(ChatActivityChangedAction value) => new(53, value);
+    public static StateAction FromChatErrorAction(ChatErrorAction value) => new(53, value);
+    public static implicit operator StateAction(ChatErrorAction value) => new(53, value);
 
-    public static StateAction FromChatWorkingDirectorySetAction(ChatWorkingDirectorySetAction value) => new(54, value);
-    public static implicit operator StateAction(ChatWorkingDirectorySetAction value) => new(54, value);
+    public static StateAction FromChatTurnResumeAction(ChatTurnResumeAction value) => new(54, value);
+    public static implicit operator StateAction(ChatTurnResumeAction value) => new(54, value);
 
-    public static StateAction FromChatWorkingDirectoryRemovedAction(ChatWorkingDirectoryRemovedAction value) => new(55, value);
-    public static implicit operator StateAction(ChatWorkingDirectoryRemovedAction value) => new(55, value);
+    public static StateAction FromChatActivityChangedAction(ChatActivityChangedAction value) => new(55, value);
+    public static implicit operator StateAction(ChatActivityChangedAction value) => new(55, value);
 
-    public static StateAction FromChatTruncatedAction(ChatTruncatedAction value) => new(56, value);
-    public static implicit operator StateAction(ChatTruncatedAction value) => new(56, value);
+    public static StateAction FromChatWorkingDirectorySetAction(ChatWorkingDirectorySetAction value) => new(56, value);
+    public static implicit operator StateAction(ChatWorkingDirectorySetAction value) => new(56, value);
 
-    public static StateAction FromChatTurnsLoadedAction(ChatTurnsLoadedAction value) => new(57, value);
-    public static implicit operator StateAction(ChatTurnsLoadedAction value) => new(57, value);
+    public static StateAction FromChatWorkingDirectoryRemovedAction(ChatWorkingDirectoryRemovedAction value) => new(57, value);
+    public static implicit operator StateAction(ChatWorkingDirectoryRemovedAction value) => new(57, value);
 
-    public static StateAction FromChatPendingMessageSetAction(ChatPendingMessageSetAction value) => new(58, value);
-    public static implicit operator StateAction(ChatPendingMessageSetAction value) => new(58, value);
+    public static StateAction FromChatTruncatedAction(ChatTruncatedAction value) => new(58, value);
+    public static implicit operator StateAction(ChatTruncatedAction value) => new(58, value);
 
-    public static StateAction FromChatPendingMessageRemovedAction(ChatPendingMessageRemovedAction value) => new(59, value);
-    public static implicit operator StateAction(ChatPendingMessageRemovedAction value) => new(59, value);
+    public static StateAction FromChatTurnsLoadedAction(ChatTurnsLoadedAction value) => new(59, value);
+    public static implicit operator StateAction(ChatTurnsLoadedAction value) => new(59, value);
 
-    public static StateAction FromChatQueuedMessagesReorderedAction(ChatQueuedMessagesReorderedAction value) => new(60, value);
-    public static implicit operator StateAction(ChatQueuedMessagesReorderedAction value) => new(60, value);
+    public static StateAction FromChatPendingMessageSetAction(ChatPendingMessageSetAction value) => new(60, value);
+    public static implicit operator StateAction(ChatPendingMessageSetAction value) => new(60, value);
 
-    public static StateAction FromChatDraftChangedAction(ChatDraftChangedAction value) => new(61, value);
-    public static implicit operator StateAction(ChatDraftChangedAction value) => new(61, value);
+    public static StateAction FromChatPendingMessageRemovedAction(ChatPendingMessageRemovedAction value) => new(61, value);
+    public static implicit operator StateAction(ChatPendingMessageRemovedAction value) => new(61, value);
 
-    public static StateAction FromChatInputRequestedAction(ChatInputRequestedAction value) => new(62, value);
-    public static implicit operator StateAction(ChatInputRequestedAction value) => new(62, value);
+    public static StateAction FromChatQueuedMessagesReorderedAction(ChatQueuedMessagesReorderedAction value) => new(62, value);
+    public static implicit operator StateAction(ChatQueuedMessagesReorderedAction value) => new(62, value);
 
-    public static StateAction FromChatInputAnswerChangedAction(ChatInputAnswerChangedAction value) => new(63, value);
-    public static implicit operator StateAction(ChatInputAnswerChangedAction value) => new(63, value);
+    public static StateAction FromChatDraftChangedAction(ChatDraftChangedAction value) => new(63, value);
+    public static implicit operator StateAction(ChatDraftChangedAction value) => new(63, value);
 
-    public static StateAction FromChatInputCompletedAction(ChatInputCompletedAction value) => new(64, value);
-    public static implicit operator StateAction(ChatInputCompletedAction value) => new(64, value);
+    public static StateAction FromChatInputRequestedAction(ChatInputRequestedAction value) => new(64, value);
+    public static implicit operator StateAction(ChatInputRequestedAction value) => new(64, value);
 
-    public static StateAction FromTerminalDataAction(TerminalDataAction value) => new(65, value);
-    public static implicit operator StateAction(TerminalDataAction value) => new(65, value);
+    public static StateAction FromChatInputAnswerChangedAction(ChatInputAnswerChangedAction value) => new(65, value);
+    public static implicit operator StateAction(ChatInputAnswerChangedAction value) => new(65, value);
 
-    public static StateAction FromTerminalInputAction(TerminalInputAction value) => new(66, value);
-    public static implicit operator StateAction(TerminalInputAction value) => new(66, value);
+    public static StateAction FromChatInputCompletedAction(ChatInputCompletedAction value) => new(66, value);
+    public static implicit operator StateAction(ChatInputCompletedAction value) => new(66, value);
 
-    public static StateAction FromTerminalResizedAction(TerminalResizedAction value) => new(67, value);
-    public static implicit operator StateAction(TerminalResizedAction value) => new(67, value);
+    public static StateAction FromChatIsReadChangedAction(ChatIsReadChangedAction value) => new(67, value);
+    public static implicit operator StateAction(ChatIsReadChangedAction value) => new(67, value);
 
-    public static StateAction FromTerminalClaimedAction(TerminalClaimedAction value) => new(68, value);
-    public static implicit operator StateAction(TerminalClaimedAction value) => new(68, value);
+    public static StateAction FromChatIsArchivedChangedAction(ChatIsArchivedChangedAction value) => new(68, value);
+    public static implicit operator StateAction(ChatIsArchivedChangedAction value) => new(68, value);
 
-    public static StateAction FromTerminalTitleChangedAction(TerminalTitleChangedAction value) => new(69, value);
-    public static implicit operator StateAction(TerminalTitleChangedAction value) => new(69, value);
+    public static StateAction FromChatMovableChangedAction(ChatMovableChangedAction value) => new(69, value);
+    public static implicit operator StateAction(ChatMovableChangedAction value) => new(69, value);
 
-    public static StateAction FromTerminalCwdChangedAction(TerminalCwdChangedAction value) => new(70, value);
-    public static implicit operator StateAction(TerminalCwdChangedAction value) => new(70, value);
+    public static StateAction FromChatBackgroundWorkSetAction(ChatBackgroundWorkSetAction value) => new(70, value);
+    public static implicit operator StateAction(ChatBackgroundWorkSetAction value) => new(70, value);
 
-    public static StateAction FromTerminalExitedAction(TerminalExitedAction value) => new(71, value);
-    public static implicit operator StateAction(TerminalExitedAction value) => new(71, value);
+    public static StateAction FromChatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction value) => new(71, value);
+    public static implicit operator StateAction(ChatBackgroundWorkRemovedAction value) => new(71, value);
 
-    public static StateAction FromTerminalClearedAction(TerminalClearedAction value) => new(72, value);
-    public static implicit operator StateAction(TerminalClearedAction value) => new(72, value);
+    public static StateAction FromChatChangesetsChangedAction(ChatChangesetsChangedAction value) => new(72, value);
+    public static implicit operator StateAction(ChatChangesetsChangedAction value) => new(72, value);
 
-    public static StateAction FromTerminalCommandDetectionAvailableAction(TerminalCommandDetectionAvailableAction value) => new(73, value);
-    public static implicit operator StateAction(TerminalCommandDetectionAvailableAction value) => new(73, value);
+    public static StateAction FromChatCanvasesChangedAction(ChatCanvasesChangedAction value) => new(73, value);
+    public static implicit operator StateAction(ChatCanvasesChangedAction value) => new(73, value);
 
-    public static StateAction FromTerminalCommandExecutedAction(TerminalCommandExecutedAction value) => new(74, value);
-    public static implicit operator StateAction(TerminalCommandExecutedAction value) => new(74, value);
+    public static StateAction FromChatConfigChangedAction(ChatConfigChangedAction value) => new(74, value);
+    public static implicit operator StateAction(ChatConfigChangedAction value) => new(74, value);
 
-    public static StateAction FromTerminalCommandFinishedAction(TerminalCommandFinishedAction value) => new(75, value);
-    public static implicit operator StateAction(TerminalCommandFinishedAction value) => new(75, value);
+    public static StateAction FromChatMovedAction(ChatMovedAction value) => new(75, value);
+    public static implicit operator StateAction(ChatMovedAction value) => new(75, value);
 
-    public static StateAction FromChangesetStatusChangedAction(ChangesetStatusChangedAction value) => new(76, value);
-    public static implicit operator StateAction(ChangesetStatusChangedAction value) => new(76, value);
+    public static StateAction FromTerminalDataAction(TerminalDataAction value) => new(76, value);
+    public static implicit operator StateAction(TerminalDataAction value) => new(76, value);
 
-    public static StateAction FromChangesetFileSetAction(ChangesetFileSetAction value) => new(77, value);
-    public static implicit operator StateAction(ChangesetFileSetAction value) => new(77, value);
+    public static StateAction FromTerminalInputAction(TerminalInputAction value) => new(77, value);
+    public static implicit operator StateAction(TerminalInputAction value) => new(77, value);
 
-    public static StateAction FromChangesetFileRemovedAction(ChangesetFileRemovedAction value) => new(78, value);
-    public static implicit operator StateAction(ChangesetFileRemovedAction value) => new(78, value);
+    public static StateAction FromTerminalResizedAction(TerminalResizedAction value) => new(78, value);
+    public static implicit operator StateAction(TerminalResizedAction value) => new(78, value);
 
-    public static StateAction FromChangesetFilesReviewChangedAction(ChangesetFilesReviewChangedAction value) => new(79, value);
-    public static implicit operator StateAction(ChangesetFilesReviewChangedAction value) => new(79, value);
+    public static StateAction FromTerminalClaimedAction(TerminalClaimedAction value) => new(79, value);
+    public static implicit operator StateAction(TerminalClaimedAction value) => new(79, value);
 
-    public static StateAction FromChangesetContentChangedAction(ChangesetContentChangedAction value) => new(80, value);
-    public static implicit operator StateAction(ChangesetContentChangedAction value) => new(80, value);
+    public static StateAction FromTerminalTitleChangedAction(TerminalTitleChangedAction value) => new(80, value);
+    public static implicit operator StateAction(TerminalTitleChangedAction value) => new(80, value);
 
-    public static StateAction FromChangesetOperationsChangedAction(ChangesetOperationsChangedAction value) => new(81, value);
-    public static implicit operator StateAction(ChangesetOperationsChangedAction value) => new(81, value);
+    public static StateAction FromTerminalCwdChangedAction(TerminalCwdChangedAction value) => new(81, value);
+    public static implicit operator StateAction(TerminalCwdChangedAction value) => new(81, value);
 
-    public static StateAction FromChangesetOperationStatusChangedAction(ChangesetOperationStatusChangedAction value) => new(82, value);
-    public static implicit operator StateAction(ChangesetOperationStatusChangedAction value) => new(82, value);
+    public static StateAction FromTerminalExitedAction(TerminalExitedAction value) => new(82, value);
+    public static implicit operator StateAction(TerminalExitedAction value) => new(82, value);
 
-    public static StateAction FromChangesetClearedAction(ChangesetClearedAction value) => new(83, value);
-    public static implicit operator StateAction(ChangesetClearedAction value) => new(83, value);
+    public static StateAction FromTerminalClearedAction(TerminalClearedAction value) => new(83, value);
+    public static implicit operator StateAction(TerminalClearedAction value) => new(83, value);
 
-    public static StateAction FromAnnotationsSetAction(AnnotationsSetAction value) => new(84, value);
-    public static implicit operator StateAction(AnnotationsSetAction value) => new(84, value);
+    public static StateAction FromTerminalCommandDetectionAvailableAction(TerminalCommandDetectionAvailableAction value) => new(84, value);
+    public static implicit operator StateAction(TerminalCommandDetectionAvailableAction value) => new(84, value);
 
-    public static StateAction FromAnnotationsUpdatedAction(AnnotationsUpdatedAction value) => new(85, value);
-    public static implicit operator StateAction(AnnotationsUpdatedAction value) => new(85, value);
+    public static StateAction FromTerminalCommandExecutedAction(TerminalCommandExecutedAction value) => new(85, value);
+    public static implicit operator StateAction(TerminalCommandExecutedAction value) => new(85, value);
 
-    public static StateAction FromAnnotationsRemovedAction(AnnotationsRemovedAction value) => new(86, value);
-    public static implicit operator StateAction(AnnotationsRemovedAction value) => new(86, value);
+    public static StateAction FromTerminalCommandFinishedAction(TerminalCommandFinishedAction value) => new(86, value);
+    public static implicit operator StateAction(TerminalCommandFinishedAction value) => new(86, value);
 
-    public static StateAction FromAnnotationsEntrySetAction(AnnotationsEntrySetAction value) => new(87, value);
-    public static implicit operator StateAction(AnnotationsEntrySetAction value) => new(87, value);
+    public static StateAction FromChangesetStatusChangedAction(ChangesetStatusChangedAction value) => new(87, value);
+    public static implicit operator StateAction(ChangesetStatusChangedAction value) => new(87, value);
 
-    public static StateAction FromAnnotationsEntryRemovedAction(AnnotationsEntryRemovedAction value) => new(88, value);
-    public static implicit operator StateAction(AnnotationsEntryRemovedAction value) => new(88, value);
+    public static StateAction FromChangesetFileSetAction(ChangesetFileSetAction value) => new(88, value);
+    public static implicit operator StateAction(ChangesetFileSetAction value) => new(88, value);
 
-    public static StateAction FromResourceWatchChangedAction(ResourceWatchChangedAction value) => new(89, value);
-    public static implicit operator StateAction(ResourceWatchChangedAction value) => new(89, value);
+    public static StateAction FromChangesetFileRemovedAction(ChangesetFileRemovedAction value) => new(89, value);
+    public static implicit operator StateAction(ChangesetFileRemovedAction value) => new(89, value);
 
-    public static StateAction FromAutomationCreateRequestedAction(AutomationCreateRequestedAction value) => new(90, value);
-    public static implicit operator StateAction(AutomationCreateRequestedAction value) => new(90, value);
+    public static StateAction FromChangesetFilesReviewChangedAction(ChangesetFilesReviewChangedAction value) => new(90, value);
+    public static implicit operator StateAction(ChangesetFilesReviewChangedAction value) => new(90, value);
 
-    public static StateAction FromAutomationUpdateRequestedAction(AutomationUpdateRequestedAction value) => new(91, value);
-    public static implicit operator StateAction(AutomationUpdateRequestedAction value) => new(91, value);
+    public static StateAction FromChangesetContentChangedAction(ChangesetContentChangedAction value) => new(91, value);
+    public static implicit operator StateAction(ChangesetContentChangedAction value) => new(91, value);
 
-    public static StateAction FromAutomationSetAction(AutomationSetAction value) => new(92, value);
-    public static implicit operator StateAction(AutomationSetAction value) => new(92, value);
+    public static StateAction FromChangesetOperationsChangedAction(ChangesetOperationsChangedAction value) => new(92, value);
+    public static implicit operator StateAction(ChangesetOperationsChangedAction value) => new(92, value);
 
-    public static StateAction FromAutomationRemovedAction(AutomationRemovedAction value) => new(93, value);
-    public static implicit operator StateAction(AutomationRemovedAction value) => new(93, value);
+    public static StateAction FromChangesetOperationStatusChangedAction(ChangesetOperationStatusChangedAction value) => new(93, value);
+    public static implicit operator StateAction(ChangesetOperationStatusChangedAction value) => new(93, value);
 
-    public static StateAction FromAutomationRunLifecycleChangedAction(AutomationRunLifecycleChangedAction value) => new(94, value);
-    public static implicit operator StateAction(AutomationRunLifecycleChangedAction value) => new(94, value);
+    public static StateAction FromChangesetClearedAction(ChangesetClearedAction value) => new(94, value);
+    public static implicit operator StateAction(ChangesetClearedAction value) => new(94, value);
 
-    public static StateAction FromAutomationRunSessionSetAction(AutomationRunSessionSetAction value) => new(95, value);
-    public static implicit operator StateAction(AutomationRunSessionSetAction value) => new(95, value);
+    public static StateAction FromAnnotationsSetAction(AnnotationsSetAction value) => new(95, value);
+    public static implicit operator StateAction(AnnotationsSetAction value) => new(95, value);
 
-    public static StateAction FromAutomationRunSessionRemovedAction(AutomationRunSessionRemovedAction value) => new(96, value);
-    public static implicit operator StateAction(AutomationRunSessionRemovedAction value) => new(96, value);
+    public static StateAction FromAnnotationsUpdatedAction(AnnotationsUpdatedAction value) => new(96, value);
+    public static implicit operator StateAction(AnnotationsUpdatedAction value) => new(96, value);
 
-    public static StateAction FromAutomationRunPrimarySessionChangedAction(AutomationRunPrimarySessionChangedAction value) => new(97, value);
-    public static implicit operator StateAction(AutomationRunPrimarySessionChangedAction value) => new(97, value);
+    public static StateAction FromAnnotationsRemovedAction(AnnotationsRemovedAction value) => new(97, value);
+    public static implicit operator StateAction(AnnotationsRemovedAction value) => new(97, value);
 
-    public static StateAction FromAutomationRunCancelRequestedAction(AutomationRunCancelRequestedAction value) => new(98, value);
-    public static implicit operator StateAction(AutomationRunCancelRequestedAction value) => new(98, value);
+    public static StateAction FromAnnotationsEntrySetAction(AnnotationsEntrySetAction value) => new(98, value);
+    public static implicit operator StateAction(AnnotationsEntrySetAction value) => new(98, value);
 
-    public static StateAction FromCanvasAvailabilityChangedAction(CanvasAvailabilityChangedAction value) => new(99, value);
-    public static implicit operator StateAction(CanvasAvailabilityChangedAction value) => new(99, value);
+    public static StateAction FromAnnotationsEntryRemovedAction(AnnotationsEntryRemovedAction value) => new(99, value);
+    public static implicit operator StateAction(AnnotationsEntryRemovedAction value) => new(99, value);
 
-    public static StateAction FromCanvasTrustChangedAction(CanvasTrustChangedAction value) => new(100, value);
-    public static implicit operator StateAction(CanvasTrustChangedAction value) => new(100, value);
+    public static StateAction FromResourceWatchChangedAction(ResourceWatchChangedAction value) => new(100, value);
+    public static implicit operator StateAction(ResourceWatchChangedAction value) => new(100, value);
 
-    public static StateAction FromCanvasIncarnationChangedAction(CanvasIncarnationChangedAction value) => new(101, value);
-    public static implicit operator StateAction(CanvasIncarnationChangedAction value) => new(101, value);
+    public static StateAction FromAutomationCreateRequestedAction(AutomationCreateRequestedAction value) => new(101, value);
+    public static implicit operator StateAction(AutomationCreateRequestedAction value) => new(101, value);
 
-    public static StateAction FromCanvasTitleChangedAction(CanvasTitleChangedAction value) => new(102, value);
-    public static implicit operator StateAction(CanvasTitleChangedAction value) => new(102, value);
+    public static StateAction FromAutomationUpdateRequestedAction(AutomationUpdateRequestedAction value) => new(102, value);
+    public static implicit operator StateAction(AutomationUpdateRequestedAction value) => new(102, value);
 
-    public static StateAction FromCanvasIconChangedAction(CanvasIconChangedAction value) => new(103, value);
-    public static implicit operator StateAction(CanvasIconChangedAction value) => new(103, value);
+    public static StateAction FromAutomationSetAction(AutomationSetAction value) => new(103, value);
+    public static implicit operator StateAction(AutomationSetAction value) => new(103, value);
 
-    public static StateAction FromUnknown(UnknownVariant value) => new(104, value);
-    public static implicit operator StateAction(UnknownVariant value) => new(104, value);
+    public static StateAction FromAutomationRemovedAction(AutomationRemovedAction value) => new(104, value);
+    public static implicit operator StateAction(AutomationRemovedAction value) => new(104, value);
+
+    public static StateAction FromAutomationRunLifecycleChangedAction(AutomationRunLifecycleChangedAction value) => new(105, value);
+    public static implicit operator StateAction(AutomationRunLifecycleChangedAction value) => new(105, value);
+
+    public static StateAction FromAutomationRunSessionSetAction(AutomationRunSessionSetAction value) => new(106, value);
+    public static implicit operator StateAction(AutomationRunSessionSetAction value) => new(106, value);
+
+    public static StateAction FromAutomationRunSessionRemovedAction(AutomationRunSessionRemovedAction value) => new(107, value);
+    public static implicit operator StateAction(AutomationRunSessionRemovedAction value) => new(107, value);
+
+    public static StateAction FromAutomationRunPrimarySessionChangedAction(AutomationRunPrimarySessionChangedAction value) => new(108, value);
+    public static implicit operator StateAction(AutomationRunPrimarySessionChangedAction value) => new(108, value);
+
+    public static StateAction FromAutomationRunCancelRequestedAction(AutomationRunCancelRequestedAction value) => new(109, value);
+    public static implicit operator StateAction(AutomationRunCancelRequestedAction value) => new(109, value);
+
+    public static StateAction FromCanvasAvailabilityChangedAction(CanvasAvailabilityChangedAction value) => new(110, value);
+    public static implicit operator StateAction(CanvasAvailabilityChangedAction value) => new(110, value);
+
+    public static StateAction FromCanvasTrustChangedAction(CanvasTrustChangedAction value) => new(111, value);
+    public static implicit operator StateAction(CanvasTrustChangedAction value) => new(111, value);
+
+    public static StateAction FromCanvasIncarnationChangedAction(CanvasIncarnationChangedAction value) => new(112, value);
+    public static implicit operator StateAction(CanvasIncarnationChangedAction value) => new(112, value);
+
+    public static StateAction FromCanvasTitleChangedAction(CanvasTitleChangedAction value) => new(113, value);
+    public static implicit operator StateAction(CanvasTitleChangedAction value) => new(113, value);
+
+    public static StateAction FromCanvasIconChangedAction(CanvasIconChangedAction value) => new(114, value);
+    public static implicit operator StateAction(CanvasIconChangedAction value) => new(114, value);
+
+    public static StateAction FromCanvasStateChangedAction(CanvasStateChangedAction value) => new(115, value);
+    public static implicit operator StateAction(CanvasStateChangedAction value) => new(115, value);
+
+    public static StateAction FromUnknown(UnknownVariant value) => new(116, value);
+    public static implicit operator StateAction(UnknownVariant value) => new(116, value);
 }
 
 /// <summary>Which dispatch an action answers, so that its sender can settle an optimistic update.</summary>
@@ -888,7 +972,7 @@ public sealed partial class ClientCapabilities : WireObject<JsonElement>
     /// <summary>The client can show MCP Apps and relay their traffic over <c>mcp://</c> channels.</summary>
     public JsonElement? McpApps { get; set; }
 
-    /// <summary>The client can show canvases, if the host has <c>InitializeResult.canvases</c>.</summary>
+    /// <summary>The client can show draft canvases, if the host has <c>InitializeResult.canvases</c>.</summary>
     public JsonElement? Canvases { get; set; }
 }
 
@@ -902,7 +986,7 @@ public sealed partial class InitializeParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The <c>MAJOR.MINOR.PATCH</c> versions the client speaks, favourite first.</summary>
+    /// <summary>The <c>MAJOR.MINOR.PATCH</c> versions the client speaks. A host takes the highest that it can.</summary>
     public required List<string> ProtocolVersions { get; set; }
 
     /// <summary>An opaque id that the client chooses, and gives again when it reconnects.</summary>
@@ -956,8 +1040,38 @@ public sealed partial class InitializeResult : WireObject<JsonElement>
     /// <summary>Absent if the host has no <c>ahp-automations://</c> channel.</summary>
     public AutomationCapabilities? Automations { get; set; }
 
-    /// <summary>Absent if the host has no canvases for this client, whichever version it speaks.</summary>
+    /// <summary>Absent if the host has no draft canvases for this client, whichever version it speaks.</summary>
     public CanvasCapabilities? Canvases { get; set; }
+
+    /// <summary>Absent if the host says nothing about the machine that it works on.</summary>
+    public HostEnvironment? Environment { get; set; }
+
+    /// <summary>Absent if all of a session's chats have to use the session's agent.</summary>
+    public MultipleChatProvidersCapability? MultipleChatProviders { get; set; }
+}
+
+/// <summary>How an operating system writes the path of a file.</summary>
+[JsonConverter(typeof(PathStyleConverter))]
+public enum PathStyle
+{
+    [EnumMember(Value = "posix")]
+    Posix = 0,
+    [EnumMember(Value = "windows")]
+    Windows = 1,
+}
+
+/// <summary>The machine that the host's files and working directories are on.</summary>
+[JsonConverter(typeof(HostEnvironmentConverter))]
+public sealed partial class HostEnvironment : WireObject<JsonElement>
+{
+    /// <summary>Go by this, and not by the client's own system, to read or show one of the host's paths.</summary>
+    public PathStyle? PathStyle { get; set; }
+}
+
+/// <summary>Present if the host accepts <c>CreateChatParams.provider</c>.</summary>
+[JsonConverter(typeof(MultipleChatProvidersCapabilityConverter))]
+public sealed partial class MultipleChatProvidersCapability : WireObject<JsonElement>
+{
 }
 
 /// <summary>
@@ -975,6 +1089,13 @@ public sealed partial class AutomationCapabilities : WireObject<JsonElement>
 
     /// <summary>How many finished runs <c>AutomationEntry.runs</c> keeps. Absent leaves it to the host.</summary>
     public long? RunHistoryLimit { get; set; }
+
+    public AutomationCustomizationsCapability? Customizations { get; set; }
+
+    public AutomationOneTimeCapability? OneTime { get; set; }
+
+    /// <summary>Absent if every run gets a new session.</summary>
+    public AutomationTargetsCapabilities? Targets { get; set; }
 }
 
 /// <summary>Present if the host accepts <c>AutomationCreateRequestedAction</c>.</summary>
@@ -994,6 +1115,39 @@ public sealed partial class AutomationScheduleCapabilities : WireObject<JsonElem
 /// <summary>Present if the host accepts <c>AutomationRunCancelRequestedAction</c>.</summary>
 [JsonConverter(typeof(AutomationRunCancellationCapabilityConverter))]
 public sealed partial class AutomationRunCancellationCapability : WireObject<JsonElement>
+{
+}
+
+/// <summary>Present if the host accepts <c>AutomationSessionTemplate.customizations</c>.</summary>
+[JsonConverter(typeof(AutomationCustomizationsCapabilityConverter))]
+public sealed partial class AutomationCustomizationsCapability : WireObject<JsonElement>
+{
+}
+
+/// <summary>Present if the host accepts <c>AutomationOneTimeTrigger</c>.</summary>
+[JsonConverter(typeof(AutomationOneTimeCapabilityConverter))]
+public sealed partial class AutomationOneTimeCapability : WireObject<JsonElement>
+{
+}
+
+/// <summary>The kinds of <c>AutomationTarget</c> that a host has, besides a new session.</summary>
+[JsonConverter(typeof(AutomationTargetsCapabilitiesConverter))]
+public sealed partial class AutomationTargetsCapabilities : WireObject<JsonElement>
+{
+    public AutomationPreviousSessionTargetCapability? PreviousSession { get; set; }
+
+    public AutomationChatTargetCapability? Chat { get; set; }
+}
+
+/// <summary>Present if the host accepts <c>AutomationPreviousSessionTarget</c>.</summary>
+[JsonConverter(typeof(AutomationPreviousSessionTargetCapabilityConverter))]
+public sealed partial class AutomationPreviousSessionTargetCapability : WireObject<JsonElement>
+{
+}
+
+/// <summary>Present if the host accepts <c>AutomationChatTarget</c>.</summary>
+[JsonConverter(typeof(AutomationChatTargetCapabilityConverter))]
+public sealed partial class AutomationChatTargetCapability : WireObject<JsonElement>
 {
 }
 
@@ -1139,6 +1293,55 @@ public sealed partial class AuthenticateParams : WireObject<JsonElement>
 
     /// <summary>What the token grants, so that the host need not look inside it.</summary>
     public List<string>? Scopes { get; set; }
+
+    /// <summary>The only one who may use the token. Absent offers it to all who asked for this resource.</summary>
+    public AuthenticateTarget? Target { get; set; }
+
+    /// <summary>An opaque id of the account behind the token, by which a host notices a change of user.</summary>
+    public string? AccountId { get; set; }
+}
+
+/// <summary>The tag of <c>AuthenticateTarget</c>.</summary>
+[JsonConverter(typeof(AuthenticateTargetKindConverter))]
+public readonly partial record struct AuthenticateTargetKind(string Value)
+{
+    public static AuthenticateTargetKind McpServer => new("mcpServer");
+
+    /// <summary>Whether this version of the protocol declares the value.</summary>
+    public bool IsKnown => Value is "mcpServer";
+
+    public override string ToString() => Value ?? "";
+}
+
+/// <summary>One MCP server of one session.</summary>
+[JsonConverter(typeof(McpServerAuthenticateTargetConverter))]
+public sealed partial class McpServerAuthenticateTarget : WireObject<JsonElement>
+{
+    public AuthenticateTargetKind Kind => global::AhpTypes.AuthenticateTargetKind.McpServer;
+
+    public required string Session { get; set; }
+
+    /// <summary>The id of an <c>McpServerCustomization</c> there.</summary>
+    public required string CustomizationId { get; set; }
+}
+
+/// <summary>Who a token is meant for. A host that predates this field shares the token regardless.</summary>
+[JsonConverter(typeof(AuthenticateTargetConverter))]
+public sealed partial class AuthenticateTarget : WireUnion<AuthenticateTarget.VariantKind>
+{
+    internal AuthenticateTarget(int index, object? value) : base(index, value) { }
+
+    public enum VariantKind
+    {
+        McpServerAuthenticateTarget,
+        Unknown,
+    }
+
+    public static AuthenticateTarget FromMcpServerAuthenticateTarget(McpServerAuthenticateTarget value) => new(0, value);
+    public static implicit operator AuthenticateTarget(McpServerAuthenticateTarget value) => new(0, value);
+
+    public static AuthenticateTarget FromUnknown(UnknownVariant value) => new(1, value);
+    public static implicit operator AuthenticateTarget(UnknownVariant value) => new(1, value);
 }
 
 /// <summary>The host accepted the token.</summary>
@@ -1530,6 +1733,18 @@ public sealed partial class AhpRequestDisposeChat : WireObject<JsonElement>
     public required DisposeChatParams Params { get; set; }
 }
 
+[JsonConverter(typeof(AhpRequestMoveChatConverter))]
+public sealed partial class AhpRequestMoveChat : WireObject<JsonElement>
+{
+    public string Jsonrpc => "2.0";
+
+    public string Method => "moveChat";
+
+    public required long Id { get; set; }
+
+    public required MoveChatParams Params { get; set; }
+}
+
 [JsonConverter(typeof(AhpRequestCreateTerminalConverter))]
 public sealed partial class AhpRequestCreateTerminal : WireObject<JsonElement>
 {
@@ -1882,6 +2097,7 @@ public sealed partial class AhpRequest : WireUnion<AhpRequest.VariantKind>
         DisposeSession,
         CreateChat,
         DisposeChat,
+        MoveChat,
         CreateTerminal,
         DisposeTerminal,
         CreateResourceWatch,
@@ -1937,92 +2153,95 @@ public sealed partial class AhpRequest : WireUnion<AhpRequest.VariantKind>
     public static AhpRequest FromDisposeChat(AhpRequestDisposeChat value) => new(7, value);
     public static implicit operator AhpRequest(AhpRequestDisposeChat value) => new(7, value);
 
-    public static AhpRequest FromCreateTerminal(AhpRequestCreateTerminal value) => new(8, value);
-    public static implicit operator AhpRequest(AhpRequestCreateTerminal value) => new(8, value);
+    public static AhpRequest FromMoveChat(AhpRequestMoveChat value) => new(8, value);
+    public static implicit operator AhpRequest(AhpRequestMoveChat value) => new(8, value);
 
-    public static AhpRequest FromDisposeTerminal(AhpRequestDisposeTerminal value) => new(9, value);
-    public static implicit operator AhpRequest(AhpRequestDisposeTerminal value) => new(9, value);
+    public static AhpRequest FromCreateTerminal(AhpRequestCreateTerminal value) => new(9, value);
+    public static implicit operator AhpRequest(AhpRequestCreateTerminal value) => new(9, value);
 
-    public static AhpRequest FromCreateResourceWatch(AhpRequestCreateResourceWatch value) => new(10, value);
-    public static implicit operator AhpRequest(AhpRequestCreateResourceWatch value) => new(10, value);
+    public static AhpRequest FromDisposeTerminal(AhpRequestDisposeTerminal value) => new(10, value);
+    public static implicit operator AhpRequest(AhpRequestDisposeTerminal value) => new(10, value);
 
-    public static AhpRequest FromListSessions(AhpRequestListSessions value) => new(11, value);
-    public static implicit operator AhpRequest(AhpRequestListSessions value) => new(11, value);
+    public static AhpRequest FromCreateResourceWatch(AhpRequestCreateResourceWatch value) => new(11, value);
+    public static implicit operator AhpRequest(AhpRequestCreateResourceWatch value) => new(11, value);
 
-    public static AhpRequest FromResourceRead(AhpRequestResourceRead value) => new(12, value);
-    public static implicit operator AhpRequest(AhpRequestResourceRead value) => new(12, value);
+    public static AhpRequest FromListSessions(AhpRequestListSessions value) => new(12, value);
+    public static implicit operator AhpRequest(AhpRequestListSessions value) => new(12, value);
 
-    public static AhpRequest FromResourceWrite(AhpRequestResourceWrite value) => new(13, value);
-    public static implicit operator AhpRequest(AhpRequestResourceWrite value) => new(13, value);
+    public static AhpRequest FromResourceRead(AhpRequestResourceRead value) => new(13, value);
+    public static implicit operator AhpRequest(AhpRequestResourceRead value) => new(13, value);
 
-    public static AhpRequest FromResourceList(AhpRequestResourceList value) => new(14, value);
-    public static implicit operator AhpRequest(AhpRequestResourceList value) => new(14, value);
+    public static AhpRequest FromResourceWrite(AhpRequestResourceWrite value) => new(14, value);
+    public static implicit operator AhpRequest(AhpRequestResourceWrite value) => new(14, value);
 
-    public static AhpRequest FromResourceCopy(AhpRequestResourceCopy value) => new(15, value);
-    public static implicit operator AhpRequest(AhpRequestResourceCopy value) => new(15, value);
+    public static AhpRequest FromResourceList(AhpRequestResourceList value) => new(15, value);
+    public static implicit operator AhpRequest(AhpRequestResourceList value) => new(15, value);
 
-    public static AhpRequest FromResourceDelete(AhpRequestResourceDelete value) => new(16, value);
-    public static implicit operator AhpRequest(AhpRequestResourceDelete value) => new(16, value);
+    public static AhpRequest FromResourceCopy(AhpRequestResourceCopy value) => new(16, value);
+    public static implicit operator AhpRequest(AhpRequestResourceCopy value) => new(16, value);
 
-    public static AhpRequest FromResourceMove(AhpRequestResourceMove value) => new(17, value);
-    public static implicit operator AhpRequest(AhpRequestResourceMove value) => new(17, value);
+    public static AhpRequest FromResourceDelete(AhpRequestResourceDelete value) => new(17, value);
+    public static implicit operator AhpRequest(AhpRequestResourceDelete value) => new(17, value);
 
-    public static AhpRequest FromResourceResolve(AhpRequestResourceResolve value) => new(18, value);
-    public static implicit operator AhpRequest(AhpRequestResourceResolve value) => new(18, value);
+    public static AhpRequest FromResourceMove(AhpRequestResourceMove value) => new(18, value);
+    public static implicit operator AhpRequest(AhpRequestResourceMove value) => new(18, value);
 
-    public static AhpRequest FromResourceMkdir(AhpRequestResourceMkdir value) => new(19, value);
-    public static implicit operator AhpRequest(AhpRequestResourceMkdir value) => new(19, value);
+    public static AhpRequest FromResourceResolve(AhpRequestResourceResolve value) => new(19, value);
+    public static implicit operator AhpRequest(AhpRequestResourceResolve value) => new(19, value);
 
-    public static AhpRequest FromResourceRequest(AhpRequestResourceRequest value) => new(20, value);
-    public static implicit operator AhpRequest(AhpRequestResourceRequest value) => new(20, value);
+    public static AhpRequest FromResourceMkdir(AhpRequestResourceMkdir value) => new(20, value);
+    public static implicit operator AhpRequest(AhpRequestResourceMkdir value) => new(20, value);
 
-    public static AhpRequest FromFetchTurns(AhpRequestFetchTurns value) => new(21, value);
-    public static implicit operator AhpRequest(AhpRequestFetchTurns value) => new(21, value);
+    public static AhpRequest FromResourceRequest(AhpRequestResourceRequest value) => new(21, value);
+    public static implicit operator AhpRequest(AhpRequestResourceRequest value) => new(21, value);
 
-    public static AhpRequest FromAuthenticate(AhpRequestAuthenticate value) => new(22, value);
-    public static implicit operator AhpRequest(AhpRequestAuthenticate value) => new(22, value);
+    public static AhpRequest FromFetchTurns(AhpRequestFetchTurns value) => new(22, value);
+    public static implicit operator AhpRequest(AhpRequestFetchTurns value) => new(22, value);
 
-    public static AhpRequest FromResolveSessionConfig(AhpRequestResolveSessionConfig value) => new(23, value);
-    public static implicit operator AhpRequest(AhpRequestResolveSessionConfig value) => new(23, value);
+    public static AhpRequest FromAuthenticate(AhpRequestAuthenticate value) => new(23, value);
+    public static implicit operator AhpRequest(AhpRequestAuthenticate value) => new(23, value);
 
-    public static AhpRequest FromSessionConfigCompletions(AhpRequestSessionConfigCompletions value) => new(24, value);
-    public static implicit operator AhpRequest(AhpRequestSessionConfigCompletions value) => new(24, value);
+    public static AhpRequest FromResolveSessionConfig(AhpRequestResolveSessionConfig value) => new(24, value);
+    public static implicit operator AhpRequest(AhpRequestResolveSessionConfig value) => new(24, value);
 
-    public static AhpRequest FromCompletions(AhpRequestCompletions value) => new(25, value);
-    public static implicit operator AhpRequest(AhpRequestCompletions value) => new(25, value);
+    public static AhpRequest FromSessionConfigCompletions(AhpRequestSessionConfigCompletions value) => new(25, value);
+    public static implicit operator AhpRequest(AhpRequestSessionConfigCompletions value) => new(25, value);
 
-    public static AhpRequest FromInvokeChangesetOperation(AhpRequestInvokeChangesetOperation value) => new(26, value);
-    public static implicit operator AhpRequest(AhpRequestInvokeChangesetOperation value) => new(26, value);
+    public static AhpRequest FromCompletions(AhpRequestCompletions value) => new(26, value);
+    public static implicit operator AhpRequest(AhpRequestCompletions value) => new(26, value);
 
-    public static AhpRequest FromListAutomationTriggerDefinitions(AhpRequestListAutomationTriggerDefinitions value) => new(27, value);
-    public static implicit operator AhpRequest(AhpRequestListAutomationTriggerDefinitions value) => new(27, value);
+    public static AhpRequest FromInvokeChangesetOperation(AhpRequestInvokeChangesetOperation value) => new(27, value);
+    public static implicit operator AhpRequest(AhpRequestInvokeChangesetOperation value) => new(27, value);
 
-    public static AhpRequest FromRunAutomation(AhpRequestRunAutomation value) => new(28, value);
-    public static implicit operator AhpRequest(AhpRequestRunAutomation value) => new(28, value);
+    public static AhpRequest FromListAutomationTriggerDefinitions(AhpRequestListAutomationTriggerDefinitions value) => new(28, value);
+    public static implicit operator AhpRequest(AhpRequestListAutomationTriggerDefinitions value) => new(28, value);
 
-    public static AhpRequest FromFetchAutomationRuns(AhpRequestFetchAutomationRuns value) => new(29, value);
-    public static implicit operator AhpRequest(AhpRequestFetchAutomationRuns value) => new(29, value);
+    public static AhpRequest FromRunAutomation(AhpRequestRunAutomation value) => new(29, value);
+    public static implicit operator AhpRequest(AhpRequestRunAutomation value) => new(29, value);
 
-    public static AhpRequest FromListCanvasTypes(AhpRequestListCanvasTypes value) => new(30, value);
-    public static implicit operator AhpRequest(AhpRequestListCanvasTypes value) => new(30, value);
+    public static AhpRequest FromFetchAutomationRuns(AhpRequestFetchAutomationRuns value) => new(30, value);
+    public static implicit operator AhpRequest(AhpRequestFetchAutomationRuns value) => new(30, value);
 
-    public static AhpRequest FromOpenCanvas(AhpRequestOpenCanvas value) => new(31, value);
-    public static implicit operator AhpRequest(AhpRequestOpenCanvas value) => new(31, value);
+    public static AhpRequest FromListCanvasTypes(AhpRequestListCanvasTypes value) => new(31, value);
+    public static implicit operator AhpRequest(AhpRequestListCanvasTypes value) => new(31, value);
 
-    public static AhpRequest FromResolveCanvasSource(AhpRequestResolveCanvasSource value) => new(32, value);
-    public static implicit operator AhpRequest(AhpRequestResolveCanvasSource value) => new(32, value);
+    public static AhpRequest FromOpenCanvas(AhpRequestOpenCanvas value) => new(32, value);
+    public static implicit operator AhpRequest(AhpRequestOpenCanvas value) => new(32, value);
 
-    public static AhpRequest FromInvokeCanvasAction(AhpRequestInvokeCanvasAction value) => new(33, value);
-    public static implicit operator AhpRequest(AhpRequestInvokeCanvasAction value) => new(33, value);
+    public static AhpRequest FromResolveCanvasSource(AhpRequestResolveCanvasSource value) => new(33, value);
+    public static implicit operator AhpRequest(AhpRequestResolveCanvasSource value) => new(33, value);
 
-    public static AhpRequest FromRestartCanvasProvider(AhpRequestRestartCanvasProvider value) => new(34, value);
-    public static implicit operator AhpRequest(AhpRequestRestartCanvasProvider value) => new(34, value);
+    public static AhpRequest FromInvokeCanvasAction(AhpRequestInvokeCanvasAction value) => new(34, value);
+    public static implicit operator AhpRequest(AhpRequestInvokeCanvasAction value) => new(34, value);
 
-    public static AhpRequest FromCloseCanvas(AhpRequestCloseCanvas value) => new(35, value);
-    public static implicit operator AhpRequest(AhpRequestCloseCanvas value) => new(35, value);
+    public static AhpRequest FromRestartCanvasProvider(AhpRequestRestartCanvasProvider value) => new(35, value);
+    public static implicit operator AhpRequest(AhpRequestRestartCanvasProvider value) => new(35, value);
 
-    public static AhpRequest FromUnknown(UnknownVariant value) => new(36, value);
-    public static implicit operator AhpRequest(UnknownVariant value) => new(36, value);
+    public static AhpRequest FromCloseCanvas(AhpRequestCloseCanvas value) => new(36, value);
+    public static implicit operator AhpRequest(AhpRequestCloseCanvas value) => new(36, value);
+
+    public static AhpRequest FromUnknown(UnknownVariant value) => new(37, value);
+    public static implicit operator AhpRequest(UnknownVariant value) => new(37, value);
 }
 
 [JsonConverter(typeof(AhpServerRequestResourceReadConverter))]
@@ -2553,6 +2772,12 @@ public sealed partial class ResourceReadParams : WireObject<JsonElement>
 
     /// <summary>A preference only: check <c>ResourceReadResult.encoding</c>.</summary>
     public ContentEncoding? Encoding { get; set; }
+
+    /// <summary>How many bytes to skip. A receiver may ignore it: check <c>ResourceReadResult.size</c>.</summary>
+    public long? Position { get; set; }
+
+    /// <summary>The most bytes wanted. Absent means all the rest.</summary>
+    public long? Length { get; set; }
 }
 
 /// <summary>The content of a resource.</summary>
@@ -2566,6 +2791,9 @@ public sealed partial class ResourceReadResult : WireObject<JsonElement>
 
     /// <summary>The MIME type.</summary>
     public string? ContentType { get; set; }
+
+    /// <summary>Bytes in the whole resource. Absent if no range was applied, so that <c>data</c> is all of it.</summary>
+    public long? Size { get; set; }
 }
 
 /// <summary>Parameters of <c>resourceWrite</c>. A missing file is created, a missing folder is not.</summary>
@@ -2876,6 +3104,7 @@ public sealed partial class SnapshotState : WireUnion<SnapshotState.VariantKind>
         AutomationState,
         AutomationRunState,
         CanvasState,
+        ChatCanvasState,
     }
 
     public static SnapshotState FromRootState(RootState value) => new(0, value);
@@ -2907,6 +3136,9 @@ public sealed partial class SnapshotState : WireUnion<SnapshotState.VariantKind>
 
     public static SnapshotState FromCanvasState(CanvasState value) => new(9, value);
     public static implicit operator SnapshotState(CanvasState value) => new(9, value);
+
+    public static SnapshotState FromChatCanvasState(ChatCanvasState value) => new(10, value);
+    public static implicit operator SnapshotState(ChatCanvasState value) => new(10, value);
 }
 
 /// <summary>A channel's whole state at one moment. Later actions are applied on top of it.</summary>
@@ -3056,6 +3288,12 @@ public sealed partial class ConfigPropertySchema : WireObject<JsonElement>
 
     /// <summary>For an object, what members outside <c>properties</c> look like.</summary>
     public ConfigPropertySchema? AdditionalProperties { get; set; }
+
+    /// <summary>For an array, the fewest elements allowed.</summary>
+    public long? MinItems { get; set; }
+
+    /// <summary>For an array, the most elements allowed.</summary>
+    public long? MaxItems { get; set; }
 }
 
 /// <summary>A set of settings, written as the JSON Schema of an object.</summary>
@@ -3114,33 +3352,6 @@ public sealed partial class ContentRef : WireObject<JsonElement>
     public string? Nonce { get; set; }
 }
 
-/// <summary>The file as it was. An edit made in place may leave this out too.</summary>
-[JsonConverter(typeof(FileEditBeforeConverter))]
-public sealed partial class FileEditBefore : WireObject<JsonElement>
-{
-    public required string Uri { get; set; }
-
-    public required ContentRef Content { get; set; }
-}
-
-/// <summary>The file as it is now.</summary>
-[JsonConverter(typeof(FileEditAfterConverter))]
-public sealed partial class FileEditAfter : WireObject<JsonElement>
-{
-    public required string Uri { get; set; }
-
-    public required ContentRef Content { get; set; }
-}
-
-/// <summary>The size of the change, in the file's own unit: lines of text, cells of a notebook.</summary>
-[JsonConverter(typeof(FileEditDiffConverter))]
-public sealed partial class FileEditDiff : WireObject<JsonElement>
-{
-    public long? Added { get; set; }
-
-    public long? Removed { get; set; }
-}
-
 /// <summary>
 /// A change to one file. A new file has only <c>after</c>, a deleted one only <c>before</c>, and a renamed one
 /// has a different URI in each.
@@ -3149,13 +3360,37 @@ public sealed partial class FileEditDiff : WireObject<JsonElement>
 public sealed partial class FileEdit : WireObject<JsonElement>
 {
     /// <summary>The file as it was. An edit made in place may leave this out too.</summary>
-    public FileEditBefore? Before { get; set; }
+    public FileEditSide? Before { get; set; }
 
     /// <summary>The file as it is now.</summary>
-    public FileEditAfter? After { get; set; }
+    public FileEditSide? After { get; set; }
 
-    /// <summary>The size of the change, in the file's own unit: lines of text, cells of a notebook.</summary>
-    public FileEditDiff? Diff { get; set; }
+    public FileEditDiffStats? Diff { get; set; }
+}
+
+/// <summary>A file as it stood at one end of a <c>FileEdit</c>.</summary>
+[JsonConverter(typeof(FileEditSideConverter))]
+public sealed partial class FileEditSide : WireObject<JsonElement>
+{
+    public required string Uri { get; set; }
+
+    public required ContentRef Content { get; set; }
+}
+
+/// <summary>The size of a change, in the file's own unit: lines of text, cells of a notebook.</summary>
+[JsonConverter(typeof(FileEditDiffStatsConverter))]
+public sealed partial class FileEditDiffStats : WireObject<JsonElement>
+{
+    public long? Added { get; set; }
+
+    public long? Removed { get; set; }
+}
+
+/// <summary>Changes to several files, which belong together.</summary>
+[JsonConverter(typeof(FileEditCollectionConverter))]
+public sealed partial class FileEditCollection : WireObject<JsonElement>
+{
+    public required List<FileEdit> Items { get; set; }
 }
 
 /// <summary>What a piece of work cost, in model tokens.</summary>

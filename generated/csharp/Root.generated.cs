@@ -270,6 +270,12 @@ public sealed partial class PartialSessionSummary : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>Its chats, in the host's order. An update replaces the whole list.</summary>
+    public List<SessionChatSummary>? Chats { get; set; }
+
+    /// <summary>Where input goes when the user has not picked a chat.</summary>
+    public string? DefaultChat { get; set; }
 }
 
 /// <summary>Parameters of <c>root/progress</c>. The last report for a token has <c>progress</c> equal to <c>total</c>.</summary>
@@ -421,6 +427,9 @@ public sealed partial class SessionModelInfo : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>The company that makes or serves the model, in the agent's words.</summary>
+    public string? Vendor { get; set; }
 }
 
 /// <summary>A choice of model, with its options.</summary>

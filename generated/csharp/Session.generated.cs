@@ -59,7 +59,7 @@ public sealed partial class SessionChatUpdatedAction : WireObject<JsonElement>
 
     public required string Chat { get; set; }
 
-    /// <summary>Just the fields with new values. <c>resource</c> never changes.</summary>
+    /// <summary>Just the fields with new values. <c>resource</c> and <c>provider</c> are ignored.</summary>
     public required PartialChatSummary Changes { get; set; }
 }
 
@@ -89,6 +89,24 @@ public sealed partial class PartialChatSummary : WireObject<JsonElement>
     /// means none.
     /// </summary>
     public List<string>? WorkingDirectories { get; set; }
+
+    public ChangesSummary? Changes { get; set; }
+
+    /// <summary>True if it is worth asking <c>moveChat</c> to move it. A default chat never is.</summary>
+    public bool? Movable { get; set; }
+
+    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    public string? Provider { get; set; }
+}
+
+/// <summary>Rearranges <c>SessionState.chats</c>. Does nothing unless it names each of them exactly once.</summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(SessionChatsReorderedActionConverter))]
+public sealed partial class SessionChatsReorderedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.SessionChatsReordered;
+
+    public required List<string> Chats { get; set; }
 }
 
 /// <summary>Sets <c>SessionState.defaultChat</c>.</summary>
@@ -334,6 +352,20 @@ public sealed partial class SessionMcpServerStopRequestedAction : WireObject<Jso
     public required string Id { get; set; }
 }
 
+/// <summary>
+/// Lets messages go ahead while an MCP server is still starting, by clearing
+/// <c>McpServerStartingState.blocking</c>. A host that disagrees sets it again.
+/// </summary>
+/// <remarks>Since: 1.0.0</remarks>
+[JsonConverter(typeof(SessionMcpServerBackgroundRequestedActionConverter))]
+public sealed partial class SessionMcpServerBackgroundRequestedAction : WireObject<JsonElement>
+{
+    public ActionType Type => global::AhpTypes.ActionType.SessionMcpServerBackgroundRequested;
+
+    /// <summary>The id of an <c>McpServerCustomization</c>.</summary>
+    public required string Id { get; set; }
+}
+
 /// <summary>Changes settings that are marked <c>SessionConfigPropertySchema.sessionMutable</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(SessionConfigChangedActionConverter))]
@@ -420,6 +452,8 @@ public sealed partial class SessionAction : WireUnion<SessionAction.VariantKind>
         SessionMetaChangedAction,
         SessionCanvasSetAction,
         SessionCanvasRemovedAction,
+        SessionChatsReorderedAction,
+        SessionMcpServerBackgroundRequestedAction,
         Unknown,
     }
 
@@ -513,8 +547,14 @@ public sealed partial class SessionAction : WireUnion<SessionAction.VariantKind>
     public static SessionAction FromSessionCanvasRemovedAction(SessionCanvasRemovedAction value) => new(29, value);
     public static implicit operator SessionAction(SessionCanvasRemovedAction value) => new(29, value);
 
-    public static SessionAction FromUnknown(UnknownVariant value) => new(30, value);
-    public static implicit operator SessionAction(UnknownVariant value) => new(30, value);
+    public static SessionAction FromSessionChatsReorderedAction(SessionChatsReorderedAction value) => new(30, value);
+    public static implicit operator SessionAction(SessionChatsReorderedAction value) => new(30, value);
+
+    public static SessionAction FromSessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction value) => new(31, value);
+    public static implicit operator SessionAction(SessionMcpServerBackgroundRequestedAction value) => new(31, value);
+
+    public static SessionAction FromUnknown(UnknownVariant value) => new(32, value);
+    public static implicit operator SessionAction(UnknownVariant value) => new(32, value);
 }
 
 /// <summary>Parameters of <c>createSession</c>. Subscribe afterwards to see the session become ready.</summary>
@@ -1132,6 +1172,9 @@ public sealed partial class McpServerCustomization : WireObject<JsonElement>
 
     /// <summary>Present if the server has MCP Apps.</summary>
     public McpServerCustomizationApps? McpApp { get; set; }
+
+    /// <summary>The skills that it serves. Absent if the host has not asked it.</summary>
+    public List<SkillCustomization>? Children { get; set; }
 }
 
 /// <summary>Anything that a plugin or directory can hold.</summary>
@@ -1406,6 +1449,9 @@ public sealed partial class McpAuthRequirement : WireObject<JsonElement>
 public sealed partial class McpServerStartingState : WireObject<JsonElement>
 {
     public McpServerStatus Kind => global::AhpTypes.McpServerStatus.Starting;
+
+    /// <summary>True if new messages wait for it. See <c>SessionMcpServerBackgroundRequestedAction</c>.</summary>
+    public bool? Blocking { get; set; }
 }
 
 /// <summary>The MCP server is taking requests.</summary>
@@ -1574,7 +1620,7 @@ public enum SessionStatus : uint
     InputNeeded = 24,
     /// <summary>The user has seen the latest change.</summary>
     IsRead = 32,
-    /// <summary>The user has put the session away.</summary>
+    /// <summary>The user has put it away.</summary>
     IsArchived = 64,
 }
 
@@ -1745,6 +1791,35 @@ public sealed partial class SessionSummary : WireObject<JsonElement>
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
+
+    /// <summary>Its chats, in the host's order. An update replaces the whole list.</summary>
+    public List<SessionChatSummary>? Chats { get; set; }
+
+    /// <summary>Where input goes when the user has not picked a chat.</summary>
+    public string? DefaultChat { get; set; }
+}
+
+/// <summary>As much of a <c>ChatSummary</c> as a list of sessions needs.</summary>
+[JsonConverter(typeof(SessionChatSummaryConverter))]
+public sealed partial class SessionChatSummary : WireObject<JsonElement>
+{
+    /// <summary>The chat's channel.</summary>
+    public required string Resource { get; set; }
+
+    public required string Title { get; set; }
+
+    public ChatOrigin? Origin { get; set; }
+
+    /// <summary>Absent means <c>full</c>.</summary>
+    public ChatInteractivity? Interactivity { get; set; }
+
+    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    public string? Provider { get; set; }
+
+    /// <summary>Absent means unknown, which is not the same as unread.</summary>
+    public SessionStatus? Status { get; set; }
+
+    public ChangesSummary? Changes { get; set; }
 }
 
 /// <summary>The project that the host files a session under.</summary>
@@ -1756,7 +1831,7 @@ public sealed partial class ProjectInfo : WireObject<JsonElement>
     public required string DisplayName { get; set; }
 }
 
-/// <summary>Totals for a session's file changes. A host gives only those it has to hand.</summary>
+/// <summary>Totals for the file changes of a session or chat. A host gives only those it has to hand.</summary>
 [JsonConverter(typeof(ChangesSummaryConverter))]
 public sealed partial class ChangesSummary : WireObject<JsonElement>
 {
@@ -1839,6 +1914,15 @@ public sealed partial class SessionConfigPropertySchema : WireObject<JsonElement
 
     /// <summary>True if it can still be changed once the session exists.</summary>
     public bool? SessionMutable { get; set; }
+
+    /// <summary>True if each chat has a value of its own.</summary>
+    public bool? ChatMutable { get; set; }
+
+    /// <summary>For an array, the fewest elements allowed.</summary>
+    public long? MinItems { get; set; }
+
+    /// <summary>For an array, the most elements allowed.</summary>
+    public long? MaxItems { get; set; }
 }
 
 /// <summary>The settings of a session, written as the JSON Schema of an object.</summary>

@@ -34,10 +34,14 @@ public static partial class ProtocolConstants
     public const long CanvasResultMaxLength = 65536L;
 
     /// <summary>The protocol version that these declarations describe.</summary>
-    public const string ProtocolVersion = "0.10.0";
+    public const string ProtocolVersion = "1.0.0";
 
-    /// <summary>The versions to offer in <c>InitializeParams.protocolVersions</c>, newest first.</summary>
-    public static IReadOnlyList<string> SupportedProtocolVersions { get; } = ["0.10.0", "0.9.0", "0.8.0", "0.7.0", "0.6.0", "0.5.2", "0.5.1"];
+    /// <summary>
+    /// The versions to offer in <c>InitializeParams.protocolVersions</c>, newest first. These types fit
+    /// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+    /// draft canvas know no later number.
+    /// </summary>
+    public static IReadOnlyList<string> SupportedProtocolVersions { get; } = ["1.0.0", "0.10.0", "0.9.0"];
 }
 
 /// <summary>The requests that a client sends to a host.</summary>
@@ -66,6 +70,13 @@ public static partial class CommandMap
 
     /// <summary>Ends a chat and frees what it holds.</summary>
     public const string DisposeChat = "disposeChat";
+
+    /// <summary>
+    /// Gives a chat another place in its session, or takes it and its offspring to another session. It
+    /// keeps its URI and its state. A move that is refused changes nothing.
+    /// </summary>
+    /// <remarks>Since: 1.0.0</remarks>
+    public const string MoveChat = "moveChat";
 
     /// <summary>Starts a terminal at a URI of the client's choosing.</summary>
     public const string CreateTerminal = "createTerminal";
@@ -162,6 +173,7 @@ public static partial class CommandMap
         [DisposeSession] = new(DisposeSession, typeof(DisposeSessionParams), typeof(object)),
         [CreateChat] = new(CreateChat, typeof(CreateChatParams), typeof(object)),
         [DisposeChat] = new(DisposeChat, typeof(DisposeChatParams), typeof(object)),
+        [MoveChat] = new(MoveChat, typeof(MoveChatParams), typeof(MoveChatResult)),
         [CreateTerminal] = new(CreateTerminal, typeof(CreateTerminalParams), typeof(object)),
         [DisposeTerminal] = new(DisposeTerminal, typeof(DisposeTerminalParams), typeof(object)),
         [CreateResourceWatch] = new(CreateResourceWatch, typeof(CreateResourceWatchParams), typeof(CreateResourceWatchResult)),
@@ -376,6 +388,8 @@ public static partial class ActionTable
         ["session/metaChanged"] = false,
         ["session/canvasSet"] = false,
         ["session/canvasRemoved"] = false,
+        ["session/chatsReordered"] = false,
+        ["session/mcpServerBackgroundRequested"] = true,
         ["chat/toolCallStart"] = false,
         ["chat/toolCallDelta"] = false,
         ["chat/toolCallReady"] = false,
@@ -406,6 +420,15 @@ public static partial class ActionTable
         ["chat/inputRequested"] = false,
         ["chat/inputAnswerChanged"] = true,
         ["chat/inputCompleted"] = true,
+        ["chat/isReadChanged"] = true,
+        ["chat/isArchivedChanged"] = true,
+        ["chat/movableChanged"] = false,
+        ["chat/backgroundWorkSet"] = false,
+        ["chat/backgroundWorkRemoved"] = false,
+        ["chat/changesetsChanged"] = false,
+        ["chat/canvasesChanged"] = false,
+        ["chat/configChanged"] = true,
+        ["chat/moved"] = false,
         ["terminal/data"] = false,
         ["terminal/input"] = true,
         ["terminal/resized"] = true,
@@ -445,6 +468,7 @@ public static partial class ActionTable
         ["canvas/incarnationChanged"] = false,
         ["canvas/titleChanged"] = false,
         ["canvas/iconChanged"] = false,
+        ["canvas/stateChanged"] = false,
     };
 
     /// <summary>The version that added it, if known.</summary>
@@ -484,6 +508,8 @@ public static partial class ActionTable
         ["session/metaChanged"] = "0.1.0",
         ["session/canvasSet"] = "0.10.0",
         ["session/canvasRemoved"] = "0.10.0",
+        ["session/chatsReordered"] = "1.0.0",
+        ["session/mcpServerBackgroundRequested"] = "1.0.0",
         ["chat/toolCallStart"] = "0.4.0",
         ["chat/toolCallDelta"] = "0.4.0",
         ["chat/toolCallReady"] = "0.4.0",
@@ -514,6 +540,15 @@ public static partial class ActionTable
         ["chat/inputRequested"] = "0.4.0",
         ["chat/inputAnswerChanged"] = "0.4.0",
         ["chat/inputCompleted"] = "0.4.0",
+        ["chat/isReadChanged"] = "1.0.0",
+        ["chat/isArchivedChanged"] = "1.0.0",
+        ["chat/movableChanged"] = "1.0.0",
+        ["chat/backgroundWorkSet"] = "1.0.0",
+        ["chat/backgroundWorkRemoved"] = "1.0.0",
+        ["chat/changesetsChanged"] = "1.0.0",
+        ["chat/canvasesChanged"] = "1.0.0",
+        ["chat/configChanged"] = "1.1.0",
+        ["chat/moved"] = "1.1.0",
         ["terminal/data"] = "0.1.0",
         ["terminal/input"] = "0.1.0",
         ["terminal/resized"] = "0.1.0",
@@ -553,5 +588,6 @@ public static partial class ActionTable
         ["canvas/incarnationChanged"] = "0.10.0",
         ["canvas/titleChanged"] = "0.10.0",
         ["canvas/iconChanged"] = "0.10.0",
+        ["canvas/stateChanged"] = "1.0.0",
     };
 }

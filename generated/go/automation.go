@@ -17,6 +17,9 @@ type AutomationDefinitionPatch struct {
 	Triggers []AutomationTrigger        `json:"triggers,omitzero"`
 	// Replaces all of the definition's extension data.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// An empty list removes them all, but does not switch the automation back on.
+	DisableConditions []AutomationDisableCondition `json:"disableConditions,omitzero"`
+	Target            *AutomationTarget            `json:"target,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -312,6 +315,247 @@ func (*FetchAutomationRunsResult) shape() shape {
 	return object{}
 }
 
+// The tag of `AutomationDisableCondition`.
+type AutomationDisableConditionKind string
+
+const (
+	AutomationDisableConditionKindAfterRuns AutomationDisableConditionKind = "afterRuns"
+	AutomationDisableConditionKindAfterDate AutomationDisableConditionKind = "afterDate"
+)
+
+// IsKnown reports whether the value is one of the declared constants.
+func (v AutomationDisableConditionKind) IsKnown() bool {
+	return isKnown(v)
+}
+
+func (v AutomationDisableConditionKind) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationDisableConditionKind) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationDisableConditionKind) shape() shape {
+	return closedEnum(
+		AutomationDisableConditionKindAfterRuns,
+		AutomationDisableConditionKindAfterDate,
+	)
+}
+
+// Met when `AutomationEntry.runCount` reaches a limit.
+//
+// Encoding fills in "kind": "afterRuns".
+type AutomationAfterRunsCondition struct {
+	// How many scheduled runs to allow.
+	Max int64 `json:"max"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationAfterRunsCondition) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationAfterRunsCondition) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationAfterRunsCondition) shape() shape {
+	return object{{"kind", "afterRuns"}}
+}
+
+// Met when a moment has passed.
+//
+// Encoding fills in "kind": "afterDate".
+type AutomationAfterDateCondition struct {
+	// In ISO 8601.
+	Date string `json:"date"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationAfterDateCondition) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationAfterDateCondition) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationAfterDateCondition) shape() shape {
+	return object{{"kind", "afterDate"}}
+}
+
+// A reason for the host to turn `AutomationDefinition.enabled` off.
+type AutomationDisableCondition struct {
+	Value AutomationDisableConditionVariant
+}
+
+// AutomationDisableConditionVariant is a member of [AutomationDisableCondition].
+type AutomationDisableConditionVariant interface {
+	isAutomationDisableCondition()
+}
+
+func (*AutomationAfterRunsCondition) isAutomationDisableCondition() {}
+
+func (*AutomationAfterDateCondition) isAutomationDisableCondition() {}
+
+// Tag returns the member's tag, even an unknown one, or "" if it has none.
+func (v AutomationDisableCondition) Tag() string {
+	return tagOf(v.Value, "kind")
+}
+
+func (v AutomationDisableCondition) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationDisableCondition) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationDisableCondition) shape() shape {
+	return union{
+		{kindObject, byTag("kind",
+			when("afterRuns", pick[*AutomationAfterRunsCondition]()),
+			when("afterDate", pick[*AutomationAfterDateCondition]()),
+		)},
+	}
+}
+
+// The tag of `AutomationTarget`.
+type AutomationTargetKind string
+
+const (
+	AutomationTargetKindNewSession      AutomationTargetKind = "newSession"
+	AutomationTargetKindPreviousSession AutomationTargetKind = "previousSession"
+	AutomationTargetKindChat            AutomationTargetKind = "chat"
+)
+
+// IsKnown reports whether the value is one of the declared constants.
+func (v AutomationTargetKind) IsKnown() bool {
+	return isKnown(v)
+}
+
+func (v AutomationTargetKind) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationTargetKind) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationTargetKind) shape() shape {
+	return openEnum(
+		AutomationTargetKindNewSession,
+		AutomationTargetKindPreviousSession,
+		AutomationTargetKindChat,
+	)
+}
+
+// Every run starts afresh.
+//
+// Encoding fills in "kind": "newSession".
+type AutomationNewSessionTarget struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationNewSessionTarget) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationNewSessionTarget) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationNewSessionTarget) shape() shape {
+	return object{{"kind", "newSession"}}
+}
+
+// A run queues its message where the last one worked, or starts afresh if that is gone.
+//
+// Encoding fills in "kind": "previousSession".
+type AutomationPreviousSessionTarget struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationPreviousSessionTarget) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationPreviousSessionTarget) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationPreviousSessionTarget) shape() shape {
+	return object{{"kind", "previousSession"}}
+}
+
+// A run queues its message in a given chat, and fails if that is gone.
+//
+// Encoding fills in "kind": "chat".
+type AutomationChatTarget struct {
+	// The chat's owner. The host fills it in, and keeps it current.
+	Session URI `json:"session"`
+	Chat    URI `json:"chat"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationChatTarget) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationChatTarget) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationChatTarget) shape() shape {
+	return object{{"kind", "chat"}}
+}
+
+// Where runs take place. `AutomationCapabilities.targets` says which kinds a host has.
+type AutomationTarget struct {
+	Value AutomationTargetVariant
+}
+
+// AutomationTargetVariant is a member of [AutomationTarget].
+type AutomationTargetVariant interface {
+	isAutomationTarget()
+}
+
+func (*AutomationNewSessionTarget) isAutomationTarget() {}
+
+func (*AutomationPreviousSessionTarget) isAutomationTarget() {}
+
+func (*AutomationChatTarget) isAutomationTarget() {}
+
+func (*UnknownVariant) isAutomationTarget() {}
+
+// Tag returns the member's tag, even an unknown one, or "" if it has none.
+func (v AutomationTarget) Tag() string {
+	return tagOf(v.Value, "kind")
+}
+
+func (v AutomationTarget) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationTarget) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationTarget) shape() shape {
+	return union{
+		{kindObject, byTag("kind",
+			when("newSession", pick[*AutomationNewSessionTarget]()),
+			when("previousSession", pick[*AutomationPreviousSessionTarget]()),
+			when("chat", pick[*AutomationChatTarget]()),
+			unknownTags(kindString),
+		)},
+	}
+}
+
 // Every automation that the client is allowed to see.
 type AutomationState struct {
 	Entries []AutomationEntry `json:"entries"`
@@ -352,6 +596,11 @@ type AutomationEntry struct {
 	ModifiedAt string `json:"modifiedAt"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
+	// starts again from 0 when the automation is switched back on.
+	RunCount *int64 `json:"runCount,omitzero"`
+	// The host's copies of `AutomationSessionTemplate.customizations`, under the same ids.
+	Customizations []PluginCustomization `json:"customizations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -413,6 +662,10 @@ type AutomationDefinition struct {
 	Triggers []AutomationTrigger `json:"triggers"`
 	// Extension data. An editor must carry over the keys it does not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// At most one of each kind. Any one that is met is enough.
+	DisableConditions []AutomationDisableCondition `json:"disableConditions,omitzero"`
+	// Absent means a new session for each run.
+	Target *AutomationTarget `json:"target,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -439,6 +692,9 @@ type AutomationSessionTemplate struct {
 	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
 	// Settings, as in `CreateSessionParams.config`.
 	Config map[string]json.RawMessage `json:"config,omitzero"`
+	// Plugins for those sessions. The host copies them when the definition is saved, since the client
+	// may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
+	Customizations []ClientPluginCustomization `json:"customizations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -512,6 +768,7 @@ type AutomationTriggerKind string
 const (
 	AutomationTriggerKindSchedule AutomationTriggerKind = "schedule"
 	AutomationTriggerKindEvent    AutomationTriggerKind = "event"
+	AutomationTriggerKindOneTime  AutomationTriggerKind = "oneTime"
 )
 
 // IsKnown reports whether the value is one of the declared constants.
@@ -528,7 +785,11 @@ func (v *AutomationTriggerKind) UnmarshalJSON(data []byte) error {
 }
 
 func (*AutomationTriggerKind) shape() shape {
-	return closedEnum(AutomationTriggerKindSchedule, AutomationTriggerKindEvent)
+	return closedEnum(
+		AutomationTriggerKindSchedule,
+		AutomationTriggerKindEvent,
+		AutomationTriggerKindOneTime,
+	)
 }
 
 // Starts a run at set times.
@@ -588,6 +849,32 @@ func (*AutomationEventTrigger) shape() shape {
 	return object{{"kind", "event"}}
 }
 
+// Starts a single run. Needs `AutomationCapabilities.oneTime`.
+//
+// Encoding fills in "kind": "oneTime".
+type AutomationOneTimeTrigger struct {
+	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`.
+	ID string `json:"id"`
+	// In ISO 8601.
+	RunAt string `json:"runAt"`
+	// Absent means `runOnce`.
+	MisfirePolicy *AutomationMisfirePolicy `json:"misfirePolicy,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationOneTimeTrigger) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationOneTimeTrigger) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationOneTimeTrigger) shape() shape {
+	return object{{"kind", "oneTime"}}
+}
+
 // Something that starts an automation without a user's help.
 type AutomationTrigger struct {
 	Value AutomationTriggerVariant
@@ -601,6 +888,8 @@ type AutomationTriggerVariant interface {
 func (*AutomationScheduleTrigger) isAutomationTrigger() {}
 
 func (*AutomationEventTrigger) isAutomationTrigger() {}
+
+func (*AutomationOneTimeTrigger) isAutomationTrigger() {}
 
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationTrigger) Tag() string {
@@ -620,6 +909,7 @@ func (*AutomationTrigger) shape() shape {
 		{kindObject, byTag("kind",
 			when("schedule", pick[*AutomationScheduleTrigger]()),
 			when("event", pick[*AutomationEventTrigger]()),
+			when("oneTime", pick[*AutomationOneTimeTrigger]()),
 		)},
 	}
 }

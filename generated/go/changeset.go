@@ -314,6 +314,7 @@ func (*ChangesetOperationTargetResourceSide) shape() shape {
 type ChangesetOperationTargetResource struct {
 	Resource URI                                   `json:"resource"`
 	Side     *ChangesetOperationTargetResourceSide `json:"side,omitzero"`
+	Nonce    *string                               `json:"nonce,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -362,6 +363,7 @@ type ChangesetOperationTargetRange struct {
 	Resource URI                                `json:"resource"`
 	Side     *ChangesetOperationTargetRangeSide `json:"side,omitzero"`
 	Range    TextRange                          `json:"range"`
+	Nonce    *string                            `json:"nonce,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -379,6 +381,7 @@ func (*ChangesetOperationTargetRange) shape() shape {
 }
 
 // The file or lines to run an operation on. `side` picks the old or the new version of the file.
+// With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
 type ChangesetOperationTarget struct {
 	Value ChangesetOperationTargetVariant
 }
@@ -484,7 +487,7 @@ func (*InvokeChangesetOperationResult) shape() shape {
 	return object{}
 }
 
-// A view of file changes that a session offers. Its content is a `ChangesetState`.
+// A view of file changes that a session or chat offers. Its content is a `ChangesetState`.
 type Changeset struct {
 	Label string `json:"label"`
 	// An RFC 6570 template for the channel to subscribe to. It has no variables, or `{turnId}`, or
@@ -540,6 +543,8 @@ const (
 	ChangesetStatusReady ChangesetStatus = "ready"
 	// The host could not work them out.
 	ChangesetStatusError ChangesetStatus = "error"
+	// The host is working them out again. Until then they are the last complete result.
+	ChangesetStatusRecomputing ChangesetStatus = "recomputing"
 )
 
 // IsKnown reports whether the value is one of the declared constants.
@@ -556,7 +561,12 @@ func (v *ChangesetStatus) UnmarshalJSON(data []byte) error {
 }
 
 func (*ChangesetStatus) shape() shape {
-	return openEnum(ChangesetStatusComputing, ChangesetStatusReady, ChangesetStatusError)
+	return openEnum(
+		ChangesetStatusComputing,
+		ChangesetStatusReady,
+		ChangesetStatusError,
+		ChangesetStatusRecomputing,
+	)
 }
 
 // A set of changed files and what can be done with them. The host chooses its URI, so always take
@@ -592,6 +602,10 @@ type ChangesetFile struct {
 	Reviewed *bool `json:"reviewed,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// An opaque marker for this version of the change, to quote in an operation's target.
+	Nonce *string `json:"nonce,omitzero"`
+	// A hint only. Absent means that no bit is set.
+	Status *ChangesetFileStatus `json:"status,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -606,6 +620,31 @@ func (v *ChangesetFile) UnmarshalJSON(data []byte) error {
 
 func (*ChangesetFile) shape() shape {
 	return object{}
+}
+
+// What is happening to a `ChangesetFile`. Test bits with `&`.
+type ChangesetFileStatus uint64
+
+const (
+	// Something is writing to it.
+	ChangesetFileStatusEditing ChangesetFileStatus = 1
+)
+
+// Has reports whether all of the given flags are set.
+func (v ChangesetFileStatus) Has(flags ChangesetFileStatus) bool {
+	return v&flags == flags
+}
+
+func (v ChangesetFileStatus) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChangesetFileStatus) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChangesetFileStatus) shape() shape {
+	return bitset{}
 }
 
 // Whether a `ChangesetOperation` can be run just now.

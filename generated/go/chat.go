@@ -106,6 +106,10 @@ type ChatReasoningAction struct {
 	PartID string `json:"partId"`
 	// The text to append.
 	Content string `json:"content"`
+	// Sets `ReasoningResponsePart.startedAt`. Absent leaves it as it is.
+	StartedAt *string `json:"startedAt,omitzero"`
+	// Sets `ReasoningResponsePart.duration`. Absent leaves it as it is.
+	Duration *int64 `json:"duration,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -375,8 +379,8 @@ func (*ChatTurnsLoadedAction) shape() shape {
 	return object{{"type", "chat/turnsLoaded"}}
 }
 
-// Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
-// the old.
+// Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+// one displaces the old. Later hosts keep both kinds in `ChatState.queuedMessages`.
 //
 // Since: 0.4.0.
 //
@@ -623,6 +627,24 @@ func (*ChatInputAnswerChangedAction) isChatAction() {}
 
 func (*ChatInputCompletedAction) isChatAction() {}
 
+func (*ChatIsReadChangedAction) isChatAction() {}
+
+func (*ChatIsArchivedChangedAction) isChatAction() {}
+
+func (*ChatMovableChangedAction) isChatAction() {}
+
+func (*ChatBackgroundWorkSetAction) isChatAction() {}
+
+func (*ChatBackgroundWorkRemovedAction) isChatAction() {}
+
+func (*ChatChangesetsChangedAction) isChatAction() {}
+
+func (*ChatCanvasesChangedAction) isChatAction() {}
+
+func (*ChatConfigChangedAction) isChatAction() {}
+
+func (*ChatMovedAction) isChatAction() {}
+
 func (*UnknownVariant) isChatAction() {}
 
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
@@ -674,6 +696,141 @@ func (*ChatAction) shape() shape {
 			when("chat/inputRequested", pick[*ChatInputRequestedAction]()),
 			when("chat/inputAnswerChanged", pick[*ChatInputAnswerChangedAction]()),
 			when("chat/inputCompleted", pick[*ChatInputCompletedAction]()),
+			when("chat/isReadChanged", pick[*ChatIsReadChangedAction]()),
+			when("chat/isArchivedChanged", pick[*ChatIsArchivedChangedAction]()),
+			when("chat/movableChanged", pick[*ChatMovableChangedAction]()),
+			when("chat/backgroundWorkSet", pick[*ChatBackgroundWorkSetAction]()),
+			when("chat/backgroundWorkRemoved", pick[*ChatBackgroundWorkRemovedAction]()),
+			when("chat/changesetsChanged", pick[*ChatChangesetsChangedAction]()),
+			when("chat/canvasesChanged", pick[*ChatCanvasesChangedAction]()),
+			when("chat/configChanged", pick[*ChatConfigChangedAction]()),
+			when("chat/moved", pick[*ChatMovedAction]()),
+			unknownTags(kindString),
+		)},
+	}
+}
+
+// The tag of `BackgroundWork`.
+type BackgroundWorkKind string
+
+const (
+	BackgroundWorkKindShell    BackgroundWorkKind = "shell"
+	BackgroundWorkKindSubagent BackgroundWorkKind = "subagent"
+)
+
+// IsKnown reports whether the value is one of the declared constants.
+func (v BackgroundWorkKind) IsKnown() bool {
+	return isKnown(v)
+}
+
+func (v BackgroundWorkKind) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *BackgroundWorkKind) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*BackgroundWorkKind) shape() shape {
+	return openEnum(BackgroundWorkKindShell, BackgroundWorkKindSubagent)
+}
+
+// A command that is still running, though the tool call that started it has ended.
+//
+// Encoding fills in "kind": "shell".
+type BackgroundShellWork struct {
+	// Opaque, and unique in the chat.
+	ID string `json:"id"`
+	// A name to show the user.
+	Label string `json:"label"`
+	// In ISO 8601.
+	StartedAt string `json:"startedAt"`
+	// Extension data. Receivers ignore the keys they do not know.
+	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// Show it literally.
+	Command string `json:"command"`
+	// The channel with its output, if the host has one.
+	Terminal *URI `json:"terminal,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v BackgroundShellWork) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *BackgroundShellWork) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*BackgroundShellWork) shape() shape {
+	return object{{"kind", "shell"}}
+}
+
+// Another agent, which the chat does not wait for.
+//
+// Encoding fills in "kind": "subagent".
+type BackgroundSubagentWork struct {
+	// Opaque, and unique in the chat.
+	ID string `json:"id"`
+	// A name to show the user.
+	Label string `json:"label"`
+	// In ISO 8601.
+	StartedAt string `json:"startedAt"`
+	// Extension data. Receivers ignore the keys they do not know.
+	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// Where to follow what it does.
+	Chat URI `json:"chat"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v BackgroundSubagentWork) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *BackgroundSubagentWork) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*BackgroundSubagentWork) shape() shape {
+	return object{{"kind", "subagent"}}
+}
+
+// Something that a chat has set going, and that can outlast the turn.
+type BackgroundWork struct {
+	Value BackgroundWorkVariant
+}
+
+// BackgroundWorkVariant is a member of [BackgroundWork].
+type BackgroundWorkVariant interface {
+	isBackgroundWork()
+}
+
+func (*BackgroundShellWork) isBackgroundWork() {}
+
+func (*BackgroundSubagentWork) isBackgroundWork() {}
+
+func (*UnknownVariant) isBackgroundWork() {}
+
+// Tag returns the member's tag, even an unknown one, or "" if it has none.
+func (v BackgroundWork) Tag() string {
+	return tagOf(v.Value, "kind")
+}
+
+func (v BackgroundWork) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *BackgroundWork) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*BackgroundWork) shape() shape {
+	return union{
+		{kindObject, byTag("kind",
+			when("shell", pick[*BackgroundShellWork]()),
+			when("subagent", pick[*BackgroundSubagentWork]()),
 			unknownTags(kindString),
 		)},
 	}
@@ -807,6 +964,11 @@ type CreateChatParams struct {
 	// Those of the session's directories that the chat may use; absent means all. A fork ignores this
 	// and takes its source's.
 	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
+	// The name that it starts with.
+	Title *string `json:"title,omitzero"`
+	// An `AgentInfo.provider` other than the session's. Needs
+	// `InitializeResult.multipleChatProviders`, and a chat with a `source` cannot change agent.
+	Provider *string `json:"provider,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -842,6 +1004,155 @@ func (v *DisposeChatParams) UnmarshalJSON(data []byte) error {
 }
 
 func (*DisposeChatParams) shape() shape {
+	return object{}
+}
+
+// The tag of `ChatMoveDestination`.
+type ChatMoveDestinationKind string
+
+const (
+	ChatMoveDestinationKindSession    ChatMoveDestinationKind = "session"
+	ChatMoveDestinationKindNewSession ChatMoveDestinationKind = "newSession"
+)
+
+// IsKnown reports whether the value is one of the declared constants.
+func (v ChatMoveDestinationKind) IsKnown() bool {
+	return isKnown(v)
+}
+
+func (v ChatMoveDestinationKind) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatMoveDestinationKind) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatMoveDestinationKind) shape() shape {
+	return openEnum(ChatMoveDestinationKindSession, ChatMoveDestinationKindNewSession)
+}
+
+// A place in a session that exists, which may be the chat's own.
+//
+// Encoding fills in "kind": "session".
+type ChatMoveToSessionDestination struct {
+	Session URI `json:"session"`
+	// The chat there that it is to follow. Absent puts it first.
+	After *URI `json:"after,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatMoveToSessionDestination) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatMoveToSessionDestination) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatMoveToSessionDestination) shape() shape {
+	return object{{"kind", "session"}}
+}
+
+// A session that the host makes for the chat, which becomes its default one.
+//
+// Encoding fills in "kind": "newSession".
+type ChatMoveToNewSessionDestination struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatMoveToNewSessionDestination) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatMoveToNewSessionDestination) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatMoveToNewSessionDestination) shape() shape {
+	return object{{"kind", "newSession"}}
+}
+
+// Where a chat is to go.
+type ChatMoveDestination struct {
+	Value ChatMoveDestinationVariant
+}
+
+// ChatMoveDestinationVariant is a member of [ChatMoveDestination].
+type ChatMoveDestinationVariant interface {
+	isChatMoveDestination()
+}
+
+func (*ChatMoveToSessionDestination) isChatMoveDestination() {}
+
+func (*ChatMoveToNewSessionDestination) isChatMoveDestination() {}
+
+func (*UnknownVariant) isChatMoveDestination() {}
+
+// Tag returns the member's tag, even an unknown one, or "" if it has none.
+func (v ChatMoveDestination) Tag() string {
+	return tagOf(v.Value, "kind")
+}
+
+func (v ChatMoveDestination) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatMoveDestination) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatMoveDestination) shape() shape {
+	return union{
+		{kindObject, byTag("kind",
+			when("session", pick[*ChatMoveToSessionDestination]()),
+			when("newSession", pick[*ChatMoveToNewSessionDestination]()),
+			unknownTags(kindString),
+		)},
+	}
+}
+
+// Parameters of `moveChat`.
+type MoveChatParams struct {
+	// The chat to move, which must be `ChatState.movable`.
+	Channel URI `json:"channel"`
+	// Extension data. Receivers ignore the keys they do not know.
+	Meta        map[string]json.RawMessage `json:"_meta,omitzero"`
+	Destination ChatMoveDestination        `json:"destination"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v MoveChatParams) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *MoveChatParams) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*MoveChatParams) shape() shape {
+	return object{}
+}
+
+// The chat has moved.
+type MoveChatResult struct {
+	// The session that has it now.
+	Session URI `json:"session"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v MoveChatResult) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *MoveChatResult) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*MoveChatResult) shape() shape {
 	return object{}
 }
 
@@ -1836,6 +2147,226 @@ func (*MessageAttachment) shape() shape {
 	}
 }
 
+// Sets or clears `SessionStatus.IsRead` on this chat alone. Its session has its own flag.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/isReadChanged".
+type ChatIsReadChangedAction struct {
+	IsRead bool `json:"isRead"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatIsReadChangedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatIsReadChangedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatIsReadChangedAction) shape() shape {
+	return object{{"type", "chat/isReadChanged"}}
+}
+
+// Sets or clears `SessionStatus.IsArchived` on this chat. For a default chat, use
+// `SessionIsArchivedChangedAction`.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/isArchivedChanged".
+type ChatIsArchivedChangedAction struct {
+	IsArchived bool `json:"isArchived"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatIsArchivedChangedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatIsArchivedChangedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatIsArchivedChangedAction) shape() shape {
+	return object{{"type", "chat/isArchivedChanged"}}
+}
+
+// Sets `ChatState.movable`.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/movableChanged".
+type ChatMovableChangedAction struct {
+	Movable bool `json:"movable"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatMovableChangedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatMovableChangedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatMovableChangedAction) shape() shape {
+	return object{{"type", "chat/movableChanged"}}
+}
+
+// Adds an entry to `ChatState.backgroundWork`, replacing any with the same id.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/backgroundWorkSet".
+type ChatBackgroundWorkSetAction struct {
+	Work BackgroundWork `json:"work"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatBackgroundWorkSetAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatBackgroundWorkSetAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatBackgroundWorkSetAction) shape() shape {
+	return object{{"type", "chat/backgroundWorkSet"}}
+}
+
+// Takes an entry out of `ChatState.backgroundWork`, if it is there.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/backgroundWorkRemoved".
+type ChatBackgroundWorkRemovedAction struct {
+	ID string `json:"id"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatBackgroundWorkRemovedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatBackgroundWorkRemovedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatBackgroundWorkRemovedAction) shape() shape {
+	return object{{"type", "chat/backgroundWorkRemoved"}}
+}
+
+// Replaces `ChatState.changesets` outright.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/changesetsChanged".
+type ChatChangesetsChangedAction struct {
+	// Absent clears it.
+	Changesets []Changeset `json:"changesets,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatChangesetsChangedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatChangesetsChangedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatChangesetsChangedAction) shape() shape {
+	return object{{"type", "chat/changesetsChanged"}}
+}
+
+// Replaces `ChatState.canvases` outright.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "chat/canvasesChanged".
+type ChatCanvasesChangedAction struct {
+	// Absent clears it.
+	Canvases []CanvasReference `json:"canvases,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatCanvasesChangedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatCanvasesChangedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatCanvasesChangedAction) shape() shape {
+	return object{{"type", "chat/canvasesChanged"}}
+}
+
+// Changes settings that are marked `SessionConfigPropertySchema.chatMutable`. It is in no
+// release yet, and is declared because newer hosts send it whichever version was agreed.
+//
+// Since: 1.1.0.
+//
+// Encoding fills in "type": "chat/configChanged".
+type ChatConfigChangedAction struct {
+	// Values to merge into `ChatConfigState.values`.
+	Config map[string]json.RawMessage `json:"config"`
+	// True to discard the old values instead of merging.
+	Replace *bool `json:"replace,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatConfigChangedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatConfigChangedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatConfigChangedAction) shape() shape {
+	return object{{"type", "chat/configChanged"}}
+}
+
+// The chat now belongs to another session. It is in no release yet, and is declared because newer
+// hosts send it whichever version was agreed.
+//
+// Since: 1.1.0.
+//
+// Encoding fills in "type": "chat/moved".
+type ChatMovedAction struct {
+	// The new owner, which the chat's state does not record.
+	Session URI `json:"session"`
+	// The new `ChatState.provider`. Absent clears it.
+	Provider *string `json:"provider,omitzero"`
+	// The new `ChatConfigState.schema`. Absent clears it.
+	Schema *SessionConfigSchema `json:"schema,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatMovedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatMovedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatMovedAction) shape() shape {
+	return object{{"type", "chat/moved"}}
+}
+
 // The tag of `ChatOrigin`.
 type ChatOriginKind string
 
@@ -2065,7 +2596,12 @@ type ChatSummary struct {
 	Interactivity *ChatInteractivity `json:"interactivity,omitzero"`
 	// Those of the session's directories that this chat may use. Absent means all of them, and empty
 	// means none.
-	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
+	WorkingDirectories []URI           `json:"workingDirectories,omitzero"`
+	Changes            *ChangesSummary `json:"changes,omitzero"`
+	// True if it is worth asking `moveChat` to move it. A default chat never is.
+	Movable *bool `json:"movable,omitzero"`
+	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	Provider *string `json:"provider,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -2104,14 +2640,27 @@ type ChatState struct {
 	TurnsNextCursor *string `json:"turnsNextCursor,omitzero"`
 	// Absent between turns.
 	ActiveTurn *ActiveTurn `json:"activeTurn,omitzero"`
-	// Waiting to be slipped into the active turn.
+	// Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+	// `queuedMessages`, and repeat only the latest here.
 	SteeringMessage *PendingMessage `json:"steeringMessage,omitzero"`
-	// Waiting to start turns of their own, in this order.
+	// Waiting to start turns of their own, in this order, unless their `kind` is `steering`.
 	QueuedMessages []PendingMessage `json:"queuedMessages,omitzero"`
 	// What the user has typed but not sent, shared among clients.
 	Draft *Message `json:"draft,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
-	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	Meta    map[string]json.RawMessage `json:"_meta,omitzero"`
+	Changes *ChangesSummary            `json:"changes,omitzero"`
+	// True if it is worth asking `moveChat` to move it. A default chat never is.
+	Movable *bool `json:"movable,omitzero"`
+	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	Provider *string `json:"provider,omitzero"`
+	// The views of this chat's file changes that a client can subscribe to.
+	Changesets []Changeset `json:"changesets,omitzero"`
+	// What is still running. An entry goes when its work ends.
+	BackgroundWork []BackgroundWork `json:"backgroundWork,omitzero"`
+	// The pages that are open beside the chat.
+	Canvases []CanvasReference `json:"canvases,omitzero"`
+	Config   *ChatConfigState  `json:"config,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -2125,6 +2674,28 @@ func (v *ChatState) UnmarshalJSON(data []byte) error {
 }
 
 func (*ChatState) shape() shape {
+	return object{}
+}
+
+// The settings that a chat has for itself: those marked `chatMutable`.
+type ChatConfigState struct {
+	// Absent if the session's schema applies.
+	Schema *SessionConfigSchema `json:"schema,omitzero"`
+	// By key. A setting that is left out has its default, and not the session's value.
+	Values map[string]json.RawMessage `json:"values"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v ChatConfigState) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *ChatConfigState) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*ChatConfigState) shape() shape {
 	return object{}
 }
 
@@ -2160,6 +2731,8 @@ type PendingMessage struct {
 	// The key for editing, reordering or withdrawing it.
 	ID      string  `json:"id"`
 	Message Message `json:"message"`
+	// Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`.
+	Kind *PendingMessageKind `json:"kind,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -2377,6 +2950,10 @@ type ReasoningResponsePart struct {
 	ID string `json:"id"`
 	// The text received so far.
 	Content string `json:"content"`
+	// When the thinking began, in ISO 8601.
+	StartedAt *string `json:"startedAt,omitzero"`
+	// Milliseconds that it took by the sender's clock. Absent until it is over.
+	Duration *int64 `json:"duration,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -2579,25 +3156,6 @@ func (*ChatToolCallDeltaAction) shape() shape {
 	return object{{"type", "chat/toolCallDelta"}}
 }
 
-// A preview of the changes that the call would make.
-type ChatToolCallReadyActionEdits struct {
-	Items []FileEdit `json:"items"`
-
-	ExtraFields map[string]json.RawMessage `json:"-"`
-}
-
-func (v ChatToolCallReadyActionEdits) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ChatToolCallReadyActionEdits) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ChatToolCallReadyActionEdits) shape() shape {
-	return object{}
-}
-
 // Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
 // when it needs a further permission.
 //
@@ -2620,7 +3178,7 @@ type ChatToolCallReadyAction struct {
 	ConfirmationTitle *StringOrMarkdown       `json:"confirmationTitle,omitzero"`
 	RiskAssessment    *ToolCallRiskAssessment `json:"riskAssessment,omitzero"`
 	// A preview of the changes that the call would make.
-	Edits *ChatToolCallReadyActionEdits `json:"edits,omitzero"`
+	Edits *FileEditCollection `json:"edits,omitzero"`
 	// True if the user may change the arguments before approving.
 	Editable *bool `json:"editable,omitzero"`
 	// Present if the call may run without asking.
@@ -2642,6 +3200,9 @@ func (v *ChatToolCallReadyAction) UnmarshalJSON(data []byte) error {
 func (*ChatToolCallReadyAction) shape() shape {
 	return object{{"type", "chat/toolCallReady"}}
 }
+
+// What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0.
+type ChatToolCallReadyActionEdits = FileEditCollection
 
 // Lets a waiting tool call run.
 //
@@ -3350,6 +3911,8 @@ type ToolCallResult struct {
 	StructuredContent map[string]json.RawMessage `json:"structuredContent,omitzero"`
 	// Why `success` is false.
 	Error *ToolCallResultError `json:"error,omitzero"`
+	// What an MCP tool put in its result's `_meta`.
+	ResultMetadata map[string]json.RawMessage `json:"resultMetadata,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -3400,25 +3963,6 @@ func (*ToolCallStreamingState) shape() shape {
 	return object{{"status", "streaming"}}
 }
 
-// A preview of the changes that the call would make.
-type ToolCallPendingConfirmationStateEdits struct {
-	Items []FileEdit `json:"items"`
-
-	ExtraFields map[string]json.RawMessage `json:"-"`
-}
-
-func (v ToolCallPendingConfirmationStateEdits) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolCallPendingConfirmationStateEdits) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolCallPendingConfirmationStateEdits) shape() shape {
-	return object{}
-}
-
 // The call is waiting for approval to start, or to go further.
 //
 // Encoding fills in "status": "pending-confirmation".
@@ -3441,7 +3985,7 @@ type ToolCallPendingConfirmationState struct {
 	ConfirmationTitle *StringOrMarkdown       `json:"confirmationTitle,omitzero"`
 	RiskAssessment    *ToolCallRiskAssessment `json:"riskAssessment,omitzero"`
 	// A preview of the changes that the call would make.
-	Edits *ToolCallPendingConfirmationStateEdits `json:"edits,omitzero"`
+	Edits *FileEditCollection `json:"edits,omitzero"`
 	// True if the user may change the arguments before approving.
 	Editable *bool `json:"editable,omitzero"`
 	// Choices to offer in place of a plain yes and no.
@@ -3461,6 +4005,9 @@ func (v *ToolCallPendingConfirmationState) UnmarshalJSON(data []byte) error {
 func (*ToolCallPendingConfirmationState) shape() shape {
 	return object{{"status", "pending-confirmation"}}
 }
+
+// What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0.
+type ToolCallPendingConfirmationStateEdits = FileEditCollection
 
 // The tool is at work.
 //
@@ -3572,6 +4119,8 @@ type ToolCallPendingResultConfirmationState struct {
 	Confirmed ToolCallConfirmationReason `json:"confirmed"`
 	// The option that the user picked, if any were offered.
 	SelectedOption *ConfirmationOption `json:"selectedOption,omitzero"`
+	// What an MCP tool put in its result's `_meta`.
+	ResultMetadata map[string]json.RawMessage `json:"resultMetadata,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -3618,6 +4167,8 @@ type ToolCallCompletedState struct {
 	Confirmed ToolCallConfirmationReason `json:"confirmed"`
 	// The option that the user picked, if any were offered.
 	SelectedOption *ConfirmationOption `json:"selectedOption,omitzero"`
+	// What an MCP tool put in its result's `_meta`.
+	ResultMetadata map[string]json.RawMessage `json:"resultMetadata,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -3881,11 +4432,10 @@ func (*ToolResultResourceContent) shape() shape {
 // Encoding fills in "type": "fileEdit".
 type ToolResultFileEditContent struct {
 	// The file as it was. An edit made in place may leave this out too.
-	Before *FileEditBefore `json:"before,omitzero"`
+	Before *FileEditSide `json:"before,omitzero"`
 	// The file as it is now.
-	After *FileEditAfter `json:"after,omitzero"`
-	// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-	Diff *FileEditDiff `json:"diff,omitzero"`
+	After *FileEditSide      `json:"after,omitzero"`
+	Diff  *FileEditDiffStats `json:"diff,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }

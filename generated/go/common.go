@@ -9,10 +9,12 @@ import (
 )
 
 // The protocol version that these declarations describe.
-const ProtocolVersion = "0.10.0"
+const ProtocolVersion = "1.0.0"
 
-// The versions to offer in `InitializeParams.protocolVersions`, newest first.
-var SupportedProtocolVersions = []string{"0.10.0", "0.9.0", "0.8.0", "0.7.0", "0.6.0", "0.5.2", "0.5.1"}
+// The versions to offer in `InitializeParams.protocolVersions`, newest first. These types fit
+// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+// draft canvas know no later number.
+var SupportedProtocolVersions = []string{"1.0.0", "0.10.0", "0.9.0"}
 
 // The error codes that AHP adds.
 type AhpErrorCodes int64
@@ -111,109 +113,121 @@ func (*JSONRPCErrorCodes) shape() shape {
 type ActionType string
 
 const (
-	ActionTypeRootAgentsChanged                  ActionType = "root/agentsChanged"
-	ActionTypeRootActiveSessionsChanged          ActionType = "root/activeSessionsChanged"
-	ActionTypeRootTerminalsChanged               ActionType = "root/terminalsChanged"
-	ActionTypeRootConfigChanged                  ActionType = "root/configChanged"
-	ActionTypeSessionReady                       ActionType = "session/ready"
-	ActionTypeSessionCreationFailed              ActionType = "session/creationFailed"
-	ActionTypeSessionChatAdded                   ActionType = "session/chatAdded"
-	ActionTypeSessionChatRemoved                 ActionType = "session/chatRemoved"
-	ActionTypeSessionChatUpdated                 ActionType = "session/chatUpdated"
-	ActionTypeSessionDefaultChatChanged          ActionType = "session/defaultChatChanged"
-	ActionTypeSessionTitleChanged                ActionType = "session/titleChanged"
-	ActionTypeSessionIsReadChanged               ActionType = "session/isReadChanged"
-	ActionTypeSessionIsArchivedChanged           ActionType = "session/isArchivedChanged"
-	ActionTypeSessionActivityChanged             ActionType = "session/activityChanged"
-	ActionTypeSessionChangesetsChanged           ActionType = "session/changesetsChanged"
-	ActionTypeSessionServerToolsChanged          ActionType = "session/serverToolsChanged"
-	ActionTypeSessionActiveClientSet             ActionType = "session/activeClientSet"
-	ActionTypeSessionActiveClientRemoved         ActionType = "session/activeClientRemoved"
-	ActionTypeSessionWorkingDirectorySet         ActionType = "session/workingDirectorySet"
-	ActionTypeSessionWorkingDirectoryRemoved     ActionType = "session/workingDirectoryRemoved"
-	ActionTypeSessionWorkingDirectoryReplaced    ActionType = "session/workingDirectoryReplaced"
-	ActionTypeSessionInputNeededSet              ActionType = "session/inputNeededSet"
-	ActionTypeSessionInputNeededRemoved          ActionType = "session/inputNeededRemoved"
-	ActionTypeSessionCustomizationsChanged       ActionType = "session/customizationsChanged"
-	ActionTypeSessionCustomizationToggled        ActionType = "session/customizationToggled"
-	ActionTypeSessionCustomizationUpdated        ActionType = "session/customizationUpdated"
-	ActionTypeSessionCustomizationRemoved        ActionType = "session/customizationRemoved"
-	ActionTypeSessionMcpServerStateChanged       ActionType = "session/mcpServerStateChanged"
-	ActionTypeSessionMcpServerStartRequested     ActionType = "session/mcpServerStartRequested"
-	ActionTypeSessionMcpServerStopRequested      ActionType = "session/mcpServerStopRequested"
-	ActionTypeSessionConfigChanged               ActionType = "session/configChanged"
-	ActionTypeSessionMetaChanged                 ActionType = "session/metaChanged"
-	ActionTypeSessionCanvasSet                   ActionType = "session/canvasSet"
-	ActionTypeSessionCanvasRemoved               ActionType = "session/canvasRemoved"
-	ActionTypeChatTurnStarted                    ActionType = "chat/turnStarted"
-	ActionTypeChatDelta                          ActionType = "chat/delta"
-	ActionTypeChatResponsePart                   ActionType = "chat/responsePart"
-	ActionTypeChatToolCallStart                  ActionType = "chat/toolCallStart"
-	ActionTypeChatToolCallDelta                  ActionType = "chat/toolCallDelta"
-	ActionTypeChatToolCallReady                  ActionType = "chat/toolCallReady"
-	ActionTypeChatToolCallConfirmed              ActionType = "chat/toolCallConfirmed"
-	ActionTypeChatToolCallComplete               ActionType = "chat/toolCallComplete"
-	ActionTypeChatToolCallResultConfirmed        ActionType = "chat/toolCallResultConfirmed"
-	ActionTypeChatToolCallContentChanged         ActionType = "chat/toolCallContentChanged"
-	ActionTypeChatToolCallAuthRequired           ActionType = "chat/toolCallAuthRequired"
-	ActionTypeChatToolCallAuthResolved           ActionType = "chat/toolCallAuthResolved"
-	ActionTypeChatTurnComplete                   ActionType = "chat/turnComplete"
-	ActionTypeChatTurnCancelled                  ActionType = "chat/turnCancelled"
-	ActionTypeChatError                          ActionType = "chat/error"
-	ActionTypeChatTurnResume                     ActionType = "chat/turnResume"
-	ActionTypeChatActivityChanged                ActionType = "chat/activityChanged"
-	ActionTypeChatWorkingDirectorySet            ActionType = "chat/workingDirectorySet"
-	ActionTypeChatWorkingDirectoryRemoved        ActionType = "chat/workingDirectoryRemoved"
-	ActionTypeChatUsage                          ActionType = "chat/usage"
-	ActionTypeChatReasoning                      ActionType = "chat/reasoning"
-	ActionTypeChatTruncated                      ActionType = "chat/truncated"
-	ActionTypeChatTurnsLoaded                    ActionType = "chat/turnsLoaded"
-	ActionTypeChatPendingMessageSet              ActionType = "chat/pendingMessageSet"
-	ActionTypeChatPendingMessageRemoved          ActionType = "chat/pendingMessageRemoved"
-	ActionTypeChatQueuedMessagesReordered        ActionType = "chat/queuedMessagesReordered"
-	ActionTypeChatDraftChanged                   ActionType = "chat/draftChanged"
-	ActionTypeChatInputRequested                 ActionType = "chat/inputRequested"
-	ActionTypeChatInputAnswerChanged             ActionType = "chat/inputAnswerChanged"
-	ActionTypeChatInputCompleted                 ActionType = "chat/inputCompleted"
-	ActionTypeTerminalData                       ActionType = "terminal/data"
-	ActionTypeTerminalInput                      ActionType = "terminal/input"
-	ActionTypeTerminalResized                    ActionType = "terminal/resized"
-	ActionTypeTerminalClaimed                    ActionType = "terminal/claimed"
-	ActionTypeTerminalTitleChanged               ActionType = "terminal/titleChanged"
-	ActionTypeTerminalCwdChanged                 ActionType = "terminal/cwdChanged"
-	ActionTypeTerminalExited                     ActionType = "terminal/exited"
-	ActionTypeTerminalCleared                    ActionType = "terminal/cleared"
-	ActionTypeTerminalCommandDetectionAvailable  ActionType = "terminal/commandDetectionAvailable"
-	ActionTypeTerminalCommandExecuted            ActionType = "terminal/commandExecuted"
-	ActionTypeTerminalCommandFinished            ActionType = "terminal/commandFinished"
-	ActionTypeChangesetStatusChanged             ActionType = "changeset/statusChanged"
-	ActionTypeChangesetFileSet                   ActionType = "changeset/fileSet"
-	ActionTypeChangesetFileRemoved               ActionType = "changeset/fileRemoved"
-	ActionTypeChangesetFilesReviewChanged        ActionType = "changeset/filesReviewChanged"
-	ActionTypeChangesetContentChanged            ActionType = "changeset/contentChanged"
-	ActionTypeChangesetOperationsChanged         ActionType = "changeset/operationsChanged"
-	ActionTypeChangesetOperationStatusChanged    ActionType = "changeset/operationStatusChanged"
-	ActionTypeChangesetCleared                   ActionType = "changeset/cleared"
-	ActionTypeAnnotationsSet                     ActionType = "annotations/set"
-	ActionTypeAnnotationsUpdated                 ActionType = "annotations/updated"
-	ActionTypeAnnotationsRemoved                 ActionType = "annotations/removed"
-	ActionTypeAnnotationsEntrySet                ActionType = "annotations/entrySet"
-	ActionTypeAnnotationsEntryRemoved            ActionType = "annotations/entryRemoved"
-	ActionTypeResourceWatchChanged               ActionType = "resourceWatch/changed"
-	ActionTypeAutomationCreateRequested          ActionType = "automation/createRequested"
-	ActionTypeAutomationUpdateRequested          ActionType = "automation/updateRequested"
-	ActionTypeAutomationSet                      ActionType = "automation/set"
-	ActionTypeAutomationRemoved                  ActionType = "automation/removed"
-	ActionTypeAutomationRunLifecycleChanged      ActionType = "automationRun/lifecycleChanged"
-	ActionTypeAutomationRunSessionSet            ActionType = "automationRun/sessionSet"
-	ActionTypeAutomationRunSessionRemoved        ActionType = "automationRun/sessionRemoved"
-	ActionTypeAutomationRunPrimarySessionChanged ActionType = "automationRun/primarySessionChanged"
-	ActionTypeAutomationRunCancelRequested       ActionType = "automationRun/cancelRequested"
-	ActionTypeCanvasAvailabilityChanged          ActionType = "canvas/availabilityChanged"
-	ActionTypeCanvasTrustChanged                 ActionType = "canvas/trustChanged"
-	ActionTypeCanvasIncarnationChanged           ActionType = "canvas/incarnationChanged"
-	ActionTypeCanvasTitleChanged                 ActionType = "canvas/titleChanged"
-	ActionTypeCanvasIconChanged                  ActionType = "canvas/iconChanged"
+	ActionTypeRootAgentsChanged                   ActionType = "root/agentsChanged"
+	ActionTypeRootActiveSessionsChanged           ActionType = "root/activeSessionsChanged"
+	ActionTypeRootTerminalsChanged                ActionType = "root/terminalsChanged"
+	ActionTypeRootConfigChanged                   ActionType = "root/configChanged"
+	ActionTypeSessionReady                        ActionType = "session/ready"
+	ActionTypeSessionCreationFailed               ActionType = "session/creationFailed"
+	ActionTypeSessionChatAdded                    ActionType = "session/chatAdded"
+	ActionTypeSessionChatRemoved                  ActionType = "session/chatRemoved"
+	ActionTypeSessionChatUpdated                  ActionType = "session/chatUpdated"
+	ActionTypeSessionDefaultChatChanged           ActionType = "session/defaultChatChanged"
+	ActionTypeSessionTitleChanged                 ActionType = "session/titleChanged"
+	ActionTypeSessionIsReadChanged                ActionType = "session/isReadChanged"
+	ActionTypeSessionIsArchivedChanged            ActionType = "session/isArchivedChanged"
+	ActionTypeSessionActivityChanged              ActionType = "session/activityChanged"
+	ActionTypeSessionChangesetsChanged            ActionType = "session/changesetsChanged"
+	ActionTypeSessionServerToolsChanged           ActionType = "session/serverToolsChanged"
+	ActionTypeSessionActiveClientSet              ActionType = "session/activeClientSet"
+	ActionTypeSessionActiveClientRemoved          ActionType = "session/activeClientRemoved"
+	ActionTypeSessionWorkingDirectorySet          ActionType = "session/workingDirectorySet"
+	ActionTypeSessionWorkingDirectoryRemoved      ActionType = "session/workingDirectoryRemoved"
+	ActionTypeSessionWorkingDirectoryReplaced     ActionType = "session/workingDirectoryReplaced"
+	ActionTypeSessionInputNeededSet               ActionType = "session/inputNeededSet"
+	ActionTypeSessionInputNeededRemoved           ActionType = "session/inputNeededRemoved"
+	ActionTypeSessionCustomizationsChanged        ActionType = "session/customizationsChanged"
+	ActionTypeSessionCustomizationToggled         ActionType = "session/customizationToggled"
+	ActionTypeSessionCustomizationUpdated         ActionType = "session/customizationUpdated"
+	ActionTypeSessionCustomizationRemoved         ActionType = "session/customizationRemoved"
+	ActionTypeSessionMcpServerStateChanged        ActionType = "session/mcpServerStateChanged"
+	ActionTypeSessionMcpServerStartRequested      ActionType = "session/mcpServerStartRequested"
+	ActionTypeSessionMcpServerStopRequested       ActionType = "session/mcpServerStopRequested"
+	ActionTypeSessionConfigChanged                ActionType = "session/configChanged"
+	ActionTypeSessionMetaChanged                  ActionType = "session/metaChanged"
+	ActionTypeSessionCanvasSet                    ActionType = "session/canvasSet"
+	ActionTypeSessionCanvasRemoved                ActionType = "session/canvasRemoved"
+	ActionTypeChatTurnStarted                     ActionType = "chat/turnStarted"
+	ActionTypeChatDelta                           ActionType = "chat/delta"
+	ActionTypeChatResponsePart                    ActionType = "chat/responsePart"
+	ActionTypeChatToolCallStart                   ActionType = "chat/toolCallStart"
+	ActionTypeChatToolCallDelta                   ActionType = "chat/toolCallDelta"
+	ActionTypeChatToolCallReady                   ActionType = "chat/toolCallReady"
+	ActionTypeChatToolCallConfirmed               ActionType = "chat/toolCallConfirmed"
+	ActionTypeChatToolCallComplete                ActionType = "chat/toolCallComplete"
+	ActionTypeChatToolCallResultConfirmed         ActionType = "chat/toolCallResultConfirmed"
+	ActionTypeChatToolCallContentChanged          ActionType = "chat/toolCallContentChanged"
+	ActionTypeChatToolCallAuthRequired            ActionType = "chat/toolCallAuthRequired"
+	ActionTypeChatToolCallAuthResolved            ActionType = "chat/toolCallAuthResolved"
+	ActionTypeChatTurnComplete                    ActionType = "chat/turnComplete"
+	ActionTypeChatTurnCancelled                   ActionType = "chat/turnCancelled"
+	ActionTypeChatError                           ActionType = "chat/error"
+	ActionTypeChatTurnResume                      ActionType = "chat/turnResume"
+	ActionTypeChatActivityChanged                 ActionType = "chat/activityChanged"
+	ActionTypeChatWorkingDirectorySet             ActionType = "chat/workingDirectorySet"
+	ActionTypeChatWorkingDirectoryRemoved         ActionType = "chat/workingDirectoryRemoved"
+	ActionTypeChatUsage                           ActionType = "chat/usage"
+	ActionTypeChatReasoning                       ActionType = "chat/reasoning"
+	ActionTypeChatTruncated                       ActionType = "chat/truncated"
+	ActionTypeChatTurnsLoaded                     ActionType = "chat/turnsLoaded"
+	ActionTypeChatPendingMessageSet               ActionType = "chat/pendingMessageSet"
+	ActionTypeChatPendingMessageRemoved           ActionType = "chat/pendingMessageRemoved"
+	ActionTypeChatQueuedMessagesReordered         ActionType = "chat/queuedMessagesReordered"
+	ActionTypeChatDraftChanged                    ActionType = "chat/draftChanged"
+	ActionTypeChatInputRequested                  ActionType = "chat/inputRequested"
+	ActionTypeChatInputAnswerChanged              ActionType = "chat/inputAnswerChanged"
+	ActionTypeChatInputCompleted                  ActionType = "chat/inputCompleted"
+	ActionTypeTerminalData                        ActionType = "terminal/data"
+	ActionTypeTerminalInput                       ActionType = "terminal/input"
+	ActionTypeTerminalResized                     ActionType = "terminal/resized"
+	ActionTypeTerminalClaimed                     ActionType = "terminal/claimed"
+	ActionTypeTerminalTitleChanged                ActionType = "terminal/titleChanged"
+	ActionTypeTerminalCwdChanged                  ActionType = "terminal/cwdChanged"
+	ActionTypeTerminalExited                      ActionType = "terminal/exited"
+	ActionTypeTerminalCleared                     ActionType = "terminal/cleared"
+	ActionTypeTerminalCommandDetectionAvailable   ActionType = "terminal/commandDetectionAvailable"
+	ActionTypeTerminalCommandExecuted             ActionType = "terminal/commandExecuted"
+	ActionTypeTerminalCommandFinished             ActionType = "terminal/commandFinished"
+	ActionTypeChangesetStatusChanged              ActionType = "changeset/statusChanged"
+	ActionTypeChangesetFileSet                    ActionType = "changeset/fileSet"
+	ActionTypeChangesetFileRemoved                ActionType = "changeset/fileRemoved"
+	ActionTypeChangesetFilesReviewChanged         ActionType = "changeset/filesReviewChanged"
+	ActionTypeChangesetContentChanged             ActionType = "changeset/contentChanged"
+	ActionTypeChangesetOperationsChanged          ActionType = "changeset/operationsChanged"
+	ActionTypeChangesetOperationStatusChanged     ActionType = "changeset/operationStatusChanged"
+	ActionTypeChangesetCleared                    ActionType = "changeset/cleared"
+	ActionTypeAnnotationsSet                      ActionType = "annotations/set"
+	ActionTypeAnnotationsUpdated                  ActionType = "annotations/updated"
+	ActionTypeAnnotationsRemoved                  ActionType = "annotations/removed"
+	ActionTypeAnnotationsEntrySet                 ActionType = "annotations/entrySet"
+	ActionTypeAnnotationsEntryRemoved             ActionType = "annotations/entryRemoved"
+	ActionTypeResourceWatchChanged                ActionType = "resourceWatch/changed"
+	ActionTypeAutomationCreateRequested           ActionType = "automation/createRequested"
+	ActionTypeAutomationUpdateRequested           ActionType = "automation/updateRequested"
+	ActionTypeAutomationSet                       ActionType = "automation/set"
+	ActionTypeAutomationRemoved                   ActionType = "automation/removed"
+	ActionTypeAutomationRunLifecycleChanged       ActionType = "automationRun/lifecycleChanged"
+	ActionTypeAutomationRunSessionSet             ActionType = "automationRun/sessionSet"
+	ActionTypeAutomationRunSessionRemoved         ActionType = "automationRun/sessionRemoved"
+	ActionTypeAutomationRunPrimarySessionChanged  ActionType = "automationRun/primarySessionChanged"
+	ActionTypeAutomationRunCancelRequested        ActionType = "automationRun/cancelRequested"
+	ActionTypeCanvasAvailabilityChanged           ActionType = "canvas/availabilityChanged"
+	ActionTypeCanvasTrustChanged                  ActionType = "canvas/trustChanged"
+	ActionTypeCanvasIncarnationChanged            ActionType = "canvas/incarnationChanged"
+	ActionTypeCanvasTitleChanged                  ActionType = "canvas/titleChanged"
+	ActionTypeCanvasIconChanged                   ActionType = "canvas/iconChanged"
+	ActionTypeSessionChatsReordered               ActionType = "session/chatsReordered"
+	ActionTypeSessionMcpServerBackgroundRequested ActionType = "session/mcpServerBackgroundRequested"
+	ActionTypeChatIsReadChanged                   ActionType = "chat/isReadChanged"
+	ActionTypeChatIsArchivedChanged               ActionType = "chat/isArchivedChanged"
+	ActionTypeChatMovableChanged                  ActionType = "chat/movableChanged"
+	ActionTypeChatBackgroundWorkSet               ActionType = "chat/backgroundWorkSet"
+	ActionTypeChatBackgroundWorkRemoved           ActionType = "chat/backgroundWorkRemoved"
+	ActionTypeChatChangesetsChanged               ActionType = "chat/changesetsChanged"
+	ActionTypeChatCanvasesChanged                 ActionType = "chat/canvasesChanged"
+	ActionTypeChatConfigChanged                   ActionType = "chat/configChanged"
+	ActionTypeChatMoved                           ActionType = "chat/moved"
+	ActionTypeCanvasStateChanged                  ActionType = "canvas/stateChanged"
 )
 
 // IsKnown reports whether the value is one of the declared constants.
@@ -334,6 +348,18 @@ func (*ActionType) shape() shape {
 		ActionTypeCanvasIncarnationChanged,
 		ActionTypeCanvasTitleChanged,
 		ActionTypeCanvasIconChanged,
+		ActionTypeSessionChatsReordered,
+		ActionTypeSessionMcpServerBackgroundRequested,
+		ActionTypeChatIsReadChanged,
+		ActionTypeChatIsArchivedChanged,
+		ActionTypeChatMovableChanged,
+		ActionTypeChatBackgroundWorkSet,
+		ActionTypeChatBackgroundWorkRemoved,
+		ActionTypeChatChangesetsChanged,
+		ActionTypeChatCanvasesChanged,
+		ActionTypeChatConfigChanged,
+		ActionTypeChatMoved,
+		ActionTypeCanvasStateChanged,
 	)
 }
 
@@ -415,6 +441,10 @@ func (*SessionCanvasSetAction) isStateAction() {}
 
 func (*SessionCanvasRemovedAction) isStateAction() {}
 
+func (*SessionChatsReorderedAction) isStateAction() {}
+
+func (*SessionMcpServerBackgroundRequestedAction) isStateAction() {}
+
 func (*ChatToolCallStartAction) isStateAction() {}
 
 func (*ChatToolCallDeltaAction) isStateAction() {}
@@ -476,6 +506,24 @@ func (*ChatInputRequestedAction) isStateAction() {}
 func (*ChatInputAnswerChangedAction) isStateAction() {}
 
 func (*ChatInputCompletedAction) isStateAction() {}
+
+func (*ChatIsReadChangedAction) isStateAction() {}
+
+func (*ChatIsArchivedChangedAction) isStateAction() {}
+
+func (*ChatMovableChangedAction) isStateAction() {}
+
+func (*ChatBackgroundWorkSetAction) isStateAction() {}
+
+func (*ChatBackgroundWorkRemovedAction) isStateAction() {}
+
+func (*ChatChangesetsChangedAction) isStateAction() {}
+
+func (*ChatCanvasesChangedAction) isStateAction() {}
+
+func (*ChatConfigChangedAction) isStateAction() {}
+
+func (*ChatMovedAction) isStateAction() {}
 
 func (*TerminalDataAction) isStateAction() {}
 
@@ -555,6 +603,8 @@ func (*CanvasTitleChangedAction) isStateAction() {}
 
 func (*CanvasIconChangedAction) isStateAction() {}
 
+func (*CanvasStateChangedAction) isStateAction() {}
+
 func (*UnknownVariant) isStateAction() {}
 
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
@@ -607,6 +657,8 @@ func (*StateAction) shape() shape {
 			when("session/metaChanged", pick[*SessionMetaChangedAction]()),
 			when("session/canvasSet", pick[*SessionCanvasSetAction]()),
 			when("session/canvasRemoved", pick[*SessionCanvasRemovedAction]()),
+			when("session/chatsReordered", pick[*SessionChatsReorderedAction]()),
+			when("session/mcpServerBackgroundRequested", pick[*SessionMcpServerBackgroundRequestedAction]()),
 			when("chat/toolCallStart", pick[*ChatToolCallStartAction]()),
 			when("chat/toolCallDelta", pick[*ChatToolCallDeltaAction]()),
 			when("chat/toolCallReady", pick[*ChatToolCallReadyAction]()),
@@ -640,6 +692,15 @@ func (*StateAction) shape() shape {
 			when("chat/inputRequested", pick[*ChatInputRequestedAction]()),
 			when("chat/inputAnswerChanged", pick[*ChatInputAnswerChangedAction]()),
 			when("chat/inputCompleted", pick[*ChatInputCompletedAction]()),
+			when("chat/isReadChanged", pick[*ChatIsReadChangedAction]()),
+			when("chat/isArchivedChanged", pick[*ChatIsArchivedChangedAction]()),
+			when("chat/movableChanged", pick[*ChatMovableChangedAction]()),
+			when("chat/backgroundWorkSet", pick[*ChatBackgroundWorkSetAction]()),
+			when("chat/backgroundWorkRemoved", pick[*ChatBackgroundWorkRemovedAction]()),
+			when("chat/changesetsChanged", pick[*ChatChangesetsChangedAction]()),
+			when("chat/canvasesChanged", pick[*ChatCanvasesChangedAction]()),
+			when("chat/configChanged", pick[*ChatConfigChangedAction]()),
+			when("chat/moved", pick[*ChatMovedAction]()),
 			when("terminal/data", pick[*TerminalDataAction]()),
 			when("terminal/input", pick[*TerminalInputAction]()),
 			when("terminal/resized", pick[*TerminalResizedAction]()),
@@ -679,6 +740,7 @@ func (*StateAction) shape() shape {
 			when("canvas/incarnationChanged", pick[*CanvasIncarnationChangedAction]()),
 			when("canvas/titleChanged", pick[*CanvasTitleChangedAction]()),
 			when("canvas/iconChanged", pick[*CanvasIconChangedAction]()),
+			when("canvas/stateChanged", pick[*CanvasStateChangedAction]()),
 			unknownTags(kindString),
 		)},
 	}
@@ -825,7 +887,7 @@ func (*Implementation) shape() shape {
 type ClientCapabilities struct {
 	// The client can show MCP Apps and relay their traffic over `mcp://` channels.
 	McpApps map[string]json.RawMessage `json:"mcpApps,omitzero"`
-	// The client can show canvases, if the host has `InitializeResult.canvases`.
+	// The client can show draft canvases, if the host has `InitializeResult.canvases`.
 	Canvases map[string]json.RawMessage `json:"canvases,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -849,7 +911,7 @@ func (*ClientCapabilities) shape() shape {
 type InitializeParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first.
+	// The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can.
 	ProtocolVersions []string `json:"protocolVersions"`
 	// An opaque id that the client chooses, and gives again when it reconnects.
 	ClientID   string          `json:"clientId"`
@@ -898,8 +960,12 @@ type InitializeResult struct {
 	Telemetry *TelemetryCapabilities `json:"telemetry,omitzero"`
 	// Absent if the host has no `ahp-automations://` channel.
 	Automations *AutomationCapabilities `json:"automations,omitzero"`
-	// Absent if the host has no canvases for this client, whichever version it speaks.
+	// Absent if the host has no draft canvases for this client, whichever version it speaks.
 	Canvases *CanvasCapabilities `json:"canvases,omitzero"`
+	// Absent if the host says nothing about the machine that it works on.
+	Environment *HostEnvironment `json:"environment,omitzero"`
+	// Absent if all of a session's chats have to use the session's agent.
+	MultipleChatProviders *MultipleChatProvidersCapability `json:"multipleChatProviders,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -916,6 +982,68 @@ func (*InitializeResult) shape() shape {
 	return object{}
 }
 
+// How an operating system writes the path of a file.
+type PathStyle string
+
+const (
+	PathStylePosix   PathStyle = "posix"
+	PathStyleWindows PathStyle = "windows"
+)
+
+// IsKnown reports whether the value is one of the declared constants.
+func (v PathStyle) IsKnown() bool {
+	return isKnown(v)
+}
+
+func (v PathStyle) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *PathStyle) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*PathStyle) shape() shape {
+	return closedEnum(PathStylePosix, PathStyleWindows)
+}
+
+// The machine that the host's files and working directories are on.
+type HostEnvironment struct {
+	// Go by this, and not by the client's own system, to read or show one of the host's paths.
+	PathStyle *PathStyle `json:"pathStyle,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v HostEnvironment) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *HostEnvironment) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*HostEnvironment) shape() shape {
+	return object{}
+}
+
+// Present if the host accepts `CreateChatParams.provider`.
+type MultipleChatProvidersCapability struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v MultipleChatProvidersCapability) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *MultipleChatProvidersCapability) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*MultipleChatProvidersCapability) shape() shape {
+	return object{}
+}
+
 // What a host can do with automations. `AutomationEntry.operations` says what each one allows
 // right now.
 type AutomationCapabilities struct {
@@ -923,7 +1051,11 @@ type AutomationCapabilities struct {
 	Schedules       *AutomationScheduleCapabilities      `json:"schedules,omitzero"`
 	RunCancellation *AutomationRunCancellationCapability `json:"runCancellation,omitzero"`
 	// How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host.
-	RunHistoryLimit *int64 `json:"runHistoryLimit,omitzero"`
+	RunHistoryLimit *int64                              `json:"runHistoryLimit,omitzero"`
+	Customizations  *AutomationCustomizationsCapability `json:"customizations,omitzero"`
+	OneTime         *AutomationOneTimeCapability        `json:"oneTime,omitzero"`
+	// Absent if every run gets a new session.
+	Targets *AutomationTargetsCapabilities `json:"targets,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -991,6 +1123,94 @@ func (v *AutomationRunCancellationCapability) UnmarshalJSON(data []byte) error {
 }
 
 func (*AutomationRunCancellationCapability) shape() shape {
+	return object{}
+}
+
+// Present if the host accepts `AutomationSessionTemplate.customizations`.
+type AutomationCustomizationsCapability struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationCustomizationsCapability) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationCustomizationsCapability) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationCustomizationsCapability) shape() shape {
+	return object{}
+}
+
+// Present if the host accepts `AutomationOneTimeTrigger`.
+type AutomationOneTimeCapability struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationOneTimeCapability) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationOneTimeCapability) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationOneTimeCapability) shape() shape {
+	return object{}
+}
+
+// The kinds of `AutomationTarget` that a host has, besides a new session.
+type AutomationTargetsCapabilities struct {
+	PreviousSession *AutomationPreviousSessionTargetCapability `json:"previousSession,omitzero"`
+	Chat            *AutomationChatTargetCapability            `json:"chat,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationTargetsCapabilities) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationTargetsCapabilities) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationTargetsCapabilities) shape() shape {
+	return object{}
+}
+
+// Present if the host accepts `AutomationPreviousSessionTarget`.
+type AutomationPreviousSessionTargetCapability struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationPreviousSessionTargetCapability) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationPreviousSessionTargetCapability) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationPreviousSessionTargetCapability) shape() shape {
+	return object{}
+}
+
+// Present if the host accepts `AutomationChatTarget`.
+type AutomationChatTargetCapability struct {
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AutomationChatTargetCapability) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AutomationChatTargetCapability) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AutomationChatTargetCapability) shape() shape {
 	return object{}
 }
 
@@ -1248,6 +1468,10 @@ type AuthenticateParams struct {
 	ExpiresIn *int64 `json:"expiresIn,omitzero"`
 	// What the token grants, so that the host need not look inside it.
 	Scopes []string `json:"scopes,omitzero"`
+	// The only one who may use the token. Absent offers it to all who asked for this resource.
+	Target *AuthenticateTarget `json:"target,omitzero"`
+	// An opaque id of the account behind the token, by which a host notices a change of user.
+	AccountID *string `json:"accountId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -1267,6 +1491,89 @@ func (v *AuthenticateParams) UnmarshalJSON(data []byte) error {
 
 func (*AuthenticateParams) shape() shape {
 	return object{{"channel", "ahp-root://"}}
+}
+
+// The tag of `AuthenticateTarget`.
+type AuthenticateTargetKind string
+
+const (
+	AuthenticateTargetKindMcpServer AuthenticateTargetKind = "mcpServer"
+)
+
+// IsKnown reports whether the value is one of the declared constants.
+func (v AuthenticateTargetKind) IsKnown() bool {
+	return isKnown(v)
+}
+
+func (v AuthenticateTargetKind) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AuthenticateTargetKind) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AuthenticateTargetKind) shape() shape {
+	return openEnum(AuthenticateTargetKindMcpServer)
+}
+
+// One MCP server of one session.
+//
+// Encoding fills in "kind": "mcpServer".
+type McpServerAuthenticateTarget struct {
+	Session URI `json:"session"`
+	// The id of an `McpServerCustomization` there.
+	CustomizationID string `json:"customizationId"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v McpServerAuthenticateTarget) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *McpServerAuthenticateTarget) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*McpServerAuthenticateTarget) shape() shape {
+	return object{{"kind", "mcpServer"}}
+}
+
+// Who a token is meant for. A host that predates this field shares the token regardless.
+type AuthenticateTarget struct {
+	Value AuthenticateTargetVariant
+}
+
+// AuthenticateTargetVariant is a member of [AuthenticateTarget].
+type AuthenticateTargetVariant interface {
+	isAuthenticateTarget()
+}
+
+func (*McpServerAuthenticateTarget) isAuthenticateTarget() {}
+
+func (*UnknownVariant) isAuthenticateTarget() {}
+
+// Tag returns the member's tag, even an unknown one, or "" if it has none.
+func (v AuthenticateTarget) Tag() string {
+	return tagOf(v.Value, "kind")
+}
+
+func (v AuthenticateTarget) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AuthenticateTarget) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AuthenticateTarget) shape() shape {
+	return union{
+		{kindObject, byTag("kind",
+			when("mcpServer", pick[*McpServerAuthenticateTarget]()),
+			unknownTags(kindString),
+		)},
+	}
 }
 
 // The host accepted the token.
@@ -1950,6 +2257,26 @@ func (*AhpRequestDisposeChat) shape() shape {
 	return object{{"jsonrpc", "2.0"}, {"method", "disposeChat"}}
 }
 
+// Encoding fills in "jsonrpc": "2.0", "method": "moveChat".
+type AhpRequestMoveChat struct {
+	ID     int64          `json:"id"`
+	Params MoveChatParams `json:"params"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v AhpRequestMoveChat) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *AhpRequestMoveChat) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*AhpRequestMoveChat) shape() shape {
+	return object{{"jsonrpc", "2.0"}, {"method", "moveChat"}}
+}
+
 // Encoding fills in "jsonrpc": "2.0", "method": "createTerminal".
 type AhpRequestCreateTerminal struct {
 	ID     int64                `json:"id"`
@@ -2536,6 +2863,8 @@ func (*AhpRequestCreateChat) isAhpRequest() {}
 
 func (*AhpRequestDisposeChat) isAhpRequest() {}
 
+func (*AhpRequestMoveChat) isAhpRequest() {}
+
 func (*AhpRequestCreateTerminal) isAhpRequest() {}
 
 func (*AhpRequestDisposeTerminal) isAhpRequest() {}
@@ -2618,6 +2947,7 @@ func (*AhpRequest) shape() shape {
 			when("disposeSession", pick[*AhpRequestDisposeSession]()),
 			when("createChat", pick[*AhpRequestCreateChat]()),
 			when("disposeChat", pick[*AhpRequestDisposeChat]()),
+			when("moveChat", pick[*AhpRequestMoveChat]()),
 			when("createTerminal", pick[*AhpRequestCreateTerminal]()),
 			when("disposeTerminal", pick[*AhpRequestDisposeTerminal]()),
 			when("createResourceWatch", pick[*AhpRequestCreateResourceWatch]()),
@@ -3476,6 +3806,10 @@ type ResourceReadParams struct {
 	URI string `json:"uri"`
 	// A preference only: check `ResourceReadResult.encoding`.
 	Encoding *ContentEncoding `json:"encoding,omitzero"`
+	// How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`.
+	Position *int64 `json:"position,omitzero"`
+	// The most bytes wanted. Absent means all the rest.
+	Length *int64 `json:"length,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -3499,6 +3833,8 @@ type ResourceReadResult struct {
 	Encoding ContentEncoding `json:"encoding"`
 	// The MIME type.
 	ContentType *string `json:"contentType,omitzero"`
+	// Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
+	Size *int64 `json:"size,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -4114,6 +4450,8 @@ func (*AutomationRunState) isSnapshotState() {}
 
 func (*CanvasState) isSnapshotState() {}
 
+func (*ChatCanvasState) isSnapshotState() {}
+
 func (v SnapshotState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4134,6 +4472,7 @@ func (*SnapshotState) shape() shape {
 			pick[*AutomationRunState](),
 			pick[*ChangesetState](),
 			pick[*TerminalState](),
+			pick[*ChatCanvasState](),
 			pick[*ResourceWatchState](),
 		)},
 	}
@@ -4314,6 +4653,10 @@ type ConfigPropertySchema struct {
 	Required []string `json:"required,omitzero"`
 	// For an object, what members outside `properties` look like.
 	AdditionalProperties *ConfigPropertySchema `json:"additionalProperties,omitzero"`
+	// For an array, the fewest elements allowed.
+	MinItems *int64 `json:"minItems,omitzero"`
+	// For an array, the most elements allowed.
+	MaxItems *int64 `json:"maxItems,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -4440,75 +4783,14 @@ func (*ContentRef) shape() shape {
 	return object{}
 }
 
-// The file as it was. An edit made in place may leave this out too.
-type FileEditBefore struct {
-	URI     URI        `json:"uri"`
-	Content ContentRef `json:"content"`
-
-	ExtraFields map[string]json.RawMessage `json:"-"`
-}
-
-func (v FileEditBefore) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *FileEditBefore) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*FileEditBefore) shape() shape {
-	return object{}
-}
-
-// The file as it is now.
-type FileEditAfter struct {
-	URI     URI        `json:"uri"`
-	Content ContentRef `json:"content"`
-
-	ExtraFields map[string]json.RawMessage `json:"-"`
-}
-
-func (v FileEditAfter) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *FileEditAfter) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*FileEditAfter) shape() shape {
-	return object{}
-}
-
-// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-type FileEditDiff struct {
-	Added   *int64 `json:"added,omitzero"`
-	Removed *int64 `json:"removed,omitzero"`
-
-	ExtraFields map[string]json.RawMessage `json:"-"`
-}
-
-func (v FileEditDiff) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *FileEditDiff) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*FileEditDiff) shape() shape {
-	return object{}
-}
-
 // A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
 // has a different URI in each.
 type FileEdit struct {
 	// The file as it was. An edit made in place may leave this out too.
-	Before *FileEditBefore `json:"before,omitzero"`
+	Before *FileEditSide `json:"before,omitzero"`
 	// The file as it is now.
-	After *FileEditAfter `json:"after,omitzero"`
-	// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-	Diff *FileEditDiff `json:"diff,omitzero"`
+	After *FileEditSide      `json:"after,omitzero"`
+	Diff  *FileEditDiffStats `json:"diff,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -4524,6 +4806,74 @@ func (v *FileEdit) UnmarshalJSON(data []byte) error {
 func (*FileEdit) shape() shape {
 	return object{}
 }
+
+// A file as it stood at one end of a `FileEdit`.
+type FileEditSide struct {
+	URI     URI        `json:"uri"`
+	Content ContentRef `json:"content"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v FileEditSide) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *FileEditSide) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*FileEditSide) shape() shape {
+	return object{}
+}
+
+// The size of a change, in the file's own unit: lines of text, cells of a notebook.
+type FileEditDiffStats struct {
+	Added   *int64 `json:"added,omitzero"`
+	Removed *int64 `json:"removed,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v FileEditDiffStats) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *FileEditDiffStats) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*FileEditDiffStats) shape() shape {
+	return object{}
+}
+
+// Changes to several files, which belong together.
+type FileEditCollection struct {
+	Items []FileEdit `json:"items"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v FileEditCollection) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *FileEditCollection) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*FileEditCollection) shape() shape {
+	return object{}
+}
+
+// What the type of `FileEdit.before` was called until 1.0.0 gave it a name.
+type FileEditBefore = FileEditSide
+
+// What the type of `FileEdit.after` was called until 1.0.0 gave it a name.
+type FileEditAfter = FileEditSide
+
+// What the type of `FileEdit.diff` was called until 1.0.0 gave it a name.
+type FileEditDiff = FileEditDiffStats
 
 // What a piece of work cost, in model tokens.
 type UsageInfo struct {

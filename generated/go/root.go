@@ -407,6 +407,10 @@ type PartialSessionSummary struct {
 	Changes    *ChangesSummary `json:"changes,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// Its chats, in the host's order. An update replaces the whole list.
+	Chats []SessionChatSummary `json:"chats,omitzero"`
+	// Where input goes when the user has not picked a chat.
+	DefaultChat *URI `json:"defaultChat,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -637,6 +641,8 @@ type SessionModelInfo struct {
 	ConfigSchema *ConfigSchema `json:"configSchema,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// The company that makes or serves the model, in the agent's words.
+	Vendor *string `json:"vendor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }

@@ -105,7 +105,7 @@ func (*SessionChatRemovedAction) shape() shape {
 // Encoding fills in "type": "session/chatUpdated".
 type SessionChatUpdatedAction struct {
 	Chat URI `json:"chat"`
-	// Just the fields with new values. `resource` never changes.
+	// Just the fields with new values. `resource` and `provider` are ignored.
 	Changes PartialChatSummary `json:"changes"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -137,7 +137,12 @@ type PartialChatSummary struct {
 	Interactivity *ChatInteractivity `json:"interactivity,omitzero"`
 	// Those of the session's directories that this chat may use. Absent means all of them, and empty
 	// means none.
-	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
+	WorkingDirectories []URI           `json:"workingDirectories,omitzero"`
+	Changes            *ChangesSummary `json:"changes,omitzero"`
+	// True if it is worth asking `moveChat` to move it. A default chat never is.
+	Movable *bool `json:"movable,omitzero"`
+	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	Provider *string `json:"provider,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -152,6 +157,29 @@ func (v *PartialChatSummary) UnmarshalJSON(data []byte) error {
 
 func (*PartialChatSummary) shape() shape {
 	return object{}
+}
+
+// Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "session/chatsReordered".
+type SessionChatsReorderedAction struct {
+	Chats []URI `json:"chats"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v SessionChatsReorderedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *SessionChatsReorderedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*SessionChatsReorderedAction) shape() shape {
+	return object{{"type", "session/chatsReordered"}}
 }
 
 // Sets `SessionState.defaultChat`.
@@ -658,6 +686,31 @@ func (*SessionMcpServerStopRequestedAction) shape() shape {
 	return object{{"type", "session/mcpServerStopRequested"}}
 }
 
+// Lets messages go ahead while an MCP server is still starting, by clearing
+// `McpServerStartingState.blocking`. A host that disagrees sets it again.
+//
+// Since: 1.0.0.
+//
+// Encoding fills in "type": "session/mcpServerBackgroundRequested".
+type SessionMcpServerBackgroundRequestedAction struct {
+	// The id of an `McpServerCustomization`.
+	ID string `json:"id"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v SessionMcpServerBackgroundRequestedAction) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *SessionMcpServerBackgroundRequestedAction) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*SessionMcpServerBackgroundRequestedAction) shape() shape {
+	return object{{"type", "session/mcpServerBackgroundRequested"}}
+}
+
 // Changes settings that are marked `SessionConfigPropertySchema.sessionMutable`.
 //
 // Since: 0.1.0.
@@ -825,6 +878,10 @@ func (*SessionCanvasSetAction) isSessionAction() {}
 
 func (*SessionCanvasRemovedAction) isSessionAction() {}
 
+func (*SessionChatsReorderedAction) isSessionAction() {}
+
+func (*SessionMcpServerBackgroundRequestedAction) isSessionAction() {}
+
 func (*UnknownVariant) isSessionAction() {}
 
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
@@ -873,6 +930,8 @@ func (*SessionAction) shape() shape {
 			when("session/metaChanged", pick[*SessionMetaChangedAction]()),
 			when("session/canvasSet", pick[*SessionCanvasSetAction]()),
 			when("session/canvasRemoved", pick[*SessionCanvasRemovedAction]()),
+			when("session/chatsReordered", pick[*SessionChatsReorderedAction]()),
+			when("session/mcpServerBackgroundRequested", pick[*SessionMcpServerBackgroundRequestedAction]()),
 			unknownTags(kindString),
 		)},
 	}
@@ -1740,6 +1799,8 @@ type McpServerCustomization struct {
 	Channel *URI `json:"channel,omitzero"`
 	// Present if the server has MCP Apps.
 	McpApp *McpServerCustomizationApps `json:"mcpApp,omitzero"`
+	// The skills that it serves. Absent if the host has not asked it.
+	Children []SkillCustomization `json:"children,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -2157,6 +2218,9 @@ func (*McpAuthRequirement) shape() shape {
 //
 // Encoding fills in "kind": "starting".
 type McpServerStartingState struct {
+	// True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`.
+	Blocking *bool `json:"blocking,omitzero"`
+
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
@@ -2455,7 +2519,7 @@ const (
 	SessionStatusInputNeeded SessionStatus = 24
 	// The user has seen the latest change.
 	SessionStatusIsRead SessionStatus = 32
-	// The user has put the session away.
+	// The user has put it away.
 	SessionStatusIsArchived SessionStatus = 64
 )
 
@@ -2665,6 +2729,10 @@ type SessionSummary struct {
 	Changes    *ChangesSummary `json:"changes,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
+	// Its chats, in the host's order. An update replaces the whole list.
+	Chats []SessionChatSummary `json:"chats,omitzero"`
+	// Where input goes when the user has not picked a chat.
+	DefaultChat *URI `json:"defaultChat,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -2678,6 +2746,35 @@ func (v *SessionSummary) UnmarshalJSON(data []byte) error {
 }
 
 func (*SessionSummary) shape() shape {
+	return object{}
+}
+
+// As much of a `ChatSummary` as a list of sessions needs.
+type SessionChatSummary struct {
+	// The chat's channel.
+	Resource URI         `json:"resource"`
+	Title    string      `json:"title"`
+	Origin   *ChatOrigin `json:"origin,omitzero"`
+	// Absent means `full`.
+	Interactivity *ChatInteractivity `json:"interactivity,omitzero"`
+	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	Provider *string `json:"provider,omitzero"`
+	// Absent means unknown, which is not the same as unread.
+	Status  *SessionStatus  `json:"status,omitzero"`
+	Changes *ChangesSummary `json:"changes,omitzero"`
+
+	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+func (v SessionChatSummary) MarshalJSON() ([]byte, error) {
+	return Marshal(v)
+}
+
+func (v *SessionChatSummary) UnmarshalJSON(data []byte) error {
+	return Unmarshal(data, v)
+}
+
+func (*SessionChatSummary) shape() shape {
 	return object{}
 }
 
@@ -2701,7 +2798,7 @@ func (*ProjectInfo) shape() shape {
 	return object{}
 }
 
-// Totals for a session's file changes. A host gives only those it has to hand.
+// Totals for the file changes of a session or chat. A host gives only those it has to hand.
 type ChangesSummary struct {
 	// Lines added.
 	Additions *int64 `json:"additions,omitzero"`
@@ -2800,6 +2897,12 @@ type SessionConfigPropertySchema struct {
 	EnumDynamic *bool `json:"enumDynamic,omitzero"`
 	// True if it can still be changed once the session exists.
 	SessionMutable *bool `json:"sessionMutable,omitzero"`
+	// True if each chat has a value of its own.
+	ChatMutable *bool `json:"chatMutable,omitzero"`
+	// For an array, the fewest elements allowed.
+	MinItems *int64 `json:"minItems,omitzero"`
+	// For an array, the most elements allowed.
+	MaxItems *int64 `json:"maxItems,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }

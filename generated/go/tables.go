@@ -36,6 +36,11 @@ const (
 	MethodCreateChat = "createChat"
 	// Ends a chat and frees what it holds.
 	MethodDisposeChat = "disposeChat"
+	// Gives a chat another place in its session, or takes it and its offspring to another session. It
+	// keeps its URI and its state. A move that is refused changes nothing.
+	//
+	// Since: 1.0.0
+	MethodMoveChat = "moveChat"
 	// Starts a terminal at a URI of the client's choosing.
 	MethodCreateTerminal = "createTerminal"
 	// Closes a terminal, ending its process.
@@ -128,6 +133,7 @@ var CommandMap = index([]MethodInfo{
 	{MethodDisposeSession, reflect.TypeFor[DisposeSessionParams](), reflect.TypeFor[Null]()},
 	{MethodCreateChat, reflect.TypeFor[CreateChatParams](), reflect.TypeFor[Null]()},
 	{MethodDisposeChat, reflect.TypeFor[DisposeChatParams](), reflect.TypeFor[Null]()},
+	{MethodMoveChat, reflect.TypeFor[MoveChatParams](), reflect.TypeFor[MoveChatResult]()},
 	{MethodCreateTerminal, reflect.TypeFor[CreateTerminalParams](), reflect.TypeFor[Null]()},
 	{MethodDisposeTerminal, reflect.TypeFor[DisposeTerminalParams](), reflect.TypeFor[Null]()},
 	{MethodCreateResourceWatch, reflect.TypeFor[CreateResourceWatchParams](), reflect.TypeFor[CreateResourceWatchResult]()},
@@ -273,6 +279,8 @@ var ActionTable = index([]ActionInfo{
 	{"session/metaChanged", false, "0.1.0"},
 	{"session/canvasSet", false, "0.10.0"},
 	{"session/canvasRemoved", false, "0.10.0"},
+	{"session/chatsReordered", false, "1.0.0"},
+	{"session/mcpServerBackgroundRequested", true, "1.0.0"},
 	{"chat/toolCallStart", false, "0.4.0"},
 	{"chat/toolCallDelta", false, "0.4.0"},
 	{"chat/toolCallReady", false, "0.4.0"},
@@ -303,6 +311,15 @@ var ActionTable = index([]ActionInfo{
 	{"chat/inputRequested", false, "0.4.0"},
 	{"chat/inputAnswerChanged", true, "0.4.0"},
 	{"chat/inputCompleted", true, "0.4.0"},
+	{"chat/isReadChanged", true, "1.0.0"},
+	{"chat/isArchivedChanged", true, "1.0.0"},
+	{"chat/movableChanged", false, "1.0.0"},
+	{"chat/backgroundWorkSet", false, "1.0.0"},
+	{"chat/backgroundWorkRemoved", false, "1.0.0"},
+	{"chat/changesetsChanged", false, "1.0.0"},
+	{"chat/canvasesChanged", false, "1.0.0"},
+	{"chat/configChanged", true, "1.1.0"},
+	{"chat/moved", false, "1.1.0"},
 	{"terminal/data", false, "0.1.0"},
 	{"terminal/input", true, "0.1.0"},
 	{"terminal/resized", true, "0.1.0"},
@@ -342,6 +359,7 @@ var ActionTable = index([]ActionInfo{
 	{"canvas/incarnationChanged", false, "0.10.0"},
 	{"canvas/titleChanged", false, "0.10.0"},
 	{"canvas/iconChanged", false, "0.10.0"},
+	{"canvas/stateChanged", false, "1.0.0"},
 }, ActionInfo.key)
 
 func index[K comparable, V any](rows []V, key func(V) K) map[K]V {

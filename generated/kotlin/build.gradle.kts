@@ -7,7 +7,7 @@ plugins {
 }
 
 group = "ahptypes"
-version = "0.10.0"
+version = "1.0.0"
 
 repositories {
     mavenCentral()

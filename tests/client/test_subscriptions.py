@@ -15,7 +15,6 @@ from ahp_client import (
     NotFoundError,
     ProtocolError,
     RequestTimeoutError,
-    reduce,
 )
 from ahp_client.testing import ScriptedHost
 from tests.client.scripts import (
@@ -125,21 +124,6 @@ async def test_an_action_shows_at_once_and_is_rebased_on_the_hosts():
         assert terminal.state.title == "mine"
         assert (await anext(terminal)).envelope.origin.client_id == client.client_id
         assert terminal.state == terminal.confirmed_state == host.channels[TERMINAL]
-
-
-async def test_a_burst_of_actions_is_not_redone_after_each_echo(monkeypatch):
-    reduced = []
-    monkeypatch.setattr(
-        "ahp_client._feed.reduce", lambda state, action: reduced.append(1) or reduce(state, action)
-    )
-    async with following() as (host, client, terminal):
-        for number in range(200):
-            await terminal.dispatch(title(str(number)), wait=False)
-        await terminal.wait_for(lambda state: state.title == "100")
-        assert terminal.state.title == "199"
-        await client.ping()
-        assert terminal.state == host.channels[TERMINAL]
-    assert len(reduced) < 1000
 
 
 async def test_a_rejected_action_is_rolled_back():

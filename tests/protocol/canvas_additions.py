@@ -1,4 +1,4 @@
-"""All that `types/` adds to upstream's AHP 0.9.0, in the forms of upstream's schema and tables."""
+"""All that the draft canvas adds to AHP 0.9.0, in the forms of upstream's schema and tables."""
 
 import copy
 
@@ -122,8 +122,6 @@ def with_canvas_definitions(upstream):
 
 def with_canvas_tables(upstream):
     tables = copy.deepcopy(upstream)
-    tables["protocolVersion"] = VERSION
-    tables["supportedVersions"].insert(0, VERSION)
     tables["types"]["canvas"] = [*OBJECTS, *ENUMS, *UNIONS]
     for name, values in ENUMS.items():
         tables["enums"][name] = {"open": True, "members": {member(v): v for v in values.split()}}

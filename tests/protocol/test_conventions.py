@@ -6,6 +6,7 @@ import re
 import pytest
 
 from ahpgen import ir
+from tests.protocol import later_additions
 from tests.support import REPO
 
 TYPES = REPO / "types"
@@ -46,6 +47,27 @@ def test_a_snapshot_can_hold_the_state_of_each_channel(protocol):
     assert channels == {member.name for member in states.members}
 
 
+def test_only_versions_that_the_types_fit_are_offered(protocol):
+    constants = {constant.name: constant.value for constant in protocol.constants}
+    assert constants["SUPPORTED_PROTOCOL_VERSIONS"] == [protocol.version, "0.10.0", "0.9.0"]
+    assert protocol.version == "1.0.0"
+
+
+def test_later_actions_have_the_version_that_first_had_them(protocol):
+    assert {each.tag: each.since for each in protocol.actions if each.since >= "1"} == (
+        later_additions.ACTIONS
+    )
+
+
+def test_a_type_has_the_fields_that_it_declares_again(protocol):
+    for whole, part in [
+        ("ChatState", "ChatSummary"),
+        ("SessionConfigPropertySchema", "ConfigPropertySchema"),
+        ("ToolCallCompletedState", "ToolCallResult"),
+    ]:
+        assert set(protocol.types[part].fields) <= set(protocol.types[whole].fields)
+
+
 def test_methods_throw_known_errors(protocol):
     thrown = {
         note.split()[0]
@@ -72,6 +94,8 @@ def test_each_method_map_names_its_sender(protocol):
         ("AuthenticateParams", "token"),
         ("McpOAuthClient", "clientSecret"),
         ("CanvasSourcePresentation", "url"),
+        ("ChatCanvasState", "url"),
+        ("ChatCanvasState", "uri"),
     ],
 )
 def test_secrets_are_marked(protocol, struct, field):

@@ -1,14 +1,22 @@
-"""Holds `types/` to the names, shapes and tables of upstream's AHP 0.9.0, plus canvases."""
+"""Holds `types/` to the names, shapes and tables of upstream's AHP 0.9.0, plus canvases.
+
+What later versions added is taken out first.
+"""
 
 import json
 
 import pytest
 
 from ahpgen import ir
-from tests.protocol import canvas_additions
+from tests.protocol import canvas_additions, later_additions
 
 # Upstream's schema has one type for all numbers; the tables say which are fractional.
 PRIMITIVES = {ir.Primitive.INTEGER: "number", ir.Primitive.NOMINAL_INTEGER: "number"}
+
+
+@pytest.fixture(scope="module")
+def protocol(protocol):
+    return later_additions.without_later_additions(protocol)
 
 
 @pytest.fixture(scope="module")
@@ -202,13 +210,8 @@ def test_the_same_fields_are_fractional(protocol, tables):
 
 def test_the_same_fields_have_bounds(protocol, tables):
     ours = {name: f.bounds for name, f in all_fields(protocol) if f.bounds != ir.NO_BOUNDS}
+    del ours["AutomationAfterRunsCondition.max"]  # In a type that came with 1.0.0.
     assert ours == {name: ir.Bounds(**limits) for name, limits in tables["bounds"].items()}
-
-
-def test_the_versions_are_the_same(protocol, tables):
-    constants = {constant.name: constant.value for constant in protocol.constants}
-    assert protocol.version == tables["protocolVersion"]
-    assert constants["SUPPORTED_PROTOCOL_VERSIONS"] == tables["supportedVersions"]
 
 
 def test_the_canvas_folder_has_nothing_more(protocol, tables):

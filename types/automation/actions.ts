@@ -1,6 +1,7 @@
 import type { Message } from "../chat/message.state.js";
 import type { ActionType } from "../common/actions.js";
 import type { URI } from "../common/state.js";
+import type { AutomationDisableCondition, AutomationTarget } from "./policy.state.js";
 import type {
   AutomationDefinition,
   AutomationEntry,
@@ -20,6 +21,9 @@ export interface AutomationDefinitionPatch {
   triggers?: AutomationTrigger[];
   /** Replaces all of the definition's extension data. */
   _meta?: Record<string, unknown>;
+  /** An empty list removes them all, but does not switch the automation back on. */
+  disableConditions?: AutomationDisableCondition[];
+  target?: AutomationTarget;
 }
 
 /**

@@ -2,7 +2,12 @@ import type { AutomationRunSummary } from "../automation-run/state.js";
 import type { Message } from "../chat/message.state.js";
 import type { ConfigSchema, URI } from "../common/state.js";
 import type { ModelSelection } from "../root/state.js";
+import type {
+  ClientPluginCustomization,
+  PluginCustomization,
+} from "../session/customization.state.js";
 import type { AgentSelection } from "../session/state.js";
+import type { AutomationDisableCondition, AutomationTarget } from "./policy.state.js";
 
 /**
  * Every automation that the client is allowed to see.
@@ -34,6 +39,13 @@ export interface AutomationEntry {
   modifiedAt: string;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: Record<string, unknown>;
+  /**
+   * Scheduled runs so far towards an {@link AutomationAfterRunsCondition}; absent without one. It
+   * starts again from 0 when the automation is switched back on.
+   */
+  runCount?: number;
+  /** The host's copies of {@link AutomationSessionTemplate.customizations}, under the same ids. */
+  customizations?: PluginCustomization[];
 }
 
 /**
@@ -62,6 +74,10 @@ export interface AutomationDefinition {
   triggers: AutomationTrigger[];
   /** Extension data. An editor must carry over the keys it does not know. */
   _meta?: Record<string, unknown>;
+  /** At most one of each kind. Any one that is met is enough. */
+  disableConditions?: AutomationDisableCondition[];
+  /** Absent means a new session for each run. */
+  target?: AutomationTarget;
 }
 
 /** How to set up the session for each run. It holds no credentials or permissions. */
@@ -74,6 +90,11 @@ export interface AutomationSessionTemplate {
   workingDirectories?: URI[];
   /** Settings, as in {@link CreateSessionParams.config}. */
   config?: Record<string, unknown>;
+  /**
+   * Plugins for those sessions. The host copies them when the definition is saved, since the client
+   * may be away at the time of a run. Needs {@link AutomationCapabilities.customizations}.
+   */
+  customizations?: ClientPluginCustomization[];
 }
 
 /** Recurring times, as a cron expression in a time zone. */
@@ -108,6 +129,7 @@ export enum AutomationMisfirePolicy {
 export enum AutomationTriggerKind {
   Schedule = "schedule",
   Event = "event",
+  OneTime = "oneTime",
 }
 
 /** Starts a run at set times. */
@@ -139,8 +161,22 @@ export interface AutomationEventTrigger {
   config?: Record<string, unknown>;
 }
 
+/** Starts a single run. Needs {@link AutomationCapabilities.oneTime}. */
+export interface AutomationOneTimeTrigger {
+  /** Unique in the definition. Runs record it as {@link AutomationTriggeredRunOrigin.triggerId}. */
+  id: string;
+  kind: AutomationTriggerKind.OneTime;
+  /** In ISO 8601. */
+  runAt: string;
+  /** Absent means `runOnce`. */
+  misfirePolicy?: AutomationMisfirePolicy;
+}
+
 /** Something that starts an automation without a user's help. */
-export type AutomationTrigger = AutomationScheduleTrigger | AutomationEventTrigger;
+export type AutomationTrigger =
+  | AutomationScheduleTrigger
+  | AutomationEventTrigger
+  | AutomationOneTimeTrigger;
 
 /** An event that a trigger can listen for. */
 export interface AutomationTriggerEventDefinition {

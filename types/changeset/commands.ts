@@ -15,14 +15,21 @@ export enum ChangesetOperationTargetKind {
 
 /**
  * The file or lines to run an operation on. `side` picks the old or the new version of the file.
+ * With `nonce`, a host may refuse to act if {@link ChangesetFile.nonce} has changed since.
  */
 export type ChangesetOperationTarget =
-  | { kind: ChangesetOperationTargetKind.Resource; resource: URI; side?: "before" | "after" }
+  | {
+      kind: ChangesetOperationTargetKind.Resource;
+      resource: URI;
+      side?: "before" | "after";
+      nonce?: string;
+    }
   | {
       kind: ChangesetOperationTargetKind.Range;
       resource: URI;
       side?: "before" | "after";
       range: TextRange;
+      nonce?: string;
     };
 
 /** Parameters of `invokeChangesetOperation`. What it changes arrives as actions. */

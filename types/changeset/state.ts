@@ -1,6 +1,6 @@
 import type { ErrorInfo, FileEdit, StringOrMarkdown } from "../common/state.js";
 
-/** A view of file changes that a session offers. Its content is a {@link ChangesetState}. */
+/** A view of file changes that a session or chat offers. Its content is a {@link ChangesetState}. */
 export interface Changeset {
   label: string;
   /**
@@ -32,6 +32,8 @@ export enum ChangesetStatus {
   Ready = "ready",
   /** The host could not work them out. */
   Error = "error",
+  /** The host is working them out again. Until then they are the last complete result. */
+  Recomputing = "recomputing",
 }
 
 /**
@@ -57,6 +59,21 @@ export interface ChangesetFile {
   reviewed?: boolean;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: Record<string, unknown>;
+  /** An opaque marker for this version of the change, to quote in an operation's target. */
+  nonce?: string;
+  /** A hint only. Absent means that no bit is set. */
+  status?: ChangesetFileStatus;
+}
+
+/**
+ * What is happening to a {@link ChangesetFile}. Test bits with `&`.
+ *
+ * @bitset
+ * @nonexhaustive
+ */
+export enum ChangesetFileStatus {
+  /** Something is writing to it. */
+  Editing = 1 << 0,
 }
 
 /**

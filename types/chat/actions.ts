@@ -2,6 +2,17 @@ import type { ActionType } from "../common/actions.js";
 import type { URI, UsageInfo } from "../common/state.js";
 import type { ChatInputAnswer, ChatInputRequest, ChatInputResponseKind } from "./input.state.js";
 import type { Message } from "./message.state.js";
+import type {
+  ChatBackgroundWorkRemovedAction,
+  ChatBackgroundWorkSetAction,
+  ChatCanvasesChangedAction,
+  ChatChangesetsChangedAction,
+  ChatConfigChangedAction,
+  ChatIsArchivedChangedAction,
+  ChatIsReadChangedAction,
+  ChatMovableChangedAction,
+  ChatMovedAction,
+} from "./properties.actions.js";
 import type { ErrorResponsePart, PendingMessageKind, ResponsePart, Turn } from "./state.js";
 import type {
   ChatToolCallAuthRequiredAction,
@@ -78,6 +89,15 @@ export interface ChatReasoningAction extends TurnActionBase {
   partId: string;
   /** The text to append. */
   content: string;
+  /** Sets {@link ReasoningResponsePart.startedAt}. Absent leaves it as it is. */
+  startedAt?: string;
+  /**
+   * Sets {@link ReasoningResponsePart.duration}. Absent leaves it as it is.
+   *
+   * @integer
+   * @minimum 0
+   */
+  duration?: number;
 }
 
 /**
@@ -191,8 +211,8 @@ export interface ChatTurnsLoadedAction {
 }
 
 /**
- * Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
- * the old.
+ * Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+ * one displaces the old. Later hosts keep both kinds in {@link ChatState.queuedMessages}.
  *
  * @since 0.4.0
  * @clientDispatchable
@@ -312,4 +332,13 @@ export type ChatAction =
   | ChatDraftChangedAction
   | ChatInputRequestedAction
   | ChatInputAnswerChangedAction
-  | ChatInputCompletedAction;
+  | ChatInputCompletedAction
+  | ChatIsReadChangedAction
+  | ChatIsArchivedChangedAction
+  | ChatMovableChangedAction
+  | ChatBackgroundWorkSetAction
+  | ChatBackgroundWorkRemovedAction
+  | ChatChangesetsChangedAction
+  | ChatCanvasesChangedAction
+  | ChatConfigChangedAction
+  | ChatMovedAction;

@@ -52,7 +52,53 @@ export interface CreateChatParams extends BaseParams {
    * and takes its source's.
    */
   workingDirectories?: URI[];
+  /** The name that it starts with. */
+  title?: string;
+  /**
+   * An {@link AgentInfo.provider} other than the session's. Needs
+   * {@link InitializeResult.multipleChatProviders}, and a chat with a `source` cannot change agent.
+   */
+  provider?: string;
 }
 
 /** Parameters of `disposeChat`. `channel` is the chat to end. */
 export interface DisposeChatParams extends BaseParams {}
+
+/**
+ * The tag of {@link ChatMoveDestination}.
+ *
+ * @nonexhaustive
+ */
+export enum ChatMoveDestinationKind {
+  Session = "session",
+  NewSession = "newSession",
+}
+
+/** A place in a session that exists, which may be the chat's own. */
+export interface ChatMoveToSessionDestination {
+  kind: ChatMoveDestinationKind.Session;
+  session: URI;
+  /** The chat there that it is to follow. Absent puts it first. */
+  after?: URI;
+}
+
+/** A session that the host makes for the chat, which becomes its default one. */
+export interface ChatMoveToNewSessionDestination {
+  kind: ChatMoveDestinationKind.NewSession;
+}
+
+/** Where a chat is to go. */
+export type ChatMoveDestination = ChatMoveToSessionDestination | ChatMoveToNewSessionDestination;
+
+/** Parameters of `moveChat`. */
+export interface MoveChatParams extends BaseParams {
+  /** The chat to move, which must be {@link ChatState.movable}. */
+  channel: URI;
+  destination: ChatMoveDestination;
+}
+
+/** The chat has moved. */
+export interface MoveChatResult {
+  /** The session that has it now. */
+  session: URI;
+}

@@ -1,5 +1,8 @@
+import type { Changeset } from "../changeset/state.js";
+import type { CanvasReference } from "../chat-canvas/state.js";
 import type { ContentRef, ErrorInfo, StringOrMarkdown, URI, UsageInfo } from "../common/state.js";
-import type { SessionStatus } from "../session/state.js";
+import type { ChangesSummary, SessionConfigSchema, SessionStatus } from "../session/state.js";
+import type { BackgroundWork } from "./background.state.js";
 import type { ChatInputRequest, ChatInputResponseKind } from "./input.state.js";
 import type { Message } from "./message.state.js";
 import type { ToolCallState } from "./tool-call.state.js";
@@ -67,6 +70,11 @@ export interface ChatSummary {
    * means none.
    */
   workingDirectories?: URI[];
+  changes?: ChangesSummary;
+  /** True if it is worth asking `moveChat` to move it. A default chat never is. */
+  movable?: boolean;
+  /** The {@link AgentInfo.provider} that runs the chat, if that is not the session's. */
+  provider?: string;
 }
 
 /**
@@ -74,21 +82,45 @@ export interface ChatSummary {
  *
  * @channel ahp-chat:
  */
-export interface ChatState extends ChatSummary {
+export interface ChatState extends Omit<ChatSummary, "changes" | "movable" | "provider"> {
   /** Finished turns, oldest first. */
   turns: Turn[];
   /** Present if older turns exist. Give it to `fetchTurns` to load them. */
   turnsNextCursor?: string;
   /** Absent between turns. */
   activeTurn?: ActiveTurn;
-  /** Waiting to be slipped into the active turn. */
+  /**
+   * Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+   * `queuedMessages`, and repeat only the latest here.
+   */
   steeringMessage?: PendingMessage;
-  /** Waiting to start turns of their own, in this order. */
+  /** Waiting to start turns of their own, in this order, unless their `kind` is `steering`. */
   queuedMessages?: PendingMessage[];
   /** What the user has typed but not sent, shared among clients. */
   draft?: Message;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: Record<string, unknown>;
+  // The summary's newer fields come here, so that they shift no argument of a Kotlin constructor.
+  changes?: ChangesSummary;
+  /** True if it is worth asking `moveChat` to move it. A default chat never is. */
+  movable?: boolean;
+  /** The {@link AgentInfo.provider} that runs the chat, if that is not the session's. */
+  provider?: string;
+  /** The views of this chat's file changes that a client can subscribe to. */
+  changesets?: Changeset[];
+  /** What is still running. An entry goes when its work ends. */
+  backgroundWork?: BackgroundWork[];
+  /** The pages that are open beside the chat. */
+  canvases?: CanvasReference[];
+  config?: ChatConfigState;
+}
+
+/** The settings that a chat has for itself: those marked `chatMutable`. */
+export interface ChatConfigState {
+  /** Absent if the session's schema applies. */
+  schema?: SessionConfigSchema;
+  /** By key. A setting that is left out has its default, and not the session's value. */
+  values: Record<string, unknown>;
 }
 
 /**
@@ -108,6 +140,8 @@ export interface PendingMessage {
   /** The key for editing, reordering or withdrawing it. */
   id: string;
   message: Message;
+  /** Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`. */
+  kind?: PendingMessageKind;
 }
 
 /**
@@ -192,6 +226,15 @@ export interface ReasoningResponsePart {
   id: string;
   /** The text received so far. */
   content: string;
+  /** When the thinking began, in ISO 8601. */
+  startedAt?: string;
+  /**
+   * Milliseconds that it took by the sender's clock. Absent until it is over.
+   *
+   * @integer
+   * @minimum 0
+   */
+  duration?: number;
 }
 
 /** A note from the host to both agent and user, such as word that a background task is done. */

@@ -1,5 +1,5 @@
 import type { ActionType } from "../common/actions.js";
-import type { FileEdit, StringOrMarkdown } from "../common/state.js";
+import type { FileEditCollection, StringOrMarkdown } from "../common/state.js";
 import type { McpAuthRequirement } from "../session/mcp.state.js";
 import type { Message } from "./message.state.js";
 import type {
@@ -69,7 +69,7 @@ export interface ChatToolCallReadyAction extends ToolCallActionBase {
   confirmationTitle?: StringOrMarkdown;
   riskAssessment?: ToolCallRiskAssessment;
   /** A preview of the changes that the call would make. */
-  edits?: { items: FileEdit[] };
+  edits?: FileEditCollection;
   /** True if the user may change the arguments before approving. */
   editable?: boolean;
   /** Present if the call may run without asking. */
@@ -77,6 +77,9 @@ export interface ChatToolCallReadyAction extends ToolCallActionBase {
   /** Choices to offer in place of a plain yes and no. */
   options?: ConfirmationOption[];
 }
+
+/** What the type of {@link ChatToolCallReadyAction.edits} was called until 1.0.0. */
+export type ChatToolCallReadyActionEdits = FileEditCollection;
 
 /**
  * Lets a waiting tool call run.

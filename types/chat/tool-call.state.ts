@@ -1,4 +1,10 @@
-import type { ContentRef, FileEdit, StringOrMarkdown, URI } from "../common/state.js";
+import type {
+  ContentRef,
+  FileEdit,
+  FileEditCollection,
+  StringOrMarkdown,
+  URI,
+} from "../common/state.js";
 import type { McpAuthRequirement } from "../session/mcp.state.js";
 import type { Message } from "./message.state.js";
 
@@ -153,6 +159,8 @@ export interface ToolCallResult {
     message: string;
     code?: string;
   };
+  /** What an MCP tool put in its result's `_meta`. */
+  resultMetadata?: Record<string, unknown>;
 }
 
 /** What a tool call has in every state. */
@@ -200,12 +208,15 @@ export interface ToolCallPendingConfirmationState extends ToolCallBase, ToolCall
   confirmationTitle?: StringOrMarkdown;
   riskAssessment?: ToolCallRiskAssessment;
   /** A preview of the changes that the call would make. */
-  edits?: { items: FileEdit[] };
+  edits?: FileEditCollection;
   /** True if the user may change the arguments before approving. */
   editable?: boolean;
   /** Choices to offer in place of a plain yes and no. */
   options?: ConfirmationOption[];
 }
+
+/** What the type of {@link ToolCallPendingConfirmationState.edits} was called until 1.0.0. */
+export type ToolCallPendingConfirmationStateEdits = FileEditCollection;
 
 /** The tool is at work. */
 export interface ToolCallRunningState
@@ -229,15 +240,24 @@ export interface ToolCallAuthRequiredState
   content?: ToolResultContent[];
 }
 
+/** What a tool call has once it has run. */
+interface ToolCallRanFields
+  extends ToolCallBase,
+    ToolCallParameterFields,
+    Omit<ToolCallResult, "resultMetadata">,
+    ToolCallPostConfirmationFields {
+  // Declared again here, so that it shifts no argument of a Kotlin constructor.
+  /** What an MCP tool put in its result's `_meta`. */
+  resultMetadata?: Record<string, unknown>;
+}
+
 /** The tool has run, and its result is waiting for approval. */
-export interface ToolCallPendingResultConfirmationState
-  extends ToolCallBase, ToolCallParameterFields, ToolCallResult, ToolCallPostConfirmationFields {
+export interface ToolCallPendingResultConfirmationState extends ToolCallRanFields {
   status: ToolCallStatus.PendingResultConfirmation;
 }
 
 /** The tool has run. `success` says whether it worked. */
-export interface ToolCallCompletedState
-  extends ToolCallBase, ToolCallParameterFields, ToolCallResult, ToolCallPostConfirmationFields {
+export interface ToolCallCompletedState extends ToolCallRanFields {
   status: ToolCallStatus.Completed;
 }
 

@@ -3,6 +3,7 @@ import type { AutomationRunAction } from "../automation-run/actions.js";
 import type { AutomationAction } from "../automation/actions.js";
 import type { CanvasAction } from "../canvas/actions.js";
 import type { ChangesetAction } from "../changeset/actions.js";
+import type { ChatCanvasAction } from "../chat-canvas/actions.js";
 import type { ChatAction } from "../chat/actions.js";
 import type { ResourceWatchAction } from "../resource-watch/actions.js";
 import type { RootAction } from "../root/actions.js";
@@ -128,6 +129,22 @@ export enum ActionType {
   CanvasIncarnationChanged = "canvas/incarnationChanged",
   CanvasTitleChanged = "canvas/titleChanged",
   CanvasIconChanged = "canvas/iconChanged",
+
+  // New members go last, because some languages number them.
+  SessionChatsReordered = "session/chatsReordered",
+  SessionMcpServerBackgroundRequested = "session/mcpServerBackgroundRequested",
+
+  ChatIsReadChanged = "chat/isReadChanged",
+  ChatIsArchivedChanged = "chat/isArchivedChanged",
+  ChatMovableChanged = "chat/movableChanged",
+  ChatBackgroundWorkSet = "chat/backgroundWorkSet",
+  ChatBackgroundWorkRemoved = "chat/backgroundWorkRemoved",
+  ChatChangesetsChanged = "chat/changesetsChanged",
+  ChatCanvasesChanged = "chat/canvasesChanged",
+  ChatConfigChanged = "chat/configChanged",
+  ChatMoved = "chat/moved",
+
+  CanvasStateChanged = "canvas/stateChanged",
 }
 
 /**
@@ -145,7 +162,8 @@ export type StateAction =
   | ResourceWatchAction
   | AutomationAction
   | AutomationRunAction
-  | CanvasAction;
+  | CanvasAction
+  | ChatCanvasAction;
 
 /** Which dispatch an action answers, so that its sender can settle an optimistic update. */
 export interface ActionOrigin {

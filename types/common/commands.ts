@@ -44,14 +44,14 @@ export interface Implementation {
 export interface ClientCapabilities {
   /** The client can show MCP Apps and relay their traffic over `mcp://` channels. */
   mcpApps?: Record<string, never>;
-  /** The client can show canvases, if the host has {@link InitializeResult.canvases}. */
+  /** The client can show draft canvases, if the host has {@link InitializeResult.canvases}. */
   canvases?: Record<string, never>;
 }
 
 /** Parameters of `initialize`, the request that opens a connection. */
 export interface InitializeParams extends BaseParams {
   channel: "ahp-root://";
-  /** The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first. */
+  /** The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can. */
   protocolVersions: string[];
   /** An opaque id that the client chooses, and gives again when it reconnects. */
   clientId: string;
@@ -88,9 +88,32 @@ export interface InitializeResult {
   telemetry?: TelemetryCapabilities;
   /** Absent if the host has no `ahp-automations://` channel. */
   automations?: AutomationCapabilities;
-  /** Absent if the host has no canvases for this client, whichever version it speaks. */
+  /** Absent if the host has no draft canvases for this client, whichever version it speaks. */
   canvases?: CanvasCapabilities;
+  /** Absent if the host says nothing about the machine that it works on. */
+  environment?: HostEnvironment;
+  /** Absent if all of a session's chats have to use the session's agent. */
+  multipleChatProviders?: MultipleChatProvidersCapability;
 }
+
+/**
+ * How an operating system writes the path of a file.
+ *
+ * @exhaustive
+ */
+export enum PathStyle {
+  Posix = "posix",
+  Windows = "windows",
+}
+
+/** The machine that the host's files and working directories are on. */
+export interface HostEnvironment {
+  /** Go by this, and not by the client's own system, to read or show one of the host's paths. */
+  pathStyle?: PathStyle;
+}
+
+/** Present if the host accepts {@link CreateChatParams.provider}. */
+export interface MultipleChatProvidersCapability {}
 
 /**
  * What a host can do with automations. {@link AutomationEntry.operations} says what each one allows
@@ -102,6 +125,10 @@ export interface AutomationCapabilities {
   runCancellation?: AutomationRunCancellationCapability;
   /** How many finished runs {@link AutomationEntry.runs} keeps. Absent leaves it to the host. */
   runHistoryLimit?: number;
+  customizations?: AutomationCustomizationsCapability;
+  oneTime?: AutomationOneTimeCapability;
+  /** Absent if every run gets a new session. */
+  targets?: AutomationTargetsCapabilities;
 }
 
 /** Present if the host accepts {@link AutomationCreateRequestedAction}. */
@@ -115,6 +142,24 @@ export interface AutomationScheduleCapabilities {
 
 /** Present if the host accepts {@link AutomationRunCancelRequestedAction}. */
 export interface AutomationRunCancellationCapability {}
+
+/** Present if the host accepts {@link AutomationSessionTemplate.customizations}. */
+export interface AutomationCustomizationsCapability {}
+
+/** Present if the host accepts {@link AutomationOneTimeTrigger}. */
+export interface AutomationOneTimeCapability {}
+
+/** The kinds of {@link AutomationTarget} that a host has, besides a new session. */
+export interface AutomationTargetsCapabilities {
+  previousSession?: AutomationPreviousSessionTargetCapability;
+  chat?: AutomationChatTargetCapability;
+}
+
+/** Present if the host accepts {@link AutomationPreviousSessionTarget}. */
+export interface AutomationPreviousSessionTargetCapability {}
+
+/** Present if the host accepts {@link AutomationChatTarget}. */
+export interface AutomationChatTargetCapability {}
 
 /** Parameters of `ping`, which a host answers even before the handshake. */
 export interface PingParams extends BaseParams {
@@ -204,7 +249,35 @@ export interface AuthenticateParams extends BaseParams {
   expiresIn?: number;
   /** What the token grants, so that the host need not look inside it. */
   scopes?: string[];
+  /** The only one who may use the token. Absent offers it to all who asked for this resource. */
+  target?: AuthenticateTarget;
+  /**
+   * An opaque id of the account behind the token, by which a host notices a change of user.
+   *
+   * @minLength 1
+   */
+  accountId?: string;
 }
+
+/**
+ * The tag of {@link AuthenticateTarget}.
+ *
+ * @nonexhaustive
+ */
+export enum AuthenticateTargetKind {
+  McpServer = "mcpServer",
+}
+
+/** One MCP server of one session. */
+export interface McpServerAuthenticateTarget {
+  kind: AuthenticateTargetKind.McpServer;
+  session: URI;
+  /** The id of an {@link McpServerCustomization} there. */
+  customizationId: string;
+}
+
+/** Who a token is meant for. A host that predates this field shares the token regardless. */
+export type AuthenticateTarget = McpServerAuthenticateTarget;
 
 /** The host accepted the token. */
 export interface AuthenticateResult {}

@@ -22,7 +22,12 @@ import type {
   InvokeChangesetOperationParams,
   InvokeChangesetOperationResult,
 } from "../changeset/commands.js";
-import type { CreateChatParams, DisposeChatParams } from "../chat/commands.js";
+import type {
+  CreateChatParams,
+  DisposeChatParams,
+  MoveChatParams,
+  MoveChatResult,
+} from "../chat/commands.js";
 import type {
   OtlpExportLogsParams,
   OtlpExportMetricsParams,
@@ -138,6 +143,13 @@ export interface CommandMap {
   "createChat": { params: CreateChatParams; result: null };
   /** Ends a chat and frees what it holds. */
   "disposeChat": { params: DisposeChatParams; result: null };
+  /**
+   * Gives a chat another place in its session, or takes it and its offspring to another session. It
+   * keeps its URI and its state. A move that is refused changes nothing.
+   *
+   * @since 1.0.0
+   */
+  "moveChat": { params: MoveChatParams; result: MoveChatResult };
   /** Starts a terminal at a URI of the client's choosing. */
   "createTerminal": { params: CreateTerminalParams; result: null };
   /** Closes a terminal, ending its process. */

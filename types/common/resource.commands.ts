@@ -45,6 +45,20 @@ export interface ResourceReadParams extends BaseParams {
   uri: string;
   /** A preference only: check {@link ResourceReadResult.encoding}. */
   encoding?: ContentEncoding;
+  /**
+   * How many bytes to skip. A receiver may ignore it: check {@link ResourceReadResult.size}.
+   *
+   * @integer
+   * @minimum 0
+   */
+  position?: number;
+  /**
+   * The most bytes wanted. Absent means all the rest.
+   *
+   * @integer
+   * @minimum 0
+   */
+  length?: number;
 }
 
 /** The content of a resource. */
@@ -54,6 +68,13 @@ export interface ResourceReadResult {
   encoding: ContentEncoding;
   /** The MIME type. */
   contentType?: string;
+  /**
+   * Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
+   *
+   * @integer
+   * @minimum 0
+   */
+  size?: number;
 }
 
 /** Parameters of `resourceWrite`. A missing file is created, a missing folder is not. */

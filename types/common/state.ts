@@ -3,6 +3,7 @@ import type { AutomationRunState } from "../automation-run/state.js";
 import type { AutomationState } from "../automation/state.js";
 import type { CanvasState } from "../canvas/state.js";
 import type { ChangesetState } from "../changeset/state.js";
+import type { ChatCanvasState } from "../chat-canvas/state.js";
 import type { ChatState } from "../chat/state.js";
 import type { ResourceWatchState } from "../resource-watch/state.js";
 import type { RootState } from "../root/state.js";
@@ -33,7 +34,8 @@ export interface Snapshot {
     | ChatState
     | AutomationState
     | AutomationRunState
-    | CanvasState;
+    | CanvasState
+    | ChatCanvasState;
   /** The last {@link ActionEnvelope.serverSeq} that the state includes. */
   fromSeq: number;
 }
@@ -102,6 +104,20 @@ export interface ConfigPropertySchema {
   required?: string[];
   /** For an object, what members outside `properties` look like. */
   additionalProperties?: ConfigPropertySchema;
+  /**
+   * For an array, the fewest elements allowed.
+   *
+   * @integer
+   * @minimum 0
+   */
+  minItems?: number;
+  /**
+   * For an array, the most elements allowed.
+   *
+   * @integer
+   * @minimum 0
+   */
+  maxItems?: number;
 }
 
 /** A set of settings, written as the JSON Schema of an object. */
@@ -149,21 +165,37 @@ export interface ContentRef {
  */
 export interface FileEdit {
   /** The file as it was. An edit made in place may leave this out too. */
-  before?: {
-    uri: URI;
-    content: ContentRef;
-  };
+  before?: FileEditSide;
   /** The file as it is now. */
-  after?: {
-    uri: URI;
-    content: ContentRef;
-  };
-  /** The size of the change, in the file's own unit: lines of text, cells of a notebook. */
-  diff?: {
-    added?: number;
-    removed?: number;
-  };
+  after?: FileEditSide;
+  diff?: FileEditDiffStats;
 }
+
+/** A file as it stood at one end of a {@link FileEdit}. */
+export interface FileEditSide {
+  uri: URI;
+  content: ContentRef;
+}
+
+/** The size of a change, in the file's own unit: lines of text, cells of a notebook. */
+export interface FileEditDiffStats {
+  added?: number;
+  removed?: number;
+}
+
+/** Changes to several files, which belong together. */
+export interface FileEditCollection {
+  items: FileEdit[];
+}
+
+/** What the type of {@link FileEdit.before} was called until 1.0.0 gave it a name. */
+export type FileEditBefore = FileEditSide;
+
+/** What the type of {@link FileEdit.after} was called until 1.0.0 gave it a name. */
+export type FileEditAfter = FileEditSide;
+
+/** What the type of {@link FileEdit.diff} was called until 1.0.0 gave it a name. */
+export type FileEditDiff = FileEditDiffStats;
 
 /** What a piece of work cost, in model tokens. */
 export interface UsageInfo {

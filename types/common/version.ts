@@ -1,13 +1,9 @@
 /** The protocol version that these declarations describe. */
-export const PROTOCOL_VERSION = "0.10.0";
+export const PROTOCOL_VERSION = "1.0.0";
 
-/** The versions to offer in {@link InitializeParams.protocolVersions}, newest first. */
-export const SUPPORTED_PROTOCOL_VERSIONS = [
-  "0.10.0",
-  "0.9.0",
-  "0.8.0",
-  "0.7.0",
-  "0.6.0",
-  "0.5.2",
-  "0.5.1",
-] as const;
+/**
+ * The versions to offer in {@link InitializeParams.protocolVersions}, newest first. These types fit
+ * all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+ * draft canvas know no later number.
+ */
+export const SUPPORTED_PROTOCOL_VERSIONS = ["1.0.0", "0.10.0", "0.9.0"] as const;

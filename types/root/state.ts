@@ -97,6 +97,8 @@ export interface SessionModelInfo {
   configSchema?: ConfigSchema;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: Record<string, unknown>;
+  /** The company that makes or serves the model, in the agent's words. */
+  vendor?: string;
 }
 
 /** A choice of model, with its options. */

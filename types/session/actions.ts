@@ -55,8 +55,18 @@ export interface SessionChatRemovedAction {
 export interface SessionChatUpdatedAction {
   type: ActionType.SessionChatUpdated;
   chat: URI;
-  /** Just the fields with new values. `resource` never changes. */
+  /** Just the fields with new values. `resource` and `provider` are ignored. */
   changes: Partial<ChatSummary>;
+}
+
+/**
+ * Rearranges {@link SessionState.chats}. Does nothing unless it names each of them exactly once.
+ *
+ * @since 1.0.0
+ */
+export interface SessionChatsReorderedAction {
+  type: ActionType.SessionChatsReordered;
+  chats: URI[];
 }
 
 /**
@@ -302,6 +312,19 @@ export interface SessionMcpServerStopRequestedAction {
 }
 
 /**
+ * Lets messages go ahead while an MCP server is still starting, by clearing
+ * {@link McpServerStartingState.blocking}. A host that disagrees sets it again.
+ *
+ * @since 1.0.0
+ * @clientDispatchable
+ */
+export interface SessionMcpServerBackgroundRequestedAction {
+  type: ActionType.SessionMcpServerBackgroundRequested;
+  /** The id of an {@link McpServerCustomization}. */
+  id: string;
+}
+
+/**
  * Changes settings that are marked {@link SessionConfigPropertySchema.sessionMutable}.
  *
  * @since 0.1.0
@@ -378,4 +401,6 @@ export type SessionAction =
   | SessionConfigChangedAction
   | SessionMetaChangedAction
   | SessionCanvasSetAction
-  | SessionCanvasRemovedAction;
+  | SessionCanvasRemovedAction
+  | SessionChatsReorderedAction
+  | SessionMcpServerBackgroundRequestedAction;

@@ -206,6 +206,8 @@ export interface McpServerCustomization extends CustomizationBase {
   channel?: URI;
   /** Present if the server has MCP Apps. */
   mcpApp?: McpServerCustomizationApps;
+  /** The skills that it serves. Absent if the host has not asked it. */
+  children?: SkillCustomization[];
 }
 
 /** Anything that a plugin or directory can hold. */

@@ -54,6 +54,8 @@ export interface McpAuthRequirement {
 /** The MCP server is known to the host but not up yet. */
 export interface McpServerStartingState {
   kind: McpServerStatus.Starting;
+  /** True if new messages wait for it. See {@link SessionMcpServerBackgroundRequestedAction}. */
+  blocking?: boolean;
 }
 
 /** The MCP server is taking requests. */

@@ -1,7 +1,7 @@
 import type { AnnotationsSummary } from "../annotations/state.js";
 import type { CanvasEntry } from "../canvas/state.js";
 import type { Changeset } from "../changeset/state.js";
-import type { ChatSummary } from "../chat/state.js";
+import type { ChatInteractivity, ChatOrigin, ChatSummary } from "../chat/state.js";
 import type { ConfigPropertySchema, ErrorInfo, URI } from "../common/state.js";
 import type { ClientPluginCustomization, Customization } from "./customization.state.js";
 import type { SessionInputRequest } from "./input.state.js";
@@ -36,7 +36,7 @@ export enum SessionStatus {
   InputNeeded = (1 << 3) | (1 << 4),
   /** The user has seen the latest change. */
   IsRead = 1 << 5,
-  /** The user has put the session away. */
+  /** The user has put it away. */
   IsArchived = 1 << 6,
 }
 
@@ -120,6 +120,25 @@ export interface SessionSummary extends SessionMetadata {
   changes?: ChangesSummary;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: Record<string, unknown>;
+  /** Its chats, in the host's order. An update replaces the whole list. */
+  chats?: SessionChatSummary[];
+  /** Where input goes when the user has not picked a chat. */
+  defaultChat?: URI;
+}
+
+/** As much of a {@link ChatSummary} as a list of sessions needs. */
+export interface SessionChatSummary {
+  /** The chat's channel. */
+  resource: URI;
+  title: string;
+  origin?: ChatOrigin;
+  /** Absent means `full`. */
+  interactivity?: ChatInteractivity;
+  /** The {@link AgentInfo.provider} that runs the chat, if that is not the session's. */
+  provider?: string;
+  /** Absent means unknown, which is not the same as unread. */
+  status?: SessionStatus;
+  changes?: ChangesSummary;
 }
 
 /** The project that the host files a session under. */
@@ -128,7 +147,7 @@ export interface ProjectInfo {
   displayName: string;
 }
 
-/** Totals for a session's file changes. A host gives only those it has to hand. */
+/** Totals for the file changes of a session or chat. A host gives only those it has to hand. */
 export interface ChangesSummary {
   /** Lines added. */
   additions?: number;
@@ -156,11 +175,29 @@ export interface AgentSelection {
 }
 
 /** One setting of a session. */
-export interface SessionConfigPropertySchema extends ConfigPropertySchema {
+export interface SessionConfigPropertySchema
+  extends Omit<ConfigPropertySchema, "minItems" | "maxItems"> {
   /** True if `enum` is only a sample; `sessionConfigCompletions` searches the rest. */
   enumDynamic?: boolean;
   /** True if it can still be changed once the session exists. */
   sessionMutable?: boolean;
+  /** True if each chat has a value of its own. */
+  chatMutable?: boolean;
+  // Declared again here, so that they shift no argument of a Kotlin constructor.
+  /**
+   * For an array, the fewest elements allowed.
+   *
+   * @integer
+   * @minimum 0
+   */
+  minItems?: number;
+  /**
+   * For an array, the most elements allowed.
+   *
+   * @integer
+   * @minimum 0
+   */
+  maxItems?: number;
 }
 
 /** The settings of a session, written as the JSON Schema of an object. */

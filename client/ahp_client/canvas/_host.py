@@ -83,18 +83,14 @@ class CanvasHost(Closing):
 
     def capability(self, caller: CanvasCaller) -> ahp.CanvasCapabilities | None:
         """`InitializeResult.canvases` for this client. One that gets `None` is not served."""
-        is_current = caller.protocol_version == ahp.PROTOCOL_VERSION
-        is_wanted = caller.capabilities.canvases is not None
-        return ahp.CanvasCapabilities() if is_current and is_wanted else None
+        return None if caller.capabilities.canvases is None else ahp.CanvasCapabilities()
 
     async def handle(self, method: str, caller: CanvasCaller, params: Any) -> Any:
         """Answer one command, given its params as a model, or raise an `RpcError`."""
         if method not in self.METHODS:
             raise MethodNotFoundError(f"{method} is not a canvas command")
         if self.capability(caller) is None:
-            raise MethodNotFoundError(
-                f"{method} needs protocol {ahp.PROTOCOL_VERSION} and the `canvases` capability"
-            )
+            raise MethodNotFoundError(f"{method} needs the `canvases` capability")
         if method == "listCanvasTypes":
             return self._list_types(params)
         if method == "resolveCanvasSource":

@@ -1,4 +1,4 @@
-"""The canvas channel. One revision orders the changes to all of its fields."""
+"""The draft canvas channel. One revision orders the changes to all of its fields."""
 
 import ahp_types as ahp
 from ahp_types import CanvasState as State

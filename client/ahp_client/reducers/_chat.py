@@ -1,13 +1,15 @@
-"""The chat channel: the streamed response, and the chat's own plain fields."""
+"""The chat channel: the streamed response."""
+
+from typing import Any
 
 import ahp_types as ahp
 from ahp_types import ChatState, MarkdownResponsePart, ReasoningResponsePart, ToolCallResponsePart
 
 from ._active_turn import active_turn, append_part, with_parts
 from ._handlers import Handlers
-from ._lists import itself, remove, upsert, with_item
-from ._models import id_of, replace, update
-from ._text import append_text
+from ._lists import with_item
+from ._models import id_of, update
+from ._text import with_more_text
 
 handlers = Handlers(ChatState)
 _TEXT_PARTS = (MarkdownResponsePart, ReasoningResponsePart)
@@ -22,20 +24,34 @@ def add_part(state: ChatState, action: ahp.ChatResponsePartAction) -> ChatState:
 
 
 @handlers.add
-def stream_text(
-    state: ChatState, action: ahp.ChatDeltaAction | ahp.ChatReasoningAction
+def stream_answer(state: ChatState, action: ahp.ChatDeltaAction) -> ChatState:
+    return _stream(state, action, MarkdownResponsePart, {})
+
+
+@handlers.add
+def stream_reasoning(state: ChatState, action: ahp.ChatReasoningAction) -> ChatState:
+    times = {"started_at": action.started_at, "duration": action.duration}
+    given = {name: value for name, value in times.items() if value is not None}
+    return _stream(state, action, ReasoningResponsePart, given)
+
+
+def _stream(
+    state: ChatState,
+    action: ahp.ChatDeltaAction | ahp.ChatReasoningAction,
+    part_class: type[MarkdownResponsePart | ReasoningResponsePart],
+    changes: dict[str, Any],
 ) -> ChatState:
     turn = active_turn(state, action.turn_id)
-    if turn is None or not action.content:
-        return state
-    index = _find_part(turn.response_parts, action.part_id)
-    if index is None:
+    index = None if turn is None else _find_part(turn.response_parts, action.part_id)
+    if turn is None or index is None:
         return state
     part = turn.response_parts[index]
-    is_answer = isinstance(action, ahp.ChatDeltaAction)
-    if not isinstance(part, MarkdownResponsePart if is_answer else ReasoningResponsePart):
+    if not isinstance(part, part_class):
         return state
-    part = replace(part, content=append_text(part.content, action.content))
+    if action.content:
+        part = with_more_text(part, "content", action.content, **changes)
+    elif (part := update(part, **changes)) is turn.response_parts[index]:
+        return state
     return with_parts(state, turn, with_item(turn.response_parts, index, part))
 
 
@@ -56,25 +72,3 @@ def _find_part(parts: list[ahp.ResponsePart], part_id: str) -> int | None:
 def set_usage(state: ChatState, action: ahp.ChatUsageAction) -> ChatState:
     turn = active_turn(state, action.turn_id)
     return state if turn is None else update(state, active_turn=update(turn, usage=action.usage))
-
-
-@handlers.add
-def set_activity(state: ChatState, action: ahp.ChatActivityChangedAction) -> ChatState:
-    return update(state, activity=action.activity)
-
-
-@handlers.add
-def set_draft(state: ChatState, action: ahp.ChatDraftChangedAction) -> ChatState:
-    return update(state, draft=action.draft)
-
-
-@handlers.add
-def add_directory(state: ChatState, action: ahp.ChatWorkingDirectorySetAction) -> ChatState:
-    listed = upsert(state.working_directories, itself, action.directory)
-    return update(state, working_directories=listed)
-
-
-@handlers.add
-def remove_directory(state: ChatState, action: ahp.ChatWorkingDirectoryRemovedAction) -> ChatState:
-    listed = state.working_directories
-    return update(state, working_directories=listed and remove(listed, itself, action.directory))

@@ -21,7 +21,7 @@ def set_message(state: ChatState, action: ahp.ChatPendingMessageSetAction) -> Ch
 @handlers.add
 def remove_message(state: ChatState, action: ahp.ChatPendingMessageRemovedAction) -> ChatState:
     if action.kind == PendingMessageKind.STEERING:
-        return _without_steering(state, action.id)
+        return without_steering(state, action.id)
     # A miss changes nothing, not even an empty queue into an absent one.
     return _without_queued(state, action.id) if state.queued_messages else state
 
@@ -39,10 +39,10 @@ def reorder(state: ChatState, action: ahp.ChatQueuedMessagesReorderedAction) -> 
 
 def consume_message(state: ChatState, message_id: str) -> ChatState:
     """Drop the message that a turn was started from, wherever it waited."""
-    return _without_queued(_without_steering(state, message_id), message_id)
+    return _without_queued(without_steering(state, message_id), message_id)
 
 
-def _without_steering(state: ChatState, message_id: str) -> ChatState:
+def without_steering(state: ChatState, message_id: str) -> ChatState:
     if state.steering_message is None or state.steering_message.id != message_id:
         return state
     return replace(state, steering_message=None)

@@ -18,7 +18,7 @@ from ._active_turn import active_turn, append_part, refresh_status, with_parts
 from ._handlers import Handlers
 from ._lists import with_item
 from ._models import overlay, replace, same, update
-from ._text import append_text
+from ._text import with_more_text
 from ._tool_call_states import KnownCall, given, invocation, outcome
 
 handlers = Handlers(ChatState)
@@ -47,11 +47,13 @@ def stream_input(state: ChatState, action: ahp.ChatToolCallDeltaAction) -> ChatS
     def change(call: KnownCall) -> Call:
         if not isinstance(call, Streaming):
             return call
-        text = call.partial_input
-        if action.content is not None:
-            text = append_text(text or "", action.content)
         message = given(action.invocation_message, call.invocation_message)
         meta = given(action.meta, call.meta)
+        if action.content:
+            return with_more_text(
+                call, "partial_input", action.content, invocation_message=message, meta=meta
+            )
+        text = given(call.partial_input, action.content)
         return update(call, partial_input=text, invocation_message=message, meta=meta)
 
     return _edit(state, action, change)
@@ -100,17 +102,11 @@ def mark_ready(state: ChatState, action: ahp.ChatToolCallReadyAction) -> ChatSta
 
 
 def _prompted(call: AwaitingApproval, action: ahp.ChatToolCallReadyAction) -> AwaitingApproval:
-    edits = call.edits
-    if action.edits is not None:
-        # The action and the state each declare this shape, so each has a class for it.
-        edits = ahp.ToolCallPendingConfirmationStateEdits(
-            items=action.edits.items, extra_fields=action.edits.extra_fields
-        )
     return replace(
         call,
         confirmation_title=given(action.confirmation_title, call.confirmation_title),
         risk_assessment=given(action.risk_assessment, call.risk_assessment),
-        edits=edits,
+        edits=given(action.edits, call.edits),
         editable=given(action.editable, call.editable),
         options=given(action.options, call.options),
     )
@@ -119,7 +115,7 @@ def _prompted(call: AwaitingApproval, action: ahp.ChatToolCallReadyAction) -> Aw
 def _refined(
     old: ahp.ToolCallContributor | None, new: ahp.ToolCallContributor | None
 ) -> ahp.ToolCallContributor | None:
-    """Which client runs a call, if any does, is settled when the call starts."""
+    """Which client runs a call, if any does, is decided when the call starts."""
     return new if new is not None and _running_client(new) == _running_client(old) else old
 
 

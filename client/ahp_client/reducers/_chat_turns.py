@@ -9,6 +9,7 @@ from ._handlers import Handlers
 from ._lists import index_of
 from ._models import id_of, replace, update
 from ._status import with_activity
+from ._text import finished
 from ._timestamps import add_milliseconds
 from ._tool_call_states import skipped
 
@@ -34,7 +35,7 @@ def end(
     active = active_turn(state, action.turn_id)
     if active is None:
         return state
-    parts = [_settled(part) for part in active.response_parts]
+    parts = [_ended(part) for part in active.response_parts]
     outcome, activity = TurnState.COMPLETE, ahp.SessionStatus.IDLE
     if isinstance(action, ahp.ChatTurnCancelledAction):
         outcome = TurnState.CANCELLED
@@ -61,10 +62,10 @@ def end(
     )
 
 
-def _settled(part: ahp.ResponsePart) -> ahp.ResponsePart:
+def _ended(part: ahp.ResponsePart) -> ahp.ResponsePart:
     """No tool call outlives its turn."""
     if not isinstance(part, ahp.ToolCallResponsePart):
-        return part
+        return part if isinstance(part, ahp.UnknownVariant) else finished(part)
     call = skipped(part.tool_call)
     return part if call is part.tool_call else ahp.ToolCallResponsePart(tool_call=call)
 

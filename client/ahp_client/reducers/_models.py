@@ -7,17 +7,23 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ahp_types import DecodeError, UnknownVariant, WireModel, decode, encode
 
-__all__ = ["id_of", "overlay", "replace", "same", "update"]
+__all__ = ["copy_as", "id_of", "overlay", "replace", "same", "update"]
 
 Model = TypeVar("Model", bound=WireModel)
 
 
 def _replace(model: Model, /, **changes: Any) -> Model:
     """A shallow copy with new values. It is `dataclasses.replace`, but cheap enough per token."""
-    model_class: Any = type(model)
+    # Not `type(model)`, which for a part with streamed text is a stand-in. See `_text`.
+    return copy_as(model.__class__, model, changes)
+
+
+def copy_as(model_class: Any, model: Model, changes: dict[str, Any]) -> Model:
+    """A copy in another class with the same fields. Those in `changes` are not read."""
     copy: Model = object.__new__(model_class)
     for name in _attributes(model_class):
-        setattr(copy, name, getattr(model, name))
+        if name not in changes:
+            setattr(copy, name, getattr(model, name))
     for name, value in changes.items():
         setattr(copy, name, value)
     if model.extra_fields:
@@ -68,7 +74,7 @@ def same(left: object, right: object) -> bool:
             # An enum member is the same as its bare value.
             if old != new or isinstance(old, bool) or isinstance(new, bool):
                 return False
-        elif type(old) is not type(new):
+        elif old.__class__ is not new.__class__:
             return False
         elif isinstance(old, list) and len(old) == len(new):
             pending += zip(old, new, strict=True)

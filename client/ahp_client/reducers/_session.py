@@ -90,10 +90,20 @@ def remove_chat(state: State, action: ahp.SessionChatRemovedAction) -> State:
 
 @handlers.add
 def update_chat(state: State, action: ahp.SessionChatUpdatedAction) -> State:
-    # The resource is the chat's identity, so no update can change it.
+    # The resource is the chat's identity, and its agent is fixed, so no update can change them.
     changes = ahp.encode(action.changes) | {"resource": action.chat}
+    changes.pop("provider", None)
     chats = edit(state.chats, _resource, action.chat, lambda chat: overlay(chat, changes))
     return update(state, chats=chats)
+
+
+@handlers.add
+def reorder_chats(state: State, action: ahp.SessionChatsReorderedAction) -> State:
+    """An order that does not name each chat exactly once is ignored."""
+    by_uri = {chat.resource: chat for chat in state.chats}
+    if not len(action.chats) == len(state.chats) == len(by_uri.keys() & action.chats):
+        return state
+    return update(state, chats=[by_uri[uri] for uri in action.chats])
 
 
 @handlers.add

@@ -1,4 +1,4 @@
-"""A session's customizations: a list whose containers have one level of children."""
+"""A session's customizations: containers with children, and MCP servers with skills."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias, cast
@@ -8,7 +8,7 @@ from ahp_types import McpServerCustomization, UnknownVariant
 from ahp_types import SessionState as State
 
 from ._handlers import Handlers
-from ._lists import edit, index_of, remove, upsert
+from ._lists import edit, index_of, remove, upsert, with_item
 from ._models import id_of, update
 
 handlers = Handlers(State)
@@ -35,10 +35,23 @@ def remove_one(state: State, action: ahp.SessionCustomizationRemovedAction) -> S
 
 @handlers.add
 def toggle(state: State, action: ahp.SessionCustomizationToggledAction) -> State:
-    def change(entries: list[Entry]) -> list[Entry]:
-        return edit(entries, id_of, action.id, lambda entry: _toggled(entry, action.enablement))
+    entries = _toggle_among(state.customizations or [], action, is_top_level=True)
+    return state if entries is None else update(state, customizations=entries)
 
-    return _change_siblings(state, action.id, change, first_only=True)
+
+def _toggle_among(
+    entries: list[Any], action: ahp.SessionCustomizationToggledAction, *, is_top_level: bool = False
+) -> list[Any] | None:
+    """Toggle the first entry with the id, looking here before looking below. `None` if none has."""
+    if (found := index_of(entries, id_of, action.id)) is not None:
+        return with_item(entries, found, _toggled(entries[found], action.enablement))
+    for index, entry in enumerate(entries):
+        if isinstance(entry, McpServerCustomization):
+            if skills := _toggle_among(entry.children or [], action):
+                return with_item(entries, index, update(entry, children=skills))
+        elif is_top_level and (children := _toggle_among(_children(entry), action)):
+            return with_item(entries, index, _with_children(entry, children))
+    return None
 
 
 @handlers.add
@@ -56,16 +69,32 @@ def stop_server(state: State, action: ahp.SessionMcpServerStopRequestedAction) -
     return _with_server_state(state, action.id, ahp.McpServerStoppedState())
 
 
+@handlers.add
+def background_server(state: State, action: ahp.SessionMcpServerBackgroundRequestedAction) -> State:
+    def change(server: McpServerCustomization) -> McpServerCustomization:
+        if isinstance(server.state, ahp.McpServerStartingState) and server.state.blocking:
+            return update(server, state=update(server.state, blocking=False))
+        return server
+
+    return _change_server(state, action.id, change)
+
+
 def _with_server_state(
     state: State, server_id: str, server_state: ahp.McpServerState, channel: str | None = None
 ) -> State:
-    def change(entry: Entry) -> Entry:
-        if isinstance(entry, McpServerCustomization):
-            return update(entry, state=server_state, channel=channel)
-        return entry
+    return _change_server(
+        state, server_id, lambda server: update(server, state=server_state, channel=channel)
+    )
+
+
+def _change_server(
+    state: State, server_id: str, change: Callable[[McpServerCustomization], Entry]
+) -> State:
+    def change_if_server(entry: Entry) -> Entry:
+        return change(entry) if isinstance(entry, McpServerCustomization) else entry
 
     return _change_siblings(
-        state, server_id, lambda entries: edit(entries, id_of, server_id, change)
+        state, server_id, lambda entries: edit(entries, id_of, server_id, change_if_server)
     )
 
 
@@ -84,9 +113,7 @@ def _toggled(entry: Entry, decisions: list[ahp.CustomizationEnablement]) -> Entr
     return type(entry)(raw)
 
 
-def _change_siblings(
-    state: State, entry_id: str, change: SiblingsChange, *, first_only: bool = False
-) -> State:
+def _change_siblings(state: State, entry_id: str, change: SiblingsChange) -> State:
     """Change the top level if it has this id, and otherwise the children that have it."""
     entries = list(state.customizations or ())
     if not entries:
@@ -97,8 +124,6 @@ def _change_siblings(
         children = _children(container)
         if index_of(children, id_of, entry_id) is not None:
             entries[index] = _with_children(container, change(children))
-            if first_only:
-                break
     return update(state, customizations=entries)
 
 

@@ -7,7 +7,7 @@ from ahp_types import TerminalState as State
 from ._handlers import Handlers
 from ._lists import with_item
 from ._models import replace, update
-from ._text import append_text
+from ._text import with_more_text
 
 handlers = Handlers(State)
 
@@ -16,9 +16,9 @@ handlers = Handlers(State)
 def append_output(state: State, action: ahp.TerminalDataAction) -> State:
     last = state.content[-1] if state.content else None
     if isinstance(last, TerminalCommandPart) and not last.is_complete:
-        last = replace(last, output=append_text(last.output, action.data))
+        last = with_more_text(last, "output", action.data)
     elif isinstance(last, TerminalUnclassifiedPart):
-        last = replace(last, value=append_text(last.value, action.data))
+        last = with_more_text(last, "value", action.data)
     else:
         return replace(state, content=[*state.content, TerminalUnclassifiedPart(value=action.data)])
     return replace(state, content=with_item(state.content, -1, last)) if action.data else state

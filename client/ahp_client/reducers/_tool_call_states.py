@@ -35,6 +35,7 @@ class Outcome(TypedDict):
     past_tense_message: ahp.StringOrMarkdown
     content: list[ahp.ToolResultContent] | None
     structured_content: dict[str, Any] | None
+    result_metadata: dict[str, Any] | None
     error: ahp.ToolCallResultError | None
 
 
@@ -61,6 +62,7 @@ def outcome(source: ahp.ToolCallResult | ahp.ToolCallPendingResultConfirmationSt
         past_tense_message=source.past_tense_message,
         content=source.content,
         structured_content=source.structured_content,
+        result_metadata=source.result_metadata,
         error=source.error,
     )
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ahp_client.errors import NotFoundError, UnsupportedProtocolVersionError
+from ahp_client._protocol import release
+from ahp_client.errors import InvalidParamsError, NotFoundError, UnsupportedProtocolVersionError
 from ahp_client.testing.connection import HostConnection
 from ahp_types import (
     ClientCapabilities,
@@ -24,6 +27,8 @@ from ahp_types import (
 if TYPE_CHECKING:
     from ahp_client.testing.host import ScriptedHost
 
+_VERSION = re.compile(r"((0|[1-9][0-9]{0,8})\.){2}(0|[1-9][0-9]{0,8})")
+
 
 class Handshakes:
     def __init__(self, host: ScriptedHost) -> None:
@@ -38,7 +43,7 @@ class Handshakes:
 
     def _initialize(self, connection: HostConnection, params: InitializeParams) -> InitializeResult:
         host = self._host
-        version = next((v for v in params.protocol_versions if v in host.protocol_versions), None)
+        version = _negotiate(params.protocol_versions, host.protocol_versions)
         if version is None:
             data = UnsupportedProtocolVersionErrorData(supported_versions=[*host.protocol_versions])
             raise UnsupportedProtocolVersionError("no protocol version in common", data)
@@ -80,9 +85,29 @@ class Handshakes:
 
     def _follow(self, connection: HostConnection, channels: list[str]) -> list[Snapshot]:
         states = self._host.channels
+        for channel in channels:
+            self._host._rules.learn_from(states.get(channel))
         connection.subscriptions.update(channel for channel in channels if channel in states)
         return [
             Snapshot(resource=channel, state=state, from_seq=self._host.server_seq)
             for channel in channels
             if (state := states.get(channel)) is not None
         ]
+
+
+def _negotiate(offered: Sequence[str], spoken: Sequence[str]) -> str | None:
+    """The highest offer that one of the host's versions covers, whatever the order."""
+    for version in offered:
+        if not _VERSION.fullmatch(version):
+            if version in spoken:
+                return version
+            raise InvalidParamsError(f"{version!r} is not a version of the form MAJOR.MINOR.PATCH")
+    baselines = [release(version) for version in spoken if _VERSION.fullmatch(version)]
+    covered = [each for each in offered if any(_covers(base, release(each)) for base in baselines)]
+    return max(covered, key=release, default=None)
+
+
+def _covers(base: list[int], version: list[int]) -> bool:
+    """The caret range of SemVer: no lower, and the same up to the first part that is not 0."""
+    fixed = 1 if base[0] else 2 if base[1] else 3
+    return version >= base and version[:fixed] == base[:fixed]

@@ -9,6 +9,7 @@ from functools import partial
 from ssl import SSLContext
 from typing import Any, TypeAlias, TypeVar
 
+from ahp_client._host_rules import HostRules
 from ahp_client._peer import decode_params, log, untyped
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._tasks import Closing, Tasks
@@ -20,7 +21,7 @@ from ahp_client.errors import (
     RpcError,
     TransportError,
 )
-from ahp_client.reducers import ChannelState, reduce
+from ahp_client.reducers import ChannelState
 from ahp_client.testing.catalog import Catalog
 from ahp_client.testing.connection import HostConnection
 from ahp_client.testing.handshakes import Handshakes
@@ -100,6 +101,7 @@ class ScriptedHost(Closing):
 
         self._scripts: list[tuple[Any, Script]] = []
         self._guards: list[tuple[Any, Guard]] = []
+        self._rules = HostRules()
         self._tasks = Tasks()
         self._requests = Tasks()
         self._servers = AsyncExitStack()
@@ -226,6 +228,8 @@ class ScriptedHost(Closing):
                 port,
                 ssl=ssl,
                 max_size=MAX_FRAME_SIZE,
+                # A ping would wait behind a backlog, and loopback loses no peer in silence.
+                ping_interval=None,
                 logger=WEBSOCKET_LOG,
             )
         )
@@ -318,7 +322,8 @@ class ScriptedHost(Closing):
     ) -> None:
         state = self.channels[channel]
         if state is not None and rejection is None:
-            self.channels[channel] = reduce(state, action)
+            self._rules.learn_from(state)
+            self.channels[channel] = self._rules.advance(state, action)
         self.server_seq += 1
         envelope = ActionEnvelope(
             channel=channel,

@@ -23,6 +23,8 @@ public sealed class AutomationDefinitionPatchConverter : ObjectConverter<Automat
             Enabled = r.OptionalValue("enabled", Wire.Boolean),
             Triggers = r.Optional("triggers", AutomationTriggerConverter.Instance.List()),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            DisableConditions = r.Optional("disableConditions", AutomationDisableConditionConverter.Instance.List()),
+            Target = r.Optional("target", AutomationTargetConverter.Instance),
         };
     }
 
@@ -34,6 +36,8 @@ public sealed class AutomationDefinitionPatchConverter : ObjectConverter<Automat
         w.OptionalValue("enabled", value.Enabled, Wire.Boolean);
         w.Optional("triggers", value.Triggers, AutomationTriggerConverter.Instance.List());
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("disableConditions", value.DisableConditions, AutomationDisableConditionConverter.Instance.List());
+        w.Optional("target", value.Target, AutomationTargetConverter.Instance);
     }
 }
 
@@ -274,6 +278,162 @@ public sealed class FetchAutomationRunsResultConverter : ObjectConverter<FetchAu
     }
 }
 
+public sealed class AutomationDisableConditionKindConverter() : DelegatingConverter<AutomationDisableConditionKind>(
+    Wire.ClosedEnum(v => (AutomationDisableConditionKind)v, m => (int)m, "afterRuns", "afterDate"))
+{
+    public static AutomationDisableConditionKindConverter Instance { get; } = new();
+}
+
+public sealed class AutomationAfterRunsConditionConverter : ObjectConverter<AutomationAfterRunsCondition, JsonElement>
+{
+    public static AutomationAfterRunsConditionConverter Instance { get; } = new();
+
+    private protected override AutomationAfterRunsCondition ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "afterRuns");
+        return new()
+        {
+            Max = r.Required("max", Wire.Int64),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationAfterRunsCondition value)
+    {
+        w.Tag("kind", "afterRuns");
+        w.Required("max", value.Max, Wire.Int64);
+    }
+}
+
+public sealed class AutomationAfterDateConditionConverter : ObjectConverter<AutomationAfterDateCondition, JsonElement>
+{
+    public static AutomationAfterDateConditionConverter Instance { get; } = new();
+
+    private protected override AutomationAfterDateCondition ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "afterDate");
+        return new()
+        {
+            Date = r.Required("date", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationAfterDateCondition value)
+    {
+        w.Tag("kind", "afterDate");
+        w.Required("date", value.Date, Wire.String);
+    }
+}
+
+public sealed class AutomationDisableConditionConverter : UnionConverter<AutomationDisableCondition, AutomationDisableCondition.VariantKind>
+{
+    public static AutomationDisableConditionConverter Instance { get; } = new();
+
+    private protected override AutomationDisableCondition Create(int index, object? value) => new(index, value);
+
+    private protected override IWireConverter Member(int index) => index switch
+    {
+        0 => AutomationAfterRunsConditionConverter.Instance,
+        1 => AutomationAfterDateConditionConverter.Instance,
+        _ => Wire.Never,
+    };
+
+    internal override AutomationDisableCondition Decode(WireInput input) => input.Tag("kind") switch
+    {
+        "afterRuns" => Pick(input, 0),
+        "afterDate" => Pick(input, 1),
+        _ => throw input.BadTag("kind", "\"afterRuns\" or \"afterDate\""),
+    };
+}
+
+public sealed class AutomationTargetKindConverter() : DelegatingConverter<AutomationTargetKind>(
+    Wire.Enumeration<AutomationTargetKind, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown))
+{
+    public static AutomationTargetKindConverter Instance { get; } = new();
+}
+
+public sealed class AutomationNewSessionTargetConverter : ObjectConverter<AutomationNewSessionTarget, JsonElement>
+{
+    public static AutomationNewSessionTargetConverter Instance { get; } = new();
+
+    private protected override AutomationNewSessionTarget ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "newSession");
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationNewSessionTarget value)
+    {
+        w.Tag("kind", "newSession");
+    }
+}
+
+public sealed class AutomationPreviousSessionTargetConverter : ObjectConverter<AutomationPreviousSessionTarget, JsonElement>
+{
+    public static AutomationPreviousSessionTargetConverter Instance { get; } = new();
+
+    private protected override AutomationPreviousSessionTarget ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "previousSession");
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationPreviousSessionTarget value)
+    {
+        w.Tag("kind", "previousSession");
+    }
+}
+
+public sealed class AutomationChatTargetConverter : ObjectConverter<AutomationChatTarget, JsonElement>
+{
+    public static AutomationChatTargetConverter Instance { get; } = new();
+
+    private protected override AutomationChatTarget ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "chat");
+        return new()
+        {
+            Session = r.Required("session", Wire.String),
+            Chat = r.Required("chat", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationChatTarget value)
+    {
+        w.Tag("kind", "chat");
+        w.Required("session", value.Session, Wire.String);
+        w.Required("chat", value.Chat, Wire.String);
+    }
+}
+
+public sealed class AutomationTargetConverter : UnionConverter<AutomationTarget, AutomationTarget.VariantKind>
+{
+    public static AutomationTargetConverter Instance { get; } = new();
+
+    private protected override AutomationTarget Create(int index, object? value) => new(index, value);
+
+    private protected override IWireConverter Member(int index) => index switch
+    {
+        0 => AutomationNewSessionTargetConverter.Instance,
+        1 => AutomationPreviousSessionTargetConverter.Instance,
+        2 => AutomationChatTargetConverter.Instance,
+        3 => Wire.Unknown,
+        _ => Wire.Never,
+    };
+
+    internal override AutomationTarget Decode(WireInput input) => input.Tag("kind") switch
+    {
+        "newSession" => Pick(input, 0),
+        "previousSession" => Pick(input, 1),
+        "chat" => Pick(input, 2),
+        string => Pick(input, 3),
+        _ => throw input.BadTag("kind", "a string"),
+    };
+}
+
 public sealed class AutomationStateConverter : ObjectConverter<AutomationState, JsonElement>
 {
     public static AutomationStateConverter Instance { get; } = new();
@@ -311,6 +471,8 @@ public sealed class AutomationEntryConverter : ObjectConverter<AutomationEntry, 
             CreatedAt = r.Required("createdAt", Wire.String),
             ModifiedAt = r.Required("modifiedAt", Wire.String),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            RunCount = r.OptionalValue("runCount", Wire.Int64),
+            Customizations = r.Optional("customizations", PluginCustomizationConverter.Instance.List()),
         };
     }
 
@@ -325,6 +487,8 @@ public sealed class AutomationEntryConverter : ObjectConverter<AutomationEntry, 
         w.Required("createdAt", value.CreatedAt, Wire.String);
         w.Required("modifiedAt", value.ModifiedAt, Wire.String);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.OptionalValue("runCount", value.RunCount, Wire.Int64);
+        w.Optional("customizations", value.Customizations, PluginCustomizationConverter.Instance.List());
     }
 }
 
@@ -348,6 +512,8 @@ public sealed class AutomationDefinitionConverter : ObjectConverter<AutomationDe
             Enabled = r.Required("enabled", Wire.Boolean),
             Triggers = r.Required("triggers", AutomationTriggerConverter.Instance.List()),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            DisableConditions = r.Optional("disableConditions", AutomationDisableConditionConverter.Instance.List()),
+            Target = r.Optional("target", AutomationTargetConverter.Instance),
         };
     }
 
@@ -359,6 +525,8 @@ public sealed class AutomationDefinitionConverter : ObjectConverter<AutomationDe
         w.Required("enabled", value.Enabled, Wire.Boolean);
         w.Required("triggers", value.Triggers, AutomationTriggerConverter.Instance.List());
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("disableConditions", value.DisableConditions, AutomationDisableConditionConverter.Instance.List());
+        w.Optional("target", value.Target, AutomationTargetConverter.Instance);
     }
 }
 
@@ -375,6 +543,7 @@ public sealed class AutomationSessionTemplateConverter : ObjectConverter<Automat
             Agent = r.Optional("agent", AgentSelectionConverter.Instance),
             WorkingDirectories = r.Optional("workingDirectories", Wire.String.List()),
             Config = r.Optional("config", Wire.Any.Map()),
+            Customizations = r.Optional("customizations", ClientPluginCustomizationConverter.Instance.List()),
         };
     }
 
@@ -385,6 +554,7 @@ public sealed class AutomationSessionTemplateConverter : ObjectConverter<Automat
         w.Optional("agent", value.Agent, AgentSelectionConverter.Instance);
         w.Optional("workingDirectories", value.WorkingDirectories, Wire.String.List());
         w.Optional("config", value.Config, Wire.Any.Map());
+        w.Optional("customizations", value.Customizations, ClientPluginCustomizationConverter.Instance.List());
     }
 }
 
@@ -415,7 +585,7 @@ public sealed class AutomationMisfirePolicyConverter() : DelegatingConverter<Aut
 }
 
 public sealed class AutomationTriggerKindConverter() : DelegatingConverter<AutomationTriggerKind>(
-    Wire.ClosedEnum(v => (AutomationTriggerKind)v, m => (int)m, "schedule", "event"))
+    Wire.ClosedEnum(v => (AutomationTriggerKind)v, m => (int)m, "schedule", "event", "oneTime"))
 {
     public static AutomationTriggerKindConverter Instance { get; } = new();
 }
@@ -474,6 +644,30 @@ public sealed class AutomationEventTriggerConverter : ObjectConverter<Automation
     }
 }
 
+public sealed class AutomationOneTimeTriggerConverter : ObjectConverter<AutomationOneTimeTrigger, JsonElement>
+{
+    public static AutomationOneTimeTriggerConverter Instance { get; } = new();
+
+    private protected override AutomationOneTimeTrigger ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "oneTime");
+        return new()
+        {
+            Id = r.Required("id", Wire.String),
+            RunAt = r.Required("runAt", Wire.String),
+            MisfirePolicy = r.OptionalValue("misfirePolicy", AutomationMisfirePolicyConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationOneTimeTrigger value)
+    {
+        w.Tag("kind", "oneTime");
+        w.Required("id", value.Id, Wire.String);
+        w.Required("runAt", value.RunAt, Wire.String);
+        w.OptionalValue("misfirePolicy", value.MisfirePolicy, AutomationMisfirePolicyConverter.Instance);
+    }
+}
+
 public sealed class AutomationTriggerConverter : UnionConverter<AutomationTrigger, AutomationTrigger.VariantKind>
 {
     public static AutomationTriggerConverter Instance { get; } = new();
@@ -484,6 +678,7 @@ public sealed class AutomationTriggerConverter : UnionConverter<AutomationTrigge
     {
         0 => AutomationScheduleTriggerConverter.Instance,
         1 => AutomationEventTriggerConverter.Instance,
+        2 => AutomationOneTimeTriggerConverter.Instance,
         _ => Wire.Never,
     };
 
@@ -491,7 +686,8 @@ public sealed class AutomationTriggerConverter : UnionConverter<AutomationTrigge
     {
         "schedule" => Pick(input, 0),
         "event" => Pick(input, 1),
-        _ => throw input.BadTag("kind", "\"schedule\" or \"event\""),
+        "oneTime" => Pick(input, 2),
+        _ => throw input.BadTag("kind", "\"schedule\" or \"event\" or \"oneTime\""),
     };
 }
 

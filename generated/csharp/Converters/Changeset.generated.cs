@@ -235,6 +235,7 @@ public sealed class ChangesetOperationTargetResourceConverter : ObjectConverter<
         {
             Resource = r.Required("resource", Wire.String),
             Side = r.OptionalValue("side", ChangesetOperationTargetResourceSideConverter.Instance),
+            Nonce = r.Optional("nonce", Wire.String),
         };
     }
 
@@ -243,6 +244,7 @@ public sealed class ChangesetOperationTargetResourceConverter : ObjectConverter<
         w.Tag("kind", "resource");
         w.Required("resource", value.Resource, Wire.String);
         w.OptionalValue("side", value.Side, ChangesetOperationTargetResourceSideConverter.Instance);
+        w.Optional("nonce", value.Nonce, Wire.String);
     }
 }
 
@@ -264,6 +266,7 @@ public sealed class ChangesetOperationTargetRangeConverter : ObjectConverter<Cha
             Resource = r.Required("resource", Wire.String),
             Side = r.OptionalValue("side", ChangesetOperationTargetRangeSideConverter.Instance),
             Range = r.Required("range", TextRangeConverter.Instance),
+            Nonce = r.Optional("nonce", Wire.String),
         };
     }
 
@@ -273,6 +276,7 @@ public sealed class ChangesetOperationTargetRangeConverter : ObjectConverter<Cha
         w.Required("resource", value.Resource, Wire.String);
         w.OptionalValue("side", value.Side, ChangesetOperationTargetRangeSideConverter.Instance);
         w.Required("range", value.Range, TextRangeConverter.Instance);
+        w.Optional("nonce", value.Nonce, Wire.String);
     }
 }
 
@@ -449,6 +453,8 @@ public sealed class ChangesetFileConverter : ObjectConverter<ChangesetFile, Json
             Edit = r.Required("edit", FileEditConverter.Instance),
             Reviewed = r.OptionalValue("reviewed", Wire.Boolean),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            Nonce = r.Optional("nonce", Wire.String),
+            Status = r.OptionalValue("status", ChangesetFileStatusConverter.Instance),
         };
     }
 
@@ -458,7 +464,15 @@ public sealed class ChangesetFileConverter : ObjectConverter<ChangesetFile, Json
         w.Required("edit", value.Edit, FileEditConverter.Instance);
         w.OptionalValue("reviewed", value.Reviewed, Wire.Boolean);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("nonce", value.Nonce, Wire.String);
+        w.OptionalValue("status", value.Status, ChangesetFileStatusConverter.Instance);
     }
+}
+
+public sealed class ChangesetFileStatusConverter() : DelegatingConverter<ChangesetFileStatus>(
+    Wire.Flags(v => (ChangesetFileStatus)v, m => (long)m, uint.MaxValue))
+{
+    public static ChangesetFileStatusConverter Instance { get; } = new();
 }
 
 public sealed class ChangesetOperationStatusConverter() : DelegatingConverter<ChangesetOperationStatus>(

@@ -100,6 +100,8 @@ public sealed class ChatReasoningActionConverter : ObjectConverter<ChatReasoning
             Meta = r.Optional("_meta", Wire.Any.Map()),
             PartId = r.Required("partId", Wire.String),
             Content = r.Required("content", Wire.String),
+            StartedAt = r.Optional("startedAt", Wire.String),
+            Duration = r.OptionalValue("duration", Wire.Int64),
         };
     }
 
@@ -110,6 +112,8 @@ public sealed class ChatReasoningActionConverter : ObjectConverter<ChatReasoning
         w.Optional("_meta", value.Meta, Wire.Any.Map());
         w.Required("partId", value.PartId, Wire.String);
         w.Required("content", value.Content, Wire.String);
+        w.Optional("startedAt", value.StartedAt, Wire.String);
+        w.OptionalValue("duration", value.Duration, Wire.Int64);
     }
 }
 
@@ -526,7 +530,16 @@ public sealed class ChatActionConverter : UnionConverter<ChatAction, ChatAction.
         28 => ChatInputRequestedActionConverter.Instance,
         29 => ChatInputAnswerChangedActionConverter.Instance,
         30 => ChatInputCompletedActionConverter.Instance,
-        31 => Wire.Unknown,
+        31 => ChatIsReadChangedActionConverter.Instance,
+        32 => ChatIsArchivedChangedActionConverter.Instance,
+        33 => ChatMovableChangedActionConverter.Instance,
+        34 => ChatBackgroundWorkSetActionConverter.Instance,
+        35 => ChatBackgroundWorkRemovedActionConverter.Instance,
+        36 => ChatChangesetsChangedActionConverter.Instance,
+        37 => ChatCanvasesChangedActionConverter.Instance,
+        38 => ChatConfigChangedActionConverter.Instance,
+        39 => ChatMovedActionConverter.Instance,
+        40 => Wire.Unknown,
         _ => Wire.Never,
     };
 
@@ -567,8 +580,104 @@ public sealed class ChatActionConverter : UnionConverter<ChatAction, ChatAction.
         "chat/inputRequested" => Pick(input, 28),
         "chat/inputAnswerChanged" => Pick(input, 29),
         "chat/inputCompleted" => Pick(input, 30),
-        string => Pick(input, 31),
+        "chat/isReadChanged" => Pick(input, 31),
+        "chat/isArchivedChanged" => Pick(input, 32),
+        "chat/movableChanged" => Pick(input, 33),
+        "chat/backgroundWorkSet" => Pick(input, 34),
+        "chat/backgroundWorkRemoved" => Pick(input, 35),
+        "chat/changesetsChanged" => Pick(input, 36),
+        "chat/canvasesChanged" => Pick(input, 37),
+        "chat/configChanged" => Pick(input, 38),
+        "chat/moved" => Pick(input, 39),
+        string => Pick(input, 40),
         _ => throw input.BadTag("type", "a string"),
+    };
+}
+
+public sealed class BackgroundWorkKindConverter() : DelegatingConverter<BackgroundWorkKind>(
+    Wire.Enumeration<BackgroundWorkKind, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown))
+{
+    public static BackgroundWorkKindConverter Instance { get; } = new();
+}
+
+public sealed class BackgroundShellWorkConverter : ObjectConverter<BackgroundShellWork, JsonElement>
+{
+    public static BackgroundShellWorkConverter Instance { get; } = new();
+
+    private protected override BackgroundShellWork ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "shell");
+        return new()
+        {
+            Id = r.Required("id", Wire.String),
+            Label = r.Required("label", Wire.String),
+            StartedAt = r.Required("startedAt", Wire.String),
+            Meta = r.Optional("_meta", Wire.Any.Map()),
+            Command = r.Required("command", Wire.String),
+            Terminal = r.Optional("terminal", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, BackgroundShellWork value)
+    {
+        w.Tag("kind", "shell");
+        w.Required("id", value.Id, Wire.String);
+        w.Required("label", value.Label, Wire.String);
+        w.Required("startedAt", value.StartedAt, Wire.String);
+        w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Required("command", value.Command, Wire.String);
+        w.Optional("terminal", value.Terminal, Wire.String);
+    }
+}
+
+public sealed class BackgroundSubagentWorkConverter : ObjectConverter<BackgroundSubagentWork, JsonElement>
+{
+    public static BackgroundSubagentWorkConverter Instance { get; } = new();
+
+    private protected override BackgroundSubagentWork ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "subagent");
+        return new()
+        {
+            Id = r.Required("id", Wire.String),
+            Label = r.Required("label", Wire.String),
+            StartedAt = r.Required("startedAt", Wire.String),
+            Meta = r.Optional("_meta", Wire.Any.Map()),
+            Chat = r.Required("chat", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, BackgroundSubagentWork value)
+    {
+        w.Tag("kind", "subagent");
+        w.Required("id", value.Id, Wire.String);
+        w.Required("label", value.Label, Wire.String);
+        w.Required("startedAt", value.StartedAt, Wire.String);
+        w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Required("chat", value.Chat, Wire.String);
+    }
+}
+
+public sealed class BackgroundWorkConverter : UnionConverter<BackgroundWork, BackgroundWork.VariantKind>
+{
+    public static BackgroundWorkConverter Instance { get; } = new();
+
+    private protected override BackgroundWork Create(int index, object? value) => new(index, value);
+
+    private protected override IWireConverter Member(int index) => index switch
+    {
+        0 => BackgroundShellWorkConverter.Instance,
+        1 => BackgroundSubagentWorkConverter.Instance,
+        2 => Wire.Unknown,
+        _ => Wire.Never,
+    };
+
+    internal override BackgroundWork Decode(WireInput input) => input.Tag("kind") switch
+    {
+        "shell" => Pick(input, 0),
+        "subagent" => Pick(input, 1),
+        string => Pick(input, 2),
+        _ => throw input.BadTag("kind", "a string"),
     };
 }
 
@@ -661,6 +770,8 @@ public sealed class CreateChatParamsConverter : ObjectConverter<CreateChatParams
             InitialMessage = r.Optional("initialMessage", MessageConverter.Instance),
             Source = r.Optional("source", ChatSourceConverter.Instance),
             WorkingDirectories = r.Optional("workingDirectories", Wire.String.List()),
+            Title = r.Optional("title", Wire.String),
+            Provider = r.Optional("provider", Wire.String),
         };
     }
 
@@ -672,6 +783,8 @@ public sealed class CreateChatParamsConverter : ObjectConverter<CreateChatParams
         w.Optional("initialMessage", value.InitialMessage, MessageConverter.Instance);
         w.Optional("source", value.Source, ChatSourceConverter.Instance);
         w.Optional("workingDirectories", value.WorkingDirectories, Wire.String.List());
+        w.Optional("title", value.Title, Wire.String);
+        w.Optional("provider", value.Provider, Wire.String);
     }
 }
 
@@ -692,6 +805,115 @@ public sealed class DisposeChatParamsConverter : ObjectConverter<DisposeChatPara
     {
         w.Required("channel", value.Channel, Wire.String);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+    }
+}
+
+public sealed class ChatMoveDestinationKindConverter() : DelegatingConverter<ChatMoveDestinationKind>(
+    Wire.Enumeration<ChatMoveDestinationKind, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown))
+{
+    public static ChatMoveDestinationKindConverter Instance { get; } = new();
+}
+
+public sealed class ChatMoveToSessionDestinationConverter : ObjectConverter<ChatMoveToSessionDestination, JsonElement>
+{
+    public static ChatMoveToSessionDestinationConverter Instance { get; } = new();
+
+    private protected override ChatMoveToSessionDestination ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "session");
+        return new()
+        {
+            Session = r.Required("session", Wire.String),
+            After = r.Optional("after", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatMoveToSessionDestination value)
+    {
+        w.Tag("kind", "session");
+        w.Required("session", value.Session, Wire.String);
+        w.Optional("after", value.After, Wire.String);
+    }
+}
+
+public sealed class ChatMoveToNewSessionDestinationConverter : ObjectConverter<ChatMoveToNewSessionDestination, JsonElement>
+{
+    public static ChatMoveToNewSessionDestinationConverter Instance { get; } = new();
+
+    private protected override ChatMoveToNewSessionDestination ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "newSession");
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatMoveToNewSessionDestination value)
+    {
+        w.Tag("kind", "newSession");
+    }
+}
+
+public sealed class ChatMoveDestinationConverter : UnionConverter<ChatMoveDestination, ChatMoveDestination.VariantKind>
+{
+    public static ChatMoveDestinationConverter Instance { get; } = new();
+
+    private protected override ChatMoveDestination Create(int index, object? value) => new(index, value);
+
+    private protected override IWireConverter Member(int index) => index switch
+    {
+        0 => ChatMoveToSessionDestinationConverter.Instance,
+        1 => ChatMoveToNewSessionDestinationConverter.Instance,
+        2 => Wire.Unknown,
+        _ => Wire.Never,
+    };
+
+    internal override ChatMoveDestination Decode(WireInput input) => input.Tag("kind") switch
+    {
+        "session" => Pick(input, 0),
+        "newSession" => Pick(input, 1),
+        string => Pick(input, 2),
+        _ => throw input.BadTag("kind", "a string"),
+    };
+}
+
+public sealed class MoveChatParamsConverter : ObjectConverter<MoveChatParams, JsonElement>
+{
+    public static MoveChatParamsConverter Instance { get; } = new();
+
+    private protected override MoveChatParams ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Channel = r.Required("channel", Wire.String),
+            Meta = r.Optional("_meta", Wire.Any.Map()),
+            Destination = r.Required("destination", ChatMoveDestinationConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, MoveChatParams value)
+    {
+        w.Required("channel", value.Channel, Wire.String);
+        w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Required("destination", value.Destination, ChatMoveDestinationConverter.Instance);
+    }
+}
+
+public sealed class MoveChatResultConverter : ObjectConverter<MoveChatResult, JsonElement>
+{
+    public static MoveChatResultConverter Instance { get; } = new();
+
+    private protected override MoveChatResult ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Session = r.Required("session", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, MoveChatResult value)
+    {
+        w.Required("session", value.Session, Wire.String);
     }
 }
 
@@ -1419,6 +1641,192 @@ public sealed class MessageAttachmentConverter : UnionConverter<MessageAttachmen
     };
 }
 
+public sealed class ChatIsReadChangedActionConverter : ObjectConverter<ChatIsReadChangedAction, JsonElement>
+{
+    public static ChatIsReadChangedActionConverter Instance { get; } = new();
+
+    private protected override ChatIsReadChangedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/isReadChanged");
+        return new()
+        {
+            IsRead = r.Required("isRead", Wire.Boolean),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatIsReadChangedAction value)
+    {
+        w.Tag("type", "chat/isReadChanged");
+        w.Required("isRead", value.IsRead, Wire.Boolean);
+    }
+}
+
+public sealed class ChatIsArchivedChangedActionConverter : ObjectConverter<ChatIsArchivedChangedAction, JsonElement>
+{
+    public static ChatIsArchivedChangedActionConverter Instance { get; } = new();
+
+    private protected override ChatIsArchivedChangedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/isArchivedChanged");
+        return new()
+        {
+            IsArchived = r.Required("isArchived", Wire.Boolean),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatIsArchivedChangedAction value)
+    {
+        w.Tag("type", "chat/isArchivedChanged");
+        w.Required("isArchived", value.IsArchived, Wire.Boolean);
+    }
+}
+
+public sealed class ChatMovableChangedActionConverter : ObjectConverter<ChatMovableChangedAction, JsonElement>
+{
+    public static ChatMovableChangedActionConverter Instance { get; } = new();
+
+    private protected override ChatMovableChangedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/movableChanged");
+        return new()
+        {
+            Movable = r.Required("movable", Wire.Boolean),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatMovableChangedAction value)
+    {
+        w.Tag("type", "chat/movableChanged");
+        w.Required("movable", value.Movable, Wire.Boolean);
+    }
+}
+
+public sealed class ChatBackgroundWorkSetActionConverter : ObjectConverter<ChatBackgroundWorkSetAction, JsonElement>
+{
+    public static ChatBackgroundWorkSetActionConverter Instance { get; } = new();
+
+    private protected override ChatBackgroundWorkSetAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/backgroundWorkSet");
+        return new()
+        {
+            Work = r.Required("work", BackgroundWorkConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatBackgroundWorkSetAction value)
+    {
+        w.Tag("type", "chat/backgroundWorkSet");
+        w.Required("work", value.Work, BackgroundWorkConverter.Instance);
+    }
+}
+
+public sealed class ChatBackgroundWorkRemovedActionConverter : ObjectConverter<ChatBackgroundWorkRemovedAction, JsonElement>
+{
+    public static ChatBackgroundWorkRemovedActionConverter Instance { get; } = new();
+
+    private protected override ChatBackgroundWorkRemovedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/backgroundWorkRemoved");
+        return new()
+        {
+            Id = r.Required("id", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatBackgroundWorkRemovedAction value)
+    {
+        w.Tag("type", "chat/backgroundWorkRemoved");
+        w.Required("id", value.Id, Wire.String);
+    }
+}
+
+public sealed class ChatChangesetsChangedActionConverter : ObjectConverter<ChatChangesetsChangedAction, JsonElement>
+{
+    public static ChatChangesetsChangedActionConverter Instance { get; } = new();
+
+    private protected override ChatChangesetsChangedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/changesetsChanged");
+        return new()
+        {
+            Changesets = r.Optional("changesets", ChangesetConverter.Instance.List()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatChangesetsChangedAction value)
+    {
+        w.Tag("type", "chat/changesetsChanged");
+        w.Optional("changesets", value.Changesets, ChangesetConverter.Instance.List());
+    }
+}
+
+public sealed class ChatCanvasesChangedActionConverter : ObjectConverter<ChatCanvasesChangedAction, JsonElement>
+{
+    public static ChatCanvasesChangedActionConverter Instance { get; } = new();
+
+    private protected override ChatCanvasesChangedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/canvasesChanged");
+        return new()
+        {
+            Canvases = r.Optional("canvases", CanvasReferenceConverter.Instance.List()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatCanvasesChangedAction value)
+    {
+        w.Tag("type", "chat/canvasesChanged");
+        w.Optional("canvases", value.Canvases, CanvasReferenceConverter.Instance.List());
+    }
+}
+
+public sealed class ChatConfigChangedActionConverter : ObjectConverter<ChatConfigChangedAction, JsonElement>
+{
+    public static ChatConfigChangedActionConverter Instance { get; } = new();
+
+    private protected override ChatConfigChangedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/configChanged");
+        return new()
+        {
+            Config = r.Required("config", Wire.Any.Map()),
+            Replace = r.OptionalValue("replace", Wire.Boolean),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatConfigChangedAction value)
+    {
+        w.Tag("type", "chat/configChanged");
+        w.Required("config", value.Config, Wire.Any.Map());
+        w.OptionalValue("replace", value.Replace, Wire.Boolean);
+    }
+}
+
+public sealed class ChatMovedActionConverter : ObjectConverter<ChatMovedAction, JsonElement>
+{
+    public static ChatMovedActionConverter Instance { get; } = new();
+
+    private protected override ChatMovedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "chat/moved");
+        return new()
+        {
+            Session = r.Required("session", Wire.String),
+            Provider = r.Optional("provider", Wire.String),
+            Schema = r.Optional("schema", SessionConfigSchemaConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatMovedAction value)
+    {
+        w.Tag("type", "chat/moved");
+        w.Required("session", value.Session, Wire.String);
+        w.Optional("provider", value.Provider, Wire.String);
+        w.Optional("schema", value.Schema, SessionConfigSchemaConverter.Instance);
+    }
+}
+
 public sealed class ChatOriginKindConverter() : DelegatingConverter<ChatOriginKind>(
     Wire.Enumeration<ChatOriginKind, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown))
 {
@@ -1580,6 +1988,9 @@ public sealed class ChatSummaryConverter : ObjectConverter<ChatSummary, JsonElem
             Origin = r.Optional("origin", ChatOriginConverter.Instance),
             Interactivity = r.OptionalValue("interactivity", ChatInteractivityConverter.Instance),
             WorkingDirectories = r.Optional("workingDirectories", Wire.String.List()),
+            Changes = r.Optional("changes", ChangesSummaryConverter.Instance),
+            Movable = r.OptionalValue("movable", Wire.Boolean),
+            Provider = r.Optional("provider", Wire.String),
         };
     }
 
@@ -1593,6 +2004,9 @@ public sealed class ChatSummaryConverter : ObjectConverter<ChatSummary, JsonElem
         w.Optional("origin", value.Origin, ChatOriginConverter.Instance);
         w.OptionalValue("interactivity", value.Interactivity, ChatInteractivityConverter.Instance);
         w.Optional("workingDirectories", value.WorkingDirectories, Wire.String.List());
+        w.Optional("changes", value.Changes, ChangesSummaryConverter.Instance);
+        w.OptionalValue("movable", value.Movable, Wire.Boolean);
+        w.Optional("provider", value.Provider, Wire.String);
     }
 }
 
@@ -1619,6 +2033,13 @@ public sealed class ChatStateConverter : ObjectConverter<ChatState, JsonElement>
             QueuedMessages = r.Optional("queuedMessages", PendingMessageConverter.Instance.List()),
             Draft = r.Optional("draft", MessageConverter.Instance),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            Changes = r.Optional("changes", ChangesSummaryConverter.Instance),
+            Movable = r.OptionalValue("movable", Wire.Boolean),
+            Provider = r.Optional("provider", Wire.String),
+            Changesets = r.Optional("changesets", ChangesetConverter.Instance.List()),
+            BackgroundWork = r.Optional("backgroundWork", BackgroundWorkConverter.Instance.List()),
+            Canvases = r.Optional("canvases", CanvasReferenceConverter.Instance.List()),
+            Config = r.Optional("config", ChatConfigStateConverter.Instance),
         };
     }
 
@@ -1639,6 +2060,33 @@ public sealed class ChatStateConverter : ObjectConverter<ChatState, JsonElement>
         w.Optional("queuedMessages", value.QueuedMessages, PendingMessageConverter.Instance.List());
         w.Optional("draft", value.Draft, MessageConverter.Instance);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("changes", value.Changes, ChangesSummaryConverter.Instance);
+        w.OptionalValue("movable", value.Movable, Wire.Boolean);
+        w.Optional("provider", value.Provider, Wire.String);
+        w.Optional("changesets", value.Changesets, ChangesetConverter.Instance.List());
+        w.Optional("backgroundWork", value.BackgroundWork, BackgroundWorkConverter.Instance.List());
+        w.Optional("canvases", value.Canvases, CanvasReferenceConverter.Instance.List());
+        w.Optional("config", value.Config, ChatConfigStateConverter.Instance);
+    }
+}
+
+public sealed class ChatConfigStateConverter : ObjectConverter<ChatConfigState, JsonElement>
+{
+    public static ChatConfigStateConverter Instance { get; } = new();
+
+    private protected override ChatConfigState ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Schema = r.Optional("schema", SessionConfigSchemaConverter.Instance),
+            Values = r.Required("values", Wire.Any.Map()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatConfigState value)
+    {
+        w.Optional("schema", value.Schema, SessionConfigSchemaConverter.Instance);
+        w.Required("values", value.Values, Wire.Any.Map());
     }
 }
 
@@ -1658,6 +2106,7 @@ public sealed class PendingMessageConverter : ObjectConverter<PendingMessage, Js
         {
             Id = r.Required("id", Wire.String),
             Message = r.Required("message", MessageConverter.Instance),
+            Kind = r.OptionalValue("kind", PendingMessageKindConverter.Instance),
         };
     }
 
@@ -1665,6 +2114,7 @@ public sealed class PendingMessageConverter : ObjectConverter<PendingMessage, Js
     {
         w.Required("id", value.Id, Wire.String);
         w.Required("message", value.Message, MessageConverter.Instance);
+        w.OptionalValue("kind", value.Kind, PendingMessageKindConverter.Instance);
     }
 }
 
@@ -1815,6 +2265,8 @@ public sealed class ReasoningResponsePartConverter : ObjectConverter<ReasoningRe
         {
             Id = r.Required("id", Wire.String),
             Content = r.Required("content", Wire.String),
+            StartedAt = r.Optional("startedAt", Wire.String),
+            Duration = r.OptionalValue("duration", Wire.Int64),
         };
     }
 
@@ -1823,6 +2275,8 @@ public sealed class ReasoningResponsePartConverter : ObjectConverter<ReasoningRe
         w.Tag("kind", "reasoning");
         w.Required("id", value.Id, Wire.String);
         w.Required("content", value.Content, Wire.String);
+        w.Optional("startedAt", value.StartedAt, Wire.String);
+        w.OptionalValue("duration", value.Duration, Wire.Int64);
     }
 }
 
@@ -1985,24 +2439,6 @@ public sealed class ChatToolCallDeltaActionConverter : ObjectConverter<ChatToolC
     }
 }
 
-public sealed class ChatToolCallReadyActionEditsConverter : ObjectConverter<ChatToolCallReadyActionEdits, JsonElement>
-{
-    public static ChatToolCallReadyActionEditsConverter Instance { get; } = new();
-
-    private protected override ChatToolCallReadyActionEdits ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Items = r.Required("items", FileEditConverter.Instance.List()),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, ChatToolCallReadyActionEdits value)
-    {
-        w.Required("items", value.Items, FileEditConverter.Instance.List());
-    }
-}
-
 public sealed class ChatToolCallReadyActionConverter : ObjectConverter<ChatToolCallReadyAction, JsonElement>
 {
     public static ChatToolCallReadyActionConverter Instance { get; } = new();
@@ -2021,7 +2457,7 @@ public sealed class ChatToolCallReadyActionConverter : ObjectConverter<ChatToolC
             ToolInput = r.Optional("toolInput", ToolInputConverter.Instance),
             ConfirmationTitle = r.Optional("confirmationTitle", StringOrMarkdownConverter.Instance),
             RiskAssessment = r.Optional("riskAssessment", ToolCallRiskAssessmentConverter.Instance),
-            Edits = r.Optional("edits", ChatToolCallReadyActionEditsConverter.Instance),
+            Edits = r.Optional("edits", FileEditCollectionConverter.Instance),
             Editable = r.OptionalValue("editable", Wire.Boolean),
             Confirmed = r.OptionalValue("confirmed", ToolCallConfirmationReasonConverter.Instance),
             Options = r.Optional("options", ConfirmationOptionConverter.Instance.List()),
@@ -2040,11 +2476,17 @@ public sealed class ChatToolCallReadyActionConverter : ObjectConverter<ChatToolC
         w.Optional("toolInput", value.ToolInput, ToolInputConverter.Instance);
         w.Optional("confirmationTitle", value.ConfirmationTitle, StringOrMarkdownConverter.Instance);
         w.Optional("riskAssessment", value.RiskAssessment, ToolCallRiskAssessmentConverter.Instance);
-        w.Optional("edits", value.Edits, ChatToolCallReadyActionEditsConverter.Instance);
+        w.Optional("edits", value.Edits, FileEditCollectionConverter.Instance);
         w.OptionalValue("editable", value.Editable, Wire.Boolean);
         w.OptionalValue("confirmed", value.Confirmed, ToolCallConfirmationReasonConverter.Instance);
         w.Optional("options", value.Options, ConfirmationOptionConverter.Instance.List());
     }
+}
+
+public sealed class ChatToolCallReadyActionEditsConverter() : DelegatingConverter<FileEditCollection>(
+    FileEditCollectionConverter.Instance)
+{
+    public static ChatToolCallReadyActionEditsConverter Instance { get; } = new();
 }
 
 public sealed class ChatToolCallApprovedActionConverter : ObjectConverter<ChatToolCallApprovedAction, JsonElement>
@@ -2514,6 +2956,7 @@ public sealed class ToolCallResultConverter : ObjectConverter<ToolCallResult, Js
             Content = r.Optional("content", ToolResultContentConverter.Instance.List()),
             StructuredContent = r.Optional("structuredContent", Wire.Any.Map()),
             Error = r.Optional("error", ToolCallResultErrorConverter.Instance),
+            ResultMetadata = r.Optional("resultMetadata", Wire.Any.Map()),
         };
     }
 
@@ -2524,6 +2967,7 @@ public sealed class ToolCallResultConverter : ObjectConverter<ToolCallResult, Js
         w.Optional("content", value.Content, ToolResultContentConverter.Instance.List());
         w.Optional("structuredContent", value.StructuredContent, Wire.Any.Map());
         w.Optional("error", value.Error, ToolCallResultErrorConverter.Instance);
+        w.Optional("resultMetadata", value.ResultMetadata, Wire.Any.Map());
     }
 }
 
@@ -2561,24 +3005,6 @@ public sealed class ToolCallStreamingStateConverter : ObjectConverter<ToolCallSt
     }
 }
 
-public sealed class ToolCallPendingConfirmationStateEditsConverter : ObjectConverter<ToolCallPendingConfirmationStateEdits, JsonElement>
-{
-    public static ToolCallPendingConfirmationStateEditsConverter Instance { get; } = new();
-
-    private protected override ToolCallPendingConfirmationStateEdits ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Items = r.Required("items", FileEditConverter.Instance.List()),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, ToolCallPendingConfirmationStateEdits value)
-    {
-        w.Required("items", value.Items, FileEditConverter.Instance.List());
-    }
-}
-
 public sealed class ToolCallPendingConfirmationStateConverter : ObjectConverter<ToolCallPendingConfirmationState, JsonElement>
 {
     public static ToolCallPendingConfirmationStateConverter Instance { get; } = new();
@@ -2598,7 +3024,7 @@ public sealed class ToolCallPendingConfirmationStateConverter : ObjectConverter<
             ToolInput = r.Optional("toolInput", ToolInputConverter.Instance),
             ConfirmationTitle = r.Optional("confirmationTitle", StringOrMarkdownConverter.Instance),
             RiskAssessment = r.Optional("riskAssessment", ToolCallRiskAssessmentConverter.Instance),
-            Edits = r.Optional("edits", ToolCallPendingConfirmationStateEditsConverter.Instance),
+            Edits = r.Optional("edits", FileEditCollectionConverter.Instance),
             Editable = r.OptionalValue("editable", Wire.Boolean),
             Options = r.Optional("options", ConfirmationOptionConverter.Instance.List()),
         };
@@ -2617,10 +3043,16 @@ public sealed class ToolCallPendingConfirmationStateConverter : ObjectConverter<
         w.Optional("toolInput", value.ToolInput, ToolInputConverter.Instance);
         w.Optional("confirmationTitle", value.ConfirmationTitle, StringOrMarkdownConverter.Instance);
         w.Optional("riskAssessment", value.RiskAssessment, ToolCallRiskAssessmentConverter.Instance);
-        w.Optional("edits", value.Edits, ToolCallPendingConfirmationStateEditsConverter.Instance);
+        w.Optional("edits", value.Edits, FileEditCollectionConverter.Instance);
         w.OptionalValue("editable", value.Editable, Wire.Boolean);
         w.Optional("options", value.Options, ConfirmationOptionConverter.Instance.List());
     }
+}
+
+public sealed class ToolCallPendingConfirmationStateEditsConverter() : DelegatingConverter<FileEditCollection>(
+    FileEditCollectionConverter.Instance)
+{
+    public static ToolCallPendingConfirmationStateEditsConverter Instance { get; } = new();
 }
 
 public sealed class ToolCallRunningStateConverter : ObjectConverter<ToolCallRunningState, JsonElement>
@@ -2729,6 +3161,7 @@ public sealed class ToolCallPendingResultConfirmationStateConverter : ObjectConv
             Error = r.Optional("error", ToolCallResultErrorConverter.Instance),
             Confirmed = r.Required("confirmed", ToolCallConfirmationReasonConverter.Instance),
             SelectedOption = r.Optional("selectedOption", ConfirmationOptionConverter.Instance),
+            ResultMetadata = r.Optional("resultMetadata", Wire.Any.Map()),
         };
     }
 
@@ -2750,6 +3183,7 @@ public sealed class ToolCallPendingResultConfirmationStateConverter : ObjectConv
         w.Optional("error", value.Error, ToolCallResultErrorConverter.Instance);
         w.Required("confirmed", value.Confirmed, ToolCallConfirmationReasonConverter.Instance);
         w.Optional("selectedOption", value.SelectedOption, ConfirmationOptionConverter.Instance);
+        w.Optional("resultMetadata", value.ResultMetadata, Wire.Any.Map());
     }
 }
 
@@ -2777,6 +3211,7 @@ public sealed class ToolCallCompletedStateConverter : ObjectConverter<ToolCallCo
             Error = r.Optional("error", ToolCallResultErrorConverter.Instance),
             Confirmed = r.Required("confirmed", ToolCallConfirmationReasonConverter.Instance),
             SelectedOption = r.Optional("selectedOption", ConfirmationOptionConverter.Instance),
+            ResultMetadata = r.Optional("resultMetadata", Wire.Any.Map()),
         };
     }
 
@@ -2798,6 +3233,7 @@ public sealed class ToolCallCompletedStateConverter : ObjectConverter<ToolCallCo
         w.Optional("error", value.Error, ToolCallResultErrorConverter.Instance);
         w.Required("confirmed", value.Confirmed, ToolCallConfirmationReasonConverter.Instance);
         w.Optional("selectedOption", value.SelectedOption, ConfirmationOptionConverter.Instance);
+        w.Optional("resultMetadata", value.ResultMetadata, Wire.Any.Map());
     }
 }
 
@@ -2982,18 +3418,18 @@ public sealed class ToolResultFileEditContentConverter : ObjectConverter<ToolRes
         r.Tag("type", "fileEdit");
         return new()
         {
-            Before = r.Optional("before", FileEditBeforeConverter.Instance),
-            After = r.Optional("after", FileEditAfterConverter.Instance),
-            Diff = r.Optional("diff", FileEditDiffConverter.Instance),
+            Before = r.Optional("before", FileEditSideConverter.Instance),
+            After = r.Optional("after", FileEditSideConverter.Instance),
+            Diff = r.Optional("diff", FileEditDiffStatsConverter.Instance),
         };
     }
 
     private protected override void WriteFields(ObjectWriter w, ToolResultFileEditContent value)
     {
         w.Tag("type", "fileEdit");
-        w.Optional("before", value.Before, FileEditBeforeConverter.Instance);
-        w.Optional("after", value.After, FileEditAfterConverter.Instance);
-        w.Optional("diff", value.Diff, FileEditDiffConverter.Instance);
+        w.Optional("before", value.Before, FileEditSideConverter.Instance);
+        w.Optional("after", value.After, FileEditSideConverter.Instance);
+        w.Optional("diff", value.Diff, FileEditDiffStatsConverter.Instance);
     }
 }
 

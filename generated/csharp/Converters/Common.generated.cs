@@ -69,77 +69,89 @@ public sealed class StateActionConverter : UnionConverter<StateAction, StateActi
         31 => SessionMetaChangedActionConverter.Instance,
         32 => SessionCanvasSetActionConverter.Instance,
         33 => SessionCanvasRemovedActionConverter.Instance,
-        34 => ChatToolCallStartActionConverter.Instance,
-        35 => ChatToolCallDeltaActionConverter.Instance,
-        36 => ChatToolCallReadyActionConverter.Instance,
-        37 => ChatToolCallApprovedActionConverter.Instance,
-        38 => ChatToolCallDeniedActionConverter.Instance,
-        39 => ChatToolCallCompleteActionConverter.Instance,
-        40 => ChatToolCallResultConfirmedActionConverter.Instance,
-        41 => ChatToolCallContentChangedActionConverter.Instance,
-        42 => ChatToolCallAuthRequiredActionConverter.Instance,
-        43 => ChatToolCallAuthResolvedActionConverter.Instance,
-        44 => ChatTurnStartedActionConverter.Instance,
-        45 => ChatResponsePartActionConverter.Instance,
-        46 => ChatDeltaActionConverter.Instance,
-        47 => ChatReasoningActionConverter.Instance,
-        48 => ChatUsageActionConverter.Instance,
-        49 => ChatTurnCompleteActionConverter.Instance,
-        50 => ChatTurnCancelledActionConverter.Instance,
-        51 => ChatErrorActionConverter.Instance,
-        52 => ChatTurnResumeActionConverter.Instance,
-        53 => ChatActivityChangedActionConverter.Instance,
-        54 => ChatWorkingDirectorySetActionConverter.Instance,
-        55 => ChatWorkingDirectoryRemovedActionConverter.Instance,
-        56 => ChatTruncatedActionConverter.Instance,
-        57 => ChatTurnsLoadedActionConverter.Instance,
-        58 => ChatPendingMessageSetActionConverter.Instance,
-        59 => ChatPendingMessageRemovedActionConverter.Instance,
-        60 => ChatQueuedMessagesReorderedActionConverter.Instance,
-        61 => ChatDraftChangedActionConverter.Instance,
-        62 => ChatInputRequestedActionConverter.Instance,
-        63 => ChatInputAnswerChangedActionConverter.Instance,
-        64 => ChatInputCompletedActionConverter.Instance,
-        65 => TerminalDataActionConverter.Instance,
-        66 => TerminalInputActionConverter.Instance,
-        67 => TerminalResizedActionConverter.Instance,
-        68 => TerminalClaimedActionConverter.Instance,
-        69 => TerminalTitleChangedActionConverter.Instance,
-        70 => TerminalCwdChangedActionConverter.Instance,
-        71 => TerminalExitedActionConverter.Instance,
-        72 => TerminalClearedActionConverter.Instance,
-        73 => TerminalCommandDetectionAvailableActionConverter.Instance,
-        74 => TerminalCommandExecutedActionConverter.Instance,
-        75 => TerminalCommandFinishedActionConverter.Instance,
-        76 => ChangesetStatusChangedActionConverter.Instance,
-        77 => ChangesetFileSetActionConverter.Instance,
-        78 => ChangesetFileRemovedActionConverter.Instance,
-        79 => ChangesetFilesReviewChangedActionConverter.Instance,
-        80 => ChangesetContentChangedActionConverter.Instance,
-        81 => ChangesetOperationsChangedActionConverter.Instance,
-        82 => ChangesetOperationStatusChangedActionConverter.Instance,
-        83 => ChangesetClearedActionConverter.Instance,
-        84 => AnnotationsSetActionConverter.Instance,
-        85 => AnnotationsUpdatedActionConverter.Instance,
-        86 => AnnotationsRemovedActionConverter.Instance,
-        87 => AnnotationsEntrySetActionConverter.Instance,
-        88 => AnnotationsEntryRemovedActionConverter.Instance,
-        89 => ResourceWatchChangedActionConverter.Instance,
-        90 => AutomationCreateRequestedActionConverter.Instance,
-        91 => AutomationUpdateRequestedActionConverter.Instance,
-        92 => AutomationSetActionConverter.Instance,
-        93 => AutomationRemovedActionConverter.Instance,
-        94 => AutomationRunLifecycleChangedActionConverter.Instance,
-        95 => AutomationRunSessionSetActionConverter.Instance,
-        96 => AutomationRunSessionRemovedActionConverter.Instance,
-        97 => AutomationRunPrimarySessionChangedActionConverter.Instance,
-        98 => AutomationRunCancelRequestedActionConverter.Instance,
-        99 => CanvasAvailabilityChangedActionConverter.Instance,
-        100 => CanvasTrustChangedActionConverter.Instance,
-        101 => CanvasIncarnationChangedActionConverter.Instance,
-        102 => CanvasTitleChangedActionConverter.Instance,
-        103 => CanvasIconChangedActionConverter.Instance,
-        104 => Wire.Unknown,
+        34 => SessionChatsReorderedActionConverter.Instance,
+        35 => SessionMcpServerBackgroundRequestedActionConverter.Instance,
+        36 => ChatToolCallStartActionConverter.Instance,
+        37 => ChatToolCallDeltaActionConverter.Instance,
+        38 => ChatToolCallReadyActionConverter.Instance,
+        39 => ChatToolCallApprovedActionConverter.Instance,
+        40 => ChatToolCallDeniedActionConverter.Instance,
+        41 => ChatToolCallCompleteActionConverter.Instance,
+        42 => ChatToolCallResultConfirmedActionConverter.Instance,
+        43 => ChatToolCallContentChangedActionConverter.Instance,
+        44 => ChatToolCallAuthRequiredActionConverter.Instance,
+        45 => ChatToolCallAuthResolvedActionConverter.Instance,
+        46 => ChatTurnStartedActionConverter.Instance,
+        47 => ChatResponsePartActionConverter.Instance,
+        48 => ChatDeltaActionConverter.Instance,
+        49 => ChatReasoningActionConverter.Instance,
+        50 => ChatUsageActionConverter.Instance,
+        51 => ChatTurnCompleteActionConverter.Instance,
+        52 => ChatTurnCancelledActionConverter.Instance,
+        53 => ChatErrorActionConverter.Instance,
+        54 => ChatTurnResumeActionConverter.Instance,
+        55 => ChatActivityChangedActionConverter.Instance,
+        56 => ChatWorkingDirectorySetActionConverter.Instance,
+        57 => ChatWorkingDirectoryRemovedActionConverter.Instance,
+        58 => ChatTruncatedActionConverter.Instance,
+        59 => ChatTurnsLoadedActionConverter.Instance,
+        60 => ChatPendingMessageSetActionConverter.Instance,
+        61 => ChatPendingMessageRemovedActionConverter.Instance,
+        62 => ChatQueuedMessagesReorderedActionConverter.Instance,
+        63 => ChatDraftChangedActionConverter.Instance,
+        64 => ChatInputRequestedActionConverter.Instance,
+        65 => ChatInputAnswerChangedActionConverter.Instance,
+        66 => ChatInputCompletedActionConverter.Instance,
+        67 => ChatIsReadChangedActionConverter.Instance,
+        68 => ChatIsArchivedChangedActionConverter.Instance,
+        69 => ChatMovableChangedActionConverter.Instance,
+        70 => ChatBackgroundWorkSetActionConverter.Instance,
+        71 => ChatBackgroundWorkRemovedActionConverter.Instance,
+        72 => ChatChangesetsChangedActionConverter.Instance,
+        73 => ChatCanvasesChangedActionConverter.Instance,
+        74 => ChatConfigChangedActionConverter.Instance,
+        75 => ChatMovedActionConverter.Instance,
+        76 => TerminalDataActionConverter.Instance,
+        77 => TerminalInputActionConverter.Instance,
+        78 => TerminalResizedActionConverter.Instance,
+        79 => TerminalClaimedActionConverter.Instance,
+        80 => TerminalTitleChangedActionConverter.Instance,
+        81 => TerminalCwdChangedActionConverter.Instance,
+        82 => TerminalExitedActionConverter.Instance,
+        83 => TerminalClearedActionConverter.Instance,
+        84 => TerminalCommandDetectionAvailableActionConverter.Instance,
+        85 => TerminalCommandExecutedActionConverter.Instance,
+        86 => TerminalCommandFinishedActionConverter.Instance,
+        87 => ChangesetStatusChangedActionConverter.Instance,
+        88 => ChangesetFileSetActionConverter.Instance,
+        89 => ChangesetFileRemovedActionConverter.Instance,
+        90 => ChangesetFilesReviewChangedActionConverter.Instance,
+        91 => ChangesetContentChangedActionConverter.Instance,
+        92 => ChangesetOperationsChangedActionConverter.Instance,
+        93 => ChangesetOperationStatusChangedActionConverter.Instance,
+        94 => ChangesetClearedActionConverter.Instance,
+        95 => AnnotationsSetActionConverter.Instance,
+        96 => AnnotationsUpdatedActionConverter.Instance,
+        97 => AnnotationsRemovedActionConverter.Instance,
+        98 => AnnotationsEntrySetActionConverter.Instance,
+        99 => AnnotationsEntryRemovedActionConverter.Instance,
+        100 => ResourceWatchChangedActionConverter.Instance,
+        101 => AutomationCreateRequestedActionConverter.Instance,
+        102 => AutomationUpdateRequestedActionConverter.Instance,
+        103 => AutomationSetActionConverter.Instance,
+        104 => AutomationRemovedActionConverter.Instance,
+        105 => AutomationRunLifecycleChangedActionConverter.Instance,
+        106 => AutomationRunSessionSetActionConverter.Instance,
+        107 => AutomationRunSessionRemovedActionConverter.Instance,
+        108 => AutomationRunPrimarySessionChangedActionConverter.Instance,
+        109 => AutomationRunCancelRequestedActionConverter.Instance,
+        110 => CanvasAvailabilityChangedActionConverter.Instance,
+        111 => CanvasTrustChangedActionConverter.Instance,
+        112 => CanvasIncarnationChangedActionConverter.Instance,
+        113 => CanvasTitleChangedActionConverter.Instance,
+        114 => CanvasIconChangedActionConverter.Instance,
+        115 => CanvasStateChangedActionConverter.Instance,
+        116 => Wire.Unknown,
         _ => Wire.Never,
     };
 
@@ -179,81 +191,93 @@ public sealed class StateActionConverter : UnionConverter<StateAction, StateActi
         "session/metaChanged" => Pick(input, 31),
         "session/canvasSet" => Pick(input, 32),
         "session/canvasRemoved" => Pick(input, 33),
-        "chat/toolCallStart" => Pick(input, 34),
-        "chat/toolCallDelta" => Pick(input, 35),
-        "chat/toolCallReady" => Pick(input, 36),
+        "session/chatsReordered" => Pick(input, 34),
+        "session/mcpServerBackgroundRequested" => Pick(input, 35),
+        "chat/toolCallStart" => Pick(input, 36),
+        "chat/toolCallDelta" => Pick(input, 37),
+        "chat/toolCallReady" => Pick(input, 38),
         "chat/toolCallConfirmed" => input.Tag("approved") switch
         {
-            true => Pick(input, 37),
-            false => Pick(input, 38),
+            true => Pick(input, 39),
+            false => Pick(input, 40),
             _ => throw input.BadTag("approved", "true or false"),
         },
-        "chat/toolCallComplete" => Pick(input, 39),
-        "chat/toolCallResultConfirmed" => Pick(input, 40),
-        "chat/toolCallContentChanged" => Pick(input, 41),
-        "chat/toolCallAuthRequired" => Pick(input, 42),
-        "chat/toolCallAuthResolved" => Pick(input, 43),
-        "chat/turnStarted" => Pick(input, 44),
-        "chat/responsePart" => Pick(input, 45),
-        "chat/delta" => Pick(input, 46),
-        "chat/reasoning" => Pick(input, 47),
-        "chat/usage" => Pick(input, 48),
-        "chat/turnComplete" => Pick(input, 49),
-        "chat/turnCancelled" => Pick(input, 50),
-        "chat/error" => Pick(input, 51),
-        "chat/turnResume" => Pick(input, 52),
-        "chat/activityChanged" => Pick(input, 53),
-        "chat/workingDirectorySet" => Pick(input, 54),
-        "chat/workingDirectoryRemoved" => Pick(input, 55),
-        "chat/truncated" => Pick(input, 56),
-        "chat/turnsLoaded" => Pick(input, 57),
-        "chat/pendingMessageSet" => Pick(input, 58),
-        "chat/pendingMessageRemoved" => Pick(input, 59),
-        "chat/queuedMessagesReordered" => Pick(input, 60),
-        "chat/draftChanged" => Pick(input, 61),
-        "chat/inputRequested" => Pick(input, 62),
-        "chat/inputAnswerChanged" => Pick(input, 63),
-        "chat/inputCompleted" => Pick(input, 64),
-        "terminal/data" => Pick(input, 65),
-        "terminal/input" => Pick(input, 66),
-        "terminal/resized" => Pick(input, 67),
-        "terminal/claimed" => Pick(input, 68),
-        "terminal/titleChanged" => Pick(input, 69),
-        "terminal/cwdChanged" => Pick(input, 70),
-        "terminal/exited" => Pick(input, 71),
-        "terminal/cleared" => Pick(input, 72),
-        "terminal/commandDetectionAvailable" => Pick(input, 73),
-        "terminal/commandExecuted" => Pick(input, 74),
-        "terminal/commandFinished" => Pick(input, 75),
-        "changeset/statusChanged" => Pick(input, 76),
-        "changeset/fileSet" => Pick(input, 77),
-        "changeset/fileRemoved" => Pick(input, 78),
-        "changeset/filesReviewChanged" => Pick(input, 79),
-        "changeset/contentChanged" => Pick(input, 80),
-        "changeset/operationsChanged" => Pick(input, 81),
-        "changeset/operationStatusChanged" => Pick(input, 82),
-        "changeset/cleared" => Pick(input, 83),
-        "annotations/set" => Pick(input, 84),
-        "annotations/updated" => Pick(input, 85),
-        "annotations/removed" => Pick(input, 86),
-        "annotations/entrySet" => Pick(input, 87),
-        "annotations/entryRemoved" => Pick(input, 88),
-        "resourceWatch/changed" => Pick(input, 89),
-        "automation/createRequested" => Pick(input, 90),
-        "automation/updateRequested" => Pick(input, 91),
-        "automation/set" => Pick(input, 92),
-        "automation/removed" => Pick(input, 93),
-        "automationRun/lifecycleChanged" => Pick(input, 94),
-        "automationRun/sessionSet" => Pick(input, 95),
-        "automationRun/sessionRemoved" => Pick(input, 96),
-        "automationRun/primarySessionChanged" => Pick(input, 97),
-        "automationRun/cancelRequested" => Pick(input, 98),
-        "canvas/availabilityChanged" => Pick(input, 99),
-        "canvas/trustChanged" => Pick(input, 100),
-        "canvas/incarnationChanged" => Pick(input, 101),
-        "canvas/titleChanged" => Pick(input, 102),
-        "canvas/iconChanged" => Pick(input, 103),
-        string => Pick(input, 104),
+        "chat/toolCallComplete" => Pick(input, 41),
+        "chat/toolCallResultConfirmed" => Pick(input, 42),
+        "chat/toolCallContentChanged" => Pick(input, 43),
+        "chat/toolCallAuthRequired" => Pick(input, 44),
+        "chat/toolCallAuthResolved" => Pick(input, 45),
+        "chat/turnStarted" => Pick(input, 46),
+        "chat/responsePart" => Pick(input, 47),
+        "chat/delta" => Pick(input, 48),
+        "chat/reasoning" => Pick(input, 49),
+        "chat/usage" => Pick(input, 50),
+        "chat/turnComplete" => Pick(input, 51),
+        "chat/turnCancelled" => Pick(input, 52),
+        "chat/error" => Pick(input, 53),
+        "chat/turnResume" => Pick(input, 54),
+        "chat/activityChanged" => Pick(input, 55),
+        "chat/workingDirectorySet" => Pick(input, 56),
+        "chat/workingDirectoryRemoved" => Pick(input, 57),
+        "chat/truncated" => Pick(input, 58),
+        "chat/turnsLoaded" => Pick(input, 59),
+        "chat/pendingMessageSet" => Pick(input, 60),
+        "chat/pendingMessageRemoved" => Pick(input, 61),
+        "chat/queuedMessagesReordered" => Pick(input, 62),
+        "chat/draftChanged" => Pick(input, 63),
+        "chat/inputRequested" => Pick(input, 64),
+        "chat/inputAnswerChanged" => Pick(input, 65),
+        "chat/inputCompleted" => Pick(input, 66),
+        "chat/isReadChanged" => Pick(input, 67),
+        "chat/isArchivedChanged" => Pick(input, 68),
+        "chat/movableChanged" => Pick(input, 69),
+        "chat/backgroundWorkSet" => Pick(input, 70),
+        "chat/backgroundWorkRemoved" => Pick(input, 71),
+        "chat/changesetsChanged" => Pick(input, 72),
+        "chat/canvasesChanged" => Pick(input, 73),
+        "chat/configChanged" => Pick(input, 74),
+        "chat/moved" => Pick(input, 75),
+        "terminal/data" => Pick(input, 76),
+        "terminal/input" => Pick(input, 77),
+        "terminal/resized" => Pick(input, 78),
+        "terminal/claimed" => Pick(input, 79),
+        "terminal/titleChanged" => Pick(input, 80),
+        "terminal/cwdChanged" => Pick(input, 81),
+        "terminal/exited" => Pick(input, 82),
+        "terminal/cleared" => Pick(input, 83),
+        "terminal/commandDetectionAvailable" => Pick(input, 84),
+        "terminal/commandExecuted" => Pick(input, 85),
+        "terminal/commandFinished" => Pick(input, 86),
+        "changeset/statusChanged" => Pick(input, 87),
+        "changeset/fileSet" => Pick(input, 88),
+        "changeset/fileRemoved" => Pick(input, 89),
+        "changeset/filesReviewChanged" => Pick(input, 90),
+        "changeset/contentChanged" => Pick(input, 91),
+        "changeset/operationsChanged" => Pick(input, 92),
+        "changeset/operationStatusChanged" => Pick(input, 93),
+        "changeset/cleared" => Pick(input, 94),
+        "annotations/set" => Pick(input, 95),
+        "annotations/updated" => Pick(input, 96),
+        "annotations/removed" => Pick(input, 97),
+        "annotations/entrySet" => Pick(input, 98),
+        "annotations/entryRemoved" => Pick(input, 99),
+        "resourceWatch/changed" => Pick(input, 100),
+        "automation/createRequested" => Pick(input, 101),
+        "automation/updateRequested" => Pick(input, 102),
+        "automation/set" => Pick(input, 103),
+        "automation/removed" => Pick(input, 104),
+        "automationRun/lifecycleChanged" => Pick(input, 105),
+        "automationRun/sessionSet" => Pick(input, 106),
+        "automationRun/sessionRemoved" => Pick(input, 107),
+        "automationRun/primarySessionChanged" => Pick(input, 108),
+        "automationRun/cancelRequested" => Pick(input, 109),
+        "canvas/availabilityChanged" => Pick(input, 110),
+        "canvas/trustChanged" => Pick(input, 111),
+        "canvas/incarnationChanged" => Pick(input, 112),
+        "canvas/titleChanged" => Pick(input, 113),
+        "canvas/iconChanged" => Pick(input, 114),
+        "canvas/stateChanged" => Pick(input, 115),
+        string => Pick(input, 116),
         _ => throw input.BadTag("type", "a string"),
     };
 }
@@ -455,6 +479,8 @@ public sealed class InitializeResultConverter : ObjectConverter<InitializeResult
             Telemetry = r.Optional("telemetry", TelemetryCapabilitiesConverter.Instance),
             Automations = r.Optional("automations", AutomationCapabilitiesConverter.Instance),
             Canvases = r.Optional("canvases", CanvasCapabilitiesConverter.Instance),
+            Environment = r.Optional("environment", HostEnvironmentConverter.Instance),
+            MultipleChatProviders = r.Optional("multipleChatProviders", MultipleChatProvidersCapabilityConverter.Instance),
         };
     }
 
@@ -471,6 +497,48 @@ public sealed class InitializeResultConverter : ObjectConverter<InitializeResult
         w.Optional("telemetry", value.Telemetry, TelemetryCapabilitiesConverter.Instance);
         w.Optional("automations", value.Automations, AutomationCapabilitiesConverter.Instance);
         w.Optional("canvases", value.Canvases, CanvasCapabilitiesConverter.Instance);
+        w.Optional("environment", value.Environment, HostEnvironmentConverter.Instance);
+        w.Optional("multipleChatProviders", value.MultipleChatProviders, MultipleChatProvidersCapabilityConverter.Instance);
+    }
+}
+
+public sealed class PathStyleConverter() : DelegatingConverter<PathStyle>(
+    Wire.ClosedEnum(v => (PathStyle)v, m => (int)m, "posix", "windows"))
+{
+    public static PathStyleConverter Instance { get; } = new();
+}
+
+public sealed class HostEnvironmentConverter : ObjectConverter<HostEnvironment, JsonElement>
+{
+    public static HostEnvironmentConverter Instance { get; } = new();
+
+    private protected override HostEnvironment ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            PathStyle = r.OptionalValue("pathStyle", PathStyleConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, HostEnvironment value)
+    {
+        w.OptionalValue("pathStyle", value.PathStyle, PathStyleConverter.Instance);
+    }
+}
+
+public sealed class MultipleChatProvidersCapabilityConverter : ObjectConverter<MultipleChatProvidersCapability, JsonElement>
+{
+    public static MultipleChatProvidersCapabilityConverter Instance { get; } = new();
+
+    private protected override MultipleChatProvidersCapability ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, MultipleChatProvidersCapability value)
+    {
     }
 }
 
@@ -486,6 +554,9 @@ public sealed class AutomationCapabilitiesConverter : ObjectConverter<Automation
             Schedules = r.Optional("schedules", AutomationScheduleCapabilitiesConverter.Instance),
             RunCancellation = r.Optional("runCancellation", AutomationRunCancellationCapabilityConverter.Instance),
             RunHistoryLimit = r.OptionalValue("runHistoryLimit", Wire.Int64),
+            Customizations = r.Optional("customizations", AutomationCustomizationsCapabilityConverter.Instance),
+            OneTime = r.Optional("oneTime", AutomationOneTimeCapabilityConverter.Instance),
+            Targets = r.Optional("targets", AutomationTargetsCapabilitiesConverter.Instance),
         };
     }
 
@@ -495,6 +566,9 @@ public sealed class AutomationCapabilitiesConverter : ObjectConverter<Automation
         w.Optional("schedules", value.Schedules, AutomationScheduleCapabilitiesConverter.Instance);
         w.Optional("runCancellation", value.RunCancellation, AutomationRunCancellationCapabilityConverter.Instance);
         w.OptionalValue("runHistoryLimit", value.RunHistoryLimit, Wire.Int64);
+        w.Optional("customizations", value.Customizations, AutomationCustomizationsCapabilityConverter.Instance);
+        w.Optional("oneTime", value.OneTime, AutomationOneTimeCapabilityConverter.Instance);
+        w.Optional("targets", value.Targets, AutomationTargetsCapabilitiesConverter.Instance);
     }
 }
 
@@ -544,6 +618,90 @@ public sealed class AutomationRunCancellationCapabilityConverter : ObjectConvert
     }
 
     private protected override void WriteFields(ObjectWriter w, AutomationRunCancellationCapability value)
+    {
+    }
+}
+
+public sealed class AutomationCustomizationsCapabilityConverter : ObjectConverter<AutomationCustomizationsCapability, JsonElement>
+{
+    public static AutomationCustomizationsCapabilityConverter Instance { get; } = new();
+
+    private protected override AutomationCustomizationsCapability ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationCustomizationsCapability value)
+    {
+    }
+}
+
+public sealed class AutomationOneTimeCapabilityConverter : ObjectConverter<AutomationOneTimeCapability, JsonElement>
+{
+    public static AutomationOneTimeCapabilityConverter Instance { get; } = new();
+
+    private protected override AutomationOneTimeCapability ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationOneTimeCapability value)
+    {
+    }
+}
+
+public sealed class AutomationTargetsCapabilitiesConverter : ObjectConverter<AutomationTargetsCapabilities, JsonElement>
+{
+    public static AutomationTargetsCapabilitiesConverter Instance { get; } = new();
+
+    private protected override AutomationTargetsCapabilities ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            PreviousSession = r.Optional("previousSession", AutomationPreviousSessionTargetCapabilityConverter.Instance),
+            Chat = r.Optional("chat", AutomationChatTargetCapabilityConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationTargetsCapabilities value)
+    {
+        w.Optional("previousSession", value.PreviousSession, AutomationPreviousSessionTargetCapabilityConverter.Instance);
+        w.Optional("chat", value.Chat, AutomationChatTargetCapabilityConverter.Instance);
+    }
+}
+
+public sealed class AutomationPreviousSessionTargetCapabilityConverter : ObjectConverter<AutomationPreviousSessionTargetCapability, JsonElement>
+{
+    public static AutomationPreviousSessionTargetCapabilityConverter Instance { get; } = new();
+
+    private protected override AutomationPreviousSessionTargetCapability ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationPreviousSessionTargetCapability value)
+    {
+    }
+}
+
+public sealed class AutomationChatTargetCapabilityConverter : ObjectConverter<AutomationChatTargetCapability, JsonElement>
+{
+    public static AutomationChatTargetCapabilityConverter Instance { get; } = new();
+
+    private protected override AutomationChatTargetCapability ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AutomationChatTargetCapability value)
     {
     }
 }
@@ -755,6 +913,8 @@ public sealed class AuthenticateParamsConverter : ObjectConverter<AuthenticatePa
             Token = r.Required("token", Wire.String),
             ExpiresIn = r.OptionalValue("expiresIn", Wire.Int64),
             Scopes = r.Optional("scopes", Wire.String.List()),
+            Target = r.Optional("target", AuthenticateTargetConverter.Instance),
+            AccountId = r.Optional("accountId", Wire.String),
         };
     }
 
@@ -766,7 +926,58 @@ public sealed class AuthenticateParamsConverter : ObjectConverter<AuthenticatePa
         w.Required("token", value.Token, Wire.String, secret: true);
         w.OptionalValue("expiresIn", value.ExpiresIn, Wire.Int64);
         w.Optional("scopes", value.Scopes, Wire.String.List());
+        w.Optional("target", value.Target, AuthenticateTargetConverter.Instance);
+        w.Optional("accountId", value.AccountId, Wire.String);
     }
+}
+
+public sealed class AuthenticateTargetKindConverter() : DelegatingConverter<AuthenticateTargetKind>(
+    Wire.Enumeration<AuthenticateTargetKind, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown))
+{
+    public static AuthenticateTargetKindConverter Instance { get; } = new();
+}
+
+public sealed class McpServerAuthenticateTargetConverter : ObjectConverter<McpServerAuthenticateTarget, JsonElement>
+{
+    public static McpServerAuthenticateTargetConverter Instance { get; } = new();
+
+    private protected override McpServerAuthenticateTarget ReadFields(ObjectReader r)
+    {
+        r.Tag("kind", "mcpServer");
+        return new()
+        {
+            Session = r.Required("session", Wire.String),
+            CustomizationId = r.Required("customizationId", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, McpServerAuthenticateTarget value)
+    {
+        w.Tag("kind", "mcpServer");
+        w.Required("session", value.Session, Wire.String);
+        w.Required("customizationId", value.CustomizationId, Wire.String);
+    }
+}
+
+public sealed class AuthenticateTargetConverter : UnionConverter<AuthenticateTarget, AuthenticateTarget.VariantKind>
+{
+    public static AuthenticateTargetConverter Instance { get; } = new();
+
+    private protected override AuthenticateTarget Create(int index, object? value) => new(index, value);
+
+    private protected override IWireConverter Member(int index) => index switch
+    {
+        0 => McpServerAuthenticateTargetConverter.Instance,
+        1 => Wire.Unknown,
+        _ => Wire.Never,
+    };
+
+    internal override AuthenticateTarget Decode(WireInput input) => input.Tag("kind") switch
+    {
+        "mcpServer" => Pick(input, 0),
+        string => Pick(input, 1),
+        _ => throw input.BadTag("kind", "a string"),
+    };
 }
 
 public sealed class AuthenticateResultConverter : ObjectConverter<AuthenticateResult, JsonElement>
@@ -1451,6 +1662,30 @@ public sealed class AhpRequestDisposeChatConverter : ObjectConverter<AhpRequestD
         w.Tag("method", "disposeChat");
         w.Required("id", value.Id, Wire.Int64);
         w.Required("params", value.Params, DisposeChatParamsConverter.Instance);
+    }
+}
+
+public sealed class AhpRequestMoveChatConverter : ObjectConverter<AhpRequestMoveChat, JsonElement>
+{
+    public static AhpRequestMoveChatConverter Instance { get; } = new();
+
+    private protected override AhpRequestMoveChat ReadFields(ObjectReader r)
+    {
+        r.Tag("jsonrpc", "2.0");
+        r.Tag("method", "moveChat");
+        return new()
+        {
+            Id = r.Required("id", Wire.Int64),
+            Params = r.Required("params", MoveChatParamsConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, AhpRequestMoveChat value)
+    {
+        w.Tag("jsonrpc", "2.0");
+        w.Tag("method", "moveChat");
+        w.Required("id", value.Id, Wire.Int64);
+        w.Required("params", value.Params, MoveChatParamsConverter.Instance);
     }
 }
 
@@ -2142,35 +2377,36 @@ public sealed class AhpRequestConverter : UnionConverter<AhpRequest, AhpRequest.
         5 => AhpRequestDisposeSessionConverter.Instance,
         6 => AhpRequestCreateChatConverter.Instance,
         7 => AhpRequestDisposeChatConverter.Instance,
-        8 => AhpRequestCreateTerminalConverter.Instance,
-        9 => AhpRequestDisposeTerminalConverter.Instance,
-        10 => AhpRequestCreateResourceWatchConverter.Instance,
-        11 => AhpRequestListSessionsConverter.Instance,
-        12 => AhpRequestResourceReadConverter.Instance,
-        13 => AhpRequestResourceWriteConverter.Instance,
-        14 => AhpRequestResourceListConverter.Instance,
-        15 => AhpRequestResourceCopyConverter.Instance,
-        16 => AhpRequestResourceDeleteConverter.Instance,
-        17 => AhpRequestResourceMoveConverter.Instance,
-        18 => AhpRequestResourceResolveConverter.Instance,
-        19 => AhpRequestResourceMkdirConverter.Instance,
-        20 => AhpRequestResourceRequestConverter.Instance,
-        21 => AhpRequestFetchTurnsConverter.Instance,
-        22 => AhpRequestAuthenticateConverter.Instance,
-        23 => AhpRequestResolveSessionConfigConverter.Instance,
-        24 => AhpRequestSessionConfigCompletionsConverter.Instance,
-        25 => AhpRequestCompletionsConverter.Instance,
-        26 => AhpRequestInvokeChangesetOperationConverter.Instance,
-        27 => AhpRequestListAutomationTriggerDefinitionsConverter.Instance,
-        28 => AhpRequestRunAutomationConverter.Instance,
-        29 => AhpRequestFetchAutomationRunsConverter.Instance,
-        30 => AhpRequestListCanvasTypesConverter.Instance,
-        31 => AhpRequestOpenCanvasConverter.Instance,
-        32 => AhpRequestResolveCanvasSourceConverter.Instance,
-        33 => AhpRequestInvokeCanvasActionConverter.Instance,
-        34 => AhpRequestRestartCanvasProviderConverter.Instance,
-        35 => AhpRequestCloseCanvasConverter.Instance,
-        36 => Wire.Unknown,
+        8 => AhpRequestMoveChatConverter.Instance,
+        9 => AhpRequestCreateTerminalConverter.Instance,
+        10 => AhpRequestDisposeTerminalConverter.Instance,
+        11 => AhpRequestCreateResourceWatchConverter.Instance,
+        12 => AhpRequestListSessionsConverter.Instance,
+        13 => AhpRequestResourceReadConverter.Instance,
+        14 => AhpRequestResourceWriteConverter.Instance,
+        15 => AhpRequestResourceListConverter.Instance,
+        16 => AhpRequestResourceCopyConverter.Instance,
+        17 => AhpRequestResourceDeleteConverter.Instance,
+        18 => AhpRequestResourceMoveConverter.Instance,
+        19 => AhpRequestResourceResolveConverter.Instance,
+        20 => AhpRequestResourceMkdirConverter.Instance,
+        21 => AhpRequestResourceRequestConverter.Instance,
+        22 => AhpRequestFetchTurnsConverter.Instance,
+        23 => AhpRequestAuthenticateConverter.Instance,
+        24 => AhpRequestResolveSessionConfigConverter.Instance,
+        25 => AhpRequestSessionConfigCompletionsConverter.Instance,
+        26 => AhpRequestCompletionsConverter.Instance,
+        27 => AhpRequestInvokeChangesetOperationConverter.Instance,
+        28 => AhpRequestListAutomationTriggerDefinitionsConverter.Instance,
+        29 => AhpRequestRunAutomationConverter.Instance,
+        30 => AhpRequestFetchAutomationRunsConverter.Instance,
+        31 => AhpRequestListCanvasTypesConverter.Instance,
+        32 => AhpRequestOpenCanvasConverter.Instance,
+        33 => AhpRequestResolveCanvasSourceConverter.Instance,
+        34 => AhpRequestInvokeCanvasActionConverter.Instance,
+        35 => AhpRequestRestartCanvasProviderConverter.Instance,
+        36 => AhpRequestCloseCanvasConverter.Instance,
+        37 => Wire.Unknown,
         _ => Wire.Never,
     };
 
@@ -2184,35 +2420,36 @@ public sealed class AhpRequestConverter : UnionConverter<AhpRequest, AhpRequest.
         "disposeSession" => Pick(input, 5),
         "createChat" => Pick(input, 6),
         "disposeChat" => Pick(input, 7),
-        "createTerminal" => Pick(input, 8),
-        "disposeTerminal" => Pick(input, 9),
-        "createResourceWatch" => Pick(input, 10),
-        "listSessions" => Pick(input, 11),
-        "resourceRead" => Pick(input, 12),
-        "resourceWrite" => Pick(input, 13),
-        "resourceList" => Pick(input, 14),
-        "resourceCopy" => Pick(input, 15),
-        "resourceDelete" => Pick(input, 16),
-        "resourceMove" => Pick(input, 17),
-        "resourceResolve" => Pick(input, 18),
-        "resourceMkdir" => Pick(input, 19),
-        "resourceRequest" => Pick(input, 20),
-        "fetchTurns" => Pick(input, 21),
-        "authenticate" => Pick(input, 22),
-        "resolveSessionConfig" => Pick(input, 23),
-        "sessionConfigCompletions" => Pick(input, 24),
-        "completions" => Pick(input, 25),
-        "invokeChangesetOperation" => Pick(input, 26),
-        "listAutomationTriggerDefinitions" => Pick(input, 27),
-        "runAutomation" => Pick(input, 28),
-        "fetchAutomationRuns" => Pick(input, 29),
-        "listCanvasTypes" => Pick(input, 30),
-        "openCanvas" => Pick(input, 31),
-        "resolveCanvasSource" => Pick(input, 32),
-        "invokeCanvasAction" => Pick(input, 33),
-        "restartCanvasProvider" => Pick(input, 34),
-        "closeCanvas" => Pick(input, 35),
-        string => Pick(input, 36),
+        "moveChat" => Pick(input, 8),
+        "createTerminal" => Pick(input, 9),
+        "disposeTerminal" => Pick(input, 10),
+        "createResourceWatch" => Pick(input, 11),
+        "listSessions" => Pick(input, 12),
+        "resourceRead" => Pick(input, 13),
+        "resourceWrite" => Pick(input, 14),
+        "resourceList" => Pick(input, 15),
+        "resourceCopy" => Pick(input, 16),
+        "resourceDelete" => Pick(input, 17),
+        "resourceMove" => Pick(input, 18),
+        "resourceResolve" => Pick(input, 19),
+        "resourceMkdir" => Pick(input, 20),
+        "resourceRequest" => Pick(input, 21),
+        "fetchTurns" => Pick(input, 22),
+        "authenticate" => Pick(input, 23),
+        "resolveSessionConfig" => Pick(input, 24),
+        "sessionConfigCompletions" => Pick(input, 25),
+        "completions" => Pick(input, 26),
+        "invokeChangesetOperation" => Pick(input, 27),
+        "listAutomationTriggerDefinitions" => Pick(input, 28),
+        "runAutomation" => Pick(input, 29),
+        "fetchAutomationRuns" => Pick(input, 30),
+        "listCanvasTypes" => Pick(input, 31),
+        "openCanvas" => Pick(input, 32),
+        "resolveCanvasSource" => Pick(input, 33),
+        "invokeCanvasAction" => Pick(input, 34),
+        "restartCanvasProvider" => Pick(input, 35),
+        "closeCanvas" => Pick(input, 36),
+        string => Pick(input, 37),
         _ => throw input.BadTag("method", "a string"),
     };
 }
@@ -2937,6 +3174,8 @@ public sealed class ResourceReadParamsConverter : ObjectConverter<ResourceReadPa
             Meta = r.Optional("_meta", Wire.Any.Map()),
             Uri = r.Required("uri", Wire.String),
             Encoding = r.OptionalValue("encoding", ContentEncodingConverter.Instance),
+            Position = r.OptionalValue("position", Wire.Int64),
+            Length = r.OptionalValue("length", Wire.Int64),
         };
     }
 
@@ -2946,6 +3185,8 @@ public sealed class ResourceReadParamsConverter : ObjectConverter<ResourceReadPa
         w.Optional("_meta", value.Meta, Wire.Any.Map());
         w.Required("uri", value.Uri, Wire.String);
         w.OptionalValue("encoding", value.Encoding, ContentEncodingConverter.Instance);
+        w.OptionalValue("position", value.Position, Wire.Int64);
+        w.OptionalValue("length", value.Length, Wire.Int64);
     }
 }
 
@@ -2960,6 +3201,7 @@ public sealed class ResourceReadResultConverter : ObjectConverter<ResourceReadRe
             Data = r.Required("data", Wire.String),
             Encoding = r.Required("encoding", ContentEncodingConverter.Instance),
             ContentType = r.Optional("contentType", Wire.String),
+            Size = r.OptionalValue("size", Wire.Int64),
         };
     }
 
@@ -2968,6 +3210,7 @@ public sealed class ResourceReadResultConverter : ObjectConverter<ResourceReadRe
         w.Required("data", value.Data, Wire.String);
         w.Required("encoding", value.Encoding, ContentEncodingConverter.Instance);
         w.Optional("contentType", value.ContentType, Wire.String);
+        w.OptionalValue("size", value.Size, Wire.Int64);
     }
 }
 
@@ -3437,6 +3680,7 @@ public sealed class SnapshotStateConverter : UnionConverter<SnapshotState, Snaps
         7 => AutomationStateConverter.Instance,
         8 => AutomationRunStateConverter.Instance,
         9 => CanvasStateConverter.Instance,
+        10 => ChatCanvasStateConverter.Instance,
         _ => Wire.Never,
     };
 
@@ -3450,6 +3694,7 @@ public sealed class SnapshotStateConverter : UnionConverter<SnapshotState, Snaps
         Candidate(8, "resource", "automation", "origin", "lifecycle", "sessions"),
         Candidate(3, "status", "files"),
         Candidate(2, "title", "content", "lifecycle", "claim"),
+        Candidate(10, "instanceId", "extensionId", "canvasId"),
         Candidate(4, "root", "recursive"));
 }
 
@@ -3569,6 +3814,8 @@ public sealed class ConfigPropertySchemaConverter : ObjectConverter<ConfigProper
             Properties = r.Optional("properties", ConfigPropertySchemaConverter.Instance.Map()),
             Required = r.Optional("required", Wire.String.List()),
             AdditionalProperties = r.Optional("additionalProperties", ConfigPropertySchemaConverter.Instance),
+            MinItems = r.OptionalValue("minItems", Wire.Int64),
+            MaxItems = r.OptionalValue("maxItems", Wire.Int64),
         };
     }
 
@@ -3586,6 +3833,8 @@ public sealed class ConfigPropertySchemaConverter : ObjectConverter<ConfigProper
         w.Optional("properties", value.Properties, ConfigPropertySchemaConverter.Instance.Map());
         w.Optional("required", value.Required, Wire.String.List());
         w.Optional("additionalProperties", value.AdditionalProperties, ConfigPropertySchemaConverter.Instance);
+        w.OptionalValue("minItems", value.MinItems, Wire.Int64);
+        w.OptionalValue("maxItems", value.MaxItems, Wire.Int64);
     }
 }
 
@@ -3693,66 +3942,6 @@ public sealed class ContentRefConverter : ObjectConverter<ContentRef, JsonElemen
     }
 }
 
-public sealed class FileEditBeforeConverter : ObjectConverter<FileEditBefore, JsonElement>
-{
-    public static FileEditBeforeConverter Instance { get; } = new();
-
-    private protected override FileEditBefore ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Uri = r.Required("uri", Wire.String),
-            Content = r.Required("content", ContentRefConverter.Instance),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, FileEditBefore value)
-    {
-        w.Required("uri", value.Uri, Wire.String);
-        w.Required("content", value.Content, ContentRefConverter.Instance);
-    }
-}
-
-public sealed class FileEditAfterConverter : ObjectConverter<FileEditAfter, JsonElement>
-{
-    public static FileEditAfterConverter Instance { get; } = new();
-
-    private protected override FileEditAfter ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Uri = r.Required("uri", Wire.String),
-            Content = r.Required("content", ContentRefConverter.Instance),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, FileEditAfter value)
-    {
-        w.Required("uri", value.Uri, Wire.String);
-        w.Required("content", value.Content, ContentRefConverter.Instance);
-    }
-}
-
-public sealed class FileEditDiffConverter : ObjectConverter<FileEditDiff, JsonElement>
-{
-    public static FileEditDiffConverter Instance { get; } = new();
-
-    private protected override FileEditDiff ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Added = r.OptionalValue("added", Wire.Int64),
-            Removed = r.OptionalValue("removed", Wire.Int64),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, FileEditDiff value)
-    {
-        w.OptionalValue("added", value.Added, Wire.Int64);
-        w.OptionalValue("removed", value.Removed, Wire.Int64);
-    }
-}
-
 public sealed class FileEditConverter : ObjectConverter<FileEdit, JsonElement>
 {
     public static FileEditConverter Instance { get; } = new();
@@ -3761,18 +3950,94 @@ public sealed class FileEditConverter : ObjectConverter<FileEdit, JsonElement>
     {
         return new()
         {
-            Before = r.Optional("before", FileEditBeforeConverter.Instance),
-            After = r.Optional("after", FileEditAfterConverter.Instance),
-            Diff = r.Optional("diff", FileEditDiffConverter.Instance),
+            Before = r.Optional("before", FileEditSideConverter.Instance),
+            After = r.Optional("after", FileEditSideConverter.Instance),
+            Diff = r.Optional("diff", FileEditDiffStatsConverter.Instance),
         };
     }
 
     private protected override void WriteFields(ObjectWriter w, FileEdit value)
     {
-        w.Optional("before", value.Before, FileEditBeforeConverter.Instance);
-        w.Optional("after", value.After, FileEditAfterConverter.Instance);
-        w.Optional("diff", value.Diff, FileEditDiffConverter.Instance);
+        w.Optional("before", value.Before, FileEditSideConverter.Instance);
+        w.Optional("after", value.After, FileEditSideConverter.Instance);
+        w.Optional("diff", value.Diff, FileEditDiffStatsConverter.Instance);
     }
+}
+
+public sealed class FileEditSideConverter : ObjectConverter<FileEditSide, JsonElement>
+{
+    public static FileEditSideConverter Instance { get; } = new();
+
+    private protected override FileEditSide ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Uri = r.Required("uri", Wire.String),
+            Content = r.Required("content", ContentRefConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, FileEditSide value)
+    {
+        w.Required("uri", value.Uri, Wire.String);
+        w.Required("content", value.Content, ContentRefConverter.Instance);
+    }
+}
+
+public sealed class FileEditDiffStatsConverter : ObjectConverter<FileEditDiffStats, JsonElement>
+{
+    public static FileEditDiffStatsConverter Instance { get; } = new();
+
+    private protected override FileEditDiffStats ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Added = r.OptionalValue("added", Wire.Int64),
+            Removed = r.OptionalValue("removed", Wire.Int64),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, FileEditDiffStats value)
+    {
+        w.OptionalValue("added", value.Added, Wire.Int64);
+        w.OptionalValue("removed", value.Removed, Wire.Int64);
+    }
+}
+
+public sealed class FileEditCollectionConverter : ObjectConverter<FileEditCollection, JsonElement>
+{
+    public static FileEditCollectionConverter Instance { get; } = new();
+
+    private protected override FileEditCollection ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Items = r.Required("items", FileEditConverter.Instance.List()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, FileEditCollection value)
+    {
+        w.Required("items", value.Items, FileEditConverter.Instance.List());
+    }
+}
+
+public sealed class FileEditBeforeConverter() : DelegatingConverter<FileEditSide>(
+    FileEditSideConverter.Instance)
+{
+    public static FileEditBeforeConverter Instance { get; } = new();
+}
+
+public sealed class FileEditAfterConverter() : DelegatingConverter<FileEditSide>(
+    FileEditSideConverter.Instance)
+{
+    public static FileEditAfterConverter Instance { get; } = new();
+}
+
+public sealed class FileEditDiffConverter() : DelegatingConverter<FileEditDiffStats>(
+    FileEditDiffStatsConverter.Instance)
+{
+    public static FileEditDiffConverter Instance { get; } = new();
 }
 
 public sealed class UsageInfoConverter : ObjectConverter<UsageInfo, JsonElement>

@@ -361,6 +361,8 @@ public sealed class PartialSessionSummaryConverter : ObjectConverter<PartialSess
             ModifiedAt = r.Optional("modifiedAt", Wire.String),
             Changes = r.Optional("changes", ChangesSummaryConverter.Instance),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            Chats = r.Optional("chats", SessionChatSummaryConverter.Instance.List()),
+            DefaultChat = r.Optional("defaultChat", Wire.String),
         };
     }
 
@@ -379,6 +381,8 @@ public sealed class PartialSessionSummaryConverter : ObjectConverter<PartialSess
         w.Optional("modifiedAt", value.ModifiedAt, Wire.String);
         w.Optional("changes", value.Changes, ChangesSummaryConverter.Instance);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("chats", value.Chats, SessionChatSummaryConverter.Instance.List());
+        w.Optional("defaultChat", value.DefaultChat, Wire.String);
     }
 }
 
@@ -568,6 +572,7 @@ public sealed class SessionModelInfoConverter : ObjectConverter<SessionModelInfo
             PolicyState = r.OptionalValue("policyState", PolicyStateConverter.Instance),
             ConfigSchema = r.Optional("configSchema", ConfigSchemaConverter.Instance),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            Vendor = r.Optional("vendor", Wire.String),
         };
     }
 
@@ -583,6 +588,7 @@ public sealed class SessionModelInfoConverter : ObjectConverter<SessionModelInfo
         w.OptionalValue("policyState", value.PolicyState, PolicyStateConverter.Instance);
         w.Optional("configSchema", value.ConfigSchema, ConfigSchemaConverter.Instance);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("vendor", value.Vendor, Wire.String);
     }
 }
 

@@ -125,6 +125,9 @@ public sealed class PartialChatSummaryConverter : ObjectConverter<PartialChatSum
             Origin = r.Optional("origin", ChatOriginConverter.Instance),
             Interactivity = r.OptionalValue("interactivity", ChatInteractivityConverter.Instance),
             WorkingDirectories = r.Optional("workingDirectories", Wire.String.List()),
+            Changes = r.Optional("changes", ChangesSummaryConverter.Instance),
+            Movable = r.OptionalValue("movable", Wire.Boolean),
+            Provider = r.Optional("provider", Wire.String),
         };
     }
 
@@ -138,6 +141,29 @@ public sealed class PartialChatSummaryConverter : ObjectConverter<PartialChatSum
         w.Optional("origin", value.Origin, ChatOriginConverter.Instance);
         w.OptionalValue("interactivity", value.Interactivity, ChatInteractivityConverter.Instance);
         w.Optional("workingDirectories", value.WorkingDirectories, Wire.String.List());
+        w.Optional("changes", value.Changes, ChangesSummaryConverter.Instance);
+        w.OptionalValue("movable", value.Movable, Wire.Boolean);
+        w.Optional("provider", value.Provider, Wire.String);
+    }
+}
+
+public sealed class SessionChatsReorderedActionConverter : ObjectConverter<SessionChatsReorderedAction, JsonElement>
+{
+    public static SessionChatsReorderedActionConverter Instance { get; } = new();
+
+    private protected override SessionChatsReorderedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "session/chatsReordered");
+        return new()
+        {
+            Chats = r.Required("chats", Wire.String.List()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, SessionChatsReorderedAction value)
+    {
+        w.Tag("type", "session/chatsReordered");
+        w.Required("chats", value.Chats, Wire.String.List());
     }
 }
 
@@ -569,6 +595,26 @@ public sealed class SessionMcpServerStopRequestedActionConverter : ObjectConvert
     }
 }
 
+public sealed class SessionMcpServerBackgroundRequestedActionConverter : ObjectConverter<SessionMcpServerBackgroundRequestedAction, JsonElement>
+{
+    public static SessionMcpServerBackgroundRequestedActionConverter Instance { get; } = new();
+
+    private protected override SessionMcpServerBackgroundRequestedAction ReadFields(ObjectReader r)
+    {
+        r.Tag("type", "session/mcpServerBackgroundRequested");
+        return new()
+        {
+            Id = r.Required("id", Wire.String),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, SessionMcpServerBackgroundRequestedAction value)
+    {
+        w.Tag("type", "session/mcpServerBackgroundRequested");
+        w.Required("id", value.Id, Wire.String);
+    }
+}
+
 public sealed class SessionConfigChangedActionConverter : ObjectConverter<SessionConfigChangedAction, JsonElement>
 {
     public static SessionConfigChangedActionConverter Instance { get; } = new();
@@ -689,7 +735,9 @@ public sealed class SessionActionConverter : UnionConverter<SessionAction, Sessi
         27 => SessionMetaChangedActionConverter.Instance,
         28 => SessionCanvasSetActionConverter.Instance,
         29 => SessionCanvasRemovedActionConverter.Instance,
-        30 => Wire.Unknown,
+        30 => SessionChatsReorderedActionConverter.Instance,
+        31 => SessionMcpServerBackgroundRequestedActionConverter.Instance,
+        32 => Wire.Unknown,
         _ => Wire.Never,
     };
 
@@ -725,7 +773,9 @@ public sealed class SessionActionConverter : UnionConverter<SessionAction, Sessi
         "session/metaChanged" => Pick(input, 27),
         "session/canvasSet" => Pick(input, 28),
         "session/canvasRemoved" => Pick(input, 29),
-        string => Pick(input, 30),
+        "session/chatsReordered" => Pick(input, 30),
+        "session/mcpServerBackgroundRequested" => Pick(input, 31),
+        string => Pick(input, 32),
         _ => throw input.BadTag("type", "a string"),
     };
 }
@@ -1433,6 +1483,7 @@ public sealed class McpServerCustomizationConverter : ObjectConverter<McpServerC
             State = r.Required("state", McpServerStateConverter.Instance),
             Channel = r.Optional("channel", Wire.String),
             McpApp = r.Optional("mcpApp", McpServerCustomizationAppsConverter.Instance),
+            Children = r.Optional("children", SkillCustomizationConverter.Instance.List()),
         };
     }
 
@@ -1449,6 +1500,7 @@ public sealed class McpServerCustomizationConverter : ObjectConverter<McpServerC
         w.Required("state", value.State, McpServerStateConverter.Instance);
         w.Optional("channel", value.Channel, Wire.String);
         w.Optional("mcpApp", value.McpApp, McpServerCustomizationAppsConverter.Instance);
+        w.Optional("children", value.Children, SkillCustomizationConverter.Instance.List());
     }
 }
 
@@ -1712,12 +1764,14 @@ public sealed class McpServerStartingStateConverter : ObjectConverter<McpServerS
         r.Tag("kind", "starting");
         return new()
         {
+            Blocking = r.OptionalValue("blocking", Wire.Boolean),
         };
     }
 
     private protected override void WriteFields(ObjectWriter w, McpServerStartingState value)
     {
         w.Tag("kind", "starting");
+        w.OptionalValue("blocking", value.Blocking, Wire.Boolean);
     }
 }
 
@@ -2100,6 +2154,8 @@ public sealed class SessionSummaryConverter : ObjectConverter<SessionSummary, Js
             ModifiedAt = r.Required("modifiedAt", Wire.String),
             Changes = r.Optional("changes", ChangesSummaryConverter.Instance),
             Meta = r.Optional("_meta", Wire.Any.Map()),
+            Chats = r.Optional("chats", SessionChatSummaryConverter.Instance.List()),
+            DefaultChat = r.Optional("defaultChat", Wire.String),
         };
     }
 
@@ -2118,6 +2174,38 @@ public sealed class SessionSummaryConverter : ObjectConverter<SessionSummary, Js
         w.Required("modifiedAt", value.ModifiedAt, Wire.String);
         w.Optional("changes", value.Changes, ChangesSummaryConverter.Instance);
         w.Optional("_meta", value.Meta, Wire.Any.Map());
+        w.Optional("chats", value.Chats, SessionChatSummaryConverter.Instance.List());
+        w.Optional("defaultChat", value.DefaultChat, Wire.String);
+    }
+}
+
+public sealed class SessionChatSummaryConverter : ObjectConverter<SessionChatSummary, JsonElement>
+{
+    public static SessionChatSummaryConverter Instance { get; } = new();
+
+    private protected override SessionChatSummary ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Resource = r.Required("resource", Wire.String),
+            Title = r.Required("title", Wire.String),
+            Origin = r.Optional("origin", ChatOriginConverter.Instance),
+            Interactivity = r.OptionalValue("interactivity", ChatInteractivityConverter.Instance),
+            Provider = r.Optional("provider", Wire.String),
+            Status = r.OptionalValue("status", SessionStatusConverter.Instance),
+            Changes = r.Optional("changes", ChangesSummaryConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, SessionChatSummary value)
+    {
+        w.Required("resource", value.Resource, Wire.String);
+        w.Required("title", value.Title, Wire.String);
+        w.Optional("origin", value.Origin, ChatOriginConverter.Instance);
+        w.OptionalValue("interactivity", value.Interactivity, ChatInteractivityConverter.Instance);
+        w.Optional("provider", value.Provider, Wire.String);
+        w.OptionalValue("status", value.Status, SessionStatusConverter.Instance);
+        w.Optional("changes", value.Changes, ChangesSummaryConverter.Instance);
     }
 }
 
@@ -2227,6 +2315,9 @@ public sealed class SessionConfigPropertySchemaConverter : ObjectConverter<Sessi
             AdditionalProperties = r.Optional("additionalProperties", ConfigPropertySchemaConverter.Instance),
             EnumDynamic = r.OptionalValue("enumDynamic", Wire.Boolean),
             SessionMutable = r.OptionalValue("sessionMutable", Wire.Boolean),
+            ChatMutable = r.OptionalValue("chatMutable", Wire.Boolean),
+            MinItems = r.OptionalValue("minItems", Wire.Int64),
+            MaxItems = r.OptionalValue("maxItems", Wire.Int64),
         };
     }
 
@@ -2246,6 +2337,9 @@ public sealed class SessionConfigPropertySchemaConverter : ObjectConverter<Sessi
         w.Optional("additionalProperties", value.AdditionalProperties, ConfigPropertySchemaConverter.Instance);
         w.OptionalValue("enumDynamic", value.EnumDynamic, Wire.Boolean);
         w.OptionalValue("sessionMutable", value.SessionMutable, Wire.Boolean);
+        w.OptionalValue("chatMutable", value.ChatMutable, Wire.Boolean);
+        w.OptionalValue("minItems", value.MinItems, Wire.Int64);
+        w.OptionalValue("maxItems", value.MaxItems, Wire.Int64);
     }
 }
 

@@ -14,7 +14,22 @@ if TYPE_CHECKING:
     from .chat import Message
     from .common import URI, ConfigSchema
     from .root import ModelSelection
-    from .session import AgentSelection
+    from .session import AgentSelection, ClientPluginCustomization, PluginCustomization
+
+
+class AutomationDisableConditionKind(StrEnum):
+    """The tag of `AutomationDisableCondition`."""
+
+    AFTER_RUNS = "afterRuns"
+    AFTER_DATE = "afterDate"
+
+
+class AutomationTargetKind(StrEnum):
+    """The tag of `AutomationTarget`."""
+
+    NEW_SESSION = "newSession"
+    PREVIOUS_SESSION = "previousSession"
+    CHAT = "chat"
 
 
 class AutomationOperation(StrEnum):
@@ -42,6 +57,7 @@ class AutomationTriggerKind(StrEnum):
 
     SCHEDULE = "schedule"
     EVENT = "event"
+    ONE_TIME = "oneTime"
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
@@ -51,10 +67,12 @@ class AutomationDefinitionPatch(WireModel):
     """
 
     __slots__ = {
+        "disable_conditions": "disableConditions",
         "enabled": "enabled",
         "message": "message",
         "meta": "_meta",
         "session": "session",
+        "target": "target",
         "title": "title",
         "triggers": "triggers",
     }
@@ -66,6 +84,9 @@ class AutomationDefinitionPatch(WireModel):
     triggers: list[AutomationTrigger] | None
     meta: dict[str, Any] | None
     """Replaces all of the definition's extension data."""
+    disable_conditions: list[AutomationDisableCondition] | None
+    """An empty list removes them all, but does not switch the automation back on."""
+    target: AutomationTarget | None
 
     def __init__(
         self,
@@ -76,6 +97,8 @@ class AutomationDefinitionPatch(WireModel):
         enabled: bool | None = None,
         triggers: list[AutomationTrigger] | None = None,
         meta: dict[str, Any] | None = None,
+        disable_conditions: list[AutomationDisableCondition] | None = None,
+        target: AutomationTarget | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.title = title
@@ -84,6 +107,8 @@ class AutomationDefinitionPatch(WireModel):
         self.enabled = enabled
         self.triggers = triggers
         self.meta = meta
+        self.disable_conditions = disable_conditions
+        self.target = target
         self.extra_fields = extra_fields
 
 
@@ -335,6 +360,92 @@ class FetchAutomationRunsResult(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationAfterRunsCondition(WireModel):
+    """Met when `AutomationEntry.run_count` reaches a limit."""
+
+    __slots__ = {"max": "max"}
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["afterRuns"]] = "afterRuns"
+    max: int
+    """How many scheduled runs to allow."""
+
+    def __init__(
+        self,
+        *,
+        max: int,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.max = max
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationAfterDateCondition(WireModel):
+    """Met when a moment has passed."""
+
+    __slots__ = {"date": "date"}
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["afterDate"]] = "afterDate"
+    date: str
+    """In ISO 8601."""
+
+    def __init__(
+        self,
+        *,
+        date: str,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.date = date
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationNewSessionTarget(WireModel):
+    """Every run starts afresh."""
+
+    __slots__ = ()
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["newSession"]] = "newSession"
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationPreviousSessionTarget(WireModel):
+    """A run queues its message where the last one worked, or starts afresh if that is gone."""
+
+    __slots__ = ()
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["previousSession"]] = "previousSession"
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationChatTarget(WireModel):
+    """A run queues its message in a given chat, and fails if that is gone."""
+
+    __slots__ = {"chat": "chat", "session": "session"}
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["chat"]] = "chat"
+    session: URI
+    """The chat's owner. The host fills it in, and keeps it current."""
+    chat: URI
+
+    def __init__(
+        self,
+        *,
+        session: URI,
+        chat: URI,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.session = session
+        self.chat = chat
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
 class AutomationState(WireModel):
     """Every automation that the client is allowed to see."""
 
@@ -362,12 +473,14 @@ class AutomationEntry(WireModel):
 
     __slots__ = {
         "created_at": "createdAt",
+        "customizations": "customizations",
         "definition": "definition",
         "meta": "_meta",
         "modified_at": "modifiedAt",
         "next_run_at": "nextRunAt",
         "operations": "operations",
         "resource": "resource",
+        "run_count": "runCount",
         "runs": "runs",
         "runs_next_cursor": "runsNextCursor",
     }
@@ -389,6 +502,12 @@ class AutomationEntry(WireModel):
     """When `definition` last changed, in ISO 8601."""
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
+    run_count: int | None
+    """Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
+    starts again from 0 when the automation is switched back on.
+    """
+    customizations: list[PluginCustomization] | None
+    """The host's copies of `AutomationSessionTemplate.customizations`, under the same ids."""
 
     def __init__(
         self,
@@ -402,6 +521,8 @@ class AutomationEntry(WireModel):
         created_at: str,
         modified_at: str,
         meta: dict[str, Any] | None = None,
+        run_count: int | None = None,
+        customizations: list[PluginCustomization] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.resource = resource
@@ -413,6 +534,8 @@ class AutomationEntry(WireModel):
         self.created_at = created_at
         self.modified_at = modified_at
         self.meta = meta
+        self.run_count = run_count
+        self.customizations = customizations
         self.extra_fields = extra_fields
 
 
@@ -421,10 +544,12 @@ class AutomationDefinition(WireModel):
     """The part of an automation that a client writes: what to do, where and when."""
 
     __slots__ = {
+        "disable_conditions": "disableConditions",
         "enabled": "enabled",
         "message": "message",
         "meta": "_meta",
         "session": "session",
+        "target": "target",
         "title": "title",
         "triggers": "triggers",
     }
@@ -439,6 +564,10 @@ class AutomationDefinition(WireModel):
     """Empty if it is only ever run by hand."""
     meta: dict[str, Any] | None
     """Extension data. An editor must carry over the keys it does not know."""
+    disable_conditions: list[AutomationDisableCondition] | None
+    """At most one of each kind. Any one that is met is enough."""
+    target: AutomationTarget | None
+    """Absent means a new session for each run."""
 
     def __init__(
         self,
@@ -449,6 +578,8 @@ class AutomationDefinition(WireModel):
         enabled: bool,
         triggers: list[AutomationTrigger],
         meta: dict[str, Any] | None = None,
+        disable_conditions: list[AutomationDisableCondition] | None = None,
+        target: AutomationTarget | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.title = title
@@ -457,6 +588,8 @@ class AutomationDefinition(WireModel):
         self.enabled = enabled
         self.triggers = triggers
         self.meta = meta
+        self.disable_conditions = disable_conditions
+        self.target = target
         self.extra_fields = extra_fields
 
 
@@ -467,6 +600,7 @@ class AutomationSessionTemplate(WireModel):
     __slots__ = {
         "agent": "agent",
         "config": "config",
+        "customizations": "customizations",
         "model": "model",
         "provider": "provider",
         "working_directories": "workingDirectories",
@@ -480,6 +614,10 @@ class AutomationSessionTemplate(WireModel):
     """Absent for a session with no workspace."""
     config: dict[str, Any] | None
     """Settings, as in `CreateSessionParams.config`."""
+    customizations: list[ClientPluginCustomization] | None
+    """Plugins for those sessions. The host copies them when the definition is saved, since the client
+    may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
+    """
 
     def __init__(
         self,
@@ -489,6 +627,7 @@ class AutomationSessionTemplate(WireModel):
         agent: AgentSelection | None = None,
         working_directories: list[URI] | None = None,
         config: dict[str, Any] | None = None,
+        customizations: list[ClientPluginCustomization] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.provider = provider
@@ -496,6 +635,7 @@ class AutomationSessionTemplate(WireModel):
         self.agent = agent
         self.working_directories = working_directories
         self.config = config
+        self.customizations = customizations
         self.extra_fields = extra_fields
 
 
@@ -603,6 +743,35 @@ class AutomationEventTrigger(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationOneTimeTrigger(WireModel):
+    """Starts a single run. Needs `AutomationCapabilities.one_time`."""
+
+    __slots__ = {"id": "id", "misfire_policy": "misfirePolicy", "run_at": "runAt"}
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["oneTime"]] = "oneTime"
+    id: str
+    """Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.trigger_id`."""
+    run_at: str
+    """In ISO 8601."""
+    misfire_policy: AutomationMisfirePolicy | str | None
+    """Absent means `runOnce`."""
+
+    def __init__(
+        self,
+        *,
+        id: str,
+        run_at: str,
+        misfire_policy: AutomationMisfirePolicy | str | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.run_at = run_at
+        self.misfire_policy = misfire_policy
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
 class AutomationTriggerEventDefinition(WireModel):
     """An event that a trigger can listen for."""
 
@@ -674,6 +843,15 @@ class UnknownAutomationAction(UnknownVariant):
     type: ClassVar[None] = None
 
 
+class UnknownAutomationTarget(UnknownVariant):
+    """A variant that these models do not know, kept as it came."""
+
+    __slots__ = ()
+    _tag_key = "kind"
+
+    kind: ClassVar[None] = None
+
+
 AutomationAction: TypeAlias = (
     AutomationCreateRequestedAction
     | AutomationUpdateRequestedAction
@@ -683,5 +861,21 @@ AutomationAction: TypeAlias = (
 )
 """Any action that applies to `AutomationState`."""
 
-AutomationTrigger: TypeAlias = AutomationScheduleTrigger | AutomationEventTrigger
+AutomationDisableCondition: TypeAlias = (
+    AutomationAfterRunsCondition | AutomationAfterDateCondition
+)
+"""A reason for the host to turn `AutomationDefinition.enabled` off."""
+
+AutomationTarget: TypeAlias = (
+    AutomationNewSessionTarget
+    | AutomationPreviousSessionTarget
+    | AutomationChatTarget
+    | UnknownAutomationTarget
+)
+"""Where runs take place. `AutomationCapabilities.targets` says which kinds a host has.
+"""
+
+AutomationTrigger: TypeAlias = (
+    AutomationScheduleTrigger | AutomationEventTrigger | AutomationOneTimeTrigger
+)
 """Something that starts an automation without a user's help."""

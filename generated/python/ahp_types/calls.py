@@ -33,11 +33,20 @@ from .changeset import (
     InvokeChangesetOperationParams,
     InvokeChangesetOperationResult,
 )
-from .chat import ChatSource, CreateChatParams, DisposeChatParams, Message
+from .chat import (
+    ChatMoveDestination,
+    ChatSource,
+    CreateChatParams,
+    DisposeChatParams,
+    Message,
+    MoveChatParams,
+    MoveChatResult,
+)
 from .common import (
     URI,
     AuthenticateParams,
     AuthenticateResult,
+    AuthenticateTarget,
     ClientCapabilities,
     ContentEncoding,
     Icon,
@@ -121,8 +130,8 @@ class CommandSender(abc.ABC):
         """Opens the connection and agrees on a protocol version.
 
         Args:
-            protocol_versions: The `MAJOR.MINOR.PATCH` versions the client speaks,
-                favourite first.
+            protocol_versions: The `MAJOR.MINOR.PATCH` versions the client speaks. A
+                host takes the highest that it can.
             client_id: An opaque id that the client chooses, and gives again when it
                 reconnects.
             meta: Extension data. Receivers ignore the keys they do not know.
@@ -307,6 +316,8 @@ class CommandSender(abc.ABC):
         initial_message: Message | None = None,
         source: ChatSource | None = None,
         working_directories: list[URI] | None = None,
+        title: str | None = None,
+        provider: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         """Adds a chat to a session, either empty or branched from another.
@@ -318,6 +329,10 @@ class CommandSender(abc.ABC):
             source: A chat of the same session to branch from. Absent starts afresh.
             working_directories: Those of the session's directories that the chat may
                 use; absent means all. A fork ignores this and takes its source's.
+            title: The name that it starts with.
+            provider: An `AgentInfo.provider` other than the session's. Needs
+                `InitializeResult.multiple_chat_providers`, and a chat with a `source`
+                cannot change agent.
 
         Errors:
             SessionNotFound: when there is no such session.
@@ -331,6 +346,8 @@ class CommandSender(abc.ABC):
                 initial_message=initial_message,
                 source=source,
                 working_directories=working_directories,
+                title=title,
+                provider=provider,
                 extra_fields=extra_fields,
             ),
         )
@@ -357,6 +374,34 @@ class CommandSender(abc.ABC):
                 extra_fields=extra_fields,
             ),
         )
+
+    async def move_chat(
+        self,
+        *,
+        channel: URI,
+        destination: ChatMoveDestination,
+        meta: dict[str, Any] | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> MoveChatResult:
+        """Gives a chat another place in its session, or takes it and its offspring to another session. It
+        keeps its URI and its state. A move that is refused changes nothing.
+
+        Since: 1.0.0
+
+        Args:
+            channel: The chat to move, which must be `ChatState.movable`.
+            meta: Extension data. Receivers ignore the keys they do not know.
+        """
+        _result: MoveChatResult = await self.request(
+            COMMAND_MAP["moveChat"],
+            MoveChatParams(
+                channel=channel,
+                destination=destination,
+                meta=meta,
+                extra_fields=extra_fields,
+            ),
+        )
+        return _result
 
     async def create_terminal(
         self,
@@ -491,6 +536,8 @@ class CommandSender(abc.ABC):
         uri: str,
         meta: dict[str, Any] | None = None,
         encoding: ContentEncoding | None = None,
+        position: int | None = None,
+        length: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> ResourceReadResult:
         """Fetches the content at a URI.
@@ -499,6 +546,9 @@ class CommandSender(abc.ABC):
             uri: A file, or the address in a `ContentRef`.
             meta: Extension data. Receivers ignore the keys they do not know.
             encoding: A preference only: check `ResourceReadResult.encoding`.
+            position: How many bytes to skip. A receiver may ignore it: check
+                `ResourceReadResult.size`.
+            length: The most bytes wanted. Absent means all the rest.
 
         Errors:
             NotFound: when nothing is there.
@@ -510,6 +560,8 @@ class CommandSender(abc.ABC):
                 uri=uri,
                 meta=meta,
                 encoding=encoding,
+                position=position,
+                length=length,
                 extra_fields=extra_fields,
             ),
         )
@@ -811,6 +863,8 @@ class CommandSender(abc.ABC):
         meta: dict[str, Any] | None = None,
         expires_in: int | None = None,
         scopes: list[str] | None = None,
+        target: AuthenticateTarget | None = None,
+        account_id: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> AuthenticateResult:
         """Gives the host a token for a protected resource.
@@ -823,6 +877,10 @@ class CommandSender(abc.ABC):
             expires_in: Seconds of life left in the token at the time of sending. Absent
                 if unknown.
             scopes: What the token grants, so that the host need not look inside it.
+            target: The only one who may use the token. Absent offers it to all who
+                asked for this resource.
+            account_id: An opaque id of the account behind the token, by which a host
+                notices a change of user.
 
         Errors:
             AuthRequired: when the token is no good.
@@ -836,6 +894,8 @@ class CommandSender(abc.ABC):
                 meta=meta,
                 expires_in=expires_in,
                 scopes=scopes,
+                target=target,
+                account_id=account_id,
                 extra_fields=extra_fields,
             ),
         )
@@ -1277,6 +1337,8 @@ class ServerCommandSender(abc.ABC):
         uri: str,
         meta: dict[str, Any] | None = None,
         encoding: ContentEncoding | None = None,
+        position: int | None = None,
+        length: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> ResourceReadResult:
         """Fetches the content at a URI.
@@ -1285,6 +1347,9 @@ class ServerCommandSender(abc.ABC):
             uri: A file, or the address in a `ContentRef`.
             meta: Extension data. Receivers ignore the keys they do not know.
             encoding: A preference only: check `ResourceReadResult.encoding`.
+            position: How many bytes to skip. A receiver may ignore it: check
+                `ResourceReadResult.size`.
+            length: The most bytes wanted. Absent means all the rest.
 
         Errors:
             NotFound: when nothing is there.
@@ -1296,6 +1361,8 @@ class ServerCommandSender(abc.ABC):
                 uri=uri,
                 meta=meta,
                 encoding=encoding,
+                position=position,
+                length=length,
                 extra_fields=extra_fields,
             ),
         )

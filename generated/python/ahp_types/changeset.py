@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntFlag, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 from ._runtime import UnknownVariant, WireModel
@@ -52,6 +52,16 @@ class ChangesetStatus(StrEnum):
     """They are complete and current."""
     ERROR = "error"
     """The host could not work them out."""
+    RECOMPUTING = "recomputing"
+    """The host is working them out again. Until then they are the last complete result.
+    """
+
+
+class ChangesetFileStatus(IntFlag):
+    """What is happening to a `ChangesetFile`. Test bits with `&`."""
+
+    EDITING = 1
+    """Something is writing to it."""
 
 
 class ChangesetOperationStatus(StrEnum):
@@ -282,22 +292,25 @@ class ChangesetClearedAction(WireModel):
 class ChangesetOperationTargetResource(WireModel):
     """The `ChangesetOperationTargetResource` object."""
 
-    __slots__ = {"resource": "resource", "side": "side"}
+    __slots__ = {"nonce": "nonce", "resource": "resource", "side": "side"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["resource"]] = "resource"
     resource: URI
     side: ChangesetOperationTargetResourceSide | str | None
+    nonce: str | None
 
     def __init__(
         self,
         *,
         resource: URI,
         side: ChangesetOperationTargetResourceSide | str | None = None,
+        nonce: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.resource = resource
         self.side = side
+        self.nonce = nonce
         self.extra_fields = extra_fields
 
 
@@ -305,13 +318,19 @@ class ChangesetOperationTargetResource(WireModel):
 class ChangesetOperationTargetRange(WireModel):
     """The `ChangesetOperationTargetRange` object."""
 
-    __slots__ = {"range": "range", "resource": "resource", "side": "side"}
+    __slots__ = {
+        "nonce": "nonce",
+        "range": "range",
+        "resource": "resource",
+        "side": "side",
+    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["range"]] = "range"
     resource: URI
     side: ChangesetOperationTargetRangeSide | str | None
     range: TextRange
+    nonce: str | None
 
     def __init__(
         self,
@@ -319,11 +338,13 @@ class ChangesetOperationTargetRange(WireModel):
         resource: URI,
         side: ChangesetOperationTargetRangeSide | str | None = None,
         range: TextRange,
+        nonce: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.resource = resource
         self.side = side
         self.range = range
+        self.nonce = nonce
         self.extra_fields = extra_fields
 
 
@@ -408,7 +429,7 @@ class InvokeChangesetOperationResult(WireModel):
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
 class Changeset(WireModel):
-    """A view of file changes that a session offers. Its content is a `ChangesetState`."""
+    """A view of file changes that a session or chat offers. Its content is a `ChangesetState`."""
 
     __slots__ = {
         "capabilities": "capabilities",
@@ -504,7 +525,14 @@ class ChangesetState(WireModel):
 class ChangesetFile(WireModel):
     """One changed file in a changeset."""
 
-    __slots__ = {"edit": "edit", "id": "id", "meta": "_meta", "reviewed": "reviewed"}
+    __slots__ = {
+        "edit": "edit",
+        "id": "id",
+        "meta": "_meta",
+        "nonce": "nonce",
+        "reviewed": "reviewed",
+        "status": "status",
+    }
 
     id: str
     """Unique in the changeset; usually the file's URI."""
@@ -513,6 +541,10 @@ class ChangesetFile(WireModel):
     """True once someone has ticked it off. A later edit clears it only if the host says so."""
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
+    nonce: str | None
+    """An opaque marker for this version of the change, to quote in an operation's target."""
+    status: ChangesetFileStatus | None
+    """A hint only. Absent means that no bit is set."""
 
     def __init__(
         self,
@@ -521,12 +553,16 @@ class ChangesetFile(WireModel):
         edit: FileEdit,
         reviewed: bool | None = None,
         meta: dict[str, Any] | None = None,
+        nonce: str | None = None,
+        status: ChangesetFileStatus | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
         self.edit = edit
         self.reviewed = reviewed
         self.meta = meta
+        self.nonce = nonce
+        self.status = status
         self.extra_fields = extra_fields
 
 
@@ -624,4 +660,6 @@ ChangesetOperationTarget: TypeAlias = (
     | ChangesetOperationTargetRange
     | UnknownChangesetOperationTarget
 )
-"""The file or lines to run an operation on. `side` picks the old or the new version of the file."""
+"""The file or lines to run an operation on. `side` picks the old or the new version of the file.
+With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
+"""

@@ -10,20 +10,33 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
+    from .changeset import Changeset
+    from .chat_canvas import CanvasReference
     from .common import (
         URI,
         ErrorInfo,
-        FileEdit,
-        FileEditAfter,
-        FileEditBefore,
-        FileEditDiff,
+        FileEditDiffStats,
+        FileEditSide,
         StringOrMarkdown,
         TextRange,
         TextSelection,
         UsageInfo,
     )
     from .root import ModelSelection
-    from .session import AgentSelection, McpAuthRequirement, SessionStatus
+    from .session import (
+        AgentSelection,
+        ChangesSummary,
+        McpAuthRequirement,
+        SessionConfigSchema,
+        SessionStatus,
+    )
+
+
+class BackgroundWorkKind(StrEnum):
+    """The tag of `BackgroundWork`."""
+
+    SHELL = "shell"
+    SUBAGENT = "subagent"
 
 
 class ChatSourceKind(StrEnum):
@@ -31,6 +44,13 @@ class ChatSourceKind(StrEnum):
 
     FORK = "fork"
     SIDE_CHAT = "sideChat"
+
+
+class ChatMoveDestinationKind(StrEnum):
+    """The tag of `ChatMoveDestination`."""
+
+    SESSION = "session"
+    NEW_SESSION = "newSession"
 
 
 class ChatInputResponseKind(StrEnum):
@@ -348,8 +368,10 @@ class ChatReasoningAction(WireModel):
 
     __slots__ = {
         "content": "content",
+        "duration": "duration",
         "meta": "_meta",
         "part_id": "partId",
+        "started_at": "startedAt",
         "turn_id": "turnId",
     }
     _fixed_keys = ("type",)
@@ -362,6 +384,10 @@ class ChatReasoningAction(WireModel):
     """A part that an earlier `ChatResponsePartAction` added."""
     content: str
     """The text to append."""
+    started_at: str | None
+    """Sets `ReasoningResponsePart.started_at`. Absent leaves it as it is."""
+    duration: int | None
+    """Sets `ReasoningResponsePart.duration`. Absent leaves it as it is."""
 
     def __init__(
         self,
@@ -370,12 +396,16 @@ class ChatReasoningAction(WireModel):
         meta: dict[str, Any] | None = None,
         part_id: str,
         content: str,
+        started_at: str | None = None,
+        duration: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.turn_id = turn_id
         self.meta = meta
         self.part_id = part_id
         self.content = content
+        self.started_at = started_at
+        self.duration = duration
         self.extra_fields = extra_fields
 
 
@@ -661,8 +691,8 @@ class ChatTurnsLoadedAction(WireModel):
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
 class ChatPendingMessageSetAction(WireModel):
-    """Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
-    the old.
+    """Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+    one displaces the old. Later hosts keep both kinds in `ChatState.queued_messages`.
 
     Since: 0.4.0
     """
@@ -860,6 +890,97 @@ class ChatInputCompletedAction(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
+class BackgroundShellWork(WireModel):
+    """A command that is still running, though the tool call that started it has ended."""
+
+    __slots__ = {
+        "command": "command",
+        "id": "id",
+        "label": "label",
+        "meta": "_meta",
+        "started_at": "startedAt",
+        "terminal": "terminal",
+    }
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["shell"]] = "shell"
+    id: str
+    """Opaque, and unique in the chat."""
+    label: str
+    """A name to show the user."""
+    started_at: str
+    """In ISO 8601."""
+    meta: dict[str, Any] | None
+    """Extension data. Receivers ignore the keys they do not know."""
+    command: str
+    """Show it literally."""
+    terminal: URI | None
+    """The channel with its output, if the host has one."""
+
+    def __init__(
+        self,
+        *,
+        id: str,
+        label: str,
+        started_at: str,
+        meta: dict[str, Any] | None = None,
+        command: str,
+        terminal: URI | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.label = label
+        self.started_at = started_at
+        self.meta = meta
+        self.command = command
+        self.terminal = terminal
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class BackgroundSubagentWork(WireModel):
+    """Another agent, which the chat does not wait for."""
+
+    __slots__ = {
+        "chat": "chat",
+        "id": "id",
+        "label": "label",
+        "meta": "_meta",
+        "started_at": "startedAt",
+    }
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["subagent"]] = "subagent"
+    id: str
+    """Opaque, and unique in the chat."""
+    label: str
+    """A name to show the user."""
+    started_at: str
+    """In ISO 8601."""
+    meta: dict[str, Any] | None
+    """Extension data. Receivers ignore the keys they do not know."""
+    chat: URI
+    """Where to follow what it does."""
+
+    def __init__(
+        self,
+        *,
+        id: str,
+        label: str,
+        started_at: str,
+        meta: dict[str, Any] | None = None,
+        chat: URI,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.label = label
+        self.started_at = started_at
+        self.meta = meta
+        self.chat = chat
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
 class ForkChatSource(WireModel):
     """Starts a chat with a copy of another's history. Needs `MultipleChatsCapability.fork`."""
 
@@ -923,7 +1044,9 @@ class CreateChatParams(WireModel):
         "chat": "chat",
         "initial_message": "initialMessage",
         "meta": "_meta",
+        "provider": "provider",
         "source": "source",
+        "title": "title",
         "working_directories": "workingDirectories",
     }
 
@@ -940,6 +1063,12 @@ class CreateChatParams(WireModel):
     """Those of the session's directories that the chat may use; absent means all. A fork ignores this
     and takes its source's.
     """
+    title: str | None
+    """The name that it starts with."""
+    provider: str | None
+    """An `AgentInfo.provider` other than the session's. Needs
+    `InitializeResult.multiple_chat_providers`, and a chat with a `source` cannot change agent.
+    """
 
     def __init__(
         self,
@@ -950,6 +1079,8 @@ class CreateChatParams(WireModel):
         initial_message: Message | None = None,
         source: ChatSource | None = None,
         working_directories: list[URI] | None = None,
+        title: str | None = None,
+        provider: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.channel = channel
@@ -958,6 +1089,8 @@ class CreateChatParams(WireModel):
         self.initial_message = initial_message
         self.source = source
         self.working_directories = working_directories
+        self.title = title
+        self.provider = provider
         self.extra_fields = extra_fields
 
 
@@ -981,6 +1114,85 @@ class DisposeChatParams(WireModel):
     ) -> None:
         self.channel = channel
         self.meta = meta
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatMoveToSessionDestination(WireModel):
+    """A place in a session that exists, which may be the chat's own."""
+
+    __slots__ = {"after": "after", "session": "session"}
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["session"]] = "session"
+    session: URI
+    after: URI | None
+    """The chat there that it is to follow. Absent puts it first."""
+
+    def __init__(
+        self,
+        *,
+        session: URI,
+        after: URI | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.session = session
+        self.after = after
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatMoveToNewSessionDestination(WireModel):
+    """A session that the host makes for the chat, which becomes its default one."""
+
+    __slots__ = ()
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["newSession"]] = "newSession"
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class MoveChatParams(WireModel):
+    """Parameters of `moveChat`."""
+
+    __slots__ = {"channel": "channel", "destination": "destination", "meta": "_meta"}
+
+    channel: URI
+    """The chat to move, which must be `ChatState.movable`."""
+    meta: dict[str, Any] | None
+    """Extension data. Receivers ignore the keys they do not know."""
+    destination: ChatMoveDestination
+
+    def __init__(
+        self,
+        *,
+        channel: URI,
+        meta: dict[str, Any] | None = None,
+        destination: ChatMoveDestination,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.channel = channel
+        self.meta = meta
+        self.destination = destination
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class MoveChatResult(WireModel):
+    """The chat has moved."""
+
+    __slots__ = {"session": "session"}
+
+    session: URI
+    """The session that has it now."""
+
+    def __init__(
+        self,
+        *,
+        session: URI,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.session = session
         self.extra_fields = extra_fields
 
 
@@ -1819,6 +2031,232 @@ class MessageChatAttachment(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatIsReadChangedAction(WireModel):
+    """Sets or clears `SessionStatus.IS_READ` on this chat alone. Its session has its own flag.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"is_read": "isRead"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/isReadChanged"]] = "chat/isReadChanged"
+    is_read: bool
+
+    def __init__(
+        self,
+        *,
+        is_read: bool,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.is_read = is_read
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatIsArchivedChangedAction(WireModel):
+    """Sets or clears `SessionStatus.IS_ARCHIVED` on this chat. For a default chat, use
+    `SessionIsArchivedChangedAction`.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"is_archived": "isArchived"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/isArchivedChanged"]] = "chat/isArchivedChanged"
+    is_archived: bool
+
+    def __init__(
+        self,
+        *,
+        is_archived: bool,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.is_archived = is_archived
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatMovableChangedAction(WireModel):
+    """Sets `ChatState.movable`.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"movable": "movable"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/movableChanged"]] = "chat/movableChanged"
+    movable: bool
+
+    def __init__(
+        self,
+        *,
+        movable: bool,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.movable = movable
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatBackgroundWorkSetAction(WireModel):
+    """Adds an entry to `ChatState.background_work`, replacing any with the same id.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"work": "work"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/backgroundWorkSet"]] = "chat/backgroundWorkSet"
+    work: BackgroundWork
+
+    def __init__(
+        self,
+        *,
+        work: BackgroundWork,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.work = work
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatBackgroundWorkRemovedAction(WireModel):
+    """Takes an entry out of `ChatState.background_work`, if it is there.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"id": "id"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/backgroundWorkRemoved"]] = "chat/backgroundWorkRemoved"
+    id: str
+
+    def __init__(
+        self,
+        *,
+        id: str,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatChangesetsChangedAction(WireModel):
+    """Replaces `ChatState.changesets` outright.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"changesets": "changesets"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/changesetsChanged"]] = "chat/changesetsChanged"
+    changesets: list[Changeset] | None
+    """Absent clears it."""
+
+    def __init__(
+        self,
+        *,
+        changesets: list[Changeset] | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.changesets = changesets
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatCanvasesChangedAction(WireModel):
+    """Replaces `ChatState.canvases` outright.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"canvases": "canvases"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/canvasesChanged"]] = "chat/canvasesChanged"
+    canvases: list[CanvasReference] | None
+    """Absent clears it."""
+
+    def __init__(
+        self,
+        *,
+        canvases: list[CanvasReference] | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.canvases = canvases
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatConfigChangedAction(WireModel):
+    """Changes settings that are marked `SessionConfigPropertySchema.chat_mutable`. It is in no
+    release yet, and is declared because newer hosts send it whichever version was agreed.
+
+    Since: 1.1.0
+    """
+
+    __slots__ = {"config": "config", "replace": "replace"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/configChanged"]] = "chat/configChanged"
+    config: dict[str, Any]
+    """Values to merge into `ChatConfigState.values`."""
+    replace: bool | None
+    """True to discard the old values instead of merging."""
+
+    def __init__(
+        self,
+        *,
+        config: dict[str, Any],
+        replace: bool | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.config = config
+        self.replace = replace
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatMovedAction(WireModel):
+    """The chat now belongs to another session. It is in no release yet, and is declared because newer
+    hosts send it whichever version was agreed.
+
+    Since: 1.1.0
+    """
+
+    __slots__ = {"provider": "provider", "schema": "schema", "session": "session"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["chat/moved"]] = "chat/moved"
+    session: URI
+    """The new owner, which the chat's state does not record."""
+    provider: str | None
+    """The new `ChatState.provider`. Absent clears it."""
+    schema: SessionConfigSchema | None
+    """The new `ChatConfigState.schema`. Absent clears it."""
+
+    def __init__(
+        self,
+        *,
+        session: URI,
+        provider: str | None = None,
+        schema: SessionConfigSchema | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.session = session
+        self.provider = provider
+        self.schema = schema
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
 class SideChatSelection(WireModel):
     """The passage that a side chat is about, frozen when the side chat was made."""
 
@@ -1929,9 +2367,12 @@ class ChatSummary(WireModel):
 
     __slots__ = {
         "activity": "activity",
+        "changes": "changes",
         "interactivity": "interactivity",
         "modified_at": "modifiedAt",
+        "movable": "movable",
         "origin": "origin",
+        "provider": "provider",
         "resource": "resource",
         "status": "status",
         "title": "title",
@@ -1953,6 +2394,11 @@ class ChatSummary(WireModel):
     """Those of the session's directories that this chat may use. Absent means all of them, and empty
     means none.
     """
+    changes: ChangesSummary | None
+    movable: bool | None
+    """True if it is worth asking `moveChat` to move it. A default chat never is."""
+    provider: str | None
+    """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
 
     def __init__(
         self,
@@ -1965,6 +2411,9 @@ class ChatSummary(WireModel):
         origin: ChatOrigin | None = None,
         interactivity: ChatInteractivity | None = None,
         working_directories: list[URI] | None = None,
+        changes: ChangesSummary | None = None,
+        movable: bool | None = None,
+        provider: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.resource = resource
@@ -1975,6 +2424,9 @@ class ChatSummary(WireModel):
         self.origin = origin
         self.interactivity = interactivity
         self.working_directories = working_directories
+        self.changes = changes
+        self.movable = movable
+        self.provider = provider
         self.extra_fields = extra_fields
 
 
@@ -1985,11 +2437,18 @@ class ChatState(WireModel):
     __slots__ = {
         "active_turn": "activeTurn",
         "activity": "activity",
+        "background_work": "backgroundWork",
+        "canvases": "canvases",
+        "changes": "changes",
+        "changesets": "changesets",
+        "config": "config",
         "draft": "draft",
         "interactivity": "interactivity",
         "meta": "_meta",
         "modified_at": "modifiedAt",
+        "movable": "movable",
         "origin": "origin",
+        "provider": "provider",
         "queued_messages": "queuedMessages",
         "resource": "resource",
         "status": "status",
@@ -2022,13 +2481,27 @@ class ChatState(WireModel):
     active_turn: ActiveTurn | None
     """Absent between turns."""
     steering_message: PendingMessage | None
-    """Waiting to be slipped into the active turn."""
+    """Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+    `queuedMessages`, and repeat only the latest here.
+    """
     queued_messages: list[PendingMessage] | None
-    """Waiting to start turns of their own, in this order."""
+    """Waiting to start turns of their own, in this order, unless their `kind` is `steering`."""
     draft: Message | None
     """What the user has typed but not sent, shared among clients."""
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
+    changes: ChangesSummary | None
+    movable: bool | None
+    """True if it is worth asking `moveChat` to move it. A default chat never is."""
+    provider: str | None
+    """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
+    changesets: list[Changeset] | None
+    """The views of this chat's file changes that a client can subscribe to."""
+    background_work: list[BackgroundWork] | None
+    """What is still running. An entry goes when its work ends."""
+    canvases: list[CanvasReference] | None
+    """The pages that are open beside the chat."""
+    config: ChatConfigState | None
 
     def __init__(
         self,
@@ -2048,6 +2521,13 @@ class ChatState(WireModel):
         queued_messages: list[PendingMessage] | None = None,
         draft: Message | None = None,
         meta: dict[str, Any] | None = None,
+        changes: ChangesSummary | None = None,
+        movable: bool | None = None,
+        provider: str | None = None,
+        changesets: list[Changeset] | None = None,
+        background_work: list[BackgroundWork] | None = None,
+        canvases: list[CanvasReference] | None = None,
+        config: ChatConfigState | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.resource = resource
@@ -2065,6 +2545,37 @@ class ChatState(WireModel):
         self.queued_messages = queued_messages
         self.draft = draft
         self.meta = meta
+        self.changes = changes
+        self.movable = movable
+        self.provider = provider
+        self.changesets = changesets
+        self.background_work = background_work
+        self.canvases = canvases
+        self.config = config
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class ChatConfigState(WireModel):
+    """The settings that a chat has for itself: those marked `chatMutable`."""
+
+    __slots__ = {"schema": "schema", "values": "values"}
+
+    schema: SessionConfigSchema | None
+    """Absent if the session's schema applies."""
+    values: dict[str, Any]
+    """By key. A setting that is left out has its default, and not the session's value.
+    """
+
+    def __init__(
+        self,
+        *,
+        schema: SessionConfigSchema | None = None,
+        values: dict[str, Any],
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.schema = schema
+        self.values = values
         self.extra_fields = extra_fields
 
 
@@ -2072,21 +2583,25 @@ class ChatState(WireModel):
 class PendingMessage(WireModel):
     """A message that has been sent, but that the agent has not yet taken up."""
 
-    __slots__ = {"id": "id", "message": "message"}
+    __slots__ = {"id": "id", "kind": "kind", "message": "message"}
 
     id: str
     """The key for editing, reordering or withdrawing it."""
     message: Message
+    kind: PendingMessageKind | None
+    """Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`."""
 
     def __init__(
         self,
         *,
         id: str,
         message: Message,
+        kind: PendingMessageKind | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
         self.message = message
+        self.kind = kind
         self.extra_fields = extra_fields
 
 
@@ -2265,7 +2780,12 @@ class ToolCallResponsePart(WireModel):
 class ReasoningResponsePart(WireModel):
     """The model's thinking on the way to its answer."""
 
-    __slots__ = {"content": "content", "id": "id"}
+    __slots__ = {
+        "content": "content",
+        "duration": "duration",
+        "id": "id",
+        "started_at": "startedAt",
+    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["reasoning"]] = "reasoning"
@@ -2273,16 +2793,24 @@ class ReasoningResponsePart(WireModel):
     """What `ChatReasoningAction.part_id` refers to."""
     content: str
     """The text received so far."""
+    started_at: str | None
+    """When the thinking began, in ISO 8601."""
+    duration: int | None
+    """Milliseconds that it took by the sender's clock. Absent until it is over."""
 
     def __init__(
         self,
         *,
         id: str,
         content: str,
+        started_at: str | None = None,
+        duration: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
         self.content = content
+        self.started_at = started_at
+        self.duration = duration
         self.extra_fields = extra_fields
 
 
@@ -2456,24 +2984,6 @@ class ChatToolCallDeltaAction(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
-class ChatToolCallReadyActionEdits(WireModel):
-    """A preview of the changes that the call would make."""
-
-    __slots__ = {"items": "items"}
-
-    items: list[FileEdit]
-
-    def __init__(
-        self,
-        *,
-        items: list[FileEdit],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
-
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
 class ChatToolCallReadyAction(WireModel):
     """Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
     when it needs a further permission.
@@ -2513,7 +3023,7 @@ class ChatToolCallReadyAction(WireModel):
     confirmation_title: StringOrMarkdown | None
     """A heading for the prompt."""
     risk_assessment: ToolCallRiskAssessment | None
-    edits: ChatToolCallReadyActionEdits | None
+    edits: FileEditCollection | None
     """A preview of the changes that the call would make."""
     editable: bool | None
     """True if the user may change the arguments before approving."""
@@ -2534,7 +3044,7 @@ class ChatToolCallReadyAction(WireModel):
         tool_input: ToolInput | None = None,
         confirmation_title: StringOrMarkdown | None = None,
         risk_assessment: ToolCallRiskAssessment | None = None,
-        edits: ChatToolCallReadyActionEdits | None = None,
+        edits: FileEditCollection | None = None,
         editable: bool | None = None,
         confirmed: ToolCallConfirmationReason | str | None = None,
         options: list[ConfirmationOption] | None = None,
@@ -3001,6 +3511,7 @@ class ToolCallResult(WireModel):
         "content": "content",
         "error": "error",
         "past_tense_message": "pastTenseMessage",
+        "result_metadata": "resultMetadata",
         "structured_content": "structuredContent",
         "success": "success",
     }
@@ -3014,6 +3525,8 @@ class ToolCallResult(WireModel):
     """The output as data, in the shape of `ToolDefinition.output_schema`."""
     error: ToolCallResultError | None
     """Why `success` is false."""
+    result_metadata: dict[str, Any] | None
+    """What an MCP tool put in its result's `_meta`."""
 
     def __init__(
         self,
@@ -3023,6 +3536,7 @@ class ToolCallResult(WireModel):
         content: list[ToolResultContent] | None = None,
         structured_content: dict[str, Any] | None = None,
         error: ToolCallResultError | None = None,
+        result_metadata: dict[str, Any] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.success = success
@@ -3030,6 +3544,7 @@ class ToolCallResult(WireModel):
         self.content = content
         self.structured_content = structured_content
         self.error = error
+        self.result_metadata = result_metadata
         self.extra_fields = extra_fields
 
 
@@ -3090,24 +3605,6 @@ class ToolCallStreamingState(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
-class ToolCallPendingConfirmationStateEdits(WireModel):
-    """A preview of the changes that the call would make."""
-
-    __slots__ = {"items": "items"}
-
-    items: list[FileEdit]
-
-    def __init__(
-        self,
-        *,
-        items: list[FileEdit],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
-
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
 class ToolCallPendingConfirmationState(WireModel):
     """The call is waiting for approval to start, or to go further."""
 
@@ -3146,7 +3643,7 @@ class ToolCallPendingConfirmationState(WireModel):
     confirmation_title: StringOrMarkdown | None
     """A heading for the prompt."""
     risk_assessment: ToolCallRiskAssessment | None
-    edits: ToolCallPendingConfirmationStateEdits | None
+    edits: FileEditCollection | None
     """A preview of the changes that the call would make."""
     editable: bool | None
     """True if the user may change the arguments before approving."""
@@ -3166,7 +3663,7 @@ class ToolCallPendingConfirmationState(WireModel):
         tool_input: ToolInput | None = None,
         confirmation_title: StringOrMarkdown | None = None,
         risk_assessment: ToolCallRiskAssessment | None = None,
-        edits: ToolCallPendingConfirmationStateEdits | None = None,
+        edits: FileEditCollection | None = None,
         editable: bool | None = None,
         options: list[ConfirmationOption] | None = None,
         extra_fields: dict[str, Any] | None = None,
@@ -3347,6 +3844,7 @@ class ToolCallPendingResultConfirmationState(WireModel):
         "invocation_message": "invocationMessage",
         "meta": "_meta",
         "past_tense_message": "pastTenseMessage",
+        "result_metadata": "resultMetadata",
         "selected_option": "selectedOption",
         "structured_content": "structuredContent",
         "success": "success",
@@ -3385,6 +3883,8 @@ class ToolCallPendingResultConfirmationState(WireModel):
     confirmed: ToolCallConfirmationReason | str
     selected_option: ConfirmationOption | None
     """The option that the user picked, if any were offered."""
+    result_metadata: dict[str, Any] | None
+    """What an MCP tool put in its result's `_meta`."""
 
     def __init__(
         self,
@@ -3404,6 +3904,7 @@ class ToolCallPendingResultConfirmationState(WireModel):
         error: ToolCallResultError | None = None,
         confirmed: ToolCallConfirmationReason | str,
         selected_option: ConfirmationOption | None = None,
+        result_metadata: dict[str, Any] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.tool_call_id = tool_call_id
@@ -3421,6 +3922,7 @@ class ToolCallPendingResultConfirmationState(WireModel):
         self.error = error
         self.confirmed = confirmed
         self.selected_option = selected_option
+        self.result_metadata = result_metadata
         self.extra_fields = extra_fields
 
 
@@ -3438,6 +3940,7 @@ class ToolCallCompletedState(WireModel):
         "invocation_message": "invocationMessage",
         "meta": "_meta",
         "past_tense_message": "pastTenseMessage",
+        "result_metadata": "resultMetadata",
         "selected_option": "selectedOption",
         "structured_content": "structuredContent",
         "success": "success",
@@ -3474,6 +3977,8 @@ class ToolCallCompletedState(WireModel):
     confirmed: ToolCallConfirmationReason | str
     selected_option: ConfirmationOption | None
     """The option that the user picked, if any were offered."""
+    result_metadata: dict[str, Any] | None
+    """What an MCP tool put in its result's `_meta`."""
 
     def __init__(
         self,
@@ -3493,6 +3998,7 @@ class ToolCallCompletedState(WireModel):
         error: ToolCallResultError | None = None,
         confirmed: ToolCallConfirmationReason | str,
         selected_option: ConfirmationOption | None = None,
+        result_metadata: dict[str, Any] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.tool_call_id = tool_call_id
@@ -3510,6 +4016,7 @@ class ToolCallCompletedState(WireModel):
         self.error = error
         self.confirmed = confirmed
         self.selected_option = selected_option
+        self.result_metadata = result_metadata
         self.extra_fields = extra_fields
 
 
@@ -3678,19 +4185,18 @@ class ToolResultFileEditContent(WireModel):
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["fileEdit"]] = "fileEdit"
-    before: FileEditBefore | None
+    before: FileEditSide | None
     """The file as it was. An edit made in place may leave this out too."""
-    after: FileEditAfter | None
+    after: FileEditSide | None
     """The file as it is now."""
-    diff: FileEditDiff | None
-    """The size of the change, in the file's own unit: lines of text, cells of a notebook."""
+    diff: FileEditDiffStats | None
 
     def __init__(
         self,
         *,
-        before: FileEditBefore | None = None,
-        after: FileEditAfter | None = None,
-        diff: FileEditDiff | None = None,
+        before: FileEditSide | None = None,
+        after: FileEditSide | None = None,
+        diff: FileEditDiffStats | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.before = before
@@ -3813,7 +4319,25 @@ class UnknownChatAction(UnknownVariant):
     type: ClassVar[None] = None
 
 
+class UnknownBackgroundWork(UnknownVariant):
+    """A variant that these models do not know, kept as it came."""
+
+    __slots__ = ()
+    _tag_key = "kind"
+
+    kind: ClassVar[None] = None
+
+
 class UnknownChatSource(UnknownVariant):
+    """A variant that these models do not know, kept as it came."""
+
+    __slots__ = ()
+    _tag_key = "kind"
+
+    kind: ClassVar[None] = None
+
+
+class UnknownChatMoveDestination(UnknownVariant):
     """A variant that these models do not know, kept as it came."""
 
     __slots__ = ()
@@ -3913,7 +4437,7 @@ class UnknownToolResultContent(UnknownVariant):
 
 
 # Imported only now, so that modules can use each other's classes.
-from .common import ContentRef
+from .common import ContentRef, FileEditCollection
 
 ChatAction: TypeAlias = (
     ChatToolCallStartAction
@@ -3947,12 +4471,33 @@ ChatAction: TypeAlias = (
     | ChatInputRequestedAction
     | ChatInputAnswerChangedAction
     | ChatInputCompletedAction
+    | ChatIsReadChangedAction
+    | ChatIsArchivedChangedAction
+    | ChatMovableChangedAction
+    | ChatBackgroundWorkSetAction
+    | ChatBackgroundWorkRemovedAction
+    | ChatChangesetsChangedAction
+    | ChatCanvasesChangedAction
+    | ChatConfigChangedAction
+    | ChatMovedAction
     | UnknownChatAction
 )
 """Any action that applies to `ChatState`."""
 
+BackgroundWork: TypeAlias = (
+    BackgroundShellWork | BackgroundSubagentWork | UnknownBackgroundWork
+)
+"""Something that a chat has set going, and that can outlast the turn."""
+
 ChatSource: TypeAlias = ForkChatSource | SideChatSource | UnknownChatSource
 """The chat that a new one branches from."""
+
+ChatMoveDestination: TypeAlias = (
+    ChatMoveToSessionDestination
+    | ChatMoveToNewSessionDestination
+    | UnknownChatMoveDestination
+)
+"""Where a chat is to go."""
 
 ChatInputQuestion: TypeAlias = (
     ChatInputTextQuestion
@@ -4008,6 +4553,9 @@ ResponsePart: TypeAlias = (
 )
 """One piece of an agent's response."""
 
+ChatToolCallReadyActionEdits: TypeAlias = FileEditCollection
+"""What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0."""
+
 ChatToolCallConfirmedAction: TypeAlias = (
     ChatToolCallApprovedAction | ChatToolCallDeniedAction
 )
@@ -4027,6 +4575,9 @@ ToolCallContributor: TypeAlias = (
 
 ToolInput: TypeAlias = str | ContentRef
 """The arguments of a tool call, either as text or as a pointer to it."""
+
+ToolCallPendingConfirmationStateEdits: TypeAlias = FileEditCollection
+"""What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0."""
 
 ToolCallState: TypeAlias = (
     ToolCallStreamingState

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         RestartCanvasProviderParams,
     )
     from .changeset import InvokeChangesetOperationParams
-    from .chat import CreateChatParams, DisposeChatParams
+    from .chat import CreateChatParams, DisposeChatParams, MoveChatParams
     from .otlp import (
         OtlpExportLogsParams,
         OtlpExportMetricsParams,
@@ -50,19 +50,14 @@ if TYPE_CHECKING:
     )
     from .terminal import CreateTerminalParams, DisposeTerminalParams
 
-PROTOCOL_VERSION: Final = "0.10.0"
+PROTOCOL_VERSION: Final = "1.0.0"
 """The protocol version that these declarations describe."""
 
-SUPPORTED_PROTOCOL_VERSIONS: Final[tuple[str, ...]] = (
-    "0.10.0",
-    "0.9.0",
-    "0.8.0",
-    "0.7.0",
-    "0.6.0",
-    "0.5.2",
-    "0.5.1",
-)
-"""The versions to offer in `InitializeParams.protocol_versions`, newest first."""
+SUPPORTED_PROTOCOL_VERSIONS: Final[tuple[str, ...]] = ("1.0.0", "0.10.0", "0.9.0")
+"""The versions to offer in `InitializeParams.protocol_versions`, newest first. These types fit
+all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+draft canvas know no later number.
+"""
 
 
 class AhpErrorCodes(IntEnum):
@@ -212,6 +207,25 @@ class ActionType(StrEnum):
     CANVAS_INCARNATION_CHANGED = "canvas/incarnationChanged"
     CANVAS_TITLE_CHANGED = "canvas/titleChanged"
     CANVAS_ICON_CHANGED = "canvas/iconChanged"
+    SESSION_CHATS_REORDERED = "session/chatsReordered"
+    SESSION_MCP_SERVER_BACKGROUND_REQUESTED = "session/mcpServerBackgroundRequested"
+    CHAT_IS_READ_CHANGED = "chat/isReadChanged"
+    CHAT_IS_ARCHIVED_CHANGED = "chat/isArchivedChanged"
+    CHAT_MOVABLE_CHANGED = "chat/movableChanged"
+    CHAT_BACKGROUND_WORK_SET = "chat/backgroundWorkSet"
+    CHAT_BACKGROUND_WORK_REMOVED = "chat/backgroundWorkRemoved"
+    CHAT_CHANGESETS_CHANGED = "chat/changesetsChanged"
+    CHAT_CANVASES_CHANGED = "chat/canvasesChanged"
+    CHAT_CONFIG_CHANGED = "chat/configChanged"
+    CHAT_MOVED = "chat/moved"
+    CANVAS_STATE_CHANGED = "canvas/stateChanged"
+
+
+class PathStyle(StrEnum):
+    """How an operating system writes the path of a file."""
+
+    POSIX = "posix"
+    WINDOWS = "windows"
 
 
 class ReconnectResultType(StrEnum):
@@ -219,6 +233,12 @@ class ReconnectResultType(StrEnum):
 
     REPLAY = "replay"
     SNAPSHOT = "snapshot"
+
+
+class AuthenticateTargetKind(StrEnum):
+    """The tag of `AuthenticateTarget`."""
+
+    MCP_SERVER = "mcpServer"
 
 
 class AuthRequiredReason(StrEnum):
@@ -449,7 +469,8 @@ class ClientCapabilities(WireModel):
     mcp_apps: dict[str, Any] | None
     """The client can show MCP Apps and relay their traffic over `mcp://` channels."""
     canvases: dict[str, Any] | None
-    """The client can show canvases, if the host has `InitializeResult.canvases`."""
+    """The client can show draft canvases, if the host has `InitializeResult.canvases`.
+    """
 
     def __init__(
         self,
@@ -483,7 +504,7 @@ class InitializeParams(WireModel):
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
     protocol_versions: list[str]
-    """The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first."""
+    """The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can."""
     client_id: str
     """An opaque id that the client chooses, and gives again when it reconnects."""
     client_info: Implementation | None
@@ -525,7 +546,9 @@ class InitializeResult(WireModel):
         "canvases": "canvases",
         "completion_trigger_characters": "completionTriggerCharacters",
         "default_directory": "defaultDirectory",
+        "environment": "environment",
         "meta": "_meta",
+        "multiple_chat_providers": "multipleChatProviders",
         "protocol_version": "protocolVersion",
         "server_info": "serverInfo",
         "server_seq": "serverSeq",
@@ -556,8 +579,11 @@ class InitializeResult(WireModel):
     automations: AutomationCapabilities | None
     """Absent if the host has no `ahp-automations://` channel."""
     canvases: CanvasCapabilities | None
-    """Absent if the host has no canvases for this client, whichever version it speaks.
-    """
+    """Absent if the host has no draft canvases for this client, whichever version it speaks."""
+    environment: HostEnvironment | None
+    """Absent if the host says nothing about the machine that it works on."""
+    multiple_chat_providers: MultipleChatProvidersCapability | None
+    """Absent if all of a session's chats have to use the session's agent."""
 
     def __init__(
         self,
@@ -573,6 +599,8 @@ class InitializeResult(WireModel):
         telemetry: TelemetryCapabilities | None = None,
         automations: AutomationCapabilities | None = None,
         canvases: CanvasCapabilities | None = None,
+        environment: HostEnvironment | None = None,
+        multiple_chat_providers: MultipleChatProvidersCapability | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.protocol_version = protocol_version
@@ -586,7 +614,35 @@ class InitializeResult(WireModel):
         self.telemetry = telemetry
         self.automations = automations
         self.canvases = canvases
+        self.environment = environment
+        self.multiple_chat_providers = multiple_chat_providers
         self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class HostEnvironment(WireModel):
+    """The machine that the host's files and working directories are on."""
+
+    __slots__ = {"path_style": "pathStyle"}
+
+    path_style: PathStyle | None
+    """Go by this, and not by the client's own system, to read or show one of the host's paths."""
+
+    def __init__(
+        self,
+        *,
+        path_style: PathStyle | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.path_style = path_style
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class MultipleChatProvidersCapability(WireModel):
+    """Present if the host accepts `CreateChatParams.provider`."""
+
+    __slots__ = ()
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
@@ -597,9 +653,12 @@ class AutomationCapabilities(WireModel):
 
     __slots__ = {
         "create": "create",
+        "customizations": "customizations",
+        "one_time": "oneTime",
         "run_cancellation": "runCancellation",
         "run_history_limit": "runHistoryLimit",
         "schedules": "schedules",
+        "targets": "targets",
     }
 
     create: AutomationCreateCapability | None
@@ -607,6 +666,10 @@ class AutomationCapabilities(WireModel):
     run_cancellation: AutomationRunCancellationCapability | None
     run_history_limit: int | None
     """How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host."""
+    customizations: AutomationCustomizationsCapability | None
+    one_time: AutomationOneTimeCapability | None
+    targets: AutomationTargetsCapabilities | None
+    """Absent if every run gets a new session."""
 
     def __init__(
         self,
@@ -615,12 +678,18 @@ class AutomationCapabilities(WireModel):
         schedules: AutomationScheduleCapabilities | None = None,
         run_cancellation: AutomationRunCancellationCapability | None = None,
         run_history_limit: int | None = None,
+        customizations: AutomationCustomizationsCapability | None = None,
+        one_time: AutomationOneTimeCapability | None = None,
+        targets: AutomationTargetsCapabilities | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.create = create
         self.schedules = schedules
         self.run_cancellation = run_cancellation
         self.run_history_limit = run_history_limit
+        self.customizations = customizations
+        self.one_time = one_time
+        self.targets = targets
         self.extra_fields = extra_fields
 
 
@@ -653,6 +722,55 @@ class AutomationScheduleCapabilities(WireModel):
 @dataclass(init=False, eq=False, repr=False, match_args=False)
 class AutomationRunCancellationCapability(WireModel):
     """Present if the host accepts `AutomationRunCancelRequestedAction`."""
+
+    __slots__ = ()
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationCustomizationsCapability(WireModel):
+    """Present if the host accepts `AutomationSessionTemplate.customizations`."""
+
+    __slots__ = ()
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationOneTimeCapability(WireModel):
+    """Present if the host accepts `AutomationOneTimeTrigger`."""
+
+    __slots__ = ()
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationTargetsCapabilities(WireModel):
+    """The kinds of `AutomationTarget` that a host has, besides a new session."""
+
+    __slots__ = {"chat": "chat", "previous_session": "previousSession"}
+
+    previous_session: AutomationPreviousSessionTargetCapability | None
+    chat: AutomationChatTargetCapability | None
+
+    def __init__(
+        self,
+        *,
+        previous_session: AutomationPreviousSessionTargetCapability | None = None,
+        chat: AutomationChatTargetCapability | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.previous_session = previous_session
+        self.chat = chat
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationPreviousSessionTargetCapability(WireModel):
+    """Present if the host accepts `AutomationPreviousSessionTarget`."""
+
+    __slots__ = ()
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AutomationChatTargetCapability(WireModel):
+    """Present if the host accepts `AutomationChatTarget`."""
 
     __slots__ = ()
 
@@ -860,10 +978,12 @@ class AuthenticateParams(WireModel):
     """Parameters of `authenticate`, which hands the host a bearer token."""
 
     __slots__ = {
+        "account_id": "accountId",
         "expires_in": "expiresIn",
         "meta": "_meta",
         "resource": "resource",
         "scopes": "scopes",
+        "target": "target",
         "token": "token",
     }
     _fixed_keys = ("channel",)
@@ -881,6 +1001,10 @@ class AuthenticateParams(WireModel):
     """Seconds of life left in the token at the time of sending. Absent if unknown."""
     scopes: list[str] | None
     """What the token grants, so that the host need not look inside it."""
+    target: AuthenticateTarget | None
+    """The only one who may use the token. Absent offers it to all who asked for this resource."""
+    account_id: str | None
+    """An opaque id of the account behind the token, by which a host notices a change of user."""
 
     def __init__(
         self,
@@ -890,6 +1014,8 @@ class AuthenticateParams(WireModel):
         token: str,
         expires_in: int | None = None,
         scopes: list[str] | None = None,
+        target: AuthenticateTarget | None = None,
+        account_id: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.meta = meta
@@ -897,6 +1023,32 @@ class AuthenticateParams(WireModel):
         self.token = token
         self.expires_in = expires_in
         self.scopes = scopes
+        self.target = target
+        self.account_id = account_id
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class McpServerAuthenticateTarget(WireModel):
+    """One MCP server of one session."""
+
+    __slots__ = {"customization_id": "customizationId", "session": "session"}
+    _fixed_keys = ("kind",)
+
+    kind: ClassVar[Literal["mcpServer"]] = "mcpServer"
+    session: URI
+    customization_id: str
+    """The id of an `McpServerCustomization` there."""
+
+    def __init__(
+        self,
+        *,
+        session: URI,
+        customization_id: str,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.session = session
+        self.customization_id = customization_id
         self.extra_fields = extra_fields
 
 
@@ -1505,6 +1657,30 @@ class AhpRequestDisposeChat(WireModel):
         *,
         id: int,
         params: DisposeChatParams,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.params = params
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class AhpRequestMoveChat(WireModel):
+    """The `AhpRequestMoveChat` object."""
+
+    __slots__ = {"id": "id", "params": "params"}
+    _fixed_keys = ("jsonrpc", "method")
+
+    jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
+    method: ClassVar[Literal["moveChat"]] = "moveChat"
+    id: int
+    params: MoveChatParams
+
+    def __init__(
+        self,
+        *,
+        id: int,
+        params: MoveChatParams,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
@@ -2733,7 +2909,13 @@ class AuthRequiredParams(WireModel):
 class ResourceReadParams(WireModel):
     """Parameters of `resourceRead`."""
 
-    __slots__ = {"encoding": "encoding", "meta": "_meta", "uri": "uri"}
+    __slots__ = {
+        "encoding": "encoding",
+        "length": "length",
+        "meta": "_meta",
+        "position": "position",
+        "uri": "uri",
+    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
@@ -2744,6 +2926,10 @@ class ResourceReadParams(WireModel):
     """A file, or the address in a `ContentRef`."""
     encoding: ContentEncoding | None
     """A preference only: check `ResourceReadResult.encoding`."""
+    position: int | None
+    """How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`."""
+    length: int | None
+    """The most bytes wanted. Absent means all the rest."""
 
     def __init__(
         self,
@@ -2751,11 +2937,15 @@ class ResourceReadParams(WireModel):
         meta: dict[str, Any] | None = None,
         uri: str,
         encoding: ContentEncoding | None = None,
+        position: int | None = None,
+        length: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.meta = meta
         self.uri = uri
         self.encoding = encoding
+        self.position = position
+        self.length = length
         self.extra_fields = extra_fields
 
 
@@ -2763,13 +2953,20 @@ class ResourceReadParams(WireModel):
 class ResourceReadResult(WireModel):
     """The content of a resource."""
 
-    __slots__ = {"content_type": "contentType", "data": "data", "encoding": "encoding"}
+    __slots__ = {
+        "content_type": "contentType",
+        "data": "data",
+        "encoding": "encoding",
+        "size": "size",
+    }
 
     data: str
     """The content, written as `encoding` says."""
     encoding: ContentEncoding
     content_type: str | None
     """The MIME type."""
+    size: int | None
+    """Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it."""
 
     def __init__(
         self,
@@ -2777,11 +2974,13 @@ class ResourceReadResult(WireModel):
         data: str,
         encoding: ContentEncoding,
         content_type: str | None = None,
+        size: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.data = data
         self.encoding = encoding
         self.content_type = content_type
+        self.size = size
         self.extra_fields = extra_fields
 
 
@@ -3363,6 +3562,8 @@ class ConfigPropertySchema(WireModel):
         "enum_descriptions": "enumDescriptions",
         "enum_labels": "enumLabels",
         "items": "items",
+        "max_items": "maxItems",
+        "min_items": "minItems",
         "properties": "properties",
         "read_only": "readOnly",
         "required": "required",
@@ -3394,6 +3595,10 @@ class ConfigPropertySchema(WireModel):
     """For an object, the members that must be given."""
     additional_properties: ConfigPropertySchema | None
     """For an object, what members outside `properties` look like."""
+    min_items: int | None
+    """For an array, the fewest elements allowed."""
+    max_items: int | None
+    """For an array, the most elements allowed."""
 
     def __init__(
         self,
@@ -3410,6 +3615,8 @@ class ConfigPropertySchema(WireModel):
         properties: dict[str, ConfigPropertySchema] | None = None,
         required: list[str] | None = None,
         additional_properties: ConfigPropertySchema | None = None,
+        min_items: int | None = None,
+        max_items: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.type = type
@@ -3424,6 +3631,8 @@ class ConfigPropertySchema(WireModel):
         self.properties = properties
         self.required = required
         self.additional_properties = additional_properties
+        self.min_items = min_items
+        self.max_items = max_items
         self.extra_fields = extra_fields
 
 
@@ -3550,29 +3759,36 @@ class ContentRef(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
-class FileEditBefore(WireModel):
+class FileEdit(WireModel):
+    """A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
+    has a different URI in each.
+    """
+
+    __slots__ = {"after": "after", "before": "before", "diff": "diff"}
+
+    before: FileEditSide | None
     """The file as it was. An edit made in place may leave this out too."""
-
-    __slots__ = {"content": "content", "uri": "uri"}
-
-    uri: URI
-    content: ContentRef
-
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        content: ContentRef,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.content = content
-        self.extra_fields = extra_fields
-
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class FileEditAfter(WireModel):
+    after: FileEditSide | None
     """The file as it is now."""
+    diff: FileEditDiffStats | None
+
+    def __init__(
+        self,
+        *,
+        before: FileEditSide | None = None,
+        after: FileEditSide | None = None,
+        diff: FileEditDiffStats | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.before = before
+        self.after = after
+        self.diff = diff
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class FileEditSide(WireModel):
+    """A file as it stood at one end of a `FileEdit`."""
 
     __slots__ = {"content": "content", "uri": "uri"}
 
@@ -3592,8 +3808,8 @@ class FileEditAfter(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
-class FileEditDiff(WireModel):
-    """The size of the change, in the file's own unit: lines of text, cells of a notebook."""
+class FileEditDiffStats(WireModel):
+    """The size of a change, in the file's own unit: lines of text, cells of a notebook."""
 
     __slots__ = {"added": "added", "removed": "removed"}
 
@@ -3613,31 +3829,20 @@ class FileEditDiff(WireModel):
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
-class FileEdit(WireModel):
-    """A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
-    has a different URI in each.
-    """
+class FileEditCollection(WireModel):
+    """Changes to several files, which belong together."""
 
-    __slots__ = {"after": "after", "before": "before", "diff": "diff"}
+    __slots__ = {"items": "items"}
 
-    before: FileEditBefore | None
-    """The file as it was. An edit made in place may leave this out too."""
-    after: FileEditAfter | None
-    """The file as it is now."""
-    diff: FileEditDiff | None
-    """The size of the change, in the file's own unit: lines of text, cells of a notebook."""
+    items: list[FileEdit]
 
     def __init__(
         self,
         *,
-        before: FileEditBefore | None = None,
-        after: FileEditAfter | None = None,
-        diff: FileEditDiff | None = None,
+        items: list[FileEdit],
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
-        self.before = before
-        self.after = after
-        self.diff = diff
+        self.items = items
         self.extra_fields = extra_fields
 
 
@@ -3723,6 +3928,15 @@ class UnknownStateAction(UnknownVariant):
     _tag_key = "type"
 
     type: ClassVar[None] = None
+
+
+class UnknownAuthenticateTarget(UnknownVariant):
+    """A variant that these models do not know, kept as it came."""
+
+    __slots__ = ()
+    _tag_key = "kind"
+
+    kind: ClassVar[None] = None
 
 
 class UnknownAhpError(UnknownVariant):
@@ -3824,12 +4038,21 @@ from .changeset import (
 )
 from .chat import (
     ChatActivityChangedAction,
+    ChatBackgroundWorkRemovedAction,
+    ChatBackgroundWorkSetAction,
+    ChatCanvasesChangedAction,
+    ChatChangesetsChangedAction,
+    ChatConfigChangedAction,
     ChatDeltaAction,
     ChatDraftChangedAction,
     ChatErrorAction,
     ChatInputAnswerChangedAction,
     ChatInputCompletedAction,
     ChatInputRequestedAction,
+    ChatIsArchivedChangedAction,
+    ChatIsReadChangedAction,
+    ChatMovableChangedAction,
+    ChatMovedAction,
     ChatPendingMessageRemovedAction,
     ChatPendingMessageSetAction,
     ChatQueuedMessagesReorderedAction,
@@ -3856,6 +4079,7 @@ from .chat import (
     ChatWorkingDirectoryRemovedAction,
     ChatWorkingDirectorySetAction,
 )
+from .chat_canvas import CanvasStateChangedAction, ChatCanvasState
 from .resource_watch import ResourceWatchChangedAction, ResourceWatchState
 from .root import (
     RootActiveSessionsChangedAction,
@@ -3873,6 +4097,7 @@ from .session import (
     SessionChangesetsChangedAction,
     SessionChatAddedAction,
     SessionChatRemovedAction,
+    SessionChatsReorderedAction,
     SessionChatUpdatedAction,
     SessionConfigChangedAction,
     SessionCreationFailedAction,
@@ -3885,6 +4110,7 @@ from .session import (
     SessionInputNeededSetAction,
     SessionIsArchivedChangedAction,
     SessionIsReadChangedAction,
+    SessionMcpServerBackgroundRequestedAction,
     SessionMcpServerStartRequestedAction,
     SessionMcpServerStateChangedAction,
     SessionMcpServerStopRequestedAction,
@@ -3947,6 +4173,8 @@ StateAction: TypeAlias = (
     | SessionMetaChangedAction
     | SessionCanvasSetAction
     | SessionCanvasRemovedAction
+    | SessionChatsReorderedAction
+    | SessionMcpServerBackgroundRequestedAction
     | ChatToolCallStartAction
     | ChatToolCallDeltaAction
     | ChatToolCallReadyAction
@@ -3978,6 +4206,15 @@ StateAction: TypeAlias = (
     | ChatInputRequestedAction
     | ChatInputAnswerChangedAction
     | ChatInputCompletedAction
+    | ChatIsReadChangedAction
+    | ChatIsArchivedChangedAction
+    | ChatMovableChangedAction
+    | ChatBackgroundWorkSetAction
+    | ChatBackgroundWorkRemovedAction
+    | ChatChangesetsChangedAction
+    | ChatCanvasesChangedAction
+    | ChatConfigChangedAction
+    | ChatMovedAction
     | TerminalDataAction
     | TerminalInputAction
     | TerminalResizedAction
@@ -4017,12 +4254,16 @@ StateAction: TypeAlias = (
     | CanvasIncarnationChangedAction
     | CanvasTitleChangedAction
     | CanvasIconChangedAction
+    | CanvasStateChangedAction
     | UnknownStateAction
 )
 """Any action on any channel. State changes only by applying these in order."""
 
 ReconnectResult: TypeAlias = ReconnectReplayResult | ReconnectSnapshotResult
 """How a returning client catches up."""
+
+AuthenticateTarget: TypeAlias = McpServerAuthenticateTarget | UnknownAuthenticateTarget
+"""Who a token is meant for. A host that predates this field shares the token regardless."""
 
 JsonRpcErrorCode: TypeAlias = JsonRpcErrorCodes | int
 """Any value of `JsonRpcErrorCodes`."""
@@ -4062,6 +4303,7 @@ AhpRequest: TypeAlias = (
     | AhpRequestDisposeSession
     | AhpRequestCreateChat
     | AhpRequestDisposeChat
+    | AhpRequestMoveChat
     | AhpRequestCreateTerminal
     | AhpRequestDisposeTerminal
     | AhpRequestCreateResourceWatch
@@ -4167,5 +4409,15 @@ SnapshotState: TypeAlias = (
     | AutomationState
     | AutomationRunState
     | CanvasState
+    | ChatCanvasState
 )
 """Carries no tag: the kind of channel decides which member it is."""
+
+FileEditBefore: TypeAlias = FileEditSide
+"""What the type of `FileEdit.before` was called until 1.0.0 gave it a name."""
+
+FileEditAfter: TypeAlias = FileEditSide
+"""What the type of `FileEdit.after` was called until 1.0.0 gave it a name."""
+
+FileEditDiff: TypeAlias = FileEditDiffStats
+"""What the type of `FileEdit.diff` was called until 1.0.0 gave it a name."""

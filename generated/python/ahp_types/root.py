@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         ChangesSummary,
         Customization,
         ProjectInfo,
+        SessionChatSummary,
         SessionConfigSchema,
         SessionOrigin,
         SessionStatus,
@@ -421,7 +422,9 @@ class PartialSessionSummary(WireModel):
         "activity": "activity",
         "annotations": "annotations",
         "changes": "changes",
+        "chats": "chats",
         "created_at": "createdAt",
+        "default_chat": "defaultChat",
         "meta": "_meta",
         "modified_at": "modifiedAt",
         "origin": "origin",
@@ -454,6 +457,10 @@ class PartialSessionSummary(WireModel):
     changes: ChangesSummary | None
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
+    chats: list[SessionChatSummary] | None
+    """Its chats, in the host's order. An update replaces the whole list."""
+    default_chat: URI | None
+    """Where input goes when the user has not picked a chat."""
 
     def __init__(
         self,
@@ -471,6 +478,8 @@ class PartialSessionSummary(WireModel):
         modified_at: str | None = None,
         changes: ChangesSummary | None = None,
         meta: dict[str, Any] | None = None,
+        chats: list[SessionChatSummary] | None = None,
+        default_chat: URI | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.provider = provider
@@ -486,6 +495,8 @@ class PartialSessionSummary(WireModel):
         self.modified_at = modified_at
         self.changes = changes
         self.meta = meta
+        self.chats = chats
+        self.default_chat = default_chat
         self.extra_fields = extra_fields
 
 
@@ -731,6 +742,7 @@ class SessionModelInfo(WireModel):
         "policy_state": "policyState",
         "provider": "provider",
         "supports_vision": "supportsVision",
+        "vendor": "vendor",
     }
 
     id: str
@@ -750,6 +762,8 @@ class SessionModelInfo(WireModel):
     """The options that `ModelSelection.config` may set."""
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
+    vendor: str | None
+    """The company that makes or serves the model, in the agent's words."""
 
     def __init__(
         self,
@@ -764,6 +778,7 @@ class SessionModelInfo(WireModel):
         policy_state: PolicyState | None = None,
         config_schema: ConfigSchema | None = None,
         meta: dict[str, Any] | None = None,
+        vendor: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
@@ -776,6 +791,7 @@ class SessionModelInfo(WireModel):
         self.policy_state = policy_state
         self.config_schema = config_schema
         self.meta = meta
+        self.vendor = vendor
         self.extra_fields = extra_fields
 
 

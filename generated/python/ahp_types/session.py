@@ -127,7 +127,7 @@ class SessionStatus(IntFlag):
     IS_READ = 32
     """The user has seen the latest change."""
     IS_ARCHIVED = 64
-    """The user has put the session away."""
+    """The user has put it away."""
 
 
 class SessionOriginKind(StrEnum):
@@ -231,7 +231,7 @@ class SessionChatUpdatedAction(WireModel):
     type: ClassVar[Literal["session/chatUpdated"]] = "session/chatUpdated"
     chat: URI
     changes: PartialChatSummary
-    """Just the fields with new values. `resource` never changes."""
+    """Just the fields with new values. `resource` and `provider` are ignored."""
 
     def __init__(
         self,
@@ -251,9 +251,12 @@ class PartialChatSummary(WireModel):
 
     __slots__ = {
         "activity": "activity",
+        "changes": "changes",
         "interactivity": "interactivity",
         "modified_at": "modifiedAt",
+        "movable": "movable",
         "origin": "origin",
+        "provider": "provider",
         "resource": "resource",
         "status": "status",
         "title": "title",
@@ -275,6 +278,11 @@ class PartialChatSummary(WireModel):
     """Those of the session's directories that this chat may use. Absent means all of them, and empty
     means none.
     """
+    changes: ChangesSummary | None
+    movable: bool | None
+    """True if it is worth asking `moveChat` to move it. A default chat never is."""
+    provider: str | None
+    """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
 
     def __init__(
         self,
@@ -287,6 +295,9 @@ class PartialChatSummary(WireModel):
         origin: ChatOrigin | None = None,
         interactivity: ChatInteractivity | None = None,
         working_directories: list[URI] | None = None,
+        changes: ChangesSummary | None = None,
+        movable: bool | None = None,
+        provider: str | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.resource = resource
@@ -297,6 +308,32 @@ class PartialChatSummary(WireModel):
         self.origin = origin
         self.interactivity = interactivity
         self.working_directories = working_directories
+        self.changes = changes
+        self.movable = movable
+        self.provider = provider
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class SessionChatsReorderedAction(WireModel):
+    """Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"chats": "chats"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["session/chatsReordered"]] = "session/chatsReordered"
+    chats: list[URI]
+
+    def __init__(
+        self,
+        *,
+        chats: list[URI],
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.chats = chats
         self.extra_fields = extra_fields
 
 
@@ -820,6 +857,33 @@ class SessionMcpServerStopRequestedAction(WireModel):
 
     type: ClassVar[Literal["session/mcpServerStopRequested"]] = (
         "session/mcpServerStopRequested"
+    )
+    id: str
+    """The id of an `McpServerCustomization`."""
+
+    def __init__(
+        self,
+        *,
+        id: str,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class SessionMcpServerBackgroundRequestedAction(WireModel):
+    """Lets messages go ahead while an MCP server is still starting, by clearing
+    `McpServerStartingState.blocking`. A host that disagrees sets it again.
+
+    Since: 1.0.0
+    """
+
+    __slots__ = {"id": "id"}
+    _fixed_keys = ("type",)
+
+    type: ClassVar[Literal["session/mcpServerBackgroundRequested"]] = (
+        "session/mcpServerBackgroundRequested"
     )
     id: str
     """The id of an `McpServerCustomization`."""
@@ -1807,6 +1871,7 @@ class McpServerCustomization(WireModel):
 
     __slots__ = {
         "channel": "channel",
+        "children": "children",
         "enablement": "enablement",
         "icons": "icons",
         "id": "id",
@@ -1839,6 +1904,8 @@ class McpServerCustomization(WireModel):
     """
     mcp_app: McpServerCustomizationApps | None
     """Present if the server has MCP Apps."""
+    children: list[SkillCustomization] | None
+    """The skills that it serves. Absent if the host has not asked it."""
 
     def __init__(
         self,
@@ -1853,6 +1920,7 @@ class McpServerCustomization(WireModel):
         state: McpServerState,
         channel: URI | None = None,
         mcp_app: McpServerCustomizationApps | None = None,
+        children: list[SkillCustomization] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.id = id
@@ -1865,6 +1933,7 @@ class McpServerCustomization(WireModel):
         self.state = state
         self.channel = channel
         self.mcp_app = mcp_app
+        self.children = children
         self.extra_fields = extra_fields
 
 
@@ -2081,10 +2150,21 @@ class McpAuthRequirement(WireModel):
 class McpServerStartingState(WireModel):
     """The MCP server is known to the host but not up yet."""
 
-    __slots__ = ()
+    __slots__ = {"blocking": "blocking"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["starting"]] = "starting"
+    blocking: bool | None
+    """True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`."""
+
+    def __init__(
+        self,
+        *,
+        blocking: bool | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.blocking = blocking
+        self.extra_fields = extra_fields
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
@@ -2479,7 +2559,9 @@ class SessionSummary(WireModel):
         "activity": "activity",
         "annotations": "annotations",
         "changes": "changes",
+        "chats": "chats",
         "created_at": "createdAt",
+        "default_chat": "defaultChat",
         "meta": "_meta",
         "modified_at": "modifiedAt",
         "origin": "origin",
@@ -2512,6 +2594,10 @@ class SessionSummary(WireModel):
     changes: ChangesSummary | None
     meta: dict[str, Any] | None
     """Extension data. Receivers ignore the keys they do not know."""
+    chats: list[SessionChatSummary] | None
+    """Its chats, in the host's order. An update replaces the whole list."""
+    default_chat: URI | None
+    """Where input goes when the user has not picked a chat."""
 
     def __init__(
         self,
@@ -2529,6 +2615,8 @@ class SessionSummary(WireModel):
         modified_at: str,
         changes: ChangesSummary | None = None,
         meta: dict[str, Any] | None = None,
+        chats: list[SessionChatSummary] | None = None,
+        default_chat: URI | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.provider = provider
@@ -2544,6 +2632,56 @@ class SessionSummary(WireModel):
         self.modified_at = modified_at
         self.changes = changes
         self.meta = meta
+        self.chats = chats
+        self.default_chat = default_chat
+        self.extra_fields = extra_fields
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class SessionChatSummary(WireModel):
+    """As much of a `ChatSummary` as a list of sessions needs."""
+
+    __slots__ = {
+        "changes": "changes",
+        "interactivity": "interactivity",
+        "origin": "origin",
+        "provider": "provider",
+        "resource": "resource",
+        "status": "status",
+        "title": "title",
+    }
+
+    resource: URI
+    """The chat's channel."""
+    title: str
+    origin: ChatOrigin | None
+    interactivity: ChatInteractivity | None
+    """Absent means `full`."""
+    provider: str | None
+    """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
+    status: SessionStatus | None
+    """Absent means unknown, which is not the same as unread."""
+    changes: ChangesSummary | None
+
+    def __init__(
+        self,
+        *,
+        resource: URI,
+        title: str,
+        origin: ChatOrigin | None = None,
+        interactivity: ChatInteractivity | None = None,
+        provider: str | None = None,
+        status: SessionStatus | None = None,
+        changes: ChangesSummary | None = None,
+        extra_fields: dict[str, Any] | None = None,
+    ) -> None:
+        self.resource = resource
+        self.title = title
+        self.origin = origin
+        self.interactivity = interactivity
+        self.provider = provider
+        self.status = status
+        self.changes = changes
         self.extra_fields = extra_fields
 
 
@@ -2570,7 +2708,7 @@ class ProjectInfo(WireModel):
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
 class ChangesSummary(WireModel):
-    """Totals for a session's file changes. A host gives only those it has to hand."""
+    """Totals for the file changes of a session or chat. A host gives only those it has to hand."""
 
     __slots__ = {"additions": "additions", "deletions": "deletions", "files": "files"}
 
@@ -2655,6 +2793,7 @@ class SessionConfigPropertySchema(WireModel):
 
     __slots__ = {
         "additional_properties": "additionalProperties",
+        "chat_mutable": "chatMutable",
         "default": "default",
         "description": "description",
         "enum": "enum",
@@ -2662,6 +2801,8 @@ class SessionConfigPropertySchema(WireModel):
         "enum_dynamic": "enumDynamic",
         "enum_labels": "enumLabels",
         "items": "items",
+        "max_items": "maxItems",
+        "min_items": "minItems",
         "properties": "properties",
         "read_only": "readOnly",
         "required": "required",
@@ -2698,6 +2839,12 @@ class SessionConfigPropertySchema(WireModel):
     """True if `enum` is only a sample; `sessionConfigCompletions` searches the rest."""
     session_mutable: bool | None
     """True if it can still be changed once the session exists."""
+    chat_mutable: bool | None
+    """True if each chat has a value of its own."""
+    min_items: int | None
+    """For an array, the fewest elements allowed."""
+    max_items: int | None
+    """For an array, the most elements allowed."""
 
     def __init__(
         self,
@@ -2716,6 +2863,9 @@ class SessionConfigPropertySchema(WireModel):
         additional_properties: ConfigPropertySchema | None = None,
         enum_dynamic: bool | None = None,
         session_mutable: bool | None = None,
+        chat_mutable: bool | None = None,
+        min_items: int | None = None,
+        max_items: int | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.type = type
@@ -2732,6 +2882,9 @@ class SessionConfigPropertySchema(WireModel):
         self.additional_properties = additional_properties
         self.enum_dynamic = enum_dynamic
         self.session_mutable = session_mutable
+        self.chat_mutable = chat_mutable
+        self.min_items = min_items
+        self.max_items = max_items
         self.extra_fields = extra_fields
 
 
@@ -3012,6 +3165,8 @@ SessionAction: TypeAlias = (
     | SessionMetaChangedAction
     | SessionCanvasSetAction
     | SessionCanvasRemovedAction
+    | SessionChatsReorderedAction
+    | SessionMcpServerBackgroundRequestedAction
     | UnknownSessionAction
 )
 """Any action that applies to `SessionState`."""

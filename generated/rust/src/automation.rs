@@ -14,6 +14,9 @@ pub struct AutomationDefinitionPatch {
     pub triggers: Option<Vec<AutomationTrigger>>,
     /// Replaces all of the definition's extension data.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// An empty list removes them all, but does not switch the automation back on.
+    pub disable_conditions: Option<Vec<AutomationDisableCondition>>,
+    pub target: Option<AutomationTarget>,
     pub extra: Extra,
 }
 
@@ -25,6 +28,8 @@ wire::object! {
     optional "enabled" => enabled;
     optional "triggers" => triggers;
     optional "_meta" => meta;
+    optional "disableConditions" => disable_conditions;
+    optional "target" => target;
 }
 
 /// Asks for a new automation. State changes only when the host follows with
@@ -222,6 +227,148 @@ wire::object! {
     FetchAutomationRunsResult;
 }
 
+/// The tag of `AutomationDisableCondition`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AutomationDisableConditionKind {
+    AfterRuns,
+    AfterDate,
+}
+
+wire::string_enum! {
+    AutomationDisableConditionKind;
+    member AfterRuns = "afterRuns";
+    member AfterDate = "afterDate";
+}
+
+/// Met when `AutomationEntry::run_count` reaches a limit.
+#[derive(Clone, PartialEq)]
+pub struct AutomationAfterRunsCondition {
+    /// How many scheduled runs to allow.
+    pub max: i64,
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationAfterRunsCondition;
+    tag "kind" = "afterRuns";
+    required "max" => max: i64;
+}
+
+/// Met when a moment has passed.
+#[derive(Clone, PartialEq)]
+pub struct AutomationAfterDateCondition {
+    /// In ISO 8601.
+    pub date: String,
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationAfterDateCondition;
+    tag "kind" = "afterDate";
+    required "date" => date: impl Into<String>;
+}
+
+/// A reason for the host to turn `AutomationDefinition::enabled` off.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AutomationDisableCondition {
+    AutomationAfterRunsCondition(AutomationAfterRunsCondition),
+    AutomationAfterDateCondition(AutomationAfterDateCondition),
+}
+
+wire::choice! {
+    AutomationDisableCondition;
+    variant AutomationAfterRunsCondition;
+    variant AutomationAfterDateCondition;
+    tag "kind";
+    on Object => {
+        switch "kind";
+        case "afterRuns" => AutomationAfterRunsCondition;
+        case "afterDate" => AutomationAfterDateCondition;
+    };
+}
+
+/// The tag of `AutomationTarget`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AutomationTargetKind {
+    NewSession,
+    PreviousSession,
+    Chat,
+    /// A value that this version does not know.
+    Unrecognized(String),
+}
+
+wire::string_enum! {
+    AutomationTargetKind;
+    member NewSession = "newSession";
+    member PreviousSession = "previousSession";
+    member Chat = "chat";
+    open Unrecognized;
+}
+
+/// Every run starts afresh.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationNewSessionTarget {
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationNewSessionTarget;
+    tag "kind" = "newSession";
+}
+
+/// A run queues its message where the last one worked, or starts afresh if that is gone.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationPreviousSessionTarget {
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationPreviousSessionTarget;
+    tag "kind" = "previousSession";
+}
+
+/// A run queues its message in a given chat, and fails if that is gone.
+#[derive(Clone, PartialEq)]
+pub struct AutomationChatTarget {
+    /// The chat's owner. The host fills it in, and keeps it current.
+    pub session: Uri,
+    pub chat: Uri,
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationChatTarget;
+    tag "kind" = "chat";
+    required "session" => session: impl Into<String>;
+    required "chat" => chat: impl Into<String>;
+}
+
+/// Where runs take place. `AutomationCapabilities::targets` says which kinds a host has.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AutomationTarget {
+    AutomationNewSessionTarget(AutomationNewSessionTarget),
+    AutomationPreviousSessionTarget(AutomationPreviousSessionTarget),
+    AutomationChatTarget(AutomationChatTarget),
+    /// An object with a tag that this version does not know.
+    Unknown(json::Object),
+}
+
+wire::choice! {
+    AutomationTarget;
+    variant AutomationNewSessionTarget;
+    variant AutomationPreviousSessionTarget;
+    variant AutomationChatTarget;
+    unknown Unknown;
+    tag "kind";
+    on Object => {
+        switch "kind";
+        case "newSession" => AutomationNewSessionTarget;
+        case "previousSession" => AutomationPreviousSessionTarget;
+        case "chat" => AutomationChatTarget;
+        other String => Unknown;
+    };
+}
+
 /// Every automation that the client is allowed to see.
 #[derive(Clone, PartialEq)]
 pub struct AutomationState {
@@ -257,6 +404,11 @@ pub struct AutomationEntry {
     pub modified_at: String,
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
+    /// starts again from 0 when the automation is switched back on.
+    pub run_count: Option<i64>,
+    /// The host's copies of `AutomationSessionTemplate::customizations`, under the same ids.
+    pub customizations: Option<Vec<PluginCustomization>>,
     pub extra: Extra,
 }
 
@@ -271,6 +423,8 @@ wire::object! {
     optional "nextRunAt" => next_run_at;
     optional "runsNextCursor" => runs_next_cursor;
     optional "_meta" => meta;
+    optional "runCount" => run_count;
+    optional "customizations" => customizations;
 }
 
 /// Something that a client may be allowed to do with an automation.
@@ -307,6 +461,10 @@ pub struct AutomationDefinition {
     pub triggers: Vec<AutomationTrigger>,
     /// Extension data. An editor must carry over the keys it does not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// At most one of each kind. Any one that is met is enough.
+    pub disable_conditions: Option<Vec<AutomationDisableCondition>>,
+    /// Absent means a new session for each run.
+    pub target: Option<AutomationTarget>,
     pub extra: Extra,
 }
 
@@ -318,6 +476,8 @@ wire::object! {
     required "enabled" => enabled: bool;
     required "triggers" => triggers: Vec<AutomationTrigger>;
     optional "_meta" => meta;
+    optional "disableConditions" => disable_conditions;
+    optional "target" => target;
 }
 
 /// How to set up the session for each run. It holds no credentials or permissions.
@@ -331,6 +491,9 @@ pub struct AutomationSessionTemplate {
     pub working_directories: Option<Vec<Uri>>,
     /// Settings, as in `CreateSessionParams::config`.
     pub config: Option<BTreeMap<String, json::Value>>,
+    /// Plugins for those sessions. The host copies them when the definition is saved, since the client
+    /// may be away at the time of a run. Needs `AutomationCapabilities::customizations`.
+    pub customizations: Option<Vec<ClientPluginCustomization>>,
     pub extra: Extra,
 }
 
@@ -341,6 +504,7 @@ wire::object! {
     optional "agent" => agent;
     optional "workingDirectories" => working_directories;
     optional "config" => config;
+    optional "customizations" => customizations;
 }
 
 /// Recurring times, as a cron expression in a time zone.
@@ -384,12 +548,14 @@ wire::string_enum! {
 pub enum AutomationTriggerKind {
     Schedule,
     Event,
+    OneTime,
 }
 
 wire::string_enum! {
     AutomationTriggerKind;
     member Schedule = "schedule";
     member Event = "event";
+    member OneTime = "oneTime";
 }
 
 /// Starts a run at set times.
@@ -440,22 +606,45 @@ wire::object! {
     optional "config" => config;
 }
 
+/// Starts a single run. Needs `AutomationCapabilities::one_time`.
+#[derive(Clone, PartialEq)]
+pub struct AutomationOneTimeTrigger {
+    /// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin::trigger_id`.
+    pub id: String,
+    /// In ISO 8601.
+    pub run_at: String,
+    /// Absent means `runOnce`.
+    pub misfire_policy: Option<AutomationMisfirePolicy>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationOneTimeTrigger;
+    tag "kind" = "oneTime";
+    required "id" => id: impl Into<String>;
+    required "runAt" => run_at: impl Into<String>;
+    optional "misfirePolicy" => misfire_policy;
+}
+
 /// Something that starts an automation without a user's help.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationTrigger {
     AutomationScheduleTrigger(AutomationScheduleTrigger),
     AutomationEventTrigger(AutomationEventTrigger),
+    AutomationOneTimeTrigger(AutomationOneTimeTrigger),
 }
 
 wire::choice! {
     AutomationTrigger;
     variant AutomationScheduleTrigger;
     variant AutomationEventTrigger;
+    variant AutomationOneTimeTrigger;
     tag "kind";
     on Object => {
         switch "kind";
         case "schedule" => AutomationScheduleTrigger;
         case "event" => AutomationEventTrigger;
+        case "oneTime" => AutomationOneTimeTrigger;
     };
 }
 

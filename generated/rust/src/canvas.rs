@@ -814,7 +814,7 @@ wire::object! {
 
 /// A view that a provider draws beside one chat. The page's content does not travel in AHP.
 ///
-/// This is a draft. AHP 1.0 gave the scheme and this type's name to a different design.
+/// This is a draft. AHP 1.0 gave the scheme to a different design, `ChatCanvasState`.
 ///
 /// Stability: 1.0 - Early development
 #[derive(Clone, PartialEq)]

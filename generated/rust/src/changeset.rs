@@ -214,6 +214,7 @@ wire::string_enum! {
 pub struct ChangesetOperationTargetResource {
     pub resource: Uri,
     pub side: Option<ChangesetOperationTargetResourceSide>,
+    pub nonce: Option<String>,
     pub extra: Extra,
 }
 
@@ -222,6 +223,7 @@ wire::object! {
     tag "kind" = "resource";
     required "resource" => resource: impl Into<String>;
     optional "side" => side;
+    optional "nonce" => nonce;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -244,6 +246,7 @@ pub struct ChangesetOperationTargetRange {
     pub resource: Uri,
     pub side: Option<ChangesetOperationTargetRangeSide>,
     pub range: TextRange,
+    pub nonce: Option<String>,
     pub extra: Extra,
 }
 
@@ -253,9 +256,11 @@ wire::object! {
     required "resource" => resource: impl Into<String>;
     required "range" => range: TextRange;
     optional "side" => side;
+    optional "nonce" => nonce;
 }
 
 /// The file or lines to run an operation on. `side` picks the old or the new version of the file.
+/// With `nonce`, a host may refuse to act if `ChangesetFile::nonce` has changed since.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChangesetOperationTarget {
     Resource(ChangesetOperationTargetResource),
@@ -329,7 +334,7 @@ wire::object! {
     optional "followUp" => follow_up;
 }
 
-/// A view of file changes that a session offers. Its content is a `ChangesetState`.
+/// A view of file changes that a session or chat offers. Its content is a `ChangesetState`.
 #[derive(Clone, PartialEq)]
 pub struct Changeset {
     pub label: String,
@@ -374,6 +379,8 @@ pub enum ChangesetStatus {
     Ready,
     /// The host could not work them out.
     Error,
+    /// The host is working them out again. Until then they are the last complete result.
+    Recomputing,
     /// A value that this version does not know.
     Unrecognized(String),
 }
@@ -383,6 +390,7 @@ wire::string_enum! {
     member Computing = "computing";
     member Ready = "ready";
     member Error = "error";
+    member Recomputing = "recomputing";
     open Unrecognized;
 }
 
@@ -416,6 +424,10 @@ pub struct ChangesetFile {
     pub reviewed: Option<bool>,
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// An opaque marker for this version of the change, to quote in an operation's target.
+    pub nonce: Option<String>,
+    /// A hint only. Absent means that no bit is set.
+    pub status: Option<ChangesetFileStatus>,
     pub extra: Extra,
 }
 
@@ -425,6 +437,18 @@ wire::object! {
     required "edit" => edit: FileEdit;
     optional "reviewed" => reviewed;
     optional "_meta" => meta;
+    optional "nonce" => nonce;
+    optional "status" => status;
+}
+
+/// What is happening to a `ChangesetFile`. Test bits with `&`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ChangesetFileStatus(pub u64);
+
+wire::bitset! {
+    ChangesetFileStatus;
+    /// Something is writing to it.
+    flag EDITING = 1;
 }
 
 /// Whether a `ChangesetOperation` can be run just now.

@@ -86,6 +86,10 @@ pub struct ChatReasoningAction {
     pub part_id: String,
     /// The text to append.
     pub content: String,
+    /// Sets `ReasoningResponsePart::started_at`. Absent leaves it as it is.
+    pub started_at: Option<String>,
+    /// Sets `ReasoningResponsePart::duration`. Absent leaves it as it is.
+    pub duration: Option<i64>,
     pub extra: Extra,
 }
 
@@ -96,6 +100,8 @@ wire::object! {
     required "partId" => part_id: impl Into<String>;
     required "content" => content: impl Into<String>;
     optional "_meta" => meta;
+    optional "startedAt" => started_at;
+    optional "duration" => duration;
 }
 
 /// Records the tokens that the active turn has used.
@@ -281,8 +287,8 @@ wire::object! {
     optional "turnsNextCursor" => turns_next_cursor;
 }
 
-/// Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
-/// the old.
+/// Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+/// one displaces the old. Later hosts keep both kinds in `ChatState::queued_messages`.
 ///
 /// Since: 0.4.0
 #[derive(Clone, PartialEq)]
@@ -442,6 +448,15 @@ pub enum ChatAction {
     ChatInputRequestedAction(ChatInputRequestedAction),
     ChatInputAnswerChangedAction(ChatInputAnswerChangedAction),
     ChatInputCompletedAction(ChatInputCompletedAction),
+    ChatIsReadChangedAction(ChatIsReadChangedAction),
+    ChatIsArchivedChangedAction(ChatIsArchivedChangedAction),
+    ChatMovableChangedAction(ChatMovableChangedAction),
+    ChatBackgroundWorkSetAction(ChatBackgroundWorkSetAction),
+    ChatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction),
+    ChatChangesetsChangedAction(ChatChangesetsChangedAction),
+    ChatCanvasesChangedAction(ChatCanvasesChangedAction),
+    ChatConfigChangedAction(ChatConfigChangedAction),
+    ChatMovedAction(ChatMovedAction),
     /// An object with a tag that this version does not know.
     Unknown(json::Object),
 }
@@ -479,6 +494,15 @@ wire::choice! {
     variant ChatInputRequestedAction;
     variant ChatInputAnswerChangedAction;
     variant ChatInputCompletedAction;
+    variant ChatIsReadChangedAction;
+    variant ChatIsArchivedChangedAction;
+    variant ChatMovableChangedAction;
+    variant ChatBackgroundWorkSetAction;
+    variant ChatBackgroundWorkRemovedAction;
+    variant ChatChangesetsChangedAction;
+    variant ChatCanvasesChangedAction;
+    variant ChatConfigChangedAction;
+    variant ChatMovedAction;
     unknown Unknown;
     tag "type";
     on Object => {
@@ -517,6 +541,109 @@ wire::choice! {
         case "chat/inputRequested" => ChatInputRequestedAction;
         case "chat/inputAnswerChanged" => ChatInputAnswerChangedAction;
         case "chat/inputCompleted" => ChatInputCompletedAction;
+        case "chat/isReadChanged" => ChatIsReadChangedAction;
+        case "chat/isArchivedChanged" => ChatIsArchivedChangedAction;
+        case "chat/movableChanged" => ChatMovableChangedAction;
+        case "chat/backgroundWorkSet" => ChatBackgroundWorkSetAction;
+        case "chat/backgroundWorkRemoved" => ChatBackgroundWorkRemovedAction;
+        case "chat/changesetsChanged" => ChatChangesetsChangedAction;
+        case "chat/canvasesChanged" => ChatCanvasesChangedAction;
+        case "chat/configChanged" => ChatConfigChangedAction;
+        case "chat/moved" => ChatMovedAction;
+        other String => Unknown;
+    };
+}
+
+/// The tag of `BackgroundWork`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum BackgroundWorkKind {
+    Shell,
+    Subagent,
+    /// A value that this version does not know.
+    Unrecognized(String),
+}
+
+wire::string_enum! {
+    BackgroundWorkKind;
+    member Shell = "shell";
+    member Subagent = "subagent";
+    open Unrecognized;
+}
+
+/// A command that is still running, though the tool call that started it has ended.
+#[derive(Clone, PartialEq)]
+pub struct BackgroundShellWork {
+    /// Opaque, and unique in the chat.
+    pub id: String,
+    /// A name to show the user.
+    pub label: String,
+    /// In ISO 8601.
+    pub started_at: String,
+    /// Extension data. Receivers ignore the keys they do not know.
+    pub meta: Option<BTreeMap<String, json::Value>>,
+    /// Show it literally.
+    pub command: String,
+    /// The channel with its output, if the host has one.
+    pub terminal: Option<Uri>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    BackgroundShellWork;
+    tag "kind" = "shell";
+    required "id" => id: impl Into<String>;
+    required "label" => label: impl Into<String>;
+    required "startedAt" => started_at: impl Into<String>;
+    required "command" => command: impl Into<String>;
+    optional "_meta" => meta;
+    optional "terminal" => terminal;
+}
+
+/// Another agent, which the chat does not wait for.
+#[derive(Clone, PartialEq)]
+pub struct BackgroundSubagentWork {
+    /// Opaque, and unique in the chat.
+    pub id: String,
+    /// A name to show the user.
+    pub label: String,
+    /// In ISO 8601.
+    pub started_at: String,
+    /// Extension data. Receivers ignore the keys they do not know.
+    pub meta: Option<BTreeMap<String, json::Value>>,
+    /// Where to follow what it does.
+    pub chat: Uri,
+    pub extra: Extra,
+}
+
+wire::object! {
+    BackgroundSubagentWork;
+    tag "kind" = "subagent";
+    required "id" => id: impl Into<String>;
+    required "label" => label: impl Into<String>;
+    required "startedAt" => started_at: impl Into<String>;
+    required "chat" => chat: impl Into<String>;
+    optional "_meta" => meta;
+}
+
+/// Something that a chat has set going, and that can outlast the turn.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BackgroundWork {
+    BackgroundShellWork(BackgroundShellWork),
+    BackgroundSubagentWork(BackgroundSubagentWork),
+    /// An object with a tag that this version does not know.
+    Unknown(json::Object),
+}
+
+wire::choice! {
+    BackgroundWork;
+    variant BackgroundShellWork;
+    variant BackgroundSubagentWork;
+    unknown Unknown;
+    tag "kind";
+    on Object => {
+        switch "kind";
+        case "shell" => BackgroundShellWork;
+        case "subagent" => BackgroundSubagentWork;
         other String => Unknown;
     };
 }
@@ -612,6 +739,11 @@ pub struct CreateChatParams {
     /// Those of the session's directories that the chat may use; absent means all. A fork ignores this
     /// and takes its source's.
     pub working_directories: Option<Vec<Uri>>,
+    /// The name that it starts with.
+    pub title: Option<String>,
+    /// An `AgentInfo::provider` other than the session's. Needs
+    /// `InitializeResult::multiple_chat_providers`, and a chat with a `source` cannot change agent.
+    pub provider: Option<String>,
     pub extra: Extra,
 }
 
@@ -623,6 +755,8 @@ wire::object! {
     optional "initialMessage" => initial_message;
     optional "source" => source;
     optional "workingDirectories" => working_directories;
+    optional "title" => title;
+    optional "provider" => provider;
 }
 
 /// Parameters of `disposeChat`. `channel` is the chat to end.
@@ -639,6 +773,103 @@ wire::object! {
     DisposeChatParams;
     required "channel" => channel: impl Into<String>;
     optional "_meta" => meta;
+}
+
+/// The tag of `ChatMoveDestination`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ChatMoveDestinationKind {
+    Session,
+    NewSession,
+    /// A value that this version does not know.
+    Unrecognized(String),
+}
+
+wire::string_enum! {
+    ChatMoveDestinationKind;
+    member Session = "session";
+    member NewSession = "newSession";
+    open Unrecognized;
+}
+
+/// A place in a session that exists, which may be the chat's own.
+#[derive(Clone, PartialEq)]
+pub struct ChatMoveToSessionDestination {
+    pub session: Uri,
+    /// The chat there that it is to follow. Absent puts it first.
+    pub after: Option<Uri>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatMoveToSessionDestination;
+    tag "kind" = "session";
+    required "session" => session: impl Into<String>;
+    optional "after" => after;
+}
+
+/// A session that the host makes for the chat, which becomes its default one.
+#[derive(Clone, Default, PartialEq)]
+pub struct ChatMoveToNewSessionDestination {
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatMoveToNewSessionDestination;
+    tag "kind" = "newSession";
+}
+
+/// Where a chat is to go.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ChatMoveDestination {
+    ChatMoveToSessionDestination(ChatMoveToSessionDestination),
+    ChatMoveToNewSessionDestination(ChatMoveToNewSessionDestination),
+    /// An object with a tag that this version does not know.
+    Unknown(json::Object),
+}
+
+wire::choice! {
+    ChatMoveDestination;
+    variant ChatMoveToSessionDestination;
+    variant ChatMoveToNewSessionDestination;
+    unknown Unknown;
+    tag "kind";
+    on Object => {
+        switch "kind";
+        case "session" => ChatMoveToSessionDestination;
+        case "newSession" => ChatMoveToNewSessionDestination;
+        other String => Unknown;
+    };
+}
+
+/// Parameters of `moveChat`.
+#[derive(Clone, PartialEq)]
+pub struct MoveChatParams {
+    /// The chat to move, which must be `ChatState::movable`.
+    pub channel: Uri,
+    /// Extension data. Receivers ignore the keys they do not know.
+    pub meta: Option<BTreeMap<String, json::Value>>,
+    pub destination: ChatMoveDestination,
+    pub extra: Extra,
+}
+
+wire::object! {
+    MoveChatParams;
+    required "channel" => channel: impl Into<String>;
+    required "destination" => destination: ChatMoveDestination;
+    optional "_meta" => meta;
+}
+
+/// The chat has moved.
+#[derive(Clone, PartialEq)]
+pub struct MoveChatResult {
+    /// The session that has it now.
+    pub session: Uri,
+    pub extra: Extra,
+}
+
+wire::object! {
+    MoveChatResult;
+    required "session" => session: impl Into<String>;
 }
 
 /// Something the agent needs from the user before it can go on: answers, or a visit to a page.
@@ -1432,6 +1663,157 @@ wire::choice! {
     };
 }
 
+/// Sets or clears `SessionStatus::IS_READ` on this chat alone. Its session has its own flag.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct ChatIsReadChangedAction {
+    pub is_read: bool,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatIsReadChangedAction;
+    tag "type" = "chat/isReadChanged";
+    required "isRead" => is_read: bool;
+}
+
+/// Sets or clears `SessionStatus::IS_ARCHIVED` on this chat. For a default chat, use
+/// `SessionIsArchivedChangedAction`.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct ChatIsArchivedChangedAction {
+    pub is_archived: bool,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatIsArchivedChangedAction;
+    tag "type" = "chat/isArchivedChanged";
+    required "isArchived" => is_archived: bool;
+}
+
+/// Sets `ChatState::movable`.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct ChatMovableChangedAction {
+    pub movable: bool,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatMovableChangedAction;
+    tag "type" = "chat/movableChanged";
+    required "movable" => movable: bool;
+}
+
+/// Adds an entry to `ChatState::background_work`, replacing any with the same id.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct ChatBackgroundWorkSetAction {
+    pub work: BackgroundWork,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatBackgroundWorkSetAction;
+    tag "type" = "chat/backgroundWorkSet";
+    required "work" => work: BackgroundWork;
+}
+
+/// Takes an entry out of `ChatState::background_work`, if it is there.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct ChatBackgroundWorkRemovedAction {
+    pub id: String,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatBackgroundWorkRemovedAction;
+    tag "type" = "chat/backgroundWorkRemoved";
+    required "id" => id: impl Into<String>;
+}
+
+/// Replaces `ChatState::changesets` outright.
+///
+/// Since: 1.0.0
+#[derive(Clone, Default, PartialEq)]
+pub struct ChatChangesetsChangedAction {
+    /// Absent clears it.
+    pub changesets: Option<Vec<Changeset>>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatChangesetsChangedAction;
+    tag "type" = "chat/changesetsChanged";
+    optional "changesets" => changesets;
+}
+
+/// Replaces `ChatState::canvases` outright.
+///
+/// Since: 1.0.0
+#[derive(Clone, Default, PartialEq)]
+pub struct ChatCanvasesChangedAction {
+    /// Absent clears it.
+    pub canvases: Option<Vec<CanvasReference>>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatCanvasesChangedAction;
+    tag "type" = "chat/canvasesChanged";
+    optional "canvases" => canvases;
+}
+
+/// Changes settings that are marked `SessionConfigPropertySchema::chat_mutable`. It is in no
+/// release yet, and is declared because newer hosts send it whichever version was agreed.
+///
+/// Since: 1.1.0
+#[derive(Clone, PartialEq)]
+pub struct ChatConfigChangedAction {
+    /// Values to merge into `ChatConfigState::values`.
+    pub config: BTreeMap<String, json::Value>,
+    /// True to discard the old values instead of merging.
+    pub replace: Option<bool>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatConfigChangedAction;
+    tag "type" = "chat/configChanged";
+    required "config" => config: BTreeMap<String, json::Value>;
+    optional "replace" => replace;
+}
+
+/// The chat now belongs to another session. It is in no release yet, and is declared because newer
+/// hosts send it whichever version was agreed.
+///
+/// Since: 1.1.0
+#[derive(Clone, PartialEq)]
+pub struct ChatMovedAction {
+    /// The new owner, which the chat's state does not record.
+    pub session: Uri,
+    /// The new `ChatState::provider`. Absent clears it.
+    pub provider: Option<String>,
+    /// The new `ChatConfigState::schema`. Absent clears it.
+    pub schema: Option<SessionConfigSchema>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatMovedAction;
+    tag "type" = "chat/moved";
+    required "session" => session: impl Into<String>;
+    optional "provider" => provider;
+    optional "schema" => schema;
+}
+
 /// The tag of `ChatOrigin`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatOriginKind {
@@ -1590,6 +1972,11 @@ pub struct ChatSummary {
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
     pub working_directories: Option<Vec<Uri>>,
+    pub changes: Option<ChangesSummary>,
+    /// True if it is worth asking `moveChat` to move it. A default chat never is.
+    pub movable: Option<bool>,
+    /// The `AgentInfo::provider` that runs the chat, if that is not the session's.
+    pub provider: Option<String>,
     pub extra: Extra,
 }
 
@@ -1603,6 +1990,9 @@ wire::object! {
     optional "origin" => origin;
     optional "interactivity" => interactivity;
     optional "workingDirectories" => working_directories;
+    optional "changes" => changes;
+    optional "movable" => movable;
+    optional "provider" => provider;
 }
 
 /// One conversation with an agent.
@@ -1628,14 +2018,27 @@ pub struct ChatState {
     pub turns_next_cursor: Option<String>,
     /// Absent between turns.
     pub active_turn: Option<ActiveTurn>,
-    /// Waiting to be slipped into the active turn.
+    /// Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+    /// `queuedMessages`, and repeat only the latest here.
     pub steering_message: Option<PendingMessage>,
-    /// Waiting to start turns of their own, in this order.
+    /// Waiting to start turns of their own, in this order, unless their `kind` is `steering`.
     pub queued_messages: Option<Vec<PendingMessage>>,
     /// What the user has typed but not sent, shared among clients.
     pub draft: Option<Message>,
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    pub changes: Option<ChangesSummary>,
+    /// True if it is worth asking `moveChat` to move it. A default chat never is.
+    pub movable: Option<bool>,
+    /// The `AgentInfo::provider` that runs the chat, if that is not the session's.
+    pub provider: Option<String>,
+    /// The views of this chat's file changes that a client can subscribe to.
+    pub changesets: Option<Vec<Changeset>>,
+    /// What is still running. An entry goes when its work ends.
+    pub background_work: Option<Vec<BackgroundWork>>,
+    /// The pages that are open beside the chat.
+    pub canvases: Option<Vec<CanvasReference>>,
+    pub config: Option<ChatConfigState>,
     pub extra: Extra,
 }
 
@@ -1656,6 +2059,29 @@ wire::object! {
     optional "queuedMessages" => queued_messages;
     optional "draft" => draft;
     optional "_meta" => meta;
+    optional "changes" => changes;
+    optional "movable" => movable;
+    optional "provider" => provider;
+    optional "changesets" => changesets;
+    optional "backgroundWork" => background_work;
+    optional "canvases" => canvases;
+    optional "config" => config;
+}
+
+/// The settings that a chat has for itself: those marked `chatMutable`.
+#[derive(Clone, PartialEq)]
+pub struct ChatConfigState {
+    /// Absent if the session's schema applies.
+    pub schema: Option<SessionConfigSchema>,
+    /// By key. A setting that is left out has its default, and not the session's value.
+    pub values: BTreeMap<String, json::Value>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    ChatConfigState;
+    required "values" => values: BTreeMap<String, json::Value>;
+    optional "schema" => schema;
 }
 
 /// When a waiting message reaches the agent.
@@ -1679,6 +2105,8 @@ pub struct PendingMessage {
     /// The key for editing, reordering or withdrawing it.
     pub id: String,
     pub message: Message,
+    /// Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`.
+    pub kind: Option<PendingMessageKind>,
     pub extra: Extra,
 }
 
@@ -1686,6 +2114,7 @@ wire::object! {
     PendingMessage;
     required "id" => id: impl Into<String>;
     required "message" => message: Message;
+    optional "kind" => kind;
 }
 
 /// The way a turn came to an end.
@@ -1841,6 +2270,10 @@ pub struct ReasoningResponsePart {
     pub id: String,
     /// The text received so far.
     pub content: String,
+    /// When the thinking began, in ISO 8601.
+    pub started_at: Option<String>,
+    /// Milliseconds that it took by the sender's clock. Absent until it is over.
+    pub duration: Option<i64>,
     pub extra: Extra,
 }
 
@@ -1849,6 +2282,8 @@ wire::object! {
     tag "kind" = "reasoning";
     required "id" => id: impl Into<String>;
     required "content" => content: impl Into<String>;
+    optional "startedAt" => started_at;
+    optional "duration" => duration;
 }
 
 /// A note from the host to both agent and user, such as word that a background task is done.
@@ -1994,18 +2429,6 @@ wire::object! {
     optional "invocationMessage" => invocation_message;
 }
 
-/// A preview of the changes that the call would make.
-#[derive(Clone, PartialEq)]
-pub struct ChatToolCallReadyActionEdits {
-    pub items: Vec<FileEdit>,
-    pub extra: Extra,
-}
-
-wire::object! {
-    ChatToolCallReadyActionEdits;
-    required "items" => items: Vec<FileEdit>;
-}
-
 /// Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
 /// when it needs a further permission.
 ///
@@ -2027,7 +2450,7 @@ pub struct ChatToolCallReadyAction {
     pub confirmation_title: Option<StringOrMarkdown>,
     pub risk_assessment: Option<ToolCallRiskAssessment>,
     /// A preview of the changes that the call would make.
-    pub edits: Option<ChatToolCallReadyActionEdits>,
+    pub edits: Option<FileEditCollection>,
     /// True if the user may change the arguments before approving.
     pub editable: Option<bool>,
     /// Present if the call may run without asking.
@@ -2054,6 +2477,9 @@ wire::object! {
     optional "confirmed" => confirmed;
     optional "options" => options;
 }
+
+/// What the type of `ChatToolCallReadyAction::edits` was called until 1.0.0.
+pub type ChatToolCallReadyActionEdits = FileEditCollection;
 
 /// Lets a waiting tool call run.
 ///
@@ -2558,6 +2984,8 @@ pub struct ToolCallResult {
     pub structured_content: Option<BTreeMap<String, json::Value>>,
     /// Why `success` is false.
     pub error: Option<ToolCallResultError>,
+    /// What an MCP tool put in its result's `_meta`.
+    pub result_metadata: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
 
@@ -2568,6 +2996,7 @@ wire::object! {
     optional "content" => content;
     optional "structuredContent" => structured_content;
     optional "error" => error;
+    optional "resultMetadata" => result_metadata;
 }
 
 /// The model is still writing the call's arguments.
@@ -2603,18 +3032,6 @@ wire::object! {
     optional "invocationMessage" => invocation_message;
 }
 
-/// A preview of the changes that the call would make.
-#[derive(Clone, PartialEq)]
-pub struct ToolCallPendingConfirmationStateEdits {
-    pub items: Vec<FileEdit>,
-    pub extra: Extra,
-}
-
-wire::object! {
-    ToolCallPendingConfirmationStateEdits;
-    required "items" => items: Vec<FileEdit>;
-}
-
 /// The call is waiting for approval to start, or to go further.
 #[derive(Clone, PartialEq)]
 pub struct ToolCallPendingConfirmationState {
@@ -2636,7 +3053,7 @@ pub struct ToolCallPendingConfirmationState {
     pub confirmation_title: Option<StringOrMarkdown>,
     pub risk_assessment: Option<ToolCallRiskAssessment>,
     /// A preview of the changes that the call would make.
-    pub edits: Option<ToolCallPendingConfirmationStateEdits>,
+    pub edits: Option<FileEditCollection>,
     /// True if the user may change the arguments before approving.
     pub editable: Option<bool>,
     /// Choices to offer in place of a plain yes and no.
@@ -2661,6 +3078,9 @@ wire::object! {
     optional "editable" => editable;
     optional "options" => options;
 }
+
+/// What the type of `ToolCallPendingConfirmationState::edits` was called until 1.0.0.
+pub type ToolCallPendingConfirmationStateEdits = FileEditCollection;
 
 /// The tool is at work.
 #[derive(Clone, PartialEq)]
@@ -2776,6 +3196,8 @@ pub struct ToolCallPendingResultConfirmationState {
     pub confirmed: ToolCallConfirmationReason,
     /// The option that the user picked, if any were offered.
     pub selected_option: Option<ConfirmationOption>,
+    /// What an MCP tool put in its result's `_meta`.
+    pub result_metadata: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
 
@@ -2797,6 +3219,7 @@ wire::object! {
     optional "structuredContent" => structured_content;
     optional "error" => error;
     optional "selectedOption" => selected_option;
+    optional "resultMetadata" => result_metadata;
 }
 
 /// The tool has run. `success` says whether it worked.
@@ -2828,6 +3251,8 @@ pub struct ToolCallCompletedState {
     pub confirmed: ToolCallConfirmationReason,
     /// The option that the user picked, if any were offered.
     pub selected_option: Option<ConfirmationOption>,
+    /// What an MCP tool put in its result's `_meta`.
+    pub result_metadata: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
 
@@ -2849,6 +3274,7 @@ wire::object! {
     optional "structuredContent" => structured_content;
     optional "error" => error;
     optional "selectedOption" => selected_option;
+    optional "resultMetadata" => result_metadata;
 }
 
 /// The call was dropped, and the agent gets no result from it.
@@ -3036,11 +3462,10 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolResultFileEditContent {
     /// The file as it was. An edit made in place may leave this out too.
-    pub before: Option<FileEditBefore>,
+    pub before: Option<FileEditSide>,
     /// The file as it is now.
-    pub after: Option<FileEditAfter>,
-    /// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-    pub diff: Option<FileEditDiff>,
+    pub after: Option<FileEditSide>,
+    pub diff: Option<FileEditDiffStats>,
     pub extra: Extra,
 }
 

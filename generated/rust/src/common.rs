@@ -4,10 +4,12 @@
 use {crate::*, std::collections::BTreeMap};
 
 /// The protocol version that these declarations describe.
-pub const PROTOCOL_VERSION: &str = "0.10.0";
+pub const PROTOCOL_VERSION: &str = "1.0.0";
 
-/// The versions to offer in `InitializeParams::protocol_versions`, newest first.
-pub const SUPPORTED_PROTOCOL_VERSIONS: &[&str] = &["0.10.0", "0.9.0", "0.8.0", "0.7.0", "0.6.0", "0.5.2", "0.5.1"];
+/// The versions to offer in `InitializeParams::protocol_versions`, newest first. These types fit
+/// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+/// draft canvas know no later number.
+pub const SUPPORTED_PROTOCOL_VERSIONS: &[&str] = &["1.0.0", "0.10.0", "0.9.0"];
 
 /// The error codes that AHP adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -184,6 +186,18 @@ pub enum ActionType {
     CanvasIncarnationChanged,
     CanvasTitleChanged,
     CanvasIconChanged,
+    SessionChatsReordered,
+    SessionMcpServerBackgroundRequested,
+    ChatIsReadChanged,
+    ChatIsArchivedChanged,
+    ChatMovableChanged,
+    ChatBackgroundWorkSet,
+    ChatBackgroundWorkRemoved,
+    ChatChangesetsChanged,
+    ChatCanvasesChanged,
+    ChatConfigChanged,
+    ChatMoved,
+    CanvasStateChanged,
     /// A value that this version does not know.
     Unrecognized(String),
 }
@@ -293,6 +307,18 @@ wire::string_enum! {
     member CanvasIncarnationChanged = "canvas/incarnationChanged";
     member CanvasTitleChanged = "canvas/titleChanged";
     member CanvasIconChanged = "canvas/iconChanged";
+    member SessionChatsReordered = "session/chatsReordered";
+    member SessionMcpServerBackgroundRequested = "session/mcpServerBackgroundRequested";
+    member ChatIsReadChanged = "chat/isReadChanged";
+    member ChatIsArchivedChanged = "chat/isArchivedChanged";
+    member ChatMovableChanged = "chat/movableChanged";
+    member ChatBackgroundWorkSet = "chat/backgroundWorkSet";
+    member ChatBackgroundWorkRemoved = "chat/backgroundWorkRemoved";
+    member ChatChangesetsChanged = "chat/changesetsChanged";
+    member ChatCanvasesChanged = "chat/canvasesChanged";
+    member ChatConfigChanged = "chat/configChanged";
+    member ChatMoved = "chat/moved";
+    member CanvasStateChanged = "canvas/stateChanged";
     open Unrecognized;
 }
 
@@ -333,6 +359,8 @@ pub enum StateAction {
     SessionMetaChangedAction(SessionMetaChangedAction),
     SessionCanvasSetAction(SessionCanvasSetAction),
     SessionCanvasRemovedAction(SessionCanvasRemovedAction),
+    SessionChatsReorderedAction(SessionChatsReorderedAction),
+    SessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction),
     ChatToolCallStartAction(ChatToolCallStartAction),
     ChatToolCallDeltaAction(ChatToolCallDeltaAction),
     ChatToolCallReadyAction(ChatToolCallReadyAction),
@@ -364,6 +392,15 @@ pub enum StateAction {
     ChatInputRequestedAction(ChatInputRequestedAction),
     ChatInputAnswerChangedAction(ChatInputAnswerChangedAction),
     ChatInputCompletedAction(ChatInputCompletedAction),
+    ChatIsReadChangedAction(ChatIsReadChangedAction),
+    ChatIsArchivedChangedAction(ChatIsArchivedChangedAction),
+    ChatMovableChangedAction(ChatMovableChangedAction),
+    ChatBackgroundWorkSetAction(ChatBackgroundWorkSetAction),
+    ChatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction),
+    ChatChangesetsChangedAction(ChatChangesetsChangedAction),
+    ChatCanvasesChangedAction(ChatCanvasesChangedAction),
+    ChatConfigChangedAction(ChatConfigChangedAction),
+    ChatMovedAction(ChatMovedAction),
     TerminalDataAction(TerminalDataAction),
     TerminalInputAction(TerminalInputAction),
     TerminalResizedAction(TerminalResizedAction),
@@ -403,6 +440,7 @@ pub enum StateAction {
     CanvasIncarnationChangedAction(CanvasIncarnationChangedAction),
     CanvasTitleChangedAction(CanvasTitleChangedAction),
     CanvasIconChangedAction(CanvasIconChangedAction),
+    CanvasStateChangedAction(CanvasStateChangedAction),
     /// An object with a tag that this version does not know.
     Unknown(json::Object),
 }
@@ -443,6 +481,8 @@ wire::choice! {
     variant SessionMetaChangedAction;
     variant SessionCanvasSetAction;
     variant SessionCanvasRemovedAction;
+    variant SessionChatsReorderedAction;
+    variant SessionMcpServerBackgroundRequestedAction;
     variant ChatToolCallStartAction;
     variant ChatToolCallDeltaAction;
     variant ChatToolCallReadyAction;
@@ -474,6 +514,15 @@ wire::choice! {
     variant ChatInputRequestedAction;
     variant ChatInputAnswerChangedAction;
     variant ChatInputCompletedAction;
+    variant ChatIsReadChangedAction;
+    variant ChatIsArchivedChangedAction;
+    variant ChatMovableChangedAction;
+    variant ChatBackgroundWorkSetAction;
+    variant ChatBackgroundWorkRemovedAction;
+    variant ChatChangesetsChangedAction;
+    variant ChatCanvasesChangedAction;
+    variant ChatConfigChangedAction;
+    variant ChatMovedAction;
     variant TerminalDataAction;
     variant TerminalInputAction;
     variant TerminalResizedAction;
@@ -513,6 +562,7 @@ wire::choice! {
     variant CanvasIncarnationChangedAction;
     variant CanvasTitleChangedAction;
     variant CanvasIconChangedAction;
+    variant CanvasStateChangedAction;
     unknown Unknown;
     tag "type";
     on Object => {
@@ -551,6 +601,8 @@ wire::choice! {
         case "session/metaChanged" => SessionMetaChangedAction;
         case "session/canvasSet" => SessionCanvasSetAction;
         case "session/canvasRemoved" => SessionCanvasRemovedAction;
+        case "session/chatsReordered" => SessionChatsReorderedAction;
+        case "session/mcpServerBackgroundRequested" => SessionMcpServerBackgroundRequestedAction;
         case "chat/toolCallStart" => ChatToolCallStartAction;
         case "chat/toolCallDelta" => ChatToolCallDeltaAction;
         case "chat/toolCallReady" => ChatToolCallReadyAction;
@@ -585,6 +637,15 @@ wire::choice! {
         case "chat/inputRequested" => ChatInputRequestedAction;
         case "chat/inputAnswerChanged" => ChatInputAnswerChangedAction;
         case "chat/inputCompleted" => ChatInputCompletedAction;
+        case "chat/isReadChanged" => ChatIsReadChangedAction;
+        case "chat/isArchivedChanged" => ChatIsArchivedChangedAction;
+        case "chat/movableChanged" => ChatMovableChangedAction;
+        case "chat/backgroundWorkSet" => ChatBackgroundWorkSetAction;
+        case "chat/backgroundWorkRemoved" => ChatBackgroundWorkRemovedAction;
+        case "chat/changesetsChanged" => ChatChangesetsChangedAction;
+        case "chat/canvasesChanged" => ChatCanvasesChangedAction;
+        case "chat/configChanged" => ChatConfigChangedAction;
+        case "chat/moved" => ChatMovedAction;
         case "terminal/data" => TerminalDataAction;
         case "terminal/input" => TerminalInputAction;
         case "terminal/resized" => TerminalResizedAction;
@@ -624,6 +685,7 @@ wire::choice! {
         case "canvas/incarnationChanged" => CanvasIncarnationChangedAction;
         case "canvas/titleChanged" => CanvasTitleChangedAction;
         case "canvas/iconChanged" => CanvasIconChangedAction;
+        case "canvas/stateChanged" => CanvasStateChangedAction;
         other String => Unknown;
     };
 }
@@ -737,7 +799,7 @@ wire::object! {
 pub struct ClientCapabilities {
     /// The client can show MCP Apps and relay their traffic over `mcp://` channels.
     pub mcp_apps: Option<json::Object>,
-    /// The client can show canvases, if the host has `InitializeResult::canvases`.
+    /// The client can show draft canvases, if the host has `InitializeResult::canvases`.
     pub canvases: Option<json::Object>,
     pub extra: Extra,
 }
@@ -753,7 +815,7 @@ wire::object! {
 pub struct InitializeParams {
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
-    /// The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first.
+    /// The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can.
     pub protocol_versions: Vec<String>,
     /// An opaque id that the client chooses, and gives again when it reconnects.
     pub client_id: String,
@@ -802,8 +864,12 @@ pub struct InitializeResult {
     pub telemetry: Option<TelemetryCapabilities>,
     /// Absent if the host has no `ahp-automations://` channel.
     pub automations: Option<AutomationCapabilities>,
-    /// Absent if the host has no canvases for this client, whichever version it speaks.
+    /// Absent if the host has no draft canvases for this client, whichever version it speaks.
     pub canvases: Option<CanvasCapabilities>,
+    /// Absent if the host says nothing about the machine that it works on.
+    pub environment: Option<HostEnvironment>,
+    /// Absent if all of a session's chats have to use the session's agent.
+    pub multiple_chat_providers: Option<MultipleChatProvidersCapability>,
     pub extra: Extra,
 }
 
@@ -820,6 +886,44 @@ wire::object! {
     optional "telemetry" => telemetry;
     optional "automations" => automations;
     optional "canvases" => canvases;
+    optional "environment" => environment;
+    optional "multipleChatProviders" => multiple_chat_providers;
+}
+
+/// How an operating system writes the path of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PathStyle {
+    Posix,
+    Windows,
+}
+
+wire::string_enum! {
+    PathStyle;
+    member Posix = "posix";
+    member Windows = "windows";
+}
+
+/// The machine that the host's files and working directories are on.
+#[derive(Clone, Default, PartialEq)]
+pub struct HostEnvironment {
+    /// Go by this, and not by the client's own system, to read or show one of the host's paths.
+    pub path_style: Option<PathStyle>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    HostEnvironment;
+    optional "pathStyle" => path_style;
+}
+
+/// Present if the host accepts `CreateChatParams::provider`.
+#[derive(Clone, Default, PartialEq)]
+pub struct MultipleChatProvidersCapability {
+    pub extra: Extra,
+}
+
+wire::object! {
+    MultipleChatProvidersCapability;
 }
 
 /// What a host can do with automations. `AutomationEntry::operations` says what each one allows
@@ -831,6 +935,10 @@ pub struct AutomationCapabilities {
     pub run_cancellation: Option<AutomationRunCancellationCapability>,
     /// How many finished runs `AutomationEntry::runs` keeps. Absent leaves it to the host.
     pub run_history_limit: Option<i64>,
+    pub customizations: Option<AutomationCustomizationsCapability>,
+    pub one_time: Option<AutomationOneTimeCapability>,
+    /// Absent if every run gets a new session.
+    pub targets: Option<AutomationTargetsCapabilities>,
     pub extra: Extra,
 }
 
@@ -840,6 +948,9 @@ wire::object! {
     optional "schedules" => schedules;
     optional "runCancellation" => run_cancellation;
     optional "runHistoryLimit" => run_history_limit;
+    optional "customizations" => customizations;
+    optional "oneTime" => one_time;
+    optional "targets" => targets;
 }
 
 /// Present if the host accepts `AutomationCreateRequestedAction`.
@@ -873,6 +984,60 @@ pub struct AutomationRunCancellationCapability {
 
 wire::object! {
     AutomationRunCancellationCapability;
+}
+
+/// Present if the host accepts `AutomationSessionTemplate::customizations`.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationCustomizationsCapability {
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationCustomizationsCapability;
+}
+
+/// Present if the host accepts `AutomationOneTimeTrigger`.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationOneTimeCapability {
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationOneTimeCapability;
+}
+
+/// The kinds of `AutomationTarget` that a host has, besides a new session.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationTargetsCapabilities {
+    pub previous_session: Option<AutomationPreviousSessionTargetCapability>,
+    pub chat: Option<AutomationChatTargetCapability>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationTargetsCapabilities;
+    optional "previousSession" => previous_session;
+    optional "chat" => chat;
+}
+
+/// Present if the host accepts `AutomationPreviousSessionTarget`.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationPreviousSessionTargetCapability {
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationPreviousSessionTargetCapability;
+}
+
+/// Present if the host accepts `AutomationChatTarget`.
+#[derive(Clone, Default, PartialEq)]
+pub struct AutomationChatTargetCapability {
+    pub extra: Extra,
+}
+
+wire::object! {
+    AutomationChatTargetCapability;
 }
 
 /// Parameters of `ping`, which a host answers even before the handshake.
@@ -1046,6 +1211,10 @@ pub struct AuthenticateParams {
     pub expires_in: Option<i64>,
     /// What the token grants, so that the host need not look inside it.
     pub scopes: Option<Vec<String>>,
+    /// The only one who may use the token. Absent offers it to all who asked for this resource.
+    pub target: Option<AuthenticateTarget>,
+    /// An opaque id of the account behind the token, by which a host notices a change of user.
+    pub account_id: Option<String>,
     pub extra: Extra,
 }
 
@@ -1057,7 +1226,59 @@ wire::object! {
     optional "_meta" => meta;
     optional "expiresIn" => expires_in;
     optional "scopes" => scopes;
+    optional "target" => target;
+    optional "accountId" => account_id;
     secret token;
+}
+
+/// The tag of `AuthenticateTarget`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AuthenticateTargetKind {
+    McpServer,
+    /// A value that this version does not know.
+    Unrecognized(String),
+}
+
+wire::string_enum! {
+    AuthenticateTargetKind;
+    member McpServer = "mcpServer";
+    open Unrecognized;
+}
+
+/// One MCP server of one session.
+#[derive(Clone, PartialEq)]
+pub struct McpServerAuthenticateTarget {
+    pub session: Uri,
+    /// The id of an `McpServerCustomization` there.
+    pub customization_id: String,
+    pub extra: Extra,
+}
+
+wire::object! {
+    McpServerAuthenticateTarget;
+    tag "kind" = "mcpServer";
+    required "session" => session: impl Into<String>;
+    required "customizationId" => customization_id: impl Into<String>;
+}
+
+/// Who a token is meant for. A host that predates this field shares the token regardless.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AuthenticateTarget {
+    McpServerAuthenticateTarget(McpServerAuthenticateTarget),
+    /// An object with a tag that this version does not know.
+    Unknown(json::Object),
+}
+
+wire::choice! {
+    AuthenticateTarget;
+    variant McpServerAuthenticateTarget;
+    unknown Unknown;
+    tag "kind";
+    on Object => {
+        switch "kind";
+        case "mcpServer" => McpServerAuthenticateTarget;
+        other String => Unknown;
+    };
 }
 
 /// The host accepted the token.
@@ -1537,6 +1758,21 @@ wire::object! {
 }
 
 #[derive(Clone, PartialEq)]
+pub struct AhpRequestMoveChat {
+    pub id: i64,
+    pub params: MoveChatParams,
+    pub extra: Extra,
+}
+
+wire::object! {
+    AhpRequestMoveChat;
+    tag "jsonrpc" = "2.0";
+    tag "method" = "moveChat";
+    required "id" => id: i64;
+    required "params" => params: MoveChatParams;
+}
+
+#[derive(Clone, PartialEq)]
 pub struct AhpRequestCreateTerminal {
     pub id: i64,
     pub params: CreateTerminalParams,
@@ -1967,6 +2203,7 @@ pub enum AhpRequest {
     DisposeSession(AhpRequestDisposeSession),
     CreateChat(AhpRequestCreateChat),
     DisposeChat(AhpRequestDisposeChat),
+    MoveChat(AhpRequestMoveChat),
     CreateTerminal(AhpRequestCreateTerminal),
     DisposeTerminal(AhpRequestDisposeTerminal),
     CreateResourceWatch(AhpRequestCreateResourceWatch),
@@ -2009,6 +2246,7 @@ wire::choice! {
     variant DisposeSession;
     variant CreateChat;
     variant DisposeChat;
+    variant MoveChat;
     variant CreateTerminal;
     variant DisposeTerminal;
     variant CreateResourceWatch;
@@ -2049,6 +2287,7 @@ wire::choice! {
         case "disposeSession" => DisposeSession;
         case "createChat" => CreateChat;
         case "disposeChat" => DisposeChat;
+        case "moveChat" => MoveChat;
         case "createTerminal" => CreateTerminal;
         case "disposeTerminal" => DisposeTerminal;
         case "createResourceWatch" => CreateResourceWatch;
@@ -2664,6 +2903,10 @@ pub struct ResourceReadParams {
     pub uri: String,
     /// A preference only: check `ResourceReadResult::encoding`.
     pub encoding: Option<ContentEncoding>,
+    /// How many bytes to skip. A receiver may ignore it: check `ResourceReadResult::size`.
+    pub position: Option<i64>,
+    /// The most bytes wanted. Absent means all the rest.
+    pub length: Option<i64>,
     pub extra: Extra,
 }
 
@@ -2673,6 +2916,8 @@ wire::object! {
     required "uri" => uri: impl Into<String>;
     optional "_meta" => meta;
     optional "encoding" => encoding;
+    optional "position" => position;
+    optional "length" => length;
 }
 
 /// The content of a resource.
@@ -2683,6 +2928,8 @@ pub struct ResourceReadResult {
     pub encoding: ContentEncoding,
     /// The MIME type.
     pub content_type: Option<String>,
+    /// Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
+    pub size: Option<i64>,
     pub extra: Extra,
 }
 
@@ -2691,6 +2938,7 @@ wire::object! {
     required "data" => data: impl Into<String>;
     required "encoding" => encoding: ContentEncoding;
     optional "contentType" => content_type;
+    optional "size" => size;
 }
 
 /// Parameters of `resourceWrite`. A missing file is created, a missing folder is not.
@@ -3059,6 +3307,7 @@ pub enum SnapshotState {
     AutomationState(AutomationState),
     AutomationRunState(AutomationRunState),
     CanvasState(CanvasState),
+    ChatCanvasState(ChatCanvasState),
 }
 
 wire::choice! {
@@ -3073,7 +3322,8 @@ wire::choice! {
     variant AutomationState;
     variant AutomationRunState;
     variant CanvasState;
-    on Object => [SessionState, ChatState, CanvasState, AutomationState, AnnotationsState, RootState, AutomationRunState, ChangesetState, TerminalState, ResourceWatchState];
+    variant ChatCanvasState;
+    on Object => [SessionState, ChatState, CanvasState, AutomationState, AnnotationsState, RootState, AutomationRunState, ChangesetState, TerminalState, ChatCanvasState, ResourceWatchState];
 }
 
 /// A channel's whole state at one moment. Later actions are applied on top of it.
@@ -3225,6 +3475,10 @@ pub struct ConfigPropertySchema {
     pub required: Option<Vec<String>>,
     /// For an object, what members outside `properties` look like.
     pub additional_properties: Option<Box<ConfigPropertySchema>>,
+    /// For an array, the fewest elements allowed.
+    pub min_items: Option<i64>,
+    /// For an array, the most elements allowed.
+    pub max_items: Option<i64>,
     pub extra: Extra,
 }
 
@@ -3242,6 +3496,8 @@ wire::object! {
     optional "properties" => properties;
     optional "required" => required;
     optional "additionalProperties" => additional_properties;
+    optional "minItems" => min_items;
+    optional "maxItems" => max_items;
 }
 
 /// A set of settings, written as the JSON Schema of an object.
@@ -3324,58 +3580,15 @@ wire::object! {
     optional "nonce" => nonce;
 }
 
-/// The file as it was. An edit made in place may leave this out too.
-#[derive(Clone, PartialEq)]
-pub struct FileEditBefore {
-    pub uri: Uri,
-    pub content: ContentRef,
-    pub extra: Extra,
-}
-
-wire::object! {
-    FileEditBefore;
-    required "uri" => uri: impl Into<String>;
-    required "content" => content: ContentRef;
-}
-
-/// The file as it is now.
-#[derive(Clone, PartialEq)]
-pub struct FileEditAfter {
-    pub uri: Uri,
-    pub content: ContentRef,
-    pub extra: Extra,
-}
-
-wire::object! {
-    FileEditAfter;
-    required "uri" => uri: impl Into<String>;
-    required "content" => content: ContentRef;
-}
-
-/// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-#[derive(Clone, Default, PartialEq)]
-pub struct FileEditDiff {
-    pub added: Option<i64>,
-    pub removed: Option<i64>,
-    pub extra: Extra,
-}
-
-wire::object! {
-    FileEditDiff;
-    optional "added" => added;
-    optional "removed" => removed;
-}
-
 /// A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
 /// has a different URI in each.
 #[derive(Clone, Default, PartialEq)]
 pub struct FileEdit {
     /// The file as it was. An edit made in place may leave this out too.
-    pub before: Option<FileEditBefore>,
+    pub before: Option<FileEditSide>,
     /// The file as it is now.
-    pub after: Option<FileEditAfter>,
-    /// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-    pub diff: Option<FileEditDiff>,
+    pub after: Option<FileEditSide>,
+    pub diff: Option<FileEditDiffStats>,
     pub extra: Extra,
 }
 
@@ -3385,6 +3598,55 @@ wire::object! {
     optional "after" => after;
     optional "diff" => diff;
 }
+
+/// A file as it stood at one end of a `FileEdit`.
+#[derive(Clone, PartialEq)]
+pub struct FileEditSide {
+    pub uri: Uri,
+    pub content: ContentRef,
+    pub extra: Extra,
+}
+
+wire::object! {
+    FileEditSide;
+    required "uri" => uri: impl Into<String>;
+    required "content" => content: ContentRef;
+}
+
+/// The size of a change, in the file's own unit: lines of text, cells of a notebook.
+#[derive(Clone, Default, PartialEq)]
+pub struct FileEditDiffStats {
+    pub added: Option<i64>,
+    pub removed: Option<i64>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    FileEditDiffStats;
+    optional "added" => added;
+    optional "removed" => removed;
+}
+
+/// Changes to several files, which belong together.
+#[derive(Clone, PartialEq)]
+pub struct FileEditCollection {
+    pub items: Vec<FileEdit>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    FileEditCollection;
+    required "items" => items: Vec<FileEdit>;
+}
+
+/// What the type of `FileEdit::before` was called until 1.0.0 gave it a name.
+pub type FileEditBefore = FileEditSide;
+
+/// What the type of `FileEdit::after` was called until 1.0.0 gave it a name.
+pub type FileEditAfter = FileEditSide;
+
+/// What the type of `FileEdit::diff` was called until 1.0.0 gave it a name.
+pub type FileEditDiff = FileEditDiffStats;
 
 /// What a piece of work cost, in model tokens.
 #[derive(Clone, Default, PartialEq)]

@@ -302,6 +302,10 @@ pub struct PartialSessionSummary {
     pub changes: Option<ChangesSummary>,
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// Its chats, in the host's order. An update replaces the whole list.
+    pub chats: Option<Vec<SessionChatSummary>>,
+    /// Where input goes when the user has not picked a chat.
+    pub default_chat: Option<Uri>,
     pub extra: Extra,
 }
 
@@ -320,6 +324,8 @@ wire::object! {
     optional "modifiedAt" => modified_at;
     optional "changes" => changes;
     optional "_meta" => meta;
+    optional "chats" => chats;
+    optional "defaultChat" => default_chat;
 }
 
 /// Parameters of `root/progress`. The last report for a token has `progress` equal to `total`.
@@ -495,6 +501,8 @@ pub struct SessionModelInfo {
     pub config_schema: Option<ConfigSchema>,
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// The company that makes or serves the model, in the agent's words.
+    pub vendor: Option<String>,
     pub extra: Extra,
 }
 
@@ -510,6 +518,7 @@ wire::object! {
     optional "policyState" => policy_state;
     optional "configSchema" => config_schema;
     optional "_meta" => meta;
+    optional "vendor" => vendor;
 }
 
 /// A choice of model, with its options.

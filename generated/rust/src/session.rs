@@ -67,7 +67,7 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct SessionChatUpdatedAction {
     pub chat: Uri,
-    /// Just the fields with new values. `resource` never changes.
+    /// Just the fields with new values. `resource` and `provider` are ignored.
     pub changes: PartialChatSummary,
     pub extra: Extra,
 }
@@ -95,6 +95,11 @@ pub struct PartialChatSummary {
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
     pub working_directories: Option<Vec<Uri>>,
+    pub changes: Option<ChangesSummary>,
+    /// True if it is worth asking `moveChat` to move it. A default chat never is.
+    pub movable: Option<bool>,
+    /// The `AgentInfo::provider` that runs the chat, if that is not the session's.
+    pub provider: Option<String>,
     pub extra: Extra,
 }
 
@@ -108,6 +113,24 @@ wire::object! {
     optional "origin" => origin;
     optional "interactivity" => interactivity;
     optional "workingDirectories" => working_directories;
+    optional "changes" => changes;
+    optional "movable" => movable;
+    optional "provider" => provider;
+}
+
+/// Rearranges `SessionState::chats`. Does nothing unless it names each of them exactly once.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct SessionChatsReorderedAction {
+    pub chats: Vec<Uri>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    SessionChatsReorderedAction;
+    tag "type" = "session/chatsReordered";
+    required "chats" => chats: Vec<Uri>;
 }
 
 /// Sets `SessionState::default_chat`.
@@ -450,6 +473,23 @@ wire::object! {
     required "id" => id: impl Into<String>;
 }
 
+/// Lets messages go ahead while an MCP server is still starting, by clearing
+/// `McpServerStartingState::blocking`. A host that disagrees sets it again.
+///
+/// Since: 1.0.0
+#[derive(Clone, PartialEq)]
+pub struct SessionMcpServerBackgroundRequestedAction {
+    /// The id of an `McpServerCustomization`.
+    pub id: String,
+    pub extra: Extra,
+}
+
+wire::object! {
+    SessionMcpServerBackgroundRequestedAction;
+    tag "type" = "session/mcpServerBackgroundRequested";
+    required "id" => id: impl Into<String>;
+}
+
 /// Changes settings that are marked `SessionConfigPropertySchema::session_mutable`.
 ///
 /// Since: 0.1.0
@@ -549,6 +589,8 @@ pub enum SessionAction {
     SessionMetaChangedAction(SessionMetaChangedAction),
     SessionCanvasSetAction(SessionCanvasSetAction),
     SessionCanvasRemovedAction(SessionCanvasRemovedAction),
+    SessionChatsReorderedAction(SessionChatsReorderedAction),
+    SessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction),
     /// An object with a tag that this version does not know.
     Unknown(json::Object),
 }
@@ -585,6 +627,8 @@ wire::choice! {
     variant SessionMetaChangedAction;
     variant SessionCanvasSetAction;
     variant SessionCanvasRemovedAction;
+    variant SessionChatsReorderedAction;
+    variant SessionMcpServerBackgroundRequestedAction;
     unknown Unknown;
     tag "type";
     on Object => {
@@ -619,6 +663,8 @@ wire::choice! {
         case "session/metaChanged" => SessionMetaChangedAction;
         case "session/canvasSet" => SessionCanvasSetAction;
         case "session/canvasRemoved" => SessionCanvasRemovedAction;
+        case "session/chatsReordered" => SessionChatsReorderedAction;
+        case "session/mcpServerBackgroundRequested" => SessionMcpServerBackgroundRequestedAction;
         other String => Unknown;
     };
 }
@@ -1340,6 +1386,8 @@ pub struct McpServerCustomization {
     pub channel: Option<Uri>,
     /// Present if the server has MCP Apps.
     pub mcp_app: Option<McpServerCustomizationApps>,
+    /// The skills that it serves. Absent if the host has not asked it.
+    pub children: Option<Vec<SkillCustomization>>,
     pub extra: Extra,
 }
 
@@ -1356,6 +1404,7 @@ wire::object! {
     optional "enablement" => enablement;
     optional "channel" => channel;
     optional "mcpApp" => mcp_app;
+    optional "children" => children;
 }
 
 /// Anything that a plugin or directory can hold.
@@ -1641,12 +1690,15 @@ wire::object! {
 /// The MCP server is known to the host but not up yet.
 #[derive(Clone, Default, PartialEq)]
 pub struct McpServerStartingState {
+    /// True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`.
+    pub blocking: Option<bool>,
     pub extra: Extra,
 }
 
 wire::object! {
     McpServerStartingState;
     tag "kind" = "starting";
+    optional "blocking" => blocking;
 }
 
 /// The MCP server is taking requests.
@@ -1850,7 +1902,7 @@ wire::bitset! {
     flag INPUT_NEEDED = 24;
     /// The user has seen the latest change.
     flag IS_READ = 32;
-    /// The user has put the session away.
+    /// The user has put it away.
     flag IS_ARCHIVED = 64;
 }
 
@@ -2023,6 +2075,10 @@ pub struct SessionSummary {
     pub changes: Option<ChangesSummary>,
     /// Extension data. Receivers ignore the keys they do not know.
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// Its chats, in the host's order. An update replaces the whole list.
+    pub chats: Option<Vec<SessionChatSummary>>,
+    /// Where input goes when the user has not picked a chat.
+    pub default_chat: Option<Uri>,
     pub extra: Extra,
 }
 
@@ -2041,6 +2097,36 @@ wire::object! {
     optional "annotations" => annotations;
     optional "changes" => changes;
     optional "_meta" => meta;
+    optional "chats" => chats;
+    optional "defaultChat" => default_chat;
+}
+
+/// As much of a `ChatSummary` as a list of sessions needs.
+#[derive(Clone, PartialEq)]
+pub struct SessionChatSummary {
+    /// The chat's channel.
+    pub resource: Uri,
+    pub title: String,
+    pub origin: Option<ChatOrigin>,
+    /// Absent means `full`.
+    pub interactivity: Option<ChatInteractivity>,
+    /// The `AgentInfo::provider` that runs the chat, if that is not the session's.
+    pub provider: Option<String>,
+    /// Absent means unknown, which is not the same as unread.
+    pub status: Option<SessionStatus>,
+    pub changes: Option<ChangesSummary>,
+    pub extra: Extra,
+}
+
+wire::object! {
+    SessionChatSummary;
+    required "resource" => resource: impl Into<String>;
+    required "title" => title: impl Into<String>;
+    optional "origin" => origin;
+    optional "interactivity" => interactivity;
+    optional "provider" => provider;
+    optional "status" => status;
+    optional "changes" => changes;
 }
 
 /// The project that the host files a session under.
@@ -2057,7 +2143,7 @@ wire::object! {
     required "displayName" => display_name: impl Into<String>;
 }
 
-/// Totals for a session's file changes. A host gives only those it has to hand.
+/// Totals for the file changes of a session or chat. A host gives only those it has to hand.
 #[derive(Clone, Default, PartialEq)]
 pub struct ChangesSummary {
     /// Lines added.
@@ -2141,6 +2227,12 @@ pub struct SessionConfigPropertySchema {
     pub enum_dynamic: Option<bool>,
     /// True if it can still be changed once the session exists.
     pub session_mutable: Option<bool>,
+    /// True if each chat has a value of its own.
+    pub chat_mutable: Option<bool>,
+    /// For an array, the fewest elements allowed.
+    pub min_items: Option<i64>,
+    /// For an array, the most elements allowed.
+    pub max_items: Option<i64>,
     pub extra: Extra,
 }
 
@@ -2160,6 +2252,9 @@ wire::object! {
     optional "additionalProperties" => additional_properties;
     optional "enumDynamic" => enum_dynamic;
     optional "sessionMutable" => session_mutable;
+    optional "chatMutable" => chat_mutable;
+    optional "minItems" => min_items;
+    optional "maxItems" => max_items;
 }
 
 /// The settings of a session, written as the JSON Schema of an object.

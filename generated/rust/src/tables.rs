@@ -30,6 +30,7 @@ pub mod command_map {
         "disposeSession",
         "createChat",
         "disposeChat",
+        "moveChat",
         "createTerminal",
         "disposeTerminal",
         "createResourceWatch",
@@ -91,6 +92,13 @@ pub mod command_map {
     /// Ends a chat and frees what it holds.
     pub enum DisposeChat {}
     wire::method!(DisposeChat, "disposeChat", crate::DisposeChatParams => ());
+
+    /// Gives a chat another place in its session, or takes it and its offspring to another session. It
+    /// keeps its URI and its state. A move that is refused changes nothing.
+    ///
+    /// Since: 1.0.0
+    pub enum MoveChat {}
+    wire::method!(MoveChat, "moveChat", crate::MoveChatParams => crate::MoveChatResult);
 
     /// Starts a terminal at a URI of the client's choosing.
     pub enum CreateTerminal {}
@@ -374,6 +382,7 @@ pub const CLIENT_DISPATCHABLE: &[&str] = &[
     "session/mcpServerStartRequested",
     "session/mcpServerStopRequested",
     "session/configChanged",
+    "session/mcpServerBackgroundRequested",
     "chat/toolCallConfirmed",
     "chat/toolCallComplete",
     "chat/toolCallResultConfirmed",
@@ -390,6 +399,9 @@ pub const CLIENT_DISPATCHABLE: &[&str] = &[
     "chat/draftChanged",
     "chat/inputAnswerChanged",
     "chat/inputCompleted",
+    "chat/isReadChanged",
+    "chat/isArchivedChanged",
+    "chat/configChanged",
     "terminal/input",
     "terminal/resized",
     "terminal/claimed",
@@ -443,6 +455,8 @@ pub const INTRODUCED_IN: &[(&str, &str)] = &[
     ("session/metaChanged", "0.1.0"),
     ("session/canvasSet", "0.10.0"),
     ("session/canvasRemoved", "0.10.0"),
+    ("session/chatsReordered", "1.0.0"),
+    ("session/mcpServerBackgroundRequested", "1.0.0"),
     ("chat/toolCallStart", "0.4.0"),
     ("chat/toolCallDelta", "0.4.0"),
     ("chat/toolCallReady", "0.4.0"),
@@ -473,6 +487,15 @@ pub const INTRODUCED_IN: &[(&str, &str)] = &[
     ("chat/inputRequested", "0.4.0"),
     ("chat/inputAnswerChanged", "0.4.0"),
     ("chat/inputCompleted", "0.4.0"),
+    ("chat/isReadChanged", "1.0.0"),
+    ("chat/isArchivedChanged", "1.0.0"),
+    ("chat/movableChanged", "1.0.0"),
+    ("chat/backgroundWorkSet", "1.0.0"),
+    ("chat/backgroundWorkRemoved", "1.0.0"),
+    ("chat/changesetsChanged", "1.0.0"),
+    ("chat/canvasesChanged", "1.0.0"),
+    ("chat/configChanged", "1.1.0"),
+    ("chat/moved", "1.1.0"),
     ("terminal/data", "0.1.0"),
     ("terminal/input", "0.1.0"),
     ("terminal/resized", "0.1.0"),
@@ -512,4 +535,5 @@ pub const INTRODUCED_IN: &[(&str, &str)] = &[
     ("canvas/incarnationChanged", "0.10.0"),
     ("canvas/titleChanged", "0.10.0"),
     ("canvas/iconChanged", "0.10.0"),
+    ("canvas/stateChanged", "1.0.0"),
 ];

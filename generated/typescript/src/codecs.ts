@@ -109,6 +109,8 @@ export const AutomationDefinitionPatch: $.StructCodec<$t.AutomationDefinitionPat
     enabled: $.optional($.boolean),
     triggers: $.optional($.array(AutomationTrigger)),
     _meta: $.optional($.map($.unknown)),
+    disableConditions: $.optional($.array(AutomationDisableCondition)),
+    target: $.optional(AutomationTarget),
   }));
 
 export const AutomationCreateRequestedAction: $.StructCodec<$t.AutomationCreateRequestedAction, "type"> =
@@ -183,6 +185,50 @@ export const FetchAutomationRunsParams: $.StructCodec<$t.FetchAutomationRunsPara
 export const FetchAutomationRunsResult: $.StructCodec<$t.FetchAutomationRunsResult> =
   $.struct("FetchAutomationRunsResult", () => ({}));
 
+export const AutomationDisableConditionKind: $.Codec<$t.AutomationDisableConditionKind> =
+  $.enumeration("AutomationDisableConditionKind", ["afterRuns", "afterDate"]);
+
+export const AutomationAfterRunsCondition: $.StructCodec<$t.AutomationAfterRunsCondition, "kind"> =
+  $.struct("AutomationAfterRunsCondition", () => ({
+    kind: $.literal("afterRuns"),
+    max: $.integer,
+  }));
+
+export const AutomationAfterDateCondition: $.StructCodec<$t.AutomationAfterDateCondition, "kind"> =
+  $.struct("AutomationAfterDateCondition", () => ({
+    kind: $.literal("afterDate"),
+    date: $.string,
+  }));
+
+export const AutomationDisableCondition: $.UnionCodec<$t.AutomationDisableCondition> =
+  $.union("AutomationDisableCondition", () => ({
+    object: $.byTag("kind", [
+      ["afterRuns", AutomationAfterRunsCondition],
+      ["afterDate", AutomationAfterDateCondition],
+    ]),
+  }));
+
+export const AutomationTargetKind: $.Codec<$t.AutomationTargetKind> =
+  $.enumeration("AutomationTargetKind", ["newSession", "previousSession", "chat"], $.string);
+
+export const AutomationNewSessionTarget: $.StructCodec<$t.AutomationNewSessionTarget, "kind"> =
+  $.struct("AutomationNewSessionTarget", () => ({ kind: $.literal("newSession") }));
+
+export const AutomationPreviousSessionTarget: $.StructCodec<$t.AutomationPreviousSessionTarget, "kind"> =
+  $.struct("AutomationPreviousSessionTarget", () => ({ kind: $.literal("previousSession") }));
+
+export const AutomationChatTarget: $.StructCodec<$t.AutomationChatTarget, "kind"> =
+  $.struct("AutomationChatTarget", () => ({ kind: $.literal("chat"), session: URI, chat: URI }));
+
+export const AutomationTarget: $.UnionCodec<$t.AutomationTarget> =
+  $.union("AutomationTarget", () => ({
+    object: $.byTag("kind", [
+      ["newSession", AutomationNewSessionTarget],
+      ["previousSession", AutomationPreviousSessionTarget],
+      ["chat", AutomationChatTarget],
+    ], { unknown: ["string"] }),
+  }));
+
 export const AutomationState: $.StructCodec<$t.AutomationState> =
   $.struct("AutomationState", () => ({
     entries: $.array(AutomationEntry),
@@ -200,6 +246,8 @@ export const AutomationEntry: $.StructCodec<$t.AutomationEntry> =
     createdAt: $.string,
     modifiedAt: $.string,
     _meta: $.optional($.map($.unknown)),
+    runCount: $.optional($.nominalInteger),
+    customizations: $.optional($.array(PluginCustomization)),
   }));
 
 export const AutomationOperation: $.Codec<$t.AutomationOperation> =
@@ -213,6 +261,8 @@ export const AutomationDefinition: $.StructCodec<$t.AutomationDefinition> =
     enabled: $.boolean,
     triggers: $.array(AutomationTrigger),
     _meta: $.optional($.map($.unknown)),
+    disableConditions: $.optional($.array(AutomationDisableCondition)),
+    target: $.optional(AutomationTarget),
   }));
 
 export const AutomationSessionTemplate: $.StructCodec<$t.AutomationSessionTemplate> =
@@ -222,6 +272,7 @@ export const AutomationSessionTemplate: $.StructCodec<$t.AutomationSessionTempla
     agent: $.optional(AgentSelection),
     workingDirectories: $.optional($.array(URI)),
     config: $.optional($.map($.unknown)),
+    customizations: $.optional($.array(ClientPluginCustomization)),
   }));
 
 export const AutomationSchedule: $.StructCodec<$t.AutomationSchedule> =
@@ -231,7 +282,7 @@ export const AutomationMisfirePolicy: $.Codec<$t.AutomationMisfirePolicy> =
   $.enumeration("AutomationMisfirePolicy", ["skip", "runOnce"], $.string);
 
 export const AutomationTriggerKind: $.Codec<$t.AutomationTriggerKind> =
-  $.enumeration("AutomationTriggerKind", ["schedule", "event"]);
+  $.enumeration("AutomationTriggerKind", ["schedule", "event", "oneTime"]);
 
 export const AutomationScheduleTrigger: $.StructCodec<$t.AutomationScheduleTrigger, "kind"> =
   $.struct("AutomationScheduleTrigger", () => ({
@@ -252,11 +303,20 @@ export const AutomationEventTrigger: $.StructCodec<$t.AutomationEventTrigger, "k
     config: $.optional($.map($.unknown)),
   }));
 
+export const AutomationOneTimeTrigger: $.StructCodec<$t.AutomationOneTimeTrigger, "kind"> =
+  $.struct("AutomationOneTimeTrigger", () => ({
+    id: $.string,
+    kind: $.literal("oneTime"),
+    runAt: $.string,
+    misfirePolicy: $.optional(AutomationMisfirePolicy),
+  }));
+
 export const AutomationTrigger: $.UnionCodec<$t.AutomationTrigger> =
   $.union("AutomationTrigger", () => ({
     object: $.byTag("kind", [
       ["schedule", AutomationScheduleTrigger],
       ["event", AutomationEventTrigger],
+      ["oneTime", AutomationOneTimeTrigger],
     ]),
   }));
 
@@ -785,6 +845,7 @@ export const ChangesetOperationTargetResource: $.StructCodec<$t.ChangesetOperati
     kind: $.literal("resource"),
     resource: URI,
     side: $.optional(ChangesetOperationTargetResourceSide),
+    nonce: $.optional($.string),
   }));
 
 export const ChangesetOperationTargetRangeSide: $.Codec<$t.ChangesetOperationTargetRangeSide> =
@@ -796,6 +857,7 @@ export const ChangesetOperationTargetRange: $.StructCodec<$t.ChangesetOperationT
     resource: URI,
     side: $.optional(ChangesetOperationTargetRangeSide),
     range: TextRange,
+    nonce: $.optional($.string),
   }));
 
 export const ChangesetOperationTarget: $.UnionCodec<$t.ChangesetOperationTarget> =
@@ -838,7 +900,7 @@ export const ChangesetCapabilities: $.StructCodec<$t.ChangesetCapabilities> =
   $.struct("ChangesetCapabilities", () => ({ review: $.optional($.object) }));
 
 export const ChangesetStatus: $.Codec<$t.ChangesetStatus> =
-  $.enumeration("ChangesetStatus", ["computing", "ready", "error"], $.string);
+  $.enumeration("ChangesetStatus", ["computing", "ready", "error", "recomputing"], $.string);
 
 export const ChangesetState: $.StructCodec<$t.ChangesetState> = $.struct("ChangesetState", () => ({
   status: ChangesetStatus,
@@ -852,7 +914,11 @@ export const ChangesetFile: $.StructCodec<$t.ChangesetFile> = $.struct("Changese
   edit: FileEdit,
   reviewed: $.optional($.boolean),
   _meta: $.optional($.map($.unknown)),
+  nonce: $.optional($.string),
+  status: $.optional(ChangesetFileStatus),
 }));
+
+export const ChangesetFileStatus: $.Codec<$t.ChangesetFileStatus> = $.bitset("ChangesetFileStatus");
 
 export const ChangesetOperationStatus: $.Codec<$t.ChangesetOperationStatus> =
   $.enumeration("ChangesetOperationStatus", ["idle", "running", "error", "disabled"], $.string);
@@ -907,6 +973,8 @@ export const ChatReasoningAction: $.StructCodec<$t.ChatReasoningAction, "type"> 
     type: $.literal("chat/reasoning"),
     partId: $.string,
     content: $.string,
+    startedAt: $.optional($.string),
+    duration: $.optional($.integer),
   }));
 
 export const ChatUsageAction: $.StructCodec<$t.ChatUsageAction, "type"> =
@@ -1063,6 +1131,46 @@ export const ChatAction: $.UnionCodec<$t.ChatAction> = $.union("ChatAction", () 
     ["chat/inputRequested", ChatInputRequestedAction],
     ["chat/inputAnswerChanged", ChatInputAnswerChangedAction],
     ["chat/inputCompleted", ChatInputCompletedAction],
+    ["chat/isReadChanged", ChatIsReadChangedAction],
+    ["chat/isArchivedChanged", ChatIsArchivedChangedAction],
+    ["chat/movableChanged", ChatMovableChangedAction],
+    ["chat/backgroundWorkSet", ChatBackgroundWorkSetAction],
+    ["chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction],
+    ["chat/changesetsChanged", ChatChangesetsChangedAction],
+    ["chat/canvasesChanged", ChatCanvasesChangedAction],
+    ["chat/configChanged", ChatConfigChangedAction],
+    ["chat/moved", ChatMovedAction],
+  ], { unknown: ["string"] }),
+}));
+
+export const BackgroundWorkKind: $.Codec<$t.BackgroundWorkKind> =
+  $.enumeration("BackgroundWorkKind", ["shell", "subagent"], $.string);
+
+export const BackgroundShellWork: $.StructCodec<$t.BackgroundShellWork, "kind"> =
+  $.struct("BackgroundShellWork", () => ({
+    id: $.string,
+    label: $.string,
+    startedAt: $.string,
+    _meta: $.optional($.map($.unknown)),
+    kind: $.literal("shell"),
+    command: $.string,
+    terminal: $.optional(URI),
+  }));
+
+export const BackgroundSubagentWork: $.StructCodec<$t.BackgroundSubagentWork, "kind"> =
+  $.struct("BackgroundSubagentWork", () => ({
+    id: $.string,
+    label: $.string,
+    startedAt: $.string,
+    _meta: $.optional($.map($.unknown)),
+    kind: $.literal("subagent"),
+    chat: URI,
+  }));
+
+export const BackgroundWork: $.UnionCodec<$t.BackgroundWork> = $.union("BackgroundWork", () => ({
+  object: $.byTag("kind", [
+    ["shell", BackgroundShellWork],
+    ["subagent", BackgroundSubagentWork],
   ], { unknown: ["string"] }),
 }));
 
@@ -1095,10 +1203,42 @@ export const CreateChatParams: $.StructCodec<$t.CreateChatParams> =
     initialMessage: $.optional(Message),
     source: $.optional(ChatSource),
     workingDirectories: $.optional($.array(URI)),
+    title: $.optional($.string),
+    provider: $.optional($.string),
   }));
 
 export const DisposeChatParams: $.StructCodec<$t.DisposeChatParams> =
   $.struct("DisposeChatParams", () => ({ channel: URI, _meta: $.optional($.map($.unknown)) }));
+
+export const ChatMoveDestinationKind: $.Codec<$t.ChatMoveDestinationKind> =
+  $.enumeration("ChatMoveDestinationKind", ["session", "newSession"], $.string);
+
+export const ChatMoveToSessionDestination: $.StructCodec<$t.ChatMoveToSessionDestination, "kind"> =
+  $.struct("ChatMoveToSessionDestination", () => ({
+    kind: $.literal("session"),
+    session: URI,
+    after: $.optional(URI),
+  }));
+
+export const ChatMoveToNewSessionDestination: $.StructCodec<$t.ChatMoveToNewSessionDestination, "kind"> =
+  $.struct("ChatMoveToNewSessionDestination", () => ({ kind: $.literal("newSession") }));
+
+export const ChatMoveDestination: $.UnionCodec<$t.ChatMoveDestination> =
+  $.union("ChatMoveDestination", () => ({
+    object: $.byTag("kind", [
+      ["session", ChatMoveToSessionDestination],
+      ["newSession", ChatMoveToNewSessionDestination],
+    ], { unknown: ["string"] }),
+  }));
+
+export const MoveChatParams: $.StructCodec<$t.MoveChatParams> = $.struct("MoveChatParams", () => ({
+  channel: URI,
+  _meta: $.optional($.map($.unknown)),
+  destination: ChatMoveDestination,
+}));
+
+export const MoveChatResult: $.StructCodec<$t.MoveChatResult> =
+  $.struct("MoveChatResult", () => ({ session: URI }));
 
 export const ChatInputRequest: $.StructCodec<$t.ChatInputRequest> =
   $.struct("ChatInputRequest", () => ({
@@ -1373,6 +1513,63 @@ export const MessageAttachment: $.UnionCodec<$t.MessageAttachment> =
     ], { unknown: ["string"] }),
   }));
 
+export const ChatIsReadChangedAction: $.StructCodec<$t.ChatIsReadChangedAction, "type"> =
+  $.struct("ChatIsReadChangedAction", () => ({
+    type: $.literal("chat/isReadChanged"),
+    isRead: $.boolean,
+  }));
+
+export const ChatIsArchivedChangedAction: $.StructCodec<$t.ChatIsArchivedChangedAction, "type"> =
+  $.struct("ChatIsArchivedChangedAction", () => ({
+    type: $.literal("chat/isArchivedChanged"),
+    isArchived: $.boolean,
+  }));
+
+export const ChatMovableChangedAction: $.StructCodec<$t.ChatMovableChangedAction, "type"> =
+  $.struct("ChatMovableChangedAction", () => ({
+    type: $.literal("chat/movableChanged"),
+    movable: $.boolean,
+  }));
+
+export const ChatBackgroundWorkSetAction: $.StructCodec<$t.ChatBackgroundWorkSetAction, "type"> =
+  $.struct("ChatBackgroundWorkSetAction", () => ({
+    type: $.literal("chat/backgroundWorkSet"),
+    work: BackgroundWork,
+  }));
+
+export const ChatBackgroundWorkRemovedAction: $.StructCodec<$t.ChatBackgroundWorkRemovedAction, "type"> =
+  $.struct("ChatBackgroundWorkRemovedAction", () => ({
+    type: $.literal("chat/backgroundWorkRemoved"),
+    id: $.string,
+  }));
+
+export const ChatChangesetsChangedAction: $.StructCodec<$t.ChatChangesetsChangedAction, "type"> =
+  $.struct("ChatChangesetsChangedAction", () => ({
+    type: $.literal("chat/changesetsChanged"),
+    changesets: $.optional($.array(Changeset)),
+  }));
+
+export const ChatCanvasesChangedAction: $.StructCodec<$t.ChatCanvasesChangedAction, "type"> =
+  $.struct("ChatCanvasesChangedAction", () => ({
+    type: $.literal("chat/canvasesChanged"),
+    canvases: $.optional($.array(CanvasReference)),
+  }));
+
+export const ChatConfigChangedAction: $.StructCodec<$t.ChatConfigChangedAction, "type"> =
+  $.struct("ChatConfigChangedAction", () => ({
+    type: $.literal("chat/configChanged"),
+    config: $.map($.unknown),
+    replace: $.optional($.boolean),
+  }));
+
+export const ChatMovedAction: $.StructCodec<$t.ChatMovedAction, "type"> =
+  $.struct("ChatMovedAction", () => ({
+    type: $.literal("chat/moved"),
+    session: URI,
+    provider: $.optional($.string),
+    schema: $.optional(SessionConfigSchema),
+  }));
+
 export const ChatOriginKind: $.Codec<$t.ChatOriginKind> =
   $.enumeration("ChatOriginKind", ["user", "fork", "sideChat", "tool"], $.string);
 
@@ -1417,6 +1614,9 @@ export const ChatSummary: $.StructCodec<$t.ChatSummary> = $.struct("ChatSummary"
   origin: $.optional(ChatOrigin),
   interactivity: $.optional(ChatInteractivity),
   workingDirectories: $.optional($.array(URI)),
+  changes: $.optional(ChangesSummary),
+  movable: $.optional($.boolean),
+  provider: $.optional($.string),
 }));
 
 export const ChatState: $.StructCodec<$t.ChatState> = $.struct("ChatState", () => ({
@@ -1435,13 +1635,29 @@ export const ChatState: $.StructCodec<$t.ChatState> = $.struct("ChatState", () =
   queuedMessages: $.optional($.array(PendingMessage)),
   draft: $.optional(Message),
   _meta: $.optional($.map($.unknown)),
+  changes: $.optional(ChangesSummary),
+  movable: $.optional($.boolean),
+  provider: $.optional($.string),
+  changesets: $.optional($.array(Changeset)),
+  backgroundWork: $.optional($.array(BackgroundWork)),
+  canvases: $.optional($.array(CanvasReference)),
+  config: $.optional(ChatConfigState),
 }));
+
+export const ChatConfigState: $.StructCodec<$t.ChatConfigState> =
+  $.struct("ChatConfigState", () => ({
+    schema: $.optional(SessionConfigSchema),
+    values: $.map($.unknown),
+  }));
 
 export const PendingMessageKind: $.Codec<$t.PendingMessageKind> =
   $.enumeration("PendingMessageKind", ["steering", "queued"]);
 
-export const PendingMessage: $.StructCodec<$t.PendingMessage> =
-  $.struct("PendingMessage", () => ({ id: $.string, message: Message }));
+export const PendingMessage: $.StructCodec<$t.PendingMessage> = $.struct("PendingMessage", () => ({
+  id: $.string,
+  message: Message,
+  kind: $.optional(PendingMessageKind),
+}));
 
 export const TurnState: $.Codec<$t.TurnState> =
   $.enumeration("TurnState", ["complete", "cancelled", "error"]);
@@ -1501,6 +1717,8 @@ export const ReasoningResponsePart: $.StructCodec<$t.ReasoningResponsePart, "kin
     kind: $.literal("reasoning"),
     id: $.string,
     content: $.string,
+    startedAt: $.optional($.string),
+    duration: $.optional($.integer),
   }));
 
 export const SystemNotificationResponsePart: $.StructCodec<$t.SystemNotificationResponsePart, "kind"> =
@@ -1558,9 +1776,6 @@ export const ChatToolCallDeltaAction: $.StructCodec<$t.ChatToolCallDeltaAction, 
     invocationMessage: $.optional(StringOrMarkdown),
   }));
 
-export const ChatToolCallReadyActionEdits: $.StructCodec<$t.ChatToolCallReadyActionEdits> =
-  $.struct("ChatToolCallReadyActionEdits", () => ({ items: $.array(FileEdit) }));
-
 export const ChatToolCallReadyAction: $.StructCodec<$t.ChatToolCallReadyAction, "type"> =
   $.struct("ChatToolCallReadyAction", () => ({
     turnId: $.string,
@@ -1573,11 +1788,14 @@ export const ChatToolCallReadyAction: $.StructCodec<$t.ChatToolCallReadyAction, 
     toolInput: $.optional(ToolInput),
     confirmationTitle: $.optional(StringOrMarkdown),
     riskAssessment: $.optional(ToolCallRiskAssessment),
-    edits: $.optional(ChatToolCallReadyActionEdits),
+    edits: $.optional(FileEditCollection),
     editable: $.optional($.boolean),
     confirmed: $.optional(ToolCallConfirmationReason),
     options: $.optional($.array(ConfirmationOption)),
   }));
+
+export const ChatToolCallReadyActionEdits: $.Codec<$t.ChatToolCallReadyActionEdits> =
+  $.alias("ChatToolCallReadyActionEdits", () => FileEditCollection);
 
 export const ChatToolCallApprovedAction: $.StructCodec<$t.ChatToolCallApprovedAction, "type" | "approved"> =
   $.struct("ChatToolCallApprovedAction", () => ({
@@ -1741,6 +1959,7 @@ export const ToolCallResult: $.StructCodec<$t.ToolCallResult> = $.struct("ToolCa
   content: $.optional($.array(ToolResultContent)),
   structuredContent: $.optional($.map($.unknown)),
   error: $.optional(ToolCallResultError),
+  resultMetadata: $.optional($.map($.unknown)),
 }));
 
 export const ToolCallStreamingState: $.StructCodec<$t.ToolCallStreamingState, "status"> =
@@ -1756,9 +1975,6 @@ export const ToolCallStreamingState: $.StructCodec<$t.ToolCallStreamingState, "s
     invocationMessage: $.optional(StringOrMarkdown),
   }));
 
-export const ToolCallPendingConfirmationStateEdits: $.StructCodec<$t.ToolCallPendingConfirmationStateEdits> =
-  $.struct("ToolCallPendingConfirmationStateEdits", () => ({ items: $.array(FileEdit) }));
-
 export const ToolCallPendingConfirmationState: $.StructCodec<$t.ToolCallPendingConfirmationState, "status"> =
   $.struct("ToolCallPendingConfirmationState", () => ({
     toolCallId: $.string,
@@ -1772,10 +1988,13 @@ export const ToolCallPendingConfirmationState: $.StructCodec<$t.ToolCallPendingC
     status: $.literal("pending-confirmation"),
     confirmationTitle: $.optional(StringOrMarkdown),
     riskAssessment: $.optional(ToolCallRiskAssessment),
-    edits: $.optional(ToolCallPendingConfirmationStateEdits),
+    edits: $.optional(FileEditCollection),
     editable: $.optional($.boolean),
     options: $.optional($.array(ConfirmationOption)),
   }));
+
+export const ToolCallPendingConfirmationStateEdits: $.Codec<$t.ToolCallPendingConfirmationStateEdits> =
+  $.alias("ToolCallPendingConfirmationStateEdits", () => FileEditCollection);
 
 export const ToolCallRunningState: $.StructCodec<$t.ToolCallRunningState, "status"> =
   $.struct("ToolCallRunningState", () => ({
@@ -1827,6 +2046,7 @@ export const ToolCallPendingResultConfirmationState: $.StructCodec<$t.ToolCallPe
     error: $.optional(ToolCallResultError),
     confirmed: ToolCallConfirmationReason,
     selectedOption: $.optional(ConfirmationOption),
+    resultMetadata: $.optional($.map($.unknown)),
     status: $.literal("pending-result-confirmation"),
   }));
 
@@ -1847,6 +2067,7 @@ export const ToolCallCompletedState: $.StructCodec<$t.ToolCallCompletedState, "s
     error: $.optional(ToolCallResultError),
     confirmed: ToolCallConfirmationReason,
     selectedOption: $.optional(ConfirmationOption),
+    resultMetadata: $.optional($.map($.unknown)),
     status: $.literal("completed"),
   }));
 
@@ -1918,9 +2139,9 @@ export const ToolResultResourceContent: $.StructCodec<$t.ToolResultResourceConte
 
 export const ToolResultFileEditContent: $.StructCodec<$t.ToolResultFileEditContent, "type"> =
   $.struct("ToolResultFileEditContent", () => ({
-    before: $.optional(FileEditBefore),
-    after: $.optional(FileEditAfter),
-    diff: $.optional(FileEditDiff),
+    before: $.optional(FileEditSide),
+    after: $.optional(FileEditSide),
+    diff: $.optional(FileEditDiffStats),
     type: $.literal("fileEdit"),
   }));
 
@@ -1959,6 +2180,34 @@ export const ToolResultContent: $.UnionCodec<$t.ToolResultContent> =
       ["terminal", ToolResultTerminalContent],
       ["subagent", ToolResultSubagentContent],
     ], { unknown: ["string"] }),
+  }));
+
+export const CanvasStateChangedAction: $.StructCodec<$t.CanvasStateChangedAction, "type"> =
+  $.struct("CanvasStateChangedAction", () => ({
+    type: $.literal("canvas/stateChanged"),
+    canvas: ChatCanvasState,
+  }));
+
+export const ChatCanvasAction: $.UnionCodec<$t.ChatCanvasAction> =
+  $.union("ChatCanvasAction", () => ({
+    object: $.byTag("type", [
+      ["canvas/stateChanged", CanvasStateChangedAction],
+    ], { unknown: ["string"] }),
+  }));
+
+export const CanvasReference: $.StructCodec<$t.CanvasReference> =
+  $.struct("CanvasReference", () => ({ resource: URI }));
+
+export const ChatCanvasState: $.StructCodec<$t.ChatCanvasState> =
+  $.struct("ChatCanvasState", () => ({
+    instanceId: $.string,
+    extensionId: $.string,
+    extensionName: $.optional($.string),
+    canvasId: $.string,
+    title: $.optional($.string),
+    status: $.optional($.string),
+    url: $.optional($.string),
+    uri: $.optional(URI),
   }));
 
 export const ActionType: $.Codec<$t.ActionType> = $.enumeration("ActionType", [
@@ -2065,6 +2314,18 @@ export const ActionType: $.Codec<$t.ActionType> = $.enumeration("ActionType", [
   "canvas/incarnationChanged",
   "canvas/titleChanged",
   "canvas/iconChanged",
+  "session/chatsReordered",
+  "session/mcpServerBackgroundRequested",
+  "chat/isReadChanged",
+  "chat/isArchivedChanged",
+  "chat/movableChanged",
+  "chat/backgroundWorkSet",
+  "chat/backgroundWorkRemoved",
+  "chat/changesetsChanged",
+  "chat/canvasesChanged",
+  "chat/configChanged",
+  "chat/moved",
+  "canvas/stateChanged",
 ], $.string);
 
 export const StateAction: $.UnionCodec<$t.StateAction> = $.union("StateAction", () => ({
@@ -2103,6 +2364,8 @@ export const StateAction: $.UnionCodec<$t.StateAction> = $.union("StateAction", 
     ["session/metaChanged", SessionMetaChangedAction],
     ["session/canvasSet", SessionCanvasSetAction],
     ["session/canvasRemoved", SessionCanvasRemovedAction],
+    ["session/chatsReordered", SessionChatsReorderedAction],
+    ["session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction],
     ["chat/toolCallStart", ChatToolCallStartAction],
     ["chat/toolCallDelta", ChatToolCallDeltaAction],
     ["chat/toolCallReady", ChatToolCallReadyAction],
@@ -2136,6 +2399,15 @@ export const StateAction: $.UnionCodec<$t.StateAction> = $.union("StateAction", 
     ["chat/inputRequested", ChatInputRequestedAction],
     ["chat/inputAnswerChanged", ChatInputAnswerChangedAction],
     ["chat/inputCompleted", ChatInputCompletedAction],
+    ["chat/isReadChanged", ChatIsReadChangedAction],
+    ["chat/isArchivedChanged", ChatIsArchivedChangedAction],
+    ["chat/movableChanged", ChatMovableChangedAction],
+    ["chat/backgroundWorkSet", ChatBackgroundWorkSetAction],
+    ["chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction],
+    ["chat/changesetsChanged", ChatChangesetsChangedAction],
+    ["chat/canvasesChanged", ChatCanvasesChangedAction],
+    ["chat/configChanged", ChatConfigChangedAction],
+    ["chat/moved", ChatMovedAction],
     ["terminal/data", TerminalDataAction],
     ["terminal/input", TerminalInputAction],
     ["terminal/resized", TerminalResizedAction],
@@ -2175,6 +2447,7 @@ export const StateAction: $.UnionCodec<$t.StateAction> = $.union("StateAction", 
     ["canvas/incarnationChanged", CanvasIncarnationChangedAction],
     ["canvas/titleChanged", CanvasTitleChangedAction],
     ["canvas/iconChanged", CanvasIconChangedAction],
+    ["canvas/stateChanged", CanvasStateChangedAction],
   ], { unknown: ["string"] }),
 }));
 
@@ -2238,7 +2511,17 @@ export const InitializeResult: $.StructCodec<$t.InitializeResult> =
     telemetry: $.optional(TelemetryCapabilities),
     automations: $.optional(AutomationCapabilities),
     canvases: $.optional(CanvasCapabilities),
+    environment: $.optional(HostEnvironment),
+    multipleChatProviders: $.optional(MultipleChatProvidersCapability),
   }));
+
+export const PathStyle: $.Codec<$t.PathStyle> = $.enumeration("PathStyle", ["posix", "windows"]);
+
+export const HostEnvironment: $.StructCodec<$t.HostEnvironment> =
+  $.struct("HostEnvironment", () => ({ pathStyle: $.optional(PathStyle) }));
+
+export const MultipleChatProvidersCapability: $.StructCodec<$t.MultipleChatProvidersCapability> =
+  $.struct("MultipleChatProvidersCapability", () => ({}));
 
 export const AutomationCapabilities: $.StructCodec<$t.AutomationCapabilities> =
   $.struct("AutomationCapabilities", () => ({
@@ -2246,6 +2529,9 @@ export const AutomationCapabilities: $.StructCodec<$t.AutomationCapabilities> =
     schedules: $.optional(AutomationScheduleCapabilities),
     runCancellation: $.optional(AutomationRunCancellationCapability),
     runHistoryLimit: $.optional($.nominalInteger),
+    customizations: $.optional(AutomationCustomizationsCapability),
+    oneTime: $.optional(AutomationOneTimeCapability),
+    targets: $.optional(AutomationTargetsCapabilities),
   }));
 
 export const AutomationCreateCapability: $.StructCodec<$t.AutomationCreateCapability> =
@@ -2258,6 +2544,24 @@ export const AutomationScheduleCapabilities: $.StructCodec<$t.AutomationSchedule
 
 export const AutomationRunCancellationCapability: $.StructCodec<$t.AutomationRunCancellationCapability> =
   $.struct("AutomationRunCancellationCapability", () => ({}));
+
+export const AutomationCustomizationsCapability: $.StructCodec<$t.AutomationCustomizationsCapability> =
+  $.struct("AutomationCustomizationsCapability", () => ({}));
+
+export const AutomationOneTimeCapability: $.StructCodec<$t.AutomationOneTimeCapability> =
+  $.struct("AutomationOneTimeCapability", () => ({}));
+
+export const AutomationTargetsCapabilities: $.StructCodec<$t.AutomationTargetsCapabilities> =
+  $.struct("AutomationTargetsCapabilities", () => ({
+    previousSession: $.optional(AutomationPreviousSessionTargetCapability),
+    chat: $.optional(AutomationChatTargetCapability),
+  }));
+
+export const AutomationPreviousSessionTargetCapability: $.StructCodec<$t.AutomationPreviousSessionTargetCapability> =
+  $.struct("AutomationPreviousSessionTargetCapability", () => ({}));
+
+export const AutomationChatTargetCapability: $.StructCodec<$t.AutomationChatTargetCapability> =
+  $.struct("AutomationChatTargetCapability", () => ({}));
 
 export const PingParams: $.StructCodec<$t.PingParams, "channel"> = $.struct("PingParams", () => ({
   channel: $.literal("ahp-root://"),
@@ -2321,6 +2625,25 @@ export const AuthenticateParams: $.StructCodec<$t.AuthenticateParams, "channel">
     token: $.string,
     expiresIn: $.optional($.integer),
     scopes: $.optional($.array($.string)),
+    target: $.optional(AuthenticateTarget),
+    accountId: $.optional($.string),
+  }));
+
+export const AuthenticateTargetKind: $.Codec<$t.AuthenticateTargetKind> =
+  $.enumeration("AuthenticateTargetKind", ["mcpServer"], $.string);
+
+export const McpServerAuthenticateTarget: $.StructCodec<$t.McpServerAuthenticateTarget, "kind"> =
+  $.struct("McpServerAuthenticateTarget", () => ({
+    kind: $.literal("mcpServer"),
+    session: URI,
+    customizationId: $.string,
+  }));
+
+export const AuthenticateTarget: $.UnionCodec<$t.AuthenticateTarget> =
+  $.union("AuthenticateTarget", () => ({
+    object: $.byTag("kind", [
+      ["mcpServer", McpServerAuthenticateTarget],
+    ], { unknown: ["string"] }),
   }));
 
 export const AuthenticateResult: $.StructCodec<$t.AuthenticateResult> =
@@ -2536,6 +2859,14 @@ export const AhpRequestDisposeChat: $.StructCodec<$t.AhpRequestDisposeChat, "jso
     id: $.nominalInteger,
     method: $.literal("disposeChat"),
     params: DisposeChatParams,
+  }));
+
+export const AhpRequestMoveChat: $.StructCodec<$t.AhpRequestMoveChat, "jsonrpc" | "method"> =
+  $.struct("AhpRequestMoveChat", () => ({
+    jsonrpc: $.literal("2.0"),
+    id: $.nominalInteger,
+    method: $.literal("moveChat"),
+    params: MoveChatParams,
   }));
 
 export const AhpRequestCreateTerminal: $.StructCodec<$t.AhpRequestCreateTerminal, "jsonrpc" | "method"> =
@@ -2772,6 +3103,7 @@ export const AhpRequest: $.UnionCodec<$t.AhpRequest> = $.union("AhpRequest", () 
     ["disposeSession", AhpRequestDisposeSession],
     ["createChat", AhpRequestCreateChat],
     ["disposeChat", AhpRequestDisposeChat],
+    ["moveChat", AhpRequestMoveChat],
     ["createTerminal", AhpRequestCreateTerminal],
     ["disposeTerminal", AhpRequestDisposeTerminal],
     ["createResourceWatch", AhpRequestCreateResourceWatch],
@@ -3050,6 +3382,8 @@ export const ResourceReadParams: $.StructCodec<$t.ResourceReadParams, "channel">
     _meta: $.optional($.map($.unknown)),
     uri: $.string,
     encoding: $.optional(ContentEncoding),
+    position: $.optional($.integer),
+    length: $.optional($.integer),
   }));
 
 export const ResourceReadResult: $.StructCodec<$t.ResourceReadResult> =
@@ -3057,6 +3391,7 @@ export const ResourceReadResult: $.StructCodec<$t.ResourceReadResult> =
     data: $.string,
     encoding: ContentEncoding,
     contentType: $.optional($.string),
+    size: $.optional($.integer),
   }));
 
 export const ResourceWriteParams: $.StructCodec<$t.ResourceWriteParams, "channel"> =
@@ -3194,6 +3529,7 @@ export const SnapshotState: $.UnionCodec<$t.SnapshotState> = $.union("SnapshotSt
     AutomationRunState,
     ChangesetState,
     TerminalState,
+    ChatCanvasState,
     ResourceWatchState,
   ]),
 }));
@@ -3249,6 +3585,8 @@ export const ConfigPropertySchema: $.StructCodec<$t.ConfigPropertySchema> =
     properties: $.optional($.map(ConfigPropertySchema)),
     required: $.optional($.array($.string)),
     additionalProperties: $.optional(ConfigPropertySchema),
+    minItems: $.optional($.integer),
+    maxItems: $.optional($.integer),
   }));
 
 export const ConfigSchema: $.StructCodec<$t.ConfigSchema, "type"> =
@@ -3274,22 +3612,32 @@ export const ContentRef: $.StructCodec<$t.ContentRef> = $.struct("ContentRef", (
   nonce: $.optional($.string),
 }));
 
-export const FileEditBefore: $.StructCodec<$t.FileEditBefore> =
-  $.struct("FileEditBefore", () => ({ uri: URI, content: ContentRef }));
-
-export const FileEditAfter: $.StructCodec<$t.FileEditAfter> =
-  $.struct("FileEditAfter", () => ({ uri: URI, content: ContentRef }));
-
-export const FileEditDiff: $.StructCodec<$t.FileEditDiff> = $.struct("FileEditDiff", () => ({
-  added: $.optional($.nominalInteger),
-  removed: $.optional($.nominalInteger),
-}));
-
 export const FileEdit: $.StructCodec<$t.FileEdit> = $.struct("FileEdit", () => ({
-  before: $.optional(FileEditBefore),
-  after: $.optional(FileEditAfter),
-  diff: $.optional(FileEditDiff),
+  before: $.optional(FileEditSide),
+  after: $.optional(FileEditSide),
+  diff: $.optional(FileEditDiffStats),
 }));
+
+export const FileEditSide: $.StructCodec<$t.FileEditSide> =
+  $.struct("FileEditSide", () => ({ uri: URI, content: ContentRef }));
+
+export const FileEditDiffStats: $.StructCodec<$t.FileEditDiffStats> =
+  $.struct("FileEditDiffStats", () => ({
+    added: $.optional($.nominalInteger),
+    removed: $.optional($.nominalInteger),
+  }));
+
+export const FileEditCollection: $.StructCodec<$t.FileEditCollection> =
+  $.struct("FileEditCollection", () => ({ items: $.array(FileEdit) }));
+
+export const FileEditBefore: $.Codec<$t.FileEditBefore> =
+  $.alias("FileEditBefore", () => FileEditSide);
+
+export const FileEditAfter: $.Codec<$t.FileEditAfter> =
+  $.alias("FileEditAfter", () => FileEditSide);
+
+export const FileEditDiff: $.Codec<$t.FileEditDiff> =
+  $.alias("FileEditDiff", () => FileEditDiffStats);
 
 export const UsageInfo: $.StructCodec<$t.UsageInfo> = $.struct("UsageInfo", () => ({
   inputTokens: $.optional($.nominalInteger),
@@ -3489,6 +3837,8 @@ export const PartialSessionSummary: $.StructCodec<$t.PartialSessionSummary> =
     modifiedAt: $.optional($.string),
     changes: $.optional(ChangesSummary),
     _meta: $.optional($.map($.unknown)),
+    chats: $.optional($.array(SessionChatSummary)),
+    defaultChat: $.optional(URI),
   }));
 
 export const ProgressParams: $.StructCodec<$t.ProgressParams> = $.struct("ProgressParams", () => ({
@@ -3553,6 +3903,7 @@ export const SessionModelInfo: $.StructCodec<$t.SessionModelInfo> =
     policyState: $.optional(PolicyState),
     configSchema: $.optional(ConfigSchema),
     _meta: $.optional($.map($.unknown)),
+    vendor: $.optional($.string),
   }));
 
 export const ModelSelection: $.StructCodec<$t.ModelSelection> =
@@ -3596,6 +3947,15 @@ export const PartialChatSummary: $.StructCodec<$t.PartialChatSummary> =
     origin: $.optional(ChatOrigin),
     interactivity: $.optional(ChatInteractivity),
     workingDirectories: $.optional($.array(URI)),
+    changes: $.optional(ChangesSummary),
+    movable: $.optional($.boolean),
+    provider: $.optional($.string),
+  }));
+
+export const SessionChatsReorderedAction: $.StructCodec<$t.SessionChatsReorderedAction, "type"> =
+  $.struct("SessionChatsReorderedAction", () => ({
+    type: $.literal("session/chatsReordered"),
+    chats: $.array(URI),
   }));
 
 export const SessionDefaultChatChangedAction: $.StructCodec<$t.SessionDefaultChatChangedAction, "type"> =
@@ -3728,6 +4088,12 @@ export const SessionMcpServerStopRequestedAction: $.StructCodec<$t.SessionMcpSer
     id: $.string,
   }));
 
+export const SessionMcpServerBackgroundRequestedAction: $.StructCodec<$t.SessionMcpServerBackgroundRequestedAction, "type"> =
+  $.struct("SessionMcpServerBackgroundRequestedAction", () => ({
+    type: $.literal("session/mcpServerBackgroundRequested"),
+    id: $.string,
+  }));
+
 export const SessionConfigChangedAction: $.StructCodec<$t.SessionConfigChangedAction, "type"> =
   $.struct("SessionConfigChangedAction", () => ({
     type: $.literal("session/configChanged"),
@@ -3785,6 +4151,8 @@ export const SessionAction: $.UnionCodec<$t.SessionAction> = $.union("SessionAct
     ["session/metaChanged", SessionMetaChangedAction],
     ["session/canvasSet", SessionCanvasSetAction],
     ["session/canvasRemoved", SessionCanvasRemovedAction],
+    ["session/chatsReordered", SessionChatsReorderedAction],
+    ["session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction],
   ], { unknown: ["string"] }),
 }));
 
@@ -4043,6 +4411,7 @@ export const McpServerCustomization: $.StructCodec<$t.McpServerCustomization, "t
     state: McpServerState,
     channel: $.optional(URI),
     mcpApp: $.optional(McpServerCustomizationApps),
+    children: $.optional($.array(SkillCustomization)),
   }));
 
 export const ChildCustomization: $.UnionCodec<$t.ChildCustomization> =
@@ -4143,7 +4512,10 @@ export const McpAuthRequirement: $.StructCodec<$t.McpAuthRequirement> =
   }));
 
 export const McpServerStartingState: $.StructCodec<$t.McpServerStartingState, "kind"> =
-  $.struct("McpServerStartingState", () => ({ kind: $.literal("starting") }));
+  $.struct("McpServerStartingState", () => ({
+    kind: $.literal("starting"),
+    blocking: $.optional($.boolean),
+  }));
 
 export const McpServerReadyState: $.StructCodec<$t.McpServerReadyState, "kind"> =
   $.struct("McpServerReadyState", () => ({ kind: $.literal("ready") }));
@@ -4264,7 +4636,20 @@ export const SessionSummary: $.StructCodec<$t.SessionSummary> = $.struct("Sessio
   modifiedAt: $.string,
   changes: $.optional(ChangesSummary),
   _meta: $.optional($.map($.unknown)),
+  chats: $.optional($.array(SessionChatSummary)),
+  defaultChat: $.optional(URI),
 }));
+
+export const SessionChatSummary: $.StructCodec<$t.SessionChatSummary> =
+  $.struct("SessionChatSummary", () => ({
+    resource: URI,
+    title: $.string,
+    origin: $.optional(ChatOrigin),
+    interactivity: $.optional(ChatInteractivity),
+    provider: $.optional($.string),
+    status: $.optional(SessionStatus),
+    changes: $.optional(ChangesSummary),
+  }));
 
 export const ProjectInfo: $.StructCodec<$t.ProjectInfo> =
   $.struct("ProjectInfo", () => ({ uri: URI, displayName: $.string }));
@@ -4302,6 +4687,9 @@ export const SessionConfigPropertySchema: $.StructCodec<$t.SessionConfigProperty
     additionalProperties: $.optional(ConfigPropertySchema),
     enumDynamic: $.optional($.boolean),
     sessionMutable: $.optional($.boolean),
+    chatMutable: $.optional($.boolean),
+    minItems: $.optional($.integer),
+    maxItems: $.optional($.integer),
   }));
 
 export const SessionConfigSchema: $.StructCodec<$t.SessionConfigSchema, "type"> =

@@ -27,7 +27,12 @@ import type {
   InvokeChangesetOperationParams,
   InvokeChangesetOperationResult,
 } from "./types/changeset.js";
-import type { CreateChatParams, DisposeChatParams } from "./types/chat.js";
+import type {
+  CreateChatParams,
+  DisposeChatParams,
+  MoveChatParams,
+  MoveChatResult,
+} from "./types/chat.js";
 import type {
   ActionEnvelope,
   AuthRequiredParams,
@@ -114,6 +119,13 @@ export interface CommandMap {
   createChat: { params: CreateChatParams; result: null };
   /** Ends a chat and frees what it holds. */
   disposeChat: { params: DisposeChatParams; result: null };
+  /**
+   * Gives a chat another place in its session, or takes it and its offspring to another session. It
+   * keeps its URI and its state. A move that is refused changes nothing.
+   *
+   * Since: 1.0.0
+   */
+  moveChat: { params: MoveChatParams; result: MoveChatResult };
   /** Starts a terminal at a URI of the client's choosing. */
   createTerminal: { params: CreateTerminalParams; result: null };
   /** Closes a terminal, ending its process. */
@@ -182,6 +194,7 @@ export const CommandMap: $.Methods<CommandMap> = $.methods<CommandMap>({
   disposeSession: { params: codecs.DisposeSessionParams, result: $.nil },
   createChat: { params: codecs.CreateChatParams, result: $.nil },
   disposeChat: { params: codecs.DisposeChatParams, result: $.nil },
+  moveChat: { params: codecs.MoveChatParams, result: codecs.MoveChatResult },
   createTerminal: { params: codecs.CreateTerminalParams, result: $.nil },
   disposeTerminal: { params: codecs.DisposeTerminalParams, result: $.nil },
   createResourceWatch: { params: codecs.CreateResourceWatchParams, result: codecs.CreateResourceWatchResult },
@@ -352,6 +365,7 @@ export const CLIENT_DISPATCHABLE: ReadonlySet<string> = new Set<string>([
   "session/mcpServerStartRequested",
   "session/mcpServerStopRequested",
   "session/configChanged",
+  "session/mcpServerBackgroundRequested",
   "chat/toolCallConfirmed",
   "chat/toolCallComplete",
   "chat/toolCallResultConfirmed",
@@ -368,6 +382,9 @@ export const CLIENT_DISPATCHABLE: ReadonlySet<string> = new Set<string>([
   "chat/draftChanged",
   "chat/inputAnswerChanged",
   "chat/inputCompleted",
+  "chat/isReadChanged",
+  "chat/isArchivedChanged",
+  "chat/configChanged",
   "terminal/input",
   "terminal/resized",
   "terminal/claimed",
@@ -421,6 +438,8 @@ export const INTRODUCED_IN: ReadonlyMap<string, string> = new Map<string, string
   ["session/metaChanged", "0.1.0"],
   ["session/canvasSet", "0.10.0"],
   ["session/canvasRemoved", "0.10.0"],
+  ["session/chatsReordered", "1.0.0"],
+  ["session/mcpServerBackgroundRequested", "1.0.0"],
   ["chat/toolCallStart", "0.4.0"],
   ["chat/toolCallDelta", "0.4.0"],
   ["chat/toolCallReady", "0.4.0"],
@@ -451,6 +470,15 @@ export const INTRODUCED_IN: ReadonlyMap<string, string> = new Map<string, string
   ["chat/inputRequested", "0.4.0"],
   ["chat/inputAnswerChanged", "0.4.0"],
   ["chat/inputCompleted", "0.4.0"],
+  ["chat/isReadChanged", "1.0.0"],
+  ["chat/isArchivedChanged", "1.0.0"],
+  ["chat/movableChanged", "1.0.0"],
+  ["chat/backgroundWorkSet", "1.0.0"],
+  ["chat/backgroundWorkRemoved", "1.0.0"],
+  ["chat/changesetsChanged", "1.0.0"],
+  ["chat/canvasesChanged", "1.0.0"],
+  ["chat/configChanged", "1.1.0"],
+  ["chat/moved", "1.1.0"],
   ["terminal/data", "0.1.0"],
   ["terminal/input", "0.1.0"],
   ["terminal/resized", "0.1.0"],
@@ -490,4 +518,5 @@ export const INTRODUCED_IN: ReadonlyMap<string, string> = new Map<string, string
   ["canvas/incarnationChanged", "0.10.0"],
   ["canvas/titleChanged", "0.10.0"],
   ["canvas/iconChanged", "0.10.0"],
+  ["canvas/stateChanged", "1.0.0"],
 ]);

@@ -1,6 +1,7 @@
 """`client.canvases`, also against hosts that answer late or out of order."""
 
 import logging
+from dataclasses import replace
 
 import pytest
 
@@ -49,8 +50,8 @@ def withhold_actions(host):
 async def test_the_versions_offered():
     async with staged() as stage:
         [hello] = received(stage.host, "initialize")
-        assert hello.protocol_versions == ["0.10.0", "0.9.0"]
-        assert stage.client.handshake.protocol_version == "0.10.0"
+        assert hello.protocol_versions == ["1.0.0", "0.10.0", "0.9.0"]
+        assert stage.client.handshake.protocol_version == "1.0.0"
 
 
 @pytest.mark.parametrize(("lacking", "message"), [("client", "was made"), ("host", "not offer")])
@@ -80,7 +81,8 @@ async def test_a_reconnect_can_take_the_capability_away():
     async with staged() as stage:
         canvas = await stage.follow()
         await canvas.resolve()
-        stage.host.protocol_versions = ["0.9.0"]
+        greet = stage.host.commands["initialize"]
+        stage.host.commands["initialize"] = lambda *hello: replace(greet(*hello), canvases=None)
         stage.host.restart()
         await canvas.wait_for(lambda state: state.availability.status == "notLoaded")
         assert stage.client.canvases.availability(canvas.state) == "unsupported"

@@ -33,12 +33,19 @@ LONGEST = "🍞" * 32767
 @pytest.mark.parametrize("method", CanvasHost.METHODS)
 async def test_every_command_takes_meta_and_needs_the_capability(method):
     async with staged() as stage:
-        for options in ({"capabilities": None}, {"protocol_versions": ["0.9.0"]}):
-            client = await stage.connect(**options)
-            assert client.handshake.canvases is None
-            with pytest.raises(MethodNotFoundError, match="capability"):
-                await stage.send(method, client)
+        client = await stage.connect(capabilities=None)
+        assert client.handshake.canvases is None
+        with pytest.raises(MethodNotFoundError, match="capability"):
+            await stage.send(method, client)
         await stage.send(method, _meta={"trace": 1})
+
+
+@pytest.mark.parametrize("version", ["0.9.0", "0.10.0", "1.0.0"])
+async def test_the_version_has_no_say_in_the_capability(version):
+    async with staged() as stage:
+        client = await stage.connect(protocol_versions=[version])
+        assert (client.handshake.protocol_version, client.canvases.is_supported) == (version, True)
+        await stage.send(RESOLVE, client)
 
 
 @pytest.mark.parametrize("method", [RESOLVE, INVOKE, RESTART])

@@ -5,7 +5,8 @@ import { pathToFileURL } from 'node:url';
 const folder = process.argv[2];
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { reducer, initial, actions } = JSON.parse(line);
+  const { reducer: ourName, initial, actions } = JSON.parse(line);
+  const reducer = ourName === 'chatCanvas' ? 'canvas' : ourName;
   const channel = reducer.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const module = await import(pathToFileURL(`${folder}/channels-${channel}/reducer.js`));
   const states = [];

@@ -3,17 +3,21 @@
 from ahp_types import ACTION_TYPES
 from ahpgen import ir
 from tests.client.reducers.support import without_nulls
-from tests.protocol import canvas_additions
+from tests.protocol import canvas_additions, later_additions
 from tests.support.corpus import state_type
 from tests.support.values import UNKNOWN, Values
 
-UPSTREAM_ACTIONS = [name for name in ACTION_TYPES if name not in canvas_additions.ACTIONS]
-"""The actions that upstream's 0.9.0 reducers know."""
+_RELEASED = [name for name in ACTION_TYPES if name not in canvas_additions.ACTIONS]
+UPSTREAM_ACTIONS = {
+    "0.9.0": [name for name in _RELEASED if name not in later_additions.ACTIONS],
+    "1.2.0": _RELEASED,
+}
+"""The actions that each version of upstream's reducers knows."""
 
 _IDS = ("a", "b", "b", "c", "")
 _ID_FIELDS = {"id", "resource", "chat", "defaultChat", "session", "primarySession"}
 _ID_FIELDS |= {"directory", "replacement"}
-_ID_LISTS = {"workingDirectories", "sessions", "order", "files"}
+_ID_LISTS = {"workingDirectories", "sessions", "order", "files", "chats"}
 _TEXT_FIELDS = {"content", "data", "output", "value", "partialInput"}
 _TEXTS = ("", "word ", "\ud83d", "\ude42", "\ude42 and \ud83d", "\ude42\ud83d", "é🙂")
 _TIMES = (
@@ -51,7 +55,12 @@ _FOLLOWED_BY = {
     "toolCallAuthResolved": ["toolCallComplete", "toolCallReady"],
     "inputRequested": ["inputRequested", "inputAnswerChanged", "inputCompleted"],
     "inputAnswerChanged": ["inputAnswerChanged", "inputCompleted"],
-    "pendingMessageSet": ["pendingMessageSet", "queuedMessagesReordered", "turnStarted"],
+    "pendingMessageSet": [
+        "pendingMessageSet",
+        "pendingMessageRemoved",
+        "queuedMessagesReordered",
+        "turnStarted",
+    ],
     "error": ["turnResume"],
     "turnComplete": ["turnStarted"],
     "turnCancelled": ["turnStarted"],
@@ -59,21 +68,29 @@ _FOLLOWED_BY = {
 }
 
 
+def tag_prefix(reducer):
+    return "canvas/" if reducer == "chatCanvas" else f"{reducer}/"
+
+
 class Sequences(Values):
-    def __init__(self, protocol, seed):
+    def __init__(self, protocol, seed, version):
+        if version == "0.9.0":
+            protocol = later_additions.without_later_additions(protocol)
         super().__init__(protocol, seed, depth=10)
+        self._actions = UPSTREAM_ACTIONS[version]
+        self._is_newer = version != "0.9.0"
         self._fit = 0
 
     def sequence(self, reducer, length):
         self._fit = self._pick([0.3, 0.7, 0.95, 0.95] if reducer == "chat" else [0.3, 0.6])
-        own = [name for name in UPSTREAM_ACTIONS if name.startswith(f"{reducer}/")]
+        own = [name for name in self._actions if name.startswith(tag_prefix(reducer))]
         name, actions = "chat/truncated", []
         for _ in range(length):
             followers = _FOLLOWED_BY.get(name.removeprefix("chat/")) if reducer == "chat" else None
             if followers and self._chance(0.85 if actions else 0.4):
                 name = f"chat/{self._pick(followers)}"
             else:
-                name = self._pick(own if self._chance(0.97) else UPSTREAM_ACTIONS)
+                name = self._pick(own if self._chance(0.97) else self._actions)
             action = self.valid(ir.Ref(self._pick(ACTION_TYPES[name]).__name__))
             actions.append(action | {"type": f"{name}Again"} if self._chance(0.01) else action)
         initial = self.valid(ir.Ref(state_type(reducer)))
@@ -101,6 +118,13 @@ class Sequences(Values):
             value["contributor"] = {"kind": "mcp", "customizationId": self._id()}
         if struct.name == "ChatToolCallCompleteAction" and self._chance(0.4):
             value["requiresResultConfirmation"] = True
+        if struct.name == "SessionState" and self._is_newer and self._chance(0.5):
+            chat = self.valid(ir.Ref("ChatSummary"))
+            value["chats"] = [chat | {"resource": uri} for uri in "ab"]
+        if struct.name == "SessionChatsReorderedAction" and self._chance(0.5):
+            value["chats"] = self.dice.sample("ab", 2)
+        if struct.name == "McpServerCustomization" and self._is_newer and self._chance(0.5):
+            value["state"] = {"kind": "starting", "blocking": True}
         # Keys that are unknown where they come, and that a reducer reads or has a field for.
         if struct.name == "SystemNotificationResponsePart" and self._chance(0.3):
             value["id"] = self._id()

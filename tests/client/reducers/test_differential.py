@@ -1,6 +1,6 @@
-"""Our reducers against upstream's, compared after every action.
+"""Our reducers against upstream's of 0.9.0 and of 1.2.0, compared after every action.
 
-The comparison is exact, with three exceptions:
+The comparison is exact, with these exceptions:
 
 1. A null in an optional field means absent. Upstream's types allow no such null and its own fixture
    runner removes them, so they are removed from what the reference gets and from both results.
@@ -8,7 +8,10 @@ The comparison is exact, with three exceptions:
 2. Where the reference throws on a time that `Date` cannot handle, the sequence ends, and our
    reducer must have ended the turn and kept `modifiedAt`.
 3. The npm package has no resource watch reducer, so only fixtures cover that channel's one action.
-   The same goes for the seven canvas actions, which 0.9.0 does not have.
+   The same goes for the seven actions of the draft canvas, which neither version has.
+4. The two versions keep steering messages differently, so against 1.2.0 ours are told `one_queue`.
+   Untold, they follow 1.2.0 if a waiting message has a `kind`, and otherwise 0.9.0.
+5. 0.9.0 gets no field or action of a later version. It would ignore them, and we do not.
 """
 
 import collections
@@ -20,9 +23,9 @@ from pathlib import Path
 
 import pytest
 
-from ahp_client.reducers import reduce
+from ahp_client.reducers import reduce, shows_one_queue
 from ahp_types import WireModel, decode, encode
-from tests.client.reducers.sequences import UPSTREAM_ACTIONS, Sequences
+from tests.client.reducers.sequences import UPSTREAM_ACTIONS, Sequences, tag_prefix
 from tests.client.reducers.support import WITHOUT_EFFECT, differences
 from tests.protocol import canvas_additions
 from tests.support.corpus import OWN_FIXTURES, read_fixtures, same_json, state_type
@@ -42,11 +45,12 @@ SEQUENCES = {
     "automation": 100,
     "automationRun": 200,
 }
+REDUCERS = {"0.9.0": SEQUENCES, "1.2.0": SEQUENCES | {"chatCanvas": 50}}
 # For each partial update: where its fields are, and the ones that a null clears.
 CLEARED_BY_NULL = {
     "session/chatUpdated": (
         "changes",
-        ["activity", "origin", "interactivity", "workingDirectories"],
+        ["activity", "origin", "interactivity", "workingDirectories", "changes", "movable"],
     ),
     "chat/toolCallComplete": ("result", ["content"]),
     "annotations/updated": (None, ["range"]),
@@ -65,10 +69,10 @@ TOOL_CALL_MOVES = {
 }
 
 
-def reference(sequences):
+def reference(sequences, version="0.9.0"):
     """For each sequence, the state after each action."""
     done = subprocess.run(
-        ["node", Path(__file__).with_name("reference.mjs"), upstream_ahp("0.9.0")],
+        ["node", Path(__file__).with_name("reference.mjs"), upstream_ahp(version)],
         input="".join(json.dumps(each) + "\n" for each in sequences).encode(),
         capture_output=True,
         env=os.environ | {"TZ": "UTC"},
@@ -108,14 +112,14 @@ def for_reference(sequence):
     return sequence | {"initial": initial, "actions": actions}
 
 
-def compare(sequence, expected_states):
+def compare(sequence, expected_states, *, one_queue=False):
     """Yield each step as (JSON before, action, JSON after), having compared it."""
     type_name = state_type(sequence["reducer"])
     pristine = json.dumps(sequence)
     state, before = decode(type_name, sequence["initial"]), sequence["initial"]
     for raw, expected in itertools.zip_longest(sequence["actions"], expected_states):
         action = decode("StateAction", raw)
-        reduced = reduce(state, action)
+        reduced = reduce(state, action, one_queue=one_queue)
         after = encode(reduced)
         assert same_json(encode(state), before), raw
         assert same_json(encode(action), raw)
@@ -141,13 +145,16 @@ def is_call(part):
     return part["kind"] == "toolCall"
 
 
-@pytest.mark.parametrize("reducer", SEQUENCES)
-def test_random_sequences_agree(protocol, reducer):
-    source = Sequences(protocol, SEED)
-    sequences = [source.sequence(reducer, LENGTH) for _ in range(SEQUENCES[reducer])]
+@pytest.mark.parametrize(
+    ("version", "reducer"), [(version, name) for version in REDUCERS for name in REDUCERS[version]]
+)
+def test_random_sequences_agree(protocol, version, reducer):
+    source = Sequences(protocol, SEED, version)
+    sequences = [source.sequence(reducer, LENGTH) for _ in range(REDUCERS[version][reducer])]
+    results = reference(map(for_reference, sequences), version)
     effects, misses, moves = collections.Counter(), collections.Counter(), set()
-    for sequence, expected in zip(sequences, reference(map(for_reference, sequences)), strict=True):
-        for before, action, after in compare(sequence, expected):
+    for sequence, expected in zip(sequences, results, strict=True):
+        for before, action, after in compare(sequence, expected, one_queue=version != "0.9.0"):
             # Even an action that fits no tool call refreshes the status, which proves little.
             ignored = {"status": None} if reducer == "chat" else {}
             changed = not same_json(before | ignored, after | ignored)
@@ -157,7 +164,7 @@ def test_random_sequences_agree(protocol, reducer):
 
     print(f"{effects.total()} actions had an effect and {misses.total()} had none")
     print("the rarest effects:", effects.most_common()[-3:])
-    own = {name for name in UPSTREAM_ACTIONS if name.startswith(f"{reducer}/")}
+    own = {name for name in UPSTREAM_ACTIONS[version] if name.startswith(tag_prefix(reducer))}
     assert effects.keys() == own - WITHOUT_EFFECT
     assert {name: count for name, count in effects.items() if count < 10} == {}
     assert misses.keys() - own, "no unknown or foreign action was tried"
@@ -165,16 +172,41 @@ def test_random_sequences_agree(protocol, reducer):
         assert moves >= {(old, new) for old, news in TOOL_CALL_MOVES.items() for new in news}
 
 
-def test_every_channel_with_a_reference_is_compared():
-    folders = upstream_ahp("0.9.0").glob("channels-*/reducer.js")
+@pytest.mark.parametrize("version", REDUCERS)
+def test_every_channel_with_a_reference_is_compared(version):
+    folders = upstream_ahp(version).glob("channels-*/reducer.js")
     names = {each.parent.name.removeprefix("channels-").replace("-", "") for each in folders}
-    assert names == {name.lower() for name in SEQUENCES}
+    assert names == {tag_prefix(name).lower().rstrip("/") for name in REDUCERS[version]}
 
 
-def test_the_reference_passes_our_fixtures():
-    fixtures = read_fixtures(OWN_FIXTURES / "reducers").values()
-    fixtures = [each for each in fixtures if each["reducer"] in SEQUENCES and not on_canvases(each)]
-    for fixture, states in zip(fixtures, reference(fixtures), strict=True):
+def queue_steps(protocol):
+    """Single actions on waiting messages, each with whether its state shows the newer rule."""
+    source = Sequences(protocol, SEED, "1.2.0")
+    tags = ("chat/pendingMessageSet", "chat/pendingMessageRemoved", "chat/turnStarted")
+    for sequence in (source.sequence("chat", 8) for _ in range(400)):
+        shows = shows_one_queue(decode("ChatState", sequence["initial"]))
+        for action in sequence["actions"]:
+            if action["type"] in tags:
+                yield sequence | {"actions": [action]}, shows
+
+
+@pytest.mark.parametrize(("shown", "version"), [(True, "1.2.0"), (False, "0.9.0")])
+def test_the_state_chooses_the_queue_rule(protocol, shown, version):
+    steps = [step for step, shows in queue_steps(protocol) if shows == shown]
+    pairs = zip(steps, reference(map(for_reference, steps), version), strict=True)
+    assert sum(len(list(compare(*pair))) for pair in pairs) > 30
+
+
+@pytest.mark.parametrize("version", REDUCERS)
+def test_the_reference_passes_our_fixtures(version):
+    fixtures = [
+        fixture
+        for name, fixture in read_fixtures(OWN_FIXTURES / "reducers").items()
+        if fixture["reducer"] in REDUCERS[version] and not on_canvases(fixture)
+        if ("-later-" in name) == (version != "0.9.0")
+    ]
+    assert fixtures
+    for fixture, states in zip(fixtures, reference(fixtures, version), strict=True):
         assert not differences(states[-1], fixture["expected"]), fixture["description"]
 
 

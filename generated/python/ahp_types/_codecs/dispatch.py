@@ -2,7 +2,14 @@
 """The decoder of every union."""
 
 from ..annotations import AnnotationsAction, UnknownAnnotationsAction
-from ..automation import AutomationAction, AutomationTrigger, UnknownAutomationAction
+from ..automation import (
+    AutomationAction,
+    AutomationDisableCondition,
+    AutomationTarget,
+    AutomationTrigger,
+    UnknownAutomationAction,
+    UnknownAutomationTarget,
+)
 from ..automation_run import (
     AutomationRunAction,
     AutomationRunLifecycle,
@@ -26,10 +33,12 @@ from ..changeset import (
     UnknownChangesetOperationTarget,
 )
 from ..chat import (
+    BackgroundWork,
     ChatAction,
     ChatInputAnswer,
     ChatInputAnswerValue,
     ChatInputQuestion,
+    ChatMoveDestination,
     ChatOrigin,
     ChatSource,
     ChatToolCallConfirmedAction,
@@ -41,9 +50,11 @@ from ..chat import (
     ToolCallState,
     ToolInput,
     ToolResultContent,
+    UnknownBackgroundWork,
     UnknownChatAction,
     UnknownChatInputAnswerValue,
     UnknownChatInputQuestion,
+    UnknownChatMoveDestination,
     UnknownChatOrigin,
     UnknownChatSource,
     UnknownMessageAttachment,
@@ -54,6 +65,7 @@ from ..chat import (
     UnknownToolCallState,
     UnknownToolResultContent,
 )
+from ..chat_canvas import ChatCanvasAction, UnknownChatCanvasAction
 from ..common import (
     AhpClientNotification,
     AhpError,
@@ -61,6 +73,7 @@ from ..common import (
     AhpRequest,
     AhpServerNotification,
     AhpServerRequest,
+    AuthenticateTarget,
     JsonPrimitive,
     JsonRpcMessage,
     JsonRpcResponse,
@@ -74,6 +87,7 @@ from ..common import (
     UnknownAhpRequest,
     UnknownAhpServerNotification,
     UnknownAhpServerRequest,
+    UnknownAuthenticateTarget,
     UnknownStateAction,
 )
 from ..resource_watch import ResourceWatchAction, UnknownResourceWatchAction
@@ -110,6 +124,7 @@ from . import (
     for_canvas,
     for_changeset,
     for_chat,
+    for_chat_canvas,
     for_common,
     for_resource_watch,
     for_root,
@@ -152,10 +167,30 @@ decode_automation_action: Codec = by_tag(
 )
 decodes(AutomationAction, "AutomationAction")(decode_automation_action)
 
+decode_automation_disable_condition: Codec = by_tag(
+    "kind",
+    ("afterRuns", for_automation.decode_automation_after_runs_condition),
+    ("afterDate", for_automation.decode_automation_after_date_condition),
+)
+decodes(AutomationDisableCondition, "AutomationDisableCondition")(
+    decode_automation_disable_condition
+)
+
+decode_automation_target: Codec = by_tag(
+    "kind",
+    ("newSession", for_automation.decode_automation_new_session_target),
+    ("previousSession", for_automation.decode_automation_previous_session_target),
+    ("chat", for_automation.decode_automation_chat_target),
+    unknown=UnknownAutomationTarget,
+    unknown_tags=(str,),
+)
+decodes(AutomationTarget, "AutomationTarget")(decode_automation_target)
+
 decode_automation_trigger: Codec = by_tag(
     "kind",
     ("schedule", for_automation.decode_automation_schedule_trigger),
     ("event", for_automation.decode_automation_event_trigger),
+    ("oneTime", for_automation.decode_automation_one_time_trigger),
 )
 decodes(AutomationTrigger, "AutomationTrigger")(decode_automation_trigger)
 
@@ -340,10 +375,28 @@ decode_chat_action: Codec = by_tag(
     ("chat/inputRequested", for_chat.decode_chat_input_requested_action),
     ("chat/inputAnswerChanged", for_chat.decode_chat_input_answer_changed_action),
     ("chat/inputCompleted", for_chat.decode_chat_input_completed_action),
+    ("chat/isReadChanged", for_chat.decode_chat_is_read_changed_action),
+    ("chat/isArchivedChanged", for_chat.decode_chat_is_archived_changed_action),
+    ("chat/movableChanged", for_chat.decode_chat_movable_changed_action),
+    ("chat/backgroundWorkSet", for_chat.decode_chat_background_work_set_action),
+    ("chat/backgroundWorkRemoved", for_chat.decode_chat_background_work_removed_action),
+    ("chat/changesetsChanged", for_chat.decode_chat_changesets_changed_action),
+    ("chat/canvasesChanged", for_chat.decode_chat_canvases_changed_action),
+    ("chat/configChanged", for_chat.decode_chat_config_changed_action),
+    ("chat/moved", for_chat.decode_chat_moved_action),
     unknown=UnknownChatAction,
     unknown_tags=(str,),
 )
 decodes(ChatAction, "ChatAction")(decode_chat_action)
+
+decode_background_work: Codec = by_tag(
+    "kind",
+    ("shell", for_chat.decode_background_shell_work),
+    ("subagent", for_chat.decode_background_subagent_work),
+    unknown=UnknownBackgroundWork,
+    unknown_tags=(str,),
+)
+decodes(BackgroundWork, "BackgroundWork")(decode_background_work)
 
 decode_chat_source: Codec = by_tag(
     "kind",
@@ -353,6 +406,15 @@ decode_chat_source: Codec = by_tag(
     unknown_tags=(str,),
 )
 decodes(ChatSource, "ChatSource")(decode_chat_source)
+
+decode_chat_move_destination: Codec = by_tag(
+    "kind",
+    ("session", for_chat.decode_chat_move_to_session_destination),
+    ("newSession", for_chat.decode_chat_move_to_new_session_destination),
+    unknown=UnknownChatMoveDestination,
+    unknown_tags=(str,),
+)
+decodes(ChatMoveDestination, "ChatMoveDestination")(decode_chat_move_destination)
 
 decode_chat_input_question: Codec = by_tag(
     "kind",
@@ -502,6 +564,14 @@ decode_tool_result_content: Codec = by_tag(
 )
 decodes(ToolResultContent, "ToolResultContent")(decode_tool_result_content)
 
+decode_chat_canvas_action: Codec = by_tag(
+    "type",
+    ("canvas/stateChanged", for_chat_canvas.decode_canvas_state_changed_action),
+    unknown=UnknownChatCanvasAction,
+    unknown_tags=(str,),
+)
+decodes(ChatCanvasAction, "ChatCanvasAction")(decode_chat_canvas_action)
+
 decode_state_action: Codec = by_tag(
     "type",
     ("root/agentsChanged", for_root.decode_root_agents_changed_action),
@@ -583,6 +653,11 @@ decode_state_action: Codec = by_tag(
     ("session/metaChanged", for_session.decode_session_meta_changed_action),
     ("session/canvasSet", for_session.decode_session_canvas_set_action),
     ("session/canvasRemoved", for_session.decode_session_canvas_removed_action),
+    ("session/chatsReordered", for_session.decode_session_chats_reordered_action),
+    (
+        "session/mcpServerBackgroundRequested",
+        for_session.decode_session_mcp_server_background_requested_action,
+    ),
     ("chat/toolCallStart", for_chat.decode_chat_tool_call_start_action),
     ("chat/toolCallDelta", for_chat.decode_chat_tool_call_delta_action),
     ("chat/toolCallReady", for_chat.decode_chat_tool_call_ready_action),
@@ -632,6 +707,15 @@ decode_state_action: Codec = by_tag(
     ("chat/inputRequested", for_chat.decode_chat_input_requested_action),
     ("chat/inputAnswerChanged", for_chat.decode_chat_input_answer_changed_action),
     ("chat/inputCompleted", for_chat.decode_chat_input_completed_action),
+    ("chat/isReadChanged", for_chat.decode_chat_is_read_changed_action),
+    ("chat/isArchivedChanged", for_chat.decode_chat_is_archived_changed_action),
+    ("chat/movableChanged", for_chat.decode_chat_movable_changed_action),
+    ("chat/backgroundWorkSet", for_chat.decode_chat_background_work_set_action),
+    ("chat/backgroundWorkRemoved", for_chat.decode_chat_background_work_removed_action),
+    ("chat/changesetsChanged", for_chat.decode_chat_changesets_changed_action),
+    ("chat/canvasesChanged", for_chat.decode_chat_canvases_changed_action),
+    ("chat/configChanged", for_chat.decode_chat_config_changed_action),
+    ("chat/moved", for_chat.decode_chat_moved_action),
     ("terminal/data", for_terminal.decode_terminal_data_action),
     ("terminal/input", for_terminal.decode_terminal_input_action),
     ("terminal/resized", for_terminal.decode_terminal_resized_action),
@@ -710,6 +794,7 @@ decode_state_action: Codec = by_tag(
     ("canvas/incarnationChanged", for_canvas.decode_canvas_incarnation_changed_action),
     ("canvas/titleChanged", for_canvas.decode_canvas_title_changed_action),
     ("canvas/iconChanged", for_canvas.decode_canvas_icon_changed_action),
+    ("canvas/stateChanged", for_chat_canvas.decode_canvas_state_changed_action),
     unknown=UnknownStateAction,
     unknown_tags=(str,),
 )
@@ -721,6 +806,14 @@ decode_reconnect_result: Codec = by_tag(
     ("snapshot", for_common.decode_reconnect_snapshot_result),
 )
 decodes(ReconnectResult, "ReconnectResult")(decode_reconnect_result)
+
+decode_authenticate_target: Codec = by_tag(
+    "kind",
+    ("mcpServer", for_common.decode_mcp_server_authenticate_target),
+    unknown=UnknownAuthenticateTarget,
+    unknown_tags=(str,),
+)
+decodes(AuthenticateTarget, "AuthenticateTarget")(decode_authenticate_target)
 
 decode_ahp_error: Codec = by_tag(
     "code",
@@ -763,6 +856,7 @@ decode_ahp_request: Codec = by_tag(
     ("disposeSession", for_common.decode_ahp_request_dispose_session),
     ("createChat", for_common.decode_ahp_request_create_chat),
     ("disposeChat", for_common.decode_ahp_request_dispose_chat),
+    ("moveChat", for_common.decode_ahp_request_move_chat),
     ("createTerminal", for_common.decode_ahp_request_create_terminal),
     ("disposeTerminal", for_common.decode_ahp_request_dispose_terminal),
     ("createResourceWatch", for_common.decode_ahp_request_create_resource_watch),
@@ -915,6 +1009,10 @@ decode_snapshot_state: Codec = best_fit(
     ),
     (for_changeset.decode_changeset_state, ("status", "files")),
     (for_terminal.decode_terminal_state, ("title", "content", "lifecycle", "claim")),
+    (
+        for_chat_canvas.decode_chat_canvas_state,
+        ("instanceId", "extensionId", "canvasId"),
+    ),
     (for_resource_watch.decode_resource_watch_state, ("root", "recursive")),
 )
 decodes(SnapshotState, "SnapshotState")(decode_snapshot_state)
@@ -1015,6 +1113,11 @@ decode_session_action: Codec = by_tag(
     ("session/metaChanged", for_session.decode_session_meta_changed_action),
     ("session/canvasSet", for_session.decode_session_canvas_set_action),
     ("session/canvasRemoved", for_session.decode_session_canvas_removed_action),
+    ("session/chatsReordered", for_session.decode_session_chats_reordered_action),
+    (
+        "session/mcpServerBackgroundRequested",
+        for_session.decode_session_mcp_server_background_requested_action,
+    ),
     unknown=UnknownSessionAction,
     unknown_tags=(str,),
 )

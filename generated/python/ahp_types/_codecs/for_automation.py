@@ -5,19 +5,27 @@ from typing import Any
 
 from .._runtime import DecodeError
 from ..automation import (
+    AutomationAfterDateCondition,
+    AutomationAfterRunsCondition,
+    AutomationChatTarget,
     AutomationCreateRequestedAction,
     AutomationDefinition,
     AutomationDefinitionPatch,
+    AutomationDisableConditionKind,
     AutomationEntry,
     AutomationEventTrigger,
     AutomationMisfirePolicy,
+    AutomationNewSessionTarget,
+    AutomationOneTimeTrigger,
     AutomationOperation,
+    AutomationPreviousSessionTarget,
     AutomationRemovedAction,
     AutomationSchedule,
     AutomationScheduleTrigger,
     AutomationSessionTemplate,
     AutomationSetAction,
     AutomationState,
+    AutomationTargetKind,
     AutomationTriggerDefinition,
     AutomationTriggerEventDefinition,
     AutomationTriggerKind,
@@ -38,11 +46,23 @@ from .values import (
     array,
     boolean,
     exactly,
+    integer,
     json_object,
     member_of,
+    number,
     raw_value,
     string,
 )
+
+decode_automation_disable_condition_kind: Codec = member_of(
+    AutomationDisableConditionKind, is_open=False
+)
+decodes(AutomationDisableConditionKind, "AutomationDisableConditionKind")(
+    decode_automation_disable_condition_kind
+)
+
+decode_automation_target_kind: Codec = member_of(AutomationTargetKind, is_open=True)
+decodes(AutomationTargetKind, "AutomationTargetKind")(decode_automation_target_kind)
 
 decode_automation_operation: Codec = member_of(AutomationOperation, is_open=True)
 decodes(AutomationOperation, "AutomationOperation")(decode_automation_operation)
@@ -90,6 +110,16 @@ def decode_automation_definition_patch(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.disable_conditions = None
+        if unread and (value := data.get(key := "disableConditions")) is not None:
+            unread -= 1
+            model.disable_conditions = tagged_array(
+                value, dispatch.decode_automation_disable_condition
+            )
+        model.target = None
+        if unread and (value := data.get(key := "target")) is not None:
+            unread -= 1
+            model.target = dispatch.decode_automation_target(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -111,6 +141,10 @@ def encode_automation_definition_patch(model: AutomationDefinitionPatch) -> Any:
         data["triggers"] = to_json(model.triggers)
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.disable_conditions is not None:
+        data["disableConditions"] = to_json(model.disable_conditions)
+    if model.target is not None:
+        data["target"] = to_json(model.target)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -409,6 +443,125 @@ def encode_fetch_automation_runs_result(model: FetchAutomationRunsResult) -> Any
     return with_extras(data, model) if model.extra_fields else data
 
 
+@decodes(AutomationAfterRunsCondition, "AutomationAfterRunsCondition")
+def decode_automation_after_runs_condition(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationAfterRunsCondition)
+    key = ""
+    try:
+        if data[key := "kind"] != "afterRuns":
+            exactly(data[key], "afterRuns")
+        value = data[key := "max"]
+        model.max = value if type(value) is int else integer(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(AutomationAfterRunsCondition)
+def encode_automation_after_runs_condition(model: AutomationAfterRunsCondition) -> Any:
+    data: dict[str, Any] = {"kind": "afterRuns", "max": model.max}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationAfterDateCondition, "AutomationAfterDateCondition")
+def decode_automation_after_date_condition(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationAfterDateCondition)
+    key = ""
+    try:
+        if data[key := "kind"] != "afterDate":
+            exactly(data[key], "afterDate")
+        value = data[key := "date"]
+        model.date = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(AutomationAfterDateCondition)
+def encode_automation_after_date_condition(model: AutomationAfterDateCondition) -> Any:
+    data: dict[str, Any] = {"kind": "afterDate", "date": model.date}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationNewSessionTarget, "AutomationNewSessionTarget")
+def decode_automation_new_session_target(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationNewSessionTarget)
+    key = ""
+    try:
+        if data[key := "kind"] != "newSession":
+            exactly(data[key], "newSession")
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
+    return model
+
+
+@encodes(AutomationNewSessionTarget)
+def encode_automation_new_session_target(model: AutomationNewSessionTarget) -> Any:
+    data: dict[str, Any] = {"kind": "newSession"}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationPreviousSessionTarget, "AutomationPreviousSessionTarget")
+def decode_automation_previous_session_target(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationPreviousSessionTarget)
+    key = ""
+    try:
+        if data[key := "kind"] != "previousSession":
+            exactly(data[key], "previousSession")
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
+    return model
+
+
+@encodes(AutomationPreviousSessionTarget)
+def encode_automation_previous_session_target(
+    model: AutomationPreviousSessionTarget,
+) -> Any:
+    data: dict[str, Any] = {"kind": "previousSession"}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationChatTarget, "AutomationChatTarget")
+def decode_automation_chat_target(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationChatTarget)
+    key = ""
+    try:
+        if data[key := "kind"] != "chat":
+            exactly(data[key], "chat")
+        value = data[key := "session"]
+        model.session = value if type(value) is str else string(value)
+        value = data[key := "chat"]
+        model.chat = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
+    return model
+
+
+@encodes(AutomationChatTarget)
+def encode_automation_chat_target(model: AutomationChatTarget) -> Any:
+    data: dict[str, Any] = {
+        "kind": "chat",
+        "session": model.session,
+        "chat": model.chat,
+    }
+    return with_extras(data, model) if model.extra_fields else data
+
+
 @decodes(AutomationState, "AutomationState")
 def decode_automation_state(data: Any) -> Any:
     if type(data) is not dict:
@@ -469,6 +622,14 @@ def decode_automation_entry(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.run_count = None
+        if unread and (value := data.get(key := "runCount")) is not None:
+            unread -= 1
+            model.run_count = value if type(value) is int else number(value)
+        model.customizations = None
+        if unread and (value := data.get(key := "customizations")) is not None:
+            unread -= 1
+            model.customizations = array(value, for_session.decode_plugin_customization)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -491,6 +652,12 @@ def encode_automation_entry(model: AutomationEntry) -> Any:
         data["runsNextCursor"] = model.runs_next_cursor
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.run_count is not None:
+        data["runCount"] = model.run_count
+    if model.customizations is not None:
+        data["customizations"] = list(
+            map(for_session.encode_plugin_customization, model.customizations)
+        )
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -515,6 +682,16 @@ def decode_automation_definition(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.disable_conditions = None
+        if unread and (value := data.get(key := "disableConditions")) is not None:
+            unread -= 1
+            model.disable_conditions = tagged_array(
+                value, dispatch.decode_automation_disable_condition
+            )
+        model.target = None
+        if unread and (value := data.get(key := "target")) is not None:
+            unread -= 1
+            model.target = dispatch.decode_automation_target(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -532,6 +709,10 @@ def encode_automation_definition(model: AutomationDefinition) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.disable_conditions is not None:
+        data["disableConditions"] = to_json(model.disable_conditions)
+    if model.target is not None:
+        data["target"] = to_json(model.target)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -563,6 +744,12 @@ def decode_automation_session_template(data: Any) -> Any:
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = value if type(value) is dict else json_object(value)
+        model.customizations = None
+        if unread and (value := data.get(key := "customizations")) is not None:
+            unread -= 1
+            model.customizations = array(
+                value, for_session.decode_client_plugin_customization
+            )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -582,6 +769,10 @@ def encode_automation_session_template(model: AutomationSessionTemplate) -> Any:
         data["workingDirectories"] = list(model.working_directories)
     if model.config is not None:
         data["config"] = model.config
+    if model.customizations is not None:
+        data["customizations"] = list(
+            map(for_session.encode_client_plugin_customization, model.customizations)
+        )
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -689,6 +880,38 @@ def encode_automation_event_trigger(model: AutomationEventTrigger) -> Any:
         data["description"] = model.description
     if model.config is not None:
         data["config"] = model.config
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationOneTimeTrigger, "AutomationOneTimeTrigger")
+def decode_automation_one_time_trigger(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationOneTimeTrigger)
+    unread = len(data) - 3
+    key = ""
+    try:
+        value = data[key := "id"]
+        model.id = value if type(value) is str else string(value)
+        if data[key := "kind"] != "oneTime":
+            exactly(data[key], "oneTime")
+        value = data[key := "runAt"]
+        model.run_at = value if type(value) is str else string(value)
+        model.misfire_policy = None
+        if unread and (value := data.get(key := "misfirePolicy")) is not None:
+            unread -= 1
+            model.misfire_policy = decode_automation_misfire_policy(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(AutomationOneTimeTrigger)
+def encode_automation_one_time_trigger(model: AutomationOneTimeTrigger) -> Any:
+    data: dict[str, Any] = {"id": model.id, "kind": "oneTime", "runAt": model.run_at}
+    if model.misfire_policy is not None:
+        data["misfirePolicy"] = raw_value(model.misfire_policy)
     return with_extras(data, model) if model.extra_fields else data
 
 

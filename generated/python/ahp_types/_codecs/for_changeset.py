@@ -13,6 +13,7 @@ from ..changeset import (
     ChangesetFileRemovedAction,
     ChangesetFileSetAction,
     ChangesetFilesReviewChangedAction,
+    ChangesetFileStatus,
     ChangesetOperation,
     ChangesetOperationFollowUp,
     ChangesetOperationsChangedAction,
@@ -38,6 +39,7 @@ from .values import (
     array,
     boolean,
     exactly,
+    flags,
     json_object,
     member_of,
     raw_value,
@@ -67,6 +69,9 @@ decodes(ChangesetOperationTargetRangeSide, "ChangesetOperationTargetRangeSide")(
 
 decode_changeset_status: Codec = member_of(ChangesetStatus, is_open=True)
 decodes(ChangesetStatus, "ChangesetStatus")(decode_changeset_status)
+
+decode_changeset_file_status: Codec = flags(ChangesetFileStatus)
+decodes(ChangesetFileStatus, "ChangesetFileStatus")(decode_changeset_file_status)
 
 decode_changeset_operation_status: Codec = member_of(
     ChangesetOperationStatus, is_open=True
@@ -331,6 +336,10 @@ def decode_changeset_operation_target_resource(data: Any) -> Any:
         if unread and (value := data.get(key := "side")) is not None:
             unread -= 1
             model.side = decode_changeset_operation_target_resource_side(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -344,6 +353,8 @@ def encode_changeset_operation_target_resource(
     data: dict[str, Any] = {"kind": "resource", "resource": model.resource}
     if model.side is not None:
         data["side"] = raw_value(model.side)
+    if model.nonce is not None:
+        data["nonce"] = model.nonce
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -364,6 +375,10 @@ def decode_changeset_operation_target_range(data: Any) -> Any:
         if unread and (value := data.get(key := "side")) is not None:
             unread -= 1
             model.side = decode_changeset_operation_target_range_side(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -381,6 +396,8 @@ def encode_changeset_operation_target_range(
     }
     if model.side is not None:
         data["side"] = raw_value(model.side)
+    if model.nonce is not None:
+        data["nonce"] = model.nonce
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -611,6 +628,14 @@ def decode_changeset_file(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.nonce = None
+        if unread and (value := data.get(key := "nonce")) is not None:
+            unread -= 1
+            model.nonce = value if type(value) is str else string(value)
+        model.status = None
+        if unread and (value := data.get(key := "status")) is not None:
+            unread -= 1
+            model.status = decode_changeset_file_status(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -627,6 +652,10 @@ def encode_changeset_file(model: ChangesetFile) -> Any:
         data["reviewed"] = model.reviewed
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.nonce is not None:
+        data["nonce"] = model.nonce
+    if model.status is not None:
+        data["status"] = raw_value(model.status)
     return with_extras(data, model) if model.extra_fields else data
 
 

@@ -6,7 +6,16 @@ from typing import Any
 from .._runtime import DecodeError
 from ..chat import (
     ActiveTurn,
+    BackgroundShellWork,
+    BackgroundSubagentWork,
+    BackgroundWorkKind,
     ChatActivityChangedAction,
+    ChatBackgroundWorkRemovedAction,
+    ChatBackgroundWorkSetAction,
+    ChatCanvasesChangedAction,
+    ChatChangesetsChangedAction,
+    ChatConfigChangedAction,
+    ChatConfigState,
     ChatDeltaAction,
     ChatDraftChangedAction,
     ChatErrorAction,
@@ -32,6 +41,13 @@ from ..chat import (
     ChatInputTextAnswerValue,
     ChatInputTextQuestion,
     ChatInteractivity,
+    ChatIsArchivedChangedAction,
+    ChatIsReadChangedAction,
+    ChatMovableChangedAction,
+    ChatMovedAction,
+    ChatMoveDestinationKind,
+    ChatMoveToNewSessionDestination,
+    ChatMoveToSessionDestination,
     ChatOriginFork,
     ChatOriginKind,
     ChatOriginSideChat,
@@ -82,6 +98,8 @@ from ..chat import (
     MessageKind,
     MessageOrigin,
     MessageResourceAttachment,
+    MoveChatParams,
+    MoveChatResult,
     PendingMessage,
     PendingMessageKind,
     ReasoningResponsePart,
@@ -123,7 +141,14 @@ from ..chat import (
     Turn,
     TurnState,
 )
-from . import dispatch, for_common, for_root, for_session
+from . import (
+    dispatch,
+    for_changeset,
+    for_chat_canvas,
+    for_common,
+    for_root,
+    for_session,
+)
 from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .unions import tagged_array
@@ -132,6 +157,7 @@ from .values import (
     array,
     boolean,
     exactly,
+    integer,
     json_object,
     mapping,
     member_of,
@@ -141,8 +167,18 @@ from .values import (
     string,
 )
 
+decode_background_work_kind: Codec = member_of(BackgroundWorkKind, is_open=True)
+decodes(BackgroundWorkKind, "BackgroundWorkKind")(decode_background_work_kind)
+
 decode_chat_source_kind: Codec = member_of(ChatSourceKind, is_open=True)
 decodes(ChatSourceKind, "ChatSourceKind")(decode_chat_source_kind)
+
+decode_chat_move_destination_kind: Codec = member_of(
+    ChatMoveDestinationKind, is_open=True
+)
+decodes(ChatMoveDestinationKind, "ChatMoveDestinationKind")(
+    decode_chat_move_destination_kind
+)
 
 decode_chat_input_response_kind: Codec = member_of(ChatInputResponseKind, is_open=False)
 decodes(ChatInputResponseKind, "ChatInputResponseKind")(decode_chat_input_response_kind)
@@ -226,6 +262,16 @@ decodes(ToolCallContributorKind, "ToolCallContributorKind")(
 
 decode_tool_result_content_type: Codec = member_of(ToolResultContentType, is_open=True)
 decodes(ToolResultContentType, "ToolResultContentType")(decode_tool_result_content_type)
+
+
+@decodes(ChatToolCallReadyActionEdits, "ChatToolCallReadyActionEdits")
+def decode_chat_tool_call_ready_action_edits(data: Any) -> Any:
+    return for_common.decode_file_edit_collection(data)
+
+
+@decodes(ToolCallPendingConfirmationStateEdits, "ToolCallPendingConfirmationStateEdits")
+def decode_tool_call_pending_confirmation_state_edits(data: Any) -> Any:
+    return for_common.decode_file_edit_collection(data)
 
 
 @decodes(ChatTurnStartedAction, "ChatTurnStartedAction")
@@ -366,6 +412,14 @@ def decode_chat_reasoning_action(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.started_at = None
+        if unread and (value := data.get(key := "startedAt")) is not None:
+            unread -= 1
+            model.started_at = value if type(value) is str else string(value)
+        model.duration = None
+        if unread and (value := data.get(key := "duration")) is not None:
+            unread -= 1
+            model.duration = value if type(value) is int else integer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -382,6 +436,10 @@ def encode_chat_reasoning_action(model: ChatReasoningAction) -> Any:
     }
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.started_at is not None:
+        data["startedAt"] = model.started_at
+    if model.duration is not None:
+        data["duration"] = model.duration
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -908,6 +966,96 @@ def encode_chat_input_completed_action(model: ChatInputCompletedAction) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
+@decodes(BackgroundShellWork, "BackgroundShellWork")
+def decode_background_shell_work(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(BackgroundShellWork)
+    unread = len(data) - 5
+    key = ""
+    try:
+        value = data[key := "id"]
+        model.id = value if type(value) is str else string(value)
+        value = data[key := "label"]
+        model.label = value if type(value) is str else string(value)
+        value = data[key := "startedAt"]
+        model.started_at = value if type(value) is str else string(value)
+        if data[key := "kind"] != "shell":
+            exactly(data[key], "shell")
+        value = data[key := "command"]
+        model.command = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+        model.terminal = None
+        if unread and (value := data.get(key := "terminal")) is not None:
+            unread -= 1
+            model.terminal = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(BackgroundShellWork)
+def encode_background_shell_work(model: BackgroundShellWork) -> Any:
+    data: dict[str, Any] = {
+        "id": model.id,
+        "label": model.label,
+        "startedAt": model.started_at,
+        "kind": "shell",
+        "command": model.command,
+    }
+    if model.meta is not None:
+        data["_meta"] = model.meta
+    if model.terminal is not None:
+        data["terminal"] = model.terminal
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(BackgroundSubagentWork, "BackgroundSubagentWork")
+def decode_background_subagent_work(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(BackgroundSubagentWork)
+    unread = len(data) - 5
+    key = ""
+    try:
+        value = data[key := "id"]
+        model.id = value if type(value) is str else string(value)
+        value = data[key := "label"]
+        model.label = value if type(value) is str else string(value)
+        value = data[key := "startedAt"]
+        model.started_at = value if type(value) is str else string(value)
+        if data[key := "kind"] != "subagent":
+            exactly(data[key], "subagent")
+        value = data[key := "chat"]
+        model.chat = value if type(value) is str else string(value)
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(BackgroundSubagentWork)
+def encode_background_subagent_work(model: BackgroundSubagentWork) -> Any:
+    data: dict[str, Any] = {
+        "id": model.id,
+        "label": model.label,
+        "startedAt": model.started_at,
+        "kind": "subagent",
+        "chat": model.chat,
+    }
+    if model.meta is not None:
+        data["_meta"] = model.meta
+    return with_extras(data, model) if model.extra_fields else data
+
+
 @decodes(ForkChatSource, "ForkChatSource")
 def decode_fork_chat_source(data: Any) -> Any:
     if type(data) is not dict:
@@ -997,6 +1145,14 @@ def decode_create_chat_params(data: Any) -> Any:
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
+        model.title = None
+        if unread and (value := data.get(key := "title")) is not None:
+            unread -= 1
+            model.title = value if type(value) is str else string(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -1014,6 +1170,10 @@ def encode_create_chat_params(model: CreateChatParams) -> Any:
         data["source"] = to_json(model.source)
     if model.working_directories is not None:
         data["workingDirectories"] = list(model.working_directories)
+    if model.title is not None:
+        data["title"] = model.title
+    if model.provider is not None:
+        data["provider"] = model.provider
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1042,6 +1202,114 @@ def encode_dispose_chat_params(model: DisposeChatParams) -> Any:
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatMoveToSessionDestination, "ChatMoveToSessionDestination")
+def decode_chat_move_to_session_destination(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatMoveToSessionDestination)
+    unread = len(data) - 2
+    key = ""
+    try:
+        if data[key := "kind"] != "session":
+            exactly(data[key], "session")
+        value = data[key := "session"]
+        model.session = value if type(value) is str else string(value)
+        model.after = None
+        if unread and (value := data.get(key := "after")) is not None:
+            unread -= 1
+            model.after = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(ChatMoveToSessionDestination)
+def encode_chat_move_to_session_destination(model: ChatMoveToSessionDestination) -> Any:
+    data: dict[str, Any] = {"kind": "session", "session": model.session}
+    if model.after is not None:
+        data["after"] = model.after
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatMoveToNewSessionDestination, "ChatMoveToNewSessionDestination")
+def decode_chat_move_to_new_session_destination(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatMoveToNewSessionDestination)
+    key = ""
+    try:
+        if data[key := "kind"] != "newSession":
+            exactly(data[key], "newSession")
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
+    return model
+
+
+@encodes(ChatMoveToNewSessionDestination)
+def encode_chat_move_to_new_session_destination(
+    model: ChatMoveToNewSessionDestination,
+) -> Any:
+    data: dict[str, Any] = {"kind": "newSession"}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(MoveChatParams, "MoveChatParams")
+def decode_move_chat_params(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(MoveChatParams)
+    unread = len(data) - 2
+    key = ""
+    try:
+        value = data[key := "channel"]
+        model.channel = value if type(value) is str else string(value)
+        model.destination = dispatch.decode_chat_move_destination(
+            data[key := "destination"]
+        )
+        model.meta = None
+        if unread and (value := data.get(key := "_meta")) is not None:
+            unread -= 1
+            model.meta = value if type(value) is dict else json_object(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(MoveChatParams)
+def encode_move_chat_params(model: MoveChatParams) -> Any:
+    data: dict[str, Any] = {
+        "channel": model.channel,
+        "destination": to_json(model.destination),
+    }
+    if model.meta is not None:
+        data["_meta"] = model.meta
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(MoveChatResult, "MoveChatResult")
+def decode_move_chat_result(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(MoveChatResult)
+    key = ""
+    try:
+        value = data[key := "session"]
+        model.session = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
+    return model
+
+
+@encodes(MoveChatResult)
+def encode_move_chat_result(model: MoveChatResult) -> Any:
+    data: dict[str, Any] = {"session": model.session}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1989,6 +2257,252 @@ def encode_message_chat_attachment(model: MessageChatAttachment) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
+@decodes(ChatIsReadChangedAction, "ChatIsReadChangedAction")
+def decode_chat_is_read_changed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatIsReadChangedAction)
+    key = ""
+    try:
+        if data[key := "type"] != "chat/isReadChanged":
+            exactly(data[key], "chat/isReadChanged")
+        value = data[key := "isRead"]
+        model.is_read = value if type(value) is bool else boolean(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(ChatIsReadChangedAction)
+def encode_chat_is_read_changed_action(model: ChatIsReadChangedAction) -> Any:
+    data: dict[str, Any] = {"type": "chat/isReadChanged", "isRead": model.is_read}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatIsArchivedChangedAction, "ChatIsArchivedChangedAction")
+def decode_chat_is_archived_changed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatIsArchivedChangedAction)
+    key = ""
+    try:
+        if data[key := "type"] != "chat/isArchivedChanged":
+            exactly(data[key], "chat/isArchivedChanged")
+        value = data[key := "isArchived"]
+        model.is_archived = value if type(value) is bool else boolean(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(ChatIsArchivedChangedAction)
+def encode_chat_is_archived_changed_action(model: ChatIsArchivedChangedAction) -> Any:
+    data: dict[str, Any] = {
+        "type": "chat/isArchivedChanged",
+        "isArchived": model.is_archived,
+    }
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatMovableChangedAction, "ChatMovableChangedAction")
+def decode_chat_movable_changed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatMovableChangedAction)
+    key = ""
+    try:
+        if data[key := "type"] != "chat/movableChanged":
+            exactly(data[key], "chat/movableChanged")
+        value = data[key := "movable"]
+        model.movable = value if type(value) is bool else boolean(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(ChatMovableChangedAction)
+def encode_chat_movable_changed_action(model: ChatMovableChangedAction) -> Any:
+    data: dict[str, Any] = {"type": "chat/movableChanged", "movable": model.movable}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatBackgroundWorkSetAction, "ChatBackgroundWorkSetAction")
+def decode_chat_background_work_set_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatBackgroundWorkSetAction)
+    key = ""
+    try:
+        if data[key := "type"] != "chat/backgroundWorkSet":
+            exactly(data[key], "chat/backgroundWorkSet")
+        model.work = dispatch.decode_background_work(data[key := "work"])
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(ChatBackgroundWorkSetAction)
+def encode_chat_background_work_set_action(model: ChatBackgroundWorkSetAction) -> Any:
+    data: dict[str, Any] = {
+        "type": "chat/backgroundWorkSet",
+        "work": to_json(model.work),
+    }
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatBackgroundWorkRemovedAction, "ChatBackgroundWorkRemovedAction")
+def decode_chat_background_work_removed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatBackgroundWorkRemovedAction)
+    key = ""
+    try:
+        if data[key := "type"] != "chat/backgroundWorkRemoved":
+            exactly(data[key], "chat/backgroundWorkRemoved")
+        value = data[key := "id"]
+        model.id = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(ChatBackgroundWorkRemovedAction)
+def encode_chat_background_work_removed_action(
+    model: ChatBackgroundWorkRemovedAction,
+) -> Any:
+    data: dict[str, Any] = {"type": "chat/backgroundWorkRemoved", "id": model.id}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatChangesetsChangedAction, "ChatChangesetsChangedAction")
+def decode_chat_changesets_changed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatChangesetsChangedAction)
+    unread = len(data) - 1
+    key = ""
+    try:
+        if data[key := "type"] != "chat/changesetsChanged":
+            exactly(data[key], "chat/changesetsChanged")
+        model.changesets = None
+        if unread and (value := data.get(key := "changesets")) is not None:
+            unread -= 1
+            model.changesets = array(value, for_changeset.decode_changeset)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(ChatChangesetsChangedAction)
+def encode_chat_changesets_changed_action(model: ChatChangesetsChangedAction) -> Any:
+    data: dict[str, Any] = {"type": "chat/changesetsChanged"}
+    if model.changesets is not None:
+        data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatCanvasesChangedAction, "ChatCanvasesChangedAction")
+def decode_chat_canvases_changed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatCanvasesChangedAction)
+    unread = len(data) - 1
+    key = ""
+    try:
+        if data[key := "type"] != "chat/canvasesChanged":
+            exactly(data[key], "chat/canvasesChanged")
+        model.canvases = None
+        if unread and (value := data.get(key := "canvases")) is not None:
+            unread -= 1
+            model.canvases = array(value, for_chat_canvas.decode_canvas_reference)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(ChatCanvasesChangedAction)
+def encode_chat_canvases_changed_action(model: ChatCanvasesChangedAction) -> Any:
+    data: dict[str, Any] = {"type": "chat/canvasesChanged"}
+    if model.canvases is not None:
+        data["canvases"] = list(
+            map(for_chat_canvas.encode_canvas_reference, model.canvases)
+        )
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatConfigChangedAction, "ChatConfigChangedAction")
+def decode_chat_config_changed_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatConfigChangedAction)
+    unread = len(data) - 2
+    key = ""
+    try:
+        if data[key := "type"] != "chat/configChanged":
+            exactly(data[key], "chat/configChanged")
+        value = data[key := "config"]
+        model.config = value if type(value) is dict else json_object(value)
+        model.replace = None
+        if unread and (value := data.get(key := "replace")) is not None:
+            unread -= 1
+            model.replace = value if type(value) is bool else boolean(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(ChatConfigChangedAction)
+def encode_chat_config_changed_action(model: ChatConfigChangedAction) -> Any:
+    data: dict[str, Any] = {"type": "chat/configChanged", "config": model.config}
+    if model.replace is not None:
+        data["replace"] = model.replace
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatMovedAction, "ChatMovedAction")
+def decode_chat_moved_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatMovedAction)
+    unread = len(data) - 2
+    key = ""
+    try:
+        if data[key := "type"] != "chat/moved":
+            exactly(data[key], "chat/moved")
+        value = data[key := "session"]
+        model.session = value if type(value) is str else string(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.schema = None
+        if unread and (value := data.get(key := "schema")) is not None:
+            unread -= 1
+            model.schema = for_session.decode_session_config_schema(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(ChatMovedAction)
+def encode_chat_moved_action(model: ChatMovedAction) -> Any:
+    data: dict[str, Any] = {"type": "chat/moved", "session": model.session}
+    if model.provider is not None:
+        data["provider"] = model.provider
+    if model.schema is not None:
+        data["schema"] = for_session.encode_session_config_schema(model.schema)
+    return with_extras(data, model) if model.extra_fields else data
+
+
 @decodes(SideChatSelection, "SideChatSelection")
 def decode_side_chat_selection(data: Any) -> Any:
     if type(data) is not dict:
@@ -2159,6 +2673,18 @@ def decode_chat_summary(data: Any) -> Any:
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
+        model.changes = None
+        if unread and (value := data.get(key := "changes")) is not None:
+            unread -= 1
+            model.changes = for_session.decode_changes_summary(value)
+        model.movable = None
+        if unread and (value := data.get(key := "movable")) is not None:
+            unread -= 1
+            model.movable = value if type(value) is bool else boolean(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -2181,6 +2707,12 @@ def encode_chat_summary(model: ChatSummary) -> Any:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
         data["workingDirectories"] = list(model.working_directories)
+    if model.changes is not None:
+        data["changes"] = for_session.encode_changes_summary(model.changes)
+    if model.movable is not None:
+        data["movable"] = model.movable
+    if model.provider is not None:
+        data["provider"] = model.provider
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2240,6 +2772,34 @@ def decode_chat_state(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.changes = None
+        if unread and (value := data.get(key := "changes")) is not None:
+            unread -= 1
+            model.changes = for_session.decode_changes_summary(value)
+        model.movable = None
+        if unread and (value := data.get(key := "movable")) is not None:
+            unread -= 1
+            model.movable = value if type(value) is bool else boolean(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.changesets = None
+        if unread and (value := data.get(key := "changesets")) is not None:
+            unread -= 1
+            model.changesets = array(value, for_changeset.decode_changeset)
+        model.background_work = None
+        if unread and (value := data.get(key := "backgroundWork")) is not None:
+            unread -= 1
+            model.background_work = tagged_array(value, dispatch.decode_background_work)
+        model.canvases = None
+        if unread and (value := data.get(key := "canvases")) is not None:
+            unread -= 1
+            model.canvases = array(value, for_chat_canvas.decode_canvas_reference)
+        model.config = None
+        if unread and (value := data.get(key := "config")) is not None:
+            unread -= 1
+            model.config = decode_chat_config_state(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -2277,6 +2837,50 @@ def encode_chat_state(model: ChatState) -> Any:
         data["draft"] = encode_message(model.draft)
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.changes is not None:
+        data["changes"] = for_session.encode_changes_summary(model.changes)
+    if model.movable is not None:
+        data["movable"] = model.movable
+    if model.provider is not None:
+        data["provider"] = model.provider
+    if model.changesets is not None:
+        data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+    if model.background_work is not None:
+        data["backgroundWork"] = to_json(model.background_work)
+    if model.canvases is not None:
+        data["canvases"] = list(
+            map(for_chat_canvas.encode_canvas_reference, model.canvases)
+        )
+    if model.config is not None:
+        data["config"] = encode_chat_config_state(model.config)
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(ChatConfigState, "ChatConfigState")
+def decode_chat_config_state(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(ChatConfigState)
+    unread = len(data) - 1
+    key = ""
+    try:
+        value = data[key := "values"]
+        model.values = value if type(value) is dict else json_object(value)
+        model.schema = None
+        if unread and (value := data.get(key := "schema")) is not None:
+            unread -= 1
+            model.schema = for_session.decode_session_config_schema(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(ChatConfigState)
+def encode_chat_config_state(model: ChatConfigState) -> Any:
+    data: dict[str, Any] = {"values": model.values}
+    if model.schema is not None:
+        data["schema"] = for_session.encode_session_config_schema(model.schema)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2285,20 +2889,27 @@ def decode_pending_message(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(PendingMessage)
+    unread = len(data) - 2
     key = ""
     try:
         value = data[key := "id"]
         model.id = value if type(value) is str else string(value)
         model.message = decode_message(data[key := "message"])
+        model.kind = None
+        if unread and (value := data.get(key := "kind")) is not None:
+            unread -= 1
+            model.kind = decode_pending_message_kind(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
 @encodes(PendingMessage)
 def encode_pending_message(model: PendingMessage) -> Any:
     data: dict[str, Any] = {"id": model.id, "message": encode_message(model.message)}
+    if model.kind is not None:
+        data["kind"] = raw_value(model.kind)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2489,6 +3100,7 @@ def decode_reasoning_response_part(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(ReasoningResponsePart)
+    unread = len(data) - 3
     key = ""
     try:
         if data[key := "kind"] != "reasoning":
@@ -2497,9 +3109,17 @@ def decode_reasoning_response_part(data: Any) -> Any:
         model.id = value if type(value) is str else string(value)
         value = data[key := "content"]
         model.content = value if type(value) is str else string(value)
+        model.started_at = None
+        if unread and (value := data.get(key := "startedAt")) is not None:
+            unread -= 1
+            model.started_at = value if type(value) is str else string(value)
+        model.duration = None
+        if unread and (value := data.get(key := "duration")) is not None:
+            unread -= 1
+            model.duration = value if type(value) is int else integer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
@@ -2510,6 +3130,10 @@ def encode_reasoning_response_part(model: ReasoningResponsePart) -> Any:
         "id": model.id,
         "content": model.content,
     }
+    if model.started_at is not None:
+        data["startedAt"] = model.started_at
+    if model.duration is not None:
+        data["duration"] = model.duration
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2722,30 +3346,6 @@ def encode_chat_tool_call_delta_action(model: ChatToolCallDeltaAction) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallReadyActionEdits, "ChatToolCallReadyActionEdits")
-def decode_chat_tool_call_ready_action_edits(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallReadyActionEdits)
-    key = ""
-    try:
-        model.items = array(data[key := "items"], for_common.decode_file_edit)
-    except (KeyError, DecodeError) as error:
-        raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
-    return model
-
-
-@encodes(ChatToolCallReadyActionEdits)
-def encode_chat_tool_call_ready_action_edits(
-    model: ChatToolCallReadyActionEdits,
-) -> Any:
-    data: dict[str, Any] = {
-        "items": list(map(for_common.encode_file_edit, model.items))
-    }
-    return with_extras(data, model) if model.extra_fields else data
-
-
 @decodes(ChatToolCallReadyAction, "ChatToolCallReadyAction")
 def decode_chat_tool_call_ready_action(data: Any) -> Any:
     if type(data) is not dict:
@@ -2801,7 +3401,7 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
         model.edits = None
         if unread and (value := data.get(key := "edits")) is not None:
             unread -= 1
-            model.edits = decode_chat_tool_call_ready_action_edits(value)
+            model.edits = for_common.decode_file_edit_collection(value)
         model.editable = None
         if unread and (value := data.get(key := "editable")) is not None:
             unread -= 1
@@ -2841,7 +3441,7 @@ def encode_chat_tool_call_ready_action(model: ChatToolCallReadyAction) -> Any:
     if model.risk_assessment is not None:
         data["riskAssessment"] = to_json(model.risk_assessment)
     if model.edits is not None:
-        data["edits"] = encode_chat_tool_call_ready_action_edits(model.edits)
+        data["edits"] = for_common.encode_file_edit_collection(model.edits)
     if model.editable is not None:
         data["editable"] = model.editable
     if model.confirmed is not None:
@@ -3379,6 +3979,10 @@ def decode_tool_call_result(data: Any) -> Any:
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = decode_tool_call_result_error(value)
+        model.result_metadata = None
+        if unread and (value := data.get(key := "resultMetadata")) is not None:
+            unread -= 1
+            model.result_metadata = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3397,6 +4001,8 @@ def encode_tool_call_result(model: ToolCallResult) -> Any:
         data["structuredContent"] = model.structured_content
     if model.error is not None:
         data["error"] = encode_tool_call_result_error(model.error)
+    if model.result_metadata is not None:
+        data["resultMetadata"] = model.result_metadata
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3467,30 +4073,6 @@ def encode_tool_call_streaming_state(model: ToolCallStreamingState) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallPendingConfirmationStateEdits, "ToolCallPendingConfirmationStateEdits")
-def decode_tool_call_pending_confirmation_state_edits(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallPendingConfirmationStateEdits)
-    key = ""
-    try:
-        model.items = array(data[key := "items"], for_common.decode_file_edit)
-    except (KeyError, DecodeError) as error:
-        raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
-    return model
-
-
-@encodes(ToolCallPendingConfirmationStateEdits)
-def encode_tool_call_pending_confirmation_state_edits(
-    model: ToolCallPendingConfirmationStateEdits,
-) -> Any:
-    data: dict[str, Any] = {
-        "items": list(map(for_common.encode_file_edit, model.items))
-    }
-    return with_extras(data, model) if model.extra_fields else data
-
-
 @decodes(ToolCallPendingConfirmationState, "ToolCallPendingConfirmationState")
 def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
     if type(data) is not dict:
@@ -3548,7 +4130,7 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
         model.edits = None
         if unread and (value := data.get(key := "edits")) is not None:
             unread -= 1
-            model.edits = decode_tool_call_pending_confirmation_state_edits(value)
+            model.edits = for_common.decode_file_edit_collection(value)
         model.editable = None
         if unread and (value := data.get(key := "editable")) is not None:
             unread -= 1
@@ -3587,7 +4169,7 @@ def encode_tool_call_pending_confirmation_state(
     if model.risk_assessment is not None:
         data["riskAssessment"] = to_json(model.risk_assessment)
     if model.edits is not None:
-        data["edits"] = encode_tool_call_pending_confirmation_state_edits(model.edits)
+        data["edits"] = for_common.encode_file_edit_collection(model.edits)
     if model.editable is not None:
         data["editable"] = model.editable
     if model.options is not None:
@@ -3828,6 +4410,10 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
+        model.result_metadata = None
+        if unread and (value := data.get(key := "resultMetadata")) is not None:
+            unread -= 1
+            model.result_metadata = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3864,6 +4450,8 @@ def encode_tool_call_pending_result_confirmation_state(
         data["error"] = encode_tool_call_result_error(model.error)
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
+    if model.result_metadata is not None:
+        data["resultMetadata"] = model.result_metadata
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3936,6 +4524,10 @@ def decode_tool_call_completed_state(data: Any) -> Any:
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
+        model.result_metadata = None
+        if unread and (value := data.get(key := "resultMetadata")) is not None:
+            unread -= 1
+            model.result_metadata = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3970,6 +4562,8 @@ def encode_tool_call_completed_state(model: ToolCallCompletedState) -> Any:
         data["error"] = encode_tool_call_result_error(model.error)
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
+    if model.result_metadata is not None:
+        data["resultMetadata"] = model.result_metadata
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4174,15 +4768,15 @@ def decode_tool_result_file_edit_content(data: Any) -> Any:
         model.before = None
         if unread and (value := data.get(key := "before")) is not None:
             unread -= 1
-            model.before = for_common.decode_file_edit_before(value)
+            model.before = for_common.decode_file_edit_side(value)
         model.after = None
         if unread and (value := data.get(key := "after")) is not None:
             unread -= 1
-            model.after = for_common.decode_file_edit_after(value)
+            model.after = for_common.decode_file_edit_side(value)
         model.diff = None
         if unread and (value := data.get(key := "diff")) is not None:
             unread -= 1
-            model.diff = for_common.decode_file_edit_diff(value)
+            model.diff = for_common.decode_file_edit_diff_stats(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -4193,11 +4787,11 @@ def decode_tool_result_file_edit_content(data: Any) -> Any:
 def encode_tool_result_file_edit_content(model: ToolResultFileEditContent) -> Any:
     data: dict[str, Any] = {"type": "fileEdit"}
     if model.before is not None:
-        data["before"] = for_common.encode_file_edit_before(model.before)
+        data["before"] = for_common.encode_file_edit_side(model.before)
     if model.after is not None:
-        data["after"] = for_common.encode_file_edit_after(model.after)
+        data["after"] = for_common.encode_file_edit_side(model.after)
     if model.diff is not None:
-        data["diff"] = for_common.encode_file_edit_diff(model.diff)
+        data["diff"] = for_common.encode_file_edit_diff_stats(model.diff)
     return with_extras(data, model) if model.extra_fields else data
 
 

@@ -41,6 +41,7 @@ from ..common import (
     AhpRequestListAutomationTriggerDefinitions,
     AhpRequestListCanvasTypes,
     AhpRequestListSessions,
+    AhpRequestMoveChat,
     AhpRequestOpenCanvas,
     AhpRequestPing,
     AhpRequestReconnect,
@@ -80,13 +81,19 @@ from ..common import (
     AhpServerRequestResourceWrite,
     AuthenticateParams,
     AuthenticateResult,
+    AuthenticateTargetKind,
     AuthRequiredErrorData,
     AuthRequiredParams,
     AuthRequiredReason,
     AutomationCapabilities,
+    AutomationChatTargetCapability,
     AutomationCreateCapability,
+    AutomationCustomizationsCapability,
+    AutomationOneTimeCapability,
+    AutomationPreviousSessionTargetCapability,
     AutomationRunCancellationCapability,
     AutomationScheduleCapabilities,
+    AutomationTargetsCapabilities,
     BaseParams,
     ClientCapabilities,
     ConfigPropertySchema,
@@ -101,7 +108,11 @@ from ..common import (
     FileEdit,
     FileEditAfter,
     FileEditBefore,
+    FileEditCollection,
     FileEditDiff,
+    FileEditDiffStats,
+    FileEditSide,
+    HostEnvironment,
     Icon,
     IconTheme,
     Implementation,
@@ -114,8 +125,11 @@ from ..common import (
     JsonRpcNotification,
     JsonRpcRequest,
     JsonRpcSuccessResponse,
+    McpServerAuthenticateTarget,
+    MultipleChatProvidersCapability,
     PaginatedParams,
     PaginatedResult,
+    PathStyle,
     PermissionDeniedErrorData,
     PingParams,
     ProtectedResourceMetadata,
@@ -193,8 +207,16 @@ decodes(JsonRpcErrorCodes, "JsonRpcErrorCodes")(decode_json_rpc_error_codes)
 decode_action_type: Codec = member_of(ActionType, is_open=True)
 decodes(ActionType, "ActionType")(decode_action_type)
 
+decode_path_style: Codec = member_of(PathStyle, is_open=False)
+decodes(PathStyle, "PathStyle")(decode_path_style)
+
 decode_reconnect_result_type: Codec = member_of(ReconnectResultType, is_open=False)
 decodes(ReconnectResultType, "ReconnectResultType")(decode_reconnect_result_type)
+
+decode_authenticate_target_kind: Codec = member_of(AuthenticateTargetKind, is_open=True)
+decodes(AuthenticateTargetKind, "AuthenticateTargetKind")(
+    decode_authenticate_target_kind
+)
 
 decode_auth_required_reason: Codec = member_of(AuthRequiredReason, is_open=True)
 decodes(AuthRequiredReason, "AuthRequiredReason")(decode_auth_required_reason)
@@ -235,6 +257,21 @@ def decode_ahp_error_code(data: Any) -> Any:
 @decodes(URI, "URI")
 def decode_uri(data: Any) -> Any:
     return string(data)
+
+
+@decodes(FileEditBefore, "FileEditBefore")
+def decode_file_edit_before(data: Any) -> Any:
+    return decode_file_edit_side(data)
+
+
+@decodes(FileEditAfter, "FileEditAfter")
+def decode_file_edit_after(data: Any) -> Any:
+    return decode_file_edit_side(data)
+
+
+@decodes(FileEditDiff, "FileEditDiff")
+def decode_file_edit_diff(data: Any) -> Any:
+    return decode_file_edit_diff_stats(data)
 
 
 @decodes(ActionOrigin, "ActionOrigin")
@@ -562,6 +599,16 @@ def decode_initialize_result(data: Any) -> Any:
         if unread and (value := data.get(key := "canvases")) is not None:
             unread -= 1
             model.canvases = for_canvas.decode_canvas_capabilities(value)
+        model.environment = None
+        if unread and (value := data.get(key := "environment")) is not None:
+            unread -= 1
+            model.environment = decode_host_environment(value)
+        model.multiple_chat_providers = None
+        if unread and (value := data.get(key := "multipleChatProviders")) is not None:
+            unread -= 1
+            model.multiple_chat_providers = decode_multiple_chat_providers_capability(
+                value
+            )
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -591,6 +638,55 @@ def encode_initialize_result(model: InitializeResult) -> Any:
         data["automations"] = encode_automation_capabilities(model.automations)
     if model.canvases is not None:
         data["canvases"] = for_canvas.encode_canvas_capabilities(model.canvases)
+    if model.environment is not None:
+        data["environment"] = encode_host_environment(model.environment)
+    if model.multiple_chat_providers is not None:
+        data["multipleChatProviders"] = encode_multiple_chat_providers_capability(
+            model.multiple_chat_providers
+        )
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(HostEnvironment, "HostEnvironment")
+def decode_host_environment(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(HostEnvironment)
+    unread = len(data) - 0
+    key = ""
+    try:
+        model.path_style = None
+        if unread and (value := data.get(key := "pathStyle")) is not None:
+            unread -= 1
+            model.path_style = decode_path_style(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(HostEnvironment)
+def encode_host_environment(model: HostEnvironment) -> Any:
+    data: dict[str, Any] = {}
+    if model.path_style is not None:
+        data["pathStyle"] = raw_value(model.path_style)
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(MultipleChatProvidersCapability, "MultipleChatProvidersCapability")
+def decode_multiple_chat_providers_capability(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(MultipleChatProvidersCapability)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
+    return model
+
+
+@encodes(MultipleChatProvidersCapability)
+def encode_multiple_chat_providers_capability(
+    model: MultipleChatProvidersCapability,
+) -> Any:
+    data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -620,6 +716,18 @@ def decode_automation_capabilities(data: Any) -> Any:
         if unread and (value := data.get(key := "runHistoryLimit")) is not None:
             unread -= 1
             model.run_history_limit = value if type(value) is int else number(value)
+        model.customizations = None
+        if unread and (value := data.get(key := "customizations")) is not None:
+            unread -= 1
+            model.customizations = decode_automation_customizations_capability(value)
+        model.one_time = None
+        if unread and (value := data.get(key := "oneTime")) is not None:
+            unread -= 1
+            model.one_time = decode_automation_one_time_capability(value)
+        model.targets = None
+        if unread and (value := data.get(key := "targets")) is not None:
+            unread -= 1
+            model.targets = decode_automation_targets_capabilities(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -639,6 +747,14 @@ def encode_automation_capabilities(model: AutomationCapabilities) -> Any:
         )
     if model.run_history_limit is not None:
         data["runHistoryLimit"] = model.run_history_limit
+    if model.customizations is not None:
+        data["customizations"] = encode_automation_customizations_capability(
+            model.customizations
+        )
+    if model.one_time is not None:
+        data["oneTime"] = encode_automation_one_time_capability(model.one_time)
+    if model.targets is not None:
+        data["targets"] = encode_automation_targets_capabilities(model.targets)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -697,6 +813,111 @@ def decode_automation_run_cancellation_capability(data: Any) -> Any:
 @encodes(AutomationRunCancellationCapability)
 def encode_automation_run_cancellation_capability(
     model: AutomationRunCancellationCapability,
+) -> Any:
+    data: dict[str, Any] = {}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationCustomizationsCapability, "AutomationCustomizationsCapability")
+def decode_automation_customizations_capability(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationCustomizationsCapability)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
+    return model
+
+
+@encodes(AutomationCustomizationsCapability)
+def encode_automation_customizations_capability(
+    model: AutomationCustomizationsCapability,
+) -> Any:
+    data: dict[str, Any] = {}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationOneTimeCapability, "AutomationOneTimeCapability")
+def decode_automation_one_time_capability(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationOneTimeCapability)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
+    return model
+
+
+@encodes(AutomationOneTimeCapability)
+def encode_automation_one_time_capability(model: AutomationOneTimeCapability) -> Any:
+    data: dict[str, Any] = {}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationTargetsCapabilities, "AutomationTargetsCapabilities")
+def decode_automation_targets_capabilities(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationTargetsCapabilities)
+    unread = len(data) - 0
+    key = ""
+    try:
+        model.previous_session = None
+        if unread and (value := data.get(key := "previousSession")) is not None:
+            unread -= 1
+            model.previous_session = (
+                decode_automation_previous_session_target_capability(value)
+            )
+        model.chat = None
+        if unread and (value := data.get(key := "chat")) is not None:
+            unread -= 1
+            model.chat = decode_automation_chat_target_capability(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(AutomationTargetsCapabilities)
+def encode_automation_targets_capabilities(model: AutomationTargetsCapabilities) -> Any:
+    data: dict[str, Any] = {}
+    if model.previous_session is not None:
+        data["previousSession"] = encode_automation_previous_session_target_capability(
+            model.previous_session
+        )
+    if model.chat is not None:
+        data["chat"] = encode_automation_chat_target_capability(model.chat)
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(
+    AutomationPreviousSessionTargetCapability,
+    "AutomationPreviousSessionTargetCapability",
+)
+def decode_automation_previous_session_target_capability(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationPreviousSessionTargetCapability)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
+    return model
+
+
+@encodes(AutomationPreviousSessionTargetCapability)
+def encode_automation_previous_session_target_capability(
+    model: AutomationPreviousSessionTargetCapability,
+) -> Any:
+    data: dict[str, Any] = {}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AutomationChatTargetCapability, "AutomationChatTargetCapability")
+def decode_automation_chat_target_capability(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AutomationChatTargetCapability)
+    model.extra_fields = read_extras(data, model) if len(data) > 0 else None
+    return model
+
+
+@encodes(AutomationChatTargetCapability)
+def encode_automation_chat_target_capability(
+    model: AutomationChatTargetCapability,
 ) -> Any:
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -964,6 +1185,14 @@ def decode_authenticate_params(data: Any) -> Any:
         if unread and (value := data.get(key := "scopes")) is not None:
             unread -= 1
             model.scopes = array(value, string)
+        model.target = None
+        if unread and (value := data.get(key := "target")) is not None:
+            unread -= 1
+            model.target = dispatch.decode_authenticate_target(value)
+        model.account_id = None
+        if unread and (value := data.get(key := "accountId")) is not None:
+            unread -= 1
+            model.account_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -983,6 +1212,39 @@ def encode_authenticate_params(model: AuthenticateParams) -> Any:
         data["expiresIn"] = model.expires_in
     if model.scopes is not None:
         data["scopes"] = list(model.scopes)
+    if model.target is not None:
+        data["target"] = to_json(model.target)
+    if model.account_id is not None:
+        data["accountId"] = model.account_id
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(McpServerAuthenticateTarget, "McpServerAuthenticateTarget")
+def decode_mcp_server_authenticate_target(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(McpServerAuthenticateTarget)
+    key = ""
+    try:
+        if data[key := "kind"] != "mcpServer":
+            exactly(data[key], "mcpServer")
+        value = data[key := "session"]
+        model.session = value if type(value) is str else string(value)
+        value = data[key := "customizationId"]
+        model.customization_id = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 3 else None
+    return model
+
+
+@encodes(McpServerAuthenticateTarget)
+def encode_mcp_server_authenticate_target(model: McpServerAuthenticateTarget) -> Any:
+    data: dict[str, Any] = {
+        "kind": "mcpServer",
+        "session": model.session,
+        "customizationId": model.customization_id,
+    }
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1751,6 +2013,37 @@ def encode_ahp_request_dispose_chat(model: AhpRequestDisposeChat) -> Any:
         "id": model.id,
         "method": "disposeChat",
         "params": for_chat.encode_dispose_chat_params(model.params),
+    }
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(AhpRequestMoveChat, "AhpRequestMoveChat")
+def decode_ahp_request_move_chat(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(AhpRequestMoveChat)
+    key = ""
+    try:
+        if data[key := "jsonrpc"] != "2.0":
+            exactly(data[key], "2.0")
+        value = data[key := "id"]
+        model.id = value if type(value) is int else number(value)
+        if data[key := "method"] != "moveChat":
+            exactly(data[key], "moveChat")
+        model.params = for_chat.decode_move_chat_params(data[key := "params"])
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 4 else None
+    return model
+
+
+@encodes(AhpRequestMoveChat)
+def encode_ahp_request_move_chat(model: AhpRequestMoveChat) -> Any:
+    data: dict[str, Any] = {
+        "jsonrpc": "2.0",
+        "id": model.id,
+        "method": "moveChat",
+        "params": for_chat.encode_move_chat_params(model.params),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3428,6 +3721,14 @@ def decode_resource_read_params(data: Any) -> Any:
         if unread and (value := data.get(key := "encoding")) is not None:
             unread -= 1
             model.encoding = decode_content_encoding(value)
+        model.position = None
+        if unread and (value := data.get(key := "position")) is not None:
+            unread -= 1
+            model.position = value if type(value) is int else integer(value)
+        model.length = None
+        if unread and (value := data.get(key := "length")) is not None:
+            unread -= 1
+            model.length = value if type(value) is int else integer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3441,6 +3742,10 @@ def encode_resource_read_params(model: ResourceReadParams) -> Any:
         data["_meta"] = model.meta
     if model.encoding is not None:
         data["encoding"] = raw_value(model.encoding)
+    if model.position is not None:
+        data["position"] = model.position
+    if model.length is not None:
+        data["length"] = model.length
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3459,6 +3764,10 @@ def decode_resource_read_result(data: Any) -> Any:
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
+        model.size = None
+        if unread and (value := data.get(key := "size")) is not None:
+            unread -= 1
+            model.size = value if type(value) is int else integer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3470,6 +3779,8 @@ def encode_resource_read_result(model: ResourceReadResult) -> Any:
     data: dict[str, Any] = {"data": model.data, "encoding": raw_value(model.encoding)}
     if model.content_type is not None:
         data["contentType"] = model.content_type
+    if model.size is not None:
+        data["size"] = model.size
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4217,6 +4528,14 @@ def decode_config_property_schema(data: Any) -> Any:
         if unread and (value := data.get(key := "additionalProperties")) is not None:
             unread -= 1
             model.additional_properties = decode_config_property_schema(value)
+        model.min_items = None
+        if unread and (value := data.get(key := "minItems")) is not None:
+            unread -= 1
+            model.min_items = value if type(value) is int else integer(value)
+        model.max_items = None
+        if unread and (value := data.get(key := "maxItems")) is not None:
+            unread -= 1
+            model.max_items = value if type(value) is int else integer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -4248,6 +4567,10 @@ def encode_config_property_schema(model: ConfigPropertySchema) -> Any:
         data["additionalProperties"] = encode_config_property_schema(
             model.additional_properties
         )
+    if model.min_items is not None:
+        data["minItems"] = model.min_items
+    if model.max_items is not None:
+        data["maxItems"] = model.max_items
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4389,11 +4712,49 @@ def encode_content_ref(model: ContentRef) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEditBefore, "FileEditBefore")
-def decode_file_edit_before(data: Any) -> Any:
+@decodes(FileEdit, "FileEdit")
+def decode_file_edit(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
-    model = new(FileEditBefore)
+    model = new(FileEdit)
+    unread = len(data) - 0
+    key = ""
+    try:
+        model.before = None
+        if unread and (value := data.get(key := "before")) is not None:
+            unread -= 1
+            model.before = decode_file_edit_side(value)
+        model.after = None
+        if unread and (value := data.get(key := "after")) is not None:
+            unread -= 1
+            model.after = decode_file_edit_side(value)
+        model.diff = None
+        if unread and (value := data.get(key := "diff")) is not None:
+            unread -= 1
+            model.diff = decode_file_edit_diff_stats(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(FileEdit)
+def encode_file_edit(model: FileEdit) -> Any:
+    data: dict[str, Any] = {}
+    if model.before is not None:
+        data["before"] = encode_file_edit_side(model.before)
+    if model.after is not None:
+        data["after"] = encode_file_edit_side(model.after)
+    if model.diff is not None:
+        data["diff"] = encode_file_edit_diff_stats(model.diff)
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(FileEditSide, "FileEditSide")
+def decode_file_edit_side(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(FileEditSide)
     key = ""
     try:
         value = data[key := "uri"]
@@ -4405,8 +4766,8 @@ def decode_file_edit_before(data: Any) -> Any:
     return model
 
 
-@encodes(FileEditBefore)
-def encode_file_edit_before(model: FileEditBefore) -> Any:
+@encodes(FileEditSide)
+def encode_file_edit_side(model: FileEditSide) -> Any:
     data: dict[str, Any] = {
         "uri": model.uri,
         "content": encode_content_ref(model.content),
@@ -4414,36 +4775,11 @@ def encode_file_edit_before(model: FileEditBefore) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEditAfter, "FileEditAfter")
-def decode_file_edit_after(data: Any) -> Any:
+@decodes(FileEditDiffStats, "FileEditDiffStats")
+def decode_file_edit_diff_stats(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
-    model = new(FileEditAfter)
-    key = ""
-    try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        model.content = decode_content_ref(data[key := "content"])
-    except (KeyError, DecodeError) as error:
-        raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
-    return model
-
-
-@encodes(FileEditAfter)
-def encode_file_edit_after(model: FileEditAfter) -> Any:
-    data: dict[str, Any] = {
-        "uri": model.uri,
-        "content": encode_content_ref(model.content),
-    }
-    return with_extras(data, model) if model.extra_fields else data
-
-
-@decodes(FileEditDiff, "FileEditDiff")
-def decode_file_edit_diff(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FileEditDiff)
+    model = new(FileEditDiffStats)
     unread = len(data) - 0
     key = ""
     try:
@@ -4461,8 +4797,8 @@ def decode_file_edit_diff(data: Any) -> Any:
     return model
 
 
-@encodes(FileEditDiff)
-def encode_file_edit_diff(model: FileEditDiff) -> Any:
+@encodes(FileEditDiffStats)
+def encode_file_edit_diff_stats(model: FileEditDiffStats) -> Any:
     data: dict[str, Any] = {}
     if model.added is not None:
         data["added"] = model.added
@@ -4471,41 +4807,23 @@ def encode_file_edit_diff(model: FileEditDiff) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEdit, "FileEdit")
-def decode_file_edit(data: Any) -> Any:
+@decodes(FileEditCollection, "FileEditCollection")
+def decode_file_edit_collection(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
-    model = new(FileEdit)
-    unread = len(data) - 0
+    model = new(FileEditCollection)
     key = ""
     try:
-        model.before = None
-        if unread and (value := data.get(key := "before")) is not None:
-            unread -= 1
-            model.before = decode_file_edit_before(value)
-        model.after = None
-        if unread and (value := data.get(key := "after")) is not None:
-            unread -= 1
-            model.after = decode_file_edit_after(value)
-        model.diff = None
-        if unread and (value := data.get(key := "diff")) is not None:
-            unread -= 1
-            model.diff = decode_file_edit_diff(value)
+        model.items = array(data[key := "items"], decode_file_edit)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if unread else None
+    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
     return model
 
 
-@encodes(FileEdit)
-def encode_file_edit(model: FileEdit) -> Any:
-    data: dict[str, Any] = {}
-    if model.before is not None:
-        data["before"] = encode_file_edit_before(model.before)
-    if model.after is not None:
-        data["after"] = encode_file_edit_after(model.after)
-    if model.diff is not None:
-        data["diff"] = encode_file_edit_diff(model.diff)
+@encodes(FileEditCollection)
+def encode_file_edit_collection(model: FileEditCollection) -> Any:
+    data: dict[str, Any] = {"items": list(map(encode_file_edit, model.items))}
     return with_extras(data, model) if model.extra_fields else data
 
 

@@ -548,6 +548,14 @@ def decode_partial_session_summary(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.chats = None
+        if unread and (value := data.get(key := "chats")) is not None:
+            unread -= 1
+            model.chats = array(value, for_session.decode_session_chat_summary)
+        model.default_chat = None
+        if unread and (value := data.get(key := "defaultChat")) is not None:
+            unread -= 1
+            model.default_chat = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -585,6 +593,10 @@ def encode_partial_session_summary(model: PartialSessionSummary) -> Any:
         data["changes"] = for_session.encode_changes_summary(model.changes)
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.chats is not None:
+        data["chats"] = list(map(for_session.encode_session_chat_summary, model.chats))
+    if model.default_chat is not None:
+        data["defaultChat"] = model.default_chat
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -907,6 +919,10 @@ def decode_session_model_info(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.vendor = None
+        if unread and (value := data.get(key := "vendor")) is not None:
+            unread -= 1
+            model.vendor = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -934,6 +950,8 @@ def encode_session_model_info(model: SessionModelInfo) -> Any:
         data["configSchema"] = for_common.encode_config_schema(model.config_schema)
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.vendor is not None:
+        data["vendor"] = model.vendor
     return with_extras(data, model) if model.extra_fields else data
 
 

@@ -61,6 +61,8 @@ from ..session import (
     SessionChatAddedAction,
     SessionChatInputRequest,
     SessionChatRemovedAction,
+    SessionChatsReorderedAction,
+    SessionChatSummary,
     SessionChatUpdatedAction,
     SessionConfigChangedAction,
     SessionConfigPropertySchema,
@@ -78,6 +80,7 @@ from ..session import (
     SessionIsArchivedChangedAction,
     SessionIsReadChangedAction,
     SessionLifecycle,
+    SessionMcpServerBackgroundRequestedAction,
     SessionMcpServerStartRequestedAction,
     SessionMcpServerStateChangedAction,
     SessionMcpServerStopRequestedAction,
@@ -112,6 +115,7 @@ from .values import (
     boolean,
     exactly,
     flags,
+    integer,
     json_object,
     mapping,
     member_of,
@@ -335,6 +339,18 @@ def decode_partial_chat_summary(data: Any) -> Any:
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
+        model.changes = None
+        if unread and (value := data.get(key := "changes")) is not None:
+            unread -= 1
+            model.changes = decode_changes_summary(value)
+        model.movable = None
+        if unread and (value := data.get(key := "movable")) is not None:
+            unread -= 1
+            model.movable = value if type(value) is bool else boolean(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -360,6 +376,37 @@ def encode_partial_chat_summary(model: PartialChatSummary) -> Any:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
         data["workingDirectories"] = list(model.working_directories)
+    if model.changes is not None:
+        data["changes"] = encode_changes_summary(model.changes)
+    if model.movable is not None:
+        data["movable"] = model.movable
+    if model.provider is not None:
+        data["provider"] = model.provider
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(SessionChatsReorderedAction, "SessionChatsReorderedAction")
+def decode_session_chats_reordered_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(SessionChatsReorderedAction)
+    key = ""
+    try:
+        if data[key := "type"] != "session/chatsReordered":
+            exactly(data[key], "session/chatsReordered")
+        model.chats = array(data[key := "chats"], string)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(SessionChatsReorderedAction)
+def encode_session_chats_reordered_action(model: SessionChatsReorderedAction) -> Any:
+    data: dict[str, Any] = {
+        "type": "session/chatsReordered",
+        "chats": list(model.chats),
+    }
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -941,6 +988,37 @@ def encode_session_mcp_server_stop_requested_action(
     model: SessionMcpServerStopRequestedAction,
 ) -> Any:
     data: dict[str, Any] = {"type": "session/mcpServerStopRequested", "id": model.id}
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(
+    SessionMcpServerBackgroundRequestedAction,
+    "SessionMcpServerBackgroundRequestedAction",
+)
+def decode_session_mcp_server_background_requested_action(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(SessionMcpServerBackgroundRequestedAction)
+    key = ""
+    try:
+        if data[key := "type"] != "session/mcpServerBackgroundRequested":
+            exactly(data[key], "session/mcpServerBackgroundRequested")
+        value = data[key := "id"]
+        model.id = value if type(value) is str else string(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if len(data) > 2 else None
+    return model
+
+
+@encodes(SessionMcpServerBackgroundRequestedAction)
+def encode_session_mcp_server_background_requested_action(
+    model: SessionMcpServerBackgroundRequestedAction,
+) -> Any:
+    data: dict[str, Any] = {
+        "type": "session/mcpServerBackgroundRequested",
+        "id": model.id,
+    }
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2120,6 +2198,10 @@ def decode_mcp_server_customization(data: Any) -> Any:
         if unread and (value := data.get(key := "mcpApp")) is not None:
             unread -= 1
             model.mcp_app = decode_mcp_server_customization_apps(value)
+        model.children = None
+        if unread and (value := data.get(key := "children")) is not None:
+            unread -= 1
+            model.children = array(value, decode_skill_customization)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -2147,6 +2229,8 @@ def encode_mcp_server_customization(model: McpServerCustomization) -> Any:
         data["channel"] = model.channel
     if model.mcp_app is not None:
         data["mcpApp"] = encode_mcp_server_customization_apps(model.mcp_app)
+    if model.children is not None:
+        data["children"] = list(map(encode_skill_customization, model.children))
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2376,19 +2460,26 @@ def decode_mcp_server_starting_state(data: Any) -> Any:
     if type(data) is not dict:
         data = json_object(data)
     model = new(McpServerStartingState)
+    unread = len(data) - 1
     key = ""
     try:
         if data[key := "kind"] != "starting":
             exactly(data[key], "starting")
+        model.blocking = None
+        if unread and (value := data.get(key := "blocking")) is not None:
+            unread -= 1
+            model.blocking = value if type(value) is bool else boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
-    model.extra_fields = read_extras(data, model) if len(data) > 1 else None
+    model.extra_fields = read_extras(data, model) if unread else None
     return model
 
 
 @encodes(McpServerStartingState)
 def encode_mcp_server_starting_state(model: McpServerStartingState) -> Any:
     data: dict[str, Any] = {"kind": "starting"}
+    if model.blocking is not None:
+        data["blocking"] = model.blocking
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2929,6 +3020,14 @@ def decode_session_summary(data: Any) -> Any:
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
+        model.chats = None
+        if unread and (value := data.get(key := "chats")) is not None:
+            unread -= 1
+            model.chats = array(value, decode_session_chat_summary)
+        model.default_chat = None
+        if unread and (value := data.get(key := "defaultChat")) is not None:
+            unread -= 1
+            model.default_chat = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -2961,6 +3060,64 @@ def encode_session_summary(model: SessionSummary) -> Any:
         data["changes"] = encode_changes_summary(model.changes)
     if model.meta is not None:
         data["_meta"] = model.meta
+    if model.chats is not None:
+        data["chats"] = list(map(encode_session_chat_summary, model.chats))
+    if model.default_chat is not None:
+        data["defaultChat"] = model.default_chat
+    return with_extras(data, model) if model.extra_fields else data
+
+
+@decodes(SessionChatSummary, "SessionChatSummary")
+def decode_session_chat_summary(data: Any) -> Any:
+    if type(data) is not dict:
+        data = json_object(data)
+    model = new(SessionChatSummary)
+    unread = len(data) - 2
+    key = ""
+    try:
+        value = data[key := "resource"]
+        model.resource = value if type(value) is str else string(value)
+        value = data[key := "title"]
+        model.title = value if type(value) is str else string(value)
+        model.origin = None
+        if unread and (value := data.get(key := "origin")) is not None:
+            unread -= 1
+            model.origin = dispatch.decode_chat_origin(value)
+        model.interactivity = None
+        if unread and (value := data.get(key := "interactivity")) is not None:
+            unread -= 1
+            model.interactivity = for_chat.decode_chat_interactivity(value)
+        model.provider = None
+        if unread and (value := data.get(key := "provider")) is not None:
+            unread -= 1
+            model.provider = value if type(value) is str else string(value)
+        model.status = None
+        if unread and (value := data.get(key := "status")) is not None:
+            unread -= 1
+            model.status = decode_session_status(value)
+        model.changes = None
+        if unread and (value := data.get(key := "changes")) is not None:
+            unread -= 1
+            model.changes = decode_changes_summary(value)
+    except (KeyError, DecodeError) as error:
+        raise located(error, key) from None
+    model.extra_fields = read_extras(data, model) if unread else None
+    return model
+
+
+@encodes(SessionChatSummary)
+def encode_session_chat_summary(model: SessionChatSummary) -> Any:
+    data: dict[str, Any] = {"resource": model.resource, "title": model.title}
+    if model.origin is not None:
+        data["origin"] = to_json(model.origin)
+    if model.interactivity is not None:
+        data["interactivity"] = raw_value(model.interactivity)
+    if model.provider is not None:
+        data["provider"] = model.provider
+    if model.status is not None:
+        data["status"] = raw_value(model.status)
+    if model.changes is not None:
+        data["changes"] = encode_changes_summary(model.changes)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3147,6 +3304,18 @@ def decode_session_config_property_schema(data: Any) -> Any:
         if unread and (value := data.get(key := "sessionMutable")) is not None:
             unread -= 1
             model.session_mutable = value if type(value) is bool else boolean(value)
+        model.chat_mutable = None
+        if unread and (value := data.get(key := "chatMutable")) is not None:
+            unread -= 1
+            model.chat_mutable = value if type(value) is bool else boolean(value)
+        model.min_items = None
+        if unread and (value := data.get(key := "minItems")) is not None:
+            unread -= 1
+            model.min_items = value if type(value) is int else integer(value)
+        model.max_items = None
+        if unread and (value := data.get(key := "maxItems")) is not None:
+            unread -= 1
+            model.max_items = value if type(value) is int else integer(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3182,6 +3351,12 @@ def encode_session_config_property_schema(model: SessionConfigPropertySchema) ->
         data["enumDynamic"] = model.enum_dynamic
     if model.session_mutable is not None:
         data["sessionMutable"] = model.session_mutable
+    if model.chat_mutable is not None:
+        data["chatMutable"] = model.chat_mutable
+    if model.min_items is not None:
+        data["minItems"] = model.min_items
+    if model.max_items is not None:
+        data["maxItems"] = model.max_items
     return with_extras(data, model) if model.extra_fields else data
 
 

@@ -10,6 +10,9 @@ public struct AutomationDefinitionPatch: WireModel {
     public var triggers: [AutomationTrigger]?
     /// Replaces all of the definition's extension data.
     public var meta: JSONObject?
+    /// An empty list removes them all, but does not switch the automation back on.
+    public var disableConditions: [AutomationDisableCondition]?
+    public var target: AutomationTarget?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -19,7 +22,9 @@ public struct AutomationDefinitionPatch: WireModel {
         session: AutomationSessionTemplate? = nil,
         enabled: Bool? = nil,
         triggers: [AutomationTrigger]? = nil,
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        disableConditions: [AutomationDisableCondition]? = nil,
+        target: AutomationTarget? = nil
     ) {
         self.title = title
         self.message = message
@@ -27,6 +32,8 @@ public struct AutomationDefinitionPatch: WireModel {
         self.enabled = enabled
         self.triggers = triggers
         self.meta = meta
+        self.disableConditions = disableConditions
+        self.target = target
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -36,6 +43,8 @@ public struct AutomationDefinitionPatch: WireModel {
         self.enabled = try fields.optional("enabled")
         self.triggers = try fields.optional("triggers")
         self.meta = try fields.optional("_meta")
+        self.disableConditions = try fields.optional("disableConditions")
+        self.target = try fields.optional("target")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -52,6 +61,8 @@ public struct AutomationDefinitionPatch: WireModel {
         fields.optional("enabled", self.enabled)
         fields.optional("triggers", self.triggers)
         fields.optional("_meta", self.meta)
+        fields.optional("disableConditions", self.disableConditions)
+        fields.optional("target", self.target)
         return fields.finish(extraFields._json)
     }
 }
@@ -445,6 +456,231 @@ public struct FetchAutomationRunsResult: WireModel {
     }
 }
 
+/// The tag of `AutomationDisableCondition`.
+public enum AutomationDisableConditionKind: String, CaseIterable, WireEnum {
+    case afterRuns = "afterRuns"
+    case afterDate = "afterDate"
+}
+
+/// Met when `AutomationEntry.runCount` reaches a limit.
+public struct AutomationAfterRunsCondition: WireModel {
+    public var kind: AutomationDisableConditionKind { .afterRuns }
+    /// How many scheduled runs to allow.
+    public var max: Int64
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(max: Int64) {
+        self.max = max
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "afterRuns")
+        self.max = try fields.required("max")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "afterRuns")
+        fields.required("max", self.max)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Met when a moment has passed.
+public struct AutomationAfterDateCondition: WireModel {
+    public var kind: AutomationDisableConditionKind { .afterDate }
+    /// In ISO 8601.
+    public var date: String
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(date: String) {
+        self.date = date
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "afterDate")
+        self.date = try fields.required("date")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "afterDate")
+        fields.required("date", self.date)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// A reason for the host to turn `AutomationDefinition.enabled` off.
+public indirect enum AutomationDisableCondition: WireModel {
+    case automationAfterRunsCondition(AutomationAfterRunsCondition)
+    case automationAfterDateCondition(AutomationAfterDateCondition)
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .object:
+            switch json.tag("kind") {
+            case "afterRuns": return try Self.automationAfterRunsCondition(reader.read(json))
+            case "afterDate": return try Self.automationAfterDateCondition(reader.read(json))
+            default: throw reader.badTag(json, "kind")
+            }
+        default: throw reader.mismatch("an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .automationAfterRunsCondition(let value): return value._json
+        case .automationAfterDateCondition(let value): return value._json
+        }
+    }
+}
+
+/// The tag of `AutomationTarget`.
+public struct AutomationTargetKind: WireEnum {
+    public let rawValue: String
+
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    public static let newSession = Self(rawValue: "newSession")
+    public static let previousSession = Self(rawValue: "previousSession")
+    public static let chat = Self(rawValue: "chat")
+
+    public static let knownValues: [Self] = [.newSession, .previousSession, .chat]
+}
+
+/// Every run starts afresh.
+public struct AutomationNewSessionTarget: WireModel {
+    public var kind: AutomationTargetKind { .newSession }
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "newSession")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "newSession")
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// A run queues its message where the last one worked, or starts afresh if that is gone.
+public struct AutomationPreviousSessionTarget: WireModel {
+    public var kind: AutomationTargetKind { .previousSession }
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "previousSession")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "previousSession")
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// A run queues its message in a given chat, and fails if that is gone.
+public struct AutomationChatTarget: WireModel {
+    public var kind: AutomationTargetKind { .chat }
+    /// The chat's owner. The host fills it in, and keeps it current.
+    public var session: URI
+    public var chat: URI
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(session: URI, chat: URI) {
+        self.session = session
+        self.chat = chat
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "chat")
+        self.session = try fields.required("session")
+        self.chat = try fields.required("chat")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "chat")
+        fields.required("session", self.session)
+        fields.required("chat", self.chat)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Where runs take place. `AutomationCapabilities.targets` says which kinds a host has.
+public indirect enum AutomationTarget: WireModel {
+    case automationNewSessionTarget(AutomationNewSessionTarget)
+    case automationPreviousSessionTarget(AutomationPreviousSessionTarget)
+    case automationChatTarget(AutomationChatTarget)
+    /// An object whose tag this version of the protocol does not know.
+    case unknown(JSONObject)
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .object:
+            switch json.tag("kind") {
+            case "newSession": return try Self.automationNewSessionTarget(reader.read(json))
+            case "previousSession": return try Self.automationPreviousSessionTarget(reader.read(json))
+            case "chat": return try Self.automationChatTarget(reader.read(json))
+            case .string: return try Self.unknown(reader.read(json))
+            default: throw reader.badTag(json, "kind")
+            }
+        default: throw reader.mismatch("an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .automationNewSessionTarget(let value): return value._json
+        case .automationPreviousSessionTarget(let value): return value._json
+        case .automationChatTarget(let value): return value._json
+        case .unknown(let raw): return raw._json
+        }
+    }
+}
+
 /// Every automation that the client is allowed to see.
 public struct AutomationState: WireModel {
     public var entries: [AutomationEntry]
@@ -496,6 +732,11 @@ public struct AutomationEntry: WireModel {
     public var modifiedAt: String
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
+    /// Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
+    /// starts again from 0 when the automation is switched back on.
+    public var runCount: Int64?
+    /// The host's copies of `AutomationSessionTemplate.customizations`, under the same ids.
+    public var customizations: [PluginCustomization]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -508,7 +749,9 @@ public struct AutomationEntry: WireModel {
         operations: [AutomationOperation],
         createdAt: String,
         modifiedAt: String,
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        runCount: Int64? = nil,
+        customizations: [PluginCustomization]? = nil
     ) {
         self.resource = resource
         self.definition = definition
@@ -519,6 +762,8 @@ public struct AutomationEntry: WireModel {
         self.createdAt = createdAt
         self.modifiedAt = modifiedAt
         self.meta = meta
+        self.runCount = runCount
+        self.customizations = customizations
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -531,6 +776,8 @@ public struct AutomationEntry: WireModel {
         self.createdAt = try fields.required("createdAt")
         self.modifiedAt = try fields.required("modifiedAt")
         self.meta = try fields.optional("_meta")
+        self.runCount = try fields.optional("runCount")
+        self.customizations = try fields.optional("customizations")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -550,6 +797,8 @@ public struct AutomationEntry: WireModel {
         fields.required("createdAt", self.createdAt)
         fields.required("modifiedAt", self.modifiedAt)
         fields.optional("_meta", self.meta)
+        fields.optional("runCount", self.runCount)
+        fields.optional("customizations", self.customizations)
         return fields.finish(extraFields._json)
     }
 }
@@ -582,6 +831,10 @@ public struct AutomationDefinition: WireModel {
     public var triggers: [AutomationTrigger]
     /// Extension data. An editor must carry over the keys it does not know.
     public var meta: JSONObject?
+    /// At most one of each kind. Any one that is met is enough.
+    public var disableConditions: [AutomationDisableCondition]?
+    /// Absent means a new session for each run.
+    public var target: AutomationTarget?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -591,7 +844,9 @@ public struct AutomationDefinition: WireModel {
         session: AutomationSessionTemplate,
         enabled: Bool,
         triggers: [AutomationTrigger],
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        disableConditions: [AutomationDisableCondition]? = nil,
+        target: AutomationTarget? = nil
     ) {
         self.title = title
         self.message = message
@@ -599,6 +854,8 @@ public struct AutomationDefinition: WireModel {
         self.enabled = enabled
         self.triggers = triggers
         self.meta = meta
+        self.disableConditions = disableConditions
+        self.target = target
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -608,6 +865,8 @@ public struct AutomationDefinition: WireModel {
         self.enabled = try fields.required("enabled")
         self.triggers = try fields.required("triggers")
         self.meta = try fields.optional("_meta")
+        self.disableConditions = try fields.optional("disableConditions")
+        self.target = try fields.optional("target")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -624,6 +883,8 @@ public struct AutomationDefinition: WireModel {
         fields.required("enabled", self.enabled)
         fields.required("triggers", self.triggers)
         fields.optional("_meta", self.meta)
+        fields.optional("disableConditions", self.disableConditions)
+        fields.optional("target", self.target)
         return fields.finish(extraFields._json)
     }
 }
@@ -638,6 +899,9 @@ public struct AutomationSessionTemplate: WireModel {
     public var workingDirectories: [URI]?
     /// Settings, as in `CreateSessionParams.config`.
     public var config: JSONObject?
+    /// Plugins for those sessions. The host copies them when the definition is saved, since the client
+    /// may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
+    public var customizations: [ClientPluginCustomization]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -646,13 +910,15 @@ public struct AutomationSessionTemplate: WireModel {
         model: ModelSelection? = nil,
         agent: AgentSelection? = nil,
         workingDirectories: [URI]? = nil,
-        config: JSONObject? = nil
+        config: JSONObject? = nil,
+        customizations: [ClientPluginCustomization]? = nil
     ) {
         self.provider = provider
         self.model = model
         self.agent = agent
         self.workingDirectories = workingDirectories
         self.config = config
+        self.customizations = customizations
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -661,6 +927,7 @@ public struct AutomationSessionTemplate: WireModel {
         self.agent = try fields.optional("agent")
         self.workingDirectories = try fields.optional("workingDirectories")
         self.config = try fields.optional("config")
+        self.customizations = try fields.optional("customizations")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -676,6 +943,7 @@ public struct AutomationSessionTemplate: WireModel {
         fields.optional("agent", self.agent)
         fields.optional("workingDirectories", self.workingDirectories)
         fields.optional("config", self.config)
+        fields.optional("customizations", self.customizations)
         return fields.finish(extraFields._json)
     }
 }
@@ -733,6 +1001,7 @@ public struct AutomationMisfirePolicy: WireEnum {
 public enum AutomationTriggerKind: String, CaseIterable, WireEnum {
     case schedule = "schedule"
     case event = "event"
+    case oneTime = "oneTime"
 }
 
 /// Starts a run at set times.
@@ -842,10 +1111,52 @@ public struct AutomationEventTrigger: WireModel {
     }
 }
 
+/// Starts a single run. Needs `AutomationCapabilities.oneTime`.
+public struct AutomationOneTimeTrigger: WireModel {
+    public var kind: AutomationTriggerKind { .oneTime }
+    /// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`.
+    public var id: String
+    /// In ISO 8601.
+    public var runAt: String
+    /// Absent means `runOnce`.
+    public var misfirePolicy: AutomationMisfirePolicy?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(id: String, runAt: String, misfirePolicy: AutomationMisfirePolicy? = nil) {
+        self.id = id
+        self.runAt = runAt
+        self.misfirePolicy = misfirePolicy
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "oneTime")
+        self.id = try fields.required("id")
+        self.runAt = try fields.required("runAt")
+        self.misfirePolicy = try fields.optional("misfirePolicy")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "oneTime")
+        fields.required("id", self.id)
+        fields.required("runAt", self.runAt)
+        fields.optional("misfirePolicy", self.misfirePolicy)
+        return fields.finish(extraFields._json)
+    }
+}
+
 /// Something that starts an automation without a user's help.
 public indirect enum AutomationTrigger: WireModel {
     case automationScheduleTrigger(AutomationScheduleTrigger)
     case automationEventTrigger(AutomationEventTrigger)
+    case automationOneTimeTrigger(AutomationOneTimeTrigger)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -853,6 +1164,7 @@ public indirect enum AutomationTrigger: WireModel {
             switch json.tag("kind") {
             case "schedule": return try Self.automationScheduleTrigger(reader.read(json))
             case "event": return try Self.automationEventTrigger(reader.read(json))
+            case "oneTime": return try Self.automationOneTimeTrigger(reader.read(json))
             default: throw reader.badTag(json, "kind")
             }
         default: throw reader.mismatch("an object", json)
@@ -863,6 +1175,7 @@ public indirect enum AutomationTrigger: WireModel {
         switch self {
         case .automationScheduleTrigger(let value): return value._json
         case .automationEventTrigger(let value): return value._json
+        case .automationOneTimeTrigger(let value): return value._json
         }
     }
 }

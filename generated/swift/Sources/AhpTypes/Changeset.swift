@@ -353,18 +353,25 @@ public struct ChangesetOperationTargetResource: WireModel {
     public var kind: ChangesetOperationTargetKind { .resource }
     public var resource: URI
     public var side: ChangesetOperationTargetResourceSide?
+    public var nonce: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(resource: URI, side: ChangesetOperationTargetResourceSide? = nil) {
+    public init(
+        resource: URI,
+        side: ChangesetOperationTargetResourceSide? = nil,
+        nonce: String? = nil
+    ) {
         self.resource = resource
         self.side = side
+        self.nonce = nonce
     }
 
     private init(_fields fields: inout FieldReader) throws {
         try fields.fixed("kind", "resource")
         self.resource = try fields.required("resource")
         self.side = try fields.optional("side")
+        self.nonce = try fields.optional("nonce")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -378,6 +385,7 @@ public struct ChangesetOperationTargetResource: WireModel {
         fields.fixed("kind", "resource")
         fields.required("resource", self.resource)
         fields.optional("side", self.side)
+        fields.optional("nonce", self.nonce)
         return fields.finish(extraFields._json)
     }
 }
@@ -398,13 +406,20 @@ public struct ChangesetOperationTargetRange: WireModel {
     public var resource: URI
     public var side: ChangesetOperationTargetRangeSide?
     public var range: TextRange
+    public var nonce: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(resource: URI, side: ChangesetOperationTargetRangeSide? = nil, range: TextRange) {
+    public init(
+        resource: URI,
+        side: ChangesetOperationTargetRangeSide? = nil,
+        range: TextRange,
+        nonce: String? = nil
+    ) {
         self.resource = resource
         self.side = side
         self.range = range
+        self.nonce = nonce
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -412,6 +427,7 @@ public struct ChangesetOperationTargetRange: WireModel {
         self.resource = try fields.required("resource")
         self.side = try fields.optional("side")
         self.range = try fields.required("range")
+        self.nonce = try fields.optional("nonce")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -426,11 +442,13 @@ public struct ChangesetOperationTargetRange: WireModel {
         fields.required("resource", self.resource)
         fields.optional("side", self.side)
         fields.required("range", self.range)
+        fields.optional("nonce", self.nonce)
         return fields.finish(extraFields._json)
     }
 }
 
 /// The file or lines to run an operation on. `side` picks the old or the new version of the file.
+/// With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
 public indirect enum ChangesetOperationTarget: WireModel {
     case resource(ChangesetOperationTargetResource)
     case range(ChangesetOperationTargetRange)
@@ -570,7 +588,7 @@ public struct InvokeChangesetOperationResult: WireModel {
     }
 }
 
-/// A view of file changes that a session offers. Its content is a `ChangesetState`.
+/// A view of file changes that a session or chat offers. Its content is a `ChangesetState`.
 public struct Changeset: WireModel {
     public var label: String
     /// An RFC 6570 template for the channel to subscribe to. It has no variables, or `{turnId}`, or
@@ -662,8 +680,10 @@ public struct ChangesetStatus: WireEnum {
     public static let ready = Self(rawValue: "ready")
     /// The host could not work them out.
     public static let error = Self(rawValue: "error")
+    /// The host is working them out again. Until then they are the last complete result.
+    public static let recomputing = Self(rawValue: "recomputing")
 
-    public static let knownValues: [Self] = [.computing, .ready, .error]
+    public static let knownValues: [Self] = [.computing, .ready, .error, .recomputing]
 }
 
 /// A set of changed files and what can be done with them. The host chooses its URI, so always take
@@ -721,14 +741,27 @@ public struct ChangesetFile: WireModel {
     public var reviewed: Bool?
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
+    /// An opaque marker for this version of the change, to quote in an operation's target.
+    public var nonce: String?
+    /// A hint only. Absent means that no bit is set.
+    public var status: ChangesetFileStatus?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(id: String, edit: FileEdit, reviewed: Bool? = nil, meta: JSONObject? = nil) {
+    public init(
+        id: String,
+        edit: FileEdit,
+        reviewed: Bool? = nil,
+        meta: JSONObject? = nil,
+        nonce: String? = nil,
+        status: ChangesetFileStatus? = nil
+    ) {
         self.id = id
         self.edit = edit
         self.reviewed = reviewed
         self.meta = meta
+        self.nonce = nonce
+        self.status = status
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -736,6 +769,8 @@ public struct ChangesetFile: WireModel {
         self.edit = try fields.required("edit")
         self.reviewed = try fields.optional("reviewed")
         self.meta = try fields.optional("_meta")
+        self.nonce = try fields.optional("nonce")
+        self.status = try fields.optional("status")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -750,8 +785,20 @@ public struct ChangesetFile: WireModel {
         fields.required("edit", self.edit)
         fields.optional("reviewed", self.reviewed)
         fields.optional("_meta", self.meta)
+        fields.optional("nonce", self.nonce)
+        fields.optional("status", self.status)
         return fields.finish(extraFields._json)
     }
+}
+
+/// What is happening to a `ChangesetFile`. Test bits with `&`.
+public struct ChangesetFileStatus: WireFlags {
+    public let rawValue: UInt64
+
+    public init(rawValue: UInt64) { self.rawValue = rawValue }
+
+    /// Something is writing to it.
+    public static let editing = Self(rawValue: 1)
 }
 
 /// Whether a `ChangesetOperation` can be run just now.

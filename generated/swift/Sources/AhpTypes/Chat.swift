@@ -158,14 +158,27 @@ public struct ChatReasoningAction: WireModel {
     public var partId: String
     /// The text to append.
     public var content: String
+    /// Sets `ReasoningResponsePart.startedAt`. Absent leaves it as it is.
+    public var startedAt: String?
+    /// Sets `ReasoningResponsePart.duration`. Absent leaves it as it is.
+    public var duration: Int64?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(turnId: String, meta: JSONObject? = nil, partId: String, content: String) {
+    public init(
+        turnId: String,
+        meta: JSONObject? = nil,
+        partId: String,
+        content: String,
+        startedAt: String? = nil,
+        duration: Int64? = nil
+    ) {
         self.turnId = turnId
         self.meta = meta
         self.partId = partId
         self.content = content
+        self.startedAt = startedAt
+        self.duration = duration
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -174,6 +187,8 @@ public struct ChatReasoningAction: WireModel {
         self.meta = try fields.optional("_meta")
         self.partId = try fields.required("partId")
         self.content = try fields.required("content")
+        self.startedAt = try fields.optional("startedAt")
+        self.duration = try fields.optional("duration")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -189,6 +204,8 @@ public struct ChatReasoningAction: WireModel {
         fields.optional("_meta", self.meta)
         fields.required("partId", self.partId)
         fields.required("content", self.content)
+        fields.optional("startedAt", self.startedAt)
+        fields.optional("duration", self.duration)
         return fields.finish(extraFields._json)
     }
 }
@@ -571,8 +588,8 @@ public struct ChatTurnsLoadedAction: WireModel {
     }
 }
 
-/// Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
-/// the old.
+/// Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+/// one displaces the old. Later hosts keep both kinds in `ChatState.queuedMessages`.
 ///
 /// Since: 0.4.0
 public struct ChatPendingMessageSetAction: WireModel {
@@ -868,6 +885,15 @@ public indirect enum ChatAction: WireModel {
     case chatInputRequestedAction(ChatInputRequestedAction)
     case chatInputAnswerChangedAction(ChatInputAnswerChangedAction)
     case chatInputCompletedAction(ChatInputCompletedAction)
+    case chatIsReadChangedAction(ChatIsReadChangedAction)
+    case chatIsArchivedChangedAction(ChatIsArchivedChangedAction)
+    case chatMovableChangedAction(ChatMovableChangedAction)
+    case chatBackgroundWorkSetAction(ChatBackgroundWorkSetAction)
+    case chatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction)
+    case chatChangesetsChangedAction(ChatChangesetsChangedAction)
+    case chatCanvasesChangedAction(ChatCanvasesChangedAction)
+    case chatConfigChangedAction(ChatConfigChangedAction)
+    case chatMovedAction(ChatMovedAction)
     /// An object whose tag this version of the protocol does not know.
     case unknown(JSONObject)
 
@@ -910,6 +936,15 @@ public indirect enum ChatAction: WireModel {
             case "chat/inputRequested": return try Self.chatInputRequestedAction(reader.read(json))
             case "chat/inputAnswerChanged": return try Self.chatInputAnswerChangedAction(reader.read(json))
             case "chat/inputCompleted": return try Self.chatInputCompletedAction(reader.read(json))
+            case "chat/isReadChanged": return try Self.chatIsReadChangedAction(reader.read(json))
+            case "chat/isArchivedChanged": return try Self.chatIsArchivedChangedAction(reader.read(json))
+            case "chat/movableChanged": return try Self.chatMovableChangedAction(reader.read(json))
+            case "chat/backgroundWorkSet": return try Self.chatBackgroundWorkSetAction(reader.read(json))
+            case "chat/backgroundWorkRemoved": return try Self.chatBackgroundWorkRemovedAction(reader.read(json))
+            case "chat/changesetsChanged": return try Self.chatChangesetsChangedAction(reader.read(json))
+            case "chat/canvasesChanged": return try Self.chatCanvasesChangedAction(reader.read(json))
+            case "chat/configChanged": return try Self.chatConfigChangedAction(reader.read(json))
+            case "chat/moved": return try Self.chatMovedAction(reader.read(json))
             case .string: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
@@ -950,6 +985,170 @@ public indirect enum ChatAction: WireModel {
         case .chatInputRequestedAction(let value): return value._json
         case .chatInputAnswerChangedAction(let value): return value._json
         case .chatInputCompletedAction(let value): return value._json
+        case .chatIsReadChangedAction(let value): return value._json
+        case .chatIsArchivedChangedAction(let value): return value._json
+        case .chatMovableChangedAction(let value): return value._json
+        case .chatBackgroundWorkSetAction(let value): return value._json
+        case .chatBackgroundWorkRemovedAction(let value): return value._json
+        case .chatChangesetsChangedAction(let value): return value._json
+        case .chatCanvasesChangedAction(let value): return value._json
+        case .chatConfigChangedAction(let value): return value._json
+        case .chatMovedAction(let value): return value._json
+        case .unknown(let raw): return raw._json
+        }
+    }
+}
+
+/// The tag of `BackgroundWork`.
+public struct BackgroundWorkKind: WireEnum {
+    public let rawValue: String
+
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    public static let shell = Self(rawValue: "shell")
+    public static let subagent = Self(rawValue: "subagent")
+
+    public static let knownValues: [Self] = [.shell, .subagent]
+}
+
+/// A command that is still running, though the tool call that started it has ended.
+public struct BackgroundShellWork: WireModel {
+    public var kind: BackgroundWorkKind { .shell }
+    /// Opaque, and unique in the chat.
+    public var id: String
+    /// A name to show the user.
+    public var label: String
+    /// In ISO 8601.
+    public var startedAt: String
+    /// Extension data. Receivers ignore the keys they do not know.
+    public var meta: JSONObject?
+    /// Show it literally.
+    public var command: String
+    /// The channel with its output, if the host has one.
+    public var terminal: URI?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(
+        id: String,
+        label: String,
+        startedAt: String,
+        meta: JSONObject? = nil,
+        command: String,
+        terminal: URI? = nil
+    ) {
+        self.id = id
+        self.label = label
+        self.startedAt = startedAt
+        self.meta = meta
+        self.command = command
+        self.terminal = terminal
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "shell")
+        self.id = try fields.required("id")
+        self.label = try fields.required("label")
+        self.startedAt = try fields.required("startedAt")
+        self.meta = try fields.optional("_meta")
+        self.command = try fields.required("command")
+        self.terminal = try fields.optional("terminal")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "shell")
+        fields.required("id", self.id)
+        fields.required("label", self.label)
+        fields.required("startedAt", self.startedAt)
+        fields.optional("_meta", self.meta)
+        fields.required("command", self.command)
+        fields.optional("terminal", self.terminal)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Another agent, which the chat does not wait for.
+public struct BackgroundSubagentWork: WireModel {
+    public var kind: BackgroundWorkKind { .subagent }
+    /// Opaque, and unique in the chat.
+    public var id: String
+    /// A name to show the user.
+    public var label: String
+    /// In ISO 8601.
+    public var startedAt: String
+    /// Extension data. Receivers ignore the keys they do not know.
+    public var meta: JSONObject?
+    /// Where to follow what it does.
+    public var chat: URI
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(id: String, label: String, startedAt: String, meta: JSONObject? = nil, chat: URI) {
+        self.id = id
+        self.label = label
+        self.startedAt = startedAt
+        self.meta = meta
+        self.chat = chat
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "subagent")
+        self.id = try fields.required("id")
+        self.label = try fields.required("label")
+        self.startedAt = try fields.required("startedAt")
+        self.meta = try fields.optional("_meta")
+        self.chat = try fields.required("chat")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "subagent")
+        fields.required("id", self.id)
+        fields.required("label", self.label)
+        fields.required("startedAt", self.startedAt)
+        fields.optional("_meta", self.meta)
+        fields.required("chat", self.chat)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Something that a chat has set going, and that can outlast the turn.
+public indirect enum BackgroundWork: WireModel {
+    case backgroundShellWork(BackgroundShellWork)
+    case backgroundSubagentWork(BackgroundSubagentWork)
+    /// An object whose tag this version of the protocol does not know.
+    case unknown(JSONObject)
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .object:
+            switch json.tag("kind") {
+            case "shell": return try Self.backgroundShellWork(reader.read(json))
+            case "subagent": return try Self.backgroundSubagentWork(reader.read(json))
+            case .string: return try Self.unknown(reader.read(json))
+            default: throw reader.badTag(json, "kind")
+            }
+        default: throw reader.mismatch("an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .backgroundShellWork(let value): return value._json
+        case .backgroundSubagentWork(let value): return value._json
         case .unknown(let raw): return raw._json
         }
     }
@@ -1087,6 +1286,11 @@ public struct CreateChatParams: WireModel {
     /// Those of the session's directories that the chat may use; absent means all. A fork ignores this
     /// and takes its source's.
     public var workingDirectories: [URI]?
+    /// The name that it starts with.
+    public var title: String?
+    /// An `AgentInfo.provider` other than the session's. Needs
+    /// `InitializeResult.multipleChatProviders`, and a chat with a `source` cannot change agent.
+    public var provider: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -1096,7 +1300,9 @@ public struct CreateChatParams: WireModel {
         chat: URI,
         initialMessage: Message? = nil,
         source: ChatSource? = nil,
-        workingDirectories: [URI]? = nil
+        workingDirectories: [URI]? = nil,
+        title: String? = nil,
+        provider: String? = nil
     ) {
         self.channel = channel
         self.meta = meta
@@ -1104,6 +1310,8 @@ public struct CreateChatParams: WireModel {
         self.initialMessage = initialMessage
         self.source = source
         self.workingDirectories = workingDirectories
+        self.title = title
+        self.provider = provider
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -1113,6 +1321,8 @@ public struct CreateChatParams: WireModel {
         self.initialMessage = try fields.optional("initialMessage")
         self.source = try fields.optional("source")
         self.workingDirectories = try fields.optional("workingDirectories")
+        self.title = try fields.optional("title")
+        self.provider = try fields.optional("provider")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -1129,6 +1339,8 @@ public struct CreateChatParams: WireModel {
         fields.optional("initialMessage", self.initialMessage)
         fields.optional("source", self.source)
         fields.optional("workingDirectories", self.workingDirectories)
+        fields.optional("title", self.title)
+        fields.optional("provider", self.provider)
         return fields.finish(extraFields._json)
     }
 }
@@ -1162,6 +1374,173 @@ public struct DisposeChatParams: WireModel {
         var fields = FieldWriter()
         fields.required("channel", self.channel)
         fields.optional("_meta", self.meta)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// The tag of `ChatMoveDestination`.
+public struct ChatMoveDestinationKind: WireEnum {
+    public let rawValue: String
+
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    public static let session = Self(rawValue: "session")
+    public static let newSession = Self(rawValue: "newSession")
+
+    public static let knownValues: [Self] = [.session, .newSession]
+}
+
+/// A place in a session that exists, which may be the chat's own.
+public struct ChatMoveToSessionDestination: WireModel {
+    public var kind: ChatMoveDestinationKind { .session }
+    public var session: URI
+    /// The chat there that it is to follow. Absent puts it first.
+    public var after: URI?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(session: URI, after: URI? = nil) {
+        self.session = session
+        self.after = after
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "session")
+        self.session = try fields.required("session")
+        self.after = try fields.optional("after")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "session")
+        fields.required("session", self.session)
+        fields.optional("after", self.after)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// A session that the host makes for the chat, which becomes its default one.
+public struct ChatMoveToNewSessionDestination: WireModel {
+    public var kind: ChatMoveDestinationKind { .newSession }
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "newSession")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "newSession")
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Where a chat is to go.
+public indirect enum ChatMoveDestination: WireModel {
+    case chatMoveToSessionDestination(ChatMoveToSessionDestination)
+    case chatMoveToNewSessionDestination(ChatMoveToNewSessionDestination)
+    /// An object whose tag this version of the protocol does not know.
+    case unknown(JSONObject)
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .object:
+            switch json.tag("kind") {
+            case "session": return try Self.chatMoveToSessionDestination(reader.read(json))
+            case "newSession": return try Self.chatMoveToNewSessionDestination(reader.read(json))
+            case .string: return try Self.unknown(reader.read(json))
+            default: throw reader.badTag(json, "kind")
+            }
+        default: throw reader.mismatch("an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .chatMoveToSessionDestination(let value): return value._json
+        case .chatMoveToNewSessionDestination(let value): return value._json
+        case .unknown(let raw): return raw._json
+        }
+    }
+}
+
+/// Parameters of `moveChat`.
+public struct MoveChatParams: WireModel {
+    /// The chat to move, which must be `ChatState.movable`.
+    public var channel: URI
+    /// Extension data. Receivers ignore the keys they do not know.
+    public var meta: JSONObject?
+    public var destination: ChatMoveDestination
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(channel: URI, meta: JSONObject? = nil, destination: ChatMoveDestination) {
+        self.channel = channel
+        self.meta = meta
+        self.destination = destination
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.channel = try fields.required("channel")
+        self.meta = try fields.optional("_meta")
+        self.destination = try fields.required("destination")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.required("channel", self.channel)
+        fields.optional("_meta", self.meta)
+        fields.required("destination", self.destination)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// The chat has moved.
+public struct MoveChatResult: WireModel {
+    /// The session that has it now.
+    public var session: URI
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(session: URI) {
+        self.session = session
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.session = try fields.required("session")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.required("session", self.session)
         return fields.finish(extraFields._json)
     }
 }
@@ -2508,6 +2887,316 @@ public indirect enum MessageAttachment: WireModel {
     }
 }
 
+/// Sets or clears `SessionStatus.IsRead` on this chat alone. Its session has its own flag.
+///
+/// Since: 1.0.0
+public struct ChatIsReadChangedAction: WireModel {
+    public var type: ActionType { .chatIsReadChanged }
+    public var isRead: Bool
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(isRead: Bool) {
+        self.isRead = isRead
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/isReadChanged")
+        self.isRead = try fields.required("isRead")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/isReadChanged")
+        fields.required("isRead", self.isRead)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Sets or clears `SessionStatus.IsArchived` on this chat. For a default chat, use
+/// `SessionIsArchivedChangedAction`.
+///
+/// Since: 1.0.0
+public struct ChatIsArchivedChangedAction: WireModel {
+    public var type: ActionType { .chatIsArchivedChanged }
+    public var isArchived: Bool
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(isArchived: Bool) {
+        self.isArchived = isArchived
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/isArchivedChanged")
+        self.isArchived = try fields.required("isArchived")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/isArchivedChanged")
+        fields.required("isArchived", self.isArchived)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Sets `ChatState.movable`.
+///
+/// Since: 1.0.0
+public struct ChatMovableChangedAction: WireModel {
+    public var type: ActionType { .chatMovableChanged }
+    public var movable: Bool
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(movable: Bool) {
+        self.movable = movable
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/movableChanged")
+        self.movable = try fields.required("movable")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/movableChanged")
+        fields.required("movable", self.movable)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Adds an entry to `ChatState.backgroundWork`, replacing any with the same id.
+///
+/// Since: 1.0.0
+public struct ChatBackgroundWorkSetAction: WireModel {
+    public var type: ActionType { .chatBackgroundWorkSet }
+    public var work: BackgroundWork
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(work: BackgroundWork) {
+        self.work = work
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/backgroundWorkSet")
+        self.work = try fields.required("work")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/backgroundWorkSet")
+        fields.required("work", self.work)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Takes an entry out of `ChatState.backgroundWork`, if it is there.
+///
+/// Since: 1.0.0
+public struct ChatBackgroundWorkRemovedAction: WireModel {
+    public var type: ActionType { .chatBackgroundWorkRemoved }
+    public var id: String
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(id: String) {
+        self.id = id
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/backgroundWorkRemoved")
+        self.id = try fields.required("id")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/backgroundWorkRemoved")
+        fields.required("id", self.id)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Replaces `ChatState.changesets` outright.
+///
+/// Since: 1.0.0
+public struct ChatChangesetsChangedAction: WireModel {
+    public var type: ActionType { .chatChangesetsChanged }
+    /// Absent clears it.
+    public var changesets: [Changeset]?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(changesets: [Changeset]? = nil) {
+        self.changesets = changesets
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/changesetsChanged")
+        self.changesets = try fields.optional("changesets")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/changesetsChanged")
+        fields.optional("changesets", self.changesets)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Replaces `ChatState.canvases` outright.
+///
+/// Since: 1.0.0
+public struct ChatCanvasesChangedAction: WireModel {
+    public var type: ActionType { .chatCanvasesChanged }
+    /// Absent clears it.
+    public var canvases: [CanvasReference]?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(canvases: [CanvasReference]? = nil) {
+        self.canvases = canvases
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/canvasesChanged")
+        self.canvases = try fields.optional("canvases")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/canvasesChanged")
+        fields.optional("canvases", self.canvases)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Changes settings that are marked `SessionConfigPropertySchema.chatMutable`. It is in no
+/// release yet, and is declared because newer hosts send it whichever version was agreed.
+///
+/// Since: 1.1.0
+public struct ChatConfigChangedAction: WireModel {
+    public var type: ActionType { .chatConfigChanged }
+    /// Values to merge into `ChatConfigState.values`.
+    public var config: JSONObject
+    /// True to discard the old values instead of merging.
+    public var replace: Bool?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(config: JSONObject, replace: Bool? = nil) {
+        self.config = config
+        self.replace = replace
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/configChanged")
+        self.config = try fields.required("config")
+        self.replace = try fields.optional("replace")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/configChanged")
+        fields.required("config", self.config)
+        fields.optional("replace", self.replace)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// The chat now belongs to another session. It is in no release yet, and is declared because newer
+/// hosts send it whichever version was agreed.
+///
+/// Since: 1.1.0
+public struct ChatMovedAction: WireModel {
+    public var type: ActionType { .chatMoved }
+    /// The new owner, which the chat's state does not record.
+    public var session: URI
+    /// The new `ChatState.provider`. Absent clears it.
+    public var provider: String?
+    /// The new `ChatConfigState.schema`. Absent clears it.
+    public var schema: SessionConfigSchema?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(session: URI, provider: String? = nil, schema: SessionConfigSchema? = nil) {
+        self.session = session
+        self.provider = provider
+        self.schema = schema
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "chat/moved")
+        self.session = try fields.required("session")
+        self.provider = try fields.optional("provider")
+        self.schema = try fields.optional("schema")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "chat/moved")
+        fields.required("session", self.session)
+        fields.optional("provider", self.provider)
+        fields.optional("schema", self.schema)
+        return fields.finish(extraFields._json)
+    }
+}
+
 /// The tag of `ChatOrigin`.
 public struct ChatOriginKind: WireEnum {
     public let rawValue: String
@@ -2748,6 +3437,11 @@ public struct ChatSummary: WireModel {
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
     public var workingDirectories: [URI]?
+    public var changes: ChangesSummary?
+    /// True if it is worth asking `moveChat` to move it. A default chat never is.
+    public var movable: Bool?
+    /// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+    public var provider: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -2759,7 +3453,10 @@ public struct ChatSummary: WireModel {
         modifiedAt: String,
         origin: ChatOrigin? = nil,
         interactivity: ChatInteractivity? = nil,
-        workingDirectories: [URI]? = nil
+        workingDirectories: [URI]? = nil,
+        changes: ChangesSummary? = nil,
+        movable: Bool? = nil,
+        provider: String? = nil
     ) {
         self.resource = resource
         self.title = title
@@ -2769,6 +3466,9 @@ public struct ChatSummary: WireModel {
         self.origin = origin
         self.interactivity = interactivity
         self.workingDirectories = workingDirectories
+        self.changes = changes
+        self.movable = movable
+        self.provider = provider
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -2780,6 +3480,9 @@ public struct ChatSummary: WireModel {
         self.origin = try fields.optional("origin")
         self.interactivity = try fields.optional("interactivity")
         self.workingDirectories = try fields.optional("workingDirectories")
+        self.changes = try fields.optional("changes")
+        self.movable = try fields.optional("movable")
+        self.provider = try fields.optional("provider")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -2798,6 +3501,9 @@ public struct ChatSummary: WireModel {
         fields.optional("origin", self.origin)
         fields.optional("interactivity", self.interactivity)
         fields.optional("workingDirectories", self.workingDirectories)
+        fields.optional("changes", self.changes)
+        fields.optional("movable", self.movable)
+        fields.optional("provider", self.provider)
         return fields.finish(extraFields._json)
     }
 }
@@ -2824,14 +3530,27 @@ public struct ChatState: WireModel {
     public var turnsNextCursor: String?
     /// Absent between turns.
     public var activeTurn: ActiveTurn?
-    /// Waiting to be slipped into the active turn.
+    /// Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+    /// `queuedMessages`, and repeat only the latest here.
     public var steeringMessage: PendingMessage?
-    /// Waiting to start turns of their own, in this order.
+    /// Waiting to start turns of their own, in this order, unless their `kind` is `steering`.
     public var queuedMessages: [PendingMessage]?
     /// What the user has typed but not sent, shared among clients.
     public var draft: Message?
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
+    public var changes: ChangesSummary?
+    /// True if it is worth asking `moveChat` to move it. A default chat never is.
+    public var movable: Bool?
+    /// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+    public var provider: String?
+    /// The views of this chat's file changes that a client can subscribe to.
+    public var changesets: [Changeset]?
+    /// What is still running. An entry goes when its work ends.
+    public var backgroundWork: [BackgroundWork]?
+    /// The pages that are open beside the chat.
+    public var canvases: [CanvasReference]?
+    public var config: ChatConfigState?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -2850,7 +3569,14 @@ public struct ChatState: WireModel {
         steeringMessage: PendingMessage? = nil,
         queuedMessages: [PendingMessage]? = nil,
         draft: Message? = nil,
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        changes: ChangesSummary? = nil,
+        movable: Bool? = nil,
+        provider: String? = nil,
+        changesets: [Changeset]? = nil,
+        backgroundWork: [BackgroundWork]? = nil,
+        canvases: [CanvasReference]? = nil,
+        config: ChatConfigState? = nil
     ) {
         self.resource = resource
         self.title = title
@@ -2867,6 +3593,13 @@ public struct ChatState: WireModel {
         self.queuedMessages = queuedMessages
         self.draft = draft
         self.meta = meta
+        self.changes = changes
+        self.movable = movable
+        self.provider = provider
+        self.changesets = changesets
+        self.backgroundWork = backgroundWork
+        self.canvases = canvases
+        self.config = config
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -2885,6 +3618,13 @@ public struct ChatState: WireModel {
         self.queuedMessages = try fields.optional("queuedMessages")
         self.draft = try fields.optional("draft")
         self.meta = try fields.optional("_meta")
+        self.changes = try fields.optional("changes")
+        self.movable = try fields.optional("movable")
+        self.provider = try fields.optional("provider")
+        self.changesets = try fields.optional("changesets")
+        self.backgroundWork = try fields.optional("backgroundWork")
+        self.canvases = try fields.optional("canvases")
+        self.config = try fields.optional("config")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -2910,6 +3650,46 @@ public struct ChatState: WireModel {
         fields.optional("queuedMessages", self.queuedMessages)
         fields.optional("draft", self.draft)
         fields.optional("_meta", self.meta)
+        fields.optional("changes", self.changes)
+        fields.optional("movable", self.movable)
+        fields.optional("provider", self.provider)
+        fields.optional("changesets", self.changesets)
+        fields.optional("backgroundWork", self.backgroundWork)
+        fields.optional("canvases", self.canvases)
+        fields.optional("config", self.config)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// The settings that a chat has for itself: those marked `chatMutable`.
+public struct ChatConfigState: WireModel {
+    /// Absent if the session's schema applies.
+    public var schema: SessionConfigSchema?
+    /// By key. A setting that is left out has its default, and not the session's value.
+    public var values: JSONObject
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(schema: SessionConfigSchema? = nil, values: JSONObject) {
+        self.schema = schema
+        self.values = values
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.schema = try fields.optional("schema")
+        self.values = try fields.required("values")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.optional("schema", self.schema)
+        fields.required("values", self.values)
         return fields.finish(extraFields._json)
     }
 }
@@ -2927,17 +3707,21 @@ public struct PendingMessage: WireModel {
     /// The key for editing, reordering or withdrawing it.
     public var id: String
     public var message: Message
+    /// Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`.
+    public var kind: PendingMessageKind?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(id: String, message: Message) {
+    public init(id: String, message: Message, kind: PendingMessageKind? = nil) {
         self.id = id
         self.message = message
+        self.kind = kind
     }
 
     private init(_fields fields: inout FieldReader) throws {
         self.id = try fields.required("id")
         self.message = try fields.required("message")
+        self.kind = try fields.optional("kind")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -2950,6 +3734,7 @@ public struct PendingMessage: WireModel {
         var fields = FieldWriter()
         fields.required("id", self.id)
         fields.required("message", self.message)
+        fields.optional("kind", self.kind)
         return fields.finish(extraFields._json)
     }
 }
@@ -3226,18 +4011,26 @@ public struct ReasoningResponsePart: WireModel {
     public var id: String
     /// The text received so far.
     public var content: String
+    /// When the thinking began, in ISO 8601.
+    public var startedAt: String?
+    /// Milliseconds that it took by the sender's clock. Absent until it is over.
+    public var duration: Int64?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(id: String, content: String) {
+    public init(id: String, content: String, startedAt: String? = nil, duration: Int64? = nil) {
         self.id = id
         self.content = content
+        self.startedAt = startedAt
+        self.duration = duration
     }
 
     private init(_fields fields: inout FieldReader) throws {
         try fields.fixed("kind", "reasoning")
         self.id = try fields.required("id")
         self.content = try fields.required("content")
+        self.startedAt = try fields.optional("startedAt")
+        self.duration = try fields.optional("duration")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -3251,6 +4044,8 @@ public struct ReasoningResponsePart: WireModel {
         fields.fixed("kind", "reasoning")
         fields.required("id", self.id)
         fields.required("content", self.content)
+        fields.optional("startedAt", self.startedAt)
+        fields.optional("duration", self.duration)
         return fields.finish(extraFields._json)
     }
 }
@@ -3529,33 +4324,6 @@ public struct ChatToolCallDeltaAction: WireModel {
     }
 }
 
-/// A preview of the changes that the call would make.
-public struct ChatToolCallReadyActionEdits: WireModel {
-    public var items: [FileEdit]
-    /// Undeclared keys, and optional ones that came as null.
-    public var extraFields = JSONObject()
-
-    public init(items: [FileEdit]) {
-        self.items = items
-    }
-
-    private init(_fields fields: inout FieldReader) throws {
-        self.items = try fields.required("items")
-        self.extraFields = fields.extrasAndNulls()
-    }
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        var fields = try FieldReader(json, reader)
-        return try Self(_fields: &fields)
-    }
-
-    public var _json: JSONValue {
-        var fields = FieldWriter()
-        fields.required("items", self.items)
-        return fields.finish(extraFields._json)
-    }
-}
-
 /// Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
 /// when it needs a further permission.
 ///
@@ -3577,7 +4345,7 @@ public struct ChatToolCallReadyAction: WireModel {
     public var confirmationTitle: StringOrMarkdown?
     public var riskAssessment: ToolCallRiskAssessment?
     /// A preview of the changes that the call would make.
-    public var edits: ChatToolCallReadyActionEdits?
+    public var edits: FileEditCollection?
     /// True if the user may change the arguments before approving.
     public var editable: Bool?
     /// Present if the call may run without asking.
@@ -3597,7 +4365,7 @@ public struct ChatToolCallReadyAction: WireModel {
         toolInput: ToolInput? = nil,
         confirmationTitle: StringOrMarkdown? = nil,
         riskAssessment: ToolCallRiskAssessment? = nil,
-        edits: ChatToolCallReadyActionEdits? = nil,
+        edits: FileEditCollection? = nil,
         editable: Bool? = nil,
         confirmed: ToolCallConfirmationReason? = nil,
         options: [ConfirmationOption]? = nil
@@ -3659,6 +4427,9 @@ public struct ChatToolCallReadyAction: WireModel {
         return fields.finish(extraFields._json)
     }
 }
+
+/// What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0.
+public typealias ChatToolCallReadyActionEdits = FileEditCollection
 
 /// Lets a waiting tool call run.
 ///
@@ -4458,6 +5229,8 @@ public struct ToolCallResult: WireModel {
     public var structuredContent: JSONObject?
     /// Why `success` is false.
     public var error: ToolCallResultError?
+    /// What an MCP tool put in its result's `_meta`.
+    public var resultMetadata: JSONObject?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -4466,13 +5239,15 @@ public struct ToolCallResult: WireModel {
         pastTenseMessage: StringOrMarkdown,
         content: [ToolResultContent]? = nil,
         structuredContent: JSONObject? = nil,
-        error: ToolCallResultError? = nil
+        error: ToolCallResultError? = nil,
+        resultMetadata: JSONObject? = nil
     ) {
         self.success = success
         self.pastTenseMessage = pastTenseMessage
         self.content = content
         self.structuredContent = structuredContent
         self.error = error
+        self.resultMetadata = resultMetadata
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -4481,6 +5256,7 @@ public struct ToolCallResult: WireModel {
         self.content = try fields.optional("content")
         self.structuredContent = try fields.optional("structuredContent")
         self.error = try fields.optional("error")
+        self.resultMetadata = try fields.optional("resultMetadata")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -4496,6 +5272,7 @@ public struct ToolCallResult: WireModel {
         fields.optional("content", self.content)
         fields.optional("structuredContent", self.structuredContent)
         fields.optional("error", self.error)
+        fields.optional("resultMetadata", self.resultMetadata)
         return fields.finish(extraFields._json)
     }
 }
@@ -4573,33 +5350,6 @@ public struct ToolCallStreamingState: WireModel {
     }
 }
 
-/// A preview of the changes that the call would make.
-public struct ToolCallPendingConfirmationStateEdits: WireModel {
-    public var items: [FileEdit]
-    /// Undeclared keys, and optional ones that came as null.
-    public var extraFields = JSONObject()
-
-    public init(items: [FileEdit]) {
-        self.items = items
-    }
-
-    private init(_fields fields: inout FieldReader) throws {
-        self.items = try fields.required("items")
-        self.extraFields = fields.extrasAndNulls()
-    }
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        var fields = try FieldReader(json, reader)
-        return try Self(_fields: &fields)
-    }
-
-    public var _json: JSONValue {
-        var fields = FieldWriter()
-        fields.required("items", self.items)
-        return fields.finish(extraFields._json)
-    }
-}
-
 /// The call is waiting for approval to start, or to go further.
 public struct ToolCallPendingConfirmationState: WireModel {
     public var status: ToolCallStatus { .pendingConfirmation }
@@ -4621,7 +5371,7 @@ public struct ToolCallPendingConfirmationState: WireModel {
     public var confirmationTitle: StringOrMarkdown?
     public var riskAssessment: ToolCallRiskAssessment?
     /// A preview of the changes that the call would make.
-    public var edits: ToolCallPendingConfirmationStateEdits?
+    public var edits: FileEditCollection?
     /// True if the user may change the arguments before approving.
     public var editable: Bool?
     /// Choices to offer in place of a plain yes and no.
@@ -4640,7 +5390,7 @@ public struct ToolCallPendingConfirmationState: WireModel {
         toolInput: ToolInput? = nil,
         confirmationTitle: StringOrMarkdown? = nil,
         riskAssessment: ToolCallRiskAssessment? = nil,
-        edits: ToolCallPendingConfirmationStateEdits? = nil,
+        edits: FileEditCollection? = nil,
         editable: Bool? = nil,
         options: [ConfirmationOption]? = nil
     ) {
@@ -4701,6 +5451,9 @@ public struct ToolCallPendingConfirmationState: WireModel {
         return fields.finish(extraFields._json)
     }
 }
+
+/// What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0.
+public typealias ToolCallPendingConfirmationStateEdits = FileEditCollection
 
 /// The tool is at work.
 public struct ToolCallRunningState: WireModel {
@@ -4917,6 +5670,8 @@ public struct ToolCallPendingResultConfirmationState: WireModel {
     public var confirmed: ToolCallConfirmationReason
     /// The option that the user picked, if any were offered.
     public var selectedOption: ConfirmationOption?
+    /// What an MCP tool put in its result's `_meta`.
+    public var resultMetadata: JSONObject?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -4935,7 +5690,8 @@ public struct ToolCallPendingResultConfirmationState: WireModel {
         structuredContent: JSONObject? = nil,
         error: ToolCallResultError? = nil,
         confirmed: ToolCallConfirmationReason,
-        selectedOption: ConfirmationOption? = nil
+        selectedOption: ConfirmationOption? = nil,
+        resultMetadata: JSONObject? = nil
     ) {
         self.toolCallId = toolCallId
         self.toolName = toolName
@@ -4952,6 +5708,7 @@ public struct ToolCallPendingResultConfirmationState: WireModel {
         self.error = error
         self.confirmed = confirmed
         self.selectedOption = selectedOption
+        self.resultMetadata = resultMetadata
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -4971,6 +5728,7 @@ public struct ToolCallPendingResultConfirmationState: WireModel {
         self.error = try fields.optional("error")
         self.confirmed = try fields.required("confirmed")
         self.selectedOption = try fields.optional("selectedOption")
+        self.resultMetadata = try fields.optional("resultMetadata")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -4997,6 +5755,7 @@ public struct ToolCallPendingResultConfirmationState: WireModel {
         fields.optional("error", self.error)
         fields.required("confirmed", self.confirmed)
         fields.optional("selectedOption", self.selectedOption)
+        fields.optional("resultMetadata", self.resultMetadata)
         return fields.finish(extraFields._json)
     }
 }
@@ -5030,6 +5789,8 @@ public struct ToolCallCompletedState: WireModel {
     public var confirmed: ToolCallConfirmationReason
     /// The option that the user picked, if any were offered.
     public var selectedOption: ConfirmationOption?
+    /// What an MCP tool put in its result's `_meta`.
+    public var resultMetadata: JSONObject?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -5048,7 +5809,8 @@ public struct ToolCallCompletedState: WireModel {
         structuredContent: JSONObject? = nil,
         error: ToolCallResultError? = nil,
         confirmed: ToolCallConfirmationReason,
-        selectedOption: ConfirmationOption? = nil
+        selectedOption: ConfirmationOption? = nil,
+        resultMetadata: JSONObject? = nil
     ) {
         self.toolCallId = toolCallId
         self.toolName = toolName
@@ -5065,6 +5827,7 @@ public struct ToolCallCompletedState: WireModel {
         self.error = error
         self.confirmed = confirmed
         self.selectedOption = selectedOption
+        self.resultMetadata = resultMetadata
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -5084,6 +5847,7 @@ public struct ToolCallCompletedState: WireModel {
         self.error = try fields.optional("error")
         self.confirmed = try fields.required("confirmed")
         self.selectedOption = try fields.optional("selectedOption")
+        self.resultMetadata = try fields.optional("resultMetadata")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -5110,6 +5874,7 @@ public struct ToolCallCompletedState: WireModel {
         fields.optional("error", self.error)
         fields.required("confirmed", self.confirmed)
         fields.optional("selectedOption", self.selectedOption)
+        fields.optional("resultMetadata", self.resultMetadata)
         return fields.finish(extraFields._json)
     }
 }
@@ -5419,18 +6184,17 @@ public struct ToolResultResourceContent: WireModel {
 public struct ToolResultFileEditContent: WireModel {
     public var type: ToolResultContentType { .fileEdit }
     /// The file as it was. An edit made in place may leave this out too.
-    public var before: FileEditBefore?
+    public var before: FileEditSide?
     /// The file as it is now.
-    public var after: FileEditAfter?
-    /// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-    public var diff: FileEditDiff?
+    public var after: FileEditSide?
+    public var diff: FileEditDiffStats?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
     public init(
-        before: FileEditBefore? = nil,
-        after: FileEditAfter? = nil,
-        diff: FileEditDiff? = nil
+        before: FileEditSide? = nil,
+        after: FileEditSide? = nil,
+        diff: FileEditDiffStats? = nil
     ) {
         self.before = before
         self.after = after

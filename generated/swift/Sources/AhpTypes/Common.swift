@@ -170,6 +170,18 @@ public struct ActionType: WireEnum {
     public static let canvasIncarnationChanged = Self(rawValue: "canvas/incarnationChanged")
     public static let canvasTitleChanged = Self(rawValue: "canvas/titleChanged")
     public static let canvasIconChanged = Self(rawValue: "canvas/iconChanged")
+    public static let sessionChatsReordered = Self(rawValue: "session/chatsReordered")
+    public static let sessionMcpServerBackgroundRequested = Self(rawValue: "session/mcpServerBackgroundRequested")
+    public static let chatIsReadChanged = Self(rawValue: "chat/isReadChanged")
+    public static let chatIsArchivedChanged = Self(rawValue: "chat/isArchivedChanged")
+    public static let chatMovableChanged = Self(rawValue: "chat/movableChanged")
+    public static let chatBackgroundWorkSet = Self(rawValue: "chat/backgroundWorkSet")
+    public static let chatBackgroundWorkRemoved = Self(rawValue: "chat/backgroundWorkRemoved")
+    public static let chatChangesetsChanged = Self(rawValue: "chat/changesetsChanged")
+    public static let chatCanvasesChanged = Self(rawValue: "chat/canvasesChanged")
+    public static let chatConfigChanged = Self(rawValue: "chat/configChanged")
+    public static let chatMoved = Self(rawValue: "chat/moved")
+    public static let canvasStateChanged = Self(rawValue: "canvas/stateChanged")
 
     public static let knownValues: [Self] = [
         .rootAgentsChanged,
@@ -274,7 +286,19 @@ public struct ActionType: WireEnum {
         .canvasTrustChanged,
         .canvasIncarnationChanged,
         .canvasTitleChanged,
-        .canvasIconChanged
+        .canvasIconChanged,
+        .sessionChatsReordered,
+        .sessionMcpServerBackgroundRequested,
+        .chatIsReadChanged,
+        .chatIsArchivedChanged,
+        .chatMovableChanged,
+        .chatBackgroundWorkSet,
+        .chatBackgroundWorkRemoved,
+        .chatChangesetsChanged,
+        .chatCanvasesChanged,
+        .chatConfigChanged,
+        .chatMoved,
+        .canvasStateChanged
     ]
 }
 
@@ -314,6 +338,8 @@ public indirect enum StateAction: WireModel {
     case sessionMetaChangedAction(SessionMetaChangedAction)
     case sessionCanvasSetAction(SessionCanvasSetAction)
     case sessionCanvasRemovedAction(SessionCanvasRemovedAction)
+    case sessionChatsReorderedAction(SessionChatsReorderedAction)
+    case sessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction)
     case chatToolCallStartAction(ChatToolCallStartAction)
     case chatToolCallDeltaAction(ChatToolCallDeltaAction)
     case chatToolCallReadyAction(ChatToolCallReadyAction)
@@ -345,6 +371,15 @@ public indirect enum StateAction: WireModel {
     case chatInputRequestedAction(ChatInputRequestedAction)
     case chatInputAnswerChangedAction(ChatInputAnswerChangedAction)
     case chatInputCompletedAction(ChatInputCompletedAction)
+    case chatIsReadChangedAction(ChatIsReadChangedAction)
+    case chatIsArchivedChangedAction(ChatIsArchivedChangedAction)
+    case chatMovableChangedAction(ChatMovableChangedAction)
+    case chatBackgroundWorkSetAction(ChatBackgroundWorkSetAction)
+    case chatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction)
+    case chatChangesetsChangedAction(ChatChangesetsChangedAction)
+    case chatCanvasesChangedAction(ChatCanvasesChangedAction)
+    case chatConfigChangedAction(ChatConfigChangedAction)
+    case chatMovedAction(ChatMovedAction)
     case terminalDataAction(TerminalDataAction)
     case terminalInputAction(TerminalInputAction)
     case terminalResizedAction(TerminalResizedAction)
@@ -384,6 +419,7 @@ public indirect enum StateAction: WireModel {
     case canvasIncarnationChangedAction(CanvasIncarnationChangedAction)
     case canvasTitleChangedAction(CanvasTitleChangedAction)
     case canvasIconChangedAction(CanvasIconChangedAction)
+    case canvasStateChangedAction(CanvasStateChangedAction)
     /// An object whose tag this version of the protocol does not know.
     case unknown(JSONObject)
 
@@ -425,6 +461,8 @@ public indirect enum StateAction: WireModel {
             case "session/metaChanged": return try Self.sessionMetaChangedAction(reader.read(json))
             case "session/canvasSet": return try Self.sessionCanvasSetAction(reader.read(json))
             case "session/canvasRemoved": return try Self.sessionCanvasRemovedAction(reader.read(json))
+            case "session/chatsReordered": return try Self.sessionChatsReorderedAction(reader.read(json))
+            case "session/mcpServerBackgroundRequested": return try Self.sessionMcpServerBackgroundRequestedAction(reader.read(json))
             case "chat/toolCallStart": return try Self.chatToolCallStartAction(reader.read(json))
             case "chat/toolCallDelta": return try Self.chatToolCallDeltaAction(reader.read(json))
             case "chat/toolCallReady": return try Self.chatToolCallReadyAction(reader.read(json))
@@ -460,6 +498,15 @@ public indirect enum StateAction: WireModel {
             case "chat/inputRequested": return try Self.chatInputRequestedAction(reader.read(json))
             case "chat/inputAnswerChanged": return try Self.chatInputAnswerChangedAction(reader.read(json))
             case "chat/inputCompleted": return try Self.chatInputCompletedAction(reader.read(json))
+            case "chat/isReadChanged": return try Self.chatIsReadChangedAction(reader.read(json))
+            case "chat/isArchivedChanged": return try Self.chatIsArchivedChangedAction(reader.read(json))
+            case "chat/movableChanged": return try Self.chatMovableChangedAction(reader.read(json))
+            case "chat/backgroundWorkSet": return try Self.chatBackgroundWorkSetAction(reader.read(json))
+            case "chat/backgroundWorkRemoved": return try Self.chatBackgroundWorkRemovedAction(reader.read(json))
+            case "chat/changesetsChanged": return try Self.chatChangesetsChangedAction(reader.read(json))
+            case "chat/canvasesChanged": return try Self.chatCanvasesChangedAction(reader.read(json))
+            case "chat/configChanged": return try Self.chatConfigChangedAction(reader.read(json))
+            case "chat/moved": return try Self.chatMovedAction(reader.read(json))
             case "terminal/data": return try Self.terminalDataAction(reader.read(json))
             case "terminal/input": return try Self.terminalInputAction(reader.read(json))
             case "terminal/resized": return try Self.terminalResizedAction(reader.read(json))
@@ -499,6 +546,7 @@ public indirect enum StateAction: WireModel {
             case "canvas/incarnationChanged": return try Self.canvasIncarnationChangedAction(reader.read(json))
             case "canvas/titleChanged": return try Self.canvasTitleChangedAction(reader.read(json))
             case "canvas/iconChanged": return try Self.canvasIconChangedAction(reader.read(json))
+            case "canvas/stateChanged": return try Self.canvasStateChangedAction(reader.read(json))
             case .string: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
@@ -542,6 +590,8 @@ public indirect enum StateAction: WireModel {
         case .sessionMetaChangedAction(let value): return value._json
         case .sessionCanvasSetAction(let value): return value._json
         case .sessionCanvasRemovedAction(let value): return value._json
+        case .sessionChatsReorderedAction(let value): return value._json
+        case .sessionMcpServerBackgroundRequestedAction(let value): return value._json
         case .chatToolCallStartAction(let value): return value._json
         case .chatToolCallDeltaAction(let value): return value._json
         case .chatToolCallReadyAction(let value): return value._json
@@ -573,6 +623,15 @@ public indirect enum StateAction: WireModel {
         case .chatInputRequestedAction(let value): return value._json
         case .chatInputAnswerChangedAction(let value): return value._json
         case .chatInputCompletedAction(let value): return value._json
+        case .chatIsReadChangedAction(let value): return value._json
+        case .chatIsArchivedChangedAction(let value): return value._json
+        case .chatMovableChangedAction(let value): return value._json
+        case .chatBackgroundWorkSetAction(let value): return value._json
+        case .chatBackgroundWorkRemovedAction(let value): return value._json
+        case .chatChangesetsChangedAction(let value): return value._json
+        case .chatCanvasesChangedAction(let value): return value._json
+        case .chatConfigChangedAction(let value): return value._json
+        case .chatMovedAction(let value): return value._json
         case .terminalDataAction(let value): return value._json
         case .terminalInputAction(let value): return value._json
         case .terminalResizedAction(let value): return value._json
@@ -612,6 +671,7 @@ public indirect enum StateAction: WireModel {
         case .canvasIncarnationChangedAction(let value): return value._json
         case .canvasTitleChangedAction(let value): return value._json
         case .canvasIconChangedAction(let value): return value._json
+        case .canvasStateChangedAction(let value): return value._json
         case .unknown(let raw): return raw._json
         }
     }
@@ -839,7 +899,7 @@ public struct Implementation: WireModel {
 public struct ClientCapabilities: WireModel {
     /// The client can show MCP Apps and relay their traffic over `mcp://` channels.
     public var mcpApps: JSONObject?
-    /// The client can show canvases, if the host has `InitializeResult.canvases`.
+    /// The client can show draft canvases, if the host has `InitializeResult.canvases`.
     public var canvases: JSONObject?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
@@ -874,7 +934,7 @@ public struct InitializeParams: WireModel {
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
-    /// The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first.
+    /// The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can.
     public var protocolVersions: [String]
     /// An opaque id that the client chooses, and gives again when it reconnects.
     public var clientId: String
@@ -959,8 +1019,12 @@ public struct InitializeResult: WireModel {
     public var telemetry: TelemetryCapabilities?
     /// Absent if the host has no `ahp-automations://` channel.
     public var automations: AutomationCapabilities?
-    /// Absent if the host has no canvases for this client, whichever version it speaks.
+    /// Absent if the host has no draft canvases for this client, whichever version it speaks.
     public var canvases: CanvasCapabilities?
+    /// Absent if the host says nothing about the machine that it works on.
+    public var environment: HostEnvironment?
+    /// Absent if all of a session's chats have to use the session's agent.
+    public var multipleChatProviders: MultipleChatProvidersCapability?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -975,7 +1039,9 @@ public struct InitializeResult: WireModel {
         terminalCommandPrefix: String? = nil,
         telemetry: TelemetryCapabilities? = nil,
         automations: AutomationCapabilities? = nil,
-        canvases: CanvasCapabilities? = nil
+        canvases: CanvasCapabilities? = nil,
+        environment: HostEnvironment? = nil,
+        multipleChatProviders: MultipleChatProvidersCapability? = nil
     ) {
         self.protocolVersion = protocolVersion
         self.serverSeq = serverSeq
@@ -988,6 +1054,8 @@ public struct InitializeResult: WireModel {
         self.telemetry = telemetry
         self.automations = automations
         self.canvases = canvases
+        self.environment = environment
+        self.multipleChatProviders = multipleChatProviders
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -1002,6 +1070,8 @@ public struct InitializeResult: WireModel {
         self.telemetry = try fields.optional("telemetry")
         self.automations = try fields.optional("automations")
         self.canvases = try fields.optional("canvases")
+        self.environment = try fields.optional("environment")
+        self.multipleChatProviders = try fields.optional("multipleChatProviders")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -1023,6 +1093,65 @@ public struct InitializeResult: WireModel {
         fields.optional("telemetry", self.telemetry)
         fields.optional("automations", self.automations)
         fields.optional("canvases", self.canvases)
+        fields.optional("environment", self.environment)
+        fields.optional("multipleChatProviders", self.multipleChatProviders)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// How an operating system writes the path of a file.
+public enum PathStyle: String, CaseIterable, WireEnum {
+    case posix = "posix"
+    case windows = "windows"
+}
+
+/// The machine that the host's files and working directories are on.
+public struct HostEnvironment: WireModel {
+    /// Go by this, and not by the client's own system, to read or show one of the host's paths.
+    public var pathStyle: PathStyle?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(pathStyle: PathStyle? = nil) {
+        self.pathStyle = pathStyle
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.pathStyle = try fields.optional("pathStyle")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.optional("pathStyle", self.pathStyle)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Present if the host accepts `CreateChatParams.provider`.
+public struct MultipleChatProvidersCapability: WireModel {
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
         return fields.finish(extraFields._json)
     }
 }
@@ -1035,6 +1164,10 @@ public struct AutomationCapabilities: WireModel {
     public var runCancellation: AutomationRunCancellationCapability?
     /// How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host.
     public var runHistoryLimit: Int64?
+    public var customizations: AutomationCustomizationsCapability?
+    public var oneTime: AutomationOneTimeCapability?
+    /// Absent if every run gets a new session.
+    public var targets: AutomationTargetsCapabilities?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -1042,12 +1175,18 @@ public struct AutomationCapabilities: WireModel {
         create: AutomationCreateCapability? = nil,
         schedules: AutomationScheduleCapabilities? = nil,
         runCancellation: AutomationRunCancellationCapability? = nil,
-        runHistoryLimit: Int64? = nil
+        runHistoryLimit: Int64? = nil,
+        customizations: AutomationCustomizationsCapability? = nil,
+        oneTime: AutomationOneTimeCapability? = nil,
+        targets: AutomationTargetsCapabilities? = nil
     ) {
         self.create = create
         self.schedules = schedules
         self.runCancellation = runCancellation
         self.runHistoryLimit = runHistoryLimit
+        self.customizations = customizations
+        self.oneTime = oneTime
+        self.targets = targets
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -1055,6 +1194,9 @@ public struct AutomationCapabilities: WireModel {
         self.schedules = try fields.optional("schedules")
         self.runCancellation = try fields.optional("runCancellation")
         self.runHistoryLimit = try fields.optional("runHistoryLimit")
+        self.customizations = try fields.optional("customizations")
+        self.oneTime = try fields.optional("oneTime")
+        self.targets = try fields.optional("targets")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -1069,6 +1211,9 @@ public struct AutomationCapabilities: WireModel {
         fields.optional("schedules", self.schedules)
         fields.optional("runCancellation", self.runCancellation)
         fields.optional("runHistoryLimit", self.runHistoryLimit)
+        fields.optional("customizations", self.customizations)
+        fields.optional("oneTime", self.oneTime)
+        fields.optional("targets", self.targets)
         return fields.finish(extraFields._json)
     }
 }
@@ -1126,6 +1271,132 @@ public struct AutomationScheduleCapabilities: WireModel {
 
 /// Present if the host accepts `AutomationRunCancelRequestedAction`.
 public struct AutomationRunCancellationCapability: WireModel {
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Present if the host accepts `AutomationSessionTemplate.customizations`.
+public struct AutomationCustomizationsCapability: WireModel {
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Present if the host accepts `AutomationOneTimeTrigger`.
+public struct AutomationOneTimeCapability: WireModel {
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// The kinds of `AutomationTarget` that a host has, besides a new session.
+public struct AutomationTargetsCapabilities: WireModel {
+    public var previousSession: AutomationPreviousSessionTargetCapability?
+    public var chat: AutomationChatTargetCapability?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(
+        previousSession: AutomationPreviousSessionTargetCapability? = nil,
+        chat: AutomationChatTargetCapability? = nil
+    ) {
+        self.previousSession = previousSession
+        self.chat = chat
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.previousSession = try fields.optional("previousSession")
+        self.chat = try fields.optional("chat")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.optional("previousSession", self.previousSession)
+        fields.optional("chat", self.chat)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Present if the host accepts `AutomationPreviousSessionTarget`.
+public struct AutomationPreviousSessionTargetCapability: WireModel {
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init() {
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Present if the host accepts `AutomationChatTarget`.
+public struct AutomationChatTargetCapability: WireModel {
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -1472,6 +1743,10 @@ public struct AuthenticateParams: WireModel, CustomReflectable {
     public var expiresIn: Int64?
     /// What the token grants, so that the host need not look inside it.
     public var scopes: [String]?
+    /// The only one who may use the token. Absent offers it to all who asked for this resource.
+    public var target: AuthenticateTarget?
+    /// An opaque id of the account behind the token, by which a host notices a change of user.
+    public var accountId: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -1480,13 +1755,17 @@ public struct AuthenticateParams: WireModel, CustomReflectable {
         resource: String,
         token: String,
         expiresIn: Int64? = nil,
-        scopes: [String]? = nil
+        scopes: [String]? = nil,
+        target: AuthenticateTarget? = nil,
+        accountId: String? = nil
     ) {
         self.meta = meta
         self.resource = resource
         self.token = token
         self.expiresIn = expiresIn
         self.scopes = scopes
+        self.target = target
+        self.accountId = accountId
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -1496,6 +1775,8 @@ public struct AuthenticateParams: WireModel, CustomReflectable {
         self.token = try fields.required("token")
         self.expiresIn = try fields.optional("expiresIn")
         self.scopes = try fields.optional("scopes")
+        self.target = try fields.optional("target")
+        self.accountId = try fields.optional("accountId")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -1512,6 +1793,8 @@ public struct AuthenticateParams: WireModel, CustomReflectable {
         fields.required("token", self.token)
         fields.optional("expiresIn", self.expiresIn)
         fields.optional("scopes", self.scopes)
+        fields.optional("target", self.target)
+        fields.optional("accountId", self.accountId)
         return fields.finish(extraFields._json)
     }
 
@@ -1523,9 +1806,83 @@ public struct AuthenticateParams: WireModel, CustomReflectable {
             "token": "***",
             "expiresIn": self.expiresIn as Any,
             "scopes": self.scopes as Any,
+            "target": self.target as Any,
+            "accountId": self.accountId as Any,
             "extraFields": extraFields,
         ]
         return Mirror(self, children: children, displayStyle: .struct)
+    }
+}
+
+/// The tag of `AuthenticateTarget`.
+public struct AuthenticateTargetKind: WireEnum {
+    public let rawValue: String
+
+    public init(rawValue: String) { self.rawValue = rawValue }
+
+    public static let mcpServer = Self(rawValue: "mcpServer")
+
+    public static let knownValues: [Self] = [.mcpServer]
+}
+
+/// One MCP server of one session.
+public struct McpServerAuthenticateTarget: WireModel {
+    public var kind: AuthenticateTargetKind { .mcpServer }
+    public var session: URI
+    /// The id of an `McpServerCustomization` there.
+    public var customizationId: String
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(session: URI, customizationId: String) {
+        self.session = session
+        self.customizationId = customizationId
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("kind", "mcpServer")
+        self.session = try fields.required("session")
+        self.customizationId = try fields.required("customizationId")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("kind", "mcpServer")
+        fields.required("session", self.session)
+        fields.required("customizationId", self.customizationId)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Who a token is meant for. A host that predates this field shares the token regardless.
+public indirect enum AuthenticateTarget: WireModel {
+    case mcpServerAuthenticateTarget(McpServerAuthenticateTarget)
+    /// An object whose tag this version of the protocol does not know.
+    case unknown(JSONObject)
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .object:
+            switch json.tag("kind") {
+            case "mcpServer": return try Self.mcpServerAuthenticateTarget(reader.read(json))
+            case .string: return try Self.unknown(reader.read(json))
+            default: throw reader.badTag(json, "kind")
+            }
+        default: throw reader.mismatch("an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .mcpServerAuthenticateTarget(let value): return value._json
+        case .unknown(let raw): return raw._json
+        }
     }
 }
 
@@ -2541,6 +2898,42 @@ public struct AhpRequestDisposeChat: WireModel {
         var fields = FieldWriter()
         fields.fixed("jsonrpc", "2.0")
         fields.fixed("method", "disposeChat")
+        fields.required("id", self.id)
+        fields.required("params", self.params)
+        return fields.finish(extraFields._json)
+    }
+}
+
+public struct AhpRequestMoveChat: WireModel {
+    public var jsonrpc: String { "2.0" }
+    public var method: String { "moveChat" }
+    public var id: Int64
+    public var params: MoveChatParams
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(id: Int64, params: MoveChatParams) {
+        self.id = id
+        self.params = params
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("jsonrpc", "2.0")
+        try fields.fixed("method", "moveChat")
+        self.id = try fields.required("id")
+        self.params = try fields.required("params")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("jsonrpc", "2.0")
+        fields.fixed("method", "moveChat")
         fields.required("id", self.id)
         fields.required("params", self.params)
         return fields.finish(extraFields._json)
@@ -3565,6 +3958,7 @@ public indirect enum AhpRequest: WireModel {
     case disposeSession(AhpRequestDisposeSession)
     case createChat(AhpRequestCreateChat)
     case disposeChat(AhpRequestDisposeChat)
+    case moveChat(AhpRequestMoveChat)
     case createTerminal(AhpRequestCreateTerminal)
     case disposeTerminal(AhpRequestDisposeTerminal)
     case createResourceWatch(AhpRequestCreateResourceWatch)
@@ -3608,6 +4002,7 @@ public indirect enum AhpRequest: WireModel {
             case "disposeSession": return try Self.disposeSession(reader.read(json))
             case "createChat": return try Self.createChat(reader.read(json))
             case "disposeChat": return try Self.disposeChat(reader.read(json))
+            case "moveChat": return try Self.moveChat(reader.read(json))
             case "createTerminal": return try Self.createTerminal(reader.read(json))
             case "disposeTerminal": return try Self.disposeTerminal(reader.read(json))
             case "createResourceWatch": return try Self.createResourceWatch(reader.read(json))
@@ -3653,6 +4048,7 @@ public indirect enum AhpRequest: WireModel {
         case .disposeSession(let value): return value._json
         case .createChat(let value): return value._json
         case .disposeChat(let value): return value._json
+        case .moveChat(let value): return value._json
         case .createTerminal(let value): return value._json
         case .disposeTerminal(let value): return value._json
         case .createResourceWatch(let value): return value._json
@@ -4746,13 +5142,25 @@ public struct ResourceReadParams: WireModel {
     public var uri: String
     /// A preference only: check `ResourceReadResult.encoding`.
     public var encoding: ContentEncoding?
+    /// How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`.
+    public var position: Int64?
+    /// The most bytes wanted. Absent means all the rest.
+    public var length: Int64?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(meta: JSONObject? = nil, uri: String, encoding: ContentEncoding? = nil) {
+    public init(
+        meta: JSONObject? = nil,
+        uri: String,
+        encoding: ContentEncoding? = nil,
+        position: Int64? = nil,
+        length: Int64? = nil
+    ) {
         self.meta = meta
         self.uri = uri
         self.encoding = encoding
+        self.position = position
+        self.length = length
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -4760,6 +5168,8 @@ public struct ResourceReadParams: WireModel {
         self.meta = try fields.optional("_meta")
         self.uri = try fields.required("uri")
         self.encoding = try fields.optional("encoding")
+        self.position = try fields.optional("position")
+        self.length = try fields.optional("length")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -4774,6 +5184,8 @@ public struct ResourceReadParams: WireModel {
         fields.optional("_meta", self.meta)
         fields.required("uri", self.uri)
         fields.optional("encoding", self.encoding)
+        fields.optional("position", self.position)
+        fields.optional("length", self.length)
         return fields.finish(extraFields._json)
     }
 }
@@ -4785,19 +5197,28 @@ public struct ResourceReadResult: WireModel {
     public var encoding: ContentEncoding
     /// The MIME type.
     public var contentType: String?
+    /// Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
+    public var size: Int64?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(data: String, encoding: ContentEncoding, contentType: String? = nil) {
+    public init(
+        data: String,
+        encoding: ContentEncoding,
+        contentType: String? = nil,
+        size: Int64? = nil
+    ) {
         self.data = data
         self.encoding = encoding
         self.contentType = contentType
+        self.size = size
     }
 
     private init(_fields fields: inout FieldReader) throws {
         self.data = try fields.required("data")
         self.encoding = try fields.required("encoding")
         self.contentType = try fields.optional("contentType")
+        self.size = try fields.optional("size")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -4811,6 +5232,7 @@ public struct ResourceReadResult: WireModel {
         fields.required("data", self.data)
         fields.required("encoding", self.encoding)
         fields.optional("contentType", self.contentType)
+        fields.optional("size", self.size)
         return fields.finish(extraFields._json)
     }
 }
@@ -5558,6 +5980,7 @@ public indirect enum SnapshotState: WireModel {
     case automationState(AutomationState)
     case automationRunState(AutomationRunState)
     case canvasState(CanvasState)
+    case chatCanvasState(ChatCanvasState)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -5572,6 +5995,7 @@ public indirect enum SnapshotState: WireModel {
                 { try Self.automationRunState(reader.read(json)) },
                 { try Self.changesetState(reader.read(json)) },
                 { try Self.terminalState(reader.read(json)) },
+                { try Self.chatCanvasState(reader.read(json)) },
                 { try Self.resourceWatchState(reader.read(json)) },
             ])
         default: throw reader.mismatch("an object", json)
@@ -5590,6 +6014,7 @@ public indirect enum SnapshotState: WireModel {
         case .automationState(let value): return value._json
         case .automationRunState(let value): return value._json
         case .canvasState(let value): return value._json
+        case .chatCanvasState(let value): return value._json
         }
     }
 }
@@ -5823,6 +6248,10 @@ public struct ConfigPropertySchema: WireModel {
     public var required: [String]?
     /// For an object, what members outside `properties` look like.
     @Indirect public var additionalProperties: ConfigPropertySchema?
+    /// For an array, the fewest elements allowed.
+    public var minItems: Int64?
+    /// For an array, the most elements allowed.
+    public var maxItems: Int64?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -5838,7 +6267,9 @@ public struct ConfigPropertySchema: WireModel {
         items: ConfigPropertySchema? = nil,
         properties: [String: ConfigPropertySchema]? = nil,
         required: [String]? = nil,
-        additionalProperties: ConfigPropertySchema? = nil
+        additionalProperties: ConfigPropertySchema? = nil,
+        minItems: Int64? = nil,
+        maxItems: Int64? = nil
     ) {
         self.type = type
         self.title = title
@@ -5852,6 +6283,8 @@ public struct ConfigPropertySchema: WireModel {
         self.properties = properties
         self.required = required
         self.additionalProperties = additionalProperties
+        self.minItems = minItems
+        self.maxItems = maxItems
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -5867,6 +6300,8 @@ public struct ConfigPropertySchema: WireModel {
         self.properties = try fields.optional("properties")
         self.required = try fields.optional("required")
         self.additionalProperties = try fields.optional("additionalProperties")
+        self.minItems = try fields.optional("minItems")
+        self.maxItems = try fields.optional("maxItems")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -5889,6 +6324,8 @@ public struct ConfigPropertySchema: WireModel {
         fields.optional("properties", self.properties)
         fields.optional("required", self.required)
         fields.optional("additionalProperties", self.additionalProperties)
+        fields.optional("minItems", self.minItems)
+        fields.optional("maxItems", self.maxItems)
         return fields.finish(extraFields._json)
     }
 }
@@ -6067,8 +6504,50 @@ public struct ContentRef: WireModel {
     }
 }
 
-/// The file as it was. An edit made in place may leave this out too.
-public struct FileEditBefore: WireModel {
+/// A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
+/// has a different URI in each.
+public struct FileEdit: WireModel {
+    /// The file as it was. An edit made in place may leave this out too.
+    public var before: FileEditSide?
+    /// The file as it is now.
+    public var after: FileEditSide?
+    public var diff: FileEditDiffStats?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(
+        before: FileEditSide? = nil,
+        after: FileEditSide? = nil,
+        diff: FileEditDiffStats? = nil
+    ) {
+        self.before = before
+        self.after = after
+        self.diff = diff
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.before = try fields.optional("before")
+        self.after = try fields.optional("after")
+        self.diff = try fields.optional("diff")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.optional("before", self.before)
+        fields.optional("after", self.after)
+        fields.optional("diff", self.diff)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// A file as it stood at one end of a `FileEdit`.
+public struct FileEditSide: WireModel {
     public var uri: URI
     public var content: ContentRef
     /// Undeclared keys, and optional ones that came as null.
@@ -6098,39 +6577,8 @@ public struct FileEditBefore: WireModel {
     }
 }
 
-/// The file as it is now.
-public struct FileEditAfter: WireModel {
-    public var uri: URI
-    public var content: ContentRef
-    /// Undeclared keys, and optional ones that came as null.
-    public var extraFields = JSONObject()
-
-    public init(uri: URI, content: ContentRef) {
-        self.uri = uri
-        self.content = content
-    }
-
-    private init(_fields fields: inout FieldReader) throws {
-        self.uri = try fields.required("uri")
-        self.content = try fields.required("content")
-        self.extraFields = fields.extrasAndNulls()
-    }
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        var fields = try FieldReader(json, reader)
-        return try Self(_fields: &fields)
-    }
-
-    public var _json: JSONValue {
-        var fields = FieldWriter()
-        fields.required("uri", self.uri)
-        fields.required("content", self.content)
-        return fields.finish(extraFields._json)
-    }
-}
-
-/// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-public struct FileEditDiff: WireModel {
+/// The size of a change, in the file's own unit: lines of text, cells of a notebook.
+public struct FileEditDiffStats: WireModel {
     public var added: Int64?
     public var removed: Int64?
     /// Undeclared keys, and optional ones that came as null.
@@ -6160,32 +6608,18 @@ public struct FileEditDiff: WireModel {
     }
 }
 
-/// A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
-/// has a different URI in each.
-public struct FileEdit: WireModel {
-    /// The file as it was. An edit made in place may leave this out too.
-    public var before: FileEditBefore?
-    /// The file as it is now.
-    public var after: FileEditAfter?
-    /// The size of the change, in the file's own unit: lines of text, cells of a notebook.
-    public var diff: FileEditDiff?
+/// Changes to several files, which belong together.
+public struct FileEditCollection: WireModel {
+    public var items: [FileEdit]
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(
-        before: FileEditBefore? = nil,
-        after: FileEditAfter? = nil,
-        diff: FileEditDiff? = nil
-    ) {
-        self.before = before
-        self.after = after
-        self.diff = diff
+    public init(items: [FileEdit]) {
+        self.items = items
     }
 
     private init(_fields fields: inout FieldReader) throws {
-        self.before = try fields.optional("before")
-        self.after = try fields.optional("after")
-        self.diff = try fields.optional("diff")
+        self.items = try fields.required("items")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -6196,12 +6630,19 @@ public struct FileEdit: WireModel {
 
     public var _json: JSONValue {
         var fields = FieldWriter()
-        fields.optional("before", self.before)
-        fields.optional("after", self.after)
-        fields.optional("diff", self.diff)
+        fields.required("items", self.items)
         return fields.finish(extraFields._json)
     }
 }
+
+/// What the type of `FileEdit.before` was called until 1.0.0 gave it a name.
+public typealias FileEditBefore = FileEditSide
+
+/// What the type of `FileEdit.after` was called until 1.0.0 gave it a name.
+public typealias FileEditAfter = FileEditSide
+
+/// What the type of `FileEdit.diff` was called until 1.0.0 gave it a name.
+public typealias FileEditDiff = FileEditDiffStats
 
 /// What a piece of work cost, in model tokens.
 public struct UsageInfo: WireModel {

@@ -581,6 +581,10 @@ public struct PartialSessionSummary: WireModel {
     public var changes: ChangesSummary?
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
+    /// Its chats, in the host's order. An update replaces the whole list.
+    public var chats: [SessionChatSummary]?
+    /// Where input goes when the user has not picked a chat.
+    public var defaultChat: URI?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -597,7 +601,9 @@ public struct PartialSessionSummary: WireModel {
         createdAt: String? = nil,
         modifiedAt: String? = nil,
         changes: ChangesSummary? = nil,
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        chats: [SessionChatSummary]? = nil,
+        defaultChat: URI? = nil
     ) {
         self.provider = provider
         self.title = title
@@ -612,6 +618,8 @@ public struct PartialSessionSummary: WireModel {
         self.modifiedAt = modifiedAt
         self.changes = changes
         self.meta = meta
+        self.chats = chats
+        self.defaultChat = defaultChat
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -628,6 +636,8 @@ public struct PartialSessionSummary: WireModel {
         self.modifiedAt = try fields.optional("modifiedAt")
         self.changes = try fields.optional("changes")
         self.meta = try fields.optional("_meta")
+        self.chats = try fields.optional("chats")
+        self.defaultChat = try fields.optional("defaultChat")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -651,6 +661,8 @@ public struct PartialSessionSummary: WireModel {
         fields.optional("modifiedAt", self.modifiedAt)
         fields.optional("changes", self.changes)
         fields.optional("_meta", self.meta)
+        fields.optional("chats", self.chats)
+        fields.optional("defaultChat", self.defaultChat)
         return fields.finish(extraFields._json)
     }
 }
@@ -983,6 +995,8 @@ public struct SessionModelInfo: WireModel {
     public var configSchema: ConfigSchema?
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
+    /// The company that makes or serves the model, in the agent's words.
+    public var vendor: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -996,7 +1010,8 @@ public struct SessionModelInfo: WireModel {
         supportsVision: Bool? = nil,
         policyState: PolicyState? = nil,
         configSchema: ConfigSchema? = nil,
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        vendor: String? = nil
     ) {
         self.id = id
         self.provider = provider
@@ -1008,6 +1023,7 @@ public struct SessionModelInfo: WireModel {
         self.policyState = policyState
         self.configSchema = configSchema
         self.meta = meta
+        self.vendor = vendor
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -1021,6 +1037,7 @@ public struct SessionModelInfo: WireModel {
         self.policyState = try fields.optional("policyState")
         self.configSchema = try fields.optional("configSchema")
         self.meta = try fields.optional("_meta")
+        self.vendor = try fields.optional("vendor")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -1041,6 +1058,7 @@ public struct SessionModelInfo: WireModel {
         fields.optional("policyState", self.policyState)
         fields.optional("configSchema", self.configSchema)
         fields.optional("_meta", self.meta)
+        fields.optional("vendor", self.vendor)
         return fields.finish(extraFields._json)
     }
 }

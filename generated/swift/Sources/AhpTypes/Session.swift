@@ -130,7 +130,7 @@ public struct SessionChatRemovedAction: WireModel {
 public struct SessionChatUpdatedAction: WireModel {
     public var type: ActionType { .sessionChatUpdated }
     public var chat: URI
-    /// Just the fields with new values. `resource` never changes.
+    /// Just the fields with new values. `resource` and `provider` are ignored.
     public var changes: PartialChatSummary
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
@@ -176,6 +176,11 @@ public struct PartialChatSummary: WireModel {
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
     public var workingDirectories: [URI]?
+    public var changes: ChangesSummary?
+    /// True if it is worth asking `moveChat` to move it. A default chat never is.
+    public var movable: Bool?
+    /// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+    public var provider: String?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -187,7 +192,10 @@ public struct PartialChatSummary: WireModel {
         modifiedAt: String? = nil,
         origin: ChatOrigin? = nil,
         interactivity: ChatInteractivity? = nil,
-        workingDirectories: [URI]? = nil
+        workingDirectories: [URI]? = nil,
+        changes: ChangesSummary? = nil,
+        movable: Bool? = nil,
+        provider: String? = nil
     ) {
         self.resource = resource
         self.title = title
@@ -197,6 +205,9 @@ public struct PartialChatSummary: WireModel {
         self.origin = origin
         self.interactivity = interactivity
         self.workingDirectories = workingDirectories
+        self.changes = changes
+        self.movable = movable
+        self.provider = provider
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -208,6 +219,9 @@ public struct PartialChatSummary: WireModel {
         self.origin = try fields.optional("origin")
         self.interactivity = try fields.optional("interactivity")
         self.workingDirectories = try fields.optional("workingDirectories")
+        self.changes = try fields.optional("changes")
+        self.movable = try fields.optional("movable")
+        self.provider = try fields.optional("provider")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -226,6 +240,41 @@ public struct PartialChatSummary: WireModel {
         fields.optional("origin", self.origin)
         fields.optional("interactivity", self.interactivity)
         fields.optional("workingDirectories", self.workingDirectories)
+        fields.optional("changes", self.changes)
+        fields.optional("movable", self.movable)
+        fields.optional("provider", self.provider)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
+///
+/// Since: 1.0.0
+public struct SessionChatsReorderedAction: WireModel {
+    public var type: ActionType { .sessionChatsReordered }
+    public var chats: [URI]
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(chats: [URI]) {
+        self.chats = chats
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "session/chatsReordered")
+        self.chats = try fields.required("chats")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "session/chatsReordered")
+        fields.required("chats", self.chats)
         return fields.finish(extraFields._json)
     }
 }
@@ -935,6 +984,40 @@ public struct SessionMcpServerStopRequestedAction: WireModel {
     }
 }
 
+/// Lets messages go ahead while an MCP server is still starting, by clearing
+/// `McpServerStartingState.blocking`. A host that disagrees sets it again.
+///
+/// Since: 1.0.0
+public struct SessionMcpServerBackgroundRequestedAction: WireModel {
+    public var type: ActionType { .sessionMcpServerBackgroundRequested }
+    /// The id of an `McpServerCustomization`.
+    public var id: String
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(id: String) {
+        self.id = id
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        try fields.fixed("type", "session/mcpServerBackgroundRequested")
+        self.id = try fields.required("id")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.fixed("type", "session/mcpServerBackgroundRequested")
+        fields.required("id", self.id)
+        return fields.finish(extraFields._json)
+    }
+}
+
 /// Changes settings that are marked `SessionConfigPropertySchema.sessionMutable`.
 ///
 /// Since: 0.1.0
@@ -1103,6 +1186,8 @@ public indirect enum SessionAction: WireModel {
     case sessionMetaChangedAction(SessionMetaChangedAction)
     case sessionCanvasSetAction(SessionCanvasSetAction)
     case sessionCanvasRemovedAction(SessionCanvasRemovedAction)
+    case sessionChatsReorderedAction(SessionChatsReorderedAction)
+    case sessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction)
     /// An object whose tag this version of the protocol does not know.
     case unknown(JSONObject)
 
@@ -1140,6 +1225,8 @@ public indirect enum SessionAction: WireModel {
             case "session/metaChanged": return try Self.sessionMetaChangedAction(reader.read(json))
             case "session/canvasSet": return try Self.sessionCanvasSetAction(reader.read(json))
             case "session/canvasRemoved": return try Self.sessionCanvasRemovedAction(reader.read(json))
+            case "session/chatsReordered": return try Self.sessionChatsReorderedAction(reader.read(json))
+            case "session/mcpServerBackgroundRequested": return try Self.sessionMcpServerBackgroundRequestedAction(reader.read(json))
             case .string: return try Self.unknown(reader.read(json))
             default: throw reader.badTag(json, "type")
             }
@@ -1179,6 +1266,8 @@ public indirect enum SessionAction: WireModel {
         case .sessionMetaChangedAction(let value): return value._json
         case .sessionCanvasSetAction(let value): return value._json
         case .sessionCanvasRemovedAction(let value): return value._json
+        case .sessionChatsReorderedAction(let value): return value._json
+        case .sessionMcpServerBackgroundRequestedAction(let value): return value._json
         case .unknown(let raw): return raw._json
         }
     }
@@ -2520,6 +2609,8 @@ public struct McpServerCustomization: WireModel {
     public var channel: URI?
     /// Present if the server has MCP Apps.
     public var mcpApp: McpServerCustomizationApps?
+    /// The skills that it serves. Absent if the host has not asked it.
+    public var children: [SkillCustomization]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -2533,7 +2624,8 @@ public struct McpServerCustomization: WireModel {
         enablement: [CustomizationEnablement]? = nil,
         state: McpServerState,
         channel: URI? = nil,
-        mcpApp: McpServerCustomizationApps? = nil
+        mcpApp: McpServerCustomizationApps? = nil,
+        children: [SkillCustomization]? = nil
     ) {
         self.id = id
         self.uri = uri
@@ -2545,6 +2637,7 @@ public struct McpServerCustomization: WireModel {
         self.state = state
         self.channel = channel
         self.mcpApp = mcpApp
+        self.children = children
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -2559,6 +2652,7 @@ public struct McpServerCustomization: WireModel {
         self.state = try fields.required("state")
         self.channel = try fields.optional("channel")
         self.mcpApp = try fields.optional("mcpApp")
+        self.children = try fields.optional("children")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -2580,6 +2674,7 @@ public struct McpServerCustomization: WireModel {
         fields.required("state", self.state)
         fields.optional("channel", self.channel)
         fields.optional("mcpApp", self.mcpApp)
+        fields.optional("children", self.children)
         return fields.finish(extraFields._json)
     }
 }
@@ -3020,14 +3115,18 @@ public struct McpAuthRequirement: WireModel {
 /// The MCP server is known to the host but not up yet.
 public struct McpServerStartingState: WireModel {
     public var kind: McpServerStatus { .starting }
+    /// True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`.
+    public var blocking: Bool?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init() {
+    public init(blocking: Bool? = nil) {
+        self.blocking = blocking
     }
 
     private init(_fields fields: inout FieldReader) throws {
         try fields.fixed("kind", "starting")
+        self.blocking = try fields.optional("blocking")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -3039,6 +3138,7 @@ public struct McpServerStartingState: WireModel {
     public var _json: JSONValue {
         var fields = FieldWriter()
         fields.fixed("kind", "starting")
+        fields.optional("blocking", self.blocking)
         return fields.finish(extraFields._json)
     }
 }
@@ -3409,7 +3509,7 @@ public struct SessionStatus: WireFlags {
     public static let inputNeeded = Self(rawValue: 24)
     /// The user has seen the latest change.
     public static let isRead = Self(rawValue: 32)
-    /// The user has put the session away.
+    /// The user has put it away.
     public static let isArchived = Self(rawValue: 64)
 }
 
@@ -3715,6 +3815,10 @@ public struct SessionSummary: WireModel {
     public var changes: ChangesSummary?
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
+    /// Its chats, in the host's order. An update replaces the whole list.
+    public var chats: [SessionChatSummary]?
+    /// Where input goes when the user has not picked a chat.
+    public var defaultChat: URI?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -3731,7 +3835,9 @@ public struct SessionSummary: WireModel {
         createdAt: String,
         modifiedAt: String,
         changes: ChangesSummary? = nil,
-        meta: JSONObject? = nil
+        meta: JSONObject? = nil,
+        chats: [SessionChatSummary]? = nil,
+        defaultChat: URI? = nil
     ) {
         self.provider = provider
         self.title = title
@@ -3746,6 +3852,8 @@ public struct SessionSummary: WireModel {
         self.modifiedAt = modifiedAt
         self.changes = changes
         self.meta = meta
+        self.chats = chats
+        self.defaultChat = defaultChat
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -3762,6 +3870,8 @@ public struct SessionSummary: WireModel {
         self.modifiedAt = try fields.required("modifiedAt")
         self.changes = try fields.optional("changes")
         self.meta = try fields.optional("_meta")
+        self.chats = try fields.optional("chats")
+        self.defaultChat = try fields.optional("defaultChat")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -3785,6 +3895,71 @@ public struct SessionSummary: WireModel {
         fields.required("modifiedAt", self.modifiedAt)
         fields.optional("changes", self.changes)
         fields.optional("_meta", self.meta)
+        fields.optional("chats", self.chats)
+        fields.optional("defaultChat", self.defaultChat)
+        return fields.finish(extraFields._json)
+    }
+}
+
+/// As much of a `ChatSummary` as a list of sessions needs.
+public struct SessionChatSummary: WireModel {
+    /// The chat's channel.
+    public var resource: URI
+    public var title: String
+    public var origin: ChatOrigin?
+    /// Absent means `full`.
+    public var interactivity: ChatInteractivity?
+    /// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+    public var provider: String?
+    /// Absent means unknown, which is not the same as unread.
+    public var status: SessionStatus?
+    public var changes: ChangesSummary?
+    /// Undeclared keys, and optional ones that came as null.
+    public var extraFields = JSONObject()
+
+    public init(
+        resource: URI,
+        title: String,
+        origin: ChatOrigin? = nil,
+        interactivity: ChatInteractivity? = nil,
+        provider: String? = nil,
+        status: SessionStatus? = nil,
+        changes: ChangesSummary? = nil
+    ) {
+        self.resource = resource
+        self.title = title
+        self.origin = origin
+        self.interactivity = interactivity
+        self.provider = provider
+        self.status = status
+        self.changes = changes
+    }
+
+    private init(_fields fields: inout FieldReader) throws {
+        self.resource = try fields.required("resource")
+        self.title = try fields.required("title")
+        self.origin = try fields.optional("origin")
+        self.interactivity = try fields.optional("interactivity")
+        self.provider = try fields.optional("provider")
+        self.status = try fields.optional("status")
+        self.changes = try fields.optional("changes")
+        self.extraFields = fields.extrasAndNulls()
+    }
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        var fields = try FieldReader(json, reader)
+        return try Self(_fields: &fields)
+    }
+
+    public var _json: JSONValue {
+        var fields = FieldWriter()
+        fields.required("resource", self.resource)
+        fields.required("title", self.title)
+        fields.optional("origin", self.origin)
+        fields.optional("interactivity", self.interactivity)
+        fields.optional("provider", self.provider)
+        fields.optional("status", self.status)
+        fields.optional("changes", self.changes)
         return fields.finish(extraFields._json)
     }
 }
@@ -3820,7 +3995,7 @@ public struct ProjectInfo: WireModel {
     }
 }
 
-/// Totals for a session's file changes. A host gives only those it has to hand.
+/// Totals for the file changes of a session or chat. A host gives only those it has to hand.
 public struct ChangesSummary: WireModel {
     /// Lines added.
     public var additions: Int64?
@@ -3963,6 +4138,12 @@ public struct SessionConfigPropertySchema: WireModel {
     public var enumDynamic: Bool?
     /// True if it can still be changed once the session exists.
     public var sessionMutable: Bool?
+    /// True if each chat has a value of its own.
+    public var chatMutable: Bool?
+    /// For an array, the fewest elements allowed.
+    public var minItems: Int64?
+    /// For an array, the most elements allowed.
+    public var maxItems: Int64?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
@@ -3980,7 +4161,10 @@ public struct SessionConfigPropertySchema: WireModel {
         required: [String]? = nil,
         additionalProperties: ConfigPropertySchema? = nil,
         enumDynamic: Bool? = nil,
-        sessionMutable: Bool? = nil
+        sessionMutable: Bool? = nil,
+        chatMutable: Bool? = nil,
+        minItems: Int64? = nil,
+        maxItems: Int64? = nil
     ) {
         self.type = type
         self.title = title
@@ -3996,6 +4180,9 @@ public struct SessionConfigPropertySchema: WireModel {
         self.additionalProperties = additionalProperties
         self.enumDynamic = enumDynamic
         self.sessionMutable = sessionMutable
+        self.chatMutable = chatMutable
+        self.minItems = minItems
+        self.maxItems = maxItems
     }
 
     private init(_fields fields: inout FieldReader) throws {
@@ -4013,6 +4200,9 @@ public struct SessionConfigPropertySchema: WireModel {
         self.additionalProperties = try fields.optional("additionalProperties")
         self.enumDynamic = try fields.optional("enumDynamic")
         self.sessionMutable = try fields.optional("sessionMutable")
+        self.chatMutable = try fields.optional("chatMutable")
+        self.minItems = try fields.optional("minItems")
+        self.maxItems = try fields.optional("maxItems")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -4037,6 +4227,9 @@ public struct SessionConfigPropertySchema: WireModel {
         fields.optional("additionalProperties", self.additionalProperties)
         fields.optional("enumDynamic", self.enumDynamic)
         fields.optional("sessionMutable", self.sessionMutable)
+        fields.optional("chatMutable", self.chatMutable)
+        fields.optional("minItems", self.minItems)
+        fields.optional("maxItems", self.maxItems)
         return fields.finish(extraFields._json)
     }
 }

@@ -17,9 +17,11 @@ public enum WireConstants {
     /// The longest `result` of an invocation, in UTF-16 code units of compact JSON.
     public static let canvasResultMaxLength: Int64 = 65536
     /// The protocol version that these declarations describe.
-    public static let protocolVersion: String = "0.10.0"
-    /// The versions to offer in `InitializeParams.protocolVersions`, newest first.
-    public static let supportedProtocolVersions: [String] = ["0.10.0", "0.9.0", "0.8.0", "0.7.0", "0.6.0", "0.5.2", "0.5.1"]
+    public static let protocolVersion: String = "1.0.0"
+    /// The versions to offer in `InitializeParams.protocolVersions`, newest first. These types fit
+    /// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+    /// draft canvas know no later number.
+    public static let supportedProtocolVersions: [String] = ["1.0.0", "0.10.0", "0.9.0"]
 }
 
 /// Facts about error codes.
@@ -67,6 +69,7 @@ public enum WireActions {
         "session/mcpServerStartRequested",
         "session/mcpServerStopRequested",
         "session/configChanged",
+        "session/mcpServerBackgroundRequested",
         "chat/toolCallConfirmed",
         "chat/toolCallComplete",
         "chat/toolCallResultConfirmed",
@@ -83,6 +86,9 @@ public enum WireActions {
         "chat/draftChanged",
         "chat/inputAnswerChanged",
         "chat/inputCompleted",
+        "chat/isReadChanged",
+        "chat/isArchivedChanged",
+        "chat/configChanged",
         "terminal/input",
         "terminal/resized",
         "terminal/claimed",
@@ -135,6 +141,8 @@ public enum WireActions {
         "session/metaChanged": "0.1.0",
         "session/canvasSet": "0.10.0",
         "session/canvasRemoved": "0.10.0",
+        "session/chatsReordered": "1.0.0",
+        "session/mcpServerBackgroundRequested": "1.0.0",
         "chat/toolCallStart": "0.4.0",
         "chat/toolCallDelta": "0.4.0",
         "chat/toolCallReady": "0.4.0",
@@ -165,6 +173,15 @@ public enum WireActions {
         "chat/inputRequested": "0.4.0",
         "chat/inputAnswerChanged": "0.4.0",
         "chat/inputCompleted": "0.4.0",
+        "chat/isReadChanged": "1.0.0",
+        "chat/isArchivedChanged": "1.0.0",
+        "chat/movableChanged": "1.0.0",
+        "chat/backgroundWorkSet": "1.0.0",
+        "chat/backgroundWorkRemoved": "1.0.0",
+        "chat/changesetsChanged": "1.0.0",
+        "chat/canvasesChanged": "1.0.0",
+        "chat/configChanged": "1.1.0",
+        "chat/moved": "1.1.0",
         "terminal/data": "0.1.0",
         "terminal/input": "0.1.0",
         "terminal/resized": "0.1.0",
@@ -203,7 +220,8 @@ public enum WireActions {
         "canvas/trustChanged": "0.10.0",
         "canvas/incarnationChanged": "0.10.0",
         "canvas/titleChanged": "0.10.0",
-        "canvas/iconChanged": "0.10.0"
+        "canvas/iconChanged": "0.10.0",
+        "canvas/stateChanged": "1.0.0"
     ]
 }
 
@@ -225,6 +243,11 @@ public enum CommandMap {
     public static let createChat = WireCommand<CreateChatParams, JSONNull>(name: "createChat")
     /// Ends a chat and frees what it holds.
     public static let disposeChat = WireCommand<DisposeChatParams, JSONNull>(name: "disposeChat")
+    /// Gives a chat another place in its session, or takes it and its offspring to another session. It
+    /// keeps its URI and its state. A move that is refused changes nothing.
+    ///
+    /// Since: 1.0.0
+    public static let moveChat = WireCommand<MoveChatParams, MoveChatResult>(name: "moveChat")
     /// Starts a terminal at a URI of the client's choosing.
     public static let createTerminal = WireCommand<CreateTerminalParams, JSONNull>(name: "createTerminal")
     /// Closes a terminal, ending its process.
@@ -291,6 +314,7 @@ public enum CommandMap {
         "disposeSession",
         "createChat",
         "disposeChat",
+        "moveChat",
         "createTerminal",
         "disposeTerminal",
         "createResourceWatch",

@@ -5,7 +5,7 @@ import type { AutomationRunSummary } from "./automation-run.js";
 import type { Message } from "./chat.js";
 import type { ConfigSchema, URI } from "./common.js";
 import type { ModelSelection } from "./root.js";
-import type { AgentSelection } from "./session.js";
+import type { AgentSelection, ClientPluginCustomization, PluginCustomization } from "./session.js";
 
 /**
  * Edits to an `AutomationDefinition`. A field that is given replaces the old value whole; the
@@ -19,6 +19,9 @@ export interface AutomationDefinitionPatch {
   triggers?: AutomationTrigger[] | Absent;
   /** Replaces all of the definition's extension data. */
   _meta?: { [key: string]: unknown } | Absent;
+  /** An empty list removes them all, but does not switch the automation back on. */
+  disableConditions?: AutomationDisableCondition[] | Absent;
+  target?: AutomationTarget | Absent;
 }
 
 /**
@@ -136,6 +139,81 @@ export interface FetchAutomationRunsResult {
   [key: string]: unknown;
 }
 
+/**
+ * The tag of `AutomationDisableCondition`.
+ * @exhaustive
+ */
+export type AutomationDisableConditionKind = "afterRuns" | "afterDate";
+
+/** The known values of `AutomationDisableConditionKind`. */
+export const AutomationDisableConditionKind = {
+  AfterRuns: "afterRuns",
+  AfterDate: "afterDate",
+} as const;
+
+/** Met when `AutomationEntry.runCount` reaches a limit. */
+export interface AutomationAfterRunsCondition {
+  kind: "afterRuns";
+  /**
+   * How many scheduled runs to allow.
+   * @integer
+   */
+  max: number;
+}
+
+/** Met when a moment has passed. */
+export interface AutomationAfterDateCondition {
+  kind: "afterDate";
+  /** In ISO 8601. */
+  date: string;
+}
+
+/**
+ * A reason for the host to turn `AutomationDefinition.enabled` off.
+ * @exhaustive
+ */
+export type AutomationDisableCondition =
+  | AutomationAfterRunsCondition
+  | AutomationAfterDateCondition;
+
+/** The tag of `AutomationTarget`. */
+export type AutomationTargetKind = "newSession" | "previousSession" | "chat" | UnknownString;
+
+/** The known values of `AutomationTargetKind`. */
+export const AutomationTargetKind = {
+  NewSession: "newSession",
+  PreviousSession: "previousSession",
+  Chat: "chat",
+} as const;
+
+/** Every run starts afresh. */
+export interface AutomationNewSessionTarget {
+  kind: "newSession";
+}
+
+/** A run queues its message where the last one worked, or starts afresh if that is gone. */
+export interface AutomationPreviousSessionTarget {
+  kind: "previousSession";
+}
+
+/** A run queues its message in a given chat, and fails if that is gone. */
+export interface AutomationChatTarget {
+  kind: "chat";
+  /** The chat's owner. The host fills it in, and keeps it current. */
+  session: URI;
+  chat: URI;
+}
+
+/** Where runs take place. `AutomationCapabilities.targets` says which kinds a host has. */
+export type AutomationTarget =
+  | AutomationNewSessionTarget
+  | AutomationPreviousSessionTarget
+  | AutomationChatTarget
+  | UnknownAutomationTarget;
+
+/** A variant of `AutomationTarget` that this version of the protocol does not list. */
+export type UnknownAutomationTarget = { kind: UnknownString; [key: string]: unknown };
+
 /** Every automation that the client is allowed to see. */
 export interface AutomationState {
   entries: AutomationEntry[];
@@ -162,6 +240,13 @@ export interface AutomationEntry {
   modifiedAt: string;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: { [key: string]: unknown } | Absent;
+  /**
+   * Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
+   * starts again from 0 when the automation is switched back on.
+   */
+  runCount?: number | Absent;
+  /** The host's copies of `AutomationSessionTemplate.customizations`, under the same ids. */
+  customizations?: PluginCustomization[] | Absent;
 }
 
 /** Something that a client may be allowed to do with an automation. */
@@ -189,6 +274,10 @@ export interface AutomationDefinition {
   triggers: AutomationTrigger[];
   /** Extension data. An editor must carry over the keys it does not know. */
   _meta?: { [key: string]: unknown } | Absent;
+  /** At most one of each kind. Any one that is met is enough. */
+  disableConditions?: AutomationDisableCondition[] | Absent;
+  /** Absent means a new session for each run. */
+  target?: AutomationTarget | Absent;
 }
 
 /** How to set up the session for each run. It holds no credentials or permissions. */
@@ -201,6 +290,11 @@ export interface AutomationSessionTemplate {
   workingDirectories?: URI[] | Absent;
   /** Settings, as in `CreateSessionParams.config`. */
   config?: { [key: string]: unknown } | Absent;
+  /**
+   * Plugins for those sessions. The host copies them when the definition is saved, since the client
+   * may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
+   */
+  customizations?: ClientPluginCustomization[] | Absent;
 }
 
 /** Recurring times, as a cron expression in a time zone. */
@@ -230,12 +324,13 @@ export const AutomationMisfirePolicy = {
  * The tag of `AutomationTrigger`.
  * @exhaustive
  */
-export type AutomationTriggerKind = "schedule" | "event";
+export type AutomationTriggerKind = "schedule" | "event" | "oneTime";
 
 /** The known values of `AutomationTriggerKind`. */
 export const AutomationTriggerKind = {
   Schedule: "schedule",
   Event: "event",
+  OneTime: "oneTime",
 } as const;
 
 /** Starts a run at set times. */
@@ -267,11 +362,25 @@ export interface AutomationEventTrigger {
   config?: { [key: string]: unknown } | Absent;
 }
 
+/** Starts a single run. Needs `AutomationCapabilities.oneTime`. */
+export interface AutomationOneTimeTrigger {
+  /** Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`. */
+  id: string;
+  kind: "oneTime";
+  /** In ISO 8601. */
+  runAt: string;
+  /** Absent means `runOnce`. */
+  misfirePolicy?: AutomationMisfirePolicy | Absent;
+}
+
 /**
  * Something that starts an automation without a user's help.
  * @exhaustive
  */
-export type AutomationTrigger = AutomationScheduleTrigger | AutomationEventTrigger;
+export type AutomationTrigger =
+  | AutomationScheduleTrigger
+  | AutomationEventTrigger
+  | AutomationOneTimeTrigger;
 
 /** An event that a trigger can listen for. */
 export interface AutomationTriggerEventDefinition {

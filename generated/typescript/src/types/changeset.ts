@@ -137,6 +137,7 @@ export interface ChangesetOperationTargetResource {
   kind: "resource";
   resource: URI;
   side?: ChangesetOperationTargetResourceSide | Absent;
+  nonce?: string | Absent;
 }
 
 export type ChangesetOperationTargetRangeSide = "before" | "after" | UnknownString;
@@ -152,10 +153,12 @@ export interface ChangesetOperationTargetRange {
   resource: URI;
   side?: ChangesetOperationTargetRangeSide | Absent;
   range: TextRange;
+  nonce?: string | Absent;
 }
 
 /**
  * The file or lines to run an operation on. `side` picks the old or the new version of the file.
+ * With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
  */
 export type ChangesetOperationTarget =
   | ChangesetOperationTargetResource
@@ -190,7 +193,7 @@ export interface InvokeChangesetOperationResult {
   followUp?: ChangesetOperationFollowUp | Absent;
 }
 
-/** A view of file changes that a session offers. Its content is a `ChangesetState`. */
+/** A view of file changes that a session or chat offers. Its content is a `ChangesetState`. */
 export interface Changeset {
   label: string;
   /**
@@ -211,7 +214,7 @@ export interface ChangesetCapabilities {
 }
 
 /** Whether a changeset's files can be relied on yet. */
-export type ChangesetStatus = "computing" | "ready" | "error" | UnknownString;
+export type ChangesetStatus = "computing" | "ready" | "error" | "recomputing" | UnknownString;
 
 /** The known values of `ChangesetStatus`. */
 export const ChangesetStatus = {
@@ -221,6 +224,8 @@ export const ChangesetStatus = {
   Ready: "ready",
   /** The host could not work them out. */
   Error: "error",
+  /** The host is working them out again. Until then they are the last complete result. */
+  Recomputing: "recomputing",
 } as const;
 
 /**
@@ -244,7 +249,24 @@ export interface ChangesetFile {
   reviewed?: boolean | Absent;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: { [key: string]: unknown } | Absent;
+  /** An opaque marker for this version of the change, to quote in an operation's target. */
+  nonce?: string | Absent;
+  /** A hint only. Absent means that no bit is set. */
+  status?: ChangesetFileStatus | Absent;
 }
+
+/**
+ * What is happening to a `ChangesetFile`. Test bits with `&`.
+ * @bitset
+ * @integer
+ */
+export type ChangesetFileStatus = number;
+
+/** The known values of `ChangesetFileStatus`. */
+export const ChangesetFileStatus = {
+  /** Something is writing to it. */
+  Editing: 1,
+} as const;
 
 /** Whether a `ChangesetOperation` can be run just now. */
 export type ChangesetOperationStatus = "idle" | "running" | "error" | "disabled" | UnknownString;

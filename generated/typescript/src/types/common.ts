@@ -56,12 +56,21 @@ import type {
 } from "./changeset.js";
 import type {
   ChatActivityChangedAction,
+  ChatBackgroundWorkRemovedAction,
+  ChatBackgroundWorkSetAction,
+  ChatCanvasesChangedAction,
+  ChatChangesetsChangedAction,
+  ChatConfigChangedAction,
   ChatDeltaAction,
   ChatDraftChangedAction,
   ChatErrorAction,
   ChatInputAnswerChangedAction,
   ChatInputCompletedAction,
   ChatInputRequestedAction,
+  ChatIsArchivedChangedAction,
+  ChatIsReadChangedAction,
+  ChatMovableChangedAction,
+  ChatMovedAction,
   ChatPendingMessageRemovedAction,
   ChatPendingMessageSetAction,
   ChatQueuedMessagesReorderedAction,
@@ -89,7 +98,9 @@ import type {
   ChatWorkingDirectorySetAction,
   CreateChatParams,
   DisposeChatParams,
+  MoveChatParams,
 } from "./chat.js";
+import type { CanvasStateChangedAction, ChatCanvasState } from "./chat-canvas.js";
 import type {
   OtlpExportLogsParams,
   OtlpExportMetricsParams,
@@ -129,6 +140,7 @@ import type {
   SessionChatAddedAction,
   SessionChatRemovedAction,
   SessionChatUpdatedAction,
+  SessionChatsReorderedAction,
   SessionConfigChangedAction,
   SessionCreationFailedAction,
   SessionCustomizationRemovedAction,
@@ -140,6 +152,7 @@ import type {
   SessionInputNeededSetAction,
   SessionIsArchivedChangedAction,
   SessionIsReadChangedAction,
+  SessionMcpServerBackgroundRequestedAction,
   SessionMcpServerStartRequestedAction,
   SessionMcpServerStateChangedAction,
   SessionMcpServerStopRequestedAction,
@@ -170,18 +183,14 @@ import type {
 } from "./terminal.js";
 
 /** The protocol version that these declarations describe. */
-export const PROTOCOL_VERSION = "0.10.0";
+export const PROTOCOL_VERSION = "1.0.0";
 
-/** The versions to offer in `InitializeParams.protocolVersions`, newest first. */
-export const SUPPORTED_PROTOCOL_VERSIONS = [
-  "0.10.0",
-  "0.9.0",
-  "0.8.0",
-  "0.7.0",
-  "0.6.0",
-  "0.5.2",
-  "0.5.1",
-] as const;
+/**
+ * The versions to offer in `InitializeParams.protocolVersions`, newest first. These types fit
+ * all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+ * draft canvas know no later number.
+ */
+export const SUPPORTED_PROTOCOL_VERSIONS = ["1.0.0", "0.10.0", "0.9.0"] as const;
 
 /** The error codes that AHP adds. */
 export type AhpErrorCodes =
@@ -343,6 +352,18 @@ export type ActionType =
   | "canvas/incarnationChanged"
   | "canvas/titleChanged"
   | "canvas/iconChanged"
+  | "session/chatsReordered"
+  | "session/mcpServerBackgroundRequested"
+  | "chat/isReadChanged"
+  | "chat/isArchivedChanged"
+  | "chat/movableChanged"
+  | "chat/backgroundWorkSet"
+  | "chat/backgroundWorkRemoved"
+  | "chat/changesetsChanged"
+  | "chat/canvasesChanged"
+  | "chat/configChanged"
+  | "chat/moved"
+  | "canvas/stateChanged"
   | UnknownString;
 
 /** The known values of `ActionType`. */
@@ -450,6 +471,18 @@ export const ActionType = {
   CanvasIncarnationChanged: "canvas/incarnationChanged",
   CanvasTitleChanged: "canvas/titleChanged",
   CanvasIconChanged: "canvas/iconChanged",
+  SessionChatsReordered: "session/chatsReordered",
+  SessionMcpServerBackgroundRequested: "session/mcpServerBackgroundRequested",
+  ChatIsReadChanged: "chat/isReadChanged",
+  ChatIsArchivedChanged: "chat/isArchivedChanged",
+  ChatMovableChanged: "chat/movableChanged",
+  ChatBackgroundWorkSet: "chat/backgroundWorkSet",
+  ChatBackgroundWorkRemoved: "chat/backgroundWorkRemoved",
+  ChatChangesetsChanged: "chat/changesetsChanged",
+  ChatCanvasesChanged: "chat/canvasesChanged",
+  ChatConfigChanged: "chat/configChanged",
+  ChatMoved: "chat/moved",
+  CanvasStateChanged: "canvas/stateChanged",
 } as const;
 
 /** Any action on any channel. State changes only by applying these in order. */
@@ -488,6 +521,8 @@ export type StateAction =
   | SessionMetaChangedAction
   | SessionCanvasSetAction
   | SessionCanvasRemovedAction
+  | SessionChatsReorderedAction
+  | SessionMcpServerBackgroundRequestedAction
   | ChatToolCallStartAction
   | ChatToolCallDeltaAction
   | ChatToolCallReadyAction
@@ -519,6 +554,15 @@ export type StateAction =
   | ChatInputRequestedAction
   | ChatInputAnswerChangedAction
   | ChatInputCompletedAction
+  | ChatIsReadChangedAction
+  | ChatIsArchivedChangedAction
+  | ChatMovableChangedAction
+  | ChatBackgroundWorkSetAction
+  | ChatBackgroundWorkRemovedAction
+  | ChatChangesetsChangedAction
+  | ChatCanvasesChangedAction
+  | ChatConfigChangedAction
+  | ChatMovedAction
   | TerminalDataAction
   | TerminalInputAction
   | TerminalResizedAction
@@ -558,6 +602,7 @@ export type StateAction =
   | CanvasIncarnationChangedAction
   | CanvasTitleChangedAction
   | CanvasIconChangedAction
+  | CanvasStateChangedAction
   | UnknownStateAction;
 
 /** A variant of `StateAction` that this version of the protocol does not list. */
@@ -624,7 +669,7 @@ export interface Implementation {
 export interface ClientCapabilities {
   /** The client can show MCP Apps and relay their traffic over `mcp://` channels. */
   mcpApps?: { [key: string]: unknown } | Absent;
-  /** The client can show canvases, if the host has `InitializeResult.canvases`. */
+  /** The client can show draft canvases, if the host has `InitializeResult.canvases`. */
   canvases?: { [key: string]: unknown } | Absent;
 }
 
@@ -634,7 +679,7 @@ export interface InitializeParams {
   channel: "ahp-root://";
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: { [key: string]: unknown } | Absent;
-  /** The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first. */
+  /** The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can. */
   protocolVersions: string[];
   /** An opaque id that the client chooses, and gives again when it reconnects. */
   clientId: string;
@@ -671,8 +716,35 @@ export interface InitializeResult {
   telemetry?: TelemetryCapabilities | Absent;
   /** Absent if the host has no `ahp-automations://` channel. */
   automations?: AutomationCapabilities | Absent;
-  /** Absent if the host has no canvases for this client, whichever version it speaks. */
+  /** Absent if the host has no draft canvases for this client, whichever version it speaks. */
   canvases?: CanvasCapabilities | Absent;
+  /** Absent if the host says nothing about the machine that it works on. */
+  environment?: HostEnvironment | Absent;
+  /** Absent if all of a session's chats have to use the session's agent. */
+  multipleChatProviders?: MultipleChatProvidersCapability | Absent;
+}
+
+/**
+ * How an operating system writes the path of a file.
+ * @exhaustive
+ */
+export type PathStyle = "posix" | "windows";
+
+/** The known values of `PathStyle`. */
+export const PathStyle = {
+  Posix: "posix",
+  Windows: "windows",
+} as const;
+
+/** The machine that the host's files and working directories are on. */
+export interface HostEnvironment {
+  /** Go by this, and not by the client's own system, to read or show one of the host's paths. */
+  pathStyle?: PathStyle | Absent;
+}
+
+/** Present if the host accepts `CreateChatParams.provider`. */
+export interface MultipleChatProvidersCapability {
+  [key: string]: unknown;
 }
 
 /**
@@ -685,6 +757,10 @@ export interface AutomationCapabilities {
   runCancellation?: AutomationRunCancellationCapability | Absent;
   /** How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host. */
   runHistoryLimit?: number | Absent;
+  customizations?: AutomationCustomizationsCapability | Absent;
+  oneTime?: AutomationOneTimeCapability | Absent;
+  /** Absent if every run gets a new session. */
+  targets?: AutomationTargetsCapabilities | Absent;
 }
 
 /** Present if the host accepts `AutomationCreateRequestedAction`. */
@@ -700,6 +776,32 @@ export interface AutomationScheduleCapabilities {
 
 /** Present if the host accepts `AutomationRunCancelRequestedAction`. */
 export interface AutomationRunCancellationCapability {
+  [key: string]: unknown;
+}
+
+/** Present if the host accepts `AutomationSessionTemplate.customizations`. */
+export interface AutomationCustomizationsCapability {
+  [key: string]: unknown;
+}
+
+/** Present if the host accepts `AutomationOneTimeTrigger`. */
+export interface AutomationOneTimeCapability {
+  [key: string]: unknown;
+}
+
+/** The kinds of `AutomationTarget` that a host has, besides a new session. */
+export interface AutomationTargetsCapabilities {
+  previousSession?: AutomationPreviousSessionTargetCapability | Absent;
+  chat?: AutomationChatTargetCapability | Absent;
+}
+
+/** Present if the host accepts `AutomationPreviousSessionTarget`. */
+export interface AutomationPreviousSessionTargetCapability {
+  [key: string]: unknown;
+}
+
+/** Present if the host accepts `AutomationChatTarget`. */
+export interface AutomationChatTargetCapability {
   [key: string]: unknown;
 }
 
@@ -806,7 +908,33 @@ export interface AuthenticateParams {
   expiresIn?: number | Absent;
   /** What the token grants, so that the host need not look inside it. */
   scopes?: string[] | Absent;
+  /** The only one who may use the token. Absent offers it to all who asked for this resource. */
+  target?: AuthenticateTarget | Absent;
+  /** An opaque id of the account behind the token, by which a host notices a change of user. */
+  accountId?: string | Absent;
 }
+
+/** The tag of `AuthenticateTarget`. */
+export type AuthenticateTargetKind = "mcpServer" | UnknownString;
+
+/** The known values of `AuthenticateTargetKind`. */
+export const AuthenticateTargetKind = {
+  McpServer: "mcpServer",
+} as const;
+
+/** One MCP server of one session. */
+export interface McpServerAuthenticateTarget {
+  kind: "mcpServer";
+  session: URI;
+  /** The id of an `McpServerCustomization` there. */
+  customizationId: string;
+}
+
+/** Who a token is meant for. A host that predates this field shares the token regardless. */
+export type AuthenticateTarget = McpServerAuthenticateTarget | UnknownAuthenticateTarget;
+
+/** A variant of `AuthenticateTarget` that this version of the protocol does not list. */
+export type UnknownAuthenticateTarget = { kind: UnknownString; [key: string]: unknown };
 
 /** The host accepted the token. */
 export interface AuthenticateResult {
@@ -1021,6 +1149,13 @@ export interface AhpRequestDisposeChat {
   params: DisposeChatParams;
 }
 
+export interface AhpRequestMoveChat {
+  jsonrpc: "2.0";
+  id: number;
+  method: "moveChat";
+  params: MoveChatParams;
+}
+
 export interface AhpRequestCreateTerminal {
   jsonrpc: "2.0";
   id: number;
@@ -1227,6 +1362,7 @@ export type AhpRequest =
   | AhpRequestDisposeSession
   | AhpRequestCreateChat
   | AhpRequestDisposeChat
+  | AhpRequestMoveChat
   | AhpRequestCreateTerminal
   | AhpRequestDisposeTerminal
   | AhpRequestCreateResourceWatch
@@ -1540,6 +1676,16 @@ export interface ResourceReadParams {
   uri: string;
   /** A preference only: check `ResourceReadResult.encoding`. */
   encoding?: ContentEncoding | Absent;
+  /**
+   * How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`.
+   * @integer
+   */
+  position?: number | Absent;
+  /**
+   * The most bytes wanted. Absent means all the rest.
+   * @integer
+   */
+  length?: number | Absent;
 }
 
 /** The content of a resource. */
@@ -1549,6 +1695,11 @@ export interface ResourceReadResult {
   encoding: ContentEncoding;
   /** The MIME type. */
   contentType?: string | Absent;
+  /**
+   * Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
+   * @integer
+   */
+  size?: number | Absent;
 }
 
 /** Parameters of `resourceWrite`. A missing file is created, a missing folder is not. */
@@ -1742,7 +1893,8 @@ export type SnapshotState =
   | ChatState
   | AutomationState
   | AutomationRunState
-  | CanvasState;
+  | CanvasState
+  | ChatCanvasState;
 
 /** A channel's whole state at one moment. Later actions are applied on top of it. */
 export interface Snapshot {
@@ -1845,6 +1997,16 @@ export interface ConfigPropertySchema {
   required?: string[] | Absent;
   /** For an object, what members outside `properties` look like. */
   additionalProperties?: ConfigPropertySchema | Absent;
+  /**
+   * For an array, the fewest elements allowed.
+   * @integer
+   */
+  minItems?: number | Absent;
+  /**
+   * For an array, the most elements allowed.
+   * @integer
+   */
+  maxItems?: number | Absent;
 }
 
 /** A set of settings, written as the JSON Schema of an object. */
@@ -1886,36 +2048,43 @@ export interface ContentRef {
   nonce?: string | Absent;
 }
 
-/** The file as it was. An edit made in place may leave this out too. */
-export interface FileEditBefore {
-  uri: URI;
-  content: ContentRef;
-}
-
-/** The file as it is now. */
-export interface FileEditAfter {
-  uri: URI;
-  content: ContentRef;
-}
-
-/** The size of the change, in the file's own unit: lines of text, cells of a notebook. */
-export interface FileEditDiff {
-  added?: number | Absent;
-  removed?: number | Absent;
-}
-
 /**
  * A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
  * has a different URI in each.
  */
 export interface FileEdit {
   /** The file as it was. An edit made in place may leave this out too. */
-  before?: FileEditBefore | Absent;
+  before?: FileEditSide | Absent;
   /** The file as it is now. */
-  after?: FileEditAfter | Absent;
-  /** The size of the change, in the file's own unit: lines of text, cells of a notebook. */
-  diff?: FileEditDiff | Absent;
+  after?: FileEditSide | Absent;
+  diff?: FileEditDiffStats | Absent;
 }
+
+/** A file as it stood at one end of a `FileEdit`. */
+export interface FileEditSide {
+  uri: URI;
+  content: ContentRef;
+}
+
+/** The size of a change, in the file's own unit: lines of text, cells of a notebook. */
+export interface FileEditDiffStats {
+  added?: number | Absent;
+  removed?: number | Absent;
+}
+
+/** Changes to several files, which belong together. */
+export interface FileEditCollection {
+  items: FileEdit[];
+}
+
+/** What the type of `FileEdit.before` was called until 1.0.0 gave it a name. */
+export type FileEditBefore = FileEditSide;
+
+/** What the type of `FileEdit.after` was called until 1.0.0 gave it a name. */
+export type FileEditAfter = FileEditSide;
+
+/** What the type of `FileEdit.diff` was called until 1.0.0 gave it a name. */
+export type FileEditDiff = FileEditDiffStats;
 
 /** What a piece of work cost, in model tokens. */
 export interface UsageInfo {

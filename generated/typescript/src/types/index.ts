@@ -6,6 +6,7 @@ export * from "./automation-run.js";
 export * from "./canvas.js";
 export * from "./changeset.js";
 export * from "./chat.js";
+export * from "./chat-canvas.js";
 export * from "./common.js";
 export * from "./otlp.js";
 export * from "./resource-watch.js";

@@ -7,6 +7,7 @@ import type {
   ChangesSummary,
   Customization,
   ProjectInfo,
+  SessionChatSummary,
   SessionConfigSchema,
   SessionOrigin,
   SessionStatus,
@@ -198,6 +199,10 @@ export interface PartialSessionSummary {
   changes?: ChangesSummary | Absent;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: { [key: string]: unknown } | Absent;
+  /** Its chats, in the host's order. An update replaces the whole list. */
+  chats?: SessionChatSummary[] | Absent;
+  /** Where input goes when the user has not picked a chat. */
+  defaultChat?: URI | Absent;
 }
 
 /** Parameters of `root/progress`. The last report for a token has `progress` equal to `total`. */
@@ -307,6 +312,8 @@ export interface SessionModelInfo {
   configSchema?: ConfigSchema | Absent;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: { [key: string]: unknown } | Absent;
+  /** The company that makes or serves the model, in the agent's words. */
+  vendor?: string | Absent;
 }
 
 /** A choice of model, with its options. */

@@ -72,7 +72,7 @@ export interface SessionChatRemovedAction {
 export interface SessionChatUpdatedAction {
   type: "session/chatUpdated";
   chat: URI;
-  /** Just the fields with new values. `resource` never changes. */
+  /** Just the fields with new values. `resource` and `provider` are ignored. */
   changes: PartialChatSummary;
 }
 
@@ -93,6 +93,21 @@ export interface PartialChatSummary {
    * means none.
    */
   workingDirectories?: URI[] | Absent;
+  changes?: ChangesSummary | Absent;
+  /** True if it is worth asking `moveChat` to move it. A default chat never is. */
+  movable?: boolean | Absent;
+  /** The `AgentInfo.provider` that runs the chat, if that is not the session's. */
+  provider?: string | Absent;
+}
+
+/**
+ * Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
+ *
+ * Since: 1.0.0
+ */
+export interface SessionChatsReorderedAction {
+  type: "session/chatsReordered";
+  chats: URI[];
 }
 
 /**
@@ -327,6 +342,18 @@ export interface SessionMcpServerStopRequestedAction {
 }
 
 /**
+ * Lets messages go ahead while an MCP server is still starting, by clearing
+ * `McpServerStartingState.blocking`. A host that disagrees sets it again.
+ *
+ * Since: 1.0.0
+ */
+export interface SessionMcpServerBackgroundRequestedAction {
+  type: "session/mcpServerBackgroundRequested";
+  /** The id of an `McpServerCustomization`. */
+  id: string;
+}
+
+/**
  * Changes settings that are marked `SessionConfigPropertySchema.sessionMutable`.
  *
  * Since: 0.1.0
@@ -403,6 +430,8 @@ export type SessionAction =
   | SessionMetaChangedAction
   | SessionCanvasSetAction
   | SessionCanvasRemovedAction
+  | SessionChatsReorderedAction
+  | SessionMcpServerBackgroundRequestedAction
   | UnknownSessionAction;
 
 /** A variant of `SessionAction` that this version of the protocol does not list. */
@@ -818,6 +847,8 @@ export interface McpServerCustomization {
   channel?: URI | Absent;
   /** Present if the server has MCP Apps. */
   mcpApp?: McpServerCustomizationApps | Absent;
+  /** The skills that it serves. Absent if the host has not asked it. */
+  children?: SkillCustomization[] | Absent;
 }
 
 /** Anything that a plugin or directory can hold. */
@@ -980,6 +1011,8 @@ export interface McpAuthRequirement {
 /** The MCP server is known to the host but not up yet. */
 export interface McpServerStartingState {
   kind: "starting";
+  /** True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`. */
+  blocking?: boolean | Absent;
 }
 
 /** The MCP server is taking requests. */
@@ -1092,7 +1125,7 @@ export const SessionStatus = {
   InputNeeded: 24,
   /** The user has seen the latest change. */
   IsRead: 32,
-  /** The user has put the session away. */
+  /** The user has put it away. */
   IsArchived: 64,
 } as const;
 
@@ -1198,6 +1231,25 @@ export interface SessionSummary {
   changes?: ChangesSummary | Absent;
   /** Extension data. Receivers ignore the keys they do not know. */
   _meta?: { [key: string]: unknown } | Absent;
+  /** Its chats, in the host's order. An update replaces the whole list. */
+  chats?: SessionChatSummary[] | Absent;
+  /** Where input goes when the user has not picked a chat. */
+  defaultChat?: URI | Absent;
+}
+
+/** As much of a `ChatSummary` as a list of sessions needs. */
+export interface SessionChatSummary {
+  /** The chat's channel. */
+  resource: URI;
+  title: string;
+  origin?: ChatOrigin | Absent;
+  /** Absent means `full`. */
+  interactivity?: ChatInteractivity | Absent;
+  /** The `AgentInfo.provider` that runs the chat, if that is not the session's. */
+  provider?: string | Absent;
+  /** Absent means unknown, which is not the same as unread. */
+  status?: SessionStatus | Absent;
+  changes?: ChangesSummary | Absent;
 }
 
 /** The project that the host files a session under. */
@@ -1206,7 +1258,7 @@ export interface ProjectInfo {
   displayName: string;
 }
 
-/** Totals for a session's file changes. A host gives only those it has to hand. */
+/** Totals for the file changes of a session or chat. A host gives only those it has to hand. */
 export interface ChangesSummary {
   /** Lines added. */
   additions?: number | Absent;
@@ -1263,6 +1315,18 @@ export interface SessionConfigPropertySchema {
   enumDynamic?: boolean | Absent;
   /** True if it can still be changed once the session exists. */
   sessionMutable?: boolean | Absent;
+  /** True if each chat has a value of its own. */
+  chatMutable?: boolean | Absent;
+  /**
+   * For an array, the fewest elements allowed.
+   * @integer
+   */
+  minItems?: number | Absent;
+  /**
+   * For an array, the most elements allowed.
+   * @integer
+   */
+  maxItems?: number | Absent;
 }
 
 /** The settings of a session, written as the JSON Schema of an object. */

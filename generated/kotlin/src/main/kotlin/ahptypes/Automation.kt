@@ -19,6 +19,9 @@ data class AutomationDefinitionPatch(
     val triggers: List<AutomationTrigger>? = null,
     /** Replaces all of the definition's extension data. */
     val meta: JsonObject? = null,
+    /** An empty list removes them all, but does not switch the automation back on. */
+    val disableConditions: List<AutomationDisableCondition>? = null,
+    val target: AutomationTarget? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -28,6 +31,8 @@ data class AutomationDefinitionPatch(
         optional("enabled", enabled)
         optional("triggers", triggers)
         optional("_meta", meta)
+        optional("disableConditions", disableConditions)
+        optional("target", target)
     }.finish(extraFields)
 
     companion object : StructSerializer<AutomationDefinitionPatch>("AutomationDefinitionPatch") {
@@ -39,6 +44,8 @@ data class AutomationDefinitionPatch(
                 optional("enabled", Read.boolean),
                 optional("triggers", Read.list(AutomationTrigger)),
                 optional("_meta", Read.anyObject),
+                optional("disableConditions", Read.list(AutomationDisableCondition)),
+                optional("target", AutomationTarget),
                 extras(),
             )
         }
@@ -367,6 +374,207 @@ data class FetchAutomationRunsResult(
     }
 }
 
+/** The tag of `AutomationDisableCondition`. */
+@Serializable(AutomationDisableConditionKind.Companion::class)
+enum class AutomationDisableConditionKind(val value: String) : WireValue {
+    AFTER_RUNS("afterRuns"),
+    AFTER_DATE("afterDate"),
+    ;
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : EnumSerializer<AutomationDisableConditionKind, String>("AutomationDisableConditionKind", Read.string) {
+        override fun known(): List<AutomationDisableConditionKind> = entries
+    }
+}
+
+/** Met when `AutomationEntry.runCount` reaches a limit. */
+@Serializable(AutomationAfterRunsCondition.Companion::class)
+data class AutomationAfterRunsCondition(
+    /** How many scheduled runs to allow. */
+    val max: Long,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AutomationDisableCondition {
+    override val kind: AutomationDisableConditionKind get() = AutomationDisableConditionKind.AFTER_RUNS
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("max", max)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationAfterRunsCondition>("AutomationAfterRunsCondition") {
+        override fun Fields.build(): AutomationAfterRunsCondition {
+            fixed("kind", "afterRuns")
+            return AutomationAfterRunsCondition(
+                required("max", Read.long),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Met when a moment has passed. */
+@Serializable(AutomationAfterDateCondition.Companion::class)
+data class AutomationAfterDateCondition(
+    /** In ISO 8601. */
+    val date: String,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AutomationDisableCondition {
+    override val kind: AutomationDisableConditionKind get() = AutomationDisableConditionKind.AFTER_DATE
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("date", date)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationAfterDateCondition>("AutomationAfterDateCondition") {
+        override fun Fields.build(): AutomationAfterDateCondition {
+            fixed("kind", "afterDate")
+            return AutomationAfterDateCondition(
+                required("date", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** A reason for the host to turn `AutomationDefinition.enabled` off. */
+@Serializable(AutomationDisableCondition.Companion::class)
+sealed interface AutomationDisableCondition : WireValue {
+    val kind: AutomationDisableConditionKind
+
+    companion object : RoutedSerializer<AutomationDisableCondition>("AutomationDisableCondition") {
+        override fun route() = byTag(
+            "kind",
+            listOf(
+                case("afterRuns", AutomationAfterRunsCondition),
+                case("afterDate", AutomationAfterDateCondition),
+            ),
+        )
+    }
+}
+
+/** The tag of `AutomationTarget`. */
+@Serializable(AutomationTargetKind.Companion::class)
+data class AutomationTargetKind(val value: String) : WireValue {
+    /** Whether this is one of [entries]. */
+    val isKnown: Boolean get() = knows(value)
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : EnumSerializer<AutomationTargetKind, String>("AutomationTargetKind", Read.string, ::AutomationTargetKind) {
+        val NEW_SESSION: AutomationTargetKind get() = AutomationTargetKind("newSession")
+        val PREVIOUS_SESSION: AutomationTargetKind get() = AutomationTargetKind("previousSession")
+        val CHAT: AutomationTargetKind get() = AutomationTargetKind("chat")
+
+        /** The values that this version of the protocol declares. */
+        val entries: List<AutomationTargetKind> get() = listOf(NEW_SESSION, PREVIOUS_SESSION, CHAT)
+
+        override fun known() = entries
+    }
+}
+
+/** Every run starts afresh. */
+@Serializable(AutomationNewSessionTarget.Companion::class)
+data class AutomationNewSessionTarget(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AutomationTarget {
+    override val kind: AutomationTargetKind get() = AutomationTargetKind.NEW_SESSION
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationNewSessionTarget>("AutomationNewSessionTarget") {
+        override fun Fields.build(): AutomationNewSessionTarget {
+            fixed("kind", "newSession")
+            return AutomationNewSessionTarget(
+                extras(),
+            )
+        }
+    }
+}
+
+/** A run queues its message where the last one worked, or starts afresh if that is gone. */
+@Serializable(AutomationPreviousSessionTarget.Companion::class)
+data class AutomationPreviousSessionTarget(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AutomationTarget {
+    override val kind: AutomationTargetKind get() = AutomationTargetKind.PREVIOUS_SESSION
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationPreviousSessionTarget>("AutomationPreviousSessionTarget") {
+        override fun Fields.build(): AutomationPreviousSessionTarget {
+            fixed("kind", "previousSession")
+            return AutomationPreviousSessionTarget(
+                extras(),
+            )
+        }
+    }
+}
+
+/** A run queues its message in a given chat, and fails if that is gone. */
+@Serializable(AutomationChatTarget.Companion::class)
+data class AutomationChatTarget(
+    /** The chat's owner. The host fills it in, and keeps it current. */
+    val session: URI,
+    val chat: URI,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AutomationTarget {
+    override val kind: AutomationTargetKind get() = AutomationTargetKind.CHAT
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("session", session)
+        required("chat", chat)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationChatTarget>("AutomationChatTarget") {
+        override fun Fields.build(): AutomationChatTarget {
+            fixed("kind", "chat")
+            return AutomationChatTarget(
+                required("session", Read.string),
+                required("chat", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Where runs take place. `AutomationCapabilities.targets` says which kinds a host has. */
+@Serializable(AutomationTarget.Companion::class)
+sealed interface AutomationTarget : WireValue {
+    val kind: AutomationTargetKind
+
+    /** A variant that this version of the protocol does not declare. */
+    @Serializable(Unknown.Companion::class)
+    data class Unknown(val raw: JsonObject) : AutomationTarget {
+        override val kind: AutomationTargetKind get() = AutomationTargetKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toJson(): JsonElement = jsonOf(raw)
+
+        companion object : RoutedSerializer<Unknown>("AutomationTarget.Unknown") {
+            override fun route() = Read.anyObject.into(::Unknown)
+        }
+    }
+
+    companion object : RoutedSerializer<AutomationTarget>("AutomationTarget") {
+        override fun route() = byTag(
+            "kind",
+            listOf(
+                case("newSession", AutomationNewSessionTarget),
+                case("previousSession", AutomationPreviousSessionTarget),
+                case("chat", AutomationChatTarget),
+            ),
+            unknown = Unknown,
+            unknownTags = setOf(JsonKind.STRING),
+        )
+    }
+}
+
 /** Every automation that the client is allowed to see. */
 @Serializable(AutomationState.Companion::class)
 data class AutomationState(
@@ -411,6 +619,13 @@ data class AutomationEntry(
     val modifiedAt: String,
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
+    /**
+     * Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
+     * starts again from 0 when the automation is switched back on.
+     */
+    val runCount: Long? = null,
+    /** The host's copies of `AutomationSessionTemplate.customizations`, under the same ids. */
+    val customizations: List<PluginCustomization>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -423,6 +638,8 @@ data class AutomationEntry(
         required("createdAt", createdAt)
         required("modifiedAt", modifiedAt)
         optional("_meta", meta)
+        optional("runCount", runCount)
+        optional("customizations", customizations)
     }.finish(extraFields)
 
     companion object : StructSerializer<AutomationEntry>("AutomationEntry") {
@@ -437,6 +654,8 @@ data class AutomationEntry(
                 required("createdAt", Read.string),
                 required("modifiedAt", Read.string),
                 optional("_meta", Read.anyObject),
+                optional("runCount", Read.long),
+                optional("customizations", Read.list(PluginCustomization)),
                 extras(),
             )
         }
@@ -479,6 +698,10 @@ data class AutomationDefinition(
     val triggers: List<AutomationTrigger>,
     /** Extension data. An editor must carry over the keys it does not know. */
     val meta: JsonObject? = null,
+    /** At most one of each kind. Any one that is met is enough. */
+    val disableConditions: List<AutomationDisableCondition>? = null,
+    /** Absent means a new session for each run. */
+    val target: AutomationTarget? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -488,6 +711,8 @@ data class AutomationDefinition(
         required("enabled", enabled)
         required("triggers", triggers)
         optional("_meta", meta)
+        optional("disableConditions", disableConditions)
+        optional("target", target)
     }.finish(extraFields)
 
     companion object : StructSerializer<AutomationDefinition>("AutomationDefinition") {
@@ -499,6 +724,8 @@ data class AutomationDefinition(
                 required("enabled", Read.boolean),
                 required("triggers", Read.list(AutomationTrigger)),
                 optional("_meta", Read.anyObject),
+                optional("disableConditions", Read.list(AutomationDisableCondition)),
+                optional("target", AutomationTarget),
                 extras(),
             )
         }
@@ -516,6 +743,11 @@ data class AutomationSessionTemplate(
     val workingDirectories: List<URI>? = null,
     /** Settings, as in `CreateSessionParams.config`. */
     val config: JsonObject? = null,
+    /**
+     * Plugins for those sessions. The host copies them when the definition is saved, since the client
+     * may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
+     */
+    val customizations: List<ClientPluginCustomization>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -524,6 +756,7 @@ data class AutomationSessionTemplate(
         optional("agent", agent)
         optional("workingDirectories", workingDirectories)
         optional("config", config)
+        optional("customizations", customizations)
     }.finish(extraFields)
 
     companion object : StructSerializer<AutomationSessionTemplate>("AutomationSessionTemplate") {
@@ -534,6 +767,7 @@ data class AutomationSessionTemplate(
                 optional("agent", AgentSelection),
                 optional("workingDirectories", Read.list(Read.string)),
                 optional("config", Read.anyObject),
+                optional("customizations", Read.list(ClientPluginCustomization)),
                 extras(),
             )
         }
@@ -595,6 +829,7 @@ data class AutomationMisfirePolicy(val value: String) : WireValue {
 enum class AutomationTriggerKind(val value: String) : WireValue {
     SCHEDULE("schedule"),
     EVENT("event"),
+    ONE_TIME("oneTime"),
     ;
 
     override fun toJson(): JsonElement = jsonOf(value)
@@ -683,6 +918,39 @@ data class AutomationEventTrigger(
     }
 }
 
+/** Starts a single run. Needs `AutomationCapabilities.oneTime`. */
+@Serializable(AutomationOneTimeTrigger.Companion::class)
+data class AutomationOneTimeTrigger(
+    /** Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`. */
+    val id: String,
+    /** In ISO 8601. */
+    val runAt: String,
+    /** Absent means `runOnce`. */
+    val misfirePolicy: AutomationMisfirePolicy? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AutomationTrigger {
+    override val kind: AutomationTriggerKind get() = AutomationTriggerKind.ONE_TIME
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("id", id)
+        required("runAt", runAt)
+        optional("misfirePolicy", misfirePolicy)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationOneTimeTrigger>("AutomationOneTimeTrigger") {
+        override fun Fields.build(): AutomationOneTimeTrigger {
+            fixed("kind", "oneTime")
+            return AutomationOneTimeTrigger(
+                required("id", Read.string),
+                required("runAt", Read.string),
+                optional("misfirePolicy", AutomationMisfirePolicy),
+                extras(),
+            )
+        }
+    }
+}
+
 /** Something that starts an automation without a user's help. */
 @Serializable(AutomationTrigger.Companion::class)
 sealed interface AutomationTrigger : WireValue {
@@ -694,6 +962,7 @@ sealed interface AutomationTrigger : WireValue {
             listOf(
                 case("schedule", AutomationScheduleTrigger),
                 case("event", AutomationEventTrigger),
+                case("oneTime", AutomationOneTimeTrigger),
             ),
         )
     }

@@ -326,6 +326,7 @@ data class ChangesetOperationTargetResourceSide(val value: String) : WireValue {
 data class ChangesetOperationTargetResource(
     val resource: URI,
     val side: ChangesetOperationTargetResourceSide? = null,
+    val nonce: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetOperationTarget {
     override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.RESOURCE
@@ -334,6 +335,7 @@ data class ChangesetOperationTargetResource(
         required("kind", kind)
         required("resource", resource)
         optional("side", side)
+        optional("nonce", nonce)
     }.finish(extraFields)
 
     companion object : StructSerializer<ChangesetOperationTargetResource>("ChangesetOperationTargetResource") {
@@ -342,6 +344,7 @@ data class ChangesetOperationTargetResource(
             return ChangesetOperationTargetResource(
                 required("resource", Read.string),
                 optional("side", ChangesetOperationTargetResourceSide),
+                optional("nonce", Read.string),
                 extras(),
             )
         }
@@ -371,6 +374,7 @@ data class ChangesetOperationTargetRange(
     val resource: URI,
     val side: ChangesetOperationTargetRangeSide? = null,
     val range: TextRange,
+    val nonce: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetOperationTarget {
     override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.RANGE
@@ -380,6 +384,7 @@ data class ChangesetOperationTargetRange(
         required("resource", resource)
         optional("side", side)
         required("range", range)
+        optional("nonce", nonce)
     }.finish(extraFields)
 
     companion object : StructSerializer<ChangesetOperationTargetRange>("ChangesetOperationTargetRange") {
@@ -389,13 +394,17 @@ data class ChangesetOperationTargetRange(
                 required("resource", Read.string),
                 optional("side", ChangesetOperationTargetRangeSide),
                 required("range", TextRange),
+                optional("nonce", Read.string),
                 extras(),
             )
         }
     }
 }
 
-/** The file or lines to run an operation on. `side` picks the old or the new version of the file. */
+/**
+ * The file or lines to run an operation on. `side` picks the old or the new version of the file.
+ * With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
+ */
 @Serializable(ChangesetOperationTarget.Companion::class)
 sealed interface ChangesetOperationTarget : WireValue {
     val kind: ChangesetOperationTargetKind
@@ -505,7 +514,7 @@ data class InvokeChangesetOperationResult(
     }
 }
 
-/** A view of file changes that a session offers. Its content is a `ChangesetState`. */
+/** A view of file changes that a session or chat offers. Its content is a `ChangesetState`. */
 @Serializable(Changeset.Companion::class)
 data class Changeset(
     val label: String,
@@ -578,9 +587,11 @@ data class ChangesetStatus(val value: String) : WireValue {
         val READY: ChangesetStatus get() = ChangesetStatus("ready")
         /** The host could not work them out. */
         val ERROR: ChangesetStatus get() = ChangesetStatus("error")
+        /** The host is working them out again. Until then they are the last complete result. */
+        val RECOMPUTING: ChangesetStatus get() = ChangesetStatus("recomputing")
 
         /** The values that this version of the protocol declares. */
-        val entries: List<ChangesetStatus> get() = listOf(COMPUTING, READY, ERROR)
+        val entries: List<ChangesetStatus> get() = listOf(COMPUTING, READY, ERROR, RECOMPUTING)
 
         override fun known() = entries
     }
@@ -629,6 +640,10 @@ data class ChangesetFile(
     val reviewed: Boolean? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
+    /** An opaque marker for this version of the change, to quote in an operation's target. */
+    val nonce: String? = null,
+    /** A hint only. Absent means that no bit is set. */
+    val status: ChangesetFileStatus? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -636,6 +651,8 @@ data class ChangesetFile(
         required("edit", edit)
         optional("reviewed", reviewed)
         optional("_meta", meta)
+        optional("nonce", nonce)
+        optional("status", status)
     }.finish(extraFields)
 
     companion object : StructSerializer<ChangesetFile>("ChangesetFile") {
@@ -645,9 +662,33 @@ data class ChangesetFile(
                 required("edit", FileEdit),
                 optional("reviewed", Read.boolean),
                 optional("_meta", Read.anyObject),
+                optional("nonce", Read.string),
+                optional("status", ChangesetFileStatus),
                 extras(),
             )
         }
+    }
+}
+
+/** What is happening to a `ChangesetFile`. Test bits with `&`. */
+@Serializable(ChangesetFileStatus.Companion::class)
+data class ChangesetFileStatus(val value: Long) : WireValue {
+    init {
+        require(value >= 0) { "flags cannot be negative" }
+    }
+
+    infix fun or(other: ChangesetFileStatus): ChangesetFileStatus = ChangesetFileStatus(value or other.value)
+    infix fun and(other: ChangesetFileStatus): ChangesetFileStatus = ChangesetFileStatus(value and other.value)
+    operator fun minus(other: ChangesetFileStatus): ChangesetFileStatus = ChangesetFileStatus(value and other.value.inv())
+    operator fun contains(other: ChangesetFileStatus): Boolean = (value and other.value) == other.value
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : RoutedSerializer<ChangesetFileStatus>("ChangesetFileStatus") {
+        /** Something is writing to it. */
+        val EDITING: ChangesetFileStatus get() = ChangesetFileStatus(1L)
+
+        override fun route() = Read.flags.into(::ChangesetFileStatus)
     }
 }
 

@@ -139,6 +139,10 @@ data class ChatReasoningAction(
     val partId: String,
     /** The text to append. */
     val content: String,
+    /** Sets `ReasoningResponsePart.startedAt`. Absent leaves it as it is. */
+    val startedAt: String? = null,
+    /** Sets `ReasoningResponsePart.duration`. Absent leaves it as it is. */
+    val duration: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_REASONING
@@ -149,6 +153,8 @@ data class ChatReasoningAction(
         optional("_meta", meta)
         required("partId", partId)
         required("content", content)
+        optional("startedAt", startedAt)
+        optional("duration", duration)
     }.finish(extraFields)
 
     companion object : StructSerializer<ChatReasoningAction>("ChatReasoningAction") {
@@ -159,6 +165,8 @@ data class ChatReasoningAction(
                 optional("_meta", Read.anyObject),
                 required("partId", Read.string),
                 required("content", Read.string),
+                optional("startedAt", Read.string),
+                optional("duration", Read.long),
                 extras(),
             )
         }
@@ -489,8 +497,8 @@ data class ChatTurnsLoadedAction(
 }
 
 /**
- * Adds or edits a waiting message. A chat has one steering message at most, so a new one displaces
- * the old.
+ * Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
+ * one displaces the old. Later hosts keep both kinds in `ChatState.queuedMessages`.
  *
  * Since: 0.4.0
  */
@@ -770,6 +778,150 @@ sealed interface ChatAction : WireValue {
                 case("chat/inputRequested", ChatInputRequestedAction),
                 case("chat/inputAnswerChanged", ChatInputAnswerChangedAction),
                 case("chat/inputCompleted", ChatInputCompletedAction),
+                case("chat/isReadChanged", ChatIsReadChangedAction),
+                case("chat/isArchivedChanged", ChatIsArchivedChangedAction),
+                case("chat/movableChanged", ChatMovableChangedAction),
+                case("chat/backgroundWorkSet", ChatBackgroundWorkSetAction),
+                case("chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction),
+                case("chat/changesetsChanged", ChatChangesetsChangedAction),
+                case("chat/canvasesChanged", ChatCanvasesChangedAction),
+                case("chat/configChanged", ChatConfigChangedAction),
+                case("chat/moved", ChatMovedAction),
+            ),
+            unknown = Unknown,
+            unknownTags = setOf(JsonKind.STRING),
+        )
+    }
+}
+
+/** The tag of `BackgroundWork`. */
+@Serializable(BackgroundWorkKind.Companion::class)
+data class BackgroundWorkKind(val value: String) : WireValue {
+    /** Whether this is one of [entries]. */
+    val isKnown: Boolean get() = knows(value)
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : EnumSerializer<BackgroundWorkKind, String>("BackgroundWorkKind", Read.string, ::BackgroundWorkKind) {
+        val SHELL: BackgroundWorkKind get() = BackgroundWorkKind("shell")
+        val SUBAGENT: BackgroundWorkKind get() = BackgroundWorkKind("subagent")
+
+        /** The values that this version of the protocol declares. */
+        val entries: List<BackgroundWorkKind> get() = listOf(SHELL, SUBAGENT)
+
+        override fun known() = entries
+    }
+}
+
+/** A command that is still running, though the tool call that started it has ended. */
+@Serializable(BackgroundShellWork.Companion::class)
+data class BackgroundShellWork(
+    /** Opaque, and unique in the chat. */
+    val id: String,
+    /** A name to show the user. */
+    val label: String,
+    /** In ISO 8601. */
+    val startedAt: String,
+    /** Extension data. Receivers ignore the keys they do not know. */
+    val meta: JsonObject? = null,
+    /** Show it literally. */
+    val command: String,
+    /** The channel with its output, if the host has one. */
+    val terminal: URI? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : BackgroundWork {
+    override val kind: BackgroundWorkKind get() = BackgroundWorkKind.SHELL
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("id", id)
+        required("label", label)
+        required("startedAt", startedAt)
+        optional("_meta", meta)
+        required("command", command)
+        optional("terminal", terminal)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<BackgroundShellWork>("BackgroundShellWork") {
+        override fun Fields.build(): BackgroundShellWork {
+            fixed("kind", "shell")
+            return BackgroundShellWork(
+                required("id", Read.string),
+                required("label", Read.string),
+                required("startedAt", Read.string),
+                optional("_meta", Read.anyObject),
+                required("command", Read.string),
+                optional("terminal", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Another agent, which the chat does not wait for. */
+@Serializable(BackgroundSubagentWork.Companion::class)
+data class BackgroundSubagentWork(
+    /** Opaque, and unique in the chat. */
+    val id: String,
+    /** A name to show the user. */
+    val label: String,
+    /** In ISO 8601. */
+    val startedAt: String,
+    /** Extension data. Receivers ignore the keys they do not know. */
+    val meta: JsonObject? = null,
+    /** Where to follow what it does. */
+    val chat: URI,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : BackgroundWork {
+    override val kind: BackgroundWorkKind get() = BackgroundWorkKind.SUBAGENT
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("id", id)
+        required("label", label)
+        required("startedAt", startedAt)
+        optional("_meta", meta)
+        required("chat", chat)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<BackgroundSubagentWork>("BackgroundSubagentWork") {
+        override fun Fields.build(): BackgroundSubagentWork {
+            fixed("kind", "subagent")
+            return BackgroundSubagentWork(
+                required("id", Read.string),
+                required("label", Read.string),
+                required("startedAt", Read.string),
+                optional("_meta", Read.anyObject),
+                required("chat", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Something that a chat has set going, and that can outlast the turn. */
+@Serializable(BackgroundWork.Companion::class)
+sealed interface BackgroundWork : WireValue {
+    val kind: BackgroundWorkKind
+
+    /** A variant that this version of the protocol does not declare. */
+    @Serializable(Unknown.Companion::class)
+    data class Unknown(val raw: JsonObject) : BackgroundWork {
+        override val kind: BackgroundWorkKind get() = BackgroundWorkKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toJson(): JsonElement = jsonOf(raw)
+
+        companion object : RoutedSerializer<Unknown>("BackgroundWork.Unknown") {
+            override fun route() = Read.anyObject.into(::Unknown)
+        }
+    }
+
+    companion object : RoutedSerializer<BackgroundWork>("BackgroundWork") {
+        override fun route() = byTag(
+            "kind",
+            listOf(
+                case("shell", BackgroundShellWork),
+                case("subagent", BackgroundSubagentWork),
             ),
             unknown = Unknown,
             unknownTags = setOf(JsonKind.STRING),
@@ -904,6 +1056,13 @@ data class CreateChatParams(
      * and takes its source's.
      */
     val workingDirectories: List<URI>? = null,
+    /** The name that it starts with. */
+    val title: String? = null,
+    /**
+     * An `AgentInfo.provider` other than the session's. Needs
+     * `InitializeResult.multipleChatProviders`, and a chat with a `source` cannot change agent.
+     */
+    val provider: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -913,6 +1072,8 @@ data class CreateChatParams(
         optional("initialMessage", initialMessage)
         optional("source", source)
         optional("workingDirectories", workingDirectories)
+        optional("title", title)
+        optional("provider", provider)
     }.finish(extraFields)
 
     companion object : StructSerializer<CreateChatParams>("CreateChatParams") {
@@ -924,6 +1085,8 @@ data class CreateChatParams(
                 optional("initialMessage", Message),
                 optional("source", ChatSource),
                 optional("workingDirectories", Read.list(Read.string)),
+                optional("title", Read.string),
+                optional("provider", Read.string),
                 extras(),
             )
         }
@@ -949,6 +1112,153 @@ data class DisposeChatParams(
             return DisposeChatParams(
                 required("channel", Read.string),
                 optional("_meta", Read.anyObject),
+                extras(),
+            )
+        }
+    }
+}
+
+/** The tag of `ChatMoveDestination`. */
+@Serializable(ChatMoveDestinationKind.Companion::class)
+data class ChatMoveDestinationKind(val value: String) : WireValue {
+    /** Whether this is one of [entries]. */
+    val isKnown: Boolean get() = knows(value)
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : EnumSerializer<ChatMoveDestinationKind, String>("ChatMoveDestinationKind", Read.string, ::ChatMoveDestinationKind) {
+        val SESSION: ChatMoveDestinationKind get() = ChatMoveDestinationKind("session")
+        val NEW_SESSION: ChatMoveDestinationKind get() = ChatMoveDestinationKind("newSession")
+
+        /** The values that this version of the protocol declares. */
+        val entries: List<ChatMoveDestinationKind> get() = listOf(SESSION, NEW_SESSION)
+
+        override fun known() = entries
+    }
+}
+
+/** A place in a session that exists, which may be the chat's own. */
+@Serializable(ChatMoveToSessionDestination.Companion::class)
+data class ChatMoveToSessionDestination(
+    val session: URI,
+    /** The chat there that it is to follow. Absent puts it first. */
+    val after: URI? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatMoveDestination {
+    override val kind: ChatMoveDestinationKind get() = ChatMoveDestinationKind.SESSION
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("session", session)
+        optional("after", after)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatMoveToSessionDestination>("ChatMoveToSessionDestination") {
+        override fun Fields.build(): ChatMoveToSessionDestination {
+            fixed("kind", "session")
+            return ChatMoveToSessionDestination(
+                required("session", Read.string),
+                optional("after", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** A session that the host makes for the chat, which becomes its default one. */
+@Serializable(ChatMoveToNewSessionDestination.Companion::class)
+data class ChatMoveToNewSessionDestination(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatMoveDestination {
+    override val kind: ChatMoveDestinationKind get() = ChatMoveDestinationKind.NEW_SESSION
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatMoveToNewSessionDestination>("ChatMoveToNewSessionDestination") {
+        override fun Fields.build(): ChatMoveToNewSessionDestination {
+            fixed("kind", "newSession")
+            return ChatMoveToNewSessionDestination(
+                extras(),
+            )
+        }
+    }
+}
+
+/** Where a chat is to go. */
+@Serializable(ChatMoveDestination.Companion::class)
+sealed interface ChatMoveDestination : WireValue {
+    val kind: ChatMoveDestinationKind
+
+    /** A variant that this version of the protocol does not declare. */
+    @Serializable(Unknown.Companion::class)
+    data class Unknown(val raw: JsonObject) : ChatMoveDestination {
+        override val kind: ChatMoveDestinationKind get() = ChatMoveDestinationKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toJson(): JsonElement = jsonOf(raw)
+
+        companion object : RoutedSerializer<Unknown>("ChatMoveDestination.Unknown") {
+            override fun route() = Read.anyObject.into(::Unknown)
+        }
+    }
+
+    companion object : RoutedSerializer<ChatMoveDestination>("ChatMoveDestination") {
+        override fun route() = byTag(
+            "kind",
+            listOf(
+                case("session", ChatMoveToSessionDestination),
+                case("newSession", ChatMoveToNewSessionDestination),
+            ),
+            unknown = Unknown,
+            unknownTags = setOf(JsonKind.STRING),
+        )
+    }
+}
+
+/** Parameters of `moveChat`. */
+@Serializable(MoveChatParams.Companion::class)
+data class MoveChatParams(
+    /** The chat to move, which must be `ChatState.movable`. */
+    val channel: URI,
+    /** Extension data. Receivers ignore the keys they do not know. */
+    val meta: JsonObject? = null,
+    val destination: ChatMoveDestination,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("channel", channel)
+        optional("_meta", meta)
+        required("destination", destination)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<MoveChatParams>("MoveChatParams") {
+        override fun Fields.build(): MoveChatParams {
+            return MoveChatParams(
+                required("channel", Read.string),
+                optional("_meta", Read.anyObject),
+                required("destination", ChatMoveDestination),
+                extras(),
+            )
+        }
+    }
+}
+
+/** The chat has moved. */
+@Serializable(MoveChatResult.Companion::class)
+data class MoveChatResult(
+    /** The session that has it now. */
+    val session: URI,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("session", session)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<MoveChatResult>("MoveChatResult") {
+        override fun Fields.build(): MoveChatResult {
+            return MoveChatResult(
+                required("session", Read.string),
                 extras(),
             )
         }
@@ -2006,6 +2316,277 @@ sealed interface MessageAttachment : WireValue {
     }
 }
 
+/**
+ * Sets or clears `SessionStatus.IsRead` on this chat alone. Its session has its own flag.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatIsReadChangedAction.Companion::class)
+data class ChatIsReadChangedAction(
+    val isRead: Boolean,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_IS_READ_CHANGED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("isRead", isRead)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatIsReadChangedAction>("ChatIsReadChangedAction") {
+        override fun Fields.build(): ChatIsReadChangedAction {
+            fixed("type", "chat/isReadChanged")
+            return ChatIsReadChangedAction(
+                required("isRead", Read.boolean),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Sets or clears `SessionStatus.IsArchived` on this chat. For a default chat, use
+ * `SessionIsArchivedChangedAction`.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatIsArchivedChangedAction.Companion::class)
+data class ChatIsArchivedChangedAction(
+    val isArchived: Boolean,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_IS_ARCHIVED_CHANGED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("isArchived", isArchived)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatIsArchivedChangedAction>("ChatIsArchivedChangedAction") {
+        override fun Fields.build(): ChatIsArchivedChangedAction {
+            fixed("type", "chat/isArchivedChanged")
+            return ChatIsArchivedChangedAction(
+                required("isArchived", Read.boolean),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Sets `ChatState.movable`.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatMovableChangedAction.Companion::class)
+data class ChatMovableChangedAction(
+    val movable: Boolean,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_MOVABLE_CHANGED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("movable", movable)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatMovableChangedAction>("ChatMovableChangedAction") {
+        override fun Fields.build(): ChatMovableChangedAction {
+            fixed("type", "chat/movableChanged")
+            return ChatMovableChangedAction(
+                required("movable", Read.boolean),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Adds an entry to `ChatState.backgroundWork`, replacing any with the same id.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatBackgroundWorkSetAction.Companion::class)
+data class ChatBackgroundWorkSetAction(
+    val work: BackgroundWork,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_BACKGROUND_WORK_SET
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("work", work)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatBackgroundWorkSetAction>("ChatBackgroundWorkSetAction") {
+        override fun Fields.build(): ChatBackgroundWorkSetAction {
+            fixed("type", "chat/backgroundWorkSet")
+            return ChatBackgroundWorkSetAction(
+                required("work", BackgroundWork),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Takes an entry out of `ChatState.backgroundWork`, if it is there.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatBackgroundWorkRemovedAction.Companion::class)
+data class ChatBackgroundWorkRemovedAction(
+    val id: String,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_BACKGROUND_WORK_REMOVED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("id", id)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatBackgroundWorkRemovedAction>("ChatBackgroundWorkRemovedAction") {
+        override fun Fields.build(): ChatBackgroundWorkRemovedAction {
+            fixed("type", "chat/backgroundWorkRemoved")
+            return ChatBackgroundWorkRemovedAction(
+                required("id", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Replaces `ChatState.changesets` outright.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatChangesetsChangedAction.Companion::class)
+data class ChatChangesetsChangedAction(
+    /** Absent clears it. */
+    val changesets: List<Changeset>? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_CHANGESETS_CHANGED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        optional("changesets", changesets)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatChangesetsChangedAction>("ChatChangesetsChangedAction") {
+        override fun Fields.build(): ChatChangesetsChangedAction {
+            fixed("type", "chat/changesetsChanged")
+            return ChatChangesetsChangedAction(
+                optional("changesets", Read.list(Changeset)),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Replaces `ChatState.canvases` outright.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(ChatCanvasesChangedAction.Companion::class)
+data class ChatCanvasesChangedAction(
+    /** Absent clears it. */
+    val canvases: List<CanvasReference>? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_CANVASES_CHANGED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        optional("canvases", canvases)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatCanvasesChangedAction>("ChatCanvasesChangedAction") {
+        override fun Fields.build(): ChatCanvasesChangedAction {
+            fixed("type", "chat/canvasesChanged")
+            return ChatCanvasesChangedAction(
+                optional("canvases", Read.list(CanvasReference)),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Changes settings that are marked `SessionConfigPropertySchema.chatMutable`. It is in no
+ * release yet, and is declared because newer hosts send it whichever version was agreed.
+ *
+ * Since: 1.1.0
+ */
+@Serializable(ChatConfigChangedAction.Companion::class)
+data class ChatConfigChangedAction(
+    /** Values to merge into `ChatConfigState.values`. */
+    val config: JsonObject,
+    /** True to discard the old values instead of merging. */
+    val replace: Boolean? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_CONFIG_CHANGED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("config", config)
+        optional("replace", replace)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatConfigChangedAction>("ChatConfigChangedAction") {
+        override fun Fields.build(): ChatConfigChangedAction {
+            fixed("type", "chat/configChanged")
+            return ChatConfigChangedAction(
+                required("config", Read.anyObject),
+                optional("replace", Read.boolean),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * The chat now belongs to another session. It is in no release yet, and is declared because newer
+ * hosts send it whichever version was agreed.
+ *
+ * Since: 1.1.0
+ */
+@Serializable(ChatMovedAction.Companion::class)
+data class ChatMovedAction(
+    /** The new owner, which the chat's state does not record. */
+    val session: URI,
+    /** The new `ChatState.provider`. Absent clears it. */
+    val provider: String? = null,
+    /** The new `ChatConfigState.schema`. Absent clears it. */
+    val schema: SessionConfigSchema? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : ChatAction, StateAction {
+    override val type: ActionType get() = ActionType.CHAT_MOVED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("session", session)
+        optional("provider", provider)
+        optional("schema", schema)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatMovedAction>("ChatMovedAction") {
+        override fun Fields.build(): ChatMovedAction {
+            fixed("type", "chat/moved")
+            return ChatMovedAction(
+                required("session", Read.string),
+                optional("provider", Read.string),
+                optional("schema", SessionConfigSchema),
+                extras(),
+            )
+        }
+    }
+}
+
 /** The tag of `ChatOrigin`. */
 @Serializable(ChatOriginKind.Companion::class)
 data class ChatOriginKind(val value: String) : WireValue {
@@ -2226,6 +2807,11 @@ data class ChatSummary(
      * means none.
      */
     val workingDirectories: List<URI>? = null,
+    val changes: ChangesSummary? = null,
+    /** True if it is worth asking `moveChat` to move it. A default chat never is. */
+    val movable: Boolean? = null,
+    /** The `AgentInfo.provider` that runs the chat, if that is not the session's. */
+    val provider: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -2237,6 +2823,9 @@ data class ChatSummary(
         optional("origin", origin)
         optional("interactivity", interactivity)
         optional("workingDirectories", workingDirectories)
+        optional("changes", changes)
+        optional("movable", movable)
+        optional("provider", provider)
     }.finish(extraFields)
 
     companion object : StructSerializer<ChatSummary>("ChatSummary") {
@@ -2250,6 +2839,9 @@ data class ChatSummary(
                 optional("origin", ChatOrigin),
                 optional("interactivity", ChatInteractivity),
                 optional("workingDirectories", Read.list(Read.string)),
+                optional("changes", ChangesSummary),
+                optional("movable", Read.boolean),
+                optional("provider", Read.string),
                 extras(),
             )
         }
@@ -2281,14 +2873,29 @@ data class ChatState(
     val turnsNextCursor: String? = null,
     /** Absent between turns. */
     val activeTurn: ActiveTurn? = null,
-    /** Waiting to be slipped into the active turn. */
+    /**
+     * Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
+     * `queuedMessages`, and repeat only the latest here.
+     */
     val steeringMessage: PendingMessage? = null,
-    /** Waiting to start turns of their own, in this order. */
+    /** Waiting to start turns of their own, in this order, unless their `kind` is `steering`. */
     val queuedMessages: List<PendingMessage>? = null,
     /** What the user has typed but not sent, shared among clients. */
     val draft: Message? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
+    val changes: ChangesSummary? = null,
+    /** True if it is worth asking `moveChat` to move it. A default chat never is. */
+    val movable: Boolean? = null,
+    /** The `AgentInfo.provider` that runs the chat, if that is not the session's. */
+    val provider: String? = null,
+    /** The views of this chat's file changes that a client can subscribe to. */
+    val changesets: List<Changeset>? = null,
+    /** What is still running. An entry goes when its work ends. */
+    val backgroundWork: List<BackgroundWork>? = null,
+    /** The pages that are open beside the chat. */
+    val canvases: List<CanvasReference>? = null,
+    val config: ChatConfigState? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -2307,6 +2914,13 @@ data class ChatState(
         optional("queuedMessages", queuedMessages)
         optional("draft", draft)
         optional("_meta", meta)
+        optional("changes", changes)
+        optional("movable", movable)
+        optional("provider", provider)
+        optional("changesets", changesets)
+        optional("backgroundWork", backgroundWork)
+        optional("canvases", canvases)
+        optional("config", config)
     }.finish(extraFields)
 
     companion object : StructSerializer<ChatState>("ChatState") {
@@ -2327,6 +2941,38 @@ data class ChatState(
                 optional("queuedMessages", Read.list(PendingMessage)),
                 optional("draft", Message),
                 optional("_meta", Read.anyObject),
+                optional("changes", ChangesSummary),
+                optional("movable", Read.boolean),
+                optional("provider", Read.string),
+                optional("changesets", Read.list(Changeset)),
+                optional("backgroundWork", Read.list(BackgroundWork)),
+                optional("canvases", Read.list(CanvasReference)),
+                optional("config", ChatConfigState),
+                extras(),
+            )
+        }
+    }
+}
+
+/** The settings that a chat has for itself: those marked `chatMutable`. */
+@Serializable(ChatConfigState.Companion::class)
+data class ChatConfigState(
+    /** Absent if the session's schema applies. */
+    val schema: SessionConfigSchema? = null,
+    /** By key. A setting that is left out has its default, and not the session's value. */
+    val values: JsonObject,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        optional("schema", schema)
+        required("values", values)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<ChatConfigState>("ChatConfigState") {
+        override fun Fields.build(): ChatConfigState {
+            return ChatConfigState(
+                optional("schema", SessionConfigSchema),
+                required("values", Read.anyObject),
                 extras(),
             )
         }
@@ -2355,11 +3001,14 @@ data class PendingMessage(
     /** The key for editing, reordering or withdrawing it. */
     val id: String,
     val message: Message,
+    /** Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`. */
+    val kind: PendingMessageKind? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("message", message)
+        optional("kind", kind)
     }.finish(extraFields)
 
     companion object : StructSerializer<PendingMessage>("PendingMessage") {
@@ -2367,6 +3016,7 @@ data class PendingMessage(
             return PendingMessage(
                 required("id", Read.string),
                 required("message", Message),
+                optional("kind", PendingMessageKind),
                 extras(),
             )
         }
@@ -2595,6 +3245,10 @@ data class ReasoningResponsePart(
     val id: String,
     /** The text received so far. */
     val content: String,
+    /** When the thinking began, in ISO 8601. */
+    val startedAt: String? = null,
+    /** Milliseconds that it took by the sender's clock. Absent until it is over. */
+    val duration: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.REASONING
@@ -2603,6 +3257,8 @@ data class ReasoningResponsePart(
         required("kind", kind)
         required("id", id)
         required("content", content)
+        optional("startedAt", startedAt)
+        optional("duration", duration)
     }.finish(extraFields)
 
     companion object : StructSerializer<ReasoningResponsePart>("ReasoningResponsePart") {
@@ -2611,6 +3267,8 @@ data class ReasoningResponsePart(
             return ReasoningResponsePart(
                 required("id", Read.string),
                 required("content", Read.string),
+                optional("startedAt", Read.string),
+                optional("duration", Read.long),
                 extras(),
             )
         }
@@ -2829,26 +3487,6 @@ data class ChatToolCallDeltaAction(
     }
 }
 
-/** A preview of the changes that the call would make. */
-@Serializable(ChatToolCallReadyActionEdits.Companion::class)
-data class ChatToolCallReadyActionEdits(
-    val items: List<FileEdit>,
-    val extraFields: Map<String, JsonElement> = emptyMap(),
-) : WireValue {
-    override fun toJson(): JsonObject = ObjectWriter().apply {
-        required("items", items)
-    }.finish(extraFields)
-
-    companion object : StructSerializer<ChatToolCallReadyActionEdits>("ChatToolCallReadyActionEdits") {
-        override fun Fields.build(): ChatToolCallReadyActionEdits {
-            return ChatToolCallReadyActionEdits(
-                required("items", Read.list(FileEdit)),
-                extras(),
-            )
-        }
-    }
-}
-
 /**
  * Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
  * when it needs a further permission.
@@ -2872,7 +3510,7 @@ data class ChatToolCallReadyAction(
     val confirmationTitle: StringOrMarkdown? = null,
     val riskAssessment: ToolCallRiskAssessment? = null,
     /** A preview of the changes that the call would make. */
-    val edits: ChatToolCallReadyActionEdits? = null,
+    val edits: FileEditCollection? = null,
     /** True if the user may change the arguments before approving. */
     val editable: Boolean? = null,
     /** Present if the call may run without asking. */
@@ -2913,7 +3551,7 @@ data class ChatToolCallReadyAction(
                 optional("toolInput", ToolInput),
                 optional("confirmationTitle", StringOrMarkdown),
                 optional("riskAssessment", ToolCallRiskAssessment),
-                optional("edits", ChatToolCallReadyActionEdits),
+                optional("edits", FileEditCollection),
                 optional("editable", Read.boolean),
                 optional("confirmed", ToolCallConfirmationReason),
                 optional("options", Read.list(ConfirmationOption)),
@@ -2922,6 +3560,11 @@ data class ChatToolCallReadyAction(
         }
     }
 }
+
+/** What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0. */
+typealias ChatToolCallReadyActionEdits = FileEditCollection
+
+val ChatToolCallReadyActionEditsSerializer: WireSerializer<ChatToolCallReadyActionEdits> get() = FileEditCollection
 
 /**
  * Lets a waiting tool call run.
@@ -3632,6 +4275,8 @@ data class ToolCallResult(
     val structuredContent: JsonObject? = null,
     /** Why `success` is false. */
     val error: ToolCallResultError? = null,
+    /** What an MCP tool put in its result's `_meta`. */
+    val resultMetadata: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -3640,6 +4285,7 @@ data class ToolCallResult(
         optional("content", content)
         optional("structuredContent", structuredContent)
         optional("error", error)
+        optional("resultMetadata", resultMetadata)
     }.finish(extraFields)
 
     companion object : StructSerializer<ToolCallResult>("ToolCallResult") {
@@ -3650,6 +4296,7 @@ data class ToolCallResult(
                 optional("content", Read.list(ToolResultContent)),
                 optional("structuredContent", Read.anyObject),
                 optional("error", ToolCallResultError),
+                optional("resultMetadata", Read.anyObject),
                 extras(),
             )
         }
@@ -3707,26 +4354,6 @@ data class ToolCallStreamingState(
     }
 }
 
-/** A preview of the changes that the call would make. */
-@Serializable(ToolCallPendingConfirmationStateEdits.Companion::class)
-data class ToolCallPendingConfirmationStateEdits(
-    val items: List<FileEdit>,
-    val extraFields: Map<String, JsonElement> = emptyMap(),
-) : WireValue {
-    override fun toJson(): JsonObject = ObjectWriter().apply {
-        required("items", items)
-    }.finish(extraFields)
-
-    companion object : StructSerializer<ToolCallPendingConfirmationStateEdits>("ToolCallPendingConfirmationStateEdits") {
-        override fun Fields.build(): ToolCallPendingConfirmationStateEdits {
-            return ToolCallPendingConfirmationStateEdits(
-                required("items", Read.list(FileEdit)),
-                extras(),
-            )
-        }
-    }
-}
-
 /** The call is waiting for approval to start, or to go further. */
 @Serializable(ToolCallPendingConfirmationState.Companion::class)
 data class ToolCallPendingConfirmationState(
@@ -3748,7 +4375,7 @@ data class ToolCallPendingConfirmationState(
     val confirmationTitle: StringOrMarkdown? = null,
     val riskAssessment: ToolCallRiskAssessment? = null,
     /** A preview of the changes that the call would make. */
-    val edits: ToolCallPendingConfirmationStateEdits? = null,
+    val edits: FileEditCollection? = null,
     /** True if the user may change the arguments before approving. */
     val editable: Boolean? = null,
     /** Choices to offer in place of a plain yes and no. */
@@ -3788,7 +4415,7 @@ data class ToolCallPendingConfirmationState(
                 optional("toolInput", ToolInput),
                 optional("confirmationTitle", StringOrMarkdown),
                 optional("riskAssessment", ToolCallRiskAssessment),
-                optional("edits", ToolCallPendingConfirmationStateEdits),
+                optional("edits", FileEditCollection),
                 optional("editable", Read.boolean),
                 optional("options", Read.list(ConfirmationOption)),
                 extras(),
@@ -3796,6 +4423,11 @@ data class ToolCallPendingConfirmationState(
         }
     }
 }
+
+/** What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0. */
+typealias ToolCallPendingConfirmationStateEdits = FileEditCollection
+
+val ToolCallPendingConfirmationStateEditsSerializer: WireSerializer<ToolCallPendingConfirmationStateEdits> get() = FileEditCollection
 
 /** The tool is at work. */
 @Serializable(ToolCallRunningState.Companion::class)
@@ -3956,6 +4588,8 @@ data class ToolCallPendingResultConfirmationState(
     val confirmed: ToolCallConfirmationReason,
     /** The option that the user picked, if any were offered. */
     val selectedOption: ConfirmationOption? = null,
+    /** What an MCP tool put in its result's `_meta`. */
+    val resultMetadata: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState, ToolCallConfirmationState {
     override val status: ToolCallStatus get() = ToolCallStatus.PENDING_RESULT_CONFIRMATION
@@ -3977,6 +4611,7 @@ data class ToolCallPendingResultConfirmationState(
         optional("error", error)
         required("confirmed", confirmed)
         optional("selectedOption", selectedOption)
+        optional("resultMetadata", resultMetadata)
     }.finish(extraFields)
 
     companion object : StructSerializer<ToolCallPendingResultConfirmationState>("ToolCallPendingResultConfirmationState") {
@@ -3998,6 +4633,7 @@ data class ToolCallPendingResultConfirmationState(
                 optional("error", ToolCallResultError),
                 required("confirmed", ToolCallConfirmationReason),
                 optional("selectedOption", ConfirmationOption),
+                optional("resultMetadata", Read.anyObject),
                 extras(),
             )
         }
@@ -4033,6 +4669,8 @@ data class ToolCallCompletedState(
     val confirmed: ToolCallConfirmationReason,
     /** The option that the user picked, if any were offered. */
     val selectedOption: ConfirmationOption? = null,
+    /** What an MCP tool put in its result's `_meta`. */
+    val resultMetadata: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.COMPLETED
@@ -4054,6 +4692,7 @@ data class ToolCallCompletedState(
         optional("error", error)
         required("confirmed", confirmed)
         optional("selectedOption", selectedOption)
+        optional("resultMetadata", resultMetadata)
     }.finish(extraFields)
 
     companion object : StructSerializer<ToolCallCompletedState>("ToolCallCompletedState") {
@@ -4075,6 +4714,7 @@ data class ToolCallCompletedState(
                 optional("error", ToolCallResultError),
                 required("confirmed", ToolCallConfirmationReason),
                 optional("selectedOption", ConfirmationOption),
+                optional("resultMetadata", Read.anyObject),
                 extras(),
             )
         }
@@ -4328,11 +4968,10 @@ data class ToolResultResourceContent(
 @Serializable(ToolResultFileEditContent.Companion::class)
 data class ToolResultFileEditContent(
     /** The file as it was. An edit made in place may leave this out too. */
-    val before: FileEditBefore? = null,
+    val before: FileEditSide? = null,
     /** The file as it is now. */
-    val after: FileEditAfter? = null,
-    /** The size of the change, in the file's own unit: lines of text, cells of a notebook. */
-    val diff: FileEditDiff? = null,
+    val after: FileEditSide? = null,
+    val diff: FileEditDiffStats? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.FILE_EDIT
@@ -4348,9 +4987,9 @@ data class ToolResultFileEditContent(
         override fun Fields.build(): ToolResultFileEditContent {
             fixed("type", "fileEdit")
             return ToolResultFileEditContent(
-                optional("before", FileEditBefore),
-                optional("after", FileEditAfter),
-                optional("diff", FileEditDiff),
+                optional("before", FileEditSide),
+                optional("after", FileEditSide),
+                optional("diff", FileEditDiffStats),
                 extras(),
             )
         }

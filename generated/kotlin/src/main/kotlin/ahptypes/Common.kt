@@ -7,11 +7,15 @@ import kotlinx.serialization.Serializable
 import kotlinx.serialization.json.*
 
 /** The protocol version that these declarations describe. */
-const val PROTOCOL_VERSION: String = "0.10.0"
+const val PROTOCOL_VERSION: String = "1.0.0"
 
-/** The versions to offer in `InitializeParams.protocolVersions`, newest first. */
+/**
+ * The versions to offer in `InitializeParams.protocolVersions`, newest first. These types fit
+ * all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
+ * draft canvas know no later number.
+ */
 val SUPPORTED_PROTOCOL_VERSIONS: List<String> by lazy {
-    listOf("0.10.0", "0.9.0", "0.8.0", "0.7.0", "0.6.0", "0.5.2", "0.5.1")
+    listOf("1.0.0", "0.10.0", "0.9.0")
 }
 
 /** The error codes that AHP adds. */
@@ -207,6 +211,18 @@ data class ActionType(val value: String) : WireValue {
         val CANVAS_INCARNATION_CHANGED: ActionType get() = ActionType("canvas/incarnationChanged")
         val CANVAS_TITLE_CHANGED: ActionType get() = ActionType("canvas/titleChanged")
         val CANVAS_ICON_CHANGED: ActionType get() = ActionType("canvas/iconChanged")
+        val SESSION_CHATS_REORDERED: ActionType get() = ActionType("session/chatsReordered")
+        val SESSION_MCP_SERVER_BACKGROUND_REQUESTED: ActionType get() = ActionType("session/mcpServerBackgroundRequested")
+        val CHAT_IS_READ_CHANGED: ActionType get() = ActionType("chat/isReadChanged")
+        val CHAT_IS_ARCHIVED_CHANGED: ActionType get() = ActionType("chat/isArchivedChanged")
+        val CHAT_MOVABLE_CHANGED: ActionType get() = ActionType("chat/movableChanged")
+        val CHAT_BACKGROUND_WORK_SET: ActionType get() = ActionType("chat/backgroundWorkSet")
+        val CHAT_BACKGROUND_WORK_REMOVED: ActionType get() = ActionType("chat/backgroundWorkRemoved")
+        val CHAT_CHANGESETS_CHANGED: ActionType get() = ActionType("chat/changesetsChanged")
+        val CHAT_CANVASES_CHANGED: ActionType get() = ActionType("chat/canvasesChanged")
+        val CHAT_CONFIG_CHANGED: ActionType get() = ActionType("chat/configChanged")
+        val CHAT_MOVED: ActionType get() = ActionType("chat/moved")
+        val CANVAS_STATE_CHANGED: ActionType get() = ActionType("canvas/stateChanged")
 
         /** The values that this version of the protocol declares. */
         val entries: List<ActionType> get() = listOf(
@@ -313,6 +329,18 @@ data class ActionType(val value: String) : WireValue {
             CANVAS_INCARNATION_CHANGED,
             CANVAS_TITLE_CHANGED,
             CANVAS_ICON_CHANGED,
+            SESSION_CHATS_REORDERED,
+            SESSION_MCP_SERVER_BACKGROUND_REQUESTED,
+            CHAT_IS_READ_CHANGED,
+            CHAT_IS_ARCHIVED_CHANGED,
+            CHAT_MOVABLE_CHANGED,
+            CHAT_BACKGROUND_WORK_SET,
+            CHAT_BACKGROUND_WORK_REMOVED,
+            CHAT_CHANGESETS_CHANGED,
+            CHAT_CANVASES_CHANGED,
+            CHAT_CONFIG_CHANGED,
+            CHAT_MOVED,
+            CANVAS_STATE_CHANGED,
         )
 
         override fun known() = entries
@@ -374,6 +402,8 @@ sealed interface StateAction : WireValue {
                 case("session/metaChanged", SessionMetaChangedAction),
                 case("session/canvasSet", SessionCanvasSetAction),
                 case("session/canvasRemoved", SessionCanvasRemovedAction),
+                case("session/chatsReordered", SessionChatsReorderedAction),
+                case("session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction),
                 case("chat/toolCallStart", ChatToolCallStartAction),
                 case("chat/toolCallDelta", ChatToolCallDeltaAction),
                 case("chat/toolCallReady", ChatToolCallReadyAction),
@@ -410,6 +440,15 @@ sealed interface StateAction : WireValue {
                 case("chat/inputRequested", ChatInputRequestedAction),
                 case("chat/inputAnswerChanged", ChatInputAnswerChangedAction),
                 case("chat/inputCompleted", ChatInputCompletedAction),
+                case("chat/isReadChanged", ChatIsReadChangedAction),
+                case("chat/isArchivedChanged", ChatIsArchivedChangedAction),
+                case("chat/movableChanged", ChatMovableChangedAction),
+                case("chat/backgroundWorkSet", ChatBackgroundWorkSetAction),
+                case("chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction),
+                case("chat/changesetsChanged", ChatChangesetsChangedAction),
+                case("chat/canvasesChanged", ChatCanvasesChangedAction),
+                case("chat/configChanged", ChatConfigChangedAction),
+                case("chat/moved", ChatMovedAction),
                 case("terminal/data", TerminalDataAction),
                 case("terminal/input", TerminalInputAction),
                 case("terminal/resized", TerminalResizedAction),
@@ -449,6 +488,7 @@ sealed interface StateAction : WireValue {
                 case("canvas/incarnationChanged", CanvasIncarnationChangedAction),
                 case("canvas/titleChanged", CanvasTitleChangedAction),
                 case("canvas/iconChanged", CanvasIconChangedAction),
+                case("canvas/stateChanged", CanvasStateChangedAction),
             ),
             unknown = Unknown,
             unknownTags = setOf(JsonKind.STRING),
@@ -626,7 +666,7 @@ data class Implementation(
 data class ClientCapabilities(
     /** The client can show MCP Apps and relay their traffic over `mcp://` channels. */
     val mcpApps: JsonObject? = null,
-    /** The client can show canvases, if the host has `InitializeResult.canvases`. */
+    /** The client can show draft canvases, if the host has `InitializeResult.canvases`. */
     val canvases: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
@@ -651,7 +691,7 @@ data class ClientCapabilities(
 data class InitializeParams(
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
-    /** The `MAJOR.MINOR.PATCH` versions the client speaks, favourite first. */
+    /** The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can. */
     val protocolVersions: List<String>,
     /** An opaque id that the client chooses, and gives again when it reconnects. */
     val clientId: String,
@@ -720,8 +760,12 @@ data class InitializeResult(
     val telemetry: TelemetryCapabilities? = null,
     /** Absent if the host has no `ahp-automations://` channel. */
     val automations: AutomationCapabilities? = null,
-    /** Absent if the host has no canvases for this client, whichever version it speaks. */
+    /** Absent if the host has no draft canvases for this client, whichever version it speaks. */
     val canvases: CanvasCapabilities? = null,
+    /** Absent if the host says nothing about the machine that it works on. */
+    val environment: HostEnvironment? = null,
+    /** Absent if all of a session's chats have to use the session's agent. */
+    val multipleChatProviders: MultipleChatProvidersCapability? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -736,6 +780,8 @@ data class InitializeResult(
         optional("telemetry", telemetry)
         optional("automations", automations)
         optional("canvases", canvases)
+        optional("environment", environment)
+        optional("multipleChatProviders", multipleChatProviders)
     }.finish(extraFields)
 
     companion object : StructSerializer<InitializeResult>("InitializeResult") {
@@ -752,6 +798,60 @@ data class InitializeResult(
                 optional("telemetry", TelemetryCapabilities),
                 optional("automations", AutomationCapabilities),
                 optional("canvases", CanvasCapabilities),
+                optional("environment", HostEnvironment),
+                optional("multipleChatProviders", MultipleChatProvidersCapability),
+                extras(),
+            )
+        }
+    }
+}
+
+/** How an operating system writes the path of a file. */
+@Serializable(PathStyle.Companion::class)
+enum class PathStyle(val value: String) : WireValue {
+    POSIX("posix"),
+    WINDOWS("windows"),
+    ;
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : EnumSerializer<PathStyle, String>("PathStyle", Read.string) {
+        override fun known(): List<PathStyle> = entries
+    }
+}
+
+/** The machine that the host's files and working directories are on. */
+@Serializable(HostEnvironment.Companion::class)
+data class HostEnvironment(
+    /** Go by this, and not by the client's own system, to read or show one of the host's paths. */
+    val pathStyle: PathStyle? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        optional("pathStyle", pathStyle)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<HostEnvironment>("HostEnvironment") {
+        override fun Fields.build(): HostEnvironment {
+            return HostEnvironment(
+                optional("pathStyle", PathStyle),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Present if the host accepts `CreateChatParams.provider`. */
+@Serializable(MultipleChatProvidersCapability.Companion::class)
+data class MultipleChatProvidersCapability(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+    }.finish(extraFields)
+
+    companion object : StructSerializer<MultipleChatProvidersCapability>("MultipleChatProvidersCapability") {
+        override fun Fields.build(): MultipleChatProvidersCapability {
+            return MultipleChatProvidersCapability(
                 extras(),
             )
         }
@@ -769,6 +869,10 @@ data class AutomationCapabilities(
     val runCancellation: AutomationRunCancellationCapability? = null,
     /** How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host. */
     val runHistoryLimit: Long? = null,
+    val customizations: AutomationCustomizationsCapability? = null,
+    val oneTime: AutomationOneTimeCapability? = null,
+    /** Absent if every run gets a new session. */
+    val targets: AutomationTargetsCapabilities? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -776,6 +880,9 @@ data class AutomationCapabilities(
         optional("schedules", schedules)
         optional("runCancellation", runCancellation)
         optional("runHistoryLimit", runHistoryLimit)
+        optional("customizations", customizations)
+        optional("oneTime", oneTime)
+        optional("targets", targets)
     }.finish(extraFields)
 
     companion object : StructSerializer<AutomationCapabilities>("AutomationCapabilities") {
@@ -785,6 +892,9 @@ data class AutomationCapabilities(
                 optional("schedules", AutomationScheduleCapabilities),
                 optional("runCancellation", AutomationRunCancellationCapability),
                 optional("runHistoryLimit", Read.long),
+                optional("customizations", AutomationCustomizationsCapability),
+                optional("oneTime", AutomationOneTimeCapability),
+                optional("targets", AutomationTargetsCapabilities),
                 extras(),
             )
         }
@@ -840,6 +950,97 @@ data class AutomationRunCancellationCapability(
     companion object : StructSerializer<AutomationRunCancellationCapability>("AutomationRunCancellationCapability") {
         override fun Fields.build(): AutomationRunCancellationCapability {
             return AutomationRunCancellationCapability(
+                extras(),
+            )
+        }
+    }
+}
+
+/** Present if the host accepts `AutomationSessionTemplate.customizations`. */
+@Serializable(AutomationCustomizationsCapability.Companion::class)
+data class AutomationCustomizationsCapability(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationCustomizationsCapability>("AutomationCustomizationsCapability") {
+        override fun Fields.build(): AutomationCustomizationsCapability {
+            return AutomationCustomizationsCapability(
+                extras(),
+            )
+        }
+    }
+}
+
+/** Present if the host accepts `AutomationOneTimeTrigger`. */
+@Serializable(AutomationOneTimeCapability.Companion::class)
+data class AutomationOneTimeCapability(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationOneTimeCapability>("AutomationOneTimeCapability") {
+        override fun Fields.build(): AutomationOneTimeCapability {
+            return AutomationOneTimeCapability(
+                extras(),
+            )
+        }
+    }
+}
+
+/** The kinds of `AutomationTarget` that a host has, besides a new session. */
+@Serializable(AutomationTargetsCapabilities.Companion::class)
+data class AutomationTargetsCapabilities(
+    val previousSession: AutomationPreviousSessionTargetCapability? = null,
+    val chat: AutomationChatTargetCapability? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        optional("previousSession", previousSession)
+        optional("chat", chat)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationTargetsCapabilities>("AutomationTargetsCapabilities") {
+        override fun Fields.build(): AutomationTargetsCapabilities {
+            return AutomationTargetsCapabilities(
+                optional("previousSession", AutomationPreviousSessionTargetCapability),
+                optional("chat", AutomationChatTargetCapability),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Present if the host accepts `AutomationPreviousSessionTarget`. */
+@Serializable(AutomationPreviousSessionTargetCapability.Companion::class)
+data class AutomationPreviousSessionTargetCapability(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationPreviousSessionTargetCapability>("AutomationPreviousSessionTargetCapability") {
+        override fun Fields.build(): AutomationPreviousSessionTargetCapability {
+            return AutomationPreviousSessionTargetCapability(
+                extras(),
+            )
+        }
+    }
+}
+
+/** Present if the host accepts `AutomationChatTarget`. */
+@Serializable(AutomationChatTargetCapability.Companion::class)
+data class AutomationChatTargetCapability(
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AutomationChatTargetCapability>("AutomationChatTargetCapability") {
+        override fun Fields.build(): AutomationChatTargetCapability {
+            return AutomationChatTargetCapability(
                 extras(),
             )
         }
@@ -1100,12 +1301,16 @@ data class AuthenticateParams(
     val expiresIn: Long? = null,
     /** What the token grants, so that the host need not look inside it. */
     val scopes: List<String>? = null,
+    /** The only one who may use the token. Absent offers it to all who asked for this resource. */
+    val target: AuthenticateTarget? = null,
+    /** An opaque id of the account behind the token, by which a host notices a change of user. */
+    val accountId: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
-    override fun toString(): String = "AuthenticateParams(meta=$meta, resource=$resource, token=${masked(token)}, expiresIn=$expiresIn, scopes=$scopes, extraFields=$extraFields)"
+    override fun toString(): String = "AuthenticateParams(meta=$meta, resource=$resource, token=${masked(token)}, expiresIn=$expiresIn, scopes=$scopes, target=$target, accountId=$accountId, extraFields=$extraFields)"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -1114,6 +1319,8 @@ data class AuthenticateParams(
         required("token", token)
         optional("expiresIn", expiresIn)
         optional("scopes", scopes)
+        optional("target", target)
+        optional("accountId", accountId)
     }.finish(extraFields)
 
     companion object : StructSerializer<AuthenticateParams>("AuthenticateParams") {
@@ -1125,9 +1332,84 @@ data class AuthenticateParams(
                 required("token", Read.string),
                 optional("expiresIn", Read.long),
                 optional("scopes", Read.list(Read.string)),
+                optional("target", AuthenticateTarget),
+                optional("accountId", Read.string),
                 extras(),
             )
         }
+    }
+}
+
+/** The tag of `AuthenticateTarget`. */
+@Serializable(AuthenticateTargetKind.Companion::class)
+data class AuthenticateTargetKind(val value: String) : WireValue {
+    /** Whether this is one of [entries]. */
+    val isKnown: Boolean get() = knows(value)
+
+    override fun toJson(): JsonElement = jsonOf(value)
+
+    companion object : EnumSerializer<AuthenticateTargetKind, String>("AuthenticateTargetKind", Read.string, ::AuthenticateTargetKind) {
+        val MCP_SERVER: AuthenticateTargetKind get() = AuthenticateTargetKind("mcpServer")
+
+        /** The values that this version of the protocol declares. */
+        val entries: List<AuthenticateTargetKind> get() = listOf(MCP_SERVER)
+
+        override fun known() = entries
+    }
+}
+
+/** One MCP server of one session. */
+@Serializable(McpServerAuthenticateTarget.Companion::class)
+data class McpServerAuthenticateTarget(
+    val session: URI,
+    /** The id of an `McpServerCustomization` there. */
+    val customizationId: String,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AuthenticateTarget {
+    override val kind: AuthenticateTargetKind get() = AuthenticateTargetKind.MCP_SERVER
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("kind", kind)
+        required("session", session)
+        required("customizationId", customizationId)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<McpServerAuthenticateTarget>("McpServerAuthenticateTarget") {
+        override fun Fields.build(): McpServerAuthenticateTarget {
+            fixed("kind", "mcpServer")
+            return McpServerAuthenticateTarget(
+                required("session", Read.string),
+                required("customizationId", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Who a token is meant for. A host that predates this field shares the token regardless. */
+@Serializable(AuthenticateTarget.Companion::class)
+sealed interface AuthenticateTarget : WireValue {
+    val kind: AuthenticateTargetKind
+
+    /** A variant that this version of the protocol does not declare. */
+    @Serializable(Unknown.Companion::class)
+    data class Unknown(val raw: JsonObject) : AuthenticateTarget {
+        override val kind: AuthenticateTargetKind get() = AuthenticateTargetKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toJson(): JsonElement = jsonOf(raw)
+
+        companion object : RoutedSerializer<Unknown>("AuthenticateTarget.Unknown") {
+            override fun route() = Read.anyObject.into(::Unknown)
+        }
+    }
+
+    companion object : RoutedSerializer<AuthenticateTarget>("AuthenticateTarget") {
+        override fun route() = byTag(
+            "kind",
+            listOf(case("mcpServer", McpServerAuthenticateTarget)),
+            unknown = Unknown,
+            unknownTags = setOf(JsonKind.STRING),
+        )
     }
 }
 
@@ -1912,6 +2194,36 @@ data class AhpRequestDisposeChat(
             return AhpRequestDisposeChat(
                 required("id", Read.long),
                 required("params", DisposeChatParams),
+                extras(),
+            )
+        }
+    }
+}
+
+@Serializable(AhpRequestMoveChat.Companion::class)
+data class AhpRequestMoveChat(
+    val id: Long,
+    val params: MoveChatParams,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : AhpRequest {
+    val jsonrpc: String get() = "2.0"
+
+    override val method: String get() = "moveChat"
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("jsonrpc", jsonrpc)
+        required("method", method)
+        required("id", id)
+        required("params", params)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<AhpRequestMoveChat>("AhpRequestMoveChat") {
+        override fun Fields.build(): AhpRequestMoveChat {
+            fixed("jsonrpc", "2.0")
+            fixed("method", "moveChat")
+            return AhpRequestMoveChat(
+                required("id", Read.long),
+                required("params", MoveChatParams),
                 extras(),
             )
         }
@@ -2787,6 +3099,7 @@ sealed interface AhpRequest : WireValue {
                 case("disposeSession", AhpRequestDisposeSession),
                 case("createChat", AhpRequestCreateChat),
                 case("disposeChat", AhpRequestDisposeChat),
+                case("moveChat", AhpRequestMoveChat),
                 case("createTerminal", AhpRequestCreateTerminal),
                 case("disposeTerminal", AhpRequestDisposeTerminal),
                 case("createResourceWatch", AhpRequestCreateResourceWatch),
@@ -3723,6 +4036,10 @@ data class ResourceReadParams(
     val uri: String,
     /** A preference only: check `ResourceReadResult.encoding`. */
     val encoding: ContentEncoding? = null,
+    /** How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`. */
+    val position: Long? = null,
+    /** The most bytes wanted. Absent means all the rest. */
+    val length: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
@@ -3733,6 +4050,8 @@ data class ResourceReadParams(
         optional("_meta", meta)
         required("uri", uri)
         optional("encoding", encoding)
+        optional("position", position)
+        optional("length", length)
     }.finish(extraFields)
 
     companion object : StructSerializer<ResourceReadParams>("ResourceReadParams") {
@@ -3742,6 +4061,8 @@ data class ResourceReadParams(
                 optional("_meta", Read.anyObject),
                 required("uri", Read.string),
                 optional("encoding", ContentEncoding),
+                optional("position", Read.long),
+                optional("length", Read.long),
                 extras(),
             )
         }
@@ -3756,12 +4077,15 @@ data class ResourceReadResult(
     val encoding: ContentEncoding,
     /** The MIME type. */
     val contentType: String? = null,
+    /** Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it. */
+    val size: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("data", data)
         required("encoding", encoding)
         optional("contentType", contentType)
+        optional("size", size)
     }.finish(extraFields)
 
     companion object : StructSerializer<ResourceReadResult>("ResourceReadResult") {
@@ -3770,6 +4094,7 @@ data class ResourceReadResult(
                 required("data", Read.string),
                 required("encoding", ContentEncoding),
                 optional("contentType", Read.string),
+                optional("size", Read.long),
                 extras(),
             )
         }
@@ -4381,6 +4706,7 @@ sealed interface SnapshotState : WireValue {
             AutomationRunState,
             ChangesetState,
             TerminalState,
+            ChatCanvasState,
             ResourceWatchState,
         ))
     }
@@ -4577,6 +4903,10 @@ data class ConfigPropertySchema(
     val required: List<String>? = null,
     /** For an object, what members outside `properties` look like. */
     val additionalProperties: ConfigPropertySchema? = null,
+    /** For an array, the fewest elements allowed. */
+    val minItems: Long? = null,
+    /** For an array, the most elements allowed. */
+    val maxItems: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -4592,6 +4922,8 @@ data class ConfigPropertySchema(
         optional("properties", properties)
         optional("required", required)
         optional("additionalProperties", additionalProperties)
+        optional("minItems", minItems)
+        optional("maxItems", maxItems)
     }.finish(extraFields)
 
     companion object : StructSerializer<ConfigPropertySchema>("ConfigPropertySchema") {
@@ -4609,6 +4941,8 @@ data class ConfigPropertySchema(
                 optional("properties", Read.map(ConfigPropertySchema)),
                 optional("required", Read.list(Read.string)),
                 optional("additionalProperties", ConfigPropertySchema),
+                optional("minItems", Read.long),
+                optional("maxItems", Read.long),
                 extras(),
             )
         }
@@ -4744,75 +5078,6 @@ data class ContentRef(
     }
 }
 
-/** The file as it was. An edit made in place may leave this out too. */
-@Serializable(FileEditBefore.Companion::class)
-data class FileEditBefore(
-    val uri: URI,
-    val content: ContentRef,
-    val extraFields: Map<String, JsonElement> = emptyMap(),
-) : WireValue {
-    override fun toJson(): JsonObject = ObjectWriter().apply {
-        required("uri", uri)
-        required("content", content)
-    }.finish(extraFields)
-
-    companion object : StructSerializer<FileEditBefore>("FileEditBefore") {
-        override fun Fields.build(): FileEditBefore {
-            return FileEditBefore(
-                required("uri", Read.string),
-                required("content", ContentRef),
-                extras(),
-            )
-        }
-    }
-}
-
-/** The file as it is now. */
-@Serializable(FileEditAfter.Companion::class)
-data class FileEditAfter(
-    val uri: URI,
-    val content: ContentRef,
-    val extraFields: Map<String, JsonElement> = emptyMap(),
-) : WireValue {
-    override fun toJson(): JsonObject = ObjectWriter().apply {
-        required("uri", uri)
-        required("content", content)
-    }.finish(extraFields)
-
-    companion object : StructSerializer<FileEditAfter>("FileEditAfter") {
-        override fun Fields.build(): FileEditAfter {
-            return FileEditAfter(
-                required("uri", Read.string),
-                required("content", ContentRef),
-                extras(),
-            )
-        }
-    }
-}
-
-/** The size of the change, in the file's own unit: lines of text, cells of a notebook. */
-@Serializable(FileEditDiff.Companion::class)
-data class FileEditDiff(
-    val added: Long? = null,
-    val removed: Long? = null,
-    val extraFields: Map<String, JsonElement> = emptyMap(),
-) : WireValue {
-    override fun toJson(): JsonObject = ObjectWriter().apply {
-        optional("added", added)
-        optional("removed", removed)
-    }.finish(extraFields)
-
-    companion object : StructSerializer<FileEditDiff>("FileEditDiff") {
-        override fun Fields.build(): FileEditDiff {
-            return FileEditDiff(
-                optional("added", Read.long),
-                optional("removed", Read.long),
-                extras(),
-            )
-        }
-    }
-}
-
 /**
  * A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
  * has a different URI in each.
@@ -4820,11 +5085,10 @@ data class FileEditDiff(
 @Serializable(FileEdit.Companion::class)
 data class FileEdit(
     /** The file as it was. An edit made in place may leave this out too. */
-    val before: FileEditBefore? = null,
+    val before: FileEditSide? = null,
     /** The file as it is now. */
-    val after: FileEditAfter? = null,
-    /** The size of the change, in the file's own unit: lines of text, cells of a notebook. */
-    val diff: FileEditDiff? = null,
+    val after: FileEditSide? = null,
+    val diff: FileEditDiffStats? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -4836,14 +5100,95 @@ data class FileEdit(
     companion object : StructSerializer<FileEdit>("FileEdit") {
         override fun Fields.build(): FileEdit {
             return FileEdit(
-                optional("before", FileEditBefore),
-                optional("after", FileEditAfter),
-                optional("diff", FileEditDiff),
+                optional("before", FileEditSide),
+                optional("after", FileEditSide),
+                optional("diff", FileEditDiffStats),
                 extras(),
             )
         }
     }
 }
+
+/** A file as it stood at one end of a `FileEdit`. */
+@Serializable(FileEditSide.Companion::class)
+data class FileEditSide(
+    val uri: URI,
+    val content: ContentRef,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("uri", uri)
+        required("content", content)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<FileEditSide>("FileEditSide") {
+        override fun Fields.build(): FileEditSide {
+            return FileEditSide(
+                required("uri", Read.string),
+                required("content", ContentRef),
+                extras(),
+            )
+        }
+    }
+}
+
+/** The size of a change, in the file's own unit: lines of text, cells of a notebook. */
+@Serializable(FileEditDiffStats.Companion::class)
+data class FileEditDiffStats(
+    val added: Long? = null,
+    val removed: Long? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        optional("added", added)
+        optional("removed", removed)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<FileEditDiffStats>("FileEditDiffStats") {
+        override fun Fields.build(): FileEditDiffStats {
+            return FileEditDiffStats(
+                optional("added", Read.long),
+                optional("removed", Read.long),
+                extras(),
+            )
+        }
+    }
+}
+
+/** Changes to several files, which belong together. */
+@Serializable(FileEditCollection.Companion::class)
+data class FileEditCollection(
+    val items: List<FileEdit>,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("items", items)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<FileEditCollection>("FileEditCollection") {
+        override fun Fields.build(): FileEditCollection {
+            return FileEditCollection(
+                required("items", Read.list(FileEdit)),
+                extras(),
+            )
+        }
+    }
+}
+
+/** What the type of `FileEdit.before` was called until 1.0.0 gave it a name. */
+typealias FileEditBefore = FileEditSide
+
+val FileEditBeforeSerializer: WireSerializer<FileEditBefore> get() = FileEditSide
+
+/** What the type of `FileEdit.after` was called until 1.0.0 gave it a name. */
+typealias FileEditAfter = FileEditSide
+
+val FileEditAfterSerializer: WireSerializer<FileEditAfter> get() = FileEditSide
+
+/** What the type of `FileEdit.diff` was called until 1.0.0 gave it a name. */
+typealias FileEditDiff = FileEditDiffStats
+
+val FileEditDiffSerializer: WireSerializer<FileEditDiff> get() = FileEditDiffStats
 
 /** What a piece of work cost, in model tokens. */
 @Serializable(UsageInfo.Companion::class)

@@ -479,6 +479,10 @@ data class PartialSessionSummary(
     val changes: ChangesSummary? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
+    /** Its chats, in the host's order. An update replaces the whole list. */
+    val chats: List<SessionChatSummary>? = null,
+    /** Where input goes when the user has not picked a chat. */
+    val defaultChat: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -495,6 +499,8 @@ data class PartialSessionSummary(
         optional("modifiedAt", modifiedAt)
         optional("changes", changes)
         optional("_meta", meta)
+        optional("chats", chats)
+        optional("defaultChat", defaultChat)
     }.finish(extraFields)
 
     companion object : StructSerializer<PartialSessionSummary>("PartialSessionSummary") {
@@ -513,6 +519,8 @@ data class PartialSessionSummary(
                 optional("modifiedAt", Read.string),
                 optional("changes", ChangesSummary),
                 optional("_meta", Read.anyObject),
+                optional("chats", Read.list(SessionChatSummary)),
+                optional("defaultChat", Read.string),
                 extras(),
             )
         }
@@ -770,6 +778,8 @@ data class SessionModelInfo(
     val configSchema: ConfigSchema? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
+    /** The company that makes or serves the model, in the agent's words. */
+    val vendor: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -783,6 +793,7 @@ data class SessionModelInfo(
         optional("policyState", policyState)
         optional("configSchema", configSchema)
         optional("_meta", meta)
+        optional("vendor", vendor)
     }.finish(extraFields)
 
     companion object : StructSerializer<SessionModelInfo>("SessionModelInfo") {
@@ -798,6 +809,7 @@ data class SessionModelInfo(
                 optional("policyState", PolicyState),
                 optional("configSchema", ConfigSchema),
                 optional("_meta", Read.anyObject),
+                optional("vendor", Read.string),
                 extras(),
             )
         }

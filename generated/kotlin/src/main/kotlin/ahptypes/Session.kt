@@ -123,7 +123,7 @@ data class SessionChatRemovedAction(
 @Serializable(SessionChatUpdatedAction.Companion::class)
 data class SessionChatUpdatedAction(
     val chat: URI,
-    /** Just the fields with new values. `resource` never changes. */
+    /** Just the fields with new values. `resource` and `provider` are ignored. */
     val changes: PartialChatSummary,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
@@ -165,6 +165,11 @@ data class PartialChatSummary(
      * means none.
      */
     val workingDirectories: List<URI>? = null,
+    val changes: ChangesSummary? = null,
+    /** True if it is worth asking `moveChat` to move it. A default chat never is. */
+    val movable: Boolean? = null,
+    /** The `AgentInfo.provider` that runs the chat, if that is not the session's. */
+    val provider: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -176,6 +181,9 @@ data class PartialChatSummary(
         optional("origin", origin)
         optional("interactivity", interactivity)
         optional("workingDirectories", workingDirectories)
+        optional("changes", changes)
+        optional("movable", movable)
+        optional("provider", provider)
     }.finish(extraFields)
 
     companion object : StructSerializer<PartialChatSummary>("PartialChatSummary") {
@@ -189,6 +197,37 @@ data class PartialChatSummary(
                 optional("origin", ChatOrigin),
                 optional("interactivity", ChatInteractivity),
                 optional("workingDirectories", Read.list(Read.string)),
+                optional("changes", ChangesSummary),
+                optional("movable", Read.boolean),
+                optional("provider", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
+ * Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(SessionChatsReorderedAction.Companion::class)
+data class SessionChatsReorderedAction(
+    val chats: List<URI>,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : StateAction, SessionAction {
+    override val type: ActionType get() = ActionType.SESSION_CHATS_REORDERED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("chats", chats)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<SessionChatsReorderedAction>("SessionChatsReorderedAction") {
+        override fun Fields.build(): SessionChatsReorderedAction {
+            fixed("type", "session/chatsReordered")
+            return SessionChatsReorderedAction(
+                required("chats", Read.list(Read.string)),
                 extras(),
             )
         }
@@ -813,6 +852,36 @@ data class SessionMcpServerStopRequestedAction(
 }
 
 /**
+ * Lets messages go ahead while an MCP server is still starting, by clearing
+ * `McpServerStartingState.blocking`. A host that disagrees sets it again.
+ *
+ * Since: 1.0.0
+ */
+@Serializable(SessionMcpServerBackgroundRequestedAction.Companion::class)
+data class SessionMcpServerBackgroundRequestedAction(
+    /** The id of an `McpServerCustomization`. */
+    val id: String,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : StateAction, SessionAction {
+    override val type: ActionType get() = ActionType.SESSION_MCP_SERVER_BACKGROUND_REQUESTED
+
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("type", type)
+        required("id", id)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<SessionMcpServerBackgroundRequestedAction>("SessionMcpServerBackgroundRequestedAction") {
+        override fun Fields.build(): SessionMcpServerBackgroundRequestedAction {
+            fixed("type", "session/mcpServerBackgroundRequested")
+            return SessionMcpServerBackgroundRequestedAction(
+                required("id", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/**
  * Changes settings that are marked `SessionConfigPropertySchema.sessionMutable`.
  *
  * Since: 0.1.0
@@ -982,6 +1051,8 @@ sealed interface SessionAction : WireValue {
                 case("session/metaChanged", SessionMetaChangedAction),
                 case("session/canvasSet", SessionCanvasSetAction),
                 case("session/canvasRemoved", SessionCanvasRemovedAction),
+                case("session/chatsReordered", SessionChatsReorderedAction),
+                case("session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction),
             ),
             unknown = Unknown,
             unknownTags = setOf(JsonKind.STRING),
@@ -1998,6 +2069,8 @@ data class McpServerCustomization(
     val channel: URI? = null,
     /** Present if the server has MCP Apps. */
     val mcpApp: McpServerCustomizationApps? = null,
+    /** The skills that it serves. Absent if the host has not asked it. */
+    val children: List<SkillCustomization>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChildCustomization, Customization {
     override val type: CustomizationType get() = CustomizationType.MCP_SERVER
@@ -2014,6 +2087,7 @@ data class McpServerCustomization(
         required("state", state)
         optional("channel", channel)
         optional("mcpApp", mcpApp)
+        optional("children", children)
     }.finish(extraFields)
 
     companion object : StructSerializer<McpServerCustomization>("McpServerCustomization") {
@@ -2030,6 +2104,7 @@ data class McpServerCustomization(
                 required("state", McpServerState),
                 optional("channel", Read.string),
                 optional("mcpApp", McpServerCustomizationApps),
+                optional("children", Read.list(SkillCustomization)),
                 extras(),
             )
         }
@@ -2416,18 +2491,22 @@ data class McpAuthRequirement(
 /** The MCP server is known to the host but not up yet. */
 @Serializable(McpServerStartingState.Companion::class)
 data class McpServerStartingState(
+    /** True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`. */
+    val blocking: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : McpServerState {
     override val kind: McpServerStatus get() = McpServerStatus.STARTING
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
+        optional("blocking", blocking)
     }.finish(extraFields)
 
     companion object : StructSerializer<McpServerStartingState>("McpServerStartingState") {
         override fun Fields.build(): McpServerStartingState {
             fixed("kind", "starting")
             return McpServerStartingState(
+                optional("blocking", Read.boolean),
                 extras(),
             )
         }
@@ -2740,7 +2819,7 @@ data class SessionStatus(val value: Long) : WireValue {
         val INPUT_NEEDED: SessionStatus get() = SessionStatus(24L)
         /** The user has seen the latest change. */
         val IS_READ: SessionStatus get() = SessionStatus(32L)
-        /** The user has put the session away. */
+        /** The user has put it away. */
         val IS_ARCHIVED: SessionStatus get() = SessionStatus(64L)
 
         override fun route() = Read.flags.into(::SessionStatus)
@@ -2983,6 +3062,10 @@ data class SessionSummary(
     val changes: ChangesSummary? = null,
     /** Extension data. Receivers ignore the keys they do not know. */
     val meta: JsonObject? = null,
+    /** Its chats, in the host's order. An update replaces the whole list. */
+    val chats: List<SessionChatSummary>? = null,
+    /** Where input goes when the user has not picked a chat. */
+    val defaultChat: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -2999,6 +3082,8 @@ data class SessionSummary(
         required("modifiedAt", modifiedAt)
         optional("changes", changes)
         optional("_meta", meta)
+        optional("chats", chats)
+        optional("defaultChat", defaultChat)
     }.finish(extraFields)
 
     companion object : StructSerializer<SessionSummary>("SessionSummary") {
@@ -3017,6 +3102,50 @@ data class SessionSummary(
                 required("modifiedAt", Read.string),
                 optional("changes", ChangesSummary),
                 optional("_meta", Read.anyObject),
+                optional("chats", Read.list(SessionChatSummary)),
+                optional("defaultChat", Read.string),
+                extras(),
+            )
+        }
+    }
+}
+
+/** As much of a `ChatSummary` as a list of sessions needs. */
+@Serializable(SessionChatSummary.Companion::class)
+data class SessionChatSummary(
+    /** The chat's channel. */
+    val resource: URI,
+    val title: String,
+    val origin: ChatOrigin? = null,
+    /** Absent means `full`. */
+    val interactivity: ChatInteractivity? = null,
+    /** The `AgentInfo.provider` that runs the chat, if that is not the session's. */
+    val provider: String? = null,
+    /** Absent means unknown, which is not the same as unread. */
+    val status: SessionStatus? = null,
+    val changes: ChangesSummary? = null,
+    val extraFields: Map<String, JsonElement> = emptyMap(),
+) : WireValue {
+    override fun toJson(): JsonObject = ObjectWriter().apply {
+        required("resource", resource)
+        required("title", title)
+        optional("origin", origin)
+        optional("interactivity", interactivity)
+        optional("provider", provider)
+        optional("status", status)
+        optional("changes", changes)
+    }.finish(extraFields)
+
+    companion object : StructSerializer<SessionChatSummary>("SessionChatSummary") {
+        override fun Fields.build(): SessionChatSummary {
+            return SessionChatSummary(
+                required("resource", Read.string),
+                required("title", Read.string),
+                optional("origin", ChatOrigin),
+                optional("interactivity", ChatInteractivity),
+                optional("provider", Read.string),
+                optional("status", SessionStatus),
+                optional("changes", ChangesSummary),
                 extras(),
             )
         }
@@ -3046,7 +3175,7 @@ data class ProjectInfo(
     }
 }
 
-/** Totals for a session's file changes. A host gives only those it has to hand. */
+/** Totals for the file changes of a session or chat. A host gives only those it has to hand. */
 @Serializable(ChangesSummary.Companion::class)
 data class ChangesSummary(
     /** Lines added. */
@@ -3159,6 +3288,12 @@ data class SessionConfigPropertySchema(
     val enumDynamic: Boolean? = null,
     /** True if it can still be changed once the session exists. */
     val sessionMutable: Boolean? = null,
+    /** True if each chat has a value of its own. */
+    val chatMutable: Boolean? = null,
+    /** For an array, the fewest elements allowed. */
+    val minItems: Long? = null,
+    /** For an array, the most elements allowed. */
+    val maxItems: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     override fun toJson(): JsonObject = ObjectWriter().apply {
@@ -3176,6 +3311,9 @@ data class SessionConfigPropertySchema(
         optional("additionalProperties", additionalProperties)
         optional("enumDynamic", enumDynamic)
         optional("sessionMutable", sessionMutable)
+        optional("chatMutable", chatMutable)
+        optional("minItems", minItems)
+        optional("maxItems", maxItems)
     }.finish(extraFields)
 
     companion object : StructSerializer<SessionConfigPropertySchema>("SessionConfigPropertySchema") {
@@ -3195,6 +3333,9 @@ data class SessionConfigPropertySchema(
                 optional("additionalProperties", ConfigPropertySchema),
                 optional("enumDynamic", Read.boolean),
                 optional("sessionMutable", Read.boolean),
+                optional("chatMutable", Read.boolean),
+                optional("minItems", Read.long),
+                optional("maxItems", Read.long),
                 extras(),
             )
         }

@@ -40,6 +40,15 @@ object CommandMap {
     val disposeChat: WireCommand<DisposeChatParams, JsonNull>
         get() = WireCommand("disposeChat", DisposeChatParams, Read.onlyNull)
 
+    /**
+     * Gives a chat another place in its session, or takes it and its offspring to another session. It
+     * keeps its URI and its state. A move that is refused changes nothing.
+     *
+     * Since: 1.0.0
+     */
+    val moveChat: WireCommand<MoveChatParams, MoveChatResult>
+        get() = WireCommand("moveChat", MoveChatParams, MoveChatResult)
+
     /** Starts a terminal at a URI of the client's choosing. */
     val createTerminal: WireCommand<CreateTerminalParams, JsonNull>
         get() = WireCommand("createTerminal", CreateTerminalParams, Read.onlyNull)
@@ -163,6 +172,7 @@ object CommandMap {
             disposeSession,
             createChat,
             disposeChat,
+            moveChat,
             createTerminal,
             disposeTerminal,
             createResourceWatch,
@@ -370,6 +380,7 @@ val CLIENT_DISPATCHABLE: Set<String> by lazy {
         "session/mcpServerStartRequested",
         "session/mcpServerStopRequested",
         "session/configChanged",
+        "session/mcpServerBackgroundRequested",
         "chat/toolCallConfirmed",
         "chat/toolCallComplete",
         "chat/toolCallResultConfirmed",
@@ -386,6 +397,9 @@ val CLIENT_DISPATCHABLE: Set<String> by lazy {
         "chat/draftChanged",
         "chat/inputAnswerChanged",
         "chat/inputCompleted",
+        "chat/isReadChanged",
+        "chat/isArchivedChanged",
+        "chat/configChanged",
         "terminal/input",
         "terminal/resized",
         "terminal/claimed",
@@ -441,6 +455,8 @@ val INTRODUCED_IN: Map<String, String> by lazy {
         "session/metaChanged" to "0.1.0",
         "session/canvasSet" to "0.10.0",
         "session/canvasRemoved" to "0.10.0",
+        "session/chatsReordered" to "1.0.0",
+        "session/mcpServerBackgroundRequested" to "1.0.0",
         "chat/toolCallStart" to "0.4.0",
         "chat/toolCallDelta" to "0.4.0",
         "chat/toolCallReady" to "0.4.0",
@@ -471,6 +487,15 @@ val INTRODUCED_IN: Map<String, String> by lazy {
         "chat/inputRequested" to "0.4.0",
         "chat/inputAnswerChanged" to "0.4.0",
         "chat/inputCompleted" to "0.4.0",
+        "chat/isReadChanged" to "1.0.0",
+        "chat/isArchivedChanged" to "1.0.0",
+        "chat/movableChanged" to "1.0.0",
+        "chat/backgroundWorkSet" to "1.0.0",
+        "chat/backgroundWorkRemoved" to "1.0.0",
+        "chat/changesetsChanged" to "1.0.0",
+        "chat/canvasesChanged" to "1.0.0",
+        "chat/configChanged" to "1.1.0",
+        "chat/moved" to "1.1.0",
         "terminal/data" to "0.1.0",
         "terminal/input" to "0.1.0",
         "terminal/resized" to "0.1.0",
@@ -510,5 +535,6 @@ val INTRODUCED_IN: Map<String, String> by lazy {
         "canvas/incarnationChanged" to "0.10.0",
         "canvas/titleChanged" to "0.10.0",
         "canvas/iconChanged" to "0.10.0",
+        "canvas/stateChanged" to "1.0.0",
     ).toMap()
 }

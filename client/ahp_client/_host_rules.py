@@ -1,0 +1,32 @@
+"""Which reducers a host runs, as far as its states have shown."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from ahp_client.reducers import reduce, shows_one_queue
+from ahp_types import StateAction
+
+Advance: TypeAlias = Callable[[Any, StateAction], Any]
+"""Like `reduce`, also for a channel that has no state."""
+
+
+class HostRules:
+    """The version does not tell them, and a chat shows them only while a message waits in it."""
+
+    def __init__(self) -> None:
+        self.advance: Advance = _advance
+
+    def learn_from(self, state: object) -> None:
+        if self.advance is _advance and shows_one_queue(state):
+            self.advance = _advance_with_one_queue
+
+    def forget(self) -> None:
+        self.advance = _advance
+
+
+def _advance(state: Any, action: StateAction) -> Any:
+    return None if state is None else reduce(state, action)
+
+
+def _advance_with_one_queue(state: Any, action: StateAction) -> Any:
+    return None if state is None else reduce(state, action, one_queue=True)
