@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, assert_never
 
 from ahpgen.diagnostics import Span
 
@@ -464,7 +464,7 @@ class Protocol:
 
     def kinds(self, type_: Type) -> frozenset[Kind]:
         """The types of JSON value that a type accepts."""
-        match self.resolve(type_):
+        match resolved := self.resolve(type_):
             case Primitive() as primitive:
                 return PRIMITIVE_KINDS[primitive]
             case Literal(value):
@@ -477,6 +477,8 @@ class Protocol:
                 return frozenset({Kind.OBJECT})
             case Ref(name) | EnumSubset(name):
                 found = self.types[name]
+            case _:
+                assert_never(resolved)
         if isinstance(found, Union):
             return frozenset(kind for kind, _ in found.routes)
         return frozenset({_DECLARATION_KINDS[type(found)]})
@@ -508,16 +510,35 @@ def kind_of(value: Scalar) -> Kind:
     return Kind.STRING if isinstance(value, str) else Kind.NUMBER
 
 
+def inner_types(type_: Type) -> tuple[Type, ...]:
+    """What a container holds."""
+    match type_:
+        case Primitive() | Ref() | Literal() | EnumSubset():
+            return ()
+        case ArrayOf(inner) | MapOf(inner) | Nullable(inner):
+            return (inner,)
+        case TupleOf(items, _, rest):
+            return (*items, rest) if rest else items
+        case _:
+            assert_never(type_)
+
+
+def leaves(type_: Type) -> Iterator[Type]:
+    """What a type holds in the end, through all of its containers."""
+    if inner := inner_types(type_):
+        yield from (leaf for each in inner for leaf in leaves(each))
+    else:
+        yield type_
+
+
 def names_in(type_: Type) -> Iterator[str]:
     """The declarations that a type expression mentions."""
-    match type_:
-        case Ref(name) | EnumSubset(name) | Literal(enum=str(name)):
-            yield name
-        case ArrayOf(inner) | MapOf(inner) | Nullable(inner):
-            yield from names_in(inner)
-        case TupleOf(items, _, rest):
-            for item in (*items, rest) if rest else items:
-                yield from names_in(item)
+    if isinstance(type_, Ref):
+        yield type_.name
+    elif isinstance(type_, EnumSubset | Literal) and type_.enum is not None:
+        yield type_.enum
+    for inner in inner_types(type_):
+        yield from names_in(inner)
 
 
 def types_in(declaration: Declaration) -> tuple[Type, ...]:
@@ -529,7 +550,10 @@ def types_in(declaration: Declaration) -> tuple[Type, ...]:
             return declaration.members
         case Alias():
             return (declaration.type,)
-    return ()
+        case StringEnum() | IntegerEnum() | Bitset():
+            return ()
+        case _:
+            assert_never(declaration)
 
 
 def members_of(dispatch: Dispatch | None) -> tuple[Type, ...]:
@@ -542,4 +566,7 @@ def members_of(dispatch: Dispatch | None) -> tuple[Type, ...]:
         case Switch(cases=cases, absent=absent, otherwise=otherwise):
             branches = (*(branch for _, branch in cases), absent, otherwise)
             return tuple(dict.fromkeys(m for branch in branches for m in members_of(branch)))
-    return ()
+        case None:
+            return ()
+        case _:
+            assert_never(dispatch)

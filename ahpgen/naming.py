@@ -88,18 +88,12 @@ class Scope:
         self._taken.add(self._fold(name))
         return name
 
-    def claim_all(
-        self, originals: Sequence[str], convert: Callable[[str], str], separator: str = "_"
-    ) -> list[str]:
-        """Name each original. One that needs no change has first call on its own spelling."""
-        wanted = [convert(original) for original in originals]
-        keys = set(map(self._fold, wanted))
-        if len(keys) == len(wanted) and keys.isdisjoint(self._taken):
+    def reserve(self, names: Iterable[str]) -> None:
+        self._taken.update(names if self._fold is str else map(self._fold, names))
+
+    def claim_together(self, names: Sequence[str]) -> bool:
+        """Take all of them if they are free and distinct, or else none."""
+        keys = set(map(self._fold, names))
+        if is_free := len(keys) == len(names) and keys.isdisjoint(self._taken):
             self._taken |= keys
-            return wanted
-        order = sorted(range(len(wanted)), key=lambda index: wanted[index] != originals[index])
-        names = {i: self.claim(wanted[i]) for i in order if self.is_free(wanted[i])}
-        for index in order:
-            if index not in names:
-                names[index] = self.claim(wanted[index] + "_", separator=separator)
-        return [names[index] for index in range(len(wanted))]
+        return is_free

@@ -123,7 +123,7 @@ def codec(name):
     def struct(self, name: str, struct: ir.Struct) -> list[str]:
         lines = [f"class {name}(Base):", "pass"]
         for field in struct.fields:
-            attribute = self.names.attributes(struct)[field.name]
+            attribute = self.names.fields(struct.name)[field.name]
             # `BaseModel` has a method of this name.
             attribute += "_" if attribute == "schema" else ""
             annotation = self.annotation(field.type)
@@ -170,7 +170,7 @@ def codec(name):
         lines = [f"class {name}(msgspec.Struct, {options}):", "pass"]
         for field in struct.fields:
             if field is not tag:
-                attribute = self.names.attributes(struct)[field.name]
+                attribute = self.names.fields(struct.name)[field.name]
                 annotation = self.annotation(field.type)
                 default = "" if field.required else ", default=None"
                 lines.append(

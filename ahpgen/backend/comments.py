@@ -37,3 +37,10 @@ def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
         return label or f"`{rename(target)}`"
 
     return LINK.sub(link, "\n\n".join(filter(None, paragraphs))).strip()
+
+
+def visible(text: str, escape: Callable[[str], str] = lambda char: f"\\u{{{ord(char):x}}}") -> str:
+    """Escape what cannot be seen. Some compilers reject it even in a comment."""
+    return (
+        text if text.isprintable() else "".join(c if c.isprintable() else escape(c) for c in text)
+    )

@@ -18,6 +18,8 @@ from ahpgen.options import TargetOptions
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
+    from ahpgen.backend.symbols import Symbol
+
 Files: TypeAlias = dict[str, str]
 """Text by path. Paths use `/` and are relative to the target's own folder."""
 
@@ -67,6 +69,12 @@ def render_target(name: str, protocol: Protocol, options: TargetOptions) -> File
         ):
             raise TypeError("`render` must return a mapping of paths to text")
     return dict(files)
+
+
+def generated_names(name: str, protocol: Protocol, options: TargetOptions) -> list["Symbol"]:
+    """The identifiers that a target would write, if its module has a `symbols` function."""
+    symbols = getattr(find_target(name), "symbols", None)
+    return [*symbols(protocol, options)] if symbols else []
 
 
 def _entry_points() -> Collection["EntryPoint"]:

@@ -42,7 +42,7 @@ public sealed partial class AutomationRunSessionRemovedAction : WireObject<JsonE
     public required string Session { get; set; }
 }
 
-/// <summary>Sets <c>AutomationRunState.primarySession</c>.</summary>
+/// <summary>Sets <c>AutomationRunState.PrimarySession</c>.</summary>
 /// <remarks>Since: 0.8.0</remarks>
 [JsonConverter(typeof(AutomationRunPrimarySessionChangedActionConverter))]
 public sealed partial class AutomationRunPrimarySessionChangedAction : WireObject<JsonElement>
@@ -106,7 +106,7 @@ public sealed partial class AutomationRunState : WireObject<JsonElement>
     /// <summary>The run's channel.</summary>
     public required string Resource { get; set; }
 
-    /// <summary>The <c>AutomationEntry.resource</c> that it is a run of.</summary>
+    /// <summary>The <c>AutomationEntry.Resource</c> that it is a run of.</summary>
     public required string Automation { get; set; }
 
     public required AutomationRunOrigin Origin { get; set; }
@@ -130,7 +130,7 @@ public sealed partial class AutomationRunSummary : WireObject<JsonElement>
     /// <summary>The run's channel.</summary>
     public required string Resource { get; set; }
 
-    /// <summary>The <c>AutomationEntry.resource</c> that it is a run of.</summary>
+    /// <summary>The <c>AutomationEntry.Resource</c> that it is a run of.</summary>
     public required string Automation { get; set; }
 
     public required AutomationRunOrigin Origin { get; set; }
@@ -140,7 +140,7 @@ public sealed partial class AutomationRunSummary : WireObject<JsonElement>
     /// <summary>The session to show first.</summary>
     public string? PrimarySession { get; set; }
 
-    /// <summary>The length of <c>AutomationRunState.sessions</c>.</summary>
+    /// <summary>The length of <c>AutomationRunState.Sessions</c>.</summary>
     public required long SessionCount { get; set; }
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>

@@ -16,7 +16,7 @@ namespace AhpTypes;
 [JsonConverter(typeof(OtlpExportLogsParamsConverter))]
 public sealed partial class OtlpExportLogsParams : WireObject<JsonElement>
 {
-    /// <summary>The channel from <c>TelemetryCapabilities.logs</c>.</summary>
+    /// <summary>The channel from <c>TelemetryCapabilities.Logs</c>.</summary>
     public required string Channel { get; set; }
 
     /// <summary>An <c>ExportLogsServiceRequest</c>, in OTLP's JSON encoding.</summary>
@@ -27,7 +27,7 @@ public sealed partial class OtlpExportLogsParams : WireObject<JsonElement>
 [JsonConverter(typeof(OtlpExportTracesParamsConverter))]
 public sealed partial class OtlpExportTracesParams : WireObject<JsonElement>
 {
-    /// <summary>The channel from <c>TelemetryCapabilities.traces</c>.</summary>
+    /// <summary>The channel from <c>TelemetryCapabilities.Traces</c>.</summary>
     public required string Channel { get; set; }
 
     /// <summary>An <c>ExportTraceServiceRequest</c>, in OTLP's JSON encoding.</summary>
@@ -38,7 +38,7 @@ public sealed partial class OtlpExportTracesParams : WireObject<JsonElement>
 [JsonConverter(typeof(OtlpExportMetricsParamsConverter))]
 public sealed partial class OtlpExportMetricsParams : WireObject<JsonElement>
 {
-    /// <summary>The channel from <c>TelemetryCapabilities.metrics</c>.</summary>
+    /// <summary>The channel from <c>TelemetryCapabilities.Metrics</c>.</summary>
     public required string Channel { get; set; }
 
     /// <summary>An <c>ExportMetricsServiceRequest</c>, in OTLP's JSON encoding.</summary>

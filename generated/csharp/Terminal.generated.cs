@@ -12,7 +12,7 @@ using AhpTypes.Converters;
 
 namespace AhpTypes;
 
-/// <summary>Appends output from the process to <c>TerminalState.content</c>.</summary>
+/// <summary>Appends output from the process to <c>TerminalState.Content</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(TerminalDataActionConverter))]
 public sealed partial class TerminalDataAction : WireObject<JsonElement>
@@ -92,7 +92,7 @@ public sealed partial class TerminalExitedAction : WireObject<JsonElement>
     public long? ExitCode { get; set; }
 }
 
-/// <summary>Empties <c>TerminalState.content</c>.</summary>
+/// <summary>Empties <c>TerminalState.Content</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(TerminalClearedActionConverter))]
 public sealed partial class TerminalClearedAction : WireObject<JsonElement>
@@ -100,7 +100,7 @@ public sealed partial class TerminalClearedAction : WireObject<JsonElement>
     public ActionType Type => global::AhpTypes.ActionType.TerminalCleared;
 }
 
-/// <summary>Turns on <c>TerminalState.supportsCommandDetection</c>, once the shell can report commands.</summary>
+/// <summary>Turns on <c>TerminalState.SupportsCommandDetection</c>, once the shell can report commands.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(TerminalCommandDetectionAvailableActionConverter))]
 public sealed partial class TerminalCommandDetectionAvailableAction : WireObject<JsonElement>
@@ -395,7 +395,7 @@ public sealed partial class TerminalCommandPart : WireObject<JsonElement>
 {
     public string Type => "command";
 
-    /// <summary>The <c>TerminalCommandExecutedAction.commandId</c> that began it.</summary>
+    /// <summary>The <c>TerminalCommandExecutedAction.CommandId</c> that began it.</summary>
     public required string CommandId { get; set; }
 
     public required string CommandLine { get; set; }

@@ -76,7 +76,7 @@ func (*AutomationRunSessionRemovedAction) shape() shape {
 	return object{{"type", "automationRun/sessionRemoved"}}
 }
 
-// Sets `AutomationRunState.primarySession`.
+// Sets `AutomationRunState.PrimarySession`.
 //
 // Since: 0.8.0.
 //
@@ -174,7 +174,7 @@ func (*AutomationRunAction) shape() shape {
 type AutomationRunState struct {
 	// The run's channel.
 	Resource URI `json:"resource"`
-	// The `AutomationEntry.resource` that it is a run of.
+	// The `AutomationEntry.Resource` that it is a run of.
 	Automation URI                    `json:"automation"`
 	Origin     AutomationRunOrigin    `json:"origin"`
 	Lifecycle  AutomationRunLifecycle `json:"lifecycle"`
@@ -204,13 +204,13 @@ func (*AutomationRunState) shape() shape {
 type AutomationRunSummary struct {
 	// The run's channel.
 	Resource URI `json:"resource"`
-	// The `AutomationEntry.resource` that it is a run of.
+	// The `AutomationEntry.Resource` that it is a run of.
 	Automation URI                    `json:"automation"`
 	Origin     AutomationRunOrigin    `json:"origin"`
 	Lifecycle  AutomationRunLifecycle `json:"lifecycle"`
 	// The session to show first.
 	PrimarySession *URI `json:"primarySession,omitzero"`
-	// The length of `AutomationRunState.sessions`.
+	// The length of `AutomationRunState.Sessions`.
 	SessionCount int64 `json:"sessionCount"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`

@@ -9,7 +9,7 @@ import (
 
 // Parameters of `otlp/exportLogs`.
 type OtlpExportLogsParams struct {
-	// The channel from `TelemetryCapabilities.logs`.
+	// The channel from `TelemetryCapabilities.Logs`.
 	Channel URI `json:"channel"`
 	// An `ExportLogsServiceRequest`, in OTLP's JSON encoding.
 	Payload map[string]json.RawMessage `json:"payload"`
@@ -31,7 +31,7 @@ func (*OtlpExportLogsParams) shape() shape {
 
 // Parameters of `otlp/exportTraces`.
 type OtlpExportTracesParams struct {
-	// The channel from `TelemetryCapabilities.traces`.
+	// The channel from `TelemetryCapabilities.Traces`.
 	Channel URI `json:"channel"`
 	// An `ExportTraceServiceRequest`, in OTLP's JSON encoding.
 	Payload map[string]json.RawMessage `json:"payload"`
@@ -53,7 +53,7 @@ func (*OtlpExportTracesParams) shape() shape {
 
 // Parameters of `otlp/exportMetrics`.
 type OtlpExportMetricsParams struct {
-	// The channel from `TelemetryCapabilities.metrics`.
+	// The channel from `TelemetryCapabilities.Metrics`.
 	Channel URI `json:"channel"`
 	// An `ExportMetricsServiceRequest`, in OTLP's JSON encoding.
 	Payload map[string]json.RawMessage `json:"payload"`

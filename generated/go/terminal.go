@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 )
 
-// Appends output from the process to `TerminalState.content`.
+// Appends output from the process to `TerminalState.Content`.
 //
 // Since: 0.1.0.
 //
@@ -175,7 +175,7 @@ func (*TerminalExitedAction) shape() shape {
 	return object{{"type", "terminal/exited"}}
 }
 
-// Empties `TerminalState.content`.
+// Empties `TerminalState.Content`.
 //
 // Since: 0.1.0.
 //
@@ -196,7 +196,7 @@ func (*TerminalClearedAction) shape() shape {
 	return object{{"type", "terminal/cleared"}}
 }
 
-// Turns on `TerminalState.supportsCommandDetection`, once the shell can report commands.
+// Turns on `TerminalState.SupportsCommandDetection`, once the shell can report commands.
 //
 // Since: 0.1.0.
 //
@@ -682,7 +682,7 @@ func (*TerminalUnclassifiedPart) shape() shape {
 //
 // Encoding fills in "type": "command".
 type TerminalCommandPart struct {
-	// The `TerminalCommandExecutedAction.commandId` that began it.
+	// The `TerminalCommandExecutedAction.CommandID` that began it.
 	CommandID   string `json:"commandId"`
 	CommandLine string `json:"commandLine"`
 	// Grows until the command ends. It has escape sequences, except those for shell integration.

@@ -9,7 +9,7 @@ from ahpgen.diagnostics import InputError
 from ahpgen.options import ReadOptions, TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets import render_target
-from ahpgen.targets.csharp.names import member_names
+from ahpgen.targets.csharp.names import CSHARP
 from ahpgen.targets.csharp.syntax import doc_comment
 
 
@@ -68,7 +68,9 @@ def test_standard_names_are_left_to_dotnet(render):
 
 
 def test_members_differ_from_each_other_and_their_type():
-    names = member_names(["_meta", "meta", "item", "toString", "MAX_SIZE", "3d", "𠀀"], "Item")
+    names = CSHARP.fields.each(
+        ["_meta", "meta", "item", "toString", "MAX_SIZE", "3d", "𠀀"], ["Item"]
+    )
     assert names == ["MetaValue", "Meta", "ItemValue", "ToStringValue", "MaxSize", "_3d", "U20000"]
 
 

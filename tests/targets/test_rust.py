@@ -9,7 +9,7 @@ from ahpgen.diagnostics import InputError
 from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.rust import render
-from ahpgen.targets.rust.names import field_names, module_name, type_name, variants
+from ahpgen.targets.rust.names import RUST, module_name, type_name
 from ahpgen.targets.rust.rustdoc import doc_comment
 from ahpgen.targets.rust.syntax import literal
 
@@ -36,8 +36,15 @@ def test_names_are_idiomatic_and_distinct():
         "Type名前",
     ]
     keys = ["type", "self", "extra", "toolID", "tool_id", "3d"]
-    assert field_names(keys) == ["r#type", "self_", "extra_", "tool_id_", "tool_id", "field_3d"]
-    assert variants(["Self", "in-progress"]) == ["SelfValue", "InProgress"]
+    assert RUST.fields.each(keys) == [
+        "r#type",
+        "self_",
+        "extra_",
+        "tool_id_",
+        "tool_id",
+        "field_3d",
+    ]
+    assert RUST.members.each(["Self", "in-progress"]) == ["SelfValue", "InProgress"]
     assert [module_name(each) for each in ("", "serde", "a/b-c")] == [
         "models",
         "serde_types",

@@ -1,17 +1,17 @@
 """A type expression as a C# type, with the converter that reads and writes it."""
 
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.language import INT64
 from ahpgen.ir import Primitive
 from ahpgen.options import TargetOptions
 from ahpgen.targets.csharp.names import Names
-from ahpgen.targets.csharp.syntax import LONG, literal
-from ahpgen.targets.layout import Recursion
+from ahpgen.targets.csharp.syntax import literal
 
 
-@dataclass(frozen=True, slots=True)
-class CsType:
+class CsType(NamedTuple):
     text: str
     converter: str
     is_struct: bool = False
@@ -43,37 +43,23 @@ _PRIMITIVES = {
 def scalar_type(value: ir.Scalar) -> CsType:
     if isinstance(value, str | bool):
         return _STRING if isinstance(value, str) else _BOOLEAN
-    return _PLAIN_LONG if isinstance(value, int) and value in LONG else _DOUBLE
+    return _PLAIN_LONG if isinstance(value, int) and value in INT64 else _DOUBLE
 
 
 class Expressions:
     def __init__(self, protocol: ir.Protocol, options: TargetOptions) -> None:
-        recursion = Recursion(protocol)
-        aliases = (each for each in protocol.types.values() if isinstance(each, ir.Alias))
-        wrapped = {each.name for each in aliases if recursion.is_recursive_alias(each)}
         self.protocol = protocol
-        self.names = Names(protocol, options, wrapped)
-        self._known: dict[ir.Type, CsType] = {}
-
-    def of(self, type_: ir.Type) -> CsType:
-        found = self._known.get(type_)
-        if found is None:
-            found = self._known[type_] = self._translate(type_)
-        return found
+        self.names = Names(protocol, options)
+        self.of = cache(self._translate)
 
     def value(self, exact: ir.Literal) -> str:
         """A literal, as its enum's member if it has one."""
         if exact.enum is None:
             return literal(exact.value)
-        index = self._values(exact.enum).index(exact.value)
         # In full, because a property could hide the enum's name.
-        enum = f"global::{self.names.root}.{self.names.types[exact.enum]}"
-        return f"{enum}.{self.names.members[exact.enum][index]}"
-
-    def _values(self, enum: str) -> list[ir.Scalar]:
-        declaration = self.protocol.types[enum]
-        assert isinstance(declaration, ir.Enum)
-        return [member.value for member in declaration.members]
+        return (
+            f"global::{self.names.root}.{self.names.types[exact.enum]}.{self.names.member(exact)}"
+        )
 
     def _translate(self, type_: ir.Type) -> CsType:
         match type_:
@@ -89,7 +75,7 @@ class Expressions:
                 base = self.of(ir.Ref(enum)) if enum else scalar_type(value)
                 return _narrowed(base, f"Exactly({self.value(type_)})")
             case ir.EnumSubset(enum, values):
-                others = dict.fromkeys(each for each in self._values(enum) if each not in values)
+                others = {m.value: m for _, m in self.names.members(enum) if m.value not in values}
                 refused = ", ".join(self.value(ir.Literal(each, enum)) for each in others)
                 return _narrowed(self.of(ir.Ref(enum)), f"Except({refused})")
             case ir.ArrayOf(item):
@@ -104,6 +90,8 @@ class Expressions:
                 return CsType(f"{inner.text}?", f"{inner.converter}.{method}()", inner.is_struct)
             case ir.TupleOf():
                 return self._tuple(type_)
+            case _:
+                assert_never(type_)
 
     def _tuple(self, type_: ir.TupleOf) -> CsType:
         parts = [

@@ -1,13 +1,13 @@
 """The views of objects, enums and aliases: each a C# type and its converter."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.backend.symbols import MemberRow
 from ahpgen.ir import Kind, Presence
 from ahpgen.targets.csharp.expressions import CsType, Expressions
-from ahpgen.targets.csharp.names import member_names
-from ahpgen.targets.csharp.syntax import LONG, literal
+from ahpgen.targets.csharp.syntax import literal
 
 INDENT = "    "
 
@@ -23,8 +23,7 @@ class TypeView:
     takes_null: bool = False
 
 
-@dataclass(slots=True)
-class FieldView:
+class FieldView(NamedTuple):
     doc: str
     declaration: str
     read: str
@@ -38,16 +37,9 @@ class ObjectView(TypeView):
     extra: CsType
 
 
-@dataclass(slots=True)
-class MemberView:
-    name: str
-    value: str
-    doc: str
-
-
 @dataclass(slots=True, kw_only=True)
 class EnumView(TypeView):
-    members: list[MemberView]
+    members: list[MemberRow]
     declaration: str
     is_known: str
     """For an open string enum, the test of `Value`."""
@@ -60,13 +52,12 @@ class AliasView(TypeView):
 
 def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
     name = types.names.types[struct.name]
-    names = member_names([each.name for each in struct.fields], name, ["ExtraFields"])
-    fields = list(zip(struct.fields, names, strict=True))
+    fields = list(zip(struct.fields, types.names.fields(struct.name).values(), strict=True))
     extra = types.of(struct.extra)
     return ObjectView(
         shape="object",
         name=name,
-        doc=types.names.doc(struct.doc),
+        doc=types.names.doc(struct),
         converter=types.names.converters[struct.name],
         base=f" : ObjectConverter<{name}, {extra.text}>",
         tags=[_field(each, member, types) for each, member in fields if each.fixed],
@@ -76,7 +67,7 @@ def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
 
 
 def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
-    key, type_, doc = literal(field.name), types.of(field.type), types.names.doc(field.doc, INDENT)
+    key, type_, doc = literal(field.name), types.of(field.type), types.names.doc(field, INDENT)
     if fixed := field.fixed:
         call = f"Tag({key}, {literal(fixed.value)})"
         declaration = f"{type_.text} {name} => {types.value(fixed)};"
@@ -103,10 +94,7 @@ def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
 
 def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
     name = types.names.types[enum.name]
-    members = [
-        MemberView(member_name, literal(member.value), types.names.doc(member.doc, INDENT))
-        for member, member_name in zip(enum.members, types.names.members[enum.name], strict=True)
-    ]
+    members = [*types.names.member_rows(enum, INDENT)]
     values = list(dict.fromkeys(member.value for member in members))
     shape, declaration = "enum", f"public enum {name}"
     if isinstance(enum, ir.StringEnum) and enum.open:
@@ -115,14 +103,16 @@ def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
             f"Enumeration<{name}, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown)"
         )
     elif isinstance(enum, ir.StringEnum):
-        for member in members:
-            member.doc += f"{INDENT}[EnumMember(Value = {member.value})]\n"
-            member.value = str(values.index(member.value))
+        places = {value: str(place) for place, value in enumerate(values)}
+        members = [
+            m._replace(
+                doc=f"{m.doc}{INDENT}[EnumMember(Value = {m.value})]\n", value=places[m.value]
+            )
+            for m in members
+        ]
         inner = f"ClosedEnum({', '.join([f'v => ({name})v', 'm => (int)m', *values])})"
     else:
-        _check_range(enum)
-        for member in members:
-            member.value = member.value.removesuffix("L")
+        members = [each._replace(value=each.value.removesuffix("L")) for each in members]
         casts = f"v => ({name})v, m => (long)m"
         if isinstance(enum, ir.Bitset):
             base = "uint" if all(int(each.value) < 2**32 for each in enum.members) else "long"
@@ -135,7 +125,7 @@ def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
     return EnumView(
         shape=shape,
         name=name,
-        doc=types.names.doc(enum.doc),
+        doc=types.names.doc(enum),
         converter=types.names.converters[enum.name],
         base=_delegating(name, f"Wire.{inner}"),
         members=members,
@@ -144,21 +134,12 @@ def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
     )
 
 
-def _check_range(enum: ir.Enum) -> None:
-    for member in enum.members:
-        if int(member.value) not in LONG:
-            problem = f"`{enum.name}.{member.name}` does not fit in the 64 bits of a C# enum"
-            hint = "Add the enum to `exclude`, or leave out the csharp target."
-            raise InputError(Diagnostic(problem, enum.span, hint))
-
-
 def alias_view(alias: ir.Alias, types: Expressions) -> AliasView:
-    """C# cannot export an alias, so only one that refers to itself becomes a type."""
     inner, wrapper = types.of(alias.type), types.names.types.get(alias.name)
     return AliasView(
         shape="wrapper" if wrapper else "alias",
         name=wrapper or inner.text,
-        doc=types.names.doc(alias.doc),
+        doc=types.names.doc(alias),
         converter=types.names.converters[alias.name],
         base=f" : WireConverter<{wrapper}>"
         if wrapper

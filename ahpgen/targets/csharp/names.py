@@ -1,12 +1,13 @@
 """The C# name of everything in a protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
-from ahpgen.naming import Scope
+from ahpgen.backend.language import INT64, Language, Naming
+from ahpgen.backend.recursion import Recursion
+from ahpgen.backend.symbols import Subject, Symbols
 from ahpgen.options import TargetOptions
-from ahpgen.targets.csharp.syntax import doc_comment, identifier, member_identifier
+from ahpgen.targets.csharp.syntax import doc_comment, identifier, literal, member_identifier
 
 _RUNTIME = """
     ActionTable Converters DelegatingConverter ErrorCodeTable IWireConverter ObjectConverter
@@ -27,68 +28,70 @@ _STANDARD = """
     Thread ThreadState TimeOnly TimeSpan TimeZone Timeout Timer Tuple Type UInt32 UInt64 Uri
     ValueTask ValueTuple ValueType Version Void
 """
-_RESERVED = (*_RUNTIME.split(), *_STANDARD.split())
 _OBJECT_MEMBERS = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"
 _OPEN_ENUM_MEMBERS = ("Clone", "Deconstruct", "IsKnown", "PrintMembers", "Value")
 
 
-def member_names(originals: Sequence[str], owner: str, reserved: Iterable[str] = ()) -> list[str]:
-    """Names for a type's members. C# lets none have the name of the type itself."""
-    scope = Scope([owner, *_OBJECT_MEMBERS.split(), *reserved])
-    return _claim(scope, [member_identifier(each) for each in originals], originals, "Value")
+def _naming(reserved: str = "") -> Naming:
+    """For the members of a type. So `meta` gets `Meta` before `_meta` does."""
+    return Naming(member_identifier, f"{_OBJECT_MEMBERS} {reserved}", "Value", ignore_case=True)
 
 
-def _claim(scope: Scope, wanted: list[str], originals: Sequence[str], suffix: str) -> list[str]:
-    """A name that changed in case alone comes first, so `meta` gets `Meta` before `_meta`."""
-    order = sorted(range(len(wanted)), key=lambda i: wanted[i].lower() != originals[i].lower())
-    names = {i: scope.claim(wanted[i]) for i in order if scope.is_free(wanted[i])}
-    return [names.get(i) or scope.claim(name + suffix) for i, name in enumerate(wanted)]
+FACTORIES = _naming("Value Variant VariantKind")
+CSHARP = Language(
+    name="C#",
+    literal=literal,
+    comment=doc_comment,
+    files=Naming(lambda folder: identifier(folder or "Types"), "Tables", "Types"),
+    types=Naming(identifier, _RUNTIME + _STANDARD + _OBJECT_MEMBERS, "Model", ignore_case=True),
+    constants=_naming("ProtocolConstants"),
+    fields=_naming("ExtraFields"),
+    members=_naming(),
+    variants=_naming("VariantKind"),
+    method_maps=Naming(identifier, "All", "Table", top_level=True),
+    methods=_naming("All"),
+    method_sets=_naming(),
+    constants_in="ProtocolConstants",
+    integers=("long", INT64),
+    flags=("long", INT64),
+)
 
 
-class Names:
-    def __init__(self, protocol: ir.Protocol, options: TargetOptions, wrapped: set[str]) -> None:
-        """`wrapped` lists the aliases that become classes. The others are written out in place."""
+class Names(Symbols):
+    language = CSHARP
+
+    def __init__(self, protocol: ir.Protocol, options: TargetOptions) -> None:
         default = identifier(options.package)
-        self.root: str = options.settings.get("namespace") or (
-            f"{default}Types" if default in _RESERVED else default
-        )
-        scope = Scope([*_RESERVED, *self.root.split("."), *_OBJECT_MEMBERS.split()])
-        declared = [
-            each
-            for each in protocol.types.values()
-            if not isinstance(each, ir.Alias) or each.name in wrapped
-        ]
-        originals = [each.name for each in declared]
-        wanted = [_type_identifier(each) for each in declared]
-        self.types = dict(zip(originals, _claim(scope, wanted, originals, "Model"), strict=True))
-        self.converters = {}
-        for name in protocol.types:
-            stem = self.types.get(name) or identifier(name)
-            self.converters[name] = scope.claim(f"{stem}Converter", f"{stem}WireConverter")
-        scope.claim("All")
-        self.method_maps = [
-            scope.claim(identifier(each.name), identifier(each.name) + "Table")
-            for each in protocol.method_maps
-        ]
-        self.members = {
-            each.name: member_names(
-                [member.name for member in each.members],
-                self.types[each.name],
-                _OPEN_ENUM_MEMBERS if isinstance(each, ir.StringEnum) and each.open else (),
-            )
-            for each in declared
-            if isinstance(each, ir.Enum)
+        default += "Types" * (default in (_RUNTIME + _STANDARD).split())
+        self.root: str = options.settings.get("namespace") or default
+        self._wrapped = Recursion(protocol).aliases
+        super().__init__(protocol)
+        self.converters = {
+            name: self.claim(each, "converter", f"{stem}Converter", f"{stem}WireConverter")
+            for name, each in protocol.types.items()
+            for stem in [self.types.get(name) or identifier(name)]
         }
 
-    def doc(self, doc: ir.Doc, indent: str = "") -> str:
+    def takes_name(self, declaration: ir.Declaration) -> bool:
+        """C# cannot export an alias, so only one that refers to itself becomes a type."""
+        return not isinstance(declaration, ir.Alias) or declaration.name in self._wrapped
+
+    def label(self, subject: Subject) -> str:
+        label, holds_value = super().label(subject), isinstance(subject, ir.StringEnum | ir.Alias)
+        is_hidden = holds_value and identifier(label) in _OPEN_ENUM_MEMBERS
+        return f"{identifier(label)}Model" if is_hidden else label
+
+    def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
+        """No member may have the name of its type."""
+        if owner is None:
+            return self.root.split(".")
+        if isinstance(owner, ir.MethodMap):
+            return [self.method_maps[self.protocol.method_maps.index(owner)]]
+        is_open = isinstance(owner, ir.StringEnum) and owner.open
+        return [self.types[owner.name], *_OPEN_ENUM_MEMBERS * is_open]
+
+    def doc(self, subject: Subject, indent: str = "") -> str:
         """The lines that go before a declaration."""
-        if not (doc.text or doc.tags):
-            return ""
-        comment = doc_comment(comment_text(doc, lambda name: self.types.get(name, name)), indent)
-        return comment + (f"{indent}[Obsolete]\n" if doc.has("deprecated") else "")
-
-
-def _type_identifier(declaration: ir.Declaration) -> str:
-    name = identifier(declaration.name)
-    holds_value = isinstance(declaration, ir.StringEnum | ir.Alias)
-    return f"{name}Model" if holds_value and name in _OPEN_ENUM_MEMBERS else name
+        return super().doc(subject, indent) + f"{indent}[Obsolete]\n" * (
+            subject.deprecated is not None
+        )

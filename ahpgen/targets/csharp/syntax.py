@@ -5,10 +5,9 @@ import re
 import unicodedata
 from functools import cache
 
+from ahpgen.backend.language import INT64
 from ahpgen.ir import Scalar
 from ahpgen.naming import pascal_case
-
-LONG = range(-(2**63), 2**63)
 
 _IDENTIFIER_CATEGORIES = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Mn", "Mc"}
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
@@ -25,7 +24,7 @@ def literal(value: Scalar) -> str:
     """A string, `bool`, `long` or `double`. JSON's escapes are all valid in C#."""
     if isinstance(value, str | bool):
         return json.dumps(value)
-    return f"{value}L" if isinstance(value, int) and value in LONG else f"{value!r}d"
+    return f"{value}L" if isinstance(value, int) and value in INT64 else f"{value!r}d"
 
 
 @cache

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.unions import UNKNOWN_VARIANT, required_keys
 from ahpgen.ir import Kind, Primitive
 from ahpgen.targets.csharp.expressions import CsType, Expressions
 from ahpgen.targets.csharp.models import INDENT, TypeView
-from ahpgen.targets.csharp.names import member_names
+from ahpgen.targets.csharp.names import FACTORIES
 from ahpgen.targets.csharp.syntax import literal
-from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
 
 _UNKNOWN = CsType("UnknownVariant", "Wire.Unknown")
 _VALUE_KINDS = {
@@ -23,8 +24,7 @@ _VALUE_KINDS = {
 _TAG_PATTERNS = {Kind.STRING: "string", Kind.NUMBER: "long or double"}
 
 
-@dataclass(slots=True)
-class VariantView:
+class VariantView(NamedTuple):
     name: str
     factory: str
     type: CsType
@@ -45,7 +45,7 @@ def union_view(union: ir.Union, types: Expressions) -> UnionView:
     return UnionView(
         shape="union",
         name=name,
-        doc=types.names.doc(union.doc),
+        doc=types.names.doc(union),
         converter=types.names.converters[union.name],
         base=f" : UnionConverter<{name}, {name}.VariantKind>",
         takes_null=Kind.NULL in dict(union.routes),
@@ -55,14 +55,13 @@ def union_view(union: ir.Union, types: Expressions) -> UnionView:
 
 
 def _variants(union: ir.Union, owner: str, types: Expressions) -> list[VariantView]:
-    labels = variant_names(union)
+    names = types.names.variants(union)
     held = [types.of(member) for member in union.members]
     constants = [_constant(member, types) for member in union.members]
     if union.open:
-        labels, held, constants = [*labels, UNKNOWN_VARIANT], [*held, _UNKNOWN], [*constants, None]
-    names = member_names(labels, "VariantKind")
+        names, held, constants = [*names, UNKNOWN_VARIANT], [*held, _UNKNOWN], [*constants, None]
     wanted = [n if constant else f"From{n}" for n, constant in zip(names, constants, strict=True)]
-    factories = member_names(wanted, owner, ["Value", "Variant", "VariantKind"])
+    factories = FACTORIES.each(wanted, [owner])
     # Overloads cannot differ in nullability alone, nor convert from `object` or the union itself.
     signatures = [each.text.replace("?", "") for each in held]
     uses = Counter([*signatures, "object", owner])
@@ -99,11 +98,11 @@ class _Router:
                 return "BestFit(" + f",\n{INDENT * (depth + 1)}".join(arguments) + ")"
             case ir.Switch():
                 return self._by_tag(dispatch, depth)
+            case _:
+                assert_never(dispatch)
 
     def _candidate(self, member: ir.Type) -> str:
-        struct = self._protocol.declaration(member)
-        fields = struct.fields if isinstance(struct, ir.Struct) else ()
-        keys = "".join(f", {literal(each.name)}" for each in fields if each.required)
+        keys = "".join(f", {literal(key)}" for key in required_keys(self._protocol, member))
         return f"Candidate({self._indexes[member]}{keys})"
 
     def _by_tag(self, switch: ir.Switch, depth: int) -> str:

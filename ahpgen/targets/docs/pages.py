@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, table, text
+from ahpgen.targets.docs.descriptions import Shapes, with_notes
 from ahpgen.targets.docs.diagram import Diagram, state_diagram
 from ahpgen.targets.docs.examples import json_block
 from ahpgen.targets.docs.links import Links
 from ahpgen.targets.docs.outline import INDEX, Call, Entry, Page
 from ahpgen.targets.docs.prose import Prose
 from ahpgen.targets.docs.reference import Reference
-from ahpgen.targets.docs.shapes import Shapes, with_notes
 
 _MOST_LINKS = 24
 

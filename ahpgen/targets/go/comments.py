@@ -4,6 +4,8 @@ import re
 from functools import cache
 from textwrap import dedent
 
+from ahpgen.backend.comments import visible
+
 _FENCE = re.compile(
     r"^ *(?:```|~~~)[^`\n]*\n(.*?)(?:^ *(?:```|~~~)[`~ ]*$|\Z)", re.MULTILINE | re.DOTALL
 )
@@ -38,11 +40,7 @@ def comment(text: str, indent: str = "") -> str:
 
 
 def _printable(text: str) -> str:
-    if not text.replace("\n", "").isprintable():
-        text = "".join(
-            char if char.isprintable() or char == "\n" else ascii(char)[1:-1]
-            for char in text.expandtabs(4)
-        )
+    text = "\n".join(visible(x, lambda c: ascii(c)[1:-1]) for x in text.expandtabs(4).split("\n"))
     return _CONSTRAINT.sub(r"\1\\", text) if "build" in text else text
 
 

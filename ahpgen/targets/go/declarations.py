@@ -2,20 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from typing import assert_never
 
 from ahpgen import ir
-from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.backend.language import INT64
+from ahpgen.backend.recursion import Recursion
+from ahpgen.backend.unions import text_tag, variant_names
 from ahpgen.ir import Kind, Primitive
-from ahpgen.naming import Scope
 from ahpgen.targets.go import syntax
 from ahpgen.targets.go.comments import comment
-from ahpgen.targets.go.names import Names, claim_all, mixed_caps
-from ahpgen.targets.go.shapes import enum_shape, text_tag, union_shape
+from ahpgen.targets.go.descriptors import enum_shape, union_shape
+from ahpgen.targets.go.names import Names, mixed_caps
 from ahpgen.targets.go.syntax import boxed, quote, struct_tag
-from ahpgen.targets.layout import Recursion, variant_names
 
 _PRIMITIVES = {
     Primitive.STRING: "string",
@@ -28,7 +27,6 @@ _PRIMITIVES = {
     Primitive.ANY: "json.RawMessage",
     Primitive.NEVER: "Never",
 }
-_STRUCT_MEMBERS = ("MarshalJSON", "UnmarshalJSON", "ExtraFields", "NullFields")
 _FITS_JSON_TAG = re.compile(r"[\w$@./:][\w$@./:-]*", re.ASCII)
 
 _Row = tuple[str, list[str]]
@@ -52,16 +50,18 @@ class GoType:
 class Declarations:
     """Collects the types of a file, with those that Go must name and the source did not."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, recursion: Recursion) -> None:
         self._names = names
         self._protocol = names.protocol
-        self._is_endless = cache(self._contains_itself)
+        self._recursion = recursion
+        self._owner: ir.Named | None = None
         self.types: list[GoType] = []
         self.members: dict[str, list[str]] = {}
         """For each union, the Go type that holds each member."""
         self.imports: set[str] = set()
 
     def add(self, source: ir.Declaration) -> None:
+        self._owner = source
         name, position = self._names.types[source.name], len(self.types)
         match source:
             case ir.Struct():
@@ -70,8 +70,10 @@ class Declarations:
                 made = self._union(name, source)
             case ir.Alias():
                 made = self._alias(name, source)
-            case _:
+            case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
                 made = self._enum(name, source)
+            case _:
+                assert_never(source)
         self.types.insert(position, made)
 
     def standalone(self, type_: ir.Type, hint: str) -> str:
@@ -96,9 +98,16 @@ class Declarations:
                 return self._names.types[name]
             case ir.Literal(value) if tagged:
                 return self._type(_primitive_of(value), hint)
-        name = self._names.claim(hint)
-        self.types.append(self._defined(name, comment(f"{name} is {_summary(type_)}."), type_))
-        return name
+            case ir.Literal() | ir.EnumSubset() | ir.TupleOf():
+                name = self._claim(hint)
+                doc = comment(f"{name} is {_summary(type_)}.")
+                self.types.append(self._defined(name, doc, type_))
+                return name
+            case _:
+                assert_never(type_)
+
+    def _claim(self, name: str) -> str:
+        return self._names.claim(self._owner, name, name, name + "Value")
 
     def _defined(self, name: str, doc: str, type_: ir.Type) -> GoType:
         """A type of its own, which can have methods."""
@@ -110,35 +119,24 @@ class Declarations:
         return GoType(name, doc, base, f"like[{base}](){only}")
 
     def _alias(self, name: str, alias: ir.Alias) -> GoType:
-        doc = self._names.comment(alias.doc)
+        doc = self._names.doc(alias)
         if not isinstance(alias.type, Primitive | ir.Ref | ir.Nullable):
             return self._defined(name, doc, alias.type)
         target = self.standalone(alias.type, name)
         is_pointer = isinstance(alias.type, ir.Nullable)
-        if is_pointer and Recursion(self._protocol).is_recursive_alias(alias):
+        if is_pointer and alias.name in self._recursion.aliases:
             return GoType(name, doc, target)
         return GoType(name, doc, f"= {target}")
 
     def _enum(self, name: str, enum: ir.Enum) -> GoType:
-        is_bitset = isinstance(enum, ir.Bitset)
-        rows: list[_Row] = []
-        for member in enum.members:
-            value = member.value
-            if isinstance(value, int) and value not in (
-                range(2**64) if is_bitset else syntax.INT64
-            ):
-                problem = f"`{enum.name}.{member.name}` does not fit a 64-bit integer in Go"
-                hint = "Leave the type out with `exclude`, or drop the `go` target."
-                raise InputError(Diagnostic(problem, enum.span, hint))
-            constant = self._names.claim(name + mixed_caps(member.name))
-            doc = self._names.comment(member.doc, indent="\t")
-            rows.append((doc, [constant, name, f"= {syntax.constant(value)}"]))
+        members = self._names.member_rows(enum, "\t")
+        rows = [(each.doc, [each.name, name, f"= {each.value}"]) for each in members]
         if isinstance(enum, ir.Bitset):
-            made = GoType(name, self._names.comment(enum.doc), "uint64", "bitset{}", "bitset")
+            made = GoType(name, self._names.doc(enum), "uint64", "bitset{}", "bitset")
         else:
             shape = enum_shape(enum.open, [cells[0] for _, cells in rows])
             base = "string" if isinstance(enum, ir.StringEnum) else "int64"
-            made = GoType(name, self._names.comment(enum.doc), base, shape, "enum")
+            made = GoType(name, self._names.doc(enum), base, shape, "enum")
         made.constants = syntax.columns(rows)
         return made
 
@@ -146,15 +144,13 @@ class Declarations:
         fields = [each for each in struct.fields if not each.fixed]
         tags = [(each.name, each.fixed.value) for each in struct.fields if each.fixed]
         has_secret = any(each.sensitive for each in fields)
-        scope = Scope([*_STRUCT_MEMBERS, *["Format"] * has_secret])
         rows: list[_Row] = []
-        labels = claim_all(scope, [each.name for each in fields], "Field")
-        for each, label in zip(fields, labels, strict=True):
+        for each, label in zip(fields, self._names.fields(struct.name).values(), strict=True):
             entries = _key_tags(each.name, each.required)
             go_type = self._held(each.type, each.required, name + label, entries)
             if each.sensitive:
                 entries["secret"] = "true"
-            doc = self._names.comment(each.doc, indent="\t")
+            doc = self._names.doc(each, "\t")
             rows.append((doc, [label, go_type, struct_tag(entries)]))
 
         extra = "map[string]" + self._type(struct.extra, name + "Extra")
@@ -166,7 +162,7 @@ class Declarations:
             rows.append((doc, ["NullFields", "[]string", '`json:"-"`']))
 
         filled = ", ".join(f"{quote(key)}: {syntax.constant(value)}" for key, value in tags)
-        doc = self._names.comment(struct.doc, filled and f"Encoding fills in {filled}.")
+        doc = self._names.doc(struct, note=filled and f"Encoding fills in {filled}.")
         shape = ", ".join(f"{{{quote(key)}, {boxed(value)}}}" for key, value in tags)
         if has_secret:
             self.imports.add("fmt")
@@ -189,7 +185,7 @@ class Declarations:
         go_type = self._type(type_, hint)
         tags.update(_narrowing(type_))
         if required:
-            if isinstance(type_, ir.Ref) and self._is_endless(type_.name):
+            if isinstance(type_, ir.Ref) and type_.name in self._recursion.endless:
                 tags["boxed"] = "true"
                 return "*" + go_type
             return go_type
@@ -202,23 +198,8 @@ class Declarations:
             return f"Optional[{go_type}]"
         return "*" + go_type
 
-    def _contains_itself(self, name: str) -> bool:
-        """Whether required fields alone lead back to a type, which Go can then not hold inline."""
-        seen: set[str] = set()
-        pending = [name]
-        while pending:
-            found = self._protocol.types[pending.pop()]
-            if isinstance(found, ir.Struct):
-                parts = [each.type for each in found.fields if each.required]
-            else:
-                parts = [found.type] if isinstance(found, ir.Alias) else []
-            fresh = {inner for part in parts for inner in _held_inline(part)} - seen
-            seen |= fresh
-            pending += fresh
-        return name in seen
-
     def _union(self, name: str, union: ir.Union) -> GoType:
-        interface = self._names.claim(name + "Variant")
+        interface = self._claim(name + "Variant")
         holders = {
             member: self._member(name, member, label)
             for member, label in zip(union.members, variant_names(union), strict=True)
@@ -227,12 +208,12 @@ class Declarations:
         variants = [*dict.fromkeys(holders.values()), *["*UnknownVariant"] * union.open]
         return GoType(
             name,
-            self._names.comment(union.doc),
+            self._names.doc(union),
             f"struct {{\n\tValue {interface}\n}}",
             union_shape(union, holders),
             interface=interface,
             markers=[syntax.empty_function(f"func ({each}) is{name}()") for each in variants],
-            tag=text_tag(union),
+            tag="" if (key := text_tag(union)) is None else quote(key),
         )
 
     def _member(self, union: str, member: ir.Type, label: str) -> str:
@@ -240,7 +221,7 @@ class Declarations:
             is_struct = isinstance(found, ir.Struct | ir.Union)
             return "*" * is_struct + self._names.types[found.name]
         resolved = self._protocol.resolve(member)
-        name = self._names.claim(union + mixed_caps(label))
+        name = self._claim(union + mixed_caps(label))
         doc = f"// {name} is a member of [{union}].\n"
         if isinstance(resolved, ir.Literal):
             shape = f"literal{{{boxed(resolved.value)}}}"
@@ -253,7 +234,7 @@ class Declarations:
 def _primitive_of(value: ir.Scalar) -> Primitive:
     if isinstance(value, str | bool):
         return Primitive.STRING if isinstance(value, str) else Primitive.BOOLEAN
-    is_small = isinstance(value, int) and value in syntax.INT64
+    is_small = isinstance(value, int) and value in INT64
     return Primitive.INTEGER if is_small else Primitive.NUMBER
 
 
@@ -272,22 +253,15 @@ def _key_tags(key: str, required: bool) -> dict[str, str]:
 
 def _narrowing(type_: ir.Type) -> dict[str, str]:
     """The struct tag that limits the scalar inside a type's containers."""
-    match type_:
-        case ir.ArrayOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
-            return _narrowing(inner)
-        case ir.Literal(value):
-            return {"const": json.dumps(value)}
-        case ir.EnumSubset(_, values):
-            return {"among": ",".join(map(json.dumps, values))}
-    return {}
-
-
-def _held_inline(type_: ir.Type) -> Iterator[str]:
-    if isinstance(type_, ir.Ref):
-        yield type_.name
-    elif isinstance(type_, ir.TupleOf):
-        for item in type_.items[: type_.required]:
-            yield from _held_inline(item)
+    while isinstance(type_, ir.ArrayOf | ir.MapOf | ir.Nullable):
+        [type_] = ir.inner_types(type_)
+    if isinstance(type_, ir.Literal):
+        return {"const": json.dumps(type_.value)}
+    return (
+        {"among": ",".join(map(json.dumps, type_.values))}
+        if isinstance(type_, ir.EnumSubset)
+        else {}
+    )
 
 
 def _body(rows: list[_Row]) -> str:

@@ -1,16 +1,17 @@
 """Go identifiers and file names. Everything generated is exported, so no keyword can clash."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
-from ahpgen.naming import WINDOWS_DEVICES, Scope, words
+from ahpgen.backend.language import INT64, UINT64, Language, Naming
+from ahpgen.backend.symbols import Subject, Symbols
+from ahpgen.naming import words
 from ahpgen.targets.go.comments import comment
+from ahpgen.targets.go.syntax import constant
 
-RUNTIME_FILES = ("wire", "wire-json", "wire-values", "wire-enums", "wire-structs", "wire-unions")
-
+_FILES = "tables wire wire-json wire-values wire-enums wire-structs wire-unions"
 _RUNTIME_NAMES = """
     Marshal Unmarshal DecodeError EncodeError Optional Some Ptr Null Never UnknownVariant
     MethodInfo ErrorCodeInfo ErrorCodeTable ActionInfo ActionTable"""
@@ -20,6 +21,8 @@ _INITIALISMS = """
 _SPELLINGS = {
     word.lower() + plural: word + plural for plural in ("s", "") for word in _INITIALISMS.split()
 }
+# Go's tools look for the colon.
+_DEPRECATED = re.compile(r"(Deprecated)\.\Z")
 _NOT_PACKAGES = """
     break case chan const continue default defer else fallthrough for func go goto if import
     interface map package range return select struct switch type var main init documentation"""
@@ -44,40 +47,60 @@ def exported(text: str) -> str:
     return name if name[:1].isupper() else "X" + name
 
 
-def claim_all(scope: Scope, originals: Sequence[str], suffix: str) -> list[str]:
-    """Name each original. Those that need no change go first, and clashes take the suffix."""
-    wanted = [exported(each) for each in originals]
-    order = sorted(range(len(wanted)), key=lambda index: wanted[index] != originals[index])
-    names = {i: scope.claim(wanted[i]) for i in order if scope.is_free(wanted[i])}
-    return [names.get(i) or scope.claim(name + suffix) for i, name in enumerate(wanted)]
+def _file_name(folder: str) -> str:
+    # No underscores: `_test` or `_linux` at the end of a name would keep it from the build.
+    return "-".join(re.findall(r"[a-z0-9]+", folder.lower())) or "types"
 
 
-class Names:
+_VALUES = Naming(exported, suffix="Value", top_level=True)
+GO = Language(
+    name="Go",
+    literal=constant,
+    comment=comment,
+    files=Naming(_file_name, _FILES, "-types"),
+    types=Naming(exported, _RUNTIME_NAMES, "Type"),
+    constants=_VALUES,
+    fields=Naming(exported, "MarshalJSON UnmarshalJSON ExtraFields NullFields", "Field"),
+    members=_VALUES,
+    method_maps=Naming(exported, suffix="Table", top_level=True),
+    methods=_VALUES,
+    method_sets=_VALUES,
+    stores_tags=False,
+    integers=("int64", INT64),
+    flags=("uint64", UINT64),
+)
+
+
+class Names(Symbols):
     """The package's one namespace. What the source names has first call on a spelling."""
 
-    def __init__(self, protocol: ir.Protocol) -> None:
-        self.protocol = protocol
-        self.scope = Scope(_RUNTIME_NAMES.split())
-        types = list(protocol.types)
-        self.types = dict(zip(types, claim_all(self.scope, types, "Type"), strict=True))
-        self.constants = claim_all(self.scope, [c.name for c in protocol.constants], "Value")
-        self.method_maps = claim_all(self.scope, [m.name for m in protocol.method_maps], "Table")
-        self._files = Scope([*RUNTIME_FILES, "tables"])
+    language = GO
 
-    def claim(self, name: str) -> str:
+    def __init__(self, protocol: ir.Protocol) -> None:
+        super().__init__(protocol)
+        # A method that two maps have is one constant.
+        self._method = cache(lambda name: self._value("Method" + mixed_caps(name)))
+        # Named now, so that a link to a member cannot change who wins a clash.
+        for each in protocol.types.values():
+            if isinstance(each, ir.Enum):
+                self.members(each.name)
+
+    def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
+        fields = owner.fields if isinstance(owner, ir.Struct) else ()
+        return ["Format"] * any(each.sensitive and not each.fixed for each in fields)
+
+    def name_members(self, enum: ir.Enum) -> list[str]:
+        wanted = [self.types[enum.name] + mixed_caps(self.label(each)) for each in enum.members]
+        order = sorted(range(len(wanted)), key=lambda index: not enum.members[index].rename)
+        return [name for _, name in sorted((i, self._value(wanted[i])) for i in order)]
+
+    def name_methods(self, table: ir.MethodMap) -> dict[str, str]:
+        return {each.name: self._method(each.name) for each in table.methods}
+
+    def _value(self, name: str) -> str:
         return self.scope.claim(name, name + "Value")
 
-    def claim_file(self, module: str) -> str:
-        # No underscores: `_test` or `_linux` at the end of a name would keep it from the build.
-        stem = "-".join(re.findall(r"[a-z0-9]+", module.lower())) or "types"
-        if stem in WINDOWS_DEVICES:
-            stem += "-types"
-        return self._files.claim(stem, stem + "-types", separator="-") + ".go"
-
-    def comment(self, doc: ir.Doc, note: str = "", indent: str = "") -> str:
-        """A doc comment, with a note of ours as its last paragraph."""
-        text = comment_text(doc, lambda name: self.types.get(name, name))
-        if text.endswith("Deprecated."):
-            # Go's tools look for the colon.
-            text = text.removesuffix(".") + ": avoid it in new code."
-        return comment(f"{text}\n\n{note}" if text and note else text or note, indent)
+    def doc(self, subject: Subject, indent: str = "", note: str = "") -> str:
+        """With a note of ours as its last paragraph."""
+        text = _DEPRECATED.sub(r"\1: avoid it in new code.", self.describe(subject.doc))
+        return comment("\n\n".join(filter(None, (text, note))), indent)

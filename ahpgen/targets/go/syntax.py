@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
+from ahpgen.backend.language import INT64
 from ahpgen.ir import Json, Scalar
 
-INT64 = range(-(2**63), 2**63)
 _INT32 = range(-(2**31), 2**31)
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "`": "\\x60"}
 # gofmt keeps a function on one line only if its header is no longer than this, in bytes.

@@ -7,8 +7,8 @@ from ahpgen.targets.go.names import Names, mixed_caps
 from ahpgen.targets.go.syntax import listed, quote
 
 
-def constant(name: str, source: ir.Constant, names: Names, imports: set[str]) -> str:
-    doc, value = names.comment(source.doc), source.value
+def constant(source: ir.Constant, names: Names, imports: set[str]) -> str:
+    name, doc, value = names.constants[source.name], names.doc(source), source.value
     if isinstance(value, str | int | float):
         return f"{doc}const {name} = {syntax.constant(value)}"
     if isinstance(value, list) and value and all(isinstance(each, str) for each in value):
@@ -24,20 +24,23 @@ def tables(names: Names, inline: Declarations) -> dict[str, object]:
     def type_of(type_: ir.Type | None, hint: str) -> str:
         return f"reflect.TypeFor[{inline.standalone(type_, hint)}]()" if type_ else "nil"
 
-    constants: dict[str, str] = {}
-    name_rows, method_maps = [], []
-    for name, table in zip(names.method_maps, protocol.method_maps, strict=True):
+    constants: dict[str, tuple[str, list[str]]] = {}
+    method_maps, values = [], []
+    for table in names.method_tables:
         rows = []
-        for method in table.methods:
-            if method.name not in constants:
-                constants[method.name] = names.claim("Method" + mixed_caps(method.name))
-                cells = [constants[method.name], f"= {quote(method.name)}"]
-                name_rows.append((names.comment(method.doc, indent="\t"), cells))
-            label = constants[method.name]
+        for label, method in table.methods:
+            cells = [label, f"= {quote(method.name)}"]
+            constants.setdefault(label, (names.doc(method, "\t"), cells))
             params = type_of(method.params, label + "Params")
             rows.append(f"{label}, {params}, {type_of(method.result, label + 'Result')}")
-        doc = names.comment(table.doc, f"{name} holds methods that the {table.sender} sends.")
-        method_maps.append({"name": name, "doc": doc, "rows": _rows(rows)})
+        note = f"{table.name} holds methods that the {table.source.sender} sends."
+        doc = names.doc(table.source, note=note)
+        method_maps.append({"name": table.name, "doc": doc, "rows": _rows(rows)})
+        for each in table.sets:
+            items = listed("{", [quote(name) for (name,) in each.rows], "}")
+            values.append(
+                f"// {each.name} lists t{each.about[1:]}\nvar {each.name} = []string{items}"
+            )
 
     errors = [
         f"{each.code}, {quote(each.name)}, {type_of(each.data, f'Error{mixed_caps(each.name)}')}"
@@ -50,7 +53,8 @@ def tables(names: Names, inline: Declarations) -> dict[str, object]:
     if method_maps or errors:
         inline.imports.add("reflect")
     return {
-        "method_names": syntax.columns(name_rows),
+        "method_names": syntax.columns([*constants.values()]),
+        "values": values,
         "method_maps": method_maps,
         "error_codes": errors and _rows(errors),
         "actions": actions and _rows(actions),

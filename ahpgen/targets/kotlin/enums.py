@@ -1,33 +1,24 @@
 """The view of an enum or a bitset."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.symbols import MemberRow
 from ahpgen.targets.kotlin.names import Names
-from ahpgen.targets.kotlin.syntax import list_of, literal, string
+from ahpgen.targets.kotlin.syntax import list_of, string
 
 # An `enum class` makes all of its entries in one JVM method, which holds 64 KB of code.
 _MAX_ENTRIES = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class Member:
-    name: str
-    value: str
-    doc: str
-    same_as: str
-    """An earlier member with the same value."""
-
-
-@dataclass(frozen=True, slots=True)
-class Enum:
+class Enum(NamedTuple):
     name: str
     label: str
     doc: str
     base: str
     reader: str
     open: bool
-    members: list[Member]
+    members: list[MemberRow]
     entries: str
 
 
@@ -35,22 +26,23 @@ def enum_view(enum: ir.Enum, names: Names) -> tuple[str, Enum]:
     """The shape of the declaration, and its view."""
     is_open = isinstance(enum, ir.Bitset) or enum.open
     is_enum_class = not is_open and len(enum.members) <= _MAX_ENTRIES
-    first: dict[str | int, str] = {}
-    members = []
-    for member, name in zip(enum.members, names.members(enum), strict=True):
-        same_as = first.get(member.value, "")
-        first.setdefault(member.value, name)
-        doc = names.doc(member.doc, 4 if is_enum_class and not same_as else 8)
-        members.append(Member(name, literal(member.value), doc, same_as))
+    members = [*names.member_rows(enum, " " * 8)]
+    if is_enum_class:
+        entries = names.member_rows(enum, " " * 4)
+        members = [
+            each if each.same_as else entry for each, entry in zip(members, entries, strict=True)
+        ]
     base = "String" if isinstance(enum, ir.StringEnum) else "Long"
     shape = "bitset" if isinstance(enum, ir.Bitset) else "closed enum" if is_enum_class else "enum"
     return shape, Enum(
         name=names.types[enum.name],
         label=string(enum.name),
-        doc=names.doc(enum.doc),
+        doc=names.doc(enum),
         base=base,
         reader=f"Read.{base.lower()}",
         open=is_open,
         members=members,
-        entries=list_of(list(first.values()), names.types[enum.name]),
+        entries=list_of(
+            [each.name for each in members if not each.same_as], names.types[enum.name]
+        ),
     )

@@ -1,13 +1,13 @@
 """The Kotlin type of each type expression, and the serializer that reads it."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.recursion import Recursion
 from ahpgen.ir import Primitive, Type
 from ahpgen.targets.kotlin.names import Names
 from ahpgen.targets.kotlin.syntax import list_of, literal, literal_type
-from ahpgen.targets.layout import Recursion
 
 
 class Spelling(NamedTuple):
@@ -34,12 +34,7 @@ class Expressions:
         self.names = names
         self.protocol = names.protocol
         self.spell = cache(self._spell)
-        recursion = Recursion(self.protocol)
-        self.wrapped_aliases = {
-            name
-            for name, each in self.protocol.types.items()
-            if isinstance(each, ir.Alias) and recursion.is_recursive_alias(each)
-        }
+        self.wrapped_aliases = Recursion(self.protocol).aliases
         """A `typealias` cannot mention itself, so these are classes."""
 
     def is_nullable(self, type_: Type) -> bool:
@@ -52,12 +47,8 @@ class Expressions:
 
     def constant(self, exact: ir.Literal) -> tuple[str, str]:
         """The type and the value of a literal, which is an enum's member if it names one."""
-        enum = self.protocol.types.get(exact.enum or "")
-        if isinstance(enum, ir.Enum):
-            for member, name in zip(enum.members, self.names.members(enum), strict=True):
-                if member.value == exact.value:
-                    owner = self.names.types[enum.name]
-                    return owner, f"{owner}.{name}"
+        if exact.enum and (member := self.names.member(exact)):
+            return self.names.types[exact.enum], f"{self.names.types[exact.enum]}.{member}"
         return literal_type(exact.value), literal(exact.value)
 
     def _spell(self, type_: Type) -> Spelling:
@@ -88,6 +79,8 @@ class Expressions:
                 return Spelling(f"Map<String, {name}>", f"Read.map({reader})")
             case ir.TupleOf():
                 return self._tuple(type_)
+            case _:
+                assert_never(type_)
 
     def _named_reader(self, name: str) -> str:
         found = self.protocol.types[name]

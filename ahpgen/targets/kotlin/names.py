@@ -1,107 +1,90 @@
 """The Kotlin name of everything in a protocol."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
-from ahpgen.naming import WINDOWS_DEVICES, Scope, camel_case, constant_case, pascal_case
-from ahpgen.targets.kotlin.syntax import identifier, kdoc
-from ahpgen.targets.layout import UNKNOWN_VARIANT
+from ahpgen.backend.language import INT64, Language, Naming
+from ahpgen.backend.symbols import Symbols
+from ahpgen.naming import Scope, camel_case, constant_case, pascal_case
+from ahpgen.targets.kotlin.syntax import identifier, kdoc, literal
 
 TABLES_FILE = "Tables"
 EXTRAS = "extraFields"
 NULLS = "nullFields"
 
 # What generated files name without a package, and what no Kotlin file should have hidden from it.
-_RESERVED = """
+_WORDS = """
     Any Array Boolean Byte Char Deprecated Double Enum Float Int List Long Map Nothing Number Pair
     Set Short String Suppress Triple Unit Companion Serializer Serializable Json JsonArray
     JsonElement JsonNull JsonObject JsonPrimitive Case DecodeException EnumSerializer Fields
     JsonKind JsonNumber Never ObjectWriter Omittable Read RoutedSerializer StructSerializer
     WireCommand WireMethod WireNotification WireSerializer WireValue
-""".split()  # noqa: SIM905
-_TABLES = ("ERROR_CODES", "ERROR_DATA", "CLIENT_DISPATCHABLE", "INTRODUCED_IN")
+    ERROR_CODES ERROR_DATA CLIENT_DISPATCHABLE INTRODUCED_IN Unknown
+"""
+_RESERVED = frozenset(_WORDS.split())
 
 
-class Names:
+def _naming(case: Callable[[str], str], reserved: str = "", top_level: bool = False) -> Naming:
+    # Backticks come off while clashes are decided, so that a suffix can land inside them.
+    spell = cache(lambda name: identifier(case(name)).strip("`"))
+    return Naming(spell, reserved, escape=identifier, top_level=top_level)
+
+
+def _class_name(name: str) -> str:
+    return pascal_case(name) + "Type" * (pascal_case(name) in _RESERVED)
+
+
+KOTLIN = Language(
+    name="Kotlin",
+    literal=literal,
+    comment=kdoc,
+    files=Naming(lambda folder: pascal_case(folder or "models"), TABLES_FILE, ""),
+    types=_naming(_class_name),
+    constants=_naming(constant_case),
+    fields=_naming(camel_case, f"{EXTRAS} {NULLS}"),
+    members=_naming(constant_case),
+    method_maps=_naming(_class_name, top_level=True),
+    methods=_naming(camel_case, "byName"),
+    method_sets=_naming(camel_case),
+    types_are_files=True,
+    integers=("Long", INT64),
+    flags=("Long", INT64),
+    # A class file has room for 65,535 constants, and a field or a member takes several.
+    most_members=5000,
+)
+
+
+class Names(Symbols):
+    language = KOTLIN
+
     def __init__(self, protocol: ir.Protocol) -> None:
-        self.protocol = protocol
-        modules = dict.fromkeys(e.module for e in (*protocol.types.values(), *protocol.constants))
-        files = Scope([TABLES_FILE, *WINDOWS_DEVICES], fold=str.casefold)
-        self.files = {module: files.claim(pascal_case(module or "models")) for module in modules}
+        super().__init__(protocol)
+        classes = (*self.types.values(), *self.method_maps)
+        self.top_level = _RESERVED | {name.strip("`") for name in classes}
+        # Values share a namespace with the classes, but there case counts.
+        self.constants = self.by_name(KOTLIN.constants, protocol.constants, self.top_level)
+        aliases = [each for each in protocol.types.values() if isinstance(each, ir.Alias)]
+        naming = _naming(lambda name: self.types[name].strip("`") + "Serializer")
+        self.serializers = self.by_name(
+            naming, aliases, {*self.top_level, *self.constants.values()}
+        )
 
-        # Each class is a file too, and some file systems ignore case.
-        facades = [f"{file}Kt" for file in (*self.files.values(), TABLES_FILE)]
-        classes = Scope(facades, fold=str.casefold)
-        reserved = {*_RESERVED, *_TABLES, UNKNOWN_VARIANT}
-
-        def class_name(name: str) -> str:
-            name = pascal_case(name)
-            return _bare(f"{name}Type" if name in reserved else name)
-
-        originals = [*protocol.types, *(each.name for each in protocol.method_maps)]
-        claimed = _claim(classes, originals, class_name)
-        self.types = dict(zip(protocol.types, claimed, strict=False))
-        self.method_maps = claimed[len(self.types) :]
-        self.top_level = frozenset({*reserved, *(name.strip("`") for name in claimed)})
-
-        values = Scope(self.top_level)
-        originals = [each.name for each in protocol.constants]
-        self.constants = _claim(values, originals, _constant_name)
-        aliases = [name for name, each in protocol.types.items() if isinstance(each, ir.Alias)]
-        serializers = _claim(values, aliases, lambda a: self.types[a].strip("`") + "Serializer")
-        self.serializers = dict(zip(aliases, serializers, strict=True))
-        self._fields: dict[str, dict[str, str]] = {}
-        self._members: dict[str, list[str]] = {}
-
-    def members(self, enum: ir.Enum) -> list[str]:
-        if enum.name not in self._members:
-            originals = [each.name for each in enum.members]
-            scope = Scope([self.types[enum.name].strip("`")])
-            self._members[enum.name] = _claim(scope, originals, _constant_name)
-        return self._members[enum.name]
-
-    def fields(self, struct: ir.Struct) -> dict[str, str]:
-        """The property of each key."""
-        if struct.name not in self._fields:
+    def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
+        if owner is None:
+            return [f"{file}Kt" for file in (*self.contents, TABLES_FILE)]
+        if isinstance(owner, ir.MethodMap):
+            return self.top_level
+        hidden = [owner.name]
+        if isinstance(owner, ir.Struct):
             # A property would hide an enum of the same name from a tag's getter.
-            enums = [each.fixed.enum for each in struct.fields if each.fixed and each.fixed.enum]
-            reserved = [EXTRAS, NULLS, *(self.types[name].strip("`") for name in enums)]
-            keys = [each.name for each in struct.fields]
-            self._fields[struct.name] = dict(
-                zip(keys, self.properties(keys, reserved), strict=True)
-            )
-        return self._fields[struct.name]
+            hidden = [each.fixed.enum for each in owner.fields if each.fixed and each.fixed.enum]
+        return [self.types[name].strip("`") for name in hidden]
 
-    def properties(self, originals: Sequence[str], reserved: Iterable[str]) -> list[str]:
-        return _claim(Scope(reserved), originals, _property_name)
-
-    def nested(self, scope: Scope, name: str) -> str:
+    def nested(self, owner: ir.Named, role: str, scope: Scope, name: str) -> str:
         """A name for a nested class that hides no class at the top level."""
         while name in self.top_level or not scope.is_free(name):
             name += "_"
-        return identifier(scope.claim(name))
-
-    def doc(self, doc: ir.Doc, indent: int = 0) -> str:
-        if not doc.text and not doc.tags:
-            return ""
-        return kdoc(comment_text(doc, lambda name: self.types.get(name, name).strip("`")), indent)
-
-
-def _bare(name: str) -> str:
-    """An identifier without its backticks, so that a suffix can land inside them."""
-    return identifier(name).strip("`")
-
-
-def _constant_name(name: str) -> str:
-    return _bare(constant_case(name))
-
-
-@cache
-def _property_name(name: str) -> str:
-    return _bare(camel_case(name))
-
-
-def _claim(scope: Scope, originals: Sequence[str], convert: Callable[[str], str]) -> list[str]:
-    return [identifier(name) for name in scope.claim_all(originals, convert)]
+        name = identifier(scope.claim(name))
+        self.note(owner, role, f"{self.types[owner.name]}.{name}")
+        return name

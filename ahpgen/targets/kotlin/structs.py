@@ -7,7 +7,7 @@ from ahpgen import ir
 from ahpgen.ir import Presence, Primitive
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.expressions import Expressions
-from ahpgen.targets.kotlin.names import EXTRAS, NULLS
+from ahpgen.targets.kotlin.names import EXTRAS, NULLS, Names
 from ahpgen.targets.kotlin.syntax import literal, string
 
 # A JVM method takes 255 slots. A `Long` fills two, and `copy` adds ten of its own.
@@ -56,14 +56,14 @@ def struct_view(
     view = Struct(
         names.types[struct.name],
         label=string(struct.name),
-        doc=names.doc(struct.doc),
+        doc=names.doc(struct),
         supertypes=supertypes,
     )
-    named = names.fields(struct)
+    named = names.fields(struct.name)
     properties = []
     for each in struct.fields:
         name, key = named[each.name], string(each.name)
-        modifiers = names.doc(each.doc, 4) + ("override val" if each.name in overrides else "val")
+        modifiers = names.doc(each, "    ") + ("override val" if each.name in overrides else "val")
         if each.fixed:
             type_, value = spelling.constant(each.fixed)
             view.getters.append(f"{modifiers} {name}: {type_} get() = {value}")
@@ -75,7 +75,7 @@ def struct_view(
     if len(properties) + sum(_is_long(each.source, spelling) for each in properties) <= _MAX_SLOTS:
         _fill(view, properties)
     else:
-        _split(view, properties, Scope(named.values()), spelling)
+        _split(view, properties, struct, spelling.names)
     _add_extras(view, struct, spelling)
     return view
 
@@ -117,10 +117,11 @@ def _shown(name: str, is_secret: bool) -> str:
     return f"{name.strip('`')}=${value}"
 
 
-def _split(view: Struct, properties: list[_Property], scope: Scope, spelling: Expressions) -> None:
+def _split(view: Struct, properties: list[_Property], struct: ir.Struct, names: Names) -> None:
+    scope = Scope(names.fields(struct.name).values())
     for number, start in enumerate(range(0, len(properties), _FIELDS_PER_PART), 1):
         held = properties[start : start + _FIELDS_PER_PART]
-        part = DataClass(spelling.names.nested(scope, f"Part{number}"))
+        part = DataClass(names.nested(struct, f"part {number}", scope, f"Part{number}"))
         name = scope.claim(f"part{number}", separator="_")
         view.getters += [f"{p.modifiers} {p.name}: {p.type} get() = {name}.{p.name}" for p in held]
         for each in held:

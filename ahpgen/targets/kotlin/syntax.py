@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import visible
+from ahpgen.backend.language import INT64
 
 _KEYWORDS = frozenset(
     """as break class continue do else false for fun if in interface is null object package return
@@ -21,7 +23,6 @@ _COMMENT_SYNTAX = re.compile(r"(?<=/)\*|\*(?=/)")
 _BLOCK_TAG = re.compile(r"^([\s*]*)@", re.MULTILINE)
 _ITEMS_PER_METHOD = 300
 _LINE_WIDTH = 80
-LONG_RANGE = range(-(2**63), 2**63)
 
 
 @cache
@@ -53,14 +54,14 @@ def literal(value: ir.Scalar) -> str:
         return str(value).lower()
     if isinstance(value, float):
         return repr(value)
-    if value not in LONG_RANGE:
+    if value not in INT64:
         return f'JsonNumber("{value}")'
-    return "Long.MIN_VALUE" if value == LONG_RANGE.start else f"{value}L"
+    return "Long.MIN_VALUE" if value == INT64.start else f"{value}L"
 
 
 def literal_type(value: ir.Scalar) -> str:
     if type(value) is int:
-        return "Long" if value in LONG_RANGE else "JsonNumber"
+        return "Long" if value in INT64 else "JsonNumber"
     return {str: "String", bool: "Boolean", float: "Double"}[type(value)]
 
 
@@ -84,11 +85,10 @@ def list_of(items: Sequence[str], item_type: str) -> str:
     return call(f"joined<{item_type}>", [f"{{ {piece} }}" for piece in pieces])
 
 
-def kdoc(text: str, indent: int = 0) -> str:
+def kdoc(text: str, margin: str = "") -> str:
     """A doc comment and the indentation of the line after it, or nothing if there is no text."""
     if not text:
         return ""
-    margin = " " * indent
     lines = [_visible(line).rstrip() for line in _inert(text).split("\n")]
     if len(lines) == 1:
         return f"/** {lines[0]} */\n{margin}"
@@ -106,9 +106,5 @@ def _inert(text: str) -> str:
 
 
 def _visible(line: str) -> str:
-    if line.isprintable():
-        return line
-    return "".join(
-        char if char.isprintable() else " " if unicodedata.category(char) == "Zs" else "\ufffd"
-        for char in line.expandtabs(4).removesuffix("\r")
-    )
+    line = line.expandtabs(4).removesuffix("\r")
+    return visible(line, lambda char: " " if unicodedata.category(char) == "Zs" else "\ufffd")

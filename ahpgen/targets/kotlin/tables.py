@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.tables import Lookup, MethodTable, lookups
 from ahpgen.targets.kotlin.expressions import Expressions
 from ahpgen.targets.kotlin.syntax import kdoc, list_of, literal, literal_type, string
 
 # A class file holds a constant of 65,535 bytes, and a character can take six.
 _MAX_CONST_LENGTH = 10_000
+_COLUMNS = {int: "Long", str: "String", type: "WireSerializer<*>"}
 
 
-@dataclass(frozen=True, slots=True)
-class Property:
+class Property(NamedTuple):
     name: str
     type: str
     value: str
@@ -22,8 +23,7 @@ class Property:
     const: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Methods:
+class Methods(NamedTuple):
     name: str
     doc: str
     methods: list[Property]
@@ -50,40 +50,26 @@ def _lazy(name: str, type_: str, value: str, doc: str) -> Property:
 
 
 def table_views(spelling: Expressions) -> Iterator[tuple[str, object]]:
-    protocol = spelling.protocol
-    for name, method_map in zip(spelling.names.method_maps, protocol.method_maps, strict=True):
-        yield "methods", _methods(name, method_map, spelling)
-    tables = []
-    if codes := protocol.error_codes:
-        labels = {literal(each.code): string(each.name) for each in codes}
-        data = {literal(each.code): spelling.spell(each.data).reader for each in codes if each.data}
-        about_data = "The serializer of an error's `data`, for the codes that define one."
-        tables += [
-            _map("ERROR_CODES", "Long, String", labels, "The name of every known error code."),
-            _map("ERROR_DATA", "Long, WireSerializer<*>", data, about_data),
-        ]
-    if actions := protocol.actions:
-        tags = list_of([string(a.tag) for a in actions if a.client_dispatchable], "String")
-        about_tags = kdoc("The actions that a client may dispatch. Only the host sends the others.")
-        since = {string(each.tag): string(each.since) for each in actions if each.since}
-        about_since = "The protocol version that added each action, where the source says."
-        tables += [
-            _lazy("CLIENT_DISPATCHABLE", "Set<String>", f"{tags}.toSet()", about_tags),
-            _map("INTRODUCED_IN", "String, String", since, about_since),
-        ]
-    yield from (("property", table) for table in tables)
+    yield from (("methods", _methods(table, spelling)) for table in spelling.names.method_tables)
+    yield from (("property", _lookup(each, spelling)) for each in lookups(spelling.protocol))
 
 
-def _map(name: str, types: str, entries: dict[str, str], doc: str) -> Property:
-    pairs = list_of([f"{key} to {value}" for key, value in entries.items()], f"Pair<{types}>")
-    return _lazy(name, f"Map<{types}>", f"{pairs}.toMap()", kdoc(doc))
+def _lookup(lookup: Lookup, spelling: Expressions, indent: str = "") -> Property:
+    rows = [*map(" to ".join, lookup.spelled(literal, lambda type_: spelling.spell(type_).reader))]
+    types = ", ".join(_COLUMNS[each] for each in lookup.columns)
+    kind, item = ("Set", types) if len(lookup.columns) == 1 else ("Map", f"Pair<{types}>")
+    view = _lazy(
+        lookup.name,
+        f"{kind}<{types}>",
+        f"{list_of(rows, item)}.to{kind}()",
+        kdoc(lookup.about, indent),
+    )
+    return view._replace(value=view.value.replace("\n", "\n" + indent * 2))
 
 
-def _methods(name: str, table: ir.MethodMap, spelling: Expressions) -> Methods:
-    names = spelling.names
-    labels = names.properties([each.name for each in table.methods], ["byName", *names.top_level])
+def _methods(table: MethodTable, spelling: Expressions) -> Methods:
     methods = []
-    for label, method in zip(labels, table.methods, strict=True):
+    for label, method in table.methods:
         params = spelling.spell(method.params) if method.params else ("Never", "null")
         types, readers = zip(
             params, *([spelling.spell(method.result)] if method.result else []), strict=True
@@ -93,8 +79,8 @@ def _methods(name: str, table: ir.MethodMap, spelling: Expressions) -> Methods:
             arguments.append("paramsRequired = false")
         kind = "WireCommand" if method.result else "WireNotification"
         value = f"get() = {kind}({', '.join(arguments)})"
-        methods.append(
-            Property(label, f"{kind}<{', '.join(types)}>", value, names.doc(method.doc, 4))
-        )
-    doc = names.doc(table.doc) or kdoc(f"The methods that the {table.sender} sends.")
-    return Methods(name, doc, methods, list_of(labels, "WireMethod<*>"))
+        doc = spelling.names.doc(method, "    ")
+        methods.append(Property(label, f"{kind}<{', '.join(types)}>", value, doc))
+    entries = list_of([each.name for each in methods], "WireMethod<*>")
+    methods += (_lookup(each, spelling, "    ") for each in table.sets)
+    return Methods(table.name, kdoc(table.about), methods, entries)

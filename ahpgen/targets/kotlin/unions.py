@@ -2,13 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.unions import (
+    UNKNOWN_VARIANT,
+    fallbacks,
+    member_label,
+    variant_names,
+)
 from ahpgen.ir import Kind, Primitive, Type
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.expressions import Expressions
 from ahpgen.targets.kotlin.syntax import call, kdoc, list_of, literal, string
-from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
 
 BASE = "WireValue"
 _RAW = "raw"
@@ -40,8 +46,7 @@ class Union:
     route: str
 
 
-@dataclass(frozen=True, slots=True)
-class _Tag:
+class _Tag(NamedTuple):
     key: str
     name: str
     type: str
@@ -79,7 +84,8 @@ class Hierarchy:
                 classes.append(self._names.types[found.name])
             else:
                 suffix = "" if _is_constant(member) else "Value"
-                classes.append(f"{owner}.{self._names.nested(scope, variant + suffix)}")
+                name = self._names.nested(union, member_label(member), scope, variant + suffix)
+                classes.append(f"{owner}.{name}")
 
     def _share_tag(self, union: ir.Union) -> None:
         """Declare the tag on the interface, if it is the same property in every member."""
@@ -106,7 +112,7 @@ class Hierarchy:
         holds_any_tag = isinstance(enum, ir.StringEnum) and (enum.open or not switch.unknown_kinds)
         if not holds_any_tag and spelled != "String":
             return None
-        return _Tag(switch.key, self._names.fields(struct)[switch.key], spelled)
+        return _Tag(switch.key, self._names.fields(struct.name)[switch.key], spelled)
 
     def view(self, union: ir.Union) -> Union:
         owner = self._names.types[union.name]
@@ -124,7 +130,7 @@ class Hierarchy:
         return Union(
             name=owner,
             label=string(union.name),
-            doc=self._names.doc(union.doc),
+            doc=self._names.doc(union),
             supertypes=self.supertypes(union.name),
             tag=f"{tag.name}: {tag.type}" if tag else "",
             variants=variants,
@@ -163,9 +169,7 @@ def _route(dispatch: ir.Dispatch, readers: dict[Type, str], owner: str) -> str:
         return f"bestFit({list_of(candidates, f'WireSerializer<out {owner}>')})"
     cases = [f"case({literal(t.value)}, {_route(to, readers, owner)})" for t, to in dispatch.cases]
     arguments = [string(dispatch.key), list_of(cases, f"Case<{owner}>")]
-    for name, branch in (("absent", dispatch.absent), ("otherwise", dispatch.otherwise)):
-        if branch:
-            arguments.append(f"{name} = {_route(branch, readers, owner)}")
+    arguments += (f"{name} = {_route(to, readers, owner)}" for name, to in fallbacks(dispatch))
     if dispatch.unknown_kinds:
         kinds = ", ".join(f"JsonKind.{kind.name}" for kind in dispatch.unknown_kinds)
         arguments += [f"unknown = {UNKNOWN_VARIANT}", f"unknownTags = setOf({kinds})"]

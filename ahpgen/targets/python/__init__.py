@@ -1,43 +1,51 @@
 """The Python target: a package of dataclasses and codecs that needs only the standard library."""
 
+from ahpgen import ir
 from ahpgen.backend.templating import Runtime, Templates
-from ahpgen.ir import Protocol
+from ahpgen.backend.versions import python_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.python import syntax
 from ahpgen.targets.python.calls import calls_module
 from ahpgen.targets.python.codecs import codec_module, dispatch_module
 from ahpgen.targets.python.formatter import format_files
-from ahpgen.targets.python.models import model_module
+from ahpgen.targets.python.models import ModuleBuilder
 from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.tables import tables_module
 
-_RUNTIME = Runtime(".py", "# {{ header }}\n")
+_SENSITIVE_KEYS = "'_SENSITIVE_KEYS: tuple[str, ...] = ' ~ sensitive_keys | py"
+_RUNTIME = Runtime(
+    ".py", "# {{ header }}\n", {"_SENSITIVE_KEYS: tuple[str, ...] = ()": _SENSITIVE_KEYS}
+)
 _RUNTIME_EXPORTS = {
     "._api": ["decode", "dumps", "encode", "loads"],
     "._runtime": ["UNSET", "DecodeError", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
 }
 
 
-def render(protocol: Protocol, options: TargetOptions) -> Files:
+def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     names = Names(protocol)
     templates = Templates("python", options, {"py": syntax.literal}, _RUNTIME)
     code = _models(names, templates) | _codecs(names, templates)
     formatted = format_files(code, options.settings.get("formatter", "ruff"))
     return {
         "pyproject.toml": templates.render(
-            "pyproject.toml.j2", version=syntax.package_version(protocol.version)
+            "pyproject.toml.j2", version=python_version(protocol, options)
         ),
         f"{options.package}/py.typed": "",
         **{f"{options.package}/{path}": text for path, text in formatted.items()},
     }
 
 
+def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
+    return Names(protocol)
+
+
 def _models(names: Names, templates: Templates) -> Files:
-    code = templates.runtime()
+    code = templates.runtime(sensitive_keys=names.protocol.sensitive_keys)
     exports = dict(_RUNTIME_EXPORTS)
-    for module in names.modules:
-        models = model_module(module, names)
+    for module in names.contents:
+        models = ModuleBuilder(module, names).build()
         code[f"{module}.py"] = templates.render("models.py.j2", module=models)
         exports[f".{module}"] = models.exports
     if tables := tables_module(names):
@@ -50,7 +58,7 @@ def _models(names: Names, templates: Templates) -> Files:
         "init.py.j2",
         imports=syntax.import_lines({**exports, "._runtime": [*exports["._runtime"], "_link"]}),
         exports=syntax.sorted_exports(name for each in exports.values() for name in each),
-        modules=names.modules,
+        modules=sorted(names.contents),
     )
     return code
 
@@ -58,7 +66,7 @@ def _models(names: Names, templates: Templates) -> Files:
 def _codecs(names: Names, templates: Templates) -> Files:
     modules = {
         codecs.name: templates.render("codecs/models.py.j2", module=codecs)
-        for module in names.modules
+        for module in names.contents
         if (codecs := codec_module(module, names))
     }
     modules["dispatch"] = templates.render("codecs/dispatch.py.j2", module=dispatch_module(names))

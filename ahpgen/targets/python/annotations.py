@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.ir import Primitive, Type
-from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.names import Names, is_written_inline
 from ahpgen.targets.python.syntax import literal
 
 _PRIMITIVES = {
@@ -15,11 +16,6 @@ _PRIMITIVES = {
     Primitive.INTEGER: "int",
     Primitive.NOMINAL_INTEGER: "int",
 }
-
-
-def is_written_inline(union: ir.Union) -> bool:
-    """`str | int` says more than any name that we could give it."""
-    return union.synthetic and all(isinstance(m, Primitive | ir.Literal) for m in union.members)
 
 
 class Annotations:
@@ -94,6 +90,8 @@ class Annotations:
                 return [f"{self._builtin('tuple')}[{literal(text) if quoted else text}, ...]"]
             case ir.Ref(name) | ir.EnumSubset(name):
                 return self._reference(self._names.protocol.types[name], evaluated)
+            case _:
+                assert_never(type_)
 
     def _reference(self, found: ir.Declaration, evaluated: bool) -> list[str]:
         if isinstance(found, ir.Union) and is_written_inline(found):
@@ -106,7 +104,7 @@ class Annotations:
         return [name]
 
     def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> str:
-        module = self._names.module(home)
+        module = self._names.file(home)
         if module != self._module:
             (self.for_runtime if evaluated else self.for_checkers)[f".{module}"].add(name)
         return name

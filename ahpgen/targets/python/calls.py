@@ -5,7 +5,6 @@ import textwrap
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.naming import Scope
 from ahpgen.targets.python import syntax
 from ahpgen.targets.python.annotations import Annotations
 from ahpgen.targets.python.models import Variable, field_parameter
@@ -43,18 +42,13 @@ class CallsModule(NamedTuple):
 
 def calls_module(names: Names) -> CallsModule | None:
     types = Annotations(names, "calls")
-    scope = Scope([*names.types.values(), *names.unknown_variants.values(), *names.method_maps])
     senders = []
-    for table, method_map in zip(names.method_maps, names.protocol.method_maps, strict=True):
-        requests = [method for method in method_map.methods if method.result]
-        if not requests:
-            continue
-        method_names = names.methods([method.name for method in requests])
-        types.shadowed = set(method_names)
-        calls = [_call(*pair, names, types) for pair in zip(method_names, requests, strict=True)]
-        doc = names.describe(method_map.doc) or f"The requests that the {method_map.sender} sends."
-        name = scope.claim(names.sender_class(method_map))
-        senders.append(Sender(name, table, docstring(doc, 4), calls))
+    for name, table in names.senders:
+        types.shadowed = {label for label, _ in table.methods}
+        calls = [_call(label, method, names, types) for label, method in table.methods]
+        source = table.source
+        doc = names.describe(source.doc) or f"The requests that the {source.sender} sends."
+        senders.append(Sender(name, table.name, docstring(doc, 4), calls))
     if not senders:
         return None
 
@@ -76,7 +70,7 @@ def _call(name: str, method: ir.Method, names: Names, types: Annotations) -> Cal
     struct = names.protocol.declaration(method.params) if method.params else None
     if isinstance(struct, ir.Struct) and _can_spread(struct, method):
         model = types.of(ir.Ref(struct.name))
-        attributes = names.attributes(struct)
+        attributes = names.fields(struct.name)
         given = [each for each in struct.fields if not each.fixed]
         given.sort(key=lambda each: not each.required)
         variables = [field_parameter(attributes[each.name], each, types) for each in given]

@@ -1,13 +1,13 @@
 """The views of the codec modules: one per model module, and one that dispatches every union."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.unions import fallbacks, required_keys
 from ahpgen.ir import Kind, Presence, Primitive
-from ahpgen.targets.python.annotations import is_written_inline
 from ahpgen.targets.python.expressions import DISPATCH, Expressions, codec_module_name
-from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.names import Names, is_written_inline
 from ahpgen.targets.python.syntax import LINE_LENGTH, literal, tuple_of
 
 _TAG_TYPES = {Kind.STRING: ["str"], Kind.NUMBER: ["int", "float"]}
@@ -62,8 +62,8 @@ class CodecModule:
 def codec_module(module: str, names: Names) -> CodecModule | None:
     view = CodecModule(codec_module_name(module))
     write = Expressions(names, view.name)
-    for each in names.declared_in[module]:
-        if isinstance(each, ir.Union):
+    for each in names.contents[module]:
+        if isinstance(each, ir.Union | ir.Constant):
             continue
         function = names.functions[each.name]
         model = write.model(names.types[each.name], each)
@@ -101,7 +101,7 @@ def _registration(declaration: ir.Declaration, model: str | None, names: Names) 
 def _struct_codec(
     struct: ir.Struct, model: str, registered_as: str, names: Names, write: Expressions
 ) -> StructCodec:
-    attributes = names.attributes(struct)
+    attributes = names.fields(struct.name)
     fields = [_field_codec(each, attributes[each.name], write) for each in struct.fields]
     write.helper("registry", "encodes")
     write.helper("values", "json_object")
@@ -210,23 +210,18 @@ class _UnionDecoder:
             case ir.Pick(member):
                 return self._write.decoder(member)
             case ir.BestFit(members):
-                return self._call("best_fit", *map(self._candidate, members))
+                keys = (literal(required_keys(self._names.protocol, each)) for each in members)
+                pairs = zip(map(self._write.decoder, members), keys, strict=True)
+                return self._call("best_fit", *(tuple_of([*pair]) for pair in pairs))
             case ir.Switch():
                 return self._switch(dispatch)
-
-    def _candidate(self, member: ir.Type) -> str:
-        struct = self._names.protocol.declaration(member)
-        fields = struct.fields if isinstance(struct, ir.Struct) else ()
-        required = [each.name for each in fields if each.required]
-        return tuple_of([self._write.decoder(member), literal(required)])
+            case _:
+                assert_never(dispatch)
 
     def _switch(self, switch: ir.Switch) -> str:
         cases = (tuple_of([literal(tag.value), self._dispatch(to)]) for tag, to in switch.cases)
         arguments = [literal(switch.key), *cases]
-        if switch.absent:
-            arguments.append(f"absent={self._dispatch(switch.absent)}")
-        if switch.otherwise:
-            arguments.append(f"otherwise={self._dispatch(switch.otherwise)}")
+        arguments += (f"{name}={self._dispatch(to)}" for name, to in fallbacks(switch))
         if switch.unknown_kinds:
             tag_types = [name for kind in switch.unknown_kinds for name in _TAG_TYPES[kind]]
             variant = self._names.unknown_variants[self._union.name]

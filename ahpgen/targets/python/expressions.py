@@ -1,6 +1,7 @@
 """The expressions that decode and encode one value, as a codec module writes them."""
 
 from collections import defaultdict
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.ir import Primitive, Type
@@ -54,13 +55,13 @@ class Expressions:
 
     def model(self, name: str, home: ir.Declaration) -> str:
         """A name from the model module that holds a declaration."""
-        self.imports[f"..{self._names.module(home)}"].add(name)
+        self.imports[f"..{self._names.file(home)}"].add(name)
         return name
 
     def function(self, verb: str, declaration: ir.Declaration) -> str:
         """A declaration's decoder or encoder, as this module calls it."""
         name = f"{verb}_{self._names.functions[declaration.name]}"
-        home = codec_module_name(self._names.module(declaration))
+        home = codec_module_name(self._names.file(declaration))
         if isinstance(declaration, ir.Union):
             home = DISPATCH
         if home == self._module:
@@ -79,11 +80,11 @@ class Expressions:
 
     def decoder(self, type_: Type) -> str:
         """A callable that decodes the type."""
-        match self.simplify(type_):
-            case Primitive() as primitive:
-                return self.helper("values", _CHECKS[primitive])
-            case ir.Ref(name):
-                return self.function("decode", self._protocol.types[name])
+        simple = self.simplify(type_)
+        if isinstance(simple, Primitive):
+            return self.helper("values", _CHECKS[simple])
+        if isinstance(simple, ir.Ref):
+            return self.function("decode", self._protocol.types[simple.name])
         return f"lambda item: {self.decode(type_, 'item')}"
 
     def decode(self, type_: Type, value: str) -> str:
@@ -92,7 +93,7 @@ class Expressions:
         def call(helper: str, *arguments: str) -> str:
             return f"{self.helper('values', helper)}({', '.join((value, *arguments))})"
 
-        match self.simplify(type_):
+        match simple := self.simplify(type_):
             case ir.Literal(exact):
                 return call("exactly", literal(exact))
             case ir.EnumSubset(enum, values):
@@ -109,7 +110,10 @@ class Expressions:
                 decoders = syntax.tuple_of([self.decoder(item) for item in items])
                 tail = [self.decoder(rest)] if rest else []
                 return call("positional", decoders, str(required), *tail)
-        return f"{self.decoder(type_)}({value})"
+            case Primitive() | ir.Ref():
+                return f"{self.decoder(type_)}({value})"
+            case _:
+                assert_never(simple)
 
     def usual_type(self, type_: Type) -> str | None:
         """A Python type whose values are fit to store as they are."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ahpgen import ir
 from ahpgen.ir import Presence
 from ahpgen.targets.python import syntax
-from ahpgen.targets.python.annotations import Annotations, is_written_inline
-from ahpgen.targets.python.names import Names
+from ahpgen.targets.python.annotations import Annotations
+from ahpgen.targets.python.names import Names, is_written_inline
 from ahpgen.targets.python.syntax import docstring, literal
 
 _ENUM_BASES = {ir.StringEnum: "StrEnum", ir.IntegerEnum: "IntEnum", ir.Bitset: "IntFlag"}
@@ -18,6 +18,7 @@ _ABSENT_TYPES = {
     Presence.OPTIONAL: ["None"],
     Presence.THREE_STATE: ["Unset"],
 }
+_INDENT = "    "
 _PARAMETER_INDENT = 8
 
 
@@ -82,16 +83,12 @@ class ModelModule:
         return [each.name for group in groups for each in group]
 
 
-def model_module(module: str, names: Names) -> ModelModule:
-    return _Builder(module, names).build()
-
-
 def field_parameter(name: str, source: ir.Field, types: Annotations, doc: str = "") -> Variable:
     annotation = types.of(source.type, *_ABSENT_TYPES[source.presence])
     return Variable(name, annotation, _DEFAULTS[source.presence], doc)
 
 
-class _Builder:
+class ModuleBuilder:
     def __init__(self, module: str, names: Names) -> None:
         self._module = module
         self._names = names
@@ -99,18 +96,17 @@ class _Builder:
         self._runtime: set[str] = set()
 
     def build(self) -> ModelModule:
-        names = self._names
-        constants = [c for c in names.protocol.constants if names.module(c) == self._module]
-        declarations = names.declared_in[self._module]
-        folder = [*constants, *declarations][0].module
+        contents = self._names.contents[self._module]
+        folder = contents[0].module
         view = ModelModule(docstring(f"The types of `{folder}`." if folder else "Protocol types."))
-        view.constants = [self._constant(constant) for constant in constants]
-        for each in declarations:
-            if isinstance(each, ir.Struct):
+        for each in contents:
+            if isinstance(each, ir.Constant):
+                view.constants.append(self._constant(each))
+            elif isinstance(each, ir.Struct):
                 view.classes.append(self._class(each))
             elif isinstance(each, ir.Enum):
                 view.enums.append(self._enum(each))
-            elif isinstance(each, ir.Alias) or not is_written_inline(each):
+            elif not is_written_inline(each):
                 view.aliases.append(self._alias(each))
                 if isinstance(each, ir.Union) and each.open:
                     view.unknown_classes.append(self._unknown_class(each))
@@ -133,9 +129,6 @@ class _Builder:
         view.standard_imports += syntax.import_lines(types.standard)
         view.runtime_imports = syntax.import_lines({"._runtime": self._runtime})
 
-    def _doc(self, doc: ir.Doc, indent: int = 0) -> str:
-        return docstring(self._names.describe(doc), indent) if doc.text or doc.tags else ""
-
     def _constant(self, constant: ir.Constant) -> Variable:
         annotation = self._types.typing("Final")
         value = constant.value
@@ -145,7 +138,7 @@ class _Builder:
         elif isinstance(value, list):
             annotation += f"[tuple[{self._item_type(value)}, ...]]"
         name = self._names.constants[constant.name]
-        return Variable(name, annotation, literal(value), self._doc(constant.doc))
+        return Variable(name, annotation, literal(value), self._names.doc(constant))
 
     def _item_type(self, items: list[ir.Json]) -> str:
         found = {type(item) for item in items}
@@ -156,24 +149,20 @@ class _Builder:
     def _enum(self, enum: ir.Enum) -> EnumClass:
         base = _ENUM_BASES[type(enum)]
         self._types.standard["enum"].add(base)
-        members = []
-        first_names: dict[str | int, str] = {}
-        for name, member in zip(self._names.members(enum), enum.members, strict=True):
-            first = first_names.setdefault(member.value, name)
-            value = literal(member.value) if first == name else first
-            members.append(Variable(name, "", value, self._doc(member.doc, 4)))
-        doc = self._doc(enum.doc, 4) or docstring(f"The values of `{enum.name}`.", 4)
+        rows = self._names.member_rows(enum, _INDENT)
+        members = [Variable(row.name, "", row.same_as or row.value, row.doc) for row in rows]
+        doc = self._names.doc(enum, _INDENT) or docstring(f"The values of `{enum.name}`.", 4)
         return EnumClass(self._names.types[enum.name], base, doc, members)
 
     def _class(self, struct: ir.Struct) -> ModelClass:
         types = self._types
         types.standard["dataclasses"].add("dataclass")
         self._runtime.add("WireModel")
-        attribute_names = self._names.attributes(struct)
+        attribute_names = self._names.fields(struct.name)
         types.shadowed = set(attribute_names.values())
         tags, attributes = [], []
         for each in struct.fields:
-            name, doc = attribute_names[each.name], self._doc(each.doc, 4)
+            name, doc = attribute_names[each.name], self._names.doc(each, _INDENT)
             if each.fixed:
                 annotation = f"{types.typing('ClassVar')}[{types.of(each.type)}]"
                 tags.append(Variable(name, annotation, literal(each.fixed.value), doc))
@@ -189,7 +178,7 @@ class _Builder:
         return ModelClass(
             name=self._names.types[struct.name],
             # Without a docstring, `dataclass` would spend import time on making one up.
-            doc=self._doc(struct.doc, 4) or docstring(f"The `{struct.name}` object.", 4),
+            doc=self._names.doc(struct, _INDENT) or docstring(f"The `{struct.name}` object.", 4),
             slots={name: slots[name] for name in sorted(slots, key=syntax.natural_order)},
             fixed_keys=[each.name for each in struct.fields if each.fixed],
             secrets=[attribute_names[each.name] for each in struct.fields if each.sensitive],
@@ -201,12 +190,12 @@ class _Builder:
 
     def _alias(self, alias: ir.Alias | ir.Union) -> Variable:
         name, annotation = self._names.types[alias.name], self._types.typing("TypeAlias")
-        return Variable(name, annotation, self._types.evaluated(alias), self._doc(alias.doc))
+        return Variable(name, annotation, self._types.evaluated(alias), self._names.doc(alias))
 
     def _unknown_class(self, union: ir.Union) -> UnknownClass:
         self._runtime.add("UnknownVariant")
         key = union.tag or ""
-        attribute = self._names.tag_attribute(key)
+        attribute = self._names.tag_attribute(key, union.members)
         if attribute:
             self._types.typing("ClassVar")
         name = self._names.unknown_variants[union.name]

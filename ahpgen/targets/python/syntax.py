@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from ahpgen.backend.comments import visible
+
 LINE_LENGTH = 88
 
 _NUMBER = re.compile("0|[0-9]+")
@@ -31,7 +33,7 @@ def docstring(text: str, indent: int = 0) -> str:
     # Python cannot create a class whose docstring holds half of a surrogate pair.
     text = text.encode(errors="backslashreplace").decode()
     lines = text.replace("\\", "\\\\").split("\n")
-    body = "\n".join([_printable(line.rstrip()) for line in lines])
+    body = "\n".join([visible(line.rstrip(), lambda char: ascii(char)[1:-1]) for line in lines])
     if '"' in body:
         body = re.sub(r'"(?="")|^"', r'\\"', body)
     if body.endswith('"'):
@@ -43,12 +45,6 @@ def docstring(text: str, indent: int = 0) -> str:
     if "\n" in body:
         body = re.sub(r"\n(?!\n)", "\n" + " " * indent, body)
     return f'"""{body}"""'
-
-
-def _printable(line: str) -> str:
-    if line.isprintable():
-        return line
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
 
 
 @cache
@@ -81,10 +77,3 @@ def import_lines(imports: Mapping[str, Iterable[str]]) -> list[str]:
 
     named = {module: sorted_names(imports[module]) for module in sorted(imports, key=order)}
     return [f"from {module} import {', '.join(names)}" for module, names in named.items() if names]
-
-
-def package_version(version: str | None) -> str:
-    """The protocol's version where packaging tools accept it. A date has its dashes made dots."""
-    if version and re.fullmatch(r"[0-9]+([.][0-9]+)*|[0-9]{4}-[0-9]{2}-[0-9]{2}", version):
-        return ".".join(str(int(part)) for part in re.split("[.-]", version))
-    return "0.0.0"

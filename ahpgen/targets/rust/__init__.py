@@ -2,28 +2,25 @@
 
 import re
 
+from ahpgen import ir
+from ahpgen.backend.support import check_support
+from ahpgen.backend.tables import lookups
 from ahpgen.backend.templating import Runtime, Templates
-from ahpgen.ir import Protocol
+from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.rust.items import Items
-from ahpgen.targets.rust.names import Names, module_name
-from ahpgen.targets.rust.tables import constant_item, method_maps, tables
+from ahpgen.targets.rust.names import RUST, Names, module_name
+from ahpgen.targets.rust.tables import MethodMap, constant_item, method_map, tables
 
 _RUNTIME = Runtime(".rs")
 _NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)
 
 
-def render(protocol: Protocol, options: TargetOptions) -> Files:
-    names = Names(protocol)
-    items = Items(names)
-    for constant in protocol.constants:
-        if item := constant_item(constant, names):
-            items.add(constant, item)
-    for declaration in protocol.types.values():
-        items.declare(declaration)
-    maps, rows = method_maps(names, items), tables(protocol)
-
+def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
+    check_support(RUST, protocol)
+    items, maps = _declare(Names(protocol))
+    rows = tables(lookups(protocol))
     templates = Templates("rust", options, runtime=_RUNTIME)
     files = {
         f"src/{module}.rs": templates.render("module.rs.j2", items=declared)
@@ -40,13 +37,22 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
     files |= {f"src/{path}": text for path, text in templates.runtime().items()}
     files["rustfmt.toml"] = templates.render("rustfmt.toml.j2")
     files["Cargo.toml"] = templates.render(
-        "Cargo.toml.j2", crate=module_name(options.package), version=_version(protocol.version)
+        "Cargo.toml.j2",
+        crate=module_name(options.package),
+        version=package_version(protocol, options),
     )
     return files
 
 
-def _version(version: str | None) -> str:
-    """The protocol's version as the three numbers that Cargo wants. A date gives its own three."""
-    if not version or not re.fullmatch(r"[0-9]{1,9}([.-][0-9]{1,9}){0,2}", version):
-        return "0.0.0"
-    return ".".join([*(str(int(part)) for part in re.split("[.-]", version)), "0", "0"][:3])
+def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
+    _declare(names := Names(protocol))
+    return names
+
+
+def _declare(names: Names) -> tuple[Items, list[MethodMap]]:
+    items = Items(names)
+    for constant in names.protocol.constants:
+        items.add(constant, constant_item(constant, names))
+    for declaration in names.protocol.types.values():
+        items.declare(declaration)
+    return items, [method_map(table, names, items) for table in names.method_tables]

@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
-from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.backend.recursion import Recursion
+from ahpgen.backend.unions import UNKNOWN_VARIANT
 from ahpgen.ir import Primitive
-from ahpgen.naming import Scope
-from ahpgen.targets.layout import UNKNOWN_VARIANT, Recursion
-from ahpgen.targets.rust import names as naming
-from ahpgen.targets.rust.names import UNRECOGNIZED, Names
+from ahpgen.targets.rust.names import UNRECOGNIZED, Names, type_name
 from ahpgen.targets.rust.routes import route_rules
 from ahpgen.targets.rust.rustdoc import doc_comment
-from ahpgen.targets.rust.syntax import is_spellable, literal
+from ahpgen.targets.rust.syntax import literal
 
 _INDENT = "    "
 _LONGEST_NATIVE_TUPLE = 6
@@ -43,8 +42,7 @@ class Item:
     doc: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where a type expression stands."""
 
     owner: ir.Named
@@ -66,7 +64,7 @@ class Items:
         self._recursion = Recursion(names.protocol)
 
     def add(self, owner: ir.Named, item: Item) -> None:
-        self.by_module[self._names.modules[owner.module]].append(item)
+        self.by_module[self._names.file(owner)].append(item)
 
     def declare(self, declaration: ir.Declaration) -> None:
         name = self._names.types[declaration.name]
@@ -79,9 +77,11 @@ class Items:
                 item = self._alias(name, declaration)
             case ir.Bitset():
                 item = self._bitset(name, declaration)
-            case _:
+            case ir.StringEnum() | ir.IntegerEnum():
                 item = self._enum(name, declaration, declaration.members, declaration.open)
-        item.doc = self._names.comment(declaration.doc)
+            case _:
+                assert_never(declaration)
+        item.doc = self._names.doc(declaration)
         self.add(declaration, item)
 
     def spell(self, type_: ir.Type, place: Place) -> str:
@@ -103,25 +103,30 @@ class Items:
             case ir.TupleOf() if _is_native(type_):
                 spelled = ", ".join(self._positions(type_, place))
                 return f"({spelled},)" if len(type_.items) == 1 else f"({spelled})"
-            case ir.Literal(value) if not is_spellable(value):
-                return place.path + "Never"
-        wanted = naming.type_name(" ".join((place.owner.name, *place.hint)))
-        name = self._names.scope.claim(wanted, wanted + "Value")
-        self.add(place.owner, self._named(name, type_, replace(place, path="")))
-        return place.path + name
+            case ir.Literal() | ir.EnumSubset() | ir.TupleOf():
+                wanted = type_name(" ".join((place.owner.name, *place.hint)))
+                name = self._names.claim(
+                    place.owner, ".".join(place.hint), wanted, wanted + "Value"
+                )
+                self.add(place.owner, self._named(name, type_, place._replace(path="")))
+                return place.path + name
+            case _:
+                assert_never(type_)
 
-    def _named(self, name: str, type_: ir.Type, place: Place) -> Item:
+    def _named(
+        self, name: str, type_: ir.Literal | ir.EnumSubset | ir.TupleOf, place: Place
+    ) -> Item:
         """The declaration of a literal, of a part of an enum or of a tuple."""
-        match type_:
-            case ir.Literal(value, None):
-                doc = doc_comment(f"Always `{literal(value)}`.")
-                rules = [f"is {literal(value)}"]
-                return Item(name, f"pub struct {name};", _COPY_DERIVES, None, "exact", rules, doc)
-            case ir.Literal(value, str(whole)):
-                return self._enum_part(name, whole, [value], may_be_open=False)
-            case ir.EnumSubset(whole, values):
-                return self._enum_part(name, whole, values, may_be_open=True)
-        assert isinstance(type_, ir.TupleOf)
+        if isinstance(type_, ir.EnumSubset):
+            return self._enum_part(name, type_.enum, type_.values, may_be_open=True)
+        if isinstance(type_, ir.Literal):
+            if type_.enum:
+                return self._enum_part(name, type_.enum, [type_.value], may_be_open=False)
+            value = literal(type_.value)
+            doc = doc_comment(f"Always `{value}`.")
+            return Item(
+                name, f"pub struct {name};", _COPY_DERIVES, None, "exact", [f"is {value}"], doc
+            )
         types, rules = [], []
         for index, spelled in enumerate(self._positions(type_, place)):
             is_required = index < type_.required
@@ -138,9 +143,11 @@ class Items:
         return [self.spell(each, place.inside(f"Item{n}", True)) for n, each in numbered]
 
     def _alias(self, name: str, alias: ir.Alias) -> Item:
-        if _needs_declaration(alias.type):
+        if isinstance(alias.type, ir.Literal | ir.EnumSubset | ir.TupleOf) and not _is_native(
+            alias.type
+        ):
             return self._named(name, alias.type, Place(alias))
-        if self._recursion.is_recursive_alias(alias):
+        if alias.name in self._recursion.aliases:
             head = f"pub struct {name}(pub {self.spell(alias.type, Place(alias))});"
             return Item(name, head, _DERIVES, macro="newtype")
         # A cycle through this alias also passes a struct or a union, which has the box.
@@ -151,19 +158,12 @@ class Items:
         rules: dict[str, list[str]] = {
             kind: [] for kind in ("tag", "required", "optional", "three_state", "secret")
         }
-        stored = []
-        for field in struct.fields:
-            if not is_spellable(field.name):
-                message = "Rust has no string for this key: it has half of a surrogate pair"
-                raise InputError(Diagnostic(message, field.span, "rename or remove the field"))
-            if (fixed := field.fixed) and is_spellable(fixed.value):
-                rules["tag"].append(f"{literal(field.name)} = {literal(fixed.value)}")
-            else:
-                stored.append(field)
-
         parts = []
-        members = naming.field_names([field.name for field in stored])
-        for field, member in zip(stored, members, strict=True):
+        for field in struct.fields:
+            if field.fixed:
+                rules["tag"].append(f"{literal(field.name)} = {literal(field.fixed.value)}")
+                continue
+            member = self._names.fields(struct.name)[field.name]
             spelled = self.spell(field.type, Place(struct, (field.name,)))
             rule = f"{literal(field.name)} => {member}"
             if field.required:
@@ -174,7 +174,7 @@ class Items:
             rules[field.presence.replace("-", "_")].append(rule)
             if field.sensitive:
                 rules["secret"].append(member)
-            parts.append(f"{self._names.comment(field.doc, _INDENT)}    pub {member}: {spelled}")
+            parts.append(f"{self._names.doc(field, _INDENT)}    pub {member}: {spelled}")
 
         extra = "Extra"
         if struct.extra is not Primitive.ANY:
@@ -187,8 +187,8 @@ class Items:
     def _union(self, name: str, union: ir.Union) -> Item:
         parts, rules, literals = [], [], []
         picks: dict[ir.Type, str] = {}
-        for member, variant in zip(union.members, naming.union_variants(union), strict=True):
-            if isinstance(member, ir.Literal) and not member.enum and is_spellable(member.value):
+        for member, variant in zip(union.members, self._names.variants(union), strict=True):
+            if isinstance(member, ir.Literal) and not member.enum:
                 parts.append(_INDENT + variant)
                 literals.append(f"literal {variant} = {literal(member.value)}")
                 picks[member] = f"({variant} = {literal(member.value)})"
@@ -213,23 +213,20 @@ class Items:
         refused: Sequence[str | int] = (),
     ) -> Item:
         is_text = isinstance(enum, ir.StringEnum)
-        members = [each for each in members if is_spellable(each.value)]
-        variants = naming.variants([each.name for each in members], [UNRECOGNIZED])
-        scope = Scope(variants)
+        variants = self._names.enum_variants(members)
         main: dict[str | int, str] = {}
         parts, rules, synonyms = [], [], []
         for member, variant in zip(members, variants, strict=True):
             if main.setdefault(member.value, variant) == variant:
-                parts.append(self._names.comment(member.doc, _INDENT) + _INDENT + variant)
+                parts.append(self._names.doc(member, _INDENT) + _INDENT + variant)
                 rules.append(f"member {variant} = {literal(member.value)}")
             else:
-                constant = scope.claim(naming.constant_name(member.name), separator="_")
-                synonyms.append(f"synonym {constant} = {main[member.value]}")
+                synonyms.append(f"synonym {variant} = {main[member.value]}")
         rules += synonyms
         if is_open:
             doc = "    /// A value that this version does not know.\n"
             parts.append(f"{doc}    {UNRECOGNIZED}({'String' if is_text else 'i64'})")
-            rules += [f"refuse {literal(each)}" for each in refused if is_spellable(each)]
+            rules += [f"refuse {literal(each)}" for each in refused]
             rules.append(f"open {UNRECOGNIZED}")
         copy = "" if is_open and is_text else " Copy,"
         derives = f"Clone,{copy} Debug, PartialEq, Eq, Hash"
@@ -251,20 +248,14 @@ class Items:
         return item
 
     def _bitset(self, name: str, bitset: ir.Bitset) -> Item:
-        members = [m for m in bitset.members if isinstance(m.value, int) and 0 <= m.value < 2**64]
-        flags = Scope().claim_all([each.name for each in members], naming.constant_name)
-        rules = [
-            f"{self._names.comment(member.doc, _INDENT)}    flag {flag} = {member.value}".lstrip()
-            for member, flag in zip(members, flags, strict=True)
-        ]
+        flags = self._names.member_rows(bitset, _INDENT)
+        rules = [f"{each.doc}    flag {each.name} = {each.value}".lstrip() for each in flags]
         return Item(name, f"pub struct {name}(pub u64);", _COPY_DERIVES, None, "bitset", rules)
 
 
-def _is_native(type_: ir.TupleOf) -> bool:
-    return type_.rest is None and 0 < len(type_.items) == type_.required <= _LONGEST_NATIVE_TUPLE
-
-
-def _needs_declaration(type_: ir.Type) -> bool:
-    if isinstance(type_, ir.Literal):
-        return is_spellable(type_.value)
-    return not _is_native(type_) if isinstance(type_, ir.TupleOf) else type(type_) is ir.EnumSubset
+def _is_native(type_: ir.Type) -> bool:
+    return (
+        isinstance(type_, ir.TupleOf)
+        and type_.rest is None
+        and 0 < len(type_.items) == type_.required <= _LONGEST_NATIVE_TUPLE
+    )

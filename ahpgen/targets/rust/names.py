@@ -1,13 +1,15 @@
 """The Rust name of every module, type, constant, field and variant."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
+from ahpgen.backend.language import INT64, UINT64, Language, Naming
+from ahpgen.backend.symbols import Symbols
+from ahpgen.backend.unions import UNKNOWN_VARIANT
 from ahpgen.naming import WINDOWS_DEVICES, Scope, constant_case, snake_case, words
-from ahpgen.targets.layout import UNKNOWN_VARIANT, variant_names
 from ahpgen.targets.rust.rustdoc import doc_comment
+from ahpgen.targets.rust.syntax import literal
 
 UNRECOGNIZED = "Unrecognized"
 """An open enum's catch-all. `Unknown` is too often a member."""
@@ -18,7 +20,6 @@ _KEYWORDS = """
     trait true try type typeof unsafe unsized use virtual where while yield
 """
 _RAW_FIELDS = frozenset(_KEYWORDS.split())
-_RESERVED_FIELDS = ("crate", "self", "super", "extra")
 # What generated modules and the runtime's macros name without a path.
 _TYPES = "BTreeMap Box DecodeError Extra Into Never None Ok Option Self Some String Vec Wire"
 _MODULES = """
@@ -27,41 +28,6 @@ _MODULES = """
 """
 _RESERVED_TYPES = frozenset(_TYPES.split())
 _RESERVED_MODULES = _RAW_FIELDS | {*_MODULES.split(), *WINDOWS_DEVICES}
-
-
-class Names:
-    def __init__(self, protocol: ir.Protocol) -> None:
-        self.protocol = protocol
-        self.scope = Scope([*_RESERVED_TYPES, "ROUTES"])
-        self.types = _by_original(self.scope, list(protocol.types), type_name, "")
-        constants = [each.name for each in protocol.constants]
-        self.constants = _by_original(self.scope, constants, constant_name, "_")
-        placed = (*protocol.types.values(), *protocol.constants, *protocol.method_maps)
-        folders = sorted({each.module for each in placed})
-        self.modules = _by_original(Scope(_RESERVED_MODULES), folders, module_name, "_")
-
-    def comment(self, doc: ir.Doc, indent: str = "") -> str:
-        if not (doc.text or doc.tags):
-            return ""
-        return doc_comment(comment_text(doc, self._link_target), indent)
-
-    def _link_target(self, target: str) -> str:
-        if found := self.protocol.find(target):
-            return self.types[found.name]
-        owner, _, part = target.rpartition(".")
-        if found := self.protocol.find(owner):
-            if isinstance(found, ir.Struct):
-                part = field_names([part])[0]
-            else:
-                part = constant_name(part) if isinstance(found, ir.Bitset) else camel_name(part)
-            return f"{self.types[found.name]}::{part}"
-        return target
-
-
-def _by_original(
-    scope: Scope, originals: list[str], convert: Callable[[str], str], separator: str
-) -> dict[str, str]:
-    return dict(zip(originals, scope.claim_all(originals, convert, separator), strict=True))
 
 
 def _starting_in_upper_case(name: str, prefix: str) -> str:
@@ -90,25 +56,12 @@ def _field_name(key: str) -> str:
     return name if name.isidentifier() and not name[0].isupper() else "field_" + name
 
 
-def field_names(keys: Sequence[str]) -> list[str]:
-    names = list(map(_field_name, keys))
-    if len({*names, *_RESERVED_FIELDS}) < len(names) + len(_RESERVED_FIELDS):
-        names = Scope(_RESERVED_FIELDS).claim_all(keys, _field_name)
-    return ["r#" + name if name in _RAW_FIELDS else name for name in names]
-
-
-def variants(originals: Sequence[str], reserved: Iterable[str] = ()) -> list[str]:
-    taken = ["Self", *reserved]
-
-    def convert(original: str) -> str:
+def variant_naming(catch_all: str) -> Naming:
+    def spell(original: str) -> str:
         name = camel_name(original)
-        return name + "Value" if name in taken else name
+        return name + "Value" if name in ("Self", catch_all) else name
 
-    return Scope(taken).claim_all(originals, convert, separator="")
-
-
-def union_variants(union: ir.Union) -> list[str]:
-    return variants(variant_names(union), [UNKNOWN_VARIANT])
+    return Naming(spell, f"Self {catch_all}", separator="")
 
 
 def module_name(text: str) -> str:
@@ -118,3 +71,48 @@ def module_name(text: str) -> str:
     if name in _RESERVED_MODULES:
         return name + "_types"
     return name if name.isidentifier() else "models_" + name
+
+
+RUST = Language(
+    name="Rust",
+    literal=literal,
+    comment=doc_comment,
+    files=Naming(module_name),
+    types=Naming(type_name, f"{_TYPES} ROUTES", separator=""),
+    constants=Naming(constant_name, top_level=True),
+    fields=Naming(
+        _field_name, "crate self super extra", escape=lambda n: "r#" * (n in _RAW_FIELDS) + n
+    ),
+    members=variant_naming(UNRECOGNIZED),
+    variants=variant_naming(UNKNOWN_VARIANT),
+    method_maps=Naming(module_name),
+    methods=Naming(type_name, separator=""),
+    method_sets=Naming(constant_name),
+    path_separator="::",
+    has_modules=True,
+    stores_tags=False,
+    integers=("i64", INT64),
+    flags=("u64", UINT64),
+    holds_large_literals=False,
+    holds_half_surrogates=False,
+)
+
+
+class Names(Symbols):
+    language = RUST
+
+    def name_members(self, enum: ir.Enum) -> list[str]:
+        if isinstance(enum, ir.Bitset):
+            return self.name(Naming(constant_name), enum.members)
+        return self.enum_variants(enum.members)
+
+    def enum_variants(self, members: Sequence[ir.Member]) -> list[str]:
+        """A variant for each value, and a constant for a later member with the same one."""
+        names = self.name(RUST.members, members)
+        scope, first = Scope(names), {each.value: each for each in reversed(members)}
+        return [
+            name
+            if first[each.value] is each
+            else scope.claim(constant_name(self.label(each)), separator="_")
+            for name, each in zip(names, members, strict=True)
+        ]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ahpgen.targets.rust.syntax import visible
+from ahpgen.backend.comments import visible
 
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _LIST_ITEM = re.compile(r"([-*+]|[0-9]{1,9}[.)])(?: +|$)")
@@ -28,7 +28,9 @@ def doc_comment(text: str, indent: str = "") -> str:
 
 
 def _safe_lines(text: str) -> Iterator[str]:
-    lines = iter([visible(line.expandtabs(4)).rstrip() for line in text.split("\n")])
+    lines = iter(
+        [visible(line.expandtabs(4).replace("\r", r"\r")).rstrip() for line in text.split("\n")]
+    )
     in_table = "|" in text and _TABLE_RULE.search(text) is not None
     # Where the text of each open list item starts: in the source, and in the comment.
     items: list[tuple[int, int]] = []

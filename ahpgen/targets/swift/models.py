@@ -1,21 +1,20 @@
 """The views of structs, enums, aliases and tuples."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.symbols import MemberRow
 from ahpgen.ir import Presence, Primitive
 from ahpgen.targets.swift import syntax
-from ahpgen.targets.swift.names import Names, member_names
+from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.unions import UnionView, union_view
 
 INDENT = "    "
 _ONE_LINE = 80
 
 
-@dataclass(frozen=True, slots=True)
-class Property:
+class Property(NamedTuple):
     name: str
     declaration: str
     parameter: str | None
@@ -26,9 +25,7 @@ class Property:
     sensitive: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class StructView:
-    kind: ClassVar[str] = "struct"
+class StructView(NamedTuple):
     name: str
     doc: str
     fields: list[Property]
@@ -37,28 +34,19 @@ class StructView:
     has_secrets: bool
     typed_extras: str | None
     extras_rule: str
+    kind: str = "struct"
 
 
-@dataclass(frozen=True, slots=True)
-class MemberView:
-    name: str
-    doc: str
-    value: str
-    same_as: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class EnumView:
+class EnumView(NamedTuple):
     kind: str
     name: str
     doc: str
     raw_type: str
-    members: list[MemberView]
+    members: list[MemberRow]
     known: str
 
 
-@dataclass(frozen=True, slots=True)
-class AliasView:
+class AliasView(NamedTuple):
     kind: str
     name: str
     doc: str
@@ -66,15 +54,14 @@ class AliasView:
     read_arguments: str
 
 
-@dataclass(frozen=True, slots=True)
-class TupleView:
-    kind: ClassVar[str] = "tuple"
+class TupleView(NamedTuple):
     name: str
     fields: list[Property]
     parameters: str
     counts: str
     arguments: str
     json_arguments: str
+    kind: str = "tuple"
 
 
 def listed(items: list[str], indent: str = INDENT) -> str:
@@ -97,18 +84,21 @@ class Models:
                 return union_view(declaration, self._names)
             case ir.Alias():
                 return self._alias(declaration)
-        return self._enum(declaration)
+            case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
+                return self._enum(declaration)
+            case _:
+                assert_never(declaration)
 
     def _struct(self, struct: ir.Struct) -> StructView:
         names = self._names
-        labels = member_names([f.name for f in struct.fields], ["extraFields", "customMirror"])
-        fields = [self._field(struct, *pair) for pair in zip(struct.fields, labels, strict=True)]
+        labels = names.fields(struct.name)
+        fields = [self._field(struct, each, labels[each.name]) for each in struct.fields]
         stored = [each for each in fields if each.parameter]
         tags = [each for each in fields if not each.parameter]
         is_typed = struct.extra is not Primitive.ANY
         return StructView(
             name=names.types[struct.name],
-            doc=names.doc(struct.doc),
+            doc=names.doc(struct),
             fields=tags + stored,
             stored=stored,
             parameters=listed([each.parameter for each in stored if each.parameter]),
@@ -119,9 +109,9 @@ class Models:
 
     def _field(self, owner: ir.Struct, field: ir.Field, name: str) -> Property:
         names, type_ = self._names, field.type
-        key, doc = syntax.string(field.name), names.doc(field.doc, INDENT)
+        key, doc = syntax.string(field.name), names.doc(field, INDENT)
         if fixed := field.fixed:
-            member = names.enum_member(fixed)
+            member = names.member(fixed)
             value = f".{member}" if member else syntax.scalar(fixed.value)
             call = f"fields.fixed({key}, {syntax.json(fixed.value)})"
             declaration = f"public var {name}: {names.spell(fixed)} {{ {value} }}"
@@ -148,14 +138,7 @@ class Models:
 
     def _enum(self, enum: ir.Enum) -> EnumView:
         names = self._names
-        first: dict[str | int, str] = {}
-        members = []
-        for name, each in names.members(enum.name):
-            value = syntax.string(each.value) if isinstance(each.value, str) else str(each.value)
-            members.append(
-                MemberView(name, names.doc(each.doc, INDENT), value, first.get(each.value))
-            )
-            first.setdefault(each.value, name)
+        members = [*names.member_rows(enum, INDENT)]
         raw_type = "String" if isinstance(enum, ir.StringEnum) else "Int64"
         if isinstance(enum, ir.Bitset):
             kind, raw_type = "flags", "UInt64"
@@ -164,27 +147,25 @@ class Models:
         else:
             # Swift gives no raw type to an enum without cases.
             kind = "closed enum" if members else "empty enum"
-        known = listed([f".{name}" for name in first.values()])
-        return EnumView(kind, names.types[enum.name], names.doc(enum.doc), raw_type, members, known)
+        known = listed([f".{each.name}" for each in members if not each.same_as])
+        return EnumView(kind, names.types[enum.name], names.doc(enum), raw_type, members, known)
 
     def _alias(self, alias: ir.Alias) -> AliasView:
         """A `typealias` can neither contain itself nor check more than the type that it names."""
         names = self._names
-        is_wrapped = names.rule(alias.type) or names.recursion.is_recursive_alias(alias)
+        is_wrapped = names.rule(alias.type) or alias.name in names.recursion.aliases
         return AliasView(
             kind="wrapper" if is_wrapped else "alias",
             name=names.types[alias.name],
-            doc=names.doc(alias.doc),
+            doc=names.doc(alias),
             type=names.spell(alias.type),
             read_arguments=names.with_rule("json", alias.type),
         )
 
     def tuples(self) -> Iterator[TupleView]:
         """The tuples that the other views have spelled, and those inside them."""
-        done = 0
-        while done < len(self._names.tuples):
-            yield self._tuple(*list(self._names.tuples.items())[done])
-            done += 1
+        for shape, name in self._names.tuples:
+            yield self._tuple(shape, name)
 
     def _tuple(self, shape: ir.TupleOf, name: str) -> TupleView:
         def item(label: str, type_: ir.Type, method: str, form: str, default: str) -> Property:

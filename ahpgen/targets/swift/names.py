@@ -1,13 +1,17 @@
 """What Swift calls each part of a protocol, and how it spells each type."""
 
-from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import assert_never
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
+from ahpgen.backend.language import INT64, UINT64, Language, Naming
+from ahpgen.backend.recursion import Recursion
+from ahpgen.backend.symbols import Symbols
+from ahpgen.backend.unions import (
+    member_label,
+)
 from ahpgen.ir import Primitive, Type
-from ahpgen.naming import Scope, pascal_case
-from ahpgen.targets.layout import Recursion
+from ahpgen.naming import pascal_case
 from ahpgen.targets.swift import syntax
 
 # A type of ours would hide one of these from the runtime, or from the code that imports us.
@@ -28,8 +32,8 @@ RESERVED_TYPES = frozenset(
     WireEnum WireError WireErrors WireFlags WireJSON WireModel WireNotification WireRule WireValue
     """.split()  # noqa: SIM905
 )
-_RESERVED_MEMBERS = ("self", "init", "hashValue")
-_ENUM_MEMBERS = ("rawValue", "knownValues", "isKnown", "allCases", "declares")
+_FILES = "JSONText JSONValue WireJSON WireReader WireValue Tables Tuples main"
+_ENUM_MEMBERS = "rawValue knownValues isKnown allCases declares"
 
 _PRIMITIVES = {
     Primitive.STRING: "String",
@@ -44,10 +48,8 @@ _PRIMITIVES = {
 }
 
 
-def member_names(originals: Sequence[str], reserved: Iterable[str] = ()) -> list[str]:
-    """Distinct names for the members of one type, in backticks where they are keywords."""
-    scope = Scope([*_RESERVED_MEMBERS, *reserved])
-    return [syntax.escaped(name) for name in scope.claim_all(originals, syntax.member_name)]
+def _members(reserved: str = "") -> Naming:
+    return Naming(syntax.member_name, f"self init hashValue {reserved}", escape=syntax.escaped)
 
 
 def _type_name(text: str) -> str:
@@ -61,47 +63,44 @@ def _unreserved(text: str) -> str:
     return f"{name}Value" if name in RESERVED_TYPES else name
 
 
-class Names:
+SWIFT = Language(
+    name="Swift",
+    literal=lambda value: syntax.string(value) if isinstance(value, str) else str(value),
+    comment=syntax.doc_comment,
+    # Swift wants the names of a module's files to differ, whatever folder they are in.
+    files=Naming(lambda folder: pascal_case(folder or "Models"), _FILES, "Models"),
+    types=Naming(_unreserved, " ".join(RESERVED_TYPES)),
+    constants=_members(),
+    fields=_members("extraFields customMirror"),
+    members=_members(_ENUM_MEMBERS),
+    variants=_members("unknown"),
+    method_maps=Naming(_unreserved, top_level=True),
+    methods=_members("allNames"),
+    method_sets=_members(),
+    constants_in="WireConstants",
+    integers=("Int64", INT64),
+    flags=("UInt64", UINT64),
+    holds_half_surrogates=False,
+)
+
+
+class Names(Symbols):
+    language = SWIFT
+
     def __init__(self, protocol: ir.Protocol, package: str) -> None:
-        self.protocol = protocol
+        super().__init__(protocol)
         self.recursion = Recursion(protocol)
         module = _type_name(package)
         self.module = f"{module}Types" if module in RESERVED_TYPES else module
-        self._scope = Scope(RESERVED_TYPES)
-        declared = list(protocol.types)
-        self.types = dict(zip(declared, self._scope.claim_all(declared, _unreserved), strict=True))
-        self.tuples: dict[ir.TupleOf, str] = {}
+        self.tuples: list[tuple[ir.TupleOf, str]] = []
         """The tuples spelled so far. Swift's own cannot be `Codable`, so each gets a struct."""
-        self.members = cache(self._members)
-        constants = [each.name for each in protocol.constants]
-        self.constants = dict(zip(constants, member_names(constants), strict=True))
+        self._tuple = cache(self._name_tuple)
 
-    def claim(self, text: str) -> str:
-        name = _unreserved(text)
-        return self._scope.claim(name, name + "_", separator="_")
-
-    def doc(self, doc: ir.Doc, indent: str = "") -> str:
-        if not (doc.text or doc.tags):
-            return ""
-        return syntax.doc_comment(
-            comment_text(doc, lambda name: self.types.get(name, name)), indent
-        )
-
-    def _members(self, name: str) -> list[tuple[str, ir.Member]]:
-        """An enum's members, less those whose value its raw type cannot hold."""
-        enum = self.protocol.types[name]
-        assert isinstance(enum, ir.Enum)
-        limits = syntax.UINT64 if isinstance(enum, ir.Bitset) else syntax.INT64
-        kept = [
-            each
-            for each in enum.members
-            if (syntax.is_writable(v) if isinstance(v := each.value, str) else v in limits)
-        ]
-        return list(zip(member_names([m.name for m in kept], _ENUM_MEMBERS), kept, strict=True))
-
-    def enum_member(self, literal: ir.Literal) -> str | None:
-        members = self.members(literal.enum) if literal.enum else []
-        return next((name for name, each in members if each.value == literal.value), None)
+    def _name_tuple(self, shape: ir.TupleOf) -> str:
+        name = _unreserved(" ".join(map(self.spell, shape.items[:3])) + " Tuple")
+        name = self.claim(None, member_label(shape), name, name + "_", separator="_")
+        self.tuples.append((shape, name))
+        return name
 
     def spell(self, type_: Type) -> str:
         match type_:
@@ -110,7 +109,7 @@ class Names:
             case ir.Ref(name) | ir.EnumSubset(name):
                 return self.types[name]
             case ir.Literal(value, enum):
-                is_member = enum and self.enum_member(type_)
+                is_member = enum and self.member(type_)
                 return self.types[enum] if enum and is_member else syntax.scalar_type(value)
             case ir.ArrayOf(item):
                 return f"[{self.spell(item)}]"
@@ -118,26 +117,26 @@ class Names:
                 return "JSONObject" if item is Primitive.ANY else f"[String: {self.spell(item)}]"
             case ir.Nullable(inner):
                 return self.spell(inner) + "?"
-            case ir.TupleOf(items):
-                if type_ not in self.tuples:
-                    parts = " ".join(self.spell(item) for item in items[:3])
-                    self.tuples[type_] = self.claim(f"{parts} Tuple")
-                return self.tuples[type_]
+            case ir.TupleOf():
+                return self._tuple(type_)
+            case _:
+                assert_never(type_)
 
     def rule(self, type_: Type) -> str | None:
         """The `WireRule` for what a type demands beyond its Swift type."""
         match type_:
             case ir.Literal(value):
-                return (
-                    f".{'member' if self.enum_member(type_) else 'exactly'}({syntax.json(value)})"
-                )
+                return f".{'member' if self.member(type_) else 'exactly'}({syntax.json(value)})"
             case ir.EnumSubset(enum, values):
                 return f".subset({self.types[enum]}.self, [{', '.join(map(syntax.json, values))}])"
             case ir.ArrayOf(inner) | ir.MapOf(inner):
                 return (rule := self.rule(inner)) and f".each({rule})"
             case ir.Nullable(inner):
                 return (rule := self.rule(inner)) and f".orNull({rule})"
-        return None
+            case Primitive() | ir.Ref() | ir.TupleOf():
+                return None
+            case _:
+                assert_never(type_)
 
     def with_rule(self, argument: str, type_: Type) -> str:
         rule = self.rule(type_)

@@ -4,10 +4,9 @@ import re
 from functools import cache
 
 from ahpgen import ir
+from ahpgen.backend.comments import visible
+from ahpgen.backend.language import INT64
 from ahpgen.naming import camel_case
-
-INT64 = range(-(2**63), 2**63)
-UINT64 = range(2**64)
 
 _KEYWORDS = frozenset(
     """as associatedtype await borrowing break case catch class consuming continue default defer
@@ -16,30 +15,13 @@ _KEYWORDS = frozenset(
     return static struct subscript super switch throw throws true try typealias var where
     while""".split()  # noqa: SIM905
 )
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
+_ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"})
 # A code span or block, which is left alone, or else the start of HTML or of a DocC directive.
 _MARKUP = re.compile(r"(`+).*?\1|\\.|(<|^ *@)", re.DOTALL | re.MULTILINE)
 
 
-class UnwritableError(Exception):
-    """The source has a value that no Swift literal can hold."""
-
-
-def is_writable(text: str) -> bool:
-    return not _SURROGATE.search(text)
-
-
 def string(text: str) -> str:
-    if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:
-        return f'"{text}"'
-    if not is_writable(text):
-        raise UnwritableError(f"a Swift string cannot hold the half surrogate pair in {text!a}")
-    return '"' + "".join(_ESCAPES.get(char) or _visible(char) for char in text) + '"'
-
-
-def _visible(char: str) -> str:
-    return char if char.isprintable() else f"\\u{{{ord(char):x}}}"
+    return f'"{visible(text.translate(_ESCAPES))}"'
 
 
 def scalar(value: ir.Scalar) -> str:
@@ -90,6 +72,5 @@ def doc_comment(text: str, indent: str = "") -> str:
         return ""
     if "<" in text or "@" in text:
         text = _MARKUP.sub(lambda m: f"{m[2][:-1]}\\{m[2][-1]}" if m[2] else m[0], text)
-    lines = (line.expandtabs(4) for line in text.splitlines())
-    shown = (line if line.isprintable() else "".join(map(_visible, line)) for line in lines)
+    shown = (visible(line.expandtabs(4)) for line in text.splitlines())
     return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in shown)

@@ -1,33 +1,36 @@
 """The views of constants, methods, error codes and actions, each group in an enum without cases."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
 from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.models import INDENT, listed
-from ahpgen.targets.swift.names import Names, member_names
+from ahpgen.targets.swift.names import Names
 from ahpgen.targets.swift.syntax import doc_comment, string
 
-_ANY_TYPE = "any WireValue.Type"
+_COLUMNS = {int: "Int64", str: "String", type: "any WireValue.Type"}
+_NAMES = {
+    "ERROR_CODES": "names",
+    "ERROR_DATA": "dataTypes",
+    "CLIENT_DISPATCHABLE": "clientDispatchable",
+    "INTRODUCED_IN": "introducedIn",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     doc: str
     declaration: str
 
 
-@dataclass(frozen=True, slots=True)
-class Namespace:
-    kind: ClassVar[str] = "namespace"
+class Namespace(NamedTuple):
     name: str
     doc: str
     entries: list[Entry]
+    kind: str = "namespace"
 
 
-def constant(source: ir.Constant, names: Names) -> Entry:
+def _constant(source: ir.Constant, names: Names) -> Entry:
     value = source.value
     if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
         typed = f"[String] = [{listed([syntax.json(item) for item in value])}]"
@@ -37,72 +40,60 @@ def constant(source: ir.Constant, names: Names) -> Entry:
         typed = f"Double = {value!r}"
     else:
         typed = f"{syntax.scalar_type(value)} = {syntax.scalar(value)}"
-    return Entry(names.doc(source.doc, INDENT), f"{names.constants[source.name]}: {typed}")
+    return Entry(names.doc(source, INDENT), f"{names.constants[source.name]}: {typed}")
 
 
-def methods(table: ir.MethodMap, names: Names) -> Namespace:
+def _methods(table: MethodTable, names: Names) -> Namespace:
     entries = []
-    wire_names = [each.name for each in table.methods]
-    for method, name in zip(table.methods, member_names(wire_names, ["allNames"]), strict=True):
+    for name, method in table.methods:
         params = names.spell(method.params or ir.Primitive.NULL)
         type_ = f"WireNotification<{params}>"
         if method.result:
             type_ = f"WireCommand<{params}, {names.spell(method.result)}>"
-        declaration = f"{name} = {type_}(name: {string(method.name)})"
-        entries.append(Entry(names.doc(method.doc, INDENT), declaration))
-    entries.append(_list("allNames: [String]", map(string, wire_names), "Every method's name."))
-    doc = names.doc(table.doc) or doc_comment(f"The methods that the {table.sender} sends.")
-    return Namespace(names.claim(table.name), doc, entries)
+        entries.append(
+            Entry(names.doc(method, INDENT), f"{name} = {type_}(name: {string(method.name)})")
+        )
+    wire_names = [string(each.name) for _, each in table.methods]
+    entries.append(_list("allNames: [String]", wire_names, "Every method's name."))
+    entries += (_lookup(each, names) for each in table.sets)
+    return Namespace(table.name, doc_comment(table.about), entries)
 
 
-def namespaces(constants: list[Entry], names: Names) -> list[Namespace]:
+def namespaces(names: Names) -> list[Namespace]:
+    protocol = names.protocol
+    method_maps = [_methods(table, names) for table in names.method_tables]
     groups = (
-        ("WireConstants", "The protocol's constants.", constants),
-        ("WireErrors", "Facts about error codes.", _errors(names)),
-        ("WireActions", "Facts about actions, by tag.", _actions(names)),
+        (
+            "WireConstants",
+            "The protocol's constants.",
+            [_constant(c, names) for c in protocol.constants],
+        ),
+        (
+            "WireErrors",
+            "Facts about error codes.",
+            [_lookup(x, names) for x in error_lookups(protocol)],
+        ),
+        (
+            "WireActions",
+            "Facts about actions, by tag.",
+            [_lookup(x, names) for x in action_lookups(protocol)],
+        ),
     )
-    return [Namespace(name, doc_comment(doc), entries) for name, doc, entries in groups if entries]
-
-
-def _list(typed_name: str, items: Iterable[str], doc: str) -> Entry:
-    return Entry(doc_comment(doc, INDENT), f"{typed_name} = [{listed(list(items))}]")
-
-
-def _table(typed_name: str, entries: Mapping[str, str], doc: str) -> Entry:
-    return _list(typed_name, [f"{key}: {value}" for key, value in entries.items()] or [":"], doc)
-
-
-def _errors(names: Names) -> list[Entry]:
-    codes = [each for each in names.protocol.error_codes if each.code in syntax.INT64]
-    if not codes:
-        return []
     return [
-        _table(
-            "names: [Int64: String]",
-            {str(each.code): string(each.name) for each in codes},
-            "The name of every known error code.",
-        ),
-        _table(
-            f"dataTypes: [Int64: {_ANY_TYPE}]",
-            {str(each.code): f"{names.spell(each.data)}.self" for each in codes if each.data},
-            "The type of an error's `data`, for the codes that define one.",
-        ),
+        *(Namespace(name, doc_comment(doc), rows) for name, doc, rows in groups if rows),
+        *method_maps,
     ]
 
 
-def _actions(names: Names) -> list[Entry]:
-    actions = names.protocol.actions
-    if not actions:
-        return []
-    return [
-        _list(
-            "clientDispatchable: Set<String>",
-            [string(each.tag) for each in actions if each.client_dispatchable],
-            "The actions that a client may dispatch. Only the host sends the others.",
-        ),
-        _table(
-            "introducedIn: [String: String]",
-            {string(each.tag): string(each.since) for each in actions if each.since},
-            "The protocol version that added each action, where the source says.",
-        ),
-    ]
+def _lookup(lookup: Lookup, names: Names) -> Entry:
+    name = _NAMES.get(lookup.name, lookup.name)
+    rows = [*map(": ".join, lookup.spelled(syntax.scalar, lambda t: f"{names.spell(t)}.self"))]
+    if len(lookup.columns) == 1:
+        return _list(f"{name}: Set<String>", rows, lookup.about)
+    return _list(
+        f"{name}: [{': '.join(_COLUMNS[c] for c in lookup.columns)}]", rows or [":"], lookup.about
+    )
+
+
+def _list(typed_name: str, items: list[str], doc: str) -> Entry:
+    return Entry(doc_comment(doc, INDENT), f"{typed_name} = [{listed(items)}]")

@@ -1,20 +1,17 @@
 """The view of a union: an enum with a case for each member, and the code that picks one."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
 from ahpgen.ir import Kind, Primitive
-from ahpgen.targets.layout import variant_names
 from ahpgen.targets.swift import syntax
-from ahpgen.targets.swift.names import Names, member_names
+from ahpgen.targets.swift.names import Names
 
 _PATTERNS = {kind: f".{kind.value}" for kind in Kind} | {Kind.BOOLEAN: ".bool"}
 _UNKNOWN_DOC = "    /// An object whose tag this version of the protocol does not know.\n"
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     doc: str
     declaration: str
     pattern: str
@@ -22,18 +19,17 @@ class Case:
     read: str
 
 
-@dataclass(frozen=True, slots=True)
-class UnionView:
-    kind: ClassVar[str] = "union"
+class UnionView(NamedTuple):
     name: str
     doc: str
     cases: list[Case]
     has_payloads: bool
     dispatch: list[str]
+    kind: str = "union"
 
 
 def union_view(union: ir.Union, names: Names) -> UnionView:
-    labels = member_names(variant_names(union), ["unknown"])
+    labels = names.variants(union)
     by_member = {m: _case(m, label, names) for m, label in zip(union.members, labels, strict=True)}
     cases = list(by_member.values())
     if union.open:
@@ -48,7 +44,7 @@ def union_view(union: ir.Union, names: Names) -> UnionView:
         expected = " or ".join(_with_article(kind) for kind, _ in union.routes) or "no value"
         lines.append(f'default: throw reader.mismatch("{expected}", json)')
     has_payloads = any("(" in each.declaration for each in cases)
-    doc = names.doc(union.doc)
+    doc = names.doc(union)
     return UnionView(names.types[union.name], doc, cases, has_payloads, [*lines, "}"])
 
 
@@ -78,6 +74,8 @@ def _dispatch(dispatch: ir.Dispatch, cases: dict[ir.Type, Case]) -> list[str]:
             return ["return try reader.bestFit([", *candidates, "])"]
         case ir.Switch():
             return _switch(dispatch, cases)
+        case _:
+            assert_never(dispatch)
 
 
 def _switch(switch: ir.Switch, cases: dict[ir.Type, Case]) -> list[str]:

@@ -1,8 +1,9 @@
 """The view of `codecs.ts`: for each type, the runtime calls that describe it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.unions import fallbacks
 from ahpgen.targets.typescript.expressions import codec_of
 from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.syntax import WIDTH, bracketed, key, literal
@@ -38,11 +39,13 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
             value = f"$.alias({label}, () => {codec_of(each.type, names)})"
         case ir.Bitset():
             value = f"$.bitset({label})"
-        case _:
+        case ir.StringEnum() | ir.IntegerEnum():
             values = [literal(each) for each in dict.fromkeys(m.value for m in each.members)]
             others = ", $.string" if isinstance(each, ir.StringEnum) else ", $.integer"
             listed = bracketed("[", values, "]", room("$.enumeration"))
             value = f"$.enumeration({label}, {listed}{others * each.open})"
+        case _:
+            assert_never(each)
     if len(f"export const {name}: {type_} = {value};".partition("\n")[0]) <= WIDTH:
         return Codec(name, type_, f" {value}")
     return Codec(name, type_, f"\n{value}".replace("\n", "\n  "))
@@ -59,13 +62,12 @@ def _route(dispatch: ir.Dispatch, names: Names) -> str:
             return codec_of(member, names)
         case ir.BestFit(members):
             return f"$.bestFit({bracketed('[', [codec_of(m, names) for m in members], ']')})"
-    cases = [f"[{literal(tag.value)}, {_route(branch, names)}]" for tag, branch in dispatch.cases]
-    fallbacks = [
-        f"{name}: {_route(branch, names)}"
-        for name, branch in (("absent", dispatch.absent), ("otherwise", dispatch.otherwise))
-        if branch
-    ]
-    if dispatch.unknown_kinds:
-        fallbacks.append(f"unknown: {literal([kind.value for kind in dispatch.unknown_kinds])}")
-    tail = f", {bracketed('{', fallbacks, '}')}" if fallbacks else ""
-    return f"$.byTag({literal(dispatch.key)}, {bracketed('[', cases, ']', 40)}{tail})"
+        case ir.Switch():
+            cases = [f"[{literal(tag.value)}, {_route(to, names)}]" for tag, to in dispatch.cases]
+            others = [f"{name}: {_route(to, names)}" for name, to in fallbacks(dispatch)]
+            if dispatch.unknown_kinds:
+                others.append(f"unknown: {literal([k.value for k in dispatch.unknown_kinds])}")
+            tail = f", {bracketed('{', others, '}')}" if others else ""
+            return f"$.byTag({literal(dispatch.key)}, {bracketed('[', cases, ']', 40)}{tail})"
+        case _:
+            assert_never(dispatch)

@@ -1,12 +1,10 @@
 """The views of the files under `src/types/`: interfaces, aliases, enums and constants."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, assert_never
 
 from ahpgen import ir
 from ahpgen.ir import Kind, Presence, Primitive
-from ahpgen.naming import Scope, pascal_case
 from ahpgen.targets.typescript.expressions import Spelling
 from ahpgen.targets.typescript.syntax import alternatives, jsdoc, key, literal, type_key
 
@@ -15,11 +13,11 @@ _INHERITED_KEYS = (
     *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable"),
     *("toLocaleString", "toString", "valueOf"),
 )
+_NUMBERS = {Primitive.NUMBER, Primitive.INTEGER, Primitive.NOMINAL_INTEGER}
 _UNKNOWN_TAGS = {Kind.STRING: "UnknownString", Kind.NUMBER: "UnknownNumber"}
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """An interface, or the object that holds an enum's members."""
 
     name: str
@@ -28,8 +26,7 @@ class Block:
     """The doc, the key, and the type or value of each."""
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
+class Definition(NamedTuple):
     """A `type` or a `const`."""
 
     name: str
@@ -40,12 +37,6 @@ class Definition:
 
 View: TypeAlias = tuple[str, Block | Definition]
 """The shape that the template gives a view, and the view."""
-
-
-def constant_view(name: str, constant: ir.Constant, spelling: Spelling) -> View:
-    suffix = " as const" if isinstance(constant.value, list | dict) else ""
-    value = f" {literal(constant.value)}{suffix}"
-    return "const", Definition(name, spelling.doc(constant.doc), value)
 
 
 def tag_fields(protocol: ir.Protocol) -> set[tuple[str, str]]:
@@ -60,18 +51,26 @@ def tag_fields(protocol: ir.Protocol) -> set[tuple[str, str]]:
     }
 
 
-def type_views(each: ir.Declaration, spelling: Spelling, tags: set[tuple[str, str]]) -> list[View]:
-    name = spelling.names.types[each.name]
+def views(
+    each: ir.Constant | ir.Declaration, spelling: Spelling, tags: set[tuple[str, str]]
+) -> list[View]:
+    names = spelling.names
     match each:
+        case ir.Constant(value=value):
+            text = f" {literal(value)}" + " as const" * isinstance(value, list | dict)
+            return [("const", Definition(names.constants[each.name], names.doc(each), text))]
         case ir.Struct():
             members = _interface_members(each, spelling, tags)
-            return [("interface", Block(name, spelling.doc(each.doc), members))]
+            return [("interface", Block(names.types[each.name], names.doc(each), members))]
         case ir.Alias():
-            doc = spelling.doc(each.doc, *_number_tags(each.type))
-            return [_alias(name, doc, spelling.members(each.type))]
+            doc = names.doc(each, tags=_number_tags(each.type))
+            return [_alias(names.types[each.name], doc, spelling.members(each.type))]
         case ir.Union():
-            return _union(name, each, spelling)
-    return _enum(name, each, spelling)
+            return _union(names.types[each.name], each, spelling)
+        case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
+            return _enum(names.types[each.name], each, spelling)
+        case _:
+            assert_never(each)
 
 
 def _alias(name: str, doc: str, members: list[str]) -> View:
@@ -80,20 +79,8 @@ def _alias(name: str, doc: str, members: list[str]) -> View:
 
 def _number_tags(*types: ir.Type) -> list[str]:
     """`@integer`, if that is true of every number that these types write as `number`."""
-    leaves = set(_leaves(types))
-    is_integer = Primitive.INTEGER in leaves
-    return ["integer"] * (is_integer and not {Primitive.NUMBER, Primitive.NOMINAL_INTEGER} & leaves)
-
-
-def _leaves(types: tuple[ir.Type | None, ...]) -> Iterator[Primitive]:
-    for each in types:
-        match each:
-            case Primitive():
-                yield each
-            case ir.ArrayOf(inner) | ir.MapOf(inner) | ir.Nullable(inner):
-                yield from _leaves((inner,))
-            case ir.TupleOf(items, _, rest):
-                yield from _leaves((*items, rest))
+    found = {leaf for each in types for leaf in ir.leaves(each)}
+    return ["integer"] * (found & _NUMBERS == {Primitive.INTEGER})
 
 
 def _interface_members(
@@ -114,7 +101,7 @@ def _interface_members(
                 # What reading it gives when it is absent. Without this, it could not be left out.
                 types.append(f"{{}}[{literal(field.name)}]")
         notes = _number_tags(field.type) + ["sensitive"] * field.sensitive
-        doc = spelling.doc(field.doc, *notes, indent=_INDENT)
+        doc = spelling.names.doc(field, _INDENT, notes)
         members.append((doc, type_key(field.name) + "?" * (not field.required), " | ".join(types)))
         field_types += types
     if not members or struct.extra not in (Primitive.ANY, Primitive.NEVER):
@@ -125,25 +112,16 @@ def _interface_members(
 
 
 def _enum(name: str, enum: ir.Enum, spelling: Spelling) -> list[View]:
-    labels = Scope().claim_all([each.name for each in enum.members], _member_name)
-    members = [
-        (spelling.doc(each.doc, indent=_INDENT), key(label), literal(each.value))
-        for label, each in zip(labels, enum.members, strict=True)
-    ]
+    members = [(m.doc, key(m.name), m.value) for m in spelling.names.member_rows(enum, _INDENT)]
     if isinstance(enum, ir.Bitset):
         tags, types = ["bitset", "integer"], ["number"]
     else:
         tags = [] if enum.open else ["exhaustive"]
         types = [value for _, _, value in members] + spelling.unlisted(enum)
     return [
-        _alias(name, spelling.doc(enum.doc, *tags), types),
+        _alias(name, spelling.names.doc(enum, tags=tags), types),
         ("members", Block(name, jsdoc(f"The known values of `{name}`."), members)),
     ]
-
-
-def _member_name(name: str) -> str:
-    """Names that the source chose stay. Those taken from a lower-case value get a capital."""
-    return name if name.isidentifier() and not name[0].islower() else pascal_case(name)
 
 
 def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
@@ -151,7 +129,7 @@ def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
     tags = _number_tags(*union.members)
     if not union.open:
         tags += ["exhaustive"] * (union.tag is not None)
-        return [_alias(name, spelling.doc(union.doc, *tags), members)]
+        return [_alias(name, spelling.names.doc(union, tags=tags), members)]
     shapes = []
     for switch, outer in _switches(dict(union.routes).get(Kind.OBJECT)):
         if switch.unknown_kinds:
@@ -161,7 +139,7 @@ def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
     unknown = spelling.names.unknown_variants[union.name]
     about = jsdoc(f"A variant of `{name}` that this version of the protocol does not list.")
     return [
-        _alias(name, spelling.doc(union.doc, *tags), [*members, unknown]),
+        _alias(name, spelling.names.doc(union, tags=tags), [*members, unknown]),
         _alias(unknown, about, shapes),
     ]
 

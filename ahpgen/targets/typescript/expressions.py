@@ -1,12 +1,12 @@
 """Types and doc comments as one file spells them, and the codec of each type expression."""
 
 from collections import defaultdict
+from typing import assert_never
 
 from ahpgen import ir
-from ahpgen.backend.comments import comment_text
 from ahpgen.ir import Primitive, Type
 from ahpgen.targets.typescript.names import Names
-from ahpgen.targets.typescript.syntax import WIDTH, bracketed, comment_safe, jsdoc, literal
+from ahpgen.targets.typescript.syntax import WIDTH, bracketed, literal
 
 _PRIMITIVES = {
     Primitive.STRING: ("string", "string"),
@@ -64,7 +64,7 @@ class Spelling:
             case Primitive():
                 return [_PRIMITIVES[type_][0]]
             case ir.Ref(name):
-                file = self.names.files[self.names.protocol.types[name].module]
+                file = self.names.file(self.names.protocol.types[name])
                 self._imports[f"types/{file}"].add(self.names.types[name])
                 return [self.names.types[name]]
             case ir.Literal(value):
@@ -82,20 +82,12 @@ class Spelling:
                 parts += [f"{self._operand(item)}?" for item in items[required:]]
                 parts += [f"...{self._operand(rest)}[]"] if rest else []
                 return [f"[{', '.join(parts)}]"]
+            case _:
+                assert_never(type_)
 
     def _operand(self, type_: Type) -> str:
         members = self.members(type_)
         return members[0] if len(members) == 1 else f"({' | '.join(members)})"
-
-    def doc(self, doc: ir.Doc, *tags: str, indent: str = "") -> str:
-        """A doc comment. `tags` state what the type cannot, as ahpgen's own front end reads it."""
-        lines = [f"@{tag}" for tag in tags]
-        if doc.has("deprecated"):
-            reason = comment_safe(comment_text(ir.Doc(doc.get("deprecated") or "")))
-            lines.append(f"@deprecated {reason}".rstrip())
-            doc = ir.Doc(doc.text, tuple(tag for tag in doc.tags if tag[0] != "deprecated"))
-        text = comment_safe(comment_text(doc)) if doc.text or doc.tags else ""
-        return jsdoc("\n".join([text, *lines] if text else lines), indent)
 
 
 def codec_of(type_: Type, names: Names, prefix: str = "") -> str:
@@ -119,3 +111,5 @@ def codec_of(type_: Type, names: Names, prefix: str = "") -> str:
             listed = ", ".join(codec_of(item, names, prefix) for item in items)
             tail = f", {codec_of(rest, names, prefix)}" if rest else ""
             return f"$.tuple([{listed}], {required}{tail})"
+        case _:
+            assert_never(type_)

@@ -1,8 +1,12 @@
 """The identifiers and file names of the TypeScript mirror. A source's name stays where it can."""
 
+from collections.abc import Sequence
+
 from ahpgen import ir
-from ahpgen.naming import WINDOWS_DEVICES, Scope, pascal_case, snake_case
-from ahpgen.targets.layout import UNKNOWN_VARIANT
+from ahpgen.backend.language import Language, Naming
+from ahpgen.backend.symbols import Subject, Symbols
+from ahpgen.naming import pascal_case, snake_case
+from ahpgen.targets.typescript.syntax import comment_safe, jsdoc, literal
 
 _KEYWORDS = """
     any arguments as await bigint boolean break case catch class const continue debugger default
@@ -15,9 +19,6 @@ _OURS = """
     Absent Codec DecodeError StructCodec UnionCodec UnknownNumber UnknownString codecs
     CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
-_USED_BY_TABLES = ("Map", "ReadonlyMap", "Set", "ReadonlySet")
-_TAKEN_FILES = ("index", *WINDOWS_DEVICES)
-_TOP_FILE = "protocol"
 
 
 def identifier(name: str) -> str:
@@ -27,37 +28,44 @@ def identifier(name: str) -> str:
     return name if name.isidentifier() else f"_{name}"
 
 
-class Names:
-    def __init__(self, protocol: ir.Protocol) -> None:
-        self.protocol = protocol
-        scope = Scope([*_KEYWORDS.split(), *_OURS.split()])
-        types = list(protocol.types)
-        self.types = dict(zip(types, scope.claim_all(types, identifier), strict=True))
-        self.constants = self._constants(scope)
-        maps = [each.name + "_" * (each.name in _USED_BY_TABLES) for each in protocol.method_maps]
-        self.method_maps = scope.claim_all(maps, identifier)
-        self.unknown_variants = {
-            name: scope.claim(stem := UNKNOWN_VARIANT + self.types[name], stem + "Variant")
-            for name, each in protocol.types.items()
-            if isinstance(each, ir.Union) and each.open
-        }
-        modules = sorted({each.module for each in (*protocol.types.values(), *protocol.constants)})
-        files = Scope(_TAKEN_FILES, fold=str.casefold).claim_all(modules, _file_name)
-        self.files = dict(zip(modules, files, strict=True))
+def _member_name(name: str) -> str:
+    """Names that the source chose stay. Those taken from a lower-case value get a capital."""
+    return name if name.isidentifier() and not name[0].islower() else pascal_case(name)
 
-    def _constants(self, scope: Scope) -> list[str]:
+
+TYPESCRIPT = Language(
+    name="TypeScript",
+    literal=literal,
+    comment=lambda text, indent: jsdoc(comment_safe(text), indent),
+    files=Naming(lambda path: snake_case(path or "protocol").replace("_", "-"), "index"),
+    types=Naming(identifier, _KEYWORDS + _OURS),
+    constants=Naming(identifier, top_level=True),
+    members=Naming(_member_name),
+    method_maps=Naming(identifier, "Map ReadonlyMap Set ReadonlySet", top_level=True),
+    method_sets=Naming(identifier, top_level=True),
+    names_unknown_variants=True,
+)
+
+
+class Names(Symbols):
+    language = TYPESCRIPT
+
+    def name_constants(self) -> dict[str, str]:
         """A constant may share its name with a type of its own file, unless that is a value too."""
-        sharers = {
-            (each.module, each.name): self.types[each.name]
-            for each in self.protocol.types.values()
-            if not isinstance(each, ir.Enum)
-        }
-        return [
-            sharers.pop((each.module, each.name), "")
-            or scope.claim(name := identifier(each.name), name + "_", separator="_")
+        shared = {
+            each.name: self.types[each.name]
             for each in self.protocol.constants
-        ]
+            if (twin := self.protocol.types.get(each.name))
+            if twin.module == each.module and not isinstance(twin, ir.Enum)
+        }
+        others = [each for each in self.protocol.constants if each.name not in shared]
+        return shared | self.by_name(TYPESCRIPT.constants, others)
 
-
-def _file_name(module: str) -> str:
-    return snake_case(module).replace("_", "-") if module else _TOP_FILE
+    def doc(self, subject: Subject, indent: str = "", tags: Sequence[str] = ()) -> str:
+        """`tags` state what the type cannot, as ahpgen's own front end reads it."""
+        doc, lines = subject.doc, [f"@{tag}" for tag in tags]
+        if subject.deprecated is not None:
+            reason = comment_safe(self.describe(ir.Doc(subject.deprecated)))
+            lines.append(f"@deprecated {reason}".rstrip())
+            doc = ir.Doc(doc.text, tuple(tag for tag in doc.tags if tag[0] != "deprecated"))
+        return jsdoc("\n".join(filter(None, [comment_safe(self.describe(doc)), *lines])), indent)

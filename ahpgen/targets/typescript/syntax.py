@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
+from ahpgen.backend.comments import visible
 from ahpgen.ir import Json
 
 WIDTH = 100
@@ -16,7 +17,7 @@ _AT_SIGN = re.compile(r"(`[^`\n]*`)|(?<![\w\\])@")
 def literal(value: Json) -> str:
     """A value as an expression. An integer that a double would round is a `bigint`."""
     if isinstance(value, str):
-        return _visible(json.dumps(value, ensure_ascii=False))
+        return visible(json.dumps(value, ensure_ascii=False))
     if isinstance(value, list):
         return bracketed("[", [*map(literal, value)], "]")
     if isinstance(value, dict):
@@ -63,14 +64,8 @@ def jsdoc(text: str, indent: str = "") -> str:
     """A doc comment with its line end, or nothing. `text` has been through `comment_safe`."""
     if not text:
         return ""
-    lines = [_visible(line.expandtabs(4)) for line in text.splitlines()]
+    lines = [visible(line.expandtabs(4)) for line in text.splitlines()]
     if len(lines) == 1 and len(indent) + len(lines[0]) + len("/**  */") <= WIDTH:
         return f"{indent}/** {lines[0]} */\n"
     body = "".join(f"{indent} * {line}".rstrip() + "\n" for line in lines)
     return f"{indent}/**\n{body}{indent} */\n"
-
-
-def _visible(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else f"\\u{{{ord(char):x}}}" for char in text)

@@ -1,17 +1,18 @@
 """The view of `tables.ts`: methods, error codes and actions."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.tables import Lookup, lookups
 from ahpgen.targets.typescript.expressions import Spelling, codec_of
 from ahpgen.targets.typescript.names import Names
-from ahpgen.targets.typescript.syntax import MAX_SAFE_INTEGER, key, literal, type_key
+from ahpgen.targets.typescript.syntax import key, literal, type_key
 
 _CODECS = "codecs."
+_COLUMNS = {int: "number", str: "string", type: "$.Codec<unknown>"}
 
 
-@dataclass(frozen=True, slots=True)
-class Method:
+class Method(NamedTuple):
     doc: str
     type_key: str
     types: str
@@ -19,15 +20,13 @@ class Method:
     codecs: str
 
 
-@dataclass(frozen=True, slots=True)
-class MethodMap:
+class MethodMap(NamedTuple):
     name: str
     doc: str
     methods: list[Method]
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     name: str
     type: str
     doc: str
@@ -39,13 +38,14 @@ def tables_view(names: Names) -> dict[str, object] | None:
     spelling = Spelling(names, "tables")
     method_maps = [
         MethodMap(
-            name,
-            spelling.doc(each.doc, "methods", f"sender {each.sender}"),
-            [_method(method, spelling) for method in each.methods],
+            table.name,
+            names.doc(table.source, tags=["methods", f"sender {table.source.sender}"]),
+            [_method(method, spelling) for _, method in table.methods],
         )
-        for name, each in zip(names.method_maps, protocol.method_maps, strict=True)
+        for table in names.method_tables
     ]
-    tables = _error_tables(names) + _action_tables(protocol.actions)
+    sets = [each for table in names.method_tables for each in table.sets]
+    tables = [_table(each, names) for each in (*sets, *lookups(protocol))]
     if not method_maps and not tables:
         return None
     methods = [method for each in protocol.method_maps for method in each.methods]
@@ -68,7 +68,7 @@ def _method(method: ir.Method, spelling: Spelling) -> Method:
             types.append(f"{part}{optional}: {spelling.type(type_)}")
             codecs.append(f"{part}: {codec_of(type_, spelling.names, _CODECS)}")
     return Method(
-        spelling.doc(method.doc, indent="  "),
+        spelling.names.doc(method, "  ", ["readonly"] * method.read_only),
         type_key(method.name),
         f"{{ {'; '.join(types)} }}" if types else "{}",
         key(method.name),
@@ -76,45 +76,11 @@ def _method(method: ir.Method, spelling: Spelling) -> Method:
     )
 
 
-def _error_tables(names: Names) -> list[Table]:
-    # A code past 53 bits is never decoded, so it could not be looked up.
-    codes = [each for each in names.protocol.error_codes if abs(each.code) <= MAX_SAFE_INTEGER]
-    if not names.protocol.error_codes:
-        return []
-    return [
-        Table(
-            "ERROR_CODES",
-            "Map<number, string>",
-            "The name of every known error code.",
-            [f"[{each.code}, {literal(each.name)}]" for each in codes],
-        ),
-        Table(
-            "ERROR_DATA",
-            "Map<number, $.Codec<unknown>>",
-            "The codec of an error's `data`, for the codes that define one.",
-            [
-                f"[{each.code}, {codec_of(each.data, names, _CODECS)}]"
-                for each in codes
-                if each.data
-            ],
-        ),
-    ]
-
-
-def _action_tables(actions: tuple[ir.Action, ...]) -> list[Table]:
-    if not actions:
-        return []
-    return [
-        Table(
-            "CLIENT_DISPATCHABLE",
-            "Set<string>",
-            "The actions that a client may dispatch. Only the host sends the others.",
-            [literal(each.tag) for each in actions if each.client_dispatchable],
-        ),
-        Table(
-            "INTRODUCED_IN",
-            "Map<string, string>",
-            "The protocol version that added each action, where the source says.",
-            [f"[{literal(each.tag)}, {literal(each.since)}]" for each in actions if each.since],
-        ),
-    ]
+def _table(lookup: Lookup, names: Names) -> Table:
+    rows = lookup.spelled(literal, lambda type_: codec_of(type_, names, _CODECS))
+    if len(lookup.columns) == 1:
+        return Table(lookup.name, "Set<string>", lookup.about, [row[0] for row in rows])
+    # A `bigint` is never decoded, so it could not be looked up.
+    entries = [f"[{key}, {value}]" for key, value in rows if not key.endswith("n")]
+    columns = ", ".join(_COLUMNS[each] for each in lookup.columns)
+    return Table(lookup.name, f"Map<{columns}>", lookup.about, entries)

@@ -19,6 +19,7 @@ using global::System.Text.Json.Serialization;
 internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 {
     private const int WritersDefaultDepth = 1000;
+    private static readonly string[] SensitiveKeys = ["token"];
 
     public Utf8JsonWriter Json { get; } = json;
 
@@ -82,7 +83,7 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 
     /// <summary>A key that no type declares, so only its name can tell that it holds a secret.</summary>
     public void Entry<T>(string key, T value, WireConverter<T> converter) =>
-        Field(key, value, converter, secret: key == "token");
+        Field(key, value, converter, secret: Array.IndexOf(SensitiveKeys, key) >= 0);
 
     public void Item<T>(int index, T value, WireConverter<T> converter)
     {

@@ -39,7 +39,7 @@ export type Pair = [Pair | null, string];
 export enum Twice { One = 1, Uno = 1, Error = 2 }
 export enum Fault { Err = "e", Error = "error" }
 export interface Default { one?: Twice.One; fault: Fault.Err | null; from?: From }
-export interface From { wide: "\ud800" }
+export interface From { wide: "\ud83d\ude00" }
 export interface Iterator { a: Clone; b: Debug }
 export interface Clone {}
 /** @exhaustive */

@@ -5,8 +5,9 @@ import shutil
 from pathlib import Path
 
 from ahpgen import ir
+from ahpgen.backend.unions import variant_names
 from ahpgen.pipeline import load_protocol
-from ahpgen.targets.rust.names import Names, module_name, union_variants
+from ahpgen.targets.rust.names import RUST, Names, module_name
 from tests.mirrors.corpus import UNKNOWN_VARIANT, Suite
 from tests.mirrors.harness import Limit, write_mirror
 from tests.mirrors.toolchains import CACHE, install_from_conda, installing, run
@@ -108,7 +109,10 @@ def _suites_module(suites):
 def _variant_of(path, declaration):
     if not isinstance(declaration, ir.Union):
         return '|_| ""'
-    labels = {variant: index for index, variant in enumerate(union_variants(declaration))}
+    labels = {
+        variant: index
+        for index, variant in enumerate(RUST.variants.each(variant_names(declaration)))
+    }
     if declaration.open:
         labels["Unknown"] = UNKNOWN_VARIANT
     arms = (f'{path}::{variant} {{ .. }} => "{label}",' for variant, label in labels.items())

@@ -1,6 +1,9 @@
 """The expressions that describe an enum or a union to the runtime."""
 
+from typing import assert_never
+
 from ahpgen import ir
+from ahpgen.backend.unions import fallbacks
 from ahpgen.ir import Kind
 from ahpgen.targets.go.syntax import boxed, listed, quote
 
@@ -13,14 +16,6 @@ def union_shape(union: ir.Union, holders: dict[ir.Type, str]) -> str:
     """`holders` has the Go type of each member."""
     routes = [f"{{{_kind(kind)}, {_dispatch(to, holders)}}}" for kind, to in union.routes]
     return _indented(listed("union{", routes, "}"))
-
-
-def text_tag(union: ir.Union) -> str:
-    """The key of a union's tag as a literal, or nothing unless its values are all strings."""
-    switch = dict(union.routes).get(Kind.OBJECT)
-    if isinstance(switch, ir.Switch) and all(type(tag.value) is str for tag, _ in switch.cases):
-        return quote(switch.key)
-    return ""
 
 
 def _indented(expression: str) -> str:
@@ -42,10 +37,13 @@ def _dispatch(dispatch: ir.Dispatch, holders: dict[ir.Type, str]) -> str:
             return f"pick[{holders[member]}]()"
         case ir.BestFit(members):
             return _call("bestFit(", [f"pick[{holders[each]}]()" for each in members])
-    clauses = [f"when({boxed(tag.value)}, {_dispatch(to, holders)})" for tag, to in dispatch.cases]
-    if dispatch.unknown_kinds:
-        clauses.append(f"unknownTags({', '.join(map(_kind, dispatch.unknown_kinds))})")
-    for clause, to in (("absent", dispatch.absent), ("otherwise", dispatch.otherwise)):
-        if to:
-            clauses.append(f"{clause}({_dispatch(to, holders)})")
-    return listed(f"byTag({quote(dispatch.key)},", clauses, ")")
+        case ir.Switch():
+            clauses = [
+                f"when({boxed(t.value)}, {_dispatch(to, holders)})" for t, to in dispatch.cases
+            ]
+            if dispatch.unknown_kinds:
+                clauses.append(f"unknownTags({', '.join(map(_kind, dispatch.unknown_kinds))})")
+            clauses += (f"{name}({_dispatch(to, holders)})" for name, to in fallbacks(dispatch))
+            return listed(f"byTag({quote(dispatch.key)},", clauses, ")")
+        case _:
+            assert_never(dispatch)

@@ -1,0 +1,93 @@
+"""What a language tells the back end about itself: how it names things, and what it can hold."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ahpgen.naming import Scope
+
+INT64 = range(-(2**63), 2**63)
+UINT64 = range(2**64)
+
+
+@dataclass(frozen=True)
+class Naming:
+    """How one kind of thing gets its identifier."""
+
+    spell: Callable[[str], str]
+    reserved: str = ""
+    """The words that it cannot be, with white space between."""
+    suffix: str = "_"
+    """What the loser of a clash takes. If that is taken too, a number follows."""
+    separator: str = "_"
+    """What goes before that number, where the suffix is `_`."""
+    escape: Callable[[str], str] = str
+    """Quotes a keyword, once clashes are decided."""
+    ignore_case: bool = False
+    """A name that changed in case alone counts as unchanged."""
+    top_level: bool = False
+    """It shares the namespace of the types."""
+
+    def assign(
+        self, originals: Sequence[str], scope: Scope, chosen: Container[int] = ()
+    ) -> list[str]:
+        """Name each original. This is the one rule for a clash.
+
+        A name goes to the one that the user `chosen` it for, then to one that needed no change,
+        then to the first in the source.
+        """
+        wanted = [self.spell(each) for each in originals]
+        if scope.claim_together(wanted):
+            return [*map(self.escape, wanted)]
+        like = str.lower if self.ignore_case else str
+        places = range(len(wanted))
+        order = sorted(
+            places, key=lambda i: (i not in chosen, like(wanted[i]) != like(originals[i]))
+        )
+        names = {i: scope.claim(wanted[i]) for i in order if scope.is_free(wanted[i])}
+        losers, separator = (order, self.separator) if self.suffix == "_" else (places, "")
+        for i in losers:
+            names[i] = names.get(i) or scope.claim(wanted[i] + self.suffix, separator=separator)
+        return [self.escape(names[i]) for i in places]
+
+    def each(self, originals: Sequence[str], taken: Iterable[str] = ()) -> list[str]:
+        """Name things that have a namespace to themselves."""
+        return self.assign(originals, Scope([*self.reserved.split(), *taken]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    """Where a `Naming` is `None`, the language gives such things no identifier."""
+
+    name: str
+    literal: Callable[[Any], str]
+    comment: Callable[[str, str], str]
+    """Markdown as a doc comment at an indentation, or nothing if there is no text."""
+    files: Naming
+    types: Naming
+    constants: Naming | None = None
+    fields: Naming | None = None
+    members: Naming | None = None
+    variants: Naming | None = None
+    method_maps: Naming | None = None
+    methods: Naming | None = None
+    method_sets: Naming | None = None
+    constants_in: str = ""
+    """The type that holds the constants, if they cannot stand alone."""
+    path_separator: str = "."
+    has_modules: bool = False
+    """Code imports a name from its file, so moving it to another one breaks that code."""
+    names_unknown_variants: bool = False
+    """Each open union has a type of its own for its unknown variant."""
+    stores_tags: bool = True
+    """A field that can have only one value still has a name."""
+    types_are_files: bool = False
+    """Two types may not differ in case alone."""
+
+    integers: tuple[str, range] | None = None
+    """The type that holds an enum's value, and its range."""
+    flags: tuple[str, range] | None = None
+    """The same for a bitset."""
+    holds_large_literals: bool = True
+    holds_half_surrogates: bool = True
+    most_members: int | None = None

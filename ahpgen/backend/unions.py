@@ -1,0 +1,72 @@
+"""What the members of a union are called, and the facts about its routes that languages share."""
+
+from typing import assert_never
+
+from ahpgen import ir
+from ahpgen.ir import Primitive
+from ahpgen.naming import Scope, pascal_case
+
+UNKNOWN_VARIANT = "Unknown"
+
+
+def variant_names(union: ir.Union) -> list[str]:
+    """A distinct PascalCase name for each member of a union, none of them `UNKNOWN_VARIANT`."""
+    prefix = pascal_case(union.name)
+    scope = Scope([UNKNOWN_VARIANT], fold=str.casefold)
+    names = []
+    for label in map(_label, union.members):
+        short = label.removeprefix(prefix)
+        name = short if short[:1].isupper() else label
+        names.append(scope.claim(name, label, name + "Value"))
+    return names
+
+
+def member_label(member: ir.Type) -> str:
+    """Tells a member from the others, in any revision of its union."""
+    if isinstance(member, ir.TupleOf):
+        return f"[{', '.join(map(member_label, member.items))}]"
+    if isinstance(member, ir.Literal):
+        return repr(member.value)
+    return member.name if isinstance(member, ir.Ref) else _label(member)
+
+
+def _label(type_: ir.Type) -> str:
+    match type_:
+        case Primitive():
+            return "Integer" if type_ is Primitive.NOMINAL_INTEGER else pascal_case(type_.value)
+        case ir.Literal(value):
+            label = pascal_case(
+                value if isinstance(value, str) else f"{value}".replace("-", "Minus")
+            )
+            return label if label[0].isalpha() else f"Value{label}"
+        case ir.Ref(name) | ir.EnumSubset(name):
+            label = pascal_case(name)
+            return label if label[0].isalpha() else f"Type{label}"
+        case ir.ArrayOf(item):
+            return _label(item) + "List"
+        case ir.MapOf(value):
+            return _label(value) + "Map"
+        case ir.TupleOf():
+            return "Tuple"
+        case ir.Nullable(inner):
+            return _label(inner)
+        case _:
+            assert_never(type_)
+
+
+def text_tag(union: ir.Union) -> str | None:
+    """The key that a union's objects are told apart by, if its values are all strings."""
+    switch = dict(union.routes).get(ir.Kind.OBJECT)
+    is_text = isinstance(switch, ir.Switch) and all(type(t.value) is str for t, _ in switch.cases)
+    return union.tag if is_text else None
+
+
+def fallbacks(switch: ir.Switch) -> list[tuple[str, ir.Dispatch]]:
+    named = (("absent", switch.absent), ("otherwise", switch.otherwise))
+    return [(name, dispatch) for name, dispatch in named if dispatch]
+
+
+def required_keys(protocol: ir.Protocol, member: ir.Type) -> list[str]:
+    """The keys without which a member of a `BestFit` need not be tried."""
+    struct = protocol.declaration(member)
+    return [f.name for f in struct.fields if f.required] if isinstance(struct, ir.Struct) else []
