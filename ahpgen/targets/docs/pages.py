@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, table, text
@@ -95,10 +96,19 @@ class PageWriter:
                 self._call(view, subject, entry)
             case ir.Constant():
                 view.blocks = [self._description(subject.doc), json_block(subject.value)]
-            case _:
+            case (
+                ir.Struct()
+                | ir.Alias()
+                | ir.Union()
+                | ir.StringEnum()
+                | ir.IntegerEnum()
+                | ir.Bitset()
+            ):
                 view.blocks = self._type(subject)
                 if subject is entry.page.state:
                     view.diagram = state_diagram(self._protocol, subject)
+            case _:
+                assert_never(subject)
         users = self._reference.users
         others = {user: None for name in entry.shows for user in users.get(name, ())}
         view.used_by = listed(self.links.to_entry(user) for user in others if user is not entry)

@@ -101,8 +101,8 @@ def _can_spread(struct: ir.Struct, method: ir.Method) -> bool:
 
 
 def _doc(method: ir.Method, arguments: list[tuple[str, str]], names: Names) -> str:
-    errors = [(each.error or "Other", names.describe(ir.Doc(each.when))) for each in method.throws]
-    sections = {"Args": arguments, "Errors": errors}
+    notes = (names.describe(ir.Doc(f"{each.error or ''} {each.when}")) for each in method.throws)
+    sections = {"Args": arguments, "Errors": [note.partition(" ")[::2] for note in notes]}
     paragraphs = [names.describe(method.doc) or f"Send `{method.name}`."]
     for title, entries in sections.items():
         if lines := [_entry(name, text) for name, text in entries if text]:
