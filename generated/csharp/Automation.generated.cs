@@ -135,12 +135,12 @@ public sealed partial class ListAutomationTriggerDefinitionsParams : WireObject<
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>An <c>AgentInfo.provider</c>. Absent means the host's default.</summary>
+    /// <summary>An <c>AgentInfo.Provider</c>. Absent means the host's default.</summary>
     public string? Provider { get; set; }
 
     public List<string>? WorkingDirectories { get; set; }
 
-    /// <summary>The intended <c>AutomationSessionTemplate.config</c>.</summary>
+    /// <summary>The intended <c>AutomationSessionTemplate.Config</c>.</summary>
     public Dictionary<string, JsonElement>? SessionConfig { get; set; }
 }
 
@@ -188,7 +188,7 @@ public sealed partial class FetchAutomationRunsParams : WireObject<JsonElement>
     public required string Automation { get; set; }
 
     /// <summary>
-    /// The entry's <c>AutomationEntry.runsNextCursor</c>. Absent asks for the page after the
+    /// The entry's <c>AutomationEntry.RunsNextCursor</c>. Absent asks for the page after the
     /// snapshot's.
     /// </summary>
     public string? Cursor { get; set; }
@@ -210,7 +210,7 @@ public enum AutomationDisableConditionKind
     AfterDate = 1,
 }
 
-/// <summary>Met when <c>AutomationEntry.runCount</c> reaches a limit.</summary>
+/// <summary>Met when <c>AutomationEntry.RunCount</c> reaches a limit.</summary>
 [JsonConverter(typeof(AutomationAfterRunsConditionConverter))]
 public sealed partial class AutomationAfterRunsCondition : WireObject<JsonElement>
 {
@@ -230,7 +230,7 @@ public sealed partial class AutomationAfterDateCondition : WireObject<JsonElemen
     public required string Date { get; set; }
 }
 
-/// <summary>A reason for the host to turn <c>AutomationDefinition.enabled</c> off.</summary>
+/// <summary>A reason for the host to turn <c>AutomationDefinition.Enabled</c> off.</summary>
 [JsonConverter(typeof(AutomationDisableConditionConverter))]
 public sealed partial class AutomationDisableCondition : WireUnion<AutomationDisableCondition.VariantKind>
 {
@@ -293,7 +293,7 @@ public sealed partial class AutomationChatTarget : WireObject<JsonElement>
     public required string Chat { get; set; }
 }
 
-/// <summary>Where runs take place. <c>AutomationCapabilities.targets</c> says which kinds a host has.</summary>
+/// <summary>Where runs take place. <c>AutomationCapabilities.Targets</c> says which kinds a host has.</summary>
 [JsonConverter(typeof(AutomationTargetConverter))]
 public sealed partial class AutomationTarget : WireUnion<AutomationTarget.VariantKind>
 {
@@ -366,7 +366,7 @@ public sealed partial class AutomationEntry : WireObject<JsonElement>
     /// </summary>
     public long? RunCount { get; set; }
 
-    /// <summary>The host's copies of <c>AutomationSessionTemplate.customizations</c>, under the same ids.</summary>
+    /// <summary>The host's copies of <c>AutomationSessionTemplate.Customizations</c>, under the same ids.</summary>
     public List<PluginCustomization>? Customizations { get; set; }
 }
 
@@ -422,7 +422,7 @@ public sealed partial class AutomationDefinition : WireObject<JsonElement>
 [JsonConverter(typeof(AutomationSessionTemplateConverter))]
 public sealed partial class AutomationSessionTemplate : WireObject<JsonElement>
 {
-    /// <summary>An <c>AgentInfo.provider</c>. Absent means the host's default.</summary>
+    /// <summary>An <c>AgentInfo.Provider</c>. Absent means the host's default.</summary>
     public string? Provider { get; set; }
 
     public ModelSelection? Model { get; set; }
@@ -432,12 +432,12 @@ public sealed partial class AutomationSessionTemplate : WireObject<JsonElement>
     /// <summary>Absent for a session with no workspace.</summary>
     public List<string>? WorkingDirectories { get; set; }
 
-    /// <summary>Settings, as in <c>CreateSessionParams.config</c>.</summary>
+    /// <summary>Settings, as in <c>CreateSessionParams.Config</c>.</summary>
     public Dictionary<string, JsonElement>? Config { get; set; }
 
     /// <summary>
     /// Plugins for those sessions. The host copies them when the definition is saved, since the client
-    /// may be away at the time of a run. Needs <c>AutomationCapabilities.customizations</c>.
+    /// may be away at the time of a run. Needs <c>AutomationCapabilities.Customizations</c>.
     /// </summary>
     public List<ClientPluginCustomization>? Customizations { get; set; }
 }
@@ -492,7 +492,7 @@ public sealed partial class AutomationScheduleTrigger : WireObject<JsonElement>
 {
     public AutomationTriggerKind Kind => global::AhpTypes.AutomationTriggerKind.Schedule;
 
-    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.triggerId</c>.</summary>
+    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.TriggerId</c>.</summary>
     public required string Id { get; set; }
 
     public required AutomationSchedule Schedule { get; set; }
@@ -507,10 +507,10 @@ public sealed partial class AutomationEventTrigger : WireObject<JsonElement>
 {
     public AutomationTriggerKind Kind => global::AhpTypes.AutomationTriggerKind.Event;
 
-    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.triggerId</c>.</summary>
+    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.TriggerId</c>.</summary>
     public required string Id { get; set; }
 
-    /// <summary>An <c>AutomationTriggerDefinition.type</c>.</summary>
+    /// <summary>An <c>AutomationTriggerDefinition.Type</c>.</summary>
     public required string Type { get; set; }
 
     /// <summary>The name of that type, as the host words it.</summary>
@@ -522,19 +522,19 @@ public sealed partial class AutomationEventTrigger : WireObject<JsonElement>
     public required List<AutomationTriggerEventDefinition> Events { get; set; }
 
     /// <summary>
-    /// Values for <c>AutomationTriggerDefinition.configSchema</c>. An editor must carry over the keys
+    /// Values for <c>AutomationTriggerDefinition.ConfigSchema</c>. An editor must carry over the keys
     /// it does not know.
     /// </summary>
     public Dictionary<string, JsonElement>? Config { get; set; }
 }
 
-/// <summary>Starts a single run. Needs <c>AutomationCapabilities.oneTime</c>.</summary>
+/// <summary>Starts a single run. Needs <c>AutomationCapabilities.OneTime</c>.</summary>
 [JsonConverter(typeof(AutomationOneTimeTriggerConverter))]
 public sealed partial class AutomationOneTimeTrigger : WireObject<JsonElement>
 {
     public AutomationTriggerKind Kind => global::AhpTypes.AutomationTriggerKind.OneTime;
 
-    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.triggerId</c>.</summary>
+    /// <summary>Unique in the definition. Runs record it as <c>AutomationTriggeredRunOrigin.TriggerId</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>In ISO 8601.</summary>
@@ -582,7 +582,7 @@ public sealed partial class AutomationTriggerEventDefinition : WireObject<JsonEl
 [JsonConverter(typeof(AutomationTriggerDefinitionConverter))]
 public sealed partial class AutomationTriggerDefinition : WireObject<JsonElement>
 {
-    /// <summary>The id to give as <c>AutomationEventTrigger.type</c>.</summary>
+    /// <summary>The id to give as <c>AutomationEventTrigger.Type</c>.</summary>
     public required string Type { get; set; }
 
     public required string Title { get; set; }
@@ -592,6 +592,6 @@ public sealed partial class AutomationTriggerDefinition : WireObject<JsonElement
     /// <summary>The events to choose from.</summary>
     public required List<AutomationTriggerEventDefinition> Events { get; set; }
 
-    /// <summary>The options that <c>AutomationEventTrigger.config</c> may set.</summary>
+    /// <summary>The options that <c>AutomationEventTrigger.Config</c> may set.</summary>
     public ConfigSchema? ConfigSchema { get; set; }
 }

@@ -12,7 +12,7 @@ using AhpTypes.Converters;
 
 namespace AhpTypes;
 
-/// <summary>Replaces <c>CanvasState.availability</c> outright.</summary>
+/// <summary>Replaces <c>CanvasState.Availability</c> outright.</summary>
 /// <remarks>Since: 0.10.0</remarks>
 [JsonConverter(typeof(CanvasAvailabilityChangedActionConverter))]
 public sealed partial class CanvasAvailabilityChangedAction : WireObject<JsonElement>
@@ -25,7 +25,7 @@ public sealed partial class CanvasAvailabilityChangedAction : WireObject<JsonEle
     public required long Revision { get; set; }
 }
 
-/// <summary>Replaces <c>CanvasState.trust</c> outright.</summary>
+/// <summary>Replaces <c>CanvasState.Trust</c> outright.</summary>
 /// <remarks>Since: 0.10.0</remarks>
 [JsonConverter(typeof(CanvasTrustChangedActionConverter))]
 public sealed partial class CanvasTrustChangedAction : WireObject<JsonElement>
@@ -127,7 +127,7 @@ public sealed partial class ListCanvasTypesParams : WireObject<JsonElement>
     public long? Limit { get; set; }
 
     /// <summary>
-    /// The last page's <c>PaginatedResult.nextCursor</c>, unchanged; absent for the first page. It is
+    /// The last page's <c>PaginatedResult.NextCursor</c>, unchanged; absent for the first page. It is
     /// good on this connection only.
     /// </summary>
     public string? Cursor { get; set; }
@@ -137,7 +137,7 @@ public sealed partial class ListCanvasTypesParams : WireObject<JsonElement>
 [JsonConverter(typeof(ListCanvasTypesResultConverter))]
 public sealed partial class ListCanvasTypesResult : WireObject<JsonElement>
 {
-    /// <summary>Send it as <c>PaginatedParams.cursor</c> to continue. Absent on the last page.</summary>
+    /// <summary>Send it as <c>PaginatedParams.Cursor</c> to continue. Absent on the last page.</summary>
     public string? NextCursor { get; set; }
 
     public required List<CanvasTypeDeclaration> Types { get; set; }
@@ -162,7 +162,7 @@ public sealed partial class OpenCanvasParams : WireObject<JsonElement>
 
     public Icon? Icon { get; set; }
 
-    /// <summary>For the provider. See <c>CanvasTypeDeclaration.openInputSchema</c>.</summary>
+    /// <summary>For the provider. See <c>CanvasTypeDeclaration.OpenInputSchema</c>.</summary>
     public JsonElement? Input { get; set; }
 
     /// <summary>A key of the client's making. A repeat on one connection gets the first answer again.</summary>
@@ -212,16 +212,16 @@ public sealed partial class InvokeCanvasActionParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The <c>CanvasActionDeclaration.id</c> to run.</summary>
+    /// <summary>The <c>CanvasActionDeclaration.Id</c> to run.</summary>
     public required string ActionId { get; set; }
 
-    /// <summary>See <c>CanvasActionDeclaration.inputSchema</c>.</summary>
+    /// <summary>See <c>CanvasActionDeclaration.InputSchema</c>.</summary>
     public JsonElement? Input { get; set; }
 
     /// <summary>The incarnation that the call is meant for.</summary>
     public required string Incarnation { get; set; }
 
-    /// <summary>Works as <c>OpenCanvasParams.requestId</c> does.</summary>
+    /// <summary>Works as <c>OpenCanvasParams.RequestId</c> does.</summary>
     public required string RequestId { get; set; }
 }
 
@@ -243,7 +243,7 @@ public sealed partial class RestartCanvasProviderParams : WireObject<JsonElement
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>Works as <c>OpenCanvasParams.requestId</c> does.</summary>
+    /// <summary>Works as <c>OpenCanvasParams.RequestId</c> does.</summary>
     public required string RequestId { get; set; }
 
     /// <summary>The incarnation to retire.</summary>
@@ -260,7 +260,7 @@ public sealed partial class CloseCanvasParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>Works as <c>OpenCanvasParams.requestId</c> does.</summary>
+    /// <summary>Works as <c>OpenCanvasParams.RequestId</c> does.</summary>
     public required string RequestId { get; set; }
 
     /// <summary>The revision that the client last saw, so that it closes nothing it has not seen.</summary>
@@ -346,7 +346,7 @@ public sealed partial class CanvasIdentityKey : WireObject<JsonElement>
 
     public required CanvasSource Source { get; set; }
 
-    /// <summary>One of the provider's <c>CanvasTypeDeclaration.canvasType</c> values.</summary>
+    /// <summary>One of the provider's <c>CanvasTypeDeclaration.CanvasType</c> values.</summary>
     public required string CanvasType { get; set; }
 
     /// <summary>The provider's name for this canvas, which outlasts restarts. Alone it need not be unique.</summary>
@@ -362,7 +362,7 @@ public sealed partial class CanvasIdentity : WireObject<JsonElement>
 
     public required CanvasSource Source { get; set; }
 
-    /// <summary>One of the provider's <c>CanvasTypeDeclaration.canvasType</c> values.</summary>
+    /// <summary>One of the provider's <c>CanvasTypeDeclaration.CanvasType</c> values.</summary>
     public required string CanvasType { get; set; }
 
     /// <summary>The provider's name for this canvas, which outlasts restarts. Alone it need not be unique.</summary>
@@ -572,7 +572,7 @@ public sealed partial class CanvasActionDeclarationInputSchema : WireObject<Json
 [JsonConverter(typeof(CanvasActionDeclarationConverter))]
 public sealed partial class CanvasActionDeclaration : WireObject<JsonElement>
 {
-    /// <summary>Unique within the canvas. Send it as <c>InvokeCanvasActionParams.actionId</c>.</summary>
+    /// <summary>Unique within the canvas. Send it as <c>InvokeCanvasActionParams.ActionId</c>.</summary>
     public required string Id { get; set; }
 
     public string? Title { get; set; }
@@ -586,7 +586,7 @@ public sealed partial class CanvasActionDeclaration : WireObject<JsonElement>
     public string? InputSchemaRef { get; set; }
 }
 
-/// <summary>The JSON Schema of <c>OpenCanvasParams.input</c>. Give this or the reference, never both.</summary>
+/// <summary>The JSON Schema of <c>OpenCanvasParams.Input</c>. Give this or the reference, never both.</summary>
 [JsonConverter(typeof(CanvasTypeDeclarationOpenInputSchemaConverter))]
 public sealed partial class CanvasTypeDeclarationOpenInputSchema : WireObject<JsonElement>
 {
@@ -612,13 +612,13 @@ public sealed partial class CanvasTypeDeclaration : WireObject<JsonElement>
 
     public Icon? Icon { get; set; }
 
-    /// <summary>The JSON Schema of <c>OpenCanvasParams.input</c>. Give this or the reference, never both.</summary>
+    /// <summary>The JSON Schema of <c>OpenCanvasParams.Input</c>. Give this or the reference, never both.</summary>
     public CanvasTypeDeclarationOpenInputSchema? OpenInputSchema { get; set; }
 
     /// <summary>Where to find a schema that is too wide or too deep to send inline.</summary>
     public string? OpenInputSchemaRef { get; set; }
 
-    /// <summary>A preview. Once a canvas is open, <c>CanvasReadyAvailabilityState.actions</c> decides.</summary>
+    /// <summary>A preview. Once a canvas is open, <c>CanvasReadyAvailabilityState.Actions</c> decides.</summary>
     public List<CanvasActionDeclaration>? DeclaredActions { get; set; }
 }
 
@@ -633,7 +633,7 @@ public sealed partial class CanvasSourcePresentation : WireObject<JsonElement>
     public string? ExpiresAt { get; set; }
 }
 
-/// <summary>A canvas as <c>SessionState.canvases</c> lists it.</summary>
+/// <summary>A canvas as <c>SessionState.Canvases</c> lists it.</summary>
 [JsonConverter(typeof(CanvasEntryConverter))]
 public sealed partial class CanvasEntry : WireObject<JsonElement>
 {
@@ -648,10 +648,10 @@ public sealed partial class CanvasEntry : WireObject<JsonElement>
 
     public required CanvasTrustState Trust { get; set; }
 
-    /// <summary>Only the tag of <c>CanvasState.availability</c>.</summary>
+    /// <summary>Only the tag of <c>CanvasState.Availability</c>.</summary>
     public required CanvasAvailabilityStatus Availability { get; set; }
 
-    /// <summary>The <c>CanvasState.revision</c> that this entry reflects.</summary>
+    /// <summary>The <c>CanvasState.Revision</c> that this entry reflects.</summary>
     public required long Revision { get; set; }
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
@@ -686,7 +686,7 @@ public sealed partial class CanvasState : WireObject<JsonElement>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 }
 
-/// <summary>Present if the host serves canvases. They also need <c>ClientCapabilities.canvases</c>.</summary>
+/// <summary>Present if the host serves canvases. They also need <c>ClientCapabilities.Canvases</c>.</summary>
 [JsonConverter(typeof(CanvasCapabilitiesConverter))]
 public sealed partial class CanvasCapabilities : WireObject<JsonElement>
 {

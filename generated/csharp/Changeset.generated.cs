@@ -12,7 +12,7 @@ using AhpTypes.Converters;
 
 namespace AhpTypes;
 
-/// <summary>Sets <c>ChangesetState.status</c>.</summary>
+/// <summary>Sets <c>ChangesetState.Status</c>.</summary>
 /// <remarks>Since: 0.2.0</remarks>
 [JsonConverter(typeof(ChangesetStatusChangedActionConverter))]
 public sealed partial class ChangesetStatusChangedAction : WireObject<JsonElement>
@@ -45,7 +45,7 @@ public sealed partial class ChangesetFileRemovedAction : WireObject<JsonElement>
     public required string FileId { get; set; }
 }
 
-/// <summary>Ticks files off as reviewed, or unticks them. Needs <c>ChangesetCapabilities.review</c>.</summary>
+/// <summary>Ticks files off as reviewed, or unticks them. Needs <c>ChangesetCapabilities.Review</c>.</summary>
 /// <remarks>Since: 0.6.0</remarks>
 [JsonConverter(typeof(ChangesetFilesReviewChangedActionConverter))]
 public sealed partial class ChangesetFilesReviewChangedAction : WireObject<JsonElement>
@@ -71,7 +71,7 @@ public sealed partial class ChangesetContentChangedAction : WireObject<JsonEleme
     public List<ChangesetOperation>? Operations { get; set; }
 }
 
-/// <summary>Replaces <c>ChangesetState.operations</c>.</summary>
+/// <summary>Replaces <c>ChangesetState.Operations</c>.</summary>
 /// <remarks>Since: 0.2.0</remarks>
 [JsonConverter(typeof(ChangesetOperationsChangedActionConverter))]
 public sealed partial class ChangesetOperationsChangedAction : WireObject<JsonElement>
@@ -225,7 +225,7 @@ public sealed partial class ChangesetOperationTargetRange : WireObject<JsonEleme
 
 /// <summary>
 /// The file or lines to run an operation on. <c>side</c> picks the old or the new version of the file.
-/// With <c>nonce</c>, a host may refuse to act if <c>ChangesetFile.nonce</c> has changed since.
+/// With <c>nonce</c>, a host may refuse to act if <c>ChangesetFile.Nonce</c> has changed since.
 /// </summary>
 [JsonConverter(typeof(ChangesetOperationTargetConverter))]
 public sealed partial class ChangesetOperationTarget : WireUnion<ChangesetOperationTarget.VariantKind>
@@ -261,7 +261,7 @@ public sealed partial class InvokeChangesetOperationParams : WireObject<JsonElem
 
     public required string OperationId { get; set; }
 
-    /// <summary>Must fit one of <c>ChangesetOperation.scopes</c>. Absent means the whole changeset.</summary>
+    /// <summary>Must fit one of <c>ChangesetOperation.Scopes</c>. Absent means the whole changeset.</summary>
     public ChangesetOperationTarget? Target { get; set; }
 }
 
@@ -340,7 +340,7 @@ public readonly partial record struct ChangesetStatus(string Value)
 
 /// <summary>
 /// A set of changed files and what can be done with them. The host chooses its URI, so always take
-/// that from <c>Changeset.uriTemplate</c>.
+/// that from <c>Changeset.UriTemplate</c>.
 /// </summary>
 [JsonConverter(typeof(ChangesetStateConverter))]
 public sealed partial class ChangesetState : WireObject<JsonElement>
@@ -436,7 +436,7 @@ public readonly partial record struct ChangesetOperationScope(string Value)
 [JsonConverter(typeof(ChangesetOperationConverter))]
 public sealed partial class ChangesetOperation : WireObject<JsonElement>
 {
-    /// <summary>The value for <c>InvokeChangesetOperationParams.operationId</c>.</summary>
+    /// <summary>The value for <c>InvokeChangesetOperationParams.OperationId</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>The text of its button or menu item.</summary>

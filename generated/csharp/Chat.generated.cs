@@ -29,7 +29,7 @@ public sealed partial class ChatTurnStartedAction : WireObject<JsonElement>
 
     public required Message Message { get; set; }
 
-    /// <summary>The <c>PendingMessage.id</c> that this turn uses up, if it came from the queue.</summary>
+    /// <summary>The <c>PendingMessage.Id</c> that this turn uses up, if it came from the queue.</summary>
     public string? QueuedMessageId { get; set; }
 }
 
@@ -86,10 +86,10 @@ public sealed partial class ChatReasoningAction : WireObject<JsonElement>
     /// <summary>The text to append.</summary>
     public required string Content { get; set; }
 
-    /// <summary>Sets <c>ReasoningResponsePart.startedAt</c>. Absent leaves it as it is.</summary>
+    /// <summary>Sets <c>ReasoningResponsePart.StartedAt</c>. Absent leaves it as it is.</summary>
     public string? StartedAt { get; set; }
 
-    /// <summary>Sets <c>ReasoningResponsePart.duration</c>. Absent leaves it as it is.</summary>
+    /// <summary>Sets <c>ReasoningResponsePart.Duration</c>. Absent leaves it as it is.</summary>
     public long? Duration { get; set; }
 }
 
@@ -212,7 +212,7 @@ public sealed partial class ChatTruncatedAction : WireObject<JsonElement>
     public string? TurnId { get; set; }
 }
 
-/// <summary>Puts older turns in front of those already in <c>ChatState.turns</c>.</summary>
+/// <summary>Puts older turns in front of those already in <c>ChatState.Turns</c>.</summary>
 /// <remarks>Since: 0.5.1</remarks>
 [JsonConverter(typeof(ChatTurnsLoadedActionConverter))]
 public sealed partial class ChatTurnsLoadedAction : WireObject<JsonElement>
@@ -222,13 +222,13 @@ public sealed partial class ChatTurnsLoadedAction : WireObject<JsonElement>
     /// <summary>Oldest first.</summary>
     public required List<Turn> Turns { get; set; }
 
-    /// <summary>The new <c>ChatState.turnsNextCursor</c>. Absent once nothing older is left.</summary>
+    /// <summary>The new <c>ChatState.TurnsNextCursor</c>. Absent once nothing older is left.</summary>
     public string? TurnsNextCursor { get; set; }
 }
 
 /// <summary>
 /// Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
-/// one displaces the old. Later hosts keep both kinds in <c>ChatState.queuedMessages</c>.
+/// one displaces the old. Later hosts keep both kinds in <c>ChatState.QueuedMessages</c>.
 /// </summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(ChatPendingMessageSetActionConverter))]
@@ -253,11 +253,11 @@ public sealed partial class ChatPendingMessageRemovedAction : WireObject<JsonEle
 
     public required PendingMessageKind Kind { get; set; }
 
-    /// <summary>The <c>PendingMessage.id</c> to drop.</summary>
+    /// <summary>The <c>PendingMessage.Id</c> to drop.</summary>
     public required string Id { get; set; }
 }
 
-/// <summary>Rearranges <c>ChatState.queuedMessages</c>.</summary>
+/// <summary>Rearranges <c>ChatState.QueuedMessages</c>.</summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(ChatQueuedMessagesReorderedActionConverter))]
 public sealed partial class ChatQueuedMessagesReorderedAction : WireObject<JsonElement>
@@ -268,7 +268,7 @@ public sealed partial class ChatQueuedMessagesReorderedAction : WireObject<JsonE
     public required List<string> Order { get; set; }
 }
 
-/// <summary>Saves what the user is typing as <c>ChatState.draft</c>.</summary>
+/// <summary>Saves what the user is typing as <c>ChatState.Draft</c>.</summary>
 /// <remarks>Since: 0.5.0</remarks>
 [JsonConverter(typeof(ChatDraftChangedActionConverter))]
 public sealed partial class ChatDraftChangedAction : WireObject<JsonElement>
@@ -595,7 +595,7 @@ public readonly partial record struct ChatSourceKind(string Value)
     public override string ToString() => Value ?? "";
 }
 
-/// <summary>Starts a chat with a copy of another's history. Needs <c>MultipleChatsCapability.fork</c>.</summary>
+/// <summary>Starts a chat with a copy of another's history. Needs <c>MultipleChatsCapability.Fork</c>.</summary>
 [JsonConverter(typeof(ForkChatSourceConverter))]
 public sealed partial class ForkChatSource : WireObject<JsonElement>
 {
@@ -610,7 +610,7 @@ public sealed partial class ForkChatSource : WireObject<JsonElement>
 
 /// <summary>
 /// Starts a chat that knows another's history but does not show it. Needs
-/// <c>MultipleChatsCapability.sideChat</c>.
+/// <c>MultipleChatsCapability.SideChat</c>.
 /// </summary>
 [JsonConverter(typeof(SideChatSourceConverter))]
 public sealed partial class SideChatSource : WireObject<JsonElement>
@@ -677,8 +677,8 @@ public sealed partial class CreateChatParams : WireObject<JsonElement>
     public string? Title { get; set; }
 
     /// <summary>
-    /// An <c>AgentInfo.provider</c> other than the session's. Needs
-    /// <c>InitializeResult.multipleChatProviders</c>, and a chat with a <c>source</c> cannot change agent.
+    /// An <c>AgentInfo.Provider</c> other than the session's. Needs
+    /// <c>InitializeResult.MultipleChatProviders</c>, and a chat with a <c>source</c> cannot change agent.
     /// </summary>
     public string? Provider { get; set; }
 }
@@ -755,7 +755,7 @@ public sealed partial class ChatMoveDestination : WireUnion<ChatMoveDestination.
 [JsonConverter(typeof(MoveChatParamsConverter))]
 public sealed partial class MoveChatParams : WireObject<JsonElement>
 {
-    /// <summary>The chat to move, which must be <c>ChatState.movable</c>.</summary>
+    /// <summary>The chat to move, which must be <c>ChatState.Movable</c>.</summary>
     public required string Channel { get; set; }
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
@@ -854,7 +854,7 @@ public sealed partial class ChatInputTextQuestion : WireObject<JsonElement>
 {
     public ChatInputQuestionKind Kind => global::AhpTypes.ChatInputQuestionKind.Text;
 
-    /// <summary>The question's key in <c>ChatInputRequest.answers</c>.</summary>
+    /// <summary>The question's key in <c>ChatInputRequest.Answers</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>A short heading.</summary>
@@ -882,7 +882,7 @@ public sealed partial class ChatInputTextQuestion : WireObject<JsonElement>
 [JsonConverter(typeof(ChatInputNumberQuestionConverter))]
 public sealed partial class ChatInputNumberQuestion : WireObject<JsonElement>
 {
-    /// <summary>The question's key in <c>ChatInputRequest.answers</c>.</summary>
+    /// <summary>The question's key in <c>ChatInputRequest.Answers</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>A short heading.</summary>
@@ -912,7 +912,7 @@ public sealed partial class ChatInputBooleanQuestion : WireObject<JsonElement>
 {
     public ChatInputQuestionKind Kind => global::AhpTypes.ChatInputQuestionKind.Boolean;
 
-    /// <summary>The question's key in <c>ChatInputRequest.answers</c>.</summary>
+    /// <summary>The question's key in <c>ChatInputRequest.Answers</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>A short heading.</summary>
@@ -933,7 +933,7 @@ public sealed partial class ChatInputSingleSelectQuestion : WireObject<JsonEleme
 {
     public ChatInputQuestionKind Kind => global::AhpTypes.ChatInputQuestionKind.SingleSelect;
 
-    /// <summary>The question's key in <c>ChatInputRequest.answers</c>.</summary>
+    /// <summary>The question's key in <c>ChatInputRequest.Answers</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>A short heading.</summary>
@@ -957,7 +957,7 @@ public sealed partial class ChatInputMultiSelectQuestion : WireObject<JsonElemen
 {
     public ChatInputQuestionKind Kind => global::AhpTypes.ChatInputQuestionKind.MultiSelect;
 
-    /// <summary>The question's key in <c>ChatInputRequest.answers</c>.</summary>
+    /// <summary>The question's key in <c>ChatInputRequest.Answers</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>A short heading.</summary>
@@ -1266,7 +1266,7 @@ public sealed partial class MessageAttachmentBase : WireObject<JsonElement>
     /// <summary>A short name to show, such as a file name.</summary>
     public required string Label { get; set; }
 
-    /// <summary>The part of <c>Message.text</c> that mentions the attachment, if any does.</summary>
+    /// <summary>The part of <c>Message.Text</c> that mentions the attachment, if any does.</summary>
     public TextRange? Range { get; set; }
 
     /// <summary>A hint for drawing it: <c>image</c>, <c>document</c>, <c>symbol</c>, <c>directory</c>, <c>selection</c> or another.</summary>
@@ -1285,7 +1285,7 @@ public sealed partial class SimpleMessageAttachment : WireObject<JsonElement>
     /// <summary>A short name to show, such as a file name.</summary>
     public required string Label { get; set; }
 
-    /// <summary>The part of <c>Message.text</c> that mentions the attachment, if any does.</summary>
+    /// <summary>The part of <c>Message.Text</c> that mentions the attachment, if any does.</summary>
     public TextRange? Range { get; set; }
 
     /// <summary>A hint for drawing it: <c>image</c>, <c>document</c>, <c>symbol</c>, <c>directory</c>, <c>selection</c> or another.</summary>
@@ -1307,7 +1307,7 @@ public sealed partial class MessageEmbeddedResourceAttachment : WireObject<JsonE
     /// <summary>A short name to show, such as a file name.</summary>
     public required string Label { get; set; }
 
-    /// <summary>The part of <c>Message.text</c> that mentions the attachment, if any does.</summary>
+    /// <summary>The part of <c>Message.Text</c> that mentions the attachment, if any does.</summary>
     public TextRange? Range { get; set; }
 
     /// <summary>A hint for drawing it: <c>image</c>, <c>document</c>, <c>symbol</c>, <c>directory</c>, <c>selection</c> or another.</summary>
@@ -1334,7 +1334,7 @@ public sealed partial class MessageResourceAttachment : WireObject<JsonElement>
     /// <summary>A short name to show, such as a file name.</summary>
     public required string Label { get; set; }
 
-    /// <summary>The part of <c>Message.text</c> that mentions the attachment, if any does.</summary>
+    /// <summary>The part of <c>Message.Text</c> that mentions the attachment, if any does.</summary>
     public TextRange? Range { get; set; }
 
     /// <summary>A hint for drawing it: <c>image</c>, <c>document</c>, <c>symbol</c>, <c>directory</c>, <c>selection</c> or another.</summary>
@@ -1366,7 +1366,7 @@ public sealed partial class MessageAnnotationsAttachment : WireObject<JsonElemen
     /// <summary>A short name to show, such as a file name.</summary>
     public required string Label { get; set; }
 
-    /// <summary>The part of <c>Message.text</c> that mentions the attachment, if any does.</summary>
+    /// <summary>The part of <c>Message.Text</c> that mentions the attachment, if any does.</summary>
     public TextRange? Range { get; set; }
 
     /// <summary>A hint for drawing it: <c>image</c>, <c>document</c>, <c>symbol</c>, <c>directory</c>, <c>selection</c> or another.</summary>
@@ -1391,7 +1391,7 @@ public sealed partial class MessageChatAttachment : WireObject<JsonElement>
     /// <summary>A short name to show, such as a file name.</summary>
     public required string Label { get; set; }
 
-    /// <summary>The part of <c>Message.text</c> that mentions the attachment, if any does.</summary>
+    /// <summary>The part of <c>Message.Text</c> that mentions the attachment, if any does.</summary>
     public TextRange? Range { get; set; }
 
     /// <summary>A hint for drawing it: <c>image</c>, <c>document</c>, <c>symbol</c>, <c>directory</c>, <c>selection</c> or another.</summary>
@@ -1465,7 +1465,7 @@ public sealed partial class ChatIsArchivedChangedAction : WireObject<JsonElement
     public required bool IsArchived { get; set; }
 }
 
-/// <summary>Sets <c>ChatState.movable</c>.</summary>
+/// <summary>Sets <c>ChatState.Movable</c>.</summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(ChatMovableChangedActionConverter))]
 public sealed partial class ChatMovableChangedAction : WireObject<JsonElement>
@@ -1475,7 +1475,7 @@ public sealed partial class ChatMovableChangedAction : WireObject<JsonElement>
     public required bool Movable { get; set; }
 }
 
-/// <summary>Adds an entry to <c>ChatState.backgroundWork</c>, replacing any with the same id.</summary>
+/// <summary>Adds an entry to <c>ChatState.BackgroundWork</c>, replacing any with the same id.</summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(ChatBackgroundWorkSetActionConverter))]
 public sealed partial class ChatBackgroundWorkSetAction : WireObject<JsonElement>
@@ -1485,7 +1485,7 @@ public sealed partial class ChatBackgroundWorkSetAction : WireObject<JsonElement
     public required BackgroundWork Work { get; set; }
 }
 
-/// <summary>Takes an entry out of <c>ChatState.backgroundWork</c>, if it is there.</summary>
+/// <summary>Takes an entry out of <c>ChatState.BackgroundWork</c>, if it is there.</summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(ChatBackgroundWorkRemovedActionConverter))]
 public sealed partial class ChatBackgroundWorkRemovedAction : WireObject<JsonElement>
@@ -1495,7 +1495,7 @@ public sealed partial class ChatBackgroundWorkRemovedAction : WireObject<JsonEle
     public required string Id { get; set; }
 }
 
-/// <summary>Replaces <c>ChatState.changesets</c> outright.</summary>
+/// <summary>Replaces <c>ChatState.Changesets</c> outright.</summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(ChatChangesetsChangedActionConverter))]
 public sealed partial class ChatChangesetsChangedAction : WireObject<JsonElement>
@@ -1506,7 +1506,7 @@ public sealed partial class ChatChangesetsChangedAction : WireObject<JsonElement
     public List<Changeset>? Changesets { get; set; }
 }
 
-/// <summary>Replaces <c>ChatState.canvases</c> outright.</summary>
+/// <summary>Replaces <c>ChatState.Canvases</c> outright.</summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(ChatCanvasesChangedActionConverter))]
 public sealed partial class ChatCanvasesChangedAction : WireObject<JsonElement>
@@ -1518,7 +1518,7 @@ public sealed partial class ChatCanvasesChangedAction : WireObject<JsonElement>
 }
 
 /// <summary>
-/// Changes settings that are marked <c>SessionConfigPropertySchema.chatMutable</c>. It is in no
+/// Changes settings that are marked <c>SessionConfigPropertySchema.ChatMutable</c>. It is in no
 /// release yet, and is declared because newer hosts send it whichever version was agreed.
 /// </summary>
 /// <remarks>Since: 1.1.0</remarks>
@@ -1527,7 +1527,7 @@ public sealed partial class ChatConfigChangedAction : WireObject<JsonElement>
 {
     public ActionType Type => global::AhpTypes.ActionType.ChatConfigChanged;
 
-    /// <summary>Values to merge into <c>ChatConfigState.values</c>.</summary>
+    /// <summary>Values to merge into <c>ChatConfigState.Values</c>.</summary>
     public required Dictionary<string, JsonElement> Config { get; set; }
 
     /// <summary>True to discard the old values instead of merging.</summary>
@@ -1547,10 +1547,10 @@ public sealed partial class ChatMovedAction : WireObject<JsonElement>
     /// <summary>The new owner, which the chat's state does not record.</summary>
     public required string Session { get; set; }
 
-    /// <summary>The new <c>ChatState.provider</c>. Absent clears it.</summary>
+    /// <summary>The new <c>ChatState.Provider</c>. Absent clears it.</summary>
     public string? Provider { get; set; }
 
-    /// <summary>The new <c>ChatConfigState.schema</c>. Absent clears it.</summary>
+    /// <summary>The new <c>ChatConfigState.Schema</c>. Absent clears it.</summary>
     public SessionConfigSchema? Schema { get; set; }
 }
 
@@ -1707,7 +1707,7 @@ public sealed partial class ChatSummary : WireObject<JsonElement>
     /// <summary>True if it is worth asking <c>moveChat</c> to move it. A default chat never is.</summary>
     public bool? Movable { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the chat, if that is not the session's.</summary>
     public string? Provider { get; set; }
 }
 
@@ -1768,7 +1768,7 @@ public sealed partial class ChatState : WireObject<JsonElement>
     /// <summary>True if it is worth asking <c>moveChat</c> to move it. A default chat never is.</summary>
     public bool? Movable { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the chat, if that is not the session's.</summary>
     public string? Provider { get; set; }
 
     /// <summary>The views of this chat's file changes that a client can subscribe to.</summary>
@@ -1910,7 +1910,7 @@ public sealed partial class MarkdownResponsePart : WireObject<JsonElement>
 {
     public ResponsePartKind Kind => global::AhpTypes.ResponsePartKind.Markdown;
 
-    /// <summary>What <c>ChatDeltaAction.partId</c> refers to.</summary>
+    /// <summary>What <c>ChatDeltaAction.PartId</c> refers to.</summary>
     public required string Id { get; set; }
 
     /// <summary>The Markdown received so far.</summary>
@@ -1950,7 +1950,7 @@ public sealed partial class ReasoningResponsePart : WireObject<JsonElement>
 {
     public ResponsePartKind Kind => global::AhpTypes.ResponsePartKind.Reasoning;
 
-    /// <summary>What <c>ChatReasoningAction.partId</c> refers to.</summary>
+    /// <summary>What <c>ChatReasoningAction.PartId</c> refers to.</summary>
     public required string Id { get; set; }
 
     /// <summary>The text received so far.</summary>
@@ -2082,7 +2082,7 @@ public sealed partial class ChatToolCallDeltaAction : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>Text to add to <c>ToolCallStreamingState.partialInput</c>.</summary>
+    /// <summary>Text to add to <c>ToolCallStreamingState.PartialInput</c>.</summary>
     public string? Content { get; set; }
 
     /// <summary>New text to show in the meantime.</summary>
@@ -2156,7 +2156,7 @@ public sealed partial class ChatToolCallApprovedAction : WireObject<JsonElement>
     /// <summary>Arguments to use instead, if the call was <c>editable</c> and the user changed them.</summary>
     public string? EditedToolInput { get; set; }
 
-    /// <summary>The <c>ConfirmationOption.id</c> that the user picked.</summary>
+    /// <summary>The <c>ConfirmationOption.Id</c> that the user picked.</summary>
     public string? SelectedOptionId { get; set; }
 }
 
@@ -2184,7 +2184,7 @@ public sealed partial class ChatToolCallDeniedAction : WireObject<JsonElement>
     /// <summary>The reason in words.</summary>
     public StringOrMarkdown? ReasonMessage { get; set; }
 
-    /// <summary>The <c>ConfirmationOption.id</c> that the user picked.</summary>
+    /// <summary>The <c>ConfirmationOption.Id</c> that the user picked.</summary>
     public string? SelectedOptionId { get; set; }
 }
 
@@ -2566,7 +2566,7 @@ public sealed partial class ToolCallResult : WireObject<JsonElement>
     /// <summary>The tool's output.</summary>
     public List<ToolResultContent>? Content { get; set; }
 
-    /// <summary>The output as data, in the shape of <c>ToolDefinition.outputSchema</c>.</summary>
+    /// <summary>The output as data, in the shape of <c>ToolDefinition.OutputSchema</c>.</summary>
     public Dictionary<string, JsonElement>? StructuredContent { get; set; }
 
     /// <summary>Why <c>success</c> is false.</summary>
@@ -2763,7 +2763,7 @@ public sealed partial class ToolCallPendingResultConfirmationState : WireObject<
     /// <summary>The tool's output.</summary>
     public List<ToolResultContent>? Content { get; set; }
 
-    /// <summary>The output as data, in the shape of <c>ToolDefinition.outputSchema</c>.</summary>
+    /// <summary>The output as data, in the shape of <c>ToolDefinition.OutputSchema</c>.</summary>
     public Dictionary<string, JsonElement>? StructuredContent { get; set; }
 
     /// <summary>Why <c>success</c> is false.</summary>
@@ -2814,7 +2814,7 @@ public sealed partial class ToolCallCompletedState : WireObject<JsonElement>
     /// <summary>The tool's output.</summary>
     public List<ToolResultContent>? Content { get; set; }
 
-    /// <summary>The output as data, in the shape of <c>ToolDefinition.outputSchema</c>.</summary>
+    /// <summary>The output as data, in the shape of <c>ToolDefinition.OutputSchema</c>.</summary>
     public Dictionary<string, JsonElement>? StructuredContent { get; set; }
 
     /// <summary>Why <c>success</c> is false.</summary>

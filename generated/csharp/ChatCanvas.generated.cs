@@ -41,7 +41,7 @@ public sealed partial class ChatCanvasAction : WireUnion<ChatCanvasAction.Varian
     public static implicit operator ChatCanvasAction(UnknownVariant value) => new(1, value);
 }
 
-/// <summary>An entry of <c>ChatState.canvases</c>.</summary>
+/// <summary>An entry of <c>ChatState.Canvases</c>.</summary>
 [JsonConverter(typeof(CanvasReferenceConverter))]
 public sealed partial class CanvasReference : WireObject<JsonElement>
 {

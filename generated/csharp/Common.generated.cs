@@ -893,7 +893,7 @@ public sealed partial class ActionOrigin : WireObject<JsonElement>
 {
     public required string ClientId { get; set; }
 
-    /// <summary>The <c>DispatchActionParams.clientSeq</c> that the client gave the action.</summary>
+    /// <summary>The <c>DispatchActionParams.ClientSeq</c> that the client gave the action.</summary>
     public required long ClientSeq { get; set; }
 }
 
@@ -935,7 +935,7 @@ public sealed partial class PaginatedParams : WireObject<JsonElement>
     public long? Limit { get; set; }
 
     /// <summary>
-    /// The last page's <c>PaginatedResult.nextCursor</c>, unchanged; absent for the first page. It is
+    /// The last page's <c>PaginatedResult.NextCursor</c>, unchanged; absent for the first page. It is
     /// good on this connection only.
     /// </summary>
     public string? Cursor { get; set; }
@@ -945,7 +945,7 @@ public sealed partial class PaginatedParams : WireObject<JsonElement>
 [JsonConverter(typeof(PaginatedResultConverter))]
 public sealed partial class PaginatedResult : WireObject<JsonElement>
 {
-    /// <summary>Send it as <c>PaginatedParams.cursor</c> to continue. Absent on the last page.</summary>
+    /// <summary>Send it as <c>PaginatedParams.Cursor</c> to continue. Absent on the last page.</summary>
     public string? NextCursor { get; set; }
 }
 
@@ -972,7 +972,7 @@ public sealed partial class ClientCapabilities : WireObject<JsonElement>
     /// <summary>The client can show MCP Apps and relay their traffic over <c>mcp://</c> channels.</summary>
     public JsonElement? McpApps { get; set; }
 
-    /// <summary>The client can show draft canvases, if the host has <c>InitializeResult.canvases</c>.</summary>
+    /// <summary>The client can show draft canvases, if the host has <c>InitializeResult.Canvases</c>.</summary>
     public JsonElement? Canvases { get; set; }
 }
 
@@ -1019,7 +1019,7 @@ public sealed partial class InitializeResult : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The state of the channels in <c>InitializeParams.initialSubscriptions</c>.</summary>
+    /// <summary>The state of the channels in <c>InitializeParams.InitialSubscriptions</c>.</summary>
     public required List<Snapshot> Snapshots { get; set; }
 
     /// <summary>Where a picker for the host's files should start.</summary>
@@ -1068,14 +1068,14 @@ public sealed partial class HostEnvironment : WireObject<JsonElement>
     public PathStyle? PathStyle { get; set; }
 }
 
-/// <summary>Present if the host accepts <c>CreateChatParams.provider</c>.</summary>
+/// <summary>Present if the host accepts <c>CreateChatParams.Provider</c>.</summary>
 [JsonConverter(typeof(MultipleChatProvidersCapabilityConverter))]
 public sealed partial class MultipleChatProvidersCapability : WireObject<JsonElement>
 {
 }
 
 /// <summary>
-/// What a host can do with automations. <c>AutomationEntry.operations</c> says what each one allows
+/// What a host can do with automations. <c>AutomationEntry.Operations</c> says what each one allows
 /// right now.
 /// </summary>
 [JsonConverter(typeof(AutomationCapabilitiesConverter))]
@@ -1087,7 +1087,7 @@ public sealed partial class AutomationCapabilities : WireObject<JsonElement>
 
     public AutomationRunCancellationCapability? RunCancellation { get; set; }
 
-    /// <summary>How many finished runs <c>AutomationEntry.runs</c> keeps. Absent leaves it to the host.</summary>
+    /// <summary>How many finished runs <c>AutomationEntry.Runs</c> keeps. Absent leaves it to the host.</summary>
     public long? RunHistoryLimit { get; set; }
 
     public AutomationCustomizationsCapability? Customizations { get; set; }
@@ -1118,7 +1118,7 @@ public sealed partial class AutomationRunCancellationCapability : WireObject<Jso
 {
 }
 
-/// <summary>Present if the host accepts <c>AutomationSessionTemplate.customizations</c>.</summary>
+/// <summary>Present if the host accepts <c>AutomationSessionTemplate.Customizations</c>.</summary>
 [JsonConverter(typeof(AutomationCustomizationsCapabilityConverter))]
 public sealed partial class AutomationCustomizationsCapability : WireObject<JsonElement>
 {
@@ -1172,10 +1172,10 @@ public sealed partial class ReconnectParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The id first given in <c>InitializeParams.clientId</c>.</summary>
+    /// <summary>The id first given in <c>InitializeParams.ClientId</c>.</summary>
     public required string ClientId { get; set; }
 
-    /// <summary>The highest <c>ActionEnvelope.serverSeq</c> that reached the client.</summary>
+    /// <summary>The highest <c>ActionEnvelope.ServerSeq</c> that reached the client.</summary>
     public required long LastSeenServerSeq { get; set; }
 
     /// <summary>The channels to resume.</summary>
@@ -1282,7 +1282,7 @@ public sealed partial class AuthenticateParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>A <c>ProtectedResourceMetadata.resource</c> that the host has announced.</summary>
+    /// <summary>A <c>ProtectedResourceMetadata.Resource</c> that the host has announced.</summary>
     public required string Resource { get; set; }
 
     /// <summary>The access token. An empty string withdraws the one sent before.</summary>
@@ -2677,7 +2677,7 @@ public sealed partial class DispatchActionParams : WireObject<JsonElement>
     /// <summary>The channel whose state the action applies to.</summary>
     public required string Channel { get; set; }
 
-    /// <summary>The client's own counter, echoed in <c>ActionOrigin.clientSeq</c>.</summary>
+    /// <summary>The client's own counter, echoed in <c>ActionOrigin.ClientSeq</c>.</summary>
     public required long ClientSeq { get; set; }
 
     public required StateAction Action { get; set; }
@@ -2742,7 +2742,7 @@ public readonly partial record struct ResourceType(string Value)
     public override string ToString() => Value ?? "";
 }
 
-/// <summary>Where a write puts its data, and what <c>ResourceWriteParams.position</c> counts from.</summary>
+/// <summary>Where a write puts its data, and what <c>ResourceWriteParams.Position</c> counts from.</summary>
 [JsonConverter(typeof(ResourceWriteModeConverter))]
 public enum ResourceWriteMode
 {
@@ -2770,10 +2770,10 @@ public sealed partial class ResourceReadParams : WireObject<JsonElement>
     /// <summary>A file, or the address in a <c>ContentRef</c>.</summary>
     public required string Uri { get; set; }
 
-    /// <summary>A preference only: check <c>ResourceReadResult.encoding</c>.</summary>
+    /// <summary>A preference only: check <c>ResourceReadResult.Encoding</c>.</summary>
     public ContentEncoding? Encoding { get; set; }
 
-    /// <summary>How many bytes to skip. A receiver may ignore it: check <c>ResourceReadResult.size</c>.</summary>
+    /// <summary>How many bytes to skip. A receiver may ignore it: check <c>ResourceReadResult.Size</c>.</summary>
     public long? Position { get; set; }
 
     /// <summary>The most bytes wanted. Absent means all the rest.</summary>
@@ -2825,7 +2825,7 @@ public sealed partial class ResourceWriteParams : WireObject<JsonElement>
     /// <summary>An offset in bytes, read according to <c>mode</c>. Absent means 0.</summary>
     public long? Position { get; set; }
 
-    /// <summary>Write only if the file still has this <c>ResourceResolveResult.etag</c>.</summary>
+    /// <summary>Write only if the file still has this <c>ResourceResolveResult.Etag</c>.</summary>
     public string? IfMatch { get; set; }
 }
 
@@ -2987,7 +2987,7 @@ public sealed partial class ResourceResolveResult : WireObject<JsonElement>
     /// <summary>The receiver's guess at the MIME type.</summary>
     public string? ContentType { get; set; }
 
-    /// <summary>An opaque version, for <c>ResourceWriteParams.ifMatch</c>.</summary>
+    /// <summary>An opaque version, for <c>ResourceWriteParams.IfMatch</c>.</summary>
     public string? Etag { get; set; }
 }
 
@@ -3151,7 +3151,7 @@ public sealed partial class Snapshot : WireObject<JsonElement>
     /// <summary>Carries no tag: the kind of channel decides which member it is.</summary>
     public required SnapshotState State { get; set; }
 
-    /// <summary>The last <c>ActionEnvelope.serverSeq</c> that the state includes.</summary>
+    /// <summary>The last <c>ActionEnvelope.ServerSeq</c> that the state includes.</summary>
     public required long FromSeq { get; set; }
 }
 
@@ -3191,7 +3191,7 @@ public sealed partial class Icon : WireObject<JsonElement>
 [JsonConverter(typeof(ProtectedResourceMetadataConverter))]
 public sealed partial class ProtectedResourceMetadata : WireObject<JsonElement>
 {
-    /// <summary>The resource's <c>https</c> identifier, sent back as <c>AuthenticateParams.resource</c>.</summary>
+    /// <summary>The resource's <c>https</c> identifier, sent back as <c>AuthenticateParams.Resource</c>.</summary>
     public required string Resource { get; set; }
 
     /// <summary>A name to show the user.</summary>

@@ -12,7 +12,7 @@ using AhpTypes.Converters;
 
 namespace AhpTypes;
 
-/// <summary>Replaces <c>RootState.agents</c>.</summary>
+/// <summary>Replaces <c>RootState.Agents</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(RootAgentsChangedActionConverter))]
 public sealed partial class RootAgentsChangedAction : WireObject<JsonElement>
@@ -22,7 +22,7 @@ public sealed partial class RootAgentsChangedAction : WireObject<JsonElement>
     public required List<AgentInfo> Agents { get; set; }
 }
 
-/// <summary>Sets <c>RootState.activeSessions</c>.</summary>
+/// <summary>Sets <c>RootState.ActiveSessions</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(RootActiveSessionsChangedActionConverter))]
 public sealed partial class RootActiveSessionsChangedAction : WireObject<JsonElement>
@@ -32,7 +32,7 @@ public sealed partial class RootActiveSessionsChangedAction : WireObject<JsonEle
     public required long ActiveSessions { get; set; }
 }
 
-/// <summary>Replaces <c>RootState.terminals</c>.</summary>
+/// <summary>Replaces <c>RootState.Terminals</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(RootTerminalsChangedActionConverter))]
 public sealed partial class RootTerminalsChangedAction : WireObject<JsonElement>
@@ -49,7 +49,7 @@ public sealed partial class RootConfigChangedAction : WireObject<JsonElement>
 {
     public ActionType Type => global::AhpTypes.ActionType.RootConfigChanged;
 
-    /// <summary>Values to merge into <c>RootConfigState.values</c>.</summary>
+    /// <summary>Values to merge into <c>RootConfigState.Values</c>.</summary>
     public required Dictionary<string, JsonElement> Config { get; set; }
 
     /// <summary>True to discard the old values instead of merging.</summary>
@@ -101,7 +101,7 @@ public sealed partial class ListSessionsParams : WireObject<JsonElement>
     public long? Limit { get; set; }
 
     /// <summary>
-    /// The last page's <c>PaginatedResult.nextCursor</c>, unchanged; absent for the first page. It is
+    /// The last page's <c>PaginatedResult.NextCursor</c>, unchanged; absent for the first page. It is
     /// good on this connection only.
     /// </summary>
     public string? Cursor { get; set; }
@@ -111,7 +111,7 @@ public sealed partial class ListSessionsParams : WireObject<JsonElement>
 [JsonConverter(typeof(ListSessionsResultConverter))]
 public sealed partial class ListSessionsResult : WireObject<JsonElement>
 {
-    /// <summary>Send it as <c>PaginatedParams.cursor</c> to continue. Absent on the last page.</summary>
+    /// <summary>Send it as <c>PaginatedParams.Cursor</c> to continue. Absent on the last page.</summary>
     public string? NextCursor { get; set; }
 
     /// <summary>Normally ordered with the latest change first.</summary>
@@ -131,7 +131,7 @@ public sealed partial class ResolveSessionConfigParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that the session would use.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that the session would use.</summary>
     public string? Provider { get; set; }
 
     public string? WorkingDirectory { get; set; }
@@ -146,13 +146,13 @@ public sealed partial class ResolveSessionConfigResult : WireObject<JsonElement>
 {
     public required SessionConfigSchema Schema { get; set; }
 
-    /// <summary>The user's values with defaults filled in, ready for <c>CreateSessionParams.config</c>.</summary>
+    /// <summary>The user's values with defaults filled in, ready for <c>CreateSessionParams.Config</c>.</summary>
     public required Dictionary<string, JsonElement> Values { get; set; }
 }
 
 /// <summary>
 /// Parameters of <c>sessionConfigCompletions</c>, for a setting marked
-/// <c>SessionConfigPropertySchema.enumDynamic</c>.
+/// <c>SessionConfigPropertySchema.EnumDynamic</c>.
 /// </summary>
 [JsonConverter(typeof(SessionConfigCompletionsParamsConverter))]
 public sealed partial class SessionConfigCompletionsParams : WireObject<JsonElement>
@@ -163,7 +163,7 @@ public sealed partial class SessionConfigCompletionsParams : WireObject<JsonElem
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that the session would use.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that the session would use.</summary>
     public string? Provider { get; set; }
 
     public string? WorkingDirectory { get; set; }
@@ -237,7 +237,7 @@ public sealed partial class SessionSummaryChangedParams : WireObject<JsonElement
 [JsonConverter(typeof(PartialSessionSummaryConverter))]
 public sealed partial class PartialSessionSummary : WireObject<JsonElement>
 {
-    /// <summary>The <c>AgentInfo.provider</c> that runs the session.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the session.</summary>
     public string? Provider { get; set; }
 
     public string? Title { get; set; }
@@ -285,7 +285,7 @@ public sealed partial class ProgressParams : WireObject<JsonElement>
     /// <summary>The root channel.</summary>
     public required string Channel { get; set; }
 
-    /// <summary>The token from the request, such as <c>CreateSessionParams.progressToken</c>.</summary>
+    /// <summary>The token from the request, such as <c>CreateSessionParams.ProgressToken</c>.</summary>
     public required string ProgressToken { get; set; }
 
     /// <summary>Work done, in whatever unit suits the task. It never goes down.</summary>
@@ -329,7 +329,7 @@ public sealed partial class RootConfigState : WireObject<JsonElement>
 [JsonConverter(typeof(AgentInfoConverter))]
 public sealed partial class AgentInfo : WireObject<JsonElement>
 {
-    /// <summary>The id to give as <c>CreateSessionParams.provider</c>.</summary>
+    /// <summary>The id to give as <c>CreateSessionParams.Provider</c>.</summary>
     public required string Provider { get; set; }
 
     public required string DisplayName { get; set; }
@@ -401,10 +401,10 @@ public enum PolicyState
 [JsonConverter(typeof(SessionModelInfoConverter))]
 public sealed partial class SessionModelInfo : WireObject<JsonElement>
 {
-    /// <summary>The value for <c>ModelSelection.id</c>.</summary>
+    /// <summary>The value for <c>ModelSelection.Id</c>.</summary>
     public required string Id { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that offers it.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that offers it.</summary>
     public required string Provider { get; set; }
 
     /// <summary>A name to show the user.</summary>
@@ -422,7 +422,7 @@ public sealed partial class SessionModelInfo : WireObject<JsonElement>
 
     public PolicyState? PolicyState { get; set; }
 
-    /// <summary>The options that <c>ModelSelection.config</c> may set.</summary>
+    /// <summary>The options that <c>ModelSelection.Config</c> may set.</summary>
     public ConfigSchema? ConfigSchema { get; set; }
 
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
@@ -436,9 +436,9 @@ public sealed partial class SessionModelInfo : WireObject<JsonElement>
 [JsonConverter(typeof(ModelSelectionConverter))]
 public sealed partial class ModelSelection : WireObject<JsonElement>
 {
-    /// <summary>A <c>SessionModelInfo.id</c>.</summary>
+    /// <summary>A <c>SessionModelInfo.Id</c>.</summary>
     public required string Id { get; set; }
 
-    /// <summary>Values for the options in <c>SessionModelInfo.configSchema</c>.</summary>
+    /// <summary>Values for the options in <c>SessionModelInfo.ConfigSchema</c>.</summary>
     public Dictionary<string, JsonPrimitive>? Config { get; set; }
 }

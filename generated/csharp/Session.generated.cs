@@ -30,7 +30,7 @@ public sealed partial class SessionCreationFailedAction : WireObject<JsonElement
     public required ErrorInfo Error { get; set; }
 }
 
-/// <summary>Adds a chat to <c>SessionState.chats</c>, replacing any with the same URI.</summary>
+/// <summary>Adds a chat to <c>SessionState.Chats</c>, replacing any with the same URI.</summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(SessionChatAddedActionConverter))]
 public sealed partial class SessionChatAddedAction : WireObject<JsonElement>
@@ -40,7 +40,7 @@ public sealed partial class SessionChatAddedAction : WireObject<JsonElement>
     public required ChatSummary Summary { get; set; }
 }
 
-/// <summary>Takes a chat out of <c>SessionState.chats</c>, if it is there.</summary>
+/// <summary>Takes a chat out of <c>SessionState.Chats</c>, if it is there.</summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(SessionChatRemovedActionConverter))]
 public sealed partial class SessionChatRemovedAction : WireObject<JsonElement>
@@ -95,11 +95,11 @@ public sealed partial class PartialChatSummary : WireObject<JsonElement>
     /// <summary>True if it is worth asking <c>moveChat</c> to move it. A default chat never is.</summary>
     public bool? Movable { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the chat, if that is not the session's.</summary>
     public string? Provider { get; set; }
 }
 
-/// <summary>Rearranges <c>SessionState.chats</c>. Does nothing unless it names each of them exactly once.</summary>
+/// <summary>Rearranges <c>SessionState.Chats</c>. Does nothing unless it names each of them exactly once.</summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(SessionChatsReorderedActionConverter))]
 public sealed partial class SessionChatsReorderedAction : WireObject<JsonElement>
@@ -109,7 +109,7 @@ public sealed partial class SessionChatsReorderedAction : WireObject<JsonElement
     public required List<string> Chats { get; set; }
 }
 
-/// <summary>Sets <c>SessionState.defaultChat</c>.</summary>
+/// <summary>Sets <c>SessionState.DefaultChat</c>.</summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(SessionDefaultChatChangedActionConverter))]
 public sealed partial class SessionDefaultChatChangedAction : WireObject<JsonElement>
@@ -161,7 +161,7 @@ public sealed partial class SessionActivityChangedAction : WireObject<JsonElemen
     public string? Activity { get; set; }
 }
 
-/// <summary>Replaces <c>SessionState.changesets</c>.</summary>
+/// <summary>Replaces <c>SessionState.Changesets</c>.</summary>
 /// <remarks>Since: 0.2.0</remarks>
 [JsonConverter(typeof(SessionChangesetsChangedActionConverter))]
 public sealed partial class SessionChangesetsChangedAction : WireObject<JsonElement>
@@ -172,7 +172,7 @@ public sealed partial class SessionChangesetsChangedAction : WireObject<JsonElem
     public List<Changeset>? Changesets { get; set; }
 }
 
-/// <summary>Replaces <c>SessionState.serverTools</c>.</summary>
+/// <summary>Replaces <c>SessionState.ServerTools</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(SessionServerToolsChangedActionConverter))]
 public sealed partial class SessionServerToolsChangedAction : WireObject<JsonElement>
@@ -183,7 +183,7 @@ public sealed partial class SessionServerToolsChangedAction : WireObject<JsonEle
 }
 
 /// <summary>
-/// Adds a client to <c>SessionState.activeClients</c>, or replaces its entry. A client sends it
+/// Adds a client to <c>SessionState.ActiveClients</c>, or replaces its entry. A client sends it
 /// again to change its tools.
 /// </summary>
 /// <remarks>Since: 0.5.0</remarks>
@@ -196,7 +196,7 @@ public sealed partial class SessionActiveClientSetAction : WireObject<JsonElemen
 }
 
 /// <summary>
-/// Takes a client out of <c>SessionState.activeClients</c>. The host also does so when a client
+/// Takes a client out of <c>SessionState.ActiveClients</c>. The host also does so when a client
 /// goes away.
 /// </summary>
 /// <remarks>Since: 0.5.0</remarks>
@@ -248,7 +248,7 @@ public sealed partial class SessionWorkingDirectoryReplacedAction : WireObject<J
     public required string Replacement { get; set; }
 }
 
-/// <summary>Adds an entry to <c>SessionState.inputNeeded</c>, replacing any with the same id.</summary>
+/// <summary>Adds an entry to <c>SessionState.InputNeeded</c>, replacing any with the same id.</summary>
 /// <remarks>Since: 0.5.1</remarks>
 [JsonConverter(typeof(SessionInputNeededSetActionConverter))]
 public sealed partial class SessionInputNeededSetAction : WireObject<JsonElement>
@@ -258,7 +258,7 @@ public sealed partial class SessionInputNeededSetAction : WireObject<JsonElement
     public required SessionInputRequest Request { get; set; }
 }
 
-/// <summary>Takes a settled entry out of <c>SessionState.inputNeeded</c>.</summary>
+/// <summary>Takes a settled entry out of <c>SessionState.InputNeeded</c>.</summary>
 /// <remarks>Since: 0.5.1</remarks>
 [JsonConverter(typeof(SessionInputNeededRemovedActionConverter))]
 public sealed partial class SessionInputNeededRemovedAction : WireObject<JsonElement>
@@ -269,7 +269,7 @@ public sealed partial class SessionInputNeededRemovedAction : WireObject<JsonEle
     public required string Id { get; set; }
 }
 
-/// <summary>Replaces <c>SessionState.customizations</c>.</summary>
+/// <summary>Replaces <c>SessionState.Customizations</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(SessionCustomizationsChangedActionConverter))]
 public sealed partial class SessionCustomizationsChangedAction : WireObject<JsonElement>
@@ -326,7 +326,7 @@ public sealed partial class SessionMcpServerStateChangedAction : WireObject<Json
 
     public required McpServerState State { get; set; }
 
-    /// <summary>The new <c>McpServerCustomization.channel</c>. Absent clears it.</summary>
+    /// <summary>The new <c>McpServerCustomization.Channel</c>. Absent clears it.</summary>
     public string? Channel { get; set; }
 }
 
@@ -354,7 +354,7 @@ public sealed partial class SessionMcpServerStopRequestedAction : WireObject<Jso
 
 /// <summary>
 /// Lets messages go ahead while an MCP server is still starting, by clearing
-/// <c>McpServerStartingState.blocking</c>. A host that disagrees sets it again.
+/// <c>McpServerStartingState.Blocking</c>. A host that disagrees sets it again.
 /// </summary>
 /// <remarks>Since: 1.0.0</remarks>
 [JsonConverter(typeof(SessionMcpServerBackgroundRequestedActionConverter))]
@@ -366,14 +366,14 @@ public sealed partial class SessionMcpServerBackgroundRequestedAction : WireObje
     public required string Id { get; set; }
 }
 
-/// <summary>Changes settings that are marked <c>SessionConfigPropertySchema.sessionMutable</c>.</summary>
+/// <summary>Changes settings that are marked <c>SessionConfigPropertySchema.SessionMutable</c>.</summary>
 /// <remarks>Since: 0.1.0</remarks>
 [JsonConverter(typeof(SessionConfigChangedActionConverter))]
 public sealed partial class SessionConfigChangedAction : WireObject<JsonElement>
 {
     public ActionType Type => global::AhpTypes.ActionType.SessionConfigChanged;
 
-    /// <summary>Values to merge into <c>SessionConfigState.values</c>.</summary>
+    /// <summary>Values to merge into <c>SessionConfigState.Values</c>.</summary>
     public required Dictionary<string, JsonElement> Config { get; set; }
 
     /// <summary>True to discard the old values instead of merging.</summary>
@@ -392,7 +392,7 @@ public sealed partial class SessionMetaChangedAction : WireObject<JsonElement>
 }
 
 /// <summary>
-/// Adds an entry to <c>SessionState.canvases</c>. It replaces one with the same <c>resource</c> only if
+/// Adds an entry to <c>SessionState.Canvases</c>. It replaces one with the same <c>resource</c> only if
 /// its revision is higher.
 /// </summary>
 /// <remarks>Since: 0.10.0</remarks>
@@ -404,7 +404,7 @@ public sealed partial class SessionCanvasSetAction : WireObject<JsonElement>
     public required CanvasEntry Canvas { get; set; }
 }
 
-/// <summary>Takes an entry out of <c>SessionState.canvases</c>, whatever its revision.</summary>
+/// <summary>Takes an entry out of <c>SessionState.Canvases</c>, whatever its revision.</summary>
 /// <remarks>Since: 0.10.0</remarks>
 [JsonConverter(typeof(SessionCanvasRemovedActionConverter))]
 public sealed partial class SessionCanvasRemovedAction : WireObject<JsonElement>
@@ -567,13 +567,13 @@ public sealed partial class CreateSessionParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> to run it.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> to run it.</summary>
     public string? Provider { get; set; }
 
     /// <summary>Where the agent may work. More than one needs <c>MultipleWorkingDirectoriesCapability</c>.</summary>
     public List<string>? WorkingDirectories { get; set; }
 
-    /// <summary>Settings, usually from <c>ResolveSessionConfigResult.values</c>.</summary>
+    /// <summary>Settings, usually from <c>ResolveSessionConfigResult.Values</c>.</summary>
     public Dictionary<string, JsonElement>? Config { get; set; }
 
     /// <summary>Joins the sender to the session from the start. It must carry the sender's own id.</summary>
@@ -604,7 +604,7 @@ public sealed partial class FetchTurnsParams : WireObject<JsonElement>
     /// <summary>Extension data. Receivers ignore the keys they do not know.</summary>
     public Dictionary<string, JsonElement>? Meta { get; set; }
 
-    /// <summary>The chat's <c>ChatState.turnsNextCursor</c>. Absent asks for the next older page, if any.</summary>
+    /// <summary>The chat's <c>ChatState.TurnsNextCursor</c>. Absent asks for the next older page, if any.</summary>
     public string? Cursor { get; set; }
 }
 
@@ -1270,7 +1270,7 @@ public sealed partial class SessionChatInputRequest : WireObject<JsonElement>
 {
     public SessionInputRequestKind Kind => global::AhpTypes.SessionInputRequestKind.ChatInput;
 
-    /// <summary>An opaque key, unique in <c>SessionState.inputNeeded</c>.</summary>
+    /// <summary>An opaque key, unique in <c>SessionState.InputNeeded</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>The chat that is waiting. A client can dispatch to it without subscribing.</summary>
@@ -1288,7 +1288,7 @@ public sealed partial class SessionToolConfirmationRequest : WireObject<JsonElem
 {
     public SessionInputRequestKind Kind => global::AhpTypes.SessionInputRequestKind.ToolConfirmation;
 
-    /// <summary>An opaque key, unique in <c>SessionState.inputNeeded</c>.</summary>
+    /// <summary>An opaque key, unique in <c>SessionState.InputNeeded</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>The chat that is waiting. A client can dispatch to it without subscribing.</summary>
@@ -1308,7 +1308,7 @@ public sealed partial class SessionToolClientExecutionRequest : WireObject<JsonE
 {
     public SessionInputRequestKind Kind => global::AhpTypes.SessionInputRequestKind.ToolClientExecution;
 
-    /// <summary>An opaque key, unique in <c>SessionState.inputNeeded</c>.</summary>
+    /// <summary>An opaque key, unique in <c>SessionState.InputNeeded</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>The chat that is waiting. A client can dispatch to it without subscribing.</summary>
@@ -1328,7 +1328,7 @@ public sealed partial class SessionToolAuthenticationRequest : WireObject<JsonEl
 {
     public SessionInputRequestKind Kind => global::AhpTypes.SessionInputRequestKind.ToolAuthentication;
 
-    /// <summary>An opaque key, unique in <c>SessionState.inputNeeded</c>.</summary>
+    /// <summary>An opaque key, unique in <c>SessionState.InputNeeded</c>.</summary>
     public required string Id { get; set; }
 
     /// <summary>The chat that is waiting. A client can dispatch to it without subscribing.</summary>
@@ -1591,7 +1591,7 @@ public readonly partial record struct SessionLifecycle(string Value)
 
     public static SessionLifecycle Ready => new("ready");
 
-    /// <summary>It could not start. See <c>SessionState.creationError</c>.</summary>
+    /// <summary>It could not start. See <c>SessionState.CreationError</c>.</summary>
     public static SessionLifecycle Failed => new("failed");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
@@ -1642,7 +1642,7 @@ public sealed partial class AutomationSessionOrigin : WireObject<JsonElement>
 {
     public SessionOriginKind Kind => global::AhpTypes.SessionOriginKind.Automation;
 
-    /// <summary>The <c>AutomationEntry.resource</c> behind the run.</summary>
+    /// <summary>The <c>AutomationEntry.Resource</c> behind the run.</summary>
     public required string Automation { get; set; }
 
     /// <summary>The run's channel.</summary>
@@ -1672,7 +1672,7 @@ public sealed partial class SessionOrigin : WireUnion<SessionOrigin.VariantKind>
 [JsonConverter(typeof(SessionMetadataConverter))]
 public sealed partial class SessionMetadata : WireObject<JsonElement>
 {
-    /// <summary>The <c>AgentInfo.provider</c> that runs the session.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the session.</summary>
     public required string Provider { get; set; }
 
     public required string Title { get; set; }
@@ -1697,7 +1697,7 @@ public sealed partial class SessionMetadata : WireObject<JsonElement>
 [JsonConverter(typeof(SessionStateConverter))]
 public sealed partial class SessionState : WireObject<JsonElement>
 {
-    /// <summary>The <c>AgentInfo.provider</c> that runs the session.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the session.</summary>
     public required string Provider { get; set; }
 
     public required string Title { get; set; }
@@ -1758,7 +1758,7 @@ public sealed partial class SessionState : WireObject<JsonElement>
 [JsonConverter(typeof(SessionSummaryConverter))]
 public sealed partial class SessionSummary : WireObject<JsonElement>
 {
-    /// <summary>The <c>AgentInfo.provider</c> that runs the session.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the session.</summary>
     public required string Provider { get; set; }
 
     public required string Title { get; set; }
@@ -1813,7 +1813,7 @@ public sealed partial class SessionChatSummary : WireObject<JsonElement>
     /// <summary>Absent means <c>full</c>.</summary>
     public ChatInteractivity? Interactivity { get; set; }
 
-    /// <summary>The <c>AgentInfo.provider</c> that runs the chat, if that is not the session's.</summary>
+    /// <summary>The <c>AgentInfo.Provider</c> that runs the chat, if that is not the session's.</summary>
     public string? Provider { get; set; }
 
     /// <summary>Absent means unknown, which is not the same as unread.</summary>
@@ -1849,7 +1849,7 @@ public sealed partial class ChangesSummary : WireObject<JsonElement>
 [JsonConverter(typeof(SessionActiveClientConverter))]
 public sealed partial class SessionActiveClient : WireObject<JsonElement>
 {
-    /// <summary>The client's <c>InitializeParams.clientId</c>.</summary>
+    /// <summary>The client's <c>InitializeParams.ClientId</c>.</summary>
     public required string ClientId { get; set; }
 
     public string? DisplayName { get; set; }
@@ -1857,7 +1857,7 @@ public sealed partial class SessionActiveClient : WireObject<JsonElement>
     /// <summary>Tools that this client runs when the agent calls them.</summary>
     public required List<ToolDefinition> Tools { get; set; }
 
-    /// <summary>Plugins for the host to expand into <c>SessionState.customizations</c>.</summary>
+    /// <summary>Plugins for the host to expand into <c>SessionState.Customizations</c>.</summary>
     public List<ClientPluginCustomization>? Customizations { get; set; }
 }
 
@@ -1959,7 +1959,7 @@ public sealed partial class ToolDefinitionInputSchema : WireObject<JsonElement>
     public List<string>? Required { get; set; }
 }
 
-/// <summary>The JSON Schema of <c>ToolCallResult.structuredContent</c>.</summary>
+/// <summary>The JSON Schema of <c>ToolCallResult.StructuredContent</c>.</summary>
 [JsonConverter(typeof(ToolDefinitionOutputSchemaConverter))]
 public sealed partial class ToolDefinitionOutputSchema : WireObject<JsonElement>
 {
@@ -1985,7 +1985,7 @@ public sealed partial class ToolDefinition : WireObject<JsonElement>
     /// <summary>The JSON Schema of its arguments, if it has one.</summary>
     public ToolDefinitionInputSchema? InputSchema { get; set; }
 
-    /// <summary>The JSON Schema of <c>ToolCallResult.structuredContent</c>.</summary>
+    /// <summary>The JSON Schema of <c>ToolCallResult.StructuredContent</c>.</summary>
     public ToolDefinitionOutputSchema? OutputSchema { get; set; }
 
     public ToolAnnotations? Annotations { get; set; }

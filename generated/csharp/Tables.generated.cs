@@ -37,7 +37,7 @@ public static partial class ProtocolConstants
     public const string ProtocolVersion = "1.0.0";
 
     /// <summary>
-    /// The versions to offer in <c>InitializeParams.protocolVersions</c>, newest first. These types fit
+    /// The versions to offer in <c>InitializeParams.ProtocolVersions</c>, newest first. These types fit
     /// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
     /// draft canvas know no later number.
     /// </summary>
@@ -203,6 +203,25 @@ public static partial class CommandMap
         [RestartCanvasProvider] = new(RestartCanvasProvider, typeof(RestartCanvasProviderParams), typeof(object)),
         [CloseCanvas] = new(CloseCanvas, typeof(CloseCanvasParams), typeof(object)),
     };
+
+    /// <summary>The methods that change nothing, and are safe to repeat.</summary>
+    public static IReadOnlyCollection<string> ReadOnly { get; } = new HashSet<string>()
+    {
+        "ping",
+        "listSessions",
+        "resourceRead",
+        "resourceList",
+        "resourceResolve",
+        "resolveSessionConfig",
+        "sessionConfigCompletions",
+        "completions",
+        "listAutomationTriggerDefinitions",
+        "listCanvasTypes",
+        "resolveCanvasSource",
+    };
+
+    /// <summary>The methods whose params may be left out.</summary>
+    public static IReadOnlyCollection<string> OptionalParams { get; } = new HashSet<string>();
 }
 
 /// <summary>The requests that a host sends to a client, to reach resources on the client's side.</summary>
@@ -252,6 +271,17 @@ public static partial class ServerCommandMap
         [ResourceRequest] = new(ResourceRequest, typeof(ResourceRequestParams), typeof(ResourceRequestResult)),
         [CreateResourceWatch] = new(CreateResourceWatch, typeof(CreateResourceWatchParams), typeof(CreateResourceWatchResult)),
     };
+
+    /// <summary>The methods that change nothing, and are safe to repeat.</summary>
+    public static IReadOnlyCollection<string> ReadOnly { get; } = new HashSet<string>()
+    {
+        "resourceRead",
+        "resourceList",
+        "resourceResolve",
+    };
+
+    /// <summary>The methods whose params may be left out.</summary>
+    public static IReadOnlyCollection<string> OptionalParams { get; } = new HashSet<string>();
 }
 
 /// <summary>The one-way messages that a client sends to a host.</summary>
@@ -269,6 +299,12 @@ public static partial class ClientNotificationMap
         [Unsubscribe] = new(Unsubscribe, typeof(UnsubscribeParams), null),
         [DispatchAction] = new(DispatchAction, typeof(DispatchActionParams), null),
     };
+
+    /// <summary>The methods that change nothing, and are safe to repeat.</summary>
+    public static IReadOnlyCollection<string> ReadOnly { get; } = new HashSet<string>();
+
+    /// <summary>The methods whose params may be left out.</summary>
+    public static IReadOnlyCollection<string> OptionalParams { get; } = new HashSet<string>();
 }
 
 /// <summary>The one-way messages that a host sends to a client. Only <c>action</c> is replayed after a reconnect.</summary>
@@ -314,12 +350,18 @@ public static partial class ServerNotificationMap
         [OtlpExportTraces] = new(OtlpExportTraces, typeof(OtlpExportTracesParams), null),
         [OtlpExportMetrics] = new(OtlpExportMetrics, typeof(OtlpExportMetricsParams), null),
     };
+
+    /// <summary>The methods that change nothing, and are safe to repeat.</summary>
+    public static IReadOnlyCollection<string> ReadOnly { get; } = new HashSet<string>();
+
+    /// <summary>The methods whose params may be left out.</summary>
+    public static IReadOnlyCollection<string> OptionalParams { get; } = new HashSet<string>();
 }
 
 /// <summary>The known error codes.</summary>
 public static partial class ErrorCodeTable
 {
-    /// <summary>The name of each code.</summary>
+    /// <summary>The name of every known error code.</summary>
     public static IReadOnlyDictionary<long, string> Names { get; } = new Dictionary<long, string>()
     {
         [-32001L] = "SessionNotFound",
@@ -339,7 +381,7 @@ public static partial class ErrorCodeTable
         [-32603L] = "InternalError",
     };
 
-    /// <summary>The type of <c>data</c>, where a code has one.</summary>
+    /// <summary>The type of an error's <c>data</c>, for the codes that define one.</summary>
     public static IReadOnlyDictionary<long, Type> DataTypes { get; } = new Dictionary<long, Type>()
     {
         [-32005L] = typeof(UnsupportedProtocolVersionErrorData),
@@ -471,7 +513,7 @@ public static partial class ActionTable
         ["canvas/stateChanged"] = false,
     };
 
-    /// <summary>The version that added it, if known.</summary>
+    /// <summary>The protocol version that added each action, where the source says.</summary>
     public static IReadOnlyDictionary<string, string> IntroducedIn { get; } = new Dictionary<string, string>()
     {
         ["root/agentsChanged"] = "0.1.0",

@@ -111,7 +111,7 @@ func (*AutomationSetAction) shape() shape {
 	return object{{"type", "automation/set"}}
 }
 
-// Deletes an automation for good. A client needs `AutomationOperation.Remove` to send it.
+// Deletes an automation for good. A client needs `AutomationOperationRemove` to send it.
 //
 // Since: 0.8.0.
 //
@@ -187,10 +187,10 @@ func (*AutomationAction) shape() shape {
 type ListAutomationTriggerDefinitionsParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// An `AgentInfo.provider`. Absent means the host's default.
+	// An `AgentInfo.Provider`. Absent means the host's default.
 	Provider           *string `json:"provider,omitzero"`
 	WorkingDirectories []URI   `json:"workingDirectories,omitzero"`
-	// The intended `AutomationSessionTemplate.config`.
+	// The intended `AutomationSessionTemplate.Config`.
 	SessionConfig map[string]json.RawMessage `json:"sessionConfig,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -279,7 +279,7 @@ type FetchAutomationRunsParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta       map[string]json.RawMessage `json:"_meta,omitzero"`
 	Automation URI                        `json:"automation"`
-	// The entry's `AutomationEntry.runsNextCursor`. Absent asks for the page after the
+	// The entry's `AutomationEntry.RunsNextCursor`. Absent asks for the page after the
 	// snapshot's.
 	Cursor *string `json:"cursor,omitzero"`
 
@@ -343,7 +343,7 @@ func (*AutomationDisableConditionKind) shape() shape {
 	)
 }
 
-// Met when `AutomationEntry.runCount` reaches a limit.
+// Met when `AutomationEntry.RunCount` reaches a limit.
 //
 // Encoding fills in "kind": "afterRuns".
 type AutomationAfterRunsCondition struct {
@@ -387,7 +387,7 @@ func (*AutomationAfterDateCondition) shape() shape {
 	return object{{"kind", "afterDate"}}
 }
 
-// A reason for the host to turn `AutomationDefinition.enabled` off.
+// A reason for the host to turn `AutomationDefinition.Enabled` off.
 type AutomationDisableCondition struct {
 	Value AutomationDisableConditionVariant
 }
@@ -514,7 +514,7 @@ func (*AutomationChatTarget) shape() shape {
 	return object{{"kind", "chat"}}
 }
 
-// Where runs take place. `AutomationCapabilities.targets` says which kinds a host has.
+// Where runs take place. `AutomationCapabilities.Targets` says which kinds a host has.
 type AutomationTarget struct {
 	Value AutomationTargetVariant
 }
@@ -599,7 +599,7 @@ type AutomationEntry struct {
 	// Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
 	// starts again from 0 when the automation is switched back on.
 	RunCount *int64 `json:"runCount,omitzero"`
-	// The host's copies of `AutomationSessionTemplate.customizations`, under the same ids.
+	// The host's copies of `AutomationSessionTemplate.Customizations`, under the same ids.
 	Customizations []PluginCustomization `json:"customizations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -684,16 +684,16 @@ func (*AutomationDefinition) shape() shape {
 
 // How to set up the session for each run. It holds no credentials or permissions.
 type AutomationSessionTemplate struct {
-	// An `AgentInfo.provider`. Absent means the host's default.
+	// An `AgentInfo.Provider`. Absent means the host's default.
 	Provider *string         `json:"provider,omitzero"`
 	Model    *ModelSelection `json:"model,omitzero"`
 	Agent    *AgentSelection `json:"agent,omitzero"`
 	// Absent for a session with no workspace.
 	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
-	// Settings, as in `CreateSessionParams.config`.
+	// Settings, as in `CreateSessionParams.Config`.
 	Config map[string]json.RawMessage `json:"config,omitzero"`
 	// Plugins for those sessions. The host copies them when the definition is saved, since the client
-	// may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
+	// may be away at the time of a run. Needs `AutomationCapabilities.Customizations`.
 	Customizations []ClientPluginCustomization `json:"customizations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -796,7 +796,7 @@ func (*AutomationTriggerKind) shape() shape {
 //
 // Encoding fills in "kind": "schedule".
 type AutomationScheduleTrigger struct {
-	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`.
+	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.TriggerID`.
 	ID       string             `json:"id"`
 	Schedule AutomationSchedule `json:"schedule"`
 	// Absent means `runOnce`.
@@ -821,16 +821,16 @@ func (*AutomationScheduleTrigger) shape() shape {
 //
 // Encoding fills in "kind": "event".
 type AutomationEventTrigger struct {
-	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`.
+	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.TriggerID`.
 	ID string `json:"id"`
-	// An `AutomationTriggerDefinition.type`.
+	// An `AutomationTriggerDefinition.Type`.
 	Type string `json:"type"`
 	// The name of that type, as the host words it.
 	Title       string  `json:"title"`
 	Description *string `json:"description,omitzero"`
 	// The events that fire it. Only their ids matter; the rest is for display.
 	Events []AutomationTriggerEventDefinition `json:"events"`
-	// Values for `AutomationTriggerDefinition.configSchema`. An editor must carry over the keys
+	// Values for `AutomationTriggerDefinition.ConfigSchema`. An editor must carry over the keys
 	// it does not know.
 	Config map[string]json.RawMessage `json:"config,omitzero"`
 
@@ -849,11 +849,11 @@ func (*AutomationEventTrigger) shape() shape {
 	return object{{"kind", "event"}}
 }
 
-// Starts a single run. Needs `AutomationCapabilities.oneTime`.
+// Starts a single run. Needs `AutomationCapabilities.OneTime`.
 //
 // Encoding fills in "kind": "oneTime".
 type AutomationOneTimeTrigger struct {
-	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`.
+	// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.TriggerID`.
 	ID string `json:"id"`
 	// In ISO 8601.
 	RunAt string `json:"runAt"`
@@ -937,13 +937,13 @@ func (*AutomationTriggerEventDefinition) shape() shape {
 
 // A source of events that the host offers for an `AutomationEventTrigger`.
 type AutomationTriggerDefinition struct {
-	// The id to give as `AutomationEventTrigger.type`.
+	// The id to give as `AutomationEventTrigger.Type`.
 	Type        string  `json:"type"`
 	Title       string  `json:"title"`
 	Description *string `json:"description,omitzero"`
 	// The events to choose from.
 	Events []AutomationTriggerEventDefinition `json:"events"`
-	// The options that `AutomationEventTrigger.config` may set.
+	// The options that `AutomationEventTrigger.Config` may set.
 	ConfigSchema *ConfigSchema `json:"configSchema,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`

@@ -29,7 +29,7 @@ const CanvasInputMaxLength = 65536
 // The longest `result` of an invocation, in UTF-16 code units of compact JSON.
 const CanvasResultMaxLength = 65536
 
-// Replaces `CanvasState.availability` outright.
+// Replaces `CanvasState.Availability` outright.
 //
 // Since: 0.10.0.
 //
@@ -54,7 +54,7 @@ func (*CanvasAvailabilityChangedAction) shape() shape {
 	return object{{"type", "canvas/availabilityChanged"}}
 }
 
-// Replaces `CanvasState.trust` outright.
+// Replaces `CanvasState.Trust` outright.
 //
 // Since: 0.10.0.
 //
@@ -211,7 +211,7 @@ type ListCanvasTypesParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 	// The most items wanted. The host may send fewer, and picks a size if this is absent.
 	Limit *int64 `json:"limit,omitzero"`
-	// The last page's `PaginatedResult.nextCursor`, unchanged; absent for the first page. It is
+	// The last page's `PaginatedResult.NextCursor`, unchanged; absent for the first page. It is
 	// good on this connection only.
 	Cursor *string `json:"cursor,omitzero"`
 
@@ -232,7 +232,7 @@ func (*ListCanvasTypesParams) shape() shape {
 
 // One page of the kinds of canvas on offer.
 type ListCanvasTypesResult struct {
-	// Send it as `PaginatedParams.cursor` to continue. Absent on the last page.
+	// Send it as `PaginatedParams.Cursor` to continue. Absent on the last page.
 	NextCursor *string                 `json:"nextCursor,omitzero"`
 	Types      []CanvasTypeDeclaration `json:"types"`
 
@@ -262,7 +262,7 @@ type OpenCanvasParams struct {
 	Identity CanvasIdentityKey `json:"identity"`
 	Title    string            `json:"title"`
 	Icon     *Icon             `json:"icon,omitzero"`
-	// For the provider. See `CanvasTypeDeclaration.openInputSchema`.
+	// For the provider. See `CanvasTypeDeclaration.OpenInputSchema`.
 	Input json.RawMessage `json:"input,omitzero"`
 	// A key of the client's making. A repeat on one connection gets the first answer again.
 	RequestID string `json:"requestId"`
@@ -353,13 +353,13 @@ type InvokeCanvasActionParams struct {
 	Channel URI `json:"channel"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The `CanvasActionDeclaration.id` to run.
+	// The `CanvasActionDeclaration.ID` to run.
 	ActionID string `json:"actionId"`
-	// See `CanvasActionDeclaration.inputSchema`.
+	// See `CanvasActionDeclaration.InputSchema`.
 	Input json.RawMessage `json:"input,omitzero"`
 	// The incarnation that the call is meant for.
 	Incarnation string `json:"incarnation"`
-	// Works as `OpenCanvasParams.requestId` does.
+	// Works as `OpenCanvasParams.RequestID` does.
 	RequestID string `json:"requestId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -403,7 +403,7 @@ type RestartCanvasProviderParams struct {
 	Channel URI `json:"channel"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// Works as `OpenCanvasParams.requestId` does.
+	// Works as `OpenCanvasParams.RequestID` does.
 	RequestID string `json:"requestId"`
 	// The incarnation to retire.
 	Incarnation string `json:"incarnation"`
@@ -429,7 +429,7 @@ type CloseCanvasParams struct {
 	Channel URI `json:"channel"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// Works as `OpenCanvasParams.requestId` does.
+	// Works as `OpenCanvasParams.RequestID` does.
 	RequestID string `json:"requestId"`
 	// The revision that the client last saw, so that it closes nothing it has not seen.
 	Revision int64 `json:"revision"`
@@ -569,7 +569,7 @@ type CanvasIdentityKey struct {
 	// The chat that the canvas belongs to for life.
 	Chat   URI          `json:"chat"`
 	Source CanvasSource `json:"source"`
-	// One of the provider's `CanvasTypeDeclaration.canvasType` values.
+	// One of the provider's `CanvasTypeDeclaration.CanvasType` values.
 	CanvasType string `json:"canvasType"`
 	// The provider's name for this canvas, which outlasts restarts. Alone it need not be unique.
 	InstanceID string `json:"instanceId"`
@@ -594,7 +594,7 @@ type CanvasIdentity struct {
 	// The chat that the canvas belongs to for life.
 	Chat   URI          `json:"chat"`
 	Source CanvasSource `json:"source"`
-	// One of the provider's `CanvasTypeDeclaration.canvasType` values.
+	// One of the provider's `CanvasTypeDeclaration.CanvasType` values.
 	CanvasType string `json:"canvasType"`
 	// The provider's name for this canvas, which outlasts restarts. Alone it need not be unique.
 	InstanceID string `json:"instanceId"`
@@ -979,7 +979,7 @@ func (*CanvasActionDeclarationInputSchema) shape() shape {
 
 // Something that `invokeCanvasAction` can ask of a canvas.
 type CanvasActionDeclaration struct {
-	// Unique within the canvas. Send it as `InvokeCanvasActionParams.actionId`.
+	// Unique within the canvas. Send it as `InvokeCanvasActionParams.ActionID`.
 	ID          string  `json:"id"`
 	Title       *string `json:"title,omitzero"`
 	Description *string `json:"description,omitzero"`
@@ -1003,7 +1003,7 @@ func (*CanvasActionDeclaration) shape() shape {
 	return object{}
 }
 
-// The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both.
+// The JSON Schema of `OpenCanvasParams.Input`. Give this or the reference, never both.
 //
 // Encoding fills in "type": "object".
 type CanvasTypeDeclarationOpenInputSchema struct {
@@ -1033,11 +1033,11 @@ type CanvasTypeDeclaration struct {
 	Title       string  `json:"title"`
 	Description *string `json:"description,omitzero"`
 	Icon        *Icon   `json:"icon,omitzero"`
-	// The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both.
+	// The JSON Schema of `OpenCanvasParams.Input`. Give this or the reference, never both.
 	OpenInputSchema *CanvasTypeDeclarationOpenInputSchema `json:"openInputSchema,omitzero"`
 	// Where to find a schema that is too wide or too deep to send inline.
 	OpenInputSchemaRef *URI `json:"openInputSchemaRef,omitzero"`
-	// A preview. Once a canvas is open, `CanvasReadyAvailabilityState.actions` decides.
+	// A preview. Once a canvas is open, `CanvasReadyAvailabilityState.Actions` decides.
 	DeclaredActions []CanvasActionDeclaration `json:"declaredActions,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -1082,7 +1082,7 @@ func (*CanvasSourcePresentation) shape() shape {
 	return object{}
 }
 
-// A canvas as `SessionState.canvases` lists it.
+// A canvas as `SessionState.Canvases` lists it.
 type CanvasEntry struct {
 	// The canvas's channel.
 	Resource URI              `json:"resource"`
@@ -1090,9 +1090,9 @@ type CanvasEntry struct {
 	Title    string           `json:"title"`
 	Icon     *Icon            `json:"icon,omitzero"`
 	Trust    CanvasTrustState `json:"trust"`
-	// Only the tag of `CanvasState.availability`.
+	// Only the tag of `CanvasState.Availability`.
 	Availability CanvasAvailabilityStatus `json:"availability"`
-	// The `CanvasState.revision` that this entry reflects.
+	// The `CanvasState.Revision` that this entry reflects.
 	Revision int64 `json:"revision"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
@@ -1145,7 +1145,7 @@ func (*CanvasState) shape() shape {
 	return object{}
 }
 
-// Present if the host serves canvases. They also need `ClientCapabilities.canvases`.
+// Present if the host serves canvases. They also need `ClientCapabilities.Canvases`.
 type CanvasCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 )
 
-// Sets `ChangesetState.status`.
+// Sets `ChangesetState.Status`.
 //
 // Since: 0.2.0.
 //
@@ -78,7 +78,7 @@ func (*ChangesetFileRemovedAction) shape() shape {
 	return object{{"type", "changeset/fileRemoved"}}
 }
 
-// Ticks files off as reviewed, or unticks them. Needs `ChangesetCapabilities.review`.
+// Ticks files off as reviewed, or unticks them. Needs `ChangesetCapabilities.Review`.
 //
 // Since: 0.6.0.
 //
@@ -128,7 +128,7 @@ func (*ChangesetContentChangedAction) shape() shape {
 	return object{{"type", "changeset/contentChanged"}}
 }
 
-// Replaces `ChangesetState.operations`.
+// Replaces `ChangesetState.Operations`.
 //
 // Since: 0.2.0.
 //
@@ -381,7 +381,7 @@ func (*ChangesetOperationTargetRange) shape() shape {
 }
 
 // The file or lines to run an operation on. `side` picks the old or the new version of the file.
-// With `nonce`, a host may refuse to act if `ChangesetFile.nonce` has changed since.
+// With `nonce`, a host may refuse to act if `ChangesetFile.Nonce` has changed since.
 type ChangesetOperationTarget struct {
 	Value ChangesetOperationTargetVariant
 }
@@ -427,7 +427,7 @@ type InvokeChangesetOperationParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta        map[string]json.RawMessage `json:"_meta,omitzero"`
 	OperationID string                     `json:"operationId"`
-	// Must fit one of `ChangesetOperation.scopes`. Absent means the whole changeset.
+	// Must fit one of `ChangesetOperation.Scopes`. Absent means the whole changeset.
 	Target *ChangesetOperationTarget `json:"target,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -570,7 +570,7 @@ func (*ChangesetStatus) shape() shape {
 }
 
 // A set of changed files and what can be done with them. The host chooses its URI, so always take
-// that from `Changeset.uriTemplate`.
+// that from `Changeset.URITemplate`.
 type ChangesetState struct {
 	Status ChangesetStatus `json:"status"`
 	// Present exactly when `status` is `error`.
@@ -718,7 +718,7 @@ func (*ChangesetOperationScope) shape() shape {
 
 // Something the host can do with changes, such as staging or reverting them.
 type ChangesetOperation struct {
-	// The value for `InvokeChangesetOperationParams.operationId`.
+	// The value for `InvokeChangesetOperationParams.OperationID`.
 	ID string `json:"id"`
 	// The text of its button or menu item.
 	Label       string                    `json:"label"`

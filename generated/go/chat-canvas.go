@@ -67,7 +67,7 @@ func (*ChatCanvasAction) shape() shape {
 	}
 }
 
-// An entry of `ChatState.canvases`.
+// An entry of `ChatState.Canvases`.
 type CanvasReference struct {
 	// The channel that holds its `ChatCanvasState`.
 	Resource URI `json:"resource"`

@@ -19,7 +19,7 @@ type ChatTurnStartedAction struct {
 	// In ISO 8601.
 	StartedAt string  `json:"startedAt"`
 	Message   Message `json:"message"`
-	// The `PendingMessage.id` that this turn uses up, if it came from the queue.
+	// The `PendingMessage.ID` that this turn uses up, if it came from the queue.
 	QueuedMessageID *string `json:"queuedMessageId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -106,9 +106,9 @@ type ChatReasoningAction struct {
 	PartID string `json:"partId"`
 	// The text to append.
 	Content string `json:"content"`
-	// Sets `ReasoningResponsePart.startedAt`. Absent leaves it as it is.
+	// Sets `ReasoningResponsePart.StartedAt`. Absent leaves it as it is.
 	StartedAt *string `json:"startedAt,omitzero"`
-	// Sets `ReasoningResponsePart.duration`. Absent leaves it as it is.
+	// Sets `ReasoningResponsePart.Duration`. Absent leaves it as it is.
 	Duration *int64 `json:"duration,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -353,7 +353,7 @@ func (*ChatTruncatedAction) shape() shape {
 	return object{{"type", "chat/truncated"}}
 }
 
-// Puts older turns in front of those already in `ChatState.turns`.
+// Puts older turns in front of those already in `ChatState.Turns`.
 //
 // Since: 0.5.1.
 //
@@ -361,7 +361,7 @@ func (*ChatTruncatedAction) shape() shape {
 type ChatTurnsLoadedAction struct {
 	// Oldest first.
 	Turns []Turn `json:"turns"`
-	// The new `ChatState.turnsNextCursor`. Absent once nothing older is left.
+	// The new `ChatState.TurnsNextCursor`. Absent once nothing older is left.
 	TurnsNextCursor *string `json:"turnsNextCursor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -380,7 +380,7 @@ func (*ChatTurnsLoadedAction) shape() shape {
 }
 
 // Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
-// one displaces the old. Later hosts keep both kinds in `ChatState.queuedMessages`.
+// one displaces the old. Later hosts keep both kinds in `ChatState.QueuedMessages`.
 //
 // Since: 0.4.0.
 //
@@ -413,7 +413,7 @@ func (*ChatPendingMessageSetAction) shape() shape {
 // Encoding fills in "type": "chat/pendingMessageRemoved".
 type ChatPendingMessageRemovedAction struct {
 	Kind PendingMessageKind `json:"kind"`
-	// The `PendingMessage.id` to drop.
+	// The `PendingMessage.ID` to drop.
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -431,7 +431,7 @@ func (*ChatPendingMessageRemovedAction) shape() shape {
 	return object{{"type", "chat/pendingMessageRemoved"}}
 }
 
-// Rearranges `ChatState.queuedMessages`.
+// Rearranges `ChatState.QueuedMessages`.
 //
 // Since: 0.4.0.
 //
@@ -455,7 +455,7 @@ func (*ChatQueuedMessagesReorderedAction) shape() shape {
 	return object{{"type", "chat/queuedMessagesReordered"}}
 }
 
-// Saves what the user is typing as `ChatState.draft`.
+// Saves what the user is typing as `ChatState.Draft`.
 //
 // Since: 0.5.0.
 //
@@ -861,7 +861,7 @@ func (*ChatSourceKind) shape() shape {
 	return openEnum(ChatSourceKindFork, ChatSourceKindSideChat)
 }
 
-// Starts a chat with a copy of another's history. Needs `MultipleChatsCapability.fork`.
+// Starts a chat with a copy of another's history. Needs `MultipleChatsCapability.Fork`.
 //
 // Encoding fills in "kind": "fork".
 type ForkChatSource struct {
@@ -886,7 +886,7 @@ func (*ForkChatSource) shape() shape {
 }
 
 // Starts a chat that knows another's history but does not show it. Needs
-// `MultipleChatsCapability.sideChat`.
+// `MultipleChatsCapability.SideChat`.
 //
 // Encoding fills in "kind": "sideChat".
 type SideChatSource struct {
@@ -966,8 +966,8 @@ type CreateChatParams struct {
 	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
 	// The name that it starts with.
 	Title *string `json:"title,omitzero"`
-	// An `AgentInfo.provider` other than the session's. Needs
-	// `InitializeResult.multipleChatProviders`, and a chat with a `source` cannot change agent.
+	// An `AgentInfo.Provider` other than the session's. Needs
+	// `InitializeResult.MultipleChatProviders`, and a chat with a `source` cannot change agent.
 	Provider *string `json:"provider,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -1115,7 +1115,7 @@ func (*ChatMoveDestination) shape() shape {
 
 // Parameters of `moveChat`.
 type MoveChatParams struct {
-	// The chat to move, which must be `ChatState.movable`.
+	// The chat to move, which must be `ChatState.Movable`.
 	Channel URI `json:"channel"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta        map[string]json.RawMessage `json:"_meta,omitzero"`
@@ -1280,7 +1280,7 @@ func (*ChatInputOption) shape() shape {
 //
 // Encoding fills in "kind": "text".
 type ChatInputTextQuestion struct {
-	// The question's key in `ChatInputRequest.answers`.
+	// The question's key in `ChatInputRequest.Answers`.
 	ID string `json:"id"`
 	// A short heading.
 	Title *string `json:"title,omitzero"`
@@ -1313,7 +1313,7 @@ func (*ChatInputTextQuestion) shape() shape {
 
 // A question that is answered with a number, a whole one if `kind` is `integer`.
 type ChatInputNumberQuestion struct {
-	// The question's key in `ChatInputRequest.answers`.
+	// The question's key in `ChatInputRequest.Answers`.
 	ID string `json:"id"`
 	// A short heading.
 	Title *string `json:"title,omitzero"`
@@ -1348,7 +1348,7 @@ func (*ChatInputNumberQuestion) shape() shape {
 //
 // Encoding fills in "kind": "boolean".
 type ChatInputBooleanQuestion struct {
-	// The question's key in `ChatInputRequest.answers`.
+	// The question's key in `ChatInputRequest.Answers`.
 	ID string `json:"id"`
 	// A short heading.
 	Title *string `json:"title,omitzero"`
@@ -1377,7 +1377,7 @@ func (*ChatInputBooleanQuestion) shape() shape {
 //
 // Encoding fills in "kind": "single-select".
 type ChatInputSingleSelectQuestion struct {
-	// The question's key in `ChatInputRequest.answers`.
+	// The question's key in `ChatInputRequest.Answers`.
 	ID string `json:"id"`
 	// A short heading.
 	Title *string `json:"title,omitzero"`
@@ -1408,7 +1408,7 @@ func (*ChatInputSingleSelectQuestion) shape() shape {
 //
 // Encoding fills in "kind": "multi-select".
 type ChatInputMultiSelectQuestion struct {
-	// The question's key in `ChatInputRequest.answers`.
+	// The question's key in `ChatInputRequest.Answers`.
 	ID string `json:"id"`
 	// A short heading.
 	Title *string `json:"title,omitzero"`
@@ -1914,7 +1914,7 @@ func (*MessageAttachmentKind) shape() shape {
 type MessageAttachmentBase struct {
 	// A short name to show, such as a file name.
 	Label string `json:"label"`
-	// The part of `Message.text` that mentions the attachment, if any does.
+	// The part of `Message.Text` that mentions the attachment, if any does.
 	Range *TextRange `json:"range,omitzero"`
 	// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
 	DisplayKind *string `json:"displayKind,omitzero"`
@@ -1942,7 +1942,7 @@ func (*MessageAttachmentBase) shape() shape {
 type SimpleMessageAttachment struct {
 	// A short name to show, such as a file name.
 	Label string `json:"label"`
-	// The part of `Message.text` that mentions the attachment, if any does.
+	// The part of `Message.Text` that mentions the attachment, if any does.
 	Range *TextRange `json:"range,omitzero"`
 	// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
 	DisplayKind *string `json:"displayKind,omitzero"`
@@ -1972,7 +1972,7 @@ func (*SimpleMessageAttachment) shape() shape {
 type MessageEmbeddedResourceAttachment struct {
 	// A short name to show, such as a file name.
 	Label string `json:"label"`
-	// The part of `Message.text` that mentions the attachment, if any does.
+	// The part of `Message.Text` that mentions the attachment, if any does.
 	Range *TextRange `json:"range,omitzero"`
 	// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
 	DisplayKind *string `json:"displayKind,omitzero"`
@@ -2005,7 +2005,7 @@ func (*MessageEmbeddedResourceAttachment) shape() shape {
 type MessageResourceAttachment struct {
 	// A short name to show, such as a file name.
 	Label string `json:"label"`
-	// The part of `Message.text` that mentions the attachment, if any does.
+	// The part of `Message.Text` that mentions the attachment, if any does.
 	Range *TextRange `json:"range,omitzero"`
 	// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
 	DisplayKind *string `json:"displayKind,omitzero"`
@@ -2041,7 +2041,7 @@ func (*MessageResourceAttachment) shape() shape {
 type MessageAnnotationsAttachment struct {
 	// A short name to show, such as a file name.
 	Label string `json:"label"`
-	// The part of `Message.text` that mentions the attachment, if any does.
+	// The part of `Message.Text` that mentions the attachment, if any does.
 	Range *TextRange `json:"range,omitzero"`
 	// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
 	DisplayKind *string `json:"displayKind,omitzero"`
@@ -2073,7 +2073,7 @@ func (*MessageAnnotationsAttachment) shape() shape {
 type MessageChatAttachment struct {
 	// A short name to show, such as a file name.
 	Label string `json:"label"`
-	// The part of `Message.text` that mentions the attachment, if any does.
+	// The part of `Message.Text` that mentions the attachment, if any does.
 	Range *TextRange `json:"range,omitzero"`
 	// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
 	DisplayKind *string `json:"displayKind,omitzero"`
@@ -2147,7 +2147,7 @@ func (*MessageAttachment) shape() shape {
 	}
 }
 
-// Sets or clears `SessionStatus.IsRead` on this chat alone. Its session has its own flag.
+// Sets or clears `SessionStatusIsRead` on this chat alone. Its session has its own flag.
 //
 // Since: 1.0.0.
 //
@@ -2170,7 +2170,7 @@ func (*ChatIsReadChangedAction) shape() shape {
 	return object{{"type", "chat/isReadChanged"}}
 }
 
-// Sets or clears `SessionStatus.IsArchived` on this chat. For a default chat, use
+// Sets or clears `SessionStatusIsArchived` on this chat. For a default chat, use
 // `SessionIsArchivedChangedAction`.
 //
 // Since: 1.0.0.
@@ -2194,7 +2194,7 @@ func (*ChatIsArchivedChangedAction) shape() shape {
 	return object{{"type", "chat/isArchivedChanged"}}
 }
 
-// Sets `ChatState.movable`.
+// Sets `ChatState.Movable`.
 //
 // Since: 1.0.0.
 //
@@ -2217,7 +2217,7 @@ func (*ChatMovableChangedAction) shape() shape {
 	return object{{"type", "chat/movableChanged"}}
 }
 
-// Adds an entry to `ChatState.backgroundWork`, replacing any with the same id.
+// Adds an entry to `ChatState.BackgroundWork`, replacing any with the same id.
 //
 // Since: 1.0.0.
 //
@@ -2240,7 +2240,7 @@ func (*ChatBackgroundWorkSetAction) shape() shape {
 	return object{{"type", "chat/backgroundWorkSet"}}
 }
 
-// Takes an entry out of `ChatState.backgroundWork`, if it is there.
+// Takes an entry out of `ChatState.BackgroundWork`, if it is there.
 //
 // Since: 1.0.0.
 //
@@ -2263,7 +2263,7 @@ func (*ChatBackgroundWorkRemovedAction) shape() shape {
 	return object{{"type", "chat/backgroundWorkRemoved"}}
 }
 
-// Replaces `ChatState.changesets` outright.
+// Replaces `ChatState.Changesets` outright.
 //
 // Since: 1.0.0.
 //
@@ -2287,7 +2287,7 @@ func (*ChatChangesetsChangedAction) shape() shape {
 	return object{{"type", "chat/changesetsChanged"}}
 }
 
-// Replaces `ChatState.canvases` outright.
+// Replaces `ChatState.Canvases` outright.
 //
 // Since: 1.0.0.
 //
@@ -2311,14 +2311,14 @@ func (*ChatCanvasesChangedAction) shape() shape {
 	return object{{"type", "chat/canvasesChanged"}}
 }
 
-// Changes settings that are marked `SessionConfigPropertySchema.chatMutable`. It is in no
+// Changes settings that are marked `SessionConfigPropertySchema.ChatMutable`. It is in no
 // release yet, and is declared because newer hosts send it whichever version was agreed.
 //
 // Since: 1.1.0.
 //
 // Encoding fills in "type": "chat/configChanged".
 type ChatConfigChangedAction struct {
-	// Values to merge into `ChatConfigState.values`.
+	// Values to merge into `ChatConfigState.Values`.
 	Config map[string]json.RawMessage `json:"config"`
 	// True to discard the old values instead of merging.
 	Replace *bool `json:"replace,omitzero"`
@@ -2347,9 +2347,9 @@ func (*ChatConfigChangedAction) shape() shape {
 type ChatMovedAction struct {
 	// The new owner, which the chat's state does not record.
 	Session URI `json:"session"`
-	// The new `ChatState.provider`. Absent clears it.
+	// The new `ChatState.Provider`. Absent clears it.
 	Provider *string `json:"provider,omitzero"`
-	// The new `ChatConfigState.schema`. Absent clears it.
+	// The new `ChatConfigState.Schema`. Absent clears it.
 	Schema *SessionConfigSchema `json:"schema,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -2600,7 +2600,7 @@ type ChatSummary struct {
 	Changes            *ChangesSummary `json:"changes,omitzero"`
 	// True if it is worth asking `moveChat` to move it. A default chat never is.
 	Movable *bool `json:"movable,omitzero"`
-	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	// The `AgentInfo.Provider` that runs the chat, if that is not the session's.
 	Provider *string `json:"provider,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -2652,7 +2652,7 @@ type ChatState struct {
 	Changes *ChangesSummary            `json:"changes,omitzero"`
 	// True if it is worth asking `moveChat` to move it. A default chat never is.
 	Movable *bool `json:"movable,omitzero"`
-	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	// The `AgentInfo.Provider` that runs the chat, if that is not the session's.
 	Provider *string `json:"provider,omitzero"`
 	// The views of this chat's file changes that a client can subscribe to.
 	Changesets []Changeset `json:"changesets,omitzero"`
@@ -2874,7 +2874,7 @@ func (*ResponsePartKind) shape() shape {
 //
 // Encoding fills in "kind": "markdown".
 type MarkdownResponsePart struct {
-	// What `ChatDeltaAction.partId` refers to.
+	// What `ChatDeltaAction.PartID` refers to.
 	ID string `json:"id"`
 	// The Markdown received so far.
 	Content string `json:"content"`
@@ -2946,7 +2946,7 @@ func (*ToolCallResponsePart) shape() shape {
 //
 // Encoding fills in "kind": "reasoning".
 type ReasoningResponsePart struct {
-	// What `ChatReasoningAction.partId` refers to.
+	// What `ChatReasoningAction.PartID` refers to.
 	ID string `json:"id"`
 	// The text received so far.
 	Content string `json:"content"`
@@ -3136,7 +3136,7 @@ type ChatToolCallDeltaAction struct {
 	ToolCallID string `json:"toolCallId"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// Text to add to `ToolCallStreamingState.partialInput`.
+	// Text to add to `ToolCallStreamingState.PartialInput`.
 	Content *string `json:"content,omitzero"`
 	// New text to show in the meantime.
 	InvocationMessage *StringOrMarkdown `json:"invocationMessage,omitzero"`
@@ -3201,7 +3201,7 @@ func (*ChatToolCallReadyAction) shape() shape {
 	return object{{"type", "chat/toolCallReady"}}
 }
 
-// What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0.
+// What the type of `ChatToolCallReadyAction.Edits` was called until 1.0.0.
 type ChatToolCallReadyActionEdits = FileEditCollection
 
 // Lets a waiting tool call run.
@@ -3217,7 +3217,7 @@ type ChatToolCallApprovedAction struct {
 	Confirmed ToolCallConfirmationReason `json:"confirmed"`
 	// Arguments to use instead, if the call was `editable` and the user changed them.
 	EditedToolInput *string `json:"editedToolInput,omitzero"`
-	// The `ConfirmationOption.id` that the user picked.
+	// The `ConfirmationOption.ID` that the user picked.
 	SelectedOptionID *string `json:"selectedOptionId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -3250,7 +3250,7 @@ type ChatToolCallDeniedAction struct {
 	UserSuggestion *Message `json:"userSuggestion,omitzero"`
 	// The reason in words.
 	ReasonMessage *StringOrMarkdown `json:"reasonMessage,omitzero"`
-	// The `ConfirmationOption.id` that the user picked.
+	// The `ConfirmationOption.ID` that the user picked.
 	SelectedOptionID *string `json:"selectedOptionId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -3907,7 +3907,7 @@ type ToolCallResult struct {
 	PastTenseMessage StringOrMarkdown `json:"pastTenseMessage"`
 	// The tool's output.
 	Content []ToolResultContent `json:"content,omitzero"`
-	// The output as data, in the shape of `ToolDefinition.outputSchema`.
+	// The output as data, in the shape of `ToolDefinition.OutputSchema`.
 	StructuredContent map[string]json.RawMessage `json:"structuredContent,omitzero"`
 	// Why `success` is false.
 	Error *ToolCallResultError `json:"error,omitzero"`
@@ -4006,7 +4006,7 @@ func (*ToolCallPendingConfirmationState) shape() shape {
 	return object{{"status", "pending-confirmation"}}
 }
 
-// What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0.
+// What the type of `ToolCallPendingConfirmationState.Edits` was called until 1.0.0.
 type ToolCallPendingConfirmationStateEdits = FileEditCollection
 
 // The tool is at work.
@@ -4112,7 +4112,7 @@ type ToolCallPendingResultConfirmationState struct {
 	PastTenseMessage StringOrMarkdown `json:"pastTenseMessage"`
 	// The tool's output.
 	Content []ToolResultContent `json:"content,omitzero"`
-	// The output as data, in the shape of `ToolDefinition.outputSchema`.
+	// The output as data, in the shape of `ToolDefinition.OutputSchema`.
 	StructuredContent map[string]json.RawMessage `json:"structuredContent,omitzero"`
 	// Why `success` is false.
 	Error     *ToolCallResultError       `json:"error,omitzero"`
@@ -4160,7 +4160,7 @@ type ToolCallCompletedState struct {
 	PastTenseMessage StringOrMarkdown `json:"pastTenseMessage"`
 	// The tool's output.
 	Content []ToolResultContent `json:"content,omitzero"`
-	// The output as data, in the shape of `ToolDefinition.outputSchema`.
+	// The output as data, in the shape of `ToolDefinition.OutputSchema`.
 	StructuredContent map[string]json.RawMessage `json:"structuredContent,omitzero"`
 	// Why `success` is false.
 	Error     *ToolCallResultError       `json:"error,omitzero"`

@@ -11,7 +11,7 @@ import (
 // The protocol version that these declarations describe.
 const ProtocolVersion = "1.0.0"
 
-// The versions to offer in `InitializeParams.protocolVersions`, newest first. These types fit
+// The versions to offer in `InitializeParams.ProtocolVersions`, newest first. These types fit
 // all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
 // draft canvas know no later number.
 var SupportedProtocolVersions = []string{"1.0.0", "0.10.0", "0.9.0"}
@@ -749,7 +749,7 @@ func (*StateAction) shape() shape {
 // Which dispatch an action answers, so that its sender can settle an optimistic update.
 type ActionOrigin struct {
 	ClientID string `json:"clientId"`
-	// The `DispatchActionParams.clientSeq` that the client gave the action.
+	// The `DispatchActionParams.ClientSeq` that the client gave the action.
 	ClientSeq int64 `json:"clientSeq"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -820,7 +820,7 @@ func (*BaseParams) shape() shape {
 type PaginatedParams struct {
 	// The most items wanted. The host may send fewer, and picks a size if this is absent.
 	Limit *int64 `json:"limit,omitzero"`
-	// The last page's `PaginatedResult.nextCursor`, unchanged; absent for the first page. It is
+	// The last page's `PaginatedResult.NextCursor`, unchanged; absent for the first page. It is
 	// good on this connection only.
 	Cursor *string `json:"cursor,omitzero"`
 
@@ -841,7 +841,7 @@ func (*PaginatedParams) shape() shape {
 
 // The output of a command that lists things a page at a time.
 type PaginatedResult struct {
-	// Send it as `PaginatedParams.cursor` to continue. Absent on the last page.
+	// Send it as `PaginatedParams.Cursor` to continue. Absent on the last page.
 	NextCursor *string `json:"nextCursor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -887,7 +887,7 @@ func (*Implementation) shape() shape {
 type ClientCapabilities struct {
 	// The client can show MCP Apps and relay their traffic over `mcp://` channels.
 	McpApps map[string]json.RawMessage `json:"mcpApps,omitzero"`
-	// The client can show draft canvases, if the host has `InitializeResult.canvases`.
+	// The client can show draft canvases, if the host has `InitializeResult.Canvases`.
 	Canvases map[string]json.RawMessage `json:"canvases,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -947,7 +947,7 @@ type InitializeResult struct {
 	ServerInfo *Implementation `json:"serverInfo,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The state of the channels in `InitializeParams.initialSubscriptions`.
+	// The state of the channels in `InitializeParams.InitialSubscriptions`.
 	Snapshots []Snapshot `json:"snapshots"`
 	// Where a picker for the host's files should start.
 	DefaultDirectory *URI `json:"defaultDirectory,omitzero"`
@@ -1027,7 +1027,7 @@ func (*HostEnvironment) shape() shape {
 	return object{}
 }
 
-// Present if the host accepts `CreateChatParams.provider`.
+// Present if the host accepts `CreateChatParams.Provider`.
 type MultipleChatProvidersCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -1044,13 +1044,13 @@ func (*MultipleChatProvidersCapability) shape() shape {
 	return object{}
 }
 
-// What a host can do with automations. `AutomationEntry.operations` says what each one allows
+// What a host can do with automations. `AutomationEntry.Operations` says what each one allows
 // right now.
 type AutomationCapabilities struct {
 	Create          *AutomationCreateCapability          `json:"create,omitzero"`
 	Schedules       *AutomationScheduleCapabilities      `json:"schedules,omitzero"`
 	RunCancellation *AutomationRunCancellationCapability `json:"runCancellation,omitzero"`
-	// How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host.
+	// How many finished runs `AutomationEntry.Runs` keeps. Absent leaves it to the host.
 	RunHistoryLimit *int64                              `json:"runHistoryLimit,omitzero"`
 	Customizations  *AutomationCustomizationsCapability `json:"customizations,omitzero"`
 	OneTime         *AutomationOneTimeCapability        `json:"oneTime,omitzero"`
@@ -1126,7 +1126,7 @@ func (*AutomationRunCancellationCapability) shape() shape {
 	return object{}
 }
 
-// Present if the host accepts `AutomationSessionTemplate.customizations`.
+// Present if the host accepts `AutomationSessionTemplate.Customizations`.
 type AutomationCustomizationsCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -1242,9 +1242,9 @@ func (*PingParams) shape() shape {
 type ReconnectParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The id first given in `InitializeParams.clientId`.
+	// The id first given in `InitializeParams.ClientID`.
 	ClientID string `json:"clientId"`
-	// The highest `ActionEnvelope.serverSeq` that reached the client.
+	// The highest `ActionEnvelope.ServerSeq` that reached the client.
 	LastSeenServerSeq int64 `json:"lastSeenServerSeq"`
 	// The channels to resume.
 	Subscriptions []URI `json:"subscriptions"`
@@ -1460,7 +1460,7 @@ func (*SubscribeResult) shape() shape {
 type AuthenticateParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// A `ProtectedResourceMetadata.resource` that the host has announced.
+	// A `ProtectedResourceMetadata.Resource` that the host has announced.
 	Resource string `json:"resource"`
 	// The access token. An empty string withdraws the one sent before.
 	Token string `json:"token" secret:"true"`
@@ -3642,7 +3642,7 @@ func (*UnsubscribeParams) shape() shape {
 type DispatchActionParams struct {
 	// The channel whose state the action applies to.
 	Channel URI `json:"channel"`
-	// The client's own counter, echoed in `ActionOrigin.clientSeq`.
+	// The client's own counter, echoed in `ActionOrigin.ClientSeq`.
 	ClientSeq int64       `json:"clientSeq"`
 	Action    StateAction `json:"action"`
 
@@ -3763,7 +3763,7 @@ func (*ResourceType) shape() shape {
 	return openEnum(ResourceTypeFile, ResourceTypeDirectory, ResourceTypeSymlink)
 }
 
-// Where a write puts its data, and what `ResourceWriteParams.position` counts from.
+// Where a write puts its data, and what `ResourceWriteParams.Position` counts from.
 type ResourceWriteMode string
 
 const (
@@ -3804,9 +3804,9 @@ type ResourceReadParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 	// A file, or the address in a `ContentRef`.
 	URI string `json:"uri"`
-	// A preference only: check `ResourceReadResult.encoding`.
+	// A preference only: check `ResourceReadResult.Encoding`.
 	Encoding *ContentEncoding `json:"encoding,omitzero"`
-	// How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`.
+	// How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.Size`.
 	Position *int64 `json:"position,omitzero"`
 	// The most bytes wanted. Absent means all the rest.
 	Length *int64 `json:"length,omitzero"`
@@ -3869,7 +3869,7 @@ type ResourceWriteParams struct {
 	Mode *ResourceWriteMode `json:"mode,omitzero"`
 	// An offset in bytes, read according to `mode`. Absent means 0.
 	Position *int64 `json:"position,omitzero"`
-	// Write only if the file still has this `ResourceResolveResult.etag`.
+	// Write only if the file still has this `ResourceResolveResult.Etag`.
 	IfMatch *string `json:"ifMatch,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -4158,7 +4158,7 @@ type ResourceResolveResult struct {
 	Ctime *string `json:"ctime,omitzero"`
 	// The receiver's guess at the MIME type.
 	ContentType *string `json:"contentType,omitzero"`
-	// An opaque version, for `ResourceWriteParams.ifMatch`.
+	// An opaque version, for `ResourceWriteParams.IfMatch`.
 	Etag *string `json:"etag,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -4484,7 +4484,7 @@ type Snapshot struct {
 	Resource URI `json:"resource"`
 	// Carries no tag: the kind of channel decides which member it is.
 	State SnapshotState `json:"state"`
-	// The last `ActionEnvelope.serverSeq` that the state includes.
+	// The last `ActionEnvelope.ServerSeq` that the state includes.
 	FromSeq int64 `json:"fromSeq"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -4555,7 +4555,7 @@ func (*Icon) shape() shape {
 
 // How to get a token for an OAuth resource. The fields are spelt as in RFC 9728.
 type ProtectedResourceMetadata struct {
-	// The resource's `https` identifier, sent back as `AuthenticateParams.resource`.
+	// The resource's `https` identifier, sent back as `AuthenticateParams.Resource`.
 	Resource string `json:"resource"`
 	// A name to show the user.
 	ResourceName *string `json:"resource_name,omitzero"`
@@ -4866,13 +4866,13 @@ func (*FileEditCollection) shape() shape {
 	return object{}
 }
 
-// What the type of `FileEdit.before` was called until 1.0.0 gave it a name.
+// What the type of `FileEdit.Before` was called until 1.0.0 gave it a name.
 type FileEditBefore = FileEditSide
 
-// What the type of `FileEdit.after` was called until 1.0.0 gave it a name.
+// What the type of `FileEdit.After` was called until 1.0.0 gave it a name.
 type FileEditAfter = FileEditSide
 
-// What the type of `FileEdit.diff` was called until 1.0.0 gave it a name.
+// What the type of `FileEdit.Diff` was called until 1.0.0 gave it a name.
 type FileEditDiff = FileEditDiffStats
 
 // What a piece of work cost, in model tokens.

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 )
 
-// Replaces `RootState.agents`.
+// Replaces `RootState.Agents`.
 //
 // Since: 0.1.0.
 //
@@ -30,7 +30,7 @@ func (*RootAgentsChangedAction) shape() shape {
 	return object{{"type", "root/agentsChanged"}}
 }
 
-// Sets `RootState.activeSessions`.
+// Sets `RootState.ActiveSessions`.
 //
 // Since: 0.1.0.
 //
@@ -53,7 +53,7 @@ func (*RootActiveSessionsChangedAction) shape() shape {
 	return object{{"type", "root/activeSessionsChanged"}}
 }
 
-// Replaces `RootState.terminals`.
+// Replaces `RootState.Terminals`.
 //
 // Since: 0.1.0.
 //
@@ -82,7 +82,7 @@ func (*RootTerminalsChangedAction) shape() shape {
 //
 // Encoding fills in "type": "root/configChanged".
 type RootConfigChangedAction struct {
-	// Values to merge into `RootConfigState.values`.
+	// Values to merge into `RootConfigState.Values`.
 	Config map[string]json.RawMessage `json:"config"`
 	// True to discard the old values instead of merging.
 	Replace *bool `json:"replace,omitzero"`
@@ -155,7 +155,7 @@ type ListSessionsParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 	// The most items wanted. The host may send fewer, and picks a size if this is absent.
 	Limit *int64 `json:"limit,omitzero"`
-	// The last page's `PaginatedResult.nextCursor`, unchanged; absent for the first page. It is
+	// The last page's `PaginatedResult.NextCursor`, unchanged; absent for the first page. It is
 	// good on this connection only.
 	Cursor *string `json:"cursor,omitzero"`
 
@@ -176,7 +176,7 @@ func (*ListSessionsParams) shape() shape {
 
 // One page of sessions.
 type ListSessionsResult struct {
-	// Send it as `PaginatedParams.cursor` to continue. Absent on the last page.
+	// Send it as `PaginatedParams.Cursor` to continue. Absent on the last page.
 	NextCursor *string `json:"nextCursor,omitzero"`
 	// Normally ordered with the latest change first.
 	Items []SessionSummary `json:"items"`
@@ -203,7 +203,7 @@ func (*ListSessionsResult) shape() shape {
 type ResolveSessionConfigParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The `AgentInfo.provider` that the session would use.
+	// The `AgentInfo.Provider` that the session would use.
 	Provider         *string `json:"provider,omitzero"`
 	WorkingDirectory *URI    `json:"workingDirectory,omitzero"`
 	// The settings that the user has filled in so far.
@@ -227,7 +227,7 @@ func (*ResolveSessionConfigParams) shape() shape {
 // The whole settings form as it now stands.
 type ResolveSessionConfigResult struct {
 	Schema SessionConfigSchema `json:"schema"`
-	// The user's values with defaults filled in, ready for `CreateSessionParams.config`.
+	// The user's values with defaults filled in, ready for `CreateSessionParams.Config`.
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -246,13 +246,13 @@ func (*ResolveSessionConfigResult) shape() shape {
 }
 
 // Parameters of `sessionConfigCompletions`, for a setting marked
-// `SessionConfigPropertySchema.enumDynamic`.
+// `SessionConfigPropertySchema.EnumDynamic`.
 //
 // Encoding fills in "channel": "ahp-root://".
 type SessionConfigCompletionsParams struct {
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The `AgentInfo.provider` that the session would use.
+	// The `AgentInfo.Provider` that the session would use.
 	Provider         *string `json:"provider,omitzero"`
 	WorkingDirectory *URI    `json:"workingDirectory,omitzero"`
 	// The settings that the user has filled in so far.
@@ -386,7 +386,7 @@ func (*SessionSummaryChangedParams) shape() shape {
 }
 
 type PartialSessionSummary struct {
-	// The `AgentInfo.provider` that runs the session.
+	// The `AgentInfo.Provider` that runs the session.
 	Provider *string        `json:"provider,omitzero"`
 	Title    *string        `json:"title,omitzero"`
 	Status   *SessionStatus `json:"status,omitzero"`
@@ -431,7 +431,7 @@ func (*PartialSessionSummary) shape() shape {
 type ProgressParams struct {
 	// The root channel.
 	Channel URI `json:"channel"`
-	// The token from the request, such as `CreateSessionParams.progressToken`.
+	// The token from the request, such as `CreateSessionParams.ProgressToken`.
 	ProgressToken string `json:"progressToken"`
 	// Work done, in whatever unit suits the task. It never goes down.
 	Progress int64 `json:"progress"`
@@ -503,7 +503,7 @@ func (*RootConfigState) shape() shape {
 
 // An agent that the host can run sessions with.
 type AgentInfo struct {
-	// The id to give as `CreateSessionParams.provider`.
+	// The id to give as `CreateSessionParams.Provider`.
 	Provider    string             `json:"provider"`
 	DisplayName string             `json:"displayName"`
 	Description string             `json:"description"`
@@ -624,9 +624,9 @@ func (*PolicyState) shape() shape {
 
 // A language model that an agent can use.
 type SessionModelInfo struct {
-	// The value for `ModelSelection.id`.
+	// The value for `ModelSelection.ID`.
 	ID string `json:"id"`
-	// The `AgentInfo.provider` that offers it.
+	// The `AgentInfo.Provider` that offers it.
 	Provider string `json:"provider"`
 	// A name to show the user.
 	Name string `json:"name"`
@@ -637,7 +637,7 @@ type SessionModelInfo struct {
 	// True if it takes images as input.
 	SupportsVision *bool        `json:"supportsVision,omitzero"`
 	PolicyState    *PolicyState `json:"policyState,omitzero"`
-	// The options that `ModelSelection.config` may set.
+	// The options that `ModelSelection.Config` may set.
 	ConfigSchema *ConfigSchema `json:"configSchema,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
@@ -661,9 +661,9 @@ func (*SessionModelInfo) shape() shape {
 
 // A choice of model, with its options.
 type ModelSelection struct {
-	// A `SessionModelInfo.id`.
+	// A `SessionModelInfo.ID`.
 	ID string `json:"id"`
-	// Values for the options in `SessionModelInfo.configSchema`.
+	// Values for the options in `SessionModelInfo.ConfigSchema`.
 	Config map[string]JSONPrimitive `json:"config,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`

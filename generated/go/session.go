@@ -52,7 +52,7 @@ func (*SessionCreationFailedAction) shape() shape {
 	return object{{"type", "session/creationFailed"}}
 }
 
-// Adds a chat to `SessionState.chats`, replacing any with the same URI.
+// Adds a chat to `SessionState.Chats`, replacing any with the same URI.
 //
 // Since: 0.4.0.
 //
@@ -75,7 +75,7 @@ func (*SessionChatAddedAction) shape() shape {
 	return object{{"type", "session/chatAdded"}}
 }
 
-// Takes a chat out of `SessionState.chats`, if it is there.
+// Takes a chat out of `SessionState.Chats`, if it is there.
 //
 // Since: 0.4.0.
 //
@@ -141,7 +141,7 @@ type PartialChatSummary struct {
 	Changes            *ChangesSummary `json:"changes,omitzero"`
 	// True if it is worth asking `moveChat` to move it. A default chat never is.
 	Movable *bool `json:"movable,omitzero"`
-	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	// The `AgentInfo.Provider` that runs the chat, if that is not the session's.
 	Provider *string `json:"provider,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -159,7 +159,7 @@ func (*PartialChatSummary) shape() shape {
 	return object{}
 }
 
-// Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
+// Rearranges `SessionState.Chats`. Does nothing unless it names each of them exactly once.
 //
 // Since: 1.0.0.
 //
@@ -182,7 +182,7 @@ func (*SessionChatsReorderedAction) shape() shape {
 	return object{{"type", "session/chatsReordered"}}
 }
 
-// Sets `SessionState.defaultChat`.
+// Sets `SessionState.DefaultChat`.
 //
 // Since: 0.4.0.
 //
@@ -229,7 +229,7 @@ func (*SessionTitleChangedAction) shape() shape {
 	return object{{"type", "session/titleChanged"}}
 }
 
-// Sets or clears `SessionStatus.IsRead`.
+// Sets or clears `SessionStatusIsRead`.
 //
 // Since: 0.1.0.
 //
@@ -252,7 +252,7 @@ func (*SessionIsReadChangedAction) shape() shape {
 	return object{{"type", "session/isReadChanged"}}
 }
 
-// Sets or clears `SessionStatus.IsArchived`.
+// Sets or clears `SessionStatusIsArchived`.
 //
 // Since: 0.1.0.
 //
@@ -299,7 +299,7 @@ func (*SessionActivityChangedAction) shape() shape {
 	return object{{"type", "session/activityChanged"}}
 }
 
-// Replaces `SessionState.changesets`.
+// Replaces `SessionState.Changesets`.
 //
 // Since: 0.2.0.
 //
@@ -323,7 +323,7 @@ func (*SessionChangesetsChangedAction) shape() shape {
 	return object{{"type", "session/changesetsChanged"}}
 }
 
-// Replaces `SessionState.serverTools`.
+// Replaces `SessionState.ServerTools`.
 //
 // Since: 0.1.0.
 //
@@ -346,7 +346,7 @@ func (*SessionServerToolsChangedAction) shape() shape {
 	return object{{"type", "session/serverToolsChanged"}}
 }
 
-// Adds a client to `SessionState.activeClients`, or replaces its entry. A client sends it
+// Adds a client to `SessionState.ActiveClients`, or replaces its entry. A client sends it
 // again to change its tools.
 //
 // Since: 0.5.0.
@@ -370,7 +370,7 @@ func (*SessionActiveClientSetAction) shape() shape {
 	return object{{"type", "session/activeClientSet"}}
 }
 
-// Takes a client out of `SessionState.activeClients`. The host also does so when a client
+// Takes a client out of `SessionState.ActiveClients`. The host also does so when a client
 // goes away.
 //
 // Since: 0.5.0.
@@ -468,7 +468,7 @@ func (*SessionWorkingDirectoryReplacedAction) shape() shape {
 	return object{{"type", "session/workingDirectoryReplaced"}}
 }
 
-// Adds an entry to `SessionState.inputNeeded`, replacing any with the same id.
+// Adds an entry to `SessionState.InputNeeded`, replacing any with the same id.
 //
 // Since: 0.5.1.
 //
@@ -491,7 +491,7 @@ func (*SessionInputNeededSetAction) shape() shape {
 	return object{{"type", "session/inputNeededSet"}}
 }
 
-// Takes a settled entry out of `SessionState.inputNeeded`.
+// Takes a settled entry out of `SessionState.InputNeeded`.
 //
 // Since: 0.5.1.
 //
@@ -515,7 +515,7 @@ func (*SessionInputNeededRemovedAction) shape() shape {
 	return object{{"type", "session/inputNeededRemoved"}}
 }
 
-// Replaces `SessionState.customizations`.
+// Replaces `SessionState.Customizations`.
 //
 // Since: 0.1.0.
 //
@@ -620,7 +620,7 @@ type SessionMcpServerStateChangedAction struct {
 	// The id of an `McpServerCustomization`.
 	ID    string         `json:"id"`
 	State McpServerState `json:"state"`
-	// The new `McpServerCustomization.channel`. Absent clears it.
+	// The new `McpServerCustomization.Channel`. Absent clears it.
 	Channel *URI `json:"channel,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -687,7 +687,7 @@ func (*SessionMcpServerStopRequestedAction) shape() shape {
 }
 
 // Lets messages go ahead while an MCP server is still starting, by clearing
-// `McpServerStartingState.blocking`. A host that disagrees sets it again.
+// `McpServerStartingState.Blocking`. A host that disagrees sets it again.
 //
 // Since: 1.0.0.
 //
@@ -711,13 +711,13 @@ func (*SessionMcpServerBackgroundRequestedAction) shape() shape {
 	return object{{"type", "session/mcpServerBackgroundRequested"}}
 }
 
-// Changes settings that are marked `SessionConfigPropertySchema.sessionMutable`.
+// Changes settings that are marked `SessionConfigPropertySchema.SessionMutable`.
 //
 // Since: 0.1.0.
 //
 // Encoding fills in "type": "session/configChanged".
 type SessionConfigChangedAction struct {
-	// Values to merge into `SessionConfigState.values`.
+	// Values to merge into `SessionConfigState.Values`.
 	Config map[string]json.RawMessage `json:"config"`
 	// True to discard the old values instead of merging.
 	Replace *bool `json:"replace,omitzero"`
@@ -761,7 +761,7 @@ func (*SessionMetaChangedAction) shape() shape {
 	return object{{"type", "session/metaChanged"}}
 }
 
-// Adds an entry to `SessionState.canvases`. It replaces one with the same `resource` only if
+// Adds an entry to `SessionState.Canvases`. It replaces one with the same `resource` only if
 // its revision is higher.
 //
 // Since: 0.10.0.
@@ -785,7 +785,7 @@ func (*SessionCanvasSetAction) shape() shape {
 	return object{{"type", "session/canvasSet"}}
 }
 
-// Takes an entry out of `SessionState.canvases`, whatever its revision.
+// Takes an entry out of `SessionState.Canvases`, whatever its revision.
 //
 // Since: 0.10.0.
 //
@@ -943,11 +943,11 @@ type CreateSessionParams struct {
 	Channel URI `json:"channel"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The `AgentInfo.provider` to run it.
+	// The `AgentInfo.Provider` to run it.
 	Provider *string `json:"provider,omitzero"`
 	// Where the agent may work. More than one needs `MultipleWorkingDirectoriesCapability`.
 	WorkingDirectories []URI `json:"workingDirectories,omitzero"`
-	// Settings, usually from `ResolveSessionConfigResult.values`.
+	// Settings, usually from `ResolveSessionConfigResult.Values`.
 	Config map[string]json.RawMessage `json:"config,omitzero"`
 	// Joins the sender to the session from the start. It must carry the sender's own id.
 	ActiveClient *SessionActiveClient `json:"activeClient,omitzero"`
@@ -997,7 +997,7 @@ type FetchTurnsParams struct {
 	Channel URI `json:"channel"`
 	// Extension data. Receivers ignore the keys they do not know.
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
-	// The chat's `ChatState.turnsNextCursor`. Absent asks for the next older page, if any.
+	// The chat's `ChatState.TurnsNextCursor`. Absent asks for the next older page, if any.
 	Cursor *string `json:"cursor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -1946,7 +1946,7 @@ func (*SessionInputRequestKind) shape() shape {
 //
 // Encoding fills in "kind": "chatInput".
 type SessionChatInputRequest struct {
-	// An opaque key, unique in `SessionState.inputNeeded`.
+	// An opaque key, unique in `SessionState.InputNeeded`.
 	ID string `json:"id"`
 	// The chat that is waiting. A client can dispatch to it without subscribing.
 	Chat    URI              `json:"chat"`
@@ -1972,7 +1972,7 @@ func (*SessionChatInputRequest) shape() shape {
 //
 // Encoding fills in "kind": "toolConfirmation".
 type SessionToolConfirmationRequest struct {
-	// An opaque key, unique in `SessionState.inputNeeded`.
+	// An opaque key, unique in `SessionState.InputNeeded`.
 	ID string `json:"id"`
 	// The chat that is waiting. A client can dispatch to it without subscribing.
 	Chat     URI                       `json:"chat"`
@@ -1995,11 +1995,11 @@ func (*SessionToolConfirmationRequest) shape() shape {
 }
 
 // A client has one of its tools to run, and answers with `ChatToolCallCompleteAction`. The
-// user is not being asked, so this does not set `SessionStatus.InputNeeded`.
+// user is not being asked, so this does not set `SessionStatusInputNeeded`.
 //
 // Encoding fills in "kind": "toolClientExecution".
 type SessionToolClientExecutionRequest struct {
-	// An opaque key, unique in `SessionState.inputNeeded`.
+	// An opaque key, unique in `SessionState.InputNeeded`.
 	ID string `json:"id"`
 	// The chat that is waiting. A client can dispatch to it without subscribing.
 	Chat   URI    `json:"chat"`
@@ -2027,7 +2027,7 @@ func (*SessionToolClientExecutionRequest) shape() shape {
 //
 // Encoding fills in "kind": "toolAuthentication".
 type SessionToolAuthenticationRequest struct {
-	// An opaque key, unique in `SessionState.inputNeeded`.
+	// An opaque key, unique in `SessionState.InputNeeded`.
 	ID string `json:"id"`
 	// The chat that is waiting. A client can dispatch to it without subscribing.
 	Chat     URI                       `json:"chat"`
@@ -2483,7 +2483,7 @@ type SessionLifecycle string
 const (
 	SessionLifecycleCreating SessionLifecycle = "creating"
 	SessionLifecycleReady    SessionLifecycle = "ready"
-	// It could not start. See `SessionState.creationError`.
+	// It could not start. See `SessionState.CreationError`.
 	SessionLifecycleFailed SessionLifecycle = "failed"
 )
 
@@ -2568,7 +2568,7 @@ func (*SessionOriginKind) shape() shape {
 //
 // Encoding fills in "kind": "automation".
 type AutomationSessionOrigin struct {
-	// The `AutomationEntry.resource` behind the run.
+	// The `AutomationEntry.Resource` behind the run.
 	Automation URI `json:"automation"`
 	// The run's channel.
 	Run URI `json:"run"`
@@ -2626,7 +2626,7 @@ func (*SessionOrigin) shape() shape {
 
 // The fields that `SessionState` and `SessionSummary` share.
 type SessionMetadata struct {
-	// The `AgentInfo.provider` that runs the session.
+	// The `AgentInfo.Provider` that runs the session.
 	Provider string        `json:"provider"`
 	Title    string        `json:"title"`
 	Status   SessionStatus `json:"status"`
@@ -2656,7 +2656,7 @@ func (*SessionMetadata) shape() shape {
 
 // One piece of work with an agent: its chats, tools, settings and open questions.
 type SessionState struct {
-	// The `AgentInfo.provider` that runs the session.
+	// The `AgentInfo.Provider` that runs the session.
 	Provider string        `json:"provider"`
 	Title    string        `json:"title"`
 	Status   SessionStatus `json:"status"`
@@ -2708,7 +2708,7 @@ func (*SessionState) shape() shape {
 // A session as a list shows it. With several chats, `status` follows the default one unless another
 // has failed or needs input.
 type SessionSummary struct {
-	// The `AgentInfo.provider` that runs the session.
+	// The `AgentInfo.Provider` that runs the session.
 	Provider string        `json:"provider"`
 	Title    string        `json:"title"`
 	Status   SessionStatus `json:"status"`
@@ -2757,7 +2757,7 @@ type SessionChatSummary struct {
 	Origin   *ChatOrigin `json:"origin,omitzero"`
 	// Absent means `full`.
 	Interactivity *ChatInteractivity `json:"interactivity,omitzero"`
-	// The `AgentInfo.provider` that runs the chat, if that is not the session's.
+	// The `AgentInfo.Provider` that runs the chat, if that is not the session's.
 	Provider *string `json:"provider,omitzero"`
 	// Absent means unknown, which is not the same as unread.
 	Status  *SessionStatus  `json:"status,omitzero"`
@@ -2824,12 +2824,12 @@ func (*ChangesSummary) shape() shape {
 
 // A client that takes part in a session by offering tools and plugins.
 type SessionActiveClient struct {
-	// The client's `InitializeParams.clientId`.
+	// The client's `InitializeParams.ClientID`.
 	ClientID    string  `json:"clientId"`
 	DisplayName *string `json:"displayName,omitzero"`
 	// Tools that this client runs when the agent calls them.
 	Tools []ToolDefinition `json:"tools"`
-	// Plugins for the host to expand into `SessionState.customizations`.
+	// Plugins for the host to expand into `SessionState.Customizations`.
 	Customizations []ClientPluginCustomization `json:"customizations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
@@ -2986,7 +2986,7 @@ func (*ToolDefinitionInputSchema) shape() shape {
 	return object{{"type", "object"}}
 }
 
-// The JSON Schema of `ToolCallResult.structuredContent`.
+// The JSON Schema of `ToolCallResult.StructuredContent`.
 //
 // Encoding fills in "type": "object".
 type ToolDefinitionOutputSchema struct {
@@ -3017,7 +3017,7 @@ type ToolDefinition struct {
 	Description *string `json:"description,omitzero"`
 	// The JSON Schema of its arguments, if it has one.
 	InputSchema *ToolDefinitionInputSchema `json:"inputSchema,omitzero"`
-	// The JSON Schema of `ToolCallResult.structuredContent`.
+	// The JSON Schema of `ToolCallResult.StructuredContent`.
 	OutputSchema *ToolDefinitionOutputSchema `json:"outputSchema,omitzero"`
 	Annotations  *ToolAnnotations            `json:"annotations,omitzero"`
 	// Extension data. Receivers ignore the keys they do not know.

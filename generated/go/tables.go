@@ -7,6 +7,46 @@ import (
 	"reflect"
 )
 
+// CommandMapReadOnly lists the methods that change nothing, and are safe to repeat.
+var CommandMapReadOnly = []string{
+	"ping",
+	"listSessions",
+	"resourceRead",
+	"resourceList",
+	"resourceResolve",
+	"resolveSessionConfig",
+	"sessionConfigCompletions",
+	"completions",
+	"listAutomationTriggerDefinitions",
+	"listCanvasTypes",
+	"resolveCanvasSource",
+}
+
+// CommandMapOptionalParams lists the methods whose params may be left out.
+var CommandMapOptionalParams = []string{}
+
+// ServerCommandMapReadOnly lists the methods that change nothing, and are safe to repeat.
+var ServerCommandMapReadOnly = []string{
+	"resourceRead",
+	"resourceList",
+	"resourceResolve",
+}
+
+// ServerCommandMapOptionalParams lists the methods whose params may be left out.
+var ServerCommandMapOptionalParams = []string{}
+
+// ClientNotificationMapReadOnly lists the methods that change nothing, and are safe to repeat.
+var ClientNotificationMapReadOnly = []string{}
+
+// ClientNotificationMapOptionalParams lists the methods whose params may be left out.
+var ClientNotificationMapOptionalParams = []string{}
+
+// ServerNotificationMapReadOnly lists the methods that change nothing, and are safe to repeat.
+var ServerNotificationMapReadOnly = []string{}
+
+// ServerNotificationMapOptionalParams lists the methods whose params may be left out.
+var ServerNotificationMapOptionalParams = []string{}
+
 // MethodInfo describes a method. Decode into [reflect.New] of its types.
 type MethodInfo struct {
 	Name string

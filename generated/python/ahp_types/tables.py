@@ -322,6 +322,26 @@ COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
 }
 """The requests that a client sends to a host."""
 
+COMMAND_MAP_READ_ONLY: Final[frozenset[str]] = frozenset(
+    (
+        "ping",
+        "listSessions",
+        "resourceRead",
+        "resourceList",
+        "resourceResolve",
+        "resolveSessionConfig",
+        "sessionConfigCompletions",
+        "completions",
+        "listAutomationTriggerDefinitions",
+        "listCanvasTypes",
+        "resolveCanvasSource",
+    )
+)
+"""The methods that change nothing, and are safe to repeat."""
+
+COMMAND_MAP_OPTIONAL_PARAMS: Final[frozenset[str]] = frozenset()
+"""The methods whose params may be left out."""
+
 SERVER_COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
     "resourceRead": WireMethod(
         "resourceRead", ResourceReadParams, ResourceReadResult, is_read_only=True
@@ -356,6 +376,14 @@ SERVER_COMMAND_MAP: Final[Mapping[str, WireMethod]] = {
 """The requests that a host sends to a client, to reach resources on the client's side.
 """
 
+SERVER_COMMAND_MAP_READ_ONLY: Final[frozenset[str]] = frozenset(
+    ("resourceRead", "resourceList", "resourceResolve")
+)
+"""The methods that change nothing, and are safe to repeat."""
+
+SERVER_COMMAND_MAP_OPTIONAL_PARAMS: Final[frozenset[str]] = frozenset()
+"""The methods whose params may be left out."""
+
 CLIENT_NOTIFICATION_MAP: Final[Mapping[str, WireMethod]] = {
     "unsubscribe": WireMethod("unsubscribe", UnsubscribeParams, is_notification=True),
     "dispatchAction": WireMethod(
@@ -363,6 +391,12 @@ CLIENT_NOTIFICATION_MAP: Final[Mapping[str, WireMethod]] = {
     ),
 }
 """The one-way messages that a client sends to a host."""
+
+CLIENT_NOTIFICATION_MAP_READ_ONLY: Final[frozenset[str]] = frozenset()
+"""The methods that change nothing, and are safe to repeat."""
+
+CLIENT_NOTIFICATION_MAP_OPTIONAL_PARAMS: Final[frozenset[str]] = frozenset()
+"""The methods whose params may be left out."""
 
 SERVER_NOTIFICATION_MAP: Final[Mapping[str, WireMethod]] = {
     "action": WireMethod("action", ActionEnvelope, is_notification=True),
@@ -390,6 +424,12 @@ SERVER_NOTIFICATION_MAP: Final[Mapping[str, WireMethod]] = {
     ),
 }
 """The one-way messages that a host sends to a client. Only `action` is replayed after a reconnect."""
+
+SERVER_NOTIFICATION_MAP_READ_ONLY: Final[frozenset[str]] = frozenset()
+"""The methods that change nothing, and are safe to repeat."""
+
+SERVER_NOTIFICATION_MAP_OPTIONAL_PARAMS: Final[frozenset[str]] = frozenset()
+"""The methods whose params may be left out."""
 
 ERROR_CODES: Final[Mapping[int, str]] = {
     -32001: "SessionNotFound",

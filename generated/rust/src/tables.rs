@@ -61,6 +61,12 @@ pub mod command_map {
         "closeCanvas",
     ];
 
+    /// The methods that change nothing, and are safe to repeat.
+    pub const READ_ONLY: &[&str] = &["ping", "listSessions", "resourceRead", "resourceList", "resourceResolve", "resolveSessionConfig", "sessionConfigCompletions", "completions", "listAutomationTriggerDefinitions", "listCanvasTypes", "resolveCanvasSource"];
+
+    /// The methods whose params may be left out.
+    pub const OPTIONAL_PARAMS: &[&str] = &[];
+
     /// Opens the connection and agrees on a protocol version.
     pub enum Initialize {}
     wire::method!(Initialize, "initialize", crate::InitializeParams => crate::InitializeResult);
@@ -232,6 +238,12 @@ pub mod server_command_map {
         "createResourceWatch",
     ];
 
+    /// The methods that change nothing, and are safe to repeat.
+    pub const READ_ONLY: &[&str] = &["resourceRead", "resourceList", "resourceResolve"];
+
+    /// The methods whose params may be left out.
+    pub const OPTIONAL_PARAMS: &[&str] = &[];
+
     /// Fetches the content at a URI.
     pub enum ResourceRead {}
     wire::method!(ResourceRead, "resourceRead", crate::ResourceReadParams => crate::ResourceReadResult);
@@ -284,6 +296,12 @@ pub mod client_notification_map {
         "dispatchAction",
     ];
 
+    /// The methods that change nothing, and are safe to repeat.
+    pub const READ_ONLY: &[&str] = &[];
+
+    /// The methods whose params may be left out.
+    pub const OPTIONAL_PARAMS: &[&str] = &[];
+
     /// Stops following a channel.
     pub enum Unsubscribe {}
     wire::method!(Unsubscribe, "unsubscribe", crate::UnsubscribeParams);
@@ -310,6 +328,12 @@ pub mod server_notification_map {
         "otlp/exportTraces",
         "otlp/exportMetrics",
     ];
+
+    /// The methods that change nothing, and are safe to repeat.
+    pub const READ_ONLY: &[&str] = &[];
+
+    /// The methods whose params may be left out.
+    pub const OPTIONAL_PARAMS: &[&str] = &[];
 
     /// Delivers one change to a channel's state.
     pub enum Action {}
@@ -348,7 +372,7 @@ pub mod server_notification_map {
     wire::method!(OtlpExportMetrics, "otlp/exportMetrics", crate::OtlpExportMetricsParams);
 }
 
-/// Each error code, with its name.
+/// The name of every known error code.
 pub const ERROR_CODES: &[(i64, &str)] = &[
     (-32001, "SessionNotFound"),
     (-32002, "ProviderNotFound"),
@@ -419,7 +443,7 @@ pub const CLIENT_DISPATCHABLE: &[&str] = &[
     "automationRun/cancelRequested",
 ];
 
-/// Each action with the protocol version that added it, where the source says.
+/// The protocol version that added each action, where the source says.
 pub const INTRODUCED_IN: &[(&str, &str)] = &[
     ("root/agentsChanged", "0.1.0"),
     ("root/activeSessionsChanged", "0.1.0"),

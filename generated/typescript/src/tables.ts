@@ -105,7 +105,10 @@ import type { CreateTerminalParams, DisposeTerminalParams } from "./types/termin
 export interface CommandMap {
   /** Opens the connection and agrees on a protocol version. */
   initialize: { params: InitializeParams; result: InitializeResult };
-  /** Checks that the host is there, and keeps an idle connection open. */
+  /**
+   * Checks that the host is there, and keeps an idle connection open.
+   * @readonly
+   */
   ping: { params: PingParams; result: null };
   /** Resumes a lost connection and catches up on what was missed. */
   reconnect: { params: ReconnectParams; result: ReconnectResult };
@@ -132,13 +135,22 @@ export interface CommandMap {
   disposeTerminal: { params: DisposeTerminalParams; result: null };
   /** Opens a channel that reports changes to a file or directory. */
   createResourceWatch: { params: CreateResourceWatchParams; result: CreateResourceWatchResult };
-  /** Lists the host's sessions, a page at a time. */
+  /**
+   * Lists the host's sessions, a page at a time.
+   * @readonly
+   */
   listSessions: { params: ListSessionsParams; result: ListSessionsResult };
-  /** Fetches the content at a URI. */
+  /**
+   * Fetches the content at a URI.
+   * @readonly
+   */
   resourceRead: { params: ResourceReadParams; result: ResourceReadResult };
   /** Creates or changes a file. */
   resourceWrite: { params: ResourceWriteParams; result: ResourceWriteResult };
-  /** Lists a directory. */
+  /**
+   * Lists a directory.
+   * @readonly
+   */
   resourceList: { params: ResourceListParams; result: ResourceListResult };
   /** Copies a resource. */
   resourceCopy: { params: ResourceCopyParams; result: ResourceCopyResult };
@@ -146,7 +158,10 @@ export interface CommandMap {
   resourceDelete: { params: ResourceDeleteParams; result: ResourceDeleteResult };
   /** Moves or renames a resource. */
   resourceMove: { params: ResourceMoveParams; result: ResourceMoveResult };
-  /** Finds a resource's real location, kind, size and version. */
+  /**
+   * Finds a resource's real location, kind, size and version.
+   * @readonly
+   */
   resourceResolve: { params: ResourceResolveParams; result: ResourceResolveResult };
   /** Makes a directory and any missing parents. */
   resourceMkdir: { params: ResourceMkdirParams; result: ResourceMkdirResult };
@@ -156,25 +171,43 @@ export interface CommandMap {
   fetchTurns: { params: FetchTurnsParams; result: FetchTurnsResult };
   /** Gives the host a token for a protected resource. */
   authenticate: { params: AuthenticateParams; result: AuthenticateResult };
-  /** Works out which settings a new session would have, given the choices so far. */
+  /**
+   * Works out which settings a new session would have, given the choices so far.
+   * @readonly
+   */
   resolveSessionConfig: { params: ResolveSessionConfigParams; result: ResolveSessionConfigResult };
-  /** Searches the values of a session setting that has too many to list. */
+  /**
+   * Searches the values of a session setting that has too many to list.
+   * @readonly
+   */
   sessionConfigCompletions: { params: SessionConfigCompletionsParams; result: SessionConfigCompletionsResult };
-  /** Suggests ways to finish what the user is typing. */
+  /**
+   * Suggests ways to finish what the user is typing.
+   * @readonly
+   */
   completions: { params: CompletionsParams; result: CompletionsResult };
   /** Runs one of the operations that a changeset offers. */
   invokeChangesetOperation: { params: InvokeChangesetOperationParams; result: InvokeChangesetOperationResult };
-  /** Lists the kinds of event that can start an automation. */
+  /**
+   * Lists the kinds of event that can start an automation.
+   * @readonly
+   */
   listAutomationTriggerDefinitions: { params: ListAutomationTriggerDefinitionsParams; result: ListAutomationTriggerDefinitionsResult };
   /** Starts a run of an automation by hand. */
   runAutomation: { params: RunAutomationParams; result: RunAutomationResult };
   /** Loads a page of older runs into an automation's entry. */
   fetchAutomationRuns: { params: FetchAutomationRunsParams; result: FetchAutomationRunsResult };
-  /** Lists the kinds of canvas that a chat could open, a page at a time. It starts no provider. */
+  /**
+   * Lists the kinds of canvas that a chat could open, a page at a time. It starts no provider.
+   * @readonly
+   */
   listCanvasTypes: { params: ListCanvasTypesParams; result: ListCanvasTypesResult };
   /** Adds a canvas to a session, or finds the one that has this identity already. */
   openCanvas: { params: OpenCanvasParams; result: OpenCanvasResult };
-  /** Gets a URL to show a canvas from. It starts no provider. */
+  /**
+   * Gets a URL to show a canvas from. It starts no provider.
+   * @readonly
+   */
   resolveCanvasSource: { params: ResolveCanvasSourceParams; result: ResolveCanvasSourceResult };
   /** Runs one of the actions that a canvas declares. */
   invokeCanvasAction: { params: InvokeCanvasActionParams; result: InvokeCanvasActionResult };
@@ -231,11 +264,17 @@ export const CommandMap: $.Methods<CommandMap> = $.methods<CommandMap>({
  * @sender host
  */
 export interface ServerCommandMap {
-  /** Fetches the content at a URI. */
+  /**
+   * Fetches the content at a URI.
+   * @readonly
+   */
   resourceRead: { params: ResourceReadParams; result: ResourceReadResult };
   /** Creates or changes a file. */
   resourceWrite: { params: ResourceWriteParams; result: ResourceWriteResult };
-  /** Lists a directory. */
+  /**
+   * Lists a directory.
+   * @readonly
+   */
   resourceList: { params: ResourceListParams; result: ResourceListResult };
   /** Copies a resource. */
   resourceCopy: { params: ResourceCopyParams; result: ResourceCopyResult };
@@ -243,7 +282,10 @@ export interface ServerCommandMap {
   resourceDelete: { params: ResourceDeleteParams; result: ResourceDeleteResult };
   /** Moves or renames a resource. */
   resourceMove: { params: ResourceMoveParams; result: ResourceMoveResult };
-  /** Finds a resource's real location, kind, size and version. */
+  /**
+   * Finds a resource's real location, kind, size and version.
+   * @readonly
+   */
   resourceResolve: { params: ResourceResolveParams; result: ResourceResolveResult };
   /** Makes a directory and any missing parents. */
   resourceMkdir: { params: ResourceMkdirParams; result: ResourceMkdirResult };
@@ -324,6 +366,52 @@ export const ServerNotificationMap: $.Methods<ServerNotificationMap> = $.methods
   "otlp/exportMetrics": { params: codecs.OtlpExportMetricsParams },
 });
 
+/** The methods that change nothing, and are safe to repeat. */
+export const CommandMapReadOnly: ReadonlySet<string> = new Set<string>([
+  "ping",
+  "listSessions",
+  "resourceRead",
+  "resourceList",
+  "resourceResolve",
+  "resolveSessionConfig",
+  "sessionConfigCompletions",
+  "completions",
+  "listAutomationTriggerDefinitions",
+  "listCanvasTypes",
+  "resolveCanvasSource",
+]);
+
+/** The methods whose params may be left out. */
+export const CommandMapOptionalParams: ReadonlySet<string> = new Set<string>([
+]);
+
+/** The methods that change nothing, and are safe to repeat. */
+export const ServerCommandMapReadOnly: ReadonlySet<string> = new Set<string>([
+  "resourceRead",
+  "resourceList",
+  "resourceResolve",
+]);
+
+/** The methods whose params may be left out. */
+export const ServerCommandMapOptionalParams: ReadonlySet<string> = new Set<string>([
+]);
+
+/** The methods that change nothing, and are safe to repeat. */
+export const ClientNotificationMapReadOnly: ReadonlySet<string> = new Set<string>([
+]);
+
+/** The methods whose params may be left out. */
+export const ClientNotificationMapOptionalParams: ReadonlySet<string> = new Set<string>([
+]);
+
+/** The methods that change nothing, and are safe to repeat. */
+export const ServerNotificationMapReadOnly: ReadonlySet<string> = new Set<string>([
+]);
+
+/** The methods whose params may be left out. */
+export const ServerNotificationMapOptionalParams: ReadonlySet<string> = new Set<string>([
+]);
+
 /** The name of every known error code. */
 export const ERROR_CODES: ReadonlyMap<number, string> = new Map<number, string>([
   [-32001, "SessionNotFound"],
@@ -343,7 +431,7 @@ export const ERROR_CODES: ReadonlyMap<number, string> = new Map<number, string>(
   [-32603, "InternalError"],
 ]);
 
-/** The codec of an error's `data`, for the codes that define one. */
+/** The type of an error's `data`, for the codes that define one. */
 export const ERROR_DATA: ReadonlyMap<number, $.Codec<unknown>> = new Map<number, $.Codec<unknown>>([
   [-32005, codecs.UnsupportedProtocolVersionErrorData],
   [-32007, codecs.AuthRequiredErrorData],

@@ -175,7 +175,7 @@ public struct AutomationSetAction: WireModel {
     }
 }
 
-/// Deletes an automation for good. A client needs `AutomationOperation.Remove` to send it.
+/// Deletes an automation for good. A client needs `AutomationOperation.remove` to send it.
 ///
 /// Since: 0.8.0
 public struct AutomationRemovedAction: WireModel {

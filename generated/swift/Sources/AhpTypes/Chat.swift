@@ -2887,7 +2887,7 @@ public indirect enum MessageAttachment: WireModel {
     }
 }
 
-/// Sets or clears `SessionStatus.IsRead` on this chat alone. Its session has its own flag.
+/// Sets or clears `SessionStatus.isRead` on this chat alone. Its session has its own flag.
 ///
 /// Since: 1.0.0
 public struct ChatIsReadChangedAction: WireModel {
@@ -2919,7 +2919,7 @@ public struct ChatIsReadChangedAction: WireModel {
     }
 }
 
-/// Sets or clears `SessionStatus.IsArchived` on this chat. For a default chat, use
+/// Sets or clears `SessionStatus.isArchived` on this chat. For a default chat, use
 /// `SessionIsArchivedChangedAction`.
 ///
 /// Since: 1.0.0

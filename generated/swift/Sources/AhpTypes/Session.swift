@@ -344,7 +344,7 @@ public struct SessionTitleChangedAction: WireModel {
     }
 }
 
-/// Sets or clears `SessionStatus.IsRead`.
+/// Sets or clears `SessionStatus.isRead`.
 ///
 /// Since: 0.1.0
 public struct SessionIsReadChangedAction: WireModel {
@@ -376,7 +376,7 @@ public struct SessionIsReadChangedAction: WireModel {
     }
 }
 
-/// Sets or clears `SessionStatus.IsArchived`.
+/// Sets or clears `SessionStatus.isArchived`.
 ///
 /// Since: 0.1.0
 public struct SessionIsArchivedChangedAction: WireModel {
@@ -2852,7 +2852,7 @@ public struct SessionToolConfirmationRequest: WireModel {
 }
 
 /// A client has one of its tools to run, and answers with `ChatToolCallCompleteAction`. The
-/// user is not being asked, so this does not set `SessionStatus.InputNeeded`.
+/// user is not being asked, so this does not set `SessionStatus.inputNeeded`.
 public struct SessionToolClientExecutionRequest: WireModel {
     public var kind: SessionInputRequestKind { .toolClientExecution }
     /// An opaque key, unique in `SessionState.inputNeeded`.

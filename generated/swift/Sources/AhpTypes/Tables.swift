@@ -344,6 +344,22 @@ public enum CommandMap {
         "restartCanvasProvider",
         "closeCanvas"
     ]
+    /// The methods that change nothing, and are safe to repeat.
+    public static let readOnly: Set<String> = [
+        "ping",
+        "listSessions",
+        "resourceRead",
+        "resourceList",
+        "resourceResolve",
+        "resolveSessionConfig",
+        "sessionConfigCompletions",
+        "completions",
+        "listAutomationTriggerDefinitions",
+        "listCanvasTypes",
+        "resolveCanvasSource"
+    ]
+    /// The methods whose params may be left out.
+    public static let optionalParams: Set<String> = []
 }
 
 /// The requests that a host sends to a client, to reach resources on the client's side.
@@ -381,6 +397,10 @@ public enum ServerCommandMap {
         "resourceRequest",
         "createResourceWatch"
     ]
+    /// The methods that change nothing, and are safe to repeat.
+    public static let readOnly: Set<String> = ["resourceRead", "resourceList", "resourceResolve"]
+    /// The methods whose params may be left out.
+    public static let optionalParams: Set<String> = []
 }
 
 /// The one-way messages that a client sends to a host.
@@ -391,6 +411,10 @@ public enum ClientNotificationMap {
     public static let dispatchAction = WireNotification<DispatchActionParams>(name: "dispatchAction")
     /// Every method's name.
     public static let allNames: [String] = ["unsubscribe", "dispatchAction"]
+    /// The methods that change nothing, and are safe to repeat.
+    public static let readOnly: Set<String> = []
+    /// The methods whose params may be left out.
+    public static let optionalParams: Set<String> = []
 }
 
 /// The one-way messages that a host sends to a client. Only `action` is replayed after a reconnect.
@@ -425,4 +449,8 @@ public enum ServerNotificationMap {
         "otlp/exportTraces",
         "otlp/exportMetrics"
     ]
+    /// The methods that change nothing, and are safe to repeat.
+    public static let readOnly: Set<String> = []
+    /// The methods whose params may be left out.
+    public static let optionalParams: Set<String> = []
 }

@@ -10,6 +10,8 @@ from reprlib import recursive_repr
 from typing import Any, ClassVar, Final, Literal, NamedTuple
 
 _MASK = "***"
+# Keys whose values are masked even where no model declares them.
+_SENSITIVE_KEYS: tuple[str, ...] = ("token",)
 
 
 class Unset(enum.Enum):
@@ -160,7 +162,9 @@ def _masked(value: Any) -> Any:
     if type(value) is list:
         return [_masked(item) for item in value]
     if type(value) is dict:
-        return {k: _MASK if k == "token" else _masked(v) for k, v in value.items()}
+        return {
+            k: _MASK if k in _SENSITIVE_KEYS else _masked(v) for k, v in value.items()
+        }
     return value
 
 

@@ -147,7 +147,7 @@ data class AutomationSetAction(
 }
 
 /**
- * Deletes an automation for good. A client needs `AutomationOperation.Remove` to send it.
+ * Deletes an automation for good. A client needs `AutomationOperation.REMOVE` to send it.
  *
  * Since: 0.8.0
  */

@@ -2317,7 +2317,7 @@ sealed interface MessageAttachment : WireValue {
 }
 
 /**
- * Sets or clears `SessionStatus.IsRead` on this chat alone. Its session has its own flag.
+ * Sets or clears `SessionStatus.IS_READ` on this chat alone. Its session has its own flag.
  *
  * Since: 1.0.0
  */
@@ -2345,7 +2345,7 @@ data class ChatIsReadChangedAction(
 }
 
 /**
- * Sets or clears `SessionStatus.IsArchived` on this chat. For a default chat, use
+ * Sets or clears `SessionStatus.IS_ARCHIVED` on this chat. For a default chat, use
  * `SessionIsArchivedChangedAction`.
  *
  * Since: 1.0.0

@@ -292,7 +292,7 @@ data class SessionTitleChangedAction(
 }
 
 /**
- * Sets or clears `SessionStatus.IsRead`.
+ * Sets or clears `SessionStatus.IS_READ`.
  *
  * Since: 0.1.0
  */
@@ -320,7 +320,7 @@ data class SessionIsReadChangedAction(
 }
 
 /**
- * Sets or clears `SessionStatus.IsArchived`.
+ * Sets or clears `SessionStatus.IS_ARCHIVED`.
  *
  * Since: 0.1.0
  */
@@ -2274,7 +2274,7 @@ data class SessionToolConfirmationRequest(
 
 /**
  * A client has one of its tools to run, and answers with `ChatToolCallCompleteAction`. The
- * user is not being asked, so this does not set `SessionStatus.InputNeeded`.
+ * user is not being asked, so this does not set `SessionStatus.INPUT_NEEDED`.
  */
 @Serializable(SessionToolClientExecutionRequest.Companion::class)
 data class SessionToolClientExecutionRequest(

@@ -161,6 +161,30 @@ object CommandMap {
     val closeCanvas: WireCommand<CloseCanvasParams, JsonNull>
         get() = WireCommand("closeCanvas", CloseCanvasParams, Read.onlyNull)
 
+    /** The methods that change nothing, and are safe to repeat. */
+    val readOnly: Set<String>
+        by lazy {
+            listOf(
+                "ping",
+                "listSessions",
+                "resourceRead",
+                "resourceList",
+                "resourceResolve",
+                "resolveSessionConfig",
+                "sessionConfigCompletions",
+                "completions",
+                "listAutomationTriggerDefinitions",
+                "listCanvasTypes",
+                "resolveCanvasSource",
+            ).toSet()
+        }
+
+    /** The methods whose params may be left out. */
+    val optionalParams: Set<String>
+        by lazy {
+            emptyList<String>().toSet()
+        }
+
     /** Every method, by its name on the wire. */
     val byName: Map<String, WireMethod<*>> by lazy {
         listOf(
@@ -247,6 +271,18 @@ object ServerCommandMap {
     val createResourceWatch: WireCommand<CreateResourceWatchParams, CreateResourceWatchResult>
         get() = WireCommand("createResourceWatch", CreateResourceWatchParams, CreateResourceWatchResult)
 
+    /** The methods that change nothing, and are safe to repeat. */
+    val readOnly: Set<String>
+        by lazy {
+            listOf("resourceRead", "resourceList", "resourceResolve").toSet()
+        }
+
+    /** The methods whose params may be left out. */
+    val optionalParams: Set<String>
+        by lazy {
+            emptyList<String>().toSet()
+        }
+
     /** Every method, by its name on the wire. */
     val byName: Map<String, WireMethod<*>> by lazy {
         listOf(
@@ -273,6 +309,18 @@ object ClientNotificationMap {
     /** Proposes an action, which the host then echoes or rejects. */
     val dispatchAction: WireNotification<DispatchActionParams>
         get() = WireNotification("dispatchAction", DispatchActionParams)
+
+    /** The methods that change nothing, and are safe to repeat. */
+    val readOnly: Set<String>
+        by lazy {
+            emptyList<String>().toSet()
+        }
+
+    /** The methods whose params may be left out. */
+    val optionalParams: Set<String>
+        by lazy {
+            emptyList<String>().toSet()
+        }
 
     /** Every method, by its name on the wire. */
     val byName: Map<String, WireMethod<*>> by lazy {
@@ -318,6 +366,18 @@ object ServerNotificationMap {
     val otlpExportMetrics: WireNotification<OtlpExportMetricsParams>
         get() = WireNotification("otlp/exportMetrics", OtlpExportMetricsParams)
 
+    /** The methods that change nothing, and are safe to repeat. */
+    val readOnly: Set<String>
+        by lazy {
+            emptyList<String>().toSet()
+        }
+
+    /** The methods whose params may be left out. */
+    val optionalParams: Set<String>
+        by lazy {
+            emptyList<String>().toSet()
+        }
+
     /** Every method, by its name on the wire. */
     val byName: Map<String, WireMethod<*>> by lazy {
         listOf(
@@ -355,7 +415,7 @@ val ERROR_CODES: Map<Long, String> by lazy {
     ).toMap()
 }
 
-/** The serializer of an error's `data`, for the codes that define one. */
+/** The type of an error's `data`, for the codes that define one. */
 val ERROR_DATA: Map<Long, WireSerializer<*>> by lazy {
     listOf(
         -32005L to UnsupportedProtocolVersionErrorData,
