@@ -118,6 +118,8 @@ class Definition:
     synthetic: bool = False
     """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
     constraints: Constraints = ()
+    variant_of: str | None = None
+    """The key of the union that a pass took it out of."""
     forwards: bool = False
     """It is only the public name of what it links to, as in `export { a as B }`."""
 

@@ -1,6 +1,6 @@
 """Turn definitions into declarations, giving each inline object, enum and union one of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,9 +27,14 @@ class Site(NamedTuple):
     doc: Doc
     declared: bool = False
     """The shape is all of `home`, so `name` is already its own."""
+    parent: str = ""
+    """The declaration that it is written in, if `name` is that one's with more behind it."""
+    label: str = ""
 
-    def inner(self, suffix: str) -> "Site":
-        return Site(self.name + suffix, self.home, self.span, self.doc)
+    def inner(self, suffix: str, label: str = "") -> "Site":
+        """`label` is a plainer word for the suffix."""
+        parent, label = self.parent or self.name, self.label + (label or suffix)
+        return Site(self.name + suffix, self.home, self.span, self.doc, False, parent, label)
 
 
 class Flattener:
@@ -41,6 +46,7 @@ class Flattener:
         self.root = root
         self.openness: dict[str, bool | None] = {}
         """For each union, whether its tags say that it is open."""
+        self.origins: dict[str, names.Origin] = {}
         self._report = report
         self._scope = Scope()
         self._names: dict[str, str] = {}
@@ -84,7 +90,8 @@ class Flattener:
             case draft.Array(item):
                 return ir.ArrayOf(self.type_of(item, site.inner("Item")))
             case draft.Tuple(items, required, rest):
-                types = (self.type_of(x, site.inner(f"At{i}")) for i, x in enumerate(items))
+                label = "Item" if len({*items, rest} - {None}) == 1 else ""
+                types = (self.type_of(x, site.inner(f"At{i}", label)) for i, x in enumerate(items))
                 rest_type = self.type_of(rest, site.inner("Item")) if rest else None
                 return ir.TupleOf(tuple(types), required, rest_type)
             case draft.Object():
@@ -96,8 +103,9 @@ class Flattener:
             case draft.AnyOf():
                 return self._union(shape, site)
 
-    def _header(self, site: Site) -> dict[str, Any]:
+    def _header(self, site: Site, titles: Mapping[object, str] | None = None) -> dict[str, Any]:
         name = site.name if site.declared else self._scope.claim(site.name, site.name + "Inline")
+        self.origins[name] = self._origin(site, titles or {})
         spellings = self._spellings[site.home.key] if site.declared else ()
         return {
             "name": name,
@@ -108,6 +116,14 @@ class Flattener:
             "source_names": tuple(spelling for spelling in spellings if spelling != name),
             "synthetic": site.home.synthetic or not site.declared,
         }
+
+    def _origin(self, site: Site, titles: Mapping[object, str]) -> names.Origin:
+        if not site.declared:
+            return names.Origin(None, site.parent, site.label if site.parent else site.name, titles)
+        if (union := self.shapes.definitions.get(site.home.variant_of or "")) is None:
+            return names.Origin(site.home, "", "", titles)
+        label = site.home.name.removeprefix(union.name)
+        return names.Origin(None, self._names[union.key], label, titles)
 
     def _add(self, declaration: ir.Declaration, site: Site) -> Ref:
         if site.declared and (site.doc.tags or site.home.constraints):
@@ -157,8 +173,8 @@ class Flattener:
             if is_flag:
                 return Primitive.OBJECT
             return ir.MapOf(self.type_of(shape.extra, site.inner("Value")))
-        header = self._header(site)
-        site = site._replace(name=header["name"])
+        header = self._header(site, {None: shape.title})
+        site = site._replace(name=header["name"], parent="", label="")
         fields = tuple(self._field(each, site) for each in shape.properties)
         extra: Type = Primitive.ANY
         if shape.extra is not None and not is_flag:
@@ -200,7 +216,7 @@ class Flattener:
             home, prefix = parent.home, parent.name
             if owner := self._owner(source):
                 home, prefix = owner, self._names[owner.key]
-            site = Site(prefix + pascal_case(source.name), home, source.span, source.doc)
+            site = Site(prefix, home, source.span, source.doc).inner(pascal_case(source.name))
             self._field_types[key] = self.type_of(shape, site)
         return self._field_types[key]
 
@@ -218,7 +234,7 @@ class Flattener:
             for each in exacts
             if isinstance(each.value, str | int)
         )
-        header = self._header(site)
+        header = self._header(site, {each.value: each.title for each in exacts if not each.name})
         if not members or isinstance(members[0].value, str):
             return self._add(ir.StringEnum(**header, members=members, open=is_open), site)
         if not is_bitset(site.doc):

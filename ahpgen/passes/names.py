@@ -1,14 +1,28 @@
 """Unique names for declared things, and readable ones for what a source wrote inline."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from ahpgen.draft import Array, Definition, Exact, Link, Object, Property, Shape, Value
 from ahpgen.ir import Primitive
 from ahpgen.naming import Scope, constant_case, pascal_case
 from ahpgen.passes.links import Shapes
+
+
+class Origin(NamedTuple):
+    """Where a declaration's name came from."""
+
+    definition: Definition | None
+    """Its own, unless it was written inside another type."""
+    parent: str
+    """The name of that other type."""
+    label: str
+    """What sets it apart there, such as a field's name or a tag's value."""
+    titles: Mapping[object, str]
+    """A schema's titles: a struct's under `None`, and those of an enum's members by value."""
 
 
 def relative_file(path: Path, root: Path) -> str:

@@ -49,6 +49,7 @@ def _split(union: Definition, shapes: Shapes) -> Iterator[Definition]:
                 shape=member,
                 doc=Doc(),
                 synthetic=True,
+                variant_of=union.key,
                 constraints=(),
             )
             members[index] = Link(variant.key)
