@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import astuple
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.ir import NO_BOUNDS, Bounds, Json, Primitive, Protocol, Type
@@ -54,7 +55,17 @@ class Samples:
                 # One item past the listed ones stands for any number of them.
                 few = Bounds(min_items=min(bounds.min_items or 0, len(items) + 1))
                 return max(map(self.depth, _tuple_items(type_, few)), default=0)
-        return 0
+            case (
+                Primitive()
+                | ir.Literal()
+                | ir.EnumSubset()
+                | ir.ArrayOf()
+                | ir.MapOf()
+                | ir.Nullable()
+            ):
+                return 0
+            case _:
+                assert_never(type_)
 
     def exists(self, type_: Type) -> bool:
         return self.depth(type_) < math.inf
@@ -82,9 +93,11 @@ class Samples:
                 return min(map(self.depth, members))
             case ir.Alias():
                 return self.depth(declared.type, declared.bounds)
-            case ir.StringEnum(members=(), open=False) | ir.IntegerEnum(members=(), open=False):
-                return math.inf
-        return 0
+            case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
+                has_value = declared.members or isinstance(declared, ir.Bitset) or declared.open
+                return 0 if has_value else math.inf
+            case _:
+                assert_never(declared)
 
     def _value(self, type_: Type, text: str, bounds: Bounds) -> Json:
         self._room -= 1 + (bounds.min_length or 0) // _CHARACTERS_PER_VALUE
@@ -110,6 +123,8 @@ class Samples:
                 kinds = self._protocol.kinds(inner)
                 is_scalar = kinds and kinds.isdisjoint({ir.Kind.OBJECT, ir.Kind.ARRAY})
                 return self._value(inner, text, bounds) if is_scalar else None
+            case _:
+                assert_never(type_)
 
     def _values(self, types: Iterable[Type], text: str) -> Json:
         return [self._value(each, text, NO_BOUNDS) for each in types]
@@ -128,9 +143,11 @@ class Samples:
                 if declared.doc.has("format") or _last_word(declared.name) in _FORMATS:
                     text = _text_for(declared.doc, declared.name)
                 return self._value(declared.type, text, _tightest(bounds, declared.bounds))
-        if declared.members:
-            return declared.members[0].value
-        return text if isinstance(declared, ir.StringEnum) else 0
+            case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
+                unknown = text if isinstance(declared, ir.StringEnum) else 0
+                return declared.members[0].value if declared.members else unknown
+            case _:
+                assert_never(declared)
 
 
 def _tightest(first: Bounds, second: Bounds) -> Bounds:
@@ -169,7 +186,10 @@ def _primitive(primitive: Primitive, text: str, bounds: Bounds) -> Json:
             return None
         case Primitive.OBJECT | Primitive.ANY:
             return {}
-    return _number(bounds)
+        case Primitive.NUMBER | Primitive.INTEGER | Primitive.NOMINAL_INTEGER:
+            return _number(bounds)
+        case _:
+            assert_never(primitive)
 
 
 def _number(bounds: Bounds) -> int | float:

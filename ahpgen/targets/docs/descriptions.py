@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, fenced, json_text, table
@@ -66,9 +67,11 @@ class Shapes:
                 return self._union(declared)
             case ir.Bitset():
                 intro = "Flags, combined with bitwise or. Unknown bits are kept."
-            case _:
+            case ir.StringEnum() | ir.IntegerEnum():
                 kind = "A string" if isinstance(declared, ir.StringEnum) else "An integer"
                 intro = f"{kind}. Other values are {'kept' if declared.open else 'refused'}."
+            case _:
+                assert_never(declared)
         return [intro, self._members(declared)]
 
     def _members(self, enum: ir.Enum) -> str:

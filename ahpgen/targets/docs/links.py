@@ -1,6 +1,7 @@
 """Links from one page to the rest of the reference, and type expressions spelt with them."""
 
 import re
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, json_text, text
@@ -60,6 +61,8 @@ class Links:
                 return f"\\[{', '.join(parts)}\\]"
             case ir.Nullable(inner):
                 return f"{self.spell(inner)} | null"
+            case _:
+                assert_never(type_)
 
     def _grouped(self, type_: ir.Type) -> str:
         loose = isinstance(type_, ir.Nullable | ir.MapOf | ir.EnumSubset)
