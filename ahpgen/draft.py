@@ -7,6 +7,7 @@ front end.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
@@ -59,6 +60,8 @@ class AnyOf:
     """A union, in source order. Members may be unions, links to unions, null or repeats."""
 
     members: tuple[Shape, ...]
+    written: Shape | None = None
+    """The member that the source wrote, if it stands for the others too. Names come from it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +94,13 @@ class Enumeration:
     """A declared enum, valid only as a definition's own shape. Every member has a `name`."""
 
     members: tuple[Exact, ...]
+
+
+def fits_unsigned(flags: Iterable[Scalar]) -> bool:
+    """Whether flags are negative only through a top bit of their own, unlike the mask `~0`."""
+    values = [value for value in flags if isinstance(value, int)]
+    declared = sum({value % 2**32 for value in values if (value % 2**32).bit_count() == 1})
+    return all(value % 2**32 & ~declared == 0 for value in values if value < 0)
 
 
 Shape: TypeAlias = Primitive | Exact | Link | Array | Tuple | AnyOf | Object | Enumeration

@@ -239,6 +239,9 @@ class Flattener:
             return self._add(ir.StringEnum(**header, members=members, open=is_open), site)
         if not is_bitset(site.doc):
             return self._add(ir.IntegerEnum(**header, members=members, open=is_open), site)
+        if not draft.fits_unsigned(member.value for member in members):
+            # Peers send signed numbers, which only an open enum can take.
+            return self._add(ir.IntegerEnum(**header, members=members, open=True), site)
         # JavaScript's bit operators are signed, so `1 << 31` arrives as a negative number.
         flags = (replace(m, value=int(m.value) % 2**32) if int(m.value) < 0 else m for m in members)
         return self._add(ir.Bitset(**header, members=tuple(flags)), site)
@@ -291,13 +294,17 @@ class Flattener:
             inner = site.inner("Value") if site.declared else site
             return ir.Nullable(self.type_of(found.members[0], inner))
 
-        header = self._header(site)
+        # An object that the source wrote keeps the name, and the wider union takes another.
+        kept = shape.written if is_struct(shape.written) else None
+        header = self._header(site.inner("OrOther") if kept else site)
         # The members take the union's tags, but its description would be wrong for them.
         base = Site(header["name"], site.home, site.span, Doc(tags=site.doc.tags))
         objects = [m for m in found.members if is_struct(m)]
         suffixes = dict(zip(objects, names.variant_suffixes(objects, self.shapes), strict=True))
         members = [
-            self.type_of(member, base.inner(_member_suffix(member, suffixes)))
+            self.type_of(
+                member, site if member == kept else base.inner(_member_suffix(member, suffixes))
+            )
             for member in found.members
         ]
         if found.nullable and site.declared:

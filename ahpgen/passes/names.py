@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from ahpgen.draft import Array, Definition, Exact, Link, Object, Property, Shape, Value
+from ahpgen.draft import AnyOf, Array, Definition, Exact, Link, Object, Property, Shape, Value
 from ahpgen.ir import Primitive
 from ahpgen.naming import Scope, constant_case, pascal_case
 from ahpgen.passes.links import Shapes
@@ -163,6 +163,8 @@ def _shape_label(shape: Shape, shapes: Shapes) -> str:
             return pascal_case(shapes.definitions[key].name)
         case Primitive():
             return pascal_case(shape.value)
+        case AnyOf(_, written) if written:
+            return _shape_label(written, shapes)
         case Array(item):
             return _shape_label(item, shapes) + "List"
     return ""

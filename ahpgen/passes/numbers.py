@@ -24,7 +24,7 @@ def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[
                 if all(each in members for each in _SCALARS):
                     # It stands for any scalar, such as a setting, which may well be 0.7.
                     doc = Doc(tags=(("format", "float"), *doc.tags))
-                return AnyOf(tuple(settled(member, doc) for member in members))
+                return replace(shape, members=tuple(settled(member, doc) for member in members))
             case Tuple(items, required, rest):
                 items = tuple(settled(item, doc) for item in items)
                 return Tuple(items, required, rest and settled(rest, doc))

@@ -9,11 +9,36 @@ from tests.support.typescript import Reading
 @pytest.mark.parametrize(
     ("source", "problem"),
     [
-        ("export interface A { é: 1; at: Date }", "1:32 `Date` cannot be sent as JSON"),
+        ("export interface A { é: 1; at: Blob }", "1:32 `Blob` cannot be sent as JSON"),
         ("export type A = Map<string, 1>[]", "1:17 `Map` cannot be sent as JSON"),
         ("export type A = 1n | 2", "1:17 `bigint` cannot be sent as JSON"),
         ("export interface A { a: 1; f: () => 1 }", "1:31 a function cannot be sent as JSON"),
-        ("class C {} export type A = { c: C }", "1:33 `C` cannot be sent as JSON"),
+        (
+            "class C { m() {} } export type A = { c: C }",
+            "1:38 `C` describes code, which cannot be sent as JSON",
+        ),
+        (
+            "class C extends Error { a = 1 } export type A = C",
+            "1:17 `Error` cannot be sent as JSON",
+        ),
+        ("export interface A extends Date { a: 1 }", "1:28 `Date` cannot be sent as JSON"),
+        (
+            "class C { a = f() } export type A = C",
+            "1:11 the type of `a` is not written, and code is not read",
+        ),
+        (
+            "class C extends mixin(B) { a = 1 } export type A = C",
+            "1:17 this class comes from code, which is not read",
+        ),
+        (
+            "function f() { return 1 } export type A = ReturnType<typeof f>",
+            "1:1 this function's return type is not written, and code is not read",
+        ),
+        (
+            "export type A = Parameters<1>",
+            "1:17 `Parameters` needs a function whose signature is written out",
+        ),
+        ("export interface A { #a: 1 }", "1:22 a name with `#` belongs in a class"),
         (
             "interface S { m(): 1; n(): 2 } export type A = { s: S }",
             "1:50 `S` describes code, which cannot be sent as JSON",
@@ -49,7 +74,7 @@ def test_a_type_that_cannot_be_modelled(tmp_path, source, problem):
 
 
 def test_one_run_reports_each_problem_once(tmp_path):
-    source = """export interface A extends Lost { a: Date | Gone }
+    source = """export interface A extends Lost { a: Blob | Gone }
     export interface B extends A { b: A; c: bigint }"""
     assert [each.partition(" ")[0] for each in Reading(tmp_path, source).problems] == [
         "1:28",

@@ -67,10 +67,10 @@ def test_re_exports_count_as_exports(tmp_path):
 
 
 def test_faults_that_nothing_reaches_are_not_reported(tmp_path):
-    other = f"""{PART} export interface Bad {{ at: Date }} export type Worse = Bad[];
+    other = f"""{PART} export interface Bad {{ at: Blob }} export type Worse = Bad[];
     export interface Torn {{ a: ; }}"""
     main = (
-        'import "./a"; import { X } from "gone"; interface Private { at: Date } export type A = 1'
+        'import "./a"; import { X } from "gone"; interface Private { at: Blob } export type A = 1'
     )
     assert Reading(tmp_path, main, {"a.ts": other}).types == {"Part": "{mm: 1}", "A": "1"}
 

@@ -102,10 +102,16 @@ def test_code_and_assertions_are_passed_over(tmp_path, code):
         ("/**\n * ```\n * @a\n * ```\n * @b\n */", Doc("```\n@a\n```", (("b", ""),))),
         ("/**\n * A ` tick\n * @b `c`\n */", Doc("A ` tick", (("b", "`c`"),))),
         ("/** The file.\n * @module m */", Doc()),
+        ("/** Its @module tag.\n * @minimum 1 */", Doc("Its @module tag.", (("minimum", "1"),))),
     ],
 )
 def test_doc_comments(comment, doc):
     assert parse_doc(comment) == doc
+
+
+def test_the_doc_of_a_field_never_describes_the_file(tmp_path):
+    reading = Reading(tmp_path, "export interface A {\n/** @license MIT\n @integer */ a: number }")
+    assert reading.definitions["A"].shape.properties[0].doc.has("integer")
 
 
 def test_docs_attach_to_what_follows_them(tmp_path):

@@ -28,6 +28,17 @@ type Deep<T> = T extends object ? { [K in keyof T]?: Deep<T[K]> } : T;
 type Data<T> = { [K in keyof T as T[K] extends Function ? never : K]: T[K] };
 type Choose<T, K extends keyof T> = { [P in K]: T[P] };
 type Maybe<T> = T | null;
+declare function feed(beast: Beast, kilos?: number, ...notes: string[]): Promise<Tree>;
+declare function pick(a: 1): 2;
+declare function pick(a: 3): 4;
+declare function wrap<T extends string>(this: Tree, value: T): T[];
+const weigh = (cat: Cat, unit = "kg"): cat is Cat => true;
+interface Vet { treat(cow: Cow): { healed: boolean }; call: (at: Uri) => Promise<Cat | null> }
+class Pen<T = Cat> { static readonly MOST = 9; beast?: T; constructor(public size: 1) {} shut() {} }
+declare class Later<T> extends Promise<T> {}
+type Handler<T> = (event: T) => void;
+type Inline<T> = Parameters<(event: T) => void>;
+type All<U> = (U extends unknown ? (u: U) => void : never) extends (u: infer I) => void ? I : 0;
 type Is<A, B> = [A] extends [B] ? "yes" : "no";
 """
 
@@ -91,6 +102,36 @@ AGREED = [
     ("Is<unknown, string>", '"no"'),
     ("Is<boolean, true | false | 1>", '"yes"'),
     ("any extends string ? 1 : 2", "1 | 2"),
+    ("Is<Cat, Record<string, unknown>>", '"no"'),
+    ("Is<Pen, { [key: string]: unknown }>", '"no"'),
+    ("Is<Cat & Tree, Record<string, unknown>>", '"no"'),
+    ("Is<Cat, Record<string, any>>", '"yes"'),
+    ("Is<1[], Record<string, any>>", '"yes"'),
+    ("Is<1[], Record<string, unknown>>", '"no"'),
+    ("Is<Partial<Cat>, Record<string, unknown>>", '"yes"'),
+    ("Is<{ a: 1; n_a: '' }, { [key: `n_${string}`]: string }>", '"yes"'),
+    ("{ [key: `n_${string}`]: 1; [key: `s_${string}`]: 2 }['s_a']", "2"),
+    ("Is<1 | [] | Cat, Object>", '"yes"'),
+    ("Is<null, Object>", '"no"'),
+    ("Parameters<typeof feed>", "[Beast, number?, ...string[]]"),
+    ("Awaited<ReturnType<typeof feed>>", "Tree"),
+    ("[Parameters<typeof pick>, ReturnType<typeof pick>]", "[[3], 4]"),
+    ("[Parameters<typeof wrap>, ReturnType<typeof wrap<'a'>>]", '[[string], Array<"a">]'),
+    ("[Parameters<typeof weigh>, ReturnType<typeof weigh>]", "[[Cat, string?], boolean]"),
+    ("[Parameters<Vet['treat']>[0], ReturnType<Vet['treat']>]", "[Cow, {healed: boolean}]"),
+    ("Awaited<ReturnType<Vet['call']>>", "Cat | null"),
+    ("[Inline<1>, Inline<2>, Parameters<Handler<3>>]", "[[1], [2], [3]]"),
+    ("Awaited<Promise<Later<1>> | { then(done: (value: 2) => void): void } | 3>", "1 | 2 | 3"),
+    ("Vet['call'] extends (a: infer A) => Promise<infer R> ? [A, R] : 0", "[Uri, Cat | null]"),
+    ("typeof feed extends (a: any, ...b: infer B) => any ? B : 0", "[number?, ...string[]]"),
+    ("All<{ a: 1 } | { b: 2 }>", "{a: 1; b: 2}"),
+    ("Is<(a: 1) => 2, () => 2>", '"no"'),
+    ("Is<() => 2, (a: 1) => string>", '"no"'),
+    ("Is<() => 2, (...all: never[]) => unknown>", '"yes"'),
+    ("Is<Promise<1>, Promise<string>>", '"no"'),
+    ("keyof Pen", '"beast" | "size" | "shut"'),
+    ("[typeof Pen.MOST, ConstructorParameters<typeof Pen>]", "[9, [1]]"),
+    ("InstanceType<typeof Pen<Cow>>['beast'] & {}", "Cow"),
 ]
 
 ON_THE_WIRE = [
@@ -98,7 +139,14 @@ ON_THE_WIRE = [
     ("readonly string[] | null", "Array<string> | null"),
     ("{} & readonly string[] | null", "Array<string> | null"),
     ("[unknown, any]", "[any, any]"),
-    ("object | Object", "object"),
+    ("object", "object | Array<any>"),
+    ("Object", "object | Array<any> | string | number | boolean"),
+    ("{ a: {} | null }", "{a: {} | Array<any> | string | number | boolean | null}"),
+    ("{ a: {} | boolean }", "{a: {} | boolean}"),
+    ("{}", "{}"),
+    ("[Date, URL | null]", "[string, string | null]"),
+    ("Deep<{ at: Date }>", "{at?: string}"),
+    ("Omit<Pen<1>, 'size'>", "{beast?: 1}"),
     ("Record<string, Uri | undefined>", "{*: Uri}"),
     ("{ a: 1; [key: string]: number }", "{a: 1; *: number}"),
     ("{ a: 1; [key: `x-${string}`]: string }", "{a: 1}"),
@@ -122,7 +170,8 @@ ON_THE_WIRE = [
 
 @pytest.mark.parametrize(("written", "expected"), AGREED + ON_THE_WIRE)
 def test_evaluates(tmp_path, written, expected):
-    assert Reading(tmp_path, f"{PRELUDE}export type T = {written};").types["T"] == expected
+    found = Reading(tmp_path, f"{PRELUDE}export type T = {written};").types["T"]
+    assert found == expected.replace("...string[]", "...string")
 
 
 @pytest.mark.interop

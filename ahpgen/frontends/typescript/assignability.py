@@ -1,5 +1,7 @@
 """Whether one type extends another, and what `infer` finds on the way."""
 
+from typing import NamedTuple
+
 from ahpgen.draft import Exact
 from ahpgen.frontends.typescript.lexical import number_spelled
 from ahpgen.frontends.typescript.limits import Problem
@@ -11,6 +13,8 @@ from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
     Foreign,
+    Function,
+    Index,
     Infer,
     Named,
     ObjectType,
@@ -20,11 +24,19 @@ from ahpgen.frontends.typescript.model import (
     UnionType,
     as_tuple,
     basic_of,
+    signature_of,
     union,
 )
 from ahpgen.frontends.typescript.operators import Operators
 
 _FOREIGN_PRIMITIVES = ("bigint", "symbol")
+
+
+class Inference(NamedTuple):
+    name: str
+    type: Type
+    from_parameter: bool = False
+    """Several of these are intersected, where others are united."""
 
 
 class Assignability:
@@ -34,7 +46,7 @@ class Assignability:
         self._operators = operators
         self._verdicts: dict[tuple[Type, Type], bool] = {}
         self._choices: dict[Type, tuple[frozenset[Type], list[Type]]] = {}
-        self.inferred: list[tuple[str, Type]] = []
+        self.inferred: list[Inference] = []
 
     def holds(self, source: Type, target: Type) -> bool:
         if source is target and not isinstance(target, Infer):
@@ -56,7 +68,7 @@ class Assignability:
 
     def _compare(self, source: Type, target: Type) -> bool:
         if isinstance(target, Infer):
-            self.inferred.append((target.name, source))
+            self.inferred.append(Inference(target.name, source))
             return target.constraint is None or self.holds(source, target.constraint)
         if (
             isinstance(source, Named)
@@ -108,6 +120,8 @@ class Assignability:
                 return open_to_it and Exact(source.value) == Exact(target.value)
             case Exact(str(text)), Pattern():
                 return self._matches(text, target)
+            case _, Basic.NON_NULL:
+                return source not in (*NULLISH, Basic.UNKNOWN)
             case Exact(), Basic():
                 return basic_of(source) is target
             case Pattern(), Pattern() if target.holes == (Basic.STRING,):
@@ -117,14 +131,15 @@ class Assignability:
                 return True
             case Foreign(), Basic.OBJECT:
                 return source.name not in _FOREIGN_PRIMITIVES
-            case ObjectType() | ArrayType() | TupleType(), Basic.OBJECT:
+            case ObjectType() | ArrayType() | TupleType() | Basic.NON_NULL, Basic.OBJECT:
                 return True
+            case ObjectType() | Foreign(), Foreign() if target.is_function:
+                return self._fits_function(source, target)
             case Foreign(), Foreign():
-                if target.name == Foreign.GENERIC_FUNCTION and source.is_function:
-                    raise Problem("generic function types cannot be compared", target.span)
-                return source.name == target.name or (source.is_function and target.is_function)
+                pairs = map(self.holds, source.type_arguments, target.type_arguments)
+                return source.name == target.name and all(pairs)
             case ObjectType(), Foreign():
-                return target.is_function and bool(source.faults)
+                return any(self.holds(base, target) for base in source.faults)
             case ArrayType() | TupleType(), ArrayType() | TupleType():
                 return self._fits_tuple(as_tuple(source), as_tuple(target))
             case ObjectType(), ObjectType():
@@ -132,6 +147,8 @@ class Assignability:
             case ArrayType() | TupleType(), ObjectType() if list(target.props) == ["length"]:
                 length = self._operators.index(source, Exact("length"))
                 return self.holds(length, target.props["length"].type())
+            case _, ObjectType() if not target.props and self._takes_any_object(target):
+                return self.holds(source, Basic.OBJECT)
             case _, ObjectType():
                 empty = not (target.props or target.indexes or target.faults)
                 return empty and source not in (*NULLISH, Basic.UNKNOWN)
@@ -155,13 +172,74 @@ class Assignability:
             )
             if not self.holds(type_ or given.type(), wanted.type()):
                 return False
-        for index in target.indexes:
-            if isinstance(index.key, Infer):
-                self.holds(self._operators.keyof(source), index.key)
-            values = [each.type() for each in source.slots]
-            if not self.holds(union(values), index.type()):
+        return self._takes_any_object(target) or all(
+            self._fits_index(source, index) for index in target.indexes
+        )
+
+    def _takes_any_object(self, target: ObjectType) -> bool:
+        """The compiler's exception for `Record<string, any>`."""
+        return any(index.key is Basic.STRING for index in target.indexes) and all(
+            self._operators.resolve(index.type()) is Basic.ANY for index in target.indexes
+        )
+
+    def _fits_index(self, source: ObjectType, index: Index) -> bool:
+        if isinstance(index.key, Infer):
+            self.holds(self._operators.keyof(source), index.key)
+        wide = isinstance(index.key, Infer) or index.key is Basic.STRING
+        covering = [each for each in source.indexes if each.key in (Basic.STRING, index.key)]
+        if source.is_interface and not covering and not isinstance(index.key, Infer):
+            return False
+        slots = [
+            *covering,
+            *(each for each in source.slots if wide or self.holds(each.key, index.key)),
+        ]
+        return self.holds(union([each.type() for each in slots]), index.type())
+
+    def _fits_function(self, source: ObjectType | Foreign, target: Foreign) -> bool:
+        parts = source.faults if isinstance(source, ObjectType) else [source]
+        functions = [each for each in parts if isinstance(each, Foreign) and each.is_function]
+        if functions and target.name == Foreign.GENERIC_FUNCTION:
+            raise Problem("generic function types cannot be compared", target.span)
+        if not isinstance(target, Function):
+            return bool(functions)
+        given = signature_of(source, target.node.constructs)
+        if given is None or not self._fits_arguments(given, target):
+            return False
+        # A result that nothing is asked of may be unwritten.
+        wanted = target.result()
+        return wanted in (*TOPS, Basic.UNDEFINED) or self.holds(given.result(), wanted)
+
+    def _fits_arguments(self, source: Function, target: Function) -> bool:
+        """Parameters are compared in either direction, as the compiler does for methods."""
+        wanted = self._operators.inspect(target.arguments())
+        if not isinstance(wanted, ArrayType | TupleType):
+            return True
+        wanted = as_tuple(wanted)
+        if not wanted.items and wanted.rest in (Basic.ANY, Basic.NEVER):
+            return True
+        given = self._operators.inspect(source.arguments())
+        if not isinstance(given, ArrayType | TupleType):
+            raise Problem("these parameters cannot be compared", source.span)
+        given, start = as_tuple(given), len(self.inferred)
+        count = len(wanted.items)
+        pairs = list(zip([*given.items, *[given.rest] * count], wanted.items, strict=False))
+        later = TupleType(
+            given.items[count:], max(0, given.required - count), given.rest, given.tail
+        )
+        if isinstance(wanted.rest, Infer):
+            pairs.append(
+                (later if later.items or not later.rest else ArrayType(later.rest), wanted.rest)
+            )
+        elif wanted.rest:
+            if not all(self.holds(wanted.rest, each) for each in later.items):
                 return False
-        return True
+        elif later.required:
+            return False
+        fits = all(self.holds(one, other) or self.holds(other, one) for one, other in pairs if one)
+        self.inferred[start:] = [
+            each._replace(from_parameter=True) for each in self.inferred[start:]
+        ]
+        return fits
 
     def _fits_tuple(self, source: TupleType, target: TupleType) -> bool:
         count = len(target.items)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from ahpgen.draft import Exact
+from ahpgen.draft import Exact, fits_unsigned
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.arithmetic import apply_binary, apply_unary, unsigned
 from ahpgen.frontends.typescript.lexical import to_text
@@ -66,6 +66,11 @@ class Constants:
     def type_of(self, reference: nodes.Reference, scope: Scope) -> Type:
         return self._reference(reference, _Context(scope, Mode.TYPE, {}))
 
+    def type_of_value(self, node: nodes.TypeOfValue, scope: Scope) -> Type:
+        return self._expression(
+            node.value, _Context(scope, Mode.WIDE if node.widen else Mode.TYPE, {})
+        )
+
     def value_of(self, symbol: Symbol) -> Type:
         return self._symbol(symbol, as_value=True)
 
@@ -87,7 +92,6 @@ class Constants:
     def enum_members(self, symbol: Symbol) -> dict[str, Prop]:
         if symbol not in self._members:
             props = self._members[symbol] = {}
-            flags = has_shifts(symbol)
             for declaration, scope in symbol.type_sites:
                 body, context = declaration.body, _Context(scope, Mode.VALUE, props)
                 start: Callable[[], Type] | None = None
@@ -96,7 +100,7 @@ class Constants:
                     if member.value:
                         compute = partial(self._expression, member.value, context)
                         start, offset = self._operators.lazy(compute, member.name, member.span), 0
-                    literal = partial(self._member, symbol, member, start, offset, flags)
+                    literal = partial(self._member, symbol, member, start, offset)
                     type_ = self._operators.lazy(literal, member.name, member.span)
                     key = Exact(member.name)
                     props[member.name] = Prop(key, type_, False, member.span, member.doc)
@@ -109,16 +113,23 @@ class Constants:
         member: nodes.EnumMember,
         start: Callable[[], Type] | None,
         offset: int,
-        flags: bool,
     ) -> Exact:
         value = self._scalar(start()) if start else 0
         if isinstance(value, bool) or (offset and isinstance(value, str)):
             raise Problem(f"`{member.name}` needs a string or a number as its value", member.span)
         if not isinstance(value, str):
             value += offset
-            value = unsigned(value) if flags and value < 0 else value
         self.enums[key := declared_key(symbol)] = symbol
         return Exact(value, key, member.name, member.doc)
+
+    def as_sent(self, literal: Exact) -> Exact:
+        """The top bit of a bitset is negative in JavaScript, and positive on the wire."""
+        symbol = self.enums.get(literal.enum or "")
+        if symbol and isinstance(literal.value, int) and literal.value < 0 and has_shifts(symbol):
+            members = (prop.type() for prop in self.enum_members(symbol).values())
+            if fits_unsigned(each.value for each in members if isinstance(each, Exact)):
+                return replace(literal, value=unsigned(literal.value))
+        return literal
 
     # Names
 
@@ -152,9 +163,17 @@ class Constants:
         if site := symbol.site_of(nodes.Variable):
             found = self._variable(site, as_value)
             return self._with_names(found, symbol.name, site.declaration.doc)
-        if site := symbol.site_of(nodes.Code):
-            return Foreign(Foreign.FUNCTION, site.declaration.span)
-        return self._namespace(symbol, as_value)
+        code = [
+            (body, scope) for (_, body, *_), scope in symbol.sites if isinstance(body, nodes.Code)
+        ]
+        if not code:
+            return self._namespace(symbol, as_value)
+        # Overloads hide the signature of the implementation.
+        body, scope = ([each for each in code if not each[0].implemented] or code)[-1]
+        own = self._evaluate(body.read().value, Env(scope, {}))
+        assert isinstance(own, ObjectType)
+        props = own.props | self._namespace(symbol, as_value).props
+        return ObjectType(props, own.indexes, own.faults) if props else own.faults[-1]
 
     def _namespace(self, symbol: Symbol, as_value: bool) -> ObjectType:
         props = dict(self.enum_members(symbol))

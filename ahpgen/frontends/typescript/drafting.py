@@ -16,6 +16,7 @@ from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
     Broken,
+    EmptyLiteral,
     EnumType,
     Foreign,
     Named,
@@ -29,21 +30,26 @@ from ahpgen.frontends.typescript.model import (
     union,
 )
 from ahpgen.frontends.typescript.naming import describe
-from ahpgen.frontends.typescript.relevance import code_in, is_behaviour
+from ahpgen.frontends.typescript.relevance import code_in, is_behaviour, json_method, stays_behind
+from ahpgen.frontends.typescript.signatures import from_signature
+from ahpgen.frontends.typescript.standard_names import WRITTEN_AS_TEXT
 from ahpgen.frontends.typescript.symbols import Symbol
-from ahpgen.ir import Constraints, Primitive
+from ahpgen.ir import Constraints, Doc, Primitive
 
 MAX_INLINE_DEPTH = 64
 MAX_GENERATIONS = 50
 MAX_INSTANCES = 2000
 MAX_PARTS = 20_000
 
-_PRIMITIVES = {
+_ANY_ARRAY = draft.Array(Primitive.ANY)
+_NOT_OBJECTS = (_ANY_ARRAY, Primitive.STRING, Primitive.NUMBER, Primitive.BOOLEAN)
+_PRIMITIVES: dict[Basic, Shape] = {
     Basic.STRING: Primitive.STRING,
     Basic.NUMBER: Primitive.NUMBER,
     Basic.BOOLEAN: Primitive.BOOLEAN,
     Basic.NULL: Primitive.NULL,
-    Basic.OBJECT: Primitive.OBJECT,
+    Basic.OBJECT: draft.AnyOf((Primitive.OBJECT, _ANY_ARRAY), written=Primitive.OBJECT),
+    Basic.NON_NULL: draft.AnyOf((Primitive.OBJECT, *_NOT_OBJECTS), written=Primitive.OBJECT),
     Basic.NEVER: Primitive.NEVER,
     Basic.UNDEFINED: Primitive.NEVER,
     Basic.UNKNOWN: Primitive.ANY,
@@ -139,7 +145,7 @@ class Shapes:
             self._selves.append(type_)
             type_ = type_.target()
         if isinstance(type_, EnumType):
-            return draft.Enumeration(type_.members)
+            return draft.Enumeration(tuple(map(self._evaluator.constants.as_sent, type_.members)))
         if isinstance(type_, Named):
             return self._shape(type_)
         if isinstance(type_, ObjectType):
@@ -240,6 +246,7 @@ class Shapes:
             case Basic():
                 return _PRIMITIVES[type_]
             case Exact():
+                type_ = self._evaluator.constants.as_sent(type_)
                 if type_.enum and (symbol := self._evaluator.constants.enums.get(type_.enum)):
                     overridden = self._evaluator.overrides.key_of(symbol.name, symbol.namespace)
                     if overridden or self._evaluator.excludes(symbol):
@@ -247,7 +254,8 @@ class Shapes:
                     self._link(self.declare(self._evaluator.instance(symbol)))
                 return type_
             case ObjectType():
-                return self._object(type_)
+                method = json_method(type_)
+                return self._written_by(method) if method else self._object(type_)
             case UnionType(members=members):
                 shapes = [self._shape(each) for each in members if each is not Basic.UNDEFINED]
                 return shapes[0] if len(shapes) == 1 else draft.AnyOf(tuple(shapes))
@@ -259,7 +267,8 @@ class Shapes:
             case Pattern():
                 return Primitive.STRING
             case Foreign():
-                return self._refuse(type_.problem())
+                is_text = type_.name in WRITTEN_AS_TEXT
+                return Primitive.STRING if is_text else self._refuse(type_.problem())
             case Broken(problem=problem):
                 return self._refuse(problem)
         return self._refuse(Problem("`infer` belongs in the test of a conditional type"))
@@ -268,9 +277,20 @@ class Shapes:
         self._entry.problems.append(problem.at(self._span))
         return Primitive.NEVER
 
+    def _written_by(self, method: Prop) -> Shape:
+        self._span = method.span
+        return self._shape(from_signature("ReturnType", method.type(), self._operators))
+
+    def _value(self, type_: Type) -> Shape:
+        """`{}` alone is any value but null. With a name or in a union, it is a capability."""
+        if not isinstance(_sole_member(type_), EmptyLiteral):
+            return self._shape(type_)
+        null = [Primitive.NULL] if Basic.NULL in self._operators.members(type_) else []
+        return draft.AnyOf((draft.Object(), *_NOT_OBJECTS, *null), written=draft.Object())
+
     def _item(self, type_: Type) -> Shape:
         """In an array, `JSON.stringify` writes `undefined` as null."""
-        return self._shape(union([type_, Basic.NULL]) if self._may_be_absent(type_) else type_)
+        return self._value(union([type_, Basic.NULL]) if self._may_be_absent(type_) else type_)
 
     def _may_be_absent(self, type_: Type) -> bool:
         if not isinstance(type_, Named | UnionType):
@@ -283,29 +303,48 @@ class Shapes:
 
     def _object(self, type_: ObjectType) -> draft.Object:
         for fault in type_.faults:
-            self._structure(fault)
+            self._refuse(fault.problem() if isinstance(fault, Foreign) else fault.problem)
         outer = self._span
         properties = tuple(filter(None, [self._property(*each) for each in type_.props.items()]))
         self._span = outer
         # Beside properties, a signature for only some keys says nothing about the other keys.
         indexes = [each for each in type_.indexes if each.key is Basic.STRING or not properties]
-        extra = self._shape(union([index.type() for index in indexes])) if indexes else None
+        extra = self._value(union([index.type() for index in indexes])) if indexes else None
         return draft.Object(properties, extra)
 
     def _property(self, name: str, prop: Prop) -> draft.Property | None:
-        self._span = prop.span
+        self._span, doc = prop.span, prop.doc
         self._path.append(name)
         try:
+            if stays_behind(prop, self._operators):
+                return None
             type_ = prop.type()
             optional = prop.optional or self._may_be_absent(type_)
             if optional and self._drops_code and (code := code_in(type_, self._operators)):
                 self._entry.dropped[".".join(self._path)] = code.at(prop.span)
                 return None
-            shape, constraints = self._shape(type_), self._leftovers.of(type_, prop.span)
+            shape, constraints = self._value(type_), self._leftovers.of(type_, prop.span)
+            doc = _with_format(doc, type_)
         except OverLimit:
             raise
         except Problem as problem:
             shape, optional, constraints = self._refuse(problem), True, ()
         finally:
             self._path.pop()
-        return draft.Property(name, shape, optional, prop.span, prop.doc, constraints)
+        return draft.Property(name, shape, optional, prop.span, doc, constraints)
+
+
+def _sole_member(type_: Type) -> Type | None:
+    """The type without `null` and `undefined`, if that is no union."""
+    if not isinstance(type_, UnionType):
+        return type_
+    others = [each for each in type_.members if each not in NULLISH]
+    return others[0] if len(others) == 1 else None
+
+
+def _with_format(doc: Doc, type_: Type) -> Doc:
+    """A `Date` or a `URL` is a string, and its doc says of what kind."""
+    match _sole_member(type_):
+        case Foreign(name=name) if name in WRITTEN_AS_TEXT and not doc.has("format"):
+            return Doc(doc.text, (*doc.tags, ("format", WRITTEN_AS_TEXT[name])))
+    return doc

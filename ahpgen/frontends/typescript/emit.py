@@ -104,8 +104,9 @@ class Emitter:
             if is_named or (required and skips and is_news):
                 self._faults.of_name(name, Diagnostic(f"`{symbol.name}` {reason}", span, hint))
 
-        if any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites):
-            pass_over("is a class", "Include a type that describes its data.")
+        is_class = any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites)
+        if is_class and not self._options.include:
+            pass_over("is a class", "Name it with `--include` to get its data fields.")
             return None
         if any(parameter.default is None for parameter in symbol.parameters):
             hint = "Include a type that gives it its arguments."

@@ -23,6 +23,7 @@ from ahpgen.frontends.typescript.model import (
     Infer,
     Named,
     Type,
+    signature_of,
     union,
 )
 from ahpgen.frontends.typescript.objects import Objects
@@ -97,7 +98,7 @@ class Evaluator:
                 return operators.index(self.evaluate(target, env), self.evaluate(key, env))
             case nodes.TypeOf(value):
                 try:
-                    return self.constants.type_of(value, env.scope)
+                    return self._applied(self.constants.type_of(value, env.scope), value, env)
                 except Problem as problem:
                     return self._unless_excluded(value, problem.at(value.span))
             case nodes.Conditional():
@@ -106,10 +107,23 @@ class Evaluator:
                 return Infer(name, self.evaluate(constraint, env) if constraint else None)
             case nodes.TemplateNode(parts):
                 return operators.template([self.evaluate(part, env) for part in parts])
-            case nodes.FunctionNode(generic, span):
-                return Foreign(Foreign.GENERIC_FUNCTION if generic else Foreign.FUNCTION, span)
+            case nodes.FunctionNode():
+                return self._objects.function(node, env)
+            case nodes.TypeOfValue():
+                return self.constants.type_of_value(node, env.scope)
         assert isinstance(node, nodes.Invalid)
         raise Problem(node.message, node.span)
+
+    def _applied(self, value: Type, node: nodes.Reference, env: Env) -> Type:
+        """`typeof f<A>`: a generic function or class with its type arguments."""
+        if not node.arguments:
+            return value
+        resolved = self.operators.inspect(value)
+        function = signature_of(resolved) or signature_of(resolved, constructs=True)
+        if function is None:
+            raise Problem("only a function or a class takes type arguments")
+        given = [self.evaluate(argument, env) for argument in node.arguments]
+        return self._objects.function(function.node, function.env, given)
 
     # Names
 
@@ -140,8 +154,6 @@ class Evaluator:
         if is_global and arguments and symbol.name in ("Array", "ReadonlyArray"):
             # Such a declaration only adds methods to the library's.
             return ArrayType(arguments[0])
-        if any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites):
-            return Foreign(symbol.name, node.span)
         broken = [argument for argument in arguments if isinstance(argument, Broken)]
         return union(broken) if broken else self.instance(symbol, arguments, node.span)
 
@@ -186,9 +198,10 @@ class Evaluator:
 
     def _body(self, symbol: Symbol, named: Named) -> Type:
         first, *others = symbol.type_sites
-        body = first.declaration.body
+        body = nodes.as_type(first.declaration.body)
         for other in others:
-            if isinstance(body, nodes.Alias) or type(other.declaration.body) is not type(body):
+            merges = type(nodes.as_type(other.declaration.body)) is type(body)
+            if isinstance(body, nodes.Alias) or not merges:
                 for site in (first, other):
                     _raise_if_invalid(site.declaration.body)
                 message = f"`{symbol.name}` is already declared at {first.declaration.span}"
@@ -201,8 +214,9 @@ class Evaluator:
 
     def _interfaces(self, symbol: Symbol, named: Named) -> Iterator[tuple[nodes.Interface, Env]]:
         for site in symbol.type_sites:
-            assert isinstance(site.declaration.body, nodes.Interface)
-            yield site.declaration.body, _environment(site, named.arguments).bind({"this": named})
+            body = nodes.as_type(site.declaration.body)
+            assert isinstance(body, nodes.Interface)
+            yield body, _environment(site, named.arguments).bind({"this": named})
 
     def _enum(self, symbol: Symbol) -> Type:
         members: list[Type] = []
@@ -275,8 +289,13 @@ class Evaluator:
             return self.evaluate(node.otherwise, env)
         inferred: dict[str, Type] = {}
         for name in node.inferred:
-            found = [type_ for hole, type_ in relation.inferred if hole == name]
-            inferred[name] = union(found) if found else Basic.UNKNOWN
+            found = [each for each in relation.inferred if each.name == name]
+            if given := [each.type for each in found if not each.from_parameter]:
+                inferred[name] = union(given)
+            else:
+                inferred[name] = self._intersections.of(
+                    [each.type for each in found] or [Basic.UNKNOWN]
+                )
         then = self.evaluate(node.then, env.bind(inferred))
         if resolved is Basic.ANY and self.operators.resolve(pattern) not in TOPS:
             return union([then, self.evaluate(node.otherwise, env)])
@@ -284,7 +303,7 @@ class Evaluator:
 
 
 def _environment(site: Site, arguments: tuple[Type, ...]) -> Env:
-    body = site.declaration.body
+    body = nodes.as_type(site.declaration.body)
     parameters = body.parameters if isinstance(body, nodes.Interface | nodes.Alias) else ()
     names = (parameter.name for parameter in parameters)
     return Env(site.scope, dict(zip(names, arguments, strict=False)), parameters)

@@ -10,6 +10,7 @@ from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
     Foreign,
+    Function,
     Index,
     Infer,
     ObjectType,
@@ -70,11 +71,13 @@ class Intersections:
             if partner in (Basic.UNKNOWN, Basic.EXCLUDED) or isinstance(resolved, Infer):
                 return kept
         for kept, resolved, partner in ((left, one, other), (right, other, one)):
-            if isinstance(partner, ObjectType) and resolved is not Basic.OBJECT:
+            if isinstance(partner, ObjectType) and resolved not in (Basic.OBJECT, Basic.NON_NULL):
                 # An object type beside a primitive or an array is a brand, which JSON never sees.
                 return Basic.NEVER if resolved in NULLISH else kept
         if isinstance(one, ArrayType) and isinstance(other, ArrayType):
             return ArrayType(self._both(one.item, other.item))
+        if isinstance(one, Function) and isinstance(other, Function):
+            return right  # They are overloads, and types are taken from the last.
         relation = Assignability(self._operators)
         if relation.holds(one, other):
             return left
@@ -111,7 +114,8 @@ class Intersections:
         indexes = {index.key: index for index in left.indexes}
         for index in right.indexes:
             indexes[index.key] = self._merge_indexes(indexes.get(index.key), index)
-        merged = ObjectType(props, indexes.values(), left.faults + right.faults)
+        is_interface = left.is_interface and right.is_interface
+        merged = ObjectType(props, indexes.values(), left.faults + right.faults, is_interface)
         self._parts[merged] = parts
         self._merged[parts] = Basic.NEVER if disjoint else merged
         return self._merged[parts]

@@ -14,16 +14,25 @@ from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
     Foreign,
+    Index,
     Named,
     ObjectType,
     Type,
+    known,
     union,
 )
 from ahpgen.frontends.typescript.operators import Operators
-from ahpgen.frontends.typescript.standard_names import ARITY, FROM_CODE, FUNCTIONS, NOT_JSON
+from ahpgen.frontends.typescript.signatures import awaited, from_signature
+from ahpgen.frontends.typescript.standard_names import (
+    ARITY,
+    FROM_SIGNATURES,
+    FUNCTIONS,
+    NOT_JSON,
+    WRITTEN_AS_TEXT,
+)
 
 _PLAIN: dict[str, Type] = {
-    "Object": Basic.OBJECT,
+    "Object": Basic.NON_NULL,
     "String": Basic.STRING,
     "Number": Basic.NUMBER,
     "Boolean": Basic.BOOLEAN,
@@ -43,10 +52,10 @@ class Library:
         self._instances: dict[tuple[str, tuple[Type, ...]], Type] = {}
 
     def find(self, name: str, arguments: tuple[Type, ...], span: Span) -> Type | None:
-        if name in FUNCTIONS or name in NOT_JSON:
-            return Foreign(Foreign.FUNCTION if name in FUNCTIONS else name, span)
-        if name in FROM_CODE:
-            raise Problem(f"`{name}` takes its type from code, which is not read", span, name)
+        if name in FUNCTIONS:
+            return Foreign(Foreign.FUNCTION, span)
+        if name in NOT_JSON or name in WRITTEN_AS_TEXT:
+            return Foreign(name, span, arguments)
         if name not in ARITY:
             return None
         check_arity(name, len(arguments), ARITY[name], ARITY[name], span)
@@ -77,7 +86,11 @@ class Library:
         operators, subject = self._operators, arguments[0]
         if operators.inspect(subject) is Basic.EXCLUDED:
             return Basic.EXCLUDED
+        if name in FROM_SIGNATURES:
+            return from_signature(name, subject, operators)
         match name:
+            case "Awaited":
+                return awaited(subject, operators)
             case "Partial" | "Required":
                 if operators.members(subject) != (subject,):
                     return operators.distribute(subject, lambda each: self._each(name, each, span))
@@ -110,7 +123,7 @@ class Library:
     def _select(self, subject: Type, keys: Type, keep: bool, span: Span) -> Type:
         operators = self._operators
         if operators.inspect(subject) in TOPS:
-            return Basic.OBJECT
+            return ObjectType({}, [Index(Basic.STRING, known(Basic.ANY))])
         view, relation = operators.object_view(subject), Assignability(operators)
         leaves = operators.leaves(keys)
         names = {to_text(key.value): key for key in leaves if isinstance(key, Exact)}

@@ -85,7 +85,8 @@ class Mapper(NamedTuple):
         type_ = self._lazy_value(to_text(key.value), sources, was_optional)
         optional = was_optional if self.optional is None else self.optional
         if like:
-            return Prop(key, type_, optional, like.span, like.doc)
+            method = like.method and like.in_class
+            return Prop(key, type_, optional, like.span, like.doc, method, like.in_class)
         return Prop(key, type_, optional, self.span, key.doc)
 
     def _lazy_value(self, name: str, keys: list[Type], was_optional: bool) -> Callable[[], Type]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from ahpgen.diagnostics import Span
 from ahpgen.draft import Exact
 from ahpgen.frontends.typescript.limits import Problem
-from ahpgen.frontends.typescript.nodes import Parameter
+from ahpgen.frontends.typescript.nodes import FunctionNode, Parameter
 from ahpgen.frontends.typescript.symbols import Scope, Symbol
 from ahpgen.ir import NO_DOC, Doc
 
@@ -21,6 +21,7 @@ class Basic(Enum):
     NULL = "null"
     UNDEFINED = "undefined"
     OBJECT = "object"
+    NON_NULL = "Object"
     NEVER = "never"
     UNKNOWN = "unknown"
     ANY = "any"
@@ -105,9 +106,9 @@ class Foreign(_Structural):
     FUNCTION = "function"
     GENERIC_FUNCTION = "generic function"
 
-    def __init__(self, name: str, span: Span) -> None:
-        super().__init__(name, span)
-        self.name, self.span = name, span
+    def __init__(self, name: str, span: Span, type_arguments: tuple[Type, ...] = ()) -> None:
+        super().__init__(name, span, type_arguments)
+        self.name, self.span, self.type_arguments = name, span, type_arguments
 
     @property
     def is_function(self) -> bool:
@@ -117,6 +118,21 @@ class Foreign(_Structural):
         if self.is_function:
             return Problem("a function cannot be sent as JSON", self.span)
         return Problem(f"`{self.name}` cannot be sent as JSON", self.span, self.name)
+
+
+class Function(Foreign):
+    """A function whose signature is written out. `bound` is what its type parameters stand for."""
+
+    def __init__(
+        self,
+        node: FunctionNode,
+        env: Env,
+        bound: tuple[Type, ...],
+        arguments: Callable[[], Type],
+        result: Callable[[], Type],
+    ) -> None:
+        super().__init__(self.GENERIC_FUNCTION if node.generic else self.FUNCTION, node.span, bound)
+        self.node, self.env, self.arguments, self.result = node, env, arguments, result
 
 
 class Broken(_Structural):
@@ -135,6 +151,8 @@ class Prop(NamedTuple):
     span: Span
     doc: Doc = NO_DOC
     method: bool = False
+    in_class: bool = False
+    """If it is code, it stays behind when the instance is sent. Elsewhere that is an error."""
 
 
 class Index(NamedTuple):
@@ -148,7 +166,10 @@ class ObjectType:
         props: dict[str, Prop],
         indexes: Iterable[Index] = (),
         faults: Iterable[Foreign | Broken] = (),
+        is_interface: bool = False,
     ) -> None:
+        self.is_interface = is_interface
+        """An interface or a class may have more keys, so it is no map unless it says so."""
         self.props = props
         self.indexes = tuple(indexes)
         self.faults = tuple(faults)
@@ -157,6 +178,10 @@ class ObjectType:
     @property
     def slots(self) -> list[Prop | Index]:
         return [*self.props.values(), *self.indexes]
+
+
+class EmptyLiteral(ObjectType):
+    """`{}` as it is written, which the compiler takes for any value but null."""
 
 
 class Named:
@@ -220,6 +245,14 @@ def basic_of(literal: Exact) -> Basic:
 
 def as_tuple(type_: ArrayType | TupleType) -> TupleType:
     return type_ if isinstance(type_, TupleType) else TupleType((), 0, type_.item)
+
+
+def signature_of(type_: Type, constructs: bool = False) -> Function | None:
+    """The signature that types are taken from, which is the last of any overloads."""
+    for each in reversed(type_.faults) if isinstance(type_, ObjectType) else [type_]:
+        if isinstance(each, Function) and each.node.constructs == constructs:
+            return each
+    return None
 
 
 def known(type_: Type) -> Callable[[], Type]:

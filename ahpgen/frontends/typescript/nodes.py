@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, Span
@@ -42,6 +42,13 @@ class Invalid(NamedTuple):
 
 class TypeOf(NamedTuple):
     value: Reference
+
+
+class TypeOfValue(NamedTuple):
+    """The type of a field or a parameter that has a first value and no annotation."""
+
+    value: Expression
+    widen: bool
 
 
 class KeyOf(NamedTuple):
@@ -98,9 +105,19 @@ class TemplateNode(NamedTuple):
     span: Span
 
 
+class Signature(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    arguments: TypeNode
+    """The function's parameters, as a tuple."""
+    result: TypeNode
+
+
 class FunctionNode(NamedTuple):
     generic: bool
     span: Span
+    constructs: bool
+    mentions: frozenset[str]
+    signature: Callable[[], Signature]
 
 
 class Field(NamedTuple):
@@ -110,6 +127,7 @@ class Field(NamedTuple):
     method: bool
     span: Span
     doc: Doc
+    in_class: bool = False
 
 
 class IndexSignature(NamedTuple):
@@ -118,8 +136,11 @@ class IndexSignature(NamedTuple):
     span: Span
 
 
+Member: TypeAlias = Field | IndexSignature | FunctionNode
+
+
 class ObjectNode(NamedTuple):
-    members: tuple[Field | IndexSignature | FunctionNode, ...]
+    members: tuple[Member, ...]
     mentions: frozenset[str]
     """The names used inside. Type parameters that are not among them cannot change the type."""
 
@@ -141,6 +162,7 @@ TypeNode: TypeAlias = (
     | Reference
     | Invalid
     | TypeOf
+    | TypeOfValue
     | KeyOf
     | Indexed
     | ArrayNode
@@ -256,10 +278,19 @@ class Variable(NamedTuple):
     constant: bool
 
 
+class CodeBody(NamedTuple):
+    instance: Interface
+    """What a class declares for its instances."""
+    value: ObjectNode
+    """The type of the name itself: its signature, and a class's static members."""
+
+
 class Code(NamedTuple):
-    """A function or a class, of which only the name matters."""
+    """A function or a class."""
 
     is_class: bool
+    implemented: bool
+    read: Callable[[], CodeBody]
 
 
 class Block(NamedTuple):
@@ -271,6 +302,11 @@ class Block(NamedTuple):
 
 
 Body: TypeAlias = Interface | Alias | Enum | Variable | Code | Block
+
+
+def as_type(body: Body) -> Body:
+    """A class, as the interface of its instances. Anything else stays as it is."""
+    return body.read().instance if isinstance(body, Code) else body
 
 
 class Declaration(NamedTuple):

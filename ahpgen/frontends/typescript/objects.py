@@ -14,8 +14,10 @@ from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
     Broken,
+    EmptyLiteral,
     Env,
     Foreign,
+    Function,
     Index,
     ObjectType,
     Prop,
@@ -39,8 +41,9 @@ class _Members:
             self.indexes.setdefault(index.key, index)
         self.faults += base.faults
 
-    def build(self) -> ObjectType:
-        return ObjectType(self.props, self.indexes.values(), dict.fromkeys(self.faults))
+    def build(self, is_interface: bool) -> ObjectType:
+        faults = dict.fromkeys(self.faults)
+        return ObjectType(self.props, self.indexes.values(), faults, is_interface)
 
 
 class Objects:
@@ -55,9 +58,31 @@ class Objects:
         self._evaluate = evaluate
 
     def literal(self, node: nodes.ObjectNode, env: Env) -> ObjectType:
+        if not node.members:
+            return EmptyLiteral({})
         members = _Members()
         self._add(members, node, env)
-        return members.build()
+        return members.build(is_interface=False)
+
+    def function(self, node: nodes.FunctionNode, env: Env, given: Sequence[Type] = ()) -> Function:
+        """A type parameter that is not `given` stands for its constraint."""
+
+        def part(pick: Callable[[nodes.Signature], nodes.TypeNode]) -> Callable[[], Type]:
+            def compute() -> Type:
+                signature = node.signature()
+                inner = env.bind({each.name: Basic.UNKNOWN for each in signature.parameters})
+                for at, (name, constraint, default) in enumerate(signature.parameters):
+                    if at < len(given):
+                        inner = inner.bind({name: given[at]})
+                    elif fallback := (default if given else constraint):
+                        inner = inner.bind({name: self._evaluate(fallback, inner)})
+                return self._evaluate(pick(signature), inner)
+
+            return self._operators.lazy(compute, Foreign.FUNCTION, node.span)
+
+        bound = (*(type_ for name, type_ in env.bindings.items() if name in node.mentions), *given)
+        arguments, result = part(lambda each: each.arguments), part(lambda each: each.result)
+        return Function(node, env, bound, arguments, result)
 
     def interface(self, declarations: Sequence[tuple[nodes.Interface, Env]]) -> Type:
         members = _Members()
@@ -71,13 +96,13 @@ class Objects:
                     members.inherit(base)
                 elif isinstance(base, Foreign | Broken):
                     members.faults.append(base)
-                elif base not in (*TOPS, Basic.OBJECT):
+                elif base not in (*TOPS, Basic.OBJECT, Basic.NON_NULL):
                     span = getattr(node, "span", None)
                     problem = Problem("an interface can extend only an object type", span)
                     members.faults.append(Broken(problem))
         for interface, env in declarations:
             self._add(members, interface.body, env)
-        return members.build()
+        return members.build(is_interface=True)
 
     def _add(self, members: _Members, node: nodes.ObjectNode, env: Env) -> None:
         for member in node.members:
@@ -87,7 +112,7 @@ class Objects:
                 elif isinstance(member, nodes.IndexSignature):
                     self._add_index(members, member, env)
                 else:
-                    members.faults.append(Foreign(Foreign.FUNCTION, member.span))
+                    members.faults.append(self.function(member, env))
             except Problem as problem:
                 if problem.cycle:
                     raise
@@ -103,7 +128,9 @@ class Objects:
         type_: Callable[[], Type] = partial(self._evaluate, field.type, env)
         if not isinstance(field.type, nodes.Keyword):
             type_ = self._operators.lazy(type_, name, field.span)
-        members.props[name] = Prop(key, type_, field.optional, field.span, doc, field.method)
+        members.props[name] = Prop(
+            key, type_, field.optional, field.span, doc, field.method, field.in_class
+        )
 
     def _add_index(self, members: _Members, signature: nodes.IndexSignature, env: Env) -> None:
         mapper = Mapper(

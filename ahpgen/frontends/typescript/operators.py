@@ -154,7 +154,7 @@ class Operators:
             return Basic.EXCLUDED
         if not leaves or Basic.ANY in leaves:
             return union([Basic.STRING, Basic.NUMBER])
-        if any(leaf in (*NULLISH, Basic.UNKNOWN, Basic.OBJECT) for leaf in leaves):
+        if any(leaf in (*NULLISH, Basic.UNKNOWN, Basic.OBJECT, Basic.NON_NULL) for leaf in leaves):
             return Basic.NEVER
         if len(leaves) == 1 and isinstance(leaves[0], ArrayType | TupleType):
             positions = range(len(as_tuple(leaves[0]).items))
@@ -182,8 +182,11 @@ class Operators:
             if name is not None and (prop := target.props.get(name)):
                 return union([prop.type(), Basic.UNDEFINED]) if prop.optional else prop.type()
             if target.indexes:
-                fitting = [index for index in target.indexes if index.key == key]
-                return union([index.type() for index in fitting or target.indexes])
+                fitting = [index for index in target.indexes if index.key == key] or [
+                    index for index in target.indexes if _has_affixes(name or "", index.key)
+                ]
+                wide = [index for index in target.indexes if index.key is Basic.STRING]
+                return union([index.type() for index in fitting or wide or target.indexes])
         elif isinstance(target, ArrayType | TupleType):
             if found := _item(as_tuple(target), key, name):
                 return found
@@ -230,6 +233,12 @@ class Operators:
         check_combinations(count)
         self.meter.spend(count)
         return union([_joined(combination) for combination in product(*choices)])
+
+
+def _has_affixes(name: str, key: Type) -> bool:
+    if not isinstance(key, Pattern):
+        return key is Basic.NUMBER and number_spelled(name) is not None
+    return name.startswith(key.texts[0]) and name.endswith(key.texts[-1])
 
 
 def _item(target: TupleType, key: Type, name: str | None) -> Type | None:

@@ -1,7 +1,7 @@
 """From a file's text to its declarations, imports and exports."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import tree_sitter_typescript
@@ -50,9 +50,21 @@ def parse_file(source: Source) -> nodes.File:
     # The last line end lets the grammar close a final statement.
     text = simplify(source.text) + "\n"
     root = _parse(text, source)
-    if root.has_error or may_be_misread(text):
-        root = _parse(repair(text), source)
-    return _FileParser(source).file(root)
+    if not root.has_error and not may_be_misread(text):
+        return _FileParser(source, lambda node: node).file(root)
+    with_code = cache(lambda: _parse(repair(text, keep_code=True), source))
+    parser = _FileParser(source, lambda node: _twin(node, with_code()))
+    return parser.file(_parse(repair(text), source))
+
+
+def _twin(node: Node, root: Node) -> Node:
+    """The node at the same place in another tree, or else the error that has swallowed it."""
+    found = root.descendant_for_byte_range(node.start_byte, node.end_byte) or root
+    while found.parent and found.type != node.type and not found.has_error:
+        found = found.parent
+    if (found.type, found.start_byte) != (node.type, node.start_byte):
+        return _first_error(found)
+    return found
 
 
 def _parse(text: str, source: Source) -> Node:
@@ -73,10 +85,10 @@ def _parse(text: str, source: Source) -> Node:
 
 
 class _FileParser:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, intact: Callable[[Node], Node]) -> None:
         self._source = source
         self._reader = Reader(source)
-        self._types = TypeParser(self._reader)
+        self._types = TypeParser(self._reader, intact)
         self._errors: list[Diagnostic] = []
         self._stray_errors: list[Diagnostic] = []
         self._modes: dict[str, str] = {}
@@ -200,7 +212,8 @@ class _FileParser:
             yield from self._variables(node, doc, exported)
         elif kind in _CLASSES + _FUNCTIONS:
             if named := node.child_by_field_name("name"):
-                yield self._declaration(named, nodes.Code(kind in _CLASSES), exported, NO_DOC)
+                code = self._types.code.declaration(node, is_class=kind in _CLASSES)
+                yield self._declaration(named, code, exported, doc if code.is_class else NO_DOC)
         elif kind in _NAMESPACES:
             yield self._namespace(node, doc, exported, ambient)
         elif kind == "statement_block" and node.parent and has_token(node.parent, "global"):

@@ -1,12 +1,14 @@
 """From tree-sitter's nodes to the syntax of types."""
 
 import re
+from collections.abc import Callable
 
 from tree_sitter import Node
 
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.lexical import unescape
 from ahpgen.frontends.typescript.nodes import TypeNode
+from ahpgen.frontends.typescript.parse_code import CodeParser
 from ahpgen.frontends.typescript.parse_values import ValueParser
 from ahpgen.frontends.typescript.reader import (
     MAX_NESTING,
@@ -32,9 +34,10 @@ _OPTIONAL_MODIFIERS = {
 
 
 class TypeParser:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, intact: Callable[[Node], Node]) -> None:
         self._reader = reader
-        self.values = ValueParser(reader, self.type)
+        self.values = ValueParser(reader, self.type, self._function)
+        self.code = CodeParser(reader, self, intact)
         self._depth = 0
         self._mentions: list[str] = []
         self._inferred: list[str] = []
@@ -133,6 +136,9 @@ class TypeParser:
         return nodes.Invalid("this is not a TypeScript type", self._reader.span(node))
 
     def _query(self, node: Node) -> TypeNode:
+        if node.type == "instantiation_expression":
+            arguments = tuple(map(self.type, operands(field(node, "type_arguments"))))
+            return nodes.TypeOf(self.reference(operands(node)[0])._replace(arguments=arguments))
         if node.type != "subscript_expression":
             return nodes.TypeOf(self.reference(node))
         key = field(node, "index")
@@ -183,8 +189,11 @@ class TypeParser:
         return nodes.Conditional(subject, pattern, then, otherwise, inferred, span)
 
     def _function(self, node: Node) -> nodes.FunctionNode:
-        generic = node.child_by_field_name("type_parameters") is not None
-        return nodes.FunctionNode(generic, self._reader.span(node))
+        function = self.code.function(node)
+        self._mentions += function.mentions
+        if "infer" in function.mentions:
+            function.signature()  # Its `infer` types belong to the test that is being read.
+        return function
 
     def _mapped(self, node: Node) -> nodes.MappedNode | None:
         members = operands(node)
@@ -225,12 +234,10 @@ class TypeParser:
 
     def object(self, node: Node) -> nodes.ObjectNode:
         start = len(self._mentions)
-        members = [self._member(child, doc) for child, doc in self._reader.documented(node)]
+        members = [self.member(child, doc) for child, doc in self._reader.documented(node)]
         return nodes.ObjectNode(tuple(filter(None, members)), frozenset(self._mentions[start:]))
 
-    def _member(
-        self, node: Node, doc: Doc
-    ) -> nodes.Field | nodes.IndexSignature | nodes.FunctionNode | None:
+    def member(self, node: Node, doc: Doc) -> nodes.Member | None:
         kind = node.type
         if kind in ("call_signature", "construct_signature"):
             return self._function(node)

@@ -6,14 +6,27 @@ from tree_sitter import Node
 
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.nodes import Expression
-from ahpgen.frontends.typescript.reader import MAX_NESTING, TOO_DEEP, Reader, field, operands
+from ahpgen.frontends.typescript.reader import (
+    MAX_NESTING,
+    TOO_DEEP,
+    Reader,
+    field,
+    has_token,
+    operands,
+)
 from ahpgen.ir import Doc
 
 
 class ValueParser:
-    def __init__(self, reader: Reader, parse_type: Callable[[Node], nodes.TypeNode]) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        parse_type: Callable[[Node], nodes.TypeNode],
+        parse_function: Callable[[Node], nodes.FunctionNode],
+    ) -> None:
         self._reader = reader
         self._type = parse_type
+        self._function = parse_function
         self._depth = 0
 
     def expression(self, node: Node) -> Expression:
@@ -31,6 +44,8 @@ class ValueParser:
                 return self.expression(operands(node)[0])
             case "number":
                 return self._reader.number(node)
+            case "private_property_identifier":
+                return nodes.Invalid("a name with `#` belongs in a class", self._reader.span(node))
         return nodes.Constant(self._reader.name(node))
 
     def _expression(self, node: Node) -> Expression:
@@ -85,6 +100,9 @@ class ValueParser:
                 return nodes.ArrayLiteral(tuple(map(self._item, operands(node))))
             case "call_expression":
                 return self._call(node)
+            case "arrow_function" | "function_expression" | "method_definition":
+                if not (has_token(node, "get") or has_token(node, "set")):
+                    return nodes.Cast(self._not_constant(node), self._function(node))
         return self._not_constant(node)
 
     def _not_constant(self, node: Node) -> nodes.Invalid:

@@ -208,9 +208,8 @@ class Program:
         while names:
             inner = self.member(symbol, names[0], qualifier if names[1:] else meaning)
             if inner is None:
-                if symbol.site_of(nodes.Enum) or (
-                    meaning == VALUE and symbol.site_of(nodes.Variable)
-                ):
+                has_properties = symbol.site_of(nodes.Variable) or symbol.site_of(nodes.Code)
+                if symbol.site_of(nodes.Enum) or (meaning == VALUE and has_properties):
                     break
                 kind = "type " if meaning == TYPE and not names[1:] else ""
                 owner = symbol.name or reference.module or reference.parts[0]

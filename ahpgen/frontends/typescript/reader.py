@@ -60,10 +60,10 @@ class Reader:
 
     def documented(self, parent: Node) -> Iterator[tuple[Node, Doc]]:
         """The named children, each with the doc comment in front of it."""
-        comment, previous = None, None
+        comment, previous, at_top_level = None, None, parent.type == "program"
         for node in parent.named_children:
             if node.type != "comment":
-                yield node, self.doc(comment) if comment else NO_DOC
+                yield node, self.doc(comment, at_top_level) if comment else NO_DOC
                 comment, previous = None, node
             elif self.is_doc(node) and not (previous and self._trails(previous, node)):
                 comment = node
@@ -72,8 +72,8 @@ class Reader:
         start = comment.start_byte
         return self._text.startswith("/**", start) and self._text[start + 3] not in "*/"
 
-    def doc(self, comment: Node) -> Doc:
-        return parse_doc(self.text(comment))
+    def doc(self, comment: Node, at_top_level: bool = False) -> Doc:
+        return parse_doc(self.text(comment), at_top_level)
 
     def _trails(self, node: Node, comment: Node) -> bool:
         """Whether the comment ends the line of the node, and so does not describe the next."""

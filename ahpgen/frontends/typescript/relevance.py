@@ -12,11 +12,13 @@ from ahpgen.frontends.typescript.model import (
     Foreign,
     Named,
     ObjectType,
+    Prop,
     TupleType,
     Type,
 )
 from ahpgen.frontends.typescript.operators import Operators
 from ahpgen.frontends.typescript.program import Missing, Program
+from ahpgen.frontends.typescript.standard_names import WRITTEN_AS_TEXT
 from ahpgen.frontends.typescript.symbols import TYPE, Scope
 
 _MAX_ALIASES = 8
@@ -51,13 +53,31 @@ def _behaves(type_: Type, operators: Operators, look_inside: bool, optional_meth
         return is_behaviour(type_.item, operators, look_inside=False)
     if not isinstance(type_, ObjectType):
         return False
-    methods = (prop for prop in type_.props.values() if prop.method)
+    if json_method(type_):
+        return False
+    # A class's methods stay behind, so only what else it holds counts.
+    methods = (prop for prop in type_.props.values() if prop.method and not prop.in_class)
     if any(optional_methods or not method.optional for method in methods) or any(
         isinstance(fault, Foreign) and fault.is_function for fault in type_.faults
     ):
         return True
     held = type_.slots
-    return bool(held) and all(is_behaviour(each.type(), operators, False) for each in held)
+    return bool(held) and all(
+        (isinstance(each, Prop) and each.method and each.in_class)
+        or is_behaviour(each.type(), operators, False)
+        for each in held
+    )
+
+
+def stays_behind(prop: Prop, operators: Operators) -> bool:
+    """Whether it is a member of a class that `JSON.stringify` does not write."""
+    return prop.in_class and (prop.method or is_behaviour(prop.type(), operators, False))
+
+
+def json_method(type_: ObjectType) -> Prop | None:
+    """A class's `toJSON`, whose result is written in the place of the instance."""
+    prop = type_.props.get("toJSON")
+    return prop if prop and prop.in_class and not prop.optional else None
 
 
 def code_in(type_: Type, operators: Operators, levels: int = _MAX_CODE_LEVELS) -> Problem | None:
@@ -74,7 +94,7 @@ def code_in(type_: Type, operators: Operators, levels: int = _MAX_CODE_LEVELS) -
 def _code(type_: Type, operators: Operators, levels: int) -> Problem | None:
     resolved = operators.resolve(type_)
     if isinstance(resolved, Foreign):
-        return resolved.problem()
+        return None if resolved.name in WRITTEN_AS_TEXT else resolved.problem()
     if isinstance(resolved, Broken):
         # In a file that compiles, a name that nothing declares comes from the platform.
         return resolved.problem if isinstance(resolved.problem, Missing) else None
@@ -86,6 +106,15 @@ def _code(type_: Type, operators: Operators, levels: int) -> Problem | None:
         return None
     if is_behaviour(resolved, operators, optional_methods=False):
         return Problem("it describes code, which cannot be sent as JSON")
+    if json_method(resolved):
+        return None
+    if any(prop.in_class for prop in resolved.props.values()):
+        # Unlike a plain object, a class that holds any code is no data.
+        held = [
+            prop.type() for prop in resolved.props.values() if not stays_behind(prop, operators)
+        ]
+        inside = (code_in(each, operators, levels - 1) for each in [*resolved.faults, *held])
+        return next(filter(None, inside), None)
     reasons = (code_in(each.type(), operators, levels - 1) for each in resolved.slots)
     first = next(reasons, None)
     return first if first and all(reasons) else None
@@ -98,7 +127,8 @@ def data_fields(type_: Type, operators: Operators) -> list[str]:
 
     def is_data(name: str) -> bool:
         try:
-            return not is_behaviour(props[name].type(), operators)
+            prop = props[name]
+            return not (stays_behind(prop, operators) or is_behaviour(prop.type(), operators))
         except Problem:
             return True
 

@@ -61,9 +61,9 @@ def may_be_misread(text: str) -> bool:
     return bool(_LONE_EXPORT.search(text))
 
 
-def repair(text: str) -> str:
+def repair(text: str, keep_code: bool = False) -> str:
     """Close the grammar's gaps in a simplified text, and empty its functions and classes."""
-    return _Repair(text).run()
+    return _Repair(text).run(keep_code)
 
 
 class _Repair:
@@ -75,11 +75,11 @@ class _Repair:
         self._scan()
         self._partners = self._pair_brackets()
 
-    def run(self) -> str:
+    def run(self, keep_code: bool) -> str:
         position = 0
         while position < len(self._words):
-            self._mend(position)
-            position = self._empty_code(position) + 1
+            self._rewrite(position)
+            position = (position if keep_code else self._empty_code(position)) + 1
         return "".join(self._copy)
 
     def _scan(self) -> None:
@@ -126,7 +126,7 @@ class _Repair:
     def _starts_line(self, position: int) -> bool:
         return "\n" in self._text[self._starts[position - 1] : self._starts[position]]
 
-    def _mend(self, at: int) -> None:
+    def _rewrite(self, at: int) -> None:
         before, word, after = self._word(at - 1), self._word(at), self._word(at + 1)
         if before == "export" or (before == "default" and self._word(at - 2) == "export"):
             start, end = self._starts[at - 1] + len(before), self._starts[at]
@@ -147,7 +147,7 @@ class _Repair:
             # Inside `declare module` it has no `declare` of its own. It becomes a label.
             self._copy[self._starts[at] + len(word) - 1] = ":"
         elif word == "[" and before in ("{", "readonly") and self._word(at + 2) == "in":
-            self._mend_untyped_mapping(at)
+            self._rewrite_untyped_mapping(at)
         elif word == "<" and self._starts_member(at):
             self._copy[self._starts[at] - 1] = ";"
 
@@ -156,7 +156,7 @@ class _Repair:
         continues = before in _DECLARING | _BEFORE_TYPE | {"declare", "module", "."}
         return before in ("{", "}", ";") or (self._starts_line(at) and not continues)
 
-    def _mend_untyped_mapping(self, opener: int) -> None:
+    def _rewrite_untyped_mapping(self, opener: int) -> None:
         """`{ [K in Keys]? }` has no room for a type, so it becomes the field `{ K: Keys }`."""
         closer = last = self._partners.get(opener, opener)
         while self._word(last + 1) in ("+", "-", "?"):

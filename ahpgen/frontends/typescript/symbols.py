@@ -81,7 +81,7 @@ class Symbol:
 
     @property
     def parameters(self) -> tuple[nodes.Parameter, ...]:
-        body = self.type_sites[0].declaration.body
+        body = nodes.as_type(self.type_sites[0].declaration.body)
         return body.parameters if isinstance(body, nodes.Interface | nodes.Alias) else ()
 
 

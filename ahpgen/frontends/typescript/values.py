@@ -13,7 +13,6 @@ from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.exports import UNNAMED
 from ahpgen.frontends.typescript.limits import OverLimit, Problem
 from ahpgen.frontends.typescript.model import Basic, Named, ObjectType, TupleType, Type
-from ahpgen.frontends.typescript.operators import Operators
 from ahpgen.frontends.typescript.symbols import VALUE, Symbol
 from ahpgen.ir import NO_DOC, Json
 
@@ -29,7 +28,7 @@ def read_value(symbol: Symbol, evaluator: Evaluator, report: Report) -> draft.Va
     evaluator.operators.meter.restart()
     try:
         type_ = evaluator.constants.value_of(symbol)
-        value = _json(type_, evaluator.operators, 0, count(1))
+        value = _json(type_, evaluator, 0, count(1))
     except OverLimit as problem:
         hint = f"Add `{'.'.join(symbol.path)}` to `exclude:` in ahpgen.yaml if that is right."
         report.warning(f"`{symbol.name}` is left out: {problem.message}", declaration.span, hint)
@@ -48,23 +47,23 @@ def read_value(symbol: Symbol, evaluator: Evaluator, report: Report) -> draft.Va
     )
 
 
-def _json(type_: Type, operators: Operators, depth: int, parts: Iterator[int]) -> Json:
+def _json(type_: Type, evaluator: Evaluator, depth: int, parts: Iterator[int]) -> Json:
     if depth > MAX_INLINE_DEPTH:
         raise OverLimit(f"its value is nested more than {MAX_INLINE_DEPTH} levels deep")
     if next(parts) > MAX_PARTS:
         raise OverLimit(f"its value has more than {MAX_PARTS:,} parts")
-    match operators.inspect(type_):
-        case Exact(value):
-            return value
+    match evaluator.operators.inspect(type_):
+        case Exact() as literal:
+            return evaluator.constants.as_sent(literal).value
         case Basic.NULL:
             return None
         case TupleType(items=items, required=required, rest=None) if required == len(items):
-            return [_json(item, operators, depth + 1, parts) for item in items]
+            return [_json(item, evaluator, depth + 1, parts) for item in items]
         # An interface says what a value may hold, never what it does hold.
         case ObjectType(props=props, indexes=(), faults=()) if not isinstance(type_, Named):
             if not any(prop.optional for prop in props.values()):
                 return {
-                    key: _json(prop.type(), operators, depth + 1, parts)
+                    key: _json(prop.type(), evaluator, depth + 1, parts)
                     for key, prop in props.items()
                     if prop.type() is not Basic.UNDEFINED
                 }

@@ -682,10 +682,24 @@ wire::choice! {
     };
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum CanvasActionDeclarationInputSchemaPropertiesValue {
+    Object(json::Object),
+    AnyList(Vec<json::Value>),
+}
+
+wire::choice! {
+    CanvasActionDeclarationInputSchemaPropertiesValue;
+    variant Object;
+    variant AnyList;
+    on Array => AnyList;
+    on Object => Object;
+}
+
 /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasActionDeclarationInputSchema {
-    pub properties: Option<BTreeMap<String, json::Object>>,
+    pub properties: Option<BTreeMap<String, CanvasActionDeclarationInputSchemaPropertiesValue>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -720,10 +734,24 @@ wire::object! {
     optional "inputSchemaRef" => input_schema_ref;
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum CanvasTypeDeclarationOpenInputSchemaPropertiesValue {
+    Object(json::Object),
+    AnyList(Vec<json::Value>),
+}
+
+wire::choice! {
+    CanvasTypeDeclarationOpenInputSchemaPropertiesValue;
+    variant Object;
+    variant AnyList;
+    on Array => AnyList;
+    on Object => Object;
+}
+
 /// The JSON Schema of `OpenCanvasParams::input`. Give this or the reference, never both.
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasTypeDeclarationOpenInputSchema {
-    pub properties: Option<BTreeMap<String, json::Object>>,
+    pub properties: Option<BTreeMap<String, CanvasTypeDeclarationOpenInputSchemaPropertiesValue>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }

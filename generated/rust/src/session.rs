@@ -2289,10 +2289,24 @@ wire::object! {
     required "values" => values: BTreeMap<String, json::Value>;
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToolDefinitionInputSchemaPropertiesValue {
+    Object(json::Object),
+    AnyList(Vec<json::Value>),
+}
+
+wire::choice! {
+    ToolDefinitionInputSchemaPropertiesValue;
+    variant Object;
+    variant AnyList;
+    on Array => AnyList;
+    on Object => Object;
+}
+
 /// The JSON Schema of its arguments, if it has one.
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolDefinitionInputSchema {
-    pub properties: Option<BTreeMap<String, json::Object>>,
+    pub properties: Option<BTreeMap<String, ToolDefinitionInputSchemaPropertiesValue>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -2304,10 +2318,24 @@ wire::object! {
     optional "required" => required;
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum ToolDefinitionOutputSchemaPropertiesValue {
+    Object(json::Object),
+    AnyList(Vec<json::Value>),
+}
+
+wire::choice! {
+    ToolDefinitionOutputSchemaPropertiesValue;
+    variant Object;
+    variant AnyList;
+    on Array => AnyList;
+    on Object => Object;
+}
+
 /// The JSON Schema of `ToolCallResult::structured_content`.
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolDefinitionOutputSchema {
-    pub properties: Option<BTreeMap<String, json::Object>>,
+    pub properties: Option<BTreeMap<String, ToolDefinitionOutputSchemaPropertiesValue>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }

@@ -708,10 +708,16 @@ export const CanvasAvailabilityState: $.UnionCodec<$t.CanvasAvailabilityState> =
     ], { unknown: ["string"] }),
   }));
 
+export const CanvasActionDeclarationInputSchemaPropertiesValue: $.UnionCodec<$t.CanvasActionDeclarationInputSchemaPropertiesValue> =
+  $.union("CanvasActionDeclarationInputSchemaPropertiesValue", () => ({
+    array: $.array($.unknown),
+    object: $.object,
+  }));
+
 export const CanvasActionDeclarationInputSchema: $.StructCodec<$t.CanvasActionDeclarationInputSchema, "type"> =
   $.struct("CanvasActionDeclarationInputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map($.object)),
+    properties: $.optional($.map(CanvasActionDeclarationInputSchemaPropertiesValue)),
     required: $.optional($.array($.string)),
   }));
 
@@ -724,10 +730,16 @@ export const CanvasActionDeclaration: $.StructCodec<$t.CanvasActionDeclaration> 
     inputSchemaRef: $.optional(URI),
   }));
 
+export const CanvasTypeDeclarationOpenInputSchemaPropertiesValue: $.UnionCodec<$t.CanvasTypeDeclarationOpenInputSchemaPropertiesValue> =
+  $.union("CanvasTypeDeclarationOpenInputSchemaPropertiesValue", () => ({
+    array: $.array($.unknown),
+    object: $.object,
+  }));
+
 export const CanvasTypeDeclarationOpenInputSchema: $.StructCodec<$t.CanvasTypeDeclarationOpenInputSchema, "type"> =
   $.struct("CanvasTypeDeclarationOpenInputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map($.object)),
+    properties: $.optional($.map(CanvasTypeDeclarationOpenInputSchemaPropertiesValue)),
     required: $.optional($.array($.string)),
   }));
 
@@ -4702,17 +4714,29 @@ export const SessionConfigSchema: $.StructCodec<$t.SessionConfigSchema, "type"> 
 export const SessionConfigState: $.StructCodec<$t.SessionConfigState> =
   $.struct("SessionConfigState", () => ({ schema: SessionConfigSchema, values: $.map($.unknown) }));
 
+export const ToolDefinitionInputSchemaPropertiesValue: $.UnionCodec<$t.ToolDefinitionInputSchemaPropertiesValue> =
+  $.union("ToolDefinitionInputSchemaPropertiesValue", () => ({
+    array: $.array($.unknown),
+    object: $.object,
+  }));
+
 export const ToolDefinitionInputSchema: $.StructCodec<$t.ToolDefinitionInputSchema, "type"> =
   $.struct("ToolDefinitionInputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map($.object)),
+    properties: $.optional($.map(ToolDefinitionInputSchemaPropertiesValue)),
     required: $.optional($.array($.string)),
+  }));
+
+export const ToolDefinitionOutputSchemaPropertiesValue: $.UnionCodec<$t.ToolDefinitionOutputSchemaPropertiesValue> =
+  $.union("ToolDefinitionOutputSchemaPropertiesValue", () => ({
+    array: $.array($.unknown),
+    object: $.object,
   }));
 
 export const ToolDefinitionOutputSchema: $.StructCodec<$t.ToolDefinitionOutputSchema, "type"> =
   $.struct("ToolDefinitionOutputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map($.object)),
+    properties: $.optional($.map(ToolDefinitionOutputSchemaPropertiesValue)),
     required: $.optional($.array($.string)),
   }));
 

@@ -18,9 +18,11 @@ from ..automation_run import (
 )
 from ..canvas import (
     CanvasAction,
+    CanvasActionDeclarationInputSchemaPropertiesValue,
     CanvasAvailabilityState,
     CanvasSource,
     CanvasTrustState,
+    CanvasTypeDeclarationOpenInputSchemaPropertiesValue,
     UnknownCanvasAction,
     UnknownCanvasAvailabilityState,
     UnknownCanvasSource,
@@ -101,6 +103,8 @@ from ..session import (
     SessionAction,
     SessionInputRequest,
     SessionOrigin,
+    ToolDefinitionInputSchemaPropertiesValue,
+    ToolDefinitionOutputSchemaPropertiesValue,
     UnknownChildCustomization,
     UnknownCustomization,
     UnknownCustomizationEnablement,
@@ -133,7 +137,7 @@ from . import (
 )
 from .registry import decodes
 from .unions import best_fit, by_json_type, by_tag
-from .values import Codec, boolean, null, number, string
+from .values import Codec, anything, array, boolean, json_object, null, number, string
 
 decode_annotations_action: Codec = by_tag(
     "type",
@@ -288,6 +292,22 @@ decode_canvas_availability_state: Codec = by_tag(
 decodes(CanvasAvailabilityState, "CanvasAvailabilityState")(
     decode_canvas_availability_state
 )
+
+decode_canvas_action_declaration_input_schema_properties_value: Codec = by_json_type(
+    {"array": lambda item: array(item, anything), "object": json_object}
+)
+decodes(
+    CanvasActionDeclarationInputSchemaPropertiesValue,
+    "CanvasActionDeclarationInputSchemaPropertiesValue",
+)(decode_canvas_action_declaration_input_schema_properties_value)
+
+decode_canvas_type_declaration_open_input_schema_properties_value: Codec = by_json_type(
+    {"array": lambda item: array(item, anything), "object": json_object}
+)
+decodes(
+    CanvasTypeDeclarationOpenInputSchemaPropertiesValue,
+    "CanvasTypeDeclarationOpenInputSchemaPropertiesValue",
+)(decode_canvas_type_declaration_open_input_schema_properties_value)
 
 decode_changeset_action: Codec = by_tag(
     "type",
@@ -1199,6 +1219,21 @@ decode_session_origin: Codec = by_tag(
     unknown_tags=(str,),
 )
 decodes(SessionOrigin, "SessionOrigin")(decode_session_origin)
+
+decode_tool_definition_input_schema_properties_value: Codec = by_json_type(
+    {"array": lambda item: array(item, anything), "object": json_object}
+)
+decodes(
+    ToolDefinitionInputSchemaPropertiesValue, "ToolDefinitionInputSchemaPropertiesValue"
+)(decode_tool_definition_input_schema_properties_value)
+
+decode_tool_definition_output_schema_properties_value: Codec = by_json_type(
+    {"array": lambda item: array(item, anything), "object": json_object}
+)
+decodes(
+    ToolDefinitionOutputSchemaPropertiesValue,
+    "ToolDefinitionOutputSchemaPropertiesValue",
+)(decode_tool_definition_output_schema_properties_value)
 
 decode_terminal_action: Codec = by_tag(
     "type",

@@ -1219,15 +1219,38 @@ public indirect enum CanvasAvailabilityState: WireModel {
     }
 }
 
+public indirect enum CanvasActionDeclarationInputSchemaPropertiesValue: WireModel {
+    case object(JSONObject)
+    case anyList([JSONValue])
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .array: return try Self.anyList(reader.read(json))
+        case .object: return try Self.object(reader.read(json))
+        default: throw reader.mismatch("an array or an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .object(let value): return value._json
+        case .anyList(let value): return value._json
+        }
+    }
+}
+
 /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
 public struct CanvasActionDeclarationInputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: JSONObject]?
+    public var properties: [String: CanvasActionDeclarationInputSchemaPropertiesValue]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
+    public init(
+        properties: [String: CanvasActionDeclarationInputSchemaPropertiesValue]? = nil,
+        required: [String]? = nil
+    ) {
         self.properties = properties
         self.required = required
     }
@@ -1305,15 +1328,38 @@ public struct CanvasActionDeclaration: WireModel {
     }
 }
 
+public indirect enum CanvasTypeDeclarationOpenInputSchemaPropertiesValue: WireModel {
+    case object(JSONObject)
+    case anyList([JSONValue])
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .array: return try Self.anyList(reader.read(json))
+        case .object: return try Self.object(reader.read(json))
+        default: throw reader.mismatch("an array or an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .object(let value): return value._json
+        case .anyList(let value): return value._json
+        }
+    }
+}
+
 /// The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both.
 public struct CanvasTypeDeclarationOpenInputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: JSONObject]?
+    public var properties: [String: CanvasTypeDeclarationOpenInputSchemaPropertiesValue]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
+    public init(
+        properties: [String: CanvasTypeDeclarationOpenInputSchemaPropertiesValue]? = nil,
+        required: [String]? = nil
+    ) {
         self.properties = properties
         self.required = required
     }

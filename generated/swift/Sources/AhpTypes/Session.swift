@@ -4302,15 +4302,38 @@ public struct SessionConfigState: WireModel {
     }
 }
 
+public indirect enum ToolDefinitionInputSchemaPropertiesValue: WireModel {
+    case object(JSONObject)
+    case anyList([JSONValue])
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .array: return try Self.anyList(reader.read(json))
+        case .object: return try Self.object(reader.read(json))
+        default: throw reader.mismatch("an array or an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .object(let value): return value._json
+        case .anyList(let value): return value._json
+        }
+    }
+}
+
 /// The JSON Schema of its arguments, if it has one.
 public struct ToolDefinitionInputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: JSONObject]?
+    public var properties: [String: ToolDefinitionInputSchemaPropertiesValue]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
+    public init(
+        properties: [String: ToolDefinitionInputSchemaPropertiesValue]? = nil,
+        required: [String]? = nil
+    ) {
         self.properties = properties
         self.required = required
     }
@@ -4336,15 +4359,38 @@ public struct ToolDefinitionInputSchema: WireModel {
     }
 }
 
+public indirect enum ToolDefinitionOutputSchemaPropertiesValue: WireModel {
+    case object(JSONObject)
+    case anyList([JSONValue])
+
+    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
+        switch json {
+        case .array: return try Self.anyList(reader.read(json))
+        case .object: return try Self.object(reader.read(json))
+        default: throw reader.mismatch("an array or an object", json)
+        }
+    }
+
+    public var _json: JSONValue {
+        switch self {
+        case .object(let value): return value._json
+        case .anyList(let value): return value._json
+        }
+    }
+}
+
 /// The JSON Schema of `ToolCallResult.structuredContent`.
 public struct ToolDefinitionOutputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: JSONObject]?
+    public var properties: [String: ToolDefinitionOutputSchemaPropertiesValue]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
+    public init(
+        properties: [String: ToolDefinitionOutputSchemaPropertiesValue]? = nil,
+        required: [String]? = nil
+    ) {
         self.properties = properties
         self.required = required
     }

@@ -373,10 +373,14 @@ export type CanvasAvailabilityState =
 /** A variant of `CanvasAvailabilityState` that this version of the protocol does not list. */
 export type UnknownCanvasAvailabilityState = { status: UnknownString; [key: string]: unknown };
 
+export type CanvasActionDeclarationInputSchemaPropertiesValue =
+  | { [key: string]: unknown }
+  | unknown[];
+
 /** The JSON Schema of its input. Give this or `inputSchemaRef`, never both. */
 export interface CanvasActionDeclarationInputSchema {
   type: "object";
-  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
+  properties?: { [key: string]: CanvasActionDeclarationInputSchemaPropertiesValue } | Absent;
   required?: string[] | Absent;
 }
 
@@ -392,10 +396,14 @@ export interface CanvasActionDeclaration {
   inputSchemaRef?: URI | Absent;
 }
 
+export type CanvasTypeDeclarationOpenInputSchemaPropertiesValue =
+  | { [key: string]: unknown }
+  | unknown[];
+
 /** The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both. */
 export interface CanvasTypeDeclarationOpenInputSchema {
   type: "object";
-  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
+  properties?: { [key: string]: CanvasTypeDeclarationOpenInputSchemaPropertiesValue } | Absent;
   required?: string[] | Absent;
 }
 

@@ -1345,17 +1345,21 @@ export interface SessionConfigState {
   values: { [key: string]: unknown };
 }
 
+export type ToolDefinitionInputSchemaPropertiesValue = { [key: string]: unknown } | unknown[];
+
 /** The JSON Schema of its arguments, if it has one. */
 export interface ToolDefinitionInputSchema {
   type: "object";
-  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
+  properties?: { [key: string]: ToolDefinitionInputSchemaPropertiesValue } | Absent;
   required?: string[] | Absent;
 }
+
+export type ToolDefinitionOutputSchemaPropertiesValue = { [key: string]: unknown } | unknown[];
 
 /** The JSON Schema of `ToolCallResult.structuredContent`. */
 export interface ToolDefinitionOutputSchema {
   type: "object";
-  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
+  properties?: { [key: string]: ToolDefinitionOutputSchemaPropertiesValue } | Absent;
   required?: string[] | Absent;
 }
 
