@@ -1,4 +1,4 @@
-"""An asyncio client for the Agent Host Protocol. The models are in `ahp_types`."""
+"""A client for the Agent Host Protocol. The models are in `ahp_types`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -45,10 +45,28 @@ from ahp_client.events import (
     Notification,
     UnknownAction,
 )
+from ahp_client.folder import serve_folder
 from ahp_client.hosts import HostEvent, MultiHostClient
 from ahp_client.reducers import ChannelState, reduce
+from ahp_client.sessions import (
+    QuestionEvent,
+    ReasoningEvent,
+    Reply,
+    Session,
+    SessionList,
+    TextEvent,
+    ToolCall,
+    ToolCallEvent,
+    Turn,
+    TurnCancelledError,
+    TurnError,
+    TurnEvent,
+    TurnFailedError,
+    UsageEvent,
+)
 from ahp_client.subscription import Subscription
 from ahp_client.tokens import Token
+from ahp_client.tools import Tool
 from ahp_client.transports import Connector, Transport, WebSocket, memory_pair
 
 if TYPE_CHECKING:
@@ -101,20 +119,36 @@ __all__ = [
     "PermissionDeniedError",
     "ProtocolError",
     "ProviderNotFoundError",
+    "QuestionEvent",
+    "ReasoningEvent",
+    "Reply",
     "RequestTimeoutError",
     "RpcError",
+    "Session",
     "SessionAlreadyExistsError",
+    "SessionList",
     "SessionNotFoundError",
     "Subscription",
+    "TextEvent",
     "Token",
+    "Tool",
+    "ToolCall",
+    "ToolCallEvent",
     "Transport",
     "TransportError",
+    "Turn",
+    "TurnCancelledError",
+    "TurnError",
+    "TurnEvent",
+    "TurnFailedError",
     "TurnInProgressError",
     "UnknownAction",
     "UnsupportedProtocolVersionError",
     "Update",
+    "UsageEvent",
     "WebSocket",
     "is_canvas_schema_within_limits",
     "memory_pair",
     "reduce",
+    "serve_folder",
 ]

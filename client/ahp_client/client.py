@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from ahp_client.core import CoreClient
+from ahp_client.sessions import Session, SessionList, SessionOptions
 
 if TYPE_CHECKING:
     from ahp_client.canvas import Canvases
@@ -17,6 +19,25 @@ class AhpClient(CoreClient):
     Each command is a method, such as `resource_read`. The client itself sends `initialize` and
     `reconnect`.
     """
+
+    def session(self, uri: str | None = None, **options: Unpack[SessionOptions]) -> Session:
+        """A new session, or the one at `uri`: `async with client.session() as session`."""
+        return Session(self, uri, options, self._sessions)
+
+    def watch_sessions(self) -> SessionList:
+        """The host's sessions, kept current: `async with client.watch_sessions() as sessions`."""
+        return SessionList(self)
+
+    async def aclose(self) -> None:
+        """Close the sessions, send what is queued, disconnect, and end every stream."""
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(super().aclose)
+            for session in self._sessions:
+                stack.push_async_exit(session)
+
+    @cached_property
+    def _sessions(self) -> set[Session]:
+        return set()
 
     @cached_property
     def canvases(self) -> Canvases:

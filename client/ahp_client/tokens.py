@@ -90,6 +90,18 @@ class Tokens:
                 else:
                     return True
 
+    async def supply_or_warn(
+        self, resource: ProtectedResourceMetadata, *, fresh: bool = False
+    ) -> bool:
+        """For where no caller could take an error. The next prompt tries again, and raises."""
+        try:
+            return await self.supply(resource, fresh=fresh)
+        except Exception as error:  # noqa: BLE001 (the application's function may raise anything)
+            # Its own message may quote a token that was never sent, and so is not masked.
+            reason = error if isinstance(error, RpcError) else type(error).__name__
+            log.warning("cannot authenticate for %s: %s", resource.resource, reason)
+            return False
+
     async def retrying(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Try once more if the host asks for tokens, and the application has one of them."""
         began = time.monotonic()
@@ -113,7 +125,7 @@ class Tokens:
                 grant.is_delivered = False
                 if grant.token:
                     grant.token = grant.token if event.resumed else None
-                    self._tasks.spawn(self._supply_or_warn(grant))
+                    self._tasks.spawn(self.supply_or_warn(grant.resource))
         elif isinstance(event, Notification) and isinstance(event.params, AuthRequiredParams):
             grant, now = self._grant(event.params.resource), time.monotonic()
             pause = grant.challenged_at + _SECONDS_BETWEEN_CHALLENGES - now
@@ -153,16 +165,8 @@ class Tokens:
         async def wait() -> None:
             await asyncio.sleep(seconds)
             # In a task of its own, since cancelling the wait must not cut a sign-in short.
-            self._tasks.spawn(self._supply_or_warn(grant))
+            self._tasks.spawn(self.supply_or_warn(grant.resource))
 
         if grant.renewal:
             grant.renewal.cancel()
         grant.renewal = self._tasks.spawn(wait())
-
-    async def _supply_or_warn(self, grant: _Grant) -> None:
-        try:
-            await self.supply(grant.resource)
-        except Exception as error:  # noqa: BLE001 (the next prompt tries again, and raises)
-            # The application's own message may quote a token that was never sent.
-            reason = error if isinstance(error, RpcError) else type(error).__name__
-            log.warning("cannot authenticate for %s: %s", grant.resource.resource, reason)

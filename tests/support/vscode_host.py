@@ -44,7 +44,9 @@ _FILES = (
     "out/vs/workbench/contrib/terminal/common/scripts/",
 )
 _UNSHARE = ["unshare", "--net", "--pid", "--fork", "--mount-proc", "--kill-child"]
-_NOBODY = "http://127.0.0.1:8082"
+MODEL_PORT = 8082
+MODEL_URL = f"http://127.0.0.1:{MODEL_PORT}"
+"""Stands in for every outside service. `mock_model` answers there, or else nothing does."""
 _START_SECONDS = 120
 
 
@@ -128,7 +130,7 @@ def running(installed, scratch):
     storage = scratch / "data/User/globalStorage"
     for folder in (storage, scratch / "home", scratch / "tmp"):
         folder.mkdir(parents=True, exist_ok=True)
-    config = {"githubEnterpriseUri": "http://localhost:8082", "telemetryLevel": "off"}
+    config = {"githubEnterpriseUri": f"http://localhost:{MODEL_PORT}", "telemetryLevel": "off"}
     (storage / "agent-host-config.json").write_text(json.dumps(config))
     command = [
         *(node(), installed / "out/bootstrap-fork.js", "--type=agentHost"),
@@ -167,11 +169,11 @@ def _environment(installed, scratch):
         "VSCODE_AGENT_HOST_TELEMETRY_LEVEL": "off",
         "VSCODE_AGENT_HOST_CLAUDE_AGENT_ENABLED": "false",
         "VSCODE_AGENT_HOST_CODEX_AGENT_ENABLED": "false",
-        "VSCODE_AGENT_HOST_CAPI_URL_OVERRIDE": _NOBODY,
+        "VSCODE_AGENT_HOST_CAPI_URL_OVERRIDE": MODEL_URL,
         "COPILOT_AUTO_UPDATE": "false",
         "COPILOT_OFFLINE": "true",
         "COPILOT_MODEL": "gpt-4o",
-        "COPILOT_PROVIDER_BASE_URL": f"{_NOBODY}/v1",
-        "COPILOT_API_URL": _NOBODY,
-        "COPILOT_DEBUG_GITHUB_API_URL": _NOBODY,
+        "COPILOT_PROVIDER_BASE_URL": f"{MODEL_URL}/v1",
+        "COPILOT_API_URL": MODEL_URL,
+        "COPILOT_DEBUG_GITHUB_API_URL": MODEL_URL,
     }

@@ -21,6 +21,7 @@ from ahp_client.mcp._redaction import Redactor
 from ahp_client.mcp._server import Server
 from ahp_client.mcp._servers_file import ServersFile
 from ahp_client.mcp._settings import read_settings
+from ahp_client.tools._results import failed
 from ahp_mcp_config import Settings, Timeouts
 from ahp_types import ToolCallResult, ToolDefinition
 
@@ -143,22 +144,22 @@ class McpServers(Closing):
         """Run a tool, starting its server if need be. Whatever goes wrong is a failed result."""
         self._require_open()
         if (offer := self._catalog.offers.get(name)) is None:
-            return _translation.failed(name, "unknownTool", f"There is no tool {name}")
+            return failed(name, "unknownTool", f"There is no tool {name}")
         arguments = dict(arguments or {})
         try:
             # Over HTTP the SDK would find this out in a task that all calls depend on.
             json.dumps(arguments, ensure_ascii=False, allow_nan=False).encode()
         except (TypeError, ValueError, RecursionError) as error:
             message = f"The arguments cannot be sent as JSON: {error}"
-            return _translation.failed(name, "invalidArguments", message)
+            return failed(name, "invalidArguments", message)
         try:
             result = await offer.server.call(offer.tool, arguments)
             return _translation.result(name, result, self._redactor)
         except Failure as failure:
             message = self._redactor.message(f"The MCP server {offer.server.name} {failure}")
-            return _translation.failed(name, failure.code, message)
+            return failed(name, failure.code, message)
         except RecursionError:
-            return _translation.failed(name, "serverError", "The result is nested too deeply")
+            return failed(name, "serverError", "The result is nested too deeply")
 
     async def add(
         self,
@@ -287,6 +288,10 @@ class McpServers(Closing):
             refused_tools=dict(self._catalog.refused.get(server.name, {})),
             stderr=server.stderr,
         )
+
+    @property
+    def _is_new(self) -> bool:
+        return self._phase == "new"
 
     def _require_open(self) -> None:
         if self._phase in ("new", "closed"):

@@ -62,15 +62,6 @@ def result(name: str, given: mcp.CallToolResult, redactor: Redactor) -> ahp.Tool
     )
 
 
-def failed(name: str, code: str, message: str) -> ahp.ToolCallResult:
-    return ahp.ToolCallResult(
-        success=False,
-        past_tense_message=f"{name} failed",
-        content=[ahp.ToolResultTextContent(text=message)],
-        error=ahp.ToolCallResultError(message=message, code=code),
-    )
-
-
 def _block(block: mcp.ContentBlock, redactor: Redactor) -> ahp.ToolResultContent:
     def binary(data: str, mime_type: str | None) -> ahp.ToolResultContent:
         return ahp.ToolResultEmbeddedResourceContent(

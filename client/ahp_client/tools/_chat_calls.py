@@ -1,15 +1,17 @@
-"""Running the calls in one chat that are addressed to this client's MCP tools."""
+"""Running the calls in one chat that are addressed to this client's tools."""
 
 import asyncio
 import base64
 import json
+import logging
 from collections.abc import Container, Iterator
 from contextlib import aclosing, suppress
 from typing import Any, TypeAlias
 
 import ahp_types as ahp
+from ahp_client._following import only_streams
 from ahp_client._tasks import Tasks
-from ahp_client.client import AhpClient
+from ahp_client.core import CoreClient
 from ahp_client.errors import (
     ActionRejectedError,
     AhpClientError,
@@ -17,13 +19,12 @@ from ahp_client.errors import (
     ConnectionLostError,
     RequestTimeoutError,
 )
-from ahp_client.mcp._connection import log
-from ahp_client.mcp._servers import McpServers
-from ahp_client.mcp._translation import failed
 from ahp_client.subscription import Subscription
+from ahp_client.tools._results import failed
+from ahp_client.tools._toolbox import Toolbox
 
 _DELIVERY_ATTEMPTS = 3
-_WITHDRAWN = "The client withdrew its MCP tools"
+_WITHDRAWN = "The client withdrew its tools"
 
 _Key: TypeAlias = tuple[str, str]
 """The ids of a turn and of a call in it."""
@@ -35,12 +36,14 @@ class ChatCalls:
 
     def __init__(
         self,
-        servers: McpServers,
-        client: AhpClient,
+        toolbox: Toolbox,
+        client: CoreClient,
         chat: Subscription[ahp.ChatState],
         names: Container[str],
+        log: logging.Logger,
     ) -> None:
-        self._servers = servers
+        self._toolbox = toolbox
+        self._log = log
         self._client = client
         self._chat = chat
         self._names = names
@@ -50,8 +53,9 @@ class ChatCalls:
     async def run(self) -> None:
         try:
             async with aclosing(self._tasks):
-                async for _ in self._chat:
-                    self._reconcile()
+                async for update in self._chat:
+                    if not only_streams(update):
+                        self._reconcile()
         finally:
             await self._abandon()
 
@@ -83,14 +87,14 @@ class ChatCalls:
     async def _answer(self, key: _Key, call: ahp.ToolCallRunningState) -> None:
         name = call.tool_name
         try:
-            result = await self._servers.call(name, await self._arguments(call.tool_input))
+            result = await self._toolbox.call(name, await self._arguments(call.tool_input))
         except ClosedError:
             result = failed(name, "unavailable", _WITHDRAWN)
         except (ValueError, RecursionError, AhpClientError) as error:
             result = failed(name, "invalidArguments", f"Cannot read the arguments: {error}")
         with suppress(AhpClientError):  # The chat is gone, and with it the need for an answer.
             if problem := await self._deliver(key, result):
-                log.warning("the host did not take the result of %s: %s", name, problem)
+                self._log.warning("the host did not take the result of %s: %s", name, problem)
                 message = f"The call ended, but the host did not take its result: {problem}"
                 await self._deliver(key, failed(name, "undeliverable", message))
 

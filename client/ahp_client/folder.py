@@ -1,0 +1,280 @@
+"""Answering a host's resource requests from one folder."""
+
+import asyncio
+import base64
+import mimetypes
+import os
+import shutil
+import stat
+import threading
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import ahp_types as ahp
+from ahp_client._clock import timestamp
+from ahp_client._inbox import Handler
+from ahp_client.errors import (
+    AlreadyExistsError,
+    ConflictError,
+    InvalidParamsError,
+    NotFoundError,
+    PermissionDeniedError,
+    RpcError,
+)
+
+# In base64, a larger file would not fit in a frame.
+_MOST_BYTES = 32 * 2**20
+_ERRORS: dict[type[OSError], type[RpcError]] = {
+    FileNotFoundError: NotFoundError,
+    NotADirectoryError: NotFoundError,
+    FileExistsError: AlreadyExistsError,
+    PermissionError: PermissionDeniedError,
+}
+
+
+def serve_folder(path: str | os.PathLike[str], *, writable: bool = False) -> dict[str, Handler]:
+    """Handlers for the `file:` URIs in a folder: `AhpClient(url, handlers=serve_folder("."))`.
+
+    A path counts as inside only if its real path is, with every symbolic link followed.
+    """
+    folder = _Folder(Path(path).expanduser(), writable)
+    methods: dict[str, Callable[[Any], object]] = {
+        "resourceRead": folder.read,
+        "resourceList": folder.list,
+        "resourceResolve": folder.resolve,
+        "resourceRequest": folder.grant,
+        "resourceWrite": folder.write,
+        "resourceMkdir": folder.make_directory,
+        "resourceDelete": folder.delete,
+        "resourceCopy": folder.copy,
+        "resourceMove": folder.move,
+    }
+    return {name: partial(folder.run, each) for name, each in methods.items()}
+
+
+def path_in(uri: str) -> Path | None:
+    """The path that a `file:` URI names on this machine, without its dot segments."""
+    with suppress(ValueError, OSError):
+        parts = urlsplit(uri)
+        path = url2pathname(parts.path)
+        is_local = parts.scheme == "file" and parts.netloc in ("", "localhost")
+        if is_local and os.path.isabs(path) and b"\0" not in os.fsencode(path):
+            return Path(os.path.normpath(path))
+    return None
+
+
+class _Folder:
+    def __init__(self, root: Path, writable: bool) -> None:
+        self._root = root.resolve(strict=True)
+        if not self._root.is_dir():
+            raise NotADirectoryError(f"{root} is not a folder")
+        self._is_writable = writable
+        # One request at a time, or a move could put a link where another has just looked.
+        self._lock = threading.Lock()
+
+    async def run(self, method: Callable[[Any], object], params: Any) -> object:
+        def alone() -> object:
+            with self._lock:
+                return method(params)
+
+        try:
+            return await asyncio.to_thread(alone)
+        except OSError as error:
+            kind = _ERRORS.get(type(error), InvalidParamsError)
+            raise kind(error.strerror or type(error).__name__) from None
+
+    def read(self, params: ahp.ResourceReadParams) -> ahp.ResourceReadResult:
+        path = self._real(params.uri)
+        content = _content(path)
+        result = partial(ahp.ResourceReadResult, content_type=mimetypes.guess_type(path)[0])
+        if params.encoding != ahp.ContentEncoding.BASE64:
+            with suppress(UnicodeDecodeError):
+                return result(data=content.decode(), encoding=ahp.ContentEncoding.UTF8)
+        return result(data=base64.b64encode(content).decode(), encoding=ahp.ContentEncoding.BASE64)
+
+    def list(self, params: ahp.ResourceListParams) -> ahp.ResourceListResult:
+        entries = []
+        for child in sorted(self._real(params.uri).iterdir()):
+            with suppress(PermissionDeniedError):
+                is_folder = self._inside(child).is_dir()
+                entries.append(
+                    ahp.DirectoryEntry(name=child.name, type="directory" if is_folder else "file")
+                )
+        return ahp.ResourceListResult(entries=entries)
+
+    def resolve(self, params: ahp.ResourceResolveParams) -> ahp.ResourceResolveResult:
+        path = self._real(params.uri, follow=params.follow_symlinks is not False)
+        status = path.lstat()
+        kinds = {stat.S_IFDIR: ahp.ResourceType.DIRECTORY, stat.S_IFLNK: ahp.ResourceType.SYMLINK}
+        kind = kinds.get(stat.S_IFMT(status.st_mode), ahp.ResourceType.FILE)
+        return ahp.ResourceResolveResult(
+            uri=path.as_uri(),
+            type=kind,
+            size=status.st_size if kind == ahp.ResourceType.FILE else None,
+            mtime=timestamp(status.st_mtime),
+            etag=_etag(status),
+        )
+
+    def grant(self, params: ahp.ResourceRequestParams) -> ahp.ResourceRequestResult:
+        (self._to_change if params.write else self._real)(params.uri)
+        return ahp.ResourceRequestResult()
+
+    def write(self, params: ahp.ResourceWriteParams) -> ahp.ResourceWriteResult:
+        path = self._to_change(params.uri)
+        status = path.stat() if path.exists() else None
+        if status and params.create_only:
+            raise AlreadyExistsError("the file exists")
+        if params.if_match is not None and params.if_match != (status and _etag(status)):
+            raise ConflictError("the file has changed")
+        if status and not stat.S_ISREG(status.st_mode):
+            raise InvalidParamsError("it is not a file")
+        if status and not os.access(path, os.W_OK):
+            raise PermissionDeniedError("the file is read-only")
+        keeps_some = params.position or params.mode not in (None, ahp.ResourceWriteMode.TRUNCATE)
+        content = _spliced(_content(path) if status and keeps_some else b"", params)
+
+        def fill(draft: Path) -> None:
+            draft.touch(stat.S_IMODE(status.st_mode) if status else 0o666)
+            draft.write_bytes(content)
+            if status:
+                shutil.copymode(path, draft)
+
+        _replace(path, fill)
+        return ahp.ResourceWriteResult()
+
+    def make_directory(self, params: ahp.ResourceMkdirParams) -> ahp.ResourceMkdirResult:
+        self._to_change(params.uri).mkdir(parents=True, exist_ok=True)
+        return ahp.ResourceMkdirResult()
+
+    def delete(self, params: ahp.ResourceDeleteParams) -> ahp.ResourceDeleteResult:
+        path = self._to_change(params.uri, follow=False)
+        if _is_folder(path) and not params.recursive:
+            path.rmdir()
+        else:
+            _remove(path)
+        return ahp.ResourceDeleteResult()
+
+    def copy(self, params: ahp.ResourceCopyParams) -> ahp.ResourceCopyResult:
+        source = self._real(params.source)
+        # Links are copied as links, since following one could bring in what lies outside.
+        copy = partial(shutil.copytree, symlinks=True) if source.is_dir() else shutil.copy2
+        _replace(self._destination(source, params), lambda draft: copy(source, draft))
+        return ahp.ResourceCopyResult()
+
+    def move(self, params: ahp.ResourceMoveParams) -> ahp.ResourceMoveResult:
+        source = self._to_change(params.source, follow=False)
+        _put(source, self._destination(source, params))
+        return ahp.ResourceMoveResult()
+
+    def _destination(
+        self, source: Path, params: ahp.ResourceCopyParams | ahp.ResourceMoveParams
+    ) -> Path:
+        destination = self._to_change(params.destination, follow=False)
+        source.lstat()
+        destination.parent.lstat()
+        if params.fail_if_exists and os.path.lexists(destination):
+            raise AlreadyExistsError("the destination exists")
+        if source.is_relative_to(destination) or destination.is_relative_to(source):
+            raise InvalidParamsError("one of the source and the destination holds the other")
+        return destination
+
+    def _to_change(self, uri: str, *, follow: bool = True) -> Path:
+        if not self._is_writable:
+            raise PermissionDeniedError("the folder is served read-only")
+        path = self._real(uri, follow=follow)
+        if not follow and path == self._root:
+            raise PermissionDeniedError("the served folder itself cannot be removed or replaced")
+        return path
+
+    def _real(self, uri: str, *, follow: bool = True) -> Path:
+        """Without `follow`, a link at the end of the path is itself what is meant."""
+        if (path := path_in(uri)) is None:
+            raise _outside()
+        if not follow:
+            with suppress(PermissionDeniedError):  # The root's own parent is outside.
+                return self._inside(path.parent) / path.name
+        return self._inside(path)
+
+    def _inside(self, path: Path) -> Path:
+        """The real path, of which the end need not exist yet."""
+        for existing in (path, *path.parents):
+            try:
+                # If not strict, it gives up at a loop or an overlong path and returns links as is.
+                real = Path(os.path.realpath(existing, strict=True))
+            except (FileNotFoundError, NotADirectoryError):
+                if os.path.islink(existing):
+                    break
+            except (OSError, RecursionError):
+                break
+            else:
+                if real.is_relative_to(self._root):
+                    return real / path.relative_to(existing)
+                break
+        raise _outside()
+
+
+def _outside() -> PermissionDeniedError:
+    """The same whether or not anything is there."""
+    return PermissionDeniedError("the path does not lead to a place in the served folder")
+
+
+def _content(path: Path) -> bytes:
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise InvalidParamsError("it is not a file")
+    if status.st_size > _MOST_BYTES:
+        raise InvalidParamsError(f"the file is larger than {_MOST_BYTES >> 20} MiB")
+    return path.read_bytes()
+
+
+def _spliced(old: bytes, params: ahp.ResourceWriteParams) -> bytes:
+    try:
+        is_encoded = params.encoding == ahp.ContentEncoding.BASE64
+        new = base64.b64decode(params.data, validate=True) if is_encoded else params.data.encode()
+    except ValueError:
+        raise InvalidParamsError(f"the data is not valid {params.encoding}") from None
+    position = params.position or 0
+    if not (isinstance(position, int) and 0 <= position <= len(old)):
+        raise InvalidParamsError("the position is outside the file")
+    if params.mode == ahp.ResourceWriteMode.APPEND:
+        position = len(old) - position
+    is_cut = params.mode in (None, ahp.ResourceWriteMode.TRUNCATE)
+    return old[:position] + new + (b"" if is_cut else old[position:])
+
+
+def _replace(path: Path, fill: Callable[[Path], object]) -> None:
+    """Through a draft beside it, so that a failure leaves what was there."""
+    draft = path.with_name(f".{uuid.uuid4().hex}")
+    try:
+        fill(draft)
+        _put(draft, path)
+    finally:
+        if os.path.lexists(draft):
+            _remove(draft)
+
+
+def _put(source: Path, destination: Path) -> None:
+    if os.path.lexists(destination) and (_is_folder(source) or _is_folder(destination)):
+        _remove(destination)
+    source.replace(destination)
+
+
+def _remove(path: Path) -> None:
+    if _is_folder(path):
+        shutil.rmtree(path)
+    else:
+        path.unlink()
+
+
+def _is_folder(path: Path) -> bool:
+    return stat.S_ISDIR(path.lstat().st_mode)
+
+
+def _etag(status: os.stat_result) -> str:
+    return f"{status.st_ino:x}-{status.st_mtime_ns:x}-{status.st_size:x}"

@@ -1,0 +1,108 @@
+"""What a turn gives: events while it runs, and a reply at its end."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import ahp_types as ahp
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A call of any tool, the host's or a client's, at one stage of its life."""
+
+    id: str
+    name: str
+    status: ahp.ToolCallStatus
+    arguments: dict[str, Any] | None
+    """`None` unless the input is a JSON object. `state.tool_input` has it in any form."""
+    message: str
+    """The host's words for what the call does, or for what it asks to be allowed."""
+    state: ahp.ToolCallState = field(repr=False)
+    """All that the host says about it, such as a preview of its edits or its result."""
+
+
+def tool_call(state: ahp.ToolCallState) -> ToolCall | None:
+    """`None` for a stage that a newer protocol has added."""
+    if isinstance(state, ahp.UnknownVariant):
+        return None
+    arguments = None
+    if not isinstance(state, ahp.ToolCallStreamingState) and isinstance(state.tool_input, str):
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(state.tool_input)
+    message = state.invocation_message or state.display_name
+    return ToolCall(
+        id=state.tool_call_id,
+        name=state.tool_name,
+        status=ahp.ToolCallStatus(state.status),
+        arguments=arguments if isinstance(arguments, dict) else None,
+        message=message if isinstance(message, str) else message.markdown,
+        state=state,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class TextEvent:
+    """More of the answer, in Markdown."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReasoningEvent:
+    """More of the model's thinking."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCallEvent:
+    """A tool call has appeared, or has reached another status."""
+
+    call: ToolCall
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionEvent:
+    """The agent has asked the user something. The session's `answer` function replies."""
+
+    request: ahp.ChatInputRequest
+
+
+@dataclass(frozen=True, slots=True)
+class UsageEvent:
+    """The host's latest count of tokens, which replaces any before it."""
+
+    usage: ahp.UsageInfo
+
+
+TurnEvent: TypeAlias = TextEvent | ReasoningEvent | ToolCallEvent | QuestionEvent | UsageEvent
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The agent's response to one prompt."""
+
+    text: str = ""
+    reasoning: str = ""
+    tool_calls: Sequence[ToolCall] = ()
+    usage: ahp.UsageInfo | None = None
+    parts: Sequence[ahp.ResponsePart] = field(default=(), repr=False)
+    """The whole response as the host has it, in order."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def reply_of(turn: ahp.Turn | ahp.ActiveTurn) -> Reply:
+    parts = turn.response_parts
+    calls = (tool_call(p.tool_call) for p in parts if isinstance(p, ahp.ToolCallResponsePart))
+    return Reply(
+        text="".join(p.content for p in parts if isinstance(p, ahp.MarkdownResponsePart)),
+        reasoning="".join(p.content for p in parts if isinstance(p, ahp.ReasoningResponsePart)),
+        tool_calls=[call for call in calls if call],
+        usage=turn.usage,
+        parts=parts,
+    )

@@ -1,0 +1,263 @@
+"""Making and joining sessions, and the life of a prompt."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+import ahp_client
+import ahp_types as ahp
+from ahp_client import ClosedError, TextEvent, TurnCancelledError, TurnFailedError
+from ahp_client.testing import ScriptedHost
+from tests.client import scripts
+from tests.client.scripts import SESSION, connected, received, until
+from tests.client.sessions.support import echo, endings, hang, host_with, talking
+
+
+@pytest.mark.parametrize("version", ahp_client.PROTOCOL_VERSIONS)
+async def test_a_turn_gives_events_text_and_a_reply(version):
+    usage = ahp.UsageInfo(input_tokens=3)
+
+    async def script(agent):
+        thought = ahp.ReasoningResponsePart(id="r", content="H")
+        agent.emit(ahp.ChatResponsePartAction(turn_id=agent.id, part=thought))
+        agent.emit(ahp.ChatReasoningAction(turn_id=agent.id, part_id="r", content="m"))
+        agent.say("One ", "two")
+        await agent.confirm(agent.begin_call("shell"), tool_input='{"line": "ls"}')
+        await agent.ask()
+        agent.emit(ahp.ChatUsageAction(turn_id=agent.id, usage=usage))
+        return "!"
+
+    async with talking(script, {"protocol_versions": [version], "validate": True}) as (_, session):
+        turn = session.prompt("Go")
+        assert [text async for text in turn.text_stream] == ["One ", "two", "!"]
+        events, reply = [event async for event in turn], await turn
+    assert [type(each).__name__.removesuffix("Event") for each in events] == [
+        *("Reasoning", "Reasoning", "Text", "Text", "ToolCall", "ToolCall", "ToolCall"),
+        *("Question", "Usage", "Text"),
+    ]
+    assert [each.call.status for each in events[4:7]] == [
+        *("streaming", "pending-confirmation", "cancelled")
+    ]
+    assert (reply.text, str(reply), reply.reasoning) == ("One two!", "One two!", "Hm")
+    assert (reply.usage, reply.tool_calls[0].arguments) == (usage, {"line": "ls"})
+
+
+async def test_the_options_reach_the_host(tmp_path):
+    async def script(agent):
+        return agent.message.model.id
+
+    host = host_with(script)
+    agents = host.channels[ahp_client.ROOT].agents
+    agents.append(replace(agents[0], provider="second"))
+    async with connected(host) as (_, client):
+        options = {"title": "T", "model": "m", "working_directory": tmp_path}
+        async with client.session(agent="second", **options) as session:
+            assert (session.state.provider, session.state.title) == ("second", "T")
+            assert session.state.working_directories == [tmp_path.as_uri()]
+            assert [str(await session.prompt("", model=each)) for each in (None, "n")] == ["m", "n"]
+        async with client.session() as session:
+            assert session.state.provider == "scripted"
+            await session.dispose()
+        assert session.uri not in host.channels
+        with pytest.raises(ahp_client.ProviderNotFoundError, match="offers 'scripted', 'second'"):
+            await client.session(agent="third").__aenter__()
+        with pytest.raises(TypeError, match="'tool'"):
+            client.session(tool=[])
+        with pytest.raises(ValueError, match="is for a new session"):
+            client.session(SESSION, agent="second")
+        with pytest.raises(ahp_client.NotFoundError):
+            await client.session(SESSION).__aenter__()
+
+
+async def test_a_joined_session_waits_for_anothers_turn_and_leaves_it_alone():
+    async with connected(host_with(echo)) as (host, client):
+        chat = host.add_session(SESSION)
+        host.emit(chat, scripts.start_turn(), *scripts.reply("t1", ["theirs"]))
+        host.emit(chat, *scripts.ask_for_tool("t1"))
+        async with client.session(SESSION) as session:
+            turn = session.prompt("mine")
+            for _ in range(5):
+                await client.ping()
+            assert received(host, "dispatchAction") == []
+            host.emit(chat, ahp.ChatTurnCompleteAction(turn_id="t1", duration=1))
+            assert [text async for text in turn.text_stream] == ["mine"]
+            assert len(session.chat.turns) == 2
+
+
+async def test_prompts_run_in_order_whichever_is_awaited():
+    async with talking(echo) as (_, session):
+        turns = [session.prompt(text) for text in "abcd"]
+        turns[1].cancel()
+        assert (await turns[3]).text == "d"
+        assert [turn.message.text for turn in session.chat.turns] == ["a", "c", "d"]
+        with pytest.raises(TurnCancelledError):
+            await turns[1]
+
+
+@pytest.mark.parametrize("closes", ["session", "client"])
+async def test_closing_cancels_the_turn_and_drops_the_queue(closes):
+    async with connected(host_with(hang)) as (host, client), client.session() as session:
+        running, queued = session.prompt("first"), session.prompt("second")
+        await anext(running.text_stream)
+        await (session if closes == "session" else client).aclose()
+        assert endings(host, session) == ["cancelled"]
+        assert host.channels[session.chat.resource].active_turn is None
+        with pytest.raises(TurnCancelledError):
+            await anext(running.text_stream)
+        with pytest.raises(ClosedError):
+            await queued
+        with pytest.raises(ClosedError):
+            session.prompt("third")
+
+
+async def test_closing_does_not_wait_for_a_host_that_is_away():
+    options = {"backoff": ahp_client.Backoff(initial=600, maximum=600), "timeout": None}
+    async with talking(hang, options) as (host, session):
+        turn = session.prompt("")
+        await anext(turn.text_stream)
+        host.cut()
+        await until(lambda: not session._client.is_connected)
+    assert turn.is_done
+
+
+@pytest.mark.parametrize("steps", range(12))
+async def test_a_turn_can_be_cancelled_at_any_moment(steps):
+    async with talking(hang) as (host, session):
+        turn = session.prompt("")
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        await turn.cancel()
+        with pytest.raises(TurnCancelledError) as caught:
+            await turn
+        assert "".join([text async for text in turn.text_stream]) == caught.value.reply.text
+        assert endings(host, session) in ([], ["cancelled"])
+        assert (await session.prompt("ping")).text == "pong"
+
+
+async def test_giving_up_on_the_reply_cancels_the_turn():
+    async with talking(hang) as (host, session):
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(session.prompt(""), 0.05)
+        await session.prompt("ping")
+        assert endings(host, session)[-1:] == ["complete"]
+
+
+async def test_an_agents_exception_fails_the_turn_at_once(caplog):
+    async def script(agent):
+        agent.say("half")
+        raise KeyError("oops")
+
+    with pytest.raises(KeyError):
+        async with talking(script) as (_, session):
+            turn, texts = session.prompt(""), []
+            with pytest.raises(TurnFailedError, match="KeyError: 'oops'") as caught:
+                async for text in turn.text_stream:
+                    texts.append(text)
+            assert "a script of the scripted host failed" in caplog.text
+            await session.prompt("unwatched")._wait()
+    assert (texts, caught.value.reply.text) == (["half"], "half")
+    assert caught.value.error.error_type == "KeyError"
+    assert caplog.text.count("nothing waited for it") == 1
+
+
+async def test_a_refused_prompt_raises():
+    async with talking(echo) as (host, session):
+
+        @host.guard(ahp.ChatTurnStartedAction)
+        def refuse(connection, chat, action):
+            if action.message.text == "bad":
+                raise ahp_client.ActionRejectedError("not that")
+
+        bad, good = session.prompt("bad"), session.prompt("good")
+        with pytest.raises(ahp_client.ActionRejectedError, match="not that"):
+            await bad
+        assert (await good).text == "good"
+
+
+@pytest.mark.parametrize("loss", ["truncated", "not created", "gone", "disposed"])
+async def test_a_turn_that_the_host_loses_raises(loss):
+    async with talking(hang) as (host, session):
+        turn, chat = session.prompt(""), session.chat.resource
+        await anext(turn.text_stream)
+        if loss == "truncated":
+            host.emit(chat, ahp.ChatTruncatedAction())
+        elif loss == "not created":
+            error = ahp.ErrorInfo(error_type="x", message="no disk")
+            host.emit(session.uri, ahp.SessionCreationFailedAction(error=error))
+        elif loss == "gone":
+            del host.channels[chat]
+            host.restart()
+        else:
+            await session._client.dispose_session(channel=session.uri)
+        is_gone = loss in ("gone", "disposed")
+        with pytest.raises(ahp_client.ChannelGoneError if is_gone else TurnFailedError):
+            await asyncio.wait_for(turn, 10)
+
+
+async def test_text_is_whole_across_a_lag():
+    pieces = [f"{n} " for n in range(300)]
+
+    async def script(agent):
+        await asyncio.sleep(0.01)
+        agent.host.cut()  # A replay arrives all at once.
+        agent.say(*pieces)
+
+    async with talking(script, {"buffer_size": 16}) as (_, session):
+        texts = [text async for text in session.prompt("").text_stream]
+    assert "".join(texts) == "".join(pieces)
+    assert len(texts) < len(pieces)
+
+
+async def test_text_is_not_repeated_when_a_restarted_host_renames_the_parts():
+    async with talking(hang) as (host, session):
+        turn, chat = session.prompt(""), session.chat.resource
+        assert await anext(turn.text_stream) == "so far"
+        parts = [ahp.MarkdownResponsePart(id=text, content=text) for text in ("so ", "far, good")]
+        state = host.channels[chat]
+        host.channels[chat] = replace(
+            state, active_turn=replace(state.active_turn, response_parts=parts)
+        )
+        host.restart()
+        assert await anext(turn.text_stream) == ", good"
+
+
+async def test_a_character_that_the_host_cuts_in_two_arrives_whole():
+    async def script(agent):
+        await asyncio.sleep(0.01)
+        agent.say("a\ud83d", "\ude00b\ud83d")
+        agent.emit(ahp.ChatUsageAction(turn_id=agent.id, usage=ahp.UsageInfo()))
+        agent.more("\ude01")
+
+    async with talking(script) as (_, session):
+        turn = session.prompt("")
+        texts = [event.text async for event in turn if isinstance(event, TextEvent)]
+        assert (texts, (await turn).text) == (["a", "😀b", "😁"], "a😀b😁")
+
+
+async def test_the_state_is_not_read_for_each_piece_of_text(monkeypatch):
+    """Reading it costs as much as the text so far, which would make a long answer quadratic."""
+    reads = []
+    for owner, name in [(ahp_client.Subscription, "confirmed_state"), (ahp_client.Update, "state")]:
+
+        def get(self, wanted, name=name):
+            if wanted == name:
+                reads.append(name)
+            return object.__getattribute__(self, wanted)
+
+        monkeypatch.setattr(owner, "__getattribute__", get)
+
+    async def script(agent):
+        await asyncio.sleep(0.01)
+        agent.say(*"x" * 1000)
+
+    async with talking(script, tools=[ahp_client.Tool(lambda: 1, name="one")]) as (_, session):
+        assert len((await session.prompt("")).text) == 1000
+    assert 0 < len(reads) < 50
+
+
+async def test_the_scripted_host_keeps_only_the_latest_messages():
+    async with connected(ScriptedHost(received_limit=2)) as (host, client):
+        await client.ping()
+        await client.list_sessions()
+        assert [method for method, _ in host.received] == ["ping", "listSessions"]
