@@ -45,8 +45,13 @@ class Runner:
             transcript = Transcript(turn_id, emit)
             turn: ahp.Turn | ahp.ActiveTurn | None
             try:
-                await despite_cuts(lambda: self._start(turn_id, message))
-                turn = await self._attend(turn_id, transcript)
+                await self._wait_until_free(turn_id)
+                # From before the start, so that the turn's first pieces come one by one too.
+                async with self._subscribe(self._chat.channel) as updates:
+                    await despite_cuts(lambda: self._start(turn_id, message))
+                    turn = await self._attend(
+                        turn_id, lambda: _follow(updates, turn_id, transcript)
+                    )
             except asyncio.CancelledError:
                 if turn_id not in self._sent:
                     raise
@@ -63,29 +68,24 @@ class Runner:
             return self._outcome(turn)
 
     async def _start(self, turn_id: str, message: ahp.Message) -> None:
-        while not _find(state := await caught_up(self._chat), turn_id):
-            if state.active_turn:
-                await self._wait_out(state.active_turn.id)
-                continue
-            await self._prepare()
-            if (await caught_up(self._chat)).active_turn is None:
-                self._sent[turn_id] = time.monotonic()
-                await self._chat.dispatch(
-                    ahp.ChatTurnStartedAction(
-                        turn_id=turn_id, started_at=timestamp(), message=message
-                    )
-                )
-                await caught_up(self._chat)
-                return
+        await self._prepare()
+        if not _find(await self._wait_until_free(turn_id), turn_id):
+            self._sent[turn_id] = time.monotonic()
+            await self._chat.dispatch(
+                ahp.ChatTurnStartedAction(turn_id=turn_id, started_at=timestamp(), message=message)
+            )
+            await caught_up(self._chat)
 
-    async def _wait_out(self, turn_id: str) -> None:
-        """Starting a turn would replace this one, which is another client's or was given up."""
-        await self._stop(turn_id)
-        async with self._subscribe(self._chat.channel) as chat:
-            async for update in chat:
-                if not (only_streams(update) or _is_active(update.state, turn_id)):
-                    return
-        raise _closed()
+    async def _wait_until_free(self, turn_id: str) -> ahp.ChatState:
+        """Starting would replace an active turn, which is another client's or was given up."""
+        while (state := await caught_up(self._chat)).active_turn and not _find(state, turn_id):
+            other = state.active_turn.id
+            await self._stop(other)
+            async with self._subscribe(self._chat.channel) as chat:
+                async for update in chat:
+                    if not (only_streams(update) or _is_active(update.state, other)):
+                        break
+        return state
 
     async def _stop(self, turn_id: str) -> None:
         async def attempt() -> None:
@@ -106,12 +106,12 @@ class Runner:
             else:
                 del self._sent[turn_id]
 
-    async def _attend(self, turn_id: str, transcript: Transcript) -> ahp.Turn:
+    async def _attend(self, turn_id: str, to_end: Callable[[], Awaitable[ahp.Turn]]) -> ahp.Turn:
         """Follow the turn to its end, and meanwhile reply to what it and its subagents ask."""
         ended: asyncio.Future[ahp.Turn] = asyncio.get_running_loop().create_future()
 
-        def fail(error: BaseException | None) -> None:
-            if error and not ended.done():
+        def fail(error: Exception) -> None:
+            if not ended.done():
                 ended.set_exception(error)
 
         def start(work: Callable[[], Awaitable[None]]) -> None:
@@ -124,7 +124,7 @@ class Runner:
             tasks.spawn(guarded())
 
         async def follow() -> None:
-            turn = await self._follow(turn_id, transcript)
+            turn = await to_end()
             if not ended.done():
                 ended.set_result(turn)
 
@@ -137,21 +137,6 @@ class Runner:
             start(lambda: respond(self._chat.channel, turn_id))
             start(lambda: self._watch_session(lambda chat: start(lambda: respond(chat, None))))
             return await ended
-
-    async def _follow(self, turn_id: str, transcript: Transcript) -> ahp.Turn:
-        turn: ahp.Turn | ahp.ActiveTurn | None = None
-        async with self._subscribe(self._chat.channel) as chat:
-            async for update in chat:
-                if transcript.take_text(update.action) or only_streams(update):
-                    continue
-                before, turn = turn, _find(update.state, turn_id)
-                if turn is None:
-                    reply = reply_of(before) if before else None
-                    raise TurnFailedError("the host no longer has the turn", reply)
-                transcript.catch_up(turn)
-                if isinstance(turn, ahp.Turn):
-                    return turn
-        raise _closed()
 
     async def _watch_session(self, on_subagent: Callable[[str], None]) -> None:
         ours = {self._chat.channel}
@@ -189,6 +174,25 @@ class Runner:
         return self._client.subscribe(chat, ahp.ChatState)
 
 
+async def _follow(
+    chat: Subscription[ahp.ChatState], turn_id: str, transcript: Transcript
+) -> ahp.Turn:
+    seen: ahp.Turn | ahp.ActiveTurn | None = None
+    async for update in chat:
+        if transcript.take_text(update.action) or only_streams(update):
+            continue
+        if turn := _find(update.state, turn_id):
+            seen = turn
+            transcript.catch_up(turn)
+            if isinstance(turn, ahp.Turn):
+                return turn
+        elif not _find(chat.confirmed_state, turn_id):  # Else the update is from before its start.
+            raise TurnFailedError(
+                "the host no longer has the turn", reply_of(seen) if seen else None
+            )
+    raise ClosedError("the client closed before the turn was over")
+
+
 def creation_failure(state: ahp.SessionState) -> str:
     reason = state.creation_error.message if state.creation_error else "the host gave no reason"
     return f"the session could not start: {reason}"
@@ -202,7 +206,3 @@ def _find(state: ahp.ChatState, turn_id: str) -> ahp.Turn | ahp.ActiveTurn | Non
 
 def _is_active(state: ahp.ChatState, turn_id: str) -> bool:
     return state.active_turn is not None and state.active_turn.id == turn_id
-
-
-def _closed() -> ClosedError:
-    return ClosedError("the client closed before the turn was over")

@@ -8,8 +8,9 @@ import pytest
 
 import ahp_types as ahp
 from ahp_client import AhpClient, Tool, WebSocket
-from tests.client.scripts import AT_ONCE, Fragile, received
+from tests.client.scripts import AT_ONCE, received
 from tests.client.sessions.support import GITHUB, host_with, protect
+from tests.client.test_reconnect import Fragile
 
 WORDS = [f"{n} " for n in range(20)]
 

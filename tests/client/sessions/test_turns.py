@@ -148,7 +148,7 @@ async def test_an_agents_exception_fails_the_turn_at_once(caplog):
         agent.say("half")
         raise KeyError("oops")
 
-    with pytest.raises(KeyError):
+    with pytest.RaisesGroup(KeyError, KeyError):
         async with talking(script) as (_, session):
             turn, texts = session.prompt(""), []
             with pytest.raises(TurnFailedError, match="KeyError: 'oops'") as caught:
@@ -224,7 +224,6 @@ async def test_text_is_not_repeated_when_a_restarted_host_renames_the_parts():
 
 async def test_a_character_that_the_host_cuts_in_two_arrives_whole():
     async def script(agent):
-        await asyncio.sleep(0.01)
         agent.say("a\ud83d", "\ude00b\ud83d")
         agent.emit(ahp.ChatUsageAction(turn_id=agent.id, usage=ahp.UsageInfo()))
         agent.more("\ude01")
@@ -248,7 +247,6 @@ async def test_the_state_is_not_read_for_each_piece_of_text(monkeypatch):
         monkeypatch.setattr(owner, "__getattribute__", get)
 
     async def script(agent):
-        await asyncio.sleep(0.01)
         agent.say(*"x" * 1000)
 
     async with talking(script, tools=[ahp_client.Tool(lambda: 1, name="one")]) as (_, session):
