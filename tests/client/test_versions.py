@@ -95,3 +95,22 @@ async def test_the_released_canvas_is_followed_beside_the_draft():
             host.emit("ahp-canvas:/c", ahp.CanvasStateChangedAction(canvas=after))
             assert [(await anext(canvas)).state for _ in range(2)] == [before, after]
     assert "http://s" not in repr([before, after])
+
+
+async def test_the_scripted_hosts_session_follows_its_chat():
+    async with connected(validate=True) as (host, client):
+        uri = host.add_session(SESSION)
+        async with (
+            client.subscribe(SESSION, ahp.SessionState) as session,
+            client.events() as events,
+        ):
+            host.emit(uri, start_turn(), ahp.ChatActivityChangedAction(activity="Kneading"))
+            [summary] = await client.all_sessions()
+            assert (summary.status, summary.activity, summary.chats[0].status) == (8, "Kneading", 8)
+            assert session.state.chats[0].status == 8
+            host.emit(uri, ahp.ChatActivityChangedAction())
+            host.emit(uri, ahp.ChatTurnCompleteAction(turn_id="t1", duration=0))
+            changes = [ahp.encode((await anext(events)).params.changes) for _ in range(4)]
+            assert [each.get("status") for each in changes] == [8, None, None, 1]
+            assert changes[1:3] == [{"activity": "Kneading"}, {"activity": None}]
+            assert session.state == host.channels[SESSION]

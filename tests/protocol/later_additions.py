@@ -80,5 +80,5 @@ def _earlier(found, members):
         return replace(found, members=tuple(m for m in found.members if m.value not in VALUES))
     if isinstance(found, ir.Union):
         kept = (m for m in found.members if getattr(m, "name", None) not in members)
-        return replace(found, members=tuple(kept))
+        return replace(found, members=tuple(kept) or found.members)
     return found

@@ -2,11 +2,11 @@
 
 from ahp_types import SessionStatus
 
-_ACTIVITY_BITS = 0b11111
+ACTIVITY_BITS = 0b11111
 
 
 def with_activity(status: SessionStatus, activity: SessionStatus) -> SessionStatus:
-    return SessionStatus(int(status) & ~_ACTIVITY_BITS | int(activity))
+    return SessionStatus(int(status) & ~ACTIVITY_BITS | int(activity))
 
 
 def with_flag(status: SessionStatus, flag: int, is_set: bool) -> SessionStatus:

@@ -16,6 +16,7 @@ from ahp_client.errors import (
     SessionAlreadyExistsError,
     SessionNotFoundError,
 )
+from ahp_client.testing import summaries
 from ahp_client.testing.connection import HostConnection
 from ahp_types import (
     ChatState,
@@ -26,17 +27,22 @@ from ahp_types import (
     DisposeTerminalParams,
     ListSessionsParams,
     ListSessionsResult,
+    PartialChatSummary,
+    PartialSessionSummary,
     RootState,
     RootTerminalsChangedAction,
     SessionAddedParams,
+    SessionChatUpdatedAction,
     SessionLifecycle,
     SessionRemovedParams,
     SessionState,
     SessionStatus,
     SessionSummary,
+    SessionSummaryChangedParams,
     TerminalInfo,
     TerminalRunningLifecycleState,
     TerminalState,
+    decode,
 )
 
 if TYPE_CHECKING:
@@ -78,16 +84,32 @@ class Catalog:
         )
         return chat
 
+    def follow(self, uri: str, before: object) -> None:
+        """Pass a change in a chat on to its session, and one in a session on to every client."""
+        after = self._host.channels[uri]
+        if isinstance(before, SessionState):
+            self._announce_changes(uri, before)
+        elif isinstance(after, ChatState) and summaries.changes_summary(before, after):
+            self._update_chat_summary(uri, after)
+
     def _summary(self, uri: str) -> SessionSummary:
-        state = self._host.state(uri, SessionState)
-        return SessionSummary(
-            resource=uri,
-            provider=state.provider,
-            title=state.title,
-            status=state.status,
-            created_at=self._time,
-            modified_at=self._time,
-        )
+        return summaries.session_summary(uri, self._host.state(uri, SessionState), self._time)
+
+    def _update_chat_summary(self, uri: str, chat: ChatState) -> None:
+        for owner, session in list(self._host.channels.items()):
+            for listed in session.chats if isinstance(session, SessionState) else ():
+                if listed.resource != uri:
+                    continue
+                if keys := summaries.changed_keys(listed, summaries.chat_summary(listed, chat)):
+                    changes = decode(PartialChatSummary, keys)
+                    self._host.emit(owner, SessionChatUpdatedAction(chat=uri, changes=changes))
+
+    def _announce_changes(self, uri: str, before: SessionState) -> None:
+        old = summaries.session_summary(uri, before, self._time)
+        if keys := summaries.changed_keys(old, self._summary(uri)):
+            changes = decode(PartialSessionSummary, keys)
+            params = SessionSummaryChangedParams(channel=ROOT, session=uri, changes=changes)
+            self._host.notify("root/sessionSummaryChanged", params)
 
     def _create_session(self, _: HostConnection, params: CreateSessionParams) -> None:
         host = self._host

@@ -336,6 +336,7 @@ class ScriptedHost(Closing):
         for connection in self.connections:
             if channel in connection.subscriptions:
                 connection.notify("action", envelope)
+        self._catalog.follow(channel, state)
         if isinstance(action, SessionChatRemovedAction) and rejection is None:
             self._close_canvases(action.chat)
 

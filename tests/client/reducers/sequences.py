@@ -110,7 +110,7 @@ class Sequences(Values):
                 value[key] = "some time ago" if self._chance(0.02) else self._pick(_TIMES)
             elif key == "duration":
                 value[key] = 2**53 - 1 if self._chance(0.02) else self._pick(_DURATIONS)
-            elif key in _ID_LISTS and old and all(isinstance(each, str) for each in old):
+            elif key in _ID_LISTS and isinstance(old, list) and set(map(type, old)) == {str}:
                 value[key] = [self._pick("abc") for _ in range(self.dice.randint(1, 4))]
         if struct.name == "ErrorResponsePart" and self._chance(0.5):
             value["resumable"] = True
