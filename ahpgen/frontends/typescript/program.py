@@ -13,7 +13,7 @@ from ahpgen.frontends.typescript.modules import ModuleFinder, Project, is_instal
 from ahpgen.frontends.typescript.nodes import EXPORT_ASSIGNMENT, Reference
 from ahpgen.frontends.typescript.parse import parse_file
 from ahpgen.frontends.typescript.parse_json import parse_json_file
-from ahpgen.frontends.typescript.standard_names import STANDARD_NAMES
+from ahpgen.frontends.typescript.standard_names import PLATFORM, STANDARD_NAMES
 from ahpgen.frontends.typescript.symbols import (
     NAMESPACE,
     TYPE,
@@ -238,6 +238,9 @@ class Program:
         """Whether it is a global such as `Date`, which a script that we were given does not own."""
         if symbol.name not in STANDARD_NAMES or symbol is not self.globals.members.get(symbol.name):
             return False
+        if symbol.name in PLATFORM:
+            units = [scope.unit for _, scope in symbol.sites]
+            return all(unit.in_background and is_installed(unit.path) for unit in units)
         return all(scope.unit.in_background or scope.parent for _, scope in symbol.sites)
 
     def follow(self, forward: Forward, meaning: int) -> Symbol | None:

@@ -13,12 +13,19 @@ ARITY = {
 FUNCTIONS = ("Function", "CallableFunction", "NewableFunction")
 WRITTEN_AS_TEXT = {"Date": "date-time", "URL": "uri"}
 """What `JSON.stringify` turns into a string, with the format of that string."""
-NOT_JSON = frozenset(
-    {"RegExp", "Error", "BigInt", "Symbol", "Promise", "PromiseLike", "Blob"}
-    | {"Map", "Set", "WeakMap", "WeakSet", "ReadonlyMap", "ReadonlySet", "WeakRef", "Buffer"}
-    | {"Iterable", "Iterator", "AsyncIterable", "AsyncIterator", "Generator", "AsyncGenerator"}
-    | {"ArrayBuffer", "SharedArrayBuffer", "DataView", "Uint8ClampedArray", "AbortSignal"}
-    | {f"{kind}{bits}Array" for kind in ("Int", "Uint") for bits in (8, 16, 32)}
-    | {"Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array"}
+PLATFORM = frozenset(
+    {"AbortController", "AbortSignal", "Blob", "Buffer", "File", "FormData", "URLSearchParams"}
+    | {"Request", "RequestInit", "Response", "Headers", "HeadersInit", "BodyInit", "WebSocket"}
+    | {"ReadableStream", "WritableStream", "TransformStream", "EventTarget", "MessagePort"}
+)
+"""Not part of the language, so a project may have its own types with these names."""
+NOT_JSON = PLATFORM.union(
+    {"RegExp", "Error", "BigInt", "Symbol", "Promise", "PromiseLike", "WeakRef"},
+    {"Map", "Set", "WeakMap", "WeakSet", "ReadonlyMap", "ReadonlySet"},
+    {"Iterable", "Iterator", "AsyncIterable", "AsyncIterator", "Generator", "AsyncGenerator"},
+    {"IterableIterator", "AsyncIterableIterator", "ArrayBufferLike", "ArrayBufferView"},
+    {"ArrayBuffer", "SharedArrayBuffer", "DataView", "Uint8ClampedArray"},
+    {f"{kind}{bits}Array" for kind in ("Int", "Uint") for bits in (8, 16, 32)},
+    {"Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array"},
 )
 STANDARD_NAMES = frozenset({*ARITY, *FUNCTIONS, *WRITTEN_AS_TEXT, *NOT_JSON})
