@@ -21,7 +21,7 @@ _STREAMED = (
 
 
 def only_streams(update: Update[Any]) -> bool:
-    """Whether it just adds output. Looking at the whole state for each would be quadratic."""
+    """Whether it just adds output. That is most updates, and none calls for a reply."""
     return isinstance(update.action, _STREAMED)
 
 

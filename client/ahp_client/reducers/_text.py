@@ -34,9 +34,9 @@ class _Rope:
         with _lock:
             earlier, tail = self.earlier, self.tail
         if len(tail) < _SHORT:
-            return _Rope(earlier, _join(tail, more))
+            return _Rope(earlier, join_text(tail, more))
         if _is_cut(tail, more):
-            return _Rope(_Rope(earlier, tail[:-1]), _join(tail[-1], more))
+            return _Rope(_Rope(earlier, tail[:-1]), join_text(tail[-1], more))
         return _Rope(self, more)
 
     def read(self) -> str:
@@ -89,7 +89,7 @@ def with_more_text(model: Model, field: str, more: str, **changes: Any) -> Model
     if isinstance(model, _Growing):
         rope = model._rope
     elif len(text := getattr(model, field) or "") < _SHORT:
-        return copy_as(model_class, model, {field: _join(text, more), **changes})
+        return copy_as(model_class, model, {field: join_text(text, more), **changes})
     else:
         rope = _Rope(None, text)
     changes[field] = rope.plus(more) if more else rope
@@ -106,7 +106,7 @@ def _is_cut(text: str, more: str) -> bool:
     return "\udc00" <= more[:1] <= "\udfff" and "\ud800" <= text[-1:] <= "\udbff"
 
 
-def _join(text: str, more: str) -> str:
+def join_text(text: str, more: str) -> str:
     if not _is_cut(text, more):
         return text + more
     character = (text[-1] + more[0]).encode("utf-16", "surrogatepass").decode("utf-16")

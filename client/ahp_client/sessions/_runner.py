@@ -183,7 +183,7 @@ async def _follow(
             continue
         if turn := _find(update.state, turn_id):
             seen = turn
-            transcript.catch_up(turn)
+            transcript.catch_up(turn, update.action)
             if isinstance(turn, ahp.Turn):
                 return turn
         elif not _find(chat.confirmed_state, turn_id):  # Else the update is from before its start.

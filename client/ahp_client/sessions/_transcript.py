@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import ahp_types as ahp
-from ahp_client.reducers._text import append_text
+from ahp_client.reducers._text import join_text
 from ahp_client.sessions._replies import (
     QuestionEvent,
     ReasoningEvent,
@@ -45,7 +45,7 @@ class Transcript:
             kind = TextEvent if isinstance(action, ahp.ChatDeltaAction) else ReasoningEvent
             progress = self._texts.get((kind, action.part_id, 0))
             if progress and action.turn_id == self._turn_id:
-                self._tell(kind, progress, append_text(progress.held, action.content))
+                self._tell(kind, progress, join_text(progress.held, action.content))
             return True
         if isinstance(action, ahp.ChatResponsePartAction) and isinstance(action.part, _TextPart):
             key = (_kind(action.part), action.part.id, 0)
@@ -55,22 +55,27 @@ class Transcript:
                 return True
         return False
 
-    def catch_up(self, turn: ahp.Turn | ahp.ActiveTurn) -> None:
-        """Tell whatever the turn holds that has not been told."""
+    def catch_up(
+        self, turn: ahp.Turn | ahp.ActiveTurn, action: ahp.StateAction | None = None
+    ) -> None:
+        """Tell whatever the turn holds that has not been told, given what last changed it."""
+        is_last = isinstance(turn, ahp.Turn)
+        # Reading a text joins its pieces, so it is left alone unless it may have changed.
+        reads_text = is_last or isinstance(action, ahp.ChatResponsePartAction | None)
         keys = _keys(turn.response_parts)
         # A host that rebuilds a turn from its records may give the same text under other ids.
         renamed: Counter[_Kind] = Counter()
         for key in self._texts.keys() - keys.values():
             renamed[key[0]] += self._texts.pop(key).told
         for index, part in enumerate(turn.response_parts):
-            if isinstance(part, _TextPart):
+            if isinstance(part, _TextPart) and reads_text:
                 kind = _kind(part)
                 progress = self._texts.setdefault(keys[index], _Progress())
                 known = min(renamed[kind], max(0, len(part.content) - progress.told))
                 renamed[kind] -= known
                 progress.told += known
                 rest = part.content[progress.told :]
-                self._tell(kind, progress, rest, is_last=isinstance(turn, ahp.Turn))
+                self._tell(kind, progress, rest, is_last)
             elif isinstance(part, ahp.ToolCallResponsePart):
                 self._tell_call(part.tool_call)
             elif isinstance(part, ahp.InputRequestResponsePart):

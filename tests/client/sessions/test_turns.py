@@ -8,10 +8,11 @@ import pytest
 import ahp_client
 import ahp_types as ahp
 from ahp_client import ClosedError, TextEvent, TurnCancelledError, TurnFailedError
+from ahp_client.reducers._text import _Rope
 from ahp_client.testing import ScriptedHost
 from tests.client import scripts
 from tests.client.scripts import SESSION, connected, received, until
-from tests.client.sessions.support import echo, endings, hang, host_with, talking
+from tests.client.sessions.support import add, echo, endings, hang, host_with, talking
 
 
 @pytest.mark.parametrize("version", ahp_client.PROTOCOL_VERSIONS)
@@ -234,24 +235,21 @@ async def test_a_character_that_the_host_cuts_in_two_arrives_whole():
         assert (texts, (await turn).text) == (["a", "😀b", "😁"], "a😀b😁")
 
 
-async def test_the_state_is_not_read_for_each_piece_of_text(monkeypatch):
-    """Reading it costs as much as the text so far, which would make a long answer quadratic."""
-    reads = []
-    for owner, name in [(ahp_client.Subscription, "confirmed_state"), (ahp_client.Update, "state")]:
-
-        def get(self, wanted, name=name):
-            if wanted == name:
-                reads.append(name)
-            return object.__getattribute__(self, wanted)
-
-        monkeypatch.setattr(owner, "__getattribute__", get)
+async def test_a_long_answer_is_not_read_whole_for_each_piece(monkeypatch):
+    """That would cost the square of its length."""
+    reads, read = [], _Rope.read
+    monkeypatch.setattr(_Rope, "read", lambda rope: reads.append(1) or read(rope))
 
     async def script(agent):
-        agent.say(*"x" * 1000)
+        agent.say("")
+        for count in range(500):
+            agent.more("x" * 100)
+            usage = ahp.UsageInfo(output_tokens=count)
+            agent.emit(ahp.ChatUsageAction(turn_id=agent.id, usage=usage))
 
-    async with talking(script, tools=[ahp_client.Tool(lambda: 1, name="one")]) as (_, session):
-        assert len((await session.prompt("")).text) == 1000
-    assert 0 < len(reads) < 50
+    async with talking(script, tools=[add]) as (_, session):
+        assert len((await session.prompt("")).text) == 50_000
+    assert 0 < len(reads) < 10
 
 
 async def test_the_scripted_host_keeps_only_the_latest_messages():
