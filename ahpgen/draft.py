@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, Span
-from ahpgen.ir import NO_DOC, Constraints, Doc, Json, Omission, Primitive, Scalar
+from ahpgen.ir import NO_DOC, Constraints, Doc, Json, Omission, Peer, Primitive, Scalar
 from ahpgen.options import spellings
 
 
@@ -36,11 +36,22 @@ class Exact:
         object.__setattr__(self, "_value_type", type(self.value))
 
 
+class TagRule(NamedTuple):
+    """The values of a key that choose a member of a union, where its own fields do not say."""
+
+    key: str
+    values: tuple[Exact, ...]
+    excludes: bool = False
+    """The member takes any value but these."""
+
+
 @dataclass(frozen=True, slots=True)
 class Link:
     """The `Definition` with this key. Recursion always goes through a link."""
 
     key: str
+    tags: tuple[TagRule, ...] = ()
+    """What chooses it, as a member of a union."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +85,8 @@ class Property:
     doc: Doc = field(default=NO_DOC, compare=False)
     constraints: Constraints = field(default=(), compare=False)
     """Those of its value and of the inline parts of that. They never decide a shape or a name."""
+    conditional: bool = field(default=False, compare=False)
+    """Only a condition declares it, so it has no say in what its object is called."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +98,12 @@ class Object:
     """The type of undeclared keys: an index signature, or `additionalProperties`."""
     constraints: Constraints = field(default=(), compare=False)
     """Only a struct has any. Those of a map go on the property or definition that holds it."""
+    allows_extra: bool = field(default=False, compare=False)
+    """The source says in so many words that undeclared keys may hold anything."""
+    tags: tuple[TagRule, ...] = ()
+    """What chooses it, as a member of a union or as a variant."""
+    variants: tuple[Object, ...] = ()
+    """With any, this is a union. Each has the properties that it adds to these or replaces."""
     title: str = field(default="", compare=False)
     """A schema's `title`. Only `names: short` makes a name of it."""
 
@@ -104,6 +123,16 @@ def fits_unsigned(flags: Iterable[Scalar]) -> bool:
 
 
 Shape: TypeAlias = Primitive | Exact | Link | Array | Tuple | AnyOf | Object | Enumeration
+
+
+class Endpoint(NamedTuple):
+    """Makes its definition an `ir.Operation`.
+
+    The shape is `{request, responses}`. Each of those maps a part's name to its types by media.
+    """
+
+    route: str
+    sender: Peer
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -128,6 +157,7 @@ class Definition:
     synthetic: bool = False
     """The front end made up the name, as for `Page<number>` or `Partial<Summary>`."""
     constraints: Constraints = ()
+    endpoint: Endpoint | None = None
     variant_of: str | None = None
     """The key of the union that a pass took it out of."""
     forwards: bool = False

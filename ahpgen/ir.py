@@ -390,6 +390,28 @@ class MethodMap(Named):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Part:
+    """One piece of an HTTP exchange, such as `query parameters`, `body` or the response `404`."""
+
+    name: str
+    types: tuple[tuple[str, Type], ...]
+    """By media type, which is empty for parameters and headers. A bare response has none."""
+    required: bool
+    span: Span = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Operation(Named):
+    """An HTTP operation. Its `name` is no type's, and the targets emit only what it carries."""
+
+    route: str
+    """What tells it from the others, such as `GET /pets/{id}` or `POST webhook newPet`."""
+    sender: Peer
+    request: tuple[Part, ...]
+    responses: tuple[Part, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class ErrorCode:
     name: str
     code: int
@@ -431,6 +453,7 @@ class Protocol:
     """By name, in source order."""
     constants: tuple[Constant, ...] = ()
     method_maps: tuple[MethodMap, ...] = ()
+    operations: tuple[Operation, ...] = ()
     error_codes: tuple[ErrorCode, ...] = ()
     actions: tuple[Action, ...] = ()
     action_union: str | None = None

@@ -14,6 +14,7 @@ from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
 from ahpgen.passes.methods import describe_methods
 from ahpgen.passes.numbers import settle_numbers
+from ahpgen.passes.operations import carried_by, operation
 from ahpgen.passes.select import (
     blame,
     report_selection,
@@ -58,12 +59,13 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
     flattener = Flattener(shapes, root, report, options.sensitive)
     flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
+    operations = tuple(operation(each, flattener) for each in definitions if each.endpoint)
     error_data = facts.error_data(tables.error_data, flattener)
     declarations = flattener.declarations()
-    payloads = facts.payloads(method_maps, error_data, tables)
+    payloads = [*facts.payloads(method_maps, error_data, tables), *carried_by(operations)]
     report_expansions(declarations, payloads, report, every=options.skip_unsupported)
     report.raise_on_error()
-    types = route_unions(declarations, flattener.openness)
+    types = route_unions(declarations, flattener.openness, flattener.tag_rules)
 
     constants = facts.constants(draft.values, flattener)
     action_union, actions = facts.actions(types, constants)
@@ -71,6 +73,7 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
         types=types,
         constants=wanted_constants(constants, draft.values, options),
         method_maps=method_maps,
+        operations=operations,
         error_codes=facts.error_codes(types, error_data),
         actions=actions,
         action_union=action_union,

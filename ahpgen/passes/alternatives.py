@@ -17,7 +17,7 @@ class Choices:
 
     members: tuple[Exact, ...]
     open: bool | None
-    """`True` when a plain string stood among them, `False` when all came from closed sets."""
+    """`True` beside a plain string or integer, and `False` when all came from closed sets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +115,11 @@ def _merge_scalars(group: list[Shape], closed: bool, shapes: Shapes) -> list[Sha
     for each in values:
         firsts.setdefault(each.value, each)
     distinct = tuple(firsts.values())
+    if Primitive.INTEGER in resolved and any(each.name and not each.enum for each in distinct):
+        return [
+            Choices(distinct, open=True),
+            *(it for it in others if shapes.resolve(it) is not Primitive.INTEGER),
+        ]
     if Primitive.INTEGER in resolved or not distinct:
         return [*others]
     if isinstance(distinct[0].value, bool):

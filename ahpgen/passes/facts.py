@@ -42,11 +42,14 @@ def find_tables(shapes: Shapes) -> Tables:
     candidates = [
         each
         for each in definitions
-        if _properties(each) and (each.key not in used or each.doc.has("methods"))
+        if _properties(each)
+        and not each.endpoint
+        and (each.key not in used or each.doc.has("methods"))
     ]
     method_maps = [each for each in candidates if _is_method_map(each, shapes)]
     error_data = [each for each in candidates if {p.name for p in _properties(each)} <= codes]
     keys = frozenset(each.key for each in method_maps + error_data) - used
+    keys |= {each.key for each in definitions if each.endpoint}
     return Tables(method_maps, error_data, keys)
 
 

@@ -1,7 +1,7 @@
 """Turn definitions into declarations, giving each inline object, enum and union one of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from ahpgen.naming import Scope, pascal_case
 from ahpgen.passes import names
 from ahpgen.passes.alternatives import Choices, alternatives
 from ahpgen.passes.links import Shapes, is_struct
+from ahpgen.passes.tag_rules import Rules, member_identity, splice_variants, stated_rules
 from ahpgen.passes.tags import is_bitset, read_bounds, read_constraints, stated_openness
 from ahpgen.passes.variants import awaits_variants
 
@@ -47,6 +48,9 @@ class Flattener:
         self.openness: dict[str, bool | None] = {}
         """For each union, whether its tags say that it is open."""
         self.origins: dict[str, names.Origin] = {}
+        self.tag_rules: dict[str, dict[Type, Rules]] = {}
+        """For each union, the tags that the source states for its members."""
+        self._with_variants: set[str] = set()
         self._report = report
         self._scope = Scope()
         self._names: dict[str, str] = {}
@@ -72,7 +76,8 @@ class Flattener:
 
     def declarations(self) -> dict[str, ir.Declaration]:
         """Everything declared, in source order, with each inline type before its user."""
-        return {each.name: each for group in self._declared.values() for each in group}
+        types = {each.name: each for group in self._declared.values() for each in group}
+        return splice_variants(types, self._with_variants, self.tag_rules)
 
     def file(self, path: Path) -> str:
         if path not in self._files:
@@ -175,12 +180,35 @@ class Flattener:
             return ir.MapOf(self.type_of(shape.extra, site.inner("Value")))
         header = self._header(site, {None: shape.title})
         site = site._replace(name=header["name"], parent="", label="")
-        fields = tuple(self._field(each, site) for each in shape.properties)
+        own = tuple(self._field(each, site) for each in shape.properties)
         extra: Type = Primitive.ANY
         if shape.extra is not None and not is_flag:
             extra = self.type_of(shape.extra, site.inner("Value"))
-        struct = ir.Struct(**header, fields=fields, extra=extra, constraints=shape.constraints)
-        return self._add(struct, site)
+        struct = ir.Struct(**header, fields=own, extra=extra, constraints=shape.constraints)
+        return self._add(self._variants(struct, shape, site) if shape.variants else struct, site)
+
+    def _variants(self, base: ir.Struct, shape: draft.Object, site: Site) -> ir.Union:
+        """`base` has named the types of the shared fields, just as it would with no variants."""
+        rules: dict[Type, Rules] = {}
+        suffixes = names.case_suffixes(shape.variants, self.shapes)
+        for variant, suffix in zip(shape.variants, suffixes, strict=True):
+            name = self._scope.claim(base.name + suffix, f"{base.name}{suffix}Variant")
+            inner = Site(name, site.home, site.span, ir.NO_DOC)
+            own = (self._field(each, inner) for each in variant.properties)
+            struct = replace(
+                base,
+                name=name,
+                source_names=(),
+                synthetic=True,
+                fields=tuple({each.name: each for each in (*base.fields, *own)}.values()),
+                constraints=base.constraints + variant.constraints,
+            )
+            rules[self._add(struct, inner)] = variant.tags
+        self._with_variants.add(base.name)
+        self.tag_rules[base.name] = rules
+        self.openness[base.name] = stated_openness(site.doc)
+        header = {each.name: getattr(base, each.name) for each in fields(ir.NamedType)}
+        return ir.Union(**header | {"constraints": ()}, members=tuple(rules), routes=(), open=False)
 
     def _field(self, source: Property, parent: Site) -> ir.Field:
         type_ = self._field_type(source, parent)
@@ -307,6 +335,12 @@ class Flattener:
             )
             for member in found.members
         ]
+        if rules := stated_rules(shape, self.shapes):
+            identities = (member_identity(each, self.shapes) for each in found.members)
+            self.tag_rules[header["name"]] = {
+                member: rules.get(identity, ())
+                for member, identity in zip(members, identities, strict=True)
+            }
         if found.nullable and site.declared:
             members.append(Primitive.NULL)
         stated = is_growing or stated_openness(site.doc)

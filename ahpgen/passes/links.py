@@ -96,7 +96,7 @@ def parts_of(shape: Shape | None) -> Iterator[Shape]:
             case Tuple(items, _, rest):
                 pending += (*items, rest)
             case Object(properties, extra):
-                pending += (*(found.shape for found in properties), extra)
+                pending += (*(found.shape for found in properties), extra, *part.variants)
 
 
 def links_in(shape: Shape | None) -> Iterator[str]:

@@ -104,6 +104,7 @@ def _qualified(thing: Definition | Value, name: str, root: Path) -> list[str]:
 
 def variant_suffixes(objects: Sequence[Object], shapes: Shapes) -> list[str]:
     """What sets each inline member of a union apart: its tags, else its keys, else their types."""
+    objects = [Object(tuple(p for p in each.properties if not p.conditional)) for each in objects]
     tags: list[dict[str, Exact]] = [
         {p.name: to for p in each.properties if type(to := shapes.resolve(p.shape)) is Exact}
         for each in objects
@@ -126,6 +127,22 @@ def variant_suffixes(objects: Sequence[Object], shapes: Shapes) -> list[str]:
         fields = Counter(p for index in rivals for p in objects[index].properties)
         for index in group if len(rivals) > 1 else ():
             suffixes[index] += _own_label(objects[index].properties, keys, fields, shapes)
+    return suffixes
+
+
+def case_suffixes(variants: Sequence[Object], shapes: Shapes) -> list[str]:
+    """What sets apart the variants of one object: the tags that choose each, then their keys."""
+    suffixes = []
+    for key, values, excludes in (each.tags[0] for each in variants):
+        if excludes or len(values) > 2:
+            suffixes.append("Other")
+        else:
+            labels = (_tag_label(key, each) for each in values)
+            suffixes.append("Or".join(labels) or f"Without{pascal_case(key)}")
+    for group in _still_alike(suffixes):
+        more = variant_suffixes([variants[index] for index in group], shapes) if group[1:] else ()
+        for index, suffix in zip(group, more, strict=False):
+            suffixes[index] += suffix
     return suffixes
 
 

@@ -28,10 +28,17 @@ def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[
             case Tuple(items, required, rest):
                 items = tuple(settled(item, doc) for item in items)
                 return Tuple(items, required, rest and settled(rest, doc))
-            case Object(properties, extra):
-                fields = tuple(map(field, properties))
-                return replace(shape, properties=fields, extra=extra and settled(extra, doc))
+            case Object():
+                return settled_object(shape, doc)
         return shape
+
+    def settled_object(shape: Object, doc: Doc) -> Object:
+        return replace(
+            shape,
+            properties=tuple(map(field, shape.properties)),
+            extra=shape.extra and settled(shape.extra, doc),
+            variants=tuple(settled_object(each, doc) for each in shape.variants),
+        )
 
     def field(source: Property) -> Property:
         shape = settled(source.shape, source.doc)

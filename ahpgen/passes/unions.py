@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.ir import Declaration, Dispatch, Kind, Literal, Primitive, Protocol, Type
+from ahpgen.passes.tag_rules import Rules
 
 # Narrowness only breaks ties, so a shallow look is enough, and it ends on recursive types.
 _NARROWNESS_DEPTH = 3
@@ -17,9 +18,11 @@ MAX_SWITCHES = 1000
 
 
 def route_unions(
-    types: Mapping[str, Declaration], openness: Mapping[str, bool | None]
+    types: Mapping[str, Declaration],
+    openness: Mapping[str, bool | None],
+    rules: Mapping[str, Mapping[Type, Rules]],
 ) -> dict[str, Declaration]:
-    """Fill in the routes of every union. `openness` holds what each one's tags say."""
+    """Fill in the routes of every union. `openness` and `rules` hold what its source states."""
     routed = dict(types)
     protocol = Protocol(types=routed)
 
@@ -43,7 +46,8 @@ def route_unions(
     for union in unions:
         provisional = routed[union.name]
         assert isinstance(provisional, ir.Union)
-        routed[union.name] = _Router(protocol, openness[union.name]).route(provisional)
+        router = _Router(protocol, openness[union.name], rules.get(union.name, {}))
+        routed[union.name] = router.route(provisional)
     return routed
 
 
@@ -58,10 +62,15 @@ class _KeyUse(NamedTuple):
     """The values are literals written for this member, not a whole enum."""
     closed: bool = False
     """The values come from an exhaustive enum."""
+    excluded: frozenset[Literal] = frozenset()
+    """Values of a `wide` type that it leaves to other members."""
 
 
 class _Router:
-    def __init__(self, protocol: Protocol, stated_open: bool | None) -> None:
+    def __init__(
+        self, protocol: Protocol, stated_open: bool | None, rules: Mapping[Type, Rules]
+    ) -> None:
+        self._rules = rules
         self._protocol = protocol
         self._stated_open = stated_open
         self._has_unknown_variant = False
@@ -108,7 +117,12 @@ class _Router:
 
         cases = []
         for value, group in takers.items():
-            also = [member for member in wide if ir.kind_of(value.value) in uses[member].wide]
+            also = [
+                member
+                for member in wide
+                if ir.kind_of(value.value) in uses[member].wide
+                and value not in uses[member].excluded
+            ]
             cases.append((spelled[value], narrowed(group + also)))
 
         is_open = self._stated_open
@@ -146,14 +160,34 @@ class _Router:
                 if (use := self._field_use(field)).values:
                     by_key.setdefault(field.name, []).append(use)
 
-        def quality(key: str) -> tuple[int, int]:
-            sharers = Counter(Literal(v.value) for use in by_key[key] for v in use.values)
-            return len(by_key[key]), -max(sharers.values())
-
         tags = [key for key, uses in by_key.items() if _is_tag(uses, len(members))]
+        stated = [rule.key for each in members for rule in self._rules.get(each, ())]
+        for key in (each for each in dict.fromkeys(stated) if each not in used):
+            uses = [use for each in members if (use := self._use(each, key)).values or use.excluded]
+            if any(use.values for use in uses):
+                by_key[key] = uses
+                tags.append(key)
+
+        def quality(key: str) -> tuple[int, bool, int]:
+            sharers = Counter(Literal(v.value) for use in by_key[key] for v in use.values)
+            return len(by_key[key]), key in stated, -max(sharers.values())
+
         return max(tags, key=quality, default=None)
 
     def _use(self, member: Type, key: str) -> _KeyUse:
+        use = self._written_use(member, key)
+        for rule in (each for each in self._rules.get(member, ()) if each.key == key):
+            written = {Literal(each.value): each for each in use.values}
+            named = [Literal(each.value) for each in rule.values]
+            if rule.excludes:
+                kept = tuple(each for value, each in written.items() if value not in named)
+                use = use._replace(values=kept, excluded=use.excluded.union(named))
+            else:
+                values = tuple(written.get(each, each) for each in named)
+                use = use._replace(values=values, wide=frozenset(), sharp=True)
+        return use
+
+    def _written_use(self, member: Type, key: str) -> _KeyUse:
         struct = self._protocol.declaration(member)
         if isinstance(struct, ir.Struct):
             field = struct.find(key)

@@ -192,20 +192,21 @@ def test_a_base_that_is_inherited_many_times_is_read_once(load):
     assert len(load({"a.json": chain(40, lambda base: {"allOf": [base, base]})}).types) == 41
 
 
-def test_unchecked_keywords_warn_once_for_each_file(load):
+def test_what_models_do_not_check_warns_once_for_each_keyword(load):
     report = Report()
     text = {**STRING, "pattern": "^a"}
-    load({"a.json": holding(a=text, b=text, c={"uniqueItems": False})}, report=report)
-    assert [each.message for each in report.diagnostics] == [
-        "`pattern` is not checked (2 uses in this file)"
-    ]
+    flags = {"unevaluatedProperties": False, "propertyNames": False, "contains": True}
+    schema = holding(a=text, b=text, c={"uniqueItems": False, "propertyNames": True}, d=flags)
+    load({"a.json": schema}, report=report)
+    found = {each.message.split("`")[1]: len(each.unfolded()) for each in report.diagnostics}
+    assert found == {"pattern": 2, **dict.fromkeys(flags, 1)}
 
 
-def test_a_bound_warns_only_where_it_is_lost(load):
+def test_a_bound_on_an_inline_item_is_a_constraint(load):
     report = Report()
-    kept = {"anyOf": [{**STRING, "minLength": 1}, {"type": "null"}], "maxLength": 3}
-    load({"a.json": holding(a=kept, b={"items": {"minimum": 0}, "minItems": 1})}, report=report)
-    assert [each.message for each in report.diagnostics] == ["`minimum` is not checked"]
+    struct = load({"A.json": holding(b={"items": {"minimum": 0}})}, report=report).types["A"]
+    assert {"items": {"minimum": 0}} in [each.schema for each in struct.find("b").constraints]
+    assert not report.diagnostics
 
 
 def test_a_dropped_reference_leaves_a_union_and_opens_a_field(load):

@@ -1,20 +1,29 @@
-"""The JSON Schema front end, for drafts 7 and 2020-12 in JSON or YAML."""
+"""The JSON Schema front end, which also reads OpenAPI and OpenRPC, in JSON or YAML."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from ahpgen.diagnostics import InputError, Report
 from ahpgen.draft import Definition, Draft, Enumeration
+from ahpgen.frontends.json_schema.additions import (
+    add_families,
+    read_api_parts,
+    widen_uses,
+    yield_names,
+)
 from ahpgen.frontends.json_schema.catalog import Catalog
+from ahpgen.frontends.json_schema.checks import warn_unenforced
 from ahpgen.frontends.json_schema.conjunctions import TooLarge
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.references import Library
 from ahpgen.frontends.json_schema.repeats import drop_forwarders, merge_repeats
 from ahpgen.frontends.json_schema.shaper import Shaper
+from ahpgen.ir import Primitive
 from ahpgen.options import ReadOptions
 
-__all__ = ["read_json_schemas"]
+__all__ = ["read_catalog", "read_json_schemas"]
 
 
 def read_json_schemas(
@@ -24,27 +33,58 @@ def read_json_schemas(
 
     Those of `files` that are in `discovered` are passed over if they are not schemas.
     """
+    catalog = read_catalog(files, discovered, options, report)
+    shaper = Shaper(catalog)
+    if (defined := _define_all(catalog, shaper, report)) is None:
+        return Draft()
+    for node, keyword in catalog.unenforced:
+        warn_unenforced(node, keyword, report)
+    for node, enum in catalog.enums.items():
+        _check_membership(node, defined.get(enum), report)
+
+    widened, unions = add_families(defined, dict(shaper.discriminators.families(defined)))
+    definitions = [*defined.values(), *shaper.knots.values()]
+    if widened:
+        sources = zip_longest(defined, definitions)
+        definitions = [*(widen_uses(node, each, widened) for node, each in sources), *unions]
+    added = {entry.key for entry in catalog.entries.values() if entry.added} | {*widened.values()}
+    definitions.sort(key=lambda it: (it.key in added, not it.exported, it.path, it.span.line))
+    roots = {each.key for node, each in defined.items() if node.parent is None} - added
+    definitions = yield_names(merge_repeats(drop_forwarders(definitions)), added)
+    return Draft(_favour_roots(definitions, roots))
+
+
+def read_catalog(
+    files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
+) -> Catalog:
+    """Find every schema that gets a name, without working out its shape."""
     library = Library(report)
     sources = [library.add_source(path, discovered=path in discovered) for path in files]
+    schemas = [each for each in sources if each]
     catalog = Catalog(library, options, report)
-    catalog.read(filter(None, sources))
-    shaper = Shaper(catalog)
+    catalog.read(schemas)
+    read_api_parts(schemas, catalog)
+    return catalog
+
+
+def _define_all(catalog: Catalog, shaper: Shaper, report: Report) -> dict[Node, Definition] | None:
+    """`None` after an error. An added type that has no shape only takes any value."""
     defined: dict[Node, Definition] = {}
-    for node in catalog.entries:
+    is_sound = True
+    for node, entry in catalog.entries.items():
         try:
             defined[node] = shaper.define(node)
         except InputError as error:
+            if entry.added:
+                report.extend(replace(each, severity="warning") for each in error.diagnostics)
+                if not entry.table:
+                    defined[node] = shaper.declare(node, Primitive.ANY)
+                continue
             report.extend(error.diagnostics)
+            is_sound = False
             if isinstance(error, TooLarge):
                 break
-    if len(defined) < len(catalog.entries):
-        return Draft()
-    for node, enum in catalog.enums.items():
-        _check_membership(node, defined.get(enum), report)
-    definitions = [*defined.values(), *shaper.knots.values()]
-    definitions.sort(key=lambda each: (not each.exported, each.path, each.span.line))
-    roots = {each.key for node, each in defined.items() if node.parent is None}
-    return Draft(_favour_roots(merge_repeats(drop_forwarders(definitions)), roots))
+    return defined if is_sound else None
 
 
 def _favour_roots(definitions: list[Definition], roots: set[str]) -> list[Definition]:

@@ -1,29 +1,29 @@
-"""Walks the sources once: checks keywords, follows references and decides what gets a name."""
+"""Walks the sources once: checks keywords, follows references and decides what gets a name.
+
+The schemas that every value must meet come first, and a fault in them is an error. The rest, such
+as conditions and operations, add to those types: a fault there is a warning, and a name yields.
+"""
 
 import json
 import re
 from collections import deque
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ahpgen.diagnostics import Report
-from ahpgen.frontends.json_schema.keywords import (
-    BOUNDS,
-    CHOICES,
-    DEFINITIONS,
-    EXPECTED,
-    REFERENCES,
-    STRUCTURE,
-    UNCHECKED,
-    is_schema,
-)
+from ahpgen.draft import Endpoint
+from ahpgen.frontends.json_schema import checks
+from ahpgen.frontends.json_schema.dynamic import DynamicScopes
+from ahpgen.frontends.json_schema.keywords import CHOICES, EXPECTED, REFERENCES, STRUCTURE
 from ahpgen.frontends.json_schema.nodes import Node, SchemaFile
 from ahpgen.frontends.json_schema.references import Library, Unresolved
 from ahpgen.options import ReadOptions
 
+WORTH_A_NAME = frozenset({"properties", "enum", "allOf", *CHOICES})
+
 _SHAPING = STRUCTURE | {"type", "allOf", *CHOICES, *REFERENCES}
-_WORTH_A_NAME = frozenset({"properties", "enum", "allOf", *CHOICES})
-_TABLES = (*DEFINITIONS, "properties", "patternProperties")
 _PLUMBING = frozenset({"properties", "allOf", *CHOICES})
 
 
@@ -35,6 +35,20 @@ class Entry:
     name: str
     namespace: tuple[str, ...] = ()
     synthetic: bool = False
+    exported: bool = True
+    added: bool = False
+    """Only a condition, a discriminator, an operation or a method leads to it."""
+    text: str = ""
+    """What the object around it says, for a schema with no description."""
+    table: bool = False
+    """It is a method map or an operation."""
+    endpoint: Endpoint | None = None
+
+
+class Discriminator(NamedTuple):
+    node: Node
+    key: str
+    mapping: dict[str, Node]
 
 
 class Catalog:
@@ -47,27 +61,71 @@ class Catalog:
         self.enums: dict[Node, Node] = {}
         """The schema that an `x-member-of` names."""
         self.dropped: set[Node] = set()
+        self.discriminators: dict[Node, Discriminator] = {}
+        self.unenforced: dict[tuple[Node, str], None] = {}
+        """The keywords to warn of. The shaper takes out those that it finds a form for."""
+        self.options = options
+        self.report = report
         self._library = library
-        self._options = options
-        self._report = report
+        self._scopes = DynamicScopes(library)
         self._seen: set[Node] = set()
         self._pending: deque[Node] = deque()
-        self._unchecked: dict[tuple[SchemaFile, str], list[Node]] = {}
+        self._later: deque[Node] = deque()
+        self._is_adding = False
+
+    @property
+    def size(self) -> int:
+        """How many schemas were read."""
+        return len(self._seen)
 
     def read(self, files: Iterable[SchemaFile]) -> None:
         for file in files:
-            if not _SHAPING.isdisjoint(file.root.keywords) or not any(file.root.definitions()):
+            is_library = _SHAPING.isdisjoint(file.root.keywords) and any(file.root.definitions())
+            if not is_library and not file.format:
                 self._enter(file.root)
             self._walk(file.root)
         while self._pending:
             self._walk(self._pending.popleft())
-        for (_, keyword), nodes in self._unchecked.items():
-            count = f" ({len(nodes)} uses in this file)" if len(nodes) > 1 else ""
-            self._report.warning(
-                f"`{keyword}` is not checked{count}",
-                nodes[0].span(keyword, key=True),
-                "The generated code accepts values that it would refuse.",
-            )
+
+    @contextmanager
+    def adding(self) -> Iterator[None]:
+        """Take more types through `add`, then read them and all that was put off."""
+        report, self._is_adding = self.report, True
+        self.report = self._library.report = Report()
+        yield
+        while self._pending or self._later:
+            if self._pending:
+                self._walk(self._pending.popleft())
+            else:
+                self._read_rest(self._later.popleft())
+        found = (each for first in self.report.diagnostics for each in first.unfolded())
+        report.extend(replace(each, severity="warning") for each in found)
+        self.report = report
+
+    def add(
+        self,
+        node: Node,
+        name: str,
+        *,
+        text: str = "",
+        table: bool = False,
+        endpoint: Endpoint | None = None,
+    ) -> None:
+        key = f"{node.file.path}#added {len(self.entries)}"
+        self.entries[node] = Entry(key, name, added=True, text=text, table=table, endpoint=endpoint)
+        self._pending.append(node)
+
+    def locate(self, node: Node, reference: str) -> Node | None:
+        """Where a reference leads, with a warning if nowhere. That alone makes no type."""
+        if reference in self.options.drop_refs:
+            return None
+        try:
+            return self._target(node, reference)
+        except Unresolved as reason:
+            hint = "Any value passes in its place, and `diff` cannot see behind it."
+            message = _unresolved(reference, reason)
+            self.report.warning(message, node.span("$ref"), hint, kind="unresolved")
+            return None
 
     def _walk(self, start: Node) -> None:
         stack = [start]
@@ -76,144 +134,117 @@ class Catalog:
             if node in self._seen:
                 continue
             self._seen.add(node)
-            children = list(node.definitions()) if node.file.named else []
+            children = list(node.definitions()) if node.file.named and not node.bindings else []
             if not self._is_excluded(node):
                 self._check(node)
                 self._follow(node)
                 children[:0] = node.subschemas()
-            if _is_definition(node):
+                if "discriminator" in node.keywords or any(node.other_subschemas()):
+                    self._later.append(node)
+            if node.is_definition:
                 self._enter(node)
             stack += reversed(children)
 
+    def _check(self, node: Node) -> None:
+        if not node.file.built_in:
+            self.report.extend(checks.faults(node))
+            self.unenforced.update(((node.original, it), None) for it in checks.unenforced(node))
+
+    def _read_rest(self, node: Node) -> None:
+        tests = (node.single("if"), node.single("not"), node.single("unevaluatedProperties"))
+        self._pending += (*filter(None, tests), *node.outcomes())
+        if "discriminator" in node.keywords and (found := self._discriminator(node)):
+            self.discriminators[node] = found
+
+    def _discriminator(self, node: Node) -> Discriminator | None:
+        place = node.child("discriminator")
+        # Swagger 2 writes the key alone.
+        key = node.text("discriminator") or place.text("propertyName")
+        written = place.raw.get("mapping") or {}
+        if not key or not isinstance(written, dict):
+            message = (
+                "`discriminator` needs a `propertyName` and perhaps a `mapping`, and is not read"
+            )
+            self.report.warning(message, place.span(key=True))
+            return None
+        mapping = {}
+        for tag, to in written.items():
+            names = (each for each in node.file.root.definitions() if each.path[-1] == to)
+            target = None if "#" in str(to) else next(names, None)
+            target = target or self.locate(place.child("mapping").child(tag), str(to))
+            if target and not self._is_excluded(target):
+                mapping[tag] = self._reach(target)
+        return Discriminator(node, key, mapping)
+
     def _is_excluded(self, node: Node) -> bool:
-        if not self._options.exclude or not (node.parent is None or _is_definition(node)):
+        if not self.options.exclude or not is_declared(node):
             return False
-        return self._options.excludes(_name(node), _namespace(node))
+        return self.options.excludes(_name(node), _namespace(node))
 
     def _enter(self, node: Node) -> None:
-        if node not in self.entries and not self._is_excluded(node):
-            key = f"{node.file.path}#{json.dumps(node.path)}"
-            declared = node.parent is None or _is_definition(node)
-            self.entries[node] = Entry(key, _name(node), _namespace(node), not declared)
+        if node not in self.entries and not node.bindings and not self._is_excluded(node):
+            self.entries[node] = Entry(
+                key=f"{node.file.path}#{json.dumps(node.path)}",
+                name=_name(node),
+                namespace=_namespace(node),
+                synthetic=not is_declared(node),
+                exported=node.file.named,
+                added=self._is_adding,
+            )
 
     def _follow(self, node: Node) -> None:
-        keyword = next((each for each in REFERENCES if each in node.keywords), None)
-        if keyword and (target := self._resolve(node, keyword)):
-            self.targets[node] = target
-            if keyword != "$ref":
-                message = f"`{keyword}` is read as `$ref`: a schema that extends it is not followed"
-                self._report.warning(message, node.span(keyword, key=True))
+        for keyword in REFERENCES:
+            if keyword in node.keywords:
+                if target := self._resolve(node, keyword):
+                    self.targets[node] = target
+                if others := [it for it in REFERENCES if it in node.keywords and it != keyword]:
+                    message = f"`{others[0]}` is not read beside `{keyword}`"
+                    hint = "Put each reference in a part of an `allOf`."
+                    self.report.warning(message, node.span(others[0], key=True), hint)
+                break
         if "x-member-of" in node.keywords and (enum := self._resolve(node, "x-member-of")):
             self.enums[node] = enum
 
     def _resolve(self, node: Node, keyword: str) -> Node | None:
         reference = node.keywords[keyword]
-        if reference in self._options.drop_refs:
+        if reference in self.options.drop_refs:
             self.dropped.add(node)
             return None
-        quoted = json.dumps(reference, ensure_ascii=False)
         try:
-            target = self._library.resolve(node, reference)
+            target = (self.locate if self._is_adding else self._target)(node, reference)
         except Unresolved as reason:
-            self._report.error(
-                f"cannot resolve the reference {quoted}: {reason}",
-                node.span(keyword),
-                f"Correct it, or pass over it with `drop_refs: [{quoted}]` in the config.",
-            )
+            quoted = json.dumps(reference, ensure_ascii=False)
+            hint = f"Correct it, or pass over it with `drop_refs: [{quoted}]` in the config."
+            self.report.error(_unresolved(reference, reason), node.span(keyword), hint)
             return None
-        if self._is_excluded(target):
-            return None
-        if target.parent is None or not _WORTH_A_NAME.isdisjoint(target.keywords):
+        return self._reach(target) if target and not self._is_excluded(target) else None
+
+    def _target(self, node: Node, reference: str) -> Node:
+        keyword = next((it for it in REFERENCES if node.keywords.get(it) == reference), "$ref")
+        return self._scopes.target(node, keyword, self._library.resolve(node, reference))
+
+    def _reach(self, target: Node) -> Node:
+        # An inline schema that has its name from its owner keeps it.
+        is_placed = self._is_adding and target in self._seen
+        if target.parent is None or not (is_placed or WORTH_A_NAME.isdisjoint(target.keywords)):
             self._enter(target)
         self._pending.append(target)
         return target
 
-    def locate(self, node: Node, reference: str) -> Node | None:
-        """Where a reference in a constraint leads. That alone makes no type of its target."""
-        if reference in self._options.drop_refs:
-            return None
-        try:
-            return self._library.resolve(node, reference)
-        except Unresolved as reason:
-            quoted = json.dumps(reference, ensure_ascii=False)
-            message = f"cannot resolve the reference {quoted}: {reason}"
-            hint = "The constraint that holds it is not applied, and `diff` cannot see behind it."
-            self._report.warning(message, node.span(), hint)
-            return None
 
-    def _check(self, node: Node) -> None:
-        if not is_schema(node.value):
-            self._report.error(
-                f"expected a schema, found {_brief(node.value)}",
-                node.span(),
-                'A schema is an object such as {"type": "string"}, or true or false.',
-            )
-        for keyword in node.malformed:
-            expected, found = EXPECTED[keyword].description, _brief(node.raw[keyword])
-            message = f"`{keyword}` must be {expected}, not {found}"
-            self._report.error(message, node.span(keyword), _hint(keyword, node.raw[keyword]))
-        if hidden := [keyword for keyword in node.hidden if keyword != "type"]:
-            self._report.warning(
-                f"`{hidden[0]}` has no effect beside `$ref` before draft 2019-09",
-                node.span(hidden[0], key=True),
-                "To apply both, put the reference in an `allOf`.",
-            )
-        for keyword, value in node.keywords.items():
-            if _is_unchecked(keyword, value) or (keyword in BOUNDS and _loses_bounds(node)):
-                self._unchecked.setdefault((node.file, keyword), []).append(node)
+def is_declared(node: Node) -> bool:
+    return node.parent is None or node.is_definition
 
 
-def _is_unchecked(keyword: str, value: object) -> bool:
-    if keyword == "patternProperties":
-        return True
-    if keyword not in UNCHECKED or (keyword, value) == ("propertyNames", {"type": "string"}):
-        return False
-    if keyword == "uniqueItems":
-        return bool(value)
-    if keyword == "unevaluatedProperties":
-        return isinstance(value, dict) and bool(value)
-    return keyword == "if" or not (isinstance(value, bool) or value == {})
-
-
-def _loses_bounds(node: Node) -> bool:
-    """The IR has room for bounds on fields and named types, but not on their parts."""
-    if node.positions or node.parent is None or _is_definition(node):
-        return False
-    if node.path[-2:-1] in (("oneOf",), ("anyOf",)) and isinstance(node.parent.value, list):
-        return sum(each != {"type": "null"} for each in node.parent.value) > 1
-    if isinstance(node.parent.value, list):
-        return node.path[-2:-1] != ("allOf",)
-    return node.path[-2:-1] != ("properties",)
-
-
-def _hint(keyword: str, value: object) -> str:
-    if keyword == "required" and isinstance(value, bool):
-        return "List the property's name in the `required` of the object that has it."
-    if keyword == "type" and (value is None or (isinstance(value, list) and None in value)):
-        return 'Write "null" in quotes.'
-    return "Correct it, or leave the type out with `exclude` in the config."
-
-
-def _brief(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 40 else f"{text[:37]}..."
-
-
-def _is_definition(node: Node) -> bool:
-    if node.path[:-1] == ("components", "schemas"):
-        return True
-    # A step after one of these is a name, even if it reads like a keyword.
-    table = None
-    for step in node.path[:-1]:
-        table = step if table is None and step in _TABLES else None
-    return table in DEFINITIONS
+def _unresolved(reference: str, reason: Unresolved) -> str:
+    return f"cannot resolve the reference {json.dumps(reference, ensure_ascii=False)}: {reason}"
 
 
 def _name(node: Node) -> str:
     if node.parent is None:
         title: str = node.keywords.get("title", "").strip()
         return title or re.sub(r"(?<=.)[._-]schema$", "", node.file.path.stem)
-    if _is_definition(node):
+    if node.is_definition:
         return str(node.path[-1]) or "Unnamed"
     owner = _owner(node)
     steps = [str(step) for step in node.path[len(owner.path) :] if step not in _PLUMBING]
@@ -227,11 +258,11 @@ def _owner(node: Node) -> Node:
     """The nearest definition or root above a node."""
     while node.parent:
         node = node.parent
-        if _is_definition(node):
+        if node.is_definition:
             break
     return node
 
 
 def _namespace(node: Node) -> tuple[str, ...]:
     owner = _owner(node)
-    return (*_namespace(owner), _name(owner)) if owner.parent and _is_definition(node) else ()
+    return (*_namespace(owner), _name(owner)) if owner.parent and node.is_definition else ()

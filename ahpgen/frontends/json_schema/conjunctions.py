@@ -1,13 +1,13 @@
 """Flattens `$ref` and `allOf` into the list of things that must all hold of a value."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.frontends.json_schema.catalog import Catalog
-from ahpgen.frontends.json_schema.keywords import CHOICES, STRUCTURE, TYPES
+from ahpgen.frontends.json_schema.keywords import CHOICES, CONDITIONS, STRUCTURE, TYPES
 from ahpgen.frontends.json_schema.nodes import Node
 
 MAX_CHAIN = 100
@@ -19,14 +19,14 @@ class TooLarge(InputError):
 
 
 class Clause(NamedTuple):
-    """A schema's own keywords, or with `choice` its `oneOf` or its `anyOf`."""
+    """A schema's own keywords, or with `choice` its `oneOf`, its `anyOf` or its conditions."""
 
     node: Node
     choice: str = ""
 
     @property
     def only_type(self) -> bool:
-        return not self.choice and STRUCTURE.isdisjoint(self.node.keywords)
+        return not self.choice and not _has_structure(self.node)
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,19 @@ class Conjunction:
     """Bases come before what extends them."""
     nodes: tuple[Node, ...] = ()
     """Every schema that was passed on the way, in the same order."""
+    conditions: tuple[Clause, ...] = ()
 
     @cached_property
     def key(self) -> frozenset[Clause]:
-        return frozenset(self.clauses)
+        return frozenset(self.clauses + self.conditions)
 
     @cached_property
     def plain(self) -> list[Node]:
         return [clause.node for clause in self.clauses if not clause.choice]
+
+    @property
+    def choices(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.choice]
 
     @cached_property
     def types(self) -> list[str] | None:
@@ -55,16 +60,28 @@ class Conjunction:
         return [name for name in written if name != "integer" or "number" not in allowed]
 
     def without(self, clause: Clause) -> "Conjunction":
-        return Conjunction(tuple(each for each in self.clauses if each != clause), self.nodes)
+        return replace(self, clauses=tuple(each for each in self.clauses if each != clause))
 
 
 def conjoin(parts: Iterable[Conjunction]) -> Conjunction:
-    clauses: dict[Clause, None] = {}
-    nodes: dict[Node, None] = {}
-    for part in parts:
-        clauses.update(dict.fromkeys(part.clauses))
-        nodes.update(dict.fromkeys(part.nodes))
-    return Conjunction(tuple(clauses), tuple(nodes))
+    parts = list(parts)
+    if len(parts) == 1:
+        return parts[0]
+    return Conjunction(
+        tuple(dict.fromkeys(each for part in parts for each in part.clauses)),
+        tuple(dict.fromkeys(each for part in parts for each in part.nodes)),
+        tuple(dict.fromkeys(each for part in parts for each in part.conditions)),
+    )
+
+
+def unevaluated_values(node: Node) -> Node | None:
+    """The schema under `unevaluatedProperties`, if it describes values."""
+    rule = node.single("unevaluatedProperties")
+    return rule if rule and rule.raw and stated_types(rule) != [] else None
+
+
+def _has_structure(node: Node) -> bool:
+    return not STRUCTURE.isdisjoint(node.keywords) or unevaluated_values(node) is not None
 
 
 def stated_types(node: Node) -> list[str] | None:
@@ -91,15 +108,16 @@ class Flattener:
         if len(trail) > MAX_CHAIN:
             message = f"`$ref` and `allOf` are chained more than {MAX_CHAIN} deep"
             raise TooLarge(Diagnostic(message, trail[0].span(), "Shorten the chain."))
-        bases = filter(None, (self._targets.get(node), *node.branches("allOf")))
-        inherited = conjoin([self.flatten(base, (*trail, node)) for base in bases])
         own = [Clause(node, choice) for choice in CHOICES if choice in node.keywords]
-        if stated_types(node) is not None or not STRUCTURE.isdisjoint(node.keywords):
+        if stated_types(node) is not None or _has_structure(node):
             own.insert(0, Clause(node))
-        whole = conjoin([inherited, Conjunction(tuple(own), (node,))])
-        # A base may list its subtypes in a choice, which a subtype meets just by being itself.
-        if len(whole.clauses) > 1:
-            for clause in inherited.clauses:
+        is_conditional = not CONDITIONS.isdisjoint(node.keywords) and any(node.outcomes())
+        whole = Conjunction(tuple(own), (node,), (Clause(node, "if"),) * is_conditional)
+        if bases := [each for each in (self._targets.get(node), *node.branches("allOf")) if each]:
+            inherited = conjoin([self.flatten(base, (*trail, node)) for base in bases])
+            whole = conjoin([inherited, whole])
+            # A base may list its subtypes in a choice, which a subtype meets just by being itself.
+            for clause in inherited.choices if len(whole.clauses) > 1 else ():
                 if any(self._targets.get(it) is node for it in clause.node.under(clause.choice)):
                     whole = whole.without(clause)
         self._done[node] = whole

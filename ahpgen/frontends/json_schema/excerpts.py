@@ -89,7 +89,7 @@ class Excerpts:
         elif keyword in HOLDS_LIST and isinstance(value, list):
             yield keyword, [self.whole(each) for each in node.under(keyword)]
         elif keyword in HOLDS_TABLE and isinstance(value, dict):
-            yield keyword, {str(each.path[-1]): self.whole(each) for each in node.under(keyword)}
+            yield keyword, {name: self.whole(each) for name, each in node.table(keyword).items()}
 
     def _dependencies(self, node: Node, keyword: str) -> Iterator[tuple[str, Any]]:
         entries = node.under(keyword) if isinstance(node.keywords[keyword], dict) else []

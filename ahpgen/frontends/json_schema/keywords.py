@@ -23,10 +23,19 @@ UNCHECKED = frozenset(
     {
         *("pattern", "multipleOf", "uniqueItems", "contains", "minProperties", "maxProperties"),
         *("propertyNames", "dependencies", "dependentRequired", "dependentSchemas", "if", "not"),
-        *("unevaluatedProperties", "unevaluatedItems"),
+        *("unevaluatedProperties", "unevaluatedItems", "patternProperties"),
     }
 )
-"""Checks that the IR cannot hold. Leaving one out only lets more values through."""
+"""Checks that no shape holds, as a rule. They travel beside it, as constraints."""
+
+ASSERTIONS = STRUCTURE | BOUNDS | UNCHECKED | {"type", *CHOICES}
+"""The keywords that can refuse a value, but for `allOf` and the references."""
+
+NESTING = OBJECT_KEYWORDS | ARRAY_KEYWORDS | {"allOf", *CHOICES}
+CONDITIONS = frozenset({"if", "dependentSchemas", "dependencies"})
+OTHER_NESTING = CONDITIONS | {
+    *("not", "contains", "propertyNames", "unevaluatedProperties", "unevaluatedItems")
+}
 
 _NOTES = frozenset(
     {"$schema", "$comment", "examples", "default", "deprecated", "readOnly", "writeOnly"}

@@ -45,6 +45,8 @@ class Leftovers:
         self._held: dict[Node, dict[Constraint, None]] = {}
         """For each schema that was shaped, what its holder must carry."""
         self._beside_links: set[Node] = set()
+        self.routed: set[Node] = set()
+        """The schemas whose `not` only excludes tags that lead to other members of their union."""
 
     def place(
         self, nodes: Sequence[Node], whole: Conjunction, shape: Shape, nullable: bool
@@ -112,7 +114,7 @@ class Leftovers:
     def _own_schemas(self, node: Node) -> Iterator[dict[str, Any]]:
         copy = self._excerpts.keyword
         for keyword in in_force(node):
-            if keyword in _ALONE and not (keyword == "not" and stated_types(node) == []):
+            if keyword in _ALONE and not (keyword == "not" and self._is_shaped_not(node)):
                 yield from (dict([it]) for it in copy(node, keyword) if it not in _SAYS_NOTHING)
             elif keyword in _GROUPS:
                 present = (each for each in (keyword, *_GROUPS[keyword]) if each in node.keywords)
@@ -124,6 +126,9 @@ class Leftovers:
         for written in node.written_constraints():
             if isinstance(schema := self._excerpts.whole(written), dict) and schema:
                 yield schema
+
+    def _is_shaped_not(self, node: Node) -> bool:
+        return node in self.routed or stated_types(node) == []
 
     def _closing(self, node: Node, keyword: str, rule: Node) -> Iterator[dict[str, Any]]:
         """A rule for what the schema does not declare, along with the list of what it does."""

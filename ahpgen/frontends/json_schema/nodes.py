@@ -7,25 +7,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-from urllib.parse import urljoin
+from typing import Any, TypeAlias
+from urllib.parse import quote, urljoin
 
 from ahpgen.diagnostics import Span
 from ahpgen.documents import Document
+from ahpgen.frontends.json_schema.dialects import from_draft_3, from_swagger
 from ahpgen.frontends.json_schema.keywords import (
-    ARRAY_KEYWORDS,
+    ASSERTIONS,
     CHOICES,
     DEFINITIONS,
     EXPECTED,
-    OBJECT_KEYWORDS,
-    STRUCTURE,
+    NESTING,
+    OTHER_NESTING,
 )
 
 Step = str | int
+Bindings: TypeAlias = "dict[str, Node]"
+"""The schema that each dynamic anchor stands for."""
 
-_OLD_DRAFT = re.compile(r"json-schema\.org/draft-0[3-7]/")
-_NESTING = OBJECT_KEYWORDS | ARRAY_KEYWORDS | {"allOf", *CHOICES}
-_HIDDEN_BY_REF = STRUCTURE | {"type", "allOf", "not", *CHOICES}
+_OLD_DRAFT = re.compile(r"json-schema\.org/draft-0([3-7])/")
+_FORMATS = ("openapi", "swagger", "openrpc", "asyncapi")
+_HIDDEN_BY_REF = ASSERTIONS | {"allOf"}
+_TABLES = (*DEFINITIONS, "properties", "patternProperties")
+_NONE: Any = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,36 +39,89 @@ class SchemaFile:
     document: Document
     named: bool
     """It is a source, and not only the target of a reference."""
+    built_in: bool = False
+    """It is a meta-schema, which its reader cannot correct."""
 
     @cached_property
     def root(self) -> Node:
         return Node(self, None, (), self.document.value)
 
     @cached_property
-    def old_draft(self) -> bool:
-        """Draft 7 or earlier, where `$ref` hides the keywords beside it."""
-        return bool(_OLD_DRAFT.search(str(self.root.raw.get("$schema"))))
+    def _top(self) -> dict[str, Any]:
+        return self.document.value if isinstance(self.document.value, dict) else {}
+
+    @cached_property
+    def old_draft(self) -> int:
+        """The draft's number up to 7, where `$ref` hides the keywords beside it, or else 0."""
+        match = _OLD_DRAFT.search(str(self._top.get("$schema")))
+        return int(match[1]) if match else 0
+
+    @cached_property
+    def format(self) -> str:
+        """The kind of API document that this is, or nothing for a schema."""
+        versions = {key: self._top.get(key) for key in _FORMATS}
+        return next((key for key, it in versions.items() if str(it)[:1].isdigit()), "")
 
 
 class Node:
-    """One value in a file. There is one node for each place, so nodes compare by identity."""
+    """One value in a file. There is one node for each place, so nodes compare by identity.
+
+    The exceptions are schemas that the file only implies, and copies of a template.
+    """
+
+    __slots__ = (
+        *("file", "parent", "path", "value", "raw", "keywords", "malformed", "hidden"),
+        *("base", "resource", "implied", "original", "bindings", "_children"),
+    )
 
     def __init__(
-        self, file: SchemaFile, parent: Node | None, path: tuple[Step, ...], value: Any
+        self,
+        file: SchemaFile,
+        parent: Node | None,
+        path: tuple[Step, ...],
+        value: Any,
+        *,
+        implied: bool = False,
     ) -> None:
         self.file = file
         self.parent = parent
         self.path = path
         self.value = value
-        self.raw: dict[str, Any] = value if isinstance(value, dict) else {}
+        self.implied = implied
+        self.original: Node = self
+        """The node that this is a copy of, or else itself."""
+        self.bindings: Bindings = _NONE
+        self.raw: dict[str, Any] = value if isinstance(value, dict) else _NONE
+        self.keywords = self.raw
+        """The keywords that are in force, each with a value of the right type."""
+        self.malformed: dict[str, Any] = _NONE
+        self.hidden: dict[str, Any] = _NONE
         self._children: dict[Step, Node] = {}
-        self.resource: Node = self
+        self.resource: Node = parent.resource if parent else self
         """The nearest schema with a URI of its own, which `#` stands for."""
         self.base: str = parent.base if parent else file.path.as_uri()
-        if uri := self.identifier.partition("#")[0]:
-            self.base = join_uri(self.base, uri)
-        elif parent:
-            self.resource = parent.resource
+        if self.raw:
+            self._sort_keywords()
+            if ("$id" in value or "id" in value) and self._uri and not self.ignored_uri:
+                self.base, self.resource = join_uri(self.base, self._uri), self
+
+    def _sort_keywords(self) -> None:
+        written = self.raw
+        if self.file.old_draft == 3:
+            written = from_draft_3(written)
+        elif self.file.format == "swagger":
+            written = from_swagger(written)
+        self.keywords = written
+        self.malformed = {
+            key: value
+            for key, value in written.items()
+            if key in EXPECTED and not EXPECTED[key].holds(value)
+        }
+        if "$ref" in written and self.file.old_draft:
+            self.hidden = {key: value for key, value in written.items() if key in _HIDDEN_BY_REF}
+        if self.malformed or self.hidden:
+            unusable = self.malformed | self.hidden
+            self.keywords = {key: value for key, value in written.items() if key not in unusable}
 
     @property
     def identifier(self) -> str:
@@ -72,48 +130,92 @@ class Node:
             found = self.raw.get("id")
         return found if isinstance(found, str) else ""
 
+    @property
+    def _uri(self) -> str:
+        return self.identifier.partition("#")[0]
+
+    @property
+    def ignored_uri(self) -> str:
+        """An `$id` that `$ref` hides. It finds the schema, but is no base for references."""
+        is_hidden = self.parent and self.file.old_draft and isinstance(self.raw.get("$ref"), str)
+        return join_uri(self.base, self._uri) if is_hidden and self._uri else ""
+
+    @property
+    def dynamic_anchor(self) -> str | None:
+        """Draft 2019-09 has one, with no name."""
+        name: str | None = self.keywords.get("$dynamicAnchor")
+        return "" if name is None and self.raw.get("$recursiveAnchor") is True else name
+
+    @property
+    def is_definition(self) -> bool:
+        if self.implied or len(self.path) < 2:
+            return False
+        if self.path[-2] not in DEFINITIONS:
+            return self.path[:-1] == ("components", "schemas")
+        # A step after one of these is a name, even if it reads like a keyword.
+        table = None
+        for step in self.path[:-1]:
+            table = step if table is None and step in _TABLES else None
+        return table in DEFINITIONS
+
+    @property
+    def is_nullable(self) -> bool:
+        return self.keywords.get("nullable") is True or self.keywords.get("x-nullable") is True
+
+    @property
+    def all_of_owner(self) -> Node | None:
+        """The schema whose `allOf` this is a part of."""
+        return self.parent.parent if self.parent and self.path[-2:-1] == ("allOf",) else None
+
+    def text(self, key: str) -> str:
+        found = self.raw.get(key)
+        return found if isinstance(found, str) else ""
+
     def child(self, step: Step) -> Node:
-        if step not in self._children:
-            self._children[step] = Node(self.file, self, (*self.path, step), self.value[step])
-        return self._children[step]
+        if (found := self._children.get(step)) is None:
+            is_respelled = isinstance(step, str) and step not in self.raw
+            value = self.keywords[str(step)] if is_respelled else self.value[step]
+            found = self._children[step] = Node(self.file, self, (*self.path, step), value)
+            if self.bindings:
+                found.original, found.bindings = self.original.child(step), self.bindings
+        return found
+
+    def adopt(self, step: Step, child: Node) -> None:
+        self._children[step] = child
+
+    def copy(self, bindings: Bindings) -> Node:
+        """This schema once more, with other meanings for the dynamic anchors that it uses."""
+        twin = Node(self.file, self.parent, self.path, self.value)
+        twin.original, twin.bindings = self, bindings
+        return twin
 
     def span(self, *steps: Step, key: bool = False) -> Span:
         return self.file.document.span((*self.path, *steps), key=key)
 
-    @cached_property
-    def malformed(self) -> list[str]:
-        return [
-            key
-            for key, value in self.raw.items()
-            if key in EXPECTED and not EXPECTED[key].holds(value)
-        ]
-
-    @cached_property
-    def hidden(self) -> list[str]:
-        if "$ref" in self.raw and self.file.old_draft:
-            return [key for key in self.raw if key in _HIDDEN_BY_REF]
-        return []
-
-    @cached_property
-    def keywords(self) -> dict[str, Any]:
-        """The keywords that are in force, each with a value of the right type."""
-        unusable = {*self.malformed, *self.hidden}
-        return {key: value for key, value in self.raw.items() if key not in unusable}
+    def as_schema(self) -> Any:
+        """A JSON Schema that means this one, for a validator that finds files by their URIs."""
+        if self.implied:
+            return self.value
+        steps = (str(step).replace("~", "~0").replace("/", "~1") for step in self.path)
+        pointer = quote("".join(f"/{step}" for step in steps), errors="surrogatepass")
+        return {"$ref": f"{self.file.path.as_uri()}#{pointer}"}
 
     def under(self, keyword: str) -> list[Node]:
         """The entries of a keyword that holds a list or a table."""
-        if keyword not in self.raw:
+        entries = self.keywords.get(keyword)
+        if not entries or not isinstance(entries, list | dict):
             return []
-        match self.keywords.get(keyword):
-            case list(entries):
-                return [self.child(keyword).child(index) for index in range(len(entries))]
-            case dict(entries):
-                return [self.child(keyword).child(name) for name in entries]
-        return []
+        steps = range(len(entries)) if isinstance(entries, list) else entries
+        return list(map(self.child(keyword).child, steps))
+
+    def table(self, keyword: str) -> dict[str, Node]:
+        """The entries of a keyword that holds a table, by name."""
+        names = self.keywords.get(keyword)
+        return dict(zip(names, self.under(keyword), strict=True)) if isinstance(names, dict) else {}
 
     def single(self, keyword: str) -> Node | None:
         """The schema of a keyword that holds one."""
-        return self.child(keyword) if isinstance(self.keywords.get(keyword), dict | bool) else None
+        return self.child(keyword) if type(self.keywords.get(keyword)) in (dict, bool) else None
 
     @property
     def positions(self) -> list[Node]:
@@ -129,15 +231,16 @@ class Node:
 
     def definitions(self) -> Iterator[Node]:
         for keyword in DEFINITIONS:
-            yield from (each for each in self.under(keyword) if "x-constraint" not in each.raw)
+            if keyword in self.keywords:
+                yield from (each for each in self.under(keyword) if "x-constraint" not in each.raw)
         if self.parent is None and isinstance(self.raw.get("components"), dict):
             components = self.child("components")
             if isinstance(components.raw.get("schemas"), dict):
                 yield from components.under("schemas")
 
     def subschemas(self) -> Iterator[Node]:
-        """The schemas that this one's shape is made of."""
-        if _NESTING.isdisjoint(self.raw):
+        """The schemas that this one's shape is made of, whatever its value."""
+        if NESTING.isdisjoint(self.keywords):
             return
         for keyword in ("properties", "patternProperties"):
             yield from self.under(keyword)
@@ -146,8 +249,26 @@ class Node:
         yield from self.positions
         yield from filter(None, (self.later_items, self.single("additionalProperties")))
 
+    def other_subschemas(self) -> Iterator[Node]:
+        """Those that are tests, or that hold only for some values."""
+        if OTHER_NESTING.isdisjoint(self.keywords):
+            return
+        tests = ("if", "not", "contains", "propertyNames")
+        yield from filter(None, map(self.single, tests))
+        yield from filter(None, map(self.single, ("unevaluatedProperties", "unevaluatedItems")))
+        yield from self.outcomes()
+
+    def outcomes(self) -> Iterator[Node]:
+        """The schemas that a condition may apply to this very value."""
+        if "if" in self.keywords:
+            yield from filter(None, map(self.single, ("then", "else")))
+        for keyword in ("dependentSchemas", "dependencies"):
+            yield from (each for each in self.under(keyword) if isinstance(each.value, dict))
+
     def branches(self, keyword: str) -> list[Node]:
         """The branches of `allOf` or a choice, less those that only spell out a wire rule."""
+        if keyword not in self.keywords:
+            return []
         return [
             each
             for each in self.under(keyword)

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ahpgen.frontends.json_schema.conjunctions import Conjunction, conjoin
+from ahpgen.frontends.json_schema.conjunctions import Conjunction
 from ahpgen.frontends.json_schema.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS
 from ahpgen.frontends.json_schema.nodes import Node
+from ahpgen.frontends.json_schema.tag_tests import TagTests
 from ahpgen.ir import Kind, kind_of
 
 _EVERY_KIND = frozenset(Kind)
@@ -16,6 +17,7 @@ _EVERY_KIND = frozenset(Kind)
 class Overlaps:
     def __init__(self, flatten: Callable[[Node], Conjunction]) -> None:
         self._flatten = flatten
+        self._tests = TagTests(flatten)
         self._kinds: dict[Node, frozenset[Kind]] = {}
 
     def kinds(self, node: Node) -> frozenset[Kind]:
@@ -29,9 +31,9 @@ class Overlaps:
                 kinds = _described_kinds(whole)
             if (values := _listed(whole)) is not None:
                 kinds &= set(map(_kind, values))
-            for clause in (each for each in whole.clauses if each.choice):
+            for clause in whole.choices:
                 kinds &= set().union(*map(self.kinds, clause.node.branches(clause.choice)))
-            if any(_is_nullable(each) for each in whole.nodes):
+            if any(each.is_nullable for each in whole.nodes):
                 kinds |= {Kind.NULL}
             self._kinds[node] = kinds
         return self._kinds[node]
@@ -57,13 +59,9 @@ class Overlaps:
             for whole in rivals
         ]
         return any(
-            _are_distinct([self._property(whole, key) for whole in rivals])
+            _are_distinct([self._tests.field(whole, key) for whole in rivals])
             for key in set.intersection(*required)
         )
-
-    def _property(self, whole: Conjunction, key: str) -> Conjunction:
-        holders = (node for node in whole.plain if key in node.keywords.get("properties", ()))
-        return conjoin(self._flatten(node.child("properties").child(key)) for node in holders)
 
 
 def is_untyped(whole: Conjunction) -> bool:
@@ -82,10 +80,6 @@ def _described_kinds(whole: Conjunction) -> frozenset[Kind]:
         for kind, keywords in ((Kind.OBJECT, OBJECT_KEYWORDS), (Kind.ARRAY, ARRAY_KEYWORDS))
         if any(not keywords.isdisjoint(node.keywords) for node in whole.plain)
     )
-
-
-def _is_nullable(node: Node) -> bool:
-    return node.keywords.get("nullable") is True or node.keywords.get("x-nullable") is True
 
 
 def _listed(whole: Conjunction) -> list[Any] | None:

@@ -1,19 +1,24 @@
 """Loads schema files and resolves references among them. Nothing here touches the network."""
 
 import difflib
+import json
 import os
 import posixpath
+import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from ahpgen.diagnostics import InputError, Report
+from ahpgen.diagnostics import InputError, Report, Source
 from ahpgen.documents import load_document
 from ahpgen.frontends.json_schema.keywords import could_be_schema, is_schema, looks_like_schema
 from ahpgen.frontends.json_schema.nodes import Node, SchemaFile, join_uri
+from ahpgen.naming import pascal_case
 from ahpgen.sources import display_path, read_source
 
 _SUFFIXES = (".json", ".yaml", ".yml")
 _SCHEMA_SIGNS = ("json-schema.org/", "$defs", "$ref")
+_LANDMARK = re.compile(r"\$(?:id|anchor|dynamicAnchor|recursiveAnchor)\b")
+_META_SCHEMA = re.compile(r"https?://json-schema\.org/(draft[-/].+)")
 
 
 class Unresolved(Exception):
@@ -24,7 +29,9 @@ class Library:
     """Every schema file that has been read, by path and by URI."""
 
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self.report = report
+        self.dynamic_anchors: dict[Node, dict[str, list[Node]]] = {}
+        """By the schema whose URI they are under."""
         self._files: dict[Path, SchemaFile | None] = {}
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[Node, str], Node] = {}
@@ -35,8 +42,10 @@ class Library:
         if discovered:
             return self._add_if_schema(path, named=True)
         file = self._add(path, named=True)
-        if file and not (could_be_schema(file.root.value) or any(file.root.definitions())):
-            self._report.error(
+        if file and not (
+            file.format or could_be_schema(file.root.value) or any(file.root.definitions())
+        ):
+            self.report.error(
                 "this is not a JSON Schema",
                 file.root.span(),
                 "A schema is an object with keywords such as `type`, `properties` or `$defs`.",
@@ -47,7 +56,7 @@ class Library:
     def resolve(self, node: Node, reference: str) -> Node:
         """The schema that a reference written in `node` points at."""
         address, _, fragment = reference.partition("#")
-        resource = self._resource(node, address) if address else node.resource
+        resource = self._resource(node, address) if address else node.resource.original
         fragment = unquote(fragment)
         if not fragment or fragment.startswith("/"):
             return _follow(resource, fragment)
@@ -70,9 +79,29 @@ class Library:
             self._search(node.file.path.parent)
         if found := self._resources.get(uri):
             return found
+        if found := self._meta_schema(uri, node.file.path.parent):
+            return found
         if path and "://" not in address:
             raise Unresolved(f"there is no file {display_path(path)}")
         raise Unresolved("no local schema has that `$id`, and nothing is fetched from the network")
+
+    def _meta_schema(self, uri: str, folder: Path) -> Node | None:
+        """One of the specification's own schemas, read as if it lay in `folder`."""
+        if not (match := _META_SCHEMA.fullmatch(uri)):
+            return None
+        # Imported here: it is slow to load, and few schemas need it.
+        from jsonschema_specifications import REGISTRY
+
+        spellings = (f"{scheme}://json-schema.org/{match[1]}" for scheme in ("http", "https"))
+        if not (known := next(filter(REGISTRY.__contains__, spellings), None)):
+            return None
+        if known not in self._resources:
+            vocabulary = match[1].partition("/meta/")[2]
+            schema = {**REGISTRY.contents(known), "title": pascal_case(f"json schema {vocabulary}")}
+            path = folder / f"{match[1].removesuffix('/schema').replace('/', '-')}.json"
+            document = load_document(Source(f"{known}.json", json.dumps(schema, indent=2)))
+            self._index(SchemaFile(path, document, named=False, built_in=True))
+        return self._resources[known]
 
     def _search(self, folder: Path) -> None:
         """Learn the `$id` of each schema in a folder."""
@@ -85,9 +114,10 @@ class Library:
     def _add(self, path: Path, *, named: bool) -> SchemaFile | None:
         if path not in self._files:
             try:
-                self._index(SchemaFile(path, load_document(read_source(path)), named))
+                self._files[path] = file = SchemaFile(path, load_document(read_source(path)), named)
+                self._index(file)
             except InputError as error:
-                self._report.extend(error.diagnostics)
+                self.report.extend(error.diagnostics)
                 self._files[path] = None
         return self._files[path]
 
@@ -99,25 +129,38 @@ class Library:
             file = SchemaFile(path, load_document(source), named)
         except InputError as error:
             if named and promising:
-                self._report.extend(error.diagnostics)
+                self.report.extend(error.diagnostics)
             return None
         value = file.document.value
-        if not (looks_like_schema(value) or (".schema." in path.name and could_be_schema(value))):
+        is_named_so = ".schema." in path.name and could_be_schema(value)
+        if not (file.format or is_named_so or looks_like_schema(value)):
             return None
+        self._files[path] = file
         self._index(file)
         return file
 
     def _index(self, file: SchemaFile) -> None:
-        self._files[file.path] = file
-        pending = [file.root]
+        self._resources.setdefault(file.root.base, file.root)
+        pending = [file.root] if _may_have_landmarks(file) else []
         while pending:
             node = pending.pop()
             if node.resource is node:
                 self._resources.setdefault(node.base, node)
+            elif node.ignored_uri:
+                self._resources.setdefault(node.ignored_uri, node)
             anchors = [node.keywords.get(keyword) for keyword in ("$anchor", "$dynamicAnchor")]
             for anchor in filter(None, (*anchors, node.identifier.partition("#")[2])):
                 self._anchors.setdefault((node.resource, anchor), node)
-            pending += (*node.definitions(), *node.subschemas())
+            if (name := node.dynamic_anchor) is not None:
+                self.dynamic_anchors.setdefault(node.resource, {}).setdefault(name, []).append(node)
+            pending += (*node.definitions(), *node.subschemas(), *node.other_subschemas())
+
+
+def _may_have_landmarks(file: SchemaFile) -> bool:
+    """Whether a file may hold an identifier or an anchor. Most do not, and need no walk."""
+    text = json.dumps(file.root.value, check_circular=False)
+    found = len(_LANDMARK.findall(text)) - ("$id" in file.root.raw)
+    return bool(found or "#" in file.root.identifier or (file.old_draft and '"id": "' in text))
 
 
 def _local_path(node: Node, address: str, uri: str) -> Path | None:

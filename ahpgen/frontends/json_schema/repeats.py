@@ -43,9 +43,10 @@ def merge_repeats(definitions: list[Definition]) -> list[Definition]:
         return first.get(key, key)
 
     def signature(each: Definition) -> Hashable:
-        shape = _relink(each.shape, stand_in)
+        shape = _rekey(each.shape, stand_in)
         return (
             first[each.key],
+            each.endpoint,
             frozenset(each.doc.tags),
             _ordered(shape),
             frozenset(_field_tags(shape)),
@@ -59,7 +60,7 @@ def merge_repeats(definitions: list[Definition]) -> list[Definition]:
 def _keep_stand_ins(
     definitions: list[Definition], stand_in: Callable[[str], str]
 ) -> list[Definition]:
-    relinked = [replace(each, shape=_relink(each.shape, stand_in)) for each in definitions]
+    relinked = [replace(each, shape=_rekey(each.shape, stand_in)) for each in definitions]
     kept = {each.key: each for each in relinked if stand_in(each.key) == each.key}
     for each in relinked:
         heir = kept[stand_in(each.key)]
@@ -83,7 +84,7 @@ def _ordered(shape: Shape) -> Hashable:
     """The order of properties and of members means nothing in a schema."""
     if isinstance(shape, Object):
         fields = ((it.name, it.optional, _ordered(it.shape)) for it in shape.properties)
-        return frozenset(fields), shape.extra
+        return frozenset(fields), shape.extra, shape.tags, shape.variants
     return frozenset(map(_ordered, shape.members)) if isinstance(shape, AnyOf) else shape
 
 
@@ -93,24 +94,37 @@ def _field_tags(shape: Shape) -> Iterator[Hashable]:
             yield each.name, frozenset(each.doc.tags), frozenset(_field_tags(each.shape))
 
 
-def _relink(shape: Shape, stand_in: Callable[[str], str]) -> Shape:
+def _rekey(shape: Shape, stand_in: Callable[[str], str]) -> Shape:
+    return relink(shape, lambda link: Link(stand_in(link.key), link.tags), stand_in)
+
+
+def relink(
+    shape: Shape, change: Callable[[Link], Link], enum_key: Callable[[str], str] = str
+) -> Shape:
     def visit(inner: Shape) -> Shape:
-        return _relink(inner, stand_in)
+        return relink(inner, change, enum_key)
+
+    def visit_object(inner: Object) -> Object:
+        return replace(
+            inner,
+            properties=tuple(replace(each, shape=visit(each.shape)) for each in inner.properties),
+            extra=inner.extra and visit(inner.extra),
+            variants=tuple(map(visit_object, inner.variants)),
+        )
 
     match shape:
-        case Link(key):
-            return Link(stand_in(key))
+        case Link():
+            return change(shape)
         case Exact(enum=str(key)):
-            return replace(shape, enum=stand_in(key))
+            return replace(shape, enum=enum_key(key))
         case Enumeration(members):
-            return Enumeration(tuple(replace(it, enum=stand_in(it.enum or "")) for it in members))
+            return Enumeration(tuple(replace(it, enum=enum_key(it.enum or "")) for it in members))
         case Array(item):
             return Array(visit(item))
-        case Tuple(items, required, rest):
-            return Tuple(tuple(map(visit, items)), required, rest and visit(rest))
+        case Tuple(items, _, rest):
+            return replace(shape, items=tuple(map(visit, items)), rest=rest and visit(rest))
         case AnyOf(options):
             return AnyOf(tuple(map(visit, options)))
-        case Object(properties, extra):
-            relinked = tuple(replace(each, shape=visit(each.shape)) for each in properties)
-            return replace(shape, properties=relinked, extra=extra and visit(extra))
+        case Object():
+            return visit_object(shape)
     return shape

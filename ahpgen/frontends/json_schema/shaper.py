@@ -5,23 +5,25 @@ declare is simply the conjunction of the two, so recursive types intersect like 
 """
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ahpgen.diagnostics import Diagnostic
+from ahpgen.diagnostics import Diagnostic, Span
 from ahpgen.draft import (
     AnyOf,
     Array,
     Definition,
-    Enumeration,
     Exact,
     Link,
     Object,
     Property,
     Shape,
+    TagRule,
     Tuple,
 )
 from ahpgen.frontends.json_schema.catalog import Catalog
+from ahpgen.frontends.json_schema.conditions import Conditions
 from ahpgen.frontends.json_schema.conjunctions import (
     MAX_DEPTH,
     Clause,
@@ -31,16 +33,31 @@ from ahpgen.frontends.json_schema.conjunctions import (
     allows,
     conjoin,
     stated_types,
+    unevaluated_values,
 )
+from ahpgen.frontends.json_schema.discriminators import Discriminators
 from ahpgen.frontends.json_schema.keywords import ANY_KEY, ARRAY_KEYWORDS, OBJECT_KEYWORDS
 from ahpgen.frontends.json_schema.leftovers import Leftovers
+from ahpgen.frontends.json_schema.members import (
+    any_of,
+    as_enumeration,
+    members_of,
+    titled,
+    with_rules,
+    without_null,
+)
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.notes import read_doc
+from ahpgen.frontends.json_schema.tag_tests import TagTests
 from ahpgen.frontends.json_schema.twins import join_twins
 from ahpgen.frontends.json_schema.values import listed_values
-from ahpgen.ir import Constraints, Doc, Primitive
+from ahpgen.ir import NO_DOC, Constraints, Doc, Primitive
 
 MAX_PARTS = 20_000
+PARTS_PER_SCHEMA = 4
+"""What a definition may have beyond `MAX_PARTS`, for each schema that the sources write."""
+
+_ONE_TEXT = re.compile(r"\^((?:[^][\\.^$*+?{}|()]|\\[^\w])+)\$")
 
 
 class Shaper:
@@ -50,6 +67,12 @@ class Shaper:
         self._catalog = catalog
         self._flatten = Flattener(catalog).flatten
         self._leftovers = Leftovers(catalog, self._flatten)
+        self._tests = TagTests(self._flatten)
+        self._conditions = Conditions(self._flatten, self._tests)
+        self.discriminators = Discriminators(catalog, self._flatten, self._tests)
+        self._most_parts = MAX_PARTS + PARTS_PER_SCHEMA * catalog.size
+        self._split_at: dict[frozenset[Clause], set[Span]] = {}
+        """For an object with variants, the conditions that say nothing beyond those."""
         self._built: dict[frozenset[Clause], tuple[Shape, int]] = {}
         self._active: set[frozenset[Clause]] = set()
         self._parts = 0
@@ -58,22 +81,27 @@ class Shaper:
         """Raises `InputError` for a schema that is circular or too large."""
         self._subject, self._parts = node, 0
         self._active.clear()
-        entry, whole = self._catalog.entries[node], self._flatten(node)
+        whole = self._flatten(node)
         shape = self._shape(whole, defining=node)
-        shape, constraints = self._leftovers.place([node], whole, shape, _is_nullable(node))
-        if _is_nullable(node):
-            shape = _any_of([shape, Primitive.NULL])
+        shape, constraints = self._place([node], whole, shape, node.is_nullable)
+        return self.declare(node, shape, self._doc([node], shape), constraints)
+
+    def declare(
+        self, node: Node, shape: Shape, doc: Doc = NO_DOC, constraints: Constraints = ()
+    ) -> Definition:
+        entry = self._catalog.entries[node]
         return Definition(
             key=entry.key,
             name=entry.name,
-            shape=_as_enumeration(shape, entry.key),
+            shape=as_enumeration(shape, entry.key),
             path=node.file.path,
             span=node.span(key=bool(node.path)),
-            doc=self._doc([node], shape),
+            doc=doc if doc.text else replace(doc, text=entry.text),
             namespace=entry.namespace,
-            exported=node.file.named,
+            exported=entry.exported,
             synthetic=entry.synthetic,
             constraints=constraints,
+            endpoint=entry.endpoint,
         )
 
     def _all_of(self, nodes: Sequence[Node], context: Conjunction | None = None) -> Shape:
@@ -85,9 +113,19 @@ class Shaper:
         parts = [self._flatten(node) for node in nodes]
         whole = conjoin([context, *parts] if context else parts)
         constraining = [node for node, part in zip(nodes, parts, strict=True) if part.clauses]
-        nullable = bool(constraining) and all(map(_is_nullable, constraining))
-        shape, constraints = self._leftovers.place(nodes, whole, self._shape(whole), nullable)
-        return _any_of([shape, Primitive.NULL]) if nullable else shape, constraints
+        nullable = bool(constraining) and all(node.is_nullable for node in constraining)
+        return self._place(nodes, whole, self._shape(whole), nullable)
+
+    def _place(
+        self, nodes: Sequence[Node], whole: Conjunction, shape: Shape, nullable: bool
+    ) -> tuple[Shape, Constraints]:
+        shape, constraints = self._leftovers.place(nodes, whole, shape, nullable)
+        if isinstance(shape, Object):
+            if shape.variants:
+                shape = _without(shape, self._split_at.get(whole.key, set()))
+            if titles := [node.keywords["title"] for node in nodes if "title" in node.keywords]:
+                shape = replace(shape, title=titles[-1])
+        return any_of([shape, Primitive.NULL]) if nullable else shape, constraints
 
     def _shape(self, whole: Conjunction, defining: Node | None = None) -> Shape:
         """A link if the conjunction says just what a named schema does, or else its own shape."""
@@ -98,7 +136,7 @@ class Shaper:
             if _adds_nothing(whole, self._flatten(node)):
                 return Link(entries[node].key)
         shape = self._build_once(whole)
-        if named and isinstance(shape, Object | AnyOf):
+        if named and (isinstance(shape, Object | AnyOf) or whole.conditions):
             base = self._flatten(named[0])
             if base.key not in self._active and self._build_once(base) == shape:
                 return Link(entries[named[0]].key)
@@ -141,11 +179,11 @@ class Shaper:
 
     def _spend(self, parts: int) -> None:
         self._parts += parts
-        if self._parts > MAX_PARTS:
+        if self._parts > self._most_parts:
             name = json.dumps(self._catalog.entries[self._subject].name, ensure_ascii=False)
             raise TooLarge(
                 Diagnostic(
-                    f"{name} expands to more than {MAX_PARTS:,} parts",
+                    f"{name} expands to more than {self._most_parts:,} parts",
                     self._subject.span(),
                     "Choices in an `allOf` multiply. Split it, or `exclude` it in the config.",
                 )
@@ -154,14 +192,14 @@ class Shaper:
     def _build(self, whole: Conjunction) -> Shape:
         if whole.types == []:
             return Primitive.NEVER
-        if choice := next((clause for clause in whole.clauses if clause.choice), None):
-            return self._choose(choice, Conjunction(whole.without(choice).clauses))
+        if choices := whole.choices:
+            return self._choose(choices[0], replace(whole.without(choices[0]), nodes=()))
         if (values := listed_values(whole, self._catalog)) is not None:
-            return _any_of(values)
+            return any_of(values)
         types = whole.types or _implied_types(whole.plain)
         if not types:
             return Primitive.ANY
-        return _any_of([self._of_type(name, whole) for name in types])
+        return any_of([self._of_type(name, whole) for name in types])
 
     def _choose(self, choice: Clause, rest: Conjunction) -> Shape:
         branches = [
@@ -169,19 +207,36 @@ class Shaper:
             for branch in choice.node.branches(choice.choice)
             if branch not in self._catalog.dropped or self._flatten(branch).clauses
         ]
+        stated = self.discriminators.of_choice(choice.node, branches, rest)
         members = []
         for branch in branches:
+            rules = self._exclusions(branch, branches)
             shape = self._all_of([branch], rest)
             if isinstance(shape, Exact) and len(branches) > 1:
-                title = branch.keywords.get("title", "")
-                name = title if title.isidentifier() else shape.name
-                shape = replace(shape, name=name, doc=read_doc([branch]))
-            members.append(shape)
-        return _any_of(join_twins(members))
+                shape = replace(shape, title=branch.text("title"), doc=read_doc([branch]))
+            members.append(
+                with_rules(shape, (stated[branch], *rules) if branch in stated else rules)
+            )
+        return any_of(join_twins(titled(members)))
+
+    def _exclusions(self, branch: Node, branches: list[Node]) -> tuple[TagRule, ...]:
+        """The tags that a catch-all leaves to the others. Routes then stand for its `not`."""
+        rules = self._tests.exclusions(branch)
+        is_inline = self._catalog.targets.get(branch) is None
+        for rule in rules if is_inline else ():
+            fields = (self._tests.field(self._flatten(each), rule.key) for each in branches)
+            taken = {tag for field in fields for tag in self._tests.listed(field) or ()}
+            if taken >= {json.dumps(each.value) for each in rule.values}:
+                for node in self._tests.only_excluding(branch, rule.key):
+                    if node.path[: len(branch.path)] == branch.path:
+                        self._leftovers.routed.add(node)
+                        self._catalog.unenforced.pop((node, "not"), None)
+        return rules
 
     def _of_type(self, name: str, whole: Conjunction) -> Shape:
         if name == "object":
-            return self._object(whole.plain)
+            shape = self._object(whole.plain)
+            return self._conditional(shape, whole) if whole.conditions else shape
         if name == "array":
             return self._array(whole.plain)
         if name == "number" and any(it.keywords.get("x-nominal-integer") for it in whole.plain):
@@ -191,8 +246,8 @@ class Shaper:
     def _object(self, nodes: list[Node]) -> Shape:
         declared: dict[str, list[Node]] = {}
         for node in nodes:
-            for child in node.under("properties"):
-                declared.setdefault(str(child.path[-1]), []).append(child)
+            for name, child in node.table("properties").items():
+                declared.setdefault(name, []).append(child)
         required = {name: node for node in nodes for name in node.keywords.get("required", ())}
         rules = {node: rule for node in nodes if (rule := _other_keys(node))}
         properties = []
@@ -204,25 +259,124 @@ class Shaper:
                 if name not in node.keywords.get("properties", ())
                 and "patternProperties" not in node.keywords
             ]
-            shape, constraints = self._constrained([*general, *own])
+            text = self._matched_text(own) if len(own) > 1 else None
+            shape, constraints = (text, ()) if text else self._constrained([*general, *own])
             if any(node.raw.get("x-null-is-absent") is True for node in own):
-                shape = _without_null(shape)
+                shape = without_null(shape)
             span = own[-1].span(key=True) if own else required[name].span("required")
             doc = self._doc(own, shape)
             properties.append(Property(name, shape, name not in required, span, doc, constraints))
-        extra = self._extra(nodes, list(rules.values()), is_map=not properties)
+        extra = self._extra(nodes, [*rules.values()] or self._unevaluated(nodes), not properties)
         if properties:
-            return Object(tuple(properties), None if extra is Primitive.ANY else extra)
+            is_open = extra is Primitive.ANY or any(map(_leaves_keys_open, nodes))
+            return Object(
+                tuple(properties), None if extra is Primitive.ANY else extra, allows_extra=is_open
+            )
         if extra is not None or any(_is_record(node) for node in nodes):
             return Object((), extra)
         return Primitive.OBJECT
 
-    def _extra(self, nodes: list[Node], rules: list[Node], *, is_map: bool) -> Shape | None:
+    def _matched_text(self, own: list[Node]) -> Exact | None:
+        """The one value of a list that a pattern such as `^Npm@1$` leaves, which makes it a tag."""
+        for match in filter(None, (_ONE_TEXT.fullmatch(node.text("pattern")) for node in own)):
+            text = re.sub(r"\\(.)", r"\1", match[1])
+            if json.dumps(text) in (self._tests.listed(conjoin(map(self._flatten, own))) or ()):
+                return Exact(text)
+        return None
+
+    def _unevaluated(self, nodes: list[Node]) -> list[Node]:
+        """With an `anyOf`, a key may belong to another branch that the value also fits."""
+        rules = []
+        for node in nodes:
+            if (rule := unevaluated_values(node)) and not any(
+                "anyOf" in part.keywords
+                or (part is not node and "unevaluatedProperties" in part.keywords)
+                for part in self._flatten(node).nodes
+            ):
+                rules.append(rule)
+                self._catalog.unenforced.pop((node, "unevaluatedProperties"), None)
+        return rules
+
+    def _conditional(self, shape: Shape, whole: Conjunction) -> Shape:
+        """An object with the variants that its conditions make, and the fields that they add."""
+        base = shape if isinstance(shape, Object) else Object()
+        if base.extra is not None and not base.properties:
+            return shape
+        active, parts = set(self._active), self._parts
+        try:
+            variants, told = self._variants(base, whole)
+        except TooLarge:
+            self._active, self._parts = active, parts
+            variants, told = (), set()
+        undecided = replace(
+            whole, conditions=tuple(it for it in whole.conditions if it not in told)
+        )
+        known = {each.name for each in base.properties}
+        # While its condition fails, such a field may hold anything.
+        optional = tuple(
+            Property(
+                name,
+                Primitive.ANY,
+                True,
+                own[0].span(key=True),
+                Doc(read_doc(own).text),
+                conditional=True,
+            )
+            for name, own in self._conditions.fields(undecided).items()
+            if name not in known
+        )
+        self._split_at[whole.key] = {each.node.span("if", key=True) for each in told}
+        for each in told:
+            self._catalog.unenforced.pop((each.node, "if"), None)
+        if not variants and not optional:
+            return shape
+        return replace(base, properties=base.properties + optional, variants=variants)
+
+    def _variants(self, base: Object, whole: Conjunction) -> tuple[tuple[Object, ...], set[Clause]]:
+        """What each case adds to `base`, and the conditions that this tells all of."""
+        cases = [] if self._conditions.is_case(whole) else self._conditions.cases(whole)
+        shared = {each.name: each for each in base.properties}
+        variants = []
+        is_whole = True
+        for case in cases:
+            shape, left = self._constrained(case.branches, case.given)
+            for member in members_of(shape):
+                if isinstance(member, Link):
+                    member = self._build_once(
+                        conjoin([case.given, *map(self._flatten, case.branches)])
+                    )
+                if not isinstance(member, Object):
+                    is_whole = False
+                    continue
+                is_whole &= not left and member.extra == base.extra
+                own = tuple(it for it in member.properties if not _is_same(it, shared.get(it.name)))
+                variants.append(replace(member, properties=own, extra=None, tags=(case.rule,)))
+        differs = any(
+            each != shared.get(each.name) and not each.conditional
+            for variant in variants
+            for each in variant.properties
+            if each.name != variant.tags[0].key
+        )
+        if len(variants) < 2 or not differs:
+            return (), set()
+        undecided = {
+            each
+            for case in cases
+            for part in (whole, *map(self._flatten, case.branches))
+            for each in part.conditions
+            if each not in case.decided
+        }
+        told = {each for case in cases for each in case.decided} - undecided
+        return tuple(variants), told if is_whole else set()
+
+    def _extra(self, nodes: list[Node], rules: list[Node], is_map: bool) -> Shape | None:
         """The type of undeclared keys. Patterns are not matched, so any of their types will do."""
         patterns = [
             child
             for node in nodes
-            if _other_keys(node) or (is_map and node.keywords.get("additionalProperties") is False)
+            if _other_keys(node)
+            or any(map(unevaluated_values, nodes))
+            or (is_map and node.keywords.get("additionalProperties") is False)
             for child in node.under("patternProperties")
         ]
         options = [self._all_of([pattern]) for pattern in patterns]
@@ -230,7 +384,7 @@ class Shaper:
             options.append(self._all_of(rules))
         if Primitive.ANY in options:
             return Primitive.ANY
-        return _any_of(join_twins(options)) if options else None
+        return any_of(join_twins(options)) if options else None
 
     def _array(self, nodes: list[Node]) -> Shape:
         rest = self._all_of([later for node in nodes if (later := node.later_items)])
@@ -285,6 +439,7 @@ def _implied_types(nodes: Sequence[Node]) -> list[str]:
         name
         for name, keywords in (("object", OBJECT_KEYWORDS), ("array", ARRAY_KEYWORDS))
         if any(not keywords.isdisjoint(node.keywords) for node in nodes)
+        or (name == "object" and any(map(unevaluated_values, nodes)))
     ]
 
 
@@ -295,35 +450,21 @@ def _other_keys(node: Node) -> Node | None:
     return found if found and stated_types(found) != [] else None
 
 
+def _leaves_keys_open(node: Node) -> bool:
+    return node.keywords.get("unevaluatedProperties") in (True, {})
+
+
 def _is_record(node: Node) -> bool:
     return "properties" in node.keywords or node.keywords.get("additionalProperties") is False
 
 
-def _is_nullable(node: Node) -> bool:
-    return node.keywords.get("nullable") is True or node.keywords.get("x-nullable") is True
+def _is_same(own: Property, shared: Property | None) -> bool:
+    return own == shared and own.span == shared.span
 
 
-def _any_of(shapes: Iterable[Shape]) -> Shape:
-    members = [
-        member
-        for shape in shapes
-        for member in (shape.members if isinstance(shape, AnyOf) else (shape,))
-        if member is not Primitive.NEVER
-    ]
-    if members and all(member == members[0] for member in members[1:]):
-        return members[0]
-    return AnyOf(tuple(members)) if members else Primitive.NEVER
-
-
-def _without_null(shape: Shape) -> Shape:
-    members = shape.members if isinstance(shape, AnyOf) else (shape,)
-    return _any_of(member for member in members if member is not Primitive.NULL)
-
-
-def _as_enumeration(shape: Shape, key: str) -> Shape:
-    """A list of strings, or of integers, that names each of them is a declared enum."""
-    members = shape.members if isinstance(shape, AnyOf) else (shape,)
-    named = [each for each in members if isinstance(each, Exact) and each.name and not each.enum]
-    if len(named) < len(members) or {type(each.value) for each in named} not in ({str}, {int}):
-        return shape
-    return Enumeration(tuple(replace(each, enum=key) for each in named))
+def _without(shape: Object, told: set[Span]) -> Object:
+    return replace(
+        shape,
+        constraints=tuple(each for each in shape.constraints if each.span not in told),
+        variants=tuple(_without(each, told) for each in shape.variants),
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ahpgen.constraints import BOUND_KEYWORDS, either
 from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple
@@ -42,6 +42,10 @@ def _join(first: Shape, second: Shape | None) -> Shape:
                 properties=tuple(join_holders(it, twins.get(it.name, it)) for it in properties),
                 extra=extra and _join(extra, other.extra),
                 constraints=either([first.constraints, other.constraints]),
+                variants=tuple(
+                    cast("Object", _join(*pair))
+                    for pair in zip(first.variants, other.variants, strict=False)
+                ),
             )
         case Array(item), Array(other_item):
             return Array(_join(item, other_item))

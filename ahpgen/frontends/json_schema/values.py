@@ -25,16 +25,16 @@ _TYPE_NAMES = {
 
 def listed_values(whole: Conjunction, catalog: Catalog) -> list[Shape] | None:
     """The values that every clause allows, or `None` if no clause lists any."""
-    lists = [(node, values) for node in whole.plain for values in _lists(node)]
+    lists = [(node, values) for node in whole.plain for values in value_lists(node)]
     if not lists:
         return None
-    common = set.intersection(*({_identity(each) for each in values} for _, values in lists))
+    common = set.intersection(*({identity(each) for each in values} for _, values in lists))
     node, values = lists[-1]
     enum = catalog.entries.get(catalog.enums[node]) if node in catalog.enums else None
     shapes = []
     for name, value, text in _members(node, values):
-        if _identity(value) in common and (
-            whole.types is None or allows(whole.types, _TYPE_NAMES[type(_normal(value))])
+        if identity(value) in common and (
+            whole.types is None or allows(whole.types, type_name(value))
         ):
             shape = _exactly(value, node)
             if isinstance(shape, Exact):
@@ -43,7 +43,11 @@ def listed_values(whole: Conjunction, catalog: Catalog) -> list[Shape] | None:
     return shapes
 
 
-def _lists(node: Node) -> Iterator[list[Any]]:
+def type_name(value: Any) -> str:
+    return _TYPE_NAMES[type(_normal(value))]
+
+
+def value_lists(node: Node) -> Iterator[list[Any]]:
     if "enum" in node.keywords:
         yield node.keywords["enum"]
     if "const" in node.keywords:
@@ -66,7 +70,7 @@ def _normal(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _identity(value: Any) -> str:
+def identity(value: Any) -> str:
     return json.dumps(_normal(value), sort_keys=True)
 
 

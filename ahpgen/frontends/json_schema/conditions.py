@@ -1,0 +1,108 @@
+"""`if`, `then` and `else`: the cases that they make of a tag, and the fields that they declare."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ahpgen.draft import TagRule
+from ahpgen.frontends.json_schema.conjunctions import Clause, Conjunction, conjoin
+from ahpgen.frontends.json_schema.implied import imply
+from ahpgen.frontends.json_schema.nodes import Node
+from ahpgen.frontends.json_schema.tag_tests import Tag, TagTests, Unlisted, tag_rule
+
+_Outcome = tuple[tuple[Node, ...], frozenset[Clause]]
+
+
+class Case(NamedTuple):
+    """Some values of a tag, and all that holds of an object that has one of them."""
+
+    rule: TagRule
+    given: Conjunction
+    """The object with its tag fixed, and without its conditions."""
+    branches: tuple[Node, ...]
+    """The `then` and `else` schemas that apply."""
+    decided: frozenset[Clause]
+
+
+class Conditions:
+    def __init__(self, flatten: Callable[[Node], Conjunction], tests: TagTests) -> None:
+        self._flatten = flatten
+        self._tests = tests
+        self._pins: set[Node] = set()
+
+    def cases(self, whole: Conjunction) -> list[Case]:
+        """An object split by the key that most conditions test, or nothing if there is none."""
+        tests = [node.single("if") for node in self._reached(whole) if "if" in node.keywords]
+        compared = [pair for test in tests if test for pair in self._tests.compared(test)]
+        present = {name for node in whole.plain for name in node.keywords.get("required", ())}
+        for key, _ in Counter(key for key, _ in compared).most_common():
+            tested = [*dict.fromkeys(value for name, value in compared if name == key)]
+            if key not in present and set(tested) <= {"true", "false"}:
+                continue  # An optional flag is no tag.
+            listed = self._tests.listed(self._tests.field(whole, key))
+            tags: list[Tag] = [*tested, Unlisted.OTHER] if listed is None else [*listed]
+            if self._tests.field(whole, key).types == ["boolean"] and listed is None:
+                tags = ["true", "false"]
+            tags += [Unlisted.ABSENT] * (key not in present)
+            groups: dict[_Outcome, list[Tag]] = {}
+            for tag in tags:
+                groups.setdefault(self._given(whole, key, tag, present), []).append(tag)
+            if len(groups) > 1:
+                return [self._case(whole, key, own, tags, each) for each, own in groups.items()]
+        return []
+
+    def _given(self, whole: Conjunction, key: str, tag: Tag, present: set[str]) -> _Outcome:
+        branches, decided = [], set()
+        conditions = list(whole.conditions)
+        for clause in conditions:
+            test = clause.node.single("if")
+            verdict = self._tests.holds(test, key, tag, present) if test else None
+            if verdict is not None:
+                decided.add(clause)
+                if branch := clause.node.single("then" if verdict else "else"):
+                    branches.append(branch)
+                    conditions += (
+                        it for it in self._flatten(branch).conditions if it not in conditions
+                    )
+        return tuple(branches), frozenset(decided)
+
+    def _case(
+        self, whole: Conjunction, key: str, own: list[Tag], tags: list[Tag], outcome: _Outcome
+    ) -> Case:
+        rule = tag_rule(key, own)
+        field: dict[str, object] = {}
+        if Unlisted.OTHER in own:
+            rule = tag_rule(key, (tag for tag in tags if tag not in own), excludes=True)
+        elif len(own) == len(rule.values) == 1:
+            field = {"const": rule.values[0].value}
+        required = [] if Unlisted.ABSENT in own else [key]
+        pin = imply(whole.conditions[0].node, {"properties": {key: field}, "required": required})
+        self._pins.add(pin)
+        return Case(rule, conjoin([self._flatten(pin), Conjunction(whole.clauses)]), *outcome)
+
+    def is_case(self, whole: Conjunction) -> bool:
+        """A case is not split again, since a second key would multiply the classes."""
+        return not self._pins.isdisjoint(whole.plain)
+
+    def fields(self, whole: Conjunction) -> dict[str, list[Node]]:
+        """The properties that are declared only under a condition."""
+        found: dict[str, list[Node]] = {}
+        for node in self._reached(whole):
+            for name, child in node.table("properties").items() if node not in whole.plain else ():
+                if child.value is not False:
+                    found.setdefault(name, []).append(child)
+        return found
+
+    def _reached(self, whole: Conjunction) -> Iterator[Node]:
+        """The schemas that hold the conditions, and those that some outcome brings in."""
+        waiting = [clause.node for clause in whole.conditions]
+        seen = set(waiting)
+        for node in waiting:
+            yield node
+            inner = list(node.outcomes())
+            if node not in whole.plain:
+                inner += (*node.branches("anyOf"), *node.branches("oneOf"))
+            for each in (found for branch in inner for found in self._flatten(branch).nodes):
+                if each not in seen:
+                    seen.add(each)
+                    waiting.append(each)
