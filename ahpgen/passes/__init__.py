@@ -81,4 +81,9 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
         left_out=tuple(draft.left_out),
         sensitive_keys=options.sensitive,
     )
-    return describe_methods(protocol)
+    protocol = describe_methods(protocol)
+    if options.names == "full" and not options.rename:
+        return protocol
+    from ahpgen.passes.renames import rename
+
+    return rename(protocol, flattener.origins, options, report)

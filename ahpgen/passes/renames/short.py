@@ -1,0 +1,264 @@
+"""`names: short`: propose the names that a person would have chosen.
+
+A type is named from its own place alone, and gives way only to one that wants the same name. So
+adding a type seldom moves another's name.
+"""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from ahpgen import ir
+from ahpgen.draft import Definition
+from ahpgen.naming import pascal_case, words
+from ahpgen.passes.names import Origin
+from ahpgen.passes.renames.apply import Renames, blanked
+from ahpgen.passes.renames.declared import MAX_TITLE_WORDS, name_declared, plain_name, title_words
+from ahpgen.passes.renames.labels import (
+    container_label,
+    differences,
+    joined,
+    member_label,
+    shortenings,
+)
+from ahpgen.passes.renames.parts import name_parts
+from ahpgen.passes.renames.twins import Twins
+
+MAX_LENGTH = 60
+
+# An instance of a private helper, one whose arguments have no names, or part of an address.
+_VAGUE = re.compile(r"^_|[/ ]|(Of|And)(Object|Union)(?=And|List|$)|Of$")
+
+
+class _Place(NamedTuple):
+    """Where an inline type stands: in which type, and as what."""
+
+    name: str
+    parent: str
+    label: str
+
+
+def propose_short_names(protocol: ir.Protocol, origins: Mapping[str, Origin]) -> Renames:
+    namer = _Namer(protocol, origins)
+    namer.name_declared_types()
+    namer.name_inline_types()
+    namer.drop_unused()
+    for name, declared in protocol.types.items():
+        for part, new in name_parts(declared, origins[name].titles):
+            namer.renames.parts[name, part] = new
+    return namer.renames
+
+
+class _Namer:
+    def __init__(self, protocol: ir.Protocol, origins: Mapping[str, Origin]) -> None:
+        self.renames = Renames()
+        self._protocol = protocol
+        self._types = protocol.types
+        self._origins = origins
+        self._twins = Twins(protocol, origins)
+        self._holders: dict[str, str] = {}
+        """The default name of the type that has each new one, as most languages would spell it."""
+        self._trails: dict[str, tuple[str, ...]] = {}
+        """The name that a type's name starts from, then the labels that lead to it."""
+        self._titles = self._branch_titles()
+
+    def _claim(self, old: str, choices: Iterable[str]) -> bool:
+        """Take the first name that is free, or join a type of that name that is the same."""
+        for choice in choices:
+            holder = self._holders.setdefault(pascal_case(choice), old)
+            if holder == old:
+                self.renames.types[old] = choice
+                return True
+            if self._twins.are(holder, old):
+                self.renames.merged[old] = holder
+                return True
+        return False
+
+    def _is_named(self, old: str) -> bool:
+        return old in self.renames.types or old in self.renames.merged
+
+    # Types that the source names
+
+    def name_declared_types(self) -> None:
+        found = {
+            old: origin.definition
+            for old, origin in self._origins.items()
+            if origin.definition and not origin.definition.synthetic
+        }
+        self._drop_forwarders(found)
+        owners = {(each.path, *each.namespace, each.name): old for old, each in found.items()}
+        nested = {
+            old: owners[each.path, *each.namespace]
+            for old, each in found.items()
+            if (each.path, *each.namespace) in owners and not each.namespace[-1].isidentifier()
+        }
+        outer = {old: each for old, each in found.items() if old not in nested}
+        for old, choices in name_declared(outer, self._types):
+            self._keep_or_claim(old, choices)
+        for old in sorted(nested, key=lambda old: len(found[old].namespace)):
+            trail = (self._prefix(nested[old]), pascal_case(found[old].name))
+            self._keep_or_claim(old, ["".join(trail)])
+
+    def _drop_forwarders(self, found: dict[str, Definition]) -> None:
+        """A private type takes the place of an alias that only gives it a public name."""
+        merged = self.renames.merged
+        for old in sorted(found, key=lambda old: not found[old].exported):
+            alias = self._types[old]
+            while old in found and isinstance(alias, ir.Alias) and isinstance(alias.type, ir.Ref):
+                public, hidden = found[old], found.get(alias.type.name)
+                if (
+                    not hidden
+                    or hidden.exported
+                    or alias.constraints
+                    or alias.bounds != ir.NO_BOUNDS
+                ):
+                    break
+                if not public.forwards and plain_name(public.name) != plain_name(hidden.name):
+                    break
+                name = old if found.pop(old).namespace else public.name
+                found[alias.type.name] = replace(
+                    public, name=name, namespace=(), forwards=hidden.forwards
+                )
+                merged.update({each: alias.type.name for each in merged if merged[each] == old})
+                merged[old] = alias.type.name
+                old, alias = alias.type.name, self._types[alias.type.name]
+
+    def _keep_or_claim(self, old: str, choices: list[str]) -> None:
+        """Two names of the source that differ only in case are left for each language to part."""
+        if choices[:1] == [old] and old not in self._taken_spellings(old):
+            self._holders.setdefault(pascal_case(old), old)
+            self.renames.types[old] = old
+        else:
+            self._claim(old, _numbered([*choices, old]))
+
+    def _taken_spellings(self, name: str) -> list[str]:
+        holder = self._holders.get(pascal_case(name))
+        return [self.renames.name(holder)] if holder else []
+
+    def _prefix(self, old: str) -> str:
+        name = self.renames.name(old)
+        return name if name.isidentifier() and name[0].isupper() else pascal_case(name)
+
+    # Types that it does not
+
+    def name_inline_types(self) -> None:
+        """From the outside in, so that each has its parent's new name to start from."""
+        children: dict[str, list[_Place]] = defaultdict(list)
+        for old, origin in self._origins.items():
+            if origin.parent in self._types:
+                children[origin.parent].append(_Place(old, origin.parent, origin.label))
+        loose = [old for old in self._types if self._origins[old].parent not in self._types]
+        for old in loose:
+            if not self._is_named(old):
+                self._name_instance(old)
+        pending = deque(filter(self._is_named, loose))
+        remaining = iter(loose)
+        while pending or (old := next((it for it in remaining if not self._is_named(it)), "")):
+            if not pending:
+                self._claim(old, _numbered([*shortenings([self._own_name(old)], self._room(old))]))
+                pending.append(old)
+            parent = pending.popleft()
+            for place in (*children[parent], *self._uses(parent)):
+                if not self._is_named(place.name):
+                    self._name_inline(place)
+                    pending.append(place.name)
+
+    def _own_name(self, old: str) -> str:
+        definition, parent, label, _ = self._origins[old]
+        return pascal_case(definition.name) if definition else parent + label
+
+    def _name_instance(self, old: str) -> None:
+        """Name an instance of a generic after itself, if that reads well."""
+        definition, name = self._origins[old].definition, self._own_name(old)
+        # A helper often gives back just what it was given.
+        for start in re.finditer(r"Of(?=[A-Z])", name):
+            subject = self._holders.get(name[start.end() :])
+            if subject and self._twins.are(subject, old):
+                self.renames.merged[old] = subject
+                return
+        if _VAGUE.search(definition.name if definition else name):
+            return
+        generic, *arguments = re.split(r"(?=Of[A-Z])", name, maxsplit=1)
+        if len(name) <= self._room(old):
+            self._claim(old, [name])
+        elif arguments:
+            self._claim(old, shortenings((generic, *arguments), self._room(old)))
+
+    def _uses(self, user: str) -> Iterator[_Place]:
+        """Where a type uses instances, which are named for that place if need be."""
+        found = self._types[user]
+        if isinstance(found, ir.Struct):
+            slots = [(each.type, each.name) for each in found.fields] + [(found.extra, "value")]
+        else:
+            slots = [(each, "") for each in ir.types_in(found)]
+        for type_, key in slots:
+            for name in ir.names_in(type_):
+                if self._origins[name].definition and not self._is_named(name):
+                    label = (key and pascal_case(key)) + container_label(type_)
+                    yield _Place(name, user, label or member_label(found, type_, self._protocol))
+
+    def _name_inline(self, place: _Place) -> None:
+        old, parent, label = place
+        title = self._titles.get(old, "")
+        prefix, label = self._prefix(parent), title or label
+        trail = self._trails[old] = (*self._trails.get(parent, (prefix,)), label)
+        # One word, such as `Error`, means something only beside its union's name.
+        alone = [title] if len(words(title)) > 1 and self._is_only_use(title) else []
+        if alone and self._claim(old, alone):
+            del self._trails[old]
+            return
+        room, natural = self._room(old), joined(prefix, label)
+        fitting = [each for each in (natural, prefix + label) if len(each) <= room]
+        fitting = fitting or list(shortenings(trail, room))
+        if self._claim(old, fitting):
+            return
+        rival = self._types[self._holders[pascal_case(fitting[0])]]
+        is_branch = isinstance(self._types[parent], ir.Union)
+        details = differences(self._types[old], rival) if rival.synthetic else []
+        others = [
+            next(shortenings((*trail[:-1], label + detail), room))
+            for detail in (
+                *details,
+                *(() if rival.synthetic else ["Variant" if is_branch else "Inline"]),
+            )
+        ]
+        self._claim(old, _numbered(others, fitting[0]))
+
+    def _room(self, old: str) -> int:
+        found = self._types[old]
+        return MAX_LENGTH - len("Unknown") * (isinstance(found, ir.Union) and found.open)
+
+    def _branch_titles(self) -> dict[str, str]:
+        titles = {}
+        for old, origin in self._origins.items():
+            found = title_words(origin.titles.get(None, ""))
+            is_branch = isinstance(self._types.get(origin.parent), ir.Union)
+            if is_branch and 0 < len(found) <= MAX_TITLE_WORDS:
+                titles[old] = pascal_case(" ".join(found))
+        return titles
+
+    def _is_only_use(self, title: str) -> bool:
+        first, *others = (old for old, each in self._titles.items() if each == title)
+        return all(self._twins.are(first, other) for other in others)
+
+    def drop_unused(self) -> None:
+        """What only a merged type used goes with it."""
+        merged = self.renames.merged
+        pending = [old for old, each in self._types.items() if not each.synthetic]
+        pending += blanked(replace(self._protocol, types={}))[1]
+        used: set[str] = set()
+        for name in pending:
+            if (kept := merged.get(name, name)) not in used:
+                used.add(kept)
+                pending += (
+                    it for each in ir.types_in(self._types[kept]) for it in ir.names_in(each)
+                )
+        self.renames.unused = self._types.keys() - used
+
+
+def _numbered(choices: list[str], stem: str = "") -> Iterator[str]:
+    yield from choices
+    yield from (f"{stem or choices[0]}{number}" for number in count(2))
