@@ -2,11 +2,20 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 
 MAX_SOURCE_BYTES = 32 * 1024 * 1024
+
+Stamp: TypeAlias = tuple[int, ...] | None
+"""Differs after a file is changed or replaced. `None` for a file that is not there."""
+
+_reads: ContextVar[dict[Path, Stamp] | None] = ContextVar("reads", default=None)
 
 
 def display_path(path: Path) -> str:
@@ -33,6 +42,8 @@ def decode_source(name: str, data: bytes) -> Source:
 def read_source(path: Path) -> Source:
     """Read a text file, or raise `InputError` with the reason that it cannot be read."""
     name = display_path(path)
+    if (reads := _reads.get()) is not None:
+        reads.setdefault(Path(os.path.abspath(path)), stamp(path))
     try:
         with path.open("rb") as file:
             data = file.read(MAX_SOURCE_BYTES + 1)
@@ -42,6 +53,25 @@ def read_source(path: Path) -> Source:
         message = f"{name} is larger than {MAX_SOURCE_BYTES >> 20} MiB"
         raise InputError(Diagnostic(message, hint="Split it into several files."))
     return decode_source(name, data)
+
+
+@contextmanager
+def recording_reads() -> Iterator[dict[Path, Stamp]]:
+    """Collect each file that `read_source` is asked for, as it was just before."""
+    reads: dict[Path, Stamp] = {}
+    outer = _reads.set(reads)
+    try:
+        yield reads
+    finally:
+        _reads.reset(outer)
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _with_lf(text: str) -> str:

@@ -84,7 +84,7 @@ def generate(
     `ahpgen.yaml`. If a source has an error, `InputError` is raised and nothing is written.
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
-    folder = _output_folder(settings)
+    folder = output_folder(settings)
     project, rendered, warnings = _render(settings)
     with locked(folder, writing=True):
         plans = plan_output(
@@ -110,7 +110,7 @@ def check(
     With `tracked`, a generated file that git does not track is a finding too.
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
-    folder = _output_folder(settings)
+    folder = output_folder(settings)
     project, rendered, warnings = _render(settings)
     with locked(folder, writing=False):
         plans = plan_output(
@@ -122,7 +122,7 @@ def check(
     return CheckResult(folder, files, changes, not_in_git, tuple(warnings))
 
 
-def _output_folder(config: Config) -> Path:
+def output_folder(config: Config) -> Path:
     if config.out is None:
         hint = "Add --out DIR, such as --out generated. In Python, pass `out`."
         raise InputError(Diagnostic("sources named without a config need --out", hint=hint))

@@ -1,6 +1,11 @@
 """`ahpgen generate`."""
 
+from typing import Annotated
+
+import typer
+
 from ahpgen.api import generating
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.sources import display_path
 
@@ -17,27 +22,44 @@ def generate(
     skip_unsupported: flags.SkipUnsupported = None,
     names: flags.Names = None,
     all_warnings: flags.AllWarnings = False,
+    watch: Annotated[
+        bool,
+        typer.Option("--watch", help="Run again when a source, an import or the config changes."),
+    ] = False,
 ) -> None:
     """Write the generated code.
 
     With no SOURCE, the settings come from ahpgen.yaml. Only files that differ are written, stale
     ones are removed, and nothing is written if a source has an error.
     """
-    result = generating.generate(
-        sources,
-        config=config_file,
-        out=out,
-        package=package,
-        targets=targets,
-        numbers=numbers,
-        exclude=exclude,
-        include=include,
-        skip_unsupported=skip_unsupported,
-        names=names,
-    )
-    console.report(result.warnings, unfolded=all_warnings)
-    for each in result.folders:
-        _summarise(each)
+
+    def run() -> generating.GenerateResult:
+        result = generating.generate(
+            sources,
+            config=config_file,
+            out=out,
+            package=package,
+            targets=targets,
+            numbers=numbers,
+            exclude=exclude,
+            include=include,
+            skip_unsupported=skip_unsupported,
+            names=names,
+        )
+        console.report(result.warnings, unfolded=all_warnings)
+        for each in result.folders:
+            _summarise(each)
+        return result
+
+    if watch:
+        from ahpgen.cli import watch as watching
+
+        if sources:
+            generating.output_folder(resolve_config(sources, config_file, out=out))
+        watching.watch(
+            lambda: resolve_config(sources, config_file, package=package, targets=targets), run
+        )
+    run()
 
 
 def _summarise(folder: generating.Folder) -> None:
