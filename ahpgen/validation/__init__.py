@@ -1,5 +1,6 @@
 """Checking payloads against a protocol.
 
-`payloads` reads values, `quick` passes the valid ones, `faults` has jsonschema find what is wrong
-with the rest, and `log` works out the type of each message in a JSON-RPC log.
+`payloads` reads values, `checker` finds their problems from the IR, and `phrases` words those. `log`
+works out the type of each message in a JSON-RPC log. What is written in JSON Schema, a constraint
+or with `exact` a whole source, is left to jsonschema: see `dialects` and `schema_errors`.
 """

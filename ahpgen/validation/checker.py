@@ -1,53 +1,360 @@
-"""The faults of a value as a given type."""
+"""The faults of a value as a type of the IR.
 
-import json
-import re
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+Each type becomes a function the first time that a value needs it. A union's tag picks the one
+member to check, so one mistake is one fault.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import Any, TypeAlias, assert_never
 
 from ahpgen import ir
-from ahpgen.validation.quick import QuickTests
+from ahpgen.constraints import from_bounds
+from ahpgen.diagnostics import Report
+from ahpgen.ir import Primitive
+from ahpgen.validation.phrases import Phrases
+from ahpgen.validation.problems import KINDS, Fault, Missing, Problem, below, unknown_key
 
-if TYPE_CHECKING:
-    from ahpgen.validation.faults import FaultFinder
-
-_PLAIN_KEY = re.compile(r"[A-Za-z_]\w*")
-
-
-@dataclass(frozen=True, slots=True)
-class Fault:
-    path: tuple[str | int, ...]
-    message: str
-    hint: str = ""
-    at_key: bool = False
-    """The last key of the path is at fault, not its value."""
-
-    def __str__(self) -> str:
-        return f"${''.join(map(_step, self.path))}: {self.message}"
+Check: TypeAlias = Callable[[Any], Sequence[Problem]]
 
 
-def _step(step: str | int) -> str:
-    if isinstance(step, str) and _PLAIN_KEY.fullmatch(step):
-        return f".{step}"
-    return f"[{json.dumps(step, ensure_ascii=False)}]"
+def _wrong_type(value: Any, *wanted: str) -> list[Problem]:
+    return [Problem("type", wanted, value)]
+
+
+def _of_type(name: str, *types: type) -> Check:
+    return lambda value: () if type(value) in types else _wrong_type(value, name)
+
+
+def _integer(value: Any) -> Sequence[Problem]:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return ()
+    return _wrong_type(value, "integer")
+
+
+_PRIMITIVES: dict[Primitive, Check] = {
+    Primitive.STRING: _of_type("string", str),
+    Primitive.BOOLEAN: _of_type("boolean", bool),
+    Primitive.NULL: _of_type("null", type(None)),
+    Primitive.NUMBER: _of_type("number", int, float),
+    Primitive.NOMINAL_INTEGER: _of_type("number", int, float),
+    Primitive.INTEGER: _integer,
+    Primitive.OBJECT: _of_type("object", dict),
+    Primitive.ANY: lambda _: (),
+    Primitive.NEVER: lambda value: [Problem("never", None, value)],
+}
 
 
 class Checker:
-    """With `closed`, unknown keys, tags, values and bits are faults too."""
+    """With `closed`, unknown keys, tags, values and bits are faults too.
 
-    def __init__(self, protocol: ir.Protocol, *, closed: bool = False) -> None:
+    A constraint that cannot be applied is a warning in `report`.
+    """
+
+    def __init__(
+        self, protocol: ir.Protocol, *, closed: bool = False, report: Report | None = None
+    ) -> None:
         self._protocol = protocol
         self._closed = closed
-        self._quick = QuickTests(protocol, closed=closed)
+        self._report = report or Report()
+        structs = (each for each in protocol.types.values() if isinstance(each, ir.Struct))
+        secrets = {field.name for each in structs for field in each.fields if field.sensitive}
+        self._phrases = Phrases({*secrets, *protocol.sensitive_keys})
+        self._checks: dict[ir.Type, Check] = {}
+        self._field_checks: dict[str, dict[str, Check]] = {}
+        self._tried: dict[tuple[int, int], Sequence[Problem]] = {}
 
     def faults(self, type_: ir.Type, value: Any) -> list[Fault]:
-        self._quick.forget()
-        return [] if self._quick.of(type_)(value) else self._finder.faults(type_, value)
+        self._tried.clear()
+        problems = self._of(type_)(value)
+        return self._phrases.faults(problems) if problems else []
 
-    @cached_property
-    def _finder(self) -> "FaultFinder":
-        # Importing jsonschema takes longer than checking most valid files does.
-        from ahpgen.validation.faults import FaultFinder
+    def _of(self, type_: ir.Type) -> Check:
+        if type_ not in self._checks:
+            self._checks[type_] = self._build(type_)
+        return self._checks[type_]
 
-        return FaultFinder(self._protocol, self._quick, closed=self._closed)
+    def _later(self, type_: ir.Type) -> Check:
+        """Put off a declaration until it is met, which also lets a type refer to itself."""
+        if not isinstance(type_, ir.Ref) or type_ in self._checks:
+            return self._of(type_)
+        built: Check | None = None
+
+        def check(value: Any) -> Sequence[Problem]:
+            nonlocal built
+            if built is None:
+                built = self._of(type_)
+            return built(value)
+
+        return check
+
+    def _build(self, type_: ir.Type) -> Check:
+        match type_:
+            case Primitive():
+                return _PRIMITIVES[type_]
+            case ir.Literal(only):
+                return _literal(only)
+            case ir.Nullable(inner):
+                return self._or_null(inner)
+            case ir.ArrayOf(item):
+                return _array(self._later(item))
+            case ir.MapOf(item):
+                return _map(self._later(item))
+            case ir.TupleOf(items, required, rest):
+                return _tuple([*map(self._later, items)], required, rest and self._later(rest))
+            case ir.EnumSubset(name, values):
+                enum = self._protocol.types[name]
+                assert isinstance(enum, ir.Enum)
+                return self._constrained(self._enum(enum, values), enum.constraints)
+            case ir.Ref(name):
+                declared = self._protocol.types[name]
+                return self._constrained(self._declaration(declared), declared.constraints)
+            case _:
+                assert_never(type_)
+
+    def _declaration(self, declared: ir.Declaration) -> Check:
+        match declared:
+            case ir.Struct():
+                return self._struct(declared)
+            case ir.Union():
+                return self._union(declared)
+            case ir.Alias():
+                bounds = from_bounds(declared.bounds, declared.span)
+                return self._constrained(self._later(declared.type), bounds)
+            case ir.Bitset():
+                return self._bitset(declared)
+            case ir.StringEnum() | ir.IntegerEnum():
+                return self._enum(declared, [member.value for member in declared.members])
+            case _:
+                assert_never(declared)
+
+    def _constrained(self, shape: Check, constraints: ir.Constraints) -> Check:
+        if not constraints:
+            return shape
+        from ahpgen.validation.constrained import with_constraints
+
+        return with_constraints(shape, constraints, self._report, closed=self._closed)
+
+    def _or_null(self, type_: ir.Type, constraints: ir.Constraints = ()) -> Check:
+        inner = self._constrained(self._later(type_), constraints)
+        if isinstance(type_, ir.Ref | ir.Literal | ir.EnumSubset):
+            return lambda value: () if value is None else inner(value)
+        return lambda value: () if value is None else (found := inner(value)) and _and_null(found)
+
+    # Enums
+
+    def _enum(self, enum: ir.Enum, values: Sequence[str | int]) -> Check:
+        typed = _PRIMITIVES[Primitive.STRING] if isinstance(enum, ir.StringEnum) else _integer
+        allowed = dict.fromkeys(values)
+        is_open = not self._closed and not isinstance(enum, ir.Bitset) and enum.open
+        members = {member.value for member in enum.members}
+        return lambda value: (
+            typed(value)
+            or (
+                ()
+                if value in allowed or (is_open and value not in members)
+                else [Problem("enum", list(allowed), value)]
+            )
+        )
+
+    def _bitset(self, bitset: ir.Bitset) -> Check:
+        known = reduce(operator.or_, (int(each.value) for each in bitset.members), 0)
+        refused = ~known if self._closed else 0
+
+        def check(value: Any) -> Sequence[Problem]:
+            if found := _integer(value):
+                return found
+            if value < 0:
+                return [Problem("minimum", 0, value)]
+            return [Problem("bits", bitset.name, value)] if int(value) & refused else ()
+
+        return check
+
+    # Structs
+
+    def _fields(self, struct: ir.Struct) -> dict[str, Check]:
+        if struct.name not in self._field_checks:
+            self._field_checks[struct.name] = {it.name: self._field(it) for it in struct.fields}
+        return self._field_checks[struct.name]
+
+    def _field(self, field: ir.Field) -> Check:
+        constraints = (*from_bounds(field.bounds, field.span), *field.constraints)
+        if field.presence is ir.Presence.OPTIONAL:
+            return self._or_null(field.type, constraints)
+        return self._constrained(self._later(field.type), constraints)
+
+    def _struct(self, struct: ir.Struct) -> Check:
+        required = dict.fromkeys(field.name for field in struct.fields if field.required).keys()
+        fields, other = self._fields(struct), self._later(struct.extra)
+        is_unknown = self._unknown_keys(struct)
+
+        def check(value: Any) -> Sequence[Problem]:
+            if type(value) is not dict:
+                return _wrong_type(value, "object")
+            problems = []
+            if not value.keys() >= required:
+                missing = Missing([key for key in required if key not in value], fields)
+                problems.append(Problem("required", missing, value))
+            for key, item in value.items():
+                if found := fields.get(key, other)(item):
+                    problems += below(key, found)
+            if is_unknown:
+                others = (key for key in value if key not in fields and is_unknown(key))
+                problems += (unknown_key(key, value, fields) for key in others)
+            return problems
+
+        return check
+
+    def _unknown_keys(self, struct: ir.Struct) -> Callable[[str], bool] | None:
+        """Which undeclared keys are faults, if any are."""
+        if not self._closed or struct.allows_extra:
+            return None
+        from ahpgen.validation.constrained import matches_no_pattern
+
+        return matches_no_pattern(struct.constraints)
+
+    # Unions
+
+    def _union(self, union: ir.Union) -> Check:
+        routes = {kind: self._dispatch(dispatch) for kind, dispatch in union.routes}
+
+        def refuse(value: Any) -> Sequence[Problem]:
+            return _wrong_type(value, *routes)
+
+        checks = {python_type: routes.get(kind, refuse) for python_type, kind in KINDS.items()}
+        return lambda value: checks[type(value)](value)
+
+    def _dispatch(self, dispatch: ir.Dispatch) -> Check:
+        match dispatch:
+            case ir.Pick(member):
+                return self._later(member)
+            case ir.BestFit(members):
+                return self._best_fit(members)
+            case ir.Switch():
+                return self._switch(dispatch)
+            case _:
+                assert_never(dispatch)
+
+    def _switch(self, switch: ir.Switch) -> Check:
+        cases = {(ir.kind_of(tag.value), tag.value): self._dispatch(to) for tag, to in switch.cases}
+        absent, otherwise = (
+            self._dispatch(to) if to else lambda value: _bad_tag(switch, value)
+            for to in (switch.absent, switch.otherwise)
+        )
+        unknown_kinds = () if self._closed else switch.unknown_kinds
+
+        def check(value: Any) -> Sequence[Problem]:
+            tag = value.get(switch.key)
+            if tag is None:
+                return absent(value)
+            kind = KINDS[type(tag)]
+            if type(tag) not in (dict, list) and (case := cases.get((kind, tag))):
+                return case(value)
+            return () if kind in unknown_kinds else otherwise(value)
+
+        return check
+
+    def _best_fit(self, members: tuple[ir.Type, ...]) -> Check:
+        checks = [self._later(member) for member in members]
+
+        def check(value: Any) -> Sequence[Problem]:
+            # Without the memory, nested unions of look-alike members take exponential time.
+            key = id(checks), id(value)
+            if key not in self._tried:
+                failures = {}
+                for member, each in zip(members, checks, strict=True):
+                    if not (found := each(value)):
+                        break
+                    failures[member] = found
+                else:
+                    nearest = max(members, key=lambda it: self._likeness(it, value, failures[it]))
+                    found = failures[nearest]
+                self._tried[key] = found
+            return self._tried[key]
+
+        return check
+
+    def _likeness(self, member: ir.Type, value: Any, problems: Sequence[Problem]) -> float:
+        """How likely it is that a value was meant as this member of a union with no tag."""
+        wrong = {each.path[0] for each in problems if each.path}
+        struct = self._protocol.declaration(member)
+        if isinstance(struct, ir.Struct):
+            present = {field.name for field in struct.fields} & value.keys()
+            missing = sum(field.required and field.name not in value for field in struct.fields)
+            return len(present) + len(present - wrong) - missing / 2
+        match self._protocol.resolve(member):
+            case ir.ArrayOf() | ir.MapOf():
+                return len(value) - len(wrong)
+            case ir.TupleOf(items):
+                return len(set(range(min(len(items), len(value)))) - wrong)
+            case _:
+                return 0
+
+
+def _literal(only: ir.Scalar) -> Check:
+    kind = ir.kind_of(only)
+
+    def check(value: Any) -> Sequence[Problem]:
+        if KINDS[type(value)] is not kind:
+            return _wrong_type(value, "integer" if type(only) is int else kind)
+        return () if value == only else [Problem("enum", [only], value)]
+
+    return check
+
+
+def _array(item: Check) -> Check:
+    def check(value: Any) -> Sequence[Problem]:
+        if type(value) is not list:
+            return _wrong_type(value, "array")
+        return _of_parts(range(len(value)), [*map(item, value)])
+
+    return check
+
+
+def _map(item: Check) -> Check:
+    def check(value: Any) -> Sequence[Problem]:
+        if type(value) is not dict:
+            return _wrong_type(value, "object")
+        return _of_parts(value, [*map(item, value.values())])
+
+    return check
+
+
+def _tuple(items: list[Check], required: int, rest: Check | None) -> Check:
+    def check(value: Any) -> Sequence[Problem]:
+        if type(value) is not list:
+            return _wrong_type(value, "array")
+        results = [each(item) for each, item in zip(items, value, strict=False)]
+        results += map(rest, value[len(items) :]) if rest else ()
+        problems = _of_parts(range(len(results)), results)
+        if len(value) < required:
+            problems.append(Problem("minItems", required, value))
+        elif not rest and len(value) > len(items):
+            problems.append(Problem("maxItems", len(items), value))
+        return problems
+
+    return check
+
+
+def _of_parts(steps: range | dict[str, Any], results: list[Sequence[Problem]]) -> list[Problem]:
+    if not any(results):
+        return []
+    return [it for step, found in zip(steps, results, strict=True) for it in below(step, found)]
+
+
+def _and_null(problems: Sequence[Problem]) -> Sequence[Problem]:
+    first = problems[0]
+    if first.rule == "type" and not first.path and "null" not in first.expected:
+        return [first._replace(expected=(*first.expected, "null"))]
+    return problems
+
+
+def _bad_tag(switch: ir.Switch, value: dict[str, Any]) -> Sequence[Problem]:
+    if switch.key not in value:
+        return [Problem("required", Missing([switch.key]), value)]
+    tag, known = value[switch.key], [literal.value for literal, _ in switch.cases]
+    kinds = list(dict.fromkeys(map(ir.kind_of, known)))
+    if KINDS[type(tag)] in kinds:
+        return [Problem("enum", known, tag, (switch.key,))]
+    return [Problem("type", kinds, tag, (switch.key,))]

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ahpgen import ir
-from ahpgen.validation.checker import Checker, Fault
+from ahpgen.diagnostics import Report
+from ahpgen.validation.checker import Checker
 from ahpgen.validation.envelopes import Call, Envelopes
+from ahpgen.validation.problems import Fault
 from ahpgen.wording import did_you_mean
 
 MAX_REMEMBERED = 100_000
@@ -40,9 +42,9 @@ def _below(step: str | int, faults: list[Fault]) -> list[Fault]:
 
 
 class LogChecker:
-    def __init__(self, protocol: ir.Protocol, *, closed: bool = False) -> None:
+    def __init__(self, protocol: ir.Protocol, *, closed: bool = False, report: Report | None = None) -> None:
         self._envelopes = Envelopes(protocol)
-        self._checker = Checker(self._envelopes.protocol, closed=closed)
+        self._checker = Checker(self._envelopes.protocol, closed=closed, report=report)
         self._closed = closed
         self._waiting: OrderedDict[int, tuple[_Request, ...]] = OrderedDict()
         self._known_sides: OrderedDict[int, tuple[int, ir.Peer | None]] = OrderedDict()

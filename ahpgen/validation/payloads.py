@@ -1,6 +1,5 @@
 """The values in a stream of JSON, JSON Lines or YAML, held in memory one at a time."""
 
-import codecs
 import io
 import json
 import re
@@ -11,6 +10,7 @@ from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 from ahpgen.documents import Document, load_document, load_json
+from ahpgen.documents.document import Locator
 
 MAX_VALUE_CHARACTERS = 128 * 1024 * 1024
 
@@ -22,9 +22,8 @@ _YAML_PREAMBLE = re.compile(r"\s*(#|$)|%|(---|\.\.\.)\s*(#|$)")
 _YAML_NAME = re.compile(r"(?<=^the alias )\S+ |(?<=^the tag )\S+ ")
 _LINE_NUMBER = re.compile(r"(?<=[Ll]ine )\d+")
 
-# No valid text decodes to a lone surrogate, so one can stand for the bytes that did not decode.
-_UNDECODED = "\udfff"
-codecs.register_error("ahpgen-mark", lambda error: (_UNDECODED, getattr(error, "end")))  # noqa: B009
+# No valid text decodes to a lone surrogate, which is how `surrogateescape` marks a bad byte.
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 _Text: TypeAlias = tuple[int, str]
 """Whole lines, and the number of the first."""
@@ -50,16 +49,21 @@ def read_payloads(name: str, stream: io.BufferedReader) -> Iterator[Payload | Di
     if head.startswith(_GZIP):
         raise InputError(Diagnostic(f"{name} is compressed", hint="Pipe it in through `gzip -dc`."))
     encoding = json.detect_encoding(head)
-    text = io.TextIOWrapper(stream, encoding, "ahpgen-mark")
+    text = io.TextIOWrapper(stream, encoding, "surrogateescape")
     try:
         texts, load = _split(name, _lines(name, text))
         for first_line, each in texts:
             try:
-                if _UNDECODED in each:
-                    raise _undecoded(Source(name, each), encoding)
+                if not each.isascii() and (bad := _UNDECODED.search(each)):
+                    span = Locator(Source(name, each)).span(bad.start())
+                    raise InputError(_undecoded(encoding, span))
                 yield Payload(load(Source(name, each)), first_line)
             except InputError as error:
                 yield from (_moved(found, first_line) for found in error.diagnostics)
+    except UnicodeDecodeError:
+        # Only some bad bytes of UTF-16 and UTF-32 can be marked. The others end the reading.
+        message = f"{name} has bytes that are not valid {encoding.upper()}, so not all was checked"
+        raise InputError(Diagnostic(message, hint="Save the file as UTF-8.")) from None
     finally:
         text.detach()
 
@@ -141,11 +145,9 @@ def _too_large(name: str, line: int) -> InputError:
     return InputError(Diagnostic(message, Span(Source(name, ""), line), hint))
 
 
-def _undecoded(source: Source, encoding: str) -> InputError:
-    before = source.text.partition(_UNDECODED)[0].split("\n")
+def _undecoded(encoding: str, span: Span) -> Diagnostic:
     message = f"these bytes are not valid {encoding.removesuffix('-sig').upper()}"
-    span = Span(source, len(before), len(before[-1]) + 1)
-    return InputError(Diagnostic(message, span, "Save the file as UTF-8."))
+    return Diagnostic(message, span, "Save the file as UTF-8.")
 
 
 def _moved(found: Diagnostic, first_line: int) -> Diagnostic:

@@ -1,90 +1,152 @@
-"""jsonschema's errors in our own words. Its messages quote whole values, secrets included."""
+"""Problems in our own words. jsonschema's messages quote whole values, secrets included."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from typing import Any
 
-from jsonschema import ValidationError
-
-from ahpgen import ir
-from ahpgen.validation.checker import Fault
-from ahpgen.validation.quick import KINDS
+from ahpgen.validation.problems import KINDS, Fault, Missing, Path, Problem
 from ahpgen.wording import count, did_you_mean
 
 _LONGEST_SHOWN = 48
+_LONGEST_RULE = 120
 _MOST_LISTED = 6
 _NUMBER_LIMITS = {
     "minimum": "at least",
     "maximum": "at most",
     "exclusiveMinimum": "more than",
     "exclusiveMaximum": "less than",
+    "multipleOf": "a multiple of",
+    "divisibleBy": "a multiple of",
+    "bits": "only the flags of",
 }
 _SIZE_LIMITS = {
     "minLength": ("at least", "character"),
     "maxLength": ("at most", "character"),
     "minItems": ("at least", "item"),
     "maxItems": ("at most", "item"),
+    "minProperties": ("at least", "key"),
+    "maxProperties": ("at most", "key"),
+}
+_FIXED = {
+    "never": "no value is allowed here",
+    "oneOf": "fits more than one branch of `oneOf`",
+    "uniqueItems": "expected no item twice",
+    "unevaluatedItems": "has items that the schema does not allow",
 }
 
 
 class Phrases:
-    def __init__(self, protocol: ir.Protocol) -> None:
-        structs = (each for each in protocol.types.values() if isinstance(each, ir.Struct))
+    def __init__(self, secret_keys: Collection[str]) -> None:
         # By name alone, so that a secret stays hidden in an object of the wrong shape too.
-        self._secret_keys = {f.name for struct in structs for f in struct.fields if f.sensitive}
+        self._secret_keys = frozenset(secret_keys)
 
-    def fault(self, error: ValidationError) -> Fault:
-        path = tuple(error.absolute_path)
-        expected: Any = error.validator_value
-        value: Any = error.instance
-        match keyword := str(error.validator):
-            case "required":
-                keys = "key" if len(expected) == 1 else "keys"
-                return Fault(path, f"missing required {keys} {', '.join(map(_json, expected))}")
-            case "misspelt":
-                return Fault(path, f"expected the key {_json(expected)}", at_key=True)
-            case "unknown key":
-                hint = f"Did you mean `{expected}`?" if expected else ""
-                return Fault(path, "unknown key", hint, at_key=True)
-            case "type":
-                names = [expected] if isinstance(expected, str) else expected
-                is_fraction = "integer" in names and type(value) is float
-                got = "a fraction" if is_fraction else _kind(value)
-                return Fault(path, f"expected {_either([*map(_with_article, names)])}, got {got}")
-            case "items":
-                schema: Any = error.schema
-                most = count(len(schema.get("prefixItems", ())), "item")
-                return Fault(path, f"expected at most {most}, got {len(value)}")
-            case "not":
-                return Fault(path, "no value is allowed here")
-        if keyword in _SIZE_LIMITS:
-            limit, unit = _SIZE_LIMITS[keyword]
-            return Fault(path, f"expected {limit} {count(expected, unit)}, got {len(value)}")
-        return self._wrong_value(path, keyword, expected, value)
+    def faults(self, problems: Iterable[Problem]) -> list[Fault]:
+        return [self._fault(each) for each in _one_for_each_mistake(problems)]
 
-    def _wrong_value(
-        self, path: tuple[str | int, ...], keyword: str, expected: Any, value: Any
-    ) -> Fault:
-        """The only faults that quote a value: a short scalar where a tag or a number belongs."""
-        hidden = (
-            not self._secret_keys.isdisjoint(path)
-            or isinstance(value, dict | list)
-            or len(_json(value)) > _LONGEST_SHOWN
-        )
-        got = "another value" if hidden else _json(value)
-        if keyword in _NUMBER_LIMITS:
-            return Fault(path, f"expected {_NUMBER_LIMITS[keyword]} {expected}, got {got}")
-        if keyword == "bits":
-            return Fault(path, f"expected only the flags of {expected}, got {got}")
-        choices = [expected] if keyword == "const" else expected
+    def _fault(self, problem: Problem) -> Fault:
+        rule, expected, value, path, at_key = problem
+        hint = ""
+        if rule == "unknown key":
+            meant = _nearest(str(path[-1]), (name for name in expected if name not in value))
+            message, hint = "unknown key", f"Did you mean `{meant}`?" if meant else ""
+        elif rule == "enum":
+            message, hint = self._wrong_choice(problem)
+        elif rule in _NUMBER_LIMITS:
+            got = self._quoted(problem) or "another value"
+            message = f"expected {_NUMBER_LIMITS[rule]} {expected}, got {got}"
+        else:
+            message = _without_quoting(problem)
+        return Fault(path, message, hint, at_key)
+
+    def _wrong_choice(self, problem: Problem) -> tuple[str, str]:
+        choices, quoted = problem.expected, self._quoted(problem)
+        got = quoted or "another value"
         if len(choices) <= _MOST_LISTED:
-            return Fault(path, f"expected {_either([*map(_json, choices)])}, got {got}")
-        hint = "" if hidden else did_you_mean(str(value), map(str, choices))
-        return Fault(path, f"expected one of {len(choices)} known values, got {got}", hint)
+            return f"expected {_either([*map(_brief, choices)])}, got {got}", ""
+        hint = did_you_mean(str(problem.value), map(str, choices)) if quoted else ""
+        return f"expected one of {len(choices)} known values, got {got}", hint
+
+    def _quoted(self, problem: Problem) -> str | None:
+        """Only a short scalar is ever quoted, and only where a tag or a number belongs."""
+        if isinstance(problem.value, dict | list) or not self._secret_keys.isdisjoint(problem.path):
+            return None
+        text = _json(problem.value)
+        return text if len(text) <= _LONGEST_SHOWN else None
 
 
-def _kind(value: Any) -> str:
-    return _with_article(KINDS[type(value)])
+def _without_quoting(problem: Problem) -> str:
+    rule, expected, value, _, at_key = problem
+    match rule:
+        case "required":
+            return f"missing required {_keys(expected.keys)}"
+        case "required choice":
+            return f"missing {', or '.join(map(_keys, expected[:_MOST_LISTED]))}"
+        case "dependentRequired":
+            return f"this key needs the {_keys(expected)} beside it"
+        case "forbidden key":
+            company = f" beside the {_keys(expected)}" if expected else ""
+            return f"this key is not allowed{company}"
+        case "misspelt":
+            return f"expected the key {_json(expected)}"
+        case "type":
+            is_fraction = "integer" in expected and type(value) is float
+            got = "a fraction" if is_fraction else _with_article(KINDS[type(value)])
+            return f"expected {_either([*map(_with_article, expected)])}, got {got}"
+        case "pattern":
+            return f"expected {'a key' if at_key else 'a string'} that matches {_cut(expected)}"
+        case "not":
+            return f"must not match {_brief(expected)}"
+        case "contains":
+            return f"expected an item that matches {_brief(expected)}"
+        case "minContains" | "maxContains":
+            limit = "at least" if rule == "minContains" else "at most"
+            return f"expected {limit} {count(expected, 'item')} to match `contains`"
+    if rule in _SIZE_LIMITS:
+        limit, unit = _SIZE_LIMITS[rule]
+        return f"expected {limit} {count(expected, unit)}, got {len(value)}"
+    return _FIXED.get(rule) or f"does not meet `{rule}`: {_brief(expected)}"
+
+
+def _one_for_each_mistake(problems: Iterable[Problem]) -> Iterator[Problem]:
+    """A scalar has one problem at most, as has a value of the wrong type. Others have one a rule."""
+    places: dict[Path, dict[str, Problem]] = {}
+    for problem in (each for found in problems for each in _with_misspellings(found)):
+        rules = places.setdefault(problem.path, {})
+        first = rules.setdefault(problem.rule, problem)
+        if problem.rule == "required":
+            keys = list(dict.fromkeys([*first.expected.keys, *problem.expected.keys]))
+            rules["required"] = first._replace(expected=Missing(keys))
+    for rules in places.values():
+        first = rules.get("misspelt") or rules.get("type") or next(iter(rules.values()))
+        if first.rule == "type" or first.at_key or not isinstance(first.value, dict | list):
+            yield first
+        else:
+            yield from rules.values()
+
+
+def _with_misspellings(problem: Problem) -> Iterator[Problem]:
+    """A missing key and a stray one that looks like it are one mistake."""
+    if problem.rule != "required" or problem.expected.declared is None:
+        yield problem
+        return
+    missing, declared = problem.expected
+    others = (key for key in problem.value if key not in declared)
+    misspelt = {meant: key for key in others if (meant := _nearest(key, missing))}
+    for meant, key in misspelt.items():
+        yield Problem("misspelt", meant, None, (*problem.path, key), at_key=True)
+    if absent := [key for key in missing if key not in misspelt]:
+        yield problem._replace(expected=Missing(absent))
+
+
+def _nearest(key: str, names: Iterable[str]) -> str | None:
+    folded = {name.casefold(): name for name in names}
+    close = get_close_matches(key[:100].casefold(), folded, 1, 0.8)
+    return folded[close[0]] if close else None
+
+
+def _keys(names: Sequence[str]) -> str:
+    return f"{'key' if len(names) == 1 else 'keys'} {', '.join(map(_json, names))}"
 
 
 def _with_article(kind: str) -> str:
@@ -93,6 +155,14 @@ def _with_article(kind: str) -> str:
 
 def _either(choices: Sequence[str]) -> str:
     return " or ".join(filter(None, (", ".join(choices[:-1]), *choices[-1:]))) or "no value"
+
+
+def _brief(part_of_schema: Any) -> str:
+    return _cut(_json(part_of_schema))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_RULE else f"{text[: _LONGEST_RULE - 3]}..."
 
 
 def _json(value: Any) -> str:

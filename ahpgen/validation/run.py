@@ -10,8 +10,8 @@ from typing import Any, cast
 
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.sources import display_path
-from ahpgen.validation.checker import Fault
 from ahpgen.validation.payloads import Payload, read_payloads
+from ahpgen.validation.problems import Fault
 from ahpgen.validation.progress import Progress
 
 STANDARD_INPUT = "-"

@@ -7,7 +7,6 @@ from ahpgen import ir
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.schema import SchemaBuilder
 from ahpgen.validation.checker import Checker
-from ahpgen.validation.quick import QuickTests
 from tests.support.corpus import upstream_payloads
 from tests.support.values import Values
 
@@ -71,7 +70,6 @@ def test_verdicts_agree_with_plain_jsonschema(request, source, rounds, closed):
     for type_ in [*map(ir.Ref, values.names())] * rounds:
         for value in (values.valid(type_), values.near_miss(type_)):
             valid = next(oracle.descend(value, builder.type(type_)), None) is None
-            assert QuickTests(protocol, closed=closed).of(type_)(value) == valid, (type_, value)
             assert (checker.faults(type_, value) == []) == valid, (type_, value)
             verdicts.append(valid)
     assert min(verdicts.count(True), verdicts.count(False)) > 500
