@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -9,37 +10,84 @@ from ahpgen.pipeline import load_protocol
 from ahpgen.targets import TARGETS
 from tests.support import REPO
 
-# For each layer, the parts of ahpgen that it may not import.
-LATER_LAYERS = ["targets", "output", "compat", "validation", "show", "cli", "config"]
-FORBIDDEN = {
-    "frontends": ["passes", *LATER_LAYERS],
-    "passes": ["frontends", *LATER_LAYERS],
-    **{
-        f"targets/{name}": [
-            *("frontends", "draft", "passes", "pipeline", "output", "cli"),
-            *(f"targets.{other}" for other in TARGETS if other != name),
-        ]
-        for name in TARGETS
-    },
+PACKAGE = REPO / "ahpgen"
+BASE = {"diagnostics", "wording", "naming", "sources", "documents", "options"}
+IR = {*BASE, "ir", "constraints"}
+
+# What each part of ahpgen may import, besides itself. `targets` is the registry alone.
+MAY_IMPORT = {
+    **dict.fromkeys(BASE, BASE),
+    **dict.fromkeys(["ir", "constraints", "draft", "backend", "validation", "show"], IR),
+    "config": BASE,
+    "frontends": {*IR, "draft"},
+    "passes": {*IR, "draft"},
+    "pipeline": {*IR, "draft", "frontends", "passes"},
+    "targets": {*IR, "backend"},
+    **{f"targets.{name}": {*IR, "backend", "targets"} for name in TARGETS},
+    "output": {*BASE, "targets"},
+    "history": {*BASE, "output"},
+    "compat": {*IR, "backend", "targets", "config", "history", "pipeline", "passes"},
+    "api": {*IR, "config", "pipeline", "frontends", "targets", "output", "compat", "validation"},
+    "cli": {*IR, "__init__", "api", "config", "pipeline", "targets"}
+    | {"output", "compat", "validation", "show"},
+    "__init__": {*IR, "api"},
+    "__main__": {"cli"},
+}
+MODULES = {
+    ".".join(path.relative_to(REPO).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in PACKAGE.rglob("*.py")
 }
 
 
-def imports_in(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+def part_of(module):
+    steps = module.split(".")[1:] or ["__init__"]
+    return ".".join(steps[:2]) if steps[0] == "targets" else steps[0]
+
+
+def imported(nodes):
+    """The modules of ahpgen that these statements name."""
+    for node in nodes:
         if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{each.name}." for each in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (f"{each.name}." for each in node.names)
+            assert node.level == 0, "a relative import"
+            inner = (f"{node.module}.{each.name}" for each in node.names)
+            names = [name if name in MODULES else node.module for name in inner]
+        else:
+            names = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+        yield from (name for name in names if name in MODULES)
 
 
-@pytest.mark.parametrize("layer", FORBIDDEN)
-def test_data_flows_one_way(layer):
-    prefixes = tuple(f"ahpgen.{part}." for part in FORBIDDEN[layer])
-    imports = {
-        name for path in (REPO / "ahpgen" / layer).rglob("*.py") for name in imports_in(path)
-    }
-    assert imports
-    assert [name for name in imports if name.startswith(prefixes)] == []
+@pytest.fixture(scope="module")
+def imports():
+    """Each module's imports, those inside functions and for type checkers included."""
+    trees = {module: ast.parse(path.read_bytes()) for module, path in MODULES.items()}
+    return {module: set(imported(ast.walk(tree))) for module, tree in trees.items()}
+
+
+def test_every_part_has_a_rule_and_a_line_in_the_docs():
+    assert set(map(part_of, MODULES)) == set(MAY_IMPORT)
+    page = (REPO / "docs/architecture.md").read_text("utf-8")
+    parts = {part for part in MAY_IMPORT if "." not in part and part != "__main__"}
+    assert parts - set(re.findall(r"`(\w+)/?[\w/]*`", page)) == set()
+
+
+def test_data_flows_one_way(imports):
+    wrong = [
+        f"{module} imports {other}"
+        for module, others in imports.items()
+        for other in others
+        if part_of(other) not in {part_of(module), *MAY_IMPORT[part_of(module)]}
+    ]
+    assert wrong == []
+
+
+def test_no_modules_import_each_other(imports):
+    assert len(list(TopologicalSorter(imports).static_order())) == len(MODULES)
+
+
+def test_only_the_commands_print():
+    printing = re.compile(r"(?<![\w.\"`])print\(|sys\.std(out|err)")
+    found = {name for name, path in MODULES.items() if printing.search(path.read_text("utf-8"))}
+    assert set(map(part_of, found)) == {"cli"}
 
 
 def test_the_generator_names_no_type_of_the_protocol():

@@ -9,6 +9,7 @@ import pytest
 import ahpgen
 from ahpgen import ir
 from tests.cli.projects import AHPGEN, commit, execute, write_tree
+from tests.support.markdown import code_blocks
 
 PAIR = {
     "old.ts": "export interface Note { text: string }",
@@ -179,3 +180,8 @@ def test_two_packages_cannot_share_a_target(project, install):
     install("two", "names = names_target")
     with pytest.raises(ahpgen.InputError, match="one and two each have a target `names`"):
         ahpgen.generate(targets="names")
+
+
+def test_the_example_in_the_docs(project):
+    [program] = code_blocks("docs/python-api.md", "python")
+    assert "files written" in execute(sys.executable, "-c", program, cwd=project)

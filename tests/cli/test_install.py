@@ -1,12 +1,17 @@
-"""ahpgen as others get it: from a wheel, from a git URL and through pre-commit."""
+"""ahpgen as others get it: from a wheel, from a git URL, as a tool and through pre-commit."""
 
+import json
+import re
 import shutil
 import sys
+import tomllib
 import venv
 
 import pytest
 
+from ahpgen.targets import TARGETS
 from tests.cli.projects import AHPGEN, commit, execute, read_tree, write_tree
+from tests.cli.watching import Watcher
 from tests.support import REPO
 
 # These download ahpgen's dependencies.
@@ -64,3 +69,65 @@ def test_the_hook_under_pre_commit(repository, generated, tmp_path_factory):
     assert "stale: generated/python/demo/extra.py" in commit(project, status=1, **home)
     execute("git", "add", "generated", cwd=project)
     assert "Passed" in commit(project, **home)
+
+
+def oldest_dependencies():
+    project = tomllib.loads((REPO / "pyproject.toml").read_text("utf-8"))["project"]
+    return [re.sub(r"(.+)>=([^,]+).*", r"\1==\2", each) for each in project["dependencies"]]
+
+
+@pytest.fixture(scope="module")
+def ahp(tmp_path_factory):
+    """Every target for AHP, and its Python under black, as this environment writes them."""
+    folder = tmp_path_factory.mktemp("ahp")
+    shutil.copytree(REPO / "types", folder / "types")
+    configs = {
+        "ahpgen.yaml": f"sources: types\ntargets: [{', '.join(TARGETS)}]",
+        "black.yaml": "sources: types\nout: black\ntargets: [python]\npython: {formatter: black}",
+    }
+    schema = {"properties": {"a": {"type": "string", "pattern": r"^\p{L}$"}}}
+    write_tree(folder, {**configs, "one.json": json.dumps(schema), "value.json": '{"a": "1"}'})
+    for name in configs:
+        execute(*AHPGEN, "generate", "--config", name, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("age", ["oldest", "newest"])
+def test_check_gives_one_answer_across_the_dependencies(repository, ahp, tmp_path, age):
+    pins = oldest_dependencies() if age == "oldest" else []
+    assert all("==" in each for each in pins)
+    venv.create(tmp_path / "venv")
+    pip = (sys.executable, "-m", "pip", "--python", tmp_path / "venv")
+    execute(*pip, "install", "--no-compile", repository, *pins, cwd=tmp_path)
+    installed = tmp_path / "venv/bin/ahpgen"
+    for config in ("ahpgen.yaml", "black.yaml"):
+        assert "is up to date" in execute(installed, "check", "--config", config, cwd=ahp)
+    assert "--watch" in execute(installed, "generate", "--help", cwd=ahp)
+    assert "No changes" in execute(installed, "diff", "one.json", "one.json", cwd=ahp)
+    for mode in ("--closed", "--exact"):
+        command = ("validate", "One", "value.json", "--source", "one.json", mode)
+        assert "$.a: expected a string that" in execute(installed, *command, cwd=ahp, status=1)
+    with Watcher(tmp_path, ahp / "one.json", "--out=out", program=[installed]) as watcher:
+        watcher.next_run()
+        assert "unchanged" in watcher.save(ahp / "one.json", (ahp / "one.json").read_text())
+
+
+@pytest.mark.parametrize("tool", ["pipx", "uv"])
+def test_it_installs_as_a_tool(repository, generated, tmp_path_factory, tool):
+    home = tmp_path_factory.mktemp(tool)
+    execute(sys.executable, "-m", "pip", "install", "--target", home / "tool", tool, cwd=home)
+    index = execute(sys.executable, "-m", "pip", "config", "list", cwd=home)
+    places = {
+        "PYTHONPATH": home / "tool",
+        **dict.fromkeys(["PIPX_HOME", "UV_TOOL_DIR"], home / "home"),
+        **dict.fromkeys(["PIPX_BIN_DIR", "PIPX_MAN_DIR", "UV_TOOL_BIN_DIR"], home / "bin"),
+        # uv does not read pip's settings.
+        **{"UV_DEFAULT_INDEX": url for url in re.findall(r"\.index-url='(.+)'", index)},
+    }
+    command = {
+        "pipx": ["install", repository],
+        "uv": ["tool", "install", "--python", sys.executable, f"git+{repository.as_uri()}"],
+    }[tool]
+    variables = {name: str(value) for name, value in places.items()}
+    execute(sys.executable, "-m", tool, *command, cwd=home, **variables)
+    assert "is up to date" in execute(home / "bin/ahpgen", "check", cwd=generated.parents[2])

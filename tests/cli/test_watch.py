@@ -3,59 +3,24 @@
 import queue
 import shutil
 import signal
-import subprocess
-import threading
+from contextlib import ExitStack
 
 import pytest
 
-from tests.cli.projects import AHPGEN, write_tree
+from tests.cli.projects import write_tree
+from tests.cli.watching import PATIENCE, Watcher
 
 CONFIG = "sources: [types]\npackage: demo\ntargets: [schema]\n"
 MAIN = 'import type { Far } from "../elsewhere/far";\nexport interface Main { far: Far }\n'
-PATIENCE = 60
-
-
-class Watcher:
-    def __init__(self, folder, *arguments):
-        self.folder = folder
-        self.process = subprocess.Popen(
-            [*AHPGEN, "generate", "--watch", *arguments],
-            cwd=folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        self._lines = queue.Queue()
-        threading.Thread(target=self._read, daemon=True).start()
-
-    def _read(self):
-        with self.process.stdout as lines:
-            for line in lines:
-                self._lines.put(line)
-
-    def next_run(self, timeout=PATIENCE):
-        lines = [self._lines.get(timeout=timeout)]
-        while not lines[-1].startswith("watching"):
-            lines.append(self._lines.get(timeout=PATIENCE))
-        return "".join(lines)
-
-    def save(self, name, text):
-        """Replace the file whole, as editors do, and give the output of the run that follows."""
-        write_tree(self.folder, {f"{name}~": text})
-        (self.folder / f"{name}~").replace(self.folder / name)
-        return self.next_run()
 
 
 @pytest.fixture
 def watch(empty):
-    started = []
     # A shell starts a background job with Ctrl-C ignored, and children would inherit that.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield lambda *arguments: started.append(Watcher(empty, *arguments)) or started[-1]
+    with ExitStack() as started:
+        yield lambda *arguments: started.enter_context(Watcher(empty, *arguments))
     signal.signal(signal.SIGINT, handler)
-    for each in started:
-        each.process.kill()
-        each.process.wait()
 
 
 def test_sources_imports_and_the_config_are_watched_through_errors(empty, watch):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from ahpgen.cli import main
+from ahpgen.cli import main, progress
 from ahpgen.pipeline import load_protocol
-from ahpgen.validation import payloads, progress
+from ahpgen.validation import payloads
 from ahpgen.validation.log import LogChecker
 from ahpgen.validation.run import Run
 
@@ -153,7 +153,7 @@ def test_a_log_may_span_files_and_says_what_it_could_not_pair(validate):
 
 def test_memory_does_not_grow_with_the_log(validate):
     Path("a.jsonl").write_text("\n".join(map(json.dumps, saves(5000))))
-    run = Run(LogChecker(load_protocol([Path("note.ts")])).faults, "message", print, print)
+    run = Run(LogChecker(load_protocol([Path("note.ts")])).faults, print, print)
     tracemalloc.start()
     try:
         run.check_file("a.jsonl")

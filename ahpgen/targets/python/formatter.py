@@ -20,8 +20,9 @@ def format_files(files: Files, formatter: str) -> Files:
 
 
 def _with_ruff(files: Files) -> Files:
-    # The binary installed beside ahpgen is the pinned one. One on PATH could format differently.
-    from ruff import find_ruff_bin  # type: ignore[import-untyped]
+    # The binary installed beside ahpgen is a tested one. One on PATH could format differently.
+    # Older releases have this function only in `__main__`.
+    from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
 
     with tempfile.TemporaryDirectory(prefix="ahpgen-") as folder:
         for name, text in files.items():
