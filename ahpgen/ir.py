@@ -236,6 +236,8 @@ class Struct(NamedType):
     fields: tuple[Field, ...]
     extra: Type = Primitive.ANY
     """The type that undeclared keys must have, from an index signature."""
+    allows_extra: bool = field(default=False, compare=False)
+    """The source says that there may be undeclared keys, so none is a typo."""
 
     def find(self, name: str) -> Field | None:
         return next((found for found in self.fields if found.name == name), None)

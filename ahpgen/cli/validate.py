@@ -2,16 +2,19 @@
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ahpgen import ir
 from ahpgen.api.reading import load
 from ahpgen.cli import console, flags
-from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.cli.progress import Progress
+from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents.document import MAX_DEPTH
+from ahpgen.validation.problems import Fault
 from ahpgen.wording import count, did_you_mean
 
 _USAGE = "Write `ahpgen validate TYPE FILE...`, or `ahpgen validate --log FILE...`."
@@ -45,7 +48,6 @@ def validate(
     """
     from ahpgen.validation.checker import Checker
     from ahpgen.validation.log import LogChecker
-    from ahpgen.validation.run import STANDARD_INPUT, Run
 
     files = list(arguments or ())
     if not log and not files:
@@ -60,30 +62,51 @@ def validate(
         skip_unsupported=skip_unsupported,
         names=names,
     )
-    log_checker = LogChecker(_with_methods(protocol, files), closed=closed) if log else None
-    run = Run(
-        log_checker.faults
-        if log_checker
-        else partial(Checker(protocol, closed=closed).faults, _find(protocol, name)),
-        noun="message" if log else "value",
-        on_invalid=lambda found: console.say(*map(str, found)),
-        on_unreadable=console.report,
-    )
+    report = Report()
+    if log:
+        checker = LogChecker(_with_methods(protocol, files), closed=closed, report=report)
+        status = _check_files(files, checker.faults, "message")
+        if checker.unpaired:
+            report.warning(
+                f"{count(checker.unpaired, 'result')} not checked: no request has the id"
+            )
+    else:
+        faults = Checker(protocol, closed=closed, report=report).faults
+        status = _check_files(files, partial(faults, _find(protocol, name)), "value")
+    console.report(report.diagnostics)
+    raise typer.Exit(status)
+
+
+def _check_files(files: list[str], faults: Callable[[Any], list[Fault]], noun: str) -> int:
+    """Print each fault and the totals, and give the exit status."""
+    from ahpgen.validation.run import STANDARD_INPUT, Run
+
     if not files and sys.stdin and sys.stdin.isatty():
         raise InputError(Diagnostic("no file is named", hint=_USAGE))
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
-    for file in files or [STANDARD_INPUT]:
-        run.check_file(file)
+    progress = Progress(noun)
 
+    def on_invalid(found: list[Diagnostic]) -> None:
+        progress.clear()
+        console.say(*map(str, found))
+
+    def on_unreadable(found: list[Diagnostic]) -> None:
+        progress.clear()
+        console.report(found)
+
+    run = Run(faults, on_invalid, on_unreadable, progress.show)
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, MAX_DEPTH * _FRAMES_PER_LEVEL))
+    try:
+        for file in files or [STANDARD_INPUT]:
+            run.check_file(file)
+    finally:
+        sys.setrecursionlimit(limit)
+        progress.clear()
     totals = [f"{run.invalid} invalid"] if run.invalid else []
     totals += [f"{run.unreadable} unreadable"] if run.unreadable else []
     if run.checked:
-        console.say(f"{count(run.checked, run.noun)} checked: {', '.join(totals) or 'all valid'}")
-    if log_checker and log_checker.unpaired:
-        message = f"{count(log_checker.unpaired, 'result')} not checked: no request has the id"
-        console.report([Diagnostic(message, severity="warning")])
-    if totals:
-        raise typer.Exit(console.BAD_INPUT if run.unreadable else console.FINDING)
+        console.say(f"{count(run.checked, noun)} checked: {', '.join(totals) or 'all valid'}")
+    return console.BAD_INPUT if run.unreadable else console.FINDING if run.invalid else 0
 
 
 def _find(protocol: ir.Protocol, name: str) -> ir.Type:

@@ -5,7 +5,7 @@ member to check, so one mistake is one fault.
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any, TypeAlias, assert_never
 
@@ -102,7 +102,8 @@ class Checker:
             case ir.MapOf(item):
                 return _map(self._later(item))
             case ir.TupleOf(items, required, rest):
-                return _tuple([*map(self._later, items)], required, rest and self._later(rest))
+                later = self._later(rest) if rest else None
+                return _tuple([*map(self._later, items)], required, later)
             case ir.EnumSubset(name, values):
                 enum = self._protocol.types[name]
                 assert isinstance(enum, ir.Enum)
@@ -208,7 +209,7 @@ class Checker:
 
     def _unknown_keys(self, struct: ir.Struct) -> Callable[[str], bool] | None:
         """Which undeclared keys are faults, if any are."""
-        if not self._closed or struct.allows_extra:
+        if not self._closed or struct.allows_extra or struct.extra is not Primitive.ANY:
             return None
         from ahpgen.validation.constrained import matches_no_pattern
 
@@ -337,7 +338,7 @@ def _tuple(items: list[Check], required: int, rest: Check | None) -> Check:
     return check
 
 
-def _of_parts(steps: range | dict[str, Any], results: list[Sequence[Problem]]) -> list[Problem]:
+def _of_parts(steps: Iterable[str | int], results: list[Sequence[Problem]]) -> list[Problem]:
     if not any(results):
         return []
     return [it for step, found in zip(steps, results, strict=True) for it in below(step, found)]

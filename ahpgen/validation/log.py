@@ -42,7 +42,9 @@ def _below(step: str | int, faults: list[Fault]) -> list[Fault]:
 
 
 class LogChecker:
-    def __init__(self, protocol: ir.Protocol, *, closed: bool = False, report: Report | None = None) -> None:
+    def __init__(
+        self, protocol: ir.Protocol, *, closed: bool = False, report: Report | None = None
+    ) -> None:
         self._envelopes = Envelopes(protocol)
         self._checker = Checker(self._envelopes.protocol, closed=closed, report=report)
         self._closed = closed

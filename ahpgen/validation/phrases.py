@@ -109,7 +109,7 @@ def _without_quoting(problem: Problem) -> str:
 
 
 def _one_for_each_mistake(problems: Iterable[Problem]) -> Iterator[Problem]:
-    """A scalar has one problem at most, as has a value of the wrong type. Others have one a rule."""
+    """One for a scalar or a value of the wrong type. For any other, one for each rule broken."""
     places: dict[Path, dict[str, Problem]] = {}
     for problem in (each for found in problems for each in _with_misspellings(found)):
         rules = places.setdefault(problem.path, {})

@@ -48,10 +48,11 @@ def _placed(error: ValidationError, whole: Any, forgiven: _Forgiven) -> Iterator
     for step in path:
         value = value[step]
     # Under `propertyNames`, the instance is a key of the object that the path leads to.
-    is_key = isinstance(value, dict) and isinstance(error.instance, str) and error.instance in value
+    key: Any = error.instance
+    is_key = isinstance(value, dict) and isinstance(key, str) and key in value
     for each in _problems(error, forgiven):
         if is_key:
-            yield each._replace(path=(*path, error.instance), at_key=True)
+            yield each._replace(path=(*path, key), at_key=True)
         else:
             yield each._replace(path=(*path, *each.path))
 

@@ -121,9 +121,9 @@ def test_it_installs_as_a_tool(repository, generated, tmp_path_factory, tool):
         "PYTHONPATH": home / "tool",
         **dict.fromkeys(["PIPX_HOME", "UV_TOOL_DIR"], home / "home"),
         **dict.fromkeys(["PIPX_BIN_DIR", "PIPX_MAN_DIR", "UV_TOOL_BIN_DIR"], home / "bin"),
-        # uv does not read pip's settings.
-        **{"UV_DEFAULT_INDEX": url for url in re.findall(r"\.index-url='(.+)'", index)},
     }
+    if configured := re.search(r"\.index-url='(.+)'", index):  # uv does not read pip's settings.
+        places["UV_DEFAULT_INDEX"] = configured[1]
     command = {
         "pipx": ["install", repository],
         "uv": ["tool", "install", "--python", sys.executable, f"git+{repository.as_uri()}"],
