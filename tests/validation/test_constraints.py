@@ -79,7 +79,7 @@ def test_a_broken_constraint_is_one_fault(faults, schema, good, bad, fault):
 
 def test_a_wrong_type_is_not_also_a_broken_constraint(faults):
     schema = {**PAIR, "not": {"properties": {"a": {"minLength": 1}}}}
-    assert faults(schema, {"a": 1}) == ["$.x.a: expected a string, got a number"]
+    assert faults(schema, {"a": 1}) == ["$.x.a: expected a string or null, got a number"]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,8 @@ def read_value(symbol: Symbol, evaluator: Evaluator, report: Report) -> draft.Va
         value = _json(type_, evaluator, 0, count(1))
     except OverLimit as problem:
         hint = f"Add `{'.'.join(symbol.path)}` to `exclude:` in ahpgen.yaml if that is right."
-        report.warning(f"`{symbol.name}` is left out: {problem.message}", declaration.span, hint)
+        message = f"`{symbol.name}` is left out: {problem.message}"
+        report.warning(message, declaration.span, hint, kind="constant left out")
         return None
     except Problem:
         return None
