@@ -1,8 +1,10 @@
 """Jinja, set up the same way for every target, and the runtimes that are copied beside it."""
 
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +69,10 @@ class Templates:
             auto_reload=False,
             optimized=False,
         )
-        self._environment.filters.update(filters or {})
+        self._environment.filters.update(
+            filters or {}, quoted=partial(json.dumps, ensure_ascii=False)
+        )
+        self._environment.globals.update(metadata=options.metadata)
         self._environment.globals.update(
             header=HEADER, package=options.package, verbatim=lambda name: self._source(name).text
         )

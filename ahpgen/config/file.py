@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from ahpgen.config.metadata import read_metadata
 from ahpgen.config.model import (
     DEFAULT_CHANGELOG,
     DEFAULT_FRAGMENTS,
@@ -47,6 +48,7 @@ def load_config(
     document = load_document(read_source(file))
     sections = _sections_of_other_targets(document.value, targets or ())
     settings = _checked_settings(document, sections)
+    report = Report()
     folder = Path(os.path.abspath(file)).parent
 
     def locate(path: str) -> Path:
@@ -89,11 +91,11 @@ def load_config(
         settings={
             name: settings[name] for name in (*TARGET_SETTINGS, *sections) if name in settings
         },
+        metadata=read_metadata(settings.get("metadata", {}), document, report),
         accepted=tuple(AcceptedBreak(**one) for one in settings.get("diff", {}).get("accept", [])),
         changelog=changelog,
         fragments=locate(fragments) if fragments else changelog.parent / DEFAULT_FRAGMENTS,
     )
-    report = Report()
     _check_paths_and_package(config, document, report)
     if targets is not None:
         _check_targets(settings.get("targets", ()), targets, document, report)

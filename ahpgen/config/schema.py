@@ -18,6 +18,9 @@ _ACCEPTED_BREAK: Schema = {
     "required": ["rule", "at", "reason"],
     **_section({"rule": _TEXT, "at": _TEXT, "reason": {"type": "string", "pattern": r"\S"}}),
 }
+_METADATA = _section(
+    {**dict.fromkeys(["version", "description", "license", "url"], _TEXT), "authors": _TEXTS}
+)
 
 TARGET_SETTINGS: Mapping[str, Schema] = {
     "python": _section({"formatter": {"enum": ["ruff", "black"]}}),
@@ -76,6 +79,7 @@ CONFIG_SCHEMA: Schema = {
             "tags": {"type": "object", "additionalProperties": _TEXTS},
             "sensitive": _TEXTS,
             "templates": _TEXT,
+            "metadata": _METADATA,
             "diff": _section({"accept": {"type": "array", "items": _ACCEPTED_BREAK}}),
             "changelog": _section({"file": _TEXT, "fragments": _TEXT}),
             **TARGET_SETTINGS,

@@ -107,7 +107,9 @@ def test_closed_passes_the_keys_that_a_schema_allows(faults, allowing):
 
 
 def test_typescripts_patterns_and_index_signatures(tmp_path):
-    (tmp_path / "t.ts").write_text("export interface T { id: `id-${string}`; [k: string]: unknown }")
+    (tmp_path / "t.ts").write_text(
+        "export interface T { id: `id-${string}`; [k: string]: unknown }"
+    )
     checker = Checker(load(tmp_path / "t.ts"), closed=True)
     assert checker.faults(ir.Ref("T"), {"id": "id-1", "more": 1}) == []
     assert [each.path for each in checker.faults(ir.Ref("T"), {"id": "1"})] == [("id",)]

@@ -102,7 +102,9 @@ class Emitter:
 
         def pass_over(reason: str, hint: str, *, is_news: bool = True) -> None:
             if is_named or (required and skips and is_news):
-                self._faults.of_name(name, Diagnostic(f"`{symbol.name}` {reason}", span, hint, kind="type left out"))
+                self._faults.of_name(
+                    name, Diagnostic(f"`{symbol.name}` {reason}", span, hint, kind="type left out")
+                )
 
         is_class = any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites)
         if is_class and not self._options.include:

@@ -38,7 +38,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     package = package_name(options)
     namespace = ".".join(map(identifier, package.split(".")))
     folder = f"src/main/kotlin/{package.replace('.', '/')}"
-    templates = Templates("kotlin", options, runtime=_RUNTIME)
+    templates = Templates("kotlin", options, {"kotlin": string}, runtime=_RUNTIME)
     version = string(package_version(protocol, options))
     files = {
         name: templates.render(f"{name}.j2", group=string(package), version=version)
