@@ -184,7 +184,13 @@ class Flattener:
         extra: Type = Primitive.ANY
         if shape.extra is not None and not is_flag:
             extra = self.type_of(shape.extra, site.inner("Value"))
-        struct = ir.Struct(**header, fields=own, extra=extra, constraints=shape.constraints)
+        struct = ir.Struct(
+            **header,
+            fields=own,
+            extra=extra,
+            allows_extra=shape.allows_extra or (shape.extra is not None and not is_flag),
+            constraints=shape.constraints,
+        )
         return self._add(self._variants(struct, shape, site) if shape.variants else struct, site)
 
     def _variants(self, base: ir.Struct, shape: draft.Object, site: Site) -> ir.Union:

@@ -51,7 +51,7 @@ def test_pythons_build_backend_reads_it(out, target):
     project = ProjectMetadata(str(out / target), PluginManager())
     built = get_core_metadata_constructors()["2.4"](project)
     fields = message_from_string(built, policy=policy.default)
-    assert (fields["Version"], fields["Summary"]) == ("1.4.0b2", AWKWARD)
+    assert (fields["Version"], fields["Summary"]) == (METADATA["version"], AWKWARD)
     assert (fields["License-Expression"], fields["Author"]) == (METADATA["license"], "Example Team")
     assert fields["Author-email"].endswith("<z@example.com>")
     assert fields["Project-URL"] == f"Homepage, {METADATA['url']}"

@@ -102,9 +102,7 @@ class Emitter:
 
         def pass_over(reason: str, hint: str, *, is_news: bool = True) -> None:
             if is_named or (required and skips and is_news):
-                self._faults.of_name(
-                    name, Diagnostic(f"`{symbol.name}` {reason}", span, hint, kind="type left out")
-                )
+                self._faults.of_name(name, Diagnostic(f"`{symbol.name}` {reason}", span, hint))
 
         is_class = any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites)
         if is_class and not self._options.include:
@@ -133,7 +131,7 @@ class Emitter:
         reason = f"has methods, so it is left out with its data: {', '.join(lost)}"
         if not is_named and not skips:
             hint = f"Add `{name}` to `exclude:` in ahpgen.yaml if that is right."
-            self._report.warning(f"`{symbol.name}` {reason}", span, hint)
+            self._report.warning(f"`{symbol.name}` {reason}", span, hint, kind="has methods")
         pass_over(reason, hint)
         return None
 
