@@ -412,6 +412,10 @@ class Operation(Named):
     request: tuple[Part, ...]
     responses: tuple[Part, ...]
 
+    @property
+    def types(self) -> list[Type]:
+        return [type_ for part in (*self.request, *self.responses) for _, type_ in part.types]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ErrorCode:

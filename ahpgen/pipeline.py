@@ -44,7 +44,7 @@ def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Prot
     draft = _read(files, named, options, report)
     report.raise_on_error()
     protocol = build_protocol(draft, _common_folder(named), options, report)
-    if not protocol.types and not protocol.constants and not protocol.method_maps:
+    if not (protocol.types or protocol.constants or protocol.method_maps or protocol.operations):
         report.error(
             f"no types found in {', '.join(map(display_path, named))}",
             hint="Export the protocol's interfaces, or name a JSON Schema.",

@@ -7,6 +7,7 @@ from ahpgen.compat.conclusions import conclude
 from ahpgen.compat.field_changes import Structs, note_deprecation
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Flow, Graph, Pair
+from ahpgen.compat.operation_changes import compare_operations
 from ahpgen.compat.type_changes import Values
 from ahpgen.ir import Peer
 
@@ -15,6 +16,7 @@ def compare(old: ir.Protocol, new: ir.Protocol) -> list[Finding]:
     """Every change from `old` to `new`, the worst first."""
     graph = Graph(fact_changes.with_actions(old, new), fact_changes.with_actions(new, old))
     fact_changes.compare_methods(graph)
+    compare_operations(graph)
     fact_changes.compare_errors(graph)
     fact_changes.compare_actions(graph)
     fact_changes.compare_constants(graph)
@@ -31,10 +33,11 @@ def _compare_types(graph: Graph) -> None:
         graph.successors.items(),
         key=lambda pair: (pair[1] not in graph.new.roots, not graph.new.parts(ir.Ref(pair[1]))),
     )
+    has_calls = graph.new.methods or graph.new.protocol.operations
     for old, new in names:
         site = graph.new.sites[new]
         # With no method map, any type that stands alone may be a message from either peer.
-        is_message = not graph.new.methods and new in graph.new.roots and new not in graph.new.bases
+        is_message = not has_calls and new in graph.new.roots and new not in graph.new.bases
         if is_message or (old, new) not in graph.visited:
             graph.link(graph.entry(site, *(EVERY_FLOW if is_message else ())), old, new, site)
             _drain(graph)

@@ -123,6 +123,16 @@ METHOD_RENAMED = _wire("method-renamed", _BOTH, "A method has another name.")
 METHOD_KIND_CHANGED = _wire(
     "method-kind-changed", _BOTH, "A request became a notification, or the reverse."
 )
+OPERATION_ADDED = _safe("operation-added", "There is a new HTTP operation.")
+OPERATION_REMOVED = _wire("operation-removed", _SENDERS, "An HTTP operation is gone.")
+OPERATION_MOVED = _wire("operation-moved", _BOTH, "An operation has another method or path.")
+RESPONSE_ADDED = _safe("response-added", "An operation lists a new status.")
+RESPONSE_REMOVED = _code("response-removed", "An operation no longer lists a status of failure.")
+SUCCESS_RESPONSE_REMOVED = _wire(
+    "success-response-removed", _SENDERS, "An operation no longer answers with a 2xx status."
+)
+MEDIA_TYPE_ADDED = _safe("media-type-added", "A body may have a new media type.")
+MEDIA_TYPE_REMOVED = _wire("media-type-removed", _SENDERS, "A body lost a media type.")
 ERROR_CODE_ADDED = _safe("error-code-added", "There is a new error code.")
 ERROR_CODE_REMOVED = _wire("error-code-removed", _SENDERS, "An error code is gone.")
 ERROR_CODE_CHANGED = _wire("error-code-changed", _BOTH, "An error has another number.")

@@ -207,6 +207,7 @@ class Side:
     def payloads(self) -> list[Type]:
         """What the methods and errors carry."""
         parts = [part for each in self.methods.values() for part in (each.params, each.result)]
+        parts += (type_ for each in self.protocol.operations for type_ in each.types)
         return list(filter(None, [*parts, *(error.data for error in self.protocol.error_codes)]))
 
     def reach(self, types: Iterable[Type]) -> set[str]:

@@ -25,6 +25,7 @@ def protocol_data(protocol: ir.Protocol) -> Data:
         "types": {name: named_data(each) for name, each in protocol.types.items()},
         "constants": [named_data(each) for each in protocol.constants],
         "method_maps": [named_data(each) for each in protocol.method_maps],
+        "operations": [_operation(each) for each in protocol.operations],
         "error_codes": [
             {"name": each.name, "code": each.code, "enum": each.enum, "data": _type(each.data)}
             for each in protocol.error_codes
@@ -111,6 +112,23 @@ def _method(method: ir.Method) -> Data:
         "params_required": method.params_required,
         "result": _type(method.result),
         **_doc(method.doc),
+    }
+
+
+def _operation(operation: ir.Operation) -> Data:
+    def parts(found: tuple[ir.Part, ...]) -> Data:
+        return {
+            part.name: {"required": part.required, "types": {k: _type(t) for k, t in part.types}}
+            for part in found
+        }
+
+    return {
+        "name": operation.name,
+        "route": operation.route,
+        "sender": operation.sender,
+        "request": parts(operation.request),
+        "responses": parts(operation.responses),
+        **_doc(operation.doc),
     }
 
 

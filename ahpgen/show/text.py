@@ -22,6 +22,10 @@ def overview(protocol: ir.Protocol) -> Iterator[str]:
         yield file
         yield from _table([(each.name, _kind(each), _gist(each)) for each in declared])
         yield ""
+    if protocol.operations:
+        yield "Operations"
+        yield from _table([_operation_row(each) for each in protocol.operations])
+        yield ""
     if protocol.left_out:
         yield "Left out"
         yield from _table([(str(each), _why(each)) for each in protocol.left_out])
@@ -30,6 +34,7 @@ def overview(protocol: ir.Protocol) -> Iterator[str]:
         "type": protocol.types,
         "constant": protocol.constants,
         "method": [method for each in protocol.method_maps for method in each.methods],
+        "operation": protocol.operations,
         "action": protocol.actions,
         "error code": protocol.error_codes,
     }
@@ -137,6 +142,12 @@ def _field_row(field: ir.Field) -> tuple[str, str, str]:
 def _method_row(method: ir.Method) -> tuple[str, str, str]:
     params = spell(method.params) + "?" * (not method.params_required) if method.params else ""
     return method.name, params, f"-> {spell(method.result)}" if method.result else "(notification)"
+
+
+def _operation_row(operation: ir.Operation) -> tuple[str, str]:
+    sent = dict.fromkeys(spell(type_) for part in operation.request for _, type_ in part.types)
+    answers = (" ".join([p.name, *(spell(t) for _, t in p.types[:1])]) for p in operation.responses)
+    return operation.route, f"{', '.join(sent)} -> {', '.join(answers)}".strip()
 
 
 def _routes(label: str, dispatch: ir.Dispatch, indent: str) -> Iterator[tuple[str, str]]:

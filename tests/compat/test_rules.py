@@ -5,6 +5,7 @@ import pytest
 from ahpgen.compat.formats import rule_reference
 from ahpgen.compat.rules import RULES
 from tests.compat.pairs import edit, exported
+from tests.compat.test_operations import OPERATION_CASES
 from tests.support import REPO
 
 CALL = "interface Methods { get: {params: P; result: R} }\ninterface P {}\n"
@@ -85,7 +86,7 @@ def test_rule(diff, expected):
 
 
 def test_every_rule_has_a_case():
-    assert {case.split()[0] for case in CASES} == set(RULES)
+    assert {case.split()[0] for case in CASES | OPERATION_CASES} == set(RULES)
 
 
 def test_the_reference_is_current():

@@ -177,9 +177,11 @@ class _Reader:
         """Name a body's schemas. With `alias`, a type that is named elsewhere gets `name` too."""
         is_component = len(holder.path) == 3 - self._is_swagger and holder.path[0] != "paths"
         if holder in self._types:
-            if alias and (main := next(iter(self._types[holder].values()), None)):
-                self._parts.name(main, name)
-            return self._types[holder]
+            known = self._types[holder]
+            if not alias or not (main := next(iter(known.values()), None)):
+                return known
+            named = self._parts.name(main, name)
+            return {media: named if each is main else each for media, each in known.items()}
         schemas = self._types[holder] = {}
         alike: dict[str, Node] = {}
         for media, each in self._media(holder).items():
