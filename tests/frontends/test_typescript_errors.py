@@ -50,6 +50,10 @@ from tests.support.typescript import Reading
         ),
         ('import { G } from "./main"; export type A = G', "1:10 `./main` exports no type `G`"),
         ('export { G } from "./gone"', "1:10 cannot find the module `./gone`"),
+        (
+            'export { G } from "crypto"',
+            "1:10 cannot find the module `crypto`; install `@types/node`",
+        ),
         ("enum E { X } export type A = E.Y", "1:30 `E` has no member `Y`"),
         ("export type A = Pick<{ a: 1 }, 'b'>", "1:17 the type has no property `b`"),
         ("type B<T> = T; export type A = B", "1:32 `B` takes 1 type argument, not 0"),

@@ -13,7 +13,7 @@ from ahpgen.frontends.typescript.modules import ModuleFinder, Project, is_instal
 from ahpgen.frontends.typescript.nodes import EXPORT_ASSIGNMENT, Reference
 from ahpgen.frontends.typescript.parse import parse_file
 from ahpgen.frontends.typescript.parse_json import parse_json_file
-from ahpgen.frontends.typescript.standard_names import PLATFORM, STANDARD_NAMES
+from ahpgen.frontends.typescript.standard_names import NODE_MODULES, PLATFORM, STANDARD_NAMES
 from ahpgen.frontends.typescript.symbols import (
     NAMESPACE,
     TYPE,
@@ -178,7 +178,9 @@ class Program:
             prefix, star, suffix = pattern.partition("*")
             if star and specifier.startswith(prefix) and specifier.endswith(suffix):
                 return self.ambient_modules[pattern]
-        raise Problem(f"cannot find the module `{specifier}`", reference.span)
+        is_of_node = specifier.startswith("node:") or specifier in NODE_MODULES
+        remedy = "; install `@types/node`" if is_of_node else ""
+        raise Problem(f"cannot find the module `{specifier}`{remedy}", reference.span)
 
     def _may_be_declared(self, specifier: str) -> bool:
         """A declared module, such as Node's `buffer`, hides an installed one of that name."""

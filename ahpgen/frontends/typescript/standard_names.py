@@ -28,4 +28,9 @@ NOT_JSON = PLATFORM.union(
     {f"{kind}{bits}Array" for kind in ("Int", "Uint") for bits in (8, 16, 32)},
     {"Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array"},
 )
+NODE_MODULES = frozenset(
+    {"buffer", "child_process", "crypto", "events", "fs", "http", "http2", "https", "net", "os"}
+    | {"path", "querystring", "stream", "tls", "url", "util", "worker_threads", "zlib"}
+)
+"""Those of Node's own modules that types tend to come from."""
 STANDARD_NAMES = frozenset({*ARITY, *FUNCTIONS, *WRITTEN_AS_TEXT, *NOT_JSON})
