@@ -12,9 +12,14 @@ from ahpgen.compat.type_changes import Values
 from ahpgen.ir import Peer
 
 
-def compare(old: ir.Protocol, new: ir.Protocol) -> list[Finding]:
-    """Every change from `old` to `new`, the worst first."""
-    graph = Graph(fact_changes.with_actions(old, new), fact_changes.with_actions(new, old))
+def compare(old: ir.Protocol, new: ir.Protocol, *, closed: bool = False) -> list[Finding]:
+    """Every change from `old` to `new`, the worst first.
+
+    With `closed`, peers validate with closed bundles, and so refuse whatever is new to them.
+    """
+    graph = Graph(
+        fact_changes.with_actions(old, new), fact_changes.with_actions(new, old), closed=closed
+    )
     fact_changes.compare_methods(graph)
     compare_operations(graph)
     fact_changes.compare_errors(graph)

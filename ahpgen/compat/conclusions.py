@@ -1,7 +1,9 @@
 """From changes to findings: follow the flows, say each change once, and name whom it breaks."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
@@ -10,6 +12,7 @@ from ahpgen.compat.fact_changes import other
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Change, Flow, Graph
 from ahpgen.compat.rules import Hurts, Impact
+from ahpgen.compat.side import Side
 from ahpgen.ir import Peer
 
 
@@ -27,15 +30,19 @@ class _Group:
 
 def conclude(graph: Graph) -> list[Finding]:
     _spread_flows(graph)
-    groups = _group(graph, graph.changes)
+    groups = _group(graph, _without_minor(graph.changes))
     findings = [(group.changes[0], _finding(graph, group)) for group in groups]
-    tags = {
-        (change.echo.values, finding)
-        for change, finding in findings
-        if change.echo and change.echo.members
-    }
+    tags: dict[tuple[str, ir.Scalar], list[Finding]] = defaultdict(list)
+    for change, finding in findings:
+        for value in change.echo.values if change.echo and change.echo.members else ():
+            tags[value].append(finding)
     kept = (finding for change, finding in findings if not _is_tag(graph, change, finding, tags))
-    return sorted(kept, key=_order)
+    return sorted(kept, key=order)
+
+
+def _without_minor(changes: list[Change]) -> list[Change]:
+    broken = {it.site.name for it in changes if it.rule.impact is Impact.WIRE and not it.is_minor}
+    return [each for each in changes if not each.is_minor or each.site.name not in broken]
 
 
 def _spread_flows(graph: Graph) -> None:
@@ -53,11 +60,18 @@ def _spread_flows(graph: Graph) -> None:
 
 def _group(graph: Graph, changes: Iterable[Change]) -> list[_Group]:
     groups: dict[Hashable, list[_Group]] = {}
-    for change in sorted(changes, key=lambda each: len(each.echo.members) if each.echo else 0):
+    facts = _facts(graph.old) ^ _facts(graph.new)
+    is_within = cache(frozenset.__lt__)
+
+    def is_inside(inner: Change, outer: Change) -> bool:
+        assert inner.echo and outer.echo
+        return inner.site == outer.site or is_within(inner.echo.members, outer.echo.members)
+
+    for change in sorted(changes, key=partial(_distance, graph)):
         echo = change.echo
-        if _restates_a_fact(graph, change):
+        if _restates_a_fact(graph, change, facts):
             continue
-        key: Hashable = (change.rule, change.site, change.message)
+        key: Hashable = (change.rule, change.origin or (change.site, change.message))
         is_action = _comes_or_goes(graph, change)
         if echo and echo.members:
             key = (
@@ -69,7 +83,7 @@ def _group(graph: Graph, changes: Iterable[Change]) -> list[_Group]:
         inner = (
             group
             for group in rivals
-            if is_action or not echo or _is_inside(group.changes[0], change)
+            if is_action or not echo or is_inside(group.changes[0], change)
         )
         if found := next(inner, None):
             found.changes.append(change)
@@ -78,19 +92,27 @@ def _group(graph: Graph, changes: Iterable[Change]) -> list[_Group]:
     return [group for rivals in groups.values() for group in rivals]
 
 
-def _is_inside(inner: Change, outer: Change) -> bool:
-    assert inner.echo and outer.echo
-    return inner.site == outer.site or inner.echo.members < outer.echo.members
+def _distance(graph: Graph, change: Change) -> tuple[int, int, int]:
+    """Least for the type that the edit was made in: the smallest union, or the nearest above."""
+    if change.origin and (home := graph.new.types.get(change.site.type)):
+        start, place = home.span, change.site.span
+        encloses = start.source == place.source and start[1:] <= place[1:]
+        return 0, not encloses, place.line - start.line if encloses else len(ir.types_in(home))
+    return len(change.echo.members) if change.echo else 0, 0, 0
+
+
+def _facts(side: Side) -> set[ir.Scalar]:
+    return {*(name for _, name in side.methods), *(it.code for it in side.protocol.error_codes)}
 
 
 def _comes_or_goes(graph: Graph, change: Change) -> bool:
     """Whether the change is to the set of actions, and not only to one union of them."""
     action = change.echo and change.echo.action
     elsewhere = graph.old if change.rule.section == "added" else graph.new
-    return bool(action and all(each.tag != action.tag for each in elsewhere.protocol.actions))
+    return bool(action and action.tag not in elsewhere.action_tags)
 
 
-def _restates_a_fact(graph: Graph, change: Change) -> bool:
+def _restates_a_fact(graph: Graph, change: Change, changed: set[ir.Scalar]) -> bool:
     """Types that only list methods, errors or some of the actions change along with them."""
     echo = change.echo
     side = graph.new if change.rule.section == "added" else graph.old
@@ -98,13 +120,9 @@ def _restates_a_fact(graph: Graph, change: Change) -> bool:
     if not echo or not isinstance(holder, ir.Ref) or holder.name in side.carried:
         return False
     if echo.action:
-        is_view = all(isinstance(x, ir.Ref) and x.name in side.actions for x in echo.members)
-        return is_view and bool(side.methods) and not _comes_or_goes(graph, change)
-    facts: list[set[ir.Scalar]] = [
-        {*(name for _, name in each.methods), *(error.code for error in each.protocol.error_codes)}
-        for each in (graph.old, graph.new)
-    ]
-    return any(value in facts[0] ^ facts[1] for _, value in echo.values)
+        is_kept = bool(side.methods) and not _comes_or_goes(graph, change)
+        return is_kept and side.are_actions(echo.members)
+    return any(value in changed for _, value in echo.values)
 
 
 def _finding(graph: Graph, group: _Group) -> Finding:
@@ -148,23 +166,22 @@ def _is_tag(
     graph: Graph,
     change: Change,
     finding: Finding,
-    tags: set[tuple[frozenset[tuple[str, ir.Scalar]], Finding]],
+    tags: dict[tuple[str, ir.Scalar], list[Finding]],
 ) -> bool:
     """Whether an enum's value came or went as the tag of a member, whose finding says it all."""
     echo = change.echo
     if not echo or echo.members:
         return False
     side = graph.new if finding.rule.section == "added" else graph.old
-    [(enum, _)] = echo.values
+    [(enum, value)] = echo.values
     return any(
-        echo.values <= values
-        and member.rule.section == finding.rule.section
+        member.rule.section == finding.rule.section
         and (finding.breaks <= member.breaks or enum not in side.used_whole)
-        for values, member in tags
+        for member in tags.get((enum, value), ())
     )
 
 
-def _order(finding: Finding) -> tuple[int, bool, str, int, int, str]:
+def order(finding: Finding) -> tuple[int, bool, str, int, int, str]:
     site, span = finding.site, finding.site.span
     place = (site.old, span.source.path, span.line, span.column)
     return (finding.rule.impact.rank, *place, finding.message)

@@ -1,12 +1,18 @@
 """Whether one side's decoder takes every value that a type of the other side declares."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from ahpgen import ir
+from ahpgen.compat.likeness import Shapes
 from ahpgen.compat.side import Side
 from ahpgen.ir import Kind, Literal, Primitive, Type
+
+DEEPEST = 50
+"""Types that differ only further in than this are taken to refuse each other's values."""
 
 
 class Breadth(IntEnum):
@@ -31,7 +37,7 @@ _BREADTHS: dict[Type, Breadth] = {
 class Domain:
     """The strings, the numbers or the booleans of a type."""
 
-    values: tuple[Literal, ...]
+    values: Collection[Literal]
     sends: Breadth
     reads: Breadth
     refused: frozenset[Literal]
@@ -39,7 +45,7 @@ class Domain:
 
     @classmethod
     def of(cls, side: Side, atoms: Sequence[Type]) -> "Domain":
-        values = tuple(dict.fromkeys(value for atom in atoms for value in side.values(atom)))
+        values = dict.fromkeys(value for atom in atoms for value in side.values(atom))
         sends = reads = max((_BREADTHS.get(a, Breadth.NOTHING) for a in atoms), default=Breadth(0))
         refused: set[Literal] = set()
         for atom in atoms:
@@ -68,8 +74,18 @@ class Domain:
 
 
 class Reader:
-    def __init__(self, reader: Side, sender: Side) -> None:
-        self._reader, self._sender = reader, sender
+    def __init__(self, shapes: Shapes, reader: Side, sender: Side) -> None:
+        self._shapes, self._reader, self._sender = shapes, reader, sender
+        self._depth = 0
+        self._domain = cache(lambda *asked: Domain.of(reader, reader.atoms_of_kind(*asked)))
+        self._objects = cache(
+            lambda type_: (
+                reader.switch(type_) or ir.BestFit(tuple(reader.atoms_of_kind(type_, Kind.OBJECT)))
+            )
+        )
+        # By the identity of a dispatch, which is slow to hash and lives as long as the reader.
+        self._cases: dict[int, dict[Literal, ir.Dispatch]] = {}
+        self._takers: dict[int, dict[str | None, list[Type]]] = {}
         self._assumed: dict[tuple[Type, Type], None] = {}
         self._refuted: set[tuple[Type, Type]] = set()
 
@@ -77,11 +93,16 @@ class Reader:
         pair = (expected, sent)
         if pair in self._assumed or pair in self._refuted:
             return pair in self._assumed
-        depth = len(self._assumed)
+        if self._depth >= DEEPEST:
+            return self._shapes.of(self._reader, expected) == self._shapes.of(self._sender, sent)
+        known = len(self._assumed)
         self._assumed[pair] = None  # A recursive type is read unless something else says not.
-        if all(self.reads_member(expected, atom) for atom in self._sender.atoms(sent)):
+        self._depth += 1
+        is_read = all(self.reads_member(expected, atom) for atom in self._sender.atoms(sent))
+        self._depth -= 1
+        if is_read:
             return True
-        while len(self._assumed) > depth:
+        while len(self._assumed) > known:
             self._assumed.popitem()
         self._refuted.add(pair)
         return False
@@ -90,38 +111,53 @@ class Reader:
         self, expected: Type, atom: Type, tags: Sequence[tuple[str, Literal]] = ()
     ) -> bool:
         """`tags` limits a member with several tag values to one of them."""
-        takers = self._reader.atoms(expected)
-        if Primitive.ANY in takers or atom is Primitive.ANY:
-            return Primitive.ANY in takers
+        listed = self._reader.atom_set(expected)
+        if Primitive.ANY in listed or atom is Primitive.ANY:
+            return Primitive.ANY in listed
         [kind] = self._sender.protocol.kinds(atom)
-        takers = tuple(self._reader.of_kind(takers, kind))
+        takers = self._reader.atoms_of_kind(expected, kind)
         if kind is Kind.OBJECT:
-            return self._routed(
-                self._reader.switch(expected) or ir.BestFit(takers), atom, dict(tags)
-            )
+            return self._routed(self._objects(expected), atom, dict(tags))
         if kind is Kind.ARRAY:
             return any(self._array(taker, atom) for taker in takers)
         sent = Domain.of(self._sender, [atom])
-        return bool(takers) and Domain.of(self._reader, takers).covers(sent)
+        return bool(takers) and self._domain(expected, kind).covers(sent)
 
     def _routed(self, dispatch: ir.Dispatch | None, sent: Type, tags: dict[str, Literal]) -> bool:
         if not isinstance(dispatch, ir.Switch):
-            takers = (atom for each in ir.members_of(dispatch) for atom in self._reader.atoms(each))
+            by_key = self._takers_by_key(dispatch)
+            keys = (None, *_entries(self._sender, sent)[0])
+            takers = (taker for key in keys for taker in by_key.get(key, ()))
             return any(self._object(taker, sent, tags) for taker in takers)
         key = dispatch.key
         values = [tags[key]] if key in tags else self._sender.tags(sent, key)
-        struct = self._sender.struct(sent)
-        field = struct.find(key) if struct else None
+        field = self._sender.field(self._sender.struct(sent), key)
         if not (field and field.required) and not self._routed(dispatch.absent, sent, tags):
             return False
         if field and not values:
             return self._routed(dispatch.otherwise, sent, tags)
-        cases = {Literal(tag.value): then for tag, then in dispatch.cases}
+        if id(dispatch) not in self._cases:
+            self._cases[id(dispatch)] = {Literal(tag.value): then for tag, then in dispatch.cases}
+        cases = self._cases[id(dispatch)]
         return all(
             (value not in cases and ir.kind_of(value.value) in dispatch.unknown_kinds)
             or self._routed(cases.get(value, dispatch.otherwise), sent, {**tags, key: value})
             for value in values
         )
+
+    def _takers_by_key(self, dispatch: ir.Dispatch | None) -> dict[str | None, list[Type]]:
+        """Each object under its rarest required key, without which it reads nothing."""
+        if id(dispatch) not in self._takers:
+            required = {
+                atom: [name for name, it in _entries(self._reader, atom)[0].items() if it.required]
+                for member in ir.members_of(dispatch)
+                for atom in self._reader.atoms_of_kind(member, Kind.OBJECT)
+            }
+            uses = Counter(key for keys in required.values() for key in keys)
+            by_key = self._takers[id(dispatch)] = {}
+            for atom, keys in required.items():
+                by_key.setdefault(min(keys, key=uses.__getitem__, default=None), []).append(atom)
+        return self._takers[id(dispatch)]
 
     def _object(self, expected: Type, sent: Type, tags: dict[str, Literal]) -> bool:
         wanted, wanted_extra = _entries(self._reader, expected)
@@ -135,8 +171,11 @@ class Reader:
             values = [tags.get(name, source.type)] if source else others
             if not all(self.reads(taker, value) for value in values):
                 return False
-        unknown = [field.type for name, field in given.items() if name not in wanted]
-        return all(self.reads(wanted_extra, value) for value in unknown + others)
+        unknown = {name: field.type for name, field in given.items() if name not in wanted}
+        struct = self._reader.struct(expected)
+        if struct and any(self._reader.refuses_key(struct, name) for name in unknown):
+            return False
+        return all(self.reads(wanted_extra, value) for value in (*unknown.values(), *others))
 
     def _array(self, expected: Type, sent: Type) -> bool:
         wanted, given = _as_tuple(expected), _as_tuple(sent)

@@ -44,14 +44,16 @@ def compare_values(
     if not any(isinstance(each, ir.Ref | ir.EnumSubset) for each in (*olds, *news)):
         return not (added or removed)
 
+    old_names, new_names = _numbered_names(old_enum), _numbered_names(new_enum)
     noun = "flag" if before.sends else "value"
     for value in added:
-        rule = rules.ENUM_VALUE_ADDED if before.takes(value) else rules.CLOSED_ENUM_VALUE_ADDED
-        fate = "" if before.takes(value) else ", which old readers refuse"
-        message = f"{site} has the new {noun} {_label(new_enum, value)}{fate}."
+        is_kept = before.takes(value) and not graph.closed
+        rule = rules.ENUM_VALUE_ADDED if is_kept else rules.CLOSED_ENUM_VALUE_ADDED
+        fate = "" if is_kept else ", which old readers refuse"
+        message = f"{site} has the new {noun} {_label(new_names, value)}{fate}."
         graph.note(pair, rule, site, message, _echo("added", new_enum, value))
     for value in removed:
-        message = f"{site} no longer has the {noun} {_label(old_enum, value)}."
+        message = f"{site} no longer has the {noun} {_label(old_names, value)}."
         graph.note(pair, rules.ENUM_VALUE_REMOVED, site, message, _echo("removed", old_enum, value))
     if (is_whole or not is_same_enum) if both_enums else not (added or removed):
         _compare_openness(graph, pair, before, after, site)
@@ -73,6 +75,9 @@ def _compare_members(
     old_names = {member.name for member in old.members}
     # Members that come from different enums may share a name.
     unchanged = {(member.name, member.value) for member in new.members}
+    heirs: dict[str | int, str] = {}
+    for member in sorted(new.members, key=lambda each: each.name in old_names):
+        heirs.setdefault(member.value, member.name)
     moved = {}
     for member in (each for each in old.members if (each.name, each.value) not in unchanged):
         site = Site(new.name, new.span, (member.name,))
@@ -83,19 +88,21 @@ def _compare_members(
             if pair:
                 message = f"{site} changed from {was} to {now}."
                 graph.note(pair, rules.ENUM_VALUE_CHANGED, site, message)
-        elif pair:
-            names = [each.name for each in new.members if each.value == member.value]
-            if names := sorted(names, key=old_names.__contains__):
-                message = f"{site} is now called {code(names[0])}."
-                graph.note(pair, rules.ENUM_MEMBER_RENAMED, site, message)
+        elif pair and member.value in heirs:
+            message = f"{site} is now called {code(heirs[member.value])}."
+            graph.note(pair, rules.ENUM_MEMBER_RENAMED, site, message)
     return moved
 
 
-def _label(enum: ir.Enum | None, literal: Literal) -> str:
+def _numbered_names(enum: ir.Enum | None) -> dict[ir.Scalar, str]:
+    if enum is None or enum.synthetic or isinstance(enum, ir.StringEnum):
+        return {}
+    return {member.value: member.name for member in reversed(enum.members)}
+
+
+def _label(names: dict[ir.Scalar, str], literal: Literal) -> str:
     shown = code(spell_value(literal.value))
-    is_numbered = enum is not None and not enum.synthetic and not isinstance(enum, ir.StringEnum)
-    names = [m.name for m in enum.members if m.value == literal.value] if enum else []
-    return f"{code(names[0])} ({shown})" if is_numbered and names else shown
+    return f"{code(names[literal.value])} ({shown})" if literal.value in names else shown
 
 
 def _echo(verb: str, enum: ir.Enum | None, literal: Literal) -> Echo:

@@ -1,20 +1,21 @@
 """Compare what a protocol says beside its types: methods, errors, actions and constants."""
 
+from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
+from ahpgen.compat.checks import text_of
 from ahpgen.compat.field_changes import note_deprecation
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Flow, Graph
-from ahpgen.compat.side import spell_value
+from ahpgen.compat.pairing import pair_off
+from ahpgen.compat.side import Side, shortened, spell_value
 from ahpgen.compat.type_changes import Values
-from ahpgen.compat.union_members import best_pairs
 from ahpgen.ir import Peer
 from ahpgen.passes.facts import actions
-
-_LONGEST_VALUE = 60
 
 
 def other(peer: Peer) -> Peer:
@@ -29,14 +30,16 @@ def compare_methods(graph: Graph) -> None:
         )
         lost = [method for name, method in olds.items() if name not in news]
         found = [method for name, method in news.items() if name not in olds]
-        renamed = list(best_pairs(lost, found, lambda a, b: _has_same_payloads(graph, a, b)))
-        for old, new in [(olds[name], news[name]) for name in news if name in olds] + renamed:
+        score = partial(_has_same_payloads, graph)
+        clues = (partial(_method_clues, graph, side) for side in (graph.old, graph.new))
+        renamed = pair_off(lost, found, score, *clues)
+        for old, new in [(olds[name], news[name]) for name in news if name in olds] + renamed.pairs:
             _compare_method(graph, sender, old, new)
-        for method in (each for each in found if all(each is not pair[1] for pair in renamed)):
+        for method in renamed.found:
             site = Site(method.name, method.span)
             message = f"{site} is a new {_kind(method)} from the {sender}."
             graph.note(graph.entry(site, Flow(sender)), rules.METHOD_ADDED, site, message)
-        for method in (each for each in lost if all(each is not pair[0] for pair in renamed)):
+        for method in renamed.lost:
             site = Site(method.name, method.span, old=True)
             message = f"The {sender}'s {_kind(method)} {site} was removed."
             graph.note(graph.entry(site, Flow(sender)), rules.METHOD_REMOVED, site, message)
@@ -45,6 +48,13 @@ def compare_methods(graph: Graph) -> None:
 
 def _kind(method: ir.Method) -> str:
     return "notification" if method.result is None else "request"
+
+
+def _method_clues(graph: Graph, side: Side, method: ir.Method) -> list[Hashable]:
+    payloads = (method.params, method.result)
+    names = [each.name for each in payloads if isinstance(each, ir.Ref)]
+    heirs = map(graph.successors.get, names) if side is graph.old else names
+    return [tuple(each and graph.shapes.of(side, each) for each in payloads), *heirs]
 
 
 def _has_same_payloads(graph: Graph, old: ir.Method, new: ir.Method) -> bool:
@@ -64,6 +74,11 @@ def _compare_method(graph: Graph, sender: Peer, old: ir.Method, new: ir.Method) 
     if old.name != new.name:
         message = f"The {_kind(new)} {code(old.name)} is now called {site}."
         graph.note(call, rules.METHOD_RENAMED, site, message)
+    if old.read_only and not new.read_only:
+        message = f"{site} is no longer read-only, so it is not safe to send again."
+        graph.note(call, rules.METHOD_NO_LONGER_READ_ONLY, site, message)
+    elif new.read_only and not old.read_only:
+        graph.note(call, rules.METHOD_MADE_READ_ONLY, site, f"{site} is now read-only.")
     if old.result and new.result:
         answer = graph.entry(site, Flow(other(sender)))
         Values(graph, answer).compare(old.result, new.result, site.at("result"))
@@ -95,7 +110,7 @@ def compare_errors(graph: Graph) -> None:
     """Whoever answers a request may send any error."""
     methods = graph.old.methods.items()
     senders = {other(sender) for (sender, _), each in methods if each.result} or set(Peer)
-    olds, news = list(graph.old.protocol.error_codes), list(graph.new.protocol.error_codes)
+    olds, news = graph.old.protocol.error_codes, graph.new.protocol.error_codes
 
     def site_of(error: ir.ErrorCode, old: bool = False) -> Site:
         span = (graph.old if old else graph.new).types[error.enum].span
@@ -104,9 +119,8 @@ def compare_errors(graph: Graph) -> None:
     def score(old: ir.ErrorCode, new: ir.ErrorCode) -> int:
         return 2 * (old.name == new.name) + (old.code == new.code)
 
-    for old, new in list(best_pairs(olds, news, score)):
-        olds.remove(old)
-        news.remove(new)
+    paired = pair_off(olds, news, score, lambda each: (each.name, each.code))
+    for old, new in paired.pairs:
         site = site_of(new)
         pair = graph.entry(site, *map(Flow, senders))
         if old.code != new.code:
@@ -123,14 +137,14 @@ def compare_errors(graph: Graph) -> None:
         elif old.data:
             graph.note(pair, rules.ERROR_DATA_REMOVED, site, f"{site} no longer carries data.")
             graph.dropped.append(old.data)
-    for error in news:
+    for error in paired.found:
         site = site_of(error)
         enum = graph.old.types.get(graph.predecessors.get(error.enum, ""))
         is_closed = isinstance(enum, ir.IntegerEnum) and not enum.open
         rule = rules.CLOSED_ENUM_VALUE_ADDED if is_closed else rules.ERROR_CODE_ADDED
         message = f"{site} is the new error {error.code}."
         graph.note(graph.entry(site, *map(Flow, senders)), rule, site, message)
-    for error in olds:
+    for error in paired.lost:
         heir = graph.successors.get(error.enum)
         site = site_of(replace(error, enum=heir)) if heir else site_of(error, old=True)
         message = f"The error {error.code}, {site}, was removed."
@@ -179,12 +193,9 @@ def compare_actions(graph: Graph) -> None:
 
 def compare_constants(graph: Graph) -> None:
     olds, news = (
-        {
-            each.name: each
-            for each in side.protocol.constants
-            if each is not version_constant(side.protocol)
-        }
-        for side in (graph.old, graph.new)
+        {each.name: each for each in protocol.constants if each is not version}
+        for protocol in (graph.old.protocol, graph.new.protocol)
+        for version in [version_constant(protocol)]
     )
     lost = [each for name, each in olds.items() if name not in news]
     found = [each for name, each in news.items() if name not in olds]
@@ -193,9 +204,10 @@ def compare_constants(graph: Graph) -> None:
         site = Site(constant.name, constant.span, old=rule is rules.CONSTANT_REMOVED)
         graph.note(graph.entry(site), rule, site, f"The constant {site} {words}.")
 
-    for old, new in list(best_pairs(lost, found, lambda a, b: _same(a.value, b.value))):
-        lost.remove(old)
-        found.remove(new)
+    renamed = pair_off(
+        lost, found, lambda a, b: _same(a.value, b.value), lambda it: [text_of(it.value)]
+    )
+    for old, new in renamed.pairs:
         note(rules.CONSTANT_RENAMED, new, f"used to be called {code(old.name)}")
     for old, new in ((olds[name], news[name]) for name in news if name in olds):
         if not _same(old.value, new.value):
@@ -203,9 +215,9 @@ def compare_constants(graph: Graph) -> None:
                 note(rules.CONSTANT_EXTENDED, new, "has new entries")
             else:
                 note(rules.CONSTANT_CHANGED, new, f"changed from {_shown(old)} to {_shown(new)}")
-    for constant in found:
+    for constant in renamed.found:
         note(rules.CONSTANT_ADDED, constant, "is new")
-    for constant in lost:
+    for constant in renamed.lost:
         note(rules.CONSTANT_REMOVED, constant, "was removed")
 
 
@@ -233,5 +245,4 @@ def _extends(new: ir.Json, old: ir.Json) -> bool:
 
 
 def _shown(constant: ir.Constant) -> str:
-    text = spell_value(constant.value)
-    return code(text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}...")
+    return code(shortened(spell_value(constant.value)))

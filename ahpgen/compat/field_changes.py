@@ -1,16 +1,19 @@
 """Compare two objects, field by field."""
 
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
+from ahpgen.compat.checks import VALUES
+from ahpgen.compat.constraint_changes import Checks, compare_checks
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Graph, Pair
 from ahpgen.compat.likeness import ALIKE
+from ahpgen.compat.pairing import Clues, name_clues, pair_off
 from ahpgen.compat.side import PAYLOAD_KEYS, Side
 from ahpgen.compat.type_changes import Values
-from ahpgen.compat.union_members import best_pairs
 from ahpgen.ir import Field, Presence, Primitive
 
 
@@ -27,18 +30,22 @@ class Structs:
         for name, field in news.items():
             if name in olds:
                 self._kept(olds[name], field, self._site(olds[name], field))
-        for old, new in list(best_pairs(lost, found, self._rename_score)):
-            lost.remove(old)
-            found.remove(new)
+        renamed = pair_off(lost, found, self._rename_score, *map(self._clues, (0, 1)))
+        for old, new in renamed.pairs:
             site = self._site(old, new)
             message = f"{site} used to have the key {code(old.name)}."
             self._note(rules.FIELD_RENAMED, site, message)
             self._kept(old, new, site)
-        for field in found:
+        for field in renamed.found:
             self._added(field)
-        for field in lost:
+        for field in renamed.lost:
             self._removed(field)
-        self._values.compare(self._old.extra, self._new.extra, self._pair.site.at("[*]"))
+        site, checks = self._pair.site, Checks.of(self._old, self._new)
+        self._values.compare(
+            self._old.extra, self._new.extra, site.at(VALUES), checks.inside(VALUES)
+        )
+        keys = olds.keys() ^ news.keys()
+        compare_checks(self._graph, self._pair, checks.outside([VALUES]), site, reported_keys=keys)
 
     def _note(self, rule: rules.Rule, site: Site, message: str) -> None:
         self._graph.note(self._pair, rule, site, message)
@@ -55,42 +62,68 @@ class Structs:
         restates_a_method = new.name in PAYLOAD_KEYS and self._graph.new.is_envelope(self._pair.new)
         if new.name not in self._pair.matched_keys and not restates_a_method:
             nulls = old.required and new.required
-            self._values.compare(old.type, new.type, site, (old.bounds, new.bounds), nulls=nulls)
+            self._values.compare(old.type, new.type, site, Checks.of(old, new), nulls=nulls)
 
     def _shares_type(self, old: Field, new: Field) -> bool:
         return self._graph.counterparts(old.type, new.type) is not None
 
     def _added(self, field: Field) -> None:
-        site = self._site(None, field)
+        graph, site = self._graph, self._site(None, field)
+        is_forbidden = not graph.new.atoms(field.type)
+        was_refused = self._refuses(graph.old, self._old, field)
         if field.required:
             self._note(rules.REQUIRED_FIELD_ADDED, site, f"{site} is a new required field.")
-        else:
+        if was_refused and not is_forbidden and not graph.new.refuses_key(self._new, field.name):
+            site = site if graph.closed else self._pair.site.at(field.name, field.span)
+            message = f"{site} is a new field, which old readers refuse as an unknown key."
+            self._note(rules.CLOSED_OBJECT_FIELD_ADDED, site, message)
+        elif is_forbidden and not was_refused and not field.required:
+            self._note(rules.FIELD_FORBIDDEN, site, f"{site} used to be kept, and is now refused.")
+        elif not field.required:
             self._note(rules.OPTIONAL_FIELD_ADDED, site, f"{site} is a new optional field.")
-        if not self._graph.old_reader.reads(self._old.extra, field.type):
+        if not graph.old_reader.reads(self._old.extra, field.type):
             message = f"{site} has values that the old index signature refuses."
             self._note(rules.TYPE_WIDENED, site, message)
 
     def _removed(self, field: Field) -> None:
-        site = self._site(field, None)
-        rule = rules.REQUIRED_FIELD_REMOVED if field.required else rules.OPTIONAL_FIELD_REMOVED
-        presence = "required" if field.required else "optional"
-        self._note(rule, site, f"The {presence} field {site} was removed.")
-        self._graph.dropped.append(field.type)
-        if not self._graph.new_reader.reads(self._new.extra, field.type):
+        graph, site = self._graph, self._site(field, None)
+        was_sent = graph.old.atoms(field.type) and not graph.old.refuses_key(self._old, field.name)
+        is_refused = was_sent and self._refuses(graph.new, self._new, field)
+        if field.required or not is_refused:
+            rule = rules.REQUIRED_FIELD_REMOVED if field.required else rules.OPTIONAL_FIELD_REMOVED
+            presence = "required" if field.required else "optional"
+            self._note(rule, site, f"The {presence} field {site} was removed.")
+        if is_refused:
+            site = site if graph.closed else self._pair.site.at(field.name)
+            message = f"The field {site} was removed, and is now refused as an unknown key."
+            self._note(rules.CLOSED_OBJECT_FIELD_REMOVED, site, message)
+        graph.dropped.append(field.type)
+        if not graph.new_reader.reads(self._new.extra, field.type):
             message = f"{site} had values that the new index signature refuses."
             self._note(rules.TYPE_NARROWED, site, message)
+
+    def _refuses(self, side: Side, struct: ir.Struct, unknown: Field) -> bool:
+        is_closed = self._graph.closed and struct.extra is Primitive.ANY
+        return is_closed or side.refuses_key(struct, unknown.name)
+
+    @cached_property
+    def _positions(self) -> list[dict[str, int]]:
+        return [{f.name: at for at, f in enumerate(it.fields)} for it in (self._old, self._new)]
+
+    def _clues(self, side: int) -> Clues[Field]:
+        return lambda it: [self._positions[side][it.name], it.doc.text, *name_clues(it.name)]
 
     def _rename_score(self, old: Field, new: Field) -> float:
         """A renamed key keeps its type, and its comment, its place or most of its name."""
         same_type = self._graph.shapes.same(old.type, new.type) or self._shares_type(old, new)
         if old.required != new.required or not same_type or old.type is Primitive.NEVER:
             return 0
+        in_place = self._positions[0][old.name] == self._positions[1][new.name]
         if old.doc.text and old.doc.text == new.doc.text:
-            return 2
+            return 3 + in_place
         ratio = SequenceMatcher(None, old.name.casefold(), new.name.casefold()).ratio()
-        in_place = self._old.fields.index(old) == self._new.fields.index(new)
         undescribed = not (old.doc.text and new.doc.text)
-        return 1 + ratio if ratio >= ALIKE or (in_place and undescribed) else 0
+        return 1 + ratio + in_place / 4 if ratio >= ALIKE or (in_place and undescribed) else 0
 
     def _site(self, old: Field | None, new: Field | None) -> Site:
         """An inherited field's change belongs to the base, if it was the base that changed."""
@@ -116,7 +149,7 @@ class Structs:
 
 def _has(side: Side, name: str | None, key: str) -> bool:
     struct = side.struct(ir.Ref(name)) if name else None
-    return bool(struct and struct.find(key))
+    return side.field(struct, key) is not None
 
 
 def note_deprecation(graph: Graph, pair: Pair, old: ir.Doc, new: ir.Doc, site: Site) -> None:

@@ -1,7 +1,7 @@
 """The pairs of types that a comparison visits, and the changes that it notes in each."""
 
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from ahpgen.compat.findings import Site
 from ahpgen.compat.likeness import Shapes
 from ahpgen.compat.renames import find_successors
 from ahpgen.compat.rules import Rule
-from ahpgen.compat.side import Side
+from ahpgen.compat.side import LONGEST_PATH, Side
+from ahpgen.compat.strictness import Strictness
 from ahpgen.compat.union_members import Matcher
 from ahpgen.ir import Peer, Type
 
@@ -64,16 +65,24 @@ class Change:
     message: str
     pair: Pair
     echo: Echo | None = None
+    origin: Hashable = None
+    """Equal for the changes that one edit makes in every type that inherits it."""
+    is_minor: bool = False
+    """It goes without saying beside another wire break in the same place."""
 
 
 class Graph:
-    def __init__(self, old: ir.Protocol, new: ir.Protocol) -> None:
+    def __init__(self, old: ir.Protocol, new: ir.Protocol, *, closed: bool = False) -> None:
+        self.closed = closed
+        """Peers validate with closed bundles, which refuse whatever they do not know."""
         self.old, self.new = Side(old), Side(new)
         self.shapes = Shapes(self.old, self.new)
         self.successors = find_successors(self.shapes)
         self.predecessors = {after: before for before, after in self.successors.items()}
         self.matcher = Matcher(self.shapes, self.successors)
-        self.old_reader, self.new_reader = Reader(self.old, self.new), Reader(self.new, self.old)
+        self.old_reader = Reader(self.shapes, self.old, self.new)
+        self.new_reader = Reader(self.shapes, self.new, self.old)
+        self.strictness = Strictness(self.old.referenced, self.new.referenced)
         self.changes: list[Change] = []
         self.dropped: list[Type] = []
         """Old types whose going is part of a reported change."""
@@ -110,7 +119,7 @@ class Graph:
             anchor = parent.anchor or (site if swapped else None)
         key = (old, new, matched_keys, anchor)
         if key not in self._pairs:
-            home = site if anchor else self.new.sites[new]
+            home = site if anchor and len(site.path) < LONGEST_PATH else self.new.sites[new]
             pair = self._pairs[key] = Pair(home, ir.Ref(old), ir.Ref(new), matched_keys, anchor)
             self.visited.setdefault((old, new), []).append(pair)
             self.waiting.append(pair)
@@ -119,6 +128,9 @@ class Graph:
 
     def counterparts(self, old: Type, new: Type) -> tuple[str, str] | None:
         """The first declaration behind `old` whose successor is behind `new`."""
-        names = {each.name for each in self.new.chain(new)}
+        return self.heir(old, {each.name for each in self.new.chain(new)})
+
+    def heir(self, old: Type, names: Container[str]) -> tuple[str, str] | None:
+        """The first declaration behind `old` whose successor is one of `names`."""
         pairs = ((each.name, self.successors.get(each.name, "")) for each in self.old.chain(old))
         return next((pair for pair in pairs if pair[1] in names), None)

@@ -3,7 +3,9 @@
 Shapes are found by partition refinement, so recursive types need no special care.
 """
 
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from functools import cache
 from typing import TypeAlias
 
 from ahpgen import ir
@@ -39,17 +41,11 @@ class Shapes:
             labels.append(label)
             edges.append([(key, number(side, child)) for key, child in children])
 
-        classes = _classes(labels)
-        while True:
-            children_of = (frozenset((key, classes[to]) for key, to in each) for each in edges)
-            refined = _classes(zip(classes, children_of, strict=True))
-            if refined == classes:
-                break
-            classes = refined
-        self._classes = classes
+        self._classes = _refine(labels, edges)
+        self.traits = cache(self._traits)
 
     def of(self, side: Side, type_: Type) -> Hashable:
-        """Equal for two types exactly when their shapes are, bounds aside."""
+        """Equal for two types exactly when their shapes are, constraints aside."""
         index = self._index.get((side, _plain(side, type_)))
         return type_ if index is None else self._classes[index]
 
@@ -60,16 +56,21 @@ class Shapes:
         """From 0 for nothing in common, to 1 for one shape."""
         if self.same(old, new):
             return 1
-        before, after = self._traits(self.old, old), self._traits(self.new, new)
-        return 0.99 * len(before & after) / (len(before | after) or 1)
+        before, after = self.traits(self.old, old), self.traits(self.new, new)
+        shared = len(before & after)
+        return 0.99 * shared / (len(before) + len(after) - shared or 1)
 
     def tags_clash(self, old: Type, new: Type) -> bool:
         before, after = self.old.struct(old), self.new.struct(new)
         return any(
             each.fixed and other and other.fixed and not self.same(each.type, other.type)
             for each in (before.fields if before and after else ())
-            for other in [after and after.find(each.name)]
+            for other in [self.new.field(after, each.name)]
         )
+
+    def clues(self, side: Side, type_: Type) -> list[Hashable]:
+        """What a type has in common with any that is like it."""
+        return [("shape", self.of(side, type_)), *self.traits(side, type_)]
 
     def _traits(self, side: Side, type_: Type, depth: int = 3) -> set[Hashable]:
         atoms = side.atoms(type_)
@@ -84,7 +85,7 @@ class Shapes:
             elif depth and not side.values(atom):
                 traits.add(type(atom).__name__)
                 for key, child in _outline(side, atom)[1]:
-                    traits.update((key, each) for each in self._traits(side, child, depth - 1))
+                    traits.update((key, each) for each in self.traits(side, child, depth - 1))
         return traits
 
 
@@ -118,6 +119,44 @@ def _outline(side: Side, type_: Type) -> _Outline:
     return type_, []
 
 
-def _classes(keys: Iterable[Hashable]) -> list[int]:
+def _refine(labels: list[Hashable], edges: list[list[tuple[Hashable, int]]]) -> list[int]:
+    """Split the nodes of each label until those of a class lead to the same classes.
+
+    Only the parents of a node that moved are looked at again, and the largest part of a class never
+    moves. So a long chain costs no more than a wide tree.
+    """
     numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(key, len(numbers)) for key in keys]
+    classes = [numbers.setdefault(label, len(numbers)) for label in labels]
+    members: list[set[int]] = [set() for _ in numbers]
+    parents: list[list[tuple[int, Hashable]]] = [[] for _ in labels]
+    for node, children in enumerate(edges):
+        members[classes[node]].add(node)
+        for key, child in children:
+            parents[child].append((node, key))
+
+    counts: Counter[tuple[int, Hashable, int]] = Counter()
+    moves = [(node, -1) for node in range(len(labels))]
+    while moves:
+        news: dict[int, set[tuple[Hashable, int]]] = defaultdict(set)
+        for node, was in moves:
+            for parent, key in parents[node]:
+                counts[parent, key, classes[node]] += 1
+                news[parent].add((key, classes[node]))
+                if was >= 0:
+                    counts[parent, key, was] -= 1
+                    if not counts[parent, key, was]:
+                        news[parent].add((key, was))
+        splits: dict[int, dict[Hashable, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for parent, gained_or_lost in news.items():
+            splits[classes[parent]][frozenset(gained_or_lost)].add(parent)
+        moves = []
+        for was, split in splits.items():
+            members[was].difference_update(*split.values())
+            parts = sorted([members[was], *split.values()], key=len)
+            members[was] = parts.pop()
+            for part in filter(None, parts):
+                for node in part:
+                    classes[node] = len(members)
+                    moves.append((node, was))
+                members.append(part)
+    return classes

@@ -1,11 +1,15 @@
 """Find each old declaration's successor: by its name, by where it is used, or by its shape."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from difflib import SequenceMatcher
+from functools import partial
 
 from ahpgen import ir
 from ahpgen.compat.likeness import ALIKE, Shapes
-from ahpgen.compat.union_members import Matcher, best_pairs
+from ahpgen.compat.pairing import best_first, name_clues, pair_off
+from ahpgen.compat.side import Side
+from ahpgen.compat.union_members import Matcher
 from ahpgen.ir import Kind, Ref, Type
 
 
@@ -21,8 +25,12 @@ class _Search:
         self._matcher = Matcher(shapes, self._successors)
         self._votes: Counter[tuple[str, str]] = Counter()
         """How often a place that named the first type now names the second."""
+        self._fresh: set[tuple[str, str]] = set()
+        self._voted: set[str] = set()
+        self._pending: list[tuple[Type, Type]] = []
         self._seen: set[tuple[Type, Type]] = set()
-        self._renamed: dict[str, str] = {}
+        self._renamed: set[str] = set()
+        self._heirs: set[str] = set()
 
     def run(self) -> dict[str, str]:
         if all(self._shapes.same(Ref(name), Ref(name)) for name in self._successors) and (
@@ -33,43 +41,46 @@ class _Search:
             if other := self._new.methods.get(key):
                 self._vote(method.params, other.params)
                 self._vote(method.result, other.result)
+        adopted = list(self._successors.items())
         while True:
-            for old, new in list(self._successors.items()):
-                self._vote_inside(Ref(old), Ref(new))
-            if not (self._adopt(self._by_use()) or self._adopt(self._by_shape())):
+            self._pending += [(Ref(old), Ref(new)) for old, new in reversed(adopted)]
+            while self._pending:
+                self._vote_inside(*self._pending.pop())
+            # Each link of a renamed chain gives the next away, so new votes are counted alone.
+            fresh, self._fresh = self._fresh, set()
+            adopted = self._by_use(fresh) or self._by_use(self._votes) or self._by_shape()
+            if not adopted:
                 return self._successors
-
-    def _adopt(self, pairs: list[tuple[str, str]]) -> bool:
-        for old, new in pairs:
-            if self._successors.get(new) == new:
-                del self._successors[new]
-            self._successors[old] = self._renamed[old] = new
-        return bool(pairs)
+            for old, new in adopted:
+                if self._successors.get(new) == new:
+                    del self._successors[new]
+                self._successors[old] = new
+                self._renamed.add(old)
+                self._heirs.add(new)
 
     def _likeness(self, old: str, new: str) -> float:
         return self._shapes.likeness(Ref(old), Ref(new))
 
-    def _by_use(self) -> list[tuple[str, str]]:
-        moved = {old for old, new in self._votes if old != new and not self._votes[old, old]}
+    def _by_use(self, votes: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        def has_moved(name: str) -> bool:
+            return name in self._voted and not self._votes[name, name]
 
         def score(old: str, new: str) -> float:
-            if old == new or not self._votes[old, new]:
+            if not has_moved(old) or old in self._renamed or new in self._heirs:
                 return 0
             # A name that lives on is given up only for a type that is more like its old self.
             least = self._likeness(old, old) if self._successors.get(old) == old else 0
             taken = self._likeness(new, new) if self._successors.get(new) == new else -1
             likeness = self._likeness(old, new)
-            if likeness <= max(least, taken) or (taken >= 0 and new not in moved):
+            if likeness <= max(least, taken) or (taken >= 0 and not has_moved(new)):
                 return 0
             return likeness + self._votes[old, new]
 
-        olds = [name for name in self._old.declared if name in moved and name not in self._renamed]
-        wanted = {new for _, new in self._votes} - set(self._renamed.values())
-        return list(best_pairs(olds, sorted(wanted), score))
+        return list(best_first((score(old, new), old, new) for old, new in votes))
 
     def _by_shape(self) -> list[tuple[str, str]]:
         """For what no use gives away. Only unused types are paired on mere likeness."""
-        used = {name for name, _ in self._votes}
+        used = self._voted
         olds = [
             name
             for name in self._old.declared
@@ -93,7 +104,14 @@ class _Search:
                 return 0
             return unused + likeness + SequenceMatcher(None, old, new).ratio() / 100
 
-        pairs = list(best_pairs(olds, news, score))
+        def clues(side: Side, name: str) -> list[Hashable]:
+            shape, *traits = self._shapes.clues(side, Ref(name))
+            named = name_clues(name)
+            return [shape, *traits, *named, *((shape, each) for each in named)]
+
+        pairs = pair_off(
+            olds, news, score, partial(clues, self._old), partial(clues, self._new)
+        ).pairs
         # Unused types first: once they are paired, their fields speak for the others.
         return [pair for pair in pairs if pair[0] in self._old.roots] or pairs
 
@@ -101,7 +119,7 @@ class _Search:
         """Whether the new type of this name has next to nothing of the old one."""
         before, after = self._old.struct(Ref(name)), self._new.struct(Ref(name))
         if before and after and before.fields:
-            kept = sum(after.find(field.name) is not None for field in before.fields)
+            kept = sum(self._new.field(after, field.name) is not None for field in before.fields)
             return 2 * kept <= len(before.fields) and self._likeness(name, name) < ALIKE
         return not self._likeness(name, name)
 
@@ -114,8 +132,10 @@ class _Search:
         before, after = _named(old), _named(new)
         if before in self._old.declared and after in self._new.declared:
             self._votes[before, after] += 1
+            self._fresh.add((before, after))
+            self._voted.add(before)
         else:
-            self._vote_inside(old, new)
+            self._pending.append((old, new))
 
     def _vote_inside(self, old: Type, new: Type) -> None:
         if (old, new) in self._seen:
@@ -132,7 +152,8 @@ class _Search:
                     self._vote(*pair)
         elif (before := self._old.struct(old)) and (after := self._new.struct(new)):
             for field in before.fields:
-                self._vote(field.type, other.type if (other := after.find(field.name)) else None)
+                other = self._new.field(after, field.name)
+                self._vote(field.type, other.type if other else None)
             self._vote(before.extra, after.extra)
         else:
             match self._old.protocol.resolve(old), self._new.protocol.resolve(new):

@@ -71,6 +71,13 @@ OPTIONAL_FIELD_REMOVED = _code(
     "optional-field-removed", "An optional field that no request carries is gone."
 )
 OPTIONAL_FIELD_ADDED = _safe("optional-field-added", "A new field may be absent.")
+CLOSED_OBJECT_FIELD_ADDED = _wire(
+    "closed-object-field-added", _READERS, "An object that refused unknown keys has a new field."
+)
+CLOSED_OBJECT_FIELD_REMOVED = _wire(
+    "closed-object-field-removed", _SENDERS, "An object that refuses unknown keys has lost a field."
+)
+FIELD_FORBIDDEN = _wire("field-forbidden", _SENDERS, "A key that was unknown may not be sent.")
 FIELD_RENAMED = _wire("field-renamed", _BOTH, "A field has another key.")
 FIELD_MADE_REQUIRED = _wire("field-made-required", _SENDERS, "A field can no longer be absent.")
 FIELD_MADE_OPTIONAL = _wire("field-made-optional", _READERS, "A field can now be absent.")
@@ -85,8 +92,21 @@ NULL_REFUSED = _wire("null-refused", _SENDERS, "A value can no longer be null.")
 NULL_MEANING_CHANGED = _code(
     "null-meaning-changed", "In an optional field, null starts or stops differing from absence."
 )
+
+# Constraints
 BOUND_TIGHTENED = _wire("bound-tightened", _SENDERS, "A limit such as `@maximum` allows less.")
 BOUND_LOOSENED = _wire("bound-loosened", _READERS, "A limit such as `@maximum` allows more.")
+CONSTRAINT_TIGHTENED = _wire(
+    "constraint-tightened", _SENDERS, "A constraint such as `pattern` is new, or allows less."
+)
+CONSTRAINT_LOOSENED = _wire(
+    "constraint-loosened", _READERS, "A constraint is gone, or allows more."
+)
+CONSTRAINT_CHANGED = _wire(
+    "constraint-changed", _BOTH, "A possible break: a constraint changed in an unknown direction."
+)
+OBJECT_CLOSED = _wire("object-closed", _SENDERS, "An object now refuses unknown keys.")
+OBJECT_OPENED = _safe("object-opened", "An object now takes unknown keys.")
 
 # Enums and bitsets
 ENUM_VALUE_ADDED = _safe("enum-value-added", "An open enum or a bitset has a new value.")
@@ -133,6 +153,10 @@ SUCCESS_RESPONSE_REMOVED = _wire(
 )
 MEDIA_TYPE_ADDED = _safe("media-type-added", "A body may have a new media type.")
 MEDIA_TYPE_REMOVED = _wire("media-type-removed", _SENDERS, "A body lost a media type.")
+METHOD_MADE_READ_ONLY = _safe("method-made-read-only", "A method is now `@readonly`.")
+METHOD_NO_LONGER_READ_ONLY = _wire(
+    "method-no-longer-read-only", _SENDERS, "A method that old senders repeat may now have effects."
+)
 ERROR_CODE_ADDED = _safe("error-code-added", "There is a new error code.")
 ERROR_CODE_REMOVED = _wire("error-code-removed", _SENDERS, "An error code is gone.")
 ERROR_CODE_CHANGED = _wire("error-code-changed", _BOTH, "An error has another number.")

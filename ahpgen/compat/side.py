@@ -1,18 +1,22 @@
 """One of the two protocols, and the questions that a comparison asks of it."""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 from ahpgen import ir
+from ahpgen.compat.checks import KEYS, KeyRule, checks_of
 from ahpgen.compat.findings import Site
-from ahpgen.diagnostics import Span
+from ahpgen.constraints import reached
 from ahpgen.ir import Kind, Primitive, Type
 
 PAYLOAD_KEYS = ("params", "result")
+LONGEST_PATH = 40
+"""An inline type that lies deeper goes by the name that ahpgen gave it."""
 _MOST_SPELLED = 4
+_LONGEST_VALUE = 60
 
 
 class Side:
@@ -26,7 +30,15 @@ class Side:
             for method in table.methods
         }
         self.actions = {name: action for action in protocol.actions for name in action.structs}
-        self._owners: dict[tuple[Span, ir.Field], ir.Struct] = {}
+        self.action_tags = {action.tag for action in protocol.actions}
+        # Each of these is asked once for every member or field of a type that may be large.
+        self.atoms = cache(self._atoms)
+        self.atom_set = cache(lambda type_: frozenset(self.atoms(type_)))
+        self.atoms_of_kind = cache(lambda type_, kind: self.of_kind(self.atoms(type_), kind))
+        self.switch = cache(self._switch)
+        self.are_actions = cache(frozenset(map(ir.Ref, self.actions)).issuperset)
+        self._fields = cache(self._fields_by_name)
+        self._key_rules = cache(self._closed_key_rules)
 
     # Types
 
@@ -40,6 +52,21 @@ class Side:
         found = self.protocol.declaration(type_)
         return found if isinstance(found, ir.Struct) else None
 
+    def field(self, struct: ir.Struct | None, key: str) -> ir.Field | None:
+        return self._fields(struct.name).get(key) if struct else None
+
+    def _fields_by_name(self, name: str) -> dict[str, ir.Field]:
+        struct = self.struct(ir.Ref(name))
+        return {field.name: field for field in struct.fields} if struct else {}
+
+    def refuses_key(self, struct: ir.Struct, key: str) -> bool:
+        """Whether its source is closed, as by `additionalProperties: false`, and lacks the key."""
+        return not all(rule.knows(key) for rule in self._key_rules(struct.name))
+
+    def _closed_key_rules(self, name: str) -> list[KeyRule]:
+        checks = (each for each in checks_of(self.types[name]) if not each.path)
+        return [each.value for each in checks if each.keyword == KEYS and each.value.closed]
+
     def parts(self, type_: Type) -> tuple[Type, ...]:
         """The alternatives that a type lists directly, if it is a choice."""
         if isinstance(resolved := self.protocol.resolve(type_), ir.Nullable):
@@ -47,7 +74,7 @@ class Side:
         found = self.protocol.declaration(resolved)
         return found.members if isinstance(found, ir.Union) else ()
 
-    def atoms(self, type_: Type) -> tuple[Type, ...]:
+    def _atoms(self, type_: Type) -> tuple[Type, ...]:
         """Its alternatives at any depth, none of which is an alias or a choice."""
         if parts := self.parts(type_):
             return tuple(dict.fromkeys(atom for part in parts for atom in self.atoms(part)))
@@ -59,7 +86,7 @@ class Side:
     def of_kind(self, atoms: Iterable[Type], kind: Kind) -> list[Type]:
         return [atom for atom in atoms if kind in self.protocol.kinds(atom)]
 
-    def switch(self, type_: Type) -> ir.Switch | None:
+    def _switch(self, type_: Type) -> ir.Switch | None:
         """How a type tells its objects apart, if it does so by a tag."""
         found = self.protocol.declaration(type_)
         route = dict(found.routes).get(Kind.OBJECT) if isinstance(found, ir.Union) else None
@@ -86,8 +113,7 @@ class Side:
 
     def tags(self, member: Type, key: str) -> list[ir.Literal]:
         """The values that a member of a union lists for a key."""
-        struct = self.struct(member)
-        field = struct.find(key) if struct else None
+        field = self.field(self.struct(member), key)
         return (
             [tag for atom in self.atoms(field.type) for tag in self.values(atom)] if field else []
         )
@@ -113,7 +139,7 @@ class Side:
             case ir.Ref(name) if named and name in self.declared:
                 return name
         if parts := self.parts(type_):
-            return _listed(" | ", [self.spell(part, depth) for part in parts])
+            return _listed(" | ", [self.spell(part, depth) for part in parts[: _MOST_SPELLED + 1]])
         if struct := self.struct(type_):
             keys = [f.name + (f": {self.spell(f.fixed)}" if f.fixed else "") for f in struct.fields]
             return f"{{{_listed(', ', keys)}}}"
@@ -121,32 +147,34 @@ class Side:
             return self.spell(resolved, depth)
         return _listed(" | ", [spell_value(each.value) for each in self.values(type_)])
 
-    # Who declares what
+    # Constraints
 
     @cached_property
-    def _holders(self) -> dict[tuple[Span, ir.Field], list[ir.Struct]]:
-        holders: dict[tuple[Span, ir.Field], list[ir.Struct]] = defaultdict(list)
-        for struct in self.types.values():
-            if isinstance(struct, ir.Struct):
-                for field in struct.fields:
-                    holders[field.span, field].append(struct)
-        return holders
+    def _holders(self) -> list[ir.Field | ir.Declaration]:
+        structs = (each for each in self.types.values() if isinstance(each, ir.Struct))
+        return [*self.types.values(), *(field for each in structs for field in each.fields)]
+
+    @cached_property
+    def is_constrained(self) -> bool:
+        """Whether any declaration has a constraint or a bound."""
+        return any(map(checks_of, self.types.values()))
+
+    @cached_property
+    def referenced(self) -> dict[str, Any]:
+        """The schemas that constraints refer to, by name."""
+        return reached(each for holder in self._holders for each in holder.constraints)
+
+    @cached_property
+    def copied_types(self) -> dict[str, str]:
+        """The declared type that each of those is a copy of, where there is one."""
+        return {name: name[:-6] for name in self.referenced if name[:-6] in self.declared}
+
+    # Who declares what
 
     def owner(self, struct: ir.Struct, field: ir.Field) -> ir.Struct:
-        """The struct that wrote a field. An inherited field keeps its place in the source."""
-
-        def closeness(holder: ir.Struct) -> tuple[bool, bool, int, int]:
-            start = (holder.span.line, holder.span.column)
-            same_file = holder.span.source == field.span.source
-            encloses = same_file and start <= (field.span.line, field.span.column)
-            return (encloses, not holder.synthetic, *(start if encloses else (0, 0)))
-
-        holders = self._holders[key := (field.span, field)]
-        if len(holders) == 1:
-            return struct
-        if key not in self._owners:
-            self._owners[key] = max(holders, key=closeness)
-        return self._owners[key]
+        """The struct that wrote a field."""
+        found = self.types.get(field.declared_in)
+        return found if isinstance(found, ir.Struct) else struct
 
     @cached_property
     def bases(self) -> set[str]:
@@ -163,43 +191,47 @@ class Side:
     def sites(self) -> dict[str, Site]:
         """Where each type is declared. An inline one is a path in the type that wrote it."""
         sites = {name: Site(name, each.span) for name, each in self.declared.items()}
-
-        def claim(type_: Type, site: Site) -> None:
-            match type_:
-                case ir.Nullable(inner):
-                    claim(inner, site)
-                case ir.ArrayOf(inner) | ir.MapOf(inner):
-                    claim(inner, site.at(step_into(type_)))
-                case ir.TupleOf(items):
-                    for index, item in enumerate(items):
-                        claim(item, site.at(f"[{index}]"))
-            for name in ir.names_in(type_):
-                if name not in sites:
-                    found = self.types[name]
-                    fields = found.fields if isinstance(found, ir.Struct) else ()
-                    sites[name] = replace(site, span=fields[0].span if fields else found.span)
-                    claim_inside(found)
-
-        def claim_inside(found: ir.Declaration) -> None:
-            for field in found.fields if isinstance(found, ir.Struct) else ():
-                assert isinstance(found, ir.Struct)
-                if (owner := self.owner(found, field)) is found or owner.synthetic:
-                    claim(field.type, sites[found.name].at(field.name))
-            key = found.tag if isinstance(found, ir.Union) else None
-            for type_ in (found.extra,) if isinstance(found, ir.Struct) else ir.types_in(found):
-                site = sites[found.name]
-                if key and (tags := self.tags(type_, key)):
-                    values = " | ".join(spell_value(tag.value) for tag in tags)
-                    site = replace(site, variant=f"{key}: {values}")
-                claim(type_, site)
-
         # A union is smaller than any that includes it, and so claims its own members first.
-        for found in sorted(self.declared.values(), key=lambda each: len(ir.types_in(each))):
-            claim_inside(found)
+        by_size = sorted(self.declared.values(), key=lambda each: len(ir.types_in(each)))
+        places = [place for each in by_size for place in self._places(each, sites[each.name])]
         for (_, name), method in self.methods.items():
             for key, type_ in (("params", method.params), ("result", method.result)):
-                claim(type_ or Primitive.NEVER, Site(name, method.span, (key,)))
+                places.append((type_ or Primitive.NEVER, Site(name, method.span, (key,))))
+        places.reverse()
+        while places:
+            type_, site = places.pop()
+            inner: list[tuple[Type, Site]] = []
+            match type_:
+                case ir.Nullable(value):
+                    inner = [(value, site)]
+                case ir.ArrayOf(value) | ir.MapOf(value):
+                    inner = [(value, site.at(step_into(type_)))]
+                case ir.TupleOf(items, _, rest):
+                    inner = [(item, site.at(f"[{index}]")) for index, item in enumerate(items)]
+                    inner += [(rest, site)] if rest else []
+                case ir.Ref(name) | ir.EnumSubset(name) | ir.Literal(enum=str(name)):
+                    if name not in sites:
+                        found = self.types[name]
+                        fields = found.fields if isinstance(found, ir.Struct) else ()
+                        site = site if len(site.path) < LONGEST_PATH else Site(name, found.span)
+                        sites[name] = replace(site, span=fields[0].span if fields else found.span)
+                        inner = list(self._places(found, sites[name]))
+            places += reversed(inner)
         return {name: sites.get(name) or Site(name, each.span) for name, each in self.types.items()}
+
+    def _places(self, found: ir.Declaration, site: Site) -> Iterator[tuple[Type, Site]]:
+        """The types that a declaration writes, which leaves out those of inherited fields."""
+        if isinstance(found, ir.Struct):
+            for field in found.fields:
+                if (owner := self.owner(found, field)) is found or owner.synthetic:
+                    yield field.type, site.at(field.name)
+            yield found.extra, site
+            return
+        key = found.tag if isinstance(found, ir.Union) else None
+        for type_ in ir.types_in(found):
+            tags = self.tags(type_, key) if key else ()
+            values = " | ".join(spell_value(tag.value) for tag in tags)
+            yield type_, replace(site, variant=f"{key}: {values}") if tags else site
 
     # What uses what
 
@@ -210,15 +242,16 @@ class Side:
         parts += (type_ for each in self.protocol.operations for type_ in each.types)
         return list(filter(None, [*parts, *(error.data for error in self.protocol.error_codes)]))
 
-    def reach(self, types: Iterable[Type]) -> set[str]:
-        """The declarations that these types use, at any depth."""
-        reached: set[str] = set()
+    def reach(self, types: Iterable[Type], known: Container[str] = ()) -> set[str]:
+        """The declarations that these types use, at any depth, short of those `known`."""
+        found: set[str] = set()
         waiting = list(types)
         while waiting:
-            for name in set(ir.names_in(waiting.pop())) - reached:
-                reached.add(name)
-                waiting += ir.types_in(self.types[name])
-        return reached
+            for name in ir.names_in(waiting.pop()):
+                if name not in found and name not in known:
+                    found.add(name)
+                    waiting += ir.types_in(self.types[name])
+        return found
 
     @cached_property
     def carried(self) -> set[str]:
@@ -241,12 +274,14 @@ class Side:
         }
         roots = {name: each for name, each in self.declared.items() if name not in used}
         covered = self.carried | self.reach(map(ir.Ref, roots))
-        for name, each in self.declared.items():
-            if name not in covered:
-                reached = self.reach([ir.Ref(name)])
-                roots = {key: root for key, root in roots.items() if key not in reached}
-                roots[name] = each
-                covered |= reached
+        starts, seen = [], set(covered)
+        for name in (each for each in self.declared if each not in seen):
+            starts.append(name)
+            seen |= self.reach([ir.Ref(name)], seen)
+        # A later start may lead to an earlier one, and never the reverse.
+        for name in (each for each in reversed(starts) if each not in covered):
+            covered |= self.reach([ir.Ref(name)], covered)
+            roots[name] = self.declared[name]
         return roots
 
     def is_envelope(self, member: Type) -> bool:
@@ -254,7 +289,7 @@ class Side:
         struct = self.struct(member)
         if not struct or not struct.synthetic or struct.name in self.carried:
             return False
-        fields = filter(None, map(struct.find, PAYLOAD_KEYS))
+        fields = filter(None, (self.field(struct, key) for key in PAYLOAD_KEYS))
         return any(self.spell(field.type) in self._spelled_payloads for field in fields)
 
     @cached_property
@@ -272,6 +307,10 @@ def step_into(container: Type) -> str:
 
 def spell_value(value: ir.Json) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
 
 
 def _listed(separator: str, items: list[str]) -> str:

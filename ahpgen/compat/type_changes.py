@@ -1,11 +1,14 @@
 """Compare what two types allow in one place, one JSON type at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
-from ahpgen.compat.bounds import Bounded, shifts
+from ahpgen.compat.checks import items_step
+from ahpgen.compat.constraint_changes import NO_CHECKS, Checks, checks_behind, compare_checks
+from ahpgen.compat.decodable import Breadth, Domain
 from ahpgen.compat.enum_changes import compare_values
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
@@ -13,7 +16,13 @@ from ahpgen.compat.side import Side, spell_value, step_into
 from ahpgen.compat.union_members import Matching, Stray
 from ahpgen.ir import Kind, Primitive, Type
 
-_BOTH_UNBOUNDED = (ir.NO_BOUNDS, ir.NO_BOUNDS)
+
+@dataclass
+class _Parts:
+    """The checks on the parts of a container, until each part is compared."""
+
+    checks: Checks = NO_CHECKS
+    compared: set[str] = field(default_factory=set)
 
 
 class Values:
@@ -23,47 +32,65 @@ class Values:
         self._graph, self._pair = graph, pair
         self._old, self._new = graph.old, graph.new
         self._entered: set[tuple[Type, Type]] = set()
+        self._parts = _Parts()
 
     def compare(
-        self,
-        old: Type,
-        new: Type,
-        site: Site,
-        bounds: tuple[ir.Bounds, ir.Bounds] = _BOTH_UNBOUNDED,
-        *,
-        nulls: bool = True,
+        self, old: Type, new: Type, site: Site, own: Checks = NO_CHECKS, *, nulls: bool = True
     ) -> None:
         """Without `nulls`, the place is an optional field, which takes null whatever its type."""
-        shared = self._graph.counterparts(old, new)
-        self._bounds(old, new, site, bounds)
-        if shared:
+        if shared := self._graph.counterparts(old, new):
             self._graph.link(self._pair, *shared, site)
+            self._report(old, new, site, *self._checks(old, new, own, [shared]))
         else:
-            self._alternatives(old, new, site, nulls)
+            self._in_place(old, new, site, own, nulls)
 
     def compare_declarations(self) -> None:
         """Compare the pair itself, when it is not two structs."""
         old, new = self._pair.old, self._pair.new
         before, after = next(self._old.chain(old)), next(self._new.chain(new))
         if isinstance(before, ir.Alias) and isinstance(after, ir.Alias):
-            self.compare(before.type, after.type, self._pair.site, (before.bounds, after.bounds))
+            self.compare(before.type, after.type, self._pair.site, Checks.of(before, after))
         else:
-            self._alternatives(old, new, self._pair.site, nulls=True)
+            self._in_place(old, new, self._pair.site, NO_CHECKS, nulls=True)
 
     def _note(self, rule: rules.Rule, site: Site, message: str, echo: Echo | None = None) -> None:
         self._graph.note(self._pair, rule, site, message, echo)
 
-    def _bounds(self, old: Type, new: Type, site: Site, own: tuple[ir.Bounds, ir.Bounds]) -> None:
-        found = list(shifts(Bounded(self._old, old, own[0]), Bounded(self._new, new, own[1])))
-        for before, after in self._shared_parts(old, new) if found else ():
-            inner = set(
-                shifts(Bounded(self._old, ir.Ref(before)), Bounded(self._new, ir.Ref(after)))
-            )
-            found = [shift for shift in found if shift not in inner]
-        for shift in found:
-            rule = rules.BOUND_TIGHTENED if shift.tighter else rules.BOUND_LOOSENED
-            message = f"The {shift.label} of {site} changed from {shift.before} to {shift.after}."
-            self._note(rule, site, message)
+    def _in_place(self, old: Type, new: Type, site: Site, own: Checks, nulls: bool) -> None:
+        if (old, new) in self._entered:
+            compare_checks(self._graph, self._pair, own, site)
+            return
+        self._entered.add((old, new))
+        shared = self._shared_parts(old, new)
+        checks, beside = self._checks(old, new, own, shared)
+        outer, self._parts = self._parts, _Parts(checks)
+        self._alternatives(old, new, site, shared, nulls)
+        self._report(old, new, site, checks.outside(self._parts.compared), beside)
+        self._parts = outer
+        self._entered.remove((old, new))
+
+    def _part(self, old: Type, new: Type, site: Site, step: str) -> None:
+        self._parts.compared.add(step)
+        self.compare(old, new, site.at(step), self._parts.checks.inside(step))
+
+    def _checks(
+        self, old: Type, new: Type, own: Checks, shared: list[tuple[str, str]]
+    ) -> tuple[Checks, Checks]:
+        """The checks that are this place's to report, and those that `shared` types add."""
+        olds, old_beside = checks_behind(self._old, old, {before for before, _ in shared})
+        news, new_beside = checks_behind(self._new, new, {after for _, after in shared})
+        return Checks([*own.old, *olds], [*own.new, *news]), Checks(old_beside, new_beside)
+
+    def _report(self, old: Type, new: Type, site: Site, checks: Checks, beside: Checks) -> None:
+        if not checks:
+            return
+        # A check on a type of value that came or went is part of that finding.
+        kinds = self._old.protocol.kinds(old) & self._new.protocol.kinds(new)
+        live = ([it for it in side if kinds and it.kind in (None, *kinds)] for side in checks)
+        whole = _is_whole(self._old, old) and _is_whole(self._new, new)
+        compare_checks(
+            self._graph, self._pair, Checks(*live), site, beside=beside, whole_numbers=whole
+        )
 
     def _shared_parts(self, old: Type, new: Type) -> list[tuple[str, str]]:
         """The successors that both types list, but for structs, which tags match first."""
@@ -73,20 +100,16 @@ class Values:
         )
         if (old, new) == (self._pair.old, self._pair.new):
             olds, news = olds[1:], news[1:]
-        pairs = (self._graph.counterparts(before, after) for before in olds for after in news)
-        return list(dict.fromkeys(filter(None, pairs)))
+        listed = {each.name for part in news for each in self._new.chain(part)}
+        return list(dict.fromkeys(filter(None, (self._graph.heir(it, listed) for it in olds))))
 
-    def _alternatives(self, old: Type, new: Type, site: Site, nulls: bool) -> None:
-        if (old, new) in self._entered:
-            return
-        self._entered.add((old, new))
-        olds, news = list(self._old.atoms(old)), list(self._new.atoms(new))
-        shared = self._shared_parts(old, new)
+    def _alternatives(
+        self, old: Type, new: Type, site: Site, shared: list[tuple[str, str]], nulls: bool
+    ) -> None:
         for before, after in shared:
             self._graph.link(self._pair, before, after, site)
-            olds = [atom for atom in olds if atom not in self._old.atoms(ir.Ref(before))]
-            news = [atom for atom in news if atom not in self._new.atoms(ir.Ref(after))]
-
+        olds = _atoms_beside(self._old, old, (before for before, _ in shared))
+        news = _atoms_beside(self._new, new, (after for _, after in shared))
         if Primitive.ANY in olds or Primitive.ANY in news:
             if olds != news:
                 self._as_a_whole(old, new, site)
@@ -103,7 +126,6 @@ class Values:
                 for kind in (each for each in Kind if each in kinds[0] | kinds[1]):
                     mine, theirs = self._old.of_kind(olds, kind), self._new.of_kind(news, kind)
                     self._kind(old, new, mine, theirs, kind, site)
-        self._entered.remove((old, new))
 
     def _null(self, old: Type, new: Type, olds: list[Type], news: list[Type], site: Site) -> None:
         if Primitive.NULL in news and Kind.NULL not in self._old.protocol.kinds(old):
@@ -145,12 +167,13 @@ class Values:
                 if swapped and not self._pair.anchor and self._graph.shapes.same(old, new):
                     self._as_a_whole(old, new, site)
             case (ir.ArrayOf(one), ir.ArrayOf(two)) | (ir.MapOf(one), ir.MapOf(two)):
-                self.compare(one, two, site.at(step_into(old)))
+                self._part(one, two, site, step_into(old))
             case ir.TupleOf(), ir.TupleOf() if _layout(old) == _layout(new):
                 for index, items in enumerate(zip(old.items, new.items, strict=True)):
-                    self.compare(*items, site.at(f"[{index}]"))
+                    self._part(*items, site, f"[{index}]")
                 if old.rest and new.rest:
-                    self.compare(old.rest, new.rest, site.at("[]"))
+                    self._parts.compared.add(step := items_step(len(old.items)))
+                    self.compare(old.rest, new.rest, site.at("[]"), self._parts.checks.inside(step))
             case _:
                 self._as_a_whole(old, new, site)
 
@@ -175,7 +198,7 @@ class Values:
 
     def _strays(self, old: Type, new: Type, matching: Matching, site: Site) -> None:
         for stray in (each for each in matching.added if not self._new.is_envelope(each[0])):
-            is_kept = self._graph.old_reader.reads_member(old, *stray)
+            is_kept = not self._graph.closed and self._graph.old_reader.reads_member(old, *stray)
             rule = rules.UNION_MEMBER_ADDED if is_kept else rules.CLOSED_UNION_MEMBER_ADDED
             fate = "" if is_kept else ", which old readers refuse"
             message = f"{site} has the new member {_label(self._new, stray)}{fate}."
@@ -212,6 +235,16 @@ def _nested(side: Side, type_: Type) -> list[Type]:
     return [type_, *(each for part in side.parts(type_) for each in _nested(side, part))]
 
 
+def _atoms_beside(side: Side, type_: Type, shared: Iterable[str]) -> list[Type]:
+    covered = {atom for name in shared for atom in side.atoms(ir.Ref(name))}
+    return [atom for atom in side.atoms(type_) if atom not in covered]
+
+
+def _is_whole(side: Side, type_: Type) -> bool:
+    numbers = side.atoms_of_kind(type_, Kind.NUMBER)
+    return Primitive.ANY not in numbers and Domain.of(side, numbers).reads < Breadth.EVERYTHING
+
+
 def _layout(items: ir.TupleOf) -> tuple[int, int, bool]:
     return len(items.items), items.required, items.rest is None
 
@@ -231,8 +264,8 @@ def _echo(verb: str, side: Side, union: Type, stray: Stray) -> Echo:
     values = {
         (enum.name if (enum := side.enum(atom)) else "", tag.value)
         for key, tag in tags
-        if struct and (field := struct.find(key))
-        for atom in side.atoms(field.type)
+        if (tagged := side.field(struct, key))
+        for atom in side.atoms(tagged.type)
     }
     action = side.actions.get(struct.name) if struct else None
-    return Echo((verb, stray), frozenset(side.atoms(union)), frozenset(values), action)
+    return Echo((verb, stray), side.atom_set(union), frozenset(values), action)

@@ -1,17 +1,15 @@
 """Match the members of an old union with those of a new one: by tag, by name, then by shape."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import TypeAlias, TypeVar
+from functools import partial
+from typing import TypeAlias
 
 from ahpgen import ir
 from ahpgen.compat.likeness import ALIKE, Shapes
+from ahpgen.compat.pairing import pair_off
 from ahpgen.compat.side import Side
 from ahpgen.ir import Type
-
-_T = TypeVar("_T")
-_FEW = 30
 
 Tags: TypeAlias = tuple[tuple[str, ir.Literal], ...]
 """The keys and values that lead to a member."""
@@ -39,10 +37,11 @@ class Matcher:
             return Matching({(olds[0], news[0]): frozenset()})
         self._by_tag(olds, news, list(dict.fromkeys(keys)), (), matching)
         # What is left may have changed its tag, or the tag's key.
-        for before, after in self._by_name_or_shape(*_unpaired(olds, news, matching.pairs)):
-            matching.pairs[before, after] = frozenset()
-            matching.removed = [stray for stray in matching.removed if stray[0] != before]
-            matching.added = [stray for stray in matching.added if stray[0] != after]
+        late = self._by_name_or_shape(*_unpaired(olds, news, matching.pairs))
+        matching.pairs.update(dict.fromkeys(late, frozenset()))
+        lefts, rights = {before for before, _ in late}, {after for _, after in late}
+        matching.removed = [stray for stray in matching.removed if stray[0] not in lefts]
+        matching.added = [stray for stray in matching.added if stray[0] not in rights]
         return matching
 
     def _by_tag(
@@ -64,7 +63,7 @@ class Matcher:
         pairs = (
             [(olds[0], news[0])]
             if tags and len(olds) == len(news) == 1
-            else list(self._by_name_or_shape(olds, news))
+            else self._by_name_or_shape(olds, news)
         )
         into.pairs.update(dict.fromkeys(pairs, frozenset(key for key, _ in tags)))
         lost, found = _unpaired(olds, news, pairs)
@@ -73,11 +72,9 @@ class Matcher:
 
     def _by_name_or_shape(
         self, olds: Sequence[Type], news: Sequence[Type]
-    ) -> Iterator[tuple[Type, Type]]:
+    ) -> list[tuple[Type, Type]]:
         def score(old: Type, new: Type) -> float:
             before, after = (each.name if isinstance(each, ir.Ref) else "" for each in (old, new))
-            if self._is_successor(old, new):
-                return 2
             if self._shapes.tags_clash(old, new):
                 return 0
             likeness = self._shapes.likeness(old, new)
@@ -86,14 +83,12 @@ class Matcher:
                 return 0
             return likeness + self._inner_likeness(old, new) / 1000
 
-        # Scoring is quadratic, which a long union cannot afford for the members that stayed.
-        stayed = [(each, each) for each in olds if self._stayed(each)] if len(olds) > _FEW else []
+        # Most members stay, and nothing scores higher than a successor.
         listed = set(news)
-        stayed = [pair for pair in stayed if pair[1] in listed]
-        return chain(stayed, best_pairs(*_unpaired(olds, news, stayed), score))
-
-    def _stayed(self, member: Type) -> bool:
-        return self._is_successor(member, member) or self._shapes.same(member, member)
+        heirs = ((each, self._successor(each)) for each in olds)
+        stayed = [(each, heir) for each, heir in heirs if heir and heir in listed]
+        clues = (partial(self._shapes.clues, side) for side in (self._old, self._new))
+        return [*stayed, *pair_off(*_unpaired(olds, news, stayed), score, *clues).pairs]
 
     def _inner_likeness(self, old: Type, new: Type, depth: int = 3) -> float:
         """Breaks ties between members that have the same keys."""
@@ -102,29 +97,17 @@ class Matcher:
             return 0
         scores = [
             3
-            if self._is_successor(field.type, other.type)
+            if self._successor(field.type) == other.type
             else self._shapes.likeness(field.type, other.type)
             + self._inner_likeness(field.type, other.type, depth - 1) / 2
             for field in before.fields
-            if (other := after.find(field.name))
+            if (other := self._new.field(after, field.name))
         ]
         return sum(scores) / (len(scores) or 1)
 
-    def _is_successor(self, old: Type, new: Type) -> bool:
-        return isinstance(old, ir.Ref) and ir.Ref(self._successors.get(old.name, "")) == new
-
-
-def best_pairs(
-    olds: Sequence[_T], news: Sequence[_T], score: Callable[[_T, _T], float]
-) -> Iterator[tuple[_T, _T]]:
-    """Pair things off, the highest score first. A score of 0 makes no pair."""
-    scored = [(-score(old, new), i, j) for i, old in enumerate(olds) for j, new in enumerate(news)]
-    taken_old, taken_new = set(), set()
-    for _, i, j in sorted(each for each in scored if each[0]):
-        if i not in taken_old and j not in taken_new:
-            taken_old.add(i)
-            taken_new.add(j)
-            yield olds[i], news[j]
+    def _successor(self, old: Type) -> ir.Ref | None:
+        name = self._successors.get(old.name) if isinstance(old, ir.Ref) else None
+        return None if name is None else ir.Ref(name)
 
 
 def _unpaired(

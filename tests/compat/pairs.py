@@ -21,6 +21,16 @@ def findings(folder, old, new, **options):
     return compare(*protocols)
 
 
+def schema_findings(folder, old, new):
+    """Compare two JSON Schemas, given as text."""
+    protocols = []
+    for side, text in (("old", old), ("new", new)):
+        (folder / side).mkdir(exist_ok=True)
+        (path := folder / side / "root.json").write_text(text, encoding="utf-8")
+        protocols.append(load_protocol([path]))
+    return compare(*protocols)
+
+
 def edit(template):
     """The old and the new text of a template, in which `«old→new»` marks each change."""
     return [re.sub("«(.*?)→(.*?)»", side, template, flags=re.DOTALL) for side in (r"\1", r"\2")]

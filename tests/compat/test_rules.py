@@ -4,7 +4,7 @@ import pytest
 
 from ahpgen.compat.formats import rule_reference
 from ahpgen.compat.rules import RULES
-from tests.compat.pairs import edit, exported
+from tests.compat.pairs import edit, exported, schema_findings
 from tests.compat.test_operations import OPERATION_CASES
 from tests.support import REPO
 
@@ -31,6 +31,12 @@ CASES = {
     "null-meaning-changed A.a": "interface A {\n¶a?: string«→ | null»}",
     "bound-tightened A.a": "interface A {\n/** @maximum «9→5» */\n¶a: number}",
     "bound-loosened A.a": "interface A {\n/** @minLength «2→1» */\n¶a: string}",
+    "constraint-tightened A.a": "interface A {\n¶a: «string→`id-${string}`»}",
+    "constraint-loosened A.a": "interface A {\n/** @multipleOf «4→2» */\n¶a: number}",
+    "constraint-changed A.a": "interface A {\n/** @format «uri→date» */\n¶a: string}",
+    "field-forbidden A.b": "interface A {a: string\n«→¶b?: never»}",
+    "method-made-read-only a": "interface Methods {«→/** @readonly */»\n¶a: {params: {}}}",
+    "method-no-longer-read-only a": "interface Methods {«/** @readonly */→»\n¶a: {params: {}}}",
     "enum-value-added E": "\ntype ¶E = 'a' | 'b'«→ | 'c'»",
     "closed-enum-value-added E": "/** @exhaustive */\ntype ¶E = 'a' | 'b'«→ | 'c'»",
     "enum-value-removed E": "\ntype ¶E = 'a' | 'b'« | 'c'→»",
@@ -72,6 +78,23 @@ CASES = {
     "constant-extended A": "\nconst ¶A = [«→'b', »'a'] as const",
 }
 
+OBJECT = '{"title": "A", "type": "object", "properties": {"a": {}%s}%s}'
+CLOSED = ', "additionalProperties": false'
+SCHEMA_CASES = {
+    "object-closed A": OBJECT % ("", '«→, \n¶"additionalProperties": false»'),
+    "object-opened A": "¶" + OBJECT % ("", f"«{CLOSED}→»"),
+    "closed-object-field-added A.b": OBJECT % ('«→,\n¶"b": {}»', CLOSED),
+    "closed-object-field-removed A.b": "¶" + OBJECT % ('«, "b": {}→»', CLOSED),
+}
+
+
+@pytest.mark.parametrize("expected", SCHEMA_CASES)
+def test_rule_of_closed_objects(tmp_path, expected):
+    old, new = edit(SCHEMA_CASES[expected])
+    [found] = schema_findings(tmp_path, old.replace("¶", ""), new.replace("¶", ""))
+    assert f"{found.rule.id} {found.site.name}" == expected
+    assert found.site.span[1:] == (new.partition("¶")[0].count("\n") + 1, 1)
+
 
 @pytest.mark.parametrize("expected", CASES)
 def test_rule(diff, expected):
@@ -86,7 +109,7 @@ def test_rule(diff, expected):
 
 
 def test_every_rule_has_a_case():
-    assert {case.split()[0] for case in CASES | OPERATION_CASES} == set(RULES)
+    assert {case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES} == set(RULES)
 
 
 def test_the_reference_is_current():
