@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias, Unpack
 
 from ahpgen.api.reading import read_options
 from ahpgen.api.settings import PathLike, Reading, Sources, resolve_config, source_paths
+from ahpgen.backend.symbols import Symbol
+from ahpgen.compat.compare import compare
 from ahpgen.compat.findings import Finding
 from ahpgen.compat.formats import FORMATS
 from ahpgen.compat.revisions import Revision, at_commit, last_release, on_disk
@@ -16,6 +18,7 @@ from ahpgen.config import Config, find_config
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.ir import Protocol
 from ahpgen.sources import display_path
+from ahpgen.targets import generated_names
 
 Side: TypeAlias = Sources | Protocol
 """Sources, `git:REF` for the configured sources at a commit, or a protocol from `load`."""
@@ -74,7 +77,14 @@ def diff(
     old, new = _checked(old, "OLD"), _checked(new, "NEW")
     settings = resolve_config(None, config or _stand_in_config(old, new), **reading)
     before, after = read_revisions(old, new, settings)
-    verdict = judge(before, after, settings.accepted, line=_FAILING[fail_on], gate=version_gate)
+    verdict = judge(
+        before,
+        after,
+        settings.accepted,
+        line=_FAILING[fail_on],
+        gate=version_gate,
+        changes=find_changes(before, after, settings),
+    )
     unused = (
         Diagnostic(
             f"nothing matches the accepted `{each.rule}` at `{each.at}`",
@@ -84,6 +94,17 @@ def diff(
         for each in verdict.unused
     )
     return DiffResult(verdict, (*before.warnings, *after.warnings, *unused))
+
+
+def find_changes(old: Revision, new: Revision, config: Config) -> list[Finding]:
+    """Every change that matters to the users of the configured targets."""
+
+    def symbols(target: str, side: Revision) -> list[Symbol]:
+        return generated_names(target, side.protocol, config.target_options(target))
+
+    names = {target: (symbols(target, old), symbols(target, new)) for target in config.targets}
+    closed = bool(config.settings.get("schema", {}).get("closed"))
+    return compare(old.protocol, new.protocol, closed=closed, names=names)
 
 
 def read_revisions(old: Side | None, new: Side | None, config: Config) -> tuple[Revision, Revision]:

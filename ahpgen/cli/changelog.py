@@ -49,8 +49,7 @@ def draft(
     skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Write a fragment for each change that has none."""
-    from ahpgen.api.comparing import read_revisions
-    from ahpgen.compat.compare import compare
+    from ahpgen.api.comparing import find_changes, read_revisions
     from ahpgen.compat.fragments import draft_fragments, read_fragments
     from ahpgen.output.files import replace_file
 
@@ -60,7 +59,7 @@ def draft(
     existing = read_fragments(config.fragments)
     before, after = read_revisions(old, new, config)
     console.report([*before.warnings, *after.warnings])
-    findings = compare(before.protocol, after.protocol)
+    findings = find_changes(before, after, config)
     drafts = list(draft_fragments(findings, existing, config.fragments, _today()))
     for fragment in drafts:
         replace_file(fragment.path, fragment.content)
@@ -137,6 +136,7 @@ def release(
 
 def _pass_the_gate(config: Config, current: "Revision") -> None:
     """This release becomes the baseline, so it is the gate's last chance to see these changes."""
+    from ahpgen.api.comparing import find_changes
     from ahpgen.compat.formats import FORMATS
     from ahpgen.compat.revisions import last_release
     from ahpgen.compat.verdict import judge
@@ -147,7 +147,9 @@ def _pass_the_gate(config: Config, current: "Revision") -> None:
     if baseline is None:
         message = "the version gate did not run: git holds no earlier release"
         console.report([Diagnostic(message, severity="warning")])
-    elif (verdict := judge(baseline, current, config.accepted, gate=True)).failed:
+        return
+    changes = find_changes(baseline, current, config)
+    if (verdict := judge(baseline, current, config.accepted, gate=True, changes=changes)).failed:
         console.say(*FORMATS["text"](verdict), "Nothing was released.")
         raise typer.Exit(console.FINDING)
 

@@ -8,11 +8,14 @@ from ahpgen.compat.field_changes import Structs, note_deprecation
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Flow, Graph, Pair
 from ahpgen.compat.operation_changes import compare_operations
+from ahpgen.compat.name_changes import GeneratedNames, compare_generated_names
 from ahpgen.compat.type_changes import Values
 from ahpgen.ir import Peer
 
 
-def compare(old: ir.Protocol, new: ir.Protocol, *, closed: bool = False) -> list[Finding]:
+def compare(
+    old: ir.Protocol, new: ir.Protocol, *, closed: bool = False, names: GeneratedNames | None = None
+) -> list[Finding]:
     """Every change from `old` to `new`, the worst first.
 
     With `closed`, peers validate with closed bundles, and so refuse whatever is new to them.
@@ -27,7 +30,9 @@ def compare(old: ir.Protocol, new: ir.Protocol, *, closed: bool = False) -> list
     fact_changes.compare_constants(graph)
     _compare_types(graph)
     _enter_actions(graph)
-    _compare_names(graph)
+    _compare_declared_names(graph)
+    if names:
+        compare_generated_names(graph, names)
     return conclude(graph)
 
 
@@ -70,7 +75,7 @@ def _enter_actions(graph: Graph) -> None:
             graph.entry(pairs[0].site, *flows).children.update(dict.fromkeys(pairs, True))
 
 
-def _compare_names(graph: Graph) -> None:
+def _compare_declared_names(graph: Graph) -> None:
     def entry(name: str, old: bool = False) -> tuple[Pair, Site]:
         site = Site(name, (graph.old if old else graph.new).types[name].span, old=old)
         return graph.entry(site), site

@@ -37,7 +37,7 @@ def conclude(graph: Graph) -> list[Finding]:
         for value in change.echo.values if change.echo and change.echo.members else ():
             tags[value].append(finding)
     kept = (finding for change, finding in findings if not _is_tag(graph, change, finding, tags))
-    return sorted(kept, key=order)
+    return sorted(kept, key=_order)
 
 
 def _without_minor(changes: list[Change]) -> list[Change]:
@@ -181,7 +181,7 @@ def _is_tag(
     )
 
 
-def order(finding: Finding) -> tuple[int, bool, str, int, int, str]:
+def _order(finding: Finding) -> tuple[int, bool, str, int, int, str]:
     site, span = finding.site, finding.site.span
     place = (site.old, span.source.path, span.line, span.column)
     return (finding.rule.impact.rank, *place, finding.message)

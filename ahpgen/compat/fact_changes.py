@@ -74,6 +74,7 @@ def _compare_method(graph: Graph, sender: Peer, old: ir.Method, new: ir.Method) 
     if old.name != new.name:
         message = f"The {_kind(new)} {code(old.name)} is now called {site}."
         graph.note(call, rules.METHOD_RENAMED, site, message)
+        graph.dropped += filter(None, (old.params, old.result))
     if old.read_only and not new.read_only:
         message = f"{site} is no longer read-only, so it is not safe to send again."
         graph.note(call, rules.METHOD_NO_LONGER_READ_ONLY, site, message)

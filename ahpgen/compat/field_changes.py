@@ -36,6 +36,7 @@ class Structs:
             message = f"{site} used to have the key {code(old.name)}."
             self._note(rules.FIELD_RENAMED, site, message)
             self._kept(old, new, site)
+            self._graph.dropped.append(old.type)
         for field in renamed.found:
             self._added(field)
         for field in renamed.lost:

@@ -175,6 +175,13 @@ CONSTANT_CHANGED = _code("constant-changed", "A constant has another value.")
 CONSTANT_RENAMED = _code("constant-renamed", "A constant has another name.")
 CONSTANT_REMOVED = _code("constant-removed", "A constant is gone.")
 
+# Generated code
+GENERATED_NAME_REMOVED = _code(
+    "generated-name-removed", "A name is gone from a target, and no other finding accounts for it."
+)
+GENERATED_NAME_MOVED = _code("generated-name-moved", "A name is in another module of a target.")
+GENERATED_NAME_REUSED = _code("generated-name-reused", "A name now stands for something else.")
+
 # The version gate
 VERSION_NOT_BUMPED = _gate(
     "version-not-bumped", "A wire break needs a new minor version before 1.0, and a major after."

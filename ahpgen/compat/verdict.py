@@ -45,13 +45,17 @@ def judge(
     *,
     line: Impact | None = Impact.WIRE,
     gate: bool = False,
+    changes: Sequence[Finding] | None = None,
 ) -> Verdict:
+    """`changes` default to those between the two protocols alone, with no target in mind."""
     reasons = {(each.rule, each.at): " ".join(each.reason.split()) for each in accepted}
 
     def marked(finding: Finding) -> Finding:
         return replace(finding, accepted=reasons.get((finding.rule.id, finding.site.name)))
 
-    findings = list(map(marked, compare(old.protocol, new.protocol)))
+    findings = list(
+        map(marked, compare(old.protocol, new.protocol) if changes is None else changes)
+    )
     faults = list(map(marked, check_version(old.protocol, new.protocol, findings)))
     used = {(each.rule.id, each.site.name) for each in findings + faults}
     unused = [each for each in accepted if (each.rule, each.at) not in used]

@@ -3,8 +3,9 @@
 import re
 
 from ahpgen.compat.compare import compare
-from ahpgen.options import ReadOptions
+from ahpgen.options import ReadOptions, TargetOptions
 from ahpgen.pipeline import load_protocol
+from ahpgen.targets import generated_names
 
 CLIENTS, HOSTS, BOTH = "old clients", "old hosts", "old clients and old hosts"
 
@@ -13,12 +14,16 @@ def exported(text):
     return re.sub(r"\b(?=(interface|enum|const) \w|type \w+(<\w>)? =)", "export ", text)
 
 
-def findings(folder, old, new, **options):
+def findings(folder, old, new, targets=(), **options):
     protocols = []
     for name, text in (("old.ts", old), ("new.ts", new)):
         (folder / name).write_text(exported(text), encoding="utf-8")
         protocols.append(load_protocol([folder / name], ReadOptions(**options)))
-    return compare(*protocols)
+    names = {
+        target: [generated_names(target, each, TargetOptions(package="p")) for each in protocols]
+        for target in targets
+    }
+    return compare(*protocols, names=names)
 
 
 def schema_findings(folder, old, new):

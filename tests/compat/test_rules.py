@@ -13,6 +13,8 @@ TAGGED = "interface A {k: 'a'}\ninterface B {k: 'b'}\ninterface C {k: 'c'}\n"
 ACTIONS = "/** @clientDispatchable */ interface A {k: 'a'}\ninterface B {k: 'b'}\n"
 ERRORS = "const ErrorCodes = {Gone: -1, Busy: -2} as const\n"
 
+NAME_RULES = {f"generated-name-{fate}" for fate in ("removed", "moved", "reused")}
+
 CASES = {
     "required-field-added A.b": "interface A {a: string\n«→¶b: number»}",
     "required-field-removed A.b": "\ninterface ¶A {a: string; «b: number→»}",
@@ -109,7 +111,8 @@ def test_rule(diff, expected):
 
 
 def test_every_rule_has_a_case():
-    assert {case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES} == set(RULES)
+    """Those on generated names have a file of their own."""
+    assert {case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES} == set(RULES) - NAME_RULES
 
 
 def test_the_reference_is_current():
