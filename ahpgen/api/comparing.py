@@ -7,7 +7,6 @@ from typing import Literal, TypeAlias, Unpack
 
 from ahpgen.api.reading import read_options
 from ahpgen.api.settings import PathLike, Reading, Sources, resolve_config, source_paths
-from ahpgen.backend.symbols import Symbol
 from ahpgen.compat.compare import compare
 from ahpgen.compat.findings import Finding
 from ahpgen.compat.formats import FORMATS
@@ -98,11 +97,11 @@ def diff(
 
 def find_changes(old: Revision, new: Revision, config: Config) -> list[Finding]:
     """Every change that matters to the users of the configured targets."""
-
-    def symbols(target: str, side: Revision) -> list[Symbol]:
-        return generated_names(target, side.protocol, config.target_options(target))
-
-    names = {target: (symbols(target, old), symbols(target, new)) for target in config.targets}
+    names = {
+        target: [generated_names(target, side.protocol, options) for side in (old, new)]
+        for target in config.targets
+        for options in [config.target_options(target)]
+    }
     closed = bool(config.settings.get("schema", {}).get("closed"))
     return compare(old.protocol, new.protocol, closed=closed, names=names)
 

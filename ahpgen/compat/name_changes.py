@@ -14,7 +14,7 @@ from ahpgen.compat.graph import Graph
 from ahpgen.compat.rules import Impact, Rule
 from ahpgen.compat.side import Side
 
-GeneratedNames: TypeAlias = Mapping[str, tuple[Sequence[Symbol], Sequence[Symbol]]]
+GeneratedNames: TypeAlias = Mapping[str, Sequence[Sequence[Symbol]]]
 """The old and the new symbols of each target."""
 
 _WHOLES = ("type", "constant", "table")
@@ -57,15 +57,15 @@ class _Comparison:
     def breaks(
         self, olds: Sequence[Symbol], news: Sequence[Symbol]
     ) -> Iterator[tuple[Meaning, _Break]]:
-        # TypeScript lets a constant and a type have one name.
-        exactly = {(each.name, each.meaning.kind): each for each in news}
+        # One name may have several meanings, as a constant and a type do in TypeScript.
+        exactly = {(each.name, each.meaning): each for each in news}
         by_name = {each.name: each for each in news}
         by_meaning = {each.meaning: each for each in reversed(news)}
         lost: set[str] = set()
         for old in sorted(olds, key=lambda each: each.meaning.kind not in _WHOLES):
             meaning, is_whole = old.meaning, old.meaning.kind in _WHOLES
             heir = meaning._replace(owner=self._heirs.get(meaning.owner, meaning.owner))
-            same = exactly.get((old.name, meaning.kind)) or by_name.get(old.name)
+            same = exactly.get((old.name, heir)) or by_name.get(old.name)
             if same and same.meaning == heir:
                 if is_whole and same.module != old.module:
                     words = f"{code(old.name)} moved from {code(old.module)} to {code(same.module)}"
