@@ -117,6 +117,8 @@ class _Comparison:
             return not lives_on
         if kind == "table":
             return False
+        if kind != "type" and isinstance(self._new.types.get(heir.owner), ir.Alias):
+            return True  # Its parts are those of what it stands for.
         site = self._old.sites[owner]
         if kind == "field":
             return not self._new.field(self._new.struct(ir.Ref(heir.owner)), key) or (

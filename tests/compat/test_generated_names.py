@@ -44,6 +44,14 @@ def test_findings(tmp_path, template):
     assert brief(findings(tmp_path, *edit(template), LANGUAGES)) == CASES[template]
 
 
+def test_an_alias_keeps_a_name_where_a_language_has_aliases(tmp_path):
+    texts = edit(
+        "interface Edit {was: «{a: 1}→Side»}\n«→interface Side {a: 1}\ntype EditWas = Side»"
+    )
+    assert "generated-name-removed Edit.was" not in brief(findings(tmp_path, *texts, ["python"]))
+    assert "generated-name-removed Edit.was" in brief(findings(tmp_path, *texts, ["csharp"]))
+
+
 @pytest.mark.parametrize("expected", test_rules.CASES)
 def test_a_break_is_not_repeated_for_its_names(tmp_path, expected):
     texts = edit(test_rules.CASES[expected].replace("¶", ""))

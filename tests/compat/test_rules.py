@@ -112,7 +112,9 @@ def test_rule(diff, expected):
 
 def test_every_rule_has_a_case():
     """Those on generated names have a file of their own."""
-    assert {case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES} == set(RULES) - NAME_RULES
+    assert {case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES} == set(
+        RULES
+    ) - NAME_RULES
 
 
 def test_the_reference_is_current():
