@@ -7,8 +7,8 @@ from ahpgen.compat.conclusions import conclude
 from ahpgen.compat.field_changes import Structs, note_deprecation
 from ahpgen.compat.findings import Finding, Site
 from ahpgen.compat.graph import EVERY_FLOW, Flow, Graph, Pair
-from ahpgen.compat.operation_changes import compare_operations
 from ahpgen.compat.name_changes import GeneratedNames, compare_generated_names
+from ahpgen.compat.operation_changes import compare_operations
 from ahpgen.compat.type_changes import Values
 from ahpgen.ir import Peer
 
