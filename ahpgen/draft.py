@@ -189,7 +189,7 @@ class Draft:
     definitions: list[Definition] = field(default_factory=list)
     values: list[Value] = field(default_factory=list)
     extras: set[str] = field(default_factory=set)
-    """The keys of definitions that no source exports, yet that are wanted if they are sound."""
+    """The keys of definitions that are wanted, if sound, whether or not a source exports them."""
     unsupported: dict[str, Diagnostic] = field(default_factory=dict)
     """Under `skip_unsupported`, what is wrong with a definition, by key. Its shape is not used."""
     left_out: list[Omission] = field(default_factory=list)

@@ -66,7 +66,8 @@ def _roots(draft: Draft, patterns: Sequence[str]) -> list[str]:
     """A pattern looks among the types that no source exports only if it matches no other."""
     declared = [each for each in draft.definitions if not each.synthetic]
     if not patterns:
-        return [each.key for each in declared if each.exported or each.key in draft.extras]
+        public = {each.key for each in declared if each.exported} | draft.extras
+        return [each.key for each in draft.definitions if each.key in public]
     roots = []
     for pattern in patterns:
         found = [each for each in declared if matches([pattern], each.name, each.namespace)]

@@ -3,6 +3,7 @@
 import pytest
 
 from ahpgen.diagnostics import InputError
+from ahpgen.naming import snake_case
 from tests.passes.loading import Loaded
 
 
@@ -182,3 +183,17 @@ def test_a_name_that_cannot_be_given(tmp_path, names, message):
 def test_an_entry_that_matches_nothing_is_a_warning(tmp_path):
     [warning] = Loaded(tmp_path, POSTS, rename={"Post.auther": "by"}).diagnostics
     assert (warning.severity, warning.hint) == ("warning", "Did you mean `Post.author`?")
+
+
+def test_a_branchs_title_names_it(tmp_path):
+    branches = [
+        {"title": "A custom phase", **record(name={"type": "string"})},
+        {"title": "Error", **record(code={"type": "integer"})},
+        record(other={"type": "null"}),
+    ]
+    levels = [{"const": 1, "title": "Low priority"}, {"const": 2, "title": "High priority"}]
+    schema = {"$defs": {"Step": {"oneOf": branches}, "Level": {"oneOf": levels}}}
+    loaded = short(tmp_path, {"a.json": schema})
+    assert loaded.names == ["CustomPhase", "StepError", "StepWithOther", "Step", "Level"]
+    members = loaded.protocol.types["Level"].members
+    assert [snake_case(it.rename or it.name) for it in members] == ["low_priority", "high_priority"]

@@ -17,11 +17,14 @@ from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.checks import warn_unenforced
 from ahpgen.frontends.json_schema.conjunctions import TooLarge
 from ahpgen.frontends.json_schema.nodes import Node
+from ahpgen.frontends.json_schema.overrides import Overrides
 from ahpgen.frontends.json_schema.references import Library
 from ahpgen.frontends.json_schema.repeats import drop_forwarders, merge_repeats
+from ahpgen.frontends.json_schema.selection import Selection
 from ahpgen.frontends.json_schema.shaper import Shaper
 from ahpgen.ir import Primitive
 from ahpgen.options import ReadOptions
+from ahpgen.sources import display_path
 
 __all__ = ["read_catalog", "read_json_schemas"]
 
@@ -33,14 +36,26 @@ def read_json_schemas(
 
     Those of `files` that are in `discovered` are passed over if they are not schemas.
     """
-    catalog = read_catalog(files, discovered, options, report)
+    overrides = Overrides(options, report)
+    found = Report() if options.include or options.skip_unsupported else report
+    catalog = _read_catalog(files, discovered, options, found, overrides)
     shaper = Shaper(catalog)
-    if (defined := _define_all(catalog, shaper, report)) is None:
-        return Draft()
-    for node, keyword in catalog.unenforced:
-        warn_unenforced(node, keyword, report)
+    selection = None if found is report else Selection(catalog)
+    if selection:
+        selection.leave_out_faulty(found)
+    defined = _define_all(catalog, shaper, found, selection)
+    for node, keyword in catalog.unenforced if defined else ():
+        warn_unenforced(node, keyword, found)
     for node, enum in catalog.enums.items():
-        _check_membership(node, defined.get(enum), report)
+        if defined and (not selection or selection.wants(node)):
+            _check_membership(node, defined.get(enum), found)
+    if selection:
+        selection.leave_out_faulty(found)
+        report.extend(selection.sift(found, set(map(display_path, files))))
+        kept = selection.kept()
+        defined = defined and {node: each for node, each in defined.items() if node in kept}
+    if defined is None:
+        return Draft()
 
     widened, unions = add_families(defined, dict(shaper.discriminators.families(defined)))
     definitions = [*defined.values(), *shaper.knots.values()]
@@ -51,14 +66,30 @@ def read_json_schemas(
     definitions.sort(key=lambda it: (it.key in added, not it.exported, it.path, it.span.line))
     roots = {each.key for node, each in defined.items() if node.parent is None} - added
     definitions = yield_names(merge_repeats(drop_forwarders(definitions)), added)
-    return Draft(_favour_roots(definitions, roots))
+    return Draft(
+        _favour_roots(definitions, roots),
+        extras={each.key for each in (*defined.values(), *unions)},
+        left_out=selection.left_out if selection else [],
+        unread=selection.names if selection and options.include else set(),
+        overridden=overrides.used,
+    )
 
 
 def read_catalog(
     files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions, report: Report
 ) -> Catalog:
     """Find every schema that gets a name, without working out its shape."""
-    library = Library(report)
+    return _read_catalog(files, discovered, options, report, Overrides(options, report))
+
+
+def _read_catalog(
+    files: Sequence[Path],
+    discovered: frozenset[Path],
+    options: ReadOptions,
+    report: Report,
+    overrides: Overrides,
+) -> Catalog:
+    library = Library(report, overrides.apply)
     sources = [library.add_source(path, discovered=path in discovered) for path in files]
     schemas = [each for each in sources if each]
     catalog = Catalog(library, options, report)
@@ -67,11 +98,15 @@ def read_catalog(
     return catalog
 
 
-def _define_all(catalog: Catalog, shaper: Shaper, report: Report) -> dict[Node, Definition] | None:
+def _define_all(
+    catalog: Catalog, shaper: Shaper, report: Report, selection: Selection | None
+) -> dict[Node, Definition] | None:
     """`None` after an error. An added type that has no shape only takes any value."""
     defined: dict[Node, Definition] = {}
     is_sound = True
     for node, entry in catalog.entries.items():
+        if selection and not selection.wants(node):
+            continue
         try:
             defined[node] = shaper.define(node)
         except InputError as error:
@@ -79,6 +114,9 @@ def _define_all(catalog: Catalog, shaper: Shaper, report: Report) -> dict[Node, 
                 report.extend(replace(each, severity="warning") for each in error.diagnostics)
                 if not entry.table:
                     defined[node] = shaper.declare(node, Primitive.ANY)
+                continue
+            if selection and catalog.options.skip_unsupported:
+                selection.leave_out(node, error.diagnostics[0])
                 continue
             report.extend(error.diagnostics)
             is_sound = False

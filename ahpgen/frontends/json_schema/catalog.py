@@ -7,7 +7,7 @@ as conditions and operations, add to those types: a fault there is a warning, an
 import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from ahpgen.frontends.json_schema.dynamic import DynamicScopes
 from ahpgen.frontends.json_schema.keywords import CHOICES, EXPECTED, REFERENCES, STRUCTURE
 from ahpgen.frontends.json_schema.nodes import Node, SchemaFile
 from ahpgen.frontends.json_schema.references import Library, Unresolved
-from ahpgen.options import ReadOptions
+from ahpgen.options import ReadOptions, spellings
 
 WORTH_A_NAME = frozenset({"properties", "enum", "allOf", *CHOICES})
 
@@ -77,6 +77,10 @@ class Catalog:
     def size(self) -> int:
         """How many schemas were read."""
         return len(self._seen)
+
+    @property
+    def seen(self) -> Collection[Node]:
+        return self._seen
 
     def read(self, files: Iterable[SchemaFile]) -> None:
         for file in files:
@@ -234,6 +238,11 @@ class Catalog:
 
 def is_declared(node: Node) -> bool:
     return node.parent is None or node.is_definition
+
+
+def spellings_of(node: Node) -> list[str]:
+    """What a config may call a declared schema."""
+    return spellings(_name(node), _namespace(node))
 
 
 def _unresolved(reference: str, reason: Unresolved) -> str:

@@ -5,6 +5,7 @@ import json
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -28,8 +29,10 @@ class Unresolved(Exception):
 class Library:
     """Every schema file that has been read, by path and by URI."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, amend: Callable[[SchemaFile], SchemaFile]) -> None:
+        """`amend` sees each file before it is used."""
         self.report = report
+        self._amend = amend
         self.dynamic_anchors: dict[Node, dict[str, list[Node]]] = {}
         """By the schema whose URI they are under."""
         self._files: dict[Path, SchemaFile | None] = {}
@@ -114,7 +117,8 @@ class Library:
     def _add(self, path: Path, *, named: bool) -> SchemaFile | None:
         if path not in self._files:
             try:
-                self._files[path] = file = SchemaFile(path, load_document(read_source(path)), named)
+                file = SchemaFile(path, load_document(read_source(path)), named)
+                self._files[path] = file = self._amend(file)
                 self._index(file)
             except InputError as error:
                 self.report.extend(error.diagnostics)
@@ -135,7 +139,7 @@ class Library:
         is_named_so = ".schema." in path.name and could_be_schema(value)
         if not (file.format or is_named_so or looks_like_schema(value)):
             return None
-        self._files[path] = file
+        self._files[path] = file = self._amend(file)
         self._index(file)
         return file
 
