@@ -43,6 +43,8 @@ GRAMMAR_GAP = "interface Gap<in out T> { t: T }\n"
             ),
             "{t: {x: 1}; c: 2}",
         ),
+        ("enum E { X, Y } class C { a = E.X; readonly b = E.Y }", "{a: E; b: E.Y}"),
+        ("class C { toJSON: 1 }", "{toJSON: 1}"),
         ("class C { a: 1 } interface C { b: 2 }", "{a: 1; b: 2}"),
         ("class B { a: 1; f() {} } interface C extends B { b: 2 }", "{a: 1; b: 2}"),
         ("declare class C { [key: string]: 1; a: 1; constructor(b: 2) }", "{a: 1; *: 1}"),

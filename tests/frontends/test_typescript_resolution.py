@@ -145,6 +145,7 @@ def test_another_version_of_a_script_is_not_merged_into_it(tmp_path):
         ('{"extends": "./gone"}', "tsconfig.json extends `./gone`, which cannot be found"),
         ('{"extends": "./tsconfig.json"}', "tsconfig.json extends itself"),
         ('{"compilerOptions": {"paths": {"a": "b"}}}', "must give each alias a list of paths"),
+        ('{"include": ["\\u0000"]}', "tsconfig.json must be a list of strings"),
         ('{"include": "src"}', "tsconfig.json must be a list of strings"),
     ],
 )

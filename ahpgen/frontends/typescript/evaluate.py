@@ -110,9 +110,16 @@ class Evaluator:
             case nodes.FunctionNode():
                 return self._objects.function(node, env)
             case nodes.TypeOfValue():
-                return self.constants.type_of_value(node, env.scope)
+                return self._first_value(node, env)
         assert isinstance(node, nodes.Invalid)
         raise Problem(node.message, node.span)
+
+    def _first_value(self, node: nodes.TypeOfValue, env: Env) -> Type:
+        """A field that starts as one member of an enum can hold any of them."""
+        literal = self.constants.type_of_value(node._replace(widen=False), env.scope)
+        if node.widen and isinstance(literal, Exact) and literal.enum:
+            return self.instance(self.constants.enums[literal.enum])
+        return self.constants.type_of_value(node, env.scope)
 
     def _applied(self, value: Type, node: nodes.Reference, env: Env) -> Type:
         """`typeof f<A>`: a generic function or class with its type arguments."""

@@ -10,6 +10,7 @@ from ahpgen.frontends.typescript.model import (
     Basic,
     Broken,
     Foreign,
+    Function,
     Named,
     ObjectType,
     Prop,
@@ -77,7 +78,9 @@ def stays_behind(prop: Prop, operators: Operators) -> bool:
 def json_method(type_: ObjectType) -> Prop | None:
     """A class's `toJSON`, whose result is written in the place of the instance."""
     prop = type_.props.get("toJSON")
-    return prop if prop and prop.in_class and not prop.optional else None
+    if prop and prop.in_class and not prop.optional and isinstance(prop.type(), Function):
+        return prop
+    return None
 
 
 def code_in(type_: Type, operators: Operators, levels: int = _MAX_CODE_LEVELS) -> Problem | None:

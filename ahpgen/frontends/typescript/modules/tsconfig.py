@@ -155,8 +155,8 @@ class ProjectReader:
             return {}
         folder, options = os.path.dirname(path), written.get("compilerOptions")
         if path == self._path and isinstance(references := written.get("references"), list):
-            places = [each.get("path") for each in references if isinstance(each, dict)]
-            self._references = [self._place(folder, at) for at in places if isinstance(at, str)]
+            places = [each.get("path", "") for each in references if isinstance(each, dict)]
+            self._references = [self._place(folder, at) for at in places if _is_text(at)]
         if isinstance(written.get("extends"), str):
             written["extends"] = [written["extends"]]
         own: dict[str, Any] = {}
@@ -183,11 +183,16 @@ class ProjectReader:
         return os.path.normpath(os.path.join(folder, path))
 
 
+def _is_text(value: object) -> bool:
+    """No path can hold a NUL or a lone surrogate."""
+    return isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value)
+
+
 def _expected(key: str, value: object) -> str | None:
     """What is wrong with the form of an option's value, if anything is."""
 
     def is_texts(each: object) -> bool:
-        return isinstance(each, list) and all(isinstance(item, str) for item in each)
+        return isinstance(each, list) and all(map(_is_text, each))
 
     if value is None:
         return None
@@ -197,5 +202,5 @@ def _expected(key: str, value: object) -> str | None:
     if key in _FLAGS:
         return None if isinstance(value, bool) else "must be true or false"
     if key in _PLACES + _WORDS:
-        return None if isinstance(value, str) else "must be a string"
+        return None if _is_text(value) else "must be a string"
     return None if is_texts(value) else "must be a list of strings"
