@@ -5,13 +5,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # The protocol, then each contract that has a config of its own.
 CONFIGS := $(wildcard ahpgen.yaml client/*/ahpgen.yaml examples/*/ahpgen.yaml)
 
-.PHONY: generate check diff gate test test-interop test-mirrors fuzz lint bench
+.PHONY: generate check golden diff gate test test-interop test-mirrors fuzz lint bench
 
 generate: .venv/.runtime
 	for each in $(CONFIGS); do $(BIN)/ahpgen generate --config $$each || exit; done
 
 check: .venv/.runtime
 	for each in $(CONFIGS); do $(BIN)/ahpgen check --config $$each $(CHECK_FLAGS) || exit; done
+
+golden: .venv/.dev
+	UPDATE_GOLDEN=1 $(BIN)/pytest -q tests/golden
 
 # Both compare with the last release in types/CHANGELOG.md, unless BASE names a commit.
 diff: .venv/.runtime

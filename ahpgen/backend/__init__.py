@@ -1,1 +1,1 @@
-"""What every target needs, decided once. It reads the IR and knows no single language."""
+"""What every target needs, decided once."""

@@ -205,8 +205,11 @@ class Symbols:
         if isinstance(owner, ir.Struct):
             name = self.fields(owner.name).get(part)
         elif isinstance(owner, ir.Enum):
-            name = next((n for n, each in self.members(owner.name) if each.name == part), None)
-            naming = self.language.members if name else None
+            for label, member in self.members(owner.name):
+                if member.name == part and self.language.members is None:
+                    return self.language.literal(member.value)
+                if member.name == part:
+                    naming, name = self.language.members, label
         return self._behind(self.types[owner.name], naming, name or part)
 
     def _behind(self, owner: str, naming: Naming | None, name: str) -> str:

@@ -70,3 +70,15 @@ def required_keys(protocol: ir.Protocol, member: ir.Type) -> list[str]:
     """The keys without which a member of a `BestFit` need not be tried."""
     struct = protocol.declaration(member)
     return [f.name for f in struct.fields if f.required] if isinstance(struct, ir.Struct) else []
+
+
+def tag_fields(protocol: ir.Protocol) -> set[tuple[str, str]]:
+    """The structs and keys by which some union tells its members apart."""
+    unions = (each for each in protocol.types.values() if isinstance(each, ir.Union))
+    pending, found = [to for each in unions for _, to in each.routes], set[tuple[str, str]]()
+    while pending:
+        if isinstance(switch := pending.pop(), ir.Switch):
+            members = filter(None, map(protocol.declaration, ir.members_of(switch)))
+            found.update((each.name, switch.key) for each in members)
+            pending += (to for _, to in (*switch.cases, *fallbacks(switch)))
+    return found

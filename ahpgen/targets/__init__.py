@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Files: TypeAlias = dict[str, str]
 """Text by path. Paths use `/` and are relative to the target's own folder."""
 
-TARGETS = ("python", "schema", "docs", "typescript", "csharp", "go", "rust", "kotlin", "swift")
+TARGETS = (*DEFAULT_TARGETS, "typeddict", "typescript", "csharp", "go", "rust", "kotlin", "swift")
 """The built-in ones."""
 
 _GROUP = "ahpgen.targets"

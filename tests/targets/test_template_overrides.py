@@ -2,15 +2,14 @@
 
 import json
 import re
-import runpy
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from ahpgen.backend.templating import HEADER
 from ahpgen.cli import main
-from ahpgen.options import TargetOptions
-from ahpgen.pipeline import load_protocol
 from ahpgen.targets import TARGETS
 from tests.support import REPO
 
@@ -99,13 +98,24 @@ def test_the_manual_shows_the_real_error(capsys):
     assert f"$ ahpgen generate\n{capsys.readouterr().err}" == examples("console")[0]
 
 
-def test_the_manuals_target_works(tmp_path):
-    write("outline.py", examples("python")[0])
-    module = runpy.run_path("outline.py")
-    write("codegen/outline/outline.j2", examples("jinja")[1])
-    options = TargetOptions(package="demo", templates=tmp_path / "codegen")
-    files = module["render"](load_protocol([tmp_path / "types"]), options)
-    assert files == {"outline.txt": f"# {HEADER}\nPoint: x, label?\n"}
+def test_the_manuals_target_works(tmp_path, monkeypatch):
+    write("site/outline/__init__.py", examples("python")[0])
+    write("site/outline/templates/outline.j2", examples("jinja")[1])
+    [(group, entries)] = tomllib.loads(examples("toml")[0])["project"]["entry-points"].items()
+    write("site/outline-1.dist-info/METADATA", "Name: outline\nVersion: 1\n")
+    write("site/outline-1.dist-info/entry_points.txt", f"[{group}]\noutline = {entries['outline']}")
+    write("types/side.ts", "/** Of {@link Span.endLine}. */ export enum side { leftHand }")
+    write("types/span.ts", "export interface Span { endLine: number; end?: number }")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    monkeypatch.delitem(sys.modules, "outline", raising=False)
+    assert main(["generate", "--target", "outline"]) == 0
+    assert generated()["generated/outline/outline.txt"].splitlines() == [
+        f"# {HEADER}",
+        "Point: x, label?",
+        "# Of `Span.end_line`.",
+        "Side: LEFT_HAND = 0",
+        "Span: end_line, end_?",
+    ]
 
 
 def test_a_misnamed_override_is_an_error(capsys):
@@ -127,3 +137,50 @@ def test_an_override_that_is_not_python_names_the_file(capsys):
     write("codegen/python/init.py.j2", "def (\n")
     assert main(["generate"]) == 2
     assert "__init__.py:1" in capsys.readouterr().err
+
+
+RUNTIME_FILES = [
+    ("python", "codecs/values.py.j2", "_codecs/values.py", "demo/_codecs/values.py", ""),
+    ("typescript", "runtime/json.ts.j2", "json.ts", "src/runtime/json.ts", ""),
+    ("csharp", "input.cs.j2", "input.cs", "Runtime/Input.generated.cs", "{{ root }}"),
+    ("go", "wire-json.go.j2", "wire-json.go", "wire-json.go", "{{ name }}"),
+    ("rust", "wire/error.rs.j2", "wire/error.rs", "src/wire/error.rs", ""),
+    (
+        "kotlin",
+        "runtime/Read.kt.j2",
+        "Read.kt",
+        "src/main/kotlin/demo/runtime/Read.kt",
+        "{{ namespace }}",
+    ),
+    (
+        "swift",
+        "runtime/JSONText.swift.j2",
+        "JSONText.swift",
+        "Sources/Demo/Runtime/JSONText.swift",
+        "",
+    ),
+]
+
+
+@pytest.mark.parametrize(("target", "template", "file", "output", "variable"), RUNTIME_FILES)
+def test_a_runtime_file_is_overridden_as_a_file_or_as_a_template(
+    target, template, file, output, variable
+):
+    write("ahpgen.yaml", examples("yaml")[0].replace("typescript", target))
+    output, mark = f"generated/{target}/{output}", "# " if target == "python" else "// "
+    assert main(["generate"]) == 0
+    before = generated()
+
+    text = (REPO / "templates" / target / "runtime" / file).read_text(encoding="utf-8")
+    write(f"codegen/{target}/runtime/{file}", f"{text}\n\n{mark}{{{{ plain }}}}\n")
+    assert main(["generate"]) == 0
+    assert generated() == before | {output: f"{before[output]}\n\n{mark}{{{{ plain }}}}\n"}
+
+    write(
+        f"codegen/{target}/{template}",
+        f'{{% include "built-in/{template}" %}}\n\n\n{mark}x{variable}\n',
+    )
+    assert main(["generate"]) == 0
+    assert (
+        generated()[output].lower() == f"{before[output]}\n\n{mark}x{variable and 'demo'}\n".lower()
+    )

@@ -1,6 +1,7 @@
 """The Python target: a package of dataclasses and codecs that needs only the standard library."""
 
 from ahpgen import ir
+from ahpgen.backend.python.formatter import format_files
 from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.backend.versions import python_version
 from ahpgen.options import TargetOptions
@@ -8,7 +9,6 @@ from ahpgen.targets import Files
 from ahpgen.targets.python import syntax
 from ahpgen.targets.python.calls import calls_module
 from ahpgen.targets.python.codecs import codec_module, dispatch_module
-from ahpgen.targets.python.formatter import format_files
 from ahpgen.targets.python.models import ModuleBuilder
 from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.tables import tables_module

@@ -5,17 +5,9 @@ from collections.abc import Collection
 from typing import assert_never
 
 from ahpgen import ir
+from ahpgen.backend.python.syntax import BUILTINS, literal
 from ahpgen.ir import Primitive, Type
 from ahpgen.targets.python.names import Names, is_written_inline
-from ahpgen.targets.python.syntax import literal
-
-_PRIMITIVES = {
-    Primitive.STRING: "str",
-    Primitive.BOOLEAN: "bool",
-    Primitive.NUMBER: "float",
-    Primitive.INTEGER: "int",
-    Primitive.NOMINAL_INTEGER: "int",
-}
 
 
 class Annotations:
@@ -67,7 +59,7 @@ class Annotations:
             case Primitive.OBJECT:
                 return self._parts(ir.MapOf(Primitive.ANY), evaluated)
             case Primitive():
-                return [self._builtin(_PRIMITIVES[type_])]
+                return [self._builtin(BUILTINS[type_])]
             case ir.Literal(float()):
                 return [self._builtin("float")]
             case ir.Literal(value):

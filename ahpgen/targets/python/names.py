@@ -1,56 +1,48 @@
 """What Python calls every module, type, constant and attribute."""
 
-import keyword
 from collections.abc import Iterable
 
 from ahpgen import ir
 from ahpgen.backend.language import Language, Naming
+from ahpgen.backend.python.syntax import (
+    KEYWORDS,
+    comment,
+    constant_name,
+    identifier,
+    literal,
+    type_name,
+)
 from ahpgen.backend.symbols import Symbols
-from ahpgen.naming import Scope, constant_case, pascal_case, snake_case
-from ahpgen.targets.python.syntax import docstring, literal
+from ahpgen.naming import Scope, snake_case
 
-_KEYWORDS = " ".join(keyword.kwlist)
 # What the generated modules import or export, and so cannot also define.
-_GLOBALS = f"""{_KEYWORDS}
+_GLOBALS = f"""{KEYWORDS}
     Any ClassVar Codec Final IntEnum IntFlag Literal Mapping Never StrEnum TYPE_CHECKING TypeAlias
     DecodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
     ACTION_TYPES CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
-_ATTRIBUTES = f"{_KEYWORDS} self builtins extra_fields"
-
-
-def _identifier(name: str, prefix: str) -> str:
-    return name if name.isidentifier() else prefix + name
-
-
-def _type_name(name: str) -> str:
-    is_usable = name.isascii() and name.isidentifier() and name[0].isupper()
-    return name if is_usable else _identifier(pascal_case(name), "Type")
-
-
-def _constant_name(name: str) -> str:
-    return _identifier(constant_case(name), "VALUE_")
+_ATTRIBUTES = f"{KEYWORDS} self builtins extra_fields"
 
 
 def _module_name(folder: str) -> str:
     # ASCII only: file systems disagree on how other letters are stored.
     name = snake_case(folder).encode("ascii", "ignore").decode().strip("_") if folder else ""
-    return _identifier(name or "models", "models_")
+    return identifier(name or "models", "models_")
 
 
-_CONSTANTS = Naming(_constant_name, top_level=True)
-_FIELDS = Naming(lambda key: _identifier(snake_case(key), "field_"), _ATTRIBUTES)
+_CONSTANTS = Naming(constant_name, top_level=True)
+_FIELDS = Naming(lambda key: identifier(snake_case(key), "field_"), _ATTRIBUTES)
 PYTHON = Language(
     name="Python",
     literal=literal,
-    comment=lambda text, indent: docstring(text, len(indent)),
-    files=Naming(_module_name, f"{_KEYWORDS} calls decode dumps encode loads tables"),
-    types=Naming(_type_name, _GLOBALS),
+    comment=comment,
+    files=Naming(_module_name, f"{KEYWORDS} calls decode dumps encode loads tables"),
+    types=Naming(type_name, _GLOBALS),
     constants=_CONSTANTS,
     fields=_FIELDS,
-    members=Naming(_constant_name),
+    members=Naming(constant_name),
     method_maps=_CONSTANTS,
-    methods=Naming(lambda name: _identifier(snake_case(name), "call_"), f"{_ATTRIBUTES} request"),
+    methods=Naming(lambda name: identifier(snake_case(name), "call_"), f"{_ATTRIBUTES} request"),
     method_sets=_CONSTANTS,
     has_modules=True,
     names_unknown_variants=True,
@@ -80,7 +72,7 @@ class Names(Symbols):
                 self.note(
                     source,
                     "sender",
-                    scope.claim(_type_name(source.name).removesuffix("Map") + "Sender"),
+                    scope.claim(type_name(source.name).removesuffix("Map") + "Sender"),
                 ),
                 table,
             )

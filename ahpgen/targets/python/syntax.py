@@ -1,50 +1,14 @@
-"""Python source text: literals, docstrings, and the orders that linters expect."""
+"""Python source text, and the orders of names and imports that linters expect."""
 
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from ahpgen.backend.comments import visible
+from ahpgen.backend.python.syntax import LINE_LENGTH, docstring, literal, tuple_of
 
-LINE_LENGTH = 88
+__all__ = ["LINE_LENGTH", "docstring", "literal", "tuple_of"]
 
 _NUMBER = re.compile("0|[0-9]+")
-
-
-def literal(value: object) -> str:
-    """JSON data as an expression, with tuples for arrays."""
-    if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
-        return f'"{value}"'
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return tuple_of([literal(item) for item in value])
-    return repr(value)
-
-
-def tuple_of(items: list[str]) -> str:
-    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
-
-
-def docstring(text: str, indent: int = 0) -> str:
-    """Any text as a docstring that it cannot end, for a line that is indented this far."""
-    if not (text := text.expandtabs(4).strip()):
-        return ""
-    # Python cannot create a class whose docstring holds half of a surrogate pair.
-    text = text.encode(errors="backslashreplace").decode()
-    lines = text.replace("\\", "\\\\").split("\n")
-    body = "\n".join([visible(line.rstrip(), lambda char: ascii(char)[1:-1]) for line in lines])
-    if '"' in body:
-        body = re.sub(r'"(?="")|^"', r'\\"', body)
-    if body.endswith('"'):
-        # Black would put a space after a closing quote, escaped or not.
-        body = re.sub(r'^\\"$|"$', r"\\x22", body)
-    # Formatters differ on where the quotes go after an overlong line, so settle that here.
-    if len(lines) > 1 or indent + len(body) + 6 > LINE_LENGTH:
-        body += "\n" if len(lines) > 1 or indent + len(body) + 3 <= LINE_LENGTH else ""
-    if "\n" in body:
-        body = re.sub(r"\n(?!\n)", "\n" + " " * indent, body)
-    return f'"""{body}"""'
 
 
 @cache

@@ -5,13 +5,12 @@ import tempfile
 from pathlib import Path
 
 from ahpgen.diagnostics import Diagnostic, InputError
-from ahpgen.targets import Files
 
 # A broken file can only come from a project's own template.
 _HINT = "If the config sets `templates`, check those; otherwise report this as a fault in ahpgen."
 
 
-def format_files(files: Files, formatter: str) -> Files:
+def format_files(files: dict[str, str], formatter: str) -> dict[str, str]:
     try:
         return _with_black(files) if formatter == "black" else _with_ruff(files)
     except OSError as error:
@@ -19,7 +18,7 @@ def format_files(files: Files, formatter: str) -> Files:
         raise InputError(Diagnostic(message, hint="Set TMPDIR to a folder with room.")) from None
 
 
-def _with_ruff(files: Files) -> Files:
+def _with_ruff(files: dict[str, str]) -> dict[str, str]:
     # The binary installed beside ahpgen is a tested one. One on PATH could format differently.
     # Older releases have this function only in `__main__`.
     from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
@@ -37,7 +36,7 @@ def _with_ruff(files: Files) -> Files:
         return {name: Path(folder, name).read_bytes().decode() for name in files}
 
 
-def _with_black(files: Files) -> Files:
+def _with_black(files: dict[str, str]) -> dict[str, str]:
     from black import format_str
     from black.mode import Mode, TargetVersion
     from black.parsing import InvalidInput

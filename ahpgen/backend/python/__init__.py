@@ -1,0 +1,1 @@
+"""Writing Python source, which two targets do."""

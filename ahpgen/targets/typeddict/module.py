@@ -1,0 +1,173 @@
+"""The view of the package's one module, in which every name resolves at run time too."""
+
+import keyword
+import re
+from typing import NamedTuple, assert_never
+
+from ahpgen import ir
+from ahpgen.backend.language import Language, Naming
+from ahpgen.backend.python import syntax
+from ahpgen.backend.python.syntax import literal
+from ahpgen.backend.symbols import Symbols
+from ahpgen.backend.unions import tag_fields
+from ahpgen.ir import Primitive
+
+_TYPING = "Any Final Literal Never NotRequired TypeAlias TypedDict"
+_PRIMITIVES = {
+    **syntax.BUILTINS,
+    Primitive.NULL: "None",
+    Primitive.OBJECT: "dict[str, Any]",
+    Primitive.ANY: "Any",
+    Primitive.NEVER: "Never",
+}
+# A class body would mangle `__name`, and normalise a key that is not ASCII.
+_ATTRIBUTE = re.compile(r"(?!__)[A-Za-z_][A-Za-z0-9_]*")
+_STRING = re.compile(r"""Literal\[(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^]"'])*""")
+
+
+class Names(Symbols):
+    language = Language(
+        name="Python",
+        literal=literal,
+        comment=syntax.comment,
+        files=Naming(str),
+        types=Naming(syntax.type_name, f"{syntax.KEYWORDS} {_TYPING}"),
+        constants=Naming(syntax.constant_name, top_level=True),
+    )
+
+
+class Entry(NamedTuple):
+    name: str
+    type: str
+    doc: str
+
+
+class Definition(NamedTuple):
+    form: str
+    """`class` or `call` for a `TypedDict`, or else the annotation of an assignment."""
+    name: str
+    doc: str
+    value: str = ""
+    entries: tuple[Entry, ...] = ()
+
+
+class Module:
+    def __init__(self, names: Names) -> None:
+        self._names, self._protocol = names, names.protocol
+        self._tags = tag_fields(self._protocol)
+        self._written: dict[str, Definition] = {}
+        self._typing: set[str] = set()
+        constants = [*map(self._constant, self._protocol.constants)]
+        for each in sorted(self._protocol.types.values(), key=lambda x: not isinstance(x, ir.Enum)):
+            self._declare(each)
+        self.definitions = [*constants, *self._written.values()]
+        self.imports = sorted(self._typing)
+
+    def _use(self, text: str) -> str:
+        """Note the names from `typing` in text that holds none of the source's."""
+        self._typing.update(word for word in _TYPING.split() if word in text)
+        return text
+
+    def _constant(self, each: ir.Constant) -> Definition:
+        form = self._use("Final[Any]" if isinstance(each.value, list | dict) else "Final")
+        return Definition(
+            form, self._names.constants[each.name], self._names.doc(each), repr(each.value)
+        )
+
+    def _declare(self, each: ir.Declaration) -> None:
+        if each.name in self._written:
+            return
+        name, about = self._names.types[each.name], self._names.describe(each.doc)
+        match each:
+            case ir.Struct():
+                self._written[each.name] = self._struct(name, about, each)
+                return
+            case ir.Alias() | ir.Union():
+                parts = [self._evaluated(member) for member in ir.types_in(each)]
+            case ir.StringEnum() | ir.IntegerEnum():
+                parts = [self._choice([member.value for member in each.members], each)]
+            case ir.Bitset():
+                parts = ["int"]
+            case _:
+                assert_never(each)
+        if isinstance(each, ir.Enum):
+            listed = (
+                f"- {m.name} = {literal(m.value)}: {self._names.describe(m.doc)}".rstrip(": ")
+                for m in each.members
+                if m.doc.text or not isinstance(m.value, str)
+            )
+            about += "\n\n" + "\n".join(listed)
+        value = " | ".join(dict.fromkeys(parts))
+        self._written[each.name] = Definition(
+            self._use("TypeAlias"), name, syntax.docstring(about), value
+        )
+
+    def _evaluated(self, type_: ir.Type) -> str:
+        """A part of an alias. `|` takes no forward reference, so what it joins is written first."""
+        inner = type_.inner if isinstance(type_, ir.Nullable) else type_
+        if isinstance(inner, ir.Ref):
+            self._declare(self._protocol.types[inner.name])
+        return self._type(type_, may_quote=True)
+
+    def _struct(self, name: str, about: str, struct: ir.Struct) -> Definition:
+        entries = []
+        for field in struct.fields:
+            text = self._tag(field) if (struct.name, field.name) in self._tags else None
+            text = text or self._quoted(field.type)
+            text = text if field.required else f"{self._use('NotRequired')}[{text}]"
+            entries.append(Entry(field.name, text, self._names.describe(field.doc)))
+        self._use("TypedDict")
+        # To pyright, a key would hide the type of the same name from the other annotations.
+        taken = {*keyword.kwlist, *re.findall(r"\w+", " ".join(map(_code_of, entries)))}
+        if all(_ATTRIBUTE.fullmatch(key) and key not in taken for key, _, _ in entries):
+            entries = [each._replace(doc=syntax.docstring(each.doc, 4)) for each in entries]
+            return Definition("class", name, syntax.docstring(about, 4), entries=tuple(entries))
+        about += "".join(f"\n\n{each.name}: {each.doc}" for each in entries if each.doc)
+        entries = [each._replace(name=literal(each.name)) for each in entries]
+        return Definition("call", name, syntax.docstring(about), entries=tuple(entries))
+
+    def _tag(self, field: ir.Field) -> str | None:
+        """A tag narrows only if it has its known values alone."""
+        type_ = self._protocol.resolve(field.type)
+        if isinstance(enum := self._protocol.declaration(type_), ir.StringEnum | ir.IntegerEnum):
+            return self._choice([each.value for each in enum.members])
+        return self._choice([*type_.values]) if isinstance(type_, ir.EnumSubset) else None
+
+    def _choice(self, values: list[ir.Scalar], enum: ir.Declaration | None = None) -> str:
+        listed = ", ".join(dict.fromkeys(map(literal, values)))
+        parts = [f"{self._use('Literal')}[{listed}]"] if values else []
+        if isinstance(enum, ir.StringEnum | ir.IntegerEnum) and enum.open:
+            parts.append("str" if isinstance(enum, ir.StringEnum) else "int")
+        return " | ".join(parts) or self._use("Never")
+
+    def _quoted(self, *types: ir.Type) -> str:
+        """Any of these types, as a forward reference if one is not written yet."""
+        text = " | ".join(dict.fromkeys(map(self._type, types))) or self._use("Never")
+        leaves = (leaf for each in types for leaf in ir.leaves(each))
+        is_early = any(isinstance(x, ir.Ref) and x.name not in self._written for x in leaves)
+        return literal(text) if is_early else text
+
+    def _type(self, type_: ir.Type, may_quote: bool = False) -> str:
+        match type_:
+            case Primitive():
+                return self._use(_PRIMITIVES[type_])
+            case ir.Literal(value):
+                return "float" if isinstance(value, float) else self._choice([value])
+            case ir.EnumSubset(enum, values):
+                return self._choice([*values], self._protocol.types[enum])
+            case ir.Ref(name):
+                return self._names.types[name]
+            case ir.Nullable(inner):
+                return f"{self._type(inner, may_quote)} | None"
+            case ir.ArrayOf() | ir.MapOf() | ir.TupleOf():
+                # `json` reads a tuple as a list.
+                held = ir.inner_types(type_)
+                text = " | ".join(dict.fromkeys(map(self._type, held)))
+                text = self._quoted(*held) if may_quote or not held else text
+                return f"dict[str, {text}]" if isinstance(type_, ir.MapOf) else f"list[{text}]"
+            case _:
+                assert_never(type_)
+
+
+def _code_of(entry: Entry) -> str:
+    return _STRING.sub("Literal", entry.type)
