@@ -1,18 +1,21 @@
-"""List a host's sessions: python list_sessions.py URL"""
+"""List a host's sessions, once or after each change: python list_sessions.py URL [--watch]"""
 
-import asyncio
 import sys
 
-from ahp_client import AhpClient
+from ahp_client.sync import AhpClient
 
 
-async def main(url: str) -> None:
-    async with AhpClient(url) as client:
-        for session in await client.all_sessions():
-            print(session.resource, session.provider, session.title, sep="\t")
+def main(url: str, watch: bool) -> None:
+    with AhpClient(url) as client, client.watch_sessions() as sessions:
+        for summaries in sessions.changes():
+            for session in summaries:
+                print(session.resource, session.provider, session.title, sep="\t")
+            if not watch:
+                return
+            print(flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--watch"]):
         sys.exit(__doc__)
-    asyncio.run(main(sys.argv[1]))
+    main(sys.argv[1], watch=len(sys.argv) == 3)

@@ -10,7 +10,7 @@ import ahp_client
 import ahp_types as ahp
 from ahp_client import ROOT, AhpClient, BadFrame, Connected, Disconnected, WebSocket
 from ahp_client.canvas import CanvasUnsupportedError
-from tests.client.programs import EXAMPLES, run_python, run_readme
+from tests.client.programs import EXAMPLES, run_python
 from tests.client.scripts import AT_ONCE, TERMINAL, next_event, output
 
 UTF8 = ahp.ContentEncoding.UTF8
@@ -91,7 +91,6 @@ async def test_the_handshake_and_the_root_state(vscode_url):
     assert caught.value.data.supported_versions == ["^0.9.0"]
     with pytest.raises(ahp_client.TransportError, match="HTTP 403"):
         await AhpClient(vscode_url + "wrong").__aenter__()
-    assert "Protocol 0.9.0\nAgent: " in await run_readme(vscode_url)
 
 
 async def test_canvases_are_unsupported(vscode_url):

@@ -9,14 +9,15 @@ from tests.support import REPO
 from tests.support.markdown import code_blocks
 
 EXAMPLES = REPO / "examples" / "client"
+TOKEN = "gho_not_a_real_token"
 
 
-async def run_python(*arguments, typed="", status=0):
+async def run_python(*arguments, typed="", status=0, **variables):
     roots = ("client", "client/mcp_config/generated/python", "generated/python")
     folders = os.pathsep.join(str(REPO / each) for each in roots)
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-X", "dev", *arguments),
-        env=os.environ | {"PYTHONPATH": folders},
+        env=os.environ | {"PYTHONPATH": folders, **variables},
         stdin=PIPE,
         stdout=PIPE,
         stderr=PIPE,
@@ -28,5 +29,10 @@ async def run_python(*arguments, typed="", status=0):
     return printed.decode()
 
 
-async def run_readme(url):
-    return await run_python("-c", code_blocks("client/README.md", "python")[0], url)
+async def run_readme(url, resource, *, blocking=False):
+    """The README's program or its twin, with a token for `resource` and a user who says yes."""
+    program, twin = code_blocks("client/README.md", "python")
+    if blocking:
+        program = program[: program.index("async def main")] + twin
+    program = program.replace("https://api.github.com", resource)
+    return await run_python("-c", program, url, typed="y\n", GITHUB_TOKEN=TOKEN)

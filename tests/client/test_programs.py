@@ -9,7 +9,8 @@ import pytest
 import ahp_types as ahp
 from ahp_client.testing import ScriptedHost
 from tests.client import scripts
-from tests.client.programs import EXAMPLES, run_python, run_readme
+from tests.client.programs import EXAMPLES, TOKEN, run_python, run_readme
+from tests.client.sessions.support import GITHUB, calculator, host_with, protect, talking
 from tests.support import REPO
 from tests.support.markdown import code_blocks
 
@@ -17,7 +18,7 @@ TYPED_CODE = """
 from typing import assert_type
 
 import ahp_types as ahp
-from ahp_client import AhpClient, AuthRequiredError
+from ahp_client import AhpClient, AuthRequiredError, Reply, TurnEvent, sync
 
 
 async def use(client: AhpClient, error: AuthRequiredError) -> None:
@@ -27,14 +28,35 @@ async def use(client: AhpClient, error: AuthRequiredError) -> None:
     async with client.subscribe("a", ahp.ChatState) as chat:
         async for update in chat:
             assert_type(update.state, ahp.ChatState)
+    async with client.session(tools=[len], approve=lambda call: call.name == "len") as session:
+        assert_type(await session.prompt("a"), Reply)
+        assert_type([text async for text in session.prompt("a").text_stream], list[str])
+        assert_type([event async for event in session.prompt("a")], list[TurnEvent])
+    with sync.AhpClient("a", timeout=1) as twin, twin.session(title="a") as blocking:
+        assert_type(blocking.prompt("a").result(), Reply)
+    client.session(tool=[])  # type: ignore[call-arg]
     await client.resource_read(url="a")  # type: ignore[call-arg]
 """
 
 
-async def test_the_readme():
-    async with ScriptedHost() as host:
-        host.commands["resourceList"] = lambda *_: {"entries": [{"name": "a", "type": "file"}]}
-        assert (await run_readme(await host.listen())).endswith("Agent: Scripted\nFiles: ['a']\n")
+@pytest.mark.parametrize("blocking", [False, True])
+async def test_the_readme(blocking):
+    async with host_with(calculator) as host:
+        tokens = protect(host, GITHUB)
+        printed = await run_readme(await host.listen(), GITHUB.resource, blocking=blocking)
+    assert printed == 'Allow add with {"a": 2, "b": 3}? [y/N] It is 5.It is 10.\n'
+    assert tokens == [TOKEN]
+
+
+async def test_the_manuals_tools():
+    async def script(agent):
+        calls = [await agent.call("forecast", {"city": "Oslo"}), await agent.call("weekday")]
+        return f"{calls[0].structured_content['high']} on {calls[1].content[0].text}"
+
+    defined = {}
+    exec(code_blocks("docs/sessions.md", "python")[0], defined)  # noqa: S102
+    async with talking(script, tools=defined["tools"]) as (_, session):
+        assert (await session.prompt("")).text == "21 on Tuesday"
 
 
 async def test_the_manual(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """What VS Code's host needs for a turn: an account, a list of models, and a scripted model."""
 
+import itertools
 import json
 import threading
 from contextlib import contextmanager
@@ -31,7 +32,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if not self.path.endswith("/chat/completions"):
             return self.answer(404, "application/json", "{}")
-        self.server.requests.append(request)
+        number = next(self.server.numbers)
         reply = self.server.model(request["messages"])
         if isinstance(reply, str):
             deltas, ending = (
@@ -40,14 +41,14 @@ class _Handler(BaseHTTPRequestHandler):
             )
         else:
             function = {"name": reply[0], "arguments": json.dumps(reply[1])}
-            call = {"index": 0, "id": f"call_{len(self.server.requests)}", "type": "function"}
+            call = {"index": 0, "id": f"call_{number}", "type": "function"}
             deltas, ending = [{"tool_calls": [call | {"function": function}]}], "tool_calls"
         chunks = [{"choices": [{"index": 0, "delta": {"role": "assistant"} | d}]} for d in deltas]
         usage = {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}
         chunks.append(
             {"choices": [{"index": 0, "delta": {}, "finish_reason": ending}], "usage": usage}
         )
-        head = {"id": f"r{len(self.server.requests)}", "model": "gpt-4o", "created": 1}
+        head = {"id": f"r{number}", "model": "gpt-4o", "created": 1}
         lines = [*(json.dumps(head | chunk) for chunk in chunks), "[DONE]"]
         self.answer(200, "text/event-stream", "".join(f"data: {line}\n\n" for line in lines))
 
@@ -64,13 +65,13 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving(model):
-    """Yields the requests so far. `model(messages)` gives text, or a tool's name and arguments."""
+    """`model(messages)` gives text, or a tool's name and arguments."""
     with ThreadingHTTPServer(("127.0.0.1", MODEL_PORT), _Handler) as server:
-        server.model, server.requests = model, []
+        server.model, server.numbers = model, itertools.count(1)
         thread = threading.Thread(target=server.serve_forever, args=[0.05])
         thread.start()
         try:
-            yield server.requests
+            yield
         finally:
             server.shutdown()
             thread.join()

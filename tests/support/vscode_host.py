@@ -5,6 +5,7 @@ Its defaults point at GitHub and at telemetry services, so `running` refuses any
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.support.npm import CACHE, cached_folder, run_npm
 
@@ -53,6 +55,8 @@ _START_SECONDS = 120
 def install(*, sessions=False):
     """The folder of the core install, or of the larger one that can create sessions."""
 
+    if sessions and platform.machine() != "x86_64":
+        pytest.skip("the agent's runtime is pinned to its build for x64")
     node()  # Inside the namespace it could not be fetched.
 
     def fill(spec, folder):
@@ -85,11 +89,13 @@ def node():
         if tuple(map(int, version.split(".")[:2])) >= (22, 15):
             return Path(found).resolve()
     prefix = CACHE.with_name("node")
-    if not (prefix / "bin/node").exists():
-        if not shutil.which("micromamba"):
-            pytest.fail("VS Code's host needs Node 22.15 or later, or micromamba to install it")
-        options = ["--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge"]
-        subprocess.run(["micromamba", "create", *options, "nodejs=22"], check=True)
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):  # Tests that run side by side may all find it missing.
+        if not (prefix / "bin/node").exists():
+            if not shutil.which("micromamba"):
+                pytest.fail("VS Code's host needs Node 22.15 or later, or micromamba to install it")
+            options = ["--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge"]
+            subprocess.run(["micromamba", "create", *options, "nodejs=22"], check=True)
     return prefix / "bin/node"
 
 

@@ -92,6 +92,10 @@ def _attachment(label: str, path: Path) -> ahp.MessageAttachment:
         for content_type, signature in _IMAGE_SIGNATURES.items():
             if signature.match(start) and status.st_size <= _MOST_INLINE_BYTES:
                 data = base64.b64encode(start + file.read()).decode()
+                # VS Code's host saves it under its label, and then goes by the extension.
+                suffix, kind = Path(label).suffix.lower(), content_type.removeprefix("image/")
+                if suffix and suffix.replace("jpg", "jpeg") != f".{kind}":
+                    label = f"{label}.{kind}"
                 return ahp.MessageEmbeddedResourceAttachment(
                     label=label, data=data, content_type=content_type, display_kind="image"
                 )

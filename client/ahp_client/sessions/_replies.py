@@ -15,9 +15,13 @@ class ToolCall:
 
     id: str
     name: str
+    title: str
+    """The tool's name as it is shown to the user."""
     status: ahp.ToolCallStatus
+    input: str | None
+    """Such as JSON or a command line. `None` if it is unfinished, or the host only points to it."""
     arguments: dict[str, Any] | None
-    """`None` unless the input is a JSON object. `state.tool_input` has it in any form."""
+    """The input, if it is a JSON object."""
     message: str
     """The host's words for what the call does, or for what it asks to be allowed."""
     state: ahp.ToolCallState = field(repr=False)
@@ -28,15 +32,18 @@ def tool_call(state: ahp.ToolCallState) -> ToolCall | None:
     """`None` for a stage that a newer protocol has added."""
     if isinstance(state, ahp.UnknownVariant):
         return None
-    arguments = None
+    text = arguments = None
     if not isinstance(state, ahp.ToolCallStreamingState) and isinstance(state.tool_input, str):
+        text = state.tool_input
         with suppress(ValueError, RecursionError):
-            arguments = json.loads(state.tool_input)
+            arguments = json.loads(text)
     message = state.invocation_message or state.display_name
     return ToolCall(
         id=state.tool_call_id,
         name=state.tool_name,
+        title=state.display_name,
         status=ahp.ToolCallStatus(state.status),
+        input=text,
         arguments=arguments if isinstance(arguments, dict) else None,
         message=message if isinstance(message, str) else message.markdown,
         state=state,

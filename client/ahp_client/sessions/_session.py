@@ -148,6 +148,9 @@ class Session(Closing):
     async def __aenter__(self) -> Self:
         if self._is_started or self._is_closed:
             raise ClosedError("a session can be opened only once; join it again by its `uri`")
+        if self._toolbox and any(each.uri == self.uri and each._toolbox for each in self._owner):
+            # Both would take a call to this client for their own.
+            raise ValueError(f"this client has {self.uri} open with tools already")
         self._is_started = True
         self._owner.add(self)
         self._stack.callback(self._owner.discard, self)

@@ -153,6 +153,8 @@ async def test_a_function_runs_only_once_it_is_approved(is_approved):
     ran = []
     tool = Tool(lambda a, b: ran.append(a + b) or a + b, name="add")
     async with talking(calculator, tools=[tool], approve=lambda _: is_approved) as (host, session):
+        with pytest.raises(ValueError, match="open with tools already"):
+            await session._client.session(session.uri, tools=[tool]).__aenter__()
         reply = await session.prompt("2 + 3")
         await session.aclose()
         assert host.channels[session.uri].active_clients == []
