@@ -53,6 +53,8 @@ class LoopThread:
 
         if threading.current_thread() is self._thread:
             raise RuntimeError("an async callback cannot use the blocking client; make it plain")
+        caller = _current_task()
+        cancellations = caller.cancelling() if caller else 0
         with self._lock:
             if self._loop is None:
                 raise ClosedError("the client is not open; use it in `with`")
@@ -60,6 +62,9 @@ class LoopThread:
         try:
             while not future.done():
                 concurrent.futures.wait([future], _SECONDS_BETWEEN_LOOKS)
+                if caller and caller.cancelling() > cancellations:
+                    # This is all that Ctrl-C does under `asyncio.run`, whose loop is blocked here.
+                    raise KeyboardInterrupt
             return future.result()
         except concurrent.futures.CancelledError:
             raise ClosedError("the client was closed") from None
@@ -73,3 +78,10 @@ class LoopThread:
             await self._stopping.wait()
 
         asyncio.run(serve())
+
+
+def _current_task() -> asyncio.Task[Any] | None:
+    try:
+        return asyncio.current_task()
+    except RuntimeError:
+        return None

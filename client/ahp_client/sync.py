@@ -4,8 +4,8 @@ The connection lives on a thread of its own, so this also works where a loop is 
 """
 
 import inspect
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, Generic, Self, TypeVar, Unpack
 
 import ahp_types as ahp
@@ -109,7 +109,9 @@ class Turn:
 
     def result(self) -> Reply:
         """Wait for the reply. It raises `TurnFailedError` or `TurnCancelledError` without one."""
-        self._wait(self._turn._wait)
+        with self._cancelled_by_ctrl_c():
+            if not self.is_done:
+                self._thread.run(self._turn._wait)
         return self._turn._reply()
 
     def cancel(self) -> None:
@@ -122,20 +124,17 @@ class Turn:
             self._thread.run(cancel)
 
     def _read(self, reader: Reader[T]) -> Iterator[T]:
-        while True:
-            try:
-                item = reader.take()
-            except StopAsyncIteration:
-                return
-            if item is None:
-                self._wait(reader.wait)
-            else:
-                yield item
+        with self._cancelled_by_ctrl_c(), suppress(StopAsyncIteration):
+            while True:
+                if (item := reader.take()) is not None:
+                    yield item
+                elif not self.is_done:
+                    self._thread.run(reader.wait)
 
-    def _wait(self, wait: Callable[[], Awaitable[None]]) -> None:
+    @contextmanager
+    def _cancelled_by_ctrl_c(self) -> Iterator[None]:
         try:
-            if not self.is_done:
-                self._thread.run(wait)
+            yield
         except KeyboardInterrupt:
             self.cancel()
             raise

@@ -4,13 +4,15 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
 from ahp_client._callbacks import call
+from ahp_client._following import despite_cuts
 from ahp_client._peer import log
 from ahp_client._tasks import Tasks
-from ahp_client.errors import AuthRequiredError, ConnectionLostError, RpcError
+from ahp_client.errors import AuthRequiredError, RpcError
 from ahp_client.events import Connected, Event, Notification
 from ahp_types import AuthenticateParams, AuthRequiredParams, ProtectedResourceMetadata
 
@@ -71,24 +73,7 @@ class Tokens:
         if fresh:
             grant.token = None
         async with grant.lock:
-            while True:
-                if grant.life_left(_USABLE_SHARE_OF_LIFE) <= 0:
-                    grant.token = None
-                if grant.token and grant.is_delivered:
-                    return True
-                is_new = grant.token is None
-                if (token := grant.token or await self._obtain(grant)) is None:
-                    return False
-                try:
-                    await self._deliver(grant, token)
-                except ConnectionLostError:
-                    continue
-                except RpcError:
-                    grant.token = None
-                    if is_new:
-                        raise
-                else:
-                    return True
+            return await despite_cuts(lambda: self._supply(grant))
 
     async def supply_or_warn(
         self, resource: ProtectedResourceMetadata, *, fresh: bool = False
@@ -137,6 +122,18 @@ class Tokens:
         grant.resource = resource
         return grant
 
+    async def _supply(self, grant: _Grant) -> bool:
+        if grant.life_left(_USABLE_SHARE_OF_LIFE) <= 0:
+            grant.token = None
+        if grant.token and not grant.is_delivered:
+            with suppress(RpcError):  # It may have expired while the client was away.
+                await self._deliver(grant, grant.token)
+        if grant.token is None:
+            if (token := await self._obtain(grant)) is None:
+                return False
+            await self._deliver(grant, token)
+        return True
+
     async def _obtain(self, grant: _Grant) -> Token | None:
         given: object = await call(self._source, grant.resource) if self._source else None
         if not isinstance(given, str | Token | None):
@@ -156,7 +153,11 @@ class Tokens:
             expires_in=None if left == math.inf else max(1, round(left)),
             scopes=None if token.scopes is None else list(token.scopes),
         )
-        await self._request("authenticate", params)
+        try:
+            await self._request("authenticate", params)
+        except RpcError:
+            grant.token = None
+            raise
         grant.is_delivered = True
         if (usable := grant.life_left(_USABLE_SHARE_OF_LIFE)) < math.inf:
             self._renew_in(max(usable, _SECONDS_BETWEEN_CHALLENGES), grant)

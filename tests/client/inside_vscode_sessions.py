@@ -16,7 +16,10 @@ from tests.client.scripts import start_turn
 from tests.client.sessions.support import add
 from tests.support import mock_model
 
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAA"
+    "DUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
+)
 
 
 def calling(name, /, **arguments):
@@ -46,7 +49,7 @@ def serve_the_model():
 
 async def test_the_readme_its_twin_and_the_example(vscode_url):
     async with strict_client(vscode_url) as client, client.session() as session:
-        with pytest.raises(TurnFailedError, match="token"):
+        with pytest.raises(TurnFailedError, match=r"authenticate=.* gave no token for http"):
             await session.prompt("Hi")
         resource = client.root.agents[0].protected_resources[0].resource
     for blocking in (False, True):

@@ -68,6 +68,14 @@ def test_it_needs_only_its_own_dependencies(source, tmp_path):
     assert "HELLO" in run(python, "-I", "-c", validating, cwd=tmp_path)
 
 
+def test_the_tools_extra_makes_a_function_a_tool(tmp_path):
+    python, pip = empty_environment(tmp_path)
+    run(*pip, "install", f"{from_folder(tmp_path)}[tools]", cwd=tmp_path)
+    [program] = code_blocks("docs/sessions.md", "python")
+    program += "from ahp_client import AhpClient as C\nC('ws://127.0.0.1:1').session(tools=tools)"
+    run(python, "-I", "-c", program, cwd=tmp_path)
+
+
 def test_the_mcp_extra_runs_the_manuals_first_session(tmp_path, monkeypatch):
     python, pip = empty_environment(tmp_path)
     run(*pip, "install", f"{from_sdist(tmp_path)}[mcp]", cwd=tmp_path)

@@ -86,6 +86,22 @@ async def test_refused_commands_share_one_token_and_are_sent_once_more(good, cal
     assert len(tokens) == calls
 
 
+async def test_a_token_that_expired_while_the_client_was_away_is_replaced():
+    host = host_with(echo)
+    tokens = protect(host, GITHUB)
+    async with connected(host, authenticate=counting()) as (_, client), client.session():
+
+        @host.command("authenticate")
+        def refuse_the_first(_, params):
+            tokens.append(params.token)
+            if params.token == "t1":
+                raise AuthRequiredError("expired", CHALLENGE)
+            return {}
+
+        host.cut()
+        await until(lambda: tokens == ["t1", "t1", "t2"])
+
+
 async def test_a_host_that_challenges_every_token_is_not_flooded():
     async with connected(authenticate=counting()) as (host, _):
         host.commands["authenticate"] = lambda *_: expire(host) or {}

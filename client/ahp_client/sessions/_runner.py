@@ -27,13 +27,14 @@ class Runner:
         session: str,
         chat: Subscription[ahp.ChatState],
         decisions: Decisions,
-        prepare: Callable[[], Awaitable[None]],
+        prepare: Callable[[], Awaitable[list[str]]],
     ) -> None:
         self._client = client
         self._session = session
         self._chat = chat
         self._decisions = decisions
         self._prepare = prepare
+        self._lacking_tokens: list[str] = []
         self._queue = asyncio.Lock()
         self._sent: dict[str, float] = {}
         """When each turn of ours that the host may still be running was sent."""
@@ -68,7 +69,7 @@ class Runner:
             return self._outcome(turn)
 
     async def _start(self, turn_id: str, message: ahp.Message) -> None:
-        await self._prepare()
+        self._lacking_tokens = await self._prepare()
         if not _find(await self._wait_until_free(turn_id), turn_id):
             self._sent[turn_id] = time.monotonic()
             await self._chat.dispatch(
@@ -162,8 +163,10 @@ class Runner:
             raise TurnCancelledError("the turn was cancelled", reply)
         if turn.state == ahp.TurnState.ERROR:
             failure = TurnFailedError("the turn failed", reply)
-            if failure.error:
-                failure.args = (self._masked(failure.error.message),)
+            message = self._masked(failure.error.message) if failure.error else str(failure)
+            if lacking := ", ".join(self._lacking_tokens):
+                message += f" (`AhpClient(authenticate=...)` gave no token for {lacking})"
+            failure.args = (message,)
             raise failure
         return reply
 

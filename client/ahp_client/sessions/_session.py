@@ -230,19 +230,24 @@ class Session(Closing):
             return state.default_chat or state.chats[0].resource
         raise no_answer(f"the wait for a chat in {self.uri}", limit)
 
-    async def _prepare(self) -> None:
-        """Before each turn, since a host that has restarted has neither tokens nor tools."""
+    async def _prepare(self) -> list[str]:
+        """Before each turn, since a restart loses tokens and tools. Returns as `_sign_in` does."""
         if not self._client.is_connected:
             await self._client.ping()
-        await self._sign_in((await caught_up(self._opened().session)).provider)
+        lacking = await self._sign_in((await caught_up(self._opened().session)).provider)
         if self._lender:
             await self._lender.ensure_published()
+        return lacking
 
-    async def _sign_in(self, provider: str) -> None:
-        for agent in self._client.root.agents:
-            for resource in agent.protected_resources or ():
-                if agent.provider == provider and resource.required is not False:
-                    await self._client._tokens.supply(resource)
+    async def _sign_in(self, provider: str) -> list[str]:
+        """Returns the resources that the agent needs and `authenticate` gave no token for."""
+        agents = [each for each in self._client.root.agents if each.provider == provider]
+        return [
+            resource.resource
+            for agent in agents
+            for resource in agent.protected_resources or ()
+            if resource.required is not False and not await self._client._tokens.supply(resource)
+        ]
 
     async def _end_turns(self) -> None:
         tasks = [turn._task for turn in self._turns]

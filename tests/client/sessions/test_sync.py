@@ -24,8 +24,11 @@ def serve():
         hosts.append(host := host_with(script))
         return host, thread.run(host.listen)
 
+    # A test run that was started in the background ignores the signal.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     thread.start()
     yield start
+    signal.signal(signal.SIGINT, handler)
     for host in hosts:
         thread.run(host.aclose)
     thread.stop()
@@ -63,18 +66,29 @@ def test_a_conversation(serve, is_in_a_loop):
 )
 def test_ctrl_c_cancels_the_turn_and_leaves_the_session_usable(serve, wait, interrupt):
     host, url = serve(hang)
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with AhpClient(url) as client, client.session() as session:
-            turn = session.prompt("")
-            assert next(iter(turn)).text == "so far"
-            with pytest.raises(KeyboardInterrupt):
-                threading.Timer(0.3, interrupt).start()
-                wait(turn)
-            assert endings(host, session) == ["cancelled"]
-            assert session.prompt("ping").result().text == "pong"
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    with AhpClient(url) as client, client.session() as session:
+        turn = session.prompt("")
+        assert next(iter(turn)).text == "so far"
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.3, interrupt).start()
+            wait(turn)
+        assert endings(host, session) == ["cancelled"]
+        assert session.prompt("ping").result().text == "pong"
+
+
+def test_ctrl_c_works_under_asyncio_run(serve):
+    host, url = serve(hang)
+
+    async def cell():
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        turn.result()
+
+    with AhpClient(url) as client, client.session() as session:
+        turn = session.prompt("")
+        next(turn.text_stream)
+        with pytest.raises(KeyboardInterrupt):
+            asyncio.run(cell())
+        assert endings(host, session) == ["cancelled"]
 
 
 def test_the_rest_of_the_client_blocks_too(serve):
