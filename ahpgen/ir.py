@@ -379,6 +379,8 @@ class Method:
     span: Span = field(compare=False)
     doc: Doc = NO_DOC
     params_required: bool = True
+    either_form: bool = False
+    """Its params are a union of a struct and of the same values as a list."""
     read_only: bool = False
     """It changes nothing, so it is safe to send again."""
     deprecated: str | None = None

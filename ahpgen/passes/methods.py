@@ -27,6 +27,7 @@ def describe_methods(protocol: ir.Protocol) -> ir.Protocol:
         notes = method.doc.get_all("throws") or (params.doc.get_all("throws") if params else [])
         return replace(
             method,
+            either_form=doc.get("paramStructure") == "either",
             read_only=doc.has("readonly"),
             deprecated=doc.get("deprecated"),
             throws=tuple(map(throw, notes)),

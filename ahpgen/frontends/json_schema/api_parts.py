@@ -6,7 +6,7 @@ from typing import Any
 
 from ahpgen.draft import Endpoint
 from ahpgen.frontends.json_schema.catalog import Catalog
-from ahpgen.frontends.json_schema.implied import imply, record
+from ahpgen.frontends.json_schema.implied import imply, notes_of, record
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.naming import pascal_case
 
@@ -67,13 +67,16 @@ class ApiParts:
             notes |= {"nullable": True} if schema.is_nullable else {}
         return imply(place, {**notes, "allOf": [schema]})
 
-    def name(self, schema: Node, name: str, **notes: Any) -> Node:
+    def name(
+        self, schema: Node, name: str, described: Node | None = None, waives: str = ""
+    ) -> Node:
         """Make a type of a schema. One that has a name already gets a second."""
         if self.catalog.options.excludes(name):
             return imply(schema, {})
         if schema in self.catalog.entries:
             schema = self.use(schema, schema)
-        self.catalog.add(schema, name, text=notes.get("description", ""))
+        text = notes_of(described).get("description", "") if described else ""
+        self.catalog.add(schema, name, text=text, waives=waives)
         return schema
 
     def add_table(

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ahpgen.diagnostics import Report
 from ahpgen.draft import Endpoint
@@ -43,6 +43,8 @@ class Entry:
     table: bool = False
     """It is a method map or an operation."""
     endpoint: Endpoint | None = None
+    waives: str = ""
+    """For a body, the flag of the required properties that do not travel its way."""
 
 
 class Discriminator(NamedTuple):
@@ -106,17 +108,9 @@ class Catalog:
         report.extend(replace(each, severity="warning") for each in found)
         self.report = report
 
-    def add(
-        self,
-        node: Node,
-        name: str,
-        *,
-        text: str = "",
-        table: bool = False,
-        endpoint: Endpoint | None = None,
-    ) -> None:
+    def add(self, node: Node, name: str, **details: Any) -> None:
         key = f"{node.file.path}#added {len(self.entries)}"
-        self.entries[node] = Entry(key, name, added=True, text=text, table=table, endpoint=endpoint)
+        self.entries[node] = Entry(key, name, added=True, **details)
         self._pending.append(node)
 
     def locate(self, node: Node, reference: str) -> Node | None:

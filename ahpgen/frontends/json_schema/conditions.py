@@ -32,6 +32,8 @@ class Conditions:
 
     def cases(self, whole: Conjunction) -> list[Case]:
         """An object split by the key that most conditions test, or nothing if there is none."""
+        if not self._pins.isdisjoint(whole.plain):
+            return []  # A case is not split again, since a second key would multiply the classes.
         tests = [node.single("if") for node in self._reached(whole) if "if" in node.keywords]
         compared = [pair for test in tests if test for pair in self._tests.compared(test)]
         present = {name for node in whole.plain for name in node.keywords.get("required", ())}
@@ -76,13 +78,31 @@ class Conditions:
         elif len(own) == len(rule.values) == 1:
             field = {"const": rule.values[0].value}
         required = [] if Unlisted.ABSENT in own else [key]
-        pin = imply(whole.conditions[0].node, {"properties": {key: field}, "required": required})
+        keywords = {"type": "object", "properties": {key: field}, "required": required}
+        pin = imply(whole.conditions[0].node, keywords)
         self._pins.add(pin)
         return Case(rule, conjoin([self._flatten(pin), Conjunction(whole.clauses)]), *outcome)
 
-    def is_case(self, whole: Conjunction) -> bool:
-        """A case is not split again, since a second key would multiply the classes."""
-        return not self._pins.isdisjoint(whole.plain)
+    def always_decided(self, whole: Conjunction, cases: list[Case]) -> set[Clause]:
+        """The conditions that the tag decides in every case that meets them."""
+        undecided = {
+            each
+            for case in cases
+            for part in (whole, *map(self._flatten, case.branches))
+            for each in part.conditions
+            if each not in case.decided
+        }
+        return {each for case in cases for each in case.decided} - undecided
+
+    def declare_either_way(self, whole: Conjunction, name: str) -> bool:
+        """Whether both the `then` and the `else` of some condition declare a property."""
+        return any(
+            all(
+                branch and self._tests.field(self._flatten(branch), name).nodes
+                for branch in map(clause.node.single, ("then", "else"))
+            )
+            for clause in whole.conditions
+        )
 
     def fields(self, whole: Conjunction) -> dict[str, list[Node]]:
         """The properties that are declared only under a condition."""

@@ -1,15 +1,17 @@
 """Turns a schema's annotations and bounds into the doc comment that TypeScript would have."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from ahpgen.draft import Link, Shape
+from ahpgen.frontends.json_schema.conjunctions import Conjunction, conjoin, stated_types
 from ahpgen.frontends.json_schema.keywords import BOUNDS, LOWER_BOUNDS, is_number
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.ir import Doc
 
 _TAGS = (
     *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "format", "since"),
-    *("clientDispatchable", "actions", "methods", "sender", "errorCodes"),
+    *("clientDispatchable", "actions", "methods", "sender", "paramStructure", "errorCodes"),
 )
 
 
@@ -25,6 +27,25 @@ def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
         tightest = max if keyword in LOWER_BOUNDS else min
         tags[keyword] = json.dumps(tightest(value for name, value in limits if name == keyword))
     return Doc(text.replace("\r\n", "\n"), tuple(tags.items()))
+
+
+def read_doc_of(nodes: Sequence[Node], shape: Shape, flatten: Callable[[Node], Conjunction]) -> Doc:
+    """What the schemas say in place, with the bounds of whatever was folded into them."""
+    folded = [each for node in nodes for each in flatten(node).nodes]
+    inline = [
+        each
+        for node in nodes
+        for each in flatten(node).nodes
+        if each.file is node.file and each.path[: len(node.path)] == node.path
+    ]
+    if isinstance(shape, Link):
+        return read_doc(inline)
+    for clause in conjoin(map(flatten, nodes)).choices:
+        branches = clause.node.branches(clause.choice)
+        others = [branch for branch in branches if stated_types(branch) != ["null"]]
+        if len(others) == 1:
+            inline.insert(0, others[0])
+    return read_doc(inline, folded)
 
 
 def _tags(node: Node) -> Iterator[tuple[str, str]]:

@@ -14,6 +14,7 @@ _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace",
 _BESIDE_METHODS = ("summary", "description", "servers", "parameters", "$ref")
 _LOCATIONS = ("path", "query", "header", "cookie")
 _ABOUT_A_PARAMETER = ("name", "in", "required")
+_NOT_SENT, _NOT_RETURNED = "readOnly", "writeOnly"
 _JSON = "application/json"
 _FORM = "application/x-www-form-urlencoded"
 
@@ -45,14 +46,16 @@ class _Reader:
         for key, role in (("parameters", "Parameter"), ("headers", "Header")):
             for name, _, parameter in parts.table(components, key):
                 if parameter.raw.get("in") == "body":
-                    self._content(parameter, with_role(name, "Body"))
+                    self._content(parameter, with_role(name, "Body"), _NOT_SENT)
                 elif parameter not in self._types and (schema := self._value(parameter)):
-                    named = parts.name(schema, with_role(name, role), **notes_of(parameter))
+                    named = parts.name(schema, with_role(name, role), parameter)
                     self._types[parameter] = {"": named}
         for name, _, body in parts.table(components, "requestBodies"):
-            self._content(body, with_role(name, "Body" if "Request" in name else "RequestBody"))
+            self._content(
+                body, with_role(name, "Body" if "Request" in name else "RequestBody"), _NOT_SENT
+            )
         for name, _, response in parts.table(components, "responses"):
-            self._content(response, with_role(name, "Response"))
+            self._content(response, with_role(name, "Response"), _NOT_RETURNED)
             self._headers(response, with_role(name, "Response"))
 
     def path_item(self, item: Node, address: str, words: str, sender: Peer) -> None:
@@ -103,7 +106,7 @@ class _Reader:
         for where, parameters in located.items():
             place, first = next(iter(parameters.values()))
             if where == "body":
-                schemas = self._content(first, f"{name}RequestBody", alias=True)
+                schemas = self._content(first, f"{name}RequestBody", _NOT_SENT, alias=True)
                 add("body", place, schemas, _is_required(first))
                 continue
             part, media, role = f"{where} parameters", "", f"{where.title()}Params"
@@ -112,7 +115,7 @@ class _Reader:
             fields = self._fields(operation, parameters, name + role)
             add(part, place, {media: fields}, bool(fields.raw["required"]))
         if body := self._parts.part(operation, "requestBody"):
-            schemas = self._content(body, f"{name}RequestBody", alias=True)
+            schemas = self._content(body, f"{name}RequestBody", _NOT_SENT, alias=True)
             add("body", operation.child("requestBody"), schemas, _is_required(body))
         return record(operation, rows, required)
 
@@ -149,7 +152,7 @@ class _Reader:
         for status, (place, response) in responses.items():
             stem = f"{name}{'' if status == main else pascal_case(status)}Response"
             rows[status] = self._by_media(
-                place, self._content(response, stem, alias=status == main)
+                place, self._content(response, stem, _NOT_RETURNED, alias=status == main)
             )
             if headers := self._headers(response, stem):
                 rows[f"{status} headers"] = self._by_media(place, {"": headers})
@@ -173,14 +176,16 @@ class _Reader:
         found = {media: each for media, _, each in self._parts.table(holder, "content")}
         return dict(sorted(found.items(), key=lambda it: (it[0] != _JSON, "json" not in it[0])))
 
-    def _content(self, holder: Node, name: str, *, alias: bool = False) -> dict[str, Node]:
+    def _content(
+        self, holder: Node, name: str, waives: str, *, alias: bool = False
+    ) -> dict[str, Node]:
         """Name a body's schemas. With `alias`, a type that is named elsewhere gets `name` too."""
         is_component = len(holder.path) == 3 - self._is_swagger and holder.path[0] != "paths"
         if holder in self._types:
             known = self._types[holder]
             if not alias or not (main := next(iter(known.values()), None)):
                 return known
-            named = self._parts.name(main, name)
+            named = self._parts.name(main, name, holder, waives)
             return {media: named if each is main else each for media, each in known.items()}
         schemas = self._types[holder] = {}
         alike: dict[str, Node] = {}
@@ -190,7 +195,7 @@ class _Reader:
                 is_main = not alike
                 if "$ref" not in schema.raw or (is_main and (alias or is_component)):
                     suffix = "" if is_main else _media_word(media)
-                    schema = self._parts.name(schema, name + suffix, **notes_of(holder))
+                    schema = self._parts.name(schema, name + suffix, holder, waives)
                 alike[text] = schema
             schemas[media] = alike[text]
         return schemas

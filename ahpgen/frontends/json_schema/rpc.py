@@ -21,7 +21,7 @@ def read_openrpc(root: Node, parts: ApiParts) -> None:
     error_names = {error: pascal_case(name) for name, _, error in parts.table(components, "errors")}
     for name, _, descriptor in parts.table(components, "contentDescriptors"):
         if (schema := schema_of(descriptor)) and "$ref" not in schema.raw:
-            parts.name(schema, pascal_case(name), **notes_of(descriptor))
+            parts.name(schema, pascal_case(name), descriptor)
 
     rows: dict[str, Node] = {}
     for place, method in parts.items(root, "methods"):
@@ -35,10 +35,13 @@ def read_openrpc(root: Node, parts: ApiParts) -> None:
             required += ["params"] * params[1]
         if result := parts.part(method, "result"):
             schema = schema_of(result) or imply(result, {})
-            named = parts.name(schema, f"{pascal_case(name)}Result", **notes_of(result))
+            named = parts.name(schema, f"{pascal_case(name)}Result", result)
             fields["result"] = parts.use(method.child("result"), named)
         errors += (error for _, error in parts.items(method, "errors"))
-        rows[name] = record(place, fields, required, **notes_of(method))
+        notes = notes_of(method)
+        if params and "anyOf" in params[0].keywords:
+            notes["x-paramStructure"] = "either"
+        rows[name] = record(place, fields, required, **notes)
     if rows:
         _add_map(root.child("methods"), "ClientMethods", rows, Peer.CLIENT, parts)
     _add_error_codes(errors, error_names, parts)

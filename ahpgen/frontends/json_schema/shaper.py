@@ -5,11 +5,10 @@ declare is simply the conjunction of the two, so recursive types intersect like 
 """
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ahpgen.diagnostics import Diagnostic, Span
+from ahpgen.diagnostics import Diagnostic
 from ahpgen.draft import (
     AnyOf,
     Array,
@@ -17,13 +16,11 @@ from ahpgen.draft import (
     Exact,
     Link,
     Object,
-    Property,
     Shape,
     TagRule,
     Tuple,
 )
 from ahpgen.frontends.json_schema.catalog import Catalog
-from ahpgen.frontends.json_schema.conditions import Conditions
 from ahpgen.frontends.json_schema.conjunctions import (
     MAX_DEPTH,
     Clause,
@@ -36,28 +33,26 @@ from ahpgen.frontends.json_schema.conjunctions import (
     unevaluated_values,
 )
 from ahpgen.frontends.json_schema.discriminators import Discriminators
-from ahpgen.frontends.json_schema.keywords import ANY_KEY, ARRAY_KEYWORDS, OBJECT_KEYWORDS
+from ahpgen.frontends.json_schema.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS
 from ahpgen.frontends.json_schema.leftovers import Leftovers
 from ahpgen.frontends.json_schema.members import (
     any_of,
     as_enumeration,
-    members_of,
     titled,
     with_rules,
-    without_null,
 )
 from ahpgen.frontends.json_schema.nodes import Node
-from ahpgen.frontends.json_schema.notes import read_doc
+from ahpgen.frontends.json_schema.notes import read_doc, read_doc_of
+from ahpgen.frontends.json_schema.objects import Objects
 from ahpgen.frontends.json_schema.tag_tests import TagTests
 from ahpgen.frontends.json_schema.twins import join_twins
 from ahpgen.frontends.json_schema.values import listed_values
+from ahpgen.frontends.json_schema.variants import Variants
 from ahpgen.ir import NO_DOC, Constraints, Doc, Primitive
 
 MAX_PARTS = 20_000
 PARTS_PER_SCHEMA = 4
 """What a definition may have beyond `MAX_PARTS`, for each schema that the sources write."""
-
-_ONE_TEXT = re.compile(r"\^((?:[^][\\.^$*+?{}|()]|\\[^\w])+)\$")
 
 
 class Shaper:
@@ -68,11 +63,12 @@ class Shaper:
         self._flatten = Flattener(catalog).flatten
         self._leftovers = Leftovers(catalog, self._flatten)
         self._tests = TagTests(self._flatten)
-        self._conditions = Conditions(self._flatten, self._tests)
+        self._objects = Objects(catalog, self._flatten, self._tests, self._constrained)
+        self._variants = Variants(
+            catalog, self._flatten, self._tests, self._constrained, self._expand
+        )
         self.discriminators = Discriminators(catalog, self._flatten, self._tests)
         self._most_parts = MAX_PARTS + PARTS_PER_SCHEMA * catalog.size
-        self._split_at: dict[frozenset[Clause], set[Span]] = {}
-        """For an object with variants, the conditions that say nothing beyond those."""
         self._built: dict[frozenset[Clause], tuple[Shape, int]] = {}
         self._active: set[frozenset[Clause]] = set()
         self._parts = 0
@@ -82,9 +78,9 @@ class Shaper:
         self._subject, self._parts = node, 0
         self._active.clear()
         whole = self._flatten(node)
-        shape = self._shape(whole, defining=node)
+        shape = self._one_way(node, whole) or self._shape(whole, defining=node)
         shape, constraints = self._place([node], whole, shape, node.is_nullable)
-        return self.declare(node, shape, self._doc([node], shape), constraints)
+        return self.declare(node, shape, read_doc_of([node], shape, self._flatten), constraints)
 
     def declare(
         self, node: Node, shape: Shape, doc: Doc = NO_DOC, constraints: Constraints = ()
@@ -104,6 +100,23 @@ class Shaper:
             endpoint=entry.endpoint,
         )
 
+    def _one_way(self, node: Node, whole: Conjunction) -> Shape | None:
+        """A request need not have what is `readOnly`, nor a response what is `writeOnly`."""
+        if not (flag := self._catalog.entries[node].waives):
+            return None
+        required = (name for each in whole.plain for name in each.keywords.get("required", ()))
+        waived = {
+            name
+            for name in required
+            if any(each.raw.get(flag) is True for each in self._tests.field(whole, name).nodes)
+        }
+        if not waived or not isinstance(shape := self._build_once(whole), Object):
+            return None
+        fields = (
+            replace(it, optional=True) if it.name in waived else it for it in shape.properties
+        )
+        return replace(shape, properties=tuple(fields))
+
     def _all_of(self, nodes: Sequence[Node], context: Conjunction | None = None) -> Shape:
         return self._constrained(nodes, context)[0]
 
@@ -122,7 +135,7 @@ class Shaper:
         shape, constraints = self._leftovers.place(nodes, whole, shape, nullable)
         if isinstance(shape, Object):
             if shape.variants:
-                shape = _without(shape, self._split_at.get(whole.key, set()))
+                shape = self._variants.without_told(shape, whole)
             if titles := [node.keywords["title"] for node in nodes if "title" in node.keywords]:
                 shape = replace(shape, title=titles[-1])
         return any_of([shape, Primitive.NULL]) if nullable else shape, constraints
@@ -235,7 +248,7 @@ class Shaper:
 
     def _of_type(self, name: str, whole: Conjunction) -> Shape:
         if name == "object":
-            shape = self._object(whole.plain)
+            shape = self._objects.shape(whole.plain)
             return self._conditional(shape, whole) if whole.conditions else shape
         if name == "array":
             return self._array(whole.plain)
@@ -243,148 +256,18 @@ class Shaper:
             return Primitive.NOMINAL_INTEGER
         return Primitive(name)
 
-    def _object(self, nodes: list[Node]) -> Shape:
-        declared: dict[str, list[Node]] = {}
-        for node in nodes:
-            for name, child in node.table("properties").items():
-                declared.setdefault(name, []).append(child)
-        required = {name: node for node in nodes for name in node.keywords.get("required", ())}
-        rules = {node: rule for node in nodes if (rule := _other_keys(node))}
-        properties = []
-        for name in {**declared, **required}:
-            own = declared.get(name, [])
-            general = [
-                rule
-                for node, rule in rules.items()
-                if name not in node.keywords.get("properties", ())
-                and "patternProperties" not in node.keywords
-            ]
-            text = self._matched_text(own) if len(own) > 1 else None
-            shape, constraints = (text, ()) if text else self._constrained([*general, *own])
-            if any(node.raw.get("x-null-is-absent") is True for node in own):
-                shape = without_null(shape)
-            span = own[-1].span(key=True) if own else required[name].span("required")
-            doc = self._doc(own, shape)
-            properties.append(Property(name, shape, name not in required, span, doc, constraints))
-        extra = self._extra(nodes, [*rules.values()] or self._unevaluated(nodes), not properties)
-        if properties:
-            is_open = extra is Primitive.ANY or any(map(_leaves_keys_open, nodes))
-            return Object(
-                tuple(properties), None if extra is Primitive.ANY else extra, allows_extra=is_open
-            )
-        if extra is not None or any(_is_record(node) for node in nodes):
-            return Object((), extra)
-        return Primitive.OBJECT
-
-    def _matched_text(self, own: list[Node]) -> Exact | None:
-        """The one value of a list that a pattern such as `^Npm@1$` leaves, which makes it a tag."""
-        for match in filter(None, (_ONE_TEXT.fullmatch(node.text("pattern")) for node in own)):
-            text = re.sub(r"\\(.)", r"\1", match[1])
-            if json.dumps(text) in (self._tests.listed(conjoin(map(self._flatten, own))) or ()):
-                return Exact(text)
-        return None
-
-    def _unevaluated(self, nodes: list[Node]) -> list[Node]:
-        """With an `anyOf`, a key may belong to another branch that the value also fits."""
-        rules = []
-        for node in nodes:
-            if (rule := unevaluated_values(node)) and not any(
-                "anyOf" in part.keywords
-                or (part is not node and "unevaluatedProperties" in part.keywords)
-                for part in self._flatten(node).nodes
-            ):
-                rules.append(rule)
-                self._catalog.unenforced.pop((node, "unevaluatedProperties"), None)
-        return rules
-
     def _conditional(self, shape: Shape, whole: Conjunction) -> Shape:
-        """An object with the variants that its conditions make, and the fields that they add."""
-        base = shape if isinstance(shape, Object) else Object()
-        if base.extra is not None and not base.properties:
-            return shape
         active, parts = set(self._active), self._parts
         try:
-            variants, told = self._variants(base, whole)
+            return self._variants.add_to(shape, whole)
         except TooLarge:
+            # The conditions stay as constraints, with their warning.
             self._active, self._parts = active, parts
-            variants, told = (), set()
-        undecided = replace(
-            whole, conditions=tuple(it for it in whole.conditions if it not in told)
-        )
-        known = {each.name for each in base.properties}
-        # While its condition fails, such a field may hold anything.
-        optional = tuple(
-            Property(
-                name,
-                Primitive.ANY,
-                True,
-                own[0].span(key=True),
-                Doc(read_doc(own).text),
-                conditional=True,
-            )
-            for name, own in self._conditions.fields(undecided).items()
-            if name not in known
-        )
-        self._split_at[whole.key] = {each.node.span("if", key=True) for each in told}
-        for each in told:
-            self._catalog.unenforced.pop((each.node, "if"), None)
-        if not variants and not optional:
             return shape
-        return replace(base, properties=base.properties + optional, variants=variants)
 
-    def _variants(self, base: Object, whole: Conjunction) -> tuple[tuple[Object, ...], set[Clause]]:
-        """What each case adds to `base`, and the conditions that this tells all of."""
-        cases = [] if self._conditions.is_case(whole) else self._conditions.cases(whole)
-        shared = {each.name: each for each in base.properties}
-        variants = []
-        is_whole = True
-        for case in cases:
-            shape, left = self._constrained(case.branches, case.given)
-            for member in members_of(shape):
-                if isinstance(member, Link):
-                    member = self._build_once(
-                        conjoin([case.given, *map(self._flatten, case.branches)])
-                    )
-                if not isinstance(member, Object):
-                    is_whole = False
-                    continue
-                is_whole &= not left and member.extra == base.extra
-                own = tuple(it for it in member.properties if not _is_same(it, shared.get(it.name)))
-                variants.append(replace(member, properties=own, extra=None, tags=(case.rule,)))
-        differs = any(
-            each != shared.get(each.name) and not each.conditional
-            for variant in variants
-            for each in variant.properties
-            if each.name != variant.tags[0].key
-        )
-        if len(variants) < 2 or not differs:
-            return (), set()
-        undecided = {
-            each
-            for case in cases
-            for part in (whole, *map(self._flatten, case.branches))
-            for each in part.conditions
-            if each not in case.decided
-        }
-        told = {each for case in cases for each in case.decided} - undecided
-        return tuple(variants), told if is_whole else set()
-
-    def _extra(self, nodes: list[Node], rules: list[Node], is_map: bool) -> Shape | None:
-        """The type of undeclared keys. Patterns are not matched, so any of their types will do."""
-        patterns = [
-            child
-            for node in nodes
-            if _other_keys(node)
-            or any(map(unevaluated_values, nodes))
-            or (is_map and node.keywords.get("additionalProperties") is False)
-            for child in node.under("patternProperties")
-        ]
-        options = [self._all_of([pattern]) for pattern in patterns]
-        if rules:
-            options.append(self._all_of(rules))
-        if Primitive.ANY in options:
-            return Primitive.ANY
-        return any_of(join_twins(options)) if options else None
+    def _expand(self, link: Link) -> Shape:
+        named = (node for node, entry in self._catalog.entries.items() if entry.key == link.key)
+        return self._build_once(self._flatten(node)) if (node := next(named, None)) else link
 
     def _array(self, nodes: list[Node]) -> Shape:
         rest = self._all_of([later for node in nodes if (later := node.later_items)])
@@ -400,24 +283,6 @@ class Shaper:
             items.append(self._all_of([node for node in found if node]))
         ends = rest is Primitive.NEVER or most <= length
         return Tuple(tuple(items), min(least, len(items)), None if ends else rest)
-
-    def _doc(self, nodes: Sequence[Node], shape: Shape) -> Doc:
-        """What the schemas say in place, with the bounds of whatever was folded into them."""
-        folded = [each for node in nodes for each in self._flatten(node).nodes]
-        inline = [
-            each
-            for node in nodes
-            for each in self._flatten(node).nodes
-            if each.file is node.file and each.path[: len(node.path)] == node.path
-        ]
-        if isinstance(shape, Link):
-            return read_doc(inline)
-        for clause in conjoin(map(self._flatten, nodes)).clauses:
-            branches = clause.node.branches(clause.choice)
-            others = [branch for branch in branches if stated_types(branch) != ["null"]]
-            if len(others) == 1:
-                inline.insert(0, others[0])
-        return read_doc(inline, folded)
 
 
 def _adds_nothing(whole: Conjunction, base: Conjunction) -> bool:
@@ -441,30 +306,3 @@ def _implied_types(nodes: Sequence[Node]) -> list[str]:
         if any(not keywords.isdisjoint(node.keywords) for node in nodes)
         or (name == "object" and any(map(unevaluated_values, nodes)))
     ]
-
-
-def _other_keys(node: Node) -> Node | None:
-    """The schema of undeclared keys. `false` is not one: models keep what they do not know."""
-    catch_all = (each for each in node.under("patternProperties") if each.path[-1] in ANY_KEY)
-    found = next(catch_all, None) or node.single("additionalProperties")
-    return found if found and stated_types(found) != [] else None
-
-
-def _leaves_keys_open(node: Node) -> bool:
-    return node.keywords.get("unevaluatedProperties") in (True, {})
-
-
-def _is_record(node: Node) -> bool:
-    return "properties" in node.keywords or node.keywords.get("additionalProperties") is False
-
-
-def _is_same(own: Property, shared: Property | None) -> bool:
-    return own == shared and own.span == shared.span
-
-
-def _without(shape: Object, told: set[Span]) -> Object:
-    return replace(
-        shape,
-        constraints=tuple(each for each in shape.constraints if each.span not in told),
-        variants=tuple(_without(each, told) for each in shape.variants),
-    )

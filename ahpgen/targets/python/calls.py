@@ -68,6 +68,8 @@ def calls_module(names: Names) -> CallsModule | None:
 def _call(name: str, method: ir.Method, names: Names, types: Annotations) -> Call:
     model, fields, arguments = "", [], []
     struct = names.protocol.declaration(method.params) if method.params else None
+    if method.either_form and isinstance(struct, ir.Union):
+        struct = names.protocol.declaration(struct.members[0])
     if isinstance(struct, ir.Struct) and _can_spread(struct, method):
         model = types.of(ir.Ref(struct.name))
         attributes = names.fields(struct.name)
