@@ -204,9 +204,71 @@ def test_what_models_do_not_check_warns_once_for_each_keyword(load):
 
 def test_a_bound_on_an_inline_item_is_a_constraint(load):
     report = Report()
-    struct = load({"A.json": holding(b={"items": {"minimum": 0}})}, report=report).types["A"]
+    struct = load({"A.json": holding(b={"items": {"minimum": 0}})}, ["A.json"], report).types["A"]
     assert {"items": {"minimum": 0}} in [each.schema for each in struct.find("b").constraints]
     assert not report.diagnostics
+
+
+def test_draft_7_hides_a_bound_and_an_id_beside_a_reference(load):
+    report = Report()
+    schema = {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        **holding(x={"$id": "other/", "$ref": "B.json", "maxLength": 1}),
+    }
+    files = {"A.json": schema, "B.json": STRING, "other/B.json": {"type": "number"}}
+    protocol = load(files, ["A.json"], report)
+    [field] = protocol.types["A"].fields
+    assert protocol.resolve(field.type) is ir.Primitive.STRING
+    assert (field.bounds, field.constraints) == (ir.NO_BOUNDS, ())
+    assert "`maxLength` has no effect" in report.diagnostics[0].message
+
+
+def test_variants_leave_the_names_of_shared_fields_alone(load):
+    plain = holding(kind={"enum": ["a", "b"]}, size=holding(n=STRING)) | {"required": ["kind"]}
+    condition = {"if": holding(kind={"const": "a"}), "then": {"required": ["size"]}}
+    report = Report()
+    before, after = (load({"T.json": it}, report=report).types for it in (plain, plain | condition))
+    assert after.keys() - before.keys() == {"TA", "TB"}
+    assert after["T"].tag == "kind"
+    assert after["TA"].find("size").type == after["TB"].find("size").type == ir.Ref("TSize")
+    assert not report.diagnostics
+    assert not any(each.constraints for each in map(after.get, ("T", "TA", "TB")))
+
+
+def test_a_field_under_a_condition_is_optional_and_the_condition_is_kept(load):
+    report = Report()
+    schema = holding(a=STRING) | {"dependentSchemas": {"a": holding(b=STRING)}}
+    schema |= {"if": {"required": ["a"]}, "then": holding(c=STRING, d=ref("Gone"))}
+    struct = load({"A.json": schema}, report=report).types["A"]
+    assert [(each.name, each.required) for each in struct.fields] == [(k, False) for k in "acdb"]
+    assert len(struct.constraints) == 2
+    assert len(report.diagnostics) == 3
+
+
+def test_titled_codes_beside_an_integer_are_error_codes(load):
+    codes = [{"const": -32700, "title": "Parse error"}, {"type": "integer", "title": "Other"}]
+    protocol = load({"ErrorCode.json": {"anyOf": codes}})
+    assert protocol.types["ErrorCode"].open
+    assert [(each.name, each.code) for each in protocol.error_codes] == [("ParseError", -32700)]
+
+
+def test_a_template_may_be_filled_in_twice_without_ids(load):
+    def filled(item):
+        return {"$defs": {"item": {"$dynamicAnchor": "item", **item}}}
+
+    page = holding(rows={"items": {"$dynamicRef": "#item"}}) | filled({})
+    pages = {
+        "Texts": filled(STRING) | ref("Page"),
+        "Flags": filled({"type": "boolean"}) | ref("Page"),
+    }
+    protocol = load({"a.json": {"$defs": {**pages, "Page": page}}})
+    items = [protocol.types[name].fields[0].type.item for name in ("Texts", "Flags", "Page")]
+    assert [*map(protocol.resolve, items)] == ["string", "boolean", "any"]
+
+
+def test_a_definition_may_be_as_large_as_it_is_written(load, monkeypatch):
+    monkeypatch.setattr("ahpgen.frontends.json_schema.shaper.MAX_PARTS", 10)
+    assert load({"A.json": holding(**dict.fromkeys("abcdefghijklmnop", STRING))}).types["A"]
 
 
 def test_a_dropped_reference_leaves_a_union_and_opens_a_field(load):

@@ -34,6 +34,15 @@ def tagged(tag, **properties):
     return record(" ".join(["kind", *properties]), kind={"const": tag}, **properties)
 
 
+def when(key, value, then, otherwise=None, required=True):
+    test = {"properties": {key: {"const": value}}, "required": [key] * required}
+    return {"if": test, "then": then} | ({"else": otherwise} if otherwise else {})
+
+
+def all_but(*tags):
+    return {**record("kind", kind=STRING), "not": {"anyOf": [tagged(tag) for tag in tags]}}
+
+
 CASES = {
     "type array": Case({"type": ["string", "integer", "null"]}, ["a", 1, None], [1.5, True, []]),
     "number beside integer": Case({"allOf": [NUMBER, INTEGER]}, [1, 1.0], [1.5, "1"]),
@@ -189,6 +198,151 @@ CASES = {
         [{"a": "", "b": 1}],
         [{"a": 1}],
         [{"a": ""}],
+    ),
+    "catch-all beside one member": Case(
+        {"anyOf": [tagged("a", x=NUMBER), all_but("a")]},
+        [{"kind": "a", "x": 1}, {"kind": "b", "x": ""}],
+        [{"kind": "a", "x": ""}, {"kind": "a"}],
+    ),
+    "named catch-all": Case(
+        {"anyOf": [tagged("a", x=NUMBER), ref("Other")], "$defs": {"Other": all_but("a")}},
+        [{"kind": "b"}],
+        [{"kind": "a"}],
+    ),
+    "catch-all by its tag's own not": Case(
+        {"oneOf": [tagged("a", x=NUMBER), record("kind", kind={**STRING, "not": {"enum": ["a"]}})]},
+        [{"kind": "b"}],
+        [{"kind": "a"}],
+    ),
+    "a not that tests more than the tag": Case(
+        {
+            "anyOf": [
+                tagged("a", x=NUMBER),
+                {**record("kind", kind=STRING), "not": tagged("a", y={})},
+            ]
+        },
+        [{"kind": "a"}],
+        [],
+    ),
+    "then and else": Case(
+        {**record("k", k=STRING), **when("k", "a", record("x", x=NUMBER), record("y", y=STRING))},
+        [{"k": "a", "x": 1, "y": 1}, {"k": "b", "y": "", "x": ""}],
+        [{"k": "a", "y": ""}, {"k": "b", "x": 1}, {"x": 1}],
+    ),
+    "a chain of conditions": Case(
+        {
+            **record("k", k=INTEGER),
+            **when("k", 1, record("x"), when("k", 2, record("y"), record("z"))),
+        },
+        [{"k": 1, "x": 0}, {"k": 2, "y": 0}, {"k": 3, "z": 0}],
+        [{"k": 1, "z": 0}, {"k": 2, "z": 0}, {"k": 3, "x": 0}],
+    ),
+    "a condition that a missing tag meets": Case(
+        {**record(k={"enum": ["a", "b"]}), **when("k", "a", record("x"), required=False)},
+        [{"x": 1}, {"k": "a", "x": 1}, {"k": "b"}],
+        [{}, {"k": "a"}],
+    ),
+    "a condition that a missing tag fails": Case(
+        {**record(k=STRING), **when("k", "a", record("x"))}, [{}, {"k": "b"}], [{"k": "a"}]
+    ),
+    "a condition on an undeclared tag": Case(
+        {"type": "object", **when("k", "a", record("x"))},
+        [{}, {"k": [1]}, {"k": None}],
+        [{"k": "a"}],
+    ),
+    "a condition on a required flag": Case(
+        {**record("on", on={"type": "boolean"}), **when("on", True, record("x"))},
+        [{"on": False}, {"on": True, "x": 1}],
+        [{"on": True}],
+    ),
+    "a condition on a nullable object and tag": Case(
+        {
+            **record("k", k={"enum": ["a", "b", None]}),
+            "type": ["object", "null"],
+            **when("k", "a", {"required": ["x"]}),
+        },
+        [None, {"k": None}, {"k": "b"}],
+        [{"k": "a"}],
+    ),
+    "a choice under a condition": Case(
+        {**record("k", k=STRING), **when("k", "a", {"anyOf": [record("x"), record("y")]})},
+        [{"k": "a", "x": 1}, {"k": "a", "y": 1}, {"k": "b"}],
+        [{"k": "a"}],
+    ),
+    "a condition inside a tagged union": Case(
+        {"oneOf": [{**tagged("a", k=STRING), **when("k", "x", record("x"))}, tagged("b")]},
+        [{"kind": "a", "k": "x", "x": 1}, {"kind": "a", "k": "y"}, {"kind": "b", "k": "x"}],
+        [{"kind": "a", "k": "x"}, {"kind": "a"}],
+    ),
+    "a condition that leads to a subtype": Case(
+        {
+            **record("kind", kind=STRING, next={"$ref": "#"}),
+            **when("kind", "a", ref("A")),
+            "$defs": {"A": record("x", x=NUMBER, next={"$ref": "#"})},
+        },
+        [{"kind": "a", "x": 1, "next": {"kind": "b", "next": {"kind": "a", "x": 2}}}],
+        [{"kind": "b", "next": {"kind": "a"}}],
+    ),
+    "a field under another condition": Case(
+        {**record(n=NUMBER), "if": record("n", n={"minimum": 9}), "then": record(x=STRING)},
+        [{"n": 9, "x": ""}, {"n": 1, "x": 1}],
+        [],
+        [{"n": 9, "x": 1}],
+    ),
+    "a field that both outcomes declare": Case(
+        {**record(), "if": record("n"), "then": record(x=STRING), "else": record(x=NUMBER)},
+        [{"n": 0, "x": ""}, {"x": 1}],
+        [{"x": []}],
+    ),
+    "unevaluated keys beside a base": Case(
+        {"allOf": [record(a=STRING)], "unevaluatedProperties": NUMBER},
+        [{"a": "", "b": 1}],
+        [{"a": "", "b": ""}],
+    ),
+    "a recursive template": Case(
+        {
+            "$id": "https://example.com/named",
+            "$dynamicAnchor": "node",
+            "$ref": "tree",
+            "required": ["name"],
+            "$defs": {
+                "Tree": {
+                    "$id": "tree",
+                    "$dynamicAnchor": "node",
+                    **record(kids={"items": {"$dynamicRef": "#node"}}),
+                }
+            },
+        },
+        [{"name": 1, "kids": [{"name": 2, "kids": []}]}],
+        [{"name": 1, "kids": [{"name": 2, "kids": [{}]}]}],
+    ),
+    "the 2020-12 meta-schema, whole and in part": Case(
+        record(
+            a={"$ref": "https://json-schema.org/draft/2020-12/schema"},
+            b={"$ref": "http://json-schema.org/draft-07/schema#/definitions/stringArray"},
+        ),
+        [{"a": {"properties": {"x": {"not": True, "x-note": 1}}}, "b": ["x"]}],
+        [{"a": {"properties": {"x": {"minLength": "1"}}}}, {"a": 1}, {"b": [1]}],
+    ),
+    "draft 3": Case(
+        {
+            "$schema": "http://json-schema.org/draft-03/schema#",
+            "extends": {"properties": {"a": {"type": "any", "required": True}}},
+            "properties": {"extends": {"type": ["string", {"type": "integer"}]}},
+        },
+        [{"a": None, "extends": 1}],
+        [{}, {"a": 1, "extends": True}],
+    ),
+    "titled constants beside an integer": Case(
+        {"anyOf": [{"const": 1, "title": "Not found"}, INTEGER]}, [1, 2], ["1", 1.5]
+    ),
+    "a pattern that leaves one listed value": Case(
+        {
+            **record("k", k={"enum": ["a.1", "b"]}),
+            "anyOf": [record("x", k={"pattern": "^a\\.1$"}), record(k={"pattern": "^b$"})],
+        },
+        [{"k": "a.1", "x": 1}, {"k": "b"}],
+        [{"k": "a.1"}],
     ),
     "nullable": Case(
         {

@@ -15,6 +15,10 @@ _serial = itertools.count()
 def write_package(sources, folder, options=None, package="wire", settings=None):
     """Write the Python target into `folder` and return the package's own folder."""
     protocol = load_protocol([Path(source) for source in sources], options)
+    return write_protocol(protocol, folder, package, settings)
+
+
+def write_protocol(protocol, folder, package, settings=None):
     target_options = TargetOptions(package=package, settings=settings or {})
     for name, text in render_target("python", protocol, target_options).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

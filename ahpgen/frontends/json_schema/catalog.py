@@ -149,6 +149,8 @@ class Catalog:
             self.unenforced.update(((node.original, it), None) for it in checks.unenforced(node))
 
     def _read_rest(self, node: Node) -> None:
+        if node.parent is None and not node.file.format and node.file.named:
+            self._enter(node)  # It holds definitions, and a condition of its own.
         tests = (node.single("if"), node.single("not"), node.single("unevaluatedProperties"))
         self._pending += (*filter(None, tests), *node.outcomes())
         if "discriminator" in node.keywords and (found := self._discriminator(node)):

@@ -34,7 +34,15 @@ ASSERTIONS = STRUCTURE | BOUNDS | UNCHECKED | {"type", *CHOICES}
 NESTING = OBJECT_KEYWORDS | ARRAY_KEYWORDS | {"allOf", *CHOICES}
 CONDITIONS = frozenset({"if", "dependentSchemas", "dependencies"})
 OTHER_NESTING = CONDITIONS | {
-    *("not", "contains", "propertyNames", "unevaluatedProperties", "unevaluatedItems")
+    *(
+        "then",
+        "else",
+        "not",
+        "contains",
+        "propertyNames",
+        "unevaluatedProperties",
+        "unevaluatedItems",
+    )
 }
 
 _NOTES = frozenset(

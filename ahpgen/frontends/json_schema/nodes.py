@@ -30,6 +30,7 @@ _OLD_DRAFT = re.compile(r"json-schema\.org/draft-0([3-7])/")
 _FORMATS = ("openapi", "swagger", "openrpc", "asyncapi")
 _HIDDEN_BY_REF = ASSERTIONS | {"allOf"}
 _TABLES = (*DEFINITIONS, "properties", "patternProperties")
+_ONE_OTHER = sorted(OTHER_NESTING - {"dependentSchemas", "dependencies"})
 _NONE: Any = {}
 
 
@@ -253,15 +254,16 @@ class Node:
         """Those that are tests, or that hold only for some values."""
         if OTHER_NESTING.isdisjoint(self.keywords):
             return
-        tests = ("if", "not", "contains", "propertyNames")
-        yield from filter(None, map(self.single, tests))
-        yield from filter(None, map(self.single, ("unevaluatedProperties", "unevaluatedItems")))
-        yield from self.outcomes()
+        yield from filter(None, map(self.single, _ONE_OTHER))
+        yield from self._dependents()
 
     def outcomes(self) -> Iterator[Node]:
         """The schemas that a condition may apply to this very value."""
         if "if" in self.keywords:
             yield from filter(None, map(self.single, ("then", "else")))
+        yield from self._dependents()
+
+    def _dependents(self) -> Iterator[Node]:
         for keyword in ("dependentSchemas", "dependencies"):
             yield from (each for each in self.under(keyword) if isinstance(each.value, dict))
 

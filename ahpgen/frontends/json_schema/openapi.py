@@ -113,7 +113,9 @@ class _Reader:
             if where == "formData":
                 part, media, role = "body", _FORM, "RequestBody"
             fields = self._fields(operation, parameters, name + role)
-            add(part, place, {media: fields}, bool(fields.raw["required"]))
+            add(
+                part, place, {media: fields}, any(_is_required(it) for _, it in parameters.values())
+            )
         if body := self._parts.part(operation, "requestBody"):
             schemas = self._content(body, f"{name}RequestBody", _NOT_SENT, alias=True)
             add("body", operation.child("requestBody"), schemas, _is_required(body))
