@@ -104,7 +104,7 @@ class Structs:
             self._note(rules.TYPE_NARROWED, site, message)
 
     def _refuses(self, side: Side, struct: ir.Struct, unknown: Field) -> bool:
-        is_closed = self._graph.closed and struct.extra is Primitive.ANY
+        is_closed = self._graph.closed and struct.extra is Primitive.ANY and not struct.allows_extra
         return is_closed or side.refuses_key(struct, unknown.name)
 
     @cached_property

@@ -125,6 +125,7 @@ CLOSED_UNION_MEMBER_ADDED = _wire(
     "closed-union-member-added", _READERS, "An exhaustive or untagged union has a new member."
 )
 UNION_MEMBER_REMOVED = _wire("union-member-removed", _SENDERS, "A member of a union is gone.")
+TAG_REMAPPED = _wire("tag-remapped", _BOTH, "A discriminator chooses a member by other values.")
 UNION_CLOSED = _wire("union-closed", _SENDERS, "A union now refuses unknown tags.")
 UNION_OPENED = _safe("union-opened", "A union now keeps unknown tags.")
 

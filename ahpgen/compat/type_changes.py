@@ -1,6 +1,6 @@
 """Compare what two types allow in one place, one JSON type at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ahpgen import ir
@@ -12,6 +12,7 @@ from ahpgen.compat.decodable import Breadth, Domain
 from ahpgen.compat.enum_changes import compare_values
 from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
+from ahpgen.compat.routes import Routes, Tag
 from ahpgen.compat.side import Side, spell_value, step_into
 from ahpgen.compat.union_members import Matching, Stray
 from ahpgen.ir import Kind, Primitive, Type
@@ -150,6 +151,8 @@ class Values:
                 return
             for (before, after), keys in matching.pairs.items():
                 self._member(before, after, site, keys)
+            if kind is Kind.OBJECT:
+                self._routes(old, new, matching, site)
             self._strays(old, new, matching, site)
             if kind is Kind.OBJECT:
                 self._openness(old, new, news, site)
@@ -211,6 +214,34 @@ class Values:
             self._note(rule, site, message, _echo("removed", self._old, old, stray))
             self._graph.dropped.append(stray[0])
 
+    def _routes(self, old: Type, new: Type, matching: Matching, site: Site) -> None:
+        """Compare the tags that only routes hold. One that comes or goes is added to the strays."""
+        before = self._graph.matcher.routes(self._old, old)
+        after = self._graph.matcher.routes(self._new, new)
+        matching.removed = list(_with_stated_tags(matching.removed, before))
+        matching.added = list(_with_stated_tags(matching.added, after))
+        for one, two in matching.pairs:
+            keys = before.stated(one) | after.stated(two)
+            was = dict.fromkeys(tag for key in keys for tag in before.choosing(one, key))
+            now = dict.fromkeys(tag for key in keys for tag in after.choosing(two, key))
+            lost, gained = [it for it in was if it not in now], [it for it in now if it not in was]
+            member = code(self._new.spell(two))
+            is_taken_over = after.cases.intersection(lost) or before.cases.intersection(gained)
+            if (lost and gained) or is_taken_over or bool(was) != bool(now):
+                tags = f"by {_spell_tags(now)}, and no longer by {_spell_tags(was)}"
+                self._note(rules.TAG_REMAPPED, site, f"{site} now chooses {member} {tags}.")
+            else:
+                matching.removed += [(one, (tag,)) for tag in lost]
+                matching.added += [(two, (tag,)) for tag in gained]
+            for rule, verb, changed in (
+                (rules.TYPE_WIDENED, "now", _taken(before.left_to_others(one), after, two)),
+                (rules.TYPE_NARROWED, "no longer", _taken(after.left_to_others(two), before, one)),
+            ):
+                if changed:
+                    self._note(
+                        rule, site, f"In {site}, {member} {verb} takes {_spell_tags(changed)}."
+                    )
+
     def _openness(self, old: Type, new: Type, members: Sequence[Type], site: Site) -> None:
         before, after = self._old.switch(old), self._new.switch(new)
         if not before or not after or bool(before.unknown_kinds) == bool(after.unknown_kinds):
@@ -243,6 +274,21 @@ def _atoms_beside(side: Side, type_: Type, shared: Iterable[str]) -> list[Type]:
 def _is_whole(side: Side, type_: Type) -> bool:
     numbers = side.atoms_of_kind(type_, Kind.NUMBER)
     return Primitive.ANY not in numbers and Domain.of(side, numbers).reads < Breadth.EVERYTHING
+
+
+def _with_stated_tags(strays: list[Stray], routes: Routes) -> Iterator[Stray]:
+    for member, tags in strays:
+        stated = [(key, tag) for key, listed in routes.stated(member).items() for tag in listed]
+        yield from ((member, (tag,)) for tag in stated) if stated and not tags else [(member, tags)]
+
+
+def _taken(tags: set[Tag], routes: Routes, member: Type) -> list[Tag]:
+    return sorted((each for each in tags if routes.takes(member, *each)), key=str)
+
+
+def _spell_tags(tags: Iterable[Tag]) -> str:
+    spelled = [code(f"{key}: {spell_value(tag.value)}") for key, tag in tags]
+    return " or ".join(spelled) or "its fields alone"
 
 
 def _layout(items: ir.TupleOf) -> tuple[int, int, bool]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import TypeAlias
 
 from ahpgen import ir
 from ahpgen.compat.likeness import ALIKE, Shapes
 from ahpgen.compat.pairing import pair_off
+from ahpgen.compat.routes import Routes
 from ahpgen.compat.side import Side
 from ahpgen.ir import Type
 
@@ -28,6 +29,7 @@ class Matcher:
     def __init__(self, shapes: Shapes, successors: Mapping[str, str]) -> None:
         self._shapes, self._old, self._new = shapes, shapes.old, shapes.new
         self._successors = successors
+        self.routes = cache(Routes)
 
     def match(self, old: Type, new: Type, olds: Sequence[Type], news: Sequence[Type]) -> Matching:
         """Match `olds`, the members of `old` that have one JSON type, with `news`."""
@@ -35,7 +37,8 @@ class Matcher:
         keys = [*_keys(self._old.switch(old)), *_keys(self._new.switch(new))]
         if len(olds) == len(news) == 1 and not keys:
             return Matching({(olds[0], news[0]): frozenset()})
-        self._by_tag(olds, news, list(dict.fromkeys(keys)), (), matching)
+        routes = self.routes(self._old, old), self.routes(self._new, new)
+        self._by_tag(olds, news, routes, list(dict.fromkeys(keys)), (), matching)
         # What is left may have changed its tag, or the tag's key.
         late = self._by_name_or_shape(*_unpaired(olds, news, matching.pairs))
         matching.pairs.update(dict.fromkeys(late, frozenset()))
@@ -48,24 +51,28 @@ class Matcher:
         self,
         olds: Sequence[Type],
         news: Sequence[Type],
+        routes: tuple[Routes, Routes],
         keys: list[str],
         tags: Tags,
         into: Matching,
     ) -> None:
         for key in keys if olds and news else ():
-            before, after = _grouped(self._old, olds, key), _grouped(self._new, news, key)
+            before = _grouped(self._old, routes[0], olds, key)
+            after = _grouped(self._new, routes[1], news, key)
             if set(before) - {None} and set(after) - {None}:
                 rest = [other for other in keys if other != key]
                 for tag in before | after:
                     path = (*tags, (key, tag)) if tag else tags
-                    self._by_tag(before.get(tag, []), after.get(tag, []), rest, path, into)
+                    self._by_tag(before.get(tag, []), after.get(tag, []), routes, rest, path, into)
                 return
         pairs = (
             [(olds[0], news[0])]
             if tags and len(olds) == len(news) == 1
             else self._by_name_or_shape(olds, news)
         )
-        into.pairs.update(dict.fromkeys(pairs, frozenset(key for key, _ in tags)))
+        for one, two in pairs:
+            stated = routes[0].stated(one) | routes[1].stated(two)
+            into.pairs[one, two] = frozenset(key for key, _ in tags if key not in stated)
         lost, found = _unpaired(olds, news, pairs)
         into.removed += [(each, tags) for each in lost]
         into.added += [(each, tags) for each in found]
@@ -124,9 +131,15 @@ def _keys(dispatch: ir.Dispatch | None) -> Iterator[str]:
             yield from _keys(branch)
 
 
-def _grouped(side: Side, members: Sequence[Type], key: str) -> dict[ir.Literal | None, list[Type]]:
+def _grouped(
+    side: Side, routes: Routes, members: Sequence[Type], key: str
+) -> dict[ir.Literal | None, list[Type]]:
     groups: dict[ir.Literal | None, list[Type]] = {}
     for member in members:
-        for tag in dict.fromkeys(side.tags(member, key)) or [None]:
+        tags = routes.stated(member).get(key)
+        # A mapping may change under a named member, which is then still itself.
+        if tags and isinstance(member, ir.Ref) and member.name in side.declared:
+            tags = []
+        for tag in dict.fromkeys(side.tags(member, key) if tags is None else tags) or [None]:
             groups.setdefault(tag, []).append(member)
     return groups

@@ -6,6 +6,7 @@ from ahpgen.compat.formats import rule_reference
 from ahpgen.compat.rules import RULES
 from tests.compat.pairs import edit, exported, schema_findings
 from tests.compat.test_operations import OPERATION_CASES
+from tests.compat.test_routes import ROUTE_CASES
 from tests.support import REPO
 
 CALL = "interface Methods { get: {params: P; result: R} }\ninterface P {}\n"
@@ -112,9 +113,9 @@ def test_rule(diff, expected):
 
 def test_every_rule_has_a_case():
     """Those on generated names have a file of their own."""
-    assert {case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES} == set(
-        RULES
-    ) - NAME_RULES
+    assert {
+        case.split()[0] for case in CASES | SCHEMA_CASES | OPERATION_CASES | ROUTE_CASES if case
+    } == set(RULES) - NAME_RULES
 
 
 def test_the_reference_is_current():

@@ -35,12 +35,9 @@ def pointer(name: str) -> str:
 class SchemaBuilder:
     """Builds schemas as dicts. `closed` ones also refuse unknown keys, tags, values and bits."""
 
-    def __init__(
-        self, protocol: Protocol, *, closed: bool = False, constraints: bool = True
-    ) -> None:
+    def __init__(self, protocol: Protocol, *, closed: bool = False) -> None:
         self.protocol = protocol
         self.closed = closed
-        self._constrained = constrained if constraints else lambda schema, *_, **__: schema
         self._built: dict[str, tuple[Schema, list[str]]] = {}
 
     def definitions(self, names: Iterable[str] | None = None) -> dict[str, Schema]:
@@ -78,7 +75,7 @@ class SchemaBuilder:
                 body = self._union(declared)
             case ir.Alias():
                 body = _bounded(self.type(declared.type), declared.bounds)
-        return _documented(self._constrained(body, declared.constraints), declared.doc)
+        return _documented(constrained(body, declared.constraints), declared.doc)
 
     def type(self, type_: Type) -> Schema:
         """The schema of a type expression. Its references point into `definitions`."""
@@ -125,6 +122,8 @@ class SchemaBuilder:
         schema = self.record(properties, [field.name for field in struct.fields if field.required])
         if struct.extra is not Primitive.ANY:
             schema["additionalProperties"] = self.type(struct.extra)
+        elif self.closed and struct.allows_extra:
+            schema["additionalProperties"] = True
         return schema
 
     def _field(self, field: ir.Field) -> Schema:
@@ -136,7 +135,7 @@ class SchemaBuilder:
         if field.sensitive:
             schema["x-sensitive"] = True
         schema = _bounded(schema, field.bounds)
-        schema = self._constrained(schema, field.constraints, null_is_absent=optional)
+        schema = constrained(schema, field.constraints, null_is_absent=optional)
         return _documented(schema, field.doc)
 
     def _enum(self, enum: ir.StringEnum | ir.IntegerEnum) -> Schema:
