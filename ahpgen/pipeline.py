@@ -38,6 +38,18 @@ def load_protocol(
         raise
 
 
+def find_schemas(
+    sources: Sequence[Path], options: ReadOptions
+) -> tuple[list[Path], frozenset[Path]]:
+    """The JSON and YAML files of these sources, and those of them that were found in a folder."""
+    report = Report()
+    named = [Path(os.path.abspath(source)) for source in sources]
+    files = {file for source in named for file in _find_files(source, options, report)}
+    report.raise_on_error()
+    schemas = sorted(file for file in files if file.suffix.lower() in SCHEMA_SUFFIXES)
+    return schemas, frozenset(schemas) - set(named)
+
+
 def _load(sources: Sequence[Path], options: ReadOptions, report: Report) -> Protocol:
     named = [Path(os.path.abspath(source)) for source in sources]
     files = sorted({file for source in named for file in _find_files(source, options, report)})

@@ -10,6 +10,7 @@ import typer
 
 from ahpgen import ir
 from ahpgen.api.reading import load
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.cli.progress import Progress
 from ahpgen.diagnostics import Diagnostic, InputError, Report
@@ -35,6 +36,10 @@ def validate(
     closed: Annotated[
         bool, typer.Option("--closed", help="Also report unknown keys, tags, values and methods.")
     ] = False,
+    exact: Annotated[
+        bool,
+        typer.Option("--exact", help="Give a JSON Schema source's own verdict, not the models'."),
+    ] = False,
     sources: flags.SourceOptions = None,
     config_file: flags.ConfigFile = None,
     exclude: flags.Exclude = None,
@@ -53,17 +58,24 @@ def validate(
     if not log and not files:
         raise InputError(Diagnostic("no type is named", hint=_USAGE))
     name = "" if log else files.pop(0)
-    protocol = load(
+    if exact and (log or closed):
+        message = f"--exact cannot be combined with {'--log' if log else '--closed'}"
+        raise InputError(Diagnostic(message, hint="It applies one schema, just as it is written."))
+    config = resolve_config(
         sources,
-        config=config_file,
-        on_warning=console.warn,
+        config_file,
         exclude=exclude,
         include=include,
         skip_unsupported=skip_unsupported,
         names=names,
     )
     report = Report()
-    if log:
+    if exact:
+        from ahpgen.api.validating import exact_checker
+
+        status = _check_files(files, exact_checker(name, config, report).faults, "value")
+    elif log:
+        protocol = load(config=config, on_warning=console.warn)
         checker = LogChecker(_with_methods(protocol, files), closed=closed, report=report)
         status = _check_files(files, checker.faults, "message")
         if checker.unpaired:
@@ -71,6 +83,7 @@ def validate(
                 f"{count(checker.unpaired, 'result')} not checked: no request has the id"
             )
     else:
+        protocol = load(config=config, on_warning=console.warn)
         faults = Checker(protocol, closed=closed, report=report).faults
         status = _check_files(files, partial(faults, _find(protocol, name)), "value")
     console.report(report.diagnostics)

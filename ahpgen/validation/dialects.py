@@ -43,8 +43,11 @@ def _searcher(pattern: str) -> Callable[[str], object]:
 
 
 @cache
-def dialect(draft: Any, *, nullable: bool = False) -> Any:
-    """A draft's validator class. With `nullable`, it knows OpenAPI 3.0's keyword of that name."""
+def dialect(draft: Any, *, nullable: bool = False, dropped: frozenset[str] = frozenset()) -> Any:
+    """A draft's validator class. With `nullable`, it knows OpenAPI 3.0's keyword of that name.
+
+    The references that are `dropped` count as absent.
+    """
     keywords: dict[str, Callable[..., _Errors]] = {
         "pattern": _pattern,
         "patternProperties": _pattern_properties,
@@ -57,6 +60,12 @@ def dialect(draft: Any, *, nullable: bool = False) -> Any:
         if value is not None or True not in (schema.get("nullable"), schema.get("x-nullable")):
             yield from draft.VALIDATORS["type"](validator, types, value, schema)
 
+    def reference(validator: Any, to: str, value: Any, schema: _Schema) -> _Errors:
+        if to not in dropped:
+            yield from draft.VALIDATORS["$ref"](validator, to, value, schema)
+
+    if dropped:
+        keywords["$ref"] = reference
     if nullable:
         keywords["type"] = nullable_type
     return validators.extend(draft, keywords)  # type: ignore[no-untyped-call]

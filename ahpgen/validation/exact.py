@@ -47,6 +47,7 @@ class ExactChecker:
         self._draft, self._flaw = _draft_of(original)
         if self._flaw:
             report.extend([self._flaw])
+        _warn_of_own_meta_schema(original, report)
         is_old_api = original.format and self._draft is jsonschema.Draft4Validator
         self._class = dialect(self._draft, nullable=bool(is_old_api), dropped=frozenset(drop_refs))
         self._validator: Any = None
@@ -105,7 +106,7 @@ def _stated_draft(document: Any) -> Any:
 
 
 def _draft_of(original: Original) -> tuple[Any, Diagnostic | None]:
-    """The draft, and a warning if the document breaks it. With none stated, the latest that fits."""
+    """The draft, and a warning if the document breaks it. By default, the latest that fits."""
     whole = original.document.value
     if original.format in ("openapi", "swagger"):
         is_old = str(whole[original.format]).startswith(("2", "3.0"))
@@ -121,7 +122,17 @@ def _draft_of(original: Original) -> tuple[Any, Diagnostic | None]:
     assert errors[0] is not None
     message = f"this is not valid JSON Schema: {errors[0].message[:200]}"
     span = original.document.span(list(errors[0].absolute_path))
-    return drafts[0], Diagnostic(message, span, "A verdict that rests on it may be wrong.", "warning")
+    return drafts[0], Diagnostic(
+        message, span, "A verdict that rests on it may be wrong.", "warning"
+    )
+
+
+def _warn_of_own_meta_schema(original: Original, report: Report) -> None:
+    whole = original.document.value
+    stated = whole.get("$schema") if isinstance(whole, dict) and not original.format else None
+    if stated and "//json-schema.org/" not in str(stated):
+        message = "`$schema` names no draft, so the vocabularies that it sets are not followed"
+        report.warning(message, original.document.span(["$schema"]))
 
 
 def _marked_secret(document: Any) -> Iterator[str]:
