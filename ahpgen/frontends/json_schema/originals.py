@@ -77,6 +77,7 @@ class Originals:
         ]
         if len(found) != 1 and (span := declared_at(name)):
             found = [node for node, _ in entries if node.span(key=bool(node.path)) == span] or found
+        found = found or [it.root for it in self._files if _letters(name) in _root_names(it)]
         if len(found) == 1:
             return found[0]
         if found:
@@ -89,6 +90,11 @@ class Originals:
 
 def _names(entry: Entry) -> list[str]:
     return spellings(entry.name, entry.namespace)
+
+
+def _root_names(file: SchemaFile) -> list[str]:
+    """For a root that makes no type, such as one that is only a condition."""
+    return [_letters(each) for each in (file.root.text("title"), file.path.name.split(".")[0])]
 
 
 def _letters(name: str) -> str:
