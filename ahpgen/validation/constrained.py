@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from referencing import Registry
 
 from ahpgen import ir
-from ahpgen.constraints import NOTES, UNCHECKED, standalone
+from ahpgen.constraints import HOLDS_LIST, NOTES, UNCHECKED, standalone, subschemas
 from ahpgen.diagnostics import Report
 from ahpgen.validation.dialects import UnreadablePattern, dialect, matches
 from ahpgen.validation.problems import Problem
@@ -26,8 +26,8 @@ def with_constraints(
     shape: _Check, constraints: ir.Constraints, report: Report, *, closed: bool
 ) -> _Check:
     for each in constraints:
-        if each.keyword == UNCHECKED:
-            _warn(each, "a reference in it leads nowhere", report)
+        if each.keyword == UNCHECKED and _may_refuse(each.schema[UNCHECKED]):
+            _warn(each, "it has no place in the models, or a reference in it leads nowhere", report)
     rules = [
         _rule(each, report, closed=closed)
         for each in constraints
@@ -78,6 +78,14 @@ def _rule(constraint: ir.Constraint, report: Report, *, closed: bool) -> _Check:
         return ()
 
     return check
+
+
+def _may_refuse(schema: Any) -> bool:
+    """Whether it is more than notes, such as a `format` in each branch of a choice."""
+    if not isinstance(schema, dict):
+        return not schema
+    others = schema.keys() - NOTES - HOLDS_LIST - {"items", "additionalProperties"}
+    return bool(others) or any(map(_may_refuse, subschemas(schema)))
 
 
 def _warn(constraint: ir.Constraint, reason: str, report: Report) -> None:

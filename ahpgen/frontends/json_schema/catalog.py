@@ -66,9 +66,10 @@ class Catalog:
         self.discriminators: dict[Node, Discriminator] = {}
         self.unenforced: dict[tuple[Node, str], None] = {}
         """The keywords to warn of. The shaper takes out those that it finds a form for."""
+        self.sources: list[SchemaFile] = []
         self.options = options
         self.report = report
-        self._library = library
+        self.library = library
         self._scopes = DynamicScopes(library)
         self._seen: set[Node] = set()
         self._pending: deque[Node] = deque()
@@ -86,6 +87,7 @@ class Catalog:
 
     def read(self, files: Iterable[SchemaFile]) -> None:
         for file in files:
+            self.sources.append(file)
             is_library = _SHAPING.isdisjoint(file.root.keywords) and any(file.root.definitions())
             if not is_library and not file.format:
                 self._enter(file.root)
@@ -97,7 +99,7 @@ class Catalog:
     def adding(self) -> Iterator[None]:
         """Take more types through `add`, then read them and all that was put off."""
         report, self._is_adding = self.report, True
-        self.report = self._library.report = Report()
+        self.report = self.library.report = Report()
         yield
         while self._pending or self._later:
             if self._pending:
@@ -221,7 +223,7 @@ class Catalog:
 
     def _target(self, node: Node, reference: str) -> Node:
         keyword = next((it for it in REFERENCES if node.keywords.get(it) == reference), "$ref")
-        return self._scopes.target(node, keyword, self._library.resolve(node, reference))
+        return self._scopes.target(node, keyword, self.library.resolve(node, reference))
 
     def _reach(self, target: Node) -> Node:
         # An inline schema that has its name from its owner keeps it.

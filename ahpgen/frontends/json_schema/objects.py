@@ -125,7 +125,10 @@ def _other_keys(node: Node) -> Node | None:
 
 
 def _leaves_keys_open(node: Node) -> bool:
-    return node.keywords.get("unevaluatedProperties") in (True, {})
+    # A pattern that takes any value leaves no constraint, so nothing else would show its keys.
+    takes_any = any(each.value in (True, {}) for each in node.under("patternProperties"))
+    is_closed = node.keywords.get("additionalProperties") is False
+    return node.keywords.get("unevaluatedProperties") in (True, {}) or (takes_any and not is_closed)
 
 
 def _is_record(node: Node) -> bool:

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Span
 from ahpgen.documents.original import Original
-from ahpgen.frontends.json_schema.additions import read_api_parts
-from ahpgen.frontends.json_schema.catalog import Catalog, Entry
+from ahpgen.frontends.json_schema import read_catalog
+from ahpgen.frontends.json_schema.catalog import Entry
 from ahpgen.frontends.json_schema.nodes import Node, SchemaFile
-from ahpgen.frontends.json_schema.references import Library, Unresolved
+from ahpgen.frontends.json_schema.references import Unresolved
 from ahpgen.options import ReadOptions, spellings
 from ahpgen.wording import did_you_mean
 
@@ -25,13 +25,11 @@ class Originals:
         self, files: Sequence[Path], discovered: frozenset[Path], options: ReadOptions
     ) -> None:
         self._report = Report()
-        self._library = Library(self._report)
-        found = (self._library.add_source(path, discovered=path in discovered) for path in files)
-        self._files = [each for each in found if each]
-        self._report.raise_on_error()
-        catalog = Catalog(self._library, replace(options, exclude=(), include=()), self._report)
-        catalog.read(self._files)
-        read_api_parts(self._files, catalog)
+        as_written = replace(options, exclude=(), include=(), overrides={})
+        catalog = read_catalog(files, discovered, as_written, self._report)
+        self._library, self._files = catalog.library, catalog.sources
+        if not self._files or set(files) - discovered - {each.path for each in self._files}:
+            self._report.raise_on_error()
         self._entries = {node: it for node, it in catalog.entries.items() if not it.table}
 
     def find(self, name: str, declared_at: Callable[[str], Span | None]) -> Original:
