@@ -6,7 +6,7 @@ name, so a type expression is only ever a primitive, a literal, a reference or a
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -224,6 +224,11 @@ class Field:
         return self.presence is Presence.REQUIRED
 
     @property
+    def forbidden(self) -> bool:
+        """The key must be absent: it takes no value, and null does not stand for absence."""
+        return self.type is Primitive.NEVER and self.presence is Presence.THREE_STATE
+
+    @property
     def fixed(self) -> Literal | None:
         """The only value that a required field can have, as a tag does. Encoders fill it in."""
         return self.type if isinstance(self.type, Literal) and self.required else None
@@ -326,6 +331,24 @@ class Switch:
 Dispatch: TypeAlias = Pick | BestFit | Switch
 
 
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """The keys by which an object resembles a member: all of `keys`, and all but one of `most`."""
+
+    member: Type
+    keys: tuple[str, ...]
+    most: tuple[str, ...] = ()
+
+    def fits(self, keys: Container[str]) -> bool:
+        lacking = sum(key not in keys for key in self.most)
+        return lacking <= 1 and all(key in keys for key in self.keys)
+
+    def key_sets(self) -> list[list[str]]:
+        """Each smallest set of keys that fits."""
+        rests = [[key for key in self.most if key != spared] for spared in self.most]
+        return [[*self.keys, *rest] for rest in rests or [[]]]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Union(NamedType):
     """A choice between types. Decoders follow `routes`, and refuse a JSON type that has none."""
@@ -335,6 +358,9 @@ class Union(NamedType):
     routes: tuple[tuple[Kind, Dispatch], ...]
     open: bool
     """It has an unknown variant, which holds an object's raw JSON."""
+    outlines: tuple[Outline, ...] = ()
+    """If it is open and has no tag, these come before the route for objects. One that fits none
+    is the unknown variant, and one that fits just one is that member."""
 
     @property
     def tag(self) -> str | None:

@@ -222,7 +222,8 @@ class Flattener:
         if source.optional:
             kinds = self.shapes.kinds(source.shape)
             declares_null = Kind.NULL in kinds and not self._takes_anything(source.shape)
-            presence = Presence.THREE_STATE if declares_null else Presence.OPTIONAL
+            refuses_null = type_ is Primitive.NEVER and source.doc.has("forbidden")
+            presence = Presence.THREE_STATE if declares_null or refuses_null else Presence.OPTIONAL
         return ir.Field(
             name=source.name,
             type=type_,
@@ -318,6 +319,8 @@ class Flattener:
     # Unions
 
     def _union(self, shape: draft.AnyOf, site: Site) -> Type:
+        if shape.written is Primitive.OBJECT and site.doc.has("notArray"):
+            return Primitive.OBJECT
         found = alternatives(shape, self.shapes)
         if not found.members:
             return Primitive.NULL if found.nullable else Primitive.NEVER

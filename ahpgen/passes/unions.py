@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.ir import Declaration, Dispatch, Kind, Literal, Primitive, Protocol, Type
+from ahpgen.passes.outlines import outlines
 from ahpgen.passes.tag_rules import Rules
 
 # Narrowness only breaks ties, so a shallow look is enough, and it ends on recursive types.
@@ -88,7 +89,12 @@ class _Router:
                 routes.append((kind, self._switch(key, members, frozenset())))
             else:
                 routes.append((kind, self._objects(members, frozenset())))
-        return replace(union, routes=tuple(routes), open=self._has_unknown_variant)
+        union = replace(union, routes=tuple(routes), open=self._has_unknown_variant)
+        objects = dict(routes).get(Kind.OBJECT)
+        if self._stated_open and isinstance(objects, ir.Pick | ir.BestFit):
+            found = outlines(ir.members_of(objects), self._protocol)
+            return replace(union, outlines=found, open=True)
+        return union
 
     def _objects(self, members: Sequence[Type], used: frozenset[str]) -> Dispatch:
         has_room = len(used) < MAX_NESTED_TAGS and self._switches < MAX_SWITCHES

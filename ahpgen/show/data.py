@@ -73,6 +73,10 @@ def _body(named: ir.Named) -> Data:
         case ir.Union():
             return {
                 "open": named.open,
+                "outlines": [
+                    {"member": _type(each.member), "keys": each.keys, "most": each.most}
+                    for each in named.outlines
+                ],
                 "tag": named.tag,
                 "members": [_type(member) for member in named.members],
                 "routes": {kind.value: _dispatch(route) for kind, route in named.routes},

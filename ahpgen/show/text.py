@@ -125,7 +125,9 @@ def _body(named: ir.Named) -> Iterator[str]:
         case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
             yield from _table([(m.name, _json(m.value), _summary(m.doc)) for m in named.members])
         case ir.Union():
-            yield from _table([row for kind, to in named.routes for row in _routes(kind, to, "")])
+            routes = [row for kind, to in named.routes for row in _routes(kind, to, "")]
+            unlike = [("object like no member", "-> the unknown variant")] * bool(named.outlines)
+            yield from _table(routes + unlike)
         case ir.Alias():
             yield f"  {spell(named.type)} {_limits(named.bounds)}".rstrip()
         case ir.Constant():

@@ -219,12 +219,25 @@ class Checker:
 
     def _union(self, union: ir.Union) -> Check:
         routes = {kind: self._dispatch(dispatch) for kind, dispatch in union.routes}
+        if union.outlines:
+            routes[ir.Kind.OBJECT] = self._by_keys(union.outlines, routes[ir.Kind.OBJECT])
 
         def refuse(value: Any) -> Sequence[Problem]:
             return _wrong_type(value, *routes)
 
         checks = {python_type: routes.get(kind, refuse) for python_type, kind in KINDS.items()}
         return lambda value: checks[type(value)](value)
+
+    def _by_keys(self, outlines: tuple[ir.Outline, ...], several: Check) -> Check:
+        members = [(each.fits, self._later(each.member)) for each in outlines]
+
+        def check(value: Any) -> Sequence[Problem]:
+            alike = [member for fits, member in members if fits(value)]
+            if not alike:
+                return [Problem("no member", None, value)] if self._closed else ()
+            return (alike[0] if len(alike) == 1 else several)(value)
+
+        return check
 
     def _dispatch(self, dispatch: ir.Dispatch) -> Check:
         match dispatch:
@@ -271,10 +284,17 @@ class Checker:
                 else:
                     nearest = max(members, key=lambda it: self._likeness(it, value, failures[it]))
                     found = failures[nearest]
+                    if self._is_far_from(nearest, value):
+                        found = [Problem("no member", None, value)]
                 self._tried[key] = found
             return self._tried[key]
 
         return check
+
+    def _is_far_from(self, member: ir.Type, value: Any) -> bool:
+        """Whether naming its missing keys would only mislead, as it has nothing of this member."""
+        struct = self._protocol.declaration(member)
+        return isinstance(struct, ir.Struct) and not any(it.name in value for it in struct.fields)
 
     def _likeness(self, member: ir.Type, value: Any, problems: Sequence[Problem]) -> float:
         """How likely it is that a value was meant as this member of a union with no tag."""

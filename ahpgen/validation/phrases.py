@@ -87,6 +87,8 @@ def _without_quoting(problem: Problem) -> str:
         case "forbidden key":
             company = f" beside the {_keys(expected)}" if expected else ""
             return f"this key is not allowed{company}"
+        case "no member":
+            return "no member of the union fits, as each lacks required keys"
         case "misspelt":
             return f"expected the key {_json(expected)}"
         case "type":

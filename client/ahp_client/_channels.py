@@ -37,6 +37,7 @@ from ahp_types import (
     Snapshot,
     StateAction,
     SubscribeParams,
+    UnknownSnapshotState,
     UnsubscribeParams,
     decode,
 )
@@ -296,7 +297,8 @@ class Channels:
 def _read_snapshot(raw: Any, state_type: Any) -> tuple[Any, int]:
     if state_type is None:
         snapshot = decode(Snapshot, raw)
-        return snapshot.state, snapshot.from_seq
+        is_empty = isinstance(snapshot.state, UnknownSnapshotState) and not snapshot.state.raw
+        return None if is_empty else snapshot.state, snapshot.from_seq
     # A state has no tag, so its known type beats the best fit, and gives the clearer error.
     fields = decode(dict[str, Any], raw)
     return decode(state_type, fields.get("state")), decode(int, fields.get("fromSeq"))

@@ -13,7 +13,14 @@ from ahp_client._peer import log
 from ahp_client._protocol import can_grant, grants, takes_effect
 from ahp_client.errors import ActionRejectedError, ClosedError, ProtocolError
 from ahp_client.events import BadFrame, UnknownAction
-from ahp_types import ActionEnvelope, StateAction, SubscribeParams, TerminalInputAction
+from ahp_types import (
+    ActionEnvelope,
+    StateAction,
+    SubscribeParams,
+    TerminalInputAction,
+    UnknownSnapshotState,
+    WireModel,
+)
 
 UNKNOWN_SEQ = math.inf
 """The place in the sequence of an action whose frame could not be read at all."""
@@ -121,7 +128,7 @@ class Mirror:
         self.confirmed, self.seq, self.has_state = state, seq, True
         self._optimistic, self._longest_jump = None, (0, 0)
         self._shared.rules.learn_from(state)
-        if state is not None:
+        if isinstance(state, WireModel):
             self.state_type = type(state)
         self.is_stale = self._lost_seq > seq
         while self._held and self._held[0].server_seq <= seq:
@@ -178,7 +185,7 @@ class Mirror:
             self.confirmed = self._shared.rules.advance(self.confirmed, envelope.action)
             self._optimistic = foreseen if self._on_top else None
             self._publish("action", envelope)
-            if envelope.action.type is None:
+            if envelope.action.type is None or isinstance(self.confirmed, UnknownSnapshotState):
                 self._shared.warn(UnknownAction(self.channel, envelope.action))
 
     def _is_next_echo(self, envelope: ActionEnvelope) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeAlias, TypeVar
 
 from ahp_client._tasks import Closing
 from ahp_client.errors import ProtocolError
-from ahp_types import UnknownVariant
+from ahp_types import StateAction
 
 T = TypeVar("T")
 
@@ -47,15 +47,15 @@ class BadFrame:
 
 @dataclass(frozen=True, slots=True)
 class UnknownAction:
-    """The host applied an action that is newer than the reducers, so a state may be out of date."""
+    """An action, or its channel, is newer than the reducers, so a state may be out of date."""
 
     channel: str
-    action: UnknownVariant = field(repr=False)
+    action: StateAction = field(repr=False)
 
     @property
     def type(self) -> str:
         """The action's tag, such as `chat/somethingNew`."""
-        return str(self.action.raw_tag)
+        return str(self.action.raw_tag if self.action.type is None else self.action.type)
 
 
 @dataclass(frozen=True, slots=True)

@@ -557,31 +557,13 @@ public sealed partial class CanvasAvailabilityState : WireUnion<CanvasAvailabili
     public static implicit operator CanvasAvailabilityState(UnknownVariant value) => new(6, value);
 }
 
-[JsonConverter(typeof(CanvasActionDeclarationInputSchemaPropertiesValueConverter))]
-public sealed partial class CanvasActionDeclarationInputSchemaPropertiesValue : WireUnion<CanvasActionDeclarationInputSchemaPropertiesValue.VariantKind>
-{
-    internal CanvasActionDeclarationInputSchemaPropertiesValue(int index, object? value) : base(index, value) { }
-
-    public enum VariantKind
-    {
-        Object,
-        AnyList,
-    }
-
-    public static CanvasActionDeclarationInputSchemaPropertiesValue FromObject(JsonElement value) => new(0, value);
-    public static implicit operator CanvasActionDeclarationInputSchemaPropertiesValue(JsonElement value) => new(0, value);
-
-    public static CanvasActionDeclarationInputSchemaPropertiesValue FromAnyList(List<JsonElement> value) => new(1, value);
-    public static implicit operator CanvasActionDeclarationInputSchemaPropertiesValue(List<JsonElement> value) => new(1, value);
-}
-
 /// <summary>The JSON Schema of its input. Give this or <c>inputSchemaRef</c>, never both.</summary>
 [JsonConverter(typeof(CanvasActionDeclarationInputSchemaConverter))]
 public sealed partial class CanvasActionDeclarationInputSchema : WireObject<JsonElement>
 {
     public string Type => "object";
 
-    public Dictionary<string, CanvasActionDeclarationInputSchemaPropertiesValue>? Properties { get; set; }
+    public Dictionary<string, JsonElement>? Properties { get; set; }
 
     public List<string>? Required { get; set; }
 }
@@ -604,31 +586,13 @@ public sealed partial class CanvasActionDeclaration : WireObject<JsonElement>
     public string? InputSchemaRef { get; set; }
 }
 
-[JsonConverter(typeof(CanvasTypeDeclarationOpenInputSchemaPropertiesValueConverter))]
-public sealed partial class CanvasTypeDeclarationOpenInputSchemaPropertiesValue : WireUnion<CanvasTypeDeclarationOpenInputSchemaPropertiesValue.VariantKind>
-{
-    internal CanvasTypeDeclarationOpenInputSchemaPropertiesValue(int index, object? value) : base(index, value) { }
-
-    public enum VariantKind
-    {
-        Object,
-        AnyList,
-    }
-
-    public static CanvasTypeDeclarationOpenInputSchemaPropertiesValue FromObject(JsonElement value) => new(0, value);
-    public static implicit operator CanvasTypeDeclarationOpenInputSchemaPropertiesValue(JsonElement value) => new(0, value);
-
-    public static CanvasTypeDeclarationOpenInputSchemaPropertiesValue FromAnyList(List<JsonElement> value) => new(1, value);
-    public static implicit operator CanvasTypeDeclarationOpenInputSchemaPropertiesValue(List<JsonElement> value) => new(1, value);
-}
-
 /// <summary>The JSON Schema of <c>OpenCanvasParams.Input</c>. Give this or the reference, never both.</summary>
 [JsonConverter(typeof(CanvasTypeDeclarationOpenInputSchemaConverter))]
 public sealed partial class CanvasTypeDeclarationOpenInputSchema : WireObject<JsonElement>
 {
     public string Type => "object";
 
-    public Dictionary<string, CanvasTypeDeclarationOpenInputSchemaPropertiesValue>? Properties { get; set; }
+    public Dictionary<string, JsonElement>? Properties { get; set; }
 
     public List<string>? Required { get; set; }
 }

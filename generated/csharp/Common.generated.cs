@@ -1552,6 +1552,9 @@ public sealed partial class JsonRpcNotification : WireObject<JsonElement>
     public required string Method { get; set; }
 
     public JsonElement? Params { get; set; }
+
+    /// <summary>A call with an id awaits an answer, so it is no notification, even if that id is unusable.</summary>
+    public object? Id { get; set; }
 }
 
 /// <summary>The answer to a request that worked.</summary>
@@ -3086,7 +3089,10 @@ public sealed partial class JsonPrimitive : WireUnion<JsonPrimitive.VariantKind>
     public static JsonPrimitive Null { get; } = new(3, null);
 }
 
-/// <summary>Carries no tag: the kind of channel decides which member it is.</summary>
+/// <summary>
+/// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+/// that is not listed, or <c>{}</c> for a channel with no state, and a client must put up with that.
+/// </summary>
 [JsonConverter(typeof(SnapshotStateConverter))]
 public sealed partial class SnapshotState : WireUnion<SnapshotState.VariantKind>
 {
@@ -3105,6 +3111,7 @@ public sealed partial class SnapshotState : WireUnion<SnapshotState.VariantKind>
         AutomationRunState,
         CanvasState,
         ChatCanvasState,
+        Unknown,
     }
 
     public static SnapshotState FromRootState(RootState value) => new(0, value);
@@ -3139,6 +3146,9 @@ public sealed partial class SnapshotState : WireUnion<SnapshotState.VariantKind>
 
     public static SnapshotState FromChatCanvasState(ChatCanvasState value) => new(10, value);
     public static implicit operator SnapshotState(ChatCanvasState value) => new(10, value);
+
+    public static SnapshotState FromUnknown(UnknownVariant value) => new(11, value);
+    public static implicit operator SnapshotState(UnknownVariant value) => new(11, value);
 }
 
 /// <summary>A channel's whole state at one moment. Later actions are applied on top of it.</summary>
@@ -3148,7 +3158,10 @@ public sealed partial class Snapshot : WireObject<JsonElement>
     /// <summary>The channel that the state belongs to.</summary>
     public required string Resource { get; set; }
 
-    /// <summary>Carries no tag: the kind of channel decides which member it is.</summary>
+    /// <summary>
+    /// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+    /// that is not listed, or <c>{}</c> for a channel with no state, and a client must put up with that.
+    /// </summary>
     public required SnapshotState State { get; set; }
 
     /// <summary>The last <c>ActionEnvelope.ServerSeq</c> that the state includes.</summary>
@@ -3391,6 +3404,87 @@ public sealed partial class FileEditDiffStats : WireObject<JsonElement>
 public sealed partial class FileEditCollection : WireObject<JsonElement>
 {
     public required List<FileEdit> Items { get; set; }
+}
+
+/// <summary>What the type of <c>FileEdit.Before</c> was called until 1.0.0 gave it a name.</summary>
+[JsonConverter(typeof(FileEditBeforeConverter))]
+public sealed partial class FileEditBefore : WireObject<JsonElement>
+{
+    public required string Uri { get; set; }
+
+    public required ContentRef Content { get; set; }
+
+    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
+    public static implicit operator FileEditSide?(FileEditBefore? value) => value is null ? null : new FileEditSide
+    {
+        Uri = value.Uri,
+        Content = value.Content,
+        extras = value.extras,
+        nullKeys = value.nullKeys,
+    };
+
+    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
+    public static implicit operator FileEditBefore?(FileEditSide? value) => value is null ? null : new FileEditBefore
+    {
+        Uri = value.Uri,
+        Content = value.Content,
+        extras = value.extras,
+        nullKeys = value.nullKeys,
+    };
+}
+
+/// <summary>What the type of <c>FileEdit.After</c> was called until 1.0.0 gave it a name.</summary>
+[JsonConverter(typeof(FileEditAfterConverter))]
+public sealed partial class FileEditAfter : WireObject<JsonElement>
+{
+    public required string Uri { get; set; }
+
+    public required ContentRef Content { get; set; }
+
+    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
+    public static implicit operator FileEditSide?(FileEditAfter? value) => value is null ? null : new FileEditSide
+    {
+        Uri = value.Uri,
+        Content = value.Content,
+        extras = value.extras,
+        nullKeys = value.nullKeys,
+    };
+
+    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
+    public static implicit operator FileEditAfter?(FileEditSide? value) => value is null ? null : new FileEditAfter
+    {
+        Uri = value.Uri,
+        Content = value.Content,
+        extras = value.extras,
+        nullKeys = value.nullKeys,
+    };
+}
+
+/// <summary>What the type of <c>FileEdit.Diff</c> was called until 1.0.0 gave it a name.</summary>
+[JsonConverter(typeof(FileEditDiffConverter))]
+public sealed partial class FileEditDiff : WireObject<JsonElement>
+{
+    public long? Added { get; set; }
+
+    public long? Removed { get; set; }
+
+    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
+    public static implicit operator FileEditDiffStats?(FileEditDiff? value) => value is null ? null : new FileEditDiffStats
+    {
+        Added = value.Added,
+        Removed = value.Removed,
+        extras = value.extras,
+        nullKeys = value.nullKeys,
+    };
+
+    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
+    public static implicit operator FileEditDiff?(FileEditDiffStats? value) => value is null ? null : new FileEditDiff
+    {
+        Added = value.Added,
+        Removed = value.Removed,
+        extras = value.extras,
+        nullKeys = value.nullKeys,
+    };
 }
 
 /// <summary>What a piece of work cost, in model tokens.</summary>

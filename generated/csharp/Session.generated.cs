@@ -1948,51 +1948,15 @@ public sealed partial class SessionConfigState : WireObject<JsonElement>
     public required Dictionary<string, JsonElement> Values { get; set; }
 }
 
-[JsonConverter(typeof(ToolDefinitionInputSchemaPropertiesValueConverter))]
-public sealed partial class ToolDefinitionInputSchemaPropertiesValue : WireUnion<ToolDefinitionInputSchemaPropertiesValue.VariantKind>
-{
-    internal ToolDefinitionInputSchemaPropertiesValue(int index, object? value) : base(index, value) { }
-
-    public enum VariantKind
-    {
-        Object,
-        AnyList,
-    }
-
-    public static ToolDefinitionInputSchemaPropertiesValue FromObject(JsonElement value) => new(0, value);
-    public static implicit operator ToolDefinitionInputSchemaPropertiesValue(JsonElement value) => new(0, value);
-
-    public static ToolDefinitionInputSchemaPropertiesValue FromAnyList(List<JsonElement> value) => new(1, value);
-    public static implicit operator ToolDefinitionInputSchemaPropertiesValue(List<JsonElement> value) => new(1, value);
-}
-
 /// <summary>The JSON Schema of its arguments, if it has one.</summary>
 [JsonConverter(typeof(ToolDefinitionInputSchemaConverter))]
 public sealed partial class ToolDefinitionInputSchema : WireObject<JsonElement>
 {
     public string Type => "object";
 
-    public Dictionary<string, ToolDefinitionInputSchemaPropertiesValue>? Properties { get; set; }
+    public Dictionary<string, JsonElement>? Properties { get; set; }
 
     public List<string>? Required { get; set; }
-}
-
-[JsonConverter(typeof(ToolDefinitionOutputSchemaPropertiesValueConverter))]
-public sealed partial class ToolDefinitionOutputSchemaPropertiesValue : WireUnion<ToolDefinitionOutputSchemaPropertiesValue.VariantKind>
-{
-    internal ToolDefinitionOutputSchemaPropertiesValue(int index, object? value) : base(index, value) { }
-
-    public enum VariantKind
-    {
-        Object,
-        AnyList,
-    }
-
-    public static ToolDefinitionOutputSchemaPropertiesValue FromObject(JsonElement value) => new(0, value);
-    public static implicit operator ToolDefinitionOutputSchemaPropertiesValue(JsonElement value) => new(0, value);
-
-    public static ToolDefinitionOutputSchemaPropertiesValue FromAnyList(List<JsonElement> value) => new(1, value);
-    public static implicit operator ToolDefinitionOutputSchemaPropertiesValue(List<JsonElement> value) => new(1, value);
 }
 
 /// <summary>The JSON Schema of <c>ToolCallResult.StructuredContent</c>.</summary>
@@ -2001,7 +1965,7 @@ public sealed partial class ToolDefinitionOutputSchema : WireObject<JsonElement>
 {
     public string Type => "object";
 
-    public Dictionary<string, ToolDefinitionOutputSchemaPropertiesValue>? Properties { get; set; }
+    public Dictionary<string, JsonElement>? Properties { get; set; }
 
     public List<string>? Required { get; set; }
 }

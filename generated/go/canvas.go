@@ -955,72 +955,12 @@ func (*CanvasAvailabilityState) shape() shape {
 	}
 }
 
-type CanvasActionDeclarationInputSchemaPropertiesValue struct {
-	Value CanvasActionDeclarationInputSchemaPropertiesValueVariant
-}
-
-// CanvasActionDeclarationInputSchemaPropertiesValueVariant is a member of [CanvasActionDeclarationInputSchemaPropertiesValue].
-type CanvasActionDeclarationInputSchemaPropertiesValueVariant interface {
-	isCanvasActionDeclarationInputSchemaPropertiesValue()
-}
-
-func (CanvasActionDeclarationInputSchemaPropertiesValueObject) isCanvasActionDeclarationInputSchemaPropertiesValue() {
-}
-
-func (CanvasActionDeclarationInputSchemaPropertiesValueAnyList) isCanvasActionDeclarationInputSchemaPropertiesValue() {
-}
-
-func (v CanvasActionDeclarationInputSchemaPropertiesValue) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *CanvasActionDeclarationInputSchemaPropertiesValue) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*CanvasActionDeclarationInputSchemaPropertiesValue) shape() shape {
-	return union{
-		{kindArray, pick[CanvasActionDeclarationInputSchemaPropertiesValueAnyList]()},
-		{kindObject, pick[CanvasActionDeclarationInputSchemaPropertiesValueObject]()},
-	}
-}
-
-// CanvasActionDeclarationInputSchemaPropertiesValueObject is a member of [CanvasActionDeclarationInputSchemaPropertiesValue].
-type CanvasActionDeclarationInputSchemaPropertiesValueObject map[string]json.RawMessage
-
-func (v CanvasActionDeclarationInputSchemaPropertiesValueObject) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *CanvasActionDeclarationInputSchemaPropertiesValueObject) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*CanvasActionDeclarationInputSchemaPropertiesValueObject) shape() shape {
-	return like[map[string]json.RawMessage]()
-}
-
-// CanvasActionDeclarationInputSchemaPropertiesValueAnyList is a member of [CanvasActionDeclarationInputSchemaPropertiesValue].
-type CanvasActionDeclarationInputSchemaPropertiesValueAnyList []json.RawMessage
-
-func (v CanvasActionDeclarationInputSchemaPropertiesValueAnyList) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *CanvasActionDeclarationInputSchemaPropertiesValueAnyList) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*CanvasActionDeclarationInputSchemaPropertiesValueAnyList) shape() shape {
-	return like[[]json.RawMessage]()
-}
-
 // The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
 //
 // Encoding fills in "type": "object".
 type CanvasActionDeclarationInputSchema struct {
-	Properties map[string]CanvasActionDeclarationInputSchemaPropertiesValue `json:"properties,omitzero"`
-	Required   []string                                                     `json:"required,omitzero"`
+	Properties map[string]map[string]json.RawMessage `json:"properties,omitzero"`
+	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -1063,72 +1003,12 @@ func (*CanvasActionDeclaration) shape() shape {
 	return object{}
 }
 
-type CanvasTypeDeclarationOpenInputSchemaPropertiesValue struct {
-	Value CanvasTypeDeclarationOpenInputSchemaPropertiesValueVariant
-}
-
-// CanvasTypeDeclarationOpenInputSchemaPropertiesValueVariant is a member of [CanvasTypeDeclarationOpenInputSchemaPropertiesValue].
-type CanvasTypeDeclarationOpenInputSchemaPropertiesValueVariant interface {
-	isCanvasTypeDeclarationOpenInputSchemaPropertiesValue()
-}
-
-func (CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject) isCanvasTypeDeclarationOpenInputSchemaPropertiesValue() {
-}
-
-func (CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList) isCanvasTypeDeclarationOpenInputSchemaPropertiesValue() {
-}
-
-func (v CanvasTypeDeclarationOpenInputSchemaPropertiesValue) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *CanvasTypeDeclarationOpenInputSchemaPropertiesValue) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*CanvasTypeDeclarationOpenInputSchemaPropertiesValue) shape() shape {
-	return union{
-		{kindArray, pick[CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList]()},
-		{kindObject, pick[CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject]()},
-	}
-}
-
-// CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject is a member of [CanvasTypeDeclarationOpenInputSchemaPropertiesValue].
-type CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject map[string]json.RawMessage
-
-func (v CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*CanvasTypeDeclarationOpenInputSchemaPropertiesValueObject) shape() shape {
-	return like[map[string]json.RawMessage]()
-}
-
-// CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList is a member of [CanvasTypeDeclarationOpenInputSchemaPropertiesValue].
-type CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList []json.RawMessage
-
-func (v CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*CanvasTypeDeclarationOpenInputSchemaPropertiesValueAnyList) shape() shape {
-	return like[[]json.RawMessage]()
-}
-
 // The JSON Schema of `OpenCanvasParams.Input`. Give this or the reference, never both.
 //
 // Encoding fills in "type": "object".
 type CanvasTypeDeclarationOpenInputSchema struct {
-	Properties map[string]CanvasTypeDeclarationOpenInputSchemaPropertiesValue `json:"properties,omitzero"`
-	Required   []string                                                       `json:"required,omitzero"`
+	Properties map[string]map[string]json.RawMessage `json:"properties,omitzero"`
+	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }

@@ -1947,6 +1947,8 @@ func (*JSONRPCRequest) shape() shape {
 type JSONRPCNotification struct {
 	Method string          `json:"method"`
 	Params json.RawMessage `json:"params,omitzero"`
+	// A call with an id awaits an answer, so it is no notification, even if that id is unusable.
+	ID *Never `json:"id,omitzero" forbidden:"true"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -4420,7 +4422,8 @@ func (*JSONPrimitiveNull) shape() shape {
 	return like[Null]()
 }
 
-// Carries no tag: the kind of channel decides which member it is.
+// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
 type SnapshotState struct {
 	Value SnapshotStateVariant
 }
@@ -4452,6 +4455,8 @@ func (*CanvasState) isSnapshotState() {}
 
 func (*ChatCanvasState) isSnapshotState() {}
 
+func (*UnknownVariant) isSnapshotState() {}
+
 func (v SnapshotState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4462,18 +4467,31 @@ func (v *SnapshotState) UnmarshalJSON(data []byte) error {
 
 func (*SnapshotState) shape() shape {
 	return union{
-		{kindObject, bestFit(
-			pick[*SessionState](),
-			pick[*ChatState](),
-			pick[*CanvasState](),
-			pick[*AutomationState](),
-			pick[*AnnotationsState](),
-			pick[*RootState](),
-			pick[*AutomationRunState](),
-			pick[*ChangesetState](),
-			pick[*TerminalState](),
-			pick[*ChatCanvasState](),
-			pick[*ResourceWatchState](),
+		{kindObject, byKeys(
+			bestFit(
+				pick[*SessionState](),
+				pick[*ChatState](),
+				pick[*CanvasState](),
+				pick[*AutomationState](),
+				pick[*AnnotationsState](),
+				pick[*RootState](),
+				pick[*AutomationRunState](),
+				pick[*ChangesetState](),
+				pick[*TerminalState](),
+				pick[*ChatCanvasState](),
+				pick[*ResourceWatchState](),
+			),
+			outline{pick[*SessionState](), nil, []string{"provider", "title", "status", "lifecycle", "activeClients", "chats"}},
+			outline{pick[*ChatState](), nil, []string{"resource", "title", "status", "modifiedAt", "turns"}},
+			outline{pick[*CanvasState](), nil, []string{"resource", "identity", "title", "trust", "availability", "revision"}},
+			outline{pick[*AutomationState](), []string{"entries"}, nil},
+			outline{pick[*AnnotationsState](), []string{"annotations"}, nil},
+			outline{pick[*RootState](), []string{"agents"}, nil},
+			outline{pick[*AutomationRunState](), nil, []string{"resource", "automation", "origin", "lifecycle", "sessions"}},
+			outline{pick[*ChangesetState](), []string{"status", "files"}, nil},
+			outline{pick[*TerminalState](), nil, []string{"title", "content", "lifecycle", "claim"}},
+			outline{pick[*ChatCanvasState](), nil, []string{"instanceId", "extensionId", "canvasId"}},
+			outline{pick[*ResourceWatchState](), []string{"root", "recursive"}, nil},
 		)},
 	}
 }
@@ -4482,7 +4500,8 @@ func (*SnapshotState) shape() shape {
 type Snapshot struct {
 	// The channel that the state belongs to.
 	Resource URI `json:"resource"`
-	// Carries no tag: the kind of channel decides which member it is.
+	// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+	// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
 	State SnapshotState `json:"state"`
 	// The last `ActionEnvelope.ServerSeq` that the state includes.
 	FromSeq int64 `json:"fromSeq"`

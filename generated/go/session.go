@@ -2964,70 +2964,12 @@ func (*SessionConfigState) shape() shape {
 	return object{}
 }
 
-type ToolDefinitionInputSchemaPropertiesValue struct {
-	Value ToolDefinitionInputSchemaPropertiesValueVariant
-}
-
-// ToolDefinitionInputSchemaPropertiesValueVariant is a member of [ToolDefinitionInputSchemaPropertiesValue].
-type ToolDefinitionInputSchemaPropertiesValueVariant interface {
-	isToolDefinitionInputSchemaPropertiesValue()
-}
-
-func (ToolDefinitionInputSchemaPropertiesValueObject) isToolDefinitionInputSchemaPropertiesValue() {}
-
-func (ToolDefinitionInputSchemaPropertiesValueAnyList) isToolDefinitionInputSchemaPropertiesValue() {}
-
-func (v ToolDefinitionInputSchemaPropertiesValue) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolDefinitionInputSchemaPropertiesValue) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolDefinitionInputSchemaPropertiesValue) shape() shape {
-	return union{
-		{kindArray, pick[ToolDefinitionInputSchemaPropertiesValueAnyList]()},
-		{kindObject, pick[ToolDefinitionInputSchemaPropertiesValueObject]()},
-	}
-}
-
-// ToolDefinitionInputSchemaPropertiesValueObject is a member of [ToolDefinitionInputSchemaPropertiesValue].
-type ToolDefinitionInputSchemaPropertiesValueObject map[string]json.RawMessage
-
-func (v ToolDefinitionInputSchemaPropertiesValueObject) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolDefinitionInputSchemaPropertiesValueObject) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolDefinitionInputSchemaPropertiesValueObject) shape() shape {
-	return like[map[string]json.RawMessage]()
-}
-
-// ToolDefinitionInputSchemaPropertiesValueAnyList is a member of [ToolDefinitionInputSchemaPropertiesValue].
-type ToolDefinitionInputSchemaPropertiesValueAnyList []json.RawMessage
-
-func (v ToolDefinitionInputSchemaPropertiesValueAnyList) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolDefinitionInputSchemaPropertiesValueAnyList) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolDefinitionInputSchemaPropertiesValueAnyList) shape() shape {
-	return like[[]json.RawMessage]()
-}
-
 // The JSON Schema of its arguments, if it has one.
 //
 // Encoding fills in "type": "object".
 type ToolDefinitionInputSchema struct {
-	Properties map[string]ToolDefinitionInputSchemaPropertiesValue `json:"properties,omitzero"`
-	Required   []string                                            `json:"required,omitzero"`
+	Properties map[string]map[string]json.RawMessage `json:"properties,omitzero"`
+	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
@@ -3044,72 +2986,12 @@ func (*ToolDefinitionInputSchema) shape() shape {
 	return object{{"type", "object"}}
 }
 
-type ToolDefinitionOutputSchemaPropertiesValue struct {
-	Value ToolDefinitionOutputSchemaPropertiesValueVariant
-}
-
-// ToolDefinitionOutputSchemaPropertiesValueVariant is a member of [ToolDefinitionOutputSchemaPropertiesValue].
-type ToolDefinitionOutputSchemaPropertiesValueVariant interface {
-	isToolDefinitionOutputSchemaPropertiesValue()
-}
-
-func (ToolDefinitionOutputSchemaPropertiesValueObject) isToolDefinitionOutputSchemaPropertiesValue() {
-}
-
-func (ToolDefinitionOutputSchemaPropertiesValueAnyList) isToolDefinitionOutputSchemaPropertiesValue() {
-}
-
-func (v ToolDefinitionOutputSchemaPropertiesValue) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolDefinitionOutputSchemaPropertiesValue) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolDefinitionOutputSchemaPropertiesValue) shape() shape {
-	return union{
-		{kindArray, pick[ToolDefinitionOutputSchemaPropertiesValueAnyList]()},
-		{kindObject, pick[ToolDefinitionOutputSchemaPropertiesValueObject]()},
-	}
-}
-
-// ToolDefinitionOutputSchemaPropertiesValueObject is a member of [ToolDefinitionOutputSchemaPropertiesValue].
-type ToolDefinitionOutputSchemaPropertiesValueObject map[string]json.RawMessage
-
-func (v ToolDefinitionOutputSchemaPropertiesValueObject) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolDefinitionOutputSchemaPropertiesValueObject) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolDefinitionOutputSchemaPropertiesValueObject) shape() shape {
-	return like[map[string]json.RawMessage]()
-}
-
-// ToolDefinitionOutputSchemaPropertiesValueAnyList is a member of [ToolDefinitionOutputSchemaPropertiesValue].
-type ToolDefinitionOutputSchemaPropertiesValueAnyList []json.RawMessage
-
-func (v ToolDefinitionOutputSchemaPropertiesValueAnyList) MarshalJSON() ([]byte, error) {
-	return Marshal(v)
-}
-
-func (v *ToolDefinitionOutputSchemaPropertiesValueAnyList) UnmarshalJSON(data []byte) error {
-	return Unmarshal(data, v)
-}
-
-func (*ToolDefinitionOutputSchemaPropertiesValueAnyList) shape() shape {
-	return like[[]json.RawMessage]()
-}
-
 // The JSON Schema of `ToolCallResult.StructuredContent`.
 //
 // Encoding fills in "type": "object".
 type ToolDefinitionOutputSchema struct {
-	Properties map[string]ToolDefinitionOutputSchemaPropertiesValue `json:"properties,omitzero"`
-	Required   []string                                             `json:"required,omitzero"`
+	Properties map[string]map[string]json.RawMessage `json:"properties,omitzero"`
+	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }

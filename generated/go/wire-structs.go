@@ -47,6 +47,7 @@ func fieldsOf(t reflect.Type) (fields []field, rest codec) {
 		default:
 			f.codec, f.holdsNulls = narrow(source.Type, source.Tag), source.Type == rawType
 		}
+		f.holdsNulls = f.holdsNulls || source.Tag.Get("forbidden") != ""
 		fields = append(fields, f)
 	}
 	return fields, nil

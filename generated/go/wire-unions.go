@@ -6,6 +6,7 @@
 package ahptypes
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -102,6 +103,10 @@ func (b *fit) choose(d *decoder, n *node) (reflect.Value, *failure) {
 				best = next
 			}
 		}
+		if f := best.failure; f != nil && f.depth == missing("").depth {
+			lacks := fmt.Sprintf("each lacks a required key, such as %q", f.step)
+			best.failure = expected("a member of the union", "an object that no member fits, as "+lacks)
+		}
 		if d.outcomes == nil {
 			d.outcomes = map[attempt]outcome{}
 		}
@@ -116,6 +121,40 @@ func (o outcome) beats(other outcome) bool {
 		return other.failure != nil || o.score > other.score
 	}
 	return other.failure != nil && o.failure.depth > other.failure.depth
+}
+
+// outline is a member, the keys that must all be there, and those of which one may be missing.
+type outline struct {
+	member     dispatch
+	keys, most []string
+}
+
+// byKeys chooses in an open union with no tag, by the members that an object resembles.
+func byKeys(several dispatch, outlines ...outline) dispatch {
+	return func(d *decoder, n *node) (reflect.Value, *failure) {
+		var to dispatch
+		for _, each := range outlines {
+			if n.lacking(each.keys) > 0 || n.lacking(each.most) > 1 {
+				continue
+			} else if to != nil {
+				return several(d, n)
+			}
+			to = each.member
+		}
+		if to == nil {
+			to = pick[*UnknownVariant]()
+		}
+		return to(d, n)
+	}
+}
+
+func (n *node) lacking(keys []string) (count int) {
+	for _, key := range keys {
+		if n.member(key) == nil {
+			count++
+		}
+	}
+	return count
 }
 
 type tagSwitch struct {

@@ -114,3 +114,16 @@ async def test_the_scripted_hosts_session_follows_its_chat():
             assert [each.get("status") for each in changes] == [8, None, None, 1]
             assert changes[1:3] == [{"activity": "Kneading"}, {"activity": None}]
             assert session.state == host.channels[SESSION]
+
+
+@pytest.mark.parametrize("validate", [False, True])
+async def test_a_state_of_a_newer_kind_is_kept_and_an_empty_one_is_none(validate):
+    newer = ahp.UnknownSnapshotState({"title": "Search", "status": "busy", "hits": []})
+    async with connected(validate=validate) as (host, client), client.events() as events:
+        host.channels |= {"x-search:/1": newer, "ahp-otlp://logs": ahp.UnknownSnapshotState({})}
+        async with client.subscribe("x-search:/1") as search:
+            assert search.state == newer
+            host.emit("x-search:/1", ahp.TerminalClearedAction())
+            assert (await anext(events)).type == "terminal/cleared"
+        async with client.subscribe("ahp-otlp://logs") as logs:
+            assert logs.state is None

@@ -46,7 +46,7 @@ def build_suites(scratch: Path) -> list[Suite]:
     own = corpus.OWN_FIXTURES
     ahp.add_payloads("own fixtures", corpus.round_trip_payloads(own) + corpus.reducer_payloads(own))
     for each in corpus.refused_payloads():
-        ahp.add("canvas refusals", each.label, each.type, each.value, valid=False)
+        ahp.add("refusals", each.label, each.type, each.value, valid=False)
     if corpus.UPSTREAM.is_dir():
         ahp.add_payloads("round trips", corpus.round_trip_payloads())
         ahp.add_payloads("reducers", corpus.reducer_payloads())

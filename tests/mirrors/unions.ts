@@ -37,3 +37,10 @@ export interface Grid { cells: (number | null)[][]; byName?: Record<string, Kind
 export enum Level { Low = 0, High = 1 }
 export enum Bits { A = 1 << 0, Top = 1 << 31 }
 export interface Numbers { level: Level; bits?: Bits; /** @integer */ whole: number; raw: object }
+
+export interface Cat { id: string; name: string; lives: number }
+export interface Dog { id: string; name: string; bark: string; bite: boolean }
+export interface Pup extends Dog { age: number }
+/** @nonexhaustive */
+export type Pet = Cat | Dog | Pup | Base[] | string;
+export interface Kennel { /** @nonexhaustive */ guest?: Dog | number; /** @forbidden */ cat?: never }

@@ -27,6 +27,8 @@ def definitions(shared):
     changes = found["SessionSummaryChangedParams"]["properties"]["changes"]["properties"]
     for name in [name for name, schema in changes.items() if schema == {}]:
         changes[name] = found["SessionSummary"]["properties"][name]
+    # Upstream's notification takes any `id`, so a request with a bad one would go unanswered.
+    found["JsonRpcNotification"]["properties"]["id"] = {"not": {}}
     return canvas_additions.with_canvas_definitions(found)
 
 

@@ -46,7 +46,7 @@ def test_our_refusals(ahp, payload):
 
 def test_our_snapshot_fixtures_find_their_class(ahp):
     snapshots = [each for each in OWN_FIXTURES.values() if each["name"].startswith("snapshot-")]
-    assert len(snapshots) == 10
+    assert len(snapshots) == 11
     for fixture in snapshots:
         channel = fixture["name"].removeprefix("snapshot-").title().replace("-", "")
         assert type(ahp.decode(ahp.Snapshot, fixture["input"]).state).__name__ == f"{channel}State"

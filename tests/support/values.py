@@ -150,6 +150,9 @@ class Values:
         if isinstance(objects, ir.Switch) and objects.unknown_kinds and self._from_the_future():
             tag = UNKNOWN if ir.Kind.STRING in objects.unknown_kinds else 987_654
             return {objects.key: tag, "payload": self._pick(_ANYTHING)}
+        newer = {"payload": self._pick(_ANYTHING)} if union.outlines else {}
+        if newer and self._from_the_future() and not any(x.fits(newer) for x in union.outlines):
+            return newer
         member = self._pick([each for each in union.members if self.samples.exists(each)])
         # A member may take an unknown tag by itself that the union would route elsewhere.
         for _ in range(20):

@@ -155,6 +155,7 @@ export interface CanvasActionDeclaration {
   /** The JSON Schema of its input. Give this or `inputSchemaRef`, never both. */
   inputSchema?: {
     type: "object";
+    /** @notArray */
     properties?: Record<string, object>;
     required?: string[];
   };
@@ -173,6 +174,7 @@ export interface CanvasTypeDeclaration {
   /** The JSON Schema of {@link OpenCanvasParams.input}. Give this or the reference, never both. */
   openInputSchema?: {
     type: "object";
+    /** @notArray */
     properties?: Record<string, object>;
     required?: string[];
   };

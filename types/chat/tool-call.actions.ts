@@ -78,7 +78,11 @@ export interface ChatToolCallReadyAction extends ToolCallActionBase {
   options?: ConfirmationOption[];
 }
 
-/** What the type of {@link ChatToolCallReadyAction.edits} was called until 1.0.0. */
+/**
+ * What the type of {@link ChatToolCallReadyAction.edits} was called until 1.0.0.
+ *
+ * @formerName
+ */
 export type ChatToolCallReadyActionEdits = FileEditCollection;
 
 /**

@@ -215,7 +215,11 @@ export interface ToolCallPendingConfirmationState extends ToolCallBase, ToolCall
   options?: ConfirmationOption[];
 }
 
-/** What the type of {@link ToolCallPendingConfirmationState.edits} was called until 1.0.0. */
+/**
+ * What the type of {@link ToolCallPendingConfirmationState.edits} was called until 1.0.0.
+ *
+ * @formerName
+ */
 export type ToolCallPendingConfirmationStateEdits = FileEditCollection;
 
 /** The tool is at work. */

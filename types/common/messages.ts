@@ -19,6 +19,12 @@ export interface JsonRpcNotification {
   jsonrpc: "2.0";
   method: string;
   params?: unknown;
+  /**
+   * A call with an id awaits an answer, so it is no notification, even if that id is unusable.
+   *
+   * @forbidden
+   */
+  id?: never;
 }
 
 /** The answer to a request that worked. */

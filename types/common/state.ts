@@ -23,7 +23,12 @@ export type JsonPrimitive = string | number | boolean | null;
 export interface Snapshot {
   /** The channel that the state belongs to. */
   resource: URI;
-  /** Carries no tag: the kind of channel decides which member it is. */
+  /**
+   * Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+   * that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+   *
+   * @nonexhaustive
+   */
   state:
     | RootState
     | SessionState
@@ -188,13 +193,25 @@ export interface FileEditCollection {
   items: FileEdit[];
 }
 
-/** What the type of {@link FileEdit.before} was called until 1.0.0 gave it a name. */
+/**
+ * What the type of {@link FileEdit.before} was called until 1.0.0 gave it a name.
+ *
+ * @formerName
+ */
 export type FileEditBefore = FileEditSide;
 
-/** What the type of {@link FileEdit.after} was called until 1.0.0 gave it a name. */
+/**
+ * What the type of {@link FileEdit.after} was called until 1.0.0 gave it a name.
+ *
+ * @formerName
+ */
 export type FileEditAfter = FileEditSide;
 
-/** What the type of {@link FileEdit.diff} was called until 1.0.0 gave it a name. */
+/**
+ * What the type of {@link FileEdit.diff} was called until 1.0.0 gave it a name.
+ *
+ * @formerName
+ */
 export type FileEditDiff = FileEditDiffStats;
 
 /** What a piece of work cost, in model tokens. */

@@ -226,12 +226,14 @@ export interface ToolDefinition {
   /** The JSON Schema of its arguments, if it has one. */
   inputSchema?: {
     type: "object";
+    /** @notArray */
     properties?: Record<string, object>;
     required?: string[];
   };
   /** The JSON Schema of {@link ToolCallResult.structuredContent}. */
   outputSchema?: {
     type: "object";
+    /** @notArray */
     properties?: Record<string, object>;
     required?: string[];
   };

@@ -11,7 +11,15 @@ from ahpgen.ir import Doc
 
 _TAGS = (
     *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "format", "since"),
-    *("clientDispatchable", "actions", "methods", "sender", "paramStructure", "errorCodes"),
+    *(
+        "clientDispatchable",
+        "actions",
+        "methods",
+        "sender",
+        "paramStructure",
+        "errorCodes",
+        "forbidden",
+    ),
 )
 
 

@@ -10,7 +10,13 @@ from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.csharp.expressions import Expressions
-from ahpgen.targets.csharp.models import TypeView, alias_view, enum_view, object_view
+from ahpgen.targets.csharp.models import (
+    TypeView,
+    alias_view,
+    enum_view,
+    former_name_view,
+    object_view,
+)
 from ahpgen.targets.csharp.names import CSHARP, Names
 from ahpgen.targets.csharp.tables import table_views
 from ahpgen.targets.csharp.unions import union_view
@@ -53,6 +59,8 @@ def _view(declaration: ir.Declaration, types: Expressions) -> TypeView:
             return object_view(declaration, types)
         case ir.Union():
             return union_view(declaration, types)
+        case ir.Alias() if struct := types.names.renamed_struct(declaration):
+            return former_name_view(declaration, struct, types)
         case ir.Alias():
             return alias_view(declaration, types)
         case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():

@@ -1,6 +1,6 @@
 """The views of objects, enums and aliases: each a C# type and its converter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ahpgen import ir
@@ -28,6 +28,7 @@ class FieldView(NamedTuple):
     declaration: str
     read: str
     write: str
+    name: str
 
 
 @dataclass(slots=True, kw_only=True)
@@ -35,6 +36,8 @@ class ObjectView(TypeView):
     tags: list[FieldView]
     properties: list[FieldView]
     extra: CsType
+    same_as: str = ""
+    """For a former name, the class that it converts to and from."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -66,12 +69,24 @@ def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
     )
 
 
+def former_name_view(alias: ir.Alias, struct: ir.Struct, types: Expressions) -> ObjectView:
+    view, name = object_view(struct, types), types.names.types[alias.name]
+    return replace(
+        view,
+        name=name,
+        doc=types.names.doc(alias),
+        converter=types.names.converters[alias.name],
+        base=f" : ObjectConverter<{name}, {view.extra.text}>",
+        same_as=view.name,
+    )
+
+
 def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
     key, type_, doc = literal(field.name), types.of(field.type), types.names.doc(field, INDENT)
     if fixed := field.fixed:
         call = f"Tag({key}, {literal(fixed.value)})"
         declaration = f"{type_.text} {name} => {types.value(fixed)};"
-        return FieldView(doc, declaration, f"r.{call}", f"w.{call}")
+        return FieldView(doc, declaration, f"r.{call}", f"w.{call}", name)
 
     null_option = ""
     if field.required:
@@ -89,6 +104,7 @@ def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
         f"{text} {name} {{ get; set; }}",
         f"{name} = r.{method}({key}, {type_.converter}{null_option})",
         f"w.{method}({key}, value.{name}, {type_.converter}{secret_option})",
+        name,
     )
 
 

@@ -73,8 +73,15 @@ class Names(Symbols):
         }
 
     def takes_name(self, declaration: ir.Declaration) -> bool:
-        """C# cannot export an alias, so only one that refers to itself becomes a type."""
-        return not isinstance(declaration, ir.Alias) or declaration.name in self._wrapped
+        """C# cannot export an alias, so only a recursive one or a former name becomes a type."""
+        if not isinstance(declaration, ir.Alias) or self.renamed_struct(declaration):
+            return True
+        return declaration.name in self._wrapped
+
+    def renamed_struct(self, alias: ir.Alias) -> ir.Struct | None:
+        """The object that this alias is a `@formerName` of."""
+        found = self.protocol.declaration(alias.type) if alias.doc.has("formerName") else None
+        return found if isinstance(found, ir.Struct) else None
 
     def label(self, subject: Subject) -> str:
         label, holds_value = super().label(subject), isinstance(subject, ir.StringEnum | ir.Alias)

@@ -84,10 +84,21 @@ class _Router:
     def expression(self) -> str:
         routes = self._union.routes
         if len(routes) == 1:
-            return self._dispatch(routes[0][1], 1)
-        arms = [(_VALUE_KINDS[kind], self._dispatch(each, 2)) for kind, each in routes]
+            return self._route(*routes[0], 1)
+        arms = [(_VALUE_KINDS[kind], self._route(kind, each, 2)) for kind, each in routes]
         expected = literal(" or ".join(kind.value for kind, _ in routes) or "no value")
         return _switch("input.Kind", [*arms, ("_", f"throw input.Mismatch({expected})")], 1)
+
+    def _route(self, kind: Kind, dispatch: ir.Dispatch, depth: int) -> str:
+        route = self._dispatch(dispatch, depth)
+        if kind is not Kind.OBJECT or not self._union.outlines:
+            return route
+        margin = INDENT * (depth + 1)
+        outlines = "".join(
+            f",\n{margin}({self._indexes[x.member]}, {_keys(x.keys)}, {_keys(x.most)})"
+            for x in self._union.outlines
+        )
+        return f"ByKeys(input, {len(self._union.members)}{outlines}) ?? {route}"
 
     def _dispatch(self, dispatch: ir.Dispatch, depth: int) -> str:
         match dispatch:
@@ -116,6 +127,10 @@ class _Router:
             arms.append(("null", absent))
         other = self._dispatch(switch.otherwise, depth + 1) if switch.otherwise else refuse
         return _switch(f"input.Tag({key})", [*arms, ("_", other)], depth)
+
+
+def _keys(keys: tuple[str, ...]) -> str:
+    return f"[{', '.join(map(literal, keys))}]"
 
 
 def _expected_tags(switch: ir.Switch) -> str:

@@ -117,7 +117,8 @@ class Shapes:
             for member, tags in ways.items()
         ]
         if union.tag is None:
-            return ["One of these.", table(("", "Type", "Description"), rows)]
+            rest = " An object that resembles none of them is kept as it came." * union.open
+            return [f"One of these.{rest}", table(("", "Type", "Description"), rows)]
         others = "kept as it came" if union.open else "refused"
         intro = f"One of these, chosen by {code(union.tag)}. An unknown variant is {others}."
         return [intro, table((code(union.tag), "Type", "Description"), rows)]

@@ -148,6 +148,8 @@ class Declarations:
         for each, label in zip(fields, self._names.fields(struct.name).values(), strict=True):
             entries = _key_tags(each.name, each.required)
             go_type = self._held(each.type, each.required, name + label, entries)
+            if each.forbidden:
+                entries["forbidden"] = "true"
             if each.sensitive:
                 entries["secret"] = "true"
             doc = self._names.doc(each, "\t")

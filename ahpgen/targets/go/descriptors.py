@@ -14,8 +14,18 @@ def enum_shape(is_open: bool, constants: list[str]) -> str:
 
 def union_shape(union: ir.Union, holders: dict[ir.Type, str]) -> str:
     """`holders` has the Go type of each member."""
-    routes = [f"{{{_kind(kind)}, {_dispatch(to, holders)}}}" for kind, to in union.routes]
-    return _indented(listed("union{", routes, "}"))
+    routes = {kind: _dispatch(to, holders) for kind, to in union.routes}
+    if union.outlines:
+        outlines = [
+            f"outline{{pick[{holders[each.member]}](), {_keys(each.keys)}, {_keys(each.most)}}}"
+            for each in union.outlines
+        ]
+        routes[Kind.OBJECT] = listed("byKeys(", [routes[Kind.OBJECT], *outlines], ")")
+    return _indented(listed("union{", [f"{{{_kind(k)}, {to}}}" for k, to in routes.items()], "}"))
+
+
+def _keys(keys: tuple[str, ...]) -> str:
+    return f"[]string{{{', '.join(map(quote, keys))}}}" if keys else "nil"
 
 
 def _indented(expression: str) -> str:

@@ -124,8 +124,15 @@ class Hierarchy:
                 readers[member] = f"{name}.Serializer" if _is_constant(member) else name
         if union.open:
             variants.append(self._unknown(union))
-        routes = [(kind, _route(each, readers, owner)) for kind, each in union.routes]
-        route = call("byKind", [f"case(JsonKind.{kind.name}, {to})" for kind, to in routes])
+        routes = {kind: _route(each, readers, owner) for kind, each in union.routes}
+        if union.outlines:
+            outlines = [
+                f"like({readers[each.member]}, {_keys(each.keys)}, {_keys(each.most)})"
+                for each in union.outlines
+            ]
+            arguments = [call("listOf", outlines), routes[Kind.OBJECT], UNKNOWN_VARIANT]
+            routes[Kind.OBJECT] = call("byKeys", arguments)
+        route = call("byKind", [f"case(JsonKind.{k.name}, {to})" for k, to in routes.items()])
         tag = self._tags.get(union.name)
         return Union(
             name=owner,
@@ -134,7 +141,7 @@ class Hierarchy:
             supertypes=self.supertypes(union.name),
             tag=f"{tag.name}: {tag.type}" if tag else "",
             variants=variants,
-            route=routes[0][1] if len(routes) == 1 else route,
+            route=next(iter(routes.values())) if len(routes) == 1 else route,
         )
 
     def _variant(self, union: ir.Union, name: str, member: Type) -> Holder:
@@ -159,6 +166,10 @@ class Hierarchy:
 
 def _is_constant(member: Type) -> bool:
     return member is Primitive.NULL or isinstance(member, ir.Literal)
+
+
+def _keys(keys: tuple[str, ...]) -> str:
+    return f"setOf({', '.join(map(string, keys))})"
 
 
 def _route(dispatch: ir.Dispatch, readers: dict[Type, str], owner: str) -> str:

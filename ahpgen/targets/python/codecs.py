@@ -198,12 +198,28 @@ class _UnionDecoder:
     def expression(self) -> str:
         routes = self._union.routes
         if len(routes) == 1:
-            return self._dispatch(routes[0][1])
-        branches = (f"{literal(kind.value)}: {self._dispatch(each)}" for kind, each in routes)
+            return self._route(*routes[0])
+        branches = (f"{literal(kind.value)}: {self._route(kind, each)}" for kind, each in routes)
         return self._call("by_json_type", "{" + ", ".join(branches) + "}")
 
     def _call(self, helper: str, *arguments: str) -> str:
         return f"{self._write.helper('unions', helper)}({', '.join(arguments)})"
+
+    def _route(self, kind: ir.Kind, dispatch: ir.Dispatch) -> str:
+        route = self._dispatch(dispatch)
+        if kind is not ir.Kind.OBJECT or not self._union.outlines:
+            return route
+        outlines = (
+            tuple_of(
+                [self._write.decoder(each.member), literal([*each.keys]), literal([*each.most])]
+            )
+            for each in self._union.outlines
+        )
+        return self._call("by_keys", *outlines, f"several={route}", self._unknown())
+
+    def _unknown(self) -> str:
+        variant = self._names.unknown_variants[self._union.name]
+        return f"unknown={self._write.model(variant, self._union)}"
 
     def _dispatch(self, dispatch: ir.Dispatch) -> str:
         match dispatch:
@@ -224,7 +240,5 @@ class _UnionDecoder:
         arguments += (f"{name}={self._dispatch(to)}" for name, to in fallbacks(switch))
         if switch.unknown_kinds:
             tag_types = [name for kind in switch.unknown_kinds for name in _TAG_TYPES[kind]]
-            variant = self._names.unknown_variants[self._union.name]
-            arguments.append(f"unknown={self._write.model(variant, self._union)}")
-            arguments.append(f"unknown_tags={tuple_of(tag_types)}")
+            arguments += (self._unknown(), f"unknown_tags={tuple_of(tag_types)}")
         return self._call("by_tag", *arguments)

@@ -134,8 +134,9 @@ class Expressions:
         return len(routes) == 1 and isinstance(routes[0], ir.Switch)
 
     def _routes(self, type_: Type) -> dict[ir.Kind, ir.Dispatch]:
+        """The routes that can be followed without the union's own decoder."""
         found = self._protocol.declaration(self.simplify(type_))
-        return dict(found.routes) if isinstance(found, ir.Union) else {}
+        return dict(found.routes) if isinstance(found, ir.Union) and not found.outlines else {}
 
     # Encoding
 

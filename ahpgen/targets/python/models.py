@@ -60,7 +60,7 @@ class ModelClass(NamedTuple):
 class UnknownClass(NamedTuple):
     name: str
     union: str
-    tag_key: str
+    tag_key: str | None
     tag_attribute: str | None
 
 
@@ -194,8 +194,8 @@ class ModuleBuilder:
 
     def _unknown_class(self, union: ir.Union) -> UnknownClass:
         self._runtime.add("UnknownVariant")
-        key = union.tag or ""
-        attribute = self._names.tag_attribute(key, union.members)
+        key = union.tag
+        attribute = None if key is None else self._names.tag_attribute(key, union.members)
         if attribute:
             self._types.typing("ClassVar")
         name = self._names.unknown_variants[union.name]

@@ -198,7 +198,7 @@ class Items:
                 picks[member] = variant
         rules += literals
         if union.open:
-            doc = "    /// An object with a tag that this version does not know.\n"
+            doc = "    /// An object of a kind that this version does not know.\n"
             parts.append(f"{doc}    {UNKNOWN_VARIANT}(json::Object)")
             rules.append(f"unknown {UNKNOWN_VARIANT}")
         rules += route_rules(union, picks)

@@ -10,8 +10,24 @@ from ahpgen.targets.rust.syntax import literal
 
 def route_rules(union: ir.Union, picks: Mapping[ir.Type, str]) -> list[str]:
     """`picks` has the notation for each member."""
-    rules = [f"on {kind.title()} => {_route(to, picks, '    ')}" for kind, to in union.routes]
+    routes = {kind: _route(to, picks, "    ") for kind, to in union.routes}
+    if union.outlines:
+        rules = [
+            f"like {_keys(each.keys)} most {_keys(each.most)} => {picks[each.member]}"
+            for each in union.outlines
+        ]
+        rules += [f"several => {routes[ir.Kind.OBJECT]}", f"other => {UNKNOWN_VARIANT}"]
+        routes[ir.Kind.OBJECT] = _block(rules, "    ")
+    rules = [f"on {kind.title()} => {route}" for kind, route in routes.items()]
     return rules if (key := text_tag(union)) is None else [f"tag {literal(key)}", *rules]
+
+
+def _keys(keys: tuple[str, ...]) -> str:
+    return f"[{', '.join(map(literal, keys))}]"
+
+
+def _block(rules: list[str], indent: str) -> str:
+    return "{\n" + "".join(f"{indent}    {rule};\n" for rule in rules) + indent + "}"
 
 
 def _route(dispatch: ir.Dispatch, picks: Mapping[ir.Type, str], indent: str) -> str:
@@ -27,6 +43,6 @@ def _route(dispatch: ir.Dispatch, picks: Mapping[ir.Type, str], indent: str) -> 
             if dispatch.unknown_kinds:
                 kinds = " | ".join(kind.title() for kind in dispatch.unknown_kinds)
                 rules.append(f"other {kinds} => {UNKNOWN_VARIANT}")
-            return "{\n" + "".join(f"{inner}{rule};\n" for rule in rules) + indent + "}"
+            return _block(rules, indent)
         case _:
             assert_never(dispatch)

@@ -17,7 +17,7 @@ from ahpgen.targets.schema.constraints import constrained
 from ahpgen.targets.schema.routing import Schema, guards, unknown_variants, wire_rule
 
 _MOST_LISTED_BITS = 8
-_FLAGS = ("clientDispatchable", "actions", "errorCodes", "nonexhaustive")
+_FLAGS = ("clientDispatchable", "actions", "errorCodes", "nonexhaustive", "forbidden")
 
 _PRIMITIVES: dict[Primitive, Schema] = {
     Primitive.NOMINAL_INTEGER: {"type": "number", "x-nominal-integer": True},
@@ -177,7 +177,7 @@ class SchemaBuilder:
         schema: Schema = {"anyOf": branches if self.closed else branches + unknown_variants(union)}
         if union.tag is not None and not union.open:
             schema["x-exhaustive"] = True
-        elif union.open and len(union.members) == 1:
+        elif union.open and (len(union.members) == 1 or union.outlines):
             schema["x-nonexhaustive"] = True
         return schema
 

@@ -26,8 +26,12 @@ def wire_rule(schema: Schema) -> Schema:
 
 
 def unknown_variants(union: ir.Union) -> list[Schema]:
-    """A branch for each tag that may have a value which no member knows."""
+    """A branch for each tag that may have a value which no member knows, or one for no tag."""
     branches = []
+    if union.outlines:
+        alike = [{"required": keys} for each in union.outlines for keys in each.key_sets()]
+        note = "A variant that resembles no member known here."
+        branches.append(wire_rule({"description": note, "type": "object", "not": {"anyOf": alike}}))
     for route, end in _routes(union):
         if isinstance(end, ir.Switch) and end.unknown_kinds:
             kinds = [kind.value for kind in end.unknown_kinds]

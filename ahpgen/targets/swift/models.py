@@ -117,7 +117,7 @@ class Models:
             declaration = f"public var {name}: {names.spell(fixed)} {{ {value} }}"
             return Property(name, declaration, None, f"try {call}", call, doc)
 
-        if field.presence is Presence.THREE_STATE:
+        if field.presence is Presence.THREE_STATE and not field.forbidden:
             resolved = names.protocol.resolve(type_)
             type_ = resolved.inner if isinstance(resolved, ir.Nullable) else type_
             method, spelled, default = "threeState", f"ThreeState<{names.spell(type_)}>", ".absent"
@@ -125,12 +125,13 @@ class Models:
             method, spelled, default = "required", names.spell(type_), ""
         else:
             method, spelled, default = "optional", names.spell(type_) + "?", "nil"
+        read = "forbidden" if field.forbidden else method
         is_boxed = names.recursion.needs_indirection(owner.name, type_)
         return Property(
             name=name,
             declaration=f"{'@Indirect ' if is_boxed else ''}public var {name}: {spelled}",
             parameter=f"{name}: {spelled} = {default}" if default else f"{name}: {spelled}",
-            read=f"self.{name} = try fields.{method}({names.with_rule(key, type_)})",
+            read=f"self.{name} = try fields.{read}({names.with_rule(key, type_)})",
             write=f"fields.{method}({key}, self.{name})",
             doc=doc,
             sensitive=field.sensitive,

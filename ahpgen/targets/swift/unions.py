@@ -8,7 +8,7 @@ from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.names import Names
 
 _PATTERNS = {kind: f".{kind.value}" for kind in Kind} | {Kind.BOOLEAN: ".bool"}
-_UNKNOWN_DOC = "    /// An object whose tag this version of the protocol does not know.\n"
+_UNKNOWN_DOC = "    /// An object of a kind that this version of the protocol does not know.\n"
 
 
 class Case(NamedTuple):
@@ -39,7 +39,10 @@ def union_view(union: ir.Union, names: Names) -> UnionView:
 
     lines = ["switch json {"]
     for kind, dispatch in union.routes:
-        lines += _branch(f"case {_PATTERNS[kind]}:", _dispatch(dispatch, by_member))
+        body = _dispatch(dispatch, by_member)
+        if kind is Kind.OBJECT and union.outlines:
+            body = _by_keys(union.outlines, by_member, body)
+        lines += _branch(f"case {_PATTERNS[kind]}:", body)
     if len(union.routes) < len(Kind):
         expected = " or ".join(_with_article(kind) for kind, _ in union.routes) or "no value"
         lines.append(f'default: throw reader.mismatch("{expected}", json)')
@@ -76,6 +79,24 @@ def _dispatch(dispatch: ir.Dispatch, cases: dict[ir.Type, Case]) -> list[str]:
             return _switch(dispatch, cases)
         case _:
             assert_never(dispatch)
+
+
+def _keys(keys: tuple[str, ...]) -> str:
+    return f"[{', '.join(map(syntax.string, keys))}]"
+
+
+def _by_keys(
+    outlines: tuple[ir.Outline, ...], cases: dict[ir.Type, Case], several: list[str]
+) -> list[str]:
+    return [
+        "switch reader.resembled(json, [",
+        *(f"    ({_keys(x.keys)}, {_keys(x.most)})," for x in outlines),
+        "]) {",
+        "case []: return try Self.unknown(reader.read(json))",
+        *(f"case [{at}]: return {cases[each.member].read}" for at, each in enumerate(outlines)),
+        *_branch("default:", several),
+        "}",
+    ]
 
 
 def _switch(switch: ir.Switch, cases: dict[ir.Type, Case]) -> list[str]:

@@ -33,7 +33,7 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
             value = f"$.struct({label}, () => ({fields}){extra})"
         case ir.Union():
             type_ = f"$.UnionCodec<$t.{name}>"
-            routes = [f"{kind}: {_route(dispatch, names)}" for kind, dispatch in each.routes]
+            routes = [f"{kind}: {_kind_route(each, kind, to, names)}" for kind, to in each.routes]
             value = f"$.union({label}, () => ({bracketed('{', routes, '}', room('$.union'))}))"
         case ir.Alias():
             value = f"$.alias({label}, () => {codec_of(each.type, names)})"
@@ -52,8 +52,21 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
 
 
 def _field(field: ir.Field, names: Names) -> str:
+    if field.forbidden:
+        return f"{key(field.name)}: $.forbidden"
     codec = codec_of(field.type, names)
     return f"{key(field.name)}: {codec if field.required else f'$.optional({codec})'}"
+
+
+def _kind_route(union: ir.Union, kind: ir.Kind, dispatch: ir.Dispatch, names: Names) -> str:
+    route = _route(dispatch, names)
+    if kind is not ir.Kind.OBJECT or not union.outlines:
+        return route
+    outlines = [
+        f"[{codec_of(each.member, names)}, {literal([*each.keys])}, {literal([*each.most])}]"
+        for each in union.outlines
+    ]
+    return f"$.byKeys({bracketed('[', outlines, ']')}, {route})"
 
 
 def _route(dispatch: ir.Dispatch, names: Names) -> str:

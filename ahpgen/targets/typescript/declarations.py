@@ -130,7 +130,9 @@ def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
     if not union.open:
         tags += ["exhaustive"] * (union.tag is not None)
         return [_alias(name, spelling.names.doc(union, tags=tags), members)]
-    shapes = []
+    # An index signature would keep `"key" in value` from narrowing a union that has no tag.
+    shapes = ['{ readonly "(unknown)"?: never }'] if union.outlines else []
+    tags += ["nonexhaustive"] * bool(union.outlines)
     for switch, outer in _switches(dict(union.routes).get(Kind.OBJECT)):
         if switch.unknown_kinds:
             tag = " | ".join(spelling.marker(_UNKNOWN_TAGS[kind]) for kind in switch.unknown_kinds)

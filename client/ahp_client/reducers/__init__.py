@@ -41,8 +41,9 @@ ChannelState: TypeAlias = (
     | ahp.AutomationRunState
     | ahp.CanvasState
     | ahp.ChatCanvasState
+    | ahp.UnknownSnapshotState
 )
-"""The state of any channel."""
+"""The state of any channel. No action changes that of a kind that is not known here."""
 
 _State = TypeVar("_State", bound=ChannelState)
 

@@ -741,27 +741,6 @@ public sealed class CanvasAvailabilityStateConverter : UnionConverter<CanvasAvai
     };
 }
 
-public sealed class CanvasActionDeclarationInputSchemaPropertiesValueConverter : UnionConverter<CanvasActionDeclarationInputSchemaPropertiesValue, CanvasActionDeclarationInputSchemaPropertiesValue.VariantKind>
-{
-    public static CanvasActionDeclarationInputSchemaPropertiesValueConverter Instance { get; } = new();
-
-    private protected override CanvasActionDeclarationInputSchemaPropertiesValue Create(int index, object? value) => new(index, value);
-
-    private protected override IWireConverter Member(int index) => index switch
-    {
-        0 => Wire.Object,
-        1 => Wire.Any.List(),
-        _ => Wire.Never,
-    };
-
-    internal override CanvasActionDeclarationInputSchemaPropertiesValue Decode(WireInput input) => input.Kind switch
-    {
-        JsonValueKind.Array => Pick(input, 1),
-        JsonValueKind.Object => Pick(input, 0),
-        _ => throw input.Mismatch("array or object"),
-    };
-}
-
 public sealed class CanvasActionDeclarationInputSchemaConverter : ObjectConverter<CanvasActionDeclarationInputSchema, JsonElement>
 {
     public static CanvasActionDeclarationInputSchemaConverter Instance { get; } = new();
@@ -771,7 +750,7 @@ public sealed class CanvasActionDeclarationInputSchemaConverter : ObjectConverte
         r.Tag("type", "object");
         return new()
         {
-            Properties = r.Optional("properties", CanvasActionDeclarationInputSchemaPropertiesValueConverter.Instance.Map()),
+            Properties = r.Optional("properties", Wire.Object.Map()),
             Required = r.Optional("required", Wire.String.List()),
         };
     }
@@ -779,7 +758,7 @@ public sealed class CanvasActionDeclarationInputSchemaConverter : ObjectConverte
     private protected override void WriteFields(ObjectWriter w, CanvasActionDeclarationInputSchema value)
     {
         w.Tag("type", "object");
-        w.Optional("properties", value.Properties, CanvasActionDeclarationInputSchemaPropertiesValueConverter.Instance.Map());
+        w.Optional("properties", value.Properties, Wire.Object.Map());
         w.Optional("required", value.Required, Wire.String.List());
     }
 }
@@ -810,27 +789,6 @@ public sealed class CanvasActionDeclarationConverter : ObjectConverter<CanvasAct
     }
 }
 
-public sealed class CanvasTypeDeclarationOpenInputSchemaPropertiesValueConverter : UnionConverter<CanvasTypeDeclarationOpenInputSchemaPropertiesValue, CanvasTypeDeclarationOpenInputSchemaPropertiesValue.VariantKind>
-{
-    public static CanvasTypeDeclarationOpenInputSchemaPropertiesValueConverter Instance { get; } = new();
-
-    private protected override CanvasTypeDeclarationOpenInputSchemaPropertiesValue Create(int index, object? value) => new(index, value);
-
-    private protected override IWireConverter Member(int index) => index switch
-    {
-        0 => Wire.Object,
-        1 => Wire.Any.List(),
-        _ => Wire.Never,
-    };
-
-    internal override CanvasTypeDeclarationOpenInputSchemaPropertiesValue Decode(WireInput input) => input.Kind switch
-    {
-        JsonValueKind.Array => Pick(input, 1),
-        JsonValueKind.Object => Pick(input, 0),
-        _ => throw input.Mismatch("array or object"),
-    };
-}
-
 public sealed class CanvasTypeDeclarationOpenInputSchemaConverter : ObjectConverter<CanvasTypeDeclarationOpenInputSchema, JsonElement>
 {
     public static CanvasTypeDeclarationOpenInputSchemaConverter Instance { get; } = new();
@@ -840,7 +798,7 @@ public sealed class CanvasTypeDeclarationOpenInputSchemaConverter : ObjectConver
         r.Tag("type", "object");
         return new()
         {
-            Properties = r.Optional("properties", CanvasTypeDeclarationOpenInputSchemaPropertiesValueConverter.Instance.Map()),
+            Properties = r.Optional("properties", Wire.Object.Map()),
             Required = r.Optional("required", Wire.String.List()),
         };
     }
@@ -848,7 +806,7 @@ public sealed class CanvasTypeDeclarationOpenInputSchemaConverter : ObjectConver
     private protected override void WriteFields(ObjectWriter w, CanvasTypeDeclarationOpenInputSchema value)
     {
         w.Tag("type", "object");
-        w.Optional("properties", value.Properties, CanvasTypeDeclarationOpenInputSchemaPropertiesValueConverter.Instance.Map());
+        w.Optional("properties", value.Properties, Wire.Object.Map());
         w.Optional("required", value.Required, Wire.String.List());
     }
 }

@@ -2483,10 +2483,22 @@ public sealed class ChatToolCallReadyActionConverter : ObjectConverter<ChatToolC
     }
 }
 
-public sealed class ChatToolCallReadyActionEditsConverter() : DelegatingConverter<FileEditCollection>(
-    FileEditCollectionConverter.Instance)
+public sealed class ChatToolCallReadyActionEditsConverter : ObjectConverter<ChatToolCallReadyActionEdits, JsonElement>
 {
     public static ChatToolCallReadyActionEditsConverter Instance { get; } = new();
+
+    private protected override ChatToolCallReadyActionEdits ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Items = r.Required("items", FileEditConverter.Instance.List()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ChatToolCallReadyActionEdits value)
+    {
+        w.Required("items", value.Items, FileEditConverter.Instance.List());
+    }
 }
 
 public sealed class ChatToolCallApprovedActionConverter : ObjectConverter<ChatToolCallApprovedAction, JsonElement>
@@ -3049,10 +3061,22 @@ public sealed class ToolCallPendingConfirmationStateConverter : ObjectConverter<
     }
 }
 
-public sealed class ToolCallPendingConfirmationStateEditsConverter() : DelegatingConverter<FileEditCollection>(
-    FileEditCollectionConverter.Instance)
+public sealed class ToolCallPendingConfirmationStateEditsConverter : ObjectConverter<ToolCallPendingConfirmationStateEdits, JsonElement>
 {
     public static ToolCallPendingConfirmationStateEditsConverter Instance { get; } = new();
+
+    private protected override ToolCallPendingConfirmationStateEdits ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Items = r.Required("items", FileEditConverter.Instance.List()),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, ToolCallPendingConfirmationStateEdits value)
+    {
+        w.Required("items", value.Items, FileEditConverter.Instance.List());
+    }
 }
 
 public sealed class ToolCallRunningStateConverter : ObjectConverter<ToolCallRunningState, JsonElement>

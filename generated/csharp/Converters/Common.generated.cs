@@ -1356,6 +1356,7 @@ public sealed class JsonRpcNotificationConverter : ObjectConverter<JsonRpcNotifi
         {
             Method = r.Required("method", Wire.String),
             Params = r.OptionalValue("params", Wire.Any),
+            Id = r.Optional("id", Wire.Never, nullIsValue: true),
         };
     }
 
@@ -1364,6 +1365,7 @@ public sealed class JsonRpcNotificationConverter : ObjectConverter<JsonRpcNotifi
         w.Tag("jsonrpc", "2.0");
         w.Required("method", value.Method, Wire.String);
         w.OptionalValue("params", value.Params, Wire.Any);
+        w.Optional("id", value.Id, Wire.Never);
     }
 }
 
@@ -3681,10 +3683,22 @@ public sealed class SnapshotStateConverter : UnionConverter<SnapshotState, Snaps
         8 => AutomationRunStateConverter.Instance,
         9 => CanvasStateConverter.Instance,
         10 => ChatCanvasStateConverter.Instance,
+        11 => Wire.Unknown,
         _ => Wire.Never,
     };
 
-    internal override SnapshotState Decode(WireInput input) => BestFit(input,
+    internal override SnapshotState Decode(WireInput input) => ByKeys(input, 11,
+        (1, [], ["provider", "title", "status", "lifecycle", "activeClients", "chats"]),
+        (6, [], ["resource", "title", "status", "modifiedAt", "turns"]),
+        (9, [], ["resource", "identity", "title", "trust", "availability", "revision"]),
+        (7, ["entries"], []),
+        (5, ["annotations"], []),
+        (0, ["agents"], []),
+        (8, [], ["resource", "automation", "origin", "lifecycle", "sessions"]),
+        (3, ["status", "files"], []),
+        (2, [], ["title", "content", "lifecycle", "claim"]),
+        (10, [], ["instanceId", "extensionId", "canvasId"]),
+        (4, ["root", "recursive"], [])) ?? BestFit(input,
         Candidate(1, "provider", "title", "status", "lifecycle", "activeClients", "chats"),
         Candidate(6, "resource", "title", "status", "modifiedAt", "turns"),
         Candidate(9, "resource", "identity", "title", "trust", "availability", "revision"),
@@ -4022,22 +4036,64 @@ public sealed class FileEditCollectionConverter : ObjectConverter<FileEditCollec
     }
 }
 
-public sealed class FileEditBeforeConverter() : DelegatingConverter<FileEditSide>(
-    FileEditSideConverter.Instance)
+public sealed class FileEditBeforeConverter : ObjectConverter<FileEditBefore, JsonElement>
 {
     public static FileEditBeforeConverter Instance { get; } = new();
+
+    private protected override FileEditBefore ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Uri = r.Required("uri", Wire.String),
+            Content = r.Required("content", ContentRefConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, FileEditBefore value)
+    {
+        w.Required("uri", value.Uri, Wire.String);
+        w.Required("content", value.Content, ContentRefConverter.Instance);
+    }
 }
 
-public sealed class FileEditAfterConverter() : DelegatingConverter<FileEditSide>(
-    FileEditSideConverter.Instance)
+public sealed class FileEditAfterConverter : ObjectConverter<FileEditAfter, JsonElement>
 {
     public static FileEditAfterConverter Instance { get; } = new();
+
+    private protected override FileEditAfter ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Uri = r.Required("uri", Wire.String),
+            Content = r.Required("content", ContentRefConverter.Instance),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, FileEditAfter value)
+    {
+        w.Required("uri", value.Uri, Wire.String);
+        w.Required("content", value.Content, ContentRefConverter.Instance);
+    }
 }
 
-public sealed class FileEditDiffConverter() : DelegatingConverter<FileEditDiffStats>(
-    FileEditDiffStatsConverter.Instance)
+public sealed class FileEditDiffConverter : ObjectConverter<FileEditDiff, JsonElement>
 {
     public static FileEditDiffConverter Instance { get; } = new();
+
+    private protected override FileEditDiff ReadFields(ObjectReader r)
+    {
+        return new()
+        {
+            Added = r.OptionalValue("added", Wire.Int64),
+            Removed = r.OptionalValue("removed", Wire.Int64),
+        };
+    }
+
+    private protected override void WriteFields(ObjectWriter w, FileEditDiff value)
+    {
+        w.OptionalValue("added", value.Added, Wire.Int64);
+        w.OptionalValue("removed", value.Removed, Wire.Int64);
+    }
 }
 
 public sealed class UsageInfoConverter : ObjectConverter<UsageInfo, JsonElement>

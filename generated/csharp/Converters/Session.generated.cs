@@ -2385,27 +2385,6 @@ public sealed class SessionConfigStateConverter : ObjectConverter<SessionConfigS
     }
 }
 
-public sealed class ToolDefinitionInputSchemaPropertiesValueConverter : UnionConverter<ToolDefinitionInputSchemaPropertiesValue, ToolDefinitionInputSchemaPropertiesValue.VariantKind>
-{
-    public static ToolDefinitionInputSchemaPropertiesValueConverter Instance { get; } = new();
-
-    private protected override ToolDefinitionInputSchemaPropertiesValue Create(int index, object? value) => new(index, value);
-
-    private protected override IWireConverter Member(int index) => index switch
-    {
-        0 => Wire.Object,
-        1 => Wire.Any.List(),
-        _ => Wire.Never,
-    };
-
-    internal override ToolDefinitionInputSchemaPropertiesValue Decode(WireInput input) => input.Kind switch
-    {
-        JsonValueKind.Array => Pick(input, 1),
-        JsonValueKind.Object => Pick(input, 0),
-        _ => throw input.Mismatch("array or object"),
-    };
-}
-
 public sealed class ToolDefinitionInputSchemaConverter : ObjectConverter<ToolDefinitionInputSchema, JsonElement>
 {
     public static ToolDefinitionInputSchemaConverter Instance { get; } = new();
@@ -2415,7 +2394,7 @@ public sealed class ToolDefinitionInputSchemaConverter : ObjectConverter<ToolDef
         r.Tag("type", "object");
         return new()
         {
-            Properties = r.Optional("properties", ToolDefinitionInputSchemaPropertiesValueConverter.Instance.Map()),
+            Properties = r.Optional("properties", Wire.Object.Map()),
             Required = r.Optional("required", Wire.String.List()),
         };
     }
@@ -2423,30 +2402,9 @@ public sealed class ToolDefinitionInputSchemaConverter : ObjectConverter<ToolDef
     private protected override void WriteFields(ObjectWriter w, ToolDefinitionInputSchema value)
     {
         w.Tag("type", "object");
-        w.Optional("properties", value.Properties, ToolDefinitionInputSchemaPropertiesValueConverter.Instance.Map());
+        w.Optional("properties", value.Properties, Wire.Object.Map());
         w.Optional("required", value.Required, Wire.String.List());
     }
-}
-
-public sealed class ToolDefinitionOutputSchemaPropertiesValueConverter : UnionConverter<ToolDefinitionOutputSchemaPropertiesValue, ToolDefinitionOutputSchemaPropertiesValue.VariantKind>
-{
-    public static ToolDefinitionOutputSchemaPropertiesValueConverter Instance { get; } = new();
-
-    private protected override ToolDefinitionOutputSchemaPropertiesValue Create(int index, object? value) => new(index, value);
-
-    private protected override IWireConverter Member(int index) => index switch
-    {
-        0 => Wire.Object,
-        1 => Wire.Any.List(),
-        _ => Wire.Never,
-    };
-
-    internal override ToolDefinitionOutputSchemaPropertiesValue Decode(WireInput input) => input.Kind switch
-    {
-        JsonValueKind.Array => Pick(input, 1),
-        JsonValueKind.Object => Pick(input, 0),
-        _ => throw input.Mismatch("array or object"),
-    };
 }
 
 public sealed class ToolDefinitionOutputSchemaConverter : ObjectConverter<ToolDefinitionOutputSchema, JsonElement>
@@ -2458,7 +2416,7 @@ public sealed class ToolDefinitionOutputSchemaConverter : ObjectConverter<ToolDe
         r.Tag("type", "object");
         return new()
         {
-            Properties = r.Optional("properties", ToolDefinitionOutputSchemaPropertiesValueConverter.Instance.Map()),
+            Properties = r.Optional("properties", Wire.Object.Map()),
             Required = r.Optional("required", Wire.String.List()),
         };
     }
@@ -2466,7 +2424,7 @@ public sealed class ToolDefinitionOutputSchemaConverter : ObjectConverter<ToolDe
     private protected override void WriteFields(ObjectWriter w, ToolDefinitionOutputSchema value)
     {
         w.Tag("type", "object");
-        w.Optional("properties", value.Properties, ToolDefinitionOutputSchemaPropertiesValueConverter.Instance.Map());
+        w.Optional("properties", value.Properties, Wire.Object.Map());
         w.Optional("required", value.Required, Wire.String.List());
     }
 }

@@ -173,8 +173,13 @@ public abstract class UnionConverter<T, TVariant> : WireConverter<T>
 
         var viable = Array.FindAll(candidates, each => each.Keys.All(Has));
         if (viable.Length == 1) return Pick(input, viable[0].Index);
-        // The nearest candidate words the error best.
-        if (viable.Length == 0) return Pick(input, candidates.OrderByDescending(each => each.Keys.Count(Has)).First().Index);
+        if (viable.Length == 0)
+        {
+            // The nearest candidate words the error best.
+            var nearest = candidates.OrderByDescending(each => each.Keys.Count(Has)).First();
+            if (input.Kind != JsonValueKind.Object || 2 * nearest.Keys.Count(Has) >= nearest.Keys.Length) return Pick(input, nearest.Index);
+            throw input.Fault("expected a member of the union, got an object that no member fits, as each lacks required keys");
+        }
 
         if (!(input.Fits ??= []).TryGetValue(this, out var fit))
         {
@@ -183,6 +188,18 @@ public abstract class UnionConverter<T, TVariant> : WireConverter<T>
         if (fit.Outcome is WireFault fault) throw fault;
         input.Score += fit.Score;
         return (T)fit.Outcome;
+    }
+
+    /// <summary>
+    /// For an open union with no tag: the one member that an object resembles, or else
+    /// <paramref name="unknown"/> for none and null for several. Each comes with the keys that must
+    /// all be there, and those of which one may be missing.
+    /// </summary>
+    private protected T? ByKeys(WireInput input, int unknown, params (int Index, string[] Keys, string[] Most)[] outlines)
+    {
+        var fields = input.Fields();
+        var alike = Array.FindAll(outlines, each => each.Keys.All(fields.ContainsKey) && each.Most.Count(key => !fields.ContainsKey(key)) <= 1);
+        return alike.Length > 1 ? null : Pick(input, alike.Length == 0 ? unknown : alike[0].Index);
     }
 
     /// <summary>The best result, or else the fault that got the furthest.</summary>

@@ -94,17 +94,17 @@ class WireModel:
 
 @dataclass(repr=False, match_args=False, slots=True)
 class UnknownVariant:
-    """A member of a union whose tag these models do not know."""
+    """A member of a union that these models do not know."""
 
-    _tag_key: ClassVar[str]
+    _tag_key: ClassVar[str | None]
 
     raw: dict[str, Any]
     """The whole object, as it came."""
 
     @property
     def raw_tag(self) -> Any:
-        """The value of the tag."""
-        return self.raw.get(self._tag_key)
+        """The value of the tag, or `None` in a union that has none."""
+        return self.raw.get(self._tag_key) if self._tag_key is not None else None
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(raw={_masked(self.raw)!r})"

@@ -790,21 +790,19 @@ class CanvasActionDeclarationInputSchema(WireModel):
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, CanvasActionDeclarationInputSchemaPropertiesValue] | None
+    properties: dict[str, dict[str, Any]] | None
     required: list[str] | None
 
-    # fmt: off
     def __init__(
         self,
         *,
-        properties: dict[str, CanvasActionDeclarationInputSchemaPropertiesValue] | None = None,
+        properties: dict[str, dict[str, Any]] | None = None,
         required: list[str] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.properties = properties
         self.required = required
         self.extra_fields = extra_fields
-    # fmt: on
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
@@ -854,21 +852,19 @@ class CanvasTypeDeclarationOpenInputSchema(WireModel):
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, CanvasTypeDeclarationOpenInputSchemaPropertiesValue] | None
+    properties: dict[str, dict[str, Any]] | None
     required: list[str] | None
 
-    # fmt: off
     def __init__(
         self,
         *,
-        properties: dict[str, CanvasTypeDeclarationOpenInputSchemaPropertiesValue] | None = None,
+        properties: dict[str, dict[str, Any]] | None = None,
         required: list[str] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.properties = properties
         self.required = required
         self.extra_fields = extra_fields
-    # fmt: on
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False)
@@ -1132,12 +1128,3 @@ CanvasAvailabilityState: TypeAlias = (
     | UnknownCanvasAvailabilityState
 )
 """Whether a canvas can be shown. In every one of these states it is still open."""
-
-CanvasActionDeclarationInputSchemaPropertiesValue: TypeAlias = (
-    dict[str, Any] | list[Any]
-)
-
-
-CanvasTypeDeclarationOpenInputSchemaPropertiesValue: TypeAlias = (
-    dict[str, Any] | list[Any]
-)

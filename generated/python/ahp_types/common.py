@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, TypeAlias
 
-from ._runtime import UnknownVariant, WireModel
+from ._runtime import UNSET, UnknownVariant, Unset, WireModel
 
 if TYPE_CHECKING:
     from .automation import (
@@ -1378,22 +1378,26 @@ class JsonRpcRequest(WireModel):
 class JsonRpcNotification(WireModel):
     """A call that gets no answer, with its parameters left untyped."""
 
-    __slots__ = {"method": "method", "params": "params"}
+    __slots__ = {"id": "id", "method": "method", "params": "params"}
     _fixed_keys = ("jsonrpc",)
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: str
     params: Any
+    id: Unset
+    """A call with an id awaits an answer, so it is no notification, even if that id is unusable."""
 
     def __init__(
         self,
         *,
         method: str,
         params: Any = None,
+        id: Unset = UNSET,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
         self.method = method
         self.params = params
+        self.id = id
         self.extra_fields = extra_fields
 
 
@@ -3421,7 +3425,9 @@ class Snapshot(WireModel):
     resource: URI
     """The channel that the state belongs to."""
     state: SnapshotState
-    """Carries no tag: the kind of channel decides which member it is."""
+    """Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+    that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+    """
     from_seq: int
     """The last `ActionEnvelope.server_seq` that the state includes."""
 
@@ -3993,6 +3999,13 @@ class UnknownAhpNotification(UnknownVariant):
     method: ClassVar[None] = None
 
 
+class UnknownSnapshotState(UnknownVariant):
+    """A variant that these models do not know, kept as it came."""
+
+    __slots__ = ()
+    _tag_key = None
+
+
 # Imported only now, so that modules can use each other's classes.
 from .annotations import (
     AnnotationsEntryRemovedAction,
@@ -4410,8 +4423,11 @@ SnapshotState: TypeAlias = (
     | AutomationRunState
     | CanvasState
     | ChatCanvasState
+    | UnknownSnapshotState
 )
-"""Carries no tag: the kind of channel decides which member it is."""
+"""Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+"""
 
 FileEditBefore: TypeAlias = FileEditSide
 """What the type of `FileEdit.before` was called until 1.0.0 gave it a name."""

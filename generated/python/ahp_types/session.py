@@ -2943,13 +2943,13 @@ class ToolDefinitionInputSchema(WireModel):
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, ToolDefinitionInputSchemaPropertiesValue] | None
+    properties: dict[str, dict[str, Any]] | None
     required: list[str] | None
 
     def __init__(
         self,
         *,
-        properties: dict[str, ToolDefinitionInputSchemaPropertiesValue] | None = None,
+        properties: dict[str, dict[str, Any]] | None = None,
         required: list[str] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
@@ -2966,13 +2966,13 @@ class ToolDefinitionOutputSchema(WireModel):
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, ToolDefinitionOutputSchemaPropertiesValue] | None
+    properties: dict[str, dict[str, Any]] | None
     required: list[str] | None
 
     def __init__(
         self,
         *,
-        properties: dict[str, ToolDefinitionOutputSchemaPropertiesValue] | None = None,
+        properties: dict[str, dict[str, Any]] | None = None,
         required: list[str] | None = None,
         extra_fields: dict[str, Any] | None = None,
     ) -> None:
@@ -3231,8 +3231,3 @@ McpServerState: TypeAlias = (
 
 SessionOrigin: TypeAlias = AutomationSessionOrigin | UnknownSessionOrigin
 """What started a session, when a user did not."""
-
-ToolDefinitionInputSchemaPropertiesValue: TypeAlias = dict[str, Any] | list[Any]
-
-
-ToolDefinitionOutputSchemaPropertiesValue: TypeAlias = dict[str, Any] | list[Any]

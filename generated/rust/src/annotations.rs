@@ -100,7 +100,7 @@ pub enum AnnotationsAction {
     AnnotationsRemovedAction(AnnotationsRemovedAction),
     AnnotationsEntrySetAction(AnnotationsEntrySetAction),
     AnnotationsEntryRemovedAction(AnnotationsEntryRemovedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

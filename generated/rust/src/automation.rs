@@ -108,7 +108,7 @@ pub enum AutomationAction {
     AutomationUpdateRequestedAction(AutomationUpdateRequestedAction),
     AutomationSetAction(AutomationSetAction),
     AutomationRemovedAction(AutomationRemovedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -349,7 +349,7 @@ pub enum AutomationTarget {
     AutomationNewSessionTarget(AutomationNewSessionTarget),
     AutomationPreviousSessionTarget(AutomationPreviousSessionTarget),
     AutomationChatTarget(AutomationChatTarget),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

@@ -86,7 +86,7 @@ pub enum AutomationRunAction {
     AutomationRunSessionRemovedAction(AutomationRunSessionRemovedAction),
     AutomationRunPrimarySessionChangedAction(AutomationRunPrimarySessionChangedAction),
     AutomationRunCancelRequestedAction(AutomationRunCancelRequestedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

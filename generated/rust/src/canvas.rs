@@ -123,7 +123,7 @@ pub enum CanvasAction {
     CanvasIncarnationChangedAction(CanvasIncarnationChangedAction),
     CanvasTitleChangedAction(CanvasTitleChangedAction),
     CanvasIconChangedAction(CanvasIconChangedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -407,7 +407,7 @@ wire::object! {
 pub enum CanvasSource {
     CanvasExtensionSource(CanvasExtensionSource),
     CanvasPackageSource(CanvasPackageSource),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -532,7 +532,7 @@ pub enum CanvasTrustState {
     CanvasTrustedState(CanvasTrustedState),
     CanvasPendingTrustState(CanvasPendingTrustState),
     CanvasBlockedTrustState(CanvasBlockedTrustState),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -656,7 +656,7 @@ pub enum CanvasAvailabilityState {
     CanvasEmptyAvailabilityState(CanvasEmptyAvailabilityState),
     CanvasReadyAvailabilityState(CanvasReadyAvailabilityState),
     CanvasFailedAvailabilityState(CanvasFailedAvailabilityState),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -682,24 +682,10 @@ wire::choice! {
     };
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum CanvasActionDeclarationInputSchemaPropertiesValue {
-    Object(json::Object),
-    AnyList(Vec<json::Value>),
-}
-
-wire::choice! {
-    CanvasActionDeclarationInputSchemaPropertiesValue;
-    variant Object;
-    variant AnyList;
-    on Array => AnyList;
-    on Object => Object;
-}
-
 /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasActionDeclarationInputSchema {
-    pub properties: Option<BTreeMap<String, CanvasActionDeclarationInputSchemaPropertiesValue>>,
+    pub properties: Option<BTreeMap<String, json::Object>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -734,24 +720,10 @@ wire::object! {
     optional "inputSchemaRef" => input_schema_ref;
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum CanvasTypeDeclarationOpenInputSchemaPropertiesValue {
-    Object(json::Object),
-    AnyList(Vec<json::Value>),
-}
-
-wire::choice! {
-    CanvasTypeDeclarationOpenInputSchemaPropertiesValue;
-    variant Object;
-    variant AnyList;
-    on Array => AnyList;
-    on Object => Object;
-}
-
 /// The JSON Schema of `OpenCanvasParams::input`. Give this or the reference, never both.
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasTypeDeclarationOpenInputSchema {
-    pub properties: Option<BTreeMap<String, CanvasTypeDeclarationOpenInputSchemaPropertiesValue>>,
+    pub properties: Option<BTreeMap<String, json::Object>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }

@@ -147,7 +147,7 @@ pub enum ChangesetAction {
     ChangesetOperationsChangedAction(ChangesetOperationsChangedAction),
     ChangesetOperationStatusChangedAction(ChangesetOperationStatusChangedAction),
     ChangesetClearedAction(ChangesetClearedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -265,7 +265,7 @@ wire::object! {
 pub enum ChangesetOperationTarget {
     Resource(ChangesetOperationTargetResource),
     Range(ChangesetOperationTargetRange),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

@@ -457,7 +457,7 @@ pub enum ChatAction {
     ChatCanvasesChangedAction(ChatCanvasesChangedAction),
     ChatConfigChangedAction(ChatConfigChangedAction),
     ChatMovedAction(ChatMovedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -630,7 +630,7 @@ wire::object! {
 pub enum BackgroundWork {
     BackgroundShellWork(BackgroundShellWork),
     BackgroundSubagentWork(BackgroundSubagentWork),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -706,7 +706,7 @@ wire::object! {
 pub enum ChatSource {
     ForkChatSource(ForkChatSource),
     SideChatSource(SideChatSource),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -823,7 +823,7 @@ wire::object! {
 pub enum ChatMoveDestination {
     ChatMoveToSessionDestination(ChatMoveToSessionDestination),
     ChatMoveToNewSessionDestination(ChatMoveToNewSessionDestination),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1141,7 +1141,7 @@ pub enum ChatInputQuestion {
     ChatInputBooleanQuestion(ChatInputBooleanQuestion),
     ChatInputSingleSelectQuestion(ChatInputSingleSelectQuestion),
     ChatInputMultiSelectQuestion(ChatInputMultiSelectQuestion),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1270,7 +1270,7 @@ pub enum ChatInputAnswerValue {
     ChatInputBooleanAnswerValue(ChatInputBooleanAnswerValue),
     ChatInputSelectedAnswerValue(ChatInputSelectedAnswerValue),
     ChatInputSelectedManyAnswerValue(ChatInputSelectedManyAnswerValue),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1639,7 +1639,7 @@ pub enum MessageAttachment {
     MessageResourceAttachment(MessageResourceAttachment),
     MessageAnnotationsAttachment(MessageAnnotationsAttachment),
     MessageChatAttachment(MessageChatAttachment),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1915,7 +1915,7 @@ pub enum ChatOrigin {
     Fork(ChatOriginFork),
     SideChat(ChatOriginSideChat),
     Tool(ChatOriginTool),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2344,7 +2344,7 @@ pub enum ResponsePart {
     SystemNotificationResponsePart(SystemNotificationResponsePart),
     InputRequestResponsePart(InputRequestResponsePart),
     ErrorResponsePart(ErrorResponsePart),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2823,7 +2823,7 @@ wire::object! {
 pub enum ToolCallRiskAssessment {
     LoadingState(ToolCallRiskAssessmentLoadingState),
     CompleteState(ToolCallRiskAssessmentCompleteState),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2925,7 +2925,7 @@ wire::object! {
 pub enum ToolCallContributor {
     ToolCallClientContributor(ToolCallClientContributor),
     ToolCallMcpContributor(ToolCallMcpContributor),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -3331,7 +3331,7 @@ pub enum ToolCallState {
     ToolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState),
     ToolCallCompletedState(ToolCallCompletedState),
     ToolCallCancelledState(ToolCallCancelledState),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -3364,7 +3364,7 @@ wire::choice! {
 pub enum ToolCallConfirmationState {
     ToolCallPendingConfirmationState(ToolCallPendingConfirmationState),
     ToolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -3549,7 +3549,7 @@ pub enum ToolResultContent {
     ToolResultFileEditContent(ToolResultFileEditContent),
     ToolResultTerminalContent(ToolResultTerminalContent),
     ToolResultSubagentContent(ToolResultSubagentContent),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

@@ -22,7 +22,7 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatCanvasAction {
     CanvasStateChangedAction(CanvasStateChangedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

@@ -441,7 +441,7 @@ pub enum StateAction {
     CanvasTitleChangedAction(CanvasTitleChangedAction),
     CanvasIconChangedAction(CanvasIconChangedAction),
     CanvasStateChangedAction(CanvasStateChangedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1265,7 +1265,7 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum AuthenticateTarget {
     McpServerAuthenticateTarget(McpServerAuthenticateTarget),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1489,7 +1489,7 @@ pub enum AhpError {
     PermissionDenied(AhpErrorPermissionDenied),
     AlreadyExists(AhpErrorAlreadyExists),
     Conflict(AhpErrorConflict),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1545,6 +1545,8 @@ wire::object! {
 pub struct JsonRpcNotification {
     pub method: String,
     pub params: Option<json::Value>,
+    /// A call with an id awaits an answer, so it is no notification, even if that id is unusable.
+    pub id: Option<Never>,
     pub extra: Extra,
 }
 
@@ -1553,6 +1555,7 @@ wire::object! {
     tag "jsonrpc" = "2.0";
     required "method" => method: impl Into<String>;
     optional "params" => params;
+    three_state "id" => id;
 }
 
 /// The answer to a request that worked.
@@ -2232,7 +2235,7 @@ pub enum AhpRequest {
     InvokeCanvasAction(AhpRequestInvokeCanvasAction),
     RestartCanvasProvider(AhpRequestRestartCanvasProvider),
     CloseCanvas(AhpRequestCloseCanvas),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2483,7 +2486,7 @@ pub enum AhpServerRequest {
     ResourceMkdir(AhpServerRequestResourceMkdir),
     ResourceRequest(AhpServerRequestResourceRequest),
     CreateResourceWatch(AhpServerRequestCreateResourceWatch),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2548,7 +2551,7 @@ wire::object! {
 pub enum AhpClientNotification {
     Unsubscribe(AhpClientNotificationUnsubscribe),
     DispatchAction(AhpClientNotificationDispatchAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2695,7 +2698,7 @@ pub enum AhpServerNotification {
     OtlpExportLogs(AhpServerNotificationOtlpExportLogs),
     OtlpExportTraces(AhpServerNotificationOtlpExportTraces),
     OtlpExportMetrics(AhpServerNotificationOtlpExportMetrics),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2741,7 +2744,7 @@ pub enum AhpNotification {
     AhpServerNotificationOtlpExportLogs(AhpServerNotificationOtlpExportLogs),
     AhpServerNotificationOtlpExportTraces(AhpServerNotificationOtlpExportTraces),
     AhpServerNotificationOtlpExportMetrics(AhpServerNotificationOtlpExportMetrics),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -3294,7 +3297,8 @@ wire::choice! {
     on String => String;
 }
 
-/// Carries no tag: the kind of channel decides which member it is.
+/// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+/// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SnapshotState {
     RootState(RootState),
@@ -3308,6 +3312,8 @@ pub enum SnapshotState {
     AutomationRunState(AutomationRunState),
     CanvasState(CanvasState),
     ChatCanvasState(ChatCanvasState),
+    /// An object of a kind that this version does not know.
+    Unknown(json::Object),
 }
 
 wire::choice! {
@@ -3323,7 +3329,22 @@ wire::choice! {
     variant AutomationRunState;
     variant CanvasState;
     variant ChatCanvasState;
-    on Object => [SessionState, ChatState, CanvasState, AutomationState, AnnotationsState, RootState, AutomationRunState, ChangesetState, TerminalState, ChatCanvasState, ResourceWatchState];
+    unknown Unknown;
+    on Object => {
+        like [] most ["provider", "title", "status", "lifecycle", "activeClients", "chats"] => SessionState;
+        like [] most ["resource", "title", "status", "modifiedAt", "turns"] => ChatState;
+        like [] most ["resource", "identity", "title", "trust", "availability", "revision"] => CanvasState;
+        like ["entries"] most [] => AutomationState;
+        like ["annotations"] most [] => AnnotationsState;
+        like ["agents"] most [] => RootState;
+        like [] most ["resource", "automation", "origin", "lifecycle", "sessions"] => AutomationRunState;
+        like ["status", "files"] most [] => ChangesetState;
+        like [] most ["title", "content", "lifecycle", "claim"] => TerminalState;
+        like [] most ["instanceId", "extensionId", "canvasId"] => ChatCanvasState;
+        like ["root", "recursive"] most [] => ResourceWatchState;
+        several => [SessionState, ChatState, CanvasState, AutomationState, AnnotationsState, RootState, AutomationRunState, ChangesetState, TerminalState, ChatCanvasState, ResourceWatchState];
+        other => Unknown;
+    };
 }
 
 /// A channel's whole state at one moment. Later actions are applied on top of it.
@@ -3331,7 +3352,8 @@ wire::choice! {
 pub struct Snapshot {
     /// The channel that the state belongs to.
     pub resource: Uri,
-    /// Carries no tag: the kind of channel decides which member it is.
+    /// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+    /// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
     pub state: SnapshotState,
     /// The last `ActionEnvelope::server_seq` that the state includes.
     pub from_seq: i64,

@@ -35,7 +35,7 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ResourceWatchAction {
     ResourceWatchChangedAction(ResourceWatchChangedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

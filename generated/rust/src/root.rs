@@ -74,7 +74,7 @@ pub enum RootAction {
     RootActiveSessionsChangedAction(RootActiveSessionsChangedAction),
     RootTerminalsChangedAction(RootTerminalsChangedAction),
     RootConfigChangedAction(RootConfigChangedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

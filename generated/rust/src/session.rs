@@ -591,7 +591,7 @@ pub enum SessionAction {
     SessionCanvasRemovedAction(SessionCanvasRemovedAction),
     SessionChatsReorderedAction(SessionChatsReorderedAction),
     SessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -934,7 +934,7 @@ pub enum CustomizationEnablement {
     Global(CustomizationEnablementGlobal),
     Workspace(CustomizationEnablementWorkspace),
     Session(CustomizationEnablementSession),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1416,7 +1416,7 @@ pub enum ChildCustomization {
     RuleCustomization(RuleCustomization),
     HookCustomization(HookCustomization),
     McpServerCustomization(McpServerCustomization),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1448,7 +1448,7 @@ pub enum Customization {
     PluginCustomization(PluginCustomization),
     DirectoryCustomization(DirectoryCustomization),
     McpServerCustomization(McpServerCustomization),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1582,7 +1582,7 @@ pub enum SessionInputRequest {
     SessionToolConfirmationRequest(SessionToolConfirmationRequest),
     SessionToolClientExecutionRequest(SessionToolClientExecutionRequest),
     SessionToolAuthenticationRequest(SessionToolAuthenticationRequest),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1768,7 +1768,7 @@ pub enum McpServerState {
     McpServerAuthRequiredState(McpServerAuthRequiredState),
     McpServerErrorState(McpServerErrorState),
     McpServerStoppedState(McpServerStoppedState),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -1941,7 +1941,7 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq)]
 pub enum SessionOrigin {
     AutomationSessionOrigin(AutomationSessionOrigin),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -2289,24 +2289,10 @@ wire::object! {
     required "values" => values: BTreeMap<String, json::Value>;
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum ToolDefinitionInputSchemaPropertiesValue {
-    Object(json::Object),
-    AnyList(Vec<json::Value>),
-}
-
-wire::choice! {
-    ToolDefinitionInputSchemaPropertiesValue;
-    variant Object;
-    variant AnyList;
-    on Array => AnyList;
-    on Object => Object;
-}
-
 /// The JSON Schema of its arguments, if it has one.
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolDefinitionInputSchema {
-    pub properties: Option<BTreeMap<String, ToolDefinitionInputSchemaPropertiesValue>>,
+    pub properties: Option<BTreeMap<String, json::Object>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -2318,24 +2304,10 @@ wire::object! {
     optional "required" => required;
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum ToolDefinitionOutputSchemaPropertiesValue {
-    Object(json::Object),
-    AnyList(Vec<json::Value>),
-}
-
-wire::choice! {
-    ToolDefinitionOutputSchemaPropertiesValue;
-    variant Object;
-    variant AnyList;
-    on Array => AnyList;
-    on Object => Object;
-}
-
 /// The JSON Schema of `ToolCallResult::structured_content`.
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolDefinitionOutputSchema {
-    pub properties: Option<BTreeMap<String, ToolDefinitionOutputSchemaPropertiesValue>>,
+    pub properties: Option<BTreeMap<String, json::Object>>,
     pub required: Option<Vec<String>>,
     pub extra: Extra,
 }

@@ -197,7 +197,7 @@ pub enum TerminalAction {
     TerminalCommandDetectionAvailableAction(TerminalCommandDetectionAvailableAction),
     TerminalCommandExecutedAction(TerminalCommandExecutedAction),
     TerminalCommandFinishedAction(TerminalCommandFinishedAction),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 
@@ -506,7 +506,7 @@ wire::object! {
 pub enum TerminalContentPart {
     TerminalUnclassifiedPart(TerminalUnclassifiedPart),
     TerminalCommandPart(TerminalCommandPart),
-    /// An object with a tag that this version does not know.
+    /// An object of a kind that this version does not know.
     Unknown(json::Object),
 }
 

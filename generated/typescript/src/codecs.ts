@@ -708,16 +708,10 @@ export const CanvasAvailabilityState: $.UnionCodec<$t.CanvasAvailabilityState> =
     ], { unknown: ["string"] }),
   }));
 
-export const CanvasActionDeclarationInputSchemaPropertiesValue: $.UnionCodec<$t.CanvasActionDeclarationInputSchemaPropertiesValue> =
-  $.union("CanvasActionDeclarationInputSchemaPropertiesValue", () => ({
-    array: $.array($.unknown),
-    object: $.object,
-  }));
-
 export const CanvasActionDeclarationInputSchema: $.StructCodec<$t.CanvasActionDeclarationInputSchema, "type"> =
   $.struct("CanvasActionDeclarationInputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map(CanvasActionDeclarationInputSchemaPropertiesValue)),
+    properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 
@@ -730,16 +724,10 @@ export const CanvasActionDeclaration: $.StructCodec<$t.CanvasActionDeclaration> 
     inputSchemaRef: $.optional(URI),
   }));
 
-export const CanvasTypeDeclarationOpenInputSchemaPropertiesValue: $.UnionCodec<$t.CanvasTypeDeclarationOpenInputSchemaPropertiesValue> =
-  $.union("CanvasTypeDeclarationOpenInputSchemaPropertiesValue", () => ({
-    array: $.array($.unknown),
-    object: $.object,
-  }));
-
 export const CanvasTypeDeclarationOpenInputSchema: $.StructCodec<$t.CanvasTypeDeclarationOpenInputSchema, "type"> =
   $.struct("CanvasTypeDeclarationOpenInputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map(CanvasTypeDeclarationOpenInputSchemaPropertiesValue)),
+    properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 
@@ -2773,6 +2761,7 @@ export const JsonRpcNotification: $.StructCodec<$t.JsonRpcNotification, "jsonrpc
     jsonrpc: $.literal("2.0"),
     method: $.string,
     params: $.optional($.unknown),
+    id: $.forbidden,
   }));
 
 export const JsonRpcSuccessResponse: $.StructCodec<$t.JsonRpcSuccessResponse, "jsonrpc"> =
@@ -3531,7 +3520,33 @@ export const JsonPrimitive: $.UnionCodec<$t.JsonPrimitive> = $.union("JsonPrimit
 }));
 
 export const SnapshotState: $.UnionCodec<$t.SnapshotState> = $.union("SnapshotState", () => ({
-  object: $.bestFit([
+  object: $.byKeys([
+    [SessionState, [], [
+      "provider",
+      "title",
+      "status",
+      "lifecycle",
+      "activeClients",
+      "chats",
+    ]],
+    [ChatState, [], ["resource", "title", "status", "modifiedAt", "turns"]],
+    [CanvasState, [], [
+      "resource",
+      "identity",
+      "title",
+      "trust",
+      "availability",
+      "revision",
+    ]],
+    [AutomationState, ["entries"], []],
+    [AnnotationsState, ["annotations"], []],
+    [RootState, ["agents"], []],
+    [AutomationRunState, [], ["resource", "automation", "origin", "lifecycle", "sessions"]],
+    [ChangesetState, ["status", "files"], []],
+    [TerminalState, [], ["title", "content", "lifecycle", "claim"]],
+    [ChatCanvasState, [], ["instanceId", "extensionId", "canvasId"]],
+    [ResourceWatchState, ["root", "recursive"], []],
+  ], $.bestFit([
     SessionState,
     ChatState,
     CanvasState,
@@ -3543,7 +3558,7 @@ export const SnapshotState: $.UnionCodec<$t.SnapshotState> = $.union("SnapshotSt
     TerminalState,
     ChatCanvasState,
     ResourceWatchState,
-  ]),
+  ])),
 }));
 
 export const Snapshot: $.StructCodec<$t.Snapshot> =
@@ -4714,29 +4729,17 @@ export const SessionConfigSchema: $.StructCodec<$t.SessionConfigSchema, "type"> 
 export const SessionConfigState: $.StructCodec<$t.SessionConfigState> =
   $.struct("SessionConfigState", () => ({ schema: SessionConfigSchema, values: $.map($.unknown) }));
 
-export const ToolDefinitionInputSchemaPropertiesValue: $.UnionCodec<$t.ToolDefinitionInputSchemaPropertiesValue> =
-  $.union("ToolDefinitionInputSchemaPropertiesValue", () => ({
-    array: $.array($.unknown),
-    object: $.object,
-  }));
-
 export const ToolDefinitionInputSchema: $.StructCodec<$t.ToolDefinitionInputSchema, "type"> =
   $.struct("ToolDefinitionInputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map(ToolDefinitionInputSchemaPropertiesValue)),
+    properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
-  }));
-
-export const ToolDefinitionOutputSchemaPropertiesValue: $.UnionCodec<$t.ToolDefinitionOutputSchemaPropertiesValue> =
-  $.union("ToolDefinitionOutputSchemaPropertiesValue", () => ({
-    array: $.array($.unknown),
-    object: $.object,
   }));
 
 export const ToolDefinitionOutputSchema: $.StructCodec<$t.ToolDefinitionOutputSchema, "type"> =
   $.struct("ToolDefinitionOutputSchema", () => ({
     type: $.literal("object"),
-    properties: $.optional($.map(ToolDefinitionOutputSchemaPropertiesValue)),
+    properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 

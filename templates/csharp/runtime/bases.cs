@@ -52,7 +52,7 @@ public abstract class WireUnion<TVariant> : WireModel where TVariant : struct, E
     public object? Value { get; }
 }
 
-/// <summary>A union member whose tag this version of the protocol does not know.</summary>
+/// <summary>A union member that this version of the protocol does not know.</summary>
 [JsonConverter(typeof(UnknownVariantConverter))]
 public sealed class UnknownVariant(JsonElement raw) : WireModel
 {

@@ -1,4 +1,4 @@
-// What the compiler needs for `required` and `init`, where the framework lacks it.
+// What the compiler needs for `required`, `init` and null analysis, where the framework lacks it.
 
 #if !NET7_0_OR_GREATER
 namespace System.Runtime.CompilerServices
@@ -13,5 +13,16 @@ namespace System.Runtime.CompilerServices
 #if !NET5_0_OR_GREATER
     internal static class IsExternalInit { }
 #endif
+}
+#endif
+
+#if !NETSTANDARD2_1_OR_GREATER && !NETCOREAPP3_0_OR_GREATER
+namespace System.Diagnostics.CodeAnalysis
+{
+    [AttributeUsage(AttributeTargets.ReturnValue)]
+    internal sealed class NotNullIfNotNullAttribute(string parameterName) : Attribute
+    {
+        public string ParameterName { get; } = parameterName;
+    }
 }
 #endif

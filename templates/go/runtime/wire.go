@@ -96,7 +96,7 @@ func (v Never) MarshalJSON() ([]byte, error)     { return Marshal(v) }
 func (v *Never) UnmarshalJSON(data []byte) error { return Unmarshal(data, v) }
 func (*Never) shape() shape                      { return neverCodec{} }
 
-// UnknownVariant is a union's member whose tag this package does not know.
+// UnknownVariant is a union's member that this package does not know.
 type UnknownVariant struct {
 	// Raw is the whole object, which is written back as it came.
 	Raw json.RawMessage

@@ -108,7 +108,7 @@ class Sequences(Values):
                 value[key] = self._pick(_TEXTS)
             elif isinstance(old, str) and key in ("startedAt", "modifiedAt"):
                 value[key] = "some time ago" if self._chance(0.02) else self._pick(_TIMES)
-            elif key == "duration":
+            elif key == "duration" and "Reasoning" not in struct.name:
                 value[key] = 2**53 - 1 if self._chance(0.02) else self._pick(_DURATIONS)
             elif key in _ID_LISTS and isinstance(old, list) and set(map(type, old)) == {str}:
                 value[key] = [self._pick("abc") for _ in range(self.dice.randint(1, 4))]

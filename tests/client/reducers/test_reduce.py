@@ -50,7 +50,8 @@ def test_every_action_has_a_handler():
 def test_every_state_in_a_snapshot_has_a_reducer():
     states = set(typing.get_args(typing.get_type_hints(ahp.Snapshot)["state"]))
     assert states == set(typing.get_args(ChannelState))
-    assert states == {handler.state_class for handler in reducers._HANDLERS.values()}
+    reduced = {handler.state_class for handler in reducers._HANDLERS.values()}
+    assert states - reduced == {ahp.UnknownSnapshotState}
 
 
 def test_json_in_place_of_a_model_is_named():

@@ -18,11 +18,9 @@ from ..automation_run import (
 )
 from ..canvas import (
     CanvasAction,
-    CanvasActionDeclarationInputSchemaPropertiesValue,
     CanvasAvailabilityState,
     CanvasSource,
     CanvasTrustState,
-    CanvasTypeDeclarationOpenInputSchemaPropertiesValue,
     UnknownCanvasAction,
     UnknownCanvasAvailabilityState,
     UnknownCanvasSource,
@@ -90,6 +88,7 @@ from ..common import (
     UnknownAhpServerNotification,
     UnknownAhpServerRequest,
     UnknownAuthenticateTarget,
+    UnknownSnapshotState,
     UnknownStateAction,
 )
 from ..resource_watch import ResourceWatchAction, UnknownResourceWatchAction
@@ -103,8 +102,6 @@ from ..session import (
     SessionAction,
     SessionInputRequest,
     SessionOrigin,
-    ToolDefinitionInputSchemaPropertiesValue,
-    ToolDefinitionOutputSchemaPropertiesValue,
     UnknownChildCustomization,
     UnknownCustomization,
     UnknownCustomizationEnablement,
@@ -136,8 +133,8 @@ from . import (
     for_terminal,
 )
 from .registry import decodes
-from .unions import best_fit, by_json_type, by_tag
-from .values import Codec, anything, array, boolean, json_object, null, number, string
+from .unions import best_fit, by_json_type, by_keys, by_tag
+from .values import Codec, boolean, null, number, string
 
 decode_annotations_action: Codec = by_tag(
     "type",
@@ -292,22 +289,6 @@ decode_canvas_availability_state: Codec = by_tag(
 decodes(CanvasAvailabilityState, "CanvasAvailabilityState")(
     decode_canvas_availability_state
 )
-
-decode_canvas_action_declaration_input_schema_properties_value: Codec = by_json_type(
-    {"array": lambda item: array(item, anything), "object": json_object}
-)
-decodes(
-    CanvasActionDeclarationInputSchemaPropertiesValue,
-    "CanvasActionDeclarationInputSchemaPropertiesValue",
-)(decode_canvas_action_declaration_input_schema_properties_value)
-
-decode_canvas_type_declaration_open_input_schema_properties_value: Codec = by_json_type(
-    {"array": lambda item: array(item, anything), "object": json_object}
-)
-decodes(
-    CanvasTypeDeclarationOpenInputSchemaPropertiesValue,
-    "CanvasTypeDeclarationOpenInputSchemaPropertiesValue",
-)(decode_canvas_type_declaration_open_input_schema_properties_value)
 
 decode_changeset_action: Codec = by_tag(
     "type",
@@ -1007,33 +988,74 @@ decode_json_primitive: Codec = by_json_type(
 )
 decodes(JsonPrimitive, "JsonPrimitive")(decode_json_primitive)
 
-decode_snapshot_state: Codec = best_fit(
+decode_snapshot_state: Codec = by_keys(
     (
         for_session.decode_session_state,
+        (),
         ("provider", "title", "status", "lifecycle", "activeClients", "chats"),
     ),
     (
         for_chat.decode_chat_state,
+        (),
         ("resource", "title", "status", "modifiedAt", "turns"),
     ),
     (
         for_canvas.decode_canvas_state,
+        (),
         ("resource", "identity", "title", "trust", "availability", "revision"),
     ),
-    (for_automation.decode_automation_state, ("entries",)),
-    (for_annotations.decode_annotations_state, ("annotations",)),
-    (for_root.decode_root_state, ("agents",)),
+    (for_automation.decode_automation_state, ("entries",), ()),
+    (for_annotations.decode_annotations_state, ("annotations",), ()),
+    (for_root.decode_root_state, ("agents",), ()),
     (
         for_automation_run.decode_automation_run_state,
+        (),
         ("resource", "automation", "origin", "lifecycle", "sessions"),
     ),
-    (for_changeset.decode_changeset_state, ("status", "files")),
-    (for_terminal.decode_terminal_state, ("title", "content", "lifecycle", "claim")),
+    (for_changeset.decode_changeset_state, ("status", "files"), ()),
+    (
+        for_terminal.decode_terminal_state,
+        (),
+        ("title", "content", "lifecycle", "claim"),
+    ),
     (
         for_chat_canvas.decode_chat_canvas_state,
+        (),
         ("instanceId", "extensionId", "canvasId"),
     ),
-    (for_resource_watch.decode_resource_watch_state, ("root", "recursive")),
+    (for_resource_watch.decode_resource_watch_state, ("root", "recursive"), ()),
+    several=best_fit(
+        (
+            for_session.decode_session_state,
+            ("provider", "title", "status", "lifecycle", "activeClients", "chats"),
+        ),
+        (
+            for_chat.decode_chat_state,
+            ("resource", "title", "status", "modifiedAt", "turns"),
+        ),
+        (
+            for_canvas.decode_canvas_state,
+            ("resource", "identity", "title", "trust", "availability", "revision"),
+        ),
+        (for_automation.decode_automation_state, ("entries",)),
+        (for_annotations.decode_annotations_state, ("annotations",)),
+        (for_root.decode_root_state, ("agents",)),
+        (
+            for_automation_run.decode_automation_run_state,
+            ("resource", "automation", "origin", "lifecycle", "sessions"),
+        ),
+        (for_changeset.decode_changeset_state, ("status", "files")),
+        (
+            for_terminal.decode_terminal_state,
+            ("title", "content", "lifecycle", "claim"),
+        ),
+        (
+            for_chat_canvas.decode_chat_canvas_state,
+            ("instanceId", "extensionId", "canvasId"),
+        ),
+        (for_resource_watch.decode_resource_watch_state, ("root", "recursive")),
+    ),
+    unknown=UnknownSnapshotState,
 )
 decodes(SnapshotState, "SnapshotState")(decode_snapshot_state)
 
@@ -1219,21 +1241,6 @@ decode_session_origin: Codec = by_tag(
     unknown_tags=(str,),
 )
 decodes(SessionOrigin, "SessionOrigin")(decode_session_origin)
-
-decode_tool_definition_input_schema_properties_value: Codec = by_json_type(
-    {"array": lambda item: array(item, anything), "object": json_object}
-)
-decodes(
-    ToolDefinitionInputSchemaPropertiesValue, "ToolDefinitionInputSchemaPropertiesValue"
-)(decode_tool_definition_input_schema_properties_value)
-
-decode_tool_definition_output_schema_properties_value: Codec = by_json_type(
-    {"array": lambda item: array(item, anything), "object": json_object}
-)
-decodes(
-    ToolDefinitionOutputSchemaPropertiesValue,
-    "ToolDefinitionOutputSchemaPropertiesValue",
-)(decode_tool_definition_output_schema_properties_value)
 
 decode_terminal_action: Codec = by_tag(
     "type",

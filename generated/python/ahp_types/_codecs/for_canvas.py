@@ -923,10 +923,7 @@ def decode_canvas_action_declaration_input_schema(data: Any) -> Any:
         model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
-            model.properties = mapping(
-                value,
-                dispatch.decode_canvas_action_declaration_input_schema_properties_value,
-            )
+            model.properties = mapping(value, json_object)
         model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
@@ -1010,10 +1007,7 @@ def decode_canvas_type_declaration_open_input_schema(data: Any) -> Any:
         model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
-            model.properties = mapping(
-                value,
-                dispatch.decode_canvas_type_declaration_open_input_schema_properties_value,
-            )
+            model.properties = mapping(value, json_object)
         model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._runtime import UNSET, DecodeError
 from ..common import (
     URI,
     ActionEnvelope,
@@ -193,6 +193,7 @@ from .values import (
     json_object,
     mapping,
     member_of,
+    nothing,
     number,
     raw_value,
     string,
@@ -1669,6 +1670,10 @@ def decode_json_rpc_notification(data: Any) -> Any:
         if unread and (value := data.get(key := "params")) is not None:
             unread -= 1
             model.params = value
+        model.id = UNSET
+        if unread and (value := data.get(key := "id", UNSET)) is not UNSET:
+            unread -= 1
+            model.id = nothing(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -1680,6 +1685,8 @@ def encode_json_rpc_notification(model: JsonRpcNotification) -> Any:
     data: dict[str, Any] = {"jsonrpc": "2.0", "method": model.method}
     if model.params is not None:
         data["params"] = plain(model.params)
+    if model.id is not UNSET:
+        data["id"] = model.id
     return with_extras(data, model) if model.extra_fields else data
 
 

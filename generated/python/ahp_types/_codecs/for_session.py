@@ -3429,9 +3429,7 @@ def decode_tool_definition_input_schema(data: Any) -> Any:
         model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
-            model.properties = mapping(
-                value, dispatch.decode_tool_definition_input_schema_properties_value
-            )
+            model.properties = mapping(value, json_object)
         model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
@@ -3465,9 +3463,7 @@ def decode_tool_definition_output_schema(data: Any) -> Any:
         model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
-            model.properties = mapping(
-                value, dispatch.decode_tool_definition_output_schema_properties_value
-            )
+            model.properties = mapping(value, json_object)
         model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1

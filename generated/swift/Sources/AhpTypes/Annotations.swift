@@ -199,7 +199,7 @@ public indirect enum AnnotationsAction: WireModel {
     case annotationsRemovedAction(AnnotationsRemovedAction)
     case annotationsEntrySetAction(AnnotationsEntrySetAction)
     case annotationsEntryRemovedAction(AnnotationsEntryRemovedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

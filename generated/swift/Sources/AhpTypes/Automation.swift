@@ -214,7 +214,7 @@ public indirect enum AutomationAction: WireModel {
     case automationUpdateRequestedAction(AutomationUpdateRequestedAction)
     case automationSetAction(AutomationSetAction)
     case automationRemovedAction(AutomationRemovedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -654,7 +654,7 @@ public indirect enum AutomationTarget: WireModel {
     case automationNewSessionTarget(AutomationNewSessionTarget)
     case automationPreviousSessionTarget(AutomationPreviousSessionTarget)
     case automationChatTarget(AutomationChatTarget)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

@@ -165,7 +165,7 @@ public indirect enum AutomationRunAction: WireModel {
     case automationRunSessionRemovedAction(AutomationRunSessionRemovedAction)
     case automationRunPrimarySessionChangedAction(AutomationRunPrimarySessionChangedAction)
     case automationRunCancelRequestedAction(AutomationRunCancelRequestedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

@@ -193,7 +193,7 @@ public indirect enum CanvasAction: WireModel {
     case canvasIncarnationChangedAction(CanvasIncarnationChangedAction)
     case canvasTitleChangedAction(CanvasTitleChangedAction)
     case canvasIconChangedAction(CanvasIconChangedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -747,7 +747,7 @@ public struct CanvasPackageSource: WireModel {
 public indirect enum CanvasSource: WireModel {
     case canvasExtensionSource(CanvasExtensionSource)
     case canvasPackageSource(CanvasPackageSource)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -970,7 +970,7 @@ public indirect enum CanvasTrustState: WireModel {
     case canvasTrustedState(CanvasTrustedState)
     case canvasPendingTrustState(CanvasPendingTrustState)
     case canvasBlockedTrustState(CanvasBlockedTrustState)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1186,7 +1186,7 @@ public indirect enum CanvasAvailabilityState: WireModel {
     case canvasEmptyAvailabilityState(CanvasEmptyAvailabilityState)
     case canvasReadyAvailabilityState(CanvasReadyAvailabilityState)
     case canvasFailedAvailabilityState(CanvasFailedAvailabilityState)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1219,38 +1219,15 @@ public indirect enum CanvasAvailabilityState: WireModel {
     }
 }
 
-public indirect enum CanvasActionDeclarationInputSchemaPropertiesValue: WireModel {
-    case object(JSONObject)
-    case anyList([JSONValue])
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        switch json {
-        case .array: return try Self.anyList(reader.read(json))
-        case .object: return try Self.object(reader.read(json))
-        default: throw reader.mismatch("an array or an object", json)
-        }
-    }
-
-    public var _json: JSONValue {
-        switch self {
-        case .object(let value): return value._json
-        case .anyList(let value): return value._json
-        }
-    }
-}
-
 /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
 public struct CanvasActionDeclarationInputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: CanvasActionDeclarationInputSchemaPropertiesValue]?
+    public var properties: [String: JSONObject]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(
-        properties: [String: CanvasActionDeclarationInputSchemaPropertiesValue]? = nil,
-        required: [String]? = nil
-    ) {
+    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
         self.properties = properties
         self.required = required
     }
@@ -1328,38 +1305,15 @@ public struct CanvasActionDeclaration: WireModel {
     }
 }
 
-public indirect enum CanvasTypeDeclarationOpenInputSchemaPropertiesValue: WireModel {
-    case object(JSONObject)
-    case anyList([JSONValue])
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        switch json {
-        case .array: return try Self.anyList(reader.read(json))
-        case .object: return try Self.object(reader.read(json))
-        default: throw reader.mismatch("an array or an object", json)
-        }
-    }
-
-    public var _json: JSONValue {
-        switch self {
-        case .object(let value): return value._json
-        case .anyList(let value): return value._json
-        }
-    }
-}
-
 /// The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both.
 public struct CanvasTypeDeclarationOpenInputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: CanvasTypeDeclarationOpenInputSchemaPropertiesValue]?
+    public var properties: [String: JSONObject]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(
-        properties: [String: CanvasTypeDeclarationOpenInputSchemaPropertiesValue]? = nil,
-        required: [String]? = nil
-    ) {
+    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
         self.properties = properties
         self.required = required
     }

@@ -287,7 +287,7 @@ public indirect enum ChangesetAction: WireModel {
     case changesetOperationsChangedAction(ChangesetOperationsChangedAction)
     case changesetOperationStatusChangedAction(ChangesetOperationStatusChangedAction)
     case changesetClearedAction(ChangesetClearedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -452,7 +452,7 @@ public struct ChangesetOperationTargetRange: WireModel {
 public indirect enum ChangesetOperationTarget: WireModel {
     case resource(ChangesetOperationTargetResource)
     case range(ChangesetOperationTargetRange)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

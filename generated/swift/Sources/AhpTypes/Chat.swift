@@ -894,7 +894,7 @@ public indirect enum ChatAction: WireModel {
     case chatCanvasesChangedAction(ChatCanvasesChangedAction)
     case chatConfigChangedAction(ChatConfigChangedAction)
     case chatMovedAction(ChatMovedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1129,7 +1129,7 @@ public struct BackgroundSubagentWork: WireModel {
 public indirect enum BackgroundWork: WireModel {
     case backgroundShellWork(BackgroundShellWork)
     case backgroundSubagentWork(BackgroundSubagentWork)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1247,7 +1247,7 @@ public struct SideChatSource: WireModel {
 public indirect enum ChatSource: WireModel {
     case forkChatSource(ForkChatSource)
     case sideChatSource(SideChatSource)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1455,7 +1455,7 @@ public struct ChatMoveToNewSessionDestination: WireModel {
 public indirect enum ChatMoveDestination: WireModel {
     case chatMoveToSessionDestination(ChatMoveToSessionDestination)
     case chatMoveToNewSessionDestination(ChatMoveToNewSessionDestination)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2009,7 +2009,7 @@ public indirect enum ChatInputQuestion: WireModel {
     case chatInputBooleanQuestion(ChatInputBooleanQuestion)
     case chatInputSingleSelectQuestion(ChatInputSingleSelectQuestion)
     case chatInputMultiSelectQuestion(ChatInputMultiSelectQuestion)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2226,7 +2226,7 @@ public indirect enum ChatInputAnswerValue: WireModel {
     case chatInputBooleanAnswerValue(ChatInputBooleanAnswerValue)
     case chatInputSelectedAnswerValue(ChatInputSelectedAnswerValue)
     case chatInputSelectedManyAnswerValue(ChatInputSelectedManyAnswerValue)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2856,7 +2856,7 @@ public indirect enum MessageAttachment: WireModel {
     case messageResourceAttachment(MessageResourceAttachment)
     case messageAnnotationsAttachment(MessageAnnotationsAttachment)
     case messageChatAttachment(MessageChatAttachment)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3382,7 +3382,7 @@ public indirect enum ChatOrigin: WireModel {
     case fork(ChatOriginFork)
     case sideChat(ChatOriginSideChat)
     case tool(ChatOriginTool)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4164,7 +4164,7 @@ public indirect enum ResponsePart: WireModel {
     case systemNotificationResponsePart(SystemNotificationResponsePart)
     case inputRequestResponsePart(InputRequestResponsePart)
     case errorResponsePart(ErrorResponsePart)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4986,7 +4986,7 @@ public struct ToolCallRiskAssessmentCompleteState: WireModel {
 public indirect enum ToolCallRiskAssessment: WireModel {
     case loadingState(ToolCallRiskAssessmentLoadingState)
     case completeState(ToolCallRiskAssessmentCompleteState)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5141,7 +5141,7 @@ public struct ToolCallMcpContributor: WireModel {
 public indirect enum ToolCallContributor: WireModel {
     case toolCallClientContributor(ToolCallClientContributor)
     case toolCallMcpContributor(ToolCallMcpContributor)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5984,7 +5984,7 @@ public indirect enum ToolCallState: WireModel {
     case toolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState)
     case toolCallCompletedState(ToolCallCompletedState)
     case toolCallCancelledState(ToolCallCancelledState)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -6023,7 +6023,7 @@ public indirect enum ToolCallState: WireModel {
 public indirect enum ToolCallConfirmationState: WireModel {
     case toolCallPendingConfirmationState(ToolCallPendingConfirmationState)
     case toolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -6370,7 +6370,7 @@ public indirect enum ToolResultContent: WireModel {
     case toolResultFileEditContent(ToolResultFileEditContent)
     case toolResultTerminalContent(ToolResultTerminalContent)
     case toolResultSubagentContent(ToolResultSubagentContent)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

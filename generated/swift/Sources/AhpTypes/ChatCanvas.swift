@@ -35,7 +35,7 @@ public struct CanvasStateChangedAction: WireModel {
 /// Any action that applies to `ChatCanvasState`. Upstream calls this `CanvasAction`.
 public indirect enum ChatCanvasAction: WireModel {
     case canvasStateChangedAction(CanvasStateChangedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

@@ -420,7 +420,7 @@ public indirect enum StateAction: WireModel {
     case canvasTitleChangedAction(CanvasTitleChangedAction)
     case canvasIconChangedAction(CanvasIconChangedAction)
     case canvasStateChangedAction(CanvasStateChangedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1863,7 +1863,7 @@ public struct McpServerAuthenticateTarget: WireModel {
 /// Who a token is meant for. A host that predates this field shares the token regardless.
 public indirect enum AuthenticateTarget: WireModel {
     case mcpServerAuthenticateTarget(McpServerAuthenticateTarget)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2341,7 +2341,7 @@ public indirect enum AhpError: WireModel {
     case permissionDenied(AhpErrorPermissionDenied)
     case alreadyExists(AhpErrorAlreadyExists)
     case conflict(AhpErrorConflict)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2426,18 +2426,22 @@ public struct JsonRpcNotification: WireModel {
     public var jsonrpc: String { "2.0" }
     public var method: String
     public var params: JSONValue?
+    /// A call with an id awaits an answer, so it is no notification, even if that id is unusable.
+    public var id: JSONNever?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(method: String, params: JSONValue? = nil) {
+    public init(method: String, params: JSONValue? = nil, id: JSONNever? = nil) {
         self.method = method
         self.params = params
+        self.id = id
     }
 
     private init(_fields fields: inout FieldReader) throws {
         try fields.fixed("jsonrpc", "2.0")
         self.method = try fields.required("method")
         self.params = try fields.optional("params")
+        self.id = try fields.forbidden("id")
         self.extraFields = fields.extrasAndNulls()
     }
 
@@ -2451,6 +2455,7 @@ public struct JsonRpcNotification: WireModel {
         fields.fixed("jsonrpc", "2.0")
         fields.required("method", self.method)
         fields.optional("params", self.params)
+        fields.optional("id", self.id)
         return fields.finish(extraFields._json)
     }
 }
@@ -3987,7 +3992,7 @@ public indirect enum AhpRequest: WireModel {
     case invokeCanvasAction(AhpRequestInvokeCanvasAction)
     case restartCanvasProvider(AhpRequestRestartCanvasProvider)
     case closeCanvas(AhpRequestCloseCanvas)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4454,7 +4459,7 @@ public indirect enum AhpServerRequest: WireModel {
     case resourceMkdir(AhpServerRequestResourceMkdir)
     case resourceRequest(AhpServerRequestResourceRequest)
     case createResourceWatch(AhpServerRequestCreateResourceWatch)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4563,7 +4568,7 @@ public struct AhpClientNotificationDispatchAction: WireModel {
 public indirect enum AhpClientNotification: WireModel {
     case unsubscribe(AhpClientNotificationUnsubscribe)
     case dispatchAction(AhpClientNotificationDispatchAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4887,7 +4892,7 @@ public indirect enum AhpServerNotification: WireModel {
     case otlpExportLogs(AhpServerNotificationOtlpExportLogs)
     case otlpExportTraces(AhpServerNotificationOtlpExportTraces)
     case otlpExportMetrics(AhpServerNotificationOtlpExportMetrics)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4939,7 +4944,7 @@ public indirect enum AhpNotification: WireModel {
     case ahpServerNotificationOtlpExportLogs(AhpServerNotificationOtlpExportLogs)
     case ahpServerNotificationOtlpExportTraces(AhpServerNotificationOtlpExportTraces)
     case ahpServerNotificationOtlpExportMetrics(AhpServerNotificationOtlpExportMetrics)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -5968,7 +5973,8 @@ public indirect enum JsonPrimitive: WireModel {
     }
 }
 
-/// Carries no tag: the kind of channel decides which member it is.
+/// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+/// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
 public indirect enum SnapshotState: WireModel {
     case rootState(RootState)
     case sessionState(SessionState)
@@ -5981,23 +5987,52 @@ public indirect enum SnapshotState: WireModel {
     case automationRunState(AutomationRunState)
     case canvasState(CanvasState)
     case chatCanvasState(ChatCanvasState)
+    /// An object of a kind that this version of the protocol does not know.
+    case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
-            return try reader.bestFit([
-                { try Self.sessionState(reader.read(json)) },
-                { try Self.chatState(reader.read(json)) },
-                { try Self.canvasState(reader.read(json)) },
-                { try Self.automationState(reader.read(json)) },
-                { try Self.annotationsState(reader.read(json)) },
-                { try Self.rootState(reader.read(json)) },
-                { try Self.automationRunState(reader.read(json)) },
-                { try Self.changesetState(reader.read(json)) },
-                { try Self.terminalState(reader.read(json)) },
-                { try Self.chatCanvasState(reader.read(json)) },
-                { try Self.resourceWatchState(reader.read(json)) },
-            ])
+            switch reader.resembled(json, [
+                ([], ["provider", "title", "status", "lifecycle", "activeClients", "chats"]),
+                ([], ["resource", "title", "status", "modifiedAt", "turns"]),
+                ([], ["resource", "identity", "title", "trust", "availability", "revision"]),
+                (["entries"], []),
+                (["annotations"], []),
+                (["agents"], []),
+                ([], ["resource", "automation", "origin", "lifecycle", "sessions"]),
+                (["status", "files"], []),
+                ([], ["title", "content", "lifecycle", "claim"]),
+                ([], ["instanceId", "extensionId", "canvasId"]),
+                (["root", "recursive"], []),
+            ]) {
+            case []: return try Self.unknown(reader.read(json))
+            case [0]: return try Self.sessionState(reader.read(json))
+            case [1]: return try Self.chatState(reader.read(json))
+            case [2]: return try Self.canvasState(reader.read(json))
+            case [3]: return try Self.automationState(reader.read(json))
+            case [4]: return try Self.annotationsState(reader.read(json))
+            case [5]: return try Self.rootState(reader.read(json))
+            case [6]: return try Self.automationRunState(reader.read(json))
+            case [7]: return try Self.changesetState(reader.read(json))
+            case [8]: return try Self.terminalState(reader.read(json))
+            case [9]: return try Self.chatCanvasState(reader.read(json))
+            case [10]: return try Self.resourceWatchState(reader.read(json))
+            default:
+                return try reader.bestFit([
+                    { try Self.sessionState(reader.read(json)) },
+                    { try Self.chatState(reader.read(json)) },
+                    { try Self.canvasState(reader.read(json)) },
+                    { try Self.automationState(reader.read(json)) },
+                    { try Self.annotationsState(reader.read(json)) },
+                    { try Self.rootState(reader.read(json)) },
+                    { try Self.automationRunState(reader.read(json)) },
+                    { try Self.changesetState(reader.read(json)) },
+                    { try Self.terminalState(reader.read(json)) },
+                    { try Self.chatCanvasState(reader.read(json)) },
+                    { try Self.resourceWatchState(reader.read(json)) },
+                ])
+            }
         default: throw reader.mismatch("an object", json)
         }
     }
@@ -6015,6 +6050,7 @@ public indirect enum SnapshotState: WireModel {
         case .automationRunState(let value): return value._json
         case .canvasState(let value): return value._json
         case .chatCanvasState(let value): return value._json
+        case .unknown(let raw): return raw._json
         }
     }
 }
@@ -6023,7 +6059,8 @@ public indirect enum SnapshotState: WireModel {
 public struct Snapshot: WireModel {
     /// The channel that the state belongs to.
     public var resource: URI
-    /// Carries no tag: the kind of channel decides which member it is.
+    /// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+    /// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
     public var state: SnapshotState
     /// The last `ActionEnvelope.serverSeq` that the state includes.
     public var fromSeq: Int64

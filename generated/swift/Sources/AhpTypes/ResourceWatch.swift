@@ -63,7 +63,7 @@ public struct ResourceWatchChangedAction: WireModel {
 /// Any action that applies to `ResourceWatchState`.
 public indirect enum ResourceWatchAction: WireModel {
     case resourceWatchChangedAction(ResourceWatchChangedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

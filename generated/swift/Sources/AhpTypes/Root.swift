@@ -140,7 +140,7 @@ public indirect enum RootAction: WireModel {
     case rootActiveSessionsChangedAction(RootActiveSessionsChangedAction)
     case rootTerminalsChangedAction(RootTerminalsChangedAction)
     case rootConfigChangedAction(RootConfigChangedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

@@ -1188,7 +1188,7 @@ public indirect enum SessionAction: WireModel {
     case sessionCanvasRemovedAction(SessionCanvasRemovedAction)
     case sessionChatsReorderedAction(SessionChatsReorderedAction)
     case sessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -1712,7 +1712,7 @@ public indirect enum CustomizationEnablement: WireModel {
     case global(CustomizationEnablementGlobal)
     case workspace(CustomizationEnablementWorkspace)
     case session(CustomizationEnablementSession)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2687,7 +2687,7 @@ public indirect enum ChildCustomization: WireModel {
     case ruleCustomization(RuleCustomization)
     case hookCustomization(HookCustomization)
     case mcpServerCustomization(McpServerCustomization)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2725,7 +2725,7 @@ public indirect enum Customization: WireModel {
     case pluginCustomization(PluginCustomization)
     case directoryCustomization(DirectoryCustomization)
     case mcpServerCustomization(McpServerCustomization)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -2957,7 +2957,7 @@ public indirect enum SessionInputRequest: WireModel {
     case sessionToolConfirmationRequest(SessionToolConfirmationRequest)
     case sessionToolClientExecutionRequest(SessionToolClientExecutionRequest)
     case sessionToolAuthenticationRequest(SessionToolAuthenticationRequest)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3287,7 +3287,7 @@ public indirect enum McpServerState: WireModel {
     case mcpServerAuthRequiredState(McpServerAuthRequiredState)
     case mcpServerErrorState(McpServerErrorState)
     case mcpServerStoppedState(McpServerStoppedState)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -3563,7 +3563,7 @@ public struct AutomationSessionOrigin: WireModel {
 /// What started a session, when a user did not.
 public indirect enum SessionOrigin: WireModel {
     case automationSessionOrigin(AutomationSessionOrigin)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -4302,38 +4302,15 @@ public struct SessionConfigState: WireModel {
     }
 }
 
-public indirect enum ToolDefinitionInputSchemaPropertiesValue: WireModel {
-    case object(JSONObject)
-    case anyList([JSONValue])
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        switch json {
-        case .array: return try Self.anyList(reader.read(json))
-        case .object: return try Self.object(reader.read(json))
-        default: throw reader.mismatch("an array or an object", json)
-        }
-    }
-
-    public var _json: JSONValue {
-        switch self {
-        case .object(let value): return value._json
-        case .anyList(let value): return value._json
-        }
-    }
-}
-
 /// The JSON Schema of its arguments, if it has one.
 public struct ToolDefinitionInputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: ToolDefinitionInputSchemaPropertiesValue]?
+    public var properties: [String: JSONObject]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(
-        properties: [String: ToolDefinitionInputSchemaPropertiesValue]? = nil,
-        required: [String]? = nil
-    ) {
+    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
         self.properties = properties
         self.required = required
     }
@@ -4359,38 +4336,15 @@ public struct ToolDefinitionInputSchema: WireModel {
     }
 }
 
-public indirect enum ToolDefinitionOutputSchemaPropertiesValue: WireModel {
-    case object(JSONObject)
-    case anyList([JSONValue])
-
-    public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
-        switch json {
-        case .array: return try Self.anyList(reader.read(json))
-        case .object: return try Self.object(reader.read(json))
-        default: throw reader.mismatch("an array or an object", json)
-        }
-    }
-
-    public var _json: JSONValue {
-        switch self {
-        case .object(let value): return value._json
-        case .anyList(let value): return value._json
-        }
-    }
-}
-
 /// The JSON Schema of `ToolCallResult.structuredContent`.
 public struct ToolDefinitionOutputSchema: WireModel {
     public var type: String { "object" }
-    public var properties: [String: ToolDefinitionOutputSchemaPropertiesValue]?
+    public var properties: [String: JSONObject]?
     public var required: [String]?
     /// Undeclared keys, and optional ones that came as null.
     public var extraFields = JSONObject()
 
-    public init(
-        properties: [String: ToolDefinitionOutputSchemaPropertiesValue]? = nil,
-        required: [String]? = nil
-    ) {
+    public init(properties: [String: JSONObject]? = nil, required: [String]? = nil) {
         self.properties = properties
         self.required = required
     }

@@ -386,7 +386,7 @@ public indirect enum TerminalAction: WireModel {
     case terminalCommandDetectionAvailableAction(TerminalCommandDetectionAvailableAction)
     case terminalCommandExecutedAction(TerminalCommandExecutedAction)
     case terminalCommandFinishedAction(TerminalCommandFinishedAction)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
@@ -944,7 +944,7 @@ public struct TerminalCommandPart: WireModel {
 public indirect enum TerminalContentPart: WireModel {
     case terminalUnclassifiedPart(TerminalUnclassifiedPart)
     case terminalCommandPart(TerminalCommandPart)
-    /// An object whose tag this version of the protocol does not know.
+    /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {

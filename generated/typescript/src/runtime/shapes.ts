@@ -136,6 +136,9 @@ export function optional(inner: Codec<unknown>): Optional {
   return { optional: inner };
 }
 
+/** A key that must not be there, not even with `null`. */
+export const forbidden: Optional = { optional: never };
+
 /** The codec of an interface. `Tag` is its keys that can have only one value. */
 export interface StructCodec<T, Tag extends string = never> extends Codec<T> {
   /** A new value with its tags filled in. */
@@ -153,7 +156,8 @@ export function struct<T, Tag extends string>(
     const entries = Object.entries(declared);
     const fields = entries.map(([key, field]) => {
       const required = !("optional" in field);
-      return { key, required, check: (required ? field : field.optional)[CHECK] };
+      const takesNull = !required && field !== forbidden;
+      return { key, required, takesNull, check: (required ? field : field.optional)[CHECK] };
     });
     const tags = entries.flatMap(([key, field]) => ("value" in field ? [[key, field.value]] : []));
     return { declared, fields, tags: Object.fromEntries(tags), extra: buildExtra?.() };
@@ -165,7 +169,7 @@ export function struct<T, Tag extends string>(
     let score = 0;
     for (const field of fields) {
       const item = own(value, field.key);
-      if (!field.required && (item === undefined || item === null)) continue;
+      if (item === undefined ? !field.required : item === null && field.takesNull) continue;
       const outcome = item === undefined ? MISSING_KEY : field.check(item, memo);
       if (typeof outcome !== "number") return outcome.under(field.key);
       if (item !== null) score += outcome + 1;

@@ -93,7 +93,23 @@ export function bestFit(members: Codec<unknown>[]): Chooser {
         .map((member) => follow(member, value, memo))
         .reduce((first, next) => (merit(next) > merit(first) ? next : first));
     known.set(value, best);
-    return best;
+    if (!(best instanceof Fault) || best.got !== MISSING_KEY.got || best.steps.length > 1) return best;
+    const lacks = `each lacks a required key, such as ${JSON.stringify(best.steps[0])}`;
+    return new Fault("a member of the union", `an object that no member fits, as ${lacks}`);
+  };
+}
+
+/** A member, the keys that must all be there, and those of which one may be missing. */
+type Outline = [member: Codec<unknown>, keys: string[], most: string[]];
+
+/** Chooses in an open union with no tag, by the members that an object resembles. */
+export function byKeys(outlines: Outline[], several: Route): Chooser {
+  return (value, memo) => {
+    const lacks = (key: string) => own(value as JsonObject, key) === undefined;
+    const [first, second] = outlines.filter(
+      ([, keys, most]) => !keys.some(lacks) && most.filter(lacks).length <= 1,
+    );
+    return first ? follow(second ? several : first[0], value, memo) : UNKNOWN_VARIANT;
   };
 }
 

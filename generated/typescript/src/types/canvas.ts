@@ -373,14 +373,10 @@ export type CanvasAvailabilityState =
 /** A variant of `CanvasAvailabilityState` that this version of the protocol does not list. */
 export type UnknownCanvasAvailabilityState = { status: UnknownString; [key: string]: unknown };
 
-export type CanvasActionDeclarationInputSchemaPropertiesValue =
-  | { [key: string]: unknown }
-  | unknown[];
-
 /** The JSON Schema of its input. Give this or `inputSchemaRef`, never both. */
 export interface CanvasActionDeclarationInputSchema {
   type: "object";
-  properties?: { [key: string]: CanvasActionDeclarationInputSchemaPropertiesValue } | Absent;
+  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
   required?: string[] | Absent;
 }
 
@@ -396,14 +392,10 @@ export interface CanvasActionDeclaration {
   inputSchemaRef?: URI | Absent;
 }
 
-export type CanvasTypeDeclarationOpenInputSchemaPropertiesValue =
-  | { [key: string]: unknown }
-  | unknown[];
-
 /** The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both. */
 export interface CanvasTypeDeclarationOpenInputSchema {
   type: "object";
-  properties?: { [key: string]: CanvasTypeDeclarationOpenInputSchemaPropertiesValue } | Absent;
+  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
   required?: string[] | Absent;
 }
 

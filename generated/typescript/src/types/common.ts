@@ -1056,6 +1056,8 @@ export interface JsonRpcNotification {
   jsonrpc: "2.0";
   method: string;
   params?: unknown;
+  /** A call with an id awaits an answer, so it is no notification, even if that id is unusable. */
+  id?: never | undefined;
 }
 
 /** The answer to a request that worked. */
@@ -1882,7 +1884,11 @@ export type StringOrMarkdown = string | StringOrMarkdownObject;
 /** Any JSON value but an array or an object. */
 export type JsonPrimitive = string | number | boolean | null;
 
-/** Carries no tag: the kind of channel decides which member it is. */
+/**
+ * Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+ * that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+ * @nonexhaustive
+ */
 export type SnapshotState =
   | RootState
   | SessionState
@@ -1894,13 +1900,20 @@ export type SnapshotState =
   | AutomationState
   | AutomationRunState
   | CanvasState
-  | ChatCanvasState;
+  | ChatCanvasState
+  | UnknownSnapshotState;
+
+/** A variant of `SnapshotState` that this version of the protocol does not list. */
+export type UnknownSnapshotState = { readonly "(unknown)"?: never };
 
 /** A channel's whole state at one moment. Later actions are applied on top of it. */
 export interface Snapshot {
   /** The channel that the state belongs to. */
   resource: URI;
-  /** Carries no tag: the kind of channel decides which member it is. */
+  /**
+   * Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+   * that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+   */
   state: SnapshotState;
   /** The last `ActionEnvelope.serverSeq` that the state includes. */
   fromSeq: number;

@@ -1345,21 +1345,17 @@ export interface SessionConfigState {
   values: { [key: string]: unknown };
 }
 
-export type ToolDefinitionInputSchemaPropertiesValue = { [key: string]: unknown } | unknown[];
-
 /** The JSON Schema of its arguments, if it has one. */
 export interface ToolDefinitionInputSchema {
   type: "object";
-  properties?: { [key: string]: ToolDefinitionInputSchemaPropertiesValue } | Absent;
+  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
   required?: string[] | Absent;
 }
-
-export type ToolDefinitionOutputSchemaPropertiesValue = { [key: string]: unknown } | unknown[];
 
 /** The JSON Schema of `ToolCallResult.structuredContent`. */
 export interface ToolDefinitionOutputSchema {
   type: "object";
-  properties?: { [key: string]: ToolDefinitionOutputSchemaPropertiesValue } | Absent;
+  properties?: { [key: string]: { [key: string]: unknown } } | Absent;
   required?: string[] | Absent;
 }
 

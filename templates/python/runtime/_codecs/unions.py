@@ -106,7 +106,11 @@ def best_fit(*candidates: tuple[Codec, tuple[str, ...]]) -> Codec:
         viable = [decoder for decoder, needed in required if needed <= keys]
         if not viable:
             # The nearest candidate words the error best.
-            viable = [max(required, key=lambda found: len(found[1] & keys))[0]]
+            nearest, needed = max(required, key=lambda found: len(found[1] & keys))
+            if isinstance(data, Mapping) and 2 * len(needed & keys) < len(needed):
+                got = "an object that no member fits, as each lacks required keys"
+                raise DecodeError("a member of the union", got)
+            viable = [nearest]
         if len(viable) == 1:
             return viable[0](data)
         outcomes = _outcomes.get()
@@ -123,6 +127,27 @@ def best_fit(*candidates: tuple[Codec, tuple[str, ...]]) -> Codec:
         if isinstance(outcome, DecodeError):
             raise DecodeError(outcome.expected, outcome.got, *outcome._steps)
         return outcome
+
+    return decode
+
+
+def by_keys(
+    *outlines: tuple[Codec, tuple[str, ...], tuple[str, ...]],
+    several: Codec,
+    unknown: type[UnknownVariant],
+) -> Codec:
+    """Choose in an open union with no tag, by the members that an object resembles.
+
+    Each decoder comes with the keys that must all be there, and those of which one may be missing.
+    """
+    sets = [(decoder, frozenset(keys), frozenset(most)) for decoder, keys, most in outlines]
+
+    def decode(data: Any) -> Any:
+        has = values.json_object(data).keys()
+        alike = [each for each, keys, most in sets if keys <= has and len(most - has) <= 1]
+        if not alike:
+            return unknown(values.json_object(data))
+        return (alike[0] if len(alike) == 1 else several)(data)
 
     return decode
 

@@ -152,7 +152,7 @@ macro_rules! choice {
     };
 }
 
-/// A route is a `Variant`, a `(Variant = literal)`, a `[best, fit]` or a `{ switch }`.
+/// A route is a `Variant`, a `(Variant = literal)`, a `[best, fit]`, a `{ like }` or a `{ switch }`.
 macro_rules! route {
     ($name:ident, $variant:ident) => {
         wire::Route::Pick(|value, reader| Wire::read(value, reader).map($name::$variant))
@@ -164,6 +164,17 @@ macro_rules! route {
     };
     ($name:ident, [$($candidate:tt),*]) => {
         wire::Route::BestFit(&[$(wire::route!($name, $candidate)),*])
+    };
+    ($name:ident, {
+        $(like $keys:tt most $most:tt => $member:tt;)+
+        several => $several:tt;
+        other => $unknown:ident;
+    }) => {
+        wire::Route::ByKeys(
+            &[$((wire::route!($name, $member), &$keys, &$most)),+],
+            &wire::route!($name, $several),
+            $name::$unknown,
+        )
     };
     ($name:ident, {
         switch $key:literal;

@@ -38,7 +38,13 @@ pub enum Route<T: 'static> {
     Pick(fn(&Value, &mut Reader) -> Decoded<T>),
     BestFit(&'static [Route<T>]),
     Switch(Switch<T>),
+    /// For an open union with no tag: the members, the route if an object resembles several, and
+    /// the variant if it resembles none.
+    ByKeys(&'static [Outline<T>], &'static Route<T>, fn(Object) -> T),
 }
+
+/// A member, the keys that must all be there, and those of which one may be missing.
+pub type Outline<T> = (Route<T>, &'static [&'static str], &'static [&'static str]);
 
 /// The last three slices hold one item or none.
 pub struct Switch<T: 'static> {
@@ -69,6 +75,16 @@ impl<T> Route<T> {
             Self::Pick(read) => read(value, reader),
             Self::BestFit(candidates) => best_fit(candidates, value, reader),
             Self::Switch(switch) => switch.follow(value, reader),
+            Self::ByKeys(outlines, several, keep) => {
+                let entries = super::objects::entries(value)?;
+                let lacking = |keys: &[&str]| keys.iter().filter(|key| !entries.contains_key(**key)).count();
+                let mut alike = outlines.iter().filter(|(_, keys, most)| lacking(keys) == 0 && lacking(most) <= 1);
+                match (alike.next(), alike.next()) {
+                    (None, _) => Ok(keep(entries.clone())),
+                    (Some((member, ..)), None) => member.follow(value, reader),
+                    _ => several.follow(value, reader),
+                }
+            }
         }
     }
 }
@@ -112,6 +128,14 @@ fn best_fit<T>(candidates: &[Route<T>], value: &Value, reader: &mut Reader) -> D
         }
     }
     let Some((index, score, result)) = best else {
+        if furthest.progress() == DecodeError::missing("").progress() {
+            let key = furthest.path();
+            furthest = DecodeError::new(format!(
+                "expected a member of the union, got an object that no member fits, \
+                 as each lacks a required key, such as {}",
+                key.trim_start_matches(['$', '.'])
+            ));
+        }
         reader.fits.insert(place, Err(furthest.clone()));
         return Err(furthest);
     };

@@ -2,6 +2,8 @@
 
 /// Why a value was refused, and where.
 public struct WireError: Error, CustomStringConvertible {
+    static let keyIsRequired = "this key is required"
+
     let steps: [PathStep]
     public let reason: String
 
@@ -123,9 +125,15 @@ public final class _WireReader {
         var best = outcomes[choice]
         if best == nil {
             openChoices += 1
+            var allLackKeys = true
             for candidate in candidates {
                 let outcome = attempt(candidate)
+                allLackKeys = allLackKeys && lackedKey(outcome) != nil
                 if best.map({ outcome.rank > $0.rank }) ?? true { best = outcome }
+            }
+            if allLackKeys, let key = best.flatMap(lackedKey) {
+                let got = "an object that no member fits, as each lacks a required key, such as \(key)"
+                best = Outcome(result: .failure(refusal("expected a member of the union, got \(got)")), score: 0)
             }
             openChoices -= 1
             if openChoices > 0 { outcomes[choice] = best } else { outcomes = [:] }
@@ -133,6 +141,21 @@ public final class _WireReader {
         score = before + (best?.score ?? 0)
         guard let value = try best?.result.get() as? T else { throw refusal("no variant fits") }
         return value
+    }
+
+    private func lackedKey(_ outcome: Outcome) -> String? {
+        guard case .failure(let error) = outcome.result, error.reason == WireError.keyIsRequired,
+            error.steps.count == path.count + 1, case .key(let key)? = error.steps.last
+        else { return nil }
+        return JSONPrinter.quoted(key.text)
+    }
+
+    /// For an open union with no tag: which members an object resembles, by their places.
+    ///
+    /// Each has the keys that must all be there, and those of which one may be missing.
+    func resembled(_ json: JSONValue, _ outlines: [(keys: [String], most: [String])]) -> [Int] {
+        func lacking(_ keys: [String]) -> Int { keys.count - keys.compactMap { json[$0] }.count }
+        return outlines.indices.filter { lacking(outlines[$0].keys) == 0 && lacking(outlines[$0].most) <= 1 }
     }
 
     private func attempt<T>(_ candidate: () throws -> T) -> Outcome {
@@ -193,7 +216,7 @@ struct FieldReader {
     }
 
     mutating func required<T: WireValue>(_ key: String, _ rule: WireRule? = nil) throws -> T {
-        guard let json = take(key) else { throw reader.refusal("this key is required", at: key) }
+        guard let json = take(key) else { throw reader.refusal(WireError.keyIsRequired, at: key) }
         return try reader.read(json, at: PathStep(key), rule)
     }
 
@@ -204,6 +227,12 @@ struct FieldReader {
             return nil
         }
         return .some(try reader.read(json, at: PathStep(key), rule))
+    }
+
+    /// A key that must not be there, not even with null.
+    mutating func forbidden(_ key: String) throws -> JSONNever? {
+        guard let json = take(key) else { return nil }
+        return .some(try reader.read(json, at: PathStep(key)))
     }
 
     mutating func threeState<T: WireValue>(

@@ -1024,35 +1024,10 @@ sealed interface CanvasAvailabilityState : WireValue {
     }
 }
 
-@Serializable(CanvasActionDeclarationInputSchemaPropertiesValue.Companion::class)
-sealed interface CanvasActionDeclarationInputSchemaPropertiesValue : WireValue {
-    @Serializable(ObjectValue.Companion::class)
-    data class ObjectValue(val value: JsonObject) : CanvasActionDeclarationInputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<ObjectValue>("CanvasActionDeclarationInputSchemaPropertiesValue.ObjectValue") {
-            override fun route() = Read.anyObject.into(::ObjectValue)
-        }
-    }
-
-    @Serializable(AnyListValue.Companion::class)
-    data class AnyListValue(val value: List<JsonElement>) : CanvasActionDeclarationInputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<AnyListValue>("CanvasActionDeclarationInputSchemaPropertiesValue.AnyListValue") {
-            override fun route() = Read.list(Read.any).into(::AnyListValue)
-        }
-    }
-
-    companion object : RoutedSerializer<CanvasActionDeclarationInputSchemaPropertiesValue>("CanvasActionDeclarationInputSchemaPropertiesValue") {
-        override fun route() = byKind(case(JsonKind.ARRAY, AnyListValue), case(JsonKind.OBJECT, ObjectValue))
-    }
-}
-
 /** The JSON Schema of its input. Give this or `inputSchemaRef`, never both. */
 @Serializable(CanvasActionDeclarationInputSchema.Companion::class)
 data class CanvasActionDeclarationInputSchema(
-    val properties: Map<String, CanvasActionDeclarationInputSchemaPropertiesValue>? = null,
+    val properties: Map<String, JsonObject>? = null,
     val required: List<String>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
@@ -1068,7 +1043,7 @@ data class CanvasActionDeclarationInputSchema(
         override fun Fields.build(): CanvasActionDeclarationInputSchema {
             fixed("type", "object")
             return CanvasActionDeclarationInputSchema(
-                optional("properties", Read.map(CanvasActionDeclarationInputSchemaPropertiesValue)),
+                optional("properties", Read.map(Read.anyObject)),
                 optional("required", Read.list(Read.string)),
                 extras(),
             )
@@ -1111,35 +1086,10 @@ data class CanvasActionDeclaration(
     }
 }
 
-@Serializable(CanvasTypeDeclarationOpenInputSchemaPropertiesValue.Companion::class)
-sealed interface CanvasTypeDeclarationOpenInputSchemaPropertiesValue : WireValue {
-    @Serializable(ObjectValue.Companion::class)
-    data class ObjectValue(val value: JsonObject) : CanvasTypeDeclarationOpenInputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<ObjectValue>("CanvasTypeDeclarationOpenInputSchemaPropertiesValue.ObjectValue") {
-            override fun route() = Read.anyObject.into(::ObjectValue)
-        }
-    }
-
-    @Serializable(AnyListValue.Companion::class)
-    data class AnyListValue(val value: List<JsonElement>) : CanvasTypeDeclarationOpenInputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<AnyListValue>("CanvasTypeDeclarationOpenInputSchemaPropertiesValue.AnyListValue") {
-            override fun route() = Read.list(Read.any).into(::AnyListValue)
-        }
-    }
-
-    companion object : RoutedSerializer<CanvasTypeDeclarationOpenInputSchemaPropertiesValue>("CanvasTypeDeclarationOpenInputSchemaPropertiesValue") {
-        override fun route() = byKind(case(JsonKind.ARRAY, AnyListValue), case(JsonKind.OBJECT, ObjectValue))
-    }
-}
-
 /** The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both. */
 @Serializable(CanvasTypeDeclarationOpenInputSchema.Companion::class)
 data class CanvasTypeDeclarationOpenInputSchema(
-    val properties: Map<String, CanvasTypeDeclarationOpenInputSchemaPropertiesValue>? = null,
+    val properties: Map<String, JsonObject>? = null,
     val required: List<String>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
@@ -1155,7 +1105,7 @@ data class CanvasTypeDeclarationOpenInputSchema(
         override fun Fields.build(): CanvasTypeDeclarationOpenInputSchema {
             fixed("type", "object")
             return CanvasTypeDeclarationOpenInputSchema(
-                optional("properties", Read.map(CanvasTypeDeclarationOpenInputSchemaPropertiesValue)),
+                optional("properties", Read.map(Read.anyObject)),
                 optional("required", Read.list(Read.string)),
                 extras(),
             )

@@ -1833,6 +1833,8 @@ data class JsonRpcRequest(
 data class JsonRpcNotification(
     val method: String,
     val params: JsonElement? = null,
+    /** A call with an id awaits an answer, so it is no notification, even if that id is unusable. */
+    val id: Never? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcMessage {
     val jsonrpc: String get() = "2.0"
@@ -1841,6 +1843,7 @@ data class JsonRpcNotification(
         required("jsonrpc", jsonrpc)
         required("method", method)
         optional("params", params)
+        optional("id", id)
     }.finish(extraFields)
 
     companion object : StructSerializer<JsonRpcNotification>("JsonRpcNotification") {
@@ -1849,6 +1852,7 @@ data class JsonRpcNotification(
             return JsonRpcNotification(
                 required("method", Read.string),
                 optional("params", Read.any),
+                ifPresent("id", Read.never),
                 extras(),
             )
         }
@@ -4692,23 +4696,52 @@ sealed interface JsonPrimitiveType : WireValue {
     }
 }
 
-/** Carries no tag: the kind of channel decides which member it is. */
+/**
+ * Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+ * that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+ */
 @Serializable(SnapshotState.Companion::class)
 sealed interface SnapshotState : WireValue {
+    /** A variant that this version of the protocol does not declare. */
+    @Serializable(Unknown.Companion::class)
+    data class Unknown(val raw: JsonObject) : SnapshotState {
+        override fun toJson(): JsonElement = jsonOf(raw)
+
+        companion object : RoutedSerializer<Unknown>("SnapshotState.Unknown") {
+            override fun route() = Read.anyObject.into(::Unknown)
+        }
+    }
+
     companion object : RoutedSerializer<SnapshotState>("SnapshotState") {
-        override fun route() = bestFit(listOf(
-            SessionState,
-            ChatState,
-            CanvasState,
-            AutomationState,
-            AnnotationsState,
-            RootState,
-            AutomationRunState,
-            ChangesetState,
-            TerminalState,
-            ChatCanvasState,
-            ResourceWatchState,
-        ))
+        override fun route() = byKeys(
+            listOf(
+                like(SessionState, setOf(), setOf("provider", "title", "status", "lifecycle", "activeClients", "chats")),
+                like(ChatState, setOf(), setOf("resource", "title", "status", "modifiedAt", "turns")),
+                like(CanvasState, setOf(), setOf("resource", "identity", "title", "trust", "availability", "revision")),
+                like(AutomationState, setOf("entries"), setOf()),
+                like(AnnotationsState, setOf("annotations"), setOf()),
+                like(RootState, setOf("agents"), setOf()),
+                like(AutomationRunState, setOf(), setOf("resource", "automation", "origin", "lifecycle", "sessions")),
+                like(ChangesetState, setOf("status", "files"), setOf()),
+                like(TerminalState, setOf(), setOf("title", "content", "lifecycle", "claim")),
+                like(ChatCanvasState, setOf(), setOf("instanceId", "extensionId", "canvasId")),
+                like(ResourceWatchState, setOf("root", "recursive"), setOf()),
+            ),
+            bestFit(listOf(
+                SessionState,
+                ChatState,
+                CanvasState,
+                AutomationState,
+                AnnotationsState,
+                RootState,
+                AutomationRunState,
+                ChangesetState,
+                TerminalState,
+                ChatCanvasState,
+                ResourceWatchState,
+            )),
+            Unknown,
+        )
     }
 }
 
@@ -4717,7 +4750,10 @@ sealed interface SnapshotState : WireValue {
 data class Snapshot(
     /** The channel that the state belongs to. */
     val resource: URI,
-    /** Carries no tag: the kind of channel decides which member it is. */
+    /**
+     * Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
+     * that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+     */
     val state: SnapshotState,
     /** The last `ActionEnvelope.serverSeq` that the state includes. */
     val fromSeq: Long,

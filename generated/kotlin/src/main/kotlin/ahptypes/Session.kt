@@ -3395,35 +3395,10 @@ data class SessionConfigState(
     }
 }
 
-@Serializable(ToolDefinitionInputSchemaPropertiesValue.Companion::class)
-sealed interface ToolDefinitionInputSchemaPropertiesValue : WireValue {
-    @Serializable(ObjectValue.Companion::class)
-    data class ObjectValue(val value: JsonObject) : ToolDefinitionInputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<ObjectValue>("ToolDefinitionInputSchemaPropertiesValue.ObjectValue") {
-            override fun route() = Read.anyObject.into(::ObjectValue)
-        }
-    }
-
-    @Serializable(AnyListValue.Companion::class)
-    data class AnyListValue(val value: List<JsonElement>) : ToolDefinitionInputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<AnyListValue>("ToolDefinitionInputSchemaPropertiesValue.AnyListValue") {
-            override fun route() = Read.list(Read.any).into(::AnyListValue)
-        }
-    }
-
-    companion object : RoutedSerializer<ToolDefinitionInputSchemaPropertiesValue>("ToolDefinitionInputSchemaPropertiesValue") {
-        override fun route() = byKind(case(JsonKind.ARRAY, AnyListValue), case(JsonKind.OBJECT, ObjectValue))
-    }
-}
-
 /** The JSON Schema of its arguments, if it has one. */
 @Serializable(ToolDefinitionInputSchema.Companion::class)
 data class ToolDefinitionInputSchema(
-    val properties: Map<String, ToolDefinitionInputSchemaPropertiesValue>? = null,
+    val properties: Map<String, JsonObject>? = null,
     val required: List<String>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
@@ -3439,7 +3414,7 @@ data class ToolDefinitionInputSchema(
         override fun Fields.build(): ToolDefinitionInputSchema {
             fixed("type", "object")
             return ToolDefinitionInputSchema(
-                optional("properties", Read.map(ToolDefinitionInputSchemaPropertiesValue)),
+                optional("properties", Read.map(Read.anyObject)),
                 optional("required", Read.list(Read.string)),
                 extras(),
             )
@@ -3447,35 +3422,10 @@ data class ToolDefinitionInputSchema(
     }
 }
 
-@Serializable(ToolDefinitionOutputSchemaPropertiesValue.Companion::class)
-sealed interface ToolDefinitionOutputSchemaPropertiesValue : WireValue {
-    @Serializable(ObjectValue.Companion::class)
-    data class ObjectValue(val value: JsonObject) : ToolDefinitionOutputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<ObjectValue>("ToolDefinitionOutputSchemaPropertiesValue.ObjectValue") {
-            override fun route() = Read.anyObject.into(::ObjectValue)
-        }
-    }
-
-    @Serializable(AnyListValue.Companion::class)
-    data class AnyListValue(val value: List<JsonElement>) : ToolDefinitionOutputSchemaPropertiesValue {
-        override fun toJson(): JsonElement = jsonOf(value)
-
-        companion object : RoutedSerializer<AnyListValue>("ToolDefinitionOutputSchemaPropertiesValue.AnyListValue") {
-            override fun route() = Read.list(Read.any).into(::AnyListValue)
-        }
-    }
-
-    companion object : RoutedSerializer<ToolDefinitionOutputSchemaPropertiesValue>("ToolDefinitionOutputSchemaPropertiesValue") {
-        override fun route() = byKind(case(JsonKind.ARRAY, AnyListValue), case(JsonKind.OBJECT, ObjectValue))
-    }
-}
-
 /** The JSON Schema of `ToolCallResult.structuredContent`. */
 @Serializable(ToolDefinitionOutputSchema.Companion::class)
 data class ToolDefinitionOutputSchema(
-    val properties: Map<String, ToolDefinitionOutputSchemaPropertiesValue>? = null,
+    val properties: Map<String, JsonObject>? = null,
     val required: List<String>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
@@ -3491,7 +3441,7 @@ data class ToolDefinitionOutputSchema(
         override fun Fields.build(): ToolDefinitionOutputSchema {
             fixed("type", "object")
             return ToolDefinitionOutputSchema(
-                optional("properties", Read.map(ToolDefinitionOutputSchemaPropertiesValue)),
+                optional("properties", Read.map(Read.anyObject)),
                 optional("required", Read.list(Read.string)),
                 extras(),
             )

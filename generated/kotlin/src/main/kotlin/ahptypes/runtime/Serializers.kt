@@ -125,8 +125,27 @@ abstract class RoutedSerializer<T> internal constructor(name: String) : WireSeri
         // Failing that, the error of the candidate that got furthest. A tie goes to the earlier one.
         val best = outcomes.filter { it.mismatch == null }.maxByOrNull { it.score }
             ?: outcomes.maxWith(compareBy({ it.mismatch?.steps?.size }, { it.score }))
+        val lacked = outcomes.map { outcome -> (outcome.mismatch?.steps?.singleOrNull() as? String)?.takeIf { it !in json.asObject() } }
+        if (null !in lacked) {
+            val lacks = "each lacks a required key, such as ${jsonOf(lacked[outcomes.indexOf(best)])}"
+            throw Mismatch("a member of the union", "an object that no member fits, as $lacks")
+        }
         reading.accept(best)
     }
+
+    /** Chooses in an open union with no tag, by the members that an object resembles. */
+    internal fun byKeys(
+        outlines: List<Triple<WireSerializer<out T>, Set<String>, Set<String>>>,
+        several: WireSerializer<out T>,
+        unknown: WireSerializer<out T>,
+    ): WireSerializer<T> = reader { json, reading ->
+        val has = json.asObject().keys
+        val alike = outlines.filter { (_, keys, most) -> has.containsAll(keys) && (most - has).size <= 1 }
+        (if (alike.size > 1) several else alike.firstOrNull()?.first ?: unknown).read(json, reading)
+    }
+
+    /** A member, the keys that must all be there, and those of which one may be missing. */
+    internal fun like(member: WireSerializer<out T>, keys: Set<String>, most: Set<String>) = Triple(member, keys, most)
 }
 
 internal class Case<out T>(val tag: Any, val to: WireSerializer<out T>)
