@@ -1,4 +1,4 @@
-"""Runs `inside_vscode_*.py` against VS Code's agent host, in a namespace with only loopback."""
+"""Runs `inside_vscode_*.py` with VS Code's host or client, in a namespace with only loopback."""
 
 import os
 import subprocess
@@ -8,14 +8,20 @@ from pathlib import Path
 import pytest
 
 from tests.support import REPO, vscode_host
+from tests.support.npm import npm_package
 
 pytestmark = pytest.mark.interop
 
 
 def run_inside(name, *, sessions):
+    run_isolated(name, lambda: {"VSCODE_HOST": str(vscode_host.install(sessions=sessions))})
+
+
+def run_isolated(name, install):
+    """`install` gives the environment. It runs outside, and only if there can be a namespace."""
     tests = Path(__file__).with_name(name)
     command = vscode_host.isolated(sys.executable, "-m", "pytest", "-pno:cacheprovider", tests)
-    environment = os.environ | {"VSCODE_HOST": str(vscode_host.install(sessions=sessions))}
+    environment = os.environ | install()
     done = subprocess.run(
         command, cwd=REPO, env=environment, capture_output=True, text=True, check=False
     )
@@ -23,13 +29,17 @@ def run_inside(name, *, sessions):
     assert done.returncode == 0
 
 
+def test_vs_codes_own_client():
+    def install():
+        vscode_host.node()
+        return {"VSCODE_CLIENT": str(npm_package("ahp-1.2.0"))}
+
+    run_isolated("inside_vscode_client.py", install)
+
+
 def test_the_core_install():
     run_inside("inside_vscode_core.py", sessions=False)
 
 
-@pytest.mark.skipif(
-    not os.environ.get("VSCODE_HOST_SESSIONS"),
-    reason="set VSCODE_HOST_SESSIONS=1 for the 232 MB install, which compiles SQLite",
-)
 def test_the_sessions_install():
     run_inside("inside_vscode_sessions.py", sessions=True)

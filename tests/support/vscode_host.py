@@ -128,11 +128,15 @@ def isolated(*command):
     return give_up(f"cannot make a network namespace for VS Code's host: {problem}")
 
 
+def assert_isolated():
+    links = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
+    assert [link["ifname"] for link in links if link] == ["lo"], "start this through `isolated`"
+
+
 @contextmanager
 def running(installed, scratch):
     """Start the host, and yield its URL."""
-    links = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
-    assert [link["ifname"] for link in links if link] == ["lo"], "start this through `isolated`"
+    assert_isolated()
     storage = scratch / "data/User/globalStorage"
     for folder in (storage, scratch / "home", scratch / "tmp"):
         folder.mkdir(parents=True, exist_ok=True)
