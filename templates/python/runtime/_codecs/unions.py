@@ -140,11 +140,15 @@ def by_keys(
 
     Each decoder comes with the keys that must all be there, and those of which one may be missing.
     """
-    sets = [(decoder, frozenset(keys), frozenset(most)) for decoder, keys, most in outlines]
+    sets = [
+        (decoder, frozenset(keys), frozenset(most)) for decoder, keys, most in outlines
+    ]
 
     def decode(data: Any) -> Any:
         has = values.json_object(data).keys()
-        alike = [each for each, keys, most in sets if keys <= has and len(most - has) <= 1]
+        alike = [
+            each for each, keys, most in sets if keys <= has and len(most - has) <= 1
+        ]
         if not alike:
             return unknown(values.json_object(data))
         return (alike[0] if len(alike) == 1 else several)(data)
