@@ -96,7 +96,8 @@ def _without_quoting(problem: Problem) -> str:
             got = "a fraction" if is_fraction else _with_article(KINDS[type(value)])
             return f"expected {_either([*map(_with_article, expected)])}, got {got}"
         case "pattern":
-            return f"expected {'a key' if at_key else 'a string'} that matches {_cut(expected)}"
+            shown = "".join(it if it.isprintable() else ascii(it)[1:-1] for it in _cut(expected))
+            return f"expected {'a key' if at_key else 'a string'} that matches {shown}"
         case "not":
             return f"must not match {_brief(expected)}"
         case "contains":
@@ -120,11 +121,22 @@ def _one_for_each_mistake(problems: Iterable[Problem]) -> Iterator[Problem]:
             keys = list(dict.fromkeys([*first.expected.keys, *problem.expected.keys]))
             rules["required"] = first._replace(expected=Missing(keys))
     for rules in places.values():
+        if stray := rules.get("unknown key"):
+            _drop_what_it_stands_for(stray, places.get(stray.path[:-1], {}))
+    for rules in filter(None, places.values()):
         first = rules.get("misspelt") or rules.get("type") or next(iter(rules.values()))
         if first.rule == "type" or first.at_key or not isinstance(first.value, dict | list):
             yield first
         else:
             yield from rules.values()
+
+
+def _drop_what_it_stands_for(stray: Problem, of_owner: dict[str, Problem]) -> None:
+    """An unknown key that is a misspelling also explains a choice of keys that is missing."""
+    if choice := of_owner.get("required choice"):
+        lone_keys = (keys[0] for keys in choice.expected if len(keys) == 1)
+        if _nearest(str(stray.path[-1]), lone_keys):
+            del of_owner["required choice"]
 
 
 def _with_misspellings(problem: Problem) -> Iterator[Problem]:

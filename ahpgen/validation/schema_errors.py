@@ -6,6 +6,7 @@ value was meant as is kept.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
 from typing import Any, TypeAlias
 
 from jsonschema import ValidationError
@@ -134,8 +135,10 @@ def _meant(branches: list[_Branch], value: Any) -> _Branch:
     if not typed:
         return [_merged(branches, (), "type")]
     shaped = [each for each in typed if not _at(each, (), "enum")]
-    if not shaped:
-        return [_merged(typed, (), "enum")]
+    if listing := [each for each in typed if _at(each, (), "enum")]:
+        choices = _merged(listing, (), "enum")
+        if not shaped or _is_typo(value, choices.expected):
+            return [choices]
     if len(shaped) == 1:
         return shaped[0]
     tags = _tags(shaped)
@@ -150,6 +153,11 @@ def _meant(branches: list[_Branch], value: Any) -> _Branch:
         options = dict.fromkeys(tuple(_missing(each)) for each in nearest)
         return [Problem("required choice", list(options), value)]
     return nearest[0]
+
+
+def _is_typo(value: Any, choices: list[Any]) -> bool:
+    texts = [each for each in choices if isinstance(each, str)]
+    return isinstance(value, str) and bool(get_close_matches(value[:100], texts, 1, 0.8))
 
 
 def _at(branch: _Branch, path: Path, *rules: str) -> _Branch:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from jsonschema import validators
 
+from ahpgen import load
 from ahpgen.api.settings import resolve_config
 from ahpgen.api.validating import exact_checker
 from ahpgen.cli import main
@@ -99,6 +100,17 @@ def test_the_official_suite(shared, tmp_path, draft):
             ["$.a: expected a string, got a number"],
         ),
         ({**FISH, "unevaluatedProperties": False}, {"kind": "fish", "x": 1}, ["$.x: unknown key"]),
+        (
+            {**record(run=TEXT), "additionalProperties": False, "anyOf": [record(["run"]), FISH]},
+            {"runn": ""},
+            ["$.runn: unknown key"],
+        ),
+        (
+            {"anyOf": [{"pattern": "^\n"}, {"const": "inherit"}]},
+            "inherits",
+            ['$: expected "inherit", got "inherits"'],
+        ),
+        ({"pattern": "^\n"}, "a", ["$: expected a string that matches ^\\n"]),
         ({"multipleOf": 0.01}, 19.99, []),
         (
             {"items": [TEXT], "additionalItems": False},
@@ -139,6 +151,20 @@ def test_openapi_3_0_has_nullable(validate):
     document = {"openapi": "3.0.3", "paths": {}, "components": {"schemas": schemas}}
     found = validate(document, {"a": None, "b": None}, name="A")
     assert found == (1, ["$.b: expected a string, got null"], "")
+
+
+def test_an_operations_types_have_names(validate):
+    response = {"description": "", "content": {"application/json": {"schema": record("a")}}}
+    operation = {
+        "operationId": "getA",
+        "parameters": [{"name": "n", "in": "query", "required": True, "schema": TEXT}],
+        "responses": {"200": {"$ref": "#/components/responses/GetAResponse"}},
+    }
+    components = {"responses": {"GetAResponse": response}}
+    document = {"openapi": "3.1.0", "paths": {"/a": {"get": operation}}, "components": components}
+    assert validate(document, {}, name="GetAResponse")[1] == ['$: missing required key "a"']
+    [name] = [each for each in load("s.json").types if each != "GetAResponse"]
+    assert validate(document, {"n": 1}, name=name)[1] == ["$.n: expected a string, got a number"]
 
 
 def test_a_secret_is_never_quoted(validate):

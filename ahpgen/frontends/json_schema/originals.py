@@ -76,7 +76,8 @@ class Originals:
         if len(found) != 1 and (span := declared_at(name)):
             found = [node for node, _ in entries if node.span(key=bool(node.path)) == span] or found
         found = found or [it.root for it in self._files if _letters(name) in _root_names(it)]
-        if len(found) == 1:
+        # An operation's type may be no more than a component of the same name.
+        if len({node.span() for node in found}) == 1:
             return found[0]
         if found:
             places = ", ".join(str(node.span(key=bool(node.path))) for node in found[:5])
