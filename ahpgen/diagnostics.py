@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+UNENFORCED = "unenforced "
+"""Starts the kind of each warning about a constraint that only the models pass over."""
+
 _EXCERPT_WIDTH = 120
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
 

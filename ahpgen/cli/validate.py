@@ -13,7 +13,7 @@ from ahpgen.api.reading import load
 from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.cli.progress import Progress
-from ahpgen.diagnostics import Diagnostic, InputError, Report
+from ahpgen.diagnostics import UNENFORCED, Diagnostic, InputError, Report
 from ahpgen.documents.document import MAX_DEPTH
 from ahpgen.validation.problems import Fault
 from ahpgen.wording import count, did_you_mean
@@ -75,7 +75,7 @@ def validate(
 
         status = _check_files(files, exact_checker(name, config, report).faults, "value")
     elif log:
-        protocol = load(config=config, on_warning=console.warn)
+        protocol = load(config=config, on_warning=_warn)
         checker = LogChecker(_with_methods(protocol, files), closed=closed, report=report)
         status = _check_files(files, checker.faults, "message")
         if checker.unpaired:
@@ -83,11 +83,16 @@ def validate(
                 f"{count(checker.unpaired, 'result')} not checked: no request has the id"
             )
     else:
-        protocol = load(config=config, on_warning=console.warn)
+        protocol = load(config=config, on_warning=_warn)
         faults = Checker(protocol, closed=closed, report=report).faults
         status = _check_files(files, partial(faults, _find(protocol, name)), "value")
     console.report(report.diagnostics)
     raise typer.Exit(status)
+
+
+def _warn(warning: Diagnostic) -> None:
+    if not warning.kind.startswith(UNENFORCED):
+        console.warn(warning)
 
 
 def _check_files(files: list[str], faults: Callable[[Any], list[Fault]], noun: str) -> int:

@@ -19,7 +19,6 @@ from ahpgen.cli.failures import explain
 from ahpgen.config import Config
 from ahpgen.pipeline import SCHEMA_SUFFIXES, TYPESCRIPT_SUFFIXES
 from ahpgen.sources import Stamp, recording_reads, stamp
-from ahpgen.wording import count
 
 _SUFFIXES = (*TYPESCRIPT_SUFFIXES, ".tsx", *SCHEMA_SUFFIXES, ".j2")
 _MOST_FOLDERS_NEARBY = 2000
@@ -61,7 +60,7 @@ def watch(settings: Callable[[], Config], run: Callable[[], GenerateResult]) -> 
     """Call `run` now and after each change, until interrupted."""
     inputs = _attempt(settings, run, earlier=None)
     while True:
-        console.say(f"watching {count(len(inputs.read), 'file')}; Ctrl-C stops")
+        console.say("watching for changes; Ctrl-C stops")
         while not inputs.changed():
             _wait(inputs)
         inputs = _attempt(settings, run, inputs)

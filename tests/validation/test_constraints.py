@@ -5,6 +5,7 @@ import json
 import pytest
 
 from ahpgen import ir, load
+from ahpgen.cli import main
 from ahpgen.diagnostics import Report
 from ahpgen.validation.checker import Checker
 
@@ -121,3 +122,10 @@ def test_a_constraint_that_cannot_be_applied_is_a_warning(faults):
     [warning] = report.diagnostics
     assert warning.message.startswith("this constraint was not checked: the pattern `(`")
     assert warning.span.source.path.endswith("t.json")
+
+
+def test_the_command_does_not_warn_of_what_it_enforces(tmp_path, capsys):
+    (tmp_path / "t.json").write_text(json.dumps({**TEXT, "pattern": "^a"}))
+    (tmp_path / "value.json").write_text('"b"')
+    assert main(["validate", "t", f"{tmp_path}/value.json", f"--source={tmp_path}/t.json"]) == 1
+    assert capsys.readouterr().err == ""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from ahpgen.diagnostics import Diagnostic, Report
+from ahpgen.diagnostics import UNENFORCED, Diagnostic, Report
 from ahpgen.frontends.json_schema.keywords import EXPECTED, UNCHECKED, is_schema
 from ahpgen.frontends.json_schema.nodes import Node
 
@@ -50,7 +50,8 @@ def warn_unenforced(node: Node, keyword: str, report: Report) -> None:
     report.warning(
         f"`{keyword}` is not checked by the generated models",
         node.span(keyword, key=True),
-        "They accept values that it would refuse. The bundles and `diff` keep it.",
+        "They accept values that it would refuse. The bundles, `validate` and `diff` keep it.",
+        kind=UNENFORCED + keyword,
     )
 
 
