@@ -54,7 +54,9 @@ def test_the_readme_example(tmp_path):
     execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
 
 
-@pytest.mark.parametrize("page", ["docs/config.md", "docs/json-schema.md", "docs/diff.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/config.md", "docs/json-schema.md", "docs/schema-bundles.md", "docs/diff.md"]
+)
 def test_config_examples_load(page, tmp_path):
     configs = [text for text in code_blocks(page, "yaml") if not text.startswith("- uses:")]
     assert configs
@@ -81,6 +83,17 @@ def test_the_validate_example(tmp_path):
     config = json.dumps({"sources": [str(REPO / "types")]})
     write_tree(tmp_path, {"actions.jsonl": listing.partition("\n")[2], "ahpgen.yaml": config})
     assert run_ahpgen(command, tmp_path, status=1) == printed
+
+
+def test_the_openapi_example(tmp_path):
+    blocks = (code_blocks("docs/openapi.md", kind) for kind in ("yaml", "sh", "python"))
+    [source], [command], [program] = blocks
+    changed = source.replace("in: query,", "in: query, required: true,")
+    write_tree(tmp_path, {"zoo.yaml": source, "next.yaml": changed})
+    run_ahpgen(command, tmp_path)
+    execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
+    assert "old clients" in run_ahpgen("ahpgen diff zoo.yaml next.yaml", tmp_path, status=1)
+    assert "GET /animals" in run_ahpgen("ahpgen inspect --source zoo.yaml", tmp_path)
 
 
 def test_the_reducer_example():

@@ -214,7 +214,8 @@ class Flattener:
         self.tag_rules[base.name] = rules
         self.openness[base.name] = stated_openness(site.doc)
         header = {each.name: getattr(base, each.name) for each in fields(ir.NamedType)}
-        return ir.Union(**header | {"constraints": ()}, members=tuple(rules), routes=(), open=False)
+        del header["constraints"]  # Each variant has them.
+        return ir.Union(**header, members=tuple(rules), routes=(), open=False)
 
     def _field(self, source: Property, parent: Site) -> ir.Field:
         type_ = self._field_type(source, parent)

@@ -97,7 +97,7 @@ class _Reader:
                     self._parts.pass_over(place, "parameter lacks a `name` or a known `in`")
 
         rows: dict[str, Node] = {}
-        required = set()
+        required: set[str] = set()
 
         def add(part: str, place: Node, schemas: dict[str, Node], is_required: bool) -> None:
             rows[part] = self._by_media(place, schemas)

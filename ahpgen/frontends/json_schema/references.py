@@ -93,7 +93,7 @@ class Library:
         if not (match := _META_SCHEMA.fullmatch(uri)):
             return None
         # Imported here: it is slow to load, and few schemas need it.
-        from jsonschema_specifications import REGISTRY
+        from jsonschema_specifications import REGISTRY  # type: ignore[import-untyped]
 
         spellings = (f"{scheme}://json-schema.org/{match[1]}" for scheme in ("http", "https"))
         if not (known := next(filter(REGISTRY.__contains__, spellings), None)):

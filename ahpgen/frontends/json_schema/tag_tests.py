@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
+from functools import partial
 from typing import TypeAlias
 
 from ahpgen.draft import Exact, TagRule
@@ -116,7 +117,7 @@ class TagTests:
                     if name != key:
                         yield self._judge(child, lambda *_: iter([None])) or None
                     elif tag is not Unlisted.ABSENT:
-                        yield self._judge(child, lambda *each: _value_verdicts(*each, tag))
+                        yield self._judge(child, partial(_value_verdicts, tag))
             else:
                 yield None
 
@@ -156,7 +157,7 @@ def _negates(node: Node) -> bool:
     return "not" in node.keywords or any(isinstance(it, dict) and "not" in it for it in fields)
 
 
-def _value_verdicts(node: Node, keyword: str, tag: Tag) -> Iterator[Verdict]:
+def _value_verdicts(tag: Tag, node: Node, keyword: str) -> Iterator[Verdict]:
     if keyword in ("const", "enum"):
         yield from (tag in [*map(identity, values)] for values in value_lists(node))
     elif keyword == "type" and isinstance(tag, str):
