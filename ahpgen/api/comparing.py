@@ -92,7 +92,7 @@ def diff(
         )
         for each in verdict.unused
     )
-    return DiffResult(verdict, (*before.warnings, *after.warnings, *unused))
+    return DiffResult(verdict, tuple(dict.fromkeys([*before.warnings, *after.warnings, *unused])))
 
 
 def find_changes(old: Revision, new: Revision, config: Config) -> list[Finding]:

@@ -60,9 +60,8 @@ class Faults:
 def diagnose(problem: Problem, owner: Symbol | None) -> Diagnostic:
     names = dict.fromkeys(filter(None, [owner and ".".join(owner.path), problem.subject]))
     listed = " or ".join(f"`{name}`" for name in names)
-    hint = f"Change the source, or add {listed} to `exclude:` in ahpgen.yaml."
-    if problem.subject:
-        hint += f" `overrides:` can give `{problem.subject}` another type."
+    other = f"give `{problem.subject}` a type in `overrides:`, " if problem.subject else ""
+    hint = f"Change the source, {other}or add {listed} to `exclude:` in ahpgen.yaml."
     if problem.message.startswith("syntax error"):
         hint = SYNTAX_HINT
     return Diagnostic(problem.message, problem.span, hint)

@@ -1,6 +1,5 @@
 """The words that set an inline type apart, and ways to fit them into a name of limited length."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, dropwhile
 
@@ -29,8 +28,18 @@ def member_label(union: ir.Declaration, member: ir.Type, protocol: ir.Protocol) 
         members = enum.members if isinstance(enum, ir.Enum) else ()
         names = (each.name for each in members if each.value == tag.value)
         return pascal_case(next(names, str(tag.value)))
-    uses = Counter(key for each in union.members for key in _keys(protocol.declaration(each)))
-    return next((f"With{pascal_case(key)}" for key in _keys(struct) if uses[key] == 1), "Object")
+    return own_key_label(union, struct, protocol) or "Object"
+
+
+def own_key_label(union: ir.Union, member: ir.Declaration, protocol: ir.Protocol) -> str:
+    """For a key that only this member has, or else that only it requires."""
+    found = [_keys(protocol.declaration(each)) for each in union.members]
+    for is_required in (False, True):
+        for key, required in _keys(member).items():
+            uses = sum(key in each and each[key] >= is_required for each in found)
+            if uses == 1 and required >= is_required:
+                return f"With{pascal_case(key)}"
+    return ""
 
 
 def differences(own: ir.Declaration, rival: ir.Declaration) -> list[str]:

@@ -5,7 +5,7 @@ adding a type seldom moves another's name.
 """
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
@@ -22,6 +22,7 @@ from ahpgen.passes.renames.labels import (
     differences,
     joined,
     member_label,
+    own_key_label,
     shortenings,
 )
 from ahpgen.passes.renames.parts import name_parts
@@ -203,7 +204,7 @@ class _Namer:
     def _name_inline(self, place: _Place) -> None:
         old, parent, label = place
         title = self._titles.get(old, "")
-        prefix, label = self._prefix(parent), title or label
+        prefix, label = self._prefix(parent), title or self._better_label(place)
         trail = self._trails[old] = (*self._trails.get(parent, (prefix,)), label)
         # One word, such as `Error`, means something only beside its union's name.
         alone = [title] if len(words(title)) > 1 and self._is_only_use(title) else []
@@ -227,6 +228,18 @@ class _Namer:
         ]
         self._claim(old, _numbered(others, fitting[0]))
 
+    def _better_label(self, place: _Place) -> str:
+        """A member with no tag is better known by a key than by the type of one."""
+        union, own = self._types[place.parent], self._types[place.name]
+        if not isinstance(union, ir.Union) or not isinstance(own, ir.Struct) or union.tag:
+            return place.label
+        if place.label.startswith("With") or any(each.fixed for each in own.fields):
+            return place.label
+        is_one_of_several = len(ir.members_of(dict(union.routes).get(ir.Kind.OBJECT))) > 1
+        if not is_one_of_several or ir.Ref(own.name) not in union.members:
+            return place.label
+        return own_key_label(union, own, self._protocol) or place.label
+
     def _room(self, old: str) -> int:
         found = self._types[old]
         return MAX_LENGTH - len("Unknown") * (isinstance(found, ir.Union) and found.open)
@@ -238,7 +251,9 @@ class _Namer:
             is_branch = isinstance(self._types.get(origin.parent), ir.Union)
             if is_branch and 0 < len(found) <= MAX_TITLE_WORDS:
                 titles[old] = pascal_case(" ".join(found))
-        return titles
+        # Choices that multiply leave one title on several branches.
+        uses = Counter((self._origins[old].parent, title) for old, title in titles.items())
+        return {old: it for old, it in titles.items() if uses[self._origins[old].parent, it] == 1}
 
     def _is_only_use(self, title: str) -> bool:
         first, *others = (old for old, each in self._titles.items() if each == title)
@@ -253,9 +268,10 @@ class _Namer:
         for name in pending:
             if (kept := merged.get(name, name)) not in used:
                 used.add(kept)
-                pending += (
-                    it for each in ir.types_in(self._types[kept]) for it in ir.names_in(each)
-                )
+                found = self._types[kept]
+                pending += (it for each in ir.types_in(found) for it in ir.names_in(each))
+                if isinstance(found, ir.Struct):
+                    pending += {each.declared_in for each in found.fields} & self._types.keys()
         self.renames.unused = self._types.keys() - used
 
 
