@@ -160,6 +160,8 @@ class Definition:
     endpoint: Endpoint | None = None
     variant_of: str | None = None
     """The key of the union that a pass took it out of."""
+    whole_file: bool = False
+    """It is a schema's root, so its name is a title or the file's."""
     forwards: bool = False
     """It is only the public name of what it links to, as in `export { a as B }`."""
 

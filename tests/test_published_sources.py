@@ -37,7 +37,9 @@ def test_every_typescript_source_generates_imports_and_passes_mypy(tmp_path):
             real_source(name), out=out, package=name, targets="python", skip_unsupported=True
         )
         shutil.move(out / "python" / name, packages / name)
-    execute(sys.executable, "-SB", "-W", "error", "-c", f"import {','.join(TYPESCRIPT)}", cwd=packages)
+    execute(
+        sys.executable, "-SB", "-W", "error", "-c", f"import {','.join(TYPESCRIPT)}", cwd=packages
+    )
     execute(sys.executable, "-m", "mypy", "--strict", "--cache-dir=/dev/null", ".", cwd=packages)
 
 

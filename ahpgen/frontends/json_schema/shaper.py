@@ -96,6 +96,7 @@ class Shaper:
             namespace=entry.namespace,
             exported=entry.exported,
             synthetic=entry.synthetic,
+            whole_file=node.parent is None,
             constraints=constraints,
             endpoint=entry.endpoint,
         )

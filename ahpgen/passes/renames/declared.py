@@ -78,11 +78,12 @@ def _wish(old: str, definition: Definition, file: str) -> _Wish:
     *folders, last = file.split("/")
     stem = _EXTENSION.sub("", last)
     place = _telling([*folders, _HASH.sub("", stem)])
-    if " " in name:
+    if definition.whole_file and " " in name:
         brief = [word for word in title_words(name) if any(map(str.isalnum, word))]
         fits = 0 < len(brief) <= MAX_TITLE_WORDS
         return _Wish(old, pascal_case(" ".join(brief) if fits else stem), place, rank)
-    name = plain_name(name)
+    # `Box<number[]>` and `Box<number>` have the same words.
+    name = pascal_case(name.replace("[]", " List ")) if "[]" in name else plain_name(name)
     # The default name has as much of the namespace as matters, perhaps behind a file's name.
     for start in range(len(definition.namespace)):
         prefix = "".join(map(pascal_case, definition.namespace[start:]))

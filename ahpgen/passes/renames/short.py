@@ -62,6 +62,7 @@ class _Namer:
         self._twins = Twins(protocol, origins)
         self._holders: dict[str, str] = {}
         """The default name of the type that has each new one, as most languages would spell it."""
+        self._given: set[str] = set()
         self._trails: dict[str, tuple[str, ...]] = {}
         """The name that a type's name starts from, then the labels that lead to it."""
         self._titles = self._branch_titles()
@@ -71,12 +72,16 @@ class _Namer:
         for choice in choices:
             holder = self._holders.setdefault(pascal_case(choice), old)
             if holder == old:
-                self.renames.types[old] = choice
+                self._give(old, choice)
                 return True
             if self._twins.are(holder, old):
                 self.renames.merged[old] = holder
                 return True
         return False
+
+    def _give(self, old: str, name: str) -> None:
+        self.renames.types[old] = name
+        self._given.add(name)
 
     def _is_named(self, old: str) -> bool:
         return old in self.renames.types or old in self.renames.merged
@@ -129,15 +134,11 @@ class _Namer:
 
     def _keep_or_claim(self, old: str, choices: list[str]) -> None:
         """Two names of the source that differ only in case are left for each language to part."""
-        if choices[:1] == [old] and old not in self._taken_spellings(old):
+        if choices[:1] == [old] and old not in self._given:
             self._holders.setdefault(pascal_case(old), old)
-            self.renames.types[old] = old
+            self._give(old, old)
         else:
             self._claim(old, _numbered([*choices, old]))
-
-    def _taken_spellings(self, name: str) -> list[str]:
-        holder = self._holders.get(pascal_case(name))
-        return [self.renames.name(holder)] if holder else []
 
     def _prefix(self, old: str) -> str:
         name = self.renames.name(old)
@@ -218,14 +219,9 @@ class _Namer:
             return
         rival = self._types[self._holders[pascal_case(fitting[0])]]
         is_branch = isinstance(self._types[parent], ir.Union)
-        details = differences(self._types[old], rival) if rival.synthetic else []
-        others = [
-            next(shortenings((*trail[:-1], label + detail), room))
-            for detail in (
-                *details,
-                *(() if rival.synthetic else ["Variant" if is_branch else "Inline"]),
-            )
-        ]
+        suffix = "Variant" if is_branch else "Inline"
+        details = differences(self._types[old], rival) if rival.synthetic else [suffix]
+        others = [next(shortenings((*trail[:-1], label + each), room)) for each in details]
         self._claim(old, _numbered(others, fitting[0]))
 
     def _better_label(self, place: _Place) -> str:
