@@ -197,3 +197,22 @@ def test_a_branchs_title_names_it(tmp_path):
     assert loaded.names == ["CustomPhase", "StepError", "StepWithOther", "Step", "Level"]
     members = loaded.protocol.types["Level"].members
     assert [snake_case(it.rename or it.name) for it in members] == ["low_priority", "high_priority"]
+
+
+def test_namesakes_and_namespaces_in_a_generated_sdk(tmp_path):
+    api = """
+    export interface Streaming { stream: true; beta?: %s }
+    export namespace UsageCodeInterpreterResponse.Data {
+      export interface OrganizationUsageImagesResult { images: %s }
+    }
+    export namespace Params { export type Streaming = import("./usage").Streaming }
+    """
+    files = {
+        "index.ts": 'import "./usage"; import "./beta/usage"',
+        "usage.ts": api % (1, 1),
+        "beta/usage.ts": api % (2, 2),
+    }
+    assert set(short(tmp_path, files).names) == {
+        *("Streaming", "UsageCodeInterpreterResponseOrganizationUsageImagesResult"),
+        *("BetaStreaming", "BetaUsageCodeInterpreterResponseUsageImagesResult"),
+    }

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.draft import Definition
 from ahpgen.naming import pascal_case
+from ahpgen.passes.renames.labels import MAX_LENGTH, shortenings
 
 # Parts of a path that say how a package is laid out, and nothing about what is in it.
 _LAYOUT = re.compile(
@@ -29,36 +30,53 @@ MAX_TITLE_WORDS = 5
 
 class _Wish(NamedTuple):
     old: str
-    name: str
+    trail: tuple[str, ...]
+    """As much of its namespace as matters, then its own name."""
     place: list[str]
     """The words that could tell it from its namesakes, nearest first."""
     rank: bool
     """The lower one keeps the plain name."""
 
+    def spellings(self, qualifier: tuple[str, ...] = ()) -> list[str]:
+        """An identifier that the source wrote is never cut."""
+        front, name = _in_order(qualifier), "".join(self.trail)
+        if front:
+            name = name[:1].upper() + name[1:] if name.isidentifier() else pascal_case(name)
+        if len(front + name) <= MAX_LENGTH or not self.trail[1:]:
+            return [front + name]
+        return [front + each for each in shortenings(self.trail, MAX_LENGTH - len(front))]
+
 
 def name_declared(
     definitions: Mapping[str, Definition], types: Mapping[str, ir.Declaration]
-) -> Iterator[tuple[str, list[str]]]:
-    """For each type, by its default name, the names to try. Those that win a clash come first."""
+) -> list[tuple[str, list[str]]]:
+    """For each type, by its default name, the names to try. Those that change least come first."""
     rivals: dict[str, list[_Wish]] = defaultdict(list)
     for old, definition in definitions.items():
         wish = _wish(old, definition, types[old].file)
-        rivals[wish.name].append(wish)
-    losers = []
+        rivals["".join(wish.trail)].append(wish)
+    whole, cut, qualified = [], [], []
     for name, group in rivals.items():
-        best = min(each.rank for each in group)
-        winners = [each for each in group if each.rank == best]
-        if len(winners) > 1:
-            winners = [each for each in winners if not each.place]
-        if len(winners) == 1:
-            yield winners[0].old, [name]
-        losers.append(([each for each in group if [each] != winners], group))
-    for wishes, group in losers:
-        shared = Counter(words for each in group for words in set(_qualifiers(each.place)))
-        for each in wishes:
-            own = (words for words in _qualifiers(each.place) if shared[words] == 1)
-            plain = [each.name] if len(wishes) < len(group) else []
-            yield each.old, [*plain, *(_in_front(words, each.name) for words in own)]
+        winner = _winner(group)
+        if winner:
+            choices = winner.spellings()
+            (whole if choices == [name] else cut).append((winner.old, choices))
+        shared = Counter(it for each in group for it in _qualifiers(each.place))
+        for each in (each for each in group if each is not winner):
+            fronts = sorted(_qualifiers(each.place), key=lambda it: shared[it] > 1)
+            # The winner's name is for one that turns out to be a copy of it.
+            choices = winner.spellings()[:1] if winner else []
+            qualified.append((each.old, choices + [it for f in fronts for it in each.spellings(f)]))
+    return [*whole, *cut, *qualified]
+
+
+def _winner(group: list[_Wish]) -> _Wish | None:
+    """Among equals, `a/b` keeps the plain name beside `a/beta/b`, since nothing sets it apart."""
+    best = min(each.rank for each in group)
+    equals = [each for each in group if each.rank == best]
+    common = set.intersection(*(set(each.place) for each in equals))
+    plain = [each for each in equals if common.issuperset(each.place)]
+    return plain[0] if len(plain) == 1 else None
 
 
 def plain_name(name: str) -> str:
@@ -74,22 +92,22 @@ def _wish(old: str, definition: Definition, file: str) -> _Wish:
     name, rank = definition.name, not definition.exported
     if found := _ADDRESS.fullmatch(name):
         *folders, last = re.findall("[^/:#]+", found[1] or found[2] or "") or [name]
-        return _Wish(old, pascal_case(_EXTENSION.sub("", last)), _telling(folders), rank)
+        return _Wish(old, (pascal_case(_EXTENSION.sub("", last)),), _telling(folders), rank)
     *folders, last = file.split("/")
     stem = _EXTENSION.sub("", last)
     place = _telling([*folders, _HASH.sub("", stem)])
     if definition.whole_file and " " in name:
         brief = [word for word in title_words(name) if any(map(str.isalnum, word))]
         fits = 0 < len(brief) <= MAX_TITLE_WORDS
-        return _Wish(old, pascal_case(" ".join(brief) if fits else stem), place, rank)
+        return _Wish(old, (pascal_case(" ".join(brief) if fits else stem),), place, rank)
     # `Box<number[]>` and `Box<number>` have the same words.
     name = pascal_case(name.replace("[]", " List ")) if "[]" in name else plain_name(name)
     # The default name has as much of the namespace as matters, perhaps behind a file's name.
     for start in range(len(definition.namespace)):
-        prefix = "".join(map(pascal_case, definition.namespace[start:]))
-        if old.endswith(joined := prefix + name[:1].upper() + name[1:]):
-            return _Wish(old, joined, place, rank)
-    return _Wish(old, name, place, rank)
+        trail = (*map(pascal_case, definition.namespace[start:]), name[:1].upper() + name[1:])
+        if old.endswith("".join(trail)):
+            return _Wish(old, trail, place, rank)
+    return _Wish(old, (name,), place, rank)
 
 
 def _telling(parts: list[str]) -> list[str]:
@@ -109,9 +127,6 @@ def _qualifiers(place: list[str]) -> list[tuple[str, ...]]:
     return [each for each in found if not re.fullmatch(r"V\d{3,}", each[0])]
 
 
-def _in_front(words: tuple[str, ...], name: str) -> str:
-    versions = [each for each in words if re.fullmatch(r"V\d+", each)]
-    others = [each for each in reversed(words) if each not in versions]
-    return "".join([*others, *versions]) + (
-        name[:1].upper() + name[1:] if name.isidentifier() else pascal_case(name)
-    )
+def _in_order(qualifier: tuple[str, ...]) -> str:
+    """The outer folder first, and a version last."""
+    return "".join(sorted(qualifier[::-1], key=lambda it: bool(re.fullmatch(r"V\d+", it))))

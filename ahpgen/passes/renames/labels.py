@@ -6,6 +6,8 @@ from itertools import combinations, dropwhile
 from ahpgen import ir
 from ahpgen.naming import pascal_case, words
 
+MAX_LENGTH = 60
+
 _JOINTS = ("Of", "And", "Or", "With", "Without")
 _MOST_DETAILS = 4
 
@@ -70,7 +72,8 @@ def joined(name: str, label: str) -> str:
 def shortenings(trail: Sequence[str], room: int) -> Iterator[str]:
     """Names from a type's name and the labels that lead from it, best first. There is always one.
 
-    What a label repeats goes first, then the labels in the middle, then the start of the name.
+    What a label repeats goes first, then the labels in the middle, then up to half of the last
+    one, and only then the start of the name.
     """
     root, *labels = trail
     routes = [(root, *labels[start:]) for start in range(len(labels))] or [(root,)]
@@ -78,6 +81,10 @@ def shortenings(trail: Sequence[str], room: int) -> Iterator[str]:
         for name in ("".join(route), "".join(_without_echoes(route))):
             if len(name) <= room:
                 yield name
+    last = words(labels[-1]) if any(labels[-1:]) else ()
+    for start in range(1, len(last) // 2 + 1):
+        if len(name := root + "".join(last[start:])) <= room and len(last) - start > 1:
+            yield name
     for route in reversed(routes):
         rest = _without_echoes(route)
         while rest[1:] and (len("".join(rest)) > room or not _can_start(rest[0])):

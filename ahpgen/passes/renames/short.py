@@ -18,6 +18,7 @@ from ahpgen.passes.names import Origin
 from ahpgen.passes.renames.apply import Renames, blanked
 from ahpgen.passes.renames.declared import MAX_TITLE_WORDS, name_declared, plain_name, title_words
 from ahpgen.passes.renames.labels import (
+    MAX_LENGTH,
     container_label,
     differences,
     joined,
@@ -27,8 +28,6 @@ from ahpgen.passes.renames.labels import (
 )
 from ahpgen.passes.renames.parts import name_parts
 from ahpgen.passes.renames.twins import Twins
-
-MAX_LENGTH = 60
 
 # An instance of a private helper, one whose arguments have no names, or part of an address.
 _VAGUE = re.compile(r"^_|[/ ]|(Of|And)(Object|Union)(?=And|List|$)|Of$")
@@ -109,28 +108,25 @@ class _Namer:
             self._keep_or_claim(old, ["".join(trail)])
 
     def _drop_forwarders(self, found: dict[str, Definition]) -> None:
-        """A private type takes the place of an alias that only gives it a public name."""
+        """An alias that only passes a type on goes, and leaves that type its public name."""
         merged = self.renames.merged
-        for old in sorted(found, key=lambda old: not found[old].exported):
-            alias = self._types[old]
-            while old in found and isinstance(alias, ir.Alias) and isinstance(alias.type, ir.Ref):
-                public, hidden = found[old], found.get(alias.type.name)
-                if (
-                    not hidden
-                    or hidden.exported
-                    or alias.constraints
-                    or alias.bounds != ir.NO_BOUNDS
-                ):
-                    break
-                if not public.forwards and plain_name(public.name) != plain_name(hidden.name):
-                    break
-                name = old if found.pop(old).namespace else public.name
-                found[alias.type.name] = replace(
-                    public, name=name, namespace=(), forwards=hidden.forwards
-                )
-                merged.update({each: alias.type.name for each in merged if merged[each] == old})
-                merged[old] = alias.type.name
-                old, alias = alias.type.name, self._types[alias.type.name]
+        pending = sorted(found, key=lambda old: not found[old].exported)
+        for old in pending:
+            new = _plain_alias_of(self._types[old])
+            if old not in found or new not in found:
+                continue
+            public, hidden = found[old], found[new]
+            is_namesake = plain_name(public.name) == plain_name(hidden.name)
+            if is_namesake and public.namespace and not hidden.namespace:
+                found[new] = replace(hidden, exported=hidden.exported or public.exported)
+            elif (is_namesake or public.forwards) and not hidden.exported:
+                name = old if public.namespace else public.name
+                found[new] = replace(public, name=name, namespace=(), forwards=hidden.forwards)
+            else:
+                continue
+            del found[old]
+            merged.update({each: new for each in (old, *merged) if merged.get(each, old) == old})
+            pending.append(new)
 
     def _keep_or_claim(self, old: str, choices: list[str]) -> None:
         """Two names of the source that differ only in case are left for each language to part."""
@@ -138,7 +134,9 @@ class _Namer:
             self._holders.setdefault(pascal_case(old), old)
             self._give(old, old)
         else:
-            self._claim(old, _numbered([*choices, old]))
+            self._claim(
+                old, _numbered([*choices, old] if len(old) <= MAX_LENGTH else choices or [old])
+            )
 
     def _prefix(self, old: str) -> str:
         name = self.renames.name(old)
@@ -269,6 +267,12 @@ class _Namer:
                 if isinstance(found, ir.Struct):
                     pending += {each.declared_in for each in found.fields} & self._types.keys()
         self.renames.unused = self._types.keys() - used
+
+
+def _plain_alias_of(found: ir.Declaration) -> str:
+    if not isinstance(found, ir.Alias) or found.constraints or found.bounds != ir.NO_BOUNDS:
+        return ""
+    return found.type.name if isinstance(found.type, ir.Ref) else ""
 
 
 def _numbered(choices: list[str], stem: str = "") -> Iterator[str]:
