@@ -214,5 +214,5 @@ def test_namesakes_and_namespaces_in_a_generated_sdk(tmp_path):
     }
     assert set(short(tmp_path, files).names) == {
         *("Streaming", "UsageCodeInterpreterResponseOrganizationUsageImagesResult"),
-        *("BetaStreaming", "BetaUsageCodeInterpreterResponseUsageImagesResult"),
+        *("BetaStreaming", "BetaCodeInterpreterResponseOrganizationUsageImagesResult"),
     }

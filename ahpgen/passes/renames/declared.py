@@ -129,4 +129,5 @@ def _qualifiers(place: list[str]) -> list[tuple[str, ...]]:
 
 def _in_order(qualifier: tuple[str, ...]) -> str:
     """The outer folder first, and a version last."""
-    return "".join(sorted(qualifier[::-1], key=lambda it: bool(re.fullmatch(r"V\d+", it))))
+    versions = [each for each in qualifier if re.fullmatch(r"V\d+", each)]
+    return "".join([*(each for each in reversed(qualifier) if each not in versions), *versions])

@@ -72,8 +72,8 @@ def joined(name: str, label: str) -> str:
 def shortenings(trail: Sequence[str], room: int) -> Iterator[str]:
     """Names from a type's name and the labels that lead from it, best first. There is always one.
 
-    What a label repeats goes first, then the labels in the middle, then up to half of the last
-    one, and only then the start of the name.
+    What a label repeats goes first, then the labels in the middle, then the start of the name.
+    Rather than lose half of that, the last label loses its own start.
     """
     root, *labels = trail
     routes = [(root, *labels[start:]) for start in range(len(labels))] or [(root,)]
@@ -81,15 +81,20 @@ def shortenings(trail: Sequence[str], room: int) -> Iterator[str]:
         for name in ("".join(route), "".join(_without_echoes(route))):
             if len(name) <= room:
                 yield name
+    trimmed = [_trimmed(_without_echoes(route), room) for route in reversed(routes)]
+    if len("".join(_without_echoes(routes[-1]))) - len(trimmed[0]) <= len(root) // 2:
+        yield trimmed[0]
     last = words(labels[-1]) if any(labels[-1:]) else ()
     for start in range(1, len(last) // 2 + 1):
         if len(name := root + "".join(last[start:])) <= room and len(last) - start > 1:
             yield name
-    for route in reversed(routes):
-        rest = _without_echoes(route)
-        while rest[1:] and (len("".join(rest)) > room or not _can_start(rest[0])):
-            del rest[0]
-        yield "".join(rest)
+    yield from trimmed
+
+
+def _trimmed(found: list[str], room: int) -> str:
+    while found[1:] and (len("".join(found)) > room or not _can_start(found[0])):
+        del found[0]
+    return "".join(found)
 
 
 def _can_start(word: str) -> bool:
