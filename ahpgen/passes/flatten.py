@@ -199,6 +199,7 @@ class Flattener:
         suffixes = names.case_suffixes(shape.variants, self.shapes)
         for variant, suffix in zip(shape.variants, suffixes, strict=True):
             name = self._scope.claim(base.name + suffix, f"{base.name}{suffix}Variant")
+            self.origins[name] = names.Origin(None, base.name, suffix, {})
             inner = Site(name, site.home, site.span, ir.NO_DOC)
             own = (self._field(each, inner) for each in variant.properties)
             struct = replace(

@@ -68,7 +68,10 @@ def _body(named: ir.Named) -> Data:
         case ir.Struct():
             return {"fields": [_field(each) for each in named.fields], "extra": _type(named.extra)}
         case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
-            members = [{"name": m.name, "value": m.value, **_doc(m.doc)} for m in named.members]
+            members = [
+                {"name": m.name, "rename": m.rename, "value": m.value, **_doc(m.doc)}
+                for m in named.members
+            ]
             return {"open": isinstance(named, ir.Bitset) or named.open, "members": members}
         case ir.Union():
             return {
@@ -101,6 +104,7 @@ def _doc(doc: ir.Doc) -> Data:
 def _field(field: ir.Field) -> Data:
     return {
         "name": field.name,
+        "rename": field.rename,
         "type": _type(field.type),
         "presence": _word(field.presence),
         "sensitive": field.sensitive,

@@ -65,7 +65,7 @@ def explain(omission: ir.Omission) -> str:
 
 
 def _why(omission: ir.Omission) -> str:
-    needs = f"it needs {omission.needs}, where " if omission.needs else ""
+    needs = f"it needs {omission.needs}: " if omission.needs else ""
     return f"{needs}{omission.reason}  ({omission.span})"
 
 
@@ -123,7 +123,7 @@ def _body(named: ir.Named) -> Iterator[str]:
                 rows.append(("[other keys]", spell(named.extra), ""))
             yield from _table(rows)
         case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
-            yield from _table([(m.name, _json(m.value), _summary(m.doc)) for m in named.members])
+            yield from _table([(m.name, _json(m.value), _about(m)) for m in named.members])
         case ir.Union():
             routes = [row for kind, to in named.routes for row in _routes(kind, to, "")]
             unlike = [("object like no member", "-> the unknown variant")] * bool(named.outlines)
@@ -137,8 +137,12 @@ def _body(named: ir.Named) -> Iterator[str]:
 
 
 def _field_row(field: ir.Field) -> tuple[str, str, str]:
-    notes = ["[sensitive]" if field.sensitive else "", _limits(field.bounds), _summary(field.doc)]
+    notes = ["[sensitive]" if field.sensitive else "", _limits(field.bounds), _about(field)]
     return field.name + "?" * (not field.required), spell(field.type), " ".join(filter(None, notes))
+
+
+def _about(part: ir.Field | ir.Member) -> str:
+    return f"{f'[as {part.rename}] ' if part.rename else ''}{_summary(part.doc)}"
 
 
 def _method_row(method: ir.Method) -> tuple[str, str, str]:

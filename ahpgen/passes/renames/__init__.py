@@ -14,7 +14,6 @@ from ahpgen.passes.renames.short import propose_short_names
 def rename(
     protocol: Protocol, origins: Mapping[str, Origin], options: ReadOptions, report: Report
 ) -> Protocol:
-    origins = {name: origins.get(name) or Origin(None, "", name, {}) for name in protocol.types}
     renames = propose_short_names(protocol, origins) if options.names == "short" else Renames()
     add_configured(renames, protocol, origins, options, report)
     report.raise_on_error()

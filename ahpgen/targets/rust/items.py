@@ -159,12 +159,15 @@ class Items:
             kind: [] for kind in ("tag", "required", "optional", "three_state", "secret")
         }
         parts = []
+        # A pinned field has first call on the name of its own type too.
+        stored = sorted((it for it in struct.fields if not it.fixed), key=lambda it: not it.rename)
+        types = {it.name: self.spell(it.type, Place(struct, (it.name,))) for it in stored}
         for field in struct.fields:
             if field.fixed:
                 rules["tag"].append(f"{literal(field.name)} = {literal(field.fixed.value)}")
                 continue
             member = self._names.fields(struct.name)[field.name]
-            spelled = self.spell(field.type, Place(struct, (field.name,)))
+            spelled = types[field.name]
             rule = f"{literal(field.name)} => {member}"
             if field.required:
                 is_text = self._protocol.resolve(field.type) is Primitive.STRING
