@@ -16,7 +16,13 @@ from ahpgen.diagnostics import Report
 from ahpgen.draft import Endpoint
 from ahpgen.frontends.json_schema import checks
 from ahpgen.frontends.json_schema.dynamic import DynamicScopes
-from ahpgen.frontends.json_schema.keywords import CHOICES, EXPECTED, REFERENCES, STRUCTURE
+from ahpgen.frontends.json_schema.keywords import (
+    CHOICES,
+    EXPECTED,
+    REFERENCES,
+    STRUCTURE,
+    UNCHECKED,
+)
 from ahpgen.frontends.json_schema.nodes import Node, SchemaFile
 from ahpgen.frontends.json_schema.references import Library, Unresolved
 from ahpgen.options import ReadOptions, spellings
@@ -146,8 +152,11 @@ class Catalog:
             stack += reversed(children)
 
     def _check(self, node: Node) -> None:
-        if not node.file.built_in:
+        if node.file.built_in:
+            return
+        if node.malformed or node.hidden or not node.raw:
             self.report.extend(checks.faults(node))
+        if not UNCHECKED.isdisjoint(node.keywords):
             self.unenforced.update(((node.original, it), None) for it in checks.unenforced(node))
 
     def _read_rest(self, node: Node) -> None:

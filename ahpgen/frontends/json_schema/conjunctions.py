@@ -1,8 +1,8 @@
 """Flattens `$ref` and `allOf` into the list of things that must all hold of a value."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from ahpgen.diagnostics import Diagnostic, InputError
@@ -29,48 +29,56 @@ class Clause(NamedTuple):
         return not self.choice and not _has_structure(self.node)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Conjunction:
     clauses: tuple[Clause, ...] = ()
     """Bases come before what extends them."""
     nodes: tuple[Node, ...] = ()
     """Every schema that was passed on the way, in the same order."""
     conditions: tuple[Clause, ...] = ()
+    key: frozenset[Clause] = field(init=False)
+    plain: list[Node] = field(init=False)
+    choices: list[Clause] = field(init=False)
+    types: list[str] | None = field(init=False)
+    """The JSON types that every clause allows, or `None` if no clause says."""
 
-    @cached_property
-    def key(self) -> frozenset[Clause]:
-        return frozenset(self.clauses + self.conditions)
-
-    @cached_property
-    def plain(self) -> list[Node]:
-        return [clause.node for clause in self.clauses if not clause.choice]
-
-    @property
-    def choices(self) -> list[Clause]:
-        return [clause for clause in self.clauses if clause.choice]
-
-    @cached_property
-    def types(self) -> list[str] | None:
-        """The JSON types that every clause allows, or `None` if no clause says."""
-        stated = [types for node in self.plain if (types := stated_types(node)) is not None]
-        if not stated:
-            return None
-        allowed = [name for name in TYPES if all(allows(types, name) for types in stated)]
-        written = dict.fromkeys(name for types in stated for name in types if name in allowed)
-        return [name for name in written if name != "integer" or "number" not in allowed]
+    def __post_init__(self) -> None:
+        self.key = frozenset(self.clauses + self.conditions)
+        self.plain, self.choices = [], []
+        stated = []
+        for clause in self.clauses:
+            if clause.choice:
+                self.choices.append(clause)
+                continue
+            self.plain.append(clause.node)
+            if (types := stated_types(clause.node)) is not None:
+                stated.append(tuple(types))
+        self.types = _common_types(tuple(stated)) if stated else None
 
     def without(self, clause: Clause) -> "Conjunction":
         return replace(self, clauses=tuple(each for each in self.clauses if each != clause))
+
+
+@lru_cache(maxsize=256)
+def _common_types(stated: tuple[tuple[str, ...], ...]) -> list[str]:
+    allowed = [name for name in TYPES if all(allows(types, name) for types in stated)]
+    written = dict.fromkeys(name for types in stated for name in types if name in allowed)
+    return [name for name in written if name != "integer" or "number" not in allowed]
 
 
 def conjoin(parts: Iterable[Conjunction]) -> Conjunction:
     parts = list(parts)
     if len(parts) == 1:
         return parts[0]
+    clauses: list[Clause] = []
+    nodes: list[Node] = []
+    conditions: list[Clause] = []
+    for part in parts:
+        clauses += part.clauses
+        nodes += part.nodes
+        conditions += part.conditions
     return Conjunction(
-        tuple(dict.fromkeys(each for part in parts for each in part.clauses)),
-        tuple(dict.fromkeys(each for part in parts for each in part.nodes)),
-        tuple(dict.fromkeys(each for part in parts for each in part.conditions)),
+        tuple(dict.fromkeys(clauses)), tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(conditions))
     )
 
 
@@ -81,7 +89,9 @@ def unevaluated_values(node: Node) -> Node | None:
 
 
 def _has_structure(node: Node) -> bool:
-    return not STRUCTURE.isdisjoint(node.keywords) or unevaluated_values(node) is not None
+    if "unevaluatedProperties" in node.keywords and unevaluated_values(node):
+        return True
+    return not STRUCTURE.isdisjoint(node.keywords)
 
 
 def stated_types(node: Node) -> list[str] | None:
@@ -91,7 +101,7 @@ def stated_types(node: Node) -> list[str] | None:
     return [types] if isinstance(types, str) else types
 
 
-def allows(types: list[str], name: str) -> bool:
+def allows(types: Sequence[str], name: str) -> bool:
     return name in types or (name == "integer" and "number" in types)
 
 
@@ -113,7 +123,8 @@ class Flattener:
             own.insert(0, Clause(node))
         is_conditional = not CONDITIONS.isdisjoint(node.keywords) and any(node.outcomes())
         whole = Conjunction(tuple(own), (node,), (Clause(node, "if"),) * is_conditional)
-        if bases := [each for each in (self._targets.get(node), *node.branches("allOf")) if each]:
+        if node in self._targets or "allOf" in node.keywords:
+            bases = filter(None, (self._targets.get(node), *node.branches("allOf")))
             inherited = conjoin([self.flatten(base, (*trail, node)) for base in bases])
             whole = conjoin([inherited, whole])
             # A base may list its subtypes in a choice, which a subtype meets just by being itself.

@@ -14,7 +14,7 @@ from ahpgen.draft import Link, Object, Shape
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.conjunctions import Conjunction, stated_types
 from ahpgen.frontends.json_schema.excerpts import Excerpts, in_force
-from ahpgen.frontends.json_schema.keywords import ANY_KEY, CHOICES
+from ahpgen.frontends.json_schema.keywords import ANY_KEY, CHOICES, NESTING
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.overlaps import Overlaps, is_untyped
 from ahpgen.ir import Constraint, Constraints, Kind
@@ -27,6 +27,8 @@ _ALONE = frozenset(
 _GROUPS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _CLOSING = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
 _LEFT_OUT = _ALONE | {*_GROUPS, *_CLOSING, "patternProperties"}
+_SAYS_MORE = _LEFT_OUT | NESTING
+"""Most schemas have none of these, and so leave nothing over."""
 _SAYS_NOTHING: tuple[tuple[str, Any], ...] = (
     ("propertyNames", {"type": "string"}),
     ("propertyNames", {}),
@@ -52,6 +54,9 @@ class Leftovers:
         self, nodes: Sequence[Node], whole: Conjunction, shape: Shape, nullable: bool
     ) -> tuple[Shape, Constraints]:
         """The shape of `nodes` with the constraints that it can hold, and those that it cannot."""
+        if len(whole.nodes) == 1 and whole.types and _SAYS_MORE.isdisjoint(whole.nodes[0].keywords):
+            self._held.update((node, {}) for node in nodes if node not in self._held)
+            return shape, ()
         base = self._base(whole, shape)
         marks = tuple(self._untyped(whole, base))
         if base:
@@ -86,11 +91,13 @@ class Leftovers:
         for node in self._flatten(start).nodes:
             if node in linked:
                 continue
-            yield from self._own_keywords(node)
-            yield from self._items(node)
-            yield from self._values(node)
-            for keyword in CHOICES:
-                yield from self._choice(node, keyword)
+            if not _SAYS_MORE.isdisjoint(node.keywords):
+                yield from self._own_keywords(node)
+            if not NESTING.isdisjoint(node.keywords):
+                yield from self._items(node)
+                yield from self._values(node)
+                for keyword in filter(node.keywords.__contains__, CHOICES):
+                    yield from self._choice(node, keyword)
             if node in self._beside_links:
                 yield from self._refinements(node)
 

@@ -11,16 +11,10 @@ from ahpgen.ir import Doc
 
 _TAGS = (
     *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "format", "since"),
-    *(
-        "clientDispatchable",
-        "actions",
-        "methods",
-        "sender",
-        "paramStructure",
-        "errorCodes",
-        "forbidden",
-    ),
+    *("clientDispatchable", "actions", "methods", "sender", "paramStructure", "errorCodes"),
+    "forbidden",
 )
+_TAGGING = frozenset({*_TAGS, *(f"x-{tag}" for tag in _TAGS), "default"})
 
 
 def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
@@ -29,8 +23,10 @@ def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
     tags: dict[str, str] = {}
     for node in described:
         text = node.keywords.get("description", "").strip() or text
-        tags.update(_tags(node))
-    limits = [limit for node in (*described, *bounded) for limit in _limits(node)]
+        if not _TAGGING.isdisjoint(node.keywords):
+            tags.update(_tags(node))
+    limited = [node for node in (*described, *bounded) if not BOUNDS.isdisjoint(node.keywords)]
+    limits = [limit for node in limited for limit in _limits(node)]
     for keyword in dict(limits):
         tightest = max if keyword in LOWER_BOUNDS else min
         tags[keyword] = json.dumps(tightest(value for name, value in limits if name == keyword))
@@ -39,6 +35,8 @@ def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
 
 def read_doc_of(nodes: Sequence[Node], shape: Shape, flatten: Callable[[Node], Conjunction]) -> Doc:
     """What the schemas say in place, with the bounds of whatever was folded into them."""
+    if len(nodes) == 1 and len((whole := flatten(nodes[0])).nodes) == 1 and not whole.choices:
+        return read_doc(nodes)
     folded = [each for node in nodes for each in flatten(node).nodes]
     inline = [
         each

@@ -6,6 +6,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -38,6 +39,7 @@ class Library:
         self._files: dict[Path, SchemaFile | None] = {}
         self._resources: dict[str, Node] = {}
         self._anchors: dict[tuple[Node, str], Node] = {}
+        self._follow = cache(_follow)
         self._searched: set[Path] = set()
 
     def add_source(self, path: Path, *, discovered: bool) -> SchemaFile | None:
@@ -62,7 +64,7 @@ class Library:
         resource = self._resource(node, address) if address else node.resource.original
         fragment = unquote(fragment)
         if not fragment or fragment.startswith("/"):
-            return _follow(resource, fragment)
+            return self._follow(resource, fragment)
         if found := self._anchors.get((resource, fragment)):
             return found
         raise Unresolved(f'no schema has the anchor "{fragment}"')

@@ -25,7 +25,8 @@ _TYPE_NAMES = {
 
 def listed_values(whole: Conjunction, catalog: Catalog) -> list[Shape] | None:
     """The values that every clause allows, or `None` if no clause lists any."""
-    lists = [(node, values) for node in whole.plain for values in value_lists(node)]
+    listing = [node for node in whole.plain if "enum" in node.keywords or "const" in node.keywords]
+    lists = [(node, values) for node in listing for values in value_lists(node)]
     if not lists:
         return None
     common = set.intersection(*({identity(each) for each in values} for _, values in lists))
@@ -71,7 +72,7 @@ def _normal(value: Any) -> Any:
 
 
 def identity(value: Any) -> str:
-    return json.dumps(_normal(value), sort_keys=True)
+    return json.dumps(_normal(value), sort_keys=isinstance(value, dict | list))
 
 
 def _exactly(value: Any, node: Node, depth: int = 0) -> Shape:
