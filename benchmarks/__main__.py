@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import BenchmarkError, client_rows, codec_rows, generator_rows
+from benchmarks import BenchmarkError, client_rows, codec_rows, diff_rows, generator_rows
 from benchmarks.contestants import Outputs
 from benchmarks.report import Comparison, table
 
@@ -20,6 +20,7 @@ ROWS = {
     "memory": codec_rows.memory,
     "protocol-scale": generator_rows.protocol_scale,
     "state-scale": codec_rows.state_scale,
+    "diff-scale": diff_rows.diff_scale,
     "stream-scale": client_rows.stream_scale,
 }
 

@@ -83,6 +83,7 @@ class Reader:
                 reader.switch(type_) or ir.BestFit(tuple(reader.atoms_of_kind(type_, Kind.OBJECT)))
             )
         )
+        self._outlines_by_key = cache(self._index_outlines)
         # By the identity of a dispatch, which is slow to hash and lives as long as the reader.
         self._cases: dict[int, dict[Literal, ir.Dispatch]] = {}
         self._takers: dict[int, dict[str | None, list[Type]]] = {}
@@ -116,12 +117,40 @@ class Reader:
             return Primitive.ANY in listed
         [kind] = self._sender.protocol.kinds(atom)
         takers = self._reader.atoms_of_kind(expected, kind)
+        if kind is Kind.OBJECT and self._reader.outlines(expected):
+            return self._outlined(expected, atom)
         if kind is Kind.OBJECT:
             return self._routed(self._objects(expected), atom, dict(tags))
         if kind is Kind.ARRAY:
             return any(self._array(taker, atom) for taker in takers)
         sent = Domain.of(self._sender, [atom])
         return bool(takers) and self._domain(expected, kind).covers(sent)
+
+    def reads_as_known(self, expected: Type, atom: Type) -> bool:
+        """The same, for a member with no tag, but without the help of an unknown variant."""
+        if Kind.OBJECT in self._sender.protocol.kinds(atom) and self._reader.outlines(expected):
+            return self._routed(self._objects(expected), atom, {})
+        return self.reads_member(expected, atom)
+
+    def _outlined(self, expected: Type, sent: Type) -> bool:
+        """An object that resembles no member is kept, and one that resembles any must be valid."""
+        fields = _entries(self._sender, sent)[0]
+        rivals = self._reader.outlines(expected)
+        if self._sender.struct(sent):
+            by_key = self._outlines_by_key(expected)
+            near = (each for key in (None, *fields) for each in by_key.get(key, ()))
+            rivals = tuple(each for each in near if each.fits(fields))
+        required = {name for name, field in fields.items() if field.required}
+        readers = [each for each in rivals if self.reads_member(each.member, sent)]
+        return len(readers) == len(rivals) or any(each.fits(required) for each in readers)
+
+    def _index_outlines(self, expected: Type) -> dict[str | None, list[ir.Outline]]:
+        """Each outline under keys of which an object needs one in order to fit."""
+        by_key: dict[str | None, list[ir.Outline]] = {}
+        for each in self._reader.outlines(expected):
+            for key in each.keys[:1] or (each.most[:2] if each.most[1:] else [None]):
+                by_key.setdefault(key, []).append(each)
+        return by_key
 
     def _routed(self, dispatch: ir.Dispatch | None, sent: Type, tags: dict[str, Literal]) -> bool:
         if not isinstance(dispatch, ir.Switch):

@@ -103,7 +103,8 @@ def _outline(side: Side, type_: Type) -> _Outline:
     """What a type is by itself, and the types that it is made of."""
     if side.parts(type_):
         switch = side.switch(type_)
-        return ("choice", switch and switch.unknown_kinds), [("", x) for x in side.atoms(type_)]
+        openness = switch.unknown_kinds if switch else bool(side.outlines(type_))
+        return ("choice", openness), [("", x) for x in side.atoms(type_)]
     if struct := side.struct(type_):
         fields: list[tuple[Hashable, Type]] = [
             ((field.name, field.presence), field.type) for field in struct.fields

@@ -122,12 +122,12 @@ ENUM_OPENED = _safe("enum-opened", "An enum now keeps unknown values.")
 # Unions
 UNION_MEMBER_ADDED = _safe("union-member-added", "A union has a new member that old readers keep.")
 CLOSED_UNION_MEMBER_ADDED = _wire(
-    "closed-union-member-added", _READERS, "An exhaustive or untagged union has a new member."
+    "closed-union-member-added", _READERS, "A union has a new member that old readers refuse."
 )
 UNION_MEMBER_REMOVED = _wire("union-member-removed", _SENDERS, "A member of a union is gone.")
 TAG_REMAPPED = _wire("tag-remapped", _BOTH, "A discriminator chooses a member by other values.")
-UNION_CLOSED = _wire("union-closed", _SENDERS, "A union now refuses unknown tags.")
-UNION_OPENED = _safe("union-opened", "A union now keeps unknown tags.")
+UNION_CLOSED = _wire("union-closed", _SENDERS, "A union now refuses unknown variants.")
+UNION_OPENED = _safe("union-opened", "A union now keeps unknown variants.")
 
 # Actions
 ACTION_ADDED = _safe("action-added", "There is a new action, and old readers keep it.")

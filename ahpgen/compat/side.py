@@ -36,6 +36,7 @@ class Side:
         self.atom_set = cache(lambda type_: frozenset(self.atoms(type_)))
         self.atoms_of_kind = cache(lambda type_, kind: self.of_kind(self.atoms(type_), kind))
         self.switch = cache(self._switch)
+        self.outlines = cache(self._outlines)
         self.are_actions = cache(frozenset(map(ir.Ref, self.actions)).issuperset)
         self._fields = cache(self._fields_by_name)
         self._key_rules = cache(self._closed_key_rules)
@@ -93,6 +94,12 @@ class Side:
         if isinstance(route, ir.Switch):
             return route
         return next(filter(None, map(self.switch, self.parts(type_))), None)
+
+    def _outlines(self, type_: Type) -> tuple[ir.Outline, ...]:
+        """How a type tells known objects from unknown ones, if it is open and has no tag."""
+        if isinstance(found := self.protocol.declaration(type_), ir.Union) and found.outlines:
+            return found.outlines
+        return next(filter(None, map(self._outlines, self.parts(type_))), ())
 
     def enum(self, type_: Type) -> ir.Enum | None:
         """The enum that an atom is, or is a part of."""

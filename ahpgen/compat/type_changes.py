@@ -209,7 +209,7 @@ class Values:
         for stray in (each for each in matching.removed if not self._old.is_envelope(each[0])):
             message = f"{site} no longer has the member {_label(self._old, stray)}."
             # Without a tag of its own, a member that another can decode has lost only its name.
-            is_kept = not stray[1] and self._graph.new_reader.reads_member(new, *stray)
+            is_kept = not stray[1] and self._graph.new_reader.reads_as_known(new, stray[0])
             rule = rules.TYPE_RESTATED if is_kept else rules.UNION_MEMBER_REMOVED
             self._note(rule, site, message, _echo("removed", self._old, old, stray))
             self._graph.dropped.append(stray[0])
@@ -244,6 +244,9 @@ class Values:
 
     def _openness(self, old: Type, new: Type, members: Sequence[Type], site: Site) -> None:
         before, after = self._old.switch(old), self._new.switch(new)
+        is_open = bool(self._new.outlines(new))
+        if not (before or after) and is_open != bool(self._old.outlines(old)):
+            self._note_openness(is_open, "objects", members, site)
         if not before or not after or bool(before.unknown_kinds) == bool(after.unknown_kinds):
             return
         if before.otherwise or after.otherwise:
@@ -254,12 +257,11 @@ class Values:
         if flipped and self._graph.successors.get(names[0]) == names[1]:
             self._graph.link(self._pair, names[0], names[1], site)  # It follows its tag's enum.
             return
-        rule, verb = (
-            (rules.UNION_OPENED, "keeps")
-            if after.unknown_kinds
-            else (rules.UNION_CLOSED, "refuses")
-        )
-        self._note(rule, site, f"{site} now {verb} unknown tags.", Echo(rule, frozenset(members)))
+        self._note_openness(bool(after.unknown_kinds), "tags", members, site)
+
+    def _note_openness(self, is_open: bool, what: str, members: Sequence[Type], site: Site) -> None:
+        rule, verb = (rules.UNION_OPENED, "keeps") if is_open else (rules.UNION_CLOSED, "refuses")
+        self._note(rule, site, f"{site} now {verb} unknown {what}.", Echo(rule, frozenset(members)))
 
 
 def _nested(side: Side, type_: Type) -> list[Type]:

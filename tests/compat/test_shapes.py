@@ -10,6 +10,7 @@ from tests.cli.projects import write_tree
 from tests.compat.pairs import brief, edit, findings
 
 AB = "interface A {k: 'a'}\ninterface B {k: 'b'}\n"
+OPEN = "/** @nonexhaustive */ "
 KINDS = "interface A {k: K.A}\ninterface B {k: K.B}\n"
 
 UNCHANGED = {
@@ -102,6 +103,13 @@ CHANGED = {
     "interface A {k: 'a'«→ | 'b'»}": "closed-enum-value-added A.k",
     "interface A {k: «'a' | 'b'→string»}": "type-restated A.k",
     "/** @exhaustive */ type E = 'a' | 'b'\ninterface A {k: «string→E»}": "type-narrowed A.k",
+    OPEN + "type U = {x: string} | {y: string}«→ | {z: 1}»": "union-member-added U",
+    OPEN + "type U = {x: string} | {y: string}«→ | {x: 1; z: 1}»": "closed-union-member-added U",
+    OPEN + "type U = {x: string} | {y: string}«→ | {x?: 1; z: 1}»": "closed-union-member-added U",
+    OPEN + "type U = {x: string} | {y: string}«→ | {x: 'a'; z: 1}»": "union-member-added U",
+    OPEN + "type U = {x: string} | {y: string}« | {z: 1}→»": "union-member-removed U",
+    f"«→{OPEN}»type U = {{x: string}} | {{y: string}}": "union-opened U",
+    f"«{OPEN}→»type U = {{x: string}} | {{y: string}}": "union-closed U",
     # Null, numbers and flags
     "interface A {«x: string | null→x?: string»}": "field-made-optional A.x",
     "interface A {«x?: string→x: string | null»}": "field-made-required A.x",

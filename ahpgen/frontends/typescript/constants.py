@@ -62,6 +62,7 @@ class Constants:
         self._members: dict[Symbol, dict[str, Prop]] = {}
         self.enums: dict[str, Symbol] = {}
         """The enums that have been used, by the key that their members carry."""
+        self._unsigned: dict[Symbol, bool] = {}
 
     def type_of(self, reference: nodes.Reference, scope: Scope) -> Type:
         return self._reference(reference, _Context(scope, Mode.TYPE, {}))
@@ -125,9 +126,12 @@ class Constants:
     def as_sent(self, literal: Exact) -> Exact:
         """The top bit of a bitset is negative in JavaScript, and positive on the wire."""
         symbol = self.enums.get(literal.enum or "")
-        if symbol and isinstance(literal.value, int) and literal.value < 0 and has_shifts(symbol):
-            members = (prop.type() for prop in self.enum_members(symbol).values())
-            if fits_unsigned(each.value for each in members if isinstance(each, Exact)):
+        if symbol and isinstance(literal.value, int) and literal.value < 0:
+            if symbol not in self._unsigned:
+                members = (prop.type() for prop in self.enum_members(symbol).values())
+                values = (each.value for each in members if isinstance(each, Exact))
+                self._unsigned[symbol] = has_shifts(symbol) and fits_unsigned(values)
+            if self._unsigned[symbol]:
                 return replace(literal, value=unsigned(literal.value))
         return literal
 

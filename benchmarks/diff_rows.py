@@ -1,0 +1,37 @@
+"""The rows that time `ahpgen.diff` on a change, and on one that is ten times as large."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import ahpgen
+from benchmarks import BenchmarkError
+from benchmarks.contestants import Outputs
+from benchmarks.diff_workloads import WORKLOADS, Workload
+from benchmarks.report import Comparison, Target, Time, best
+
+_SIZE = 200
+
+
+def diff_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    for label, make in WORKLOADS.items():
+        pair = make(_SIZE * 10), make(_SIZE)
+        times = [[_time(each, outputs.scratch) for each in pair] for _ in range(rounds)]
+        large, small = map(best, zip(*times, strict=True))
+        measure = f"Diff, {_SIZE * 10:,} {label}"
+        yield Comparison(measure, large, str(_SIZE), small, Target("at most", 12))
+
+
+def _time(workload: Workload, folder: Path) -> Time:
+    """Reading both sides counts, and starting Python does not."""
+    old, new = folder / "old.ts", folder / "new.ts"
+    old.write_text(workload.old, "utf-8")
+    new.write_text(workload.new, "utf-8")
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = ahpgen.diff(old, new)
+    taken = Time(time.perf_counter() - wall, time.process_time() - cpu)
+    found = Counter(each.rule.id for each in result.findings)
+    if found != workload.findings:
+        raise BenchmarkError(f"the diff found {dict(found)}, and not {workload.findings}")
+    return taken
