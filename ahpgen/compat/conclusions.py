@@ -15,6 +15,11 @@ from ahpgen.compat.rules import Hurts, Impact
 from ahpgen.compat.side import Side
 from ahpgen.ir import Peer
 
+_MILDER = {
+    rules.CLOSED_OBJECT_FIELD_ADDED: rules.OPTIONAL_FIELD_ADDED,
+    rules.CLOSED_OBJECT_FIELD_REMOVED: rules.OPTIONAL_FIELD_REMOVED,
+}
+
 
 @dataclass
 class _Group:
@@ -42,7 +47,14 @@ def conclude(graph: Graph) -> list[Finding]:
 
 def _without_minor(changes: list[Change]) -> list[Change]:
     broken = {it.site.name for it in changes if it.rule.impact is Impact.WIRE and not it.is_minor}
-    return [each for each in changes if not each.is_minor or each.site.name not in broken]
+    # A union's constraints may close the objects in it, whose own comparison does not know that.
+    refused = {(_MILDER.get(each.rule), each.site.name) for each in changes}
+    return [
+        each
+        for each in changes
+        if not (each.is_minor and each.site.name in broken)
+        and (each.rule, each.site.name) not in refused
+    ]
 
 
 def _spread_flows(graph: Graph) -> None:

@@ -124,7 +124,7 @@ class Structs:
             return 3 + in_place
         ratio = SequenceMatcher(None, old.name.casefold(), new.name.casefold()).ratio()
         undescribed = not (old.doc.text and new.doc.text)
-        return 1 + ratio + in_place / 4 if ratio >= ALIKE or (in_place and undescribed) else 0
+        return 1 + ratio + in_place / 1000 if ratio >= ALIKE or (in_place and undescribed) else 0
 
     def _site(self, old: Field | None, new: Field | None) -> Site:
         """An inherited field's change belongs to the base, if it was the base that changed."""

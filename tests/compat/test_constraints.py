@@ -66,7 +66,7 @@ CASES = {
     ),
     "type: string, not: {$ref: '#/other'}; }, other: {pattern: «a→b»": UNKNOWN,
     "type: string, not: {«$ref: '#/other'→pattern: a»}; }, other: {pattern: a": "",
-    "not: {$ref: '#/other'}; }, other: {items: {$ref: '#/other'}, maxItems: «1→2»": UNKNOWN,
+    "not: {$ref: '#/other'}; }, other: {items: {$ref: '#/other'}, maxItems: «1→2»": TIGHTER,
     "not: {$ref: '#/nowhere«→2»'}": UNKNOWN,
     OBJECT + ", patternProperties: {^x: {$ref: '#/$defs/B'}}; "
     "B: {type: object, properties: {a: {}«→, b: {}»}}": "optional-field-added B.b",
@@ -112,8 +112,11 @@ def test_a_bundle_keeps_the_constraints_of_its_source(tmp_path, template):
 
 @pytest.mark.parametrize(
     ("old", "new", "victims"),
-    [("string", "`a${string}`", CLIENTS), ("`a${string}`", "string", HOSTS)]
-    + [("`a${string}`", "`b${string}`", BOTH)],
+    [
+        ("string", "`a${string}`", CLIENTS),
+        ("`a${string}`", "string", HOSTS),
+        ("`a${string}`", "`b${string}`", BOTH),
+    ],
 )
 def test_who_breaks(diff, old, new, victims):
     template = f"interface ClientMethods {{a: {{params: {{ids: «{old}→{new}»[]}}}}}}"
@@ -123,7 +126,7 @@ def test_who_breaks(diff, old, new, victims):
 def test_closed_bundles_refuse_whatever_is_new(tmp_path):
     old, new = edit(
         exported(
-            "interface A {e: 'a' | 'b'«→ | 'c'»; «→n?: number»; u: U}\n"
+            "interface A {e: 'a' | 'b'«→ | 'c'»; «→n?: number;» u: U}\n"
             "type U = {k: 'a'} | {k: 'b'}«→ | {k: 'c'}»"
         )
     )
