@@ -1,5 +1,6 @@
 """The Kotlin mirror: a Gradle project for kotlinx.serialization on the JVM."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ahpgen import ir
@@ -13,7 +14,7 @@ from ahpgen.targets.kotlin.expressions import Expressions
 from ahpgen.targets.kotlin.names import KOTLIN, TABLES_FILE, Names
 from ahpgen.targets.kotlin.structs import struct_view
 from ahpgen.targets.kotlin.syntax import identifier, string
-from ahpgen.targets.kotlin.tables import constant_view, table_views
+from ahpgen.targets.kotlin.tables import Property, constant_view, table_views
 from ahpgen.targets.kotlin.unions import BASE, Hierarchy, Holder
 
 _PLACEHOLDERS = {
@@ -70,12 +71,22 @@ def _declare(names: Names) -> dict[str, list[tuple[str, object]]]:
     spelling = Expressions(names)
     hierarchy = Hierarchy(spelling)
     files = {
-        file: [_declaration(each, spelling, hierarchy) for each in contents]
+        file: [view for each in contents for view in _views(each, spelling, hierarchy)]
         for file, contents in names.contents.items()
     }
     if tables := list(table_views(spelling)):
         files[TABLES_FILE] = tables
     return files
+
+
+def _views(
+    each: ir.Constant | ir.Declaration, spelling: Expressions, hierarchy: Hierarchy
+) -> Iterator[tuple[str, object]]:
+    yield _declaration(each, spelling, hierarchy)
+    names = spelling.names
+    if isinstance(each, ir.Union) and (serializer := names.serializers.get(each.name)):
+        name, serializer = names.types[each.name], names.note(each, "serializer", serializer)
+        yield "property", Property(serializer, f"WireSerializer<{name}>", f"get() = {name}", "")
 
 
 def _declaration(
