@@ -90,12 +90,26 @@ def test_only_the_commands_print():
     assert set(map(part_of, found)) == {"cli"}
 
 
+def test_each_match_over_the_ir_that_writes_code_is_exhaustive():
+    open_ended = [
+        f"{module}:{node.lineno}"
+        for module, path in MODULES.items()
+        if module.startswith(("ahpgen.ir", "ahpgen.backend", "ahpgen.targets"))
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Match)
+        and any(re.search(r"\b(ir|Primitive)\b", ast.unparse(case.pattern)) for case in node.cases)
+        and "assert_never(" not in ast.unparse(node.cases[-1])
+    ]
+    assert open_ended == []
+
+
 def test_the_generator_names_no_type_of_the_protocol():
     # A single word, such as `Message`, is also plain English.
     names = {
         name for name in load_protocol([REPO / "types"]).types if re.search("[a-z][A-Z]", name)
     }
-    files = [*(REPO / "ahpgen").rglob("*.py"), *(REPO / "templates").rglob("*.j2")]
+    templates = (path for path in (REPO / "templates").rglob("*.*") if path.is_file())
+    files = [*MODULES.values(), *(path for path in templates if path.suffix != ".pyc")]
     words = {word for path in files for word in re.findall(r"\w+", path.read_text("utf-8"))}
     assert len(names) > 400
     assert names & words == {"JsonPrimitive"}  # kotlinx.serialization has a class of that name.

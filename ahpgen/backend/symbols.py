@@ -102,6 +102,9 @@ class Symbols:
     def name_methods(self, table: ir.MethodMap) -> dict[str, str]:
         return self.by_name(self.language.methods, table.methods, self.taken_in(table))
 
+    def home_of_methods(self, table: MethodTable) -> str:
+        return table.name
+
     # Naming
 
     def name(
@@ -167,15 +170,15 @@ class Symbols:
         tables, naming = [], self.language.method_sets
         for name, source in zip(self.method_maps, self.protocol.method_maps, strict=True):
             methods, sets = self.name_methods(source), []
-            for each in method_sets(source) if naming else ():
-                assert naming
-                if naming.top_level:
+            for each in method_sets(source):
+                if naming and naming.top_level:
                     wanted = naming.spell(f"{name} {each.name}")
                     label = self.claim(source, each.name, wanted, wanted + naming.suffix)
-                else:
+                    sets.append(each._replace(name=label))
+                elif naming:
                     [label] = naming.each([each.name], [name, *methods.values()])
-                    self.note(source, each.name, name + self.language.path_separator + label)
-                sets.append(each._replace(name=label))
+                    self.note(source, each.name, self._behind(name, naming, label))
+                    sets.append(each._replace(name=label))
             about = self.describe(source.doc) or f"The methods that the {source.sender} sends."
             rows = [(methods[each.name], each) for each in source.methods if each.name in methods]
             tables.append(MethodTable(name, source, about, rows, sets))
@@ -231,7 +234,7 @@ class Symbols:
         for table in self.method_tables if language.method_maps else ():
             yield self._symbol(table.name, table.source, "table")
             for name, method in table.methods:
-                name = self._behind(table.name, language.methods, name)
+                name = self._behind(self.home_of_methods(table), language.methods, name)
                 yield self._symbol(name, table.source, "method", method.name)._replace(
                     span=method.span
                 )

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ahpgen.cli import main
 from ahpgen.diagnostics import InputError
 from ahpgen.options import Metadata, ReadOptions, TargetOptions
 from ahpgen.pipeline import load_protocol
@@ -62,6 +63,22 @@ def test_the_name_of_an_inline_type_goes_with_it(generate, target):
     assert "EditWas" not in generate.names(target, named).values()
     assert "EditWas" in generate.code(target, inline)
     assert "EditWas" not in generate.code(target, named)
+
+
+@every_language
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("_meta?: string", "meta?: string; _meta?: string"), ("was?: { uri: string }", "was?: Side")],
+    ids=["moved", "gone"],
+)
+def test_diff_reports_both_as_code_breaks(tmp_path, target, old, new):
+    for name, fields in (("old.ts", old), ("new.ts", new)):
+        source = f"export interface Side {{ uri: string }} export interface Edit {{ {fields} }}"
+        (tmp_path / name).write_text(source)
+    (tmp_path / "ahpgen.yaml").write_text(f"sources: [new.ts]\npackage: demo\ntargets: [{target}]")
+    sides = [str(tmp_path / name) for name in ("old.ts", "new.ts")]
+    status = main(["diff", *sides, "--config", str(tmp_path / "ahpgen.yaml"), "--fail-on", "code"])
+    assert status == (0 if "meta" in old and target in KEEP_WIRE_KEYS else 1)
 
 
 @every_language

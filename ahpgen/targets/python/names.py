@@ -13,6 +13,7 @@ from ahpgen.backend.python.syntax import (
     type_name,
 )
 from ahpgen.backend.symbols import Symbols
+from ahpgen.backend.tables import MethodTable
 from ahpgen.naming import Scope, snake_case
 
 # What the generated modules import or export, and so cannot also define.
@@ -90,6 +91,9 @@ class Names(Symbols):
         """A sender class has a method for each request."""
         requests = [each for each in table.methods if each.result]
         return self.by_name(PYTHON.methods, requests, self._caseless)
+
+    def home_of_methods(self, table: MethodTable) -> str:
+        return next(name for name, each in self.senders if each is table)
 
     def tag_attribute(self, key: str, members: Iterable[ir.Type] = ()) -> str | None:
         """What an unknown variant calls the tag, unless it needs that name for itself."""

@@ -6,7 +6,7 @@ JSON Schema front end reads them back.
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, assert_never
 from urllib.parse import quote
 
 from ahpgen import ir
@@ -75,6 +75,8 @@ class SchemaBuilder:
                 body = self._union(declared)
             case ir.Alias():
                 body = _bounded(self.type(declared.type), declared.bounds)
+            case _:
+                assert_never(declared)
         return _documented(constrained(body, declared.constraints), declared.doc)
 
     def type(self, type_: Type) -> Schema:
@@ -102,6 +104,8 @@ class SchemaBuilder:
                 }
             case ir.Nullable(inner):
                 return _or_null(self.type(inner))
+            case _:
+                assert_never(type_)
 
     def optional(self, type_: Type) -> Schema:
         """The schema of a key that may be absent, which peers also write as null."""

@@ -2,11 +2,12 @@
 
 from ahpgen import ir
 from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.unions import tag_fields
 from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.typescript.codecs import codec_view
-from ahpgen.targets.typescript.declarations import tag_fields, views
+from ahpgen.targets.typescript.declarations import views
 from ahpgen.targets.typescript.expressions import Spelling
 from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.tables import tables_view

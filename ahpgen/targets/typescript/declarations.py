@@ -39,18 +39,6 @@ View: TypeAlias = tuple[str, Block | Definition]
 """The shape that the template gives a view, and the view."""
 
 
-def tag_fields(protocol: ir.Protocol) -> set[tuple[str, str]]:
-    """The structs and keys by which some union tells its members apart."""
-    return {
-        (struct.name, switch.key)
-        for union in protocol.types.values()
-        if isinstance(union, ir.Union)
-        for switch, _ in _switches(dict(union.routes).get(Kind.OBJECT))
-        for member in ir.members_of(switch)
-        if (struct := protocol.declaration(member))
-    }
-
-
 def views(
     each: ir.Constant | ir.Declaration, spelling: Spelling, tags: set[tuple[str, str]]
 ) -> list[View]:
