@@ -1,8 +1,9 @@
 """The core knows nothing of the layers above it, and optional ones load only when used."""
 
+import re
+
 from tests.client.programs import run_python
 from tests.support import REPO
-from tests.test_architecture import imports_in
 
 PACKAGE = REPO / "client" / "ahp_client"
 LAYERS = ["canvas", "folder", "mcp", "sessions", "testing", "tools"]
@@ -11,8 +12,8 @@ ON_TOP = ["client", "hosts", "sync"]
 
 def imported_parts(path):
     files = path.rglob("*.py") if path.is_dir() else [path]
-    names = (name for file in files for name in imports_in(file))
-    return {name.split(".")[1] for name in names if name.startswith("ahp_client.")}
+    code = "".join(file.read_text("utf-8") for file in files)
+    return set(re.findall(r"^ *(?:from|import) ahp_client\.(\w+)", code, re.MULTILINE))
 
 
 def test_nothing_imports_what_is_above_it():
