@@ -91,4 +91,5 @@ console.log(
     states: { [uri.toString()]: session.verifiedValue, [defaultChat]: chat.verifiedValue },
   }),
 );
-client.dispose();
+// The client leaves timers running, even when it is disposed of.
+process.stdout.write('', () => process.exit());

@@ -1,53 +1,101 @@
 """The diff over upstream's real declarations."""
 
+import re
 from collections import Counter
 
 import pytest
 
 from ahpgen.compat.compare import compare
-from ahpgen.compat.rules import Impact
 from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
 from tests.compat.pairs import brief
+from tests.protocol import canvas_additions, later_additions
 from tests.support import REPO
 from tests.support.npm import upstream_ahp
 
 pytestmark = pytest.mark.interop
 
-CANVAS_ADDITIONS = [
-    "action-added CanvasAvailabilityChangedAction",
-    "action-added CanvasIconChangedAction",
-    "action-added CanvasIncarnationChangedAction",
-    "action-added CanvasTitleChangedAction",
-    "action-added CanvasTrustChangedAction",
-    "action-added SessionCanvasRemovedAction",
-    "action-added SessionCanvasSetAction",
-    "closed-union-member-added Snapshot.state",
-    "method-added closeCanvas",
-    "method-added invokeCanvasAction",
-    "method-added listCanvasTypes",
-    "method-added openCanvas",
-    "method-added resolveCanvasSource",
-    "method-added restartCanvasProvider",
-    "optional-field-added ClientCapabilities.canvases",
-    "optional-field-added InitializeResult.canvases",
-    "optional-field-added SessionState.canvases",
-]
-# Upstream has helper types for its compiler that `types/` does without, and the reverse.
-ONLY_NAMES = {"type-added", "type-removed", "type-renamed", "constant-added"}
+# Each is the names at which `types/` differs from upstream on purpose.
+DRAFT_CANVAS = {
+    *(f"{canvas_additions.member(tag)}Action" for tag in canvas_additions.ACTIONS),
+    *canvas_additions.METHODS,
+    *canvas_additions.CONSTANTS,
+    *(f"{owner}.canvases" for owner in canvas_additions.FIELDS),
+}
+FORMER_NAMES = {
+    "FileEditBefore",
+    "FileEditAfter",
+    "FileEditDiff",
+    "ChatToolCallReadyActionEdits",
+    "ToolCallPendingConfirmationStateEdits",
+}
+STRICTER = {
+    "JsonRpcNotification.id",
+    "ToolDefinition.inputSchema.properties[*]",
+    "ToolDefinition.outputSchema.properties[*]",
+}
+WINDOWS = {
+    *("channel/frame", "channel/credit", "channel/snapshot"),
+    *("WINDOW_EXEMPT_METHODS", "WindowExemptMethod"),
+    *(f"Reconnect{each}.windows" for each in ("Params", "ReplayResult", "SnapshotResult")),
+    *(f"Subscribe{each}.flowControl" for each in ("Params", "Result")),
+}
+TCP = {
+    *("createTcpConnection", "tcp/data", "tcp/eof", "tcp/reset", "TcpConnectionsCapability"),
+    *("InitializeResult.tcpConnections", "AhpErrorCodes.TcpConnectionOpenFailed"),
+}
+# Either side has types that only serve its compiler, and upstream's list of versions has no value.
+HELPERS = re.compile(
+    r"(Client|Server|Actions|ActionOrigin)\w+Action|ChatAction|Ahp\w*Response|AhpErrorCodeWithData"
+    r"|Protocol(Message|NotificationMethod)|JsonRpcMessage|SUPPORTED_PROTOCOL_VERSIONS"
+)
 
 
 def read(source):
     return load_protocol([source], ReadOptions(numbers="integer"))
 
 
-def test_ours_is_upstream_and_the_canvas_channel():
-    ours = read(REPO / "types")
-    found = compare(read(upstream_ahp("0.9.0")), ours)
-    on_the_wire = [each for each in found if each.rule.id not in ONLY_NAMES]
-    assert brief(on_the_wire) == ([] if ours.version == "0.9.0" else CANVAS_ADDITIONS)
-    breaks = [each for each in on_the_wire if each.rule.impact is Impact.WIRE]
-    assert all("`CanvasState`" in each.message for each in breaks)
+def on_the_wire(found):
+    """Less the helpers, and `@readonly`, which upstream does not have."""
+    kept = (each for each in found if not each.rule.id.endswith("read-only"))
+    return [each for each in kept if not HELPERS.fullmatch(each.site.name)]
+
+
+def without(found, *groups):
+    """The findings at other names. Every name must have had one."""
+    names = set().union(*groups)
+    assert names - {each.site.name for each in found} == set()
+    return [each for each in found if each.site.name not in names]
+
+
+def test_ours_only_adds_to_0_9():
+    found = on_the_wire(compare(read(upstream_ahp("0.9.0")), read(REPO / "types")))
+    rest = without(found, DRAFT_CANVAS, FORMER_NAMES, STRICTER)
+    actions = {f"{canvas_additions.member(tag)}Action" for tag in later_additions.ACTIONS}
+    rest = without(rest, actions, later_additions.METHODS)
+    assert brief(each for each in rest if each.rule.id != "optional-field-added") == [
+        "closed-union-member-added AutomationTrigger",
+        "closed-union-member-added Snapshot.state",
+        "closed-union-member-added Snapshot.state",
+        "enum-value-added ChangesetStatus",
+        "type-added CanvasAction",
+        "type-added ChatCanvasAction",
+        "union-opened Snapshot.state",
+    ]
+
+
+def test_ours_is_1_2_but_for_the_draft_canvas_and_what_is_left_out():
+    found = on_the_wire(compare(read(REPO / "types"), read(upstream_ahp("1.2.0"))))
+    rest = without(found, DRAFT_CANVAS, FORMER_NAMES, STRICTER, WINDOWS, TCP)
+    # Upstream's `CanvasState` is our `ChatCanvasState`, which its action compares it with.
+    assert brief(each for each in rest if not each.site.name.startswith("CanvasState.")) == [
+        "deprecated ChatState.steeringMessage",  # Up to 1.0.0 it is the only place for one.
+        "optional-field-removed CanvasStateChangedAction.canvas.url",  # 1.0.0 sends it.
+        "type-removed ChatCanvasAction",
+        "type-restated Snapshot.state",
+        "union-closed Snapshot.state",  # Upstream says in prose that it is open.
+        "union-member-added Snapshot.state",  # `EmptyState` is our unknown variant.
+    ]
 
 
 def test_upstream_from_0_9_to_1_2():
