@@ -4,8 +4,9 @@ import pytest
 
 from ahpgen import ir
 from ahpgen.diagnostics import Report
-from ahpgen.options import ReadOptions
+from ahpgen.options import ReadOptions, TargetOptions
 from ahpgen.pipeline import load_protocol
+from ahpgen.targets import render_target
 from tests.support.packages import build_package
 
 SCHEMAS = "#/components/schemas"
@@ -248,6 +249,14 @@ def test_a_base_stays_a_class_and_its_uses_take_subtypes(write, tmp_path):
     assert type(wire.decode("Pair", {"kind": "Dog", "lives": 9})) is wire.Dog
     with pytest.raises(wire.DecodeError, match="lives"):
         wire.decode("AnyPet", {"kind": "Cat"})
+
+
+def test_a_bundle_keeps_the_routes_of_a_discriminator(write):
+    protocol = load_protocol(write(components(FAMILY)))
+    [bundle] = render_target("schema", protocol, TargetOptions(package="pets")).values()
+    again = load_protocol(write(bundle, "pets.schema.json"))
+    for name in ("AnyPet", "AnyDog", "Pair"):
+        assert again.types[name].routes == protocol.types[name].routes
 
 
 def test_asyncapi_gets_one_warning_that_names_what_is_not_read(write):

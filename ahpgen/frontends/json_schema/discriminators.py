@@ -10,6 +10,7 @@ from ahpgen.frontends.json_schema.catalog import Catalog, Discriminator, is_decl
 from ahpgen.frontends.json_schema.conjunctions import Conjunction, conjoin
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.tag_tests import TagTests, tag_rule
+from ahpgen.frontends.json_schema.values import identity
 
 _OWN_TAGS = ("x-discriminator-value", "x-ms-discriminator-value")
 
@@ -28,7 +29,7 @@ class Discriminators:
         """The rule for each branch: by the choice's own discriminator, or one that all inherit."""
         known = self._catalog.discriminators
         if not known:
-            return {}
+            return {each: rule for each in branches if (rule := _written_route(each))}
         around = [owner, owner.all_of_owner, *rest.plain]
         if stated := next((known[node] for node in around if node in known), None):
             rules = self._rules(stated, branches, rest)
@@ -139,6 +140,21 @@ class Discriminators:
                 found.node.span("discriminator", "mapping", tag, key=True),
                 "Add its schema to the choice, or take it out of the `mapping`.",
             )
+
+
+def _written_route(member: Node) -> TagRule | None:
+    """A bundle has no discriminator, but a wire rule beside a member lists the ways to it."""
+    for guard in (each for each in member.under("allOf") if each.raw.get("x-wire-rule") is True):
+        ways = [each.table("properties") for each in guard.under("anyOf") or [guard]]
+        if (key := next(iter(ways[0]), None)) is None or not all(key in way for way in ways):
+            continue
+        tests = [way[key] for way in ways]
+        taken = [identity(value) for test in tests for value in test.keywords.get("enum", ())]
+        if others := next(filter(None, (test.single("not") for test in tests)), None):
+            left = map(identity, others.keywords.get("enum", ()))
+            return tag_rule(key, (tag for tag in left if tag not in taken), excludes=True)
+        return tag_rule(key, dict.fromkeys(taken)) if taken else None
+    return None
 
 
 def _as_tag(text: str, field: Conjunction, listed: list[str] | None) -> str:
