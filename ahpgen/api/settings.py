@@ -1,7 +1,7 @@
 """How a call's arguments, which are also the commands' flags, combine with a config file."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypeAlias, TypedDict, Unpack
@@ -26,6 +26,8 @@ class Reading(TypedDict, total=False):
     include: Names | None
     skip_unsupported: bool | None
     names: Literal["full", "short"] | None
+    overrides: Mapping[str, str] | None
+    rename: Mapping[str, str] | None
 
 
 def resolve_config(
@@ -76,6 +78,8 @@ def _overridden(read: ReadOptions, reading: Reading) -> ReadOptions:
         include=(*read.include, *_names(reading.get("include"))),
         skip_unsupported=read.skip_unsupported if skips is None else skips,
         names=names,
+        overrides={**read.overrides, **(reading.get("overrides") or {})},
+        rename={**read.rename, **(reading.get("rename") or {})},
     )
 
 

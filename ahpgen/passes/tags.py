@@ -59,7 +59,7 @@ def read_constraints(doc: Doc, given: Constraints, span: Span, report: Report) -
             value = body != "false" or None
         elif tag == "pattern" and body:
             value = body.splitlines()[0]
-        elif tag == "format" and body:
+        elif tag == "format" and body.strip():
             value = body.split()[0]
         if value is not None:
             found.append(Constraint({tag: value}, span))

@@ -104,3 +104,14 @@ def test_pinned_names_keep_their_meaning_in_every_language(tmp_path, target):
     pins = {"Edit._meta": "meta", "Side": "EditWas", "EditMode.a-b": "a_b"}
     assert not old <= meanings(new)
     assert old <= meanings(new, rename=pins)
+
+
+def test_diff_finds_no_code_break_once_a_name_is_pinned(empty, run):
+    old = "export type Edit = { _meta?: string; was: { a: 1 } }"
+    new = "export type Edit = { meta?: 1; _meta?: string; was: { a: 1 } }; export type EditWas = 1"
+    write_tree(empty, {"old.ts": old, "new.ts": new, "ahpgen.yaml": "sources: new.ts\n"})
+    assert run("diff", "old.ts", "--fail-on", "code").status == 1
+    pins = "rename: {Edit._meta: meta, EditWasInline: EditWas, EditWas: One}"
+    write_tree(empty, {"ahpgen.yaml": f"sources: new.ts\n{pins}\n"})
+    result = run("diff", "old.ts", "--fail-on", "code")
+    assert (result.status, result.err) == (0, ""), result.out

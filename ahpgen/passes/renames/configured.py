@@ -83,8 +83,15 @@ class _Renamer:
         ):
             if (kept := merged.get(meant, meant)) in self._before:
                 self._spellings.setdefault(spelling, kept)
-        for key in self._options.rename:
-            if key in self._spellings:
+        entries = self._options.rename
+        # In an older revision, the type that `New: Old` pins is still the one called `Old`.
+        earlier = {
+            name for key, name in entries.items() if key not in self._spellings and "." not in key
+        }
+        for key in entries:
+            if self._options.tags_may_miss and key in earlier:
+                self._matched.add(key)
+            elif key in self._spellings:
                 self._pin(self._spellings[key], key)
 
     def _pin(self, old: str, key: str) -> None:
