@@ -1,5 +1,6 @@
 """What the members of a union are called, and the facts about its routes that languages share."""
 
+from collections.abc import Iterator
 from typing import assert_never
 
 from ahpgen import ir
@@ -72,13 +73,24 @@ def required_keys(protocol: ir.Protocol, member: ir.Type) -> list[str]:
     return [f.name for f in struct.fields if f.required] if isinstance(struct, ir.Struct) else []
 
 
-def tag_fields(protocol: ir.Protocol) -> set[tuple[str, str]]:
-    """The structs and keys by which some union tells its members apart."""
+def _switches(protocol: ir.Protocol) -> Iterator[ir.Switch]:
     unions = (each for each in protocol.types.values() if isinstance(each, ir.Union))
-    pending, found = [to for each in unions for _, to in each.routes], set[tuple[str, str]]()
+    pending = [to for each in unions for _, to in each.routes]
     while pending:
         if isinstance(switch := pending.pop(), ir.Switch):
-            members = filter(None, map(protocol.declaration, ir.members_of(switch)))
-            found.update((each.name, switch.key) for each in members)
+            yield switch
             pending += (to for _, to in (*switch.cases, *fallbacks(switch)))
-    return found
+
+
+def tag_fields(protocol: ir.Protocol) -> dict[tuple[str, str], list[ir.Scalar]]:
+    """The tag values that lead to a struct, by its name and the key, unless any value does."""
+    found: dict[tuple[str, str], list[ir.Scalar]] = {}
+    catch_alls = set()
+    for switch in _switches(protocol):
+        for tag, to in (*switch.cases, (None, switch.otherwise)):
+            for each in filter(None, map(protocol.declaration, ir.members_of(to))):
+                if tag:
+                    found.setdefault((each.name, switch.key), []).append(tag.value)
+                else:
+                    catch_alls.add((each.name, switch.key))
+    return {place: values for place, values in found.items() if place not in catch_alls}

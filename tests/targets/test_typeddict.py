@@ -31,6 +31,13 @@ USER_CODE = """
 from typing import assert_type
 
 import ahp_dicts as ahp
+import discriminator_mapping_dicts as mapped
+
+
+def payee_of(entry: mapped.Entry) -> str | None:
+    if entry["way"] == "out":
+        return assert_type(entry, mapped.Payout).get("payee")
+    return None
 
 
 def text_of(envelope: ahp.ActionEnvelope, question: ahp.ChatInputQuestion) -> str:

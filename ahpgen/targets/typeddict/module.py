@@ -112,8 +112,7 @@ class Module:
     def _struct(self, name: str, about: str, struct: ir.Struct) -> Definition:
         entries = []
         for field in struct.fields:
-            text = self._tag(field) if (struct.name, field.name) in self._tags else None
-            text = text or self._quoted(field.type)
+            text = self._tag(struct, field) or self._quoted(field.type)
             text = text if field.required else f"{self._use('NotRequired')}[{text}]"
             entries.append(Entry(field.name, text, self._names.describe(field.doc)))
         self._use("TypedDict")
@@ -126,12 +125,12 @@ class Module:
         entries = [each._replace(name=literal(each.name)) for each in entries]
         return Definition("call", name, syntax.docstring(about), entries=tuple(entries))
 
-    def _tag(self, field: ir.Field) -> str | None:
-        """A tag narrows only if it has its known values alone."""
-        type_ = self._protocol.resolve(field.type)
-        if isinstance(enum := self._protocol.declaration(type_), ir.StringEnum | ir.IntegerEnum):
-            return self._choice([each.value for each in enum.members])
-        return self._choice([*type_.values]) if isinstance(type_, ir.EnumSubset) else None
+    def _tag(self, struct: ir.Struct, field: ir.Field) -> str | None:
+        """A tag narrows only if its type has the known values alone."""
+        values = self._tags.get((struct.name, field.name))
+        if not values or any(isinstance(each, float) for each in values):
+            return None
+        return self._choice(values) + " | None" * (ir.Kind.NULL in self._protocol.kinds(field.type))
 
     def _choice(self, values: list[ir.Scalar], enum: ir.Declaration | None = None) -> str:
         listed = ", ".join(dict.fromkeys(map(literal, values)))

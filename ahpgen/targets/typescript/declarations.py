@@ -1,6 +1,6 @@
 """The views of the files under `src/types/`: interfaces, aliases, enums and constants."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeAlias, assert_never
 
 from ahpgen import ir
@@ -40,7 +40,7 @@ View: TypeAlias = tuple[str, Block | Definition]
 
 
 def views(
-    each: ir.Constant | ir.Declaration, spelling: Spelling, tags: set[tuple[str, str]]
+    each: ir.Constant | ir.Declaration, spelling: Spelling, tags: Container[tuple[str, str]]
 ) -> list[View]:
     names = spelling.names
     match each:
@@ -72,7 +72,7 @@ def _number_tags(*types: ir.Type) -> list[str]:
 
 
 def _interface_members(
-    struct: ir.Struct, spelling: Spelling, tags: set[tuple[str, str]]
+    struct: ir.Struct, spelling: Spelling, tags: Container[tuple[str, str]]
 ) -> list[tuple[str, str, str]]:
     members = []
     field_types = []
