@@ -1,5 +1,6 @@
 """Building and taking apart constraints, each of which is a small JSON Schema of its own."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -37,9 +38,11 @@ ONE_OF = "x-one-of"
 """The source has a `oneOf` whose branches may overlap, and refuses what fits several."""
 UNTYPED = "x-untyped"
 """The source has no `type`, so it also takes values of the types that it does not describe."""
+UNLISTED = "x-unlisted"
+"""The source's own choice takes any string, or any integer, beside the values that it lists."""
 UNCHECKED = "x-unchecked"
-"""Holds a constraint that cannot be applied, because a reference in it leads nowhere."""
-NOTES = frozenset({"format", ONE_OF, UNTYPED, UNCHECKED})
+"""Holds a constraint that cannot be applied here, as when a reference in it leads nowhere."""
+NOTES = frozenset({"format", ONE_OF, UNTYPED, UNLISTED, UNCHECKED})
 """Keywords that refuse nothing here, though a change to one may matter to a peer."""
 
 HOLDS_ONE = frozenset(
@@ -51,6 +54,12 @@ HOLDS_TABLE = frozenset({"properties", "patternProperties", "dependentSchemas"})
 
 DEFS = "#/$defs/"
 """What a `$ref` has before the name of an entry of `Constraint.referenced`."""
+COPY_SUFFIX = ".exact"
+
+
+def copy_name(name: str) -> str:
+    """The entry that is a copy of the source of the type of this name, if there is one."""
+    return re.sub(r"[^\w.-]", "_", name.removesuffix(COPY_SUFFIX), flags=re.ASCII) + COPY_SUFFIX
 
 
 def of_items(inner: Iterable[Constraint], after: int = 0) -> Constraints:

@@ -72,6 +72,7 @@ def _spread_flows(graph: Graph) -> None:
 
 def _group(graph: Graph, changes: Iterable[Change]) -> list[_Group]:
     groups: dict[Hashable, list[_Group]] = {}
+    bounds: dict[str, Hashable] = {}
     facts = _facts(graph.old) ^ _facts(graph.new)
     is_within = cache(frozenset.__lt__)
 
@@ -84,6 +85,9 @@ def _group(graph: Graph, changes: Iterable[Change]) -> list[_Group]:
         if _restates_a_fact(graph, change, facts):
             continue
         key: Hashable = (change.rule, change.origin or (change.site, change.message))
+        if change.rule in (rules.BOUND_TIGHTENED, rules.BOUND_LOOSENED):
+            # A field and the inline struct in it may both hold one bound.
+            key = bounds.setdefault(change.message, key)
         is_action = _comes_or_goes(graph, change)
         if echo and echo.members:
             key = (

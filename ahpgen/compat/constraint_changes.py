@@ -12,7 +12,8 @@ from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Change, Graph, Pair
 from ahpgen.compat.side import Side, shortened, spell_value
 from ahpgen.compat.strictness import Drift, Shift
-from ahpgen.constraints import ONE_OF, UNCHECKED, UNTYPED
+from ahpgen.constraints import ONE_OF, UNCHECKED, UNLISTED, UNTYPED
+from ahpgen.ir import Kind
 
 _BOUNDS = {
     "minimum": "minimum",
@@ -38,7 +39,7 @@ _MARKS = {
     ONE_OF: "a value that fits several branches of its choice",
     UNTYPED: "values of other types, which its keywords say nothing about",
 }
-_FOLLOW_THE_TYPE = ("format", ONE_OF, UNTYPED)
+_FOLLOW_THE_TYPE = ("format", ONE_OF, UNTYPED, UNLISTED)
 
 
 class Checks(NamedTuple):
@@ -81,6 +82,29 @@ def checks_behind(side: Side, type_: ir.Type, shared: Collection[str]) -> tuple[
             into += () if isinstance(declared, ir.Struct) else checks_of(declared)
         pending += side.parts(each) if into is own else ()
     return own, others
+
+
+def checks_in_force(
+    graph: Graph, old: ir.Type, new: ir.Type, checks: Checks, beside: Checks
+) -> Checks:
+    """Without those on a type of value that came or went, which are part of that finding."""
+    kinds = set(Kind)
+    has_lists = True
+    for side, type_, own, more in zip(
+        (graph.old, graph.new), (old, new), checks, beside, strict=True
+    ):
+        structs = filter(None, map(side.struct, side.atoms_of_kind(type_, Kind.OBJECT)))
+        keywords = {each.keyword for each in (*own, *more) if not each.path}
+        if UNTYPED not in keywords.union(it.keyword for each in structs for it in each.constraints):
+            kinds &= side.protocol.kinds(type_)
+        has_lists = has_lists and any(map(side.values, side.atoms(type_)))
+
+    def is_in_force(check: Check) -> bool:
+        if check.keyword == UNLISTED and not check.path:
+            return has_lists
+        return bool(kinds) and check.kind in (None, *kinds)
+
+    return Checks(*([*filter(is_in_force, side)] for side in checks))
 
 
 def compare_checks(
@@ -144,6 +168,9 @@ def _verdict(shift: Shift) -> tuple[rules.Rule, str]:
     if keyword == KEYS:
         verb = "now" if tighter else "no longer"
         return _RULES[drift], f"\0 must {verb} meet the constraints on unknown keys."
+    if keyword == UNLISTED:
+        rule, verb = (rules.ENUM_CLOSED, "refuses") if tighter else (rules.ENUM_OPENED, "takes")
+        return rule, f"The source of \0 now {verb} values that it does not list."
     if keyword in _MARKS:
         return _RULES[drift], f"\0 now {'refuses' if tighter else 'takes'} {_MARKS[keyword]}."
     if not old or not new:

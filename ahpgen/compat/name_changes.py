@@ -13,6 +13,7 @@ from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Graph
 from ahpgen.compat.rules import Impact, Rule
 from ahpgen.compat.side import Side
+from ahpgen.naming import pascal_case
 
 GeneratedNames: TypeAlias = Mapping[str, Sequence[Sequence[Symbol]]]
 """The old and the new symbols of each target."""
@@ -50,6 +51,7 @@ class _Comparison:
         }
         self._dropped = self._old.reach(graph.dropped, graph.successors)
         self._heirs = _heirs(graph)
+        self._named_for_file = _named_for_file(graph)
         self._constants = {each.name for each in self._new.protocol.constants}
         self._senders = {each.name: each.sender for each in self._old.protocol.method_maps}
         self._members = [_members(side) for side in (self._old, self._new)]
@@ -83,6 +85,7 @@ class _Comparison:
         site, was = self._site(old, renamed), _describe(self._old, old.meaning)
         if same:
             now = _describe(self._new, same.meaning)
+            now = "another" if now == was else now
             words = f"{code(old.name)} stood for {was} and now stands for {now}"
             return _Break(rules.GENERATED_NAME_REUSED, site, words)
         fate = f"is now {code(renamed.name)}" if renamed else "is gone"
@@ -119,6 +122,8 @@ class _Comparison:
             return False
         if kind != "type" and isinstance(self._new.types.get(heir.owner), ir.Alias):
             return True  # Its parts are those of what it stands for.
+        if owner in self._named_for_file:
+            return True
         site = self._old.sites[owner]
         if kind == "field":
             return not self._new.field(self._new.struct(ir.Ref(heir.owner)), key) or (
@@ -153,6 +158,24 @@ def _heirs(graph: Graph) -> dict[str, str]:
         in_place = places.get(_place(site)) if site.path else None
         heirs[name] = name if is_kept else partners.get(name) or in_place or name
     return heirs
+
+
+def _named_for_file(graph: Graph) -> set[str]:
+    """Names that differ only as those of the two sources do, such as `v1.json` and `v2.json`.
+
+    A name that clashes gets its file's name in front.
+    """
+    olds, news = ({each.file for each in side.types.values()} for side in (graph.old, graph.new))
+    if len(olds - news) != 1 or len(news - olds) != 1 or "/" in "".join(olds ^ news):
+        return set()
+    before, after = (pascal_case(file.partition(".")[0]) for [file] in (olds - news, news - olds))
+    return {
+        name
+        for name in graph.old.types
+        if before != after
+        and name.startswith(before)
+        and after + name.removeprefix(before) in graph.new.types
+    }
 
 
 def _place(site: Site) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from typing import Any
 from ahpgen import ir
 from ahpgen.compat.checks import KEYS, KeyRule, checks_of
 from ahpgen.compat.findings import Site
-from ahpgen.constraints import reached
+from ahpgen.constraints import copy_name, reached
 from ahpgen.ir import Kind, Primitive, Type
 
 PAYLOAD_KEYS = ("params", "result")
@@ -174,7 +174,7 @@ class Side:
     @cached_property
     def copied_types(self) -> dict[str, str]:
         """The declared type that each of those is a copy of, where there is one."""
-        return {name: name[:-6] for name in self.referenced if name[:-6] in self.declared}
+        return {copy_name(name): name for name in self.declared}
 
     # Who declares what
 

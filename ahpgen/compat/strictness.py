@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from ahpgen.compat.checks import KEYS, Check, KeyRule, split, text_of
-from ahpgen.constraints import DEFS, UNCHECKED, UNTYPED
+from ahpgen.constraints import DEFS, UNCHECKED, UNLISTED, UNTYPED
 
 _T = TypeVar("_T")
 
@@ -111,10 +111,11 @@ class Strictness:
                 sign = 0 if "maxContains" in old or "maxContains" in new else 1
                 return least | most, [(old["contains"], new["contains"], sign)]
             case "anyOf" | "oneOf":
+                # Inside a branch of either, a change counts as it does in a member of a union.
                 sign = int(before.keyword == "anyOf")
                 gone, came = self._unequal(old, new, text_of)
                 pairs, gone, came = _paired(gone, came, [text_of])
-                return _sets(bool(gone), bool(came)).times(sign), [(*it, sign) for it in pairs]
+                return _sets(bool(gone), bool(came)).times(sign), [(*it, 1) for it in pairs]
             case "enum":
                 old, new = ({text_of(_number(each)) for each in side} for side in (old, new))
                 return _sets(not old <= new, not new <= old), []
@@ -149,7 +150,7 @@ class Strictness:
         if keyword not in _NEVER_PAIRED:
             pairs, gone, came = _paired(gone, came, [lambda each: each.text, _subject])
             yield from (Shift(path, keyword, old, new, None) for old, new in pairs)
-        sign = {UNTYPED: -1, UNCHECKED: 0}.get(keyword, 1)
+        sign = {UNTYPED: -1, UNLISTED: -1, UNCHECKED: 0}.get(keyword, 1)
         yield from (Shift(path, keyword, each, None, Drift.LOOSER.times(sign)) for each in gone)
         yield from (Shift(path, keyword, None, each, Drift.TIGHTER.times(sign)) for each in came)
 

@@ -7,7 +7,13 @@ from ahpgen import ir
 from ahpgen.backend.markdown import code
 from ahpgen.compat import rules
 from ahpgen.compat.checks import items_step
-from ahpgen.compat.constraint_changes import NO_CHECKS, Checks, checks_behind, compare_checks
+from ahpgen.compat.constraint_changes import (
+    NO_CHECKS,
+    Checks,
+    checks_behind,
+    checks_in_force,
+    compare_checks,
+)
 from ahpgen.compat.decodable import Breadth, Domain
 from ahpgen.compat.enum_changes import compare_values
 from ahpgen.compat.findings import Site
@@ -83,15 +89,12 @@ class Values:
         return Checks([*own.old, *olds], [*own.new, *news]), Checks(old_beside, new_beside)
 
     def _report(self, old: Type, new: Type, site: Site, checks: Checks, beside: Checks) -> None:
-        if not checks:
-            return
-        # A check on a type of value that came or went is part of that finding.
-        kinds = self._old.protocol.kinds(old) & self._new.protocol.kinds(new)
-        live = ([it for it in side if kinds and it.kind in (None, *kinds)] for side in checks)
-        whole = _is_whole(self._old, old) and _is_whole(self._new, new)
-        compare_checks(
-            self._graph, self._pair, Checks(*live), site, beside=beside, whole_numbers=whole
-        )
+        if checks:
+            checks = checks_in_force(self._graph, old, new, checks, beside)
+            whole = _is_whole(self._old, old) and _is_whole(self._new, new)
+            compare_checks(
+                self._graph, self._pair, checks, site, beside=beside, whole_numbers=whole
+            )
 
     def _shared_parts(self, old: Type, new: Type) -> list[tuple[str, str]]:
         """The successors that both types list, but for structs, which tags match first."""

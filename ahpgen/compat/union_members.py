@@ -88,7 +88,7 @@ class Matcher:
             both_named = before in self._old.declared and after in self._new.declared
             if not likeness or (both_named and likeness < ALIKE):
                 return 0
-            return likeness + self._inner_likeness(old, new) / 1000
+            return likeness + self._inner_likeness(old, new) / 1000 + (old == new) / 10**9
 
         # Most members stay, and nothing scores higher than a successor.
         listed = set(news)
@@ -103,10 +103,13 @@ class Matcher:
         if not (before and after and depth):
             return 0
         scores = [
-            3
-            if self._successor(field.type) == other.type
-            else self._shapes.likeness(field.type, other.type)
-            + self._inner_likeness(field.type, other.type, depth - 1) / 2
+            (field.presence is other.presence)
+            + (
+                3
+                if self._successor(field.type) == other.type
+                else self._shapes.likeness(field.type, other.type)
+                + self._inner_likeness(field.type, other.type, depth - 1) / 2
+            )
             for field in before.fields
             if (other := self._new.field(after, field.name))
         ]

@@ -60,7 +60,14 @@ CASES = {
     "type: string, not: {enum: [a«→, b»]}": TIGHTER,
     "type: string, not: {enum: [«a, b→b, a»], description: «one→two»}": "",
     "type: string«→, minimum: 3»": "",
+    "items: {type: string}«→, pattern: a»": TIGHTER,
+    "anyOf: [{enum: [a, b]}«, {type: string}→»]": "enum-closed A.x",
+    "anyOf: [«→{enum: [a, b]}, »{type: string}]": "type-restated A.x",
+    "oneOf: [{required: [a]}, {required: [b]}«→, {required: [a]}»]": UNKNOWN,
     # References
+    "patternProperties: {^x: {$ref: '#/other/B'}}; B: {}}, other: {B: {pattern: «a→b»}": (
+        f"{UNKNOWN}[/^x/]"
+    ),
     "type: string, not: {$ref: '#/$defs/B'}; B: {enum: [a«→, b»]}": (
         f"closed-enum-value-added B, {TIGHTER}"
     ),

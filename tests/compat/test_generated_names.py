@@ -4,7 +4,7 @@ import pytest
 
 import ahpgen
 from tests.cli.projects import write_tree
-from tests.compat import test_rules
+from tests.compat import test_rules, test_shapes
 from tests.compat.pairs import brief, edit, findings
 from tests.support import REPO
 
@@ -56,6 +56,11 @@ def test_an_alias_keeps_a_name_where_a_language_has_aliases(tmp_path):
 def test_a_break_is_not_repeated_for_its_names(tmp_path, expected):
     texts = edit(test_rules.CASES[expected].replace("¶", ""))
     assert brief(findings(tmp_path, *texts, LANGUAGES)) == [expected]
+
+
+@pytest.mark.parametrize("template", test_shapes.CHANGED)
+def test_a_copy_under_another_file_name_keeps_its_names(tmp_path, template):
+    assert findings(tmp_path, *[edit(template)[1]] * 2, ["python", "rust"]) == []
 
 
 def test_a_source_keeps_its_own_names():

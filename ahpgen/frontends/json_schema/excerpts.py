@@ -4,17 +4,28 @@ A copy never refers to a type of the protocol. Those take unknown keys and value
 `not` or `if` would turn the meaning around, so the target of a reference is copied too.
 """
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from ahpgen import constraints
-from ahpgen.constraints import DEFS, HOLDS_LIST, HOLDS_ONE, HOLDS_TABLE, ONE_OF, UNCHECKED, UNTYPED
+from ahpgen.constraints import (
+    COPY_SUFFIX,
+    DEFS,
+    HOLDS_LIST,
+    HOLDS_ONE,
+    HOLDS_TABLE,
+    ONE_OF,
+    UNCHECKED,
+    UNLISTED,
+    UNTYPED,
+    copy_name,
+)
+from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.keywords import REFERENCES, is_number, is_schema
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.ir import Constraint
 
-_SUFFIX = ".exact"
 _UNRESOLVED = "x-unresolved"
 
 _LIMITS = (
@@ -25,7 +36,7 @@ _LIMITS = (
 _PLAIN: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(_LIMITS, is_number),
     **dict.fromkeys(("pattern", "format", _UNRESOLVED), lambda value: isinstance(value, str)),
-    **dict.fromkeys(("uniqueItems", ONE_OF, UNTYPED), lambda value: value is True),
+    **dict.fromkeys(("uniqueItems", ONE_OF, UNTYPED, UNLISTED), lambda value: value is True),
     **dict.fromkeys(("required", "enum"), lambda value: isinstance(value, list)),
     "type": lambda value: isinstance(value, str | list),
     "const": lambda _: True,
@@ -34,8 +45,9 @@ _DEPENDENCIES = ("dependencies", "dependentRequired", "dependentSchemas")
 
 
 class Excerpts:
-    def __init__(self, locate: Callable[[Node, str], Node | None]) -> None:
-        self._locate = locate
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._namesakes = Counter(copy_name(each.name) for each in catalog.entries.values())
         self._referenced: dict[str, Any] = {}
         self._names: dict[Node, str] = {}
         self._pending: list[Node] = []
@@ -101,20 +113,25 @@ class Excerpts:
             yield "dependentSchemas", schemas
 
     def _reference(self, node: Node, reference: str) -> tuple[str, str]:
-        target = self._locate(node, reference)
+        target = self._catalog.locate(node, reference)
         if target is None:
             self._has_unresolved = True
             return _UNRESOLVED, reference
         if target not in self._names:
-            label = str(target.path[-1]) if target.path else target.file.path.name.split(".")[0]
-            name = stem = re.sub(r"[^\w.-]", "_", label.removesuffix(_SUFFIX), flags=re.ASCII)
-            count = 1
-            while name + _SUFFIX in self._referenced:
-                name = f"{stem}-{(count := count + 1)}"
-            self._names[target] = name + _SUFFIX
-            self._referenced[name + _SUFFIX] = True
+            self._names[target] = name = self._name(target)
+            self._referenced[name] = True
             self._pending.append(target)
         return "$ref", DEFS + self._names[target]
+
+    def _name(self, target: Node) -> str:
+        """Only the copy of a type's own schema may be named for that type."""
+        entry = self._catalog.entries.get(target)
+        label = entry.name if entry else str(target.path[-1]) if target.path else "root"
+        name, count = copy_name(label), 1
+        while name in self._referenced or self._namesakes[name] > bool(entry and count == 1):
+            count += 1
+            name = copy_name(f"{label.removesuffix(COPY_SUFFIX)}-{count}")
+        return name
 
 
 def in_force(node: Node) -> list[str]:

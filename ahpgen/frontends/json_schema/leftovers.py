@@ -9,20 +9,20 @@ from dataclasses import replace
 from typing import Any
 
 from ahpgen import constraints
-from ahpgen.constraints import KEYWORD_KINDS, NOTES, ONE_OF, UNCHECKED, UNTYPED
+from ahpgen.constraints import KEYWORD_KINDS, NOTES, ONE_OF, UNCHECKED, UNLISTED, UNTYPED
 from ahpgen.draft import Link, Object, Shape
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.conjunctions import Conjunction, stated_types
 from ahpgen.frontends.json_schema.excerpts import Excerpts, in_force
 from ahpgen.frontends.json_schema.keywords import ANY_KEY, CHOICES, NESTING
 from ahpgen.frontends.json_schema.nodes import Node
-from ahpgen.frontends.json_schema.overlaps import Overlaps, is_untyped
+from ahpgen.frontends.json_schema.overlaps import Overlaps, is_untyped, repeated
 from ahpgen.ir import Constraint, Constraints, Kind
 
 _ALONE = frozenset(
     {*constraints.BOUND_KEYWORDS, "multipleOf", "pattern", "uniqueItems", "propertyNames", "not"}
     | {"minProperties", "maxProperties", "dependencies", "dependentRequired", "dependentSchemas"}
-    | {"format", ONE_OF, UNTYPED, UNCHECKED}
+    | NOTES
 )
 _GROUPS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _CLOSING = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
@@ -41,7 +41,7 @@ class Leftovers:
     def __init__(self, catalog: Catalog, flatten: Callable[[Node], Conjunction]) -> None:
         self._catalog = catalog
         self._flatten = flatten
-        self._excerpts = Excerpts(catalog.locate)
+        self._excerpts = Excerpts(catalog)
         self._overlaps = Overlaps(flatten)
         self._own: dict[Node, Constraints] = {}
         self._held: dict[Node, dict[Constraint, None]] = {}
@@ -226,6 +226,10 @@ class Leftovers:
             return
         if keyword == "oneOf" and self._overlaps.may_overlap(node, branches):
             yield Constraint({ONE_OF: True}, node.span(keyword, key=True))
+            if repeats := [self._excerpts.whole(each) for each in repeated(branches)]:
+                yield self._excerpts.constraint({UNCHECKED: {keyword: repeats}}, node)
+        if self._overlaps.takes_unlisted_values(branches):
+            yield Constraint({UNLISTED: True}, node.span(keyword, key=True))
         kinds = {branch: self._overlaps.kinds(branch) for branch in branches}
         shared = self._overlaps.shared_kinds(branches)
         contested: set[Kind] = set()
@@ -262,6 +266,8 @@ def _only_for(held: Constraints, kinds: frozenset[Kind]) -> Iterator[Constraint]
         elif kind is None and kinds:
             test = {"type": [one.value for one in Kind if one in kinds]}
             yield replace(each, schema={"if": test, "then": each.schema})
+        elif any(other.keyword == UNTYPED for other in held):
+            yield replace(each, schema={UNCHECKED: each.schema})
 
 
 def _known_keys(nodes: Sequence[Node]) -> dict[str, Any]:

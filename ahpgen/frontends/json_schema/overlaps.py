@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ahpgen.frontends.json_schema.conjunctions import Conjunction
@@ -12,6 +12,7 @@ from ahpgen.frontends.json_schema.tag_tests import TagTests
 from ahpgen.ir import Kind, kind_of
 
 _EVERY_KIND = frozenset(Kind)
+_WORDS = ("title", "description", "default", "examples", "$comment")
 
 
 class Overlaps:
@@ -53,6 +54,16 @@ class Overlaps:
                 return True
         return False
 
+    def takes_unlisted_values(self, branches: Sequence[Node]) -> bool:
+        """Whether a plain string or number stands beside a list of them."""
+        plain: set[Kind] = set()
+        listing: set[Kind] = set()
+        for branch in branches:
+            whole = self._flatten(branch)
+            is_plain = not whole.choices and _listed(whole) is None
+            (plain if is_plain else listing).update(self.kinds(branch))
+        return bool(plain & listing & {Kind.STRING, Kind.NUMBER})
+
     def _have_tag(self, rivals: list[Conjunction]) -> bool:
         required = [
             {key for node in whole.plain for key in node.keywords.get("required", ())}
@@ -62,6 +73,16 @@ class Overlaps:
             _are_distinct([self._tests.field(whole, key) for whole in rivals])
             for key in set.intersection(*required)
         )
+
+
+def repeated(branches: Sequence[Node]) -> Iterator[Node]:
+    """The branches that say just what an earlier one does, which a `oneOf` then refuses."""
+    seen = set()
+    for branch in branches:
+        keywords = {key: it for key, it in branch.keywords.items() if key not in _WORDS}
+        if (text := json.dumps(keywords, sort_keys=True)) in seen:
+            yield branch
+        seen.add(text)
 
 
 def is_untyped(whole: Conjunction) -> bool:
