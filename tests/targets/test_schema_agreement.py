@@ -70,8 +70,8 @@ class Judges:
         bundle.write_text(text, encoding="utf-8")
         self.reread = load_protocol([bundle])
         self.indirect = build_package([bundle], folder)
-        # Bounds are a documented difference: schemas enforce them and models do not.
-        self._definitions = SchemaBuilder(without_bounds(self.protocol)).definitions()
+        # Constraints are a documented difference: schemas enforce them and models do not.
+        self._definitions = SchemaBuilder(without_constraints(self.protocol)).definitions()
 
     def verdict(self, name, value):
         """Whether all accept the value. Fails if they disagree on that or on what it means."""
@@ -95,8 +95,9 @@ class Judges:
         return refused
 
 
-def without_bounds(protocol):
+def without_constraints(protocol):
     def loosened(each):
+        each = replace(each, constraints=())
         if isinstance(each, ir.Struct):
             return replace(each, fields=tuple(map(loosened, each.fields)))
         return replace(each, bounds=ir.NO_BOUNDS) if hasattr(each, "bounds") else each
