@@ -113,7 +113,7 @@ class Peer:
     def frame(self, method: str, params: Any, **more: int) -> str:
         message = {"jsonrpc": "2.0", **more, "method": method}
         if params is not None:
-            message["params"] = encode(params)
+            message["params"] = encode(params, check=True)
             self._secrets.collect(message["params"])
         if self._check:
             self._check(message)
@@ -224,7 +224,7 @@ class Peer:
         try:
             try:
                 result = await self._receiver.on_request(method, params)
-                frame = dumps({"jsonrpc": "2.0", "id": number, "result": result})
+                frame = dumps({"jsonrpc": "2.0", "id": number, "result": result}, check=True)
             except RpcError as error:
                 frame = _failure(number, error)
         except Exception:

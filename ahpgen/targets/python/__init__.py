@@ -21,6 +21,8 @@ _RUNTIME_EXPORTS = {
     "._api": ["decode", "dumps", "encode", "loads"],
     "._runtime": ["UNSET", "DecodeError", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
 }
+# A protocol's own type of such a name keeps it.
+_YIELDING_EXPORTS = {"AsWire": "._runtime", "EncodeError": "._codecs.writing"}
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
@@ -43,7 +45,10 @@ def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
 
 def _models(names: Names, templates: Templates) -> Files:
     code = templates.runtime(sensitive_keys=names.protocol.sensitive_keys)
-    exports = dict(_RUNTIME_EXPORTS)
+    exports = {module: [*found] for module, found in _RUNTIME_EXPORTS.items()}
+    for name, module in _YIELDING_EXPORTS.items():
+        if name not in names.types.values():
+            exports.setdefault(module, []).append(name)
     for module in names.contents:
         models = ModuleBuilder(module, names).build()
         code[f"{module}.py"] = templates.render("models.py.j2", module=models)

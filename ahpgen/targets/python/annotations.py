@@ -46,8 +46,11 @@ class Annotations:
 
     def _parts(self, type_: Type, evaluated: bool) -> list[str]:
         def argument(inner: Type) -> str:
-            text = self.of(inner)
-            return literal(text) if evaluated and any(ir.names_in(inner)) else text
+            # An alias may contain itself, or come later, so its name is quoted.
+            found = map(self._names.protocol.types.get, ir.names_in(inner))
+            if evaluated and any(isinstance(each, ir.Alias | ir.Union) for each in found):
+                return literal(self.of(inner))
+            return _join(self._parts(inner, evaluated))
 
         match type_:
             case Primitive.NULL:

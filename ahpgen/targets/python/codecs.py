@@ -105,6 +105,7 @@ def _struct_codec(
     fields = [_field_codec(each, attributes[each.name], write) for each in struct.fields]
     write.helper("registry", "encodes")
     write.helper("values", "json_object")
+    write.helper("writing", "stand_in")
     for helper in ("new", "read_extras", "with_extras", *(["located"] if fields else [])):
         write.helper("objects", helper)
     if fields:
@@ -157,10 +158,14 @@ def _store(type_: ir.Type, fetched: str, target: str, write: Expressions) -> lis
     if member := write.object_member(type_):
         direct = ["if type(value) is dict:", f"    value = {write.decode(member, 'value')}"]
         return [*fetch, *direct, f"el{guarded[0]}", guarded[1], f"{target} = value"]
-    line = f"{target} = value if type(value) is {usual} else {decoded}"
+    lines = [[*fetch, f"{target} = value if type(value) is {usual} else {decoded}"]]
+    if fetch:
+        checked = write.decode(type_, "v")
+        lines.insert(0, [f"{target} = v if type(v := {fetched}) is {usual} else {checked}"])
     # Black and ruff wrap a conditional expression in different ways.
-    if indent + len(line) <= LINE_LENGTH and line.isascii():
-        return [*fetch, line]
+    for each in lines:
+        if indent + len(each[-1]) <= LINE_LENGTH and each[-1].isascii():
+            return each
     return [*fetch, *guarded, f"{target} = value"]
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import assert_never
 
 from ahpgen import ir
+from ahpgen.backend.unions import required_keys
 from ahpgen.ir import Primitive, Type
 from ahpgen.targets.python import syntax
 from ahpgen.targets.python.names import Names
@@ -148,16 +149,52 @@ class Expressions:
             found = self._protocol.types[simple.enum]
         if simple is Primitive.ANY:
             return f"{self.helper('registry', 'plain')}({value})"
-        if isinstance(simple, Primitive | ir.Literal):
+        if self._is_json_already(simple):
             return value
         if isinstance(found, ir.Struct):
             return f"{self.function('encode', found)}({value})"
         if isinstance(found, ir.Enum):
             return f"{self.helper('values', 'raw_value')}({value})"
+        inner = self.simplify(simple.inner) if isinstance(simple, ir.Nullable) else simple
+        if union := self._tagged_by_class(inner):
+            return f"{self.helper('writing', 'member')}({value}, {union})"
         if isinstance(simple, ir.ArrayOf):
             item = self.simplify(simple.item)
-            if isinstance(item, Primitive) and item is not Primitive.ANY:
-                return f"list({value})"
+            if self._is_json_already(item):
+                return f"{self.helper('writing', 'listed')}({value})"
             if isinstance(struct := self._protocol.declaration(item), ir.Struct):
-                return f"list(map({self.function('encode', struct)}, {value}))"
+                encoder = self.function("encode", struct)
+                return f"{self.helper('writing', 'each')}({value}, {encoder})"
+            if union := self._tagged_by_class(item):
+                return f"{self.helper('writing', 'members')}({value}, {union})"
+        if self._needs_a_tag(type_, set()):
+            return f"{self.helper('writing', 'verified')}({value}, {self.decoder(type_)})"
         return f"{self.helper('registry', 'to_json')}({value})"
+
+    def _is_json_already(self, type_: Type) -> bool:
+        inner = self.simplify(type_.inner) if isinstance(type_, ir.Nullable) else type_
+        return isinstance(inner, Primitive | ir.Literal) and inner is not Primitive.ANY
+
+    def _tagged_by_class(self, type_: Type) -> str | None:
+        """The alias of a tagged union in which each class writes its tag."""
+        union = self._protocol.declaration(type_)
+        if not isinstance(union, ir.Union) or not union.tag:
+            return None
+        switch = dict(union.routes)[ir.Kind.OBJECT]
+        untagged = ir.members_of(switch.absent) if isinstance(switch, ir.Switch) else ()
+        tagged = (each for each in ir.members_of(switch) if each not in untagged)
+        if all(union.tag in required_keys(self._protocol, each) for each in tagged):
+            return self.model(self._names.types[union.name], union)
+        return None
+
+    def _needs_a_tag(self, type_: Type, seen: set[str]) -> bool:
+        """Whether a tagged union can be reached without passing through a model."""
+        for name in set(ir.names_in(type_)) - seen:
+            seen.add(name)
+            found = self._protocol.types[name]
+            if isinstance(found, ir.Alias | ir.Union) and (
+                (isinstance(found, ir.Union) and found.tag)
+                or any(self._needs_a_tag(each, seen) for each in ir.types_in(found))
+            ):
+                return True
+        return False

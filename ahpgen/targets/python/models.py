@@ -19,7 +19,6 @@ _ABSENT_TYPES = {
     Presence.THREE_STATE: ["Unset"],
 }
 _INDENT = "    "
-_PARAMETER_INDENT = 8
 
 
 class Variable(NamedTuple):
@@ -46,15 +45,16 @@ class EnumClass(NamedTuple):
 class ModelClass(NamedTuple):
     name: str
     doc: str
-    slots: dict[str, str]
+    wire_keys: dict[str, str]
+    """The key of each attribute that is spelled otherwise."""
     fixed_keys: list[str]
     secrets: list[str]
     tags: list[Variable]
     attributes: list[Variable]
-    extra_fields: str
-    """The parameter that takes undeclared keys."""
-    has_long_parameter: bool
-    """Black and ruff wrap such a parameter in different ways, so neither may touch it."""
+    # Only for an override that writes out `__slots__` and `__init__`:
+    slots: dict[str, str]
+    extra_fields: str = "extra_fields: dict[str, Any] | None = None"
+    has_long_parameter: bool = False
 
 
 class UnknownClass(NamedTuple):
@@ -72,7 +72,9 @@ class ModelModule:
     classes: list[ModelClass] = field(default_factory=list)
     unknown_classes: list[UnknownClass] = field(default_factory=list)
     aliases: list[Variable] = field(default_factory=list)
+    imports: list[str] = field(default_factory=list)
     standard_imports: list[str] = field(default_factory=list)
+    """`imports`, and what an override needs to write out `__init__`."""
     runtime_imports: list[str] = field(default_factory=list)
     checker_imports: list[str] = field(default_factory=list)
     late_imports: list[str] = field(default_factory=list)
@@ -125,8 +127,12 @@ class ModuleBuilder:
         variables = [*view.aliases, *(v for each in view.classes for v in each.attributes)]
         if not re.search(r"\bNever\b", " ".join(each.declaration for each in variables)):
             types.standard["typing"].discard("Never")
-        view.standard_imports = ["import builtins"] if types.needs_builtins else []
-        view.standard_imports += syntax.import_lines(types.standard)
+        builtins = ["import builtins"] if types.needs_builtins else []
+        view.imports = builtins + syntax.import_lines(types.standard)
+        if view.classes:
+            types.standard["dataclasses"].add("dataclass")
+            types.typing("Any")
+        view.standard_imports = builtins + syntax.import_lines(types.standard)
         view.runtime_imports = syntax.import_lines({"._runtime": self._runtime})
 
     def _constant(self, constant: ir.Constant) -> Variable:
@@ -156,7 +162,6 @@ class ModuleBuilder:
 
     def _class(self, struct: ir.Struct) -> ModelClass:
         types = self._types
-        types.standard["dataclasses"].add("dataclass")
         self._runtime.add("WireModel")
         attribute_names = self._names.fields(struct.name)
         types.shadowed = set(attribute_names.values())
@@ -170,22 +175,18 @@ class ModuleBuilder:
                 attributes.append(field_parameter(name, each, types, doc))
             if each.presence is Presence.THREE_STATE:
                 self._runtime |= {"UNSET", "Unset"}
-        extra_fields = f"extra_fields: {types.of(ir.MapOf(ir.Primitive.ANY), 'None')} = None"
         types.shadowed = ()
 
         slots = {attribute_names[f.name]: f.name for f in struct.fields if not f.fixed}
-        longest = max((len(each.declaration) for each in attributes), default=0)
         return ModelClass(
             name=self._names.types[struct.name],
-            # Without a docstring, `dataclass` would spend import time on making one up.
             doc=self._names.doc(struct, _INDENT) or docstring(f"The `{struct.name}` object.", 4),
             slots={name: slots[name] for name in sorted(slots, key=syntax.natural_order)},
             fixed_keys=[each.name for each in struct.fields if each.fixed],
             secrets=[attribute_names[each.name] for each in struct.fields if each.sensitive],
             tags=tags,
             attributes=attributes,
-            extra_fields=extra_fields,
-            has_long_parameter=_PARAMETER_INDENT + longest >= syntax.LINE_LENGTH,
+            wire_keys={name: key for name, key in slots.items() if name != key},
         )
 
     def _alias(self, alias: ir.Alias | ir.Union) -> Variable:

@@ -6,8 +6,10 @@ write one.
 """
 
 from ._api import decode, dumps, encode, loads
+from ._codecs.writing import EncodeError
 from ._runtime import (
     UNSET,
+    AsWire,
     DecodeError,
     UnknownVariant,
     Unset,
@@ -888,6 +890,7 @@ __all__ = [
     "AnnotationsState",
     "AnnotationsSummary",
     "AnnotationsUpdatedAction",
+    "AsWire",
     "AuthRequiredErrorData",
     "AuthRequiredParams",
     "AuthRequiredReason",
@@ -1145,6 +1148,7 @@ __all__ = [
     "DisposeChatParams",
     "DisposeSessionParams",
     "DisposeTerminalParams",
+    "EncodeError",
     "ErrorInfo",
     "ErrorResponsePart",
     "FetchAutomationRunsParams",

@@ -3,183 +3,98 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
     from .common import URI, StringOrMarkdown, TextRange
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AnnotationsSetAction(WireModel):
     """Adds an annotation, or replaces the one with its id, entries and all.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"annotation": "annotation"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["annotations/set"]] = "annotations/set"
     annotation: Annotation
 
-    def __init__(
-        self,
-        *,
-        annotation: Annotation,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.annotation = annotation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"annotation_id": "annotationId"})
 class AnnotationsUpdatedAction(WireModel):
     """Moves, resolves or reopens an annotation. Absent fields keep their values.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "annotation_id": "annotationId",
-        "origin": "origin",
-        "range": "range",
-        "resolved": "resolved",
-        "resource": "resource",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["annotations/updated"]] = "annotations/updated"
     annotation_id: str
-    origin: AnnotationOrigin | None
-    resource: URI | None
+    origin: AnnotationOrigin | None = None
+    resource: URI | None = None
     """The file to move it to."""
-    range: TextRange | None
+    range: TextRange | None = None
     """To remove a range, use `AnnotationsSetAction`."""
-    resolved: bool | None
-
-    def __init__(
-        self,
-        *,
-        annotation_id: str,
-        origin: AnnotationOrigin | None = None,
-        resource: URI | None = None,
-        range: TextRange | None = None,
-        resolved: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.annotation_id = annotation_id
-        self.origin = origin
-        self.resource = resource
-        self.range = range
-        self.resolved = resolved
-        self.extra_fields = extra_fields
+    resolved: bool | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"annotation_id": "annotationId"})
 class AnnotationsRemovedAction(WireModel):
     """Deletes an annotation and its entries.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"annotation_id": "annotationId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["annotations/removed"]] = "annotations/removed"
     annotation_id: str
 
-    def __init__(
-        self,
-        *,
-        annotation_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.annotation_id = annotation_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"annotation_id": "annotationId"})
 class AnnotationsEntrySetAction(WireModel):
     """Adds a comment to an annotation, replacing any with the same id.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"annotation_id": "annotationId", "entry": "entry"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["annotations/entrySet"]] = "annotations/entrySet"
     annotation_id: str
     entry: AnnotationEntry
 
-    def __init__(
-        self,
-        *,
-        annotation_id: str,
-        entry: AnnotationEntry,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.annotation_id = annotation_id
-        self.entry = entry
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"annotation_id": "annotationId", "entry_id": "entryId"})
 class AnnotationsEntryRemovedAction(WireModel):
     """Deletes one comment. To delete the only one, use `AnnotationsRemovedAction`.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"annotation_id": "annotationId", "entry_id": "entryId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["annotations/entryRemoved"]] = "annotations/entryRemoved"
     annotation_id: str
     entry_id: str
 
-    def __init__(
-        self,
-        *,
-        annotation_id: str,
-        entry_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.annotation_id = annotation_id
-        self.entry_id = entry_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AnnotationsState(WireModel):
     """The comment threads on a session's files."""
 
-    __slots__ = {"annotations": "annotations"}
-
     annotations: list[Annotation]
 
-    def __init__(
-        self,
-        *,
-        annotations: list[Annotation],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.annotations = annotations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"annotation_count": "annotationCount", "entry_count": "entryCount"})
 class AnnotationsSummary(WireModel):
     """Counts of a session's annotations, enough for a badge."""
-
-    __slots__ = {
-        "annotation_count": "annotationCount",
-        "entry_count": "entryCount",
-        "resource": "resource",
-    }
 
     resource: URI
     """The annotations channel."""
@@ -188,119 +103,45 @@ class AnnotationsSummary(WireModel):
     entry_count: int
     """How many comments there are in all."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        annotation_count: int,
-        entry_count: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.annotation_count = annotation_count
-        self.entry_count = entry_count
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class AnnotationOrigin(WireModel):
     """What produced the version of the file that an annotation is about."""
 
-    __slots__ = {"chat": "chat", "session": "session", "turn_id": "turnId"}
-
     session: URI
-    chat: URI | None
-    turn_id: str | None
+    chat: URI | None = None
+    turn_id: str | None = None
     """A turn of `chat`."""
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        chat: URI | None = None,
-        turn_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.chat = chat
-        self.turn_id = turn_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class Annotation(WireModel):
     """A thread of comments on a file, or on part of one."""
-
-    __slots__ = {
-        "entries": "entries",
-        "id": "id",
-        "meta": "_meta",
-        "origin": "origin",
-        "range": "range",
-        "resolved": "resolved",
-        "resource": "resource",
-    }
 
     id: str
     """Chosen by the client that starts the thread. Unique in the channel."""
     origin: AnnotationOrigin
     resource: URI
     """The file."""
-    range: TextRange | None
+    range: TextRange | None = None
     """Absent means the whole file."""
     resolved: bool
     """True once the matter is settled. A thread starts unresolved."""
     entries: list[AnnotationEntry]
     """The comments, oldest first. Never empty."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        origin: AnnotationOrigin,
-        resource: URI,
-        range: TextRange | None = None,
-        resolved: bool,
-        entries: list[AnnotationEntry],
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.origin = origin
-        self.resource = resource
-        self.range = range
-        self.resolved = resolved
-        self.entries = entries
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class AnnotationEntry(WireModel):
     """One comment in an `Annotation`."""
-
-    __slots__ = {"id": "id", "meta": "_meta", "text": "text"}
 
     id: str
     """Chosen by the client that writes it. Unique in the thread."""
     text: StringOrMarkdown
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        text: StringOrMarkdown,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.text = text
-        self.meta = meta
-        self.extra_fields = extra_fields
 
 
 class UnknownAnnotationsAction(UnknownVariant):

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -60,59 +60,25 @@ class AutomationTriggerKind(StrEnum):
     ONE_TIME = "oneTime"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "disable_conditions": "disableConditions"})
 class AutomationDefinitionPatch(WireModel):
     """Edits to an `AutomationDefinition`. A field that is given replaces the old value whole; the
     others stay.
     """
 
-    __slots__ = {
-        "disable_conditions": "disableConditions",
-        "enabled": "enabled",
-        "message": "message",
-        "meta": "_meta",
-        "session": "session",
-        "target": "target",
-        "title": "title",
-        "triggers": "triggers",
-    }
-
-    title: str | None
-    message: Message | None
-    session: AutomationSessionTemplate | None
-    enabled: bool | None
-    triggers: list[AutomationTrigger] | None
-    meta: dict[str, Any] | None
+    title: str | None = None
+    message: Message | None = None
+    session: AutomationSessionTemplate | None = None
+    enabled: bool | None = None
+    triggers: list[AutomationTrigger] | None = None
+    meta: dict[str, Any] | None = None
     """Replaces all of the definition's extension data."""
-    disable_conditions: list[AutomationDisableCondition] | None
+    disable_conditions: list[AutomationDisableCondition] | None = None
     """An empty list removes them all, but does not switch the automation back on."""
-    target: AutomationTarget | None
-
-    def __init__(
-        self,
-        *,
-        title: str | None = None,
-        message: Message | None = None,
-        session: AutomationSessionTemplate | None = None,
-        enabled: bool | None = None,
-        triggers: list[AutomationTrigger] | None = None,
-        meta: dict[str, Any] | None = None,
-        disable_conditions: list[AutomationDisableCondition] | None = None,
-        target: AutomationTarget | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.message = message
-        self.session = session
-        self.enabled = enabled
-        self.triggers = triggers
-        self.meta = meta
-        self.disable_conditions = disable_conditions
-        self.target = target
-        self.extra_fields = extra_fields
+    target: AutomationTarget | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationCreateRequestedAction(WireModel):
     """Asks for a new automation. State changes only when the host follows with
     `AutomationSetAction`.
@@ -120,7 +86,6 @@ class AutomationCreateRequestedAction(WireModel):
     Since: 0.8.0
     """
 
-    __slots__ = {"definition": "definition", "resource": "resource"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automation/createRequested"]] = "automation/createRequested"
@@ -128,19 +93,8 @@ class AutomationCreateRequestedAction(WireModel):
     """An unused `ahp-automation:` URI of the client's choosing."""
     definition: AutomationDefinition
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        definition: AutomationDefinition,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.definition = definition
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationUpdateRequestedAction(WireModel):
     """Asks to edit an automation. State changes only when the host follows with
     `AutomationSetAction`.
@@ -148,7 +102,6 @@ class AutomationUpdateRequestedAction(WireModel):
     Since: 0.8.0
     """
 
-    __slots__ = {"changes": "changes", "resource": "resource"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automation/updateRequested"]] = "automation/updateRequested"
@@ -156,276 +109,155 @@ class AutomationUpdateRequestedAction(WireModel):
     """The automation to edit."""
     changes: AutomationDefinitionPatch
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        changes: AutomationDefinitionPatch,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.changes = changes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationSetAction(WireModel):
     """Adds an automation, replacing any with the same URI.
 
     Since: 0.8.0
     """
 
-    __slots__ = {"automation": "automation"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automation/set"]] = "automation/set"
     automation: AutomationEntry
 
-    def __init__(
-        self,
-        *,
-        automation: AutomationEntry,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.automation = automation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationRemovedAction(WireModel):
     """Deletes an automation for good. A client needs `AutomationOperation.REMOVE` to send it.
 
     Since: 0.8.0
     """
 
-    __slots__ = {"resource": "resource"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automation/removed"]] = "automation/removed"
     resource: URI
     """The automation to delete."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "working_directories": "workingDirectories",
+        "session_config": "sessionConfig",
+    }
+)
 class ListAutomationTriggerDefinitionsParams(WireModel):
     """Parameters of `listAutomationTriggerDefinitions`. What is on offer can depend on the session that
     the automation would use.
     """
 
-    __slots__ = {
-        "meta": "_meta",
-        "provider": "provider",
-        "session_config": "sessionConfig",
-        "working_directories": "workingDirectories",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    provider: str | None
+    provider: str | None = None
     """An `AgentInfo.provider`. Absent means the host's default."""
-    working_directories: list[URI] | None
-    session_config: dict[str, Any] | None
+    working_directories: list[URI] | None = None
+    session_config: dict[str, Any] | None = None
     """The intended `AutomationSessionTemplate.config`."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        provider: str | None = None,
-        working_directories: list[URI] | None = None,
-        session_config: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.provider = provider
-        self.working_directories = working_directories
-        self.session_config = session_config
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ListAutomationTriggerDefinitionsResult(WireModel):
     """The event sources on offer. Schedules are not among them."""
 
-    __slots__ = {"items": "items"}
-
     items: list[AutomationTriggerDefinition]
 
-    def __init__(
-        self,
-        *,
-        items: list[AutomationTriggerDefinition],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "request_id": "requestId"})
 class RunAutomationParams(WireModel):
     """Parameters of `runAutomation`, which works on a disabled automation too."""
 
-    __slots__ = {"automation": "automation", "meta": "_meta", "request_id": "requestId"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-automations://"]] = "ahp-automations://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     automation: URI
     request_id: str
     """Makes retries safe: the same id gives back the same run instead of starting another."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        automation: URI,
-        request_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.automation = automation
-        self.request_id = request_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class RunAutomationResult(WireModel):
     """The run that the request started, now or on an earlier try."""
-
-    __slots__ = {"resource": "resource"}
 
     resource: URI
     """The run's channel."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class FetchAutomationRunsParams(WireModel):
     """Parameters of `fetchAutomationRuns`."""
 
-    __slots__ = {"automation": "automation", "cursor": "cursor", "meta": "_meta"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-automations://"]] = "ahp-automations://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     automation: URI
-    cursor: str | None
+    cursor: str | None = None
     """The entry's `AutomationEntry.runs_next_cursor`. Absent asks for the page after the
     snapshot's.
     """
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        automation: URI,
-        cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.automation = automation
-        self.cursor = cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class FetchAutomationRunsResult(WireModel):
     """The request was accepted. The runs come in an `AutomationSetAction`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationAfterRunsCondition(WireModel):
     """Met when `AutomationEntry.run_count` reaches a limit."""
 
-    __slots__ = {"max": "max"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["afterRuns"]] = "afterRuns"
     max: int
     """How many scheduled runs to allow."""
 
-    def __init__(
-        self,
-        *,
-        max: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.max = max
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationAfterDateCondition(WireModel):
     """Met when a moment has passed."""
 
-    __slots__ = {"date": "date"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["afterDate"]] = "afterDate"
     date: str
     """In ISO 8601."""
 
-    def __init__(
-        self,
-        *,
-        date: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.date = date
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationNewSessionTarget(WireModel):
     """Every run starts afresh."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["newSession"]] = "newSession"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationPreviousSessionTarget(WireModel):
     """A run queues its message where the last one worked, or starts afresh if that is gone."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["previousSession"]] = "previousSession"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationChatTarget(WireModel):
     """A run queues its message in a given chat, and fails if that is gone."""
 
-    __slots__ = {"chat": "chat", "session": "session"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["chat"]] = "chat"
@@ -433,66 +265,37 @@ class AutomationChatTarget(WireModel):
     """The chat's owner. The host fills it in, and keeps it current."""
     chat: URI
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        chat: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.chat = chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class AutomationState(WireModel):
     """Every automation that the client is allowed to see."""
 
-    __slots__ = {"entries": "entries", "meta": "_meta"}
-
     entries: list[AutomationEntry]
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        entries: list[AutomationEntry],
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.entries = entries
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "next_run_at": "nextRunAt",
+        "runs_next_cursor": "runsNextCursor",
+        "created_at": "createdAt",
+        "modified_at": "modifiedAt",
+        "meta": "_meta",
+        "run_count": "runCount",
+    }
+)
 class AutomationEntry(WireModel):
     """A saved task that the host runs by itself, with its recent runs."""
-
-    __slots__ = {
-        "created_at": "createdAt",
-        "customizations": "customizations",
-        "definition": "definition",
-        "meta": "_meta",
-        "modified_at": "modifiedAt",
-        "next_run_at": "nextRunAt",
-        "operations": "operations",
-        "resource": "resource",
-        "run_count": "runCount",
-        "runs": "runs",
-        "runs_next_cursor": "runsNextCursor",
-    }
 
     resource: URI
     """The `ahp-automation:` URI that identifies it."""
     definition: AutomationDefinition
-    next_run_at: str | None
+    next_run_at: str | None = None
     """When a schedule is next due, in ISO 8601. In the past if a catch-up is owed."""
     runs: list[AutomationRunSummary]
     """Newest first."""
-    runs_next_cursor: str | None
+    runs_next_cursor: str | None = None
     """Present if older runs exist. Give it to `fetchAutomationRuns` to load them."""
     operations: list[AutomationOperation | str]
     """What a client may do with it at the moment."""
@@ -500,59 +303,19 @@ class AutomationEntry(WireModel):
     """In ISO 8601."""
     modified_at: str
     """When `definition` last changed, in ISO 8601."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    run_count: int | None
+    run_count: int | None = None
     """Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
     starts again from 0 when the automation is switched back on.
     """
-    customizations: list[PluginCustomization] | None
+    customizations: list[PluginCustomization] | None = None
     """The host's copies of `AutomationSessionTemplate.customizations`, under the same ids."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        definition: AutomationDefinition,
-        next_run_at: str | None = None,
-        runs: list[AutomationRunSummary],
-        runs_next_cursor: str | None = None,
-        operations: list[AutomationOperation | str],
-        created_at: str,
-        modified_at: str,
-        meta: dict[str, Any] | None = None,
-        run_count: int | None = None,
-        customizations: list[PluginCustomization] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.definition = definition
-        self.next_run_at = next_run_at
-        self.runs = runs
-        self.runs_next_cursor = runs_next_cursor
-        self.operations = operations
-        self.created_at = created_at
-        self.modified_at = modified_at
-        self.meta = meta
-        self.run_count = run_count
-        self.customizations = customizations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "disable_conditions": "disableConditions"})
 class AutomationDefinition(WireModel):
     """The part of an automation that a client writes: what to do, where and when."""
-
-    __slots__ = {
-        "disable_conditions": "disableConditions",
-        "enabled": "enabled",
-        "message": "message",
-        "meta": "_meta",
-        "session": "session",
-        "target": "target",
-        "title": "title",
-        "triggers": "triggers",
-    }
 
     title: str
     message: Message
@@ -562,88 +325,35 @@ class AutomationDefinition(WireModel):
     """False silences the triggers. It can still be run by hand."""
     triggers: list[AutomationTrigger]
     """Empty if it is only ever run by hand."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. An editor must carry over the keys it does not know."""
-    disable_conditions: list[AutomationDisableCondition] | None
+    disable_conditions: list[AutomationDisableCondition] | None = None
     """At most one of each kind. Any one that is met is enough."""
-    target: AutomationTarget | None
+    target: AutomationTarget | None = None
     """Absent means a new session for each run."""
 
-    def __init__(
-        self,
-        *,
-        title: str,
-        message: Message,
-        session: AutomationSessionTemplate,
-        enabled: bool,
-        triggers: list[AutomationTrigger],
-        meta: dict[str, Any] | None = None,
-        disable_conditions: list[AutomationDisableCondition] | None = None,
-        target: AutomationTarget | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.message = message
-        self.session = session
-        self.enabled = enabled
-        self.triggers = triggers
-        self.meta = meta
-        self.disable_conditions = disable_conditions
-        self.target = target
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"working_directories": "workingDirectories"})
 class AutomationSessionTemplate(WireModel):
     """How to set up the session for each run. It holds no credentials or permissions."""
 
-    __slots__ = {
-        "agent": "agent",
-        "config": "config",
-        "customizations": "customizations",
-        "model": "model",
-        "provider": "provider",
-        "working_directories": "workingDirectories",
-    }
-
-    provider: str | None
+    provider: str | None = None
     """An `AgentInfo.provider`. Absent means the host's default."""
-    model: ModelSelection | None
-    agent: AgentSelection | None
-    working_directories: list[URI] | None
+    model: ModelSelection | None = None
+    agent: AgentSelection | None = None
+    working_directories: list[URI] | None = None
     """Absent for a session with no workspace."""
-    config: dict[str, Any] | None
+    config: dict[str, Any] | None = None
     """Settings, as in `CreateSessionParams.config`."""
-    customizations: list[ClientPluginCustomization] | None
+    customizations: list[ClientPluginCustomization] | None = None
     """Plugins for those sessions. The host copies them when the definition is saved, since the client
     may be away at the time of a run. Needs `AutomationCapabilities.customizations`.
     """
 
-    def __init__(
-        self,
-        *,
-        provider: str | None = None,
-        model: ModelSelection | None = None,
-        agent: AgentSelection | None = None,
-        working_directories: list[URI] | None = None,
-        config: dict[str, Any] | None = None,
-        customizations: list[ClientPluginCustomization] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.provider = provider
-        self.model = model
-        self.agent = agent
-        self.working_directories = working_directories
-        self.config = config
-        self.customizations = customizations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"time_zone": "timeZone"})
 class AutomationSchedule(WireModel):
     """Recurring times, as a cron expression in a time zone."""
-
-    __slots__ = {"expression": "expression", "time_zone": "timeZone"}
 
     expression: str
     """Five fields: minute, hour, day of month, month, day of week. Each takes `*`, values, ranges,
@@ -653,58 +363,25 @@ class AutomationSchedule(WireModel):
     time_zone: str
     """An IANA name, such as `Asia/Tokyo`."""
 
-    def __init__(
-        self,
-        *,
-        expression: str,
-        time_zone: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.expression = expression
-        self.time_zone = time_zone
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"misfire_policy": "misfirePolicy"})
 class AutomationScheduleTrigger(WireModel):
     """Starts a run at set times."""
 
-    __slots__ = {"id": "id", "misfire_policy": "misfirePolicy", "schedule": "schedule"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["schedule"]] = "schedule"
     id: str
     """Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.trigger_id`."""
     schedule: AutomationSchedule
-    misfire_policy: AutomationMisfirePolicy | str | None
+    misfire_policy: AutomationMisfirePolicy | str | None = None
     """Absent means `runOnce`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        schedule: AutomationSchedule,
-        misfire_policy: AutomationMisfirePolicy | str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.schedule = schedule
-        self.misfire_policy = misfire_policy
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationEventTrigger(WireModel):
     """Starts a run when something happens that the host can observe."""
 
-    __slots__ = {
-        "config": "config",
-        "description": "description",
-        "events": "events",
-        "id": "id",
-        "title": "title",
-        "type": "type",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["event"]] = "event"
@@ -714,39 +391,19 @@ class AutomationEventTrigger(WireModel):
     """An `AutomationTriggerDefinition.type`."""
     title: str
     """The name of that type, as the host words it."""
-    description: str | None
+    description: str | None = None
     events: list[AutomationTriggerEventDefinition]
     """The events that fire it. Only their ids matter; the rest is for display."""
-    config: dict[str, Any] | None
+    config: dict[str, Any] | None = None
     """Values for `AutomationTriggerDefinition.config_schema`. An editor must carry over the keys
     it does not know.
     """
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        type: str,
-        title: str,
-        description: str | None = None,
-        events: list[AutomationTriggerEventDefinition],
-        config: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.type = type
-        self.title = title
-        self.description = description
-        self.events = events
-        self.config = config
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"run_at": "runAt", "misfire_policy": "misfirePolicy"})
 class AutomationOneTimeTrigger(WireModel):
     """Starts a single run. Needs `AutomationCapabilities.one_time`."""
 
-    __slots__ = {"id": "id", "misfire_policy": "misfirePolicy", "run_at": "runAt"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["oneTime"]] = "oneTime"
@@ -754,84 +411,31 @@ class AutomationOneTimeTrigger(WireModel):
     """Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.trigger_id`."""
     run_at: str
     """In ISO 8601."""
-    misfire_policy: AutomationMisfirePolicy | str | None
+    misfire_policy: AutomationMisfirePolicy | str | None = None
     """Absent means `runOnce`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        run_at: str,
-        misfire_policy: AutomationMisfirePolicy | str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.run_at = run_at
-        self.misfire_policy = misfire_policy
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationTriggerEventDefinition(WireModel):
     """An event that a trigger can listen for."""
 
-    __slots__ = {"description": "description", "id": "id", "title": "title"}
-
     id: str
     title: str
-    description: str | None
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str,
-        description: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.description = description
-        self.extra_fields = extra_fields
+    description: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"config_schema": "configSchema"})
 class AutomationTriggerDefinition(WireModel):
     """A source of events that the host offers for an `AutomationEventTrigger`."""
-
-    __slots__ = {
-        "config_schema": "configSchema",
-        "description": "description",
-        "events": "events",
-        "title": "title",
-        "type": "type",
-    }
 
     type: str
     """The id to give as `AutomationEventTrigger.type`."""
     title: str
-    description: str | None
+    description: str | None = None
     events: list[AutomationTriggerEventDefinition]
     """The events to choose from."""
-    config_schema: ConfigSchema | None
+    config_schema: ConfigSchema | None = None
     """The options that `AutomationEventTrigger.config` may set."""
-
-    def __init__(
-        self,
-        *,
-        type: str,
-        title: str,
-        description: str | None = None,
-        events: list[AutomationTriggerEventDefinition],
-        config_schema: ConfigSchema | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.type = type
-        self.title = title
-        self.description = description
-        self.events = events
-        self.config_schema = config_schema
-        self.extra_fields = extra_fields
 
 
 class UnknownAutomationAction(UnknownVariant):

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -30,14 +30,13 @@ class AutomationRunStatus(StrEnum):
     CANCELLED = "cancelled"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationRunLifecycleChangedAction(WireModel):
     """Moves the run to another stage.
 
     Since: 0.8.0
     """
 
-    __slots__ = {"lifecycle": "lifecycle"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automationRun/lifecycleChanged"]] = (
@@ -45,47 +44,27 @@ class AutomationRunLifecycleChangedAction(WireModel):
     )
     lifecycle: AutomationRunLifecycle
 
-    def __init__(
-        self,
-        *,
-        lifecycle: AutomationRunLifecycle,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.lifecycle = lifecycle
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationRunSessionSetAction(WireModel):
     """Adds a session to the run, unless it is there already.
 
     Since: 0.8.0
     """
 
-    __slots__ = {"session": "session"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automationRun/sessionSet"]] = "automationRun/sessionSet"
     session: URI
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationRunSessionRemovedAction(WireModel):
     """Takes a session out of the run. If it was the primary one, the run then has none.
 
     Since: 0.8.0
     """
 
-    __slots__ = {"session": "session"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automationRun/sessionRemoved"]] = (
@@ -93,43 +72,24 @@ class AutomationRunSessionRemovedAction(WireModel):
     )
     session: URI
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"primary_session": "primarySession"})
 class AutomationRunPrimarySessionChangedAction(WireModel):
     """Sets `AutomationRunState.primary_session`.
 
     Since: 0.8.0
     """
 
-    __slots__ = {"primary_session": "primarySession"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automationRun/primarySessionChanged"]] = (
         "automationRun/primarySessionChanged"
     )
-    primary_session: URI | None
+    primary_session: URI | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        primary_session: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.primary_session = primary_session
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationRunCancelRequestedAction(WireModel):
     """Asks the host to call off an unfinished run. State changes only when the host reports the
     outcome, and the run may finish first.
@@ -137,7 +97,6 @@ class AutomationRunCancelRequestedAction(WireModel):
     Since: 0.8.0
     """
 
-    __slots__ = ()
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["automationRun/cancelRequested"]] = (
@@ -145,19 +104,9 @@ class AutomationRunCancelRequestedAction(WireModel):
     )
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"primary_session": "primarySession", "meta": "_meta"})
 class AutomationRunState(WireModel):
     """One run of an automation. The work itself is in the sessions that it lists."""
-
-    __slots__ = {
-        "automation": "automation",
-        "lifecycle": "lifecycle",
-        "meta": "_meta",
-        "origin": "origin",
-        "primary_session": "primarySession",
-        "resource": "resource",
-        "sessions": "sessions",
-    }
 
     resource: URI
     """The run's channel."""
@@ -167,46 +116,21 @@ class AutomationRunState(WireModel):
     lifecycle: AutomationRunLifecycle
     sessions: list[URI]
     """In order, without repeats. Retries and parallel workers each have their own."""
-    primary_session: URI | None
+    primary_session: URI | None = None
     """Which of `sessions` to show first."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        automation: URI,
-        origin: AutomationRunOrigin,
-        lifecycle: AutomationRunLifecycle,
-        sessions: list[URI],
-        primary_session: URI | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.automation = automation
-        self.origin = origin
-        self.lifecycle = lifecycle
-        self.sessions = sessions
-        self.primary_session = primary_session
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "primary_session": "primarySession",
+        "session_count": "sessionCount",
+        "meta": "_meta",
+    }
+)
 class AutomationRunSummary(WireModel):
     """A run as its automation's history lists it."""
-
-    __slots__ = {
-        "automation": "automation",
-        "lifecycle": "lifecycle",
-        "meta": "_meta",
-        "origin": "origin",
-        "primary_session": "primarySession",
-        "resource": "resource",
-        "session_count": "sessionCount",
-    }
 
     resource: URI
     """The run's channel."""
@@ -214,109 +138,57 @@ class AutomationRunSummary(WireModel):
     """The `AutomationEntry.resource` that it is a run of."""
     origin: AutomationRunOrigin
     lifecycle: AutomationRunLifecycle
-    primary_session: URI | None
+    primary_session: URI | None = None
     """The session to show first."""
     session_count: int
     """The length of `AutomationRunState.sessions`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        automation: URI,
-        origin: AutomationRunOrigin,
-        lifecycle: AutomationRunLifecycle,
-        primary_session: URI | None = None,
-        session_count: int,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.automation = automation
-        self.origin = origin
-        self.lifecycle = lifecycle
-        self.primary_session = primary_session
-        self.session_count = session_count
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationManualRunOrigin(WireModel):
     """A client started the run with `runAutomation`."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["manual"]] = "manual"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"trigger_id": "triggerId", "scheduled_for": "scheduledFor", "catch_up": "catchUp"}
+)
 class AutomationTriggeredRunOrigin(WireModel):
     """A trigger started the run."""
 
-    __slots__ = {
-        "catch_up": "catchUp",
-        "event": "event",
-        "scheduled_for": "scheduledFor",
-        "trigger_id": "triggerId",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["trigger"]] = "trigger"
     trigger_id: str
     """The id of the `AutomationTrigger`."""
-    scheduled_for: str | None
+    scheduled_for: str | None = None
     """For a schedule, the time that the run was due, in ISO 8601."""
-    catch_up: bool | None
+    catch_up: bool | None = None
     """True if the run makes up for times that were missed."""
-    event: dict[str, Any] | None
+    event: dict[str, Any] | None = None
     """For an event, the host's account of it. It holds no secrets."""
 
-    def __init__(
-        self,
-        *,
-        trigger_id: str,
-        scheduled_for: str | None = None,
-        catch_up: bool | None = None,
-        event: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.trigger_id = trigger_id
-        self.scheduled_for = scheduled_for
-        self.catch_up = catch_up
-        self.event = event
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"created_at": "createdAt"})
 class AutomationPendingRunLifecycle(WireModel):
     """The run is on record, and has yet to start."""
 
-    __slots__ = {"created_at": "createdAt"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["pending"]] = "pending"
     created_at: str
     """When the run was recorded, in ISO 8601."""
 
-    def __init__(
-        self,
-        *,
-        created_at: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.created_at = created_at
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"created_at": "createdAt", "started_at": "startedAt"})
 class AutomationRunningRunLifecycle(WireModel):
     """The run is under way, which includes waiting for input in one of its sessions."""
 
-    __slots__ = {"created_at": "createdAt", "started_at": "startedAt"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["running"]] = "running"
@@ -325,28 +197,17 @@ class AutomationRunningRunLifecycle(WireModel):
     started_at: str
     """In ISO 8601."""
 
-    def __init__(
-        self,
-        *,
-        created_at: str,
-        started_at: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.created_at = created_at
-        self.started_at = started_at
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "created_at": "createdAt",
+        "started_at": "startedAt",
+        "completed_at": "completedAt",
+    }
+)
 class AutomationCompletedRunLifecycle(WireModel):
     """The run succeeded."""
 
-    __slots__ = {
-        "completed_at": "completedAt",
-        "created_at": "createdAt",
-        "started_at": "startedAt",
-        "usage": "usage",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["completed"]] = "completed"
@@ -356,93 +217,51 @@ class AutomationCompletedRunLifecycle(WireModel):
     """In ISO 8601."""
     completed_at: str
     """In ISO 8601."""
-    usage: UsageInfo | None
+    usage: UsageInfo | None = None
     """The total for all of its sessions."""
 
-    def __init__(
-        self,
-        *,
-        created_at: str,
-        started_at: str,
-        completed_at: str,
-        usage: UsageInfo | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.created_at = created_at
-        self.started_at = started_at
-        self.completed_at = completed_at
-        self.usage = usage
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "created_at": "createdAt",
+        "started_at": "startedAt",
+        "completed_at": "completedAt",
+    }
+)
 class AutomationFailedRunLifecycle(WireModel):
     """The run failed."""
 
-    __slots__ = {
-        "completed_at": "completedAt",
-        "created_at": "createdAt",
-        "error": "error",
-        "started_at": "startedAt",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["failed"]] = "failed"
     created_at: str
     """When the run was recorded, in ISO 8601."""
-    started_at: str | None
+    started_at: str | None = None
     """In ISO 8601. Absent if it failed while being set up."""
     completed_at: str
     """When it failed, in ISO 8601."""
     error: ErrorInfo
 
-    def __init__(
-        self,
-        *,
-        created_at: str,
-        started_at: str | None = None,
-        completed_at: str,
-        error: ErrorInfo,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.created_at = created_at
-        self.started_at = started_at
-        self.completed_at = completed_at
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "created_at": "createdAt",
+        "started_at": "startedAt",
+        "completed_at": "completedAt",
+    }
+)
 class AutomationCancelledRunLifecycle(WireModel):
     """The run was called off."""
 
-    __slots__ = {
-        "completed_at": "completedAt",
-        "created_at": "createdAt",
-        "started_at": "startedAt",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["cancelled"]] = "cancelled"
     created_at: str
     """When the run was recorded, in ISO 8601."""
-    started_at: str | None
+    started_at: str | None = None
     """In ISO 8601. Absent if it never started."""
     completed_at: str
     """When it stopped, in ISO 8601."""
-
-    def __init__(
-        self,
-        *,
-        created_at: str,
-        started_at: str | None = None,
-        completed_at: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.created_at = created_at
-        self.started_at = started_at
-        self.completed_at = completed_at
-        self.extra_fields = extra_fields
 
 
 class UnknownAutomationRunAction(UnknownVariant):

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -60,14 +60,13 @@ class CanvasAvailabilityStatus(StrEnum):
     FAILED = "failed"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasAvailabilityChangedAction(WireModel):
     """Replaces `CanvasState.availability` outright.
 
     Since: 0.10.0
     """
 
-    __slots__ = {"availability": "availability", "revision": "revision"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["canvas/availabilityChanged"]] = "canvas/availabilityChanged"
@@ -75,26 +74,14 @@ class CanvasAvailabilityChangedAction(WireModel):
     revision: int
     """The canvas's new revision. Unless it is above the current one, the action does nothing."""
 
-    def __init__(
-        self,
-        *,
-        availability: CanvasAvailabilityState,
-        revision: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.availability = availability
-        self.revision = revision
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasTrustChangedAction(WireModel):
     """Replaces `CanvasState.trust` outright.
 
     Since: 0.10.0
     """
 
-    __slots__ = {"revision": "revision", "trust": "trust"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["canvas/trustChanged"]] = "canvas/trustChanged"
@@ -102,26 +89,14 @@ class CanvasTrustChangedAction(WireModel):
     revision: int
     """The canvas's new revision. Unless it is above the current one, the action does nothing."""
 
-    def __init__(
-        self,
-        *,
-        trust: CanvasTrustState,
-        revision: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.trust = trust
-        self.revision = revision
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasIncarnationChangedAction(WireModel):
     """A new run of the provider serves the canvas. Its availability stays as it is.
 
     Since: 0.10.0
     """
 
-    __slots__ = {"incarnation": "incarnation", "revision": "revision"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["canvas/incarnationChanged"]] = "canvas/incarnationChanged"
@@ -129,26 +104,14 @@ class CanvasIncarnationChangedAction(WireModel):
     revision: int
     """The canvas's new revision. Unless it is above the current one, the action does nothing."""
 
-    def __init__(
-        self,
-        *,
-        incarnation: str,
-        revision: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.incarnation = incarnation
-        self.revision = revision
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasTitleChangedAction(WireModel):
     """Renames the canvas.
 
     Since: 0.10.0
     """
 
-    __slots__ = {"revision": "revision", "title": "title"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["canvas/titleChanged"]] = "canvas/titleChanged"
@@ -156,26 +119,14 @@ class CanvasTitleChangedAction(WireModel):
     revision: int
     """The canvas's new revision. Unless it is above the current one, the action does nothing."""
 
-    def __init__(
-        self,
-        *,
-        title: str,
-        revision: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.revision = revision
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasIconChangedAction(WireModel):
     """Sets or removes the canvas's icon.
 
     Since: 0.10.0
     """
 
-    __slots__ = {"icon": "icon", "revision": "revision"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["canvas/iconChanged"]] = "canvas/iconChanged"
@@ -184,322 +135,128 @@ class CanvasIconChangedAction(WireModel):
     revision: int
     """The canvas's new revision. Unless it is above the current one, the action does nothing."""
 
-    def __init__(
-        self,
-        *,
-        icon: Icon | None,
-        revision: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.icon = icon
-        self.revision = revision
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ListCanvasTypesParams(WireModel):
     """Parameters of `listCanvasTypes`."""
 
-    __slots__ = {
-        "channel": "channel",
-        "cursor": "cursor",
-        "limit": "limit",
-        "meta": "_meta",
-    }
-
     channel: URI
     """The chat's channel."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    limit: int | None
+    limit: int | None = None
     """The most items wanted. The host may send fewer, and picks a size if this is absent."""
-    cursor: str | None
+    cursor: str | None = None
     """The last page's `PaginatedResult.next_cursor`, unchanged; absent for the first page. It is
     good on this connection only.
     """
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        limit: int | None = None,
-        cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.limit = limit
-        self.cursor = cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"next_cursor": "nextCursor"})
 class ListCanvasTypesResult(WireModel):
     """One page of the kinds of canvas on offer."""
 
-    __slots__ = {"next_cursor": "nextCursor", "types": "types"}
-
-    next_cursor: str | None
+    next_cursor: str | None = None
     """Send it as `PaginatedParams.cursor` to continue. Absent on the last page."""
     types: list[CanvasTypeDeclaration]
 
-    def __init__(
-        self,
-        *,
-        next_cursor: str | None = None,
-        types: list[CanvasTypeDeclaration],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.next_cursor = next_cursor
-        self.types = types
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "request_id": "requestId"})
 class OpenCanvasParams(WireModel):
     """Parameters of `openCanvas`."""
 
-    __slots__ = {
-        "canvas": "canvas",
-        "channel": "channel",
-        "icon": "icon",
-        "identity": "identity",
-        "input": "input",
-        "meta": "_meta",
-        "request_id": "requestId",
-        "title": "title",
-    }
-
     channel: URI
     """The channel of the session that has the identity's chat."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     canvas: URI
     """A URI for the canvas. An identity that is open already keeps the one it has."""
     identity: CanvasIdentityKey
     title: str
-    icon: Icon | None
-    input: Any
+    icon: Icon | None = None
+    input: Any = None
     """For the provider. See `CanvasTypeDeclaration.open_input_schema`."""
     request_id: str
     """A key of the client's making. A repeat on one connection gets the first answer again."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        canvas: URI,
-        identity: CanvasIdentityKey,
-        title: str,
-        icon: Icon | None = None,
-        input: Any = None,
-        request_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.canvas = canvas
-        self.identity = identity
-        self.title = title
-        self.icon = icon
-        self.input = input
-        self.request_id = request_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class OpenCanvasResult(WireModel):
     """The canvas is listed in its session, though it may not have loaded."""
-
-    __slots__ = {"canvas": "canvas"}
 
     canvas: CanvasEntry
     """Go by its `resource`, which may not be the URI that was proposed."""
 
-    def __init__(
-        self,
-        *,
-        canvas: CanvasEntry,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.canvas = canvas
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ResolveCanvasSourceParams(WireModel):
     """Parameters of `resolveCanvasSource`. `channel` is the canvas."""
 
-    __slots__ = {"channel": "channel", "meta": "_meta"}
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResolveCanvasSourceResult(WireModel):
     """A canvas at one moment. Two results that agree on all else may have different URLs."""
-
-    __slots__ = {
-        "availability": "availability",
-        "incarnation": "incarnation",
-        "revision": "revision",
-        "source": "source",
-    }
 
     availability: CanvasAvailabilityStatus | str
     incarnation: str
     revision: int
-    source: CanvasSourcePresentation | None
+    source: CanvasSourcePresentation | None = None
     """Only for a canvas that is `empty` or `ready`, and only if this client may see it.
     """
 
-    def __init__(
-        self,
-        *,
-        availability: CanvasAvailabilityStatus | str,
-        incarnation: str,
-        revision: int,
-        source: CanvasSourcePresentation | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.availability = availability
-        self.incarnation = incarnation
-        self.revision = revision
-        self.source = source
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "action_id": "actionId", "request_id": "requestId"})
 class InvokeCanvasActionParams(WireModel):
     """Parameters of `invokeCanvasAction`. `channel` is the canvas."""
 
-    __slots__ = {
-        "action_id": "actionId",
-        "channel": "channel",
-        "incarnation": "incarnation",
-        "input": "input",
-        "meta": "_meta",
-        "request_id": "requestId",
-    }
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     action_id: str
     """The `CanvasActionDeclaration.id` to run."""
-    input: Any
+    input: Any = None
     """See `CanvasActionDeclaration.input_schema`."""
     incarnation: str
     """The incarnation that the call is meant for."""
     request_id: str
     """Works as `OpenCanvasParams.request_id` does."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        action_id: str,
-        input: Any = None,
-        incarnation: str,
-        request_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.action_id = action_id
-        self.input = input
-        self.incarnation = incarnation
-        self.request_id = request_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class InvokeCanvasActionResult(WireModel):
     """What the provider answered. It never enters state."""
-
-    __slots__ = {"result": "result"}
 
     result: Any
     """Any JSON value, null included."""
 
-    def __init__(
-        self,
-        *,
-        result: Any,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.result = result
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "request_id": "requestId"})
 class RestartCanvasProviderParams(WireModel):
     """Parameters of `restartCanvasProvider`. `channel` is the canvas."""
 
-    __slots__ = {
-        "channel": "channel",
-        "incarnation": "incarnation",
-        "meta": "_meta",
-        "request_id": "requestId",
-    }
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     request_id: str
     """Works as `OpenCanvasParams.request_id` does."""
     incarnation: str
     """The incarnation to retire."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        request_id: str,
-        incarnation: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.request_id = request_id
-        self.incarnation = incarnation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "request_id": "requestId"})
 class CloseCanvasParams(WireModel):
     """Parameters of `closeCanvas`. `channel` is the canvas."""
 
-    __slots__ = {
-        "channel": "channel",
-        "meta": "_meta",
-        "request_id": "requestId",
-        "revision": "revision",
-    }
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     request_id: str
     """Works as `OpenCanvasParams.request_id` does."""
@@ -507,56 +264,24 @@ class CloseCanvasParams(WireModel):
     """The revision that the client last saw, so that it closes nothing it has not seen.
     """
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        request_id: str,
-        revision: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.request_id = request_id
-        self.revision = revision
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"extension_id": "extensionId"})
 class CanvasExtensionSource(WireModel):
     """A provider that is one of the host's extensions."""
 
-    __slots__ = {"extension_id": "extensionId", "version": "version"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["extension"]] = "extension"
     extension_id: str
     """Counts towards a canvas's identity."""
-    version: str | None
+    version: str | None = None
     """For display only."""
 
-    def __init__(
-        self,
-        *,
-        extension_id: str,
-        version: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.extension_id = extension_id
-        self.version = version
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"source_id": "sourceId", "package_name": "packageName"})
 class CanvasPackageSource(WireModel):
     """A provider that was installed some other way than as an extension."""
 
-    __slots__ = {
-        "package_name": "packageName",
-        "source_id": "sourceId",
-        "version": "version",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["package"]] = "package"
@@ -564,35 +289,15 @@ class CanvasPackageSource(WireModel):
     """An opaque id for this one installation. It counts towards a canvas's identity."""
     package_name: str
     """For display only."""
-    version: str | None
+    version: str | None = None
     """For display only."""
 
-    def __init__(
-        self,
-        *,
-        source_id: str,
-        package_name: str,
-        version: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.source_id = source_id
-        self.package_name = package_name
-        self.version = version
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"canvas_type": "canvasType", "instance_id": "instanceId"})
 class CanvasIdentityKey(WireModel):
     """What makes two canvases the same one. Of `source`, compare only the kind and the id: its name and
     version may differ.
     """
-
-    __slots__ = {
-        "canvas_type": "canvasType",
-        "chat": "chat",
-        "instance_id": "instanceId",
-        "source": "source",
-    }
 
     chat: URI
     """The chat that the canvas belongs to for life."""
@@ -602,33 +307,10 @@ class CanvasIdentityKey(WireModel):
     instance_id: str
     """The provider's name for this canvas, which outlasts restarts. Alone it need not be unique."""
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        source: CanvasSource,
-        canvas_type: str,
-        instance_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.source = source
-        self.canvas_type = canvas_type
-        self.instance_id = instance_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"canvas_type": "canvasType", "instance_id": "instanceId"})
 class CanvasIdentity(WireModel):
     """A canvas's identity, and which run of its provider serves it."""
-
-    __slots__ = {
-        "canvas_type": "canvasType",
-        "chat": "chat",
-        "incarnation": "incarnation",
-        "instance_id": "instanceId",
-        "source": "source",
-    }
 
     chat: URI
     """The chat that the canvas belongs to for life."""
@@ -642,361 +324,186 @@ class CanvasIdentity(WireModel):
     does not.
     """
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        source: CanvasSource,
-        canvas_type: str,
-        instance_id: str,
-        incarnation: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.source = source
-        self.canvas_type = canvas_type
-        self.instance_id = instance_id
-        self.incarnation = incarnation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasTrustedState(WireModel):
     """The canvas's actions may be invoked."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["trusted"]] = "trusted"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasPendingTrustState(WireModel):
     """Its actions are refused until someone decides."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["pending"]] = "pending"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasBlockedTrustState(WireModel):
     """The host has ruled its actions out."""
 
-    __slots__ = {"reason": "reason"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["blocked"]] = "blocked"
-    reason: str | None
+    reason: str | None = None
     """An explanation for the user."""
 
-    def __init__(
-        self,
-        *,
-        reason: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.reason = reason
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasUnsupportedAvailabilityState(WireModel):
     """One of the two ends cannot do canvases. A refusal on policy is a matter of trust instead."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["unsupported"]] = "unsupported"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasNotLoadedAvailabilityState(WireModel):
     """Nothing serves the canvas at present, as after a restart of the host."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["notLoaded"]] = "notLoaded"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasLoadingAvailabilityState(WireModel):
     """The provider is bringing its endpoint up."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["loading"]] = "loading"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasEmptyAvailabilityState(WireModel):
     """The endpoint is up, with nothing to show so far."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["empty"]] = "empty"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasReadyAvailabilityState(WireModel):
     """The endpoint is up, and has said what it can do."""
 
-    __slots__ = {"actions": "actions"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["ready"]] = "ready"
     actions: list[CanvasActionDeclaration]
     """Everything that can be invoked now, which may be nothing."""
 
-    def __init__(
-        self,
-        *,
-        actions: list[CanvasActionDeclaration],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.actions = actions
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasFailedAvailabilityState(WireModel):
     """The endpoint did not come up."""
 
-    __slots__ = {"error": "error"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["failed"]] = "failed"
     error: ErrorInfo
 
-    def __init__(
-        self,
-        *,
-        error: ErrorInfo,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasActionDeclarationInputSchema(WireModel):
     """The JSON Schema of its input. Give this or `inputSchemaRef`, never both."""
 
-    __slots__ = {"properties": "properties", "required": "required"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, dict[str, Any]] | None
-    required: list[str] | None
-
-    def __init__(
-        self,
-        *,
-        properties: dict[str, dict[str, Any]] | None = None,
-        required: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.properties = properties
-        self.required = required
-        self.extra_fields = extra_fields
+    properties: dict[str, dict[str, Any]] | None = None
+    required: list[str] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"input_schema": "inputSchema", "input_schema_ref": "inputSchemaRef"})
 class CanvasActionDeclaration(WireModel):
     """Something that `invokeCanvasAction` can ask of a canvas."""
 
-    __slots__ = {
-        "description": "description",
-        "id": "id",
-        "input_schema": "inputSchema",
-        "input_schema_ref": "inputSchemaRef",
-        "title": "title",
-    }
-
     id: str
     """Unique within the canvas. Send it as `InvokeCanvasActionParams.action_id`."""
-    title: str | None
-    description: str | None
-    input_schema: CanvasActionDeclarationInputSchema | None
+    title: str | None = None
+    description: str | None = None
+    input_schema: CanvasActionDeclarationInputSchema | None = None
     """The JSON Schema of its input. Give this or `inputSchemaRef`, never both."""
-    input_schema_ref: URI | None
+    input_schema_ref: URI | None = None
     """Where to find a schema that is too wide or too deep to send inline."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str | None = None,
-        description: str | None = None,
-        input_schema: CanvasActionDeclarationInputSchema | None = None,
-        input_schema_ref: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.description = description
-        self.input_schema = input_schema
-        self.input_schema_ref = input_schema_ref
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasTypeDeclarationOpenInputSchema(WireModel):
     """The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both."""
 
-    __slots__ = {"properties": "properties", "required": "required"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, dict[str, Any]] | None
-    required: list[str] | None
-
-    def __init__(
-        self,
-        *,
-        properties: dict[str, dict[str, Any]] | None = None,
-        required: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.properties = properties
-        self.required = required
-        self.extra_fields = extra_fields
+    properties: dict[str, dict[str, Any]] | None = None
+    required: list[str] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class CanvasTypeDeclaration(WireModel):
-    """A kind of canvas that a chat could open."""
-
-    __slots__ = {
+@wire_model(
+    {
         "canvas_type": "canvasType",
-        "declared_actions": "declaredActions",
-        "description": "description",
-        "icon": "icon",
         "open_input_schema": "openInputSchema",
         "open_input_schema_ref": "openInputSchemaRef",
-        "source": "source",
-        "title": "title",
+        "declared_actions": "declaredActions",
     }
+)
+class CanvasTypeDeclaration(WireModel):
+    """A kind of canvas that a chat could open."""
 
     source: CanvasSource
     canvas_type: str
     """The provider's name for the kind."""
     title: str
-    description: str | None
-    icon: Icon | None
-    open_input_schema: CanvasTypeDeclarationOpenInputSchema | None
+    description: str | None = None
+    icon: Icon | None = None
+    open_input_schema: CanvasTypeDeclarationOpenInputSchema | None = None
     """The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both."""
-    open_input_schema_ref: URI | None
+    open_input_schema_ref: URI | None = None
     """Where to find a schema that is too wide or too deep to send inline."""
-    declared_actions: list[CanvasActionDeclaration] | None
+    declared_actions: list[CanvasActionDeclaration] | None = None
     """A preview. Once a canvas is open, `CanvasReadyAvailabilityState.actions` decides.
     """
 
-    def __init__(
-        self,
-        *,
-        source: CanvasSource,
-        canvas_type: str,
-        title: str,
-        description: str | None = None,
-        icon: Icon | None = None,
-        open_input_schema: CanvasTypeDeclarationOpenInputSchema | None = None,
-        open_input_schema_ref: URI | None = None,
-        declared_actions: list[CanvasActionDeclaration] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.source = source
-        self.canvas_type = canvas_type
-        self.title = title
-        self.description = description
-        self.icon = icon
-        self.open_input_schema = open_input_schema
-        self.open_input_schema_ref = open_input_schema_ref
-        self.declared_actions = declared_actions
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"expires_at": "expiresAt"})
 class CanvasSourcePresentation(WireModel):
     """Where a view can load a canvas from, for now."""
 
-    __slots__ = {"expires_at": "expiresAt", "url": "url"}
     _secrets = ("url",)
 
     url: str
     """It may hold a credential that works once. Do not store it or log it."""
-    expires_at: str | None
+    expires_at: str | None = None
     """When the URL is likely to stop working, in ISO 8601. Absent is no promise that it lasts."""
 
-    def __init__(
-        self,
-        *,
-        url: str,
-        expires_at: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.url = url
-        self.expires_at = expires_at
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class CanvasEntry(WireModel):
     """A canvas as `SessionState.canvases` lists it."""
-
-    __slots__ = {
-        "availability": "availability",
-        "icon": "icon",
-        "identity": "identity",
-        "meta": "_meta",
-        "resource": "resource",
-        "revision": "revision",
-        "title": "title",
-        "trust": "trust",
-    }
 
     resource: URI
     """The canvas's channel."""
     identity: CanvasIdentity
     title: str
-    icon: Icon | None
+    icon: Icon | None = None
     trust: CanvasTrustState
     availability: CanvasAvailabilityStatus | str
     """Only the tag of `CanvasState.availability`."""
     revision: int
     """The `CanvasState.revision` that this entry reflects."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        identity: CanvasIdentity,
-        title: str,
-        icon: Icon | None = None,
-        trust: CanvasTrustState,
-        availability: CanvasAvailabilityStatus | str,
-        revision: int,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.identity = identity
-        self.title = title
-        self.icon = icon
-        self.trust = trust
-        self.availability = availability
-        self.revision = revision
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class CanvasState(WireModel):
     """A view that a provider draws beside one chat. The page's content does not travel in AHP.
 
@@ -1005,58 +512,22 @@ class CanvasState(WireModel):
     Stability: 1.0 - Early development
     """
 
-    __slots__ = {
-        "availability": "availability",
-        "icon": "icon",
-        "identity": "identity",
-        "meta": "_meta",
-        "resource": "resource",
-        "revision": "revision",
-        "title": "title",
-        "trust": "trust",
-    }
-
     resource: URI
     """The canvas's channel."""
     identity: CanvasIdentity
     title: str
-    icon: Icon | None
+    icon: Icon | None = None
     trust: CanvasTrustState
     availability: CanvasAvailabilityState
     revision: int
     """One counter for all fields. It rises with each change, not always by one."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        identity: CanvasIdentity,
-        title: str,
-        icon: Icon | None = None,
-        trust: CanvasTrustState,
-        availability: CanvasAvailabilityState,
-        revision: int,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.identity = identity
-        self.title = title
-        self.icon = icon
-        self.trust = trust
-        self.availability = availability
-        self.revision = revision
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasCapabilities(WireModel):
     """Present if the host serves canvases. They also need `ClientCapabilities.canvases`."""
-
-    __slots__ = ()
 
 
 class UnknownCanvasAction(UnknownVariant):

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import IntFlag, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -88,87 +88,54 @@ class ChangesetOperationScope(StrEnum):
     """Some lines of one file."""
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetStatusChangedAction(WireModel):
     """Sets `ChangesetState.status`.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"error": "error", "status": "status"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/statusChanged"]] = "changeset/statusChanged"
     status: ChangesetStatus | str
-    error: ErrorInfo | None
+    error: ErrorInfo | None = None
     """Given only with the status `error`."""
 
-    def __init__(
-        self,
-        *,
-        status: ChangesetStatus | str,
-        error: ErrorInfo | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.status = status
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetFileSetAction(WireModel):
     """Adds a file, replacing any with the same id.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"file": "file"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/fileSet"]] = "changeset/fileSet"
     file: ChangesetFile
 
-    def __init__(
-        self,
-        *,
-        file: ChangesetFile,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.file = file
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"file_id": "fileId"})
 class ChangesetFileRemovedAction(WireModel):
     """Takes a file out of the changeset.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"file_id": "fileId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/fileRemoved"]] = "changeset/fileRemoved"
     file_id: str
 
-    def __init__(
-        self,
-        *,
-        file_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.file_id = file_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetFilesReviewChangedAction(WireModel):
     """Ticks files off as reviewed, or unticks them. Needs `ChangesetCapabilities.review`.
 
     Since: 0.6.0
     """
 
-    __slots__ = {"files": "files", "reviewed": "reviewed"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/filesReviewChanged"]] = (
@@ -178,79 +145,45 @@ class ChangesetFilesReviewChangedAction(WireModel):
     """The ids of the files. Unknown ones are skipped."""
     reviewed: bool
 
-    def __init__(
-        self,
-        *,
-        files: list[str],
-        reviewed: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.files = files
-        self.reviewed = reviewed
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetContentChangedAction(WireModel):
     """Replaces all of the files at once.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"files": "files", "operations": "operations"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/contentChanged"]] = "changeset/contentChanged"
     files: list[ChangesetFile]
-    operations: list[ChangesetOperation] | None
+    operations: list[ChangesetOperation] | None = None
     """Absent keeps the operations as they are."""
 
-    def __init__(
-        self,
-        *,
-        files: list[ChangesetFile],
-        operations: list[ChangesetOperation] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.files = files
-        self.operations = operations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetOperationsChangedAction(WireModel):
     """Replaces `ChangesetState.operations`.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"operations": "operations"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/operationsChanged"]] = (
         "changeset/operationsChanged"
     )
-    operations: list[ChangesetOperation] | None
+    operations: list[ChangesetOperation] | None = None
     """Absent clears the list."""
 
-    def __init__(
-        self,
-        *,
-        operations: list[ChangesetOperation] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.operations = operations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"operation_id": "operationId"})
 class ChangesetOperationStatusChangedAction(WireModel):
     """Sets the status of one operation. Does nothing if the id is unknown.
 
     Since: 0.3.0
     """
 
-    __slots__ = {"error": "error", "operation_id": "operationId", "status": "status"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/operationStatusChanged"]] = (
@@ -258,370 +191,150 @@ class ChangesetOperationStatusChangedAction(WireModel):
     )
     operation_id: str
     status: ChangesetOperationStatus | str
-    error: ErrorInfo | None
+    error: ErrorInfo | None = None
     """Given only with the status `error`."""
 
-    def __init__(
-        self,
-        *,
-        operation_id: str,
-        status: ChangesetOperationStatus | str,
-        error: ErrorInfo | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.operation_id = operation_id
-        self.status = status
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetClearedAction(WireModel):
     """Removes every file, before the changeset is either rebuilt or closed.
 
     Since: 0.2.0
     """
 
-    __slots__ = ()
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["changeset/cleared"]] = "changeset/cleared"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetOperationTargetResource(WireModel):
     """The `ChangesetOperationTargetResource` object."""
 
-    __slots__ = {"nonce": "nonce", "resource": "resource", "side": "side"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["resource"]] = "resource"
     resource: URI
-    side: ChangesetOperationTargetResourceSide | str | None
-    nonce: str | None
-
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        side: ChangesetOperationTargetResourceSide | str | None = None,
-        nonce: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.side = side
-        self.nonce = nonce
-        self.extra_fields = extra_fields
+    side: ChangesetOperationTargetResourceSide | str | None = None
+    nonce: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetOperationTargetRange(WireModel):
     """The `ChangesetOperationTargetRange` object."""
 
-    __slots__ = {
-        "nonce": "nonce",
-        "range": "range",
-        "resource": "resource",
-        "side": "side",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["range"]] = "range"
     resource: URI
-    side: ChangesetOperationTargetRangeSide | str | None
+    side: ChangesetOperationTargetRangeSide | str | None = None
     range: TextRange
-    nonce: str | None
-
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        side: ChangesetOperationTargetRangeSide | str | None = None,
-        range: TextRange,
-        nonce: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.side = side
-        self.range = range
-        self.nonce = nonce
-        self.extra_fields = extra_fields
+    nonce: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "operation_id": "operationId"})
 class InvokeChangesetOperationParams(WireModel):
     """Parameters of `invokeChangesetOperation`. What it changes arrives as actions."""
 
-    __slots__ = {
-        "channel": "channel",
-        "meta": "_meta",
-        "operation_id": "operationId",
-        "target": "target",
-    }
-
     channel: URI
     """The changeset's channel."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     operation_id: str
-    target: ChangesetOperationTarget | None
+    target: ChangesetOperationTarget | None = None
     """Must fit one of `ChangesetOperation.scopes`. Absent means the whole changeset."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        operation_id: str,
-        target: ChangesetOperationTarget | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.operation_id = operation_id
-        self.target = target
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetOperationFollowUp(WireModel):
     """Something to show the user after an operation, such as a new pull request."""
 
-    __slots__ = {"content": "content", "external": "external"}
-
     content: ContentRef
-    external: bool | None
+    external: bool | None = None
     """True to open it in another program, such as a browser."""
 
-    def __init__(
-        self,
-        *,
-        content: ContentRef,
-        external: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.content = content
-        self.external = external
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"follow_up": "followUp"})
 class InvokeChangesetOperationResult(WireModel):
     """The host took the operation on. It can still fail later."""
 
-    __slots__ = {"follow_up": "followUp", "message": "message"}
-
-    message: StringOrMarkdown | None
+    message: StringOrMarkdown | None = None
     """A note for the user."""
-    follow_up: ChangesetOperationFollowUp | None
-
-    def __init__(
-        self,
-        *,
-        message: StringOrMarkdown | None = None,
-        follow_up: ChangesetOperationFollowUp | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.follow_up = follow_up
-        self.extra_fields = extra_fields
+    follow_up: ChangesetOperationFollowUp | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"uri_template": "uriTemplate", "change_kind": "changeKind"})
 class Changeset(WireModel):
     """A view of file changes that a session or chat offers. Its content is a `ChangesetState`."""
-
-    __slots__ = {
-        "capabilities": "capabilities",
-        "change_kind": "changeKind",
-        "description": "description",
-        "label": "label",
-        "uri_template": "uriTemplate",
-    }
 
     label: str
     uri_template: str
     """An RFC 6570 template for the channel to subscribe to. It has no variables, or `{turnId}`, or
     both `{originalTurnId}` and `{modifiedTurnId}`.
     """
-    description: str | None
+    description: str | None = None
     change_kind: str
     """What is compared: `session`, `branch`, `uncommitted`, `turn`, `compare-turns` or another."""
-    capabilities: ChangesetCapabilities | None
-
-    def __init__(
-        self,
-        *,
-        label: str,
-        uri_template: str,
-        description: str | None = None,
-        change_kind: str,
-        capabilities: ChangesetCapabilities | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.uri_template = uri_template
-        self.description = description
-        self.change_kind = change_kind
-        self.capabilities = capabilities
-        self.extra_fields = extra_fields
+    capabilities: ChangesetCapabilities | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetCapabilities(WireModel):
     """Optional features of a changeset. `{}` declares one; leaving the field out declines it."""
 
-    __slots__ = {"review": "review"}
-
-    review: dict[str, Any] | None
+    review: dict[str, Any] | None = None
     """Files can be ticked off with `ChangesetFilesReviewChangedAction`."""
 
-    def __init__(
-        self,
-        *,
-        review: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.review = review
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetState(WireModel):
     """A set of changed files and what can be done with them. The host chooses its URI, so always take
     that from `Changeset.uri_template`.
     """
 
-    __slots__ = {
-        "error": "error",
-        "files": "files",
-        "operations": "operations",
-        "status": "status",
-    }
-
     status: ChangesetStatus | str
-    error: ErrorInfo | None
+    error: ErrorInfo | None = None
     """Present exactly when `status` is `error`."""
     files: list[ChangesetFile]
-    operations: list[ChangesetOperation] | None
-
-    def __init__(
-        self,
-        *,
-        status: ChangesetStatus | str,
-        error: ErrorInfo | None = None,
-        files: list[ChangesetFile],
-        operations: list[ChangesetOperation] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.status = status
-        self.error = error
-        self.files = files
-        self.operations = operations
-        self.extra_fields = extra_fields
+    operations: list[ChangesetOperation] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ChangesetFile(WireModel):
     """One changed file in a changeset."""
-
-    __slots__ = {
-        "edit": "edit",
-        "id": "id",
-        "meta": "_meta",
-        "nonce": "nonce",
-        "reviewed": "reviewed",
-        "status": "status",
-    }
 
     id: str
     """Unique in the changeset; usually the file's URI."""
     edit: FileEdit
-    reviewed: bool | None
+    reviewed: bool | None = None
     """True once someone has ticked it off. A later edit clears it only if the host says so."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    nonce: str | None
+    nonce: str | None = None
     """An opaque marker for this version of the change, to quote in an operation's target."""
-    status: ChangesetFileStatus | None
+    status: ChangesetFileStatus | None = None
     """A hint only. Absent means that no bit is set."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        edit: FileEdit,
-        reviewed: bool | None = None,
-        meta: dict[str, Any] | None = None,
-        nonce: str | None = None,
-        status: ChangesetFileStatus | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.edit = edit
-        self.reviewed = reviewed
-        self.meta = meta
-        self.nonce = nonce
-        self.status = status
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesetOperation(WireModel):
     """Something the host can do with changes, such as staging or reverting them."""
-
-    __slots__ = {
-        "confirmation": "confirmation",
-        "description": "description",
-        "error": "error",
-        "group": "group",
-        "icon": "icon",
-        "id": "id",
-        "label": "label",
-        "scopes": "scopes",
-        "status": "status",
-    }
 
     id: str
     """The value for `InvokeChangesetOperationParams.operation_id`."""
     label: str
     """The text of its button or menu item."""
-    description: str | None
+    description: str | None = None
     scopes: list[ChangesetOperationScope | str]
-    confirmation: StringOrMarkdown | None
+    confirmation: StringOrMarkdown | None = None
     """Marks the operation as destructive. The user must agree to this text before it is run."""
-    icon: str | None
+    icon: str | None = None
     """The name of a generic icon, such as `trash`."""
-    group: str | None
+    group: str | None = None
     """Operations that share this belong together in a menu."""
     status: ChangesetOperationStatus | str
-    error: ErrorInfo | None
+    error: ErrorInfo | None = None
     """Present exactly when `status` is `error`."""
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        label: str,
-        description: str | None = None,
-        scopes: list[ChangesetOperationScope | str],
-        confirmation: StringOrMarkdown | None = None,
-        icon: str | None = None,
-        group: str | None = None,
-        status: ChangesetOperationStatus | str,
-        error: ErrorInfo | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.label = label
-        self.description = description
-        self.scopes = scopes
-        self.confirmation = confirmation
-        self.icon = icon
-        self.group = group
-        self.status = status
-        self.error = error
-        self.extra_fields = extra_fields
 
 
 class UnknownChangesetAction(UnknownVariant):

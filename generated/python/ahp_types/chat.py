@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -244,382 +244,216 @@ class ToolResultContentType(StrEnum):
     SUBAGENT = "subagent"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "meta": "_meta",
+        "started_at": "startedAt",
+        "queued_message_id": "queuedMessageId",
+    }
+)
 class ChatTurnStartedAction(WireModel):
     """Sends the agent a message and opens a turn for its response.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "message": "message",
-        "meta": "_meta",
-        "queued_message_id": "queuedMessageId",
-        "started_at": "startedAt",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/turnStarted"]] = "chat/turnStarted"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     started_at: str
     """In ISO 8601."""
     message: Message
-    queued_message_id: str | None
+    queued_message_id: str | None = None
     """The `PendingMessage.id` that this turn uses up, if it came from the queue."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        started_at: str,
-        message: Message,
-        queued_message_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.started_at = started_at
-        self.message = message
-        self.queued_message_id = queued_message_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "meta": "_meta"})
 class ChatResponsePartAction(WireModel):
     """Adds a part to the end of the active turn's response.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"meta": "_meta", "part": "part", "turn_id": "turnId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/responsePart"]] = "chat/responsePart"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     part: ResponsePart
     """An error part is ignored here: use `ChatErrorAction`."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        part: ResponsePart,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.part = part
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "meta": "_meta", "part_id": "partId"})
 class ChatDeltaAction(WireModel):
     """Streams more text into a `MarkdownResponsePart`.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "content": "content",
-        "meta": "_meta",
-        "part_id": "partId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/delta"]] = "chat/delta"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     part_id: str
     """A part that an earlier `ChatResponsePartAction` added."""
     content: str
     """The text to append."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        part_id: str,
-        content: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.part_id = part_id
-        self.content = content
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "meta": "_meta",
+        "part_id": "partId",
+        "started_at": "startedAt",
+    }
+)
 class ChatReasoningAction(WireModel):
     """Streams more text into a `ReasoningResponsePart`.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "content": "content",
-        "duration": "duration",
-        "meta": "_meta",
-        "part_id": "partId",
-        "started_at": "startedAt",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/reasoning"]] = "chat/reasoning"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     part_id: str
     """A part that an earlier `ChatResponsePartAction` added."""
     content: str
     """The text to append."""
-    started_at: str | None
+    started_at: str | None = None
     """Sets `ReasoningResponsePart.started_at`. Absent leaves it as it is."""
-    duration: int | None
+    duration: int | None = None
     """Sets `ReasoningResponsePart.duration`. Absent leaves it as it is."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        part_id: str,
-        content: str,
-        started_at: str | None = None,
-        duration: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.part_id = part_id
-        self.content = content
-        self.started_at = started_at
-        self.duration = duration
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "meta": "_meta"})
 class ChatUsageAction(WireModel):
     """Records the tokens that the active turn has used.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"meta": "_meta", "turn_id": "turnId", "usage": "usage"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/usage"]] = "chat/usage"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     usage: UsageInfo
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        usage: UsageInfo,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.usage = usage
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "meta": "_meta"})
 class ChatTurnCompleteAction(WireModel):
     """Ends the active turn normally.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"duration": "duration", "meta": "_meta", "turn_id": "turnId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/turnComplete"]] = "chat/turnComplete"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     duration: int
     """Milliseconds that the turn took by the sender's clock. Do not work it out from timestamps."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        duration: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.duration = duration
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "meta": "_meta"})
 class ChatTurnCancelledAction(WireModel):
     """Stops the agent and ends the active turn early.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"duration": "duration", "meta": "_meta", "turn_id": "turnId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/turnCancelled"]] = "chat/turnCancelled"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     duration: int
     """Milliseconds that the turn took by the sender's clock. Do not work it out from timestamps."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        duration: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.duration = duration
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "meta": "_meta"})
 class ChatErrorAction(WireModel):
     """Ends the active turn with an error.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "duration": "duration",
-        "meta": "_meta",
-        "part": "part",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/error"]] = "chat/error"
     turn_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     duration: int
     """Milliseconds that the turn took by the sender's clock. Do not work it out from timestamps."""
     part: ErrorResponsePart
     """Becomes the last part of the response."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        meta: dict[str, Any] | None = None,
-        duration: int,
-        part: ErrorResponsePart,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.meta = meta
-        self.duration = duration
-        self.part = part
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class ChatTurnResumeAction(WireModel):
     """Makes the newest turn active again, if it ended on an error marked `resumable`.
 
     Since: 0.9.0
     """
 
-    __slots__ = {"turn_id": "turnId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/turnResume"]] = "chat/turnResume"
     turn_id: str
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatActivityChangedAction(WireModel):
     """Sets the phrase that says what the agent is busy with.
 
     Since: 0.5.0
     """
 
-    __slots__ = {"activity": "activity"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/activityChanged"]] = "chat/activityChanged"
-    activity: str | None
+    activity: str | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        activity: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.activity = activity
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatWorkingDirectorySetAction(WireModel):
     """Lets the chat use one more of its session's working directories.
 
     Since: 0.7.0
     """
 
-    __slots__ = {"directory": "directory"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/workingDirectorySet"]] = "chat/workingDirectorySet"
     directory: URI
     """Must be one that the session has."""
 
-    def __init__(
-        self,
-        *,
-        directory: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.directory = directory
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatWorkingDirectoryRemovedAction(WireModel):
     """Takes a working directory away from the chat. The session keeps it.
 
     Since: 0.7.0
     """
 
-    __slots__ = {"directory": "directory"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/workingDirectoryRemoved"]] = (
@@ -627,69 +461,38 @@ class ChatWorkingDirectoryRemovedAction(WireModel):
     )
     directory: URI
 
-    def __init__(
-        self,
-        *,
-        directory: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.directory = directory
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class ChatTruncatedAction(WireModel):
     """Rewinds the chat, dropping later turns and any active one.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"turn_id": "turnId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/truncated"]] = "chat/truncated"
-    turn_id: str | None
+    turn_id: str | None = None
     """The last turn to keep. Absent keeps none."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turns_next_cursor": "turnsNextCursor"})
 class ChatTurnsLoadedAction(WireModel):
     """Puts older turns in front of those already in `ChatState.turns`.
 
     Since: 0.5.1
     """
 
-    __slots__ = {"turns": "turns", "turns_next_cursor": "turnsNextCursor"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/turnsLoaded"]] = "chat/turnsLoaded"
     turns: list[Turn]
     """Oldest first."""
-    turns_next_cursor: str | None
+    turns_next_cursor: str | None = None
     """The new `ChatState.turns_next_cursor`. Absent once nothing older is left."""
 
-    def __init__(
-        self,
-        *,
-        turns: list[Turn],
-        turns_next_cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turns = turns
-        self.turns_next_cursor = turns_next_cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatPendingMessageSetAction(WireModel):
     """Adds or edits a waiting message. Up to 1.0.0 a chat has one steering message at most, so a new
     one displaces the old. Later hosts keep both kinds in `ChatState.queued_messages`.
@@ -697,7 +500,6 @@ class ChatPendingMessageSetAction(WireModel):
     Since: 0.4.0
     """
 
-    __slots__ = {"id": "id", "kind": "kind", "message": "message"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/pendingMessageSet"]] = "chat/pendingMessageSet"
@@ -706,28 +508,14 @@ class ChatPendingMessageSetAction(WireModel):
     """A queued message with this id is edited in place; a new id joins the back of the queue."""
     message: Message
 
-    def __init__(
-        self,
-        *,
-        kind: PendingMessageKind,
-        id: str,
-        message: Message,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.kind = kind
-        self.id = id
-        self.message = message
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatPendingMessageRemovedAction(WireModel):
     """Drops a waiting message, because a client withdrew it or the agent took it up.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"id": "id", "kind": "kind"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/pendingMessageRemoved"]] = "chat/pendingMessageRemoved"
@@ -735,26 +523,14 @@ class ChatPendingMessageRemovedAction(WireModel):
     id: str
     """The `PendingMessage.id` to drop."""
 
-    def __init__(
-        self,
-        *,
-        kind: PendingMessageKind,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.kind = kind
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatQueuedMessagesReorderedAction(WireModel):
     """Rearranges `ChatState.queued_messages`.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"order": "order"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/queuedMessagesReordered"]] = (
@@ -763,144 +539,71 @@ class ChatQueuedMessagesReorderedAction(WireModel):
     order: list[str]
     """Message ids in their new order. Unknown ids are skipped, and messages left out go last."""
 
-    def __init__(
-        self,
-        *,
-        order: list[str],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.order = order
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatDraftChangedAction(WireModel):
     """Saves what the user is typing as `ChatState.draft`.
 
     Since: 0.5.0
     """
 
-    __slots__ = {"draft": "draft"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/draftChanged"]] = "chat/draftChanged"
-    draft: Message | None
+    draft: Message | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        draft: Message | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.draft = draft
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputRequestedAction(WireModel):
     """Puts questions to the user, or revises an open request that has the same id.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"request": "request"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/inputRequested"]] = "chat/inputRequested"
     request: ChatInputRequest
     """If it has no `answers`, those already drafted are kept."""
 
-    def __init__(
-        self,
-        *,
-        request: ChatInputRequest,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.request = request
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"request_id": "requestId", "question_id": "questionId"})
 class ChatInputAnswerChangedAction(WireModel):
     """Shares the user's progress on one question of an open request.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "answer": "answer",
-        "question_id": "questionId",
-        "request_id": "requestId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/inputAnswerChanged"]] = "chat/inputAnswerChanged"
     request_id: str
     question_id: str
-    answer: ChatInputAnswer | None
+    answer: ChatInputAnswer | None = None
     """Absent erases the answer."""
 
-    def __init__(
-        self,
-        *,
-        request_id: str,
-        question_id: str,
-        answer: ChatInputAnswer | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.request_id = request_id
-        self.question_id = question_id
-        self.answer = answer
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"request_id": "requestId"})
 class ChatInputCompletedAction(WireModel):
     """Closes an input request, so that the agent can go on.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "answers": "answers",
-        "request_id": "requestId",
-        "response": "response",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/inputCompleted"]] = "chat/inputCompleted"
     request_id: str
     response: ChatInputResponseKind
-    answers: dict[str, ChatInputAnswer] | None
+    answers: dict[str, ChatInputAnswer] | None = None
     """Final answers by question id, which override those shared earlier."""
 
-    def __init__(
-        self,
-        *,
-        request_id: str,
-        response: ChatInputResponseKind,
-        answers: dict[str, ChatInputAnswer] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.request_id = request_id
-        self.response = response
-        self.answers = answers
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"started_at": "startedAt", "meta": "_meta"})
 class BackgroundShellWork(WireModel):
     """A command that is still running, though the tool call that started it has ended."""
 
-    __slots__ = {
-        "command": "command",
-        "id": "id",
-        "label": "label",
-        "meta": "_meta",
-        "started_at": "startedAt",
-        "terminal": "terminal",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["shell"]] = "shell"
@@ -910,44 +613,18 @@ class BackgroundShellWork(WireModel):
     """A name to show the user."""
     started_at: str
     """In ISO 8601."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     command: str
     """Show it literally."""
-    terminal: URI | None
+    terminal: URI | None = None
     """The channel with its output, if the host has one."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        label: str,
-        started_at: str,
-        meta: dict[str, Any] | None = None,
-        command: str,
-        terminal: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.label = label
-        self.started_at = started_at
-        self.meta = meta
-        self.command = command
-        self.terminal = terminal
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"started_at": "startedAt", "meta": "_meta"})
 class BackgroundSubagentWork(WireModel):
     """Another agent, which the chat does not wait for."""
 
-    __slots__ = {
-        "chat": "chat",
-        "id": "id",
-        "label": "label",
-        "meta": "_meta",
-        "started_at": "startedAt",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["subagent"]] = "subagent"
@@ -957,34 +634,16 @@ class BackgroundSubagentWork(WireModel):
     """A name to show the user."""
     started_at: str
     """In ISO 8601."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     chat: URI
     """Where to follow what it does."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        label: str,
-        started_at: str,
-        meta: dict[str, Any] | None = None,
-        chat: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.label = label
-        self.started_at = started_at
-        self.meta = meta
-        self.chat = chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class ForkChatSource(WireModel):
     """Starts a chat with a copy of another's history. Needs `MultipleChatsCapability.fork`."""
 
-    __slots__ = {"chat": "chat", "turn_id": "turnId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["fork"]] = "fork"
@@ -993,25 +652,13 @@ class ForkChatSource(WireModel):
     turn_id: str
     """The last turn to copy, which must have finished."""
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        turn_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.turn_id = turn_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class SideChatSource(WireModel):
     """Starts a chat that knows another's history but does not show it. Needs
     `MultipleChatsCapability.side_chat`.
     """
 
-    __slots__ = {"chat": "chat", "selection": "selection", "turn_id": "turnId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["sideChat"]] = "sideChat"
@@ -1019,1041 +666,475 @@ class SideChatSource(WireModel):
     """The chat to draw on."""
     turn_id: str
     """The last turn to draw on. An active turn counts as far as it has got."""
-    selection: SideChatSelection | None
-
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        turn_id: str,
-        selection: SideChatSelection | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.turn_id = turn_id
-        self.selection = selection
-        self.extra_fields = extra_fields
+    selection: SideChatSelection | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "initial_message": "initialMessage",
+        "working_directories": "workingDirectories",
+    }
+)
 class CreateChatParams(WireModel):
     """Parameters of `createChat`."""
 
-    __slots__ = {
-        "channel": "channel",
-        "chat": "chat",
-        "initial_message": "initialMessage",
-        "meta": "_meta",
-        "provider": "provider",
-        "source": "source",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
     channel: URI
     """The session to add the chat to."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     chat: URI
     """The URI that the new chat is to have, such as `ahp-chat:/` and a UUID."""
-    initial_message: Message | None
-    source: ChatSource | None
+    initial_message: Message | None = None
+    source: ChatSource | None = None
     """A chat of the same session to branch from. Absent starts afresh."""
-    working_directories: list[URI] | None
+    working_directories: list[URI] | None = None
     """Those of the session's directories that the chat may use; absent means all. A fork ignores this
     and takes its source's.
     """
-    title: str | None
+    title: str | None = None
     """The name that it starts with."""
-    provider: str | None
+    provider: str | None = None
     """An `AgentInfo.provider` other than the session's. Needs
     `InitializeResult.multiple_chat_providers`, and a chat with a `source` cannot change agent.
     """
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        chat: URI,
-        initial_message: Message | None = None,
-        source: ChatSource | None = None,
-        working_directories: list[URI] | None = None,
-        title: str | None = None,
-        provider: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.chat = chat
-        self.initial_message = initial_message
-        self.source = source
-        self.working_directories = working_directories
-        self.title = title
-        self.provider = provider
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class DisposeChatParams(WireModel):
     """Parameters of `disposeChat`. `channel` is the chat to end."""
 
-    __slots__ = {"channel": "channel", "meta": "_meta"}
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatMoveToSessionDestination(WireModel):
     """A place in a session that exists, which may be the chat's own."""
 
-    __slots__ = {"after": "after", "session": "session"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["session"]] = "session"
     session: URI
-    after: URI | None
+    after: URI | None = None
     """The chat there that it is to follow. Absent puts it first."""
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        after: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.after = after
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatMoveToNewSessionDestination(WireModel):
     """A session that the host makes for the chat, which becomes its default one."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["newSession"]] = "newSession"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class MoveChatParams(WireModel):
     """Parameters of `moveChat`."""
 
-    __slots__ = {"channel": "channel", "destination": "destination", "meta": "_meta"}
-
     channel: URI
     """The chat to move, which must be `ChatState.movable`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     destination: ChatMoveDestination
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        destination: ChatMoveDestination,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.destination = destination
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class MoveChatResult(WireModel):
     """The chat has moved."""
-
-    __slots__ = {"session": "session"}
 
     session: URI
     """The session that has it now."""
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputRequest(WireModel):
     """Something the agent needs from the user before it can go on: answers, or a visit to a page."""
 
-    __slots__ = {
-        "answers": "answers",
-        "id": "id",
-        "message": "message",
-        "questions": "questions",
-        "url": "url",
-    }
-
     id: str
-    message: str | None
+    message: str | None = None
     """An introduction to the whole request."""
-    url: URI | None
+    url: URI | None = None
     """A page that the user is asked to open."""
-    questions: list[ChatInputQuestion] | None
+    questions: list[ChatInputQuestion] | None = None
     """In the order to ask them."""
-    answers: dict[str, ChatInputAnswer] | None
+    answers: dict[str, ChatInputAnswer] | None = None
     """The answers so far, drafts included, by question id."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        message: str | None = None,
-        url: URI | None = None,
-        questions: list[ChatInputQuestion] | None = None,
-        answers: dict[str, ChatInputAnswer] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.message = message
-        self.url = url
-        self.questions = questions
-        self.answers = answers
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputOption(WireModel):
     """One of the answers that a question offers."""
-
-    __slots__ = {
-        "description": "description",
-        "id": "id",
-        "label": "label",
-        "recommended": "recommended",
-    }
 
     id: str
     """The value that an answer records."""
     label: str
-    description: str | None
-    recommended: bool | None
+    description: str | None = None
+    recommended: bool | None = None
     """True for the option to suggest."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        label: str,
-        description: str | None = None,
-        recommended: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.label = label
-        self.description = description
-        self.recommended = recommended
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"default_value": "defaultValue"})
 class ChatInputTextQuestion(WireModel):
     """A question that is answered with text."""
 
-    __slots__ = {
-        "default_value": "defaultValue",
-        "format": "format",
-        "id": "id",
-        "max": "max",
-        "message": "message",
-        "min": "min",
-        "required": "required",
-        "title": "title",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["text"]] = "text"
     id: str
     """The question's key in `ChatInputRequest.answers`."""
-    title: str | None
+    title: str | None = None
     """A short heading."""
     message: str
     """The question itself."""
-    required: bool | None
+    required: bool | None = None
     """True if the request cannot be accepted without an answer to it."""
-    format: str | None
+    format: str | None = None
     """What sort of text is expected, such as `email` or `date`."""
-    min: int | None
+    min: int | None = None
     """The shortest length allowed."""
-    max: int | None
+    max: int | None = None
     """The longest length allowed."""
-    default_value: str | None
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str | None = None,
-        message: str,
-        required: bool | None = None,
-        format: str | None = None,
-        min: int | None = None,
-        max: int | None = None,
-        default_value: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.message = message
-        self.required = required
-        self.format = format
-        self.min = min
-        self.max = max
-        self.default_value = default_value
-        self.extra_fields = extra_fields
+    default_value: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"default_value": "defaultValue"})
 class ChatInputNumberQuestion(WireModel):
     """A question that is answered with a number, a whole one if `kind` is `integer`."""
 
-    __slots__ = {
-        "default_value": "defaultValue",
-        "id": "id",
-        "kind": "kind",
-        "max": "max",
-        "message": "message",
-        "min": "min",
-        "required": "required",
-        "title": "title",
-    }
-
     id: str
     """The question's key in `ChatInputRequest.answers`."""
-    title: str | None
+    title: str | None = None
     """A short heading."""
     message: str
     """The question itself."""
-    required: bool | None
+    required: bool | None = None
     """True if the request cannot be accepted without an answer to it."""
     kind: ChatInputQuestionKind | str
-    min: float | None
+    min: float | None = None
     """The lowest answer allowed."""
-    max: float | None
+    max: float | None = None
     """The highest answer allowed."""
-    default_value: float | None
+    default_value: float | None = None
     """The answer to start from."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str | None = None,
-        message: str,
-        required: bool | None = None,
-        kind: ChatInputQuestionKind | str,
-        min: float | None = None,
-        max: float | None = None,
-        default_value: float | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.message = message
-        self.required = required
-        self.kind = kind
-        self.min = min
-        self.max = max
-        self.default_value = default_value
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"default_value": "defaultValue"})
 class ChatInputBooleanQuestion(WireModel):
     """A question that is answered with yes or no."""
 
-    __slots__ = {
-        "default_value": "defaultValue",
-        "id": "id",
-        "message": "message",
-        "required": "required",
-        "title": "title",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["boolean"]] = "boolean"
     id: str
     """The question's key in `ChatInputRequest.answers`."""
-    title: str | None
+    title: str | None = None
     """A short heading."""
     message: str
     """The question itself."""
-    required: bool | None
+    required: bool | None = None
     """True if the request cannot be accepted without an answer to it."""
-    default_value: bool | None
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str | None = None,
-        message: str,
-        required: bool | None = None,
-        default_value: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.message = message
-        self.required = required
-        self.default_value = default_value
-        self.extra_fields = extra_fields
+    default_value: bool | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"allow_freeform_input": "allowFreeformInput"})
 class ChatInputSingleSelectQuestion(WireModel):
     """A question that is answered by picking one option."""
 
-    __slots__ = {
-        "allow_freeform_input": "allowFreeformInput",
-        "id": "id",
-        "message": "message",
-        "options": "options",
-        "required": "required",
-        "title": "title",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["single-select"]] = "single-select"
     id: str
     """The question's key in `ChatInputRequest.answers`."""
-    title: str | None
+    title: str | None = None
     """A short heading."""
     message: str
     """The question itself."""
-    required: bool | None
+    required: bool | None = None
     """True if the request cannot be accepted without an answer to it."""
     options: list[ChatInputOption]
-    allow_freeform_input: bool | None
+    allow_freeform_input: bool | None = None
     """True if the user may type an answer instead."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str | None = None,
-        message: str,
-        required: bool | None = None,
-        options: list[ChatInputOption],
-        allow_freeform_input: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.message = message
-        self.required = required
-        self.options = options
-        self.allow_freeform_input = allow_freeform_input
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"allow_freeform_input": "allowFreeformInput"})
 class ChatInputMultiSelectQuestion(WireModel):
     """A question that is answered by picking any number of options."""
 
-    __slots__ = {
-        "allow_freeform_input": "allowFreeformInput",
-        "id": "id",
-        "max": "max",
-        "message": "message",
-        "min": "min",
-        "options": "options",
-        "required": "required",
-        "title": "title",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["multi-select"]] = "multi-select"
     id: str
     """The question's key in `ChatInputRequest.answers`."""
-    title: str | None
+    title: str | None = None
     """A short heading."""
     message: str
     """The question itself."""
-    required: bool | None
+    required: bool | None = None
     """True if the request cannot be accepted without an answer to it."""
     options: list[ChatInputOption]
-    allow_freeform_input: bool | None
+    allow_freeform_input: bool | None = None
     """True if the user may type further answers."""
-    min: int | None
+    min: int | None = None
     """The fewest options to pick."""
-    max: int | None
+    max: int | None = None
     """The most options to pick."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        title: str | None = None,
-        message: str,
-        required: bool | None = None,
-        options: list[ChatInputOption],
-        allow_freeform_input: bool | None = None,
-        min: int | None = None,
-        max: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.title = title
-        self.message = message
-        self.required = required
-        self.options = options
-        self.allow_freeform_input = allow_freeform_input
-        self.min = min
-        self.max = max
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputTextAnswerValue(WireModel):
     """The answer to a `ChatInputTextQuestion`."""
 
-    __slots__ = {"value": "value"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["text"]] = "text"
     value: str
 
-    def __init__(
-        self,
-        *,
-        value: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputNumberAnswerValue(WireModel):
     """The answer to a `ChatInputNumberQuestion`."""
 
-    __slots__ = {"value": "value"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["number"]] = "number"
     value: float
     """The number given, which may have a fraction."""
 
-    def __init__(
-        self,
-        *,
-        value: float,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputBooleanAnswerValue(WireModel):
     """The answer to a `ChatInputBooleanQuestion`."""
 
-    __slots__ = {"value": "value"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["boolean"]] = "boolean"
     value: bool
 
-    def __init__(
-        self,
-        *,
-        value: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"freeform_values": "freeformValues"})
 class ChatInputSelectedAnswerValue(WireModel):
     """The answer to a `ChatInputSingleSelectQuestion`."""
 
-    __slots__ = {"freeform_values": "freeformValues", "value": "value"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["selected"]] = "selected"
     value: str
     """The id of the option picked."""
-    freeform_values: list[str] | None
+    freeform_values: list[str] | None = None
     """What the user typed in place of an option."""
 
-    def __init__(
-        self,
-        *,
-        value: str,
-        freeform_values: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.freeform_values = freeform_values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"freeform_values": "freeformValues"})
 class ChatInputSelectedManyAnswerValue(WireModel):
     """The answer to a `ChatInputMultiSelectQuestion`."""
 
-    __slots__ = {"freeform_values": "freeformValues", "value": "value"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["selected-many"]] = "selected-many"
     value: list[str]
     """The ids of the options picked."""
-    freeform_values: list[str] | None
+    freeform_values: list[str] | None = None
     """What the user typed besides."""
 
-    def __init__(
-        self,
-        *,
-        value: list[str],
-        freeform_values: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.freeform_values = freeform_values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatInputAnswered(WireModel):
     """A question that has an answer, whether final or not."""
-
-    __slots__ = {"state": "state", "value": "value"}
 
     state: ChatInputAnswerState
     value: ChatInputAnswerValue
 
-    def __init__(
-        self,
-        *,
-        state: ChatInputAnswerState,
-        value: ChatInputAnswerValue,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.state = state
-        self.value = value
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"freeform_values": "freeformValues"})
 class ChatInputSkipped(WireModel):
     """A question that the user passed over."""
 
-    __slots__ = {"freeform_values": "freeformValues"}
     _fixed_keys = ("state",)
 
     state: ClassVar[Literal["skipped"]] = "skipped"
-    freeform_values: list[str] | None
+    freeform_values: list[str] | None = None
     """Anything the user typed while skipping, such as a reason."""
 
-    def __init__(
-        self,
-        *,
-        freeform_values: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.freeform_values = freeform_values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class MessageOrigin(WireModel):
     """Where a message came from."""
 
-    __slots__ = {"kind": "kind"}
-
     kind: MessageKind | str
 
-    def __init__(
-        self,
-        *,
-        kind: MessageKind | str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.kind = kind
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class Message(WireModel):
     """Input for the agent, which starts a turn or steers one."""
 
-    __slots__ = {
-        "agent": "agent",
-        "attachments": "attachments",
-        "meta": "_meta",
-        "model": "model",
-        "origin": "origin",
-        "text": "text",
-    }
-
     text: str
     origin: MessageOrigin
-    attachments: list[MessageAttachment] | None
-    model: ModelSelection | None
+    attachments: list[MessageAttachment] | None = None
+    model: ModelSelection | None = None
     """The model that answers it. Absent means the host's default."""
-    agent: AgentSelection | None
+    agent: AgentSelection | None = None
     """The custom agent that answers it. Absent means none."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        text: str,
-        origin: MessageOrigin,
-        attachments: list[MessageAttachment] | None = None,
-        model: ModelSelection | None = None,
-        agent: AgentSelection | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.text = text
-        self.origin = origin
-        self.attachments = attachments
-        self.model = model
-        self.agent = agent
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"display_kind": "displayKind", "meta": "_meta"})
 class MessageAttachmentBase(WireModel):
     """What every attachment has."""
 
-    __slots__ = {
-        "display_kind": "displayKind",
-        "label": "label",
-        "meta": "_meta",
-        "range": "range",
-    }
-
     label: str
     """A short name to show, such as a file name."""
-    range: TextRange | None
+    range: TextRange | None = None
     """The part of `Message.text` that mentions the attachment, if any does."""
-    display_kind: str | None
+    display_kind: str | None = None
     """A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. On an attachment from `completions`, send all of it back unchanged."""
 
-    def __init__(
-        self,
-        *,
-        label: str,
-        range: TextRange | None = None,
-        display_kind: str | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.range = range
-        self.display_kind = display_kind
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "display_kind": "displayKind",
+        "meta": "_meta",
+        "model_representation": "modelRepresentation",
+    }
+)
 class SimpleMessageAttachment(WireModel):
     """An attachment that is no more than some text for the model."""
 
-    __slots__ = {
-        "display_kind": "displayKind",
-        "label": "label",
-        "meta": "_meta",
-        "model_representation": "modelRepresentation",
-        "range": "range",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["simple"]] = "simple"
     label: str
     """A short name to show, such as a file name."""
-    range: TextRange | None
+    range: TextRange | None = None
     """The part of `Message.text` that mentions the attachment, if any does."""
-    display_kind: str | None
+    display_kind: str | None = None
     """A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. On an attachment from `completions`, send all of it back unchanged."""
-    model_representation: str | None
+    model_representation: str | None = None
     """What the model reads. Required unless the attachment came from `completions`."""
 
-    def __init__(
-        self,
-        *,
-        label: str,
-        range: TextRange | None = None,
-        display_kind: str | None = None,
-        meta: dict[str, Any] | None = None,
-        model_representation: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.range = range
-        self.display_kind = display_kind
-        self.meta = meta
-        self.model_representation = model_representation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"display_kind": "displayKind", "meta": "_meta", "content_type": "contentType"}
+)
 class MessageEmbeddedResourceAttachment(WireModel):
     """A small file, such as a pasted image, that travels inside the message."""
 
-    __slots__ = {
-        "content_type": "contentType",
-        "data": "data",
-        "display_kind": "displayKind",
-        "label": "label",
-        "meta": "_meta",
-        "range": "range",
-        "selection": "selection",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["embeddedResource"]] = "embeddedResource"
     label: str
     """A short name to show, such as a file name."""
-    range: TextRange | None
+    range: TextRange | None = None
     """The part of `Message.text` that mentions the attachment, if any does."""
-    display_kind: str | None
+    display_kind: str | None = None
     """A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. On an attachment from `completions`, send all of it back unchanged."""
     data: str
     """The bytes, in base64."""
     content_type: str
     """The MIME type."""
-    selection: TextSelection | None
-
-    def __init__(
-        self,
-        *,
-        label: str,
-        range: TextRange | None = None,
-        display_kind: str | None = None,
-        meta: dict[str, Any] | None = None,
-        data: str,
-        content_type: str,
-        selection: TextSelection | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.range = range
-        self.display_kind = display_kind
-        self.meta = meta
-        self.data = data
-        self.content_type = content_type
-        self.selection = selection
-        self.extra_fields = extra_fields
+    selection: TextSelection | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "display_kind": "displayKind",
+        "meta": "_meta",
+        "size_hint": "sizeHint",
+        "content_type": "contentType",
+    }
+)
 class MessageResourceAttachment(WireModel):
     """A file or other resource, attached by its URI."""
 
-    __slots__ = {
-        "content_type": "contentType",
-        "display_kind": "displayKind",
-        "label": "label",
-        "meta": "_meta",
-        "nonce": "nonce",
-        "range": "range",
-        "selection": "selection",
-        "size_hint": "sizeHint",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["resource"]] = "resource"
     label: str
     """A short name to show, such as a file name."""
-    range: TextRange | None
+    range: TextRange | None = None
     """The part of `Message.text` that mentions the attachment, if any does."""
-    display_kind: str | None
+    display_kind: str | None = None
     """A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. On an attachment from `completions`, send all of it back unchanged."""
     uri: URI
-    size_hint: int | None
+    size_hint: int | None = None
     """Roughly how many bytes to expect."""
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type."""
-    nonce: str | None
+    nonce: str | None = None
     """An opaque marker for this version of the content."""
-    selection: TextSelection | None
-
-    def __init__(
-        self,
-        *,
-        label: str,
-        range: TextRange | None = None,
-        display_kind: str | None = None,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        size_hint: int | None = None,
-        content_type: str | None = None,
-        nonce: str | None = None,
-        selection: TextSelection | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.range = range
-        self.display_kind = display_kind
-        self.meta = meta
-        self.uri = uri
-        self.size_hint = size_hint
-        self.content_type = content_type
-        self.nonce = nonce
-        self.selection = selection
-        self.extra_fields = extra_fields
+    selection: TextSelection | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"display_kind": "displayKind", "meta": "_meta", "annotation_ids": "annotationIds"}
+)
 class MessageAnnotationsAttachment(WireModel):
     """Annotations for the agent to take into account."""
 
-    __slots__ = {
-        "annotation_ids": "annotationIds",
-        "display_kind": "displayKind",
-        "label": "label",
-        "meta": "_meta",
-        "range": "range",
-        "resource": "resource",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["annotations"]] = "annotations"
     label: str
     """A short name to show, such as a file name."""
-    range: TextRange | None
+    range: TextRange | None = None
     """The part of `Message.text` that mentions the attachment, if any does."""
-    display_kind: str | None
+    display_kind: str | None = None
     """A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. On an attachment from `completions`, send all of it back unchanged."""
     resource: URI
     """The annotations channel."""
-    annotation_ids: list[str] | None
+    annotation_ids: list[str] | None = None
     """Which of its annotations are meant. Absent means all."""
 
-    def __init__(
-        self,
-        *,
-        label: str,
-        range: TextRange | None = None,
-        display_kind: str | None = None,
-        meta: dict[str, Any] | None = None,
-        resource: URI,
-        annotation_ids: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.range = range
-        self.display_kind = display_kind
-        self.meta = meta
-        self.resource = resource
-        self.annotation_ids = annotation_ids
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"display_kind": "displayKind", "meta": "_meta", "end_turn": "endTurn"})
 class MessageChatAttachment(WireModel):
     """The transcript of another chat, from any session. Chats attached within it are not followed."""
 
-    __slots__ = {
-        "display_kind": "displayKind",
-        "end_turn": "endTurn",
-        "label": "label",
-        "meta": "_meta",
-        "range": "range",
-        "resource": "resource",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat"]] = "chat"
     label: str
     """A short name to show, such as a file name."""
-    range: TextRange | None
+    range: TextRange | None = None
     """The part of `Message.text` that mentions the attachment, if any does."""
-    display_kind: str | None
+    display_kind: str | None = None
     """A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. On an attachment from `completions`, send all of it back unchanged."""
     resource: URI
     """The other chat's channel."""
-    end_turn: str | None
+    end_turn: str | None = None
     """The id of the last turn to include. If absent, the host fixes it at the newest finished one."""
 
-    def __init__(
-        self,
-        *,
-        label: str,
-        range: TextRange | None = None,
-        display_kind: str | None = None,
-        meta: dict[str, Any] | None = None,
-        resource: URI,
-        end_turn: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.label = label
-        self.range = range
-        self.display_kind = display_kind
-        self.meta = meta
-        self.resource = resource
-        self.end_turn = end_turn
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"is_read": "isRead"})
 class ChatIsReadChangedAction(WireModel):
     """Sets or clears `SessionStatus.IS_READ` on this chat alone. Its session has its own flag.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"is_read": "isRead"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/isReadChanged"]] = "chat/isReadChanged"
     is_read: bool
 
-    def __init__(
-        self,
-        *,
-        is_read: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.is_read = is_read
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"is_archived": "isArchived"})
 class ChatIsArchivedChangedAction(WireModel):
     """Sets or clears `SessionStatus.IS_ARCHIVED` on this chat. For a default chat, use
     `SessionIsArchivedChangedAction`.
@@ -2061,140 +1142,80 @@ class ChatIsArchivedChangedAction(WireModel):
     Since: 1.0.0
     """
 
-    __slots__ = {"is_archived": "isArchived"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/isArchivedChanged"]] = "chat/isArchivedChanged"
     is_archived: bool
 
-    def __init__(
-        self,
-        *,
-        is_archived: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.is_archived = is_archived
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatMovableChangedAction(WireModel):
     """Sets `ChatState.movable`.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"movable": "movable"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/movableChanged"]] = "chat/movableChanged"
     movable: bool
 
-    def __init__(
-        self,
-        *,
-        movable: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.movable = movable
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatBackgroundWorkSetAction(WireModel):
     """Adds an entry to `ChatState.background_work`, replacing any with the same id.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"work": "work"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/backgroundWorkSet"]] = "chat/backgroundWorkSet"
     work: BackgroundWork
 
-    def __init__(
-        self,
-        *,
-        work: BackgroundWork,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.work = work
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatBackgroundWorkRemovedAction(WireModel):
     """Takes an entry out of `ChatState.background_work`, if it is there.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/backgroundWorkRemoved"]] = "chat/backgroundWorkRemoved"
     id: str
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatChangesetsChangedAction(WireModel):
     """Replaces `ChatState.changesets` outright.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"changesets": "changesets"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/changesetsChanged"]] = "chat/changesetsChanged"
-    changesets: list[Changeset] | None
+    changesets: list[Changeset] | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        changesets: list[Changeset] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.changesets = changesets
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatCanvasesChangedAction(WireModel):
     """Replaces `ChatState.canvases` outright.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"canvases": "canvases"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/canvasesChanged"]] = "chat/canvasesChanged"
-    canvases: list[CanvasReference] | None
+    canvases: list[CanvasReference] | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        canvases: list[CanvasReference] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.canvases = canvases
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatConfigChangedAction(WireModel):
     """Changes settings that are marked `SessionConfigPropertySchema.chat_mutable`. It is in no
     release yet, and is declared because newer hosts send it whichever version was agreed.
@@ -2202,28 +1223,16 @@ class ChatConfigChangedAction(WireModel):
     Since: 1.1.0
     """
 
-    __slots__ = {"config": "config", "replace": "replace"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/configChanged"]] = "chat/configChanged"
     config: dict[str, Any]
     """Values to merge into `ChatConfigState.values`."""
-    replace: bool | None
+    replace: bool | None = None
     """True to discard the old values instead of merging."""
 
-    def __init__(
-        self,
-        *,
-        config: dict[str, Any],
-        replace: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.config = config
-        self.replace = replace
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatMovedAction(WireModel):
     """The chat now belongs to another session. It is in no release yet, and is declared because newer
     hosts send it whichever version was agreed.
@@ -2231,440 +1240,199 @@ class ChatMovedAction(WireModel):
     Since: 1.1.0
     """
 
-    __slots__ = {"provider": "provider", "schema": "schema", "session": "session"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/moved"]] = "chat/moved"
     session: URI
     """The new owner, which the chat's state does not record."""
-    provider: str | None
+    provider: str | None = None
     """The new `ChatState.provider`. Absent clears it."""
-    schema: SessionConfigSchema | None
+    schema: SessionConfigSchema | None = None
     """The new `ChatConfigState.schema`. Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        provider: str | None = None,
-        schema: SessionConfigSchema | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.provider = provider
-        self.schema = schema
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"response_part_id": "responsePartId"})
 class SideChatSelection(WireModel):
     """The passage that a side chat is about, frozen when the side chat was made."""
 
-    __slots__ = {"response_part_id": "responsePartId", "text": "text"}
-
     text: str
     """Never empty."""
-    response_part_id: str | None
+    response_part_id: str | None = None
     """The response part it was taken from, which may since have changed."""
 
-    def __init__(
-        self,
-        *,
-        text: str,
-        response_part_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.text = text
-        self.response_part_id = response_part_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatOriginUser(WireModel):
     """The `ChatOriginUser` object."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["user"]] = "user"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class ChatOriginFork(WireModel):
     """The `ChatOriginFork` object."""
 
-    __slots__ = {"chat": "chat", "turn_id": "turnId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["fork"]] = "fork"
     chat: URI
     turn_id: str
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        turn_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.turn_id = turn_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId"})
 class ChatOriginSideChat(WireModel):
     """The `ChatOriginSideChat` object."""
 
-    __slots__ = {"chat": "chat", "selection": "selection", "turn_id": "turnId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["sideChat"]] = "sideChat"
     chat: URI
     turn_id: str
-    selection: SideChatSelection | None
-
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        turn_id: str,
-        selection: SideChatSelection | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.turn_id = turn_id
-        self.selection = selection
-        self.extra_fields = extra_fields
+    selection: SideChatSelection | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"tool_call_id": "toolCallId"})
 class ChatOriginTool(WireModel):
     """The `ChatOriginTool` object."""
 
-    __slots__ = {"chat": "chat", "tool_call_id": "toolCallId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["tool"]] = "tool"
     chat: URI
     tool_call_id: str
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        tool_call_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.tool_call_id = tool_call_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"modified_at": "modifiedAt", "working_directories": "workingDirectories"})
 class ChatSummary(WireModel):
     """A chat as its session lists it, without the conversation."""
 
-    __slots__ = {
-        "activity": "activity",
-        "changes": "changes",
-        "interactivity": "interactivity",
-        "modified_at": "modifiedAt",
-        "movable": "movable",
-        "origin": "origin",
-        "provider": "provider",
-        "resource": "resource",
-        "status": "status",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
     resource: URI
     """The chat's channel."""
     title: str
     status: SessionStatus
-    activity: str | None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
     modified_at: str
     """In ISO 8601."""
-    origin: ChatOrigin | None
-    interactivity: ChatInteractivity | None
+    origin: ChatOrigin | None = None
+    interactivity: ChatInteractivity | None = None
     """Absent means `full`."""
-    working_directories: list[URI] | None
+    working_directories: list[URI] | None = None
     """Those of the session's directories that this chat may use. Absent means all of them, and empty
     means none.
     """
-    changes: ChangesSummary | None
-    movable: bool | None
+    changes: ChangesSummary | None = None
+    movable: bool | None = None
     """True if it is worth asking `moveChat` to move it. A default chat never is."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        title: str,
-        status: SessionStatus,
-        activity: str | None = None,
-        modified_at: str,
-        origin: ChatOrigin | None = None,
-        interactivity: ChatInteractivity | None = None,
-        working_directories: list[URI] | None = None,
-        changes: ChangesSummary | None = None,
-        movable: bool | None = None,
-        provider: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.modified_at = modified_at
-        self.origin = origin
-        self.interactivity = interactivity
-        self.working_directories = working_directories
-        self.changes = changes
-        self.movable = movable
-        self.provider = provider
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "modified_at": "modifiedAt",
+        "working_directories": "workingDirectories",
+        "turns_next_cursor": "turnsNextCursor",
+        "active_turn": "activeTurn",
+        "steering_message": "steeringMessage",
+        "queued_messages": "queuedMessages",
+        "meta": "_meta",
+        "background_work": "backgroundWork",
+    }
+)
 class ChatState(WireModel):
     """One conversation with an agent."""
-
-    __slots__ = {
-        "active_turn": "activeTurn",
-        "activity": "activity",
-        "background_work": "backgroundWork",
-        "canvases": "canvases",
-        "changes": "changes",
-        "changesets": "changesets",
-        "config": "config",
-        "draft": "draft",
-        "interactivity": "interactivity",
-        "meta": "_meta",
-        "modified_at": "modifiedAt",
-        "movable": "movable",
-        "origin": "origin",
-        "provider": "provider",
-        "queued_messages": "queuedMessages",
-        "resource": "resource",
-        "status": "status",
-        "steering_message": "steeringMessage",
-        "title": "title",
-        "turns": "turns",
-        "turns_next_cursor": "turnsNextCursor",
-        "working_directories": "workingDirectories",
-    }
 
     resource: URI
     """The chat's channel."""
     title: str
     status: SessionStatus
-    activity: str | None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
     modified_at: str
     """In ISO 8601."""
-    origin: ChatOrigin | None
-    interactivity: ChatInteractivity | None
+    origin: ChatOrigin | None = None
+    interactivity: ChatInteractivity | None = None
     """Absent means `full`."""
-    working_directories: list[URI] | None
+    working_directories: list[URI] | None = None
     """Those of the session's directories that this chat may use. Absent means all of them, and empty
     means none.
     """
     turns: list[Turn]
     """Finished turns, oldest first."""
-    turns_next_cursor: str | None
+    turns_next_cursor: str | None = None
     """Present if older turns exist. Give it to `fetchTurns` to load them."""
-    active_turn: ActiveTurn | None
+    active_turn: ActiveTurn | None = None
     """Absent between turns."""
-    steering_message: PendingMessage | None
+    steering_message: PendingMessage | None = None
     """Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
     `queuedMessages`, and repeat only the latest here.
     """
-    queued_messages: list[PendingMessage] | None
+    queued_messages: list[PendingMessage] | None = None
     """Waiting to start turns of their own, in this order, unless their `kind` is `steering`."""
-    draft: Message | None
+    draft: Message | None = None
     """What the user has typed but not sent, shared among clients."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    changes: ChangesSummary | None
-    movable: bool | None
+    changes: ChangesSummary | None = None
+    movable: bool | None = None
     """True if it is worth asking `moveChat` to move it. A default chat never is."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
-    changesets: list[Changeset] | None
+    changesets: list[Changeset] | None = None
     """The views of this chat's file changes that a client can subscribe to."""
-    background_work: list[BackgroundWork] | None
+    background_work: list[BackgroundWork] | None = None
     """What is still running. An entry goes when its work ends."""
-    canvases: list[CanvasReference] | None
+    canvases: list[CanvasReference] | None = None
     """The pages that are open beside the chat."""
-    config: ChatConfigState | None
-
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        title: str,
-        status: SessionStatus,
-        activity: str | None = None,
-        modified_at: str,
-        origin: ChatOrigin | None = None,
-        interactivity: ChatInteractivity | None = None,
-        working_directories: list[URI] | None = None,
-        turns: list[Turn],
-        turns_next_cursor: str | None = None,
-        active_turn: ActiveTurn | None = None,
-        steering_message: PendingMessage | None = None,
-        queued_messages: list[PendingMessage] | None = None,
-        draft: Message | None = None,
-        meta: dict[str, Any] | None = None,
-        changes: ChangesSummary | None = None,
-        movable: bool | None = None,
-        provider: str | None = None,
-        changesets: list[Changeset] | None = None,
-        background_work: list[BackgroundWork] | None = None,
-        canvases: list[CanvasReference] | None = None,
-        config: ChatConfigState | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.modified_at = modified_at
-        self.origin = origin
-        self.interactivity = interactivity
-        self.working_directories = working_directories
-        self.turns = turns
-        self.turns_next_cursor = turns_next_cursor
-        self.active_turn = active_turn
-        self.steering_message = steering_message
-        self.queued_messages = queued_messages
-        self.draft = draft
-        self.meta = meta
-        self.changes = changes
-        self.movable = movable
-        self.provider = provider
-        self.changesets = changesets
-        self.background_work = background_work
-        self.canvases = canvases
-        self.config = config
-        self.extra_fields = extra_fields
+    config: ChatConfigState | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChatConfigState(WireModel):
     """The settings that a chat has for itself: those marked `chatMutable`."""
 
-    __slots__ = {"schema": "schema", "values": "values"}
-
-    schema: SessionConfigSchema | None
+    schema: SessionConfigSchema | None = None
     """Absent if the session's schema applies."""
     values: dict[str, Any]
     """By key. A setting that is left out has its default, and not the session's value.
     """
 
-    def __init__(
-        self,
-        *,
-        schema: SessionConfigSchema | None = None,
-        values: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.schema = schema
-        self.values = values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class PendingMessage(WireModel):
     """A message that has been sent, but that the agent has not yet taken up."""
-
-    __slots__ = {"id": "id", "kind": "kind", "message": "message"}
 
     id: str
     """The key for editing, reordering or withdrawing it."""
     message: Message
-    kind: PendingMessageKind | None
+    kind: PendingMessageKind | None = None
     """Only hosts after 1.0.0 send it. In `queuedMessages`, absent means `queued`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        message: Message,
-        kind: PendingMessageKind | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.message = message
-        self.kind = kind
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"started_at": "startedAt", "response_parts": "responseParts"})
 class Turn(WireModel):
     """A message and the agent's finished response to it."""
 
-    __slots__ = {
-        "duration": "duration",
-        "id": "id",
-        "message": "message",
-        "response_parts": "responseParts",
-        "started_at": "startedAt",
-        "state": "state",
-        "usage": "usage",
-    }
-
     id: str
-    started_at: str | None
+    started_at: str | None = None
     """In ISO 8601."""
-    duration: int | None
+    duration: int | None = None
     """In milliseconds."""
     message: Message
     """What set the turn going."""
     response_parts: list[ResponsePart]
     """The response, in the order it was produced."""
-    usage: UsageInfo | None
+    usage: UsageInfo | None = None
     """Absent if the host reported none."""
     state: TurnState
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        started_at: str | None = None,
-        duration: int | None = None,
-        message: Message,
-        response_parts: list[ResponsePart],
-        usage: UsageInfo | None = None,
-        state: TurnState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.started_at = started_at
-        self.duration = duration
-        self.message = message
-        self.response_parts = response_parts
-        self.usage = usage
-        self.state = state
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"started_at": "startedAt", "response_parts": "responseParts"})
 class ActiveTurn(WireModel):
     """The turn that the agent is working on. It becomes a `Turn` when it ends."""
-
-    __slots__ = {
-        "id": "id",
-        "message": "message",
-        "response_parts": "responseParts",
-        "started_at": "startedAt",
-        "usage": "usage",
-    }
 
     id: str
     started_at: str
@@ -2673,32 +1441,14 @@ class ActiveTurn(WireModel):
     """What set the turn going."""
     response_parts: list[ResponsePart]
     """The response so far, in the order it was produced."""
-    usage: UsageInfo | None
+    usage: UsageInfo | None = None
     """Absent until the host reports some."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        started_at: str,
-        message: Message,
-        response_parts: list[ResponsePart],
-        usage: UsageInfo | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.started_at = started_at
-        self.message = message
-        self.response_parts = response_parts
-        self.usage = usage
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class MarkdownResponsePart(WireModel):
     """Text that the agent addresses to the user."""
 
-    __slots__ = {"content": "content", "id": "id"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["markdown"]] = "markdown"
@@ -2707,85 +1457,37 @@ class MarkdownResponsePart(WireModel):
     content: str
     """The Markdown received so far."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        content: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.content = content
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"size_hint": "sizeHint", "content_type": "contentType"})
 class ResourceResponsePart(WireModel):
     """A piece of the response that has to be fetched separately."""
 
-    __slots__ = {
-        "content_type": "contentType",
-        "nonce": "nonce",
-        "size_hint": "sizeHint",
-        "uri": "uri",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["contentRef"]] = "contentRef"
     uri: URI
-    size_hint: int | None
+    size_hint: int | None = None
     """Roughly how many bytes to expect."""
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type."""
-    nonce: str | None
+    nonce: str | None = None
     """An opaque marker for this version of the content."""
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        size_hint: int | None = None,
-        content_type: str | None = None,
-        nonce: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.size_hint = size_hint
-        self.content_type = content_type
-        self.nonce = nonce
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"tool_call": "toolCall"})
 class ToolCallResponsePart(WireModel):
     """A tool call, at the point in the response where the agent made it."""
 
-    __slots__ = {"tool_call": "toolCall"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["toolCall"]] = "toolCall"
     tool_call: ToolCallState
 
-    def __init__(
-        self,
-        *,
-        tool_call: ToolCallState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call = tool_call
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"started_at": "startedAt"})
 class ReasoningResponsePart(WireModel):
     """The model's thinking on the way to its answer."""
 
-    __slots__ = {
-        "content": "content",
-        "duration": "duration",
-        "id": "id",
-        "started_at": "startedAt",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["reasoning"]] = "reasoning"
@@ -2793,197 +1495,117 @@ class ReasoningResponsePart(WireModel):
     """What `ChatReasoningAction.part_id` refers to."""
     content: str
     """The text received so far."""
-    started_at: str | None
+    started_at: str | None = None
     """When the thinking began, in ISO 8601."""
-    duration: int | None
+    duration: int | None = None
     """Milliseconds that it took by the sender's clock. Absent until it is over."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        content: str,
-        started_at: str | None = None,
-        duration: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.content = content
-        self.started_at = started_at
-        self.duration = duration
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class SystemNotificationResponsePart(WireModel):
     """A note from the host to both agent and user, such as word that a background task is done."""
 
-    __slots__ = {"content": "content", "meta": "_meta"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["systemNotification"]] = "systemNotification"
     content: StringOrMarkdown
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        content: StringOrMarkdown,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.content = content
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class InputRequestResponsePart(WireModel):
     """Questions put to the user during a turn, and what came of them."""
 
-    __slots__ = {"request": "request", "response": "response"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["inputRequest"]] = "inputRequest"
     request: ChatInputRequest
-    response: ChatInputResponseKind | None
+    response: ChatInputResponseKind | None = None
     """Absent while the request is open, and for good if the turn ends first."""
 
-    def __init__(
-        self,
-        *,
-        request: ChatInputRequest,
-        response: ChatInputResponseKind | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.request = request
-        self.response = response
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ErrorResponsePart(WireModel):
     """The error that stopped a turn."""
 
-    __slots__ = {"error": "error", "resumable": "resumable"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["error"]] = "error"
     error: ErrorInfo
-    resumable: bool | None
+    resumable: bool | None = None
     """True if `ChatTurnResumeAction` can carry on from here."""
 
-    def __init__(
-        self,
-        *,
-        error: ErrorInfo,
-        resumable: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.error = error
-        self.resumable = resumable
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "tool_call_id": "toolCallId",
+        "meta": "_meta",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+    }
+)
 class ChatToolCallStartAction(WireModel):
     """Adds a tool call to the active turn, in the `streaming` state.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "intention": "intention",
-        "meta": "_meta",
-        "tool_call_id": "toolCallId",
-        "tool_name": "toolName",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallStart"]] = "chat/toolCallStart"
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "tool_call_id": "toolCallId",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+    }
+)
 class ChatToolCallDeltaAction(WireModel):
     """Brings more of a streaming call's arguments.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "content": "content",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallDelta"]] = "chat/toolCallDelta"
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    content: str | None
+    content: str | None = None
     """Text to add to `ToolCallStreamingState.partial_input`."""
-    invocation_message: StringOrMarkdown | None
+    invocation_message: StringOrMarkdown | None = None
     """New text to show in the meantime."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        content: str | None = None,
-        invocation_message: StringOrMarkdown | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.content = content
-        self.invocation_message = invocation_message
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "tool_call_id": "toolCallId",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "confirmation_title": "confirmationTitle",
+        "risk_assessment": "riskAssessment",
+    }
+)
 class ChatToolCallReadyAction(WireModel):
     """Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
     when it needs a further permission.
@@ -2991,186 +1613,105 @@ class ChatToolCallReadyAction(WireModel):
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "confirmation_title": "confirmationTitle",
-        "confirmed": "confirmed",
-        "contributor": "contributor",
-        "editable": "editable",
-        "edits": "edits",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "options": "options",
-        "risk_assessment": "riskAssessment",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallReady"]] = "chat/toolCallReady"
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """May add detail, but cannot change who runs the tool."""
-    intention: str | None
+    intention: str | None = None
     """Supersedes the one given at the start."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does, or what they are asked to allow."""
-    tool_input: ToolInput | None
-    confirmation_title: StringOrMarkdown | None
+    tool_input: ToolInput | None = None
+    confirmation_title: StringOrMarkdown | None = None
     """A heading for the prompt."""
-    risk_assessment: ToolCallRiskAssessment | None
-    edits: FileEditCollection | None
+    risk_assessment: ToolCallRiskAssessment | None = None
+    edits: FileEditCollection | None = None
     """A preview of the changes that the call would make."""
-    editable: bool | None
+    editable: bool | None = None
     """True if the user may change the arguments before approving."""
-    confirmed: ToolCallConfirmationReason | str | None
+    confirmed: ToolCallConfirmationReason | str | None = None
     """Present if the call may run without asking."""
-    options: list[ConfirmationOption] | None
+    options: list[ConfirmationOption] | None = None
     """Choices to offer in place of a plain yes and no."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        contributor: ToolCallContributor | None = None,
-        intention: str | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        confirmation_title: StringOrMarkdown | None = None,
-        risk_assessment: ToolCallRiskAssessment | None = None,
-        edits: FileEditCollection | None = None,
-        editable: bool | None = None,
-        confirmed: ToolCallConfirmationReason | str | None = None,
-        options: list[ConfirmationOption] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.contributor = contributor
-        self.intention = intention
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.confirmation_title = confirmation_title
-        self.risk_assessment = risk_assessment
-        self.edits = edits
-        self.editable = editable
-        self.confirmed = confirmed
-        self.options = options
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "tool_call_id": "toolCallId",
+        "meta": "_meta",
+        "edited_tool_input": "editedToolInput",
+        "selected_option_id": "selectedOptionId",
+    }
+)
 class ChatToolCallApprovedAction(WireModel):
     """Lets a waiting tool call run.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "confirmed": "confirmed",
-        "edited_tool_input": "editedToolInput",
-        "meta": "_meta",
-        "selected_option_id": "selectedOptionId",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type", "approved")
 
     type: ClassVar[Literal["chat/toolCallConfirmed"]] = "chat/toolCallConfirmed"
     approved: ClassVar[Literal[True]] = True
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     confirmed: ToolCallConfirmationReason | str
-    edited_tool_input: str | None
+    edited_tool_input: str | None = None
     """Arguments to use instead, if the call was `editable` and the user changed them.
     """
-    selected_option_id: str | None
+    selected_option_id: str | None = None
     """The `ConfirmationOption.id` that the user picked."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        confirmed: ToolCallConfirmationReason | str,
-        edited_tool_input: str | None = None,
-        selected_option_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.confirmed = confirmed
-        self.edited_tool_input = edited_tool_input
-        self.selected_option_id = selected_option_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "tool_call_id": "toolCallId",
+        "meta": "_meta",
+        "user_suggestion": "userSuggestion",
+        "reason_message": "reasonMessage",
+        "selected_option_id": "selectedOptionId",
+    }
+)
 class ChatToolCallDeniedAction(WireModel):
     """Cancels a waiting tool call. A client also sends it for a tool of its own that it cannot run.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "meta": "_meta",
-        "reason": "reason",
-        "reason_message": "reasonMessage",
-        "selected_option_id": "selectedOptionId",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-        "user_suggestion": "userSuggestion",
-    }
     _fixed_keys = ("type", "approved")
 
     type: ClassVar[Literal["chat/toolCallConfirmed"]] = "chat/toolCallConfirmed"
     approved: ClassVar[Literal[False]] = False
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     reason: ToolCallCancellationReason
-    user_suggestion: Message | None
+    user_suggestion: Message | None = None
     """What the user would rather the agent did."""
-    reason_message: StringOrMarkdown | None
+    reason_message: StringOrMarkdown | None = None
     """The reason in words."""
-    selected_option_id: str | None
+    selected_option_id: str | None = None
     """The `ConfirmationOption.id` that the user picked."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        reason: ToolCallCancellationReason,
-        user_suggestion: Message | None = None,
-        reason_message: StringOrMarkdown | None = None,
-        selected_option_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.reason = reason
-        self.user_suggestion = user_suggestion
-        self.reason_message = reason_message
-        self.selected_option_id = selected_option_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "turn_id": "turnId",
+        "tool_call_id": "toolCallId",
+        "meta": "_meta",
+        "requires_result_confirmation": "requiresResultConfirmation",
+    }
+)
 class ChatToolCallCompleteAction(WireModel):
     """Gives a tool call its result. Whoever ran the tool sends it. A call that is paused for a token
     takes only a failed result.
@@ -3178,55 +1719,25 @@ class ChatToolCallCompleteAction(WireModel):
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "meta": "_meta",
-        "requires_result_confirmation": "requiresResultConfirmation",
-        "result": "result",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallComplete"]] = "chat/toolCallComplete"
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     result: ToolCallResult
-    requires_result_confirmation: bool | None
+    requires_result_confirmation: bool | None = None
     """True to hold the result back until the user approves it."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        result: ToolCallResult,
-        requires_result_confirmation: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.result = result
-        self.requires_result_confirmation = requires_result_confirmation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call_id": "toolCallId", "meta": "_meta"})
 class ChatToolCallResultConfirmedAction(WireModel):
     """The verdict on a result that was held back.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "approved": "approved",
-        "meta": "_meta",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallResultConfirmed"]] = (
@@ -3234,40 +1745,19 @@ class ChatToolCallResultConfirmedAction(WireModel):
     )
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     approved: bool
     """True completes the call; false cancels it as `result-denied`."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        approved: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.approved = approved
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call_id": "toolCallId", "meta": "_meta"})
 class ChatToolCallContentChangedAction(WireModel):
     """Replaces the output shown for a call that is still running. Whoever runs the tool sends it.
 
     Since: 0.4.0
     """
 
-    __slots__ = {
-        "content": "content",
-        "meta": "_meta",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallContentChanged"]] = (
@@ -3275,120 +1765,59 @@ class ChatToolCallContentChangedAction(WireModel):
     )
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     content: list[ToolResultContent]
     """All of the output so far."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        content: list[ToolResultContent],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.content = content
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call_id": "toolCallId", "meta": "_meta"})
 class ChatToolCallAuthRequiredAction(WireModel):
     """Pauses a running call until its MCP server gets a token. Other calls ignore it.
 
     Since: 0.6.0
     """
 
-    __slots__ = {
-        "auth": "auth",
-        "meta": "_meta",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallAuthRequired"]] = "chat/toolCallAuthRequired"
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     auth: McpAuthRequirement
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        auth: McpAuthRequirement,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.auth = auth
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call_id": "toolCallId", "meta": "_meta"})
 class ChatToolCallAuthResolvedAction(WireModel):
     """Sets a paused call running again, now that the token has come.
 
     Since: 0.6.0
     """
 
-    __slots__ = {"meta": "_meta", "tool_call_id": "toolCallId", "turn_id": "turnId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["chat/toolCallAuthResolved"]] = "chat/toolCallAuthResolved"
     turn_id: str
     tool_call_id: str
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        turn_id: str,
-        tool_call_id: str,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolCallRiskAssessmentLoadingState(WireModel):
     """The risk is still being rated."""
 
-    __slots__ = {"kind": "kind"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["loading"]] = "loading"
     kind: ToolCallRiskAssessmentKind | str
 
-    def __init__(
-        self,
-        *,
-        kind: ToolCallRiskAssessmentKind | str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.kind = kind
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolCallRiskAssessmentCompleteState(WireModel):
     """The risk has been rated."""
 
-    __slots__ = {"kind": "kind", "reason": "reason", "safety": "safety"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["complete"]] = "complete"
@@ -3398,170 +1827,84 @@ class ToolCallRiskAssessmentCompleteState(WireModel):
     safety: float
     """From 0 for dangerous to 1 for harmless."""
 
-    def __init__(
-        self,
-        *,
-        kind: ToolCallRiskAssessmentKind | str,
-        reason: StringOrMarkdown,
-        safety: float,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.kind = kind
-        self.reason = reason
-        self.safety = safety
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ConfirmationOption(WireModel):
     """One button on an approval prompt, such as "Always allow"."""
-
-    __slots__ = {"group": "group", "id": "id", "kind": "kind", "label": "label"}
 
     id: str
     """What the client sends back as `selectedOptionId`."""
     label: str
     kind: ConfirmationOptionKind | str
-    group: int | None
+    group: int | None = None
     """A client may draw a divider wherever this changes from one option to the next."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        label: str,
-        kind: ConfirmationOptionKind | str,
-        group: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.label = label
-        self.kind = kind
-        self.group = group
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_id": "clientId"})
 class ToolCallClientContributor(WireModel):
     """The tool is a client's. That client runs it and sends `ChatToolCallCompleteAction`."""
 
-    __slots__ = {"client_id": "clientId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["client"]] = "client"
     client_id: str
 
-    def __init__(
-        self,
-        *,
-        client_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.client_id = client_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"customization_id": "customizationId"})
 class ToolCallMcpContributor(WireModel):
     """The tool is an MCP server's. The host makes the call."""
 
-    __slots__ = {"customization_id": "customizationId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["mcp"]] = "mcp"
     customization_id: str
     """The id of the server's `McpServerCustomization`."""
 
-    def __init__(
-        self,
-        *,
-        customization_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.customization_id = customization_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolCallResultError(WireModel):
     """Why `success` is false."""
 
-    __slots__ = {"code": "code", "message": "message"}
-
     message: str
-    code: str | None
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        code: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.code = code
-        self.extra_fields = extra_fields
+    code: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "past_tense_message": "pastTenseMessage",
+        "structured_content": "structuredContent",
+        "result_metadata": "resultMetadata",
+    }
+)
 class ToolCallResult(WireModel):
     """What came of running a tool."""
-
-    __slots__ = {
-        "content": "content",
-        "error": "error",
-        "past_tense_message": "pastTenseMessage",
-        "result_metadata": "resultMetadata",
-        "structured_content": "structuredContent",
-        "success": "success",
-    }
 
     success: bool
     past_tense_message: StringOrMarkdown
     """A line for the transcript, such as "Read 3 files"."""
-    content: list[ToolResultContent] | None
+    content: list[ToolResultContent] | None = None
     """The tool's output."""
-    structured_content: dict[str, Any] | None
+    structured_content: dict[str, Any] | None = None
     """The output as data, in the shape of `ToolDefinition.output_schema`."""
-    error: ToolCallResultError | None
+    error: ToolCallResultError | None = None
     """Why `success` is false."""
-    result_metadata: dict[str, Any] | None
+    result_metadata: dict[str, Any] | None = None
     """What an MCP tool put in its result's `_meta`."""
 
-    def __init__(
-        self,
-        *,
-        success: bool,
-        past_tense_message: StringOrMarkdown,
-        content: list[ToolResultContent] | None = None,
-        structured_content: dict[str, Any] | None = None,
-        error: ToolCallResultError | None = None,
-        result_metadata: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.success = success
-        self.past_tense_message = past_tense_message
-        self.content = content
-        self.structured_content = structured_content
-        self.error = error
-        self.result_metadata = result_metadata
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "partial_input": "partialInput",
+        "invocation_message": "invocationMessage",
+    }
+)
 class ToolCallStreamingState(WireModel):
     """The model is still writing the call's arguments."""
 
-    __slots__ = {
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "partial_input": "partialInput",
-        "tool_call_id": "toolCallId",
-        "tool_name": "toolName",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["streaming"]] = "streaming"
@@ -3569,60 +1912,33 @@ class ToolCallStreamingState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
-    partial_input: str | None
+    partial_input: str | None = None
     """The arguments so far, which may not parse yet."""
-    invocation_message: StringOrMarkdown | None
+    invocation_message: StringOrMarkdown | None = None
     """Text to show in the meantime."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        meta: dict[str, Any] | None = None,
-        partial_input: str | None = None,
-        invocation_message: StringOrMarkdown | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.partial_input = partial_input
-        self.invocation_message = invocation_message
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "confirmation_title": "confirmationTitle",
+        "risk_assessment": "riskAssessment",
+    }
+)
 class ToolCallPendingConfirmationState(WireModel):
     """The call is waiting for approval to start, or to go further."""
 
-    __slots__ = {
-        "confirmation_title": "confirmationTitle",
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "editable": "editable",
-        "edits": "edits",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "options": "options",
-        "risk_assessment": "riskAssessment",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "tool_name": "toolName",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["pending-confirmation"]] = "pending-confirmation"
@@ -3630,77 +1946,41 @@ class ToolCallPendingConfirmationState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does."""
-    tool_input: ToolInput | None
+    tool_input: ToolInput | None = None
     """The user may edit this while approving, so read it afresh afterwards."""
-    confirmation_title: StringOrMarkdown | None
+    confirmation_title: StringOrMarkdown | None = None
     """A heading for the prompt."""
-    risk_assessment: ToolCallRiskAssessment | None
-    edits: FileEditCollection | None
+    risk_assessment: ToolCallRiskAssessment | None = None
+    edits: FileEditCollection | None = None
     """A preview of the changes that the call would make."""
-    editable: bool | None
+    editable: bool | None = None
     """True if the user may change the arguments before approving."""
-    options: list[ConfirmationOption] | None
+    options: list[ConfirmationOption] | None = None
     """Choices to offer in place of a plain yes and no."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        meta: dict[str, Any] | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        confirmation_title: StringOrMarkdown | None = None,
-        risk_assessment: ToolCallRiskAssessment | None = None,
-        edits: FileEditCollection | None = None,
-        editable: bool | None = None,
-        options: list[ConfirmationOption] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.confirmation_title = confirmation_title
-        self.risk_assessment = risk_assessment
-        self.edits = edits
-        self.editable = editable
-        self.options = options
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "selected_option": "selectedOption",
+    }
+)
 class ToolCallRunningState(WireModel):
     """The tool is at work."""
 
-    __slots__ = {
-        "confirmed": "confirmed",
-        "content": "content",
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "selected_option": "selectedOption",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "tool_name": "toolName",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["running"]] = "running"
@@ -3708,72 +1988,39 @@ class ToolCallRunningState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does."""
-    tool_input: ToolInput | None
+    tool_input: ToolInput | None = None
     """The user may edit this while approving, so read it afresh afterwards."""
     confirmed: ToolCallConfirmationReason | str
-    selected_option: ConfirmationOption | None
+    selected_option: ConfirmationOption | None = None
     """The option that the user picked, if any were offered."""
-    content: list[ToolResultContent] | None
+    content: list[ToolResultContent] | None = None
     """The output so far."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        meta: dict[str, Any] | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        confirmed: ToolCallConfirmationReason | str,
-        selected_option: ConfirmationOption | None = None,
-        content: list[ToolResultContent] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.confirmed = confirmed
-        self.selected_option = selected_option
-        self.content = content
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "selected_option": "selectedOption",
+    }
+)
 class ToolCallAuthRequiredState(WireModel):
     """A running call has paused because its MCP server wants a token. It resumes after `authenticate`,
     or a client ends it with a failed result.
     """
 
-    __slots__ = {
-        "auth": "auth",
-        "confirmed": "confirmed",
-        "content": "content",
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "selected_option": "selectedOption",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "tool_name": "toolName",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["auth-required"]] = "auth-required"
@@ -3781,77 +2028,41 @@ class ToolCallAuthRequiredState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
     contributor: ToolCallMcpContributor
     """The server that wants the token."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does."""
-    tool_input: ToolInput | None
+    tool_input: ToolInput | None = None
     """The user may edit this while approving, so read it afresh afterwards."""
     confirmed: ToolCallConfirmationReason | str
-    selected_option: ConfirmationOption | None
+    selected_option: ConfirmationOption | None = None
     """The option that the user picked, if any were offered."""
     auth: McpAuthRequirement
-    content: list[ToolResultContent] | None
+    content: list[ToolResultContent] | None = None
     """The output from before the pause."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallMcpContributor,
-        meta: dict[str, Any] | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        confirmed: ToolCallConfirmationReason | str,
-        selected_option: ConfirmationOption | None = None,
-        auth: McpAuthRequirement,
-        content: list[ToolResultContent] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.confirmed = confirmed
-        self.selected_option = selected_option
-        self.auth = auth
-        self.content = content
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "past_tense_message": "pastTenseMessage",
+        "structured_content": "structuredContent",
+        "selected_option": "selectedOption",
+        "result_metadata": "resultMetadata",
+    }
+)
 class ToolCallPendingResultConfirmationState(WireModel):
     """The tool has run, and its result is waiting for approval."""
 
-    __slots__ = {
-        "confirmed": "confirmed",
-        "content": "content",
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "error": "error",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "past_tense_message": "pastTenseMessage",
-        "result_metadata": "resultMetadata",
-        "selected_option": "selectedOption",
-        "structured_content": "structuredContent",
-        "success": "success",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "tool_name": "toolName",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["pending-result-confirmation"]] = (
@@ -3861,93 +2072,49 @@ class ToolCallPendingResultConfirmationState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does."""
-    tool_input: ToolInput | None
+    tool_input: ToolInput | None = None
     """The user may edit this while approving, so read it afresh afterwards."""
     success: bool
     past_tense_message: StringOrMarkdown
     """A line for the transcript, such as "Read 3 files"."""
-    content: list[ToolResultContent] | None
+    content: list[ToolResultContent] | None = None
     """The tool's output."""
-    structured_content: dict[str, Any] | None
+    structured_content: dict[str, Any] | None = None
     """The output as data, in the shape of `ToolDefinition.output_schema`."""
-    error: ToolCallResultError | None
+    error: ToolCallResultError | None = None
     """Why `success` is false."""
     confirmed: ToolCallConfirmationReason | str
-    selected_option: ConfirmationOption | None
+    selected_option: ConfirmationOption | None = None
     """The option that the user picked, if any were offered."""
-    result_metadata: dict[str, Any] | None
+    result_metadata: dict[str, Any] | None = None
     """What an MCP tool put in its result's `_meta`."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        meta: dict[str, Any] | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        success: bool,
-        past_tense_message: StringOrMarkdown,
-        content: list[ToolResultContent] | None = None,
-        structured_content: dict[str, Any] | None = None,
-        error: ToolCallResultError | None = None,
-        confirmed: ToolCallConfirmationReason | str,
-        selected_option: ConfirmationOption | None = None,
-        result_metadata: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.success = success
-        self.past_tense_message = past_tense_message
-        self.content = content
-        self.structured_content = structured_content
-        self.error = error
-        self.confirmed = confirmed
-        self.selected_option = selected_option
-        self.result_metadata = result_metadata
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "past_tense_message": "pastTenseMessage",
+        "structured_content": "structuredContent",
+        "selected_option": "selectedOption",
+        "result_metadata": "resultMetadata",
+    }
+)
 class ToolCallCompletedState(WireModel):
     """The tool has run. `success` says whether it worked."""
 
-    __slots__ = {
-        "confirmed": "confirmed",
-        "content": "content",
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "error": "error",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "past_tense_message": "pastTenseMessage",
-        "result_metadata": "resultMetadata",
-        "selected_option": "selectedOption",
-        "structured_content": "structuredContent",
-        "success": "success",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "tool_name": "toolName",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["completed"]] = "completed"
@@ -3955,89 +2122,48 @@ class ToolCallCompletedState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does."""
-    tool_input: ToolInput | None
+    tool_input: ToolInput | None = None
     """The user may edit this while approving, so read it afresh afterwards."""
     success: bool
     past_tense_message: StringOrMarkdown
     """A line for the transcript, such as "Read 3 files"."""
-    content: list[ToolResultContent] | None
+    content: list[ToolResultContent] | None = None
     """The tool's output."""
-    structured_content: dict[str, Any] | None
+    structured_content: dict[str, Any] | None = None
     """The output as data, in the shape of `ToolDefinition.output_schema`."""
-    error: ToolCallResultError | None
+    error: ToolCallResultError | None = None
     """Why `success` is false."""
     confirmed: ToolCallConfirmationReason | str
-    selected_option: ConfirmationOption | None
+    selected_option: ConfirmationOption | None = None
     """The option that the user picked, if any were offered."""
-    result_metadata: dict[str, Any] | None
+    result_metadata: dict[str, Any] | None = None
     """What an MCP tool put in its result's `_meta`."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        meta: dict[str, Any] | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        success: bool,
-        past_tense_message: StringOrMarkdown,
-        content: list[ToolResultContent] | None = None,
-        structured_content: dict[str, Any] | None = None,
-        error: ToolCallResultError | None = None,
-        confirmed: ToolCallConfirmationReason | str,
-        selected_option: ConfirmationOption | None = None,
-        result_metadata: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.success = success
-        self.past_tense_message = past_tense_message
-        self.content = content
-        self.structured_content = structured_content
-        self.error = error
-        self.confirmed = confirmed
-        self.selected_option = selected_option
-        self.result_metadata = result_metadata
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "tool_call_id": "toolCallId",
+        "tool_name": "toolName",
+        "display_name": "displayName",
+        "meta": "_meta",
+        "invocation_message": "invocationMessage",
+        "tool_input": "toolInput",
+        "reason_message": "reasonMessage",
+        "user_suggestion": "userSuggestion",
+        "selected_option": "selectedOption",
+    }
+)
 class ToolCallCancelledState(WireModel):
     """The call was dropped, and the agent gets no result from it."""
 
-    __slots__ = {
-        "contributor": "contributor",
-        "display_name": "displayName",
-        "intention": "intention",
-        "invocation_message": "invocationMessage",
-        "meta": "_meta",
-        "reason": "reason",
-        "reason_message": "reasonMessage",
-        "selected_option": "selectedOption",
-        "tool_call_id": "toolCallId",
-        "tool_input": "toolInput",
-        "tool_name": "toolName",
-        "user_suggestion": "userSuggestion",
-    }
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["cancelled"]] = "cancelled"
@@ -4045,81 +2171,39 @@ class ToolCallCancelledState(WireModel):
     tool_name: str
     """The agent's own name for the tool, meant for logs."""
     display_name: str
-    intention: str | None
+    intention: str | None = None
     """What the agent hopes to achieve by the call."""
-    contributor: ToolCallContributor | None
+    contributor: ToolCallContributor | None = None
     """Absent for a tool built into the host."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. The `ui` key, if present, describes an MCP App for the call."""
     invocation_message: StringOrMarkdown
     """Tells the user what the call does."""
-    tool_input: ToolInput | None
+    tool_input: ToolInput | None = None
     """The user may edit this while approving, so read it afresh afterwards."""
     reason: ToolCallCancellationReason
-    reason_message: StringOrMarkdown | None
+    reason_message: StringOrMarkdown | None = None
     """The reason in words."""
-    user_suggestion: Message | None
+    user_suggestion: Message | None = None
     """What the user would rather the agent did."""
-    selected_option: ConfirmationOption | None
+    selected_option: ConfirmationOption | None = None
     """The option that the user picked, if any were offered."""
 
-    def __init__(
-        self,
-        *,
-        tool_call_id: str,
-        tool_name: str,
-        display_name: str,
-        intention: str | None = None,
-        contributor: ToolCallContributor | None = None,
-        meta: dict[str, Any] | None = None,
-        invocation_message: StringOrMarkdown,
-        tool_input: ToolInput | None = None,
-        reason: ToolCallCancellationReason,
-        reason_message: StringOrMarkdown | None = None,
-        user_suggestion: Message | None = None,
-        selected_option: ConfirmationOption | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tool_call_id = tool_call_id
-        self.tool_name = tool_name
-        self.display_name = display_name
-        self.intention = intention
-        self.contributor = contributor
-        self.meta = meta
-        self.invocation_message = invocation_message
-        self.tool_input = tool_input
-        self.reason = reason
-        self.reason_message = reason_message
-        self.user_suggestion = user_suggestion
-        self.selected_option = selected_option
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolResultTextContent(WireModel):
     """Text from a tool."""
 
-    __slots__ = {"text": "text"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["text"]] = "text"
     text: str
 
-    def __init__(
-        self,
-        *,
-        text: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.text = text
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"content_type": "contentType"})
 class ToolResultEmbeddedResourceContent(WireModel):
     """Binary output that travels inside the result."""
 
-    __slots__ = {"content_type": "contentType", "data": "data"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["embeddedResource"]] = "embeddedResource"
@@ -4128,186 +2212,79 @@ class ToolResultEmbeddedResourceContent(WireModel):
     content_type: str
     """The MIME type."""
 
-    def __init__(
-        self,
-        *,
-        data: str,
-        content_type: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.data = data
-        self.content_type = content_type
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"size_hint": "sizeHint", "content_type": "contentType"})
 class ToolResultResourceContent(WireModel):
     """Output that has to be fetched separately."""
 
-    __slots__ = {
-        "content_type": "contentType",
-        "nonce": "nonce",
-        "size_hint": "sizeHint",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["resource"]] = "resource"
     uri: URI
-    size_hint: int | None
+    size_hint: int | None = None
     """Roughly how many bytes to expect."""
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type."""
-    nonce: str | None
+    nonce: str | None = None
     """An opaque marker for this version of the content."""
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        size_hint: int | None = None,
-        content_type: str | None = None,
-        nonce: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.size_hint = size_hint
-        self.content_type = content_type
-        self.nonce = nonce
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolResultFileEditContent(WireModel):
     """A change that a tool made to a file."""
 
-    __slots__ = {"after": "after", "before": "before", "diff": "diff"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["fileEdit"]] = "fileEdit"
-    before: FileEditSide | None
+    before: FileEditSide | None = None
     """The file as it was. An edit made in place may leave this out too."""
-    after: FileEditSide | None
+    after: FileEditSide | None = None
     """The file as it is now."""
-    diff: FileEditDiffStats | None
-
-    def __init__(
-        self,
-        *,
-        before: FileEditSide | None = None,
-        after: FileEditSide | None = None,
-        diff: FileEditDiffStats | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.before = before
-        self.after = after
-        self.diff = diff
-        self.extra_fields = extra_fields
+    diff: FileEditDiffStats | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"is_pty": "isPty"})
 class ToolResultTerminalContent(WireModel):
     """The terminal in which a tool runs its command."""
 
-    __slots__ = {
-        "is_pty": "isPty",
-        "resource": "resource",
-        "result": "result",
-        "title": "title",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal"]] = "terminal"
     resource: URI
     """The terminal's channel. Subscribe to watch the output live."""
     title: str
-    is_pty: bool | None
+    is_pty: bool | None = None
     """False if the output is plain text, free of escape sequences."""
-    result: TerminalCommandResult | None
+    result: TerminalCommandResult | None = None
     """Absent until the command ends. The terminal may outlive it."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        title: str,
-        is_pty: bool | None = None,
-        result: TerminalCommandResult | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.is_pty = is_pty
-        self.result = result
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"exit_code": "exitCode"})
 class TerminalCommandResult(WireModel):
     """How a tool's command ended, for clients that did not watch the terminal."""
 
-    __slots__ = {
-        "exit_code": "exitCode",
-        "preview": "preview",
-        "truncated": "truncated",
-    }
-
-    exit_code: int | None
+    exit_code: int | None = None
     """Absent if none was reported."""
-    preview: str | None
+    preview: str | None = None
     """Some or all of the output. From a pseudoterminal it can hold escape sequences."""
-    truncated: bool | None
+    truncated: bool | None = None
     """True if `preview` leaves output out."""
 
-    def __init__(
-        self,
-        *,
-        exit_code: int | None = None,
-        preview: str | None = None,
-        truncated: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.exit_code = exit_code
-        self.preview = preview
-        self.truncated = truncated
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"agent_name": "agentName"})
 class ToolResultSubagentContent(WireModel):
     """A chat that a tool started for a subagent. That chat's `ChatOrigin` points back here."""
 
-    __slots__ = {
-        "agent_name": "agentName",
-        "description": "description",
-        "resource": "resource",
-        "title": "title",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["subagent"]] = "subagent"
     resource: URI
     """The subagent's chat channel."""
     title: str
-    agent_name: str | None
+    agent_name: str | None = None
     """The internal name of the agent used."""
-    description: str | None
+    description: str | None = None
     """The task it was given."""
-
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        title: str,
-        agent_name: str | None = None,
-        description: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.agent_name = agent_name
-        self.description = description
-        self.extra_fields = extra_fields
 
 
 class UnknownChatAction(UnknownVariant):

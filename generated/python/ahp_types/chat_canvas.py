@@ -3,58 +3,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
     from .common import URI
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasStateChangedAction(WireModel):
     """Replaces the whole `ChatCanvasState`.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"canvas": "canvas"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["canvas/stateChanged"]] = "canvas/stateChanged"
     canvas: ChatCanvasState
 
-    def __init__(
-        self,
-        *,
-        canvas: ChatCanvasState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.canvas = canvas
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CanvasReference(WireModel):
     """An entry of `ChatState.canvases`."""
-
-    __slots__ = {"resource": "resource"}
 
     resource: URI
     """The channel that holds its `ChatCanvasState`."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "instance_id": "instanceId",
+        "extension_id": "extensionId",
+        "extension_name": "extensionName",
+        "canvas_id": "canvasId",
+    }
+)
 class ChatCanvasState(WireModel):
     """A live page that an extension shows beside a chat. This is the canvas of AHP 1.0, which upstream
     calls `CanvasState`; here that name belongs to the earlier draft, `CanvasState`.
@@ -62,56 +48,23 @@ class ChatCanvasState(WireModel):
     Stability: 1.0 - Early development
     """
 
-    __slots__ = {
-        "canvas_id": "canvasId",
-        "extension_id": "extensionId",
-        "extension_name": "extensionName",
-        "instance_id": "instanceId",
-        "status": "status",
-        "title": "title",
-        "uri": "uri",
-        "url": "url",
-    }
     _secrets = ("url", "uri")
 
     instance_id: str
     """Chosen by whoever opened the canvas."""
     extension_id: str
     """The extension that serves it."""
-    extension_name: str | None
+    extension_name: str | None = None
     """A name for that extension, to show the user."""
     canvas_id: str
     """Which of the extension's kinds of canvas it is."""
-    title: str | None
-    status: str | None
+    title: str | None = None
+    status: str | None = None
     """A short phrase for how it is doing."""
-    url: str | None
+    url: str | None = None
     """Where a 1.0.0 host says the page is. Absent while nothing serves it. Never log or store it."""
-    uri: URI | None
+    uri: URI | None = None
     """What later hosts send in place of `url`. Fetch it with `resourceRead` if it is out of reach."""
-
-    def __init__(
-        self,
-        *,
-        instance_id: str,
-        extension_id: str,
-        extension_name: str | None = None,
-        canvas_id: str,
-        title: str | None = None,
-        status: str | None = None,
-        url: str | None = None,
-        uri: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.instance_id = instance_id
-        self.extension_id = extension_id
-        self.extension_name = extension_name
-        self.canvas_id = canvas_id
-        self.title = title
-        self.status = status
-        self.url = url
-        self.uri = uri
-        self.extra_fields = extra_fields
 
 
 class UnknownChatCanvasAction(UnknownVariant):

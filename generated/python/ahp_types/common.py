@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UNSET, UnknownVariant, Unset, WireModel
 
 if TYPE_CHECKING:
@@ -302,516 +302,269 @@ class ConfigPropertySchemaType(StrEnum):
     OBJECT = "object"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_id": "clientId", "client_seq": "clientSeq"})
 class ActionOrigin(WireModel):
     """Which dispatch an action answers, so that its sender can settle an optimistic update."""
-
-    __slots__ = {"client_id": "clientId", "client_seq": "clientSeq"}
 
     client_id: str
     client_seq: int
     """The `DispatchActionParams.client_seq` that the client gave the action."""
 
-    def __init__(
-        self,
-        *,
-        client_id: str,
-        client_seq: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.client_id = client_id
-        self.client_seq = client_seq
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"server_seq": "serverSeq", "rejection_reason": "rejectionReason"})
 class ActionEnvelope(WireModel):
     """An action as the host delivers it, with its channel and its place in the host's order."""
-
-    __slots__ = {
-        "action": "action",
-        "channel": "channel",
-        "origin": "origin",
-        "rejection_reason": "rejectionReason",
-        "server_seq": "serverSeq",
-    }
 
     channel: URI
     """The channel whose state the action applies to."""
     action: StateAction
     server_seq: int
     """The action's position in one rising sequence that all channels share."""
-    origin: ActionOrigin | None
+    origin: ActionOrigin | None = None
     """Absent when the action is the host's own."""
-    rejection_reason: str | None
+    rejection_reason: str | None = None
     """Present when the host refused a client's action, which must then not be applied.
     """
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        action: StateAction,
-        server_seq: int,
-        origin: ActionOrigin | None = None,
-        rejection_reason: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.action = action
-        self.server_seq = server_seq
-        self.origin = origin
-        self.rejection_reason = rejection_reason
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class BaseParams(WireModel):
     """What the parameters of every command have in common."""
 
-    __slots__ = {"channel": "channel", "meta": "_meta"}
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class PaginatedParams(WireModel):
     """The inputs of a command that lists things a page at a time."""
 
-    __slots__ = {"cursor": "cursor", "limit": "limit"}
-
-    limit: int | None
+    limit: int | None = None
     """The most items wanted. The host may send fewer, and picks a size if this is absent."""
-    cursor: str | None
+    cursor: str | None = None
     """The last page's `PaginatedResult.next_cursor`, unchanged; absent for the first page. It is
     good on this connection only.
     """
 
-    def __init__(
-        self,
-        *,
-        limit: int | None = None,
-        cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.limit = limit
-        self.cursor = cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"next_cursor": "nextCursor"})
 class PaginatedResult(WireModel):
     """The output of a command that lists things a page at a time."""
 
-    __slots__ = {"next_cursor": "nextCursor"}
-
-    next_cursor: str | None
+    next_cursor: str | None = None
     """Send it as `PaginatedParams.cursor` to continue. Absent on the last page."""
 
-    def __init__(
-        self,
-        *,
-        next_cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.next_cursor = next_cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class Implementation(WireModel):
     """The software at one end of a connection. It is for logs and display: detect features by
     capability, not by this.
     """
 
-    __slots__ = {"name": "name", "title": "title", "version": "version"}
-
     name: str
     """The product or package name."""
-    version: str | None
-    title: str | None
+    version: str | None = None
+    title: str | None = None
     """A friendlier name for display."""
 
-    def __init__(
-        self,
-        *,
-        name: str,
-        version: str | None = None,
-        title: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.name = name
-        self.version = version
-        self.title = title
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"mcp_apps": "mcpApps"})
 class ClientCapabilities(WireModel):
     """Optional features of a client. `{}` declares one; leaving the field out declines it."""
 
-    __slots__ = {"canvases": "canvases", "mcp_apps": "mcpApps"}
-
-    mcp_apps: dict[str, Any] | None
+    mcp_apps: dict[str, Any] | None = None
     """The client can show MCP Apps and relay their traffic over `mcp://` channels."""
-    canvases: dict[str, Any] | None
+    canvases: dict[str, Any] | None = None
     """The client can show draft canvases, if the host has `InitializeResult.canvases`.
     """
 
-    def __init__(
-        self,
-        *,
-        mcp_apps: dict[str, Any] | None = None,
-        canvases: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.mcp_apps = mcp_apps
-        self.canvases = canvases
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class InitializeParams(WireModel):
-    """Parameters of `initialize`, the request that opens a connection."""
-
-    __slots__ = {
-        "capabilities": "capabilities",
+@wire_model(
+    {
+        "meta": "_meta",
+        "protocol_versions": "protocolVersions",
         "client_id": "clientId",
         "client_info": "clientInfo",
         "initial_subscriptions": "initialSubscriptions",
-        "locale": "locale",
-        "meta": "_meta",
-        "protocol_versions": "protocolVersions",
     }
+)
+class InitializeParams(WireModel):
+    """Parameters of `initialize`, the request that opens a connection."""
+
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     protocol_versions: list[str]
     """The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can."""
     client_id: str
     """An opaque id that the client chooses, and gives again when it reconnects."""
-    client_info: Implementation | None
-    initial_subscriptions: list[URI] | None
+    client_info: Implementation | None = None
+    initial_subscriptions: list[URI] | None = None
     """Channels to subscribe to straight away, which saves a round trip each."""
-    locale: str | None
+    locale: str | None = None
     """The BCP 47 tag of the language wanted for text shown to the user."""
-    capabilities: ClientCapabilities | None
+    capabilities: ClientCapabilities | None = None
     """Absent means none."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        protocol_versions: list[str],
-        client_id: str,
-        client_info: Implementation | None = None,
-        initial_subscriptions: list[URI] | None = None,
-        locale: str | None = None,
-        capabilities: ClientCapabilities | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.protocol_versions = protocol_versions
-        self.client_id = client_id
-        self.client_info = client_info
-        self.initial_subscriptions = initial_subscriptions
-        self.locale = locale
-        self.capabilities = capabilities
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "protocol_version": "protocolVersion",
+        "server_seq": "serverSeq",
+        "server_info": "serverInfo",
+        "meta": "_meta",
+        "default_directory": "defaultDirectory",
+        "completion_trigger_characters": "completionTriggerCharacters",
+        "terminal_command_prefix": "terminalCommandPrefix",
+        "multiple_chat_providers": "multipleChatProviders",
+    }
+)
 class InitializeResult(WireModel):
     """The host's half of the handshake."""
-
-    __slots__ = {
-        "automations": "automations",
-        "canvases": "canvases",
-        "completion_trigger_characters": "completionTriggerCharacters",
-        "default_directory": "defaultDirectory",
-        "environment": "environment",
-        "meta": "_meta",
-        "multiple_chat_providers": "multipleChatProviders",
-        "protocol_version": "protocolVersion",
-        "server_info": "serverInfo",
-        "server_seq": "serverSeq",
-        "snapshots": "snapshots",
-        "telemetry": "telemetry",
-        "terminal_command_prefix": "terminalCommandPrefix",
-    }
 
     protocol_version: str
     """The offered version that the host picked. It holds until the connection ends."""
     server_seq: int
     """How far the host's action sequence has got."""
-    server_info: Implementation | None
-    meta: dict[str, Any] | None
+    server_info: Implementation | None = None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     snapshots: list[Snapshot]
     """The state of the channels in `InitializeParams.initial_subscriptions`."""
-    default_directory: URI | None
+    default_directory: URI | None = None
     """Where a picker for the host's files should start."""
-    completion_trigger_characters: list[str] | None
+    completion_trigger_characters: list[str] | None = None
     """Characters, such as `@`, on which a message box should call `completions`."""
-    terminal_command_prefix: str | None
+    terminal_command_prefix: str | None = None
     """A message that starts with this, usually `!`, is run as a shell command. Absent if the host has
     no such shortcut.
     """
-    telemetry: TelemetryCapabilities | None
+    telemetry: TelemetryCapabilities | None = None
     """Absent if the host publishes no telemetry."""
-    automations: AutomationCapabilities | None
+    automations: AutomationCapabilities | None = None
     """Absent if the host has no `ahp-automations://` channel."""
-    canvases: CanvasCapabilities | None
+    canvases: CanvasCapabilities | None = None
     """Absent if the host has no draft canvases for this client, whichever version it speaks."""
-    environment: HostEnvironment | None
+    environment: HostEnvironment | None = None
     """Absent if the host says nothing about the machine that it works on."""
-    multiple_chat_providers: MultipleChatProvidersCapability | None
+    multiple_chat_providers: MultipleChatProvidersCapability | None = None
     """Absent if all of a session's chats have to use the session's agent."""
 
-    def __init__(
-        self,
-        *,
-        protocol_version: str,
-        server_seq: int,
-        server_info: Implementation | None = None,
-        meta: dict[str, Any] | None = None,
-        snapshots: list[Snapshot],
-        default_directory: URI | None = None,
-        completion_trigger_characters: list[str] | None = None,
-        terminal_command_prefix: str | None = None,
-        telemetry: TelemetryCapabilities | None = None,
-        automations: AutomationCapabilities | None = None,
-        canvases: CanvasCapabilities | None = None,
-        environment: HostEnvironment | None = None,
-        multiple_chat_providers: MultipleChatProvidersCapability | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.protocol_version = protocol_version
-        self.server_seq = server_seq
-        self.server_info = server_info
-        self.meta = meta
-        self.snapshots = snapshots
-        self.default_directory = default_directory
-        self.completion_trigger_characters = completion_trigger_characters
-        self.terminal_command_prefix = terminal_command_prefix
-        self.telemetry = telemetry
-        self.automations = automations
-        self.canvases = canvases
-        self.environment = environment
-        self.multiple_chat_providers = multiple_chat_providers
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"path_style": "pathStyle"})
 class HostEnvironment(WireModel):
     """The machine that the host's files and working directories are on."""
 
-    __slots__ = {"path_style": "pathStyle"}
-
-    path_style: PathStyle | None
+    path_style: PathStyle | None = None
     """Go by this, and not by the client's own system, to read or show one of the host's paths."""
 
-    def __init__(
-        self,
-        *,
-        path_style: PathStyle | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.path_style = path_style
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class MultipleChatProvidersCapability(WireModel):
     """Present if the host accepts `CreateChatParams.provider`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "run_cancellation": "runCancellation",
+        "run_history_limit": "runHistoryLimit",
+        "one_time": "oneTime",
+    }
+)
 class AutomationCapabilities(WireModel):
     """What a host can do with automations. `AutomationEntry.operations` says what each one allows
     right now.
     """
 
-    __slots__ = {
-        "create": "create",
-        "customizations": "customizations",
-        "one_time": "oneTime",
-        "run_cancellation": "runCancellation",
-        "run_history_limit": "runHistoryLimit",
-        "schedules": "schedules",
-        "targets": "targets",
-    }
-
-    create: AutomationCreateCapability | None
-    schedules: AutomationScheduleCapabilities | None
-    run_cancellation: AutomationRunCancellationCapability | None
-    run_history_limit: int | None
+    create: AutomationCreateCapability | None = None
+    schedules: AutomationScheduleCapabilities | None = None
+    run_cancellation: AutomationRunCancellationCapability | None = None
+    run_history_limit: int | None = None
     """How many finished runs `AutomationEntry.runs` keeps. Absent leaves it to the host."""
-    customizations: AutomationCustomizationsCapability | None
-    one_time: AutomationOneTimeCapability | None
-    targets: AutomationTargetsCapabilities | None
+    customizations: AutomationCustomizationsCapability | None = None
+    one_time: AutomationOneTimeCapability | None = None
+    targets: AutomationTargetsCapabilities | None = None
     """Absent if every run gets a new session."""
 
-    def __init__(
-        self,
-        *,
-        create: AutomationCreateCapability | None = None,
-        schedules: AutomationScheduleCapabilities | None = None,
-        run_cancellation: AutomationRunCancellationCapability | None = None,
-        run_history_limit: int | None = None,
-        customizations: AutomationCustomizationsCapability | None = None,
-        one_time: AutomationOneTimeCapability | None = None,
-        targets: AutomationTargetsCapabilities | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.create = create
-        self.schedules = schedules
-        self.run_cancellation = run_cancellation
-        self.run_history_limit = run_history_limit
-        self.customizations = customizations
-        self.one_time = one_time
-        self.targets = targets
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationCreateCapability(WireModel):
     """Present if the host accepts `AutomationCreateRequestedAction`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"min_interval_minutes": "minIntervalMinutes"})
 class AutomationScheduleCapabilities(WireModel):
     """Present if the host accepts `AutomationScheduleTrigger`."""
 
-    __slots__ = {"min_interval_minutes": "minIntervalMinutes"}
-
-    min_interval_minutes: int | None
+    min_interval_minutes: int | None = None
     """The shortest gap a schedule may leave between runs. Absent means one minute."""
 
-    def __init__(
-        self,
-        *,
-        min_interval_minutes: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.min_interval_minutes = min_interval_minutes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationRunCancellationCapability(WireModel):
     """Present if the host accepts `AutomationRunCancelRequestedAction`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationCustomizationsCapability(WireModel):
     """Present if the host accepts `AutomationSessionTemplate.customizations`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationOneTimeCapability(WireModel):
     """Present if the host accepts `AutomationOneTimeTrigger`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"previous_session": "previousSession"})
 class AutomationTargetsCapabilities(WireModel):
     """The kinds of `AutomationTarget` that a host has, besides a new session."""
 
-    __slots__ = {"chat": "chat", "previous_session": "previousSession"}
-
-    previous_session: AutomationPreviousSessionTargetCapability | None
-    chat: AutomationChatTargetCapability | None
-
-    def __init__(
-        self,
-        *,
-        previous_session: AutomationPreviousSessionTargetCapability | None = None,
-        chat: AutomationChatTargetCapability | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.previous_session = previous_session
-        self.chat = chat
-        self.extra_fields = extra_fields
+    previous_session: AutomationPreviousSessionTargetCapability | None = None
+    chat: AutomationChatTargetCapability | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationPreviousSessionTargetCapability(WireModel):
     """Present if the host accepts `AutomationPreviousSessionTarget`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationChatTargetCapability(WireModel):
     """Present if the host accepts `AutomationChatTarget`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class PingParams(WireModel):
     """Parameters of `ping`, which a host answers even before the handshake."""
 
-    __slots__ = {"meta": "_meta"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "client_id": "clientId",
+        "last_seen_server_seq": "lastSeenServerSeq",
+    }
+)
 class ReconnectParams(WireModel):
     """Parameters of `reconnect`, which picks up where a lost connection stopped."""
 
-    __slots__ = {
-        "client_id": "clientId",
-        "last_seen_server_seq": "lastSeenServerSeq",
-        "meta": "_meta",
-        "subscriptions": "subscriptions",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     client_id: str
     """The id first given in `InitializeParams.client_id`."""
@@ -820,27 +573,11 @@ class ReconnectParams(WireModel):
     subscriptions: list[URI]
     """The channels to resume."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        client_id: str,
-        last_seen_server_seq: int,
-        subscriptions: list[URI],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.client_id = client_id
-        self.last_seen_server_seq = last_seen_server_seq
-        self.subscriptions = subscriptions
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ReconnectReplayResult(WireModel):
     """The host still had everything that the client missed."""
 
-    __slots__ = {"actions": "actions", "missing": "missing"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["replay"]] = "replay"
@@ -849,190 +586,83 @@ class ReconnectReplayResult(WireModel):
     missing: list[URI]
     """Channels that are gone or now off limits. The client should forget them."""
 
-    def __init__(
-        self,
-        *,
-        actions: list[ActionEnvelope],
-        missing: list[URI],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.actions = actions
-        self.missing = missing
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ReconnectSnapshotResult(WireModel):
     """The client missed too much to replay, so it starts again from fresh state."""
 
-    __slots__ = {"snapshots": "snapshots"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["snapshot"]] = "snapshot"
     snapshots: list[Snapshot]
 
-    def __init__(
-        self,
-        *,
-        snapshots: list[Snapshot],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.snapshots = snapshots
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class SubscribeParams(WireModel):
     """Parameters of `subscribe`. `channel` is the one to follow."""
 
-    __slots__ = {
-        "channel": "channel",
-        "delivery": "delivery",
-        "meta": "_meta",
-        "view": "view",
-    }
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    delivery: SubscriptionDeliveryOptions | None
-    view: SubscribeView | None
-
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        delivery: SubscriptionDeliveryOptions | None = None,
-        view: SubscribeView | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.delivery = delivery
-        self.view = view
-        self.extra_fields = extra_fields
+    delivery: SubscriptionDeliveryOptions | None = None
+    view: SubscribeView | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SubscribeView(WireModel):
     """A request for a smaller snapshot. The host is free to send more."""
 
-    __slots__ = {"turns": "turns"}
-
-    turns: int | None
+    turns: int | None = None
     """For a chat, how many of the latest finished turns to include. Absent means all.
     """
 
-    def __init__(
-        self,
-        *,
-        turns: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.turns = turns
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"max_latency_ms": "maxLatencyMs"})
 class SubscriptionDeliveryOptions(WireModel):
     """Hints on how promptly a subscriber needs its actions."""
 
-    __slots__ = {"max_latency_ms": "maxLatencyMs"}
-
-    max_latency_ms: int | None
+    max_latency_ms: int | None = None
     """How long the host may hold actions back in order to merge them. 0 means not at all."""
 
-    def __init__(
-        self,
-        *,
-        max_latency_ms: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.max_latency_ms = max_latency_ms
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SubscribeResult(WireModel):
     """The starting point of a subscription."""
 
-    __slots__ = {"snapshot": "snapshot"}
-
-    snapshot: Snapshot | None
+    snapshot: Snapshot | None = None
     """Absent for a channel that has no state, such as telemetry."""
 
-    def __init__(
-        self,
-        *,
-        snapshot: Snapshot | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.snapshot = snapshot
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "expires_in": "expiresIn", "account_id": "accountId"})
 class AuthenticateParams(WireModel):
     """Parameters of `authenticate`, which hands the host a bearer token."""
 
-    __slots__ = {
-        "account_id": "accountId",
-        "expires_in": "expiresIn",
-        "meta": "_meta",
-        "resource": "resource",
-        "scopes": "scopes",
-        "target": "target",
-        "token": "token",
-    }
     _fixed_keys = ("channel",)
     _secrets = ("token",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     resource: str
     """A `ProtectedResourceMetadata.resource` that the host has announced."""
     token: str
     """The access token. An empty string withdraws the one sent before."""
-    expires_in: int | None
+    expires_in: int | None = None
     """Seconds of life left in the token at the time of sending. Absent if unknown."""
-    scopes: list[str] | None
+    scopes: list[str] | None = None
     """What the token grants, so that the host need not look inside it."""
-    target: AuthenticateTarget | None
+    target: AuthenticateTarget | None = None
     """The only one who may use the token. Absent offers it to all who asked for this resource."""
-    account_id: str | None
+    account_id: str | None = None
     """An opaque id of the account behind the token, by which a host notices a change of user."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        resource: str,
-        token: str,
-        expires_in: int | None = None,
-        scopes: list[str] | None = None,
-        target: AuthenticateTarget | None = None,
-        account_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.resource = resource
-        self.token = token
-        self.expires_in = expires_in
-        self.scopes = scopes
-        self.target = target
-        self.account_id = account_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"customization_id": "customizationId"})
 class McpServerAuthenticateTarget(WireModel):
     """One MCP server of one session."""
 
-    __slots__ = {"customization_id": "customizationId", "session": "session"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["mcpServer"]] = "mcpServer"
@@ -1040,372 +670,177 @@ class McpServerAuthenticateTarget(WireModel):
     customization_id: str
     """The id of an `McpServerCustomization` there."""
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        customization_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.customization_id = customization_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AuthenticateResult(WireModel):
     """The host accepted the token."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AuthRequiredErrorData(WireModel):
     """The `data` of an `AuthRequired` error."""
-
-    __slots__ = {"resources": "resources"}
 
     resources: list[ProtectedResourceMetadata]
     """Each of these needs a token."""
 
-    def __init__(
-        self,
-        *,
-        resources: list[ProtectedResourceMetadata],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resources = resources
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class PermissionDeniedErrorData(WireModel):
     """The `data` of a `PermissionDenied` error."""
 
-    __slots__ = {"request": "request"}
-
-    request: ResourceRequestParams | None
+    request: ResourceRequestParams | None = None
     """What to send to `resourceRequest` before retrying. Absent if no grant would help.
     """
 
-    def __init__(
-        self,
-        *,
-        request: ResourceRequestParams | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.request = request
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"supported_versions": "supportedVersions"})
 class UnsupportedProtocolVersionErrorData(WireModel):
     """The `data` of an `UnsupportedProtocolVersion` error."""
-
-    __slots__ = {"supported_versions": "supportedVersions"}
 
     supported_versions: list[str]
     """What the host speaks, as exact versions or SemVer ranges such as `^0.9.0`."""
 
-    def __init__(
-        self,
-        *,
-        supported_versions: list[str],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.supported_versions = supported_versions
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorSessionNotFound(WireModel):
     """The `AhpErrorSessionNotFound` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32001]] = -32001
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorProviderNotFound(WireModel):
     """The `AhpErrorProviderNotFound` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32002]] = -32002
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorSessionAlreadyExists(WireModel):
     """The `AhpErrorSessionAlreadyExists` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32003]] = -32003
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorTurnInProgress(WireModel):
     """The `AhpErrorTurnInProgress` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32004]] = -32004
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorUnsupportedProtocolVersion(WireModel):
     """The `AhpErrorUnsupportedProtocolVersion` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32005]] = -32005
     message: str
     data: UnsupportedProtocolVersionErrorData
 
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: UnsupportedProtocolVersionErrorData,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorAuthRequired(WireModel):
     """The `AhpErrorAuthRequired` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32007]] = -32007
     message: str
     data: AuthRequiredErrorData
 
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: AuthRequiredErrorData,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorNotFound(WireModel):
     """The `AhpErrorNotFound` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32008]] = -32008
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorPermissionDenied(WireModel):
     """The `AhpErrorPermissionDenied` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32009]] = -32009
     message: str
     data: PermissionDeniedErrorData
 
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: PermissionDeniedErrorData,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorAlreadyExists(WireModel):
     """The `AhpErrorAlreadyExists` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32010]] = -32010
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpErrorConflict(WireModel):
     """The `AhpErrorConflict` object."""
 
-    __slots__ = {"data": "data", "message": "message"}
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32011]] = -32011
     message: str
-    data: Any
-
-    def __init__(
-        self,
-        *,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
+    data: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class JsonRpcRequest(WireModel):
     """A call that expects an answer, with its parameters left untyped."""
 
-    __slots__ = {"id": "id", "method": "method", "params": "params"}
     _fixed_keys = ("jsonrpc",)
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     id: int
     """Chosen by the sender, and repeated in the response."""
     method: str
-    params: Any
-
-    def __init__(
-        self,
-        *,
-        id: int,
-        method: str,
-        params: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.method = method
-        self.params = params
-        self.extra_fields = extra_fields
+    params: Any = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class JsonRpcNotification(WireModel):
     """A call that gets no answer, with its parameters left untyped."""
 
-    __slots__ = {"id": "id", "method": "method", "params": "params"}
     _fixed_keys = ("jsonrpc",)
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: str
-    params: Any
-    id: Unset
+    params: Any = None
+    id: Unset = UNSET
     """A call with an id awaits an answer, so it is no notification, even if that id is unusable."""
 
-    def __init__(
-        self,
-        *,
-        method: str,
-        params: Any = None,
-        id: Unset = UNSET,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.method = method
-        self.params = params
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class JsonRpcSuccessResponse(WireModel):
     """The answer to a request that worked."""
 
-    __slots__ = {"id": "id", "result": "result"}
     _fixed_keys = ("jsonrpc",)
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1414,49 +849,22 @@ class JsonRpcSuccessResponse(WireModel):
     result: Any
     """Its type depends on the request's method, and may be `null`."""
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        result: Any,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.result = result
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class JsonRpcErrorResponseError(WireModel):
     """The `JsonRpcErrorResponseError` object."""
-
-    __slots__ = {"code": "code", "data": "data", "message": "message"}
 
     code: int
     """Usually one of `JsonRpcErrorCodes` or `AhpErrorCodes`."""
     message: str
-    data: Any
+    data: Any = None
     """Details, whose type depends on `code`."""
 
-    def __init__(
-        self,
-        *,
-        code: int,
-        message: str,
-        data: Any = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.code = code
-        self.message = message
-        self.data = data
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class JsonRpcErrorResponse(WireModel):
     """The answer to a request that failed."""
 
-    __slots__ = {"error": "error", "id": "id"}
     _fixed_keys = ("jsonrpc",)
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1464,23 +872,11 @@ class JsonRpcErrorResponse(WireModel):
     """The id of the request."""
     error: JsonRpcErrorResponseError
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        error: JsonRpcErrorResponseError,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestInitialize(WireModel):
     """The `AhpRequestInitialize` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1488,23 +884,11 @@ class AhpRequestInitialize(WireModel):
     id: int
     params: InitializeParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: InitializeParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestPing(WireModel):
     """The `AhpRequestPing` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1512,23 +896,11 @@ class AhpRequestPing(WireModel):
     id: int
     params: PingParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: PingParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestReconnect(WireModel):
     """The `AhpRequestReconnect` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1536,23 +908,11 @@ class AhpRequestReconnect(WireModel):
     id: int
     params: ReconnectParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ReconnectParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestSubscribe(WireModel):
     """The `AhpRequestSubscribe` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1560,23 +920,11 @@ class AhpRequestSubscribe(WireModel):
     id: int
     params: SubscribeParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: SubscribeParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestCreateSession(WireModel):
     """The `AhpRequestCreateSession` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1584,23 +932,11 @@ class AhpRequestCreateSession(WireModel):
     id: int
     params: CreateSessionParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CreateSessionParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestDisposeSession(WireModel):
     """The `AhpRequestDisposeSession` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1608,23 +944,11 @@ class AhpRequestDisposeSession(WireModel):
     id: int
     params: DisposeSessionParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: DisposeSessionParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestCreateChat(WireModel):
     """The `AhpRequestCreateChat` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1632,23 +956,11 @@ class AhpRequestCreateChat(WireModel):
     id: int
     params: CreateChatParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CreateChatParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestDisposeChat(WireModel):
     """The `AhpRequestDisposeChat` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1656,23 +968,11 @@ class AhpRequestDisposeChat(WireModel):
     id: int
     params: DisposeChatParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: DisposeChatParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestMoveChat(WireModel):
     """The `AhpRequestMoveChat` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1680,23 +980,11 @@ class AhpRequestMoveChat(WireModel):
     id: int
     params: MoveChatParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: MoveChatParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestCreateTerminal(WireModel):
     """The `AhpRequestCreateTerminal` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1704,23 +992,11 @@ class AhpRequestCreateTerminal(WireModel):
     id: int
     params: CreateTerminalParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CreateTerminalParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestDisposeTerminal(WireModel):
     """The `AhpRequestDisposeTerminal` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1728,23 +1004,11 @@ class AhpRequestDisposeTerminal(WireModel):
     id: int
     params: DisposeTerminalParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: DisposeTerminalParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestCreateResourceWatch(WireModel):
     """The `AhpRequestCreateResourceWatch` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1752,23 +1016,11 @@ class AhpRequestCreateResourceWatch(WireModel):
     id: int
     params: CreateResourceWatchParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CreateResourceWatchParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestListSessions(WireModel):
     """The `AhpRequestListSessions` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1776,23 +1028,11 @@ class AhpRequestListSessions(WireModel):
     id: int
     params: ListSessionsParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ListSessionsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceRead(WireModel):
     """The `AhpRequestResourceRead` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1800,23 +1040,11 @@ class AhpRequestResourceRead(WireModel):
     id: int
     params: ResourceReadParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceReadParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceWrite(WireModel):
     """The `AhpRequestResourceWrite` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1824,23 +1052,11 @@ class AhpRequestResourceWrite(WireModel):
     id: int
     params: ResourceWriteParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceWriteParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceList(WireModel):
     """The `AhpRequestResourceList` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1848,23 +1064,11 @@ class AhpRequestResourceList(WireModel):
     id: int
     params: ResourceListParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceListParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceCopy(WireModel):
     """The `AhpRequestResourceCopy` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1872,23 +1076,11 @@ class AhpRequestResourceCopy(WireModel):
     id: int
     params: ResourceCopyParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceCopyParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceDelete(WireModel):
     """The `AhpRequestResourceDelete` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1896,23 +1088,11 @@ class AhpRequestResourceDelete(WireModel):
     id: int
     params: ResourceDeleteParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceDeleteParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceMove(WireModel):
     """The `AhpRequestResourceMove` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1920,23 +1100,11 @@ class AhpRequestResourceMove(WireModel):
     id: int
     params: ResourceMoveParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceMoveParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceResolve(WireModel):
     """The `AhpRequestResourceResolve` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1944,23 +1112,11 @@ class AhpRequestResourceResolve(WireModel):
     id: int
     params: ResourceResolveParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceResolveParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceMkdir(WireModel):
     """The `AhpRequestResourceMkdir` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1968,23 +1124,11 @@ class AhpRequestResourceMkdir(WireModel):
     id: int
     params: ResourceMkdirParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceMkdirParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResourceRequest(WireModel):
     """The `AhpRequestResourceRequest` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1992,23 +1136,11 @@ class AhpRequestResourceRequest(WireModel):
     id: int
     params: ResourceRequestParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceRequestParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestFetchTurns(WireModel):
     """The `AhpRequestFetchTurns` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2016,23 +1148,11 @@ class AhpRequestFetchTurns(WireModel):
     id: int
     params: FetchTurnsParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: FetchTurnsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestAuthenticate(WireModel):
     """The `AhpRequestAuthenticate` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2040,23 +1160,11 @@ class AhpRequestAuthenticate(WireModel):
     id: int
     params: AuthenticateParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: AuthenticateParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResolveSessionConfig(WireModel):
     """The `AhpRequestResolveSessionConfig` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2064,23 +1172,11 @@ class AhpRequestResolveSessionConfig(WireModel):
     id: int
     params: ResolveSessionConfigParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResolveSessionConfigParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestSessionConfigCompletions(WireModel):
     """The `AhpRequestSessionConfigCompletions` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2088,23 +1184,11 @@ class AhpRequestSessionConfigCompletions(WireModel):
     id: int
     params: SessionConfigCompletionsParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: SessionConfigCompletionsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestCompletions(WireModel):
     """The `AhpRequestCompletions` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2112,23 +1196,11 @@ class AhpRequestCompletions(WireModel):
     id: int
     params: CompletionsParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CompletionsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestInvokeChangesetOperation(WireModel):
     """The `AhpRequestInvokeChangesetOperation` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2136,23 +1208,11 @@ class AhpRequestInvokeChangesetOperation(WireModel):
     id: int
     params: InvokeChangesetOperationParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: InvokeChangesetOperationParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestListAutomationTriggerDefinitions(WireModel):
     """The `AhpRequestListAutomationTriggerDefinitions` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2162,23 +1222,11 @@ class AhpRequestListAutomationTriggerDefinitions(WireModel):
     id: int
     params: ListAutomationTriggerDefinitionsParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ListAutomationTriggerDefinitionsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestRunAutomation(WireModel):
     """The `AhpRequestRunAutomation` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2186,23 +1234,11 @@ class AhpRequestRunAutomation(WireModel):
     id: int
     params: RunAutomationParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: RunAutomationParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestFetchAutomationRuns(WireModel):
     """The `AhpRequestFetchAutomationRuns` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2210,23 +1246,11 @@ class AhpRequestFetchAutomationRuns(WireModel):
     id: int
     params: FetchAutomationRunsParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: FetchAutomationRunsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestListCanvasTypes(WireModel):
     """The `AhpRequestListCanvasTypes` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2234,23 +1258,11 @@ class AhpRequestListCanvasTypes(WireModel):
     id: int
     params: ListCanvasTypesParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ListCanvasTypesParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestOpenCanvas(WireModel):
     """The `AhpRequestOpenCanvas` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2258,23 +1270,11 @@ class AhpRequestOpenCanvas(WireModel):
     id: int
     params: OpenCanvasParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: OpenCanvasParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestResolveCanvasSource(WireModel):
     """The `AhpRequestResolveCanvasSource` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2282,23 +1282,11 @@ class AhpRequestResolveCanvasSource(WireModel):
     id: int
     params: ResolveCanvasSourceParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResolveCanvasSourceParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestInvokeCanvasAction(WireModel):
     """The `AhpRequestInvokeCanvasAction` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2306,23 +1294,11 @@ class AhpRequestInvokeCanvasAction(WireModel):
     id: int
     params: InvokeCanvasActionParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: InvokeCanvasActionParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestRestartCanvasProvider(WireModel):
     """The `AhpRequestRestartCanvasProvider` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2330,23 +1306,11 @@ class AhpRequestRestartCanvasProvider(WireModel):
     id: int
     params: RestartCanvasProviderParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: RestartCanvasProviderParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpRequestCloseCanvas(WireModel):
     """The `AhpRequestCloseCanvas` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2354,23 +1318,11 @@ class AhpRequestCloseCanvas(WireModel):
     id: int
     params: CloseCanvasParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CloseCanvasParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceRead(WireModel):
     """The `AhpServerRequestResourceRead` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2378,23 +1330,11 @@ class AhpServerRequestResourceRead(WireModel):
     id: int
     params: ResourceReadParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceReadParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceWrite(WireModel):
     """The `AhpServerRequestResourceWrite` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2402,23 +1342,11 @@ class AhpServerRequestResourceWrite(WireModel):
     id: int
     params: ResourceWriteParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceWriteParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceList(WireModel):
     """The `AhpServerRequestResourceList` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2426,23 +1354,11 @@ class AhpServerRequestResourceList(WireModel):
     id: int
     params: ResourceListParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceListParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceCopy(WireModel):
     """The `AhpServerRequestResourceCopy` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2450,23 +1366,11 @@ class AhpServerRequestResourceCopy(WireModel):
     id: int
     params: ResourceCopyParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceCopyParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceDelete(WireModel):
     """The `AhpServerRequestResourceDelete` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2474,23 +1378,11 @@ class AhpServerRequestResourceDelete(WireModel):
     id: int
     params: ResourceDeleteParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceDeleteParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceMove(WireModel):
     """The `AhpServerRequestResourceMove` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2498,23 +1390,11 @@ class AhpServerRequestResourceMove(WireModel):
     id: int
     params: ResourceMoveParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceMoveParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceResolve(WireModel):
     """The `AhpServerRequestResourceResolve` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2522,23 +1402,11 @@ class AhpServerRequestResourceResolve(WireModel):
     id: int
     params: ResourceResolveParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceResolveParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceMkdir(WireModel):
     """The `AhpServerRequestResourceMkdir` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2546,23 +1414,11 @@ class AhpServerRequestResourceMkdir(WireModel):
     id: int
     params: ResourceMkdirParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceMkdirParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestResourceRequest(WireModel):
     """The `AhpServerRequestResourceRequest` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2570,23 +1426,11 @@ class AhpServerRequestResourceRequest(WireModel):
     id: int
     params: ResourceRequestParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: ResourceRequestParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerRequestCreateResourceWatch(WireModel):
     """The `AhpServerRequestCreateResourceWatch` object."""
 
-    __slots__ = {"id": "id", "params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2594,128 +1438,66 @@ class AhpServerRequestCreateResourceWatch(WireModel):
     id: int
     params: CreateResourceWatchParams
 
-    def __init__(
-        self,
-        *,
-        id: int,
-        params: CreateResourceWatchParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpClientNotificationUnsubscribe(WireModel):
     """The `AhpClientNotificationUnsubscribe` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["unsubscribe"]] = "unsubscribe"
     params: UnsubscribeParams
 
-    def __init__(
-        self,
-        *,
-        params: UnsubscribeParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpClientNotificationDispatchAction(WireModel):
     """The `AhpClientNotificationDispatchAction` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["dispatchAction"]] = "dispatchAction"
     params: DispatchActionParams
 
-    def __init__(
-        self,
-        *,
-        params: DispatchActionParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationAction(WireModel):
     """The `AhpServerNotificationAction` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["action"]] = "action"
     params: ActionEnvelope
 
-    def __init__(
-        self,
-        *,
-        params: ActionEnvelope,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationRootSessionAdded(WireModel):
     """The `AhpServerNotificationRootSessionAdded` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["root/sessionAdded"]] = "root/sessionAdded"
     params: SessionAddedParams
 
-    def __init__(
-        self,
-        *,
-        params: SessionAddedParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationRootSessionRemoved(WireModel):
     """The `AhpServerNotificationRootSessionRemoved` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["root/sessionRemoved"]] = "root/sessionRemoved"
     params: SessionRemovedParams
 
-    def __init__(
-        self,
-        *,
-        params: SessionRemovedParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationRootSessionSummaryChanged(WireModel):
     """The `AhpServerNotificationRootSessionSummaryChanged` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -2724,145 +1506,73 @@ class AhpServerNotificationRootSessionSummaryChanged(WireModel):
     )
     params: SessionSummaryChangedParams
 
-    def __init__(
-        self,
-        *,
-        params: SessionSummaryChangedParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationRootProgress(WireModel):
     """The `AhpServerNotificationRootProgress` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["root/progress"]] = "root/progress"
     params: ProgressParams
 
-    def __init__(
-        self,
-        *,
-        params: ProgressParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationAuthRequired(WireModel):
     """The `AhpServerNotificationAuthRequired` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["auth/required"]] = "auth/required"
     params: AuthRequiredParams
 
-    def __init__(
-        self,
-        *,
-        params: AuthRequiredParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationOtlpExportLogs(WireModel):
     """The `AhpServerNotificationOtlpExportLogs` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["otlp/exportLogs"]] = "otlp/exportLogs"
     params: OtlpExportLogsParams
 
-    def __init__(
-        self,
-        *,
-        params: OtlpExportLogsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationOtlpExportTraces(WireModel):
     """The `AhpServerNotificationOtlpExportTraces` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["otlp/exportTraces"]] = "otlp/exportTraces"
     params: OtlpExportTracesParams
 
-    def __init__(
-        self,
-        *,
-        params: OtlpExportTracesParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpServerNotificationOtlpExportMetrics(WireModel):
     """The `AhpServerNotificationOtlpExportMetrics` object."""
 
-    __slots__ = {"params": "params"}
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
     method: ClassVar[Literal["otlp/exportMetrics"]] = "otlp/exportMetrics"
     params: OtlpExportMetricsParams
 
-    def __init__(
-        self,
-        *,
-        params: OtlpExportMetricsParams,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.params = params
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class UnsubscribeParams(WireModel):
     """Parameters of `unsubscribe`."""
-
-    __slots__ = {"channel": "channel"}
 
     channel: URI
     """The channel to stop following."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_seq": "clientSeq"})
 class DispatchActionParams(WireModel):
     """Parameters of `dispatchAction`. The verdict comes back as an `ActionEnvelope`."""
-
-    __slots__ = {"action": "action", "channel": "channel", "client_seq": "clientSeq"}
 
     channel: URI
     """The channel whose state the action applies to."""
@@ -2870,557 +1580,264 @@ class DispatchActionParams(WireModel):
     """The client's own counter, echoed in `ActionOrigin.client_seq`."""
     action: StateAction
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        client_seq: int,
-        action: StateAction,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.client_seq = client_seq
-        self.action = action
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AuthRequiredParams(WireModel):
     """Parameters of `auth/required`. The client answers by calling `authenticate`."""
-
-    __slots__ = {"channel": "channel", "reason": "reason", "resource": "resource"}
 
     channel: URI
     """The subscription that is held up."""
     resource: ProtectedResourceMetadata
-    reason: AuthRequiredReason | str | None
-
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        resource: ProtectedResourceMetadata,
-        reason: AuthRequiredReason | str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.resource = resource
-        self.reason = reason
-        self.extra_fields = extra_fields
+    reason: AuthRequiredReason | str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ResourceReadParams(WireModel):
     """Parameters of `resourceRead`."""
 
-    __slots__ = {
-        "encoding": "encoding",
-        "length": "length",
-        "meta": "_meta",
-        "position": "position",
-        "uri": "uri",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: str
     """A file, or the address in a `ContentRef`."""
-    encoding: ContentEncoding | None
+    encoding: ContentEncoding | None = None
     """A preference only: check `ResourceReadResult.encoding`."""
-    position: int | None
+    position: int | None = None
     """How many bytes to skip. A receiver may ignore it: check `ResourceReadResult.size`."""
-    length: int | None
+    length: int | None = None
     """The most bytes wanted. Absent means all the rest."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: str,
-        encoding: ContentEncoding | None = None,
-        position: int | None = None,
-        length: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.encoding = encoding
-        self.position = position
-        self.length = length
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"content_type": "contentType"})
 class ResourceReadResult(WireModel):
     """The content of a resource."""
-
-    __slots__ = {
-        "content_type": "contentType",
-        "data": "data",
-        "encoding": "encoding",
-        "size": "size",
-    }
 
     data: str
     """The content, written as `encoding` says."""
     encoding: ContentEncoding
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type."""
-    size: int | None
+    size: int | None = None
     """Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it."""
 
-    def __init__(
-        self,
-        *,
-        data: str,
-        encoding: ContentEncoding,
-        content_type: str | None = None,
-        size: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.data = data
-        self.encoding = encoding
-        self.content_type = content_type
-        self.size = size
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "content_type": "contentType",
+        "create_only": "createOnly",
+        "if_match": "ifMatch",
+    }
+)
 class ResourceWriteParams(WireModel):
     """Parameters of `resourceWrite`. A missing file is created, a missing folder is not."""
 
-    __slots__ = {
-        "content_type": "contentType",
-        "create_only": "createOnly",
-        "data": "data",
-        "encoding": "encoding",
-        "if_match": "ifMatch",
-        "meta": "_meta",
-        "mode": "mode",
-        "position": "position",
-        "uri": "uri",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
     data: str
     """The content, written as `encoding` says."""
     encoding: ContentEncoding
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type."""
-    create_only: bool | None
+    create_only: bool | None = None
     """True to fail rather than touch a file that exists."""
-    mode: ResourceWriteMode | None
+    mode: ResourceWriteMode | None = None
     """Absent means `truncate`."""
-    position: int | None
+    position: int | None = None
     """An offset in bytes, read according to `mode`. Absent means 0."""
-    if_match: str | None
+    if_match: str | None = None
     """Write only if the file still has this `ResourceResolveResult.etag`."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        data: str,
-        encoding: ContentEncoding,
-        content_type: str | None = None,
-        create_only: bool | None = None,
-        mode: ResourceWriteMode | None = None,
-        position: int | None = None,
-        if_match: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.data = data
-        self.encoding = encoding
-        self.content_type = content_type
-        self.create_only = create_only
-        self.mode = mode
-        self.position = position
-        self.if_match = if_match
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceWriteResult(WireModel):
     """The data was written."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ResourceListParams(WireModel):
     """Parameters of `resourceList`."""
 
-    __slots__ = {"meta": "_meta", "uri": "uri"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
     """The directory to list."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class DirectoryEntry(WireModel):
     """One child of a directory."""
-
-    __slots__ = {"name": "name", "type": "type"}
 
     name: str
     """The last segment of its path."""
     type: DirectoryEntryType | str
 
-    def __init__(
-        self,
-        *,
-        name: str,
-        type: DirectoryEntryType | str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.name = name
-        self.type = type
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceListResult(WireModel):
     """The contents of a directory, one level deep."""
 
-    __slots__ = {"entries": "entries"}
-
     entries: list[DirectoryEntry]
 
-    def __init__(
-        self,
-        *,
-        entries: list[DirectoryEntry],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.entries = entries
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "fail_if_exists": "failIfExists"})
 class ResourceCopyParams(WireModel):
     """Parameters of `resourceCopy`."""
 
-    __slots__ = {
-        "destination": "destination",
-        "fail_if_exists": "failIfExists",
-        "meta": "_meta",
-        "source": "source",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     source: URI
     destination: URI
-    fail_if_exists: bool | None
+    fail_if_exists: bool | None = None
     """True to protect an existing destination, which is otherwise overwritten."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        source: URI,
-        destination: URI,
-        fail_if_exists: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.source = source
-        self.destination = destination
-        self.fail_if_exists = fail_if_exists
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceCopyResult(WireModel):
     """The copy was made."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "fail_if_exists": "failIfExists"})
 class ResourceMoveParams(WireModel):
     """Parameters of `resourceMove`."""
 
-    __slots__ = {
-        "destination": "destination",
-        "fail_if_exists": "failIfExists",
-        "meta": "_meta",
-        "source": "source",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     source: URI
     destination: URI
-    fail_if_exists: bool | None
+    fail_if_exists: bool | None = None
     """True to protect an existing destination, which is otherwise overwritten."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        source: URI,
-        destination: URI,
-        fail_if_exists: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.source = source
-        self.destination = destination
-        self.fail_if_exists = fail_if_exists
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceMoveResult(WireModel):
     """The resource was moved."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ResourceDeleteParams(WireModel):
     """Parameters of `resourceDelete`."""
 
-    __slots__ = {"meta": "_meta", "recursive": "recursive", "uri": "uri"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
-    recursive: bool | None
+    recursive: bool | None = None
     """Must be true to delete a directory that has anything in it."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        recursive: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.recursive = recursive
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceDeleteResult(WireModel):
     """The resource was deleted."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "follow_symlinks": "followSymlinks"})
 class ResourceResolveParams(WireModel):
     """Parameters of `resourceResolve`, which also serves as the test for existence."""
 
-    __slots__ = {"follow_symlinks": "followSymlinks", "meta": "_meta", "uri": "uri"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
-    follow_symlinks: bool | None
+    follow_symlinks: bool | None = None
     """False to describe a link itself instead of its target. Absent means true."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        follow_symlinks: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.follow_symlinks = follow_symlinks
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"content_type": "contentType"})
 class ResourceResolveResult(WireModel):
     """Facts about a resource, much as `stat` gives them."""
-
-    __slots__ = {
-        "content_type": "contentType",
-        "ctime": "ctime",
-        "etag": "etag",
-        "mtime": "mtime",
-        "size": "size",
-        "type": "type",
-        "uri": "uri",
-    }
 
     uri: URI
     """The real location, once any links have been followed."""
     type: ResourceType | str
-    size: int | None
+    size: int | None = None
     """In bytes. A directory may have none."""
-    mtime: str | None
+    mtime: str | None = None
     """When it last changed, in ISO 8601."""
-    ctime: str | None
+    ctime: str | None = None
     """When it was created, in ISO 8601."""
-    content_type: str | None
+    content_type: str | None = None
     """The receiver's guess at the MIME type."""
-    etag: str | None
+    etag: str | None = None
     """An opaque version, for `ResourceWriteParams.if_match`."""
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        type: ResourceType | str,
-        size: int | None = None,
-        mtime: str | None = None,
-        ctime: str | None = None,
-        content_type: str | None = None,
-        etag: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.type = type
-        self.size = size
-        self.mtime = mtime
-        self.ctime = ctime
-        self.content_type = content_type
-        self.etag = etag
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ResourceMkdirParams(WireModel):
     """Parameters of `resourceMkdir`. Missing parents are made too."""
 
-    __slots__ = {"meta": "_meta", "uri": "uri"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceMkdirResult(WireModel):
     """The directory exists now, whether or not it did before."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ResourceRequestParams(WireModel):
     """Parameters of `resourceRequest`. With neither flag set, it asks to read."""
 
-    __slots__ = {"meta": "_meta", "read": "read", "uri": "uri", "write": "write"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
-    read: bool | None
+    read: bool | None = None
     """True to ask for read access."""
-    write: bool | None
+    write: bool | None = None
     """True to ask for write access."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        read: bool | None = None,
-        write: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.read = read
-        self.write = write
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceRequestResult(WireModel):
     """Access was granted. The receiver may take it back later."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class StringOrMarkdownObject(WireModel):
     """The `StringOrMarkdownObject` object."""
 
-    __slots__ = {"markdown": "markdown"}
-
     markdown: str
 
-    def __init__(
-        self,
-        *,
-        markdown: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.markdown = markdown
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"from_seq": "fromSeq"})
 class Snapshot(WireModel):
     """A channel's whole state at one moment. Later actions are applied on top of it."""
-
-    __slots__ = {"from_seq": "fromSeq", "resource": "resource", "state": "state"}
 
     resource: URI
     """The channel that the state belongs to."""
@@ -3431,500 +1848,214 @@ class Snapshot(WireModel):
     from_seq: int
     """The last `ActionEnvelope.server_seq` that the state includes."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        state: SnapshotState,
-        from_seq: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.state = state
-        self.from_seq = from_seq
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"content_type": "contentType"})
 class Icon(WireModel):
     """A small image shown beside a name."""
-
-    __slots__ = {
-        "content_type": "contentType",
-        "sizes": "sizes",
-        "src": "src",
-        "theme": "theme",
-    }
 
     src: URI
     """A web address or a `data:` URI. Treat it as untrusted: an SVG can hold scripts.
     """
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type to use when the source does not give a useful one."""
-    sizes: list[str] | None
+    sizes: list[str] | None = None
     """Sizes it suits, such as `32x32` or `any`. Absent means all of them."""
-    theme: IconTheme | str | None
+    theme: IconTheme | str | None = None
     """The background it was drawn for. Absent means either."""
 
-    def __init__(
-        self,
-        *,
-        src: URI,
-        content_type: str | None = None,
-        sizes: list[str] | None = None,
-        theme: IconTheme | str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.src = src
-        self.content_type = content_type
-        self.sizes = sizes
-        self.theme = theme
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ProtectedResourceMetadata(WireModel):
     """How to get a token for an OAuth resource. The fields are spelt as in RFC 9728."""
 
-    __slots__ = {
-        "authorization_servers": "authorization_servers",
-        "bearer_methods_supported": "bearer_methods_supported",
-        "jwks_uri": "jwks_uri",
-        "required": "required",
-        "resource": "resource",
-        "resource_documentation": "resource_documentation",
-        "resource_name": "resource_name",
-        "resource_policy_uri": "resource_policy_uri",
-        "resource_signing_alg_values_supported": "resource_signing_alg_values_supported",
-        "resource_tos_uri": "resource_tos_uri",
-        "scopes_supported": "scopes_supported",
-    }
-
     resource: str
     """The resource's `https` identifier, sent back as `AuthenticateParams.resource`."""
-    resource_name: str | None
+    resource_name: str | None = None
     """A name to show the user."""
-    authorization_servers: list[str] | None
+    authorization_servers: list[str] | None = None
     """Issuers whose tokens the resource accepts."""
-    jwks_uri: str | None
+    jwks_uri: str | None = None
     """Where the resource publishes its signing keys."""
-    scopes_supported: list[str] | None
+    scopes_supported: list[str] | None = None
     """Scopes that a client may ask for."""
-    bearer_methods_supported: list[str] | None
+    bearer_methods_supported: list[str] | None = None
     """Ways to present a token: `header`, `body` or `query`."""
-    resource_signing_alg_values_supported: list[str] | None
+    resource_signing_alg_values_supported: list[str] | None = None
     """JWS algorithms that the resource signs its responses with."""
-    resource_documentation: str | None
+    resource_documentation: str | None = None
     """A link to documentation for developers."""
-    resource_policy_uri: str | None
+    resource_policy_uri: str | None = None
     """A link to the rules on using the resource's data."""
-    resource_tos_uri: str | None
+    resource_tos_uri: str | None = None
     """A link to the terms of service."""
-    required: bool | None
+    required: bool | None = None
     """False if the agent also works without a token. Absent means true. Not in the RFC.
     """
 
-    def __init__(
-        self,
-        *,
-        resource: str,
-        resource_name: str | None = None,
-        authorization_servers: list[str] | None = None,
-        jwks_uri: str | None = None,
-        scopes_supported: list[str] | None = None,
-        bearer_methods_supported: list[str] | None = None,
-        resource_signing_alg_values_supported: list[str] | None = None,
-        resource_documentation: str | None = None,
-        resource_policy_uri: str | None = None,
-        resource_tos_uri: str | None = None,
-        required: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.resource_name = resource_name
-        self.authorization_servers = authorization_servers
-        self.jwks_uri = jwks_uri
-        self.scopes_supported = scopes_supported
-        self.bearer_methods_supported = bearer_methods_supported
-        self.resource_signing_alg_values_supported = (
-            resource_signing_alg_values_supported
-        )
-        self.resource_documentation = resource_documentation
-        self.resource_policy_uri = resource_policy_uri
-        self.resource_tos_uri = resource_tos_uri
-        self.required = required
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "enum_labels": "enumLabels",
+        "enum_descriptions": "enumDescriptions",
+        "read_only": "readOnly",
+        "additional_properties": "additionalProperties",
+        "min_items": "minItems",
+        "max_items": "maxItems",
+    }
+)
 class ConfigPropertySchema(WireModel):
     """One setting, described in a subset of JSON Schema with hints for drawing a form."""
-
-    __slots__ = {
-        "additional_properties": "additionalProperties",
-        "default": "default",
-        "description": "description",
-        "enum": "enum",
-        "enum_descriptions": "enumDescriptions",
-        "enum_labels": "enumLabels",
-        "items": "items",
-        "max_items": "maxItems",
-        "min_items": "minItems",
-        "properties": "properties",
-        "read_only": "readOnly",
-        "required": "required",
-        "title": "title",
-        "type": "type",
-    }
 
     type: ConfigPropertySchemaType | str
     """The JSON type of the setting's value."""
     title: str
     """The label in a form."""
-    description: str | None
+    description: str | None = None
     """Help text, such as a tooltip."""
-    default: Any
+    default: Any = None
     """The value used when none is chosen."""
-    enum: list[JsonPrimitive] | None
+    enum: list[JsonPrimitive] | None = None
     """The values to choose from."""
-    enum_labels: list[str] | None
+    enum_labels: list[str] | None = None
     """A label for each item of `enum`, in the same order."""
-    enum_descriptions: list[str] | None
+    enum_descriptions: list[str] | None = None
     """Help text for each item of `enum`, in the same order."""
-    read_only: bool | None
+    read_only: bool | None = None
     """True if the user may see the value but not change it."""
-    items: ConfigPropertySchema | None
+    items: ConfigPropertySchema | None = None
     """For an array, what its elements look like."""
-    properties: dict[str, ConfigPropertySchema] | None
+    properties: dict[str, ConfigPropertySchema] | None = None
     """For an object, its members by name."""
-    required: list[str] | None
+    required: list[str] | None = None
     """For an object, the members that must be given."""
-    additional_properties: ConfigPropertySchema | None
+    additional_properties: ConfigPropertySchema | None = None
     """For an object, what members outside `properties` look like."""
-    min_items: int | None
+    min_items: int | None = None
     """For an array, the fewest elements allowed."""
-    max_items: int | None
+    max_items: int | None = None
     """For an array, the most elements allowed."""
 
-    def __init__(
-        self,
-        *,
-        type: ConfigPropertySchemaType | str,
-        title: str,
-        description: str | None = None,
-        default: Any = None,
-        enum: list[JsonPrimitive] | None = None,
-        enum_labels: list[str] | None = None,
-        enum_descriptions: list[str] | None = None,
-        read_only: bool | None = None,
-        items: ConfigPropertySchema | None = None,
-        properties: dict[str, ConfigPropertySchema] | None = None,
-        required: list[str] | None = None,
-        additional_properties: ConfigPropertySchema | None = None,
-        min_items: int | None = None,
-        max_items: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.type = type
-        self.title = title
-        self.description = description
-        self.default = default
-        self.enum = enum
-        self.enum_labels = enum_labels
-        self.enum_descriptions = enum_descriptions
-        self.read_only = read_only
-        self.items = items
-        self.properties = properties
-        self.required = required
-        self.additional_properties = additional_properties
-        self.min_items = min_items
-        self.max_items = max_items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ConfigSchema(WireModel):
     """A set of settings, written as the JSON Schema of an object."""
 
-    __slots__ = {"properties": "properties", "required": "required"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
     properties: dict[str, ConfigPropertySchema]
     """The settings, by key."""
-    required: list[str] | None
+    required: list[str] | None = None
     """Keys that must have a value."""
 
-    def __init__(
-        self,
-        *,
-        properties: dict[str, ConfigPropertySchema],
-        required: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.properties = properties
-        self.required = required
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TextPosition(WireModel):
     """A point between two characters of a text."""
-
-    __slots__ = {"character": "character", "line": "line"}
 
     line: int
     """Counted from 0."""
     character: int
     """The offset in the line, counted from 0."""
 
-    def __init__(
-        self,
-        *,
-        line: int,
-        character: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.line = line
-        self.character = character
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TextRange(WireModel):
     """The stretch of text between two positions."""
-
-    __slots__ = {"end": "end", "start": "start"}
 
     start: TextPosition
     end: TextPosition
 
-    def __init__(
-        self,
-        *,
-        start: TextPosition,
-        end: TextPosition,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.start = start
-        self.end = end
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TextSelection(WireModel):
     """The part of a text resource that the user picked out. It has no meaning for binary data."""
 
-    __slots__ = {"range": "range"}
-
     range: TextRange
 
-    def __init__(
-        self,
-        *,
-        range: TextRange,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.range = range
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"size_hint": "sizeHint", "content_type": "contentType"})
 class ContentRef(WireModel):
     """A pointer to content that is too big to keep in state. Fetch it with `resourceRead`."""
 
-    __slots__ = {
-        "content_type": "contentType",
-        "nonce": "nonce",
-        "size_hint": "sizeHint",
-        "uri": "uri",
-    }
-
     uri: URI
-    size_hint: int | None
+    size_hint: int | None = None
     """Roughly how many bytes to expect."""
-    content_type: str | None
+    content_type: str | None = None
     """The MIME type."""
-    nonce: str | None
+    nonce: str | None = None
     """An opaque marker for this version of the content."""
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        size_hint: int | None = None,
-        content_type: str | None = None,
-        nonce: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.size_hint = size_hint
-        self.content_type = content_type
-        self.nonce = nonce
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class FileEdit(WireModel):
     """A change to one file. A new file has only `after`, a deleted one only `before`, and a renamed one
     has a different URI in each.
     """
 
-    __slots__ = {"after": "after", "before": "before", "diff": "diff"}
-
-    before: FileEditSide | None
+    before: FileEditSide | None = None
     """The file as it was. An edit made in place may leave this out too."""
-    after: FileEditSide | None
+    after: FileEditSide | None = None
     """The file as it is now."""
-    diff: FileEditDiffStats | None
-
-    def __init__(
-        self,
-        *,
-        before: FileEditSide | None = None,
-        after: FileEditSide | None = None,
-        diff: FileEditDiffStats | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.before = before
-        self.after = after
-        self.diff = diff
-        self.extra_fields = extra_fields
+    diff: FileEditDiffStats | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class FileEditSide(WireModel):
     """A file as it stood at one end of a `FileEdit`."""
-
-    __slots__ = {"content": "content", "uri": "uri"}
 
     uri: URI
     content: ContentRef
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        content: ContentRef,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.content = content
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class FileEditDiffStats(WireModel):
     """The size of a change, in the file's own unit: lines of text, cells of a notebook."""
 
-    __slots__ = {"added": "added", "removed": "removed"}
-
-    added: int | None
-    removed: int | None
-
-    def __init__(
-        self,
-        *,
-        added: int | None = None,
-        removed: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.added = added
-        self.removed = removed
-        self.extra_fields = extra_fields
+    added: int | None = None
+    removed: int | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class FileEditCollection(WireModel):
     """Changes to several files, which belong together."""
 
-    __slots__ = {"items": "items"}
-
     items: list[FileEdit]
 
-    def __init__(
-        self,
-        *,
-        items: list[FileEdit],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "input_tokens": "inputTokens",
+        "output_tokens": "outputTokens",
+        "cache_read_tokens": "cacheReadTokens",
+        "meta": "_meta",
+    }
+)
 class UsageInfo(WireModel):
     """What a piece of work cost, in model tokens."""
 
-    __slots__ = {
-        "cache_read_tokens": "cacheReadTokens",
-        "input_tokens": "inputTokens",
-        "meta": "_meta",
-        "model": "model",
-        "output_tokens": "outputTokens",
-    }
-
-    input_tokens: int | None
-    output_tokens: int | None
-    model: str | None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    model: str | None = None
     """The model that did the work."""
-    cache_read_tokens: int | None
+    cache_read_tokens: int | None = None
     """Tokens served from the provider's prompt cache."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        input_tokens: int | None = None,
-        output_tokens: int | None = None,
-        model: str | None = None,
-        cache_read_tokens: int | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.input_tokens = input_tokens
-        self.output_tokens = output_tokens
-        self.model = model
-        self.cache_read_tokens = cache_read_tokens
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"error_type": "errorType", "meta": "_meta"})
 class ErrorInfo(WireModel):
     """A failure that is recorded in state, as opposed to one that answers a request."""
-
-    __slots__ = {
-        "error_type": "errorType",
-        "message": "message",
-        "meta": "_meta",
-        "stack": "stack",
-    }
 
     error_type: str
     """A name for the kind of failure, for programs to match on."""
     message: str
     """An explanation for people."""
-    stack: str | None
+    stack: str | None = None
     """A stack trace, for debugging."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-
-    def __init__(
-        self,
-        *,
-        error_type: str,
-        message: str,
-        stack: str | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.error_type = error_type
-        self.message = message
-        self.stack = stack
-        self.meta = meta
-        self.extra_fields = extra_fields
 
 
 class UnknownStateAction(UnknownVariant):

@@ -3,110 +3,56 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from ._classes import wire_model
 from ._runtime import WireModel
 
 if TYPE_CHECKING:
     from .common import URI
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class OtlpExportLogsParams(WireModel):
     """Parameters of `otlp/exportLogs`."""
-
-    __slots__ = {"channel": "channel", "payload": "payload"}
 
     channel: URI
     """The channel from `TelemetryCapabilities.logs`."""
     payload: dict[str, Any]
     """An `ExportLogsServiceRequest`, in OTLP's JSON encoding."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        payload: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.payload = payload
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class OtlpExportTracesParams(WireModel):
     """Parameters of `otlp/exportTraces`."""
-
-    __slots__ = {"channel": "channel", "payload": "payload"}
 
     channel: URI
     """The channel from `TelemetryCapabilities.traces`."""
     payload: dict[str, Any]
     """An `ExportTraceServiceRequest`, in OTLP's JSON encoding."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        payload: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.payload = payload
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class OtlpExportMetricsParams(WireModel):
     """Parameters of `otlp/exportMetrics`."""
-
-    __slots__ = {"channel": "channel", "payload": "payload"}
 
     channel: URI
     """The channel from `TelemetryCapabilities.metrics`."""
     payload: dict[str, Any]
     """An `ExportMetricsServiceRequest`, in OTLP's JSON encoding."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        payload: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.payload = payload
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TelemetryCapabilities(WireModel):
     """The `ahp-otlp:` channels on which a host publishes OpenTelemetry data. They have no state, and a
     signal that is absent is not published.
     """
 
-    __slots__ = {"logs": "logs", "metrics": "metrics", "traces": "traces"}
-
-    logs: URI | None
+    logs: URI | None = None
     """May be an RFC 6570 template with `{level}`, the lowest severity wanted: `trace`, `debug`,
     `info`, `warn`, `error` or `fatal`.
     """
-    traces: URI | None
+    traces: URI | None = None
     """The channel for spans."""
-    metrics: URI | None
+    metrics: URI | None = None
     """The channel for metric points."""
-
-    def __init__(
-        self,
-        *,
-        logs: URI | None = None,
-        traces: URI | None = None,
-        metrics: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.logs = logs
-        self.traces = traces
-        self.metrics = metrics
-        self.extra_fields = extra_fields

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -21,238 +21,103 @@ class ResourceChangeType(StrEnum):
     DELETED = "deleted"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceWatchChangedActionChanges(WireModel):
     """A batch of at least one."""
 
-    __slots__ = {"items": "items"}
-
     items: list[ResourceChange]
 
-    def __init__(
-        self,
-        *,
-        items: list[ResourceChange],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceWatchChangedAction(WireModel):
     """Reports changes to watched resources. State is unaffected, so act on it as it arrives.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"changes": "changes"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["resourceWatch/changed"]] = "resourceWatch/changed"
     changes: ResourceWatchChangedActionChanges
     """A batch of at least one."""
 
-    def __init__(
-        self,
-        *,
-        changes: ResourceWatchChangedActionChanges,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.changes = changes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CreateResourceWatchParamsExcludes(WireModel):
     """Globs or paths under `uri` to keep quiet about."""
 
-    __slots__ = {"items": "items"}
-
     items: list[str]
 
-    def __init__(
-        self,
-        *,
-        items: list[str],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CreateResourceWatchParamsIncludes(WireModel):
     """The only globs or paths under `uri` to report. Absent means all."""
 
-    __slots__ = {"items": "items"}
-
     items: list[str]
 
-    def __init__(
-        self,
-        *,
-        items: list[str],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class CreateResourceWatchParams(WireModel):
     """Parameters of `createResourceWatch`."""
 
-    __slots__ = {
-        "excludes": "excludes",
-        "includes": "includes",
-        "meta": "_meta",
-        "recursive": "recursive",
-        "uri": "uri",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     uri: URI
     """The file or directory to watch."""
-    recursive: bool | None
+    recursive: bool | None = None
     """True to go deeper than the children of `uri`."""
-    excludes: CreateResourceWatchParamsExcludes | None
+    excludes: CreateResourceWatchParamsExcludes | None = None
     """Globs or paths under `uri` to keep quiet about."""
-    includes: CreateResourceWatchParamsIncludes | None
+    includes: CreateResourceWatchParamsIncludes | None = None
     """The only globs or paths under `uri` to report. Absent means all."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        uri: URI,
-        recursive: bool | None = None,
-        excludes: CreateResourceWatchParamsExcludes | None = None,
-        includes: CreateResourceWatchParamsIncludes | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.uri = uri
-        self.recursive = recursive
-        self.excludes = excludes
-        self.includes = includes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CreateResourceWatchResult(WireModel):
     """A new watch, which lasts until its last subscriber leaves."""
-
-    __slots__ = {"channel": "channel"}
 
     channel: URI
     """Subscribe to this to get the events."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceWatchStateExcludes(WireModel):
     """Globs or paths under `root` to keep quiet about."""
 
-    __slots__ = {"items": "items"}
-
     items: list[str]
 
-    def __init__(
-        self,
-        *,
-        items: list[str],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceWatchStateIncludes(WireModel):
     """The only globs or paths under `root` to report. Absent means all."""
 
-    __slots__ = {"items": "items"}
-
     items: list[str]
 
-    def __init__(
-        self,
-        *,
-        items: list[str],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceWatchState(WireModel):
     """What a watch covers. It never changes: the events themselves are not kept."""
-
-    __slots__ = {
-        "excludes": "excludes",
-        "includes": "includes",
-        "recursive": "recursive",
-        "root": "root",
-    }
 
     root: URI
     """The file or directory being watched."""
     recursive: bool
     """False if the watch goes no deeper than the children of `root`."""
-    excludes: ResourceWatchStateExcludes | None
+    excludes: ResourceWatchStateExcludes | None = None
     """Globs or paths under `root` to keep quiet about."""
-    includes: ResourceWatchStateIncludes | None
+    includes: ResourceWatchStateIncludes | None = None
     """The only globs or paths under `root` to report. Absent means all."""
 
-    def __init__(
-        self,
-        *,
-        root: URI,
-        recursive: bool,
-        excludes: ResourceWatchStateExcludes | None = None,
-        includes: ResourceWatchStateIncludes | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.root = root
-        self.recursive = recursive
-        self.excludes = excludes
-        self.includes = includes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResourceChange(WireModel):
     """One event from a watch."""
 
-    __slots__ = {"type": "type", "uri": "uri"}
-
     uri: URI
     type: ResourceChangeType
-
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        type: ResourceChangeType,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.type = type
-        self.extra_fields = extra_fields
 
 
 class UnknownResourceWatchAction(UnknownVariant):

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -34,365 +34,181 @@ class PolicyState(StrEnum):
     """No policy has been set either way."""
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class RootAgentsChangedAction(WireModel):
     """Replaces `RootState.agents`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"agents": "agents"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["root/agentsChanged"]] = "root/agentsChanged"
     agents: list[AgentInfo]
 
-    def __init__(
-        self,
-        *,
-        agents: list[AgentInfo],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.agents = agents
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"active_sessions": "activeSessions"})
 class RootActiveSessionsChangedAction(WireModel):
     """Sets `RootState.active_sessions`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"active_sessions": "activeSessions"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["root/activeSessionsChanged"]] = "root/activeSessionsChanged"
     active_sessions: int
 
-    def __init__(
-        self,
-        *,
-        active_sessions: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.active_sessions = active_sessions
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class RootTerminalsChangedAction(WireModel):
     """Replaces `RootState.terminals`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"terminals": "terminals"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["root/terminalsChanged"]] = "root/terminalsChanged"
     terminals: list[TerminalInfo]
 
-    def __init__(
-        self,
-        *,
-        terminals: list[TerminalInfo],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.terminals = terminals
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class RootConfigChangedAction(WireModel):
     """Changes the host's settings.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"config": "config", "replace": "replace"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["root/configChanged"]] = "root/configChanged"
     config: dict[str, Any]
     """Values to merge into `RootConfigState.values`."""
-    replace: bool | None
+    replace: bool | None = None
     """True to discard the old values instead of merging."""
 
-    def __init__(
-        self,
-        *,
-        config: dict[str, Any],
-        replace: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.config = config
-        self.replace = replace
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class ListSessionsParams(WireModel):
     """Parameters of `listSessions`. The `root/session*` notifications keep the list current afterwards."""
 
-    __slots__ = {"cursor": "cursor", "limit": "limit", "meta": "_meta"}
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    limit: int | None
+    limit: int | None = None
     """The most items wanted. The host may send fewer, and picks a size if this is absent."""
-    cursor: str | None
+    cursor: str | None = None
     """The last page's `PaginatedResult.next_cursor`, unchanged; absent for the first page. It is
     good on this connection only.
     """
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        limit: int | None = None,
-        cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.limit = limit
-        self.cursor = cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"next_cursor": "nextCursor"})
 class ListSessionsResult(WireModel):
     """One page of sessions."""
 
-    __slots__ = {"items": "items", "next_cursor": "nextCursor"}
-
-    next_cursor: str | None
+    next_cursor: str | None = None
     """Send it as `PaginatedParams.cursor` to continue. Absent on the last page."""
     items: list[SessionSummary]
     """Normally ordered with the latest change first."""
 
-    def __init__(
-        self,
-        *,
-        next_cursor: str | None = None,
-        items: list[SessionSummary],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.next_cursor = next_cursor
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "working_directory": "workingDirectory"})
 class ResolveSessionConfigParams(WireModel):
     """Parameters of `resolveSessionConfig`. Ask again after each choice, since one setting can reveal
     others.
     """
 
-    __slots__ = {
-        "config": "config",
-        "meta": "_meta",
-        "provider": "provider",
-        "working_directory": "workingDirectory",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that the session would use."""
-    working_directory: URI | None
-    config: dict[str, Any] | None
+    working_directory: URI | None = None
+    config: dict[str, Any] | None = None
     """The settings that the user has filled in so far."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        provider: str | None = None,
-        working_directory: URI | None = None,
-        config: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.provider = provider
-        self.working_directory = working_directory
-        self.config = config
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ResolveSessionConfigResult(WireModel):
     """The whole settings form as it now stands."""
-
-    __slots__ = {"schema": "schema", "values": "values"}
 
     schema: SessionConfigSchema
     values: dict[str, Any]
     """The user's values with defaults filled in, ready for `CreateSessionParams.config`."""
 
-    def __init__(
-        self,
-        *,
-        schema: SessionConfigSchema,
-        values: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.schema = schema
-        self.values = values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "working_directory": "workingDirectory"})
 class SessionConfigCompletionsParams(WireModel):
     """Parameters of `sessionConfigCompletions`, for a setting marked
     `SessionConfigPropertySchema.enum_dynamic`.
     """
 
-    __slots__ = {
-        "config": "config",
-        "meta": "_meta",
-        "property": "property",
-        "provider": "provider",
-        "query": "query",
-        "working_directory": "workingDirectory",
-    }
     _fixed_keys = ("channel",)
 
     channel: ClassVar[Literal["ahp-root://"]] = "ahp-root://"
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that the session would use."""
-    working_directory: URI | None
-    config: dict[str, Any] | None
+    working_directory: URI | None = None
+    config: dict[str, Any] | None = None
     """The settings that the user has filled in so far."""
     property: str
     """The key of the setting."""
-    query: str | None
+    query: str | None = None
     """What the user has typed. Without it the host suggests usual or recent values."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        provider: str | None = None,
-        working_directory: URI | None = None,
-        config: dict[str, Any] | None = None,
-        property: str,
-        query: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.provider = provider
-        self.working_directory = working_directory
-        self.config = config
-        self.property = property
-        self.query = query
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionConfigValueItem(WireModel):
     """A value that a session setting could take."""
-
-    __slots__ = {"description": "description", "label": "label", "value": "value"}
 
     value: str
     """What goes into the config."""
     label: str
     """What the user sees."""
-    description: str | None
-
-    def __init__(
-        self,
-        *,
-        value: str,
-        label: str,
-        description: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.label = label
-        self.description = description
-        self.extra_fields = extra_fields
+    description: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionConfigCompletionsResult(WireModel):
     """The values that match a search."""
 
-    __slots__ = {"items": "items"}
-
     items: list[SessionConfigValueItem]
 
-    def __init__(
-        self,
-        *,
-        items: list[SessionConfigValueItem],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionAddedParams(WireModel):
     """Parameters of `root/sessionAdded`."""
-
-    __slots__ = {"channel": "channel", "summary": "summary"}
 
     channel: URI
     """The root channel."""
     summary: SessionSummary
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        summary: SessionSummary,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.summary = summary
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionRemovedParams(WireModel):
     """Parameters of `root/sessionRemoved`."""
-
-    __slots__ = {"channel": "channel", "session": "session"}
 
     channel: URI
     """The root channel."""
     session: URI
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        session: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.session = session
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionSummaryChangedParams(WireModel):
     """Parameters of `root/sessionSummaryChanged`. It is not replayed, so list the sessions again after
     a reconnect.
     """
-
-    __slots__ = {"changes": "changes", "channel": "channel", "session": "session"}
 
     channel: URI
     """The root channel."""
@@ -400,117 +216,49 @@ class SessionSummaryChangedParams(WireModel):
     changes: PartialSessionSummary
     """Just the fields with new values. `resource`, `provider` and `createdAt` never change."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        session: URI,
-        changes: PartialSessionSummary,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.session = session
-        self.changes = changes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "working_directories": "workingDirectories",
+        "created_at": "createdAt",
+        "modified_at": "modifiedAt",
+        "meta": "_meta",
+        "default_chat": "defaultChat",
+    }
+)
 class PartialSessionSummary(WireModel):
     """The `PartialSessionSummary` object."""
 
-    __slots__ = {
-        "activity": "activity",
-        "annotations": "annotations",
-        "changes": "changes",
-        "chats": "chats",
-        "created_at": "createdAt",
-        "default_chat": "defaultChat",
-        "meta": "_meta",
-        "modified_at": "modifiedAt",
-        "origin": "origin",
-        "project": "project",
-        "provider": "provider",
-        "resource": "resource",
-        "status": "status",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that runs the session."""
-    title: str | None
-    status: SessionStatus | None
-    activity: str | None
+    title: str | None = None
+    status: SessionStatus | None = None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
-    origin: SessionOrigin | None
-    project: ProjectInfo | None
-    working_directories: list[URI] | None
+    origin: SessionOrigin | None = None
+    project: ProjectInfo | None = None
+    working_directories: list[URI] | None = None
     """Where the agent's tools may work. A chat can narrow this for itself."""
-    annotations: AnnotationsSummary | None
+    annotations: AnnotationsSummary | None = None
     """Absent if the session has no annotations channel."""
-    resource: URI | None
+    resource: URI | None = None
     """The session's channel."""
-    created_at: str | None
+    created_at: str | None = None
     """In ISO 8601."""
-    modified_at: str | None
+    modified_at: str | None = None
     """The latest change in any of its chats, in ISO 8601."""
-    changes: ChangesSummary | None
-    meta: dict[str, Any] | None
+    changes: ChangesSummary | None = None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    chats: list[SessionChatSummary] | None
+    chats: list[SessionChatSummary] | None = None
     """Its chats, in the host's order. An update replaces the whole list."""
-    default_chat: URI | None
+    default_chat: URI | None = None
     """Where input goes when the user has not picked a chat."""
 
-    def __init__(
-        self,
-        *,
-        provider: str | None = None,
-        title: str | None = None,
-        status: SessionStatus | None = None,
-        activity: str | None = None,
-        origin: SessionOrigin | None = None,
-        project: ProjectInfo | None = None,
-        working_directories: list[URI] | None = None,
-        annotations: AnnotationsSummary | None = None,
-        resource: URI | None = None,
-        created_at: str | None = None,
-        modified_at: str | None = None,
-        changes: ChangesSummary | None = None,
-        meta: dict[str, Any] | None = None,
-        chats: list[SessionChatSummary] | None = None,
-        default_chat: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.provider = provider
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.origin = origin
-        self.project = project
-        self.working_directories = working_directories
-        self.annotations = annotations
-        self.resource = resource
-        self.created_at = created_at
-        self.modified_at = modified_at
-        self.changes = changes
-        self.meta = meta
-        self.chats = chats
-        self.default_chat = default_chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"progress_token": "progressToken"})
 class ProgressParams(WireModel):
     """Parameters of `root/progress`. The last report for a token has `progress` equal to `total`."""
-
-    __slots__ = {
-        "channel": "channel",
-        "message": "message",
-        "progress": "progress",
-        "progress_token": "progressToken",
-        "total": "total",
-    }
 
     channel: URI
     """The root channel."""
@@ -518,232 +266,107 @@ class ProgressParams(WireModel):
     """The token from the request, such as `CreateSessionParams.progress_token`."""
     progress: int
     """Work done, in whatever unit suits the task. It never goes down."""
-    total: int | None
+    total: int | None = None
     """All the work there is, in the same unit. Absent while unknown."""
-    message: str | None
+    message: str | None = None
     """Text for clients that have no wording of their own for the task."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        progress_token: str,
-        progress: int,
-        total: int | None = None,
-        message: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.progress_token = progress_token
-        self.progress = progress
-        self.total = total
-        self.message = message
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"active_sessions": "activeSessions", "meta": "_meta"})
 class RootState(WireModel):
     """What a host offers as a whole. Sessions are not here: get them from `listSessions`."""
 
-    __slots__ = {
-        "active_sessions": "activeSessions",
-        "agents": "agents",
-        "config": "config",
-        "meta": "_meta",
-        "terminals": "terminals",
-    }
-
     agents: list[AgentInfo]
-    active_sessions: int | None
+    active_sessions: int | None = None
     """How many sessions have not been disposed of."""
-    terminals: list[TerminalInfo] | None
-    config: RootConfigState | None
-    meta: dict[str, Any] | None
+    terminals: list[TerminalInfo] | None = None
+    config: RootConfigState | None = None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        agents: list[AgentInfo],
-        active_sessions: int | None = None,
-        terminals: list[TerminalInfo] | None = None,
-        config: RootConfigState | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.agents = agents
-        self.active_sessions = active_sessions
-        self.terminals = terminals
-        self.config = config
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class RootConfigState(WireModel):
     """The host's own settings."""
-
-    __slots__ = {"schema": "schema", "values": "values"}
 
     schema: ConfigSchema
     values: dict[str, Any]
     """The value of each setting, by its key in `schema`."""
 
-    def __init__(
-        self,
-        *,
-        schema: ConfigSchema,
-        values: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.schema = schema
-        self.values = values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"display_name": "displayName", "protected_resources": "protectedResources"}
+)
 class AgentInfo(WireModel):
     """An agent that the host can run sessions with."""
-
-    __slots__ = {
-        "capabilities": "capabilities",
-        "customizations": "customizations",
-        "description": "description",
-        "display_name": "displayName",
-        "models": "models",
-        "protected_resources": "protectedResources",
-        "provider": "provider",
-    }
 
     provider: str
     """The id to give as `CreateSessionParams.provider`."""
     display_name: str
     description: str
     models: list[SessionModelInfo]
-    protected_resources: list[ProtectedResourceMetadata] | None
+    protected_resources: list[ProtectedResourceMetadata] | None = None
     """Services to `authenticate` with before starting a session."""
-    customizations: list[Customization] | None
+    customizations: list[Customization] | None = None
     """What the agent brings with it. Each new session starts from these."""
-    capabilities: AgentCapabilities | None
-
-    def __init__(
-        self,
-        *,
-        provider: str,
-        display_name: str,
-        description: str,
-        models: list[SessionModelInfo],
-        protected_resources: list[ProtectedResourceMetadata] | None = None,
-        customizations: list[Customization] | None = None,
-        capabilities: AgentCapabilities | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.provider = provider
-        self.display_name = display_name
-        self.description = description
-        self.models = models
-        self.protected_resources = protected_resources
-        self.customizations = customizations
-        self.capabilities = capabilities
-        self.extra_fields = extra_fields
+    capabilities: AgentCapabilities | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class AgentCapabilities(WireModel):
-    """Optional features of an agent. A client must not use one whose field is absent."""
-
-    __slots__ = {
+@wire_model(
+    {
         "multiple_chats": "multipleChats",
         "multiple_working_directories": "multipleWorkingDirectories",
     }
+)
+class AgentCapabilities(WireModel):
+    """Optional features of an agent. A client must not use one whose field is absent."""
 
-    multiple_chats: MultipleChatsCapability | None
-    multiple_working_directories: MultipleWorkingDirectoriesCapability | None
-
-    # fmt: off
-    def __init__(
-        self,
-        *,
-        multiple_chats: MultipleChatsCapability | None = None,
-        multiple_working_directories: MultipleWorkingDirectoriesCapability | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.multiple_chats = multiple_chats
-        self.multiple_working_directories = multiple_working_directories
-        self.extra_fields = extra_fields
-    # fmt: on
+    multiple_chats: MultipleChatsCapability | None = None
+    multiple_working_directories: MultipleWorkingDirectoriesCapability | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"side_chat": "sideChat"})
 class MultipleChatsCapability(WireModel):
     """Present if `createChat` may add chats to a session."""
 
-    __slots__ = {"fork": "fork", "side_chat": "sideChat"}
-
-    fork: bool | None
+    fork: bool | None = None
     """True if a new chat may start from a `ForkChatSource`."""
-    side_chat: bool | None
+    side_chat: bool | None = None
     """True if a new chat may start from a `SideChatSource`."""
 
-    def __init__(
-        self,
-        *,
-        fork: bool | None = None,
-        side_chat: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.fork = fork
-        self.side_chat = side_chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "immutable_primary": "immutablePrimary",
+        "primary_replacement": "primaryReplacement",
+    }
+)
 class MultipleWorkingDirectoriesCapability(WireModel):
     """Present if a session may work in several directories. They rank equally unless a flag here
     singles out the first.
     """
 
-    __slots__ = {
-        "immutable_primary": "immutablePrimary",
-        "primary_replacement": "primaryReplacement",
-    }
-
-    immutable_primary: bool | None
+    immutable_primary: bool | None = None
     """True if the first directory is fixed for as long as the session lasts."""
-    primary_replacement: bool | None
+    primary_replacement: bool | None = None
     """True if the first directory can be swapped, though never removed. It overrides
     `immutablePrimary`.
     """
 
-    def __init__(
-        self,
-        *,
-        immutable_primary: bool | None = None,
-        primary_replacement: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.immutable_primary = immutable_primary
-        self.primary_replacement = primary_replacement
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class SessionModelInfo(WireModel):
-    """A language model that an agent can use."""
-
-    __slots__ = {
-        "config_schema": "configSchema",
-        "id": "id",
+@wire_model(
+    {
         "max_context_window": "maxContextWindow",
         "max_output_tokens": "maxOutputTokens",
         "max_prompt_tokens": "maxPromptTokens",
-        "meta": "_meta",
-        "name": "name",
-        "policy_state": "policyState",
-        "provider": "provider",
         "supports_vision": "supportsVision",
-        "vendor": "vendor",
+        "policy_state": "policyState",
+        "config_schema": "configSchema",
+        "meta": "_meta",
     }
+)
+class SessionModelInfo(WireModel):
+    """A language model that an agent can use."""
 
     id: str
     """The value for `ModelSelection.id`."""
@@ -751,71 +374,29 @@ class SessionModelInfo(WireModel):
     """The `AgentInfo.provider` that offers it."""
     name: str
     """A name to show the user."""
-    max_context_window: int | None
+    max_context_window: int | None = None
     """In tokens."""
-    max_output_tokens: int | None
-    max_prompt_tokens: int | None
-    supports_vision: bool | None
+    max_output_tokens: int | None = None
+    max_prompt_tokens: int | None = None
+    supports_vision: bool | None = None
     """True if it takes images as input."""
-    policy_state: PolicyState | None
-    config_schema: ConfigSchema | None
+    policy_state: PolicyState | None = None
+    config_schema: ConfigSchema | None = None
     """The options that `ModelSelection.config` may set."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    vendor: str | None
+    vendor: str | None = None
     """The company that makes or serves the model, in the agent's words."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        provider: str,
-        name: str,
-        max_context_window: int | None = None,
-        max_output_tokens: int | None = None,
-        max_prompt_tokens: int | None = None,
-        supports_vision: bool | None = None,
-        policy_state: PolicyState | None = None,
-        config_schema: ConfigSchema | None = None,
-        meta: dict[str, Any] | None = None,
-        vendor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.provider = provider
-        self.name = name
-        self.max_context_window = max_context_window
-        self.max_output_tokens = max_output_tokens
-        self.max_prompt_tokens = max_prompt_tokens
-        self.supports_vision = supports_vision
-        self.policy_state = policy_state
-        self.config_schema = config_schema
-        self.meta = meta
-        self.vendor = vendor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ModelSelection(WireModel):
     """A choice of model, with its options."""
 
-    __slots__ = {"config": "config", "id": "id"}
-
     id: str
     """A `SessionModelInfo.id`."""
-    config: dict[str, JsonPrimitive] | None
+    config: dict[str, JsonPrimitive] | None = None
     """Values for the options in `SessionModelInfo.config_schema`."""
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        config: dict[str, JsonPrimitive] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.config = config
-        self.extra_fields = extra_fields
 
 
 class UnknownRootAction(UnknownVariant):

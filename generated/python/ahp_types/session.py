@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import IntFlag, StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -136,96 +136,64 @@ class SessionOriginKind(StrEnum):
     AUTOMATION = "automation"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionReadyAction(WireModel):
     """The session has started and can take messages.
 
     Since: 0.1.0
     """
 
-    __slots__ = ()
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/ready"]] = "session/ready"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCreationFailedAction(WireModel):
     """The session could not start.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"error": "error"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/creationFailed"]] = "session/creationFailed"
     error: ErrorInfo
 
-    def __init__(
-        self,
-        *,
-        error: ErrorInfo,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChatAddedAction(WireModel):
     """Adds a chat to `SessionState.chats`, replacing any with the same URI.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"summary": "summary"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/chatAdded"]] = "session/chatAdded"
     summary: ChatSummary
 
-    def __init__(
-        self,
-        *,
-        summary: ChatSummary,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.summary = summary
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChatRemovedAction(WireModel):
     """Takes a chat out of `SessionState.chats`, if it is there.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"chat": "chat"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/chatRemoved"]] = "session/chatRemoved"
     chat: URI
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChatUpdatedAction(WireModel):
     """Changes part of a chat's summary. Does nothing if the chat is not listed.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"changes": "changes", "chat": "chat"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/chatUpdated"]] = "session/chatUpdated"
@@ -233,275 +201,141 @@ class SessionChatUpdatedAction(WireModel):
     changes: PartialChatSummary
     """Just the fields with new values. `resource` and `provider` are ignored."""
 
-    def __init__(
-        self,
-        *,
-        chat: URI,
-        changes: PartialChatSummary,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chat = chat
-        self.changes = changes
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"modified_at": "modifiedAt", "working_directories": "workingDirectories"})
 class PartialChatSummary(WireModel):
     """The `PartialChatSummary` object."""
 
-    __slots__ = {
-        "activity": "activity",
-        "changes": "changes",
-        "interactivity": "interactivity",
-        "modified_at": "modifiedAt",
-        "movable": "movable",
-        "origin": "origin",
-        "provider": "provider",
-        "resource": "resource",
-        "status": "status",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
-    resource: URI | None
+    resource: URI | None = None
     """The chat's channel."""
-    title: str | None
-    status: SessionStatus | None
-    activity: str | None
+    title: str | None = None
+    status: SessionStatus | None = None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
-    modified_at: str | None
+    modified_at: str | None = None
     """In ISO 8601."""
-    origin: ChatOrigin | None
-    interactivity: ChatInteractivity | None
+    origin: ChatOrigin | None = None
+    interactivity: ChatInteractivity | None = None
     """Absent means `full`."""
-    working_directories: list[URI] | None
+    working_directories: list[URI] | None = None
     """Those of the session's directories that this chat may use. Absent means all of them, and empty
     means none.
     """
-    changes: ChangesSummary | None
-    movable: bool | None
+    changes: ChangesSummary | None = None
+    movable: bool | None = None
     """True if it is worth asking `moveChat` to move it. A default chat never is."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
 
-    def __init__(
-        self,
-        *,
-        resource: URI | None = None,
-        title: str | None = None,
-        status: SessionStatus | None = None,
-        activity: str | None = None,
-        modified_at: str | None = None,
-        origin: ChatOrigin | None = None,
-        interactivity: ChatInteractivity | None = None,
-        working_directories: list[URI] | None = None,
-        changes: ChangesSummary | None = None,
-        movable: bool | None = None,
-        provider: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.modified_at = modified_at
-        self.origin = origin
-        self.interactivity = interactivity
-        self.working_directories = working_directories
-        self.changes = changes
-        self.movable = movable
-        self.provider = provider
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChatsReorderedAction(WireModel):
     """Rearranges `SessionState.chats`. Does nothing unless it names each of them exactly once.
 
     Since: 1.0.0
     """
 
-    __slots__ = {"chats": "chats"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/chatsReordered"]] = "session/chatsReordered"
     chats: list[URI]
 
-    def __init__(
-        self,
-        *,
-        chats: list[URI],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.chats = chats
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"default_chat": "defaultChat"})
 class SessionDefaultChatChangedAction(WireModel):
     """Sets `SessionState.default_chat`.
 
     Since: 0.4.0
     """
 
-    __slots__ = {"default_chat": "defaultChat"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/defaultChatChanged"]] = "session/defaultChatChanged"
-    default_chat: URI | None
+    default_chat: URI | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        default_chat: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.default_chat = default_chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionTitleChangedAction(WireModel):
     """Renames the session.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"title": "title"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/titleChanged"]] = "session/titleChanged"
     title: str
 
-    def __init__(
-        self,
-        *,
-        title: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"is_read": "isRead"})
 class SessionIsReadChangedAction(WireModel):
     """Sets or clears `SessionStatus.IS_READ`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"is_read": "isRead"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/isReadChanged"]] = "session/isReadChanged"
     is_read: bool
 
-    def __init__(
-        self,
-        *,
-        is_read: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.is_read = is_read
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"is_archived": "isArchived"})
 class SessionIsArchivedChangedAction(WireModel):
     """Sets or clears `SessionStatus.IS_ARCHIVED`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"is_archived": "isArchived"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/isArchivedChanged"]] = "session/isArchivedChanged"
     is_archived: bool
 
-    def __init__(
-        self,
-        *,
-        is_archived: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.is_archived = is_archived
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionActivityChangedAction(WireModel):
     """Sets the phrase that says what the agent is busy with.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"activity": "activity"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/activityChanged"]] = "session/activityChanged"
-    activity: str | None
+    activity: str | None = None
     """Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        activity: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.activity = activity
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChangesetsChangedAction(WireModel):
     """Replaces `SessionState.changesets`.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"changesets": "changesets"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/changesetsChanged"]] = "session/changesetsChanged"
-    changesets: list[Changeset] | None
+    changesets: list[Changeset] | None = None
     """Absent clears the list."""
 
-    def __init__(
-        self,
-        *,
-        changesets: list[Changeset] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.changesets = changesets
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionServerToolsChangedAction(WireModel):
     """Replaces `SessionState.server_tools`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"tools": "tools"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/serverToolsChanged"]] = "session/serverToolsChanged"
     tools: list[ToolDefinition]
 
-    def __init__(
-        self,
-        *,
-        tools: list[ToolDefinition],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tools = tools
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"active_client": "activeClient"})
 class SessionActiveClientSetAction(WireModel):
     """Adds a client to `SessionState.active_clients`, or replaces its entry. A client sends it
     again to change its tools.
@@ -509,23 +343,13 @@ class SessionActiveClientSetAction(WireModel):
     Since: 0.5.0
     """
 
-    __slots__ = {"active_client": "activeClient"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/activeClientSet"]] = "session/activeClientSet"
     active_client: SessionActiveClient
 
-    def __init__(
-        self,
-        *,
-        active_client: SessionActiveClient,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.active_client = active_client
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_id": "clientId"})
 class SessionActiveClientRemovedAction(WireModel):
     """Takes a client out of `SessionState.active_clients`. The host also does so when a client
     goes away.
@@ -533,7 +357,6 @@ class SessionActiveClientRemovedAction(WireModel):
     Since: 0.5.0
     """
 
-    __slots__ = {"client_id": "clientId"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/activeClientRemoved"]] = (
@@ -541,17 +364,8 @@ class SessionActiveClientRemovedAction(WireModel):
     )
     client_id: str
 
-    def __init__(
-        self,
-        *,
-        client_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.client_id = client_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionWorkingDirectorySetAction(WireModel):
     """Adds a working directory, unless it is there already. Needs
     `MultipleWorkingDirectoriesCapability`.
@@ -559,7 +373,6 @@ class SessionWorkingDirectorySetAction(WireModel):
     Since: 0.7.0
     """
 
-    __slots__ = {"directory": "directory"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/workingDirectorySet"]] = (
@@ -567,24 +380,14 @@ class SessionWorkingDirectorySetAction(WireModel):
     )
     directory: URI
 
-    def __init__(
-        self,
-        *,
-        directory: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.directory = directory
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionWorkingDirectoryRemovedAction(WireModel):
     """Removes a working directory, if it is there. The host may refuse to give up the first.
 
     Since: 0.7.0
     """
 
-    __slots__ = {"directory": "directory"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/workingDirectoryRemoved"]] = (
@@ -592,17 +395,8 @@ class SessionWorkingDirectoryRemovedAction(WireModel):
     )
     directory: URI
 
-    def __init__(
-        self,
-        *,
-        directory: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.directory = directory
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionWorkingDirectoryReplacedAction(WireModel):
     """Swaps one working directory for another in a single step. Does nothing if `directory` is not
     listed.
@@ -610,7 +404,6 @@ class SessionWorkingDirectoryReplacedAction(WireModel):
     Since: 0.8.0
     """
 
-    __slots__ = {"directory": "directory", "replacement": "replacement"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/workingDirectoryReplaced"]] = (
@@ -621,73 +414,41 @@ class SessionWorkingDirectoryReplacedAction(WireModel):
     replacement: URI
     """The one to use instead. If it is listed already, it keeps the earlier of the two places."""
 
-    def __init__(
-        self,
-        *,
-        directory: URI,
-        replacement: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.directory = directory
-        self.replacement = replacement
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionInputNeededSetAction(WireModel):
     """Adds an entry to `SessionState.input_needed`, replacing any with the same id.
 
     Since: 0.5.1
     """
 
-    __slots__ = {"request": "request"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/inputNeededSet"]] = "session/inputNeededSet"
     request: SessionInputRequest
 
-    def __init__(
-        self,
-        *,
-        request: SessionInputRequest,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.request = request
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionInputNeededRemovedAction(WireModel):
     """Takes a settled entry out of `SessionState.input_needed`.
 
     Since: 0.5.1
     """
 
-    __slots__ = {"id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/inputNeededRemoved"]] = "session/inputNeededRemoved"
     id: str
     """The id of the entry."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCustomizationsChangedAction(WireModel):
     """Replaces `SessionState.customizations`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"customizations": "customizations"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/customizationsChanged"]] = (
@@ -695,24 +456,14 @@ class SessionCustomizationsChangedAction(WireModel):
     )
     customizations: list[Customization]
 
-    def __init__(
-        self,
-        *,
-        customizations: list[Customization],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.customizations = customizations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCustomizationToggledAction(WireModel):
     """Turns a customization on or off. Does nothing if the id is unknown.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"enablement": "enablement", "id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/customizationToggled"]] = (
@@ -723,26 +474,14 @@ class SessionCustomizationToggledAction(WireModel):
     enablement: list[CustomizationEnablement]
     """Every decision that should stand, narrowest first. Those left out are dropped."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        enablement: list[CustomizationEnablement],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.enablement = enablement
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCustomizationUpdatedAction(WireModel):
     """Adds a top-level customization, or replaces the one with its id, children and all.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"customization": "customization"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/customizationUpdated"]] = (
@@ -750,24 +489,14 @@ class SessionCustomizationUpdatedAction(WireModel):
     )
     customization: Customization
 
-    def __init__(
-        self,
-        *,
-        customization: Customization,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.customization = customization
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCustomizationRemovedAction(WireModel):
     """Removes a customization along with any children.
 
     Since: 0.2.0
     """
 
-    __slots__ = {"id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/customizationRemoved"]] = (
@@ -776,24 +505,14 @@ class SessionCustomizationRemovedAction(WireModel):
     id: str
     """A customization at the top level or inside a container."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionMcpServerStateChangedAction(WireModel):
     """Sets an MCP server's state and channel, and leaves the rest of its entry alone.
 
     Since: 0.3.0
     """
 
-    __slots__ = {"channel": "channel", "id": "id", "state": "state"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/mcpServerStateChanged"]] = (
@@ -802,31 +521,17 @@ class SessionMcpServerStateChangedAction(WireModel):
     id: str
     """The id of an `McpServerCustomization`."""
     state: McpServerState
-    channel: URI | None
+    channel: URI | None = None
     """The new `McpServerCustomization.channel`. Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        state: McpServerState,
-        channel: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.state = state
-        self.channel = channel
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionMcpServerStartRequestedAction(WireModel):
     """Asks the host to start or restart an MCP server, which shows as `starting` meanwhile.
 
     Since: 0.5.2
     """
 
-    __slots__ = {"id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/mcpServerStartRequested"]] = (
@@ -835,24 +540,14 @@ class SessionMcpServerStartRequestedAction(WireModel):
     id: str
     """The id of an `McpServerCustomization`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionMcpServerStopRequestedAction(WireModel):
     """Asks the host to stop an MCP server, which shows as `stopped` at once.
 
     Since: 0.5.2
     """
 
-    __slots__ = {"id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/mcpServerStopRequested"]] = (
@@ -861,17 +556,8 @@ class SessionMcpServerStopRequestedAction(WireModel):
     id: str
     """The id of an `McpServerCustomization`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionMcpServerBackgroundRequestedAction(WireModel):
     """Lets messages go ahead while an MCP server is still starting, by clearing
     `McpServerStartingState.blocking`. A host that disagrees sets it again.
@@ -879,7 +565,6 @@ class SessionMcpServerBackgroundRequestedAction(WireModel):
     Since: 1.0.0
     """
 
-    __slots__ = {"id": "id"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/mcpServerBackgroundRequested"]] = (
@@ -888,69 +573,38 @@ class SessionMcpServerBackgroundRequestedAction(WireModel):
     id: str
     """The id of an `McpServerCustomization`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionConfigChangedAction(WireModel):
     """Changes settings that are marked `SessionConfigPropertySchema.session_mutable`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"config": "config", "replace": "replace"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/configChanged"]] = "session/configChanged"
     config: dict[str, Any]
     """Values to merge into `SessionConfigState.values`."""
-    replace: bool | None
+    replace: bool | None = None
     """True to discard the old values instead of merging."""
 
-    def __init__(
-        self,
-        *,
-        config: dict[str, Any],
-        replace: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.config = config
-        self.replace = replace
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class SessionMetaChangedAction(WireModel):
     """Replaces the session's `_meta` outright.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"meta": "_meta"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/metaChanged"]] = "session/metaChanged"
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """The new extension data. Absent clears it."""
 
-    def __init__(
-        self,
-        *,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCanvasSetAction(WireModel):
     """Adds an entry to `SessionState.canvases`. It replaces one with the same `resource` only if
     its revision is higher.
@@ -958,168 +612,86 @@ class SessionCanvasSetAction(WireModel):
     Since: 0.10.0
     """
 
-    __slots__ = {"canvas": "canvas"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/canvasSet"]] = "session/canvasSet"
     canvas: CanvasEntry
 
-    def __init__(
-        self,
-        *,
-        canvas: CanvasEntry,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.canvas = canvas
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionCanvasRemovedAction(WireModel):
     """Takes an entry out of `SessionState.canvases`, whatever its revision.
 
     Since: 0.10.0
     """
 
-    __slots__ = {"resource": "resource"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["session/canvasRemoved"]] = "session/canvasRemoved"
     resource: URI
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "working_directories": "workingDirectories",
+        "active_client": "activeClient",
+        "progress_token": "progressToken",
+    }
+)
 class CreateSessionParams(WireModel):
     """Parameters of `createSession`. Subscribe afterwards to see the session become ready."""
 
-    __slots__ = {
-        "active_client": "activeClient",
-        "channel": "channel",
-        "config": "config",
-        "meta": "_meta",
-        "progress_token": "progressToken",
-        "provider": "provider",
-        "working_directories": "workingDirectories",
-    }
-
     channel: URI
     """The URI that the new session is to have, such as `ahp-session:/` and a UUID."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` to run it."""
-    working_directories: list[URI] | None
+    working_directories: list[URI] | None = None
     """Where the agent may work. More than one needs `MultipleWorkingDirectoriesCapability`."""
-    config: dict[str, Any] | None
+    config: dict[str, Any] | None = None
     """Settings, usually from `ResolveSessionConfigResult.values`."""
-    active_client: SessionActiveClient | None
+    active_client: SessionActiveClient | None = None
     """Joins the sender to the session from the start. It must carry the sender's own id."""
-    progress_token: str | None
+    progress_token: str | None = None
     """Asks for `root/progress` reports under this token, which no other open request may use."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        provider: str | None = None,
-        working_directories: list[URI] | None = None,
-        config: dict[str, Any] | None = None,
-        active_client: SessionActiveClient | None = None,
-        progress_token: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.provider = provider
-        self.working_directories = working_directories
-        self.config = config
-        self.active_client = active_client
-        self.progress_token = progress_token
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class DisposeSessionParams(WireModel):
     """Parameters of `disposeSession`. `channel` is the session to end."""
 
-    __slots__ = {"channel": "channel", "meta": "_meta"}
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class FetchTurnsParams(WireModel):
     """Parameters of `fetchTurns`."""
 
-    __slots__ = {"channel": "channel", "cursor": "cursor", "meta": "_meta"}
-
     channel: URI
     """The chat whose history is wanted."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    cursor: str | None
+    cursor: str | None = None
     """The chat's `ChatState.turns_next_cursor`. Absent asks for the next older page, if any."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        cursor: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.cursor = cursor
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class FetchTurnsResult(WireModel):
     """The turns have been sent, ahead of this answer, in a `ChatTurnsLoadedAction`."""
 
-    __slots__ = ()
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class CompletionsParams(WireModel):
     """Parameters of `completions`, which drives pickers for mentions and slash commands."""
 
-    __slots__ = {
-        "channel": "channel",
-        "kind": "kind",
-        "meta": "_meta",
-        "offset": "offset",
-        "text": "text",
-    }
-
     channel: URI
     """The chat being typed into."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     kind: CompletionItemKind | str
     text: str
@@ -1127,219 +699,104 @@ class CompletionsParams(WireModel):
     offset: int
     """The cursor's place in `text`, in UTF-16 code units."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        kind: CompletionItemKind | str,
-        text: str,
-        offset: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.kind = kind
-        self.text = text
-        self.offset = offset
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"insert_text": "insertText", "range_start": "rangeStart", "range_end": "rangeEnd"}
+)
 class CompletionItem(WireModel):
     """One suggestion. Accepting it edits the input and attaches something to the message."""
 
-    __slots__ = {
-        "attachment": "attachment",
-        "insert_text": "insertText",
-        "range_end": "rangeEnd",
-        "range_start": "rangeStart",
-    }
-
     insert_text: str
-    range_start: int | None
+    range_start: int | None = None
     """Where the text to replace begins, in UTF-16 code units. Absent inserts at the cursor."""
-    range_end: int | None
+    range_end: int | None = None
     """Where the text to replace ends, exclusive."""
     attachment: MessageAttachment
 
-    def __init__(
-        self,
-        *,
-        insert_text: str,
-        range_start: int | None = None,
-        range_end: int | None = None,
-        attachment: MessageAttachment,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.insert_text = insert_text
-        self.range_start = range_start
-        self.range_end = range_end
-        self.attachment = attachment
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CompletionsResult(WireModel):
     """The suggestions for an input."""
-
-    __slots__ = {"items": "items"}
 
     items: list[CompletionItem]
     """In the order to show them."""
 
-    def __init__(
-        self,
-        *,
-        items: list[CompletionItem],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.items = items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationEnablementGlobal(WireModel):
     """The `CustomizationEnablementGlobal` object."""
 
-    __slots__ = {"enabled": "enabled"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["global"]] = "global"
     enabled: bool
 
-    def __init__(
-        self,
-        *,
-        enabled: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.enabled = enabled
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationEnablementWorkspace(WireModel):
     """The `CustomizationEnablementWorkspace` object."""
 
-    __slots__ = {"enabled": "enabled", "uri": "uri"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["workspace"]] = "workspace"
     uri: URI
     enabled: bool
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        enabled: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.enabled = enabled
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationEnablementSession(WireModel):
     """The `CustomizationEnablementSession` object."""
 
-    __slots__ = {"enabled": "enabled"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["session"]] = "session"
     enabled: bool
 
-    def __init__(
-        self,
-        *,
-        enabled: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.enabled = enabled
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationLoadingState(WireModel):
     """The host is still reading the plugin or directory."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["loading"]] = "loading"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationLoadedState(WireModel):
     """The host read all of the plugin or directory."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["loaded"]] = "loaded"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationDegradedState(WireModel):
     """The host could use only part of the plugin or directory."""
 
-    __slots__ = {"message": "message"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["degraded"]] = "degraded"
     message: str
     """What was wrong with the rest."""
 
-    def __init__(
-        self,
-        *,
-        message: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class CustomizationErrorState(WireModel):
     """The host could not use the plugin or directory at all."""
 
-    __slots__ = {"message": "message"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["error"]] = "error"
     message: str
     """What went wrong."""
 
-    def __init__(
-        self,
-        *,
-        message: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.message = message
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "client_id": "clientId"})
 class PluginCustomization(WireModel):
     """A bundle of customizations in the Open Plugins format."""
 
-    __slots__ = {
-        "children": "children",
-        "client_id": "clientId",
-        "enablement": "enablement",
-        "icons": "icons",
-        "id": "id",
-        "load": "load",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "uri": "uri",
-        "version": "version",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["plugin"]] = "plugin"
@@ -1348,71 +805,29 @@ class PluginCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    client_id: str | None
+    client_id: str | None = None
     """The client that supplied it. Absent if it is the host's own."""
-    load: CustomizationLoadState | None
+    load: CustomizationLoadState | None = None
     """Absent until the host reports on it."""
-    children: list[ChildCustomization] | None
+    children: list[ChildCustomization] | None = None
     """Absent until the host has looked inside; empty if it then found nothing."""
-    enablement: list[CustomizationEnablement] | None
+    enablement: list[CustomizationEnablement] | None = None
     """Narrowest scope first, so the first entry decides. With none, it is enabled."""
-    version: str | None
+    version: str | None = None
     """Taken from the manifest, and only for display."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        client_id: str | None = None,
-        load: CustomizationLoadState | None = None,
-        children: list[ChildCustomization] | None = None,
-        enablement: list[CustomizationEnablement] | None = None,
-        version: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.client_id = client_id
-        self.load = load
-        self.children = children
-        self.enablement = enablement
-        self.version = version
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"meta": "_meta", "client_id": "clientId", "child_enablement": "childEnablement"}
+)
 class ClientPluginCustomization(WireModel):
     """A plugin as a client offers it. The host fills in `load` and `children`."""
 
-    __slots__ = {
-        "child_enablement": "childEnablement",
-        "children": "children",
-        "client_id": "clientId",
-        "enablement": "enablement",
-        "icons": "icons",
-        "id": "id",
-        "load": "load",
-        "meta": "_meta",
-        "name": "name",
-        "nonce": "nonce",
-        "range": "range",
-        "uri": "uri",
-        "version": "version",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["plugin"]] = "plugin"
@@ -1421,78 +836,31 @@ class ClientPluginCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    client_id: str | None
+    client_id: str | None = None
     """The client that supplied it. Absent if it is the host's own."""
-    load: CustomizationLoadState | None
+    load: CustomizationLoadState | None = None
     """Absent until the host reports on it."""
-    children: list[ChildCustomization] | None
+    children: list[ChildCustomization] | None = None
     """Absent until the host has looked inside; empty if it then found nothing."""
-    enablement: list[CustomizationEnablement] | None
+    enablement: list[CustomizationEnablement] | None = None
     """Narrowest scope first, so the first entry decides. With none, it is enabled."""
-    version: str | None
+    version: str | None = None
     """Taken from the manifest, and only for display."""
-    nonce: str | None
+    nonce: str | None = None
     """Change this whenever the plugin changes, so that the host reads it again."""
-    child_enablement: dict[str, list[CustomizationEnablement]] | None
+    child_enablement: dict[str, list[CustomizationEnablement]] | None = None
     """The client's decisions about the plugin's children, by child name."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        client_id: str | None = None,
-        load: CustomizationLoadState | None = None,
-        children: list[ChildCustomization] | None = None,
-        enablement: list[CustomizationEnablement] | None = None,
-        version: str | None = None,
-        nonce: str | None = None,
-        child_enablement: dict[str, list[CustomizationEnablement]] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.client_id = client_id
-        self.load = load
-        self.children = children
-        self.enablement = enablement
-        self.version = version
-        self.nonce = nonce
-        self.child_enablement = child_enablement
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "client_id": "clientId"})
 class DirectoryCustomization(WireModel):
     """A folder where the host looks for customizations. It need not exist yet."""
 
-    __slots__ = {
-        "children": "children",
-        "client_id": "clientId",
-        "contents": "contents",
-        "enabled": "enabled",
-        "icons": "icons",
-        "id": "id",
-        "load": "load",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "uri": "uri",
-        "writable": "writable",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["directory"]] = "directory"
@@ -1501,16 +869,16 @@ class DirectoryCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    client_id: str | None
+    client_id: str | None = None
     """The client that supplied it. Absent if it is the host's own."""
-    load: CustomizationLoadState | None
+    load: CustomizationLoadState | None = None
     """Absent until the host reports on it."""
-    children: list[ChildCustomization] | None
+    children: list[ChildCustomization] | None = None
     """Absent until the host has looked inside; empty if it then found nothing."""
     enabled: bool
     contents: ChildCustomizationType
@@ -1518,56 +886,17 @@ class DirectoryCustomization(WireModel):
     writable: bool
     """True if a client may add to it with `resourceWrite`."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        client_id: str | None = None,
-        load: CustomizationLoadState | None = None,
-        children: list[ChildCustomization] | None = None,
-        enabled: bool,
-        contents: ChildCustomizationType,
-        writable: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.client_id = client_id
-        self.load = load
-        self.children = children
-        self.enabled = enabled
-        self.contents = contents
-        self.writable = writable
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "disable_model_invocation": "disableModelInvocation",
+        "disable_user_invocation": "disableUserInvocation",
+    }
+)
 class AgentCustomization(WireModel):
     """A custom agent: a system prompt, with its own choice of model and tools."""
 
-    __slots__ = {
-        "description": "description",
-        "disable_model_invocation": "disableModelInvocation",
-        "disable_user_invocation": "disableUserInvocation",
-        "enabled": "enabled",
-        "icons": "icons",
-        "id": "id",
-        "meta": "_meta",
-        "model": "model",
-        "name": "name",
-        "range": "range",
-        "tools": "tools",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["agent"]] = "agent"
@@ -1576,74 +905,37 @@ class AgentCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    enabled: bool | None
+    enabled: bool | None = None
     """Absent means true. A disabled container turns its children off regardless."""
-    description: str | None
+    description: str | None = None
     """What it is good at, and when to use it."""
-    model: str | None
+    model: str | None = None
     """The model it always uses. Absent means the session's."""
-    tools: list[str] | None
+    tools: list[str] | None = None
     """The only tools it may call. Absent or empty means any."""
-    disable_model_invocation: bool | None
+    disable_model_invocation: bool | None = None
     """True if other agents may not hand work to it."""
-    disable_user_invocation: bool | None
+    disable_user_invocation: bool | None = None
     """True if the user may not pick it."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        enabled: bool | None = None,
-        description: str | None = None,
-        model: str | None = None,
-        tools: list[str] | None = None,
-        disable_model_invocation: bool | None = None,
-        disable_user_invocation: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.enabled = enabled
-        self.description = description
-        self.model = model
-        self.tools = tools
-        self.disable_model_invocation = disable_model_invocation
-        self.disable_user_invocation = disable_user_invocation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "meta": "_meta",
+        "disable_model_invocation": "disableModelInvocation",
+        "disable_user_invocation": "disableUserInvocation",
+    }
+)
 class SkillCustomization(WireModel):
     """Instructions for one task, which the agent loads when it needs them or the user runs as a slash
     command.
     """
 
-    __slots__ = {
-        "description": "description",
-        "disable_model_invocation": "disableModelInvocation",
-        "disable_user_invocation": "disableUserInvocation",
-        "enabled": "enabled",
-        "icons": "icons",
-        "id": "id",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["skill"]] = "skill"
@@ -1652,62 +944,25 @@ class SkillCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    enabled: bool | None
+    enabled: bool | None = None
     """Absent means true. A disabled container turns its children off regardless."""
-    description: str | None
+    description: str | None = None
     """Shown as help, and read by the agent to judge when the skill applies."""
-    disable_model_invocation: bool | None
+    disable_model_invocation: bool | None = None
     """True if the agent may not use it unasked."""
-    disable_user_invocation: bool | None
+    disable_user_invocation: bool | None = None
     """True if the user may not run it directly."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        enabled: bool | None = None,
-        description: str | None = None,
-        disable_model_invocation: bool | None = None,
-        disable_user_invocation: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.enabled = enabled
-        self.description = description
-        self.disable_model_invocation = disable_model_invocation
-        self.disable_user_invocation = disable_user_invocation
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class PromptCustomization(WireModel):
     """A saved prompt."""
 
-    __slots__ = {
-        "description": "description",
-        "enabled": "enabled",
-        "icons": "icons",
-        "id": "id",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["prompt"]] = "prompt"
@@ -1716,55 +971,20 @@ class PromptCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    enabled: bool | None
+    enabled: bool | None = None
     """Absent means true. A disabled container turns its children off regardless."""
-    description: str | None
-
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        enabled: bool | None = None,
-        description: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.enabled = enabled
-        self.description = description
-        self.extra_fields = extra_fields
+    description: str | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "always_apply": "alwaysApply"})
 class RuleCustomization(WireModel):
     """Standing instructions that join the agent's context while they apply."""
 
-    __slots__ = {
-        "always_apply": "alwaysApply",
-        "description": "description",
-        "enabled": "enabled",
-        "globs": "globs",
-        "icons": "icons",
-        "id": "id",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["rule"]] = "rule"
@@ -1773,60 +993,24 @@ class RuleCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    enabled: bool | None
+    enabled: bool | None = None
     """Absent means true. A disabled container turns its children off regardless."""
-    description: str | None
-    always_apply: bool | None
+    description: str | None = None
+    always_apply: bool | None = None
     """True if it applies without the agent or the user choosing it."""
-    globs: list[str] | None
+    globs: list[str] | None = None
     """Limits the rule to files that match one of these patterns."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        enabled: bool | None = None,
-        description: str | None = None,
-        always_apply: bool | None = None,
-        globs: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.enabled = enabled
-        self.description = description
-        self.always_apply = always_apply
-        self.globs = globs
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class HookCustomization(WireModel):
     """A file that declares hooks."""
 
-    __slots__ = {
-        "enabled": "enabled",
-        "icons": "icons",
-        "id": "id",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["hook"]] = "hook"
@@ -1835,53 +1019,19 @@ class HookCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    enabled: bool | None
+    enabled: bool | None = None
     """Absent means true. A disabled container turns its children off regardless."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        enabled: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.enabled = enabled
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta", "mcp_app": "mcpApp"})
 class McpServerCustomization(WireModel):
     """An MCP server and how it is faring. It can stand alone or sit in a container."""
 
-    __slots__ = {
-        "channel": "channel",
-        "children": "children",
-        "enablement": "enablement",
-        "icons": "icons",
-        "id": "id",
-        "mcp_app": "mcpApp",
-        "meta": "_meta",
-        "name": "name",
-        "range": "range",
-        "state": "state",
-        "uri": "uri",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["mcpServer"]] = "mcpServer"
@@ -1890,58 +1040,28 @@ class McpServerCustomization(WireModel):
     uri: URI
     """The plugin, file or directory that defines it."""
     name: str
-    icons: list[Icon] | None
-    range: TextRange | None
+    icons: list[Icon] | None = None
+    range: TextRange | None = None
     """Where in `uri` it is defined, if it is not the whole file."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    enablement: list[CustomizationEnablement] | None
+    enablement: list[CustomizationEnablement] | None = None
     """Narrowest scope first, so the first entry decides. With none, it is enabled."""
     state: McpServerState
-    channel: URI | None
+    channel: URI | None = None
     """An `mcp://` channel that reaches the server through the host, with no MCP handshake. Absent
     while there is none.
     """
-    mcp_app: McpServerCustomizationApps | None
+    mcp_app: McpServerCustomizationApps | None = None
     """Present if the server has MCP Apps."""
-    children: list[SkillCustomization] | None
+    children: list[SkillCustomization] | None = None
     """The skills that it serves. Absent if the host has not asked it."""
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        uri: URI,
-        name: str,
-        icons: list[Icon] | None = None,
-        range: TextRange | None = None,
-        meta: dict[str, Any] | None = None,
-        enablement: list[CustomizationEnablement] | None = None,
-        state: McpServerState,
-        channel: URI | None = None,
-        mcp_app: McpServerCustomizationApps | None = None,
-        children: list[SkillCustomization] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.uri = uri
-        self.name = name
-        self.icons = icons
-        self.range = range
-        self.meta = meta
-        self.enablement = enablement
-        self.state = state
-        self.channel = channel
-        self.mcp_app = mcp_app
-        self.children = children
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChatInputRequest(WireModel):
     """A chat has questions for the user. Answer with `ChatInputCompletedAction`."""
 
-    __slots__ = {"chat": "chat", "id": "id", "request": "request"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["chatInput"]] = "chatInput"
@@ -1951,32 +1071,13 @@ class SessionChatInputRequest(WireModel):
     """The chat that is waiting. A client can dispatch to it without subscribing."""
     request: ChatInputRequest
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        chat: URI,
-        request: ChatInputRequest,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.chat = chat
-        self.request = request
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call": "toolCall"})
 class SessionToolConfirmationRequest(WireModel):
     """A tool call needs approval. Answer with `ChatToolCallConfirmedAction` before it runs, or
     `ChatToolCallResultConfirmedAction` after.
     """
 
-    __slots__ = {
-        "chat": "chat",
-        "id": "id",
-        "tool_call": "toolCall",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["toolConfirmation"]] = "toolConfirmation"
@@ -1987,35 +1088,13 @@ class SessionToolConfirmationRequest(WireModel):
     turn_id: str
     tool_call: ToolCallConfirmationState
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        chat: URI,
-        turn_id: str,
-        tool_call: ToolCallConfirmationState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.chat = chat
-        self.turn_id = turn_id
-        self.tool_call = tool_call
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "client_id": "clientId", "tool_call": "toolCall"})
 class SessionToolClientExecutionRequest(WireModel):
     """A client has one of its tools to run, and answers with `ChatToolCallCompleteAction`. The
     user is not being asked, so this does not set `SessionStatus.INPUT_NEEDED`.
     """
 
-    __slots__ = {
-        "chat": "chat",
-        "client_id": "clientId",
-        "id": "id",
-        "tool_call": "toolCall",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["toolClientExecution"]] = "toolClientExecution"
@@ -2028,34 +1107,11 @@ class SessionToolClientExecutionRequest(WireModel):
     """The client that has to run the tool."""
     tool_call: ToolCallRunningState
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        chat: URI,
-        turn_id: str,
-        client_id: str,
-        tool_call: ToolCallRunningState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.chat = chat
-        self.turn_id = turn_id
-        self.client_id = client_id
-        self.tool_call = tool_call
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call": "toolCall"})
 class SessionToolAuthenticationRequest(WireModel):
     """A tool call needs a token. Answer with the `authenticate` command, not with an action."""
 
-    __slots__ = {
-        "chat": "chat",
-        "id": "id",
-        "tool_call": "toolCall",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["toolAuthentication"]] = "toolAuthentication"
@@ -2066,307 +1122,142 @@ class SessionToolAuthenticationRequest(WireModel):
     turn_id: str
     tool_call: ToolCallAuthRequiredState
 
-    def __init__(
-        self,
-        *,
-        id: str,
-        chat: URI,
-        turn_id: str,
-        tool_call: ToolCallAuthRequiredState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.id = id
-        self.chat = chat
-        self.turn_id = turn_id
-        self.tool_call = tool_call
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_id": "clientId", "client_secret": "clientSecret"})
 class McpOAuthClient(WireModel):
     """An OAuth client that is already registered with the authorization server."""
 
-    __slots__ = {"client_id": "clientId", "client_secret": "clientSecret"}
     _secrets = ("client_secret",)
 
     client_id: str
     """The OAuth `client_id`, which is unrelated to an AHP client's id."""
-    client_secret: str | None
+    client_secret: str | None = None
     """Absent for a public client."""
 
-    def __init__(
-        self,
-        *,
-        client_id: str,
-        client_secret: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.client_id = client_id
-        self.client_secret = client_secret
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"oauth_client": "oauthClient", "required_scopes": "requiredScopes"})
 class McpAuthRequirement(WireModel):
     """What an MCP server demands before it will go on. Meet it with `authenticate`."""
 
-    __slots__ = {
-        "description": "description",
-        "oauth_client": "oauthClient",
-        "reason": "reason",
-        "required_scopes": "requiredScopes",
-        "resource": "resource",
-    }
-
     reason: McpAuthRequiredReason | str
-    oauth_client: McpOAuthClient | None
+    oauth_client: McpOAuthClient | None = None
     """If present, sign in as this client rather than registering a new one."""
     resource: ProtectedResourceMetadata
-    required_scopes: list[str] | None
+    required_scopes: list[str] | None = None
     """The scopes to ask for. They need not be among the resource's `scopes_supported`.
     """
-    description: str | None
+    description: str | None = None
     """The server's explanation, for the user."""
 
-    def __init__(
-        self,
-        *,
-        reason: McpAuthRequiredReason | str,
-        oauth_client: McpOAuthClient | None = None,
-        resource: ProtectedResourceMetadata,
-        required_scopes: list[str] | None = None,
-        description: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.reason = reason
-        self.oauth_client = oauth_client
-        self.resource = resource
-        self.required_scopes = required_scopes
-        self.description = description
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class McpServerStartingState(WireModel):
     """The MCP server is known to the host but not up yet."""
 
-    __slots__ = {"blocking": "blocking"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["starting"]] = "starting"
-    blocking: bool | None
+    blocking: bool | None = None
     """True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`."""
 
-    def __init__(
-        self,
-        *,
-        blocking: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.blocking = blocking
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class McpServerReadyState(WireModel):
     """The MCP server is taking requests."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["ready"]] = "ready"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"oauth_client": "oauthClient", "required_scopes": "requiredScopes"})
 class McpServerAuthRequiredState(WireModel):
     """The MCP server will do nothing until it gets a token. No `auth/required` is sent for this."""
 
-    __slots__ = {
-        "description": "description",
-        "oauth_client": "oauthClient",
-        "reason": "reason",
-        "required_scopes": "requiredScopes",
-        "resource": "resource",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["authRequired"]] = "authRequired"
     reason: McpAuthRequiredReason | str
-    oauth_client: McpOAuthClient | None
+    oauth_client: McpOAuthClient | None = None
     """If present, sign in as this client rather than registering a new one."""
     resource: ProtectedResourceMetadata
-    required_scopes: list[str] | None
+    required_scopes: list[str] | None = None
     """The scopes to ask for. They need not be among the resource's `scopes_supported`.
     """
-    description: str | None
+    description: str | None = None
     """The server's explanation, for the user."""
 
-    def __init__(
-        self,
-        *,
-        reason: McpAuthRequiredReason | str,
-        oauth_client: McpOAuthClient | None = None,
-        resource: ProtectedResourceMetadata,
-        required_scopes: list[str] | None = None,
-        description: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.reason = reason
-        self.oauth_client = oauth_client
-        self.resource = resource
-        self.required_scopes = required_scopes
-        self.description = description
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class McpServerErrorState(WireModel):
     """The MCP server would not start, or has died."""
 
-    __slots__ = {"error": "error"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["error"]] = "error"
     error: ErrorInfo
 
-    def __init__(
-        self,
-        *,
-        error: ErrorInfo,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.error = error
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class McpServerStoppedState(WireModel):
     """The MCP server was stopped, and may soon leave the session."""
 
-    __slots__ = ()
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["stopped"]] = "stopped"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class McpServerCustomizationApps(WireModel):
     """What a client needs in order to show an MCP server's apps."""
 
-    __slots__ = {"capabilities": "capabilities"}
-
     capabilities: AhpMcpUiHostCapabilities
 
-    def __init__(
-        self,
-        *,
-        capabilities: AhpMcpUiHostCapabilities,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.capabilities = capabilities
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"list_changed": "listChanged"})
 class AhpMcpUiHostCapabilitiesServerTools(WireModel):
     """Present if the app can list and call the server's tools."""
 
-    __slots__ = {"list_changed": "listChanged"}
-
-    list_changed: bool | None
+    list_changed: bool | None = None
     """True if the app is told when the list of tools changes."""
 
-    def __init__(
-        self,
-        *,
-        list_changed: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.list_changed = list_changed
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"list_changed": "listChanged"})
 class AhpMcpUiHostCapabilitiesServerResources(WireModel):
     """Present if the app can list and read the server's resources."""
 
-    __slots__ = {"list_changed": "listChanged"}
-
-    list_changed: bool | None
+    list_changed: bool | None = None
     """True if the app is told when the list of resources changes."""
 
-    def __init__(
-        self,
-        *,
-        list_changed: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.list_changed = list_changed
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AhpMcpUiHostCapabilitiesSampling(WireModel):
     """Present if the app can call `sampling/createMessage`."""
 
-    __slots__ = {"tools": "tools"}
-
-    tools: dict[str, Any] | None
+    tools: dict[str, Any] | None = None
     """Present if those calls may involve tools."""
 
-    def __init__(
-        self,
-        *,
-        tools: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tools = tools
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"server_tools": "serverTools", "server_resources": "serverResources"})
 class AhpMcpUiHostCapabilities(WireModel):
     """The MCP traffic that the host will carry for an app. A client copies these into the
     `hostCapabilities` it gives the app's view.
     """
 
-    __slots__ = {
-        "logging": "logging",
-        "sampling": "sampling",
-        "server_resources": "serverResources",
-        "server_tools": "serverTools",
-    }
-
-    server_tools: AhpMcpUiHostCapabilitiesServerTools | None
+    server_tools: AhpMcpUiHostCapabilitiesServerTools | None = None
     """Present if the app can list and call the server's tools."""
-    server_resources: AhpMcpUiHostCapabilitiesServerResources | None
+    server_resources: AhpMcpUiHostCapabilitiesServerResources | None = None
     """Present if the app can list and read the server's resources."""
-    logging: dict[str, Any] | None
+    logging: dict[str, Any] | None = None
     """Present if the app can send log messages."""
-    sampling: AhpMcpUiHostCapabilitiesSampling | None
+    sampling: AhpMcpUiHostCapabilitiesSampling | None = None
     """Present if the app can call `sampling/createMessage`."""
 
-    def __init__(
-        self,
-        *,
-        server_tools: AhpMcpUiHostCapabilitiesServerTools | None = None,
-        server_resources: AhpMcpUiHostCapabilitiesServerResources | None = None,
-        logging: dict[str, Any] | None = None,
-        sampling: AhpMcpUiHostCapabilitiesSampling | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.server_tools = server_tools
-        self.server_resources = server_resources
-        self.logging = logging
-        self.sampling = sampling
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AutomationSessionOrigin(WireModel):
     """Links a session to the automation run that started it."""
 
-    __slots__ = {"automation": "automation", "run": "run"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["automation"]] = "automation"
@@ -2375,215 +1266,100 @@ class AutomationSessionOrigin(WireModel):
     run: URI
     """The run's channel."""
 
-    def __init__(
-        self,
-        *,
-        automation: URI,
-        run: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.automation = automation
-        self.run = run
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"working_directories": "workingDirectories"})
 class SessionMetadata(WireModel):
     """The fields that `SessionState` and `SessionSummary` share."""
 
-    __slots__ = {
-        "activity": "activity",
-        "annotations": "annotations",
-        "origin": "origin",
-        "project": "project",
-        "provider": "provider",
-        "status": "status",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
     provider: str
     """The `AgentInfo.provider` that runs the session."""
     title: str
     status: SessionStatus
-    activity: str | None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
-    origin: SessionOrigin | None
-    project: ProjectInfo | None
-    working_directories: list[URI] | None
+    origin: SessionOrigin | None = None
+    project: ProjectInfo | None = None
+    working_directories: list[URI] | None = None
     """Where the agent's tools may work. A chat can narrow this for itself."""
-    annotations: AnnotationsSummary | None
+    annotations: AnnotationsSummary | None = None
     """Absent if the session has no annotations channel."""
 
-    def __init__(
-        self,
-        *,
-        provider: str,
-        title: str,
-        status: SessionStatus,
-        activity: str | None = None,
-        origin: SessionOrigin | None = None,
-        project: ProjectInfo | None = None,
-        working_directories: list[URI] | None = None,
-        annotations: AnnotationsSummary | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.provider = provider
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.origin = origin
-        self.project = project
-        self.working_directories = working_directories
-        self.annotations = annotations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "working_directories": "workingDirectories",
+        "creation_error": "creationError",
+        "server_tools": "serverTools",
+        "active_clients": "activeClients",
+        "default_chat": "defaultChat",
+        "input_needed": "inputNeeded",
+        "meta": "_meta",
+    }
+)
 class SessionState(WireModel):
     """One piece of work with an agent: its chats, tools, settings and open questions."""
 
-    __slots__ = {
-        "active_clients": "activeClients",
-        "activity": "activity",
-        "annotations": "annotations",
-        "canvases": "canvases",
-        "changesets": "changesets",
-        "chats": "chats",
-        "config": "config",
-        "creation_error": "creationError",
-        "customizations": "customizations",
-        "default_chat": "defaultChat",
-        "input_needed": "inputNeeded",
-        "lifecycle": "lifecycle",
-        "meta": "_meta",
-        "origin": "origin",
-        "project": "project",
-        "provider": "provider",
-        "server_tools": "serverTools",
-        "status": "status",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
     provider: str
     """The `AgentInfo.provider` that runs the session."""
     title: str
     status: SessionStatus
-    activity: str | None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
-    origin: SessionOrigin | None
-    project: ProjectInfo | None
-    working_directories: list[URI] | None
+    origin: SessionOrigin | None = None
+    project: ProjectInfo | None = None
+    working_directories: list[URI] | None = None
     """Where the agent's tools may work. A chat can narrow this for itself."""
-    annotations: AnnotationsSummary | None
+    annotations: AnnotationsSummary | None = None
     """Absent if the session has no annotations channel."""
     lifecycle: SessionLifecycle | str
-    creation_error: ErrorInfo | None
+    creation_error: ErrorInfo | None = None
     """Why `lifecycle` is `failed`."""
-    server_tools: list[ToolDefinition] | None
+    server_tools: list[ToolDefinition] | None = None
     """Tools that the host runs itself."""
     active_clients: list[SessionActiveClient]
     """Clients that lend the session their tools, one entry per `clientId`."""
     chats: list[ChatSummary]
-    default_chat: URI | None
+    default_chat: URI | None = None
     """Where input goes when the user has not picked a chat."""
-    config: SessionConfigState | None
-    customizations: list[Customization] | None
+    config: SessionConfigState | None = None
+    customizations: list[Customization] | None = None
     """The plugins, directories and MCP servers in play, including those from clients.
     """
-    changesets: list[Changeset] | None
+    changesets: list[Changeset] | None = None
     """The views of file changes that a client can subscribe to."""
-    canvases: list[CanvasEntry] | None
+    canvases: list[CanvasEntry] | None = None
     """The open canvases of all its chats. Closing the last one leaves an empty list."""
-    input_needed: list[SessionInputRequest] | None
+    input_needed: list[SessionInputRequest] | None = None
     """Everything that any of the chats is waiting on a client for."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        provider: str,
-        title: str,
-        status: SessionStatus,
-        activity: str | None = None,
-        origin: SessionOrigin | None = None,
-        project: ProjectInfo | None = None,
-        working_directories: list[URI] | None = None,
-        annotations: AnnotationsSummary | None = None,
-        lifecycle: SessionLifecycle | str,
-        creation_error: ErrorInfo | None = None,
-        server_tools: list[ToolDefinition] | None = None,
-        active_clients: list[SessionActiveClient],
-        chats: list[ChatSummary],
-        default_chat: URI | None = None,
-        config: SessionConfigState | None = None,
-        customizations: list[Customization] | None = None,
-        changesets: list[Changeset] | None = None,
-        canvases: list[CanvasEntry] | None = None,
-        input_needed: list[SessionInputRequest] | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.provider = provider
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.origin = origin
-        self.project = project
-        self.working_directories = working_directories
-        self.annotations = annotations
-        self.lifecycle = lifecycle
-        self.creation_error = creation_error
-        self.server_tools = server_tools
-        self.active_clients = active_clients
-        self.chats = chats
-        self.default_chat = default_chat
-        self.config = config
-        self.customizations = customizations
-        self.changesets = changesets
-        self.canvases = canvases
-        self.input_needed = input_needed
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "working_directories": "workingDirectories",
+        "created_at": "createdAt",
+        "modified_at": "modifiedAt",
+        "meta": "_meta",
+        "default_chat": "defaultChat",
+    }
+)
 class SessionSummary(WireModel):
     """A session as a list shows it. With several chats, `status` follows the default one unless another
     has failed or needs input.
     """
 
-    __slots__ = {
-        "activity": "activity",
-        "annotations": "annotations",
-        "changes": "changes",
-        "chats": "chats",
-        "created_at": "createdAt",
-        "default_chat": "defaultChat",
-        "meta": "_meta",
-        "modified_at": "modifiedAt",
-        "origin": "origin",
-        "project": "project",
-        "provider": "provider",
-        "resource": "resource",
-        "status": "status",
-        "title": "title",
-        "working_directories": "workingDirectories",
-    }
-
     provider: str
     """The `AgentInfo.provider` that runs the session."""
     title: str
     status: SessionStatus
-    activity: str | None
+    activity: str | None = None
     """A short phrase for what the agent is busy with."""
-    origin: SessionOrigin | None
-    project: ProjectInfo | None
-    working_directories: list[URI] | None
+    origin: SessionOrigin | None = None
+    project: ProjectInfo | None = None
+    working_directories: list[URI] | None = None
     """Where the agent's tools may work. A chat can narrow this for itself."""
-    annotations: AnnotationsSummary | None
+    annotations: AnnotationsSummary | None = None
     """Absent if the session has no annotations channel."""
     resource: URI
     """The session's channel."""
@@ -2591,484 +1367,210 @@ class SessionSummary(WireModel):
     """In ISO 8601."""
     modified_at: str
     """The latest change in any of its chats, in ISO 8601."""
-    changes: ChangesSummary | None
-    meta: dict[str, Any] | None
+    changes: ChangesSummary | None = None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
-    chats: list[SessionChatSummary] | None
+    chats: list[SessionChatSummary] | None = None
     """Its chats, in the host's order. An update replaces the whole list."""
-    default_chat: URI | None
+    default_chat: URI | None = None
     """Where input goes when the user has not picked a chat."""
 
-    def __init__(
-        self,
-        *,
-        provider: str,
-        title: str,
-        status: SessionStatus,
-        activity: str | None = None,
-        origin: SessionOrigin | None = None,
-        project: ProjectInfo | None = None,
-        working_directories: list[URI] | None = None,
-        annotations: AnnotationsSummary | None = None,
-        resource: URI,
-        created_at: str,
-        modified_at: str,
-        changes: ChangesSummary | None = None,
-        meta: dict[str, Any] | None = None,
-        chats: list[SessionChatSummary] | None = None,
-        default_chat: URI | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.provider = provider
-        self.title = title
-        self.status = status
-        self.activity = activity
-        self.origin = origin
-        self.project = project
-        self.working_directories = working_directories
-        self.annotations = annotations
-        self.resource = resource
-        self.created_at = created_at
-        self.modified_at = modified_at
-        self.changes = changes
-        self.meta = meta
-        self.chats = chats
-        self.default_chat = default_chat
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionChatSummary(WireModel):
     """As much of a `ChatSummary` as a list of sessions needs."""
-
-    __slots__ = {
-        "changes": "changes",
-        "interactivity": "interactivity",
-        "origin": "origin",
-        "provider": "provider",
-        "resource": "resource",
-        "status": "status",
-        "title": "title",
-    }
 
     resource: URI
     """The chat's channel."""
     title: str
-    origin: ChatOrigin | None
-    interactivity: ChatInteractivity | None
+    origin: ChatOrigin | None = None
+    interactivity: ChatInteractivity | None = None
     """Absent means `full`."""
-    provider: str | None
+    provider: str | None = None
     """The `AgentInfo.provider` that runs the chat, if that is not the session's."""
-    status: SessionStatus | None
+    status: SessionStatus | None = None
     """Absent means unknown, which is not the same as unread."""
-    changes: ChangesSummary | None
-
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        title: str,
-        origin: ChatOrigin | None = None,
-        interactivity: ChatInteractivity | None = None,
-        provider: str | None = None,
-        status: SessionStatus | None = None,
-        changes: ChangesSummary | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.origin = origin
-        self.interactivity = interactivity
-        self.provider = provider
-        self.status = status
-        self.changes = changes
-        self.extra_fields = extra_fields
+    changes: ChangesSummary | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"display_name": "displayName"})
 class ProjectInfo(WireModel):
     """The project that the host files a session under."""
-
-    __slots__ = {"display_name": "displayName", "uri": "uri"}
 
     uri: URI
     display_name: str
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        display_name: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.display_name = display_name
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ChangesSummary(WireModel):
     """Totals for the file changes of a session or chat. A host gives only those it has to hand."""
 
-    __slots__ = {"additions": "additions", "deletions": "deletions", "files": "files"}
-
-    additions: int | None
+    additions: int | None = None
     """Lines added."""
-    deletions: int | None
+    deletions: int | None = None
     """Lines removed."""
-    files: int | None
+    files: int | None = None
     """Files touched."""
 
-    def __init__(
-        self,
-        *,
-        additions: int | None = None,
-        deletions: int | None = None,
-        files: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.additions = additions
-        self.deletions = deletions
-        self.files = files
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_id": "clientId", "display_name": "displayName"})
 class SessionActiveClient(WireModel):
     """A client that takes part in a session by offering tools and plugins."""
 
-    __slots__ = {
-        "client_id": "clientId",
-        "customizations": "customizations",
-        "display_name": "displayName",
-        "tools": "tools",
-    }
-
     client_id: str
     """The client's `InitializeParams.client_id`."""
-    display_name: str | None
+    display_name: str | None = None
     tools: list[ToolDefinition]
     """Tools that this client runs when the agent calls them."""
-    customizations: list[ClientPluginCustomization] | None
+    customizations: list[ClientPluginCustomization] | None = None
     """Plugins for the host to expand into `SessionState.customizations`."""
 
-    def __init__(
-        self,
-        *,
-        client_id: str,
-        display_name: str | None = None,
-        tools: list[ToolDefinition],
-        customizations: list[ClientPluginCustomization] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.client_id = client_id
-        self.display_name = display_name
-        self.tools = tools
-        self.customizations = customizations
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class AgentSelection(WireModel):
     """A choice of custom agent."""
-
-    __slots__ = {"uri": "uri"}
 
     uri: URI
     """The `uri` of an `AgentCustomization` in the session."""
 
-    def __init__(
-        self,
-        *,
-        uri: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.uri = uri
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "enum_labels": "enumLabels",
+        "enum_descriptions": "enumDescriptions",
+        "read_only": "readOnly",
+        "additional_properties": "additionalProperties",
+        "enum_dynamic": "enumDynamic",
+        "session_mutable": "sessionMutable",
+        "chat_mutable": "chatMutable",
+        "min_items": "minItems",
+        "max_items": "maxItems",
+    }
+)
 class SessionConfigPropertySchema(WireModel):
     """One setting of a session."""
-
-    __slots__ = {
-        "additional_properties": "additionalProperties",
-        "chat_mutable": "chatMutable",
-        "default": "default",
-        "description": "description",
-        "enum": "enum",
-        "enum_descriptions": "enumDescriptions",
-        "enum_dynamic": "enumDynamic",
-        "enum_labels": "enumLabels",
-        "items": "items",
-        "max_items": "maxItems",
-        "min_items": "minItems",
-        "properties": "properties",
-        "read_only": "readOnly",
-        "required": "required",
-        "session_mutable": "sessionMutable",
-        "title": "title",
-        "type": "type",
-    }
 
     type: ConfigPropertySchemaType | str
     """The JSON type of the setting's value."""
     title: str
     """The label in a form."""
-    description: str | None
+    description: str | None = None
     """Help text, such as a tooltip."""
-    default: Any
+    default: Any = None
     """The value used when none is chosen."""
-    enum: list[JsonPrimitive] | None
+    enum: list[JsonPrimitive] | None = None
     """The values to choose from."""
-    enum_labels: list[str] | None
+    enum_labels: list[str] | None = None
     """A label for each item of `enum`, in the same order."""
-    enum_descriptions: list[str] | None
+    enum_descriptions: list[str] | None = None
     """Help text for each item of `enum`, in the same order."""
-    read_only: bool | None
+    read_only: bool | None = None
     """True if the user may see the value but not change it."""
-    items: ConfigPropertySchema | None
+    items: ConfigPropertySchema | None = None
     """For an array, what its elements look like."""
-    properties: dict[str, ConfigPropertySchema] | None
+    properties: dict[str, ConfigPropertySchema] | None = None
     """For an object, its members by name."""
-    required: list[str] | None
+    required: list[str] | None = None
     """For an object, the members that must be given."""
-    additional_properties: ConfigPropertySchema | None
+    additional_properties: ConfigPropertySchema | None = None
     """For an object, what members outside `properties` look like."""
-    enum_dynamic: bool | None
+    enum_dynamic: bool | None = None
     """True if `enum` is only a sample; `sessionConfigCompletions` searches the rest."""
-    session_mutable: bool | None
+    session_mutable: bool | None = None
     """True if it can still be changed once the session exists."""
-    chat_mutable: bool | None
+    chat_mutable: bool | None = None
     """True if each chat has a value of its own."""
-    min_items: int | None
+    min_items: int | None = None
     """For an array, the fewest elements allowed."""
-    max_items: int | None
+    max_items: int | None = None
     """For an array, the most elements allowed."""
 
-    def __init__(
-        self,
-        *,
-        type: ConfigPropertySchemaType | str,
-        title: str,
-        description: str | None = None,
-        default: Any = None,
-        enum: list[JsonPrimitive] | None = None,
-        enum_labels: list[str] | None = None,
-        enum_descriptions: list[str] | None = None,
-        read_only: bool | None = None,
-        items: ConfigPropertySchema | None = None,
-        properties: dict[str, ConfigPropertySchema] | None = None,
-        required: list[str] | None = None,
-        additional_properties: ConfigPropertySchema | None = None,
-        enum_dynamic: bool | None = None,
-        session_mutable: bool | None = None,
-        chat_mutable: bool | None = None,
-        min_items: int | None = None,
-        max_items: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.type = type
-        self.title = title
-        self.description = description
-        self.default = default
-        self.enum = enum
-        self.enum_labels = enum_labels
-        self.enum_descriptions = enum_descriptions
-        self.read_only = read_only
-        self.items = items
-        self.properties = properties
-        self.required = required
-        self.additional_properties = additional_properties
-        self.enum_dynamic = enum_dynamic
-        self.session_mutable = session_mutable
-        self.chat_mutable = chat_mutable
-        self.min_items = min_items
-        self.max_items = max_items
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionConfigSchema(WireModel):
     """The settings of a session, written as the JSON Schema of an object."""
 
-    __slots__ = {"properties": "properties", "required": "required"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
     properties: dict[str, SessionConfigPropertySchema]
     """The settings, by key."""
-    required: list[str] | None
+    required: list[str] | None = None
     """Keys that must have a value."""
 
-    def __init__(
-        self,
-        *,
-        properties: dict[str, SessionConfigPropertySchema],
-        required: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.properties = properties
-        self.required = required
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class SessionConfigState(WireModel):
     """A session's settings and their values."""
-
-    __slots__ = {"schema": "schema", "values": "values"}
 
     schema: SessionConfigSchema
     values: dict[str, Any]
     """The value of each setting, by its key in `schema`."""
 
-    def __init__(
-        self,
-        *,
-        schema: SessionConfigSchema,
-        values: dict[str, Any],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.schema = schema
-        self.values = values
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolDefinitionInputSchema(WireModel):
     """The JSON Schema of its arguments, if it has one."""
 
-    __slots__ = {"properties": "properties", "required": "required"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, dict[str, Any]] | None
-    required: list[str] | None
-
-    def __init__(
-        self,
-        *,
-        properties: dict[str, dict[str, Any]] | None = None,
-        required: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.properties = properties
-        self.required = required
-        self.extra_fields = extra_fields
+    properties: dict[str, dict[str, Any]] | None = None
+    required: list[str] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ToolDefinitionOutputSchema(WireModel):
     """The JSON Schema of `ToolCallResult.structured_content`."""
 
-    __slots__ = {"properties": "properties", "required": "required"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["object"]] = "object"
-    properties: dict[str, dict[str, Any]] | None
-    required: list[str] | None
-
-    def __init__(
-        self,
-        *,
-        properties: dict[str, dict[str, Any]] | None = None,
-        required: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.properties = properties
-        self.required = required
-        self.extra_fields = extra_fields
+    properties: dict[str, dict[str, Any]] | None = None
+    required: list[str] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"input_schema": "inputSchema", "output_schema": "outputSchema", "meta": "_meta"}
+)
 class ToolDefinition(WireModel):
     """A tool that the agent may call, in the shape that MCP gives tools."""
 
-    __slots__ = {
-        "annotations": "annotations",
-        "description": "description",
-        "input_schema": "inputSchema",
-        "meta": "_meta",
-        "name": "name",
-        "output_schema": "outputSchema",
-        "title": "title",
-    }
-
     name: str
     """The unique name that the agent calls it by."""
-    title: str | None
+    title: str | None = None
     """A name to show the user."""
-    description: str | None
-    input_schema: ToolDefinitionInputSchema | None
+    description: str | None = None
+    input_schema: ToolDefinitionInputSchema | None = None
     """The JSON Schema of its arguments, if it has one."""
-    output_schema: ToolDefinitionOutputSchema | None
+    output_schema: ToolDefinitionOutputSchema | None = None
     """The JSON Schema of `ToolCallResult.structured_content`."""
-    annotations: ToolAnnotations | None
-    meta: dict[str, Any] | None
+    annotations: ToolAnnotations | None = None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        name: str,
-        title: str | None = None,
-        description: str | None = None,
-        input_schema: ToolDefinitionInputSchema | None = None,
-        output_schema: ToolDefinitionOutputSchema | None = None,
-        annotations: ToolAnnotations | None = None,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.name = name
-        self.title = title
-        self.description = description
-        self.input_schema = input_schema
-        self.output_schema = output_schema
-        self.annotations = annotations
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class ToolAnnotations(WireModel):
-    """What a tool claims about itself. Nothing enforces these claims."""
-
-    __slots__ = {
+@wire_model(
+    {
+        "read_only_hint": "readOnlyHint",
         "destructive_hint": "destructiveHint",
         "idempotent_hint": "idempotentHint",
         "open_world_hint": "openWorldHint",
-        "read_only_hint": "readOnlyHint",
-        "title": "title",
     }
+)
+class ToolAnnotations(WireModel):
+    """What a tool claims about itself. Nothing enforces these claims."""
 
-    title: str | None
+    title: str | None = None
     """Another name to show the user."""
-    read_only_hint: bool | None
+    read_only_hint: bool | None = None
     """It changes nothing. Absent means false."""
-    destructive_hint: bool | None
+    destructive_hint: bool | None = None
     """It may overwrite or delete things. Absent means true."""
-    idempotent_hint: bool | None
+    idempotent_hint: bool | None = None
     """Calling it twice is the same as calling it once. Absent means false."""
-    open_world_hint: bool | None
+    open_world_hint: bool | None = None
     """It reaches outside systems, such as the web. Absent means true."""
-
-    def __init__(
-        self,
-        *,
-        title: str | None = None,
-        read_only_hint: bool | None = None,
-        destructive_hint: bool | None = None,
-        idempotent_hint: bool | None = None,
-        open_world_hint: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.read_only_hint = read_only_hint
-        self.destructive_hint = destructive_hint
-        self.idempotent_hint = idempotent_hint
-        self.open_world_hint = open_world_hint
-        self.extra_fields = extra_fields
 
 
 class UnknownSessionAction(UnknownVariant):

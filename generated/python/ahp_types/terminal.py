@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 if TYPE_CHECKING:
@@ -27,31 +27,21 @@ class TerminalClaimKind(StrEnum):
     SESSION = "session"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalDataAction(WireModel):
     """Appends output from the process to `TerminalState.content`.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"data": "data"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/data"]] = "terminal/data"
     data: str
     """The text, with its escape sequences."""
 
-    def __init__(
-        self,
-        *,
-        data: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.data = data
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalInputAction(WireModel):
     """Types into the terminal. State does not change: any echo comes back as
     `TerminalDataAction`.
@@ -59,31 +49,20 @@ class TerminalInputAction(WireModel):
     Since: 0.1.0
     """
 
-    __slots__ = {"data": "data"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/input"]] = "terminal/input"
     data: str
     """The keystrokes."""
 
-    def __init__(
-        self,
-        *,
-        data: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.data = data
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalResizedAction(WireModel):
     """Changes the size of the terminal.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"cols": "cols", "rows": "rows"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/resized"]] = "terminal/resized"
@@ -92,132 +71,79 @@ class TerminalResizedAction(WireModel):
     rows: int
     """Height, in lines."""
 
-    def __init__(
-        self,
-        *,
-        cols: int,
-        rows: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.cols = cols
-        self.rows = rows
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalClaimedAction(WireModel):
     """Hands the terminal to a new holder. A client should hold it in order to pass it on.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"claim": "claim"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/claimed"]] = "terminal/claimed"
     claim: TerminalClaim
 
-    def __init__(
-        self,
-        *,
-        claim: TerminalClaim,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.claim = claim
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalTitleChangedAction(WireModel):
     """Renames the terminal.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"title": "title"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/titleChanged"]] = "terminal/titleChanged"
     title: str
 
-    def __init__(
-        self,
-        *,
-        title: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalCwdChangedAction(WireModel):
     """The process has moved to another directory.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"cwd": "cwd"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/cwdChanged"]] = "terminal/cwdChanged"
     cwd: URI
 
-    def __init__(
-        self,
-        *,
-        cwd: URI,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.cwd = cwd
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"exit_code": "exitCode"})
 class TerminalExitedAction(WireModel):
     """The process has ended.
 
     Since: 0.1.0
     """
 
-    __slots__ = {"exit_code": "exitCode"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/exited"]] = "terminal/exited"
-    exit_code: int | None
+    exit_code: int | None = None
     """Absent if it was killed before it could give one."""
 
-    def __init__(
-        self,
-        *,
-        exit_code: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.exit_code = exit_code
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalClearedAction(WireModel):
     """Empties `TerminalState.content`.
 
     Since: 0.1.0
     """
 
-    __slots__ = ()
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/cleared"]] = "terminal/cleared"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalCommandDetectionAvailableAction(WireModel):
     """Turns on `TerminalState.supports_command_detection`, once the shell can report commands.
 
     Since: 0.1.0
     """
 
-    __slots__ = ()
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/commandDetectionAvailable"]] = (
@@ -225,18 +151,13 @@ class TerminalCommandDetectionAvailableAction(WireModel):
     )
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"command_id": "commandId", "command_line": "commandLine"})
 class TerminalCommandExecutedAction(WireModel):
     """Opens a `TerminalCommandPart`, which collects output until the command ends.
 
     Since: 0.1.0
     """
 
-    __slots__ = {
-        "command_id": "commandId",
-        "command_line": "commandLine",
-        "timestamp": "timestamp",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/commandExecuted"]] = "terminal/commandExecuted"
@@ -246,196 +167,81 @@ class TerminalCommandExecutedAction(WireModel):
     timestamp: int
     """When it started, in milliseconds since the Unix epoch by the host's clock."""
 
-    def __init__(
-        self,
-        *,
-        command_id: str,
-        command_line: str,
-        timestamp: int,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.command_id = command_id
-        self.command_line = command_line
-        self.timestamp = timestamp
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"command_id": "commandId", "exit_code": "exitCode", "duration_ms": "durationMs"}
+)
 class TerminalCommandFinishedAction(WireModel):
     """Marks a `TerminalCommandPart` complete.
 
     Since: 0.1.0
     """
 
-    __slots__ = {
-        "command_id": "commandId",
-        "duration_ms": "durationMs",
-        "exit_code": "exitCode",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["terminal/commandFinished"]] = "terminal/commandFinished"
     command_id: str
-    exit_code: int | None
+    exit_code: int | None = None
     """Absent if the shell gave none."""
-    duration_ms: int | None
-
-    def __init__(
-        self,
-        *,
-        command_id: str,
-        exit_code: int | None = None,
-        duration_ms: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.command_id = command_id
-        self.exit_code = exit_code
-        self.duration_ms = duration_ms
-        self.extra_fields = extra_fields
+    duration_ms: int | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class CreateTerminalParams(WireModel):
     """Parameters of `createTerminal`. Subscribe afterwards to see the output."""
 
-    __slots__ = {
-        "channel": "channel",
-        "claim": "claim",
-        "cols": "cols",
-        "cwd": "cwd",
-        "meta": "_meta",
-        "name": "name",
-        "rows": "rows",
-    }
-
     channel: URI
     """The URI that the new terminal is to have."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
     claim: TerminalClaim
     """Who holds it at first."""
-    name: str | None
+    name: str | None = None
     """Its first title."""
-    cwd: URI | None
+    cwd: URI | None = None
     """The directory to start in."""
-    cols: int | None
+    cols: int | None = None
     """Width, in characters."""
-    rows: int | None
+    rows: int | None = None
     """Height, in lines."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        claim: TerminalClaim,
-        name: str | None = None,
-        cwd: URI | None = None,
-        cols: int | None = None,
-        rows: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.claim = claim
-        self.name = name
-        self.cwd = cwd
-        self.cols = cols
-        self.rows = rows
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"meta": "_meta"})
 class DisposeTerminalParams(WireModel):
     """Parameters of `disposeTerminal`. `channel` is the terminal to close."""
 
-    __slots__ = {"channel": "channel", "meta": "_meta"}
-
     channel: URI
     """The channel addressed. Commands about the whole connection use `ahp-root://`."""
-    meta: dict[str, Any] | None
+    meta: dict[str, Any] | None = None
     """Extension data. Receivers ignore the keys they do not know."""
 
-    def __init__(
-        self,
-        *,
-        channel: URI,
-        meta: dict[str, Any] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.channel = channel
-        self.meta = meta
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {"supports_command_detection": "supportsCommandDetection", "is_pty": "isPty"}
+)
 class TerminalState(WireModel):
     """A terminal on the host, with what it has printed."""
 
-    __slots__ = {
-        "claim": "claim",
-        "cols": "cols",
-        "content": "content",
-        "cwd": "cwd",
-        "is_pty": "isPty",
-        "lifecycle": "lifecycle",
-        "rows": "rows",
-        "supports_command_detection": "supportsCommandDetection",
-        "title": "title",
-    }
-
     title: str
-    cwd: URI | None
+    cwd: URI | None = None
     """The directory that its process is in."""
-    cols: int | None
+    cols: int | None = None
     """Width, in characters."""
-    rows: int | None
+    rows: int | None = None
     """Height, in lines."""
     content: list[TerminalContentPart]
     """The output, oldest first. Joining the parts' text gives the raw stream."""
     lifecycle: TerminalLifecycleState
     claim: TerminalClaim
-    supports_command_detection: bool | None
+    supports_command_detection: bool | None = None
     """True if output is split up by command. Go by this, not by whether `content` has such parts."""
-    is_pty: bool | None
+    is_pty: bool | None = None
     """False if the output is plain text, free of escape sequences."""
 
-    def __init__(
-        self,
-        *,
-        title: str,
-        cwd: URI | None = None,
-        cols: int | None = None,
-        rows: int | None = None,
-        content: list[TerminalContentPart],
-        lifecycle: TerminalLifecycleState,
-        claim: TerminalClaim,
-        supports_command_detection: bool | None = None,
-        is_pty: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.title = title
-        self.cwd = cwd
-        self.cols = cols
-        self.rows = rows
-        self.content = content
-        self.lifecycle = lifecycle
-        self.claim = claim
-        self.supports_command_detection = supports_command_detection
-        self.is_pty = is_pty
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalInfo(WireModel):
     """A terminal as `RootState` lists it, without the output."""
-
-    __slots__ = {
-        "claim": "claim",
-        "lifecycle": "lifecycle",
-        "resource": "resource",
-        "title": "title",
-    }
 
     resource: URI
     """The terminal's channel."""
@@ -443,143 +249,75 @@ class TerminalInfo(WireModel):
     claim: TerminalClaim
     lifecycle: TerminalLifecycleState
 
-    def __init__(
-        self,
-        *,
-        resource: URI,
-        title: str,
-        claim: TerminalClaim,
-        lifecycle: TerminalLifecycleState,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.resource = resource
-        self.title = title
-        self.claim = claim
-        self.lifecycle = lifecycle
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalRunningLifecycleState(WireModel):
     """The terminal's process is alive."""
 
-    __slots__ = ()
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["running"]] = "running"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"exit_code": "exitCode"})
 class TerminalExitedLifecycleState(WireModel):
     """The terminal's process has ended."""
 
-    __slots__ = {"exit_code": "exitCode"}
     _fixed_keys = ("status",)
 
     status: ClassVar[Literal["exited"]] = "exited"
-    exit_code: int | None
+    exit_code: int | None = None
     """Absent if none was reported."""
 
-    def __init__(
-        self,
-        *,
-        exit_code: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.exit_code = exit_code
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"client_id": "clientId"})
 class TerminalClientClaim(WireModel):
     """A client holds the terminal."""
 
-    __slots__ = {"client_id": "clientId"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["client"]] = "client"
     client_id: str
 
-    def __init__(
-        self,
-        *,
-        client_id: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.client_id = client_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"turn_id": "turnId", "tool_call_id": "toolCallId"})
 class TerminalSessionClaim(WireModel):
     """An agent's session holds the terminal."""
 
-    __slots__ = {
-        "chat": "chat",
-        "session": "session",
-        "tool_call_id": "toolCallId",
-        "turn_id": "turnId",
-    }
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["session"]] = "session"
     session: URI
     chat: URI
-    turn_id: str | None
+    turn_id: str | None = None
     """Present if it is held for one turn."""
-    tool_call_id: str | None
+    tool_call_id: str | None = None
     """Present if it is held for one tool call."""
 
-    def __init__(
-        self,
-        *,
-        session: URI,
-        chat: URI,
-        turn_id: str | None = None,
-        tool_call_id: str | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.session = session
-        self.chat = chat
-        self.turn_id = turn_id
-        self.tool_call_id = tool_call_id
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class TerminalUnclassifiedPart(WireModel):
     """Output that belongs to no known command, such as a prompt."""
 
-    __slots__ = {"value": "value"}
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["unclassified"]] = "unclassified"
     value: str
     """The text, with its escape sequences."""
 
-    def __init__(
-        self,
-        *,
-        value: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.value = value
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "command_id": "commandId",
+        "command_line": "commandLine",
+        "is_complete": "isComplete",
+        "exit_code": "exitCode",
+        "duration_ms": "durationMs",
+    }
+)
 class TerminalCommandPart(WireModel):
     """A command that ran in the terminal, with what it printed."""
 
-    __slots__ = {
-        "command_id": "commandId",
-        "command_line": "commandLine",
-        "duration_ms": "durationMs",
-        "exit_code": "exitCode",
-        "is_complete": "isComplete",
-        "output": "output",
-        "timestamp": "timestamp",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["command"]] = "command"
@@ -592,31 +330,10 @@ class TerminalCommandPart(WireModel):
     """When it started, in milliseconds since the Unix epoch."""
     is_complete: bool
     """False while it is running."""
-    exit_code: int | None
+    exit_code: int | None = None
     """Absent while it is running, or if the shell gave none."""
-    duration_ms: int | None
+    duration_ms: int | None = None
     """Absent while it is running."""
-
-    def __init__(
-        self,
-        *,
-        command_id: str,
-        command_line: str,
-        output: str,
-        timestamp: int,
-        is_complete: bool,
-        exit_code: int | None = None,
-        duration_ms: int | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.command_id = command_id
-        self.command_line = command_line
-        self.output = output
-        self.timestamp = timestamp
-        self.is_complete = is_complete
-        self.exit_code = exit_code
-        self.duration_ms = duration_ms
-        self.extra_fields = extra_fields
 
 
 class UnknownTerminalAction(UnknownVariant):

@@ -6,6 +6,7 @@ import json
 import math
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 
+from ._codecs.checking import check_value
 from ._codecs.registry import DECODERS, to_json
 from ._codecs.unions import compose
 from ._runtime import DecodeError
@@ -62,19 +63,28 @@ def loads(type_: Any, text: str | bytes | bytearray, /) -> Any:
         raise DecodeError("JSON", f"invalid text ({error})") from None
 
 
-def encode(value: object, /) -> Any:
-    """The JSON form of a model, or of any value that holds models."""
+def encode(value: object, /, *, check: bool = False) -> Any:
+    """The JSON form of a model, or of any value that holds models.
+
+    Raises `EncodeError` rather than alter a value. With `check`, it does so for every wrong type.
+    """
+    if check:
+        check_value(value)
     try:
         return to_json(value)
-    except AttributeError as error:
-        found = type(error.obj).__name__
-        message = f"cannot encode: a {found} stands for a model with `{error.name}`"
-        raise TypeError(message) from None
+    except (TypeError, AttributeError, RecursionError) as error:
+        check_value(value, error)
+        raise
 
 
-def dumps(value: object, /) -> str:
+def dumps(value: object, /, *, check: bool = False) -> str:
     """Like `encode`, to compact ASCII text."""
-    return _WRITER.encode(encode(value))
+    data = encode(value, check=check)
+    try:
+        return _WRITER.encode(data)
+    except (TypeError, ValueError) as error:
+        check_value(value, error)
+        raise
 
 
 def _too_deep() -> DecodeError:
@@ -93,4 +103,4 @@ def _finite_float(text: str) -> float:
 
 
 _PARSER = json.JSONDecoder(parse_constant=_refuse_number, parse_float=_finite_float)
-_WRITER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=encode)
+_WRITER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=to_json)

@@ -20,6 +20,7 @@ from . import dispatch, for_common
 from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
 from .values import array, boolean, exactly, json_object, number, string
+from .writing import each, stand_in
 
 
 @decodes(AnnotationsSetAction, "AnnotationsSetAction")
@@ -39,7 +40,9 @@ def decode_annotations_set_action(data: Any) -> Any:
 
 
 @encodes(AnnotationsSetAction)
-def encode_annotations_set_action(model: AnnotationsSetAction) -> Any:
+def encode_annotations_set_action(model: object) -> Any:
+    if not isinstance(model, AnnotationsSetAction):
+        return stand_in(model, AnnotationsSetAction)
     data: dict[str, Any] = {
         "type": "annotations/set",
         "annotation": encode_annotation(model.annotation),
@@ -82,7 +85,9 @@ def decode_annotations_updated_action(data: Any) -> Any:
 
 
 @encodes(AnnotationsUpdatedAction)
-def encode_annotations_updated_action(model: AnnotationsUpdatedAction) -> Any:
+def encode_annotations_updated_action(model: object) -> Any:
+    if not isinstance(model, AnnotationsUpdatedAction):
+        return stand_in(model, AnnotationsUpdatedAction)
     data: dict[str, Any] = {
         "type": "annotations/updated",
         "annotationId": model.annotation_id,
@@ -116,7 +121,9 @@ def decode_annotations_removed_action(data: Any) -> Any:
 
 
 @encodes(AnnotationsRemovedAction)
-def encode_annotations_removed_action(model: AnnotationsRemovedAction) -> Any:
+def encode_annotations_removed_action(model: object) -> Any:
+    if not isinstance(model, AnnotationsRemovedAction):
+        return stand_in(model, AnnotationsRemovedAction)
     data: dict[str, Any] = {
         "type": "annotations/removed",
         "annotationId": model.annotation_id,
@@ -143,7 +150,9 @@ def decode_annotations_entry_set_action(data: Any) -> Any:
 
 
 @encodes(AnnotationsEntrySetAction)
-def encode_annotations_entry_set_action(model: AnnotationsEntrySetAction) -> Any:
+def encode_annotations_entry_set_action(model: object) -> Any:
+    if not isinstance(model, AnnotationsEntrySetAction):
+        return stand_in(model, AnnotationsEntrySetAction)
     data: dict[str, Any] = {
         "type": "annotations/entrySet",
         "annotationId": model.annotation_id,
@@ -163,8 +172,7 @@ def decode_annotations_entry_removed_action(data: Any) -> Any:
             exactly(data[key], "annotations/entryRemoved")
         value = data[key := "annotationId"]
         model.annotation_id = value if type(value) is str else string(value)
-        value = data[key := "entryId"]
-        model.entry_id = value if type(value) is str else string(value)
+        model.entry_id = v if type(v := data[key := "entryId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -172,9 +180,9 @@ def decode_annotations_entry_removed_action(data: Any) -> Any:
 
 
 @encodes(AnnotationsEntryRemovedAction)
-def encode_annotations_entry_removed_action(
-    model: AnnotationsEntryRemovedAction,
-) -> Any:
+def encode_annotations_entry_removed_action(model: object) -> Any:
+    if not isinstance(model, AnnotationsEntryRemovedAction):
+        return stand_in(model, AnnotationsEntryRemovedAction)
     data: dict[str, Any] = {
         "type": "annotations/entryRemoved",
         "annotationId": model.annotation_id,
@@ -198,10 +206,10 @@ def decode_annotations_state(data: Any) -> Any:
 
 
 @encodes(AnnotationsState)
-def encode_annotations_state(model: AnnotationsState) -> Any:
-    data: dict[str, Any] = {
-        "annotations": list(map(encode_annotation, model.annotations))
-    }
+def encode_annotations_state(model: object) -> Any:
+    if not isinstance(model, AnnotationsState):
+        return stand_in(model, AnnotationsState)
+    data: dict[str, Any] = {"annotations": each(model.annotations, encode_annotation)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -212,8 +220,7 @@ def decode_annotations_summary(data: Any) -> Any:
     model = new(AnnotationsSummary)
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         value = data[key := "annotationCount"]
         model.annotation_count = value if type(value) is int else number(value)
         value = data[key := "entryCount"]
@@ -225,7 +232,9 @@ def decode_annotations_summary(data: Any) -> Any:
 
 
 @encodes(AnnotationsSummary)
-def encode_annotations_summary(model: AnnotationsSummary) -> Any:
+def encode_annotations_summary(model: object) -> Any:
+    if not isinstance(model, AnnotationsSummary):
+        return stand_in(model, AnnotationsSummary)
     data: dict[str, Any] = {
         "resource": model.resource,
         "annotationCount": model.annotation_count,
@@ -242,8 +251,7 @@ def decode_annotation_origin(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
         model.chat = None
         if unread and (value := data.get(key := "chat")) is not None:
             unread -= 1
@@ -259,7 +267,9 @@ def decode_annotation_origin(data: Any) -> Any:
 
 
 @encodes(AnnotationOrigin)
-def encode_annotation_origin(model: AnnotationOrigin) -> Any:
+def encode_annotation_origin(model: object) -> Any:
+    if not isinstance(model, AnnotationOrigin):
+        return stand_in(model, AnnotationOrigin)
     data: dict[str, Any] = {"session": model.session}
     if model.chat is not None:
         data["chat"] = model.chat
@@ -276,13 +286,10 @@ def decode_annotation(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.origin = decode_annotation_origin(data[key := "origin"])
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "resolved"]
-        model.resolved = value if type(value) is bool else boolean(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.resolved = v if type(v := data[key := "resolved"]) is bool else boolean(v)
         model.entries = array(data[key := "entries"], decode_annotation_entry)
         model.range = None
         if unread and (value := data.get(key := "range")) is not None:
@@ -299,13 +306,15 @@ def decode_annotation(data: Any) -> Any:
 
 
 @encodes(Annotation)
-def encode_annotation(model: Annotation) -> Any:
+def encode_annotation(model: object) -> Any:
+    if not isinstance(model, Annotation):
+        return stand_in(model, Annotation)
     data: dict[str, Any] = {
         "id": model.id,
         "origin": encode_annotation_origin(model.origin),
         "resource": model.resource,
         "resolved": model.resolved,
-        "entries": list(map(encode_annotation_entry, model.entries)),
+        "entries": each(model.entries, encode_annotation_entry),
     }
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
@@ -322,8 +331,7 @@ def decode_annotation_entry(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         value = data[key := "text"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -341,7 +349,9 @@ def decode_annotation_entry(data: Any) -> Any:
 
 
 @encodes(AnnotationEntry)
-def encode_annotation_entry(model: AnnotationEntry) -> Any:
+def encode_annotation_entry(model: object) -> Any:
+    if not isinstance(model, AnnotationEntry):
+        return stand_in(model, AnnotationEntry)
     data: dict[str, Any] = {"id": model.id, "text": to_json(model.text)}
     if model.meta is not None:
         data["_meta"] = model.meta

@@ -11,6 +11,7 @@ from ..automation import (
     AutomationCreateRequestedAction,
     AutomationDefinition,
     AutomationDefinitionPatch,
+    AutomationDisableCondition,
     AutomationDisableConditionKind,
     AutomationEntry,
     AutomationEventTrigger,
@@ -25,7 +26,9 @@ from ..automation import (
     AutomationSessionTemplate,
     AutomationSetAction,
     AutomationState,
+    AutomationTarget,
     AutomationTargetKind,
+    AutomationTrigger,
     AutomationTriggerDefinition,
     AutomationTriggerEventDefinition,
     AutomationTriggerKind,
@@ -53,6 +56,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, member, members, stand_in
 
 decode_automation_disable_condition_kind: Codec = member_of(
     AutomationDisableConditionKind, is_open=False
@@ -127,7 +131,9 @@ def decode_automation_definition_patch(data: Any) -> Any:
 
 
 @encodes(AutomationDefinitionPatch)
-def encode_automation_definition_patch(model: AutomationDefinitionPatch) -> Any:
+def encode_automation_definition_patch(model: object) -> Any:
+    if not isinstance(model, AutomationDefinitionPatch):
+        return stand_in(model, AutomationDefinitionPatch)
     data: dict[str, Any] = {}
     if model.title is not None:
         data["title"] = model.title
@@ -138,13 +144,15 @@ def encode_automation_definition_patch(model: AutomationDefinitionPatch) -> Any:
     if model.enabled is not None:
         data["enabled"] = model.enabled
     if model.triggers is not None:
-        data["triggers"] = to_json(model.triggers)
+        data["triggers"] = members(model.triggers, AutomationTrigger)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.disable_conditions is not None:
-        data["disableConditions"] = to_json(model.disable_conditions)
+        data["disableConditions"] = members(
+            model.disable_conditions, AutomationDisableCondition
+        )
     if model.target is not None:
-        data["target"] = to_json(model.target)
+        data["target"] = member(model.target, AutomationTarget)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -157,8 +165,7 @@ def decode_automation_create_requested_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "automation/createRequested":
             exactly(data[key], "automation/createRequested")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.definition = decode_automation_definition(data[key := "definition"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -167,9 +174,9 @@ def decode_automation_create_requested_action(data: Any) -> Any:
 
 
 @encodes(AutomationCreateRequestedAction)
-def encode_automation_create_requested_action(
-    model: AutomationCreateRequestedAction,
-) -> Any:
+def encode_automation_create_requested_action(model: object) -> Any:
+    if not isinstance(model, AutomationCreateRequestedAction):
+        return stand_in(model, AutomationCreateRequestedAction)
     data: dict[str, Any] = {
         "type": "automation/createRequested",
         "resource": model.resource,
@@ -187,8 +194,7 @@ def decode_automation_update_requested_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "automation/updateRequested":
             exactly(data[key], "automation/updateRequested")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.changes = decode_automation_definition_patch(data[key := "changes"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -197,9 +203,9 @@ def decode_automation_update_requested_action(data: Any) -> Any:
 
 
 @encodes(AutomationUpdateRequestedAction)
-def encode_automation_update_requested_action(
-    model: AutomationUpdateRequestedAction,
-) -> Any:
+def encode_automation_update_requested_action(model: object) -> Any:
+    if not isinstance(model, AutomationUpdateRequestedAction):
+        return stand_in(model, AutomationUpdateRequestedAction)
     data: dict[str, Any] = {
         "type": "automation/updateRequested",
         "resource": model.resource,
@@ -225,7 +231,9 @@ def decode_automation_set_action(data: Any) -> Any:
 
 
 @encodes(AutomationSetAction)
-def encode_automation_set_action(model: AutomationSetAction) -> Any:
+def encode_automation_set_action(model: object) -> Any:
+    if not isinstance(model, AutomationSetAction):
+        return stand_in(model, AutomationSetAction)
     data: dict[str, Any] = {
         "type": "automation/set",
         "automation": encode_automation_entry(model.automation),
@@ -242,8 +250,7 @@ def decode_automation_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "automation/removed":
             exactly(data[key], "automation/removed")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -251,7 +258,9 @@ def decode_automation_removed_action(data: Any) -> Any:
 
 
 @encodes(AutomationRemovedAction)
-def encode_automation_removed_action(model: AutomationRemovedAction) -> Any:
+def encode_automation_removed_action(model: object) -> Any:
+    if not isinstance(model, AutomationRemovedAction):
+        return stand_in(model, AutomationRemovedAction)
     data: dict[str, Any] = {"type": "automation/removed", "resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -291,16 +300,16 @@ def decode_list_automation_trigger_definitions_params(data: Any) -> Any:
 
 
 @encodes(ListAutomationTriggerDefinitionsParams)
-def encode_list_automation_trigger_definitions_params(
-    model: ListAutomationTriggerDefinitionsParams,
-) -> Any:
+def encode_list_automation_trigger_definitions_params(model: object) -> Any:
+    if not isinstance(model, ListAutomationTriggerDefinitionsParams):
+        return stand_in(model, ListAutomationTriggerDefinitionsParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.provider is not None:
         data["provider"] = model.provider
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.session_config is not None:
         data["sessionConfig"] = model.session_config
     return with_extras(data, model) if model.extra_fields else data
@@ -323,11 +332,11 @@ def decode_list_automation_trigger_definitions_result(data: Any) -> Any:
 
 
 @encodes(ListAutomationTriggerDefinitionsResult)
-def encode_list_automation_trigger_definitions_result(
-    model: ListAutomationTriggerDefinitionsResult,
-) -> Any:
+def encode_list_automation_trigger_definitions_result(model: object) -> Any:
+    if not isinstance(model, ListAutomationTriggerDefinitionsResult):
+        return stand_in(model, ListAutomationTriggerDefinitionsResult)
     data: dict[str, Any] = {
-        "items": list(map(encode_automation_trigger_definition, model.items))
+        "items": each(model.items, encode_automation_trigger_definition)
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -357,7 +366,9 @@ def decode_run_automation_params(data: Any) -> Any:
 
 
 @encodes(RunAutomationParams)
-def encode_run_automation_params(model: RunAutomationParams) -> Any:
+def encode_run_automation_params(model: object) -> Any:
+    if not isinstance(model, RunAutomationParams):
+        return stand_in(model, RunAutomationParams)
     data: dict[str, Any] = {
         "channel": "ahp-automations://",
         "automation": model.automation,
@@ -375,8 +386,7 @@ def decode_run_automation_result(data: Any) -> Any:
     model = new(RunAutomationResult)
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -384,7 +394,9 @@ def decode_run_automation_result(data: Any) -> Any:
 
 
 @encodes(RunAutomationResult)
-def encode_run_automation_result(model: RunAutomationResult) -> Any:
+def encode_run_automation_result(model: object) -> Any:
+    if not isinstance(model, RunAutomationResult):
+        return stand_in(model, RunAutomationResult)
     data: dict[str, Any] = {"resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -416,7 +428,9 @@ def decode_fetch_automation_runs_params(data: Any) -> Any:
 
 
 @encodes(FetchAutomationRunsParams)
-def encode_fetch_automation_runs_params(model: FetchAutomationRunsParams) -> Any:
+def encode_fetch_automation_runs_params(model: object) -> Any:
+    if not isinstance(model, FetchAutomationRunsParams):
+        return stand_in(model, FetchAutomationRunsParams)
     data: dict[str, Any] = {
         "channel": "ahp-automations://",
         "automation": model.automation,
@@ -438,7 +452,9 @@ def decode_fetch_automation_runs_result(data: Any) -> Any:
 
 
 @encodes(FetchAutomationRunsResult)
-def encode_fetch_automation_runs_result(model: FetchAutomationRunsResult) -> Any:
+def encode_fetch_automation_runs_result(model: object) -> Any:
+    if not isinstance(model, FetchAutomationRunsResult):
+        return stand_in(model, FetchAutomationRunsResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -452,8 +468,7 @@ def decode_automation_after_runs_condition(data: Any) -> Any:
     try:
         if data[key := "kind"] != "afterRuns":
             exactly(data[key], "afterRuns")
-        value = data[key := "max"]
-        model.max = value if type(value) is int else integer(value)
+        model.max = v if type(v := data[key := "max"]) is int else integer(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -461,7 +476,9 @@ def decode_automation_after_runs_condition(data: Any) -> Any:
 
 
 @encodes(AutomationAfterRunsCondition)
-def encode_automation_after_runs_condition(model: AutomationAfterRunsCondition) -> Any:
+def encode_automation_after_runs_condition(model: object) -> Any:
+    if not isinstance(model, AutomationAfterRunsCondition):
+        return stand_in(model, AutomationAfterRunsCondition)
     data: dict[str, Any] = {"kind": "afterRuns", "max": model.max}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -475,8 +492,7 @@ def decode_automation_after_date_condition(data: Any) -> Any:
     try:
         if data[key := "kind"] != "afterDate":
             exactly(data[key], "afterDate")
-        value = data[key := "date"]
-        model.date = value if type(value) is str else string(value)
+        model.date = v if type(v := data[key := "date"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -484,7 +500,9 @@ def decode_automation_after_date_condition(data: Any) -> Any:
 
 
 @encodes(AutomationAfterDateCondition)
-def encode_automation_after_date_condition(model: AutomationAfterDateCondition) -> Any:
+def encode_automation_after_date_condition(model: object) -> Any:
+    if not isinstance(model, AutomationAfterDateCondition):
+        return stand_in(model, AutomationAfterDateCondition)
     data: dict[str, Any] = {"kind": "afterDate", "date": model.date}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -505,7 +523,9 @@ def decode_automation_new_session_target(data: Any) -> Any:
 
 
 @encodes(AutomationNewSessionTarget)
-def encode_automation_new_session_target(model: AutomationNewSessionTarget) -> Any:
+def encode_automation_new_session_target(model: object) -> Any:
+    if not isinstance(model, AutomationNewSessionTarget):
+        return stand_in(model, AutomationNewSessionTarget)
     data: dict[str, Any] = {"kind": "newSession"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -526,9 +546,9 @@ def decode_automation_previous_session_target(data: Any) -> Any:
 
 
 @encodes(AutomationPreviousSessionTarget)
-def encode_automation_previous_session_target(
-    model: AutomationPreviousSessionTarget,
-) -> Any:
+def encode_automation_previous_session_target(model: object) -> Any:
+    if not isinstance(model, AutomationPreviousSessionTarget):
+        return stand_in(model, AutomationPreviousSessionTarget)
     data: dict[str, Any] = {"kind": "previousSession"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -542,10 +562,8 @@ def decode_automation_chat_target(data: Any) -> Any:
     try:
         if data[key := "kind"] != "chat":
             exactly(data[key], "chat")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -553,7 +571,9 @@ def decode_automation_chat_target(data: Any) -> Any:
 
 
 @encodes(AutomationChatTarget)
-def encode_automation_chat_target(model: AutomationChatTarget) -> Any:
+def encode_automation_chat_target(model: object) -> Any:
+    if not isinstance(model, AutomationChatTarget):
+        return stand_in(model, AutomationChatTarget)
     data: dict[str, Any] = {
         "kind": "chat",
         "session": model.session,
@@ -582,10 +602,10 @@ def decode_automation_state(data: Any) -> Any:
 
 
 @encodes(AutomationState)
-def encode_automation_state(model: AutomationState) -> Any:
-    data: dict[str, Any] = {
-        "entries": list(map(encode_automation_entry, model.entries))
-    }
+def encode_automation_state(model: object) -> Any:
+    if not isinstance(model, AutomationState):
+        return stand_in(model, AutomationState)
+    data: dict[str, Any] = {"entries": each(model.entries, encode_automation_entry)}
     if model.meta is not None:
         data["_meta"] = model.meta
     return with_extras(data, model) if model.extra_fields else data
@@ -599,8 +619,7 @@ def decode_automation_entry(data: Any) -> Any:
     unread = len(data) - 6
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.definition = decode_automation_definition(data[key := "definition"])
         model.runs = array(
             data[key := "runs"], for_automation_run.decode_automation_run_summary
@@ -637,11 +656,13 @@ def decode_automation_entry(data: Any) -> Any:
 
 
 @encodes(AutomationEntry)
-def encode_automation_entry(model: AutomationEntry) -> Any:
+def encode_automation_entry(model: object) -> Any:
+    if not isinstance(model, AutomationEntry):
+        return stand_in(model, AutomationEntry)
     data: dict[str, Any] = {
         "resource": model.resource,
         "definition": encode_automation_definition(model.definition),
-        "runs": list(map(for_automation_run.encode_automation_run_summary, model.runs)),
+        "runs": each(model.runs, for_automation_run.encode_automation_run_summary),
         "operations": to_json(model.operations),
         "createdAt": model.created_at,
         "modifiedAt": model.modified_at,
@@ -655,8 +676,8 @@ def encode_automation_entry(model: AutomationEntry) -> Any:
     if model.run_count is not None:
         data["runCount"] = model.run_count
     if model.customizations is not None:
-        data["customizations"] = list(
-            map(for_session.encode_plugin_customization, model.customizations)
+        data["customizations"] = each(
+            model.customizations, for_session.encode_plugin_customization
         )
     return with_extras(data, model) if model.extra_fields else data
 
@@ -669,12 +690,10 @@ def decode_automation_definition(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.message = for_chat.decode_message(data[key := "message"])
         model.session = decode_automation_session_template(data[key := "session"])
-        value = data[key := "enabled"]
-        model.enabled = value if type(value) is bool else boolean(value)
+        model.enabled = v if type(v := data[key := "enabled"]) is bool else boolean(v)
         model.triggers = tagged_array(
             data[key := "triggers"], dispatch.decode_automation_trigger
         )
@@ -699,20 +718,24 @@ def decode_automation_definition(data: Any) -> Any:
 
 
 @encodes(AutomationDefinition)
-def encode_automation_definition(model: AutomationDefinition) -> Any:
+def encode_automation_definition(model: object) -> Any:
+    if not isinstance(model, AutomationDefinition):
+        return stand_in(model, AutomationDefinition)
     data: dict[str, Any] = {
         "title": model.title,
         "message": for_chat.encode_message(model.message),
         "session": encode_automation_session_template(model.session),
         "enabled": model.enabled,
-        "triggers": to_json(model.triggers),
+        "triggers": members(model.triggers, AutomationTrigger),
     }
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.disable_conditions is not None:
-        data["disableConditions"] = to_json(model.disable_conditions)
+        data["disableConditions"] = members(
+            model.disable_conditions, AutomationDisableCondition
+        )
     if model.target is not None:
-        data["target"] = to_json(model.target)
+        data["target"] = member(model.target, AutomationTarget)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -757,7 +780,9 @@ def decode_automation_session_template(data: Any) -> Any:
 
 
 @encodes(AutomationSessionTemplate)
-def encode_automation_session_template(model: AutomationSessionTemplate) -> Any:
+def encode_automation_session_template(model: object) -> Any:
+    if not isinstance(model, AutomationSessionTemplate):
+        return stand_in(model, AutomationSessionTemplate)
     data: dict[str, Any] = {}
     if model.provider is not None:
         data["provider"] = model.provider
@@ -766,12 +791,12 @@ def encode_automation_session_template(model: AutomationSessionTemplate) -> Any:
     if model.agent is not None:
         data["agent"] = for_session.encode_agent_selection(model.agent)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.config is not None:
         data["config"] = model.config
     if model.customizations is not None:
-        data["customizations"] = list(
-            map(for_session.encode_client_plugin_customization, model.customizations)
+        data["customizations"] = each(
+            model.customizations, for_session.encode_client_plugin_customization
         )
     return with_extras(data, model) if model.extra_fields else data
 
@@ -785,8 +810,7 @@ def decode_automation_schedule(data: Any) -> Any:
     try:
         value = data[key := "expression"]
         model.expression = value if type(value) is str else string(value)
-        value = data[key := "timeZone"]
-        model.time_zone = value if type(value) is str else string(value)
+        model.time_zone = v if type(v := data[key := "timeZone"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -794,7 +818,9 @@ def decode_automation_schedule(data: Any) -> Any:
 
 
 @encodes(AutomationSchedule)
-def encode_automation_schedule(model: AutomationSchedule) -> Any:
+def encode_automation_schedule(model: object) -> Any:
+    if not isinstance(model, AutomationSchedule):
+        return stand_in(model, AutomationSchedule)
     data: dict[str, Any] = {"expression": model.expression, "timeZone": model.time_zone}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -807,8 +833,7 @@ def decode_automation_schedule_trigger(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         if data[key := "kind"] != "schedule":
             exactly(data[key], "schedule")
         model.schedule = decode_automation_schedule(data[key := "schedule"])
@@ -823,7 +848,9 @@ def decode_automation_schedule_trigger(data: Any) -> Any:
 
 
 @encodes(AutomationScheduleTrigger)
-def encode_automation_schedule_trigger(model: AutomationScheduleTrigger) -> Any:
+def encode_automation_schedule_trigger(model: object) -> Any:
+    if not isinstance(model, AutomationScheduleTrigger):
+        return stand_in(model, AutomationScheduleTrigger)
     data: dict[str, Any] = {
         "id": model.id,
         "kind": "schedule",
@@ -842,14 +869,11 @@ def decode_automation_event_trigger(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         if data[key := "kind"] != "event":
             exactly(data[key], "event")
-        value = data[key := "type"]
-        model.type = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.type = v if type(v := data[key := "type"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.events = array(
             data[key := "events"], decode_automation_trigger_event_definition
         )
@@ -868,13 +892,15 @@ def decode_automation_event_trigger(data: Any) -> Any:
 
 
 @encodes(AutomationEventTrigger)
-def encode_automation_event_trigger(model: AutomationEventTrigger) -> Any:
+def encode_automation_event_trigger(model: object) -> Any:
+    if not isinstance(model, AutomationEventTrigger):
+        return stand_in(model, AutomationEventTrigger)
     data: dict[str, Any] = {
         "id": model.id,
         "kind": "event",
         "type": model.type,
         "title": model.title,
-        "events": list(map(encode_automation_trigger_event_definition, model.events)),
+        "events": each(model.events, encode_automation_trigger_event_definition),
     }
     if model.description is not None:
         data["description"] = model.description
@@ -891,12 +917,10 @@ def decode_automation_one_time_trigger(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         if data[key := "kind"] != "oneTime":
             exactly(data[key], "oneTime")
-        value = data[key := "runAt"]
-        model.run_at = value if type(value) is str else string(value)
+        model.run_at = v if type(v := data[key := "runAt"]) is str else string(v)
         model.misfire_policy = None
         if unread and (value := data.get(key := "misfirePolicy")) is not None:
             unread -= 1
@@ -908,7 +932,9 @@ def decode_automation_one_time_trigger(data: Any) -> Any:
 
 
 @encodes(AutomationOneTimeTrigger)
-def encode_automation_one_time_trigger(model: AutomationOneTimeTrigger) -> Any:
+def encode_automation_one_time_trigger(model: object) -> Any:
+    if not isinstance(model, AutomationOneTimeTrigger):
+        return stand_in(model, AutomationOneTimeTrigger)
     data: dict[str, Any] = {"id": model.id, "kind": "oneTime", "runAt": model.run_at}
     if model.misfire_policy is not None:
         data["misfirePolicy"] = raw_value(model.misfire_policy)
@@ -923,10 +949,8 @@ def decode_automation_trigger_event_definition(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
@@ -938,9 +962,9 @@ def decode_automation_trigger_event_definition(data: Any) -> Any:
 
 
 @encodes(AutomationTriggerEventDefinition)
-def encode_automation_trigger_event_definition(
-    model: AutomationTriggerEventDefinition,
-) -> Any:
+def encode_automation_trigger_event_definition(model: object) -> Any:
+    if not isinstance(model, AutomationTriggerEventDefinition):
+        return stand_in(model, AutomationTriggerEventDefinition)
     data: dict[str, Any] = {"id": model.id, "title": model.title}
     if model.description is not None:
         data["description"] = model.description
@@ -955,10 +979,8 @@ def decode_automation_trigger_definition(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "type"]
-        model.type = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.type = v if type(v := data[key := "type"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.events = array(
             data[key := "events"], decode_automation_trigger_event_definition
         )
@@ -977,11 +999,13 @@ def decode_automation_trigger_definition(data: Any) -> Any:
 
 
 @encodes(AutomationTriggerDefinition)
-def encode_automation_trigger_definition(model: AutomationTriggerDefinition) -> Any:
+def encode_automation_trigger_definition(model: object) -> Any:
+    if not isinstance(model, AutomationTriggerDefinition):
+        return stand_in(model, AutomationTriggerDefinition)
     data: dict[str, Any] = {
         "type": model.type,
         "title": model.title,
-        "events": list(map(encode_automation_trigger_event_definition, model.events)),
+        "events": each(model.events, encode_automation_trigger_event_definition),
     }
     if model.description is not None:
         data["description"] = model.description

@@ -11,8 +11,10 @@ from ..automation_run import (
     AutomationManualRunOrigin,
     AutomationPendingRunLifecycle,
     AutomationRunCancelRequestedAction,
+    AutomationRunLifecycle,
     AutomationRunLifecycleChangedAction,
     AutomationRunningRunLifecycle,
+    AutomationRunOrigin,
     AutomationRunOriginKind,
     AutomationRunPrimarySessionChangedAction,
     AutomationRunSessionRemovedAction,
@@ -24,7 +26,7 @@ from ..automation_run import (
 )
 from . import dispatch, for_common
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import decodes, encodes
 from .values import (
     Codec,
     array,
@@ -35,6 +37,7 @@ from .values import (
     number,
     string,
 )
+from .writing import listed, member, stand_in
 
 decode_automation_run_origin_kind: Codec = member_of(
     AutomationRunOriginKind, is_open=False
@@ -66,12 +69,12 @@ def decode_automation_run_lifecycle_changed_action(data: Any) -> Any:
 
 
 @encodes(AutomationRunLifecycleChangedAction)
-def encode_automation_run_lifecycle_changed_action(
-    model: AutomationRunLifecycleChangedAction,
-) -> Any:
+def encode_automation_run_lifecycle_changed_action(model: object) -> Any:
+    if not isinstance(model, AutomationRunLifecycleChangedAction):
+        return stand_in(model, AutomationRunLifecycleChangedAction)
     data: dict[str, Any] = {
         "type": "automationRun/lifecycleChanged",
-        "lifecycle": to_json(model.lifecycle),
+        "lifecycle": member(model.lifecycle, AutomationRunLifecycle),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -85,8 +88,7 @@ def decode_automation_run_session_set_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "automationRun/sessionSet":
             exactly(data[key], "automationRun/sessionSet")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -94,9 +96,9 @@ def decode_automation_run_session_set_action(data: Any) -> Any:
 
 
 @encodes(AutomationRunSessionSetAction)
-def encode_automation_run_session_set_action(
-    model: AutomationRunSessionSetAction,
-) -> Any:
+def encode_automation_run_session_set_action(model: object) -> Any:
+    if not isinstance(model, AutomationRunSessionSetAction):
+        return stand_in(model, AutomationRunSessionSetAction)
     data: dict[str, Any] = {
         "type": "automationRun/sessionSet",
         "session": model.session,
@@ -113,8 +115,7 @@ def decode_automation_run_session_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "automationRun/sessionRemoved":
             exactly(data[key], "automationRun/sessionRemoved")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -122,9 +123,9 @@ def decode_automation_run_session_removed_action(data: Any) -> Any:
 
 
 @encodes(AutomationRunSessionRemovedAction)
-def encode_automation_run_session_removed_action(
-    model: AutomationRunSessionRemovedAction,
-) -> Any:
+def encode_automation_run_session_removed_action(model: object) -> Any:
+    if not isinstance(model, AutomationRunSessionRemovedAction):
+        return stand_in(model, AutomationRunSessionRemovedAction)
     data: dict[str, Any] = {
         "type": "automationRun/sessionRemoved",
         "session": model.session,
@@ -155,9 +156,9 @@ def decode_automation_run_primary_session_changed_action(data: Any) -> Any:
 
 
 @encodes(AutomationRunPrimarySessionChangedAction)
-def encode_automation_run_primary_session_changed_action(
-    model: AutomationRunPrimarySessionChangedAction,
-) -> Any:
+def encode_automation_run_primary_session_changed_action(model: object) -> Any:
+    if not isinstance(model, AutomationRunPrimarySessionChangedAction):
+        return stand_in(model, AutomationRunPrimarySessionChangedAction)
     data: dict[str, Any] = {"type": "automationRun/primarySessionChanged"}
     if model.primary_session is not None:
         data["primarySession"] = model.primary_session
@@ -180,9 +181,9 @@ def decode_automation_run_cancel_requested_action(data: Any) -> Any:
 
 
 @encodes(AutomationRunCancelRequestedAction)
-def encode_automation_run_cancel_requested_action(
-    model: AutomationRunCancelRequestedAction,
-) -> Any:
+def encode_automation_run_cancel_requested_action(model: object) -> Any:
+    if not isinstance(model, AutomationRunCancelRequestedAction):
+        return stand_in(model, AutomationRunCancelRequestedAction)
     data: dict[str, Any] = {"type": "automationRun/cancelRequested"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -195,8 +196,7 @@ def decode_automation_run_state(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         value = data[key := "automation"]
         model.automation = value if type(value) is str else string(value)
         model.origin = dispatch.decode_automation_run_origin(data[key := "origin"])
@@ -219,13 +219,15 @@ def decode_automation_run_state(data: Any) -> Any:
 
 
 @encodes(AutomationRunState)
-def encode_automation_run_state(model: AutomationRunState) -> Any:
+def encode_automation_run_state(model: object) -> Any:
+    if not isinstance(model, AutomationRunState):
+        return stand_in(model, AutomationRunState)
     data: dict[str, Any] = {
         "resource": model.resource,
         "automation": model.automation,
-        "origin": to_json(model.origin),
-        "lifecycle": to_json(model.lifecycle),
-        "sessions": list(model.sessions),
+        "origin": member(model.origin, AutomationRunOrigin),
+        "lifecycle": member(model.lifecycle, AutomationRunLifecycle),
+        "sessions": listed(model.sessions),
     }
     if model.primary_session is not None:
         data["primarySession"] = model.primary_session
@@ -242,8 +244,7 @@ def decode_automation_run_summary(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         value = data[key := "automation"]
         model.automation = value if type(value) is str else string(value)
         model.origin = dispatch.decode_automation_run_origin(data[key := "origin"])
@@ -267,12 +268,14 @@ def decode_automation_run_summary(data: Any) -> Any:
 
 
 @encodes(AutomationRunSummary)
-def encode_automation_run_summary(model: AutomationRunSummary) -> Any:
+def encode_automation_run_summary(model: object) -> Any:
+    if not isinstance(model, AutomationRunSummary):
+        return stand_in(model, AutomationRunSummary)
     data: dict[str, Any] = {
         "resource": model.resource,
         "automation": model.automation,
-        "origin": to_json(model.origin),
-        "lifecycle": to_json(model.lifecycle),
+        "origin": member(model.origin, AutomationRunOrigin),
+        "lifecycle": member(model.lifecycle, AutomationRunLifecycle),
         "sessionCount": model.session_count,
     }
     if model.primary_session is not None:
@@ -298,7 +301,9 @@ def decode_automation_manual_run_origin(data: Any) -> Any:
 
 
 @encodes(AutomationManualRunOrigin)
-def encode_automation_manual_run_origin(model: AutomationManualRunOrigin) -> Any:
+def encode_automation_manual_run_origin(model: object) -> Any:
+    if not isinstance(model, AutomationManualRunOrigin):
+        return stand_in(model, AutomationManualRunOrigin)
     data: dict[str, Any] = {"kind": "manual"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -334,7 +339,9 @@ def decode_automation_triggered_run_origin(data: Any) -> Any:
 
 
 @encodes(AutomationTriggeredRunOrigin)
-def encode_automation_triggered_run_origin(model: AutomationTriggeredRunOrigin) -> Any:
+def encode_automation_triggered_run_origin(model: object) -> Any:
+    if not isinstance(model, AutomationTriggeredRunOrigin):
+        return stand_in(model, AutomationTriggeredRunOrigin)
     data: dict[str, Any] = {"kind": "trigger", "triggerId": model.trigger_id}
     if model.scheduled_for is not None:
         data["scheduledFor"] = model.scheduled_for
@@ -363,9 +370,9 @@ def decode_automation_pending_run_lifecycle(data: Any) -> Any:
 
 
 @encodes(AutomationPendingRunLifecycle)
-def encode_automation_pending_run_lifecycle(
-    model: AutomationPendingRunLifecycle,
-) -> Any:
+def encode_automation_pending_run_lifecycle(model: object) -> Any:
+    if not isinstance(model, AutomationPendingRunLifecycle):
+        return stand_in(model, AutomationPendingRunLifecycle)
     data: dict[str, Any] = {"createdAt": model.created_at, "status": "pending"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -390,9 +397,9 @@ def decode_automation_running_run_lifecycle(data: Any) -> Any:
 
 
 @encodes(AutomationRunningRunLifecycle)
-def encode_automation_running_run_lifecycle(
-    model: AutomationRunningRunLifecycle,
-) -> Any:
+def encode_automation_running_run_lifecycle(model: object) -> Any:
+    if not isinstance(model, AutomationRunningRunLifecycle):
+        return stand_in(model, AutomationRunningRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
         "status": "running",
@@ -428,9 +435,9 @@ def decode_automation_completed_run_lifecycle(data: Any) -> Any:
 
 
 @encodes(AutomationCompletedRunLifecycle)
-def encode_automation_completed_run_lifecycle(
-    model: AutomationCompletedRunLifecycle,
-) -> Any:
+def encode_automation_completed_run_lifecycle(model: object) -> Any:
+    if not isinstance(model, AutomationCompletedRunLifecycle):
+        return stand_in(model, AutomationCompletedRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
         "status": "completed",
@@ -468,7 +475,9 @@ def decode_automation_failed_run_lifecycle(data: Any) -> Any:
 
 
 @encodes(AutomationFailedRunLifecycle)
-def encode_automation_failed_run_lifecycle(model: AutomationFailedRunLifecycle) -> Any:
+def encode_automation_failed_run_lifecycle(model: object) -> Any:
+    if not isinstance(model, AutomationFailedRunLifecycle):
+        return stand_in(model, AutomationFailedRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
         "status": "failed",
@@ -505,9 +514,9 @@ def decode_automation_cancelled_run_lifecycle(data: Any) -> Any:
 
 
 @encodes(AutomationCancelledRunLifecycle)
-def encode_automation_cancelled_run_lifecycle(
-    model: AutomationCancelledRunLifecycle,
-) -> Any:
+def encode_automation_cancelled_run_lifecycle(model: object) -> Any:
+    if not isinstance(model, AutomationCancelledRunLifecycle):
+        return stand_in(model, AutomationCancelledRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
         "status": "cancelled",

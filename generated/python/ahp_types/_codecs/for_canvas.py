@@ -8,6 +8,7 @@ from ..canvas import (
     CanvasActionDeclaration,
     CanvasActionDeclarationInputSchema,
     CanvasAvailabilityChangedAction,
+    CanvasAvailabilityState,
     CanvasAvailabilityStatus,
     CanvasBlockedTrustState,
     CanvasCapabilities,
@@ -24,12 +25,14 @@ from ..canvas import (
     CanvasPackageSource,
     CanvasPendingTrustState,
     CanvasReadyAvailabilityState,
+    CanvasSource,
     CanvasSourceKind,
     CanvasSourcePresentation,
     CanvasState,
     CanvasTitleChangedAction,
     CanvasTrustChangedAction,
     CanvasTrustedState,
+    CanvasTrustState,
     CanvasTrustStatus,
     CanvasTypeDeclaration,
     CanvasTypeDeclarationOpenInputSchema,
@@ -60,6 +63,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, member, stand_in
 
 decode_canvas_source_kind: Codec = member_of(CanvasSourceKind, is_open=True)
 decodes(CanvasSourceKind, "CanvasSourceKind")(decode_canvas_source_kind)
@@ -87,8 +91,7 @@ def decode_canvas_availability_changed_action(data: Any) -> Any:
         model.availability = dispatch.decode_canvas_availability_state(
             data[key := "availability"]
         )
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -96,12 +99,12 @@ def decode_canvas_availability_changed_action(data: Any) -> Any:
 
 
 @encodes(CanvasAvailabilityChangedAction)
-def encode_canvas_availability_changed_action(
-    model: CanvasAvailabilityChangedAction,
-) -> Any:
+def encode_canvas_availability_changed_action(model: object) -> Any:
+    if not isinstance(model, CanvasAvailabilityChangedAction):
+        return stand_in(model, CanvasAvailabilityChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/availabilityChanged",
-        "availability": to_json(model.availability),
+        "availability": member(model.availability, CanvasAvailabilityState),
         "revision": model.revision,
     }
     return with_extras(data, model) if model.extra_fields else data
@@ -117,8 +120,7 @@ def decode_canvas_trust_changed_action(data: Any) -> Any:
         if data[key := "type"] != "canvas/trustChanged":
             exactly(data[key], "canvas/trustChanged")
         model.trust = dispatch.decode_canvas_trust_state(data[key := "trust"])
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -126,10 +128,12 @@ def decode_canvas_trust_changed_action(data: Any) -> Any:
 
 
 @encodes(CanvasTrustChangedAction)
-def encode_canvas_trust_changed_action(model: CanvasTrustChangedAction) -> Any:
+def encode_canvas_trust_changed_action(model: object) -> Any:
+    if not isinstance(model, CanvasTrustChangedAction):
+        return stand_in(model, CanvasTrustChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/trustChanged",
-        "trust": to_json(model.trust),
+        "trust": member(model.trust, CanvasTrustState),
         "revision": model.revision,
     }
     return with_extras(data, model) if model.extra_fields else data
@@ -146,8 +150,7 @@ def decode_canvas_incarnation_changed_action(data: Any) -> Any:
             exactly(data[key], "canvas/incarnationChanged")
         value = data[key := "incarnation"]
         model.incarnation = value if type(value) is str else string(value)
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -155,9 +158,9 @@ def decode_canvas_incarnation_changed_action(data: Any) -> Any:
 
 
 @encodes(CanvasIncarnationChangedAction)
-def encode_canvas_incarnation_changed_action(
-    model: CanvasIncarnationChangedAction,
-) -> Any:
+def encode_canvas_incarnation_changed_action(model: object) -> Any:
+    if not isinstance(model, CanvasIncarnationChangedAction):
+        return stand_in(model, CanvasIncarnationChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/incarnationChanged",
         "incarnation": model.incarnation,
@@ -175,10 +178,8 @@ def decode_canvas_title_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "canvas/titleChanged":
             exactly(data[key], "canvas/titleChanged")
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -186,7 +187,9 @@ def decode_canvas_title_changed_action(data: Any) -> Any:
 
 
 @encodes(CanvasTitleChangedAction)
-def encode_canvas_title_changed_action(model: CanvasTitleChangedAction) -> Any:
+def encode_canvas_title_changed_action(model: object) -> Any:
+    if not isinstance(model, CanvasTitleChangedAction):
+        return stand_in(model, CanvasTitleChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/titleChanged",
         "title": model.title,
@@ -205,8 +208,7 @@ def decode_canvas_icon_changed_action(data: Any) -> Any:
         if data[key := "type"] != "canvas/iconChanged":
             exactly(data[key], "canvas/iconChanged")
         model.icon = nullable(data[key := "icon"], for_common.decode_icon)
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -214,7 +216,9 @@ def decode_canvas_icon_changed_action(data: Any) -> Any:
 
 
 @encodes(CanvasIconChangedAction)
-def encode_canvas_icon_changed_action(model: CanvasIconChangedAction) -> Any:
+def encode_canvas_icon_changed_action(model: object) -> Any:
+    if not isinstance(model, CanvasIconChangedAction):
+        return stand_in(model, CanvasIconChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/iconChanged",
         "icon": to_json(model.icon),
@@ -231,8 +235,7 @@ def decode_list_canvas_types_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -252,7 +255,9 @@ def decode_list_canvas_types_params(data: Any) -> Any:
 
 
 @encodes(ListCanvasTypesParams)
-def encode_list_canvas_types_params(model: ListCanvasTypesParams) -> Any:
+def encode_list_canvas_types_params(model: object) -> Any:
+    if not isinstance(model, ListCanvasTypesParams):
+        return stand_in(model, ListCanvasTypesParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -283,10 +288,10 @@ def decode_list_canvas_types_result(data: Any) -> Any:
 
 
 @encodes(ListCanvasTypesResult)
-def encode_list_canvas_types_result(model: ListCanvasTypesResult) -> Any:
-    data: dict[str, Any] = {
-        "types": list(map(encode_canvas_type_declaration, model.types))
-    }
+def encode_list_canvas_types_result(model: object) -> Any:
+    if not isinstance(model, ListCanvasTypesResult):
+        return stand_in(model, ListCanvasTypesResult)
+    data: dict[str, Any] = {"types": each(model.types, encode_canvas_type_declaration)}
     if model.next_cursor is not None:
         data["nextCursor"] = model.next_cursor
     return with_extras(data, model) if model.extra_fields else data
@@ -300,13 +305,10 @@ def decode_open_canvas_params(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
-        value = data[key := "canvas"]
-        model.canvas = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
+        model.canvas = v if type(v := data[key := "canvas"]) is str else string(v)
         model.identity = decode_canvas_identity_key(data[key := "identity"])
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         value = data[key := "requestId"]
         model.request_id = value if type(value) is str else string(value)
         model.meta = None
@@ -328,7 +330,9 @@ def decode_open_canvas_params(data: Any) -> Any:
 
 
 @encodes(OpenCanvasParams)
-def encode_open_canvas_params(model: OpenCanvasParams) -> Any:
+def encode_open_canvas_params(model: object) -> Any:
+    if not isinstance(model, OpenCanvasParams):
+        return stand_in(model, OpenCanvasParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "canvas": model.canvas,
@@ -360,7 +364,9 @@ def decode_open_canvas_result(data: Any) -> Any:
 
 
 @encodes(OpenCanvasResult)
-def encode_open_canvas_result(model: OpenCanvasResult) -> Any:
+def encode_open_canvas_result(model: object) -> Any:
+    if not isinstance(model, OpenCanvasResult):
+        return stand_in(model, OpenCanvasResult)
     data: dict[str, Any] = {"canvas": encode_canvas_entry(model.canvas)}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -373,8 +379,7 @@ def decode_resolve_canvas_source_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -386,7 +391,9 @@ def decode_resolve_canvas_source_params(data: Any) -> Any:
 
 
 @encodes(ResolveCanvasSourceParams)
-def encode_resolve_canvas_source_params(model: ResolveCanvasSourceParams) -> Any:
+def encode_resolve_canvas_source_params(model: object) -> Any:
+    if not isinstance(model, ResolveCanvasSourceParams):
+        return stand_in(model, ResolveCanvasSourceParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -406,8 +413,7 @@ def decode_resolve_canvas_source_result(data: Any) -> Any:
         )
         value = data[key := "incarnation"]
         model.incarnation = value if type(value) is str else string(value)
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
         model.source = None
         if unread and (value := data.get(key := "source")) is not None:
             unread -= 1
@@ -419,7 +425,9 @@ def decode_resolve_canvas_source_result(data: Any) -> Any:
 
 
 @encodes(ResolveCanvasSourceResult)
-def encode_resolve_canvas_source_result(model: ResolveCanvasSourceResult) -> Any:
+def encode_resolve_canvas_source_result(model: object) -> Any:
+    if not isinstance(model, ResolveCanvasSourceResult):
+        return stand_in(model, ResolveCanvasSourceResult)
     data: dict[str, Any] = {
         "availability": raw_value(model.availability),
         "incarnation": model.incarnation,
@@ -438,10 +446,8 @@ def decode_invoke_canvas_action_params(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
-        value = data[key := "actionId"]
-        model.action_id = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
+        model.action_id = v if type(v := data[key := "actionId"]) is str else string(v)
         value = data[key := "incarnation"]
         model.incarnation = value if type(value) is str else string(value)
         value = data[key := "requestId"]
@@ -461,7 +467,9 @@ def decode_invoke_canvas_action_params(data: Any) -> Any:
 
 
 @encodes(InvokeCanvasActionParams)
-def encode_invoke_canvas_action_params(model: InvokeCanvasActionParams) -> Any:
+def encode_invoke_canvas_action_params(model: object) -> Any:
+    if not isinstance(model, InvokeCanvasActionParams):
+        return stand_in(model, InvokeCanvasActionParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "actionId": model.action_id,
@@ -490,7 +498,9 @@ def decode_invoke_canvas_action_result(data: Any) -> Any:
 
 
 @encodes(InvokeCanvasActionResult)
-def encode_invoke_canvas_action_result(model: InvokeCanvasActionResult) -> Any:
+def encode_invoke_canvas_action_result(model: object) -> Any:
+    if not isinstance(model, InvokeCanvasActionResult):
+        return stand_in(model, InvokeCanvasActionResult)
     data: dict[str, Any] = {"result": plain(model.result)}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -503,8 +513,7 @@ def decode_restart_canvas_provider_params(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "requestId"]
         model.request_id = value if type(value) is str else string(value)
         value = data[key := "incarnation"]
@@ -520,7 +529,9 @@ def decode_restart_canvas_provider_params(data: Any) -> Any:
 
 
 @encodes(RestartCanvasProviderParams)
-def encode_restart_canvas_provider_params(model: RestartCanvasProviderParams) -> Any:
+def encode_restart_canvas_provider_params(model: object) -> Any:
+    if not isinstance(model, RestartCanvasProviderParams):
+        return stand_in(model, RestartCanvasProviderParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "requestId": model.request_id,
@@ -539,12 +550,10 @@ def decode_close_canvas_params(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "requestId"]
         model.request_id = value if type(value) is str else string(value)
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -556,7 +565,9 @@ def decode_close_canvas_params(data: Any) -> Any:
 
 
 @encodes(CloseCanvasParams)
-def encode_close_canvas_params(model: CloseCanvasParams) -> Any:
+def encode_close_canvas_params(model: object) -> Any:
+    if not isinstance(model, CloseCanvasParams):
+        return stand_in(model, CloseCanvasParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "requestId": model.request_id,
@@ -590,7 +601,9 @@ def decode_canvas_extension_source(data: Any) -> Any:
 
 
 @encodes(CanvasExtensionSource)
-def encode_canvas_extension_source(model: CanvasExtensionSource) -> Any:
+def encode_canvas_extension_source(model: object) -> Any:
+    if not isinstance(model, CanvasExtensionSource):
+        return stand_in(model, CanvasExtensionSource)
     data: dict[str, Any] = {"kind": "extension", "extensionId": model.extension_id}
     if model.version is not None:
         data["version"] = model.version
@@ -607,8 +620,7 @@ def decode_canvas_package_source(data: Any) -> Any:
     try:
         if data[key := "kind"] != "package":
             exactly(data[key], "package")
-        value = data[key := "sourceId"]
-        model.source_id = value if type(value) is str else string(value)
+        model.source_id = v if type(v := data[key := "sourceId"]) is str else string(v)
         value = data[key := "packageName"]
         model.package_name = value if type(value) is str else string(value)
         model.version = None
@@ -622,7 +634,9 @@ def decode_canvas_package_source(data: Any) -> Any:
 
 
 @encodes(CanvasPackageSource)
-def encode_canvas_package_source(model: CanvasPackageSource) -> Any:
+def encode_canvas_package_source(model: object) -> Any:
+    if not isinstance(model, CanvasPackageSource):
+        return stand_in(model, CanvasPackageSource)
     data: dict[str, Any] = {
         "kind": "package",
         "sourceId": model.source_id,
@@ -640,8 +654,7 @@ def decode_canvas_identity_key(data: Any) -> Any:
     model = new(CanvasIdentityKey)
     key = ""
     try:
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.source = dispatch.decode_canvas_source(data[key := "source"])
         value = data[key := "canvasType"]
         model.canvas_type = value if type(value) is str else string(value)
@@ -654,10 +667,12 @@ def decode_canvas_identity_key(data: Any) -> Any:
 
 
 @encodes(CanvasIdentityKey)
-def encode_canvas_identity_key(model: CanvasIdentityKey) -> Any:
+def encode_canvas_identity_key(model: object) -> Any:
+    if not isinstance(model, CanvasIdentityKey):
+        return stand_in(model, CanvasIdentityKey)
     data: dict[str, Any] = {
         "chat": model.chat,
-        "source": to_json(model.source),
+        "source": member(model.source, CanvasSource),
         "canvasType": model.canvas_type,
         "instanceId": model.instance_id,
     }
@@ -671,8 +686,7 @@ def decode_canvas_identity(data: Any) -> Any:
     model = new(CanvasIdentity)
     key = ""
     try:
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.source = dispatch.decode_canvas_source(data[key := "source"])
         value = data[key := "canvasType"]
         model.canvas_type = value if type(value) is str else string(value)
@@ -687,10 +701,12 @@ def decode_canvas_identity(data: Any) -> Any:
 
 
 @encodes(CanvasIdentity)
-def encode_canvas_identity(model: CanvasIdentity) -> Any:
+def encode_canvas_identity(model: object) -> Any:
+    if not isinstance(model, CanvasIdentity):
+        return stand_in(model, CanvasIdentity)
     data: dict[str, Any] = {
         "chat": model.chat,
-        "source": to_json(model.source),
+        "source": member(model.source, CanvasSource),
         "canvasType": model.canvas_type,
         "instanceId": model.instance_id,
         "incarnation": model.incarnation,
@@ -714,7 +730,9 @@ def decode_canvas_trusted_state(data: Any) -> Any:
 
 
 @encodes(CanvasTrustedState)
-def encode_canvas_trusted_state(model: CanvasTrustedState) -> Any:
+def encode_canvas_trusted_state(model: object) -> Any:
+    if not isinstance(model, CanvasTrustedState):
+        return stand_in(model, CanvasTrustedState)
     data: dict[str, Any] = {"status": "trusted"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -735,7 +753,9 @@ def decode_canvas_pending_trust_state(data: Any) -> Any:
 
 
 @encodes(CanvasPendingTrustState)
-def encode_canvas_pending_trust_state(model: CanvasPendingTrustState) -> Any:
+def encode_canvas_pending_trust_state(model: object) -> Any:
+    if not isinstance(model, CanvasPendingTrustState):
+        return stand_in(model, CanvasPendingTrustState)
     data: dict[str, Any] = {"status": "pending"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -761,7 +781,9 @@ def decode_canvas_blocked_trust_state(data: Any) -> Any:
 
 
 @encodes(CanvasBlockedTrustState)
-def encode_canvas_blocked_trust_state(model: CanvasBlockedTrustState) -> Any:
+def encode_canvas_blocked_trust_state(model: object) -> Any:
+    if not isinstance(model, CanvasBlockedTrustState):
+        return stand_in(model, CanvasBlockedTrustState)
     data: dict[str, Any] = {"status": "blocked"}
     if model.reason is not None:
         data["reason"] = model.reason
@@ -784,9 +806,9 @@ def decode_canvas_unsupported_availability_state(data: Any) -> Any:
 
 
 @encodes(CanvasUnsupportedAvailabilityState)
-def encode_canvas_unsupported_availability_state(
-    model: CanvasUnsupportedAvailabilityState,
-) -> Any:
+def encode_canvas_unsupported_availability_state(model: object) -> Any:
+    if not isinstance(model, CanvasUnsupportedAvailabilityState):
+        return stand_in(model, CanvasUnsupportedAvailabilityState)
     data: dict[str, Any] = {"status": "unsupported"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -807,9 +829,9 @@ def decode_canvas_not_loaded_availability_state(data: Any) -> Any:
 
 
 @encodes(CanvasNotLoadedAvailabilityState)
-def encode_canvas_not_loaded_availability_state(
-    model: CanvasNotLoadedAvailabilityState,
-) -> Any:
+def encode_canvas_not_loaded_availability_state(model: object) -> Any:
+    if not isinstance(model, CanvasNotLoadedAvailabilityState):
+        return stand_in(model, CanvasNotLoadedAvailabilityState)
     data: dict[str, Any] = {"status": "notLoaded"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -830,9 +852,9 @@ def decode_canvas_loading_availability_state(data: Any) -> Any:
 
 
 @encodes(CanvasLoadingAvailabilityState)
-def encode_canvas_loading_availability_state(
-    model: CanvasLoadingAvailabilityState,
-) -> Any:
+def encode_canvas_loading_availability_state(model: object) -> Any:
+    if not isinstance(model, CanvasLoadingAvailabilityState):
+        return stand_in(model, CanvasLoadingAvailabilityState)
     data: dict[str, Any] = {"status": "loading"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -853,7 +875,9 @@ def decode_canvas_empty_availability_state(data: Any) -> Any:
 
 
 @encodes(CanvasEmptyAvailabilityState)
-def encode_canvas_empty_availability_state(model: CanvasEmptyAvailabilityState) -> Any:
+def encode_canvas_empty_availability_state(model: object) -> Any:
+    if not isinstance(model, CanvasEmptyAvailabilityState):
+        return stand_in(model, CanvasEmptyAvailabilityState)
     data: dict[str, Any] = {"status": "empty"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -875,10 +899,12 @@ def decode_canvas_ready_availability_state(data: Any) -> Any:
 
 
 @encodes(CanvasReadyAvailabilityState)
-def encode_canvas_ready_availability_state(model: CanvasReadyAvailabilityState) -> Any:
+def encode_canvas_ready_availability_state(model: object) -> Any:
+    if not isinstance(model, CanvasReadyAvailabilityState):
+        return stand_in(model, CanvasReadyAvailabilityState)
     data: dict[str, Any] = {
         "status": "ready",
-        "actions": list(map(encode_canvas_action_declaration, model.actions)),
+        "actions": each(model.actions, encode_canvas_action_declaration),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -900,9 +926,9 @@ def decode_canvas_failed_availability_state(data: Any) -> Any:
 
 
 @encodes(CanvasFailedAvailabilityState)
-def encode_canvas_failed_availability_state(
-    model: CanvasFailedAvailabilityState,
-) -> Any:
+def encode_canvas_failed_availability_state(model: object) -> Any:
+    if not isinstance(model, CanvasFailedAvailabilityState):
+        return stand_in(model, CanvasFailedAvailabilityState)
     data: dict[str, Any] = {
         "status": "failed",
         "error": for_common.encode_error_info(model.error),
@@ -935,14 +961,14 @@ def decode_canvas_action_declaration_input_schema(data: Any) -> Any:
 
 
 @encodes(CanvasActionDeclarationInputSchema)
-def encode_canvas_action_declaration_input_schema(
-    model: CanvasActionDeclarationInputSchema,
-) -> Any:
+def encode_canvas_action_declaration_input_schema(model: object) -> Any:
+    if not isinstance(model, CanvasActionDeclarationInputSchema):
+        return stand_in(model, CanvasActionDeclarationInputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
         data["properties"] = to_json(model.properties)
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -954,8 +980,7 @@ def decode_canvas_action_declaration(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
@@ -979,7 +1004,9 @@ def decode_canvas_action_declaration(data: Any) -> Any:
 
 
 @encodes(CanvasActionDeclaration)
-def encode_canvas_action_declaration(model: CanvasActionDeclaration) -> Any:
+def encode_canvas_action_declaration(model: object) -> Any:
+    if not isinstance(model, CanvasActionDeclaration):
+        return stand_in(model, CanvasActionDeclaration)
     data: dict[str, Any] = {"id": model.id}
     if model.title is not None:
         data["title"] = model.title
@@ -1019,14 +1046,14 @@ def decode_canvas_type_declaration_open_input_schema(data: Any) -> Any:
 
 
 @encodes(CanvasTypeDeclarationOpenInputSchema)
-def encode_canvas_type_declaration_open_input_schema(
-    model: CanvasTypeDeclarationOpenInputSchema,
-) -> Any:
+def encode_canvas_type_declaration_open_input_schema(model: object) -> Any:
+    if not isinstance(model, CanvasTypeDeclarationOpenInputSchema):
+        return stand_in(model, CanvasTypeDeclarationOpenInputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
         data["properties"] = to_json(model.properties)
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1041,8 +1068,7 @@ def decode_canvas_type_declaration(data: Any) -> Any:
         model.source = dispatch.decode_canvas_source(data[key := "source"])
         value = data[key := "canvasType"]
         model.canvas_type = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
@@ -1072,9 +1098,11 @@ def decode_canvas_type_declaration(data: Any) -> Any:
 
 
 @encodes(CanvasTypeDeclaration)
-def encode_canvas_type_declaration(model: CanvasTypeDeclaration) -> Any:
+def encode_canvas_type_declaration(model: object) -> Any:
+    if not isinstance(model, CanvasTypeDeclaration):
+        return stand_in(model, CanvasTypeDeclaration)
     data: dict[str, Any] = {
-        "source": to_json(model.source),
+        "source": member(model.source, CanvasSource),
         "canvasType": model.canvas_type,
         "title": model.title,
     }
@@ -1089,8 +1117,8 @@ def encode_canvas_type_declaration(model: CanvasTypeDeclaration) -> Any:
     if model.open_input_schema_ref is not None:
         data["openInputSchemaRef"] = model.open_input_schema_ref
     if model.declared_actions is not None:
-        data["declaredActions"] = list(
-            map(encode_canvas_action_declaration, model.declared_actions)
+        data["declaredActions"] = each(
+            model.declared_actions, encode_canvas_action_declaration
         )
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1103,8 +1131,7 @@ def decode_canvas_source_presentation(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "url"]
-        model.url = value if type(value) is str else string(value)
+        model.url = v if type(v := data[key := "url"]) is str else string(v)
         model.expires_at = None
         if unread and (value := data.get(key := "expiresAt")) is not None:
             unread -= 1
@@ -1116,7 +1143,9 @@ def decode_canvas_source_presentation(data: Any) -> Any:
 
 
 @encodes(CanvasSourcePresentation)
-def encode_canvas_source_presentation(model: CanvasSourcePresentation) -> Any:
+def encode_canvas_source_presentation(model: object) -> Any:
+    if not isinstance(model, CanvasSourcePresentation):
+        return stand_in(model, CanvasSourcePresentation)
     data: dict[str, Any] = {"url": model.url}
     if model.expires_at is not None:
         data["expiresAt"] = model.expires_at
@@ -1131,17 +1160,14 @@ def decode_canvas_entry(data: Any) -> Any:
     unread = len(data) - 6
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.identity = decode_canvas_identity(data[key := "identity"])
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.trust = dispatch.decode_canvas_trust_state(data[key := "trust"])
         model.availability = decode_canvas_availability_status(
             data[key := "availability"]
         )
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
         model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
@@ -1157,12 +1183,14 @@ def decode_canvas_entry(data: Any) -> Any:
 
 
 @encodes(CanvasEntry)
-def encode_canvas_entry(model: CanvasEntry) -> Any:
+def encode_canvas_entry(model: object) -> Any:
+    if not isinstance(model, CanvasEntry):
+        return stand_in(model, CanvasEntry)
     data: dict[str, Any] = {
         "resource": model.resource,
         "identity": encode_canvas_identity(model.identity),
         "title": model.title,
-        "trust": to_json(model.trust),
+        "trust": member(model.trust, CanvasTrustState),
         "availability": raw_value(model.availability),
         "revision": model.revision,
     }
@@ -1181,17 +1209,14 @@ def decode_canvas_state(data: Any) -> Any:
     unread = len(data) - 6
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.identity = decode_canvas_identity(data[key := "identity"])
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.trust = dispatch.decode_canvas_trust_state(data[key := "trust"])
         model.availability = dispatch.decode_canvas_availability_state(
             data[key := "availability"]
         )
-        value = data[key := "revision"]
-        model.revision = value if type(value) is int else number(value)
+        model.revision = v if type(v := data[key := "revision"]) is int else number(v)
         model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
@@ -1207,13 +1232,15 @@ def decode_canvas_state(data: Any) -> Any:
 
 
 @encodes(CanvasState)
-def encode_canvas_state(model: CanvasState) -> Any:
+def encode_canvas_state(model: object) -> Any:
+    if not isinstance(model, CanvasState):
+        return stand_in(model, CanvasState)
     data: dict[str, Any] = {
         "resource": model.resource,
         "identity": encode_canvas_identity(model.identity),
         "title": model.title,
-        "trust": to_json(model.trust),
-        "availability": to_json(model.availability),
+        "trust": member(model.trust, CanvasTrustState),
+        "availability": member(model.availability, CanvasAvailabilityState),
         "revision": model.revision,
     }
     if model.icon is not None:
@@ -1233,6 +1260,8 @@ def decode_canvas_capabilities(data: Any) -> Any:
 
 
 @encodes(CanvasCapabilities)
-def encode_canvas_capabilities(model: CanvasCapabilities) -> Any:
+def encode_canvas_capabilities(model: object) -> Any:
+    if not isinstance(model, CanvasCapabilities):
+        return stand_in(model, CanvasCapabilities)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data

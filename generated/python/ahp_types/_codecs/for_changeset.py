@@ -20,6 +20,7 @@ from ..changeset import (
     ChangesetOperationScope,
     ChangesetOperationStatus,
     ChangesetOperationStatusChangedAction,
+    ChangesetOperationTarget,
     ChangesetOperationTargetKind,
     ChangesetOperationTargetRange,
     ChangesetOperationTargetRangeSide,
@@ -45,6 +46,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, member, stand_in
 
 decode_changeset_operation_target_kind: Codec = member_of(
     ChangesetOperationTargetKind, is_open=True
@@ -110,7 +112,9 @@ def decode_changeset_status_changed_action(data: Any) -> Any:
 
 
 @encodes(ChangesetStatusChangedAction)
-def encode_changeset_status_changed_action(model: ChangesetStatusChangedAction) -> Any:
+def encode_changeset_status_changed_action(model: object) -> Any:
+    if not isinstance(model, ChangesetStatusChangedAction):
+        return stand_in(model, ChangesetStatusChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/statusChanged",
         "status": raw_value(model.status),
@@ -137,7 +141,9 @@ def decode_changeset_file_set_action(data: Any) -> Any:
 
 
 @encodes(ChangesetFileSetAction)
-def encode_changeset_file_set_action(model: ChangesetFileSetAction) -> Any:
+def encode_changeset_file_set_action(model: object) -> Any:
+    if not isinstance(model, ChangesetFileSetAction):
+        return stand_in(model, ChangesetFileSetAction)
     data: dict[str, Any] = {
         "type": "changeset/fileSet",
         "file": encode_changeset_file(model.file),
@@ -154,8 +160,7 @@ def decode_changeset_file_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "changeset/fileRemoved":
             exactly(data[key], "changeset/fileRemoved")
-        value = data[key := "fileId"]
-        model.file_id = value if type(value) is str else string(value)
+        model.file_id = v if type(v := data[key := "fileId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -163,7 +168,9 @@ def decode_changeset_file_removed_action(data: Any) -> Any:
 
 
 @encodes(ChangesetFileRemovedAction)
-def encode_changeset_file_removed_action(model: ChangesetFileRemovedAction) -> Any:
+def encode_changeset_file_removed_action(model: object) -> Any:
+    if not isinstance(model, ChangesetFileRemovedAction):
+        return stand_in(model, ChangesetFileRemovedAction)
     data: dict[str, Any] = {"type": "changeset/fileRemoved", "fileId": model.file_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -178,8 +185,7 @@ def decode_changeset_files_review_changed_action(data: Any) -> Any:
         if data[key := "type"] != "changeset/filesReviewChanged":
             exactly(data[key], "changeset/filesReviewChanged")
         model.files = array(data[key := "files"], string)
-        value = data[key := "reviewed"]
-        model.reviewed = value if type(value) is bool else boolean(value)
+        model.reviewed = v if type(v := data[key := "reviewed"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -187,12 +193,12 @@ def decode_changeset_files_review_changed_action(data: Any) -> Any:
 
 
 @encodes(ChangesetFilesReviewChangedAction)
-def encode_changeset_files_review_changed_action(
-    model: ChangesetFilesReviewChangedAction,
-) -> Any:
+def encode_changeset_files_review_changed_action(model: object) -> Any:
+    if not isinstance(model, ChangesetFilesReviewChangedAction):
+        return stand_in(model, ChangesetFilesReviewChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/filesReviewChanged",
-        "files": list(model.files),
+        "files": listed(model.files),
         "reviewed": model.reviewed,
     }
     return with_extras(data, model) if model.extra_fields else data
@@ -220,15 +226,15 @@ def decode_changeset_content_changed_action(data: Any) -> Any:
 
 
 @encodes(ChangesetContentChangedAction)
-def encode_changeset_content_changed_action(
-    model: ChangesetContentChangedAction,
-) -> Any:
+def encode_changeset_content_changed_action(model: object) -> Any:
+    if not isinstance(model, ChangesetContentChangedAction):
+        return stand_in(model, ChangesetContentChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/contentChanged",
-        "files": list(map(encode_changeset_file, model.files)),
+        "files": each(model.files, encode_changeset_file),
     }
     if model.operations is not None:
-        data["operations"] = list(map(encode_changeset_operation, model.operations))
+        data["operations"] = each(model.operations, encode_changeset_operation)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -253,12 +259,12 @@ def decode_changeset_operations_changed_action(data: Any) -> Any:
 
 
 @encodes(ChangesetOperationsChangedAction)
-def encode_changeset_operations_changed_action(
-    model: ChangesetOperationsChangedAction,
-) -> Any:
+def encode_changeset_operations_changed_action(model: object) -> Any:
+    if not isinstance(model, ChangesetOperationsChangedAction):
+        return stand_in(model, ChangesetOperationsChangedAction)
     data: dict[str, Any] = {"type": "changeset/operationsChanged"}
     if model.operations is not None:
-        data["operations"] = list(map(encode_changeset_operation, model.operations))
+        data["operations"] = each(model.operations, encode_changeset_operation)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -286,9 +292,9 @@ def decode_changeset_operation_status_changed_action(data: Any) -> Any:
 
 
 @encodes(ChangesetOperationStatusChangedAction)
-def encode_changeset_operation_status_changed_action(
-    model: ChangesetOperationStatusChangedAction,
-) -> Any:
+def encode_changeset_operation_status_changed_action(model: object) -> Any:
+    if not isinstance(model, ChangesetOperationStatusChangedAction):
+        return stand_in(model, ChangesetOperationStatusChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/operationStatusChanged",
         "operationId": model.operation_id,
@@ -315,7 +321,9 @@ def decode_changeset_cleared_action(data: Any) -> Any:
 
 
 @encodes(ChangesetClearedAction)
-def encode_changeset_cleared_action(model: ChangesetClearedAction) -> Any:
+def encode_changeset_cleared_action(model: object) -> Any:
+    if not isinstance(model, ChangesetClearedAction):
+        return stand_in(model, ChangesetClearedAction)
     data: dict[str, Any] = {"type": "changeset/cleared"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -330,8 +338,7 @@ def decode_changeset_operation_target_resource(data: Any) -> Any:
     try:
         if data[key := "kind"] != "resource":
             exactly(data[key], "resource")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.side = None
         if unread and (value := data.get(key := "side")) is not None:
             unread -= 1
@@ -347,9 +354,9 @@ def decode_changeset_operation_target_resource(data: Any) -> Any:
 
 
 @encodes(ChangesetOperationTargetResource)
-def encode_changeset_operation_target_resource(
-    model: ChangesetOperationTargetResource,
-) -> Any:
+def encode_changeset_operation_target_resource(model: object) -> Any:
+    if not isinstance(model, ChangesetOperationTargetResource):
+        return stand_in(model, ChangesetOperationTargetResource)
     data: dict[str, Any] = {"kind": "resource", "resource": model.resource}
     if model.side is not None:
         data["side"] = raw_value(model.side)
@@ -368,8 +375,7 @@ def decode_changeset_operation_target_range(data: Any) -> Any:
     try:
         if data[key := "kind"] != "range":
             exactly(data[key], "range")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.range = for_common.decode_text_range(data[key := "range"])
         model.side = None
         if unread and (value := data.get(key := "side")) is not None:
@@ -386,9 +392,9 @@ def decode_changeset_operation_target_range(data: Any) -> Any:
 
 
 @encodes(ChangesetOperationTargetRange)
-def encode_changeset_operation_target_range(
-    model: ChangesetOperationTargetRange,
-) -> Any:
+def encode_changeset_operation_target_range(model: object) -> Any:
+    if not isinstance(model, ChangesetOperationTargetRange):
+        return stand_in(model, ChangesetOperationTargetRange)
     data: dict[str, Any] = {
         "kind": "range",
         "resource": model.resource,
@@ -409,8 +415,7 @@ def decode_invoke_changeset_operation_params(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "operationId"]
         model.operation_id = value if type(value) is str else string(value)
         model.meta = None
@@ -428,14 +433,14 @@ def decode_invoke_changeset_operation_params(data: Any) -> Any:
 
 
 @encodes(InvokeChangesetOperationParams)
-def encode_invoke_changeset_operation_params(
-    model: InvokeChangesetOperationParams,
-) -> Any:
+def encode_invoke_changeset_operation_params(model: object) -> Any:
+    if not isinstance(model, InvokeChangesetOperationParams):
+        return stand_in(model, InvokeChangesetOperationParams)
     data: dict[str, Any] = {"channel": model.channel, "operationId": model.operation_id}
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.target is not None:
-        data["target"] = to_json(model.target)
+        data["target"] = member(model.target, ChangesetOperationTarget)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -459,7 +464,9 @@ def decode_changeset_operation_follow_up(data: Any) -> Any:
 
 
 @encodes(ChangesetOperationFollowUp)
-def encode_changeset_operation_follow_up(model: ChangesetOperationFollowUp) -> Any:
+def encode_changeset_operation_follow_up(model: object) -> Any:
+    if not isinstance(model, ChangesetOperationFollowUp):
+        return stand_in(model, ChangesetOperationFollowUp)
     data: dict[str, Any] = {"content": for_common.encode_content_ref(model.content)}
     if model.external is not None:
         data["external"] = model.external
@@ -493,9 +500,9 @@ def decode_invoke_changeset_operation_result(data: Any) -> Any:
 
 
 @encodes(InvokeChangesetOperationResult)
-def encode_invoke_changeset_operation_result(
-    model: InvokeChangesetOperationResult,
-) -> Any:
+def encode_invoke_changeset_operation_result(model: object) -> Any:
+    if not isinstance(model, InvokeChangesetOperationResult):
+        return stand_in(model, InvokeChangesetOperationResult)
     data: dict[str, Any] = {}
     if model.message is not None:
         data["message"] = to_json(model.message)
@@ -512,8 +519,7 @@ def decode_changeset(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         value = data[key := "uriTemplate"]
         model.uri_template = value if type(value) is str else string(value)
         value = data[key := "changeKind"]
@@ -533,7 +539,9 @@ def decode_changeset(data: Any) -> Any:
 
 
 @encodes(Changeset)
-def encode_changeset(model: Changeset) -> Any:
+def encode_changeset(model: object) -> Any:
+    if not isinstance(model, Changeset):
+        return stand_in(model, Changeset)
     data: dict[str, Any] = {
         "label": model.label,
         "uriTemplate": model.uri_template,
@@ -565,7 +573,9 @@ def decode_changeset_capabilities(data: Any) -> Any:
 
 
 @encodes(ChangesetCapabilities)
-def encode_changeset_capabilities(model: ChangesetCapabilities) -> Any:
+def encode_changeset_capabilities(model: object) -> Any:
+    if not isinstance(model, ChangesetCapabilities):
+        return stand_in(model, ChangesetCapabilities)
     data: dict[str, Any] = {}
     if model.review is not None:
         data["review"] = model.review
@@ -597,15 +607,17 @@ def decode_changeset_state(data: Any) -> Any:
 
 
 @encodes(ChangesetState)
-def encode_changeset_state(model: ChangesetState) -> Any:
+def encode_changeset_state(model: object) -> Any:
+    if not isinstance(model, ChangesetState):
+        return stand_in(model, ChangesetState)
     data: dict[str, Any] = {
         "status": raw_value(model.status),
-        "files": list(map(encode_changeset_file, model.files)),
+        "files": each(model.files, encode_changeset_file),
     }
     if model.error is not None:
         data["error"] = for_common.encode_error_info(model.error)
     if model.operations is not None:
-        data["operations"] = list(map(encode_changeset_operation, model.operations))
+        data["operations"] = each(model.operations, encode_changeset_operation)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -617,8 +629,7 @@ def decode_changeset_file(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.edit = for_common.decode_file_edit(data[key := "edit"])
         model.reviewed = None
         if unread and (value := data.get(key := "reviewed")) is not None:
@@ -643,7 +654,9 @@ def decode_changeset_file(data: Any) -> Any:
 
 
 @encodes(ChangesetFile)
-def encode_changeset_file(model: ChangesetFile) -> Any:
+def encode_changeset_file(model: object) -> Any:
+    if not isinstance(model, ChangesetFile):
+        return stand_in(model, ChangesetFile)
     data: dict[str, Any] = {
         "id": model.id,
         "edit": for_common.encode_file_edit(model.edit),
@@ -667,10 +680,8 @@ def decode_changeset_operation(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.scopes = array(data[key := "scopes"], decode_changeset_operation_scope)
         model.status = decode_changeset_operation_status(data[key := "status"])
         model.description = None
@@ -704,7 +715,9 @@ def decode_changeset_operation(data: Any) -> Any:
 
 
 @encodes(ChangesetOperation)
-def encode_changeset_operation(model: ChangesetOperation) -> Any:
+def encode_changeset_operation(model: object) -> Any:
+    if not isinstance(model, ChangesetOperation):
+        return stand_in(model, ChangesetOperation)
     data: dict[str, Any] = {
         "id": model.id,
         "label": model.label,

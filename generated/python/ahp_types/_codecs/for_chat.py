@@ -8,6 +8,7 @@ from ..chat import (
     ActiveTurn,
     BackgroundShellWork,
     BackgroundSubagentWork,
+    BackgroundWork,
     BackgroundWorkKind,
     ChatActivityChangedAction,
     ChatBackgroundWorkRemovedAction,
@@ -19,9 +20,11 @@ from ..chat import (
     ChatDeltaAction,
     ChatDraftChangedAction,
     ChatErrorAction,
+    ChatInputAnswer,
     ChatInputAnswerChangedAction,
     ChatInputAnswered,
     ChatInputAnswerState,
+    ChatInputAnswerValue,
     ChatInputAnswerValueKind,
     ChatInputBooleanAnswerValue,
     ChatInputBooleanQuestion,
@@ -30,6 +33,7 @@ from ..chat import (
     ChatInputNumberAnswerValue,
     ChatInputNumberQuestion,
     ChatInputOption,
+    ChatInputQuestion,
     ChatInputQuestionKind,
     ChatInputRequest,
     ChatInputRequestedAction,
@@ -45,9 +49,11 @@ from ..chat import (
     ChatIsReadChangedAction,
     ChatMovableChangedAction,
     ChatMovedAction,
+    ChatMoveDestination,
     ChatMoveDestinationKind,
     ChatMoveToNewSessionDestination,
     ChatMoveToSessionDestination,
+    ChatOrigin,
     ChatOriginFork,
     ChatOriginKind,
     ChatOriginSideChat,
@@ -58,6 +64,7 @@ from ..chat import (
     ChatQueuedMessagesReorderedAction,
     ChatReasoningAction,
     ChatResponsePartAction,
+    ChatSource,
     ChatSourceKind,
     ChatState,
     ChatSummary,
@@ -91,6 +98,7 @@ from ..chat import (
     MarkdownResponsePart,
     Message,
     MessageAnnotationsAttachment,
+    MessageAttachment,
     MessageAttachmentBase,
     MessageAttachmentKind,
     MessageChatAttachment,
@@ -104,6 +112,7 @@ from ..chat import (
     PendingMessageKind,
     ReasoningResponsePart,
     ResourceResponsePart,
+    ResponsePart,
     ResponsePartKind,
     SideChatSelection,
     SideChatSource,
@@ -116,6 +125,7 @@ from ..chat import (
     ToolCallClientContributor,
     ToolCallCompletedState,
     ToolCallConfirmationReason,
+    ToolCallContributor,
     ToolCallContributorKind,
     ToolCallMcpContributor,
     ToolCallPendingConfirmationState,
@@ -124,13 +134,16 @@ from ..chat import (
     ToolCallResponsePart,
     ToolCallResult,
     ToolCallResultError,
+    ToolCallRiskAssessment,
     ToolCallRiskAssessmentCompleteState,
     ToolCallRiskAssessmentKind,
     ToolCallRiskAssessmentLoadingState,
     ToolCallRiskAssessmentStatus,
     ToolCallRunningState,
+    ToolCallState,
     ToolCallStatus,
     ToolCallStreamingState,
+    ToolResultContent,
     ToolResultContentType,
     ToolResultEmbeddedResourceContent,
     ToolResultFileEditContent,
@@ -166,6 +179,7 @@ from .values import (
     some_of,
     string,
 )
+from .writing import each, listed, member, members, stand_in, verified
 
 decode_background_work_kind: Codec = member_of(BackgroundWorkKind, is_open=True)
 decodes(BackgroundWorkKind, "BackgroundWorkKind")(decode_background_work_kind)
@@ -282,8 +296,7 @@ def decode_chat_turn_started_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/turnStarted":
             exactly(data[key], "chat/turnStarted")
         value = data[key := "startedAt"]
@@ -304,7 +317,9 @@ def decode_chat_turn_started_action(data: Any) -> Any:
 
 
 @encodes(ChatTurnStartedAction)
-def encode_chat_turn_started_action(model: ChatTurnStartedAction) -> Any:
+def encode_chat_turn_started_action(model: object) -> Any:
+    if not isinstance(model, ChatTurnStartedAction):
+        return stand_in(model, ChatTurnStartedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "type": "chat/turnStarted",
@@ -326,8 +341,7 @@ def decode_chat_response_part_action(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/responsePart":
             exactly(data[key], "chat/responsePart")
         model.part = dispatch.decode_response_part(data[key := "part"])
@@ -342,11 +356,13 @@ def decode_chat_response_part_action(data: Any) -> Any:
 
 
 @encodes(ChatResponsePartAction)
-def encode_chat_response_part_action(model: ChatResponsePartAction) -> Any:
+def encode_chat_response_part_action(model: object) -> Any:
+    if not isinstance(model, ChatResponsePartAction):
+        return stand_in(model, ChatResponsePartAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "type": "chat/responsePart",
-        "part": to_json(model.part),
+        "part": member(model.part, ResponsePart),
     }
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -361,14 +377,11 @@ def decode_chat_delta_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/delta":
             exactly(data[key], "chat/delta")
-        value = data[key := "partId"]
-        model.part_id = value if type(value) is str else string(value)
-        value = data[key := "content"]
-        model.content = value if type(value) is str else string(value)
+        model.part_id = v if type(v := data[key := "partId"]) is str else string(v)
+        model.content = v if type(v := data[key := "content"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -380,7 +393,9 @@ def decode_chat_delta_action(data: Any) -> Any:
 
 
 @encodes(ChatDeltaAction)
-def encode_chat_delta_action(model: ChatDeltaAction) -> Any:
+def encode_chat_delta_action(model: object) -> Any:
+    if not isinstance(model, ChatDeltaAction):
+        return stand_in(model, ChatDeltaAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "type": "chat/delta",
@@ -400,14 +415,11 @@ def decode_chat_reasoning_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/reasoning":
             exactly(data[key], "chat/reasoning")
-        value = data[key := "partId"]
-        model.part_id = value if type(value) is str else string(value)
-        value = data[key := "content"]
-        model.content = value if type(value) is str else string(value)
+        model.part_id = v if type(v := data[key := "partId"]) is str else string(v)
+        model.content = v if type(v := data[key := "content"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -427,7 +439,9 @@ def decode_chat_reasoning_action(data: Any) -> Any:
 
 
 @encodes(ChatReasoningAction)
-def encode_chat_reasoning_action(model: ChatReasoningAction) -> Any:
+def encode_chat_reasoning_action(model: object) -> Any:
+    if not isinstance(model, ChatReasoningAction):
+        return stand_in(model, ChatReasoningAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "type": "chat/reasoning",
@@ -451,8 +465,7 @@ def decode_chat_usage_action(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/usage":
             exactly(data[key], "chat/usage")
         model.usage = for_common.decode_usage_info(data[key := "usage"])
@@ -467,7 +480,9 @@ def decode_chat_usage_action(data: Any) -> Any:
 
 
 @encodes(ChatUsageAction)
-def encode_chat_usage_action(model: ChatUsageAction) -> Any:
+def encode_chat_usage_action(model: object) -> Any:
+    if not isinstance(model, ChatUsageAction):
+        return stand_in(model, ChatUsageAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "type": "chat/usage",
@@ -486,10 +501,8 @@ def decode_chat_turn_complete_action(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
-        value = data[key := "duration"]
-        model.duration = value if type(value) is int else number(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
+        model.duration = v if type(v := data[key := "duration"]) is int else number(v)
         if data[key := "type"] != "chat/turnComplete":
             exactly(data[key], "chat/turnComplete")
         model.meta = None
@@ -503,7 +516,9 @@ def decode_chat_turn_complete_action(data: Any) -> Any:
 
 
 @encodes(ChatTurnCompleteAction)
-def encode_chat_turn_complete_action(model: ChatTurnCompleteAction) -> Any:
+def encode_chat_turn_complete_action(model: object) -> Any:
+    if not isinstance(model, ChatTurnCompleteAction):
+        return stand_in(model, ChatTurnCompleteAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "duration": model.duration,
@@ -522,10 +537,8 @@ def decode_chat_turn_cancelled_action(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
-        value = data[key := "duration"]
-        model.duration = value if type(value) is int else number(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
+        model.duration = v if type(v := data[key := "duration"]) is int else number(v)
         if data[key := "type"] != "chat/turnCancelled":
             exactly(data[key], "chat/turnCancelled")
         model.meta = None
@@ -539,7 +552,9 @@ def decode_chat_turn_cancelled_action(data: Any) -> Any:
 
 
 @encodes(ChatTurnCancelledAction)
-def encode_chat_turn_cancelled_action(model: ChatTurnCancelledAction) -> Any:
+def encode_chat_turn_cancelled_action(model: object) -> Any:
+    if not isinstance(model, ChatTurnCancelledAction):
+        return stand_in(model, ChatTurnCancelledAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "duration": model.duration,
@@ -558,10 +573,8 @@ def decode_chat_error_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
-        value = data[key := "duration"]
-        model.duration = value if type(value) is int else number(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
+        model.duration = v if type(v := data[key := "duration"]) is int else number(v)
         if data[key := "type"] != "chat/error":
             exactly(data[key], "chat/error")
         model.part = decode_error_response_part(data[key := "part"])
@@ -576,7 +589,9 @@ def decode_chat_error_action(data: Any) -> Any:
 
 
 @encodes(ChatErrorAction)
-def encode_chat_error_action(model: ChatErrorAction) -> Any:
+def encode_chat_error_action(model: object) -> Any:
+    if not isinstance(model, ChatErrorAction):
+        return stand_in(model, ChatErrorAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "duration": model.duration,
@@ -597,8 +612,7 @@ def decode_chat_turn_resume_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/turnResume":
             exactly(data[key], "chat/turnResume")
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -606,7 +620,9 @@ def decode_chat_turn_resume_action(data: Any) -> Any:
 
 
 @encodes(ChatTurnResumeAction)
-def encode_chat_turn_resume_action(model: ChatTurnResumeAction) -> Any:
+def encode_chat_turn_resume_action(model: object) -> Any:
+    if not isinstance(model, ChatTurnResumeAction):
+        return stand_in(model, ChatTurnResumeAction)
     data: dict[str, Any] = {"type": "chat/turnResume", "turnId": model.turn_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -632,7 +648,9 @@ def decode_chat_activity_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatActivityChangedAction)
-def encode_chat_activity_changed_action(model: ChatActivityChangedAction) -> Any:
+def encode_chat_activity_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatActivityChangedAction):
+        return stand_in(model, ChatActivityChangedAction)
     data: dict[str, Any] = {"type": "chat/activityChanged"}
     if model.activity is not None:
         data["activity"] = model.activity
@@ -648,8 +666,7 @@ def decode_chat_working_directory_set_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/workingDirectorySet":
             exactly(data[key], "chat/workingDirectorySet")
-        value = data[key := "directory"]
-        model.directory = value if type(value) is str else string(value)
+        model.directory = v if type(v := data[key := "directory"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -657,9 +674,9 @@ def decode_chat_working_directory_set_action(data: Any) -> Any:
 
 
 @encodes(ChatWorkingDirectorySetAction)
-def encode_chat_working_directory_set_action(
-    model: ChatWorkingDirectorySetAction,
-) -> Any:
+def encode_chat_working_directory_set_action(model: object) -> Any:
+    if not isinstance(model, ChatWorkingDirectorySetAction):
+        return stand_in(model, ChatWorkingDirectorySetAction)
     data: dict[str, Any] = {
         "type": "chat/workingDirectorySet",
         "directory": model.directory,
@@ -676,8 +693,7 @@ def decode_chat_working_directory_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/workingDirectoryRemoved":
             exactly(data[key], "chat/workingDirectoryRemoved")
-        value = data[key := "directory"]
-        model.directory = value if type(value) is str else string(value)
+        model.directory = v if type(v := data[key := "directory"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -685,9 +701,9 @@ def decode_chat_working_directory_removed_action(data: Any) -> Any:
 
 
 @encodes(ChatWorkingDirectoryRemovedAction)
-def encode_chat_working_directory_removed_action(
-    model: ChatWorkingDirectoryRemovedAction,
-) -> Any:
+def encode_chat_working_directory_removed_action(model: object) -> Any:
+    if not isinstance(model, ChatWorkingDirectoryRemovedAction):
+        return stand_in(model, ChatWorkingDirectoryRemovedAction)
     data: dict[str, Any] = {
         "type": "chat/workingDirectoryRemoved",
         "directory": model.directory,
@@ -716,7 +732,9 @@ def decode_chat_truncated_action(data: Any) -> Any:
 
 
 @encodes(ChatTruncatedAction)
-def encode_chat_truncated_action(model: ChatTruncatedAction) -> Any:
+def encode_chat_truncated_action(model: object) -> Any:
+    if not isinstance(model, ChatTruncatedAction):
+        return stand_in(model, ChatTruncatedAction)
     data: dict[str, Any] = {"type": "chat/truncated"}
     if model.turn_id is not None:
         data["turnId"] = model.turn_id
@@ -745,10 +763,12 @@ def decode_chat_turns_loaded_action(data: Any) -> Any:
 
 
 @encodes(ChatTurnsLoadedAction)
-def encode_chat_turns_loaded_action(model: ChatTurnsLoadedAction) -> Any:
+def encode_chat_turns_loaded_action(model: object) -> Any:
+    if not isinstance(model, ChatTurnsLoadedAction):
+        return stand_in(model, ChatTurnsLoadedAction)
     data: dict[str, Any] = {
         "type": "chat/turnsLoaded",
-        "turns": list(map(encode_turn, model.turns)),
+        "turns": each(model.turns, encode_turn),
     }
     if model.turns_next_cursor is not None:
         data["turnsNextCursor"] = model.turns_next_cursor
@@ -765,8 +785,7 @@ def decode_chat_pending_message_set_action(data: Any) -> Any:
         if data[key := "type"] != "chat/pendingMessageSet":
             exactly(data[key], "chat/pendingMessageSet")
         model.kind = decode_pending_message_kind(data[key := "kind"])
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = decode_message(data[key := "message"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -775,7 +794,9 @@ def decode_chat_pending_message_set_action(data: Any) -> Any:
 
 
 @encodes(ChatPendingMessageSetAction)
-def encode_chat_pending_message_set_action(model: ChatPendingMessageSetAction) -> Any:
+def encode_chat_pending_message_set_action(model: object) -> Any:
+    if not isinstance(model, ChatPendingMessageSetAction):
+        return stand_in(model, ChatPendingMessageSetAction)
     data: dict[str, Any] = {
         "type": "chat/pendingMessageSet",
         "kind": raw_value(model.kind),
@@ -795,8 +816,7 @@ def decode_chat_pending_message_removed_action(data: Any) -> Any:
         if data[key := "type"] != "chat/pendingMessageRemoved":
             exactly(data[key], "chat/pendingMessageRemoved")
         model.kind = decode_pending_message_kind(data[key := "kind"])
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -804,9 +824,9 @@ def decode_chat_pending_message_removed_action(data: Any) -> Any:
 
 
 @encodes(ChatPendingMessageRemovedAction)
-def encode_chat_pending_message_removed_action(
-    model: ChatPendingMessageRemovedAction,
-) -> Any:
+def encode_chat_pending_message_removed_action(model: object) -> Any:
+    if not isinstance(model, ChatPendingMessageRemovedAction):
+        return stand_in(model, ChatPendingMessageRemovedAction)
     data: dict[str, Any] = {
         "type": "chat/pendingMessageRemoved",
         "kind": raw_value(model.kind),
@@ -832,12 +852,12 @@ def decode_chat_queued_messages_reordered_action(data: Any) -> Any:
 
 
 @encodes(ChatQueuedMessagesReorderedAction)
-def encode_chat_queued_messages_reordered_action(
-    model: ChatQueuedMessagesReorderedAction,
-) -> Any:
+def encode_chat_queued_messages_reordered_action(model: object) -> Any:
+    if not isinstance(model, ChatQueuedMessagesReorderedAction):
+        return stand_in(model, ChatQueuedMessagesReorderedAction)
     data: dict[str, Any] = {
         "type": "chat/queuedMessagesReordered",
-        "order": list(model.order),
+        "order": listed(model.order),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -863,7 +883,9 @@ def decode_chat_draft_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatDraftChangedAction)
-def encode_chat_draft_changed_action(model: ChatDraftChangedAction) -> Any:
+def encode_chat_draft_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatDraftChangedAction):
+        return stand_in(model, ChatDraftChangedAction)
     data: dict[str, Any] = {"type": "chat/draftChanged"}
     if model.draft is not None:
         data["draft"] = encode_message(model.draft)
@@ -887,7 +909,9 @@ def decode_chat_input_requested_action(data: Any) -> Any:
 
 
 @encodes(ChatInputRequestedAction)
-def encode_chat_input_requested_action(model: ChatInputRequestedAction) -> Any:
+def encode_chat_input_requested_action(model: object) -> Any:
+    if not isinstance(model, ChatInputRequestedAction):
+        return stand_in(model, ChatInputRequestedAction)
     data: dict[str, Any] = {
         "type": "chat/inputRequested",
         "request": encode_chat_input_request(model.request),
@@ -920,14 +944,16 @@ def decode_chat_input_answer_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatInputAnswerChangedAction)
-def encode_chat_input_answer_changed_action(model: ChatInputAnswerChangedAction) -> Any:
+def encode_chat_input_answer_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatInputAnswerChangedAction):
+        return stand_in(model, ChatInputAnswerChangedAction)
     data: dict[str, Any] = {
         "type": "chat/inputAnswerChanged",
         "requestId": model.request_id,
         "questionId": model.question_id,
     }
     if model.answer is not None:
-        data["answer"] = to_json(model.answer)
+        data["answer"] = member(model.answer, ChatInputAnswer)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -955,14 +981,18 @@ def decode_chat_input_completed_action(data: Any) -> Any:
 
 
 @encodes(ChatInputCompletedAction)
-def encode_chat_input_completed_action(model: ChatInputCompletedAction) -> Any:
+def encode_chat_input_completed_action(model: object) -> Any:
+    if not isinstance(model, ChatInputCompletedAction):
+        return stand_in(model, ChatInputCompletedAction)
     data: dict[str, Any] = {
         "type": "chat/inputCompleted",
         "requestId": model.request_id,
         "response": raw_value(model.response),
     }
     if model.answers is not None:
-        data["answers"] = to_json(model.answers)
+        data["answers"] = verified(
+            model.answers, lambda item: mapping(item, dispatch.decode_chat_input_answer)
+        )
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -974,16 +1004,13 @@ def decode_background_shell_work(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         value = data[key := "startedAt"]
         model.started_at = value if type(value) is str else string(value)
         if data[key := "kind"] != "shell":
             exactly(data[key], "shell")
-        value = data[key := "command"]
-        model.command = value if type(value) is str else string(value)
+        model.command = v if type(v := data[key := "command"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -999,7 +1026,9 @@ def decode_background_shell_work(data: Any) -> Any:
 
 
 @encodes(BackgroundShellWork)
-def encode_background_shell_work(model: BackgroundShellWork) -> Any:
+def encode_background_shell_work(model: object) -> Any:
+    if not isinstance(model, BackgroundShellWork):
+        return stand_in(model, BackgroundShellWork)
     data: dict[str, Any] = {
         "id": model.id,
         "label": model.label,
@@ -1022,16 +1051,13 @@ def decode_background_subagent_work(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         value = data[key := "startedAt"]
         model.started_at = value if type(value) is str else string(value)
         if data[key := "kind"] != "subagent":
             exactly(data[key], "subagent")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1043,7 +1069,9 @@ def decode_background_subagent_work(data: Any) -> Any:
 
 
 @encodes(BackgroundSubagentWork)
-def encode_background_subagent_work(model: BackgroundSubagentWork) -> Any:
+def encode_background_subagent_work(model: object) -> Any:
+    if not isinstance(model, BackgroundSubagentWork):
+        return stand_in(model, BackgroundSubagentWork)
     data: dict[str, Any] = {
         "id": model.id,
         "label": model.label,
@@ -1065,10 +1093,8 @@ def decode_fork_chat_source(data: Any) -> Any:
     try:
         if data[key := "kind"] != "fork":
             exactly(data[key], "fork")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -1076,7 +1102,9 @@ def decode_fork_chat_source(data: Any) -> Any:
 
 
 @encodes(ForkChatSource)
-def encode_fork_chat_source(model: ForkChatSource) -> Any:
+def encode_fork_chat_source(model: object) -> Any:
+    if not isinstance(model, ForkChatSource):
+        return stand_in(model, ForkChatSource)
     data: dict[str, Any] = {"kind": "fork", "chat": model.chat, "turnId": model.turn_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1091,10 +1119,8 @@ def decode_side_chat_source(data: Any) -> Any:
     try:
         if data[key := "kind"] != "sideChat":
             exactly(data[key], "sideChat")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.selection = None
         if unread and (value := data.get(key := "selection")) is not None:
             unread -= 1
@@ -1106,7 +1132,9 @@ def decode_side_chat_source(data: Any) -> Any:
 
 
 @encodes(SideChatSource)
-def encode_side_chat_source(model: SideChatSource) -> Any:
+def encode_side_chat_source(model: object) -> Any:
+    if not isinstance(model, SideChatSource):
+        return stand_in(model, SideChatSource)
     data: dict[str, Any] = {
         "kind": "sideChat",
         "chat": model.chat,
@@ -1125,10 +1153,8 @@ def decode_create_chat_params(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1160,16 +1186,18 @@ def decode_create_chat_params(data: Any) -> Any:
 
 
 @encodes(CreateChatParams)
-def encode_create_chat_params(model: CreateChatParams) -> Any:
+def encode_create_chat_params(model: object) -> Any:
+    if not isinstance(model, CreateChatParams):
+        return stand_in(model, CreateChatParams)
     data: dict[str, Any] = {"channel": model.channel, "chat": model.chat}
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.initial_message is not None:
         data["initialMessage"] = encode_message(model.initial_message)
     if model.source is not None:
-        data["source"] = to_json(model.source)
+        data["source"] = member(model.source, ChatSource)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.title is not None:
         data["title"] = model.title
     if model.provider is not None:
@@ -1185,8 +1213,7 @@ def decode_dispose_chat_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1198,7 +1225,9 @@ def decode_dispose_chat_params(data: Any) -> Any:
 
 
 @encodes(DisposeChatParams)
-def encode_dispose_chat_params(model: DisposeChatParams) -> Any:
+def encode_dispose_chat_params(model: object) -> Any:
+    if not isinstance(model, DisposeChatParams):
+        return stand_in(model, DisposeChatParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1215,8 +1244,7 @@ def decode_chat_move_to_session_destination(data: Any) -> Any:
     try:
         if data[key := "kind"] != "session":
             exactly(data[key], "session")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
         model.after = None
         if unread and (value := data.get(key := "after")) is not None:
             unread -= 1
@@ -1228,7 +1256,9 @@ def decode_chat_move_to_session_destination(data: Any) -> Any:
 
 
 @encodes(ChatMoveToSessionDestination)
-def encode_chat_move_to_session_destination(model: ChatMoveToSessionDestination) -> Any:
+def encode_chat_move_to_session_destination(model: object) -> Any:
+    if not isinstance(model, ChatMoveToSessionDestination):
+        return stand_in(model, ChatMoveToSessionDestination)
     data: dict[str, Any] = {"kind": "session", "session": model.session}
     if model.after is not None:
         data["after"] = model.after
@@ -1251,9 +1281,9 @@ def decode_chat_move_to_new_session_destination(data: Any) -> Any:
 
 
 @encodes(ChatMoveToNewSessionDestination)
-def encode_chat_move_to_new_session_destination(
-    model: ChatMoveToNewSessionDestination,
-) -> Any:
+def encode_chat_move_to_new_session_destination(model: object) -> Any:
+    if not isinstance(model, ChatMoveToNewSessionDestination):
+        return stand_in(model, ChatMoveToNewSessionDestination)
     data: dict[str, Any] = {"kind": "newSession"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1266,8 +1296,7 @@ def decode_move_chat_params(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.destination = dispatch.decode_chat_move_destination(
             data[key := "destination"]
         )
@@ -1282,10 +1311,12 @@ def decode_move_chat_params(data: Any) -> Any:
 
 
 @encodes(MoveChatParams)
-def encode_move_chat_params(model: MoveChatParams) -> Any:
+def encode_move_chat_params(model: object) -> Any:
+    if not isinstance(model, MoveChatParams):
+        return stand_in(model, MoveChatParams)
     data: dict[str, Any] = {
         "channel": model.channel,
-        "destination": to_json(model.destination),
+        "destination": member(model.destination, ChatMoveDestination),
     }
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1299,8 +1330,7 @@ def decode_move_chat_result(data: Any) -> Any:
     model = new(MoveChatResult)
     key = ""
     try:
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -1308,7 +1338,9 @@ def decode_move_chat_result(data: Any) -> Any:
 
 
 @encodes(MoveChatResult)
-def encode_move_chat_result(model: MoveChatResult) -> Any:
+def encode_move_chat_result(model: object) -> Any:
+    if not isinstance(model, MoveChatResult):
+        return stand_in(model, MoveChatResult)
     data: dict[str, Any] = {"session": model.session}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1321,8 +1353,7 @@ def decode_chat_input_request(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = None
         if unread and (value := data.get(key := "message")) is not None:
             unread -= 1
@@ -1346,16 +1377,20 @@ def decode_chat_input_request(data: Any) -> Any:
 
 
 @encodes(ChatInputRequest)
-def encode_chat_input_request(model: ChatInputRequest) -> Any:
+def encode_chat_input_request(model: object) -> Any:
+    if not isinstance(model, ChatInputRequest):
+        return stand_in(model, ChatInputRequest)
     data: dict[str, Any] = {"id": model.id}
     if model.message is not None:
         data["message"] = model.message
     if model.url is not None:
         data["url"] = model.url
     if model.questions is not None:
-        data["questions"] = to_json(model.questions)
+        data["questions"] = members(model.questions, ChatInputQuestion)
     if model.answers is not None:
-        data["answers"] = to_json(model.answers)
+        data["answers"] = verified(
+            model.answers, lambda item: mapping(item, dispatch.decode_chat_input_answer)
+        )
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1367,10 +1402,8 @@ def decode_chat_input_option(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
@@ -1386,7 +1419,9 @@ def decode_chat_input_option(data: Any) -> Any:
 
 
 @encodes(ChatInputOption)
-def encode_chat_input_option(model: ChatInputOption) -> Any:
+def encode_chat_input_option(model: object) -> Any:
+    if not isinstance(model, ChatInputOption):
+        return stand_in(model, ChatInputOption)
     data: dict[str, Any] = {"id": model.id, "label": model.label}
     if model.description is not None:
         data["description"] = model.description
@@ -1403,10 +1438,8 @@ def decode_chat_input_text_question(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "text":
             exactly(data[key], "text")
         model.title = None
@@ -1440,7 +1473,9 @@ def decode_chat_input_text_question(data: Any) -> Any:
 
 
 @encodes(ChatInputTextQuestion)
-def encode_chat_input_text_question(model: ChatInputTextQuestion) -> Any:
+def encode_chat_input_text_question(model: object) -> Any:
+    if not isinstance(model, ChatInputTextQuestion):
+        return stand_in(model, ChatInputTextQuestion)
     data: dict[str, Any] = {"id": model.id, "message": model.message, "kind": "text"}
     if model.title is not None:
         data["title"] = model.title
@@ -1465,10 +1500,8 @@ def decode_chat_input_number_question(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.kind = some_of(
             data[key := "kind"], decode_chat_input_question_kind, ("number", "integer")
         )
@@ -1499,7 +1532,9 @@ def decode_chat_input_number_question(data: Any) -> Any:
 
 
 @encodes(ChatInputNumberQuestion)
-def encode_chat_input_number_question(model: ChatInputNumberQuestion) -> Any:
+def encode_chat_input_number_question(model: object) -> Any:
+    if not isinstance(model, ChatInputNumberQuestion):
+        return stand_in(model, ChatInputNumberQuestion)
     data: dict[str, Any] = {
         "id": model.id,
         "message": model.message,
@@ -1526,10 +1561,8 @@ def decode_chat_input_boolean_question(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "boolean":
             exactly(data[key], "boolean")
         model.title = None
@@ -1551,7 +1584,9 @@ def decode_chat_input_boolean_question(data: Any) -> Any:
 
 
 @encodes(ChatInputBooleanQuestion)
-def encode_chat_input_boolean_question(model: ChatInputBooleanQuestion) -> Any:
+def encode_chat_input_boolean_question(model: object) -> Any:
+    if not isinstance(model, ChatInputBooleanQuestion):
+        return stand_in(model, ChatInputBooleanQuestion)
     data: dict[str, Any] = {"id": model.id, "message": model.message, "kind": "boolean"}
     if model.title is not None:
         data["title"] = model.title
@@ -1570,10 +1605,8 @@ def decode_chat_input_single_select_question(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "single-select":
             exactly(data[key], "single-select")
         model.options = array(data[key := "options"], decode_chat_input_option)
@@ -1598,14 +1631,14 @@ def decode_chat_input_single_select_question(data: Any) -> Any:
 
 
 @encodes(ChatInputSingleSelectQuestion)
-def encode_chat_input_single_select_question(
-    model: ChatInputSingleSelectQuestion,
-) -> Any:
+def encode_chat_input_single_select_question(model: object) -> Any:
+    if not isinstance(model, ChatInputSingleSelectQuestion):
+        return stand_in(model, ChatInputSingleSelectQuestion)
     data: dict[str, Any] = {
         "id": model.id,
         "message": model.message,
         "kind": "single-select",
-        "options": list(map(encode_chat_input_option, model.options)),
+        "options": each(model.options, encode_chat_input_option),
     }
     if model.title is not None:
         data["title"] = model.title
@@ -1624,10 +1657,8 @@ def decode_chat_input_multi_select_question(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "multi-select":
             exactly(data[key], "multi-select")
         model.options = array(data[key := "options"], decode_chat_input_option)
@@ -1660,12 +1691,14 @@ def decode_chat_input_multi_select_question(data: Any) -> Any:
 
 
 @encodes(ChatInputMultiSelectQuestion)
-def encode_chat_input_multi_select_question(model: ChatInputMultiSelectQuestion) -> Any:
+def encode_chat_input_multi_select_question(model: object) -> Any:
+    if not isinstance(model, ChatInputMultiSelectQuestion):
+        return stand_in(model, ChatInputMultiSelectQuestion)
     data: dict[str, Any] = {
         "id": model.id,
         "message": model.message,
         "kind": "multi-select",
-        "options": list(map(encode_chat_input_option, model.options)),
+        "options": each(model.options, encode_chat_input_option),
     }
     if model.title is not None:
         data["title"] = model.title
@@ -1689,8 +1722,7 @@ def decode_chat_input_text_answer_value(data: Any) -> Any:
     try:
         if data[key := "kind"] != "text":
             exactly(data[key], "text")
-        value = data[key := "value"]
-        model.value = value if type(value) is str else string(value)
+        model.value = v if type(v := data[key := "value"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1698,7 +1730,9 @@ def decode_chat_input_text_answer_value(data: Any) -> Any:
 
 
 @encodes(ChatInputTextAnswerValue)
-def encode_chat_input_text_answer_value(model: ChatInputTextAnswerValue) -> Any:
+def encode_chat_input_text_answer_value(model: object) -> Any:
+    if not isinstance(model, ChatInputTextAnswerValue):
+        return stand_in(model, ChatInputTextAnswerValue)
     data: dict[str, Any] = {"kind": "text", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1712,8 +1746,7 @@ def decode_chat_input_number_answer_value(data: Any) -> Any:
     try:
         if data[key := "kind"] != "number":
             exactly(data[key], "number")
-        value = data[key := "value"]
-        model.value = value if type(value) is int else number(value)
+        model.value = v if type(v := data[key := "value"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1721,7 +1754,9 @@ def decode_chat_input_number_answer_value(data: Any) -> Any:
 
 
 @encodes(ChatInputNumberAnswerValue)
-def encode_chat_input_number_answer_value(model: ChatInputNumberAnswerValue) -> Any:
+def encode_chat_input_number_answer_value(model: object) -> Any:
+    if not isinstance(model, ChatInputNumberAnswerValue):
+        return stand_in(model, ChatInputNumberAnswerValue)
     data: dict[str, Any] = {"kind": "number", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1735,8 +1770,7 @@ def decode_chat_input_boolean_answer_value(data: Any) -> Any:
     try:
         if data[key := "kind"] != "boolean":
             exactly(data[key], "boolean")
-        value = data[key := "value"]
-        model.value = value if type(value) is bool else boolean(value)
+        model.value = v if type(v := data[key := "value"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1744,7 +1778,9 @@ def decode_chat_input_boolean_answer_value(data: Any) -> Any:
 
 
 @encodes(ChatInputBooleanAnswerValue)
-def encode_chat_input_boolean_answer_value(model: ChatInputBooleanAnswerValue) -> Any:
+def encode_chat_input_boolean_answer_value(model: object) -> Any:
+    if not isinstance(model, ChatInputBooleanAnswerValue):
+        return stand_in(model, ChatInputBooleanAnswerValue)
     data: dict[str, Any] = {"kind": "boolean", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1759,8 +1795,7 @@ def decode_chat_input_selected_answer_value(data: Any) -> Any:
     try:
         if data[key := "kind"] != "selected":
             exactly(data[key], "selected")
-        value = data[key := "value"]
-        model.value = value if type(value) is str else string(value)
+        model.value = v if type(v := data[key := "value"]) is str else string(v)
         model.freeform_values = None
         if unread and (value := data.get(key := "freeformValues")) is not None:
             unread -= 1
@@ -1772,10 +1807,12 @@ def decode_chat_input_selected_answer_value(data: Any) -> Any:
 
 
 @encodes(ChatInputSelectedAnswerValue)
-def encode_chat_input_selected_answer_value(model: ChatInputSelectedAnswerValue) -> Any:
+def encode_chat_input_selected_answer_value(model: object) -> Any:
+    if not isinstance(model, ChatInputSelectedAnswerValue):
+        return stand_in(model, ChatInputSelectedAnswerValue)
     data: dict[str, Any] = {"kind": "selected", "value": model.value}
     if model.freeform_values is not None:
-        data["freeformValues"] = list(model.freeform_values)
+        data["freeformValues"] = listed(model.freeform_values)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1801,12 +1838,12 @@ def decode_chat_input_selected_many_answer_value(data: Any) -> Any:
 
 
 @encodes(ChatInputSelectedManyAnswerValue)
-def encode_chat_input_selected_many_answer_value(
-    model: ChatInputSelectedManyAnswerValue,
-) -> Any:
-    data: dict[str, Any] = {"kind": "selected-many", "value": list(model.value)}
+def encode_chat_input_selected_many_answer_value(model: object) -> Any:
+    if not isinstance(model, ChatInputSelectedManyAnswerValue):
+        return stand_in(model, ChatInputSelectedManyAnswerValue)
+    data: dict[str, Any] = {"kind": "selected-many", "value": listed(model.value)}
     if model.freeform_values is not None:
-        data["freeformValues"] = list(model.freeform_values)
+        data["freeformValues"] = listed(model.freeform_values)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1828,10 +1865,12 @@ def decode_chat_input_answered(data: Any) -> Any:
 
 
 @encodes(ChatInputAnswered)
-def encode_chat_input_answered(model: ChatInputAnswered) -> Any:
+def encode_chat_input_answered(model: object) -> Any:
+    if not isinstance(model, ChatInputAnswered):
+        return stand_in(model, ChatInputAnswered)
     data: dict[str, Any] = {
         "state": raw_value(model.state),
-        "value": to_json(model.value),
+        "value": member(model.value, ChatInputAnswerValue),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1857,10 +1896,12 @@ def decode_chat_input_skipped(data: Any) -> Any:
 
 
 @encodes(ChatInputSkipped)
-def encode_chat_input_skipped(model: ChatInputSkipped) -> Any:
+def encode_chat_input_skipped(model: object) -> Any:
+    if not isinstance(model, ChatInputSkipped):
+        return stand_in(model, ChatInputSkipped)
     data: dict[str, Any] = {"state": "skipped"}
     if model.freeform_values is not None:
-        data["freeformValues"] = list(model.freeform_values)
+        data["freeformValues"] = listed(model.freeform_values)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1879,7 +1920,9 @@ def decode_message_origin(data: Any) -> Any:
 
 
 @encodes(MessageOrigin)
-def encode_message_origin(model: MessageOrigin) -> Any:
+def encode_message_origin(model: object) -> Any:
+    if not isinstance(model, MessageOrigin):
+        return stand_in(model, MessageOrigin)
     data: dict[str, Any] = {"kind": raw_value(model.kind)}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1892,8 +1935,7 @@ def decode_message(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "text"]
-        model.text = value if type(value) is str else string(value)
+        model.text = v if type(v := data[key := "text"]) is str else string(v)
         model.origin = decode_message_origin(data[key := "origin"])
         model.attachments = None
         if unread and (value := data.get(key := "attachments")) is not None:
@@ -1918,13 +1960,15 @@ def decode_message(data: Any) -> Any:
 
 
 @encodes(Message)
-def encode_message(model: Message) -> Any:
+def encode_message(model: object) -> Any:
+    if not isinstance(model, Message):
+        return stand_in(model, Message)
     data: dict[str, Any] = {
         "text": model.text,
         "origin": encode_message_origin(model.origin),
     }
     if model.attachments is not None:
-        data["attachments"] = to_json(model.attachments)
+        data["attachments"] = members(model.attachments, MessageAttachment)
     if model.model is not None:
         data["model"] = for_root.encode_model_selection(model.model)
     if model.agent is not None:
@@ -1942,8 +1986,7 @@ def decode_message_attachment_base(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
@@ -1963,7 +2006,9 @@ def decode_message_attachment_base(data: Any) -> Any:
 
 
 @encodes(MessageAttachmentBase)
-def encode_message_attachment_base(model: MessageAttachmentBase) -> Any:
+def encode_message_attachment_base(model: object) -> Any:
+    if not isinstance(model, MessageAttachmentBase):
+        return stand_in(model, MessageAttachmentBase)
     data: dict[str, Any] = {"label": model.label}
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
@@ -1982,8 +2027,7 @@ def decode_simple_message_attachment(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "simple":
             exactly(data[key], "simple")
         model.range = None
@@ -2009,7 +2053,9 @@ def decode_simple_message_attachment(data: Any) -> Any:
 
 
 @encodes(SimpleMessageAttachment)
-def encode_simple_message_attachment(model: SimpleMessageAttachment) -> Any:
+def encode_simple_message_attachment(model: object) -> Any:
+    if not isinstance(model, SimpleMessageAttachment):
+        return stand_in(model, SimpleMessageAttachment)
     data: dict[str, Any] = {"label": model.label, "type": "simple"}
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
@@ -2030,12 +2076,10 @@ def decode_message_embedded_resource_attachment(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "embeddedResource":
             exactly(data[key], "embeddedResource")
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
         value = data[key := "contentType"]
         model.content_type = value if type(value) is str else string(value)
         model.range = None
@@ -2061,9 +2105,9 @@ def decode_message_embedded_resource_attachment(data: Any) -> Any:
 
 
 @encodes(MessageEmbeddedResourceAttachment)
-def encode_message_embedded_resource_attachment(
-    model: MessageEmbeddedResourceAttachment,
-) -> Any:
+def encode_message_embedded_resource_attachment(model: object) -> Any:
+    if not isinstance(model, MessageEmbeddedResourceAttachment):
+        return stand_in(model, MessageEmbeddedResourceAttachment)
     data: dict[str, Any] = {
         "label": model.label,
         "type": "embeddedResource",
@@ -2089,10 +2133,8 @@ def decode_message_resource_attachment(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         if data[key := "type"] != "resource":
             exactly(data[key], "resource")
         model.range = None
@@ -2130,7 +2172,9 @@ def decode_message_resource_attachment(data: Any) -> Any:
 
 
 @encodes(MessageResourceAttachment)
-def encode_message_resource_attachment(model: MessageResourceAttachment) -> Any:
+def encode_message_resource_attachment(model: object) -> Any:
+    if not isinstance(model, MessageResourceAttachment):
+        return stand_in(model, MessageResourceAttachment)
     data: dict[str, Any] = {"label": model.label, "uri": model.uri, "type": "resource"}
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
@@ -2157,12 +2201,10 @@ def decode_message_annotations_attachment(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "annotations":
             exactly(data[key], "annotations")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
@@ -2186,7 +2228,9 @@ def decode_message_annotations_attachment(data: Any) -> Any:
 
 
 @encodes(MessageAnnotationsAttachment)
-def encode_message_annotations_attachment(model: MessageAnnotationsAttachment) -> Any:
+def encode_message_annotations_attachment(model: object) -> Any:
+    if not isinstance(model, MessageAnnotationsAttachment):
+        return stand_in(model, MessageAnnotationsAttachment)
     data: dict[str, Any] = {
         "label": model.label,
         "type": "annotations",
@@ -2199,7 +2243,7 @@ def encode_message_annotations_attachment(model: MessageAnnotationsAttachment) -
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.annotation_ids is not None:
-        data["annotationIds"] = list(model.annotation_ids)
+        data["annotationIds"] = listed(model.annotation_ids)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2211,12 +2255,10 @@ def decode_message_chat_attachment(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "chat":
             exactly(data[key], "chat")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
@@ -2240,7 +2282,9 @@ def decode_message_chat_attachment(data: Any) -> Any:
 
 
 @encodes(MessageChatAttachment)
-def encode_message_chat_attachment(model: MessageChatAttachment) -> Any:
+def encode_message_chat_attachment(model: object) -> Any:
+    if not isinstance(model, MessageChatAttachment):
+        return stand_in(model, MessageChatAttachment)
     data: dict[str, Any] = {
         "label": model.label,
         "type": "chat",
@@ -2266,8 +2310,7 @@ def decode_chat_is_read_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/isReadChanged":
             exactly(data[key], "chat/isReadChanged")
-        value = data[key := "isRead"]
-        model.is_read = value if type(value) is bool else boolean(value)
+        model.is_read = v if type(v := data[key := "isRead"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -2275,7 +2318,9 @@ def decode_chat_is_read_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatIsReadChangedAction)
-def encode_chat_is_read_changed_action(model: ChatIsReadChangedAction) -> Any:
+def encode_chat_is_read_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatIsReadChangedAction):
+        return stand_in(model, ChatIsReadChangedAction)
     data: dict[str, Any] = {"type": "chat/isReadChanged", "isRead": model.is_read}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2298,7 +2343,9 @@ def decode_chat_is_archived_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatIsArchivedChangedAction)
-def encode_chat_is_archived_changed_action(model: ChatIsArchivedChangedAction) -> Any:
+def encode_chat_is_archived_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatIsArchivedChangedAction):
+        return stand_in(model, ChatIsArchivedChangedAction)
     data: dict[str, Any] = {
         "type": "chat/isArchivedChanged",
         "isArchived": model.is_archived,
@@ -2315,8 +2362,7 @@ def decode_chat_movable_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/movableChanged":
             exactly(data[key], "chat/movableChanged")
-        value = data[key := "movable"]
-        model.movable = value if type(value) is bool else boolean(value)
+        model.movable = v if type(v := data[key := "movable"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -2324,7 +2370,9 @@ def decode_chat_movable_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatMovableChangedAction)
-def encode_chat_movable_changed_action(model: ChatMovableChangedAction) -> Any:
+def encode_chat_movable_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatMovableChangedAction):
+        return stand_in(model, ChatMovableChangedAction)
     data: dict[str, Any] = {"type": "chat/movableChanged", "movable": model.movable}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2346,10 +2394,12 @@ def decode_chat_background_work_set_action(data: Any) -> Any:
 
 
 @encodes(ChatBackgroundWorkSetAction)
-def encode_chat_background_work_set_action(model: ChatBackgroundWorkSetAction) -> Any:
+def encode_chat_background_work_set_action(model: object) -> Any:
+    if not isinstance(model, ChatBackgroundWorkSetAction):
+        return stand_in(model, ChatBackgroundWorkSetAction)
     data: dict[str, Any] = {
         "type": "chat/backgroundWorkSet",
-        "work": to_json(model.work),
+        "work": member(model.work, BackgroundWork),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2363,8 +2413,7 @@ def decode_chat_background_work_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/backgroundWorkRemoved":
             exactly(data[key], "chat/backgroundWorkRemoved")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -2372,9 +2421,9 @@ def decode_chat_background_work_removed_action(data: Any) -> Any:
 
 
 @encodes(ChatBackgroundWorkRemovedAction)
-def encode_chat_background_work_removed_action(
-    model: ChatBackgroundWorkRemovedAction,
-) -> Any:
+def encode_chat_background_work_removed_action(model: object) -> Any:
+    if not isinstance(model, ChatBackgroundWorkRemovedAction):
+        return stand_in(model, ChatBackgroundWorkRemovedAction)
     data: dict[str, Any] = {"type": "chat/backgroundWorkRemoved", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2400,10 +2449,12 @@ def decode_chat_changesets_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatChangesetsChangedAction)
-def encode_chat_changesets_changed_action(model: ChatChangesetsChangedAction) -> Any:
+def encode_chat_changesets_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatChangesetsChangedAction):
+        return stand_in(model, ChatChangesetsChangedAction)
     data: dict[str, Any] = {"type": "chat/changesetsChanged"}
     if model.changesets is not None:
-        data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+        data["changesets"] = each(model.changesets, for_changeset.encode_changeset)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2428,12 +2479,12 @@ def decode_chat_canvases_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatCanvasesChangedAction)
-def encode_chat_canvases_changed_action(model: ChatCanvasesChangedAction) -> Any:
+def encode_chat_canvases_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatCanvasesChangedAction):
+        return stand_in(model, ChatCanvasesChangedAction)
     data: dict[str, Any] = {"type": "chat/canvasesChanged"}
     if model.canvases is not None:
-        data["canvases"] = list(
-            map(for_chat_canvas.encode_canvas_reference, model.canvases)
-        )
+        data["canvases"] = each(model.canvases, for_chat_canvas.encode_canvas_reference)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2447,8 +2498,7 @@ def decode_chat_config_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/configChanged":
             exactly(data[key], "chat/configChanged")
-        value = data[key := "config"]
-        model.config = value if type(value) is dict else json_object(value)
+        model.config = v if type(v := data[key := "config"]) is dict else json_object(v)
         model.replace = None
         if unread and (value := data.get(key := "replace")) is not None:
             unread -= 1
@@ -2460,7 +2510,9 @@ def decode_chat_config_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatConfigChangedAction)
-def encode_chat_config_changed_action(model: ChatConfigChangedAction) -> Any:
+def encode_chat_config_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatConfigChangedAction):
+        return stand_in(model, ChatConfigChangedAction)
     data: dict[str, Any] = {"type": "chat/configChanged", "config": model.config}
     if model.replace is not None:
         data["replace"] = model.replace
@@ -2477,8 +2529,7 @@ def decode_chat_moved_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "chat/moved":
             exactly(data[key], "chat/moved")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
         model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
@@ -2494,7 +2545,9 @@ def decode_chat_moved_action(data: Any) -> Any:
 
 
 @encodes(ChatMovedAction)
-def encode_chat_moved_action(model: ChatMovedAction) -> Any:
+def encode_chat_moved_action(model: object) -> Any:
+    if not isinstance(model, ChatMovedAction):
+        return stand_in(model, ChatMovedAction)
     data: dict[str, Any] = {"type": "chat/moved", "session": model.session}
     if model.provider is not None:
         data["provider"] = model.provider
@@ -2511,8 +2564,7 @@ def decode_side_chat_selection(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "text"]
-        model.text = value if type(value) is str else string(value)
+        model.text = v if type(v := data[key := "text"]) is str else string(v)
         model.response_part_id = None
         if unread and (value := data.get(key := "responsePartId")) is not None:
             unread -= 1
@@ -2524,7 +2576,9 @@ def decode_side_chat_selection(data: Any) -> Any:
 
 
 @encodes(SideChatSelection)
-def encode_side_chat_selection(model: SideChatSelection) -> Any:
+def encode_side_chat_selection(model: object) -> Any:
+    if not isinstance(model, SideChatSelection):
+        return stand_in(model, SideChatSelection)
     data: dict[str, Any] = {"text": model.text}
     if model.response_part_id is not None:
         data["responsePartId"] = model.response_part_id
@@ -2547,7 +2601,9 @@ def decode_chat_origin_user(data: Any) -> Any:
 
 
 @encodes(ChatOriginUser)
-def encode_chat_origin_user(model: ChatOriginUser) -> Any:
+def encode_chat_origin_user(model: object) -> Any:
+    if not isinstance(model, ChatOriginUser):
+        return stand_in(model, ChatOriginUser)
     data: dict[str, Any] = {"kind": "user"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2561,10 +2617,8 @@ def decode_chat_origin_fork(data: Any) -> Any:
     try:
         if data[key := "kind"] != "fork":
             exactly(data[key], "fork")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -2572,7 +2626,9 @@ def decode_chat_origin_fork(data: Any) -> Any:
 
 
 @encodes(ChatOriginFork)
-def encode_chat_origin_fork(model: ChatOriginFork) -> Any:
+def encode_chat_origin_fork(model: object) -> Any:
+    if not isinstance(model, ChatOriginFork):
+        return stand_in(model, ChatOriginFork)
     data: dict[str, Any] = {"kind": "fork", "chat": model.chat, "turnId": model.turn_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2587,10 +2643,8 @@ def decode_chat_origin_side_chat(data: Any) -> Any:
     try:
         if data[key := "kind"] != "sideChat":
             exactly(data[key], "sideChat")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.selection = None
         if unread and (value := data.get(key := "selection")) is not None:
             unread -= 1
@@ -2602,7 +2656,9 @@ def decode_chat_origin_side_chat(data: Any) -> Any:
 
 
 @encodes(ChatOriginSideChat)
-def encode_chat_origin_side_chat(model: ChatOriginSideChat) -> Any:
+def encode_chat_origin_side_chat(model: object) -> Any:
+    if not isinstance(model, ChatOriginSideChat):
+        return stand_in(model, ChatOriginSideChat)
     data: dict[str, Any] = {
         "kind": "sideChat",
         "chat": model.chat,
@@ -2622,8 +2678,7 @@ def decode_chat_origin_tool(data: Any) -> Any:
     try:
         if data[key := "kind"] != "tool":
             exactly(data[key], "tool")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
@@ -2633,7 +2688,9 @@ def decode_chat_origin_tool(data: Any) -> Any:
 
 
 @encodes(ChatOriginTool)
-def encode_chat_origin_tool(model: ChatOriginTool) -> Any:
+def encode_chat_origin_tool(model: object) -> Any:
+    if not isinstance(model, ChatOriginTool):
+        return stand_in(model, ChatOriginTool)
     data: dict[str, Any] = {
         "kind": "tool",
         "chat": model.chat,
@@ -2650,10 +2707,8 @@ def decode_chat_summary(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = for_session.decode_session_status(data[key := "status"])
         value = data[key := "modifiedAt"]
         model.modified_at = value if type(value) is str else string(value)
@@ -2692,7 +2747,9 @@ def decode_chat_summary(data: Any) -> Any:
 
 
 @encodes(ChatSummary)
-def encode_chat_summary(model: ChatSummary) -> Any:
+def encode_chat_summary(model: object) -> Any:
+    if not isinstance(model, ChatSummary):
+        return stand_in(model, ChatSummary)
     data: dict[str, Any] = {
         "resource": model.resource,
         "title": model.title,
@@ -2702,11 +2759,11 @@ def encode_chat_summary(model: ChatSummary) -> Any:
     if model.activity is not None:
         data["activity"] = model.activity
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, ChatOrigin)
     if model.interactivity is not None:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.changes is not None:
         data["changes"] = for_session.encode_changes_summary(model.changes)
     if model.movable is not None:
@@ -2724,10 +2781,8 @@ def decode_chat_state(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = for_session.decode_session_status(data[key := "status"])
         value = data[key := "modifiedAt"]
         model.modified_at = value if type(value) is str else string(value)
@@ -2807,22 +2862,24 @@ def decode_chat_state(data: Any) -> Any:
 
 
 @encodes(ChatState)
-def encode_chat_state(model: ChatState) -> Any:
+def encode_chat_state(model: object) -> Any:
+    if not isinstance(model, ChatState):
+        return stand_in(model, ChatState)
     data: dict[str, Any] = {
         "resource": model.resource,
         "title": model.title,
         "status": raw_value(model.status),
         "modifiedAt": model.modified_at,
-        "turns": list(map(encode_turn, model.turns)),
+        "turns": each(model.turns, encode_turn),
     }
     if model.activity is not None:
         data["activity"] = model.activity
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, ChatOrigin)
     if model.interactivity is not None:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.turns_next_cursor is not None:
         data["turnsNextCursor"] = model.turns_next_cursor
     if model.active_turn is not None:
@@ -2830,9 +2887,7 @@ def encode_chat_state(model: ChatState) -> Any:
     if model.steering_message is not None:
         data["steeringMessage"] = encode_pending_message(model.steering_message)
     if model.queued_messages is not None:
-        data["queuedMessages"] = list(
-            map(encode_pending_message, model.queued_messages)
-        )
+        data["queuedMessages"] = each(model.queued_messages, encode_pending_message)
     if model.draft is not None:
         data["draft"] = encode_message(model.draft)
     if model.meta is not None:
@@ -2844,13 +2899,11 @@ def encode_chat_state(model: ChatState) -> Any:
     if model.provider is not None:
         data["provider"] = model.provider
     if model.changesets is not None:
-        data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+        data["changesets"] = each(model.changesets, for_changeset.encode_changeset)
     if model.background_work is not None:
-        data["backgroundWork"] = to_json(model.background_work)
+        data["backgroundWork"] = members(model.background_work, BackgroundWork)
     if model.canvases is not None:
-        data["canvases"] = list(
-            map(for_chat_canvas.encode_canvas_reference, model.canvases)
-        )
+        data["canvases"] = each(model.canvases, for_chat_canvas.encode_canvas_reference)
     if model.config is not None:
         data["config"] = encode_chat_config_state(model.config)
     return with_extras(data, model) if model.extra_fields else data
@@ -2864,8 +2917,7 @@ def decode_chat_config_state(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "values"]
-        model.values = value if type(value) is dict else json_object(value)
+        model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
         model.schema = None
         if unread and (value := data.get(key := "schema")) is not None:
             unread -= 1
@@ -2877,7 +2929,9 @@ def decode_chat_config_state(data: Any) -> Any:
 
 
 @encodes(ChatConfigState)
-def encode_chat_config_state(model: ChatConfigState) -> Any:
+def encode_chat_config_state(model: object) -> Any:
+    if not isinstance(model, ChatConfigState):
+        return stand_in(model, ChatConfigState)
     data: dict[str, Any] = {"values": model.values}
     if model.schema is not None:
         data["schema"] = for_session.encode_session_config_schema(model.schema)
@@ -2892,8 +2946,7 @@ def decode_pending_message(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = decode_message(data[key := "message"])
         model.kind = None
         if unread and (value := data.get(key := "kind")) is not None:
@@ -2906,7 +2959,9 @@ def decode_pending_message(data: Any) -> Any:
 
 
 @encodes(PendingMessage)
-def encode_pending_message(model: PendingMessage) -> Any:
+def encode_pending_message(model: object) -> Any:
+    if not isinstance(model, PendingMessage):
+        return stand_in(model, PendingMessage)
     data: dict[str, Any] = {"id": model.id, "message": encode_message(model.message)}
     if model.kind is not None:
         data["kind"] = raw_value(model.kind)
@@ -2921,8 +2976,7 @@ def decode_turn(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = decode_message(data[key := "message"])
         model.response_parts = tagged_array(
             data[key := "responseParts"], dispatch.decode_response_part
@@ -2947,11 +3001,13 @@ def decode_turn(data: Any) -> Any:
 
 
 @encodes(Turn)
-def encode_turn(model: Turn) -> Any:
+def encode_turn(model: object) -> Any:
+    if not isinstance(model, Turn):
+        return stand_in(model, Turn)
     data: dict[str, Any] = {
         "id": model.id,
         "message": encode_message(model.message),
-        "responseParts": to_json(model.response_parts),
+        "responseParts": members(model.response_parts, ResponsePart),
         "state": raw_value(model.state),
     }
     if model.started_at is not None:
@@ -2971,8 +3027,7 @@ def decode_active_turn(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         value = data[key := "startedAt"]
         model.started_at = value if type(value) is str else string(value)
         model.message = decode_message(data[key := "message"])
@@ -2990,12 +3045,14 @@ def decode_active_turn(data: Any) -> Any:
 
 
 @encodes(ActiveTurn)
-def encode_active_turn(model: ActiveTurn) -> Any:
+def encode_active_turn(model: object) -> Any:
+    if not isinstance(model, ActiveTurn):
+        return stand_in(model, ActiveTurn)
     data: dict[str, Any] = {
         "id": model.id,
         "startedAt": model.started_at,
         "message": encode_message(model.message),
-        "responseParts": to_json(model.response_parts),
+        "responseParts": members(model.response_parts, ResponsePart),
     }
     if model.usage is not None:
         data["usage"] = for_common.encode_usage_info(model.usage)
@@ -3011,10 +3068,8 @@ def decode_markdown_response_part(data: Any) -> Any:
     try:
         if data[key := "kind"] != "markdown":
             exactly(data[key], "markdown")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "content"]
-        model.content = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.content = v if type(v := data[key := "content"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -3022,7 +3077,9 @@ def decode_markdown_response_part(data: Any) -> Any:
 
 
 @encodes(MarkdownResponsePart)
-def encode_markdown_response_part(model: MarkdownResponsePart) -> Any:
+def encode_markdown_response_part(model: object) -> Any:
+    if not isinstance(model, MarkdownResponsePart):
+        return stand_in(model, MarkdownResponsePart)
     data: dict[str, Any] = {
         "kind": "markdown",
         "id": model.id,
@@ -3039,8 +3096,7 @@ def decode_resource_response_part(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         if data[key := "kind"] != "contentRef":
             exactly(data[key], "contentRef")
         model.size_hint = None
@@ -3062,7 +3118,9 @@ def decode_resource_response_part(data: Any) -> Any:
 
 
 @encodes(ResourceResponsePart)
-def encode_resource_response_part(model: ResourceResponsePart) -> Any:
+def encode_resource_response_part(model: object) -> Any:
+    if not isinstance(model, ResourceResponsePart):
+        return stand_in(model, ResourceResponsePart)
     data: dict[str, Any] = {"uri": model.uri, "kind": "contentRef"}
     if model.size_hint is not None:
         data["sizeHint"] = model.size_hint
@@ -3090,8 +3148,13 @@ def decode_tool_call_response_part(data: Any) -> Any:
 
 
 @encodes(ToolCallResponsePart)
-def encode_tool_call_response_part(model: ToolCallResponsePart) -> Any:
-    data: dict[str, Any] = {"kind": "toolCall", "toolCall": to_json(model.tool_call)}
+def encode_tool_call_response_part(model: object) -> Any:
+    if not isinstance(model, ToolCallResponsePart):
+        return stand_in(model, ToolCallResponsePart)
+    data: dict[str, Any] = {
+        "kind": "toolCall",
+        "toolCall": member(model.tool_call, ToolCallState),
+    }
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3105,10 +3168,8 @@ def decode_reasoning_response_part(data: Any) -> Any:
     try:
         if data[key := "kind"] != "reasoning":
             exactly(data[key], "reasoning")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "content"]
-        model.content = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.content = v if type(v := data[key := "content"]) is str else string(v)
         model.started_at = None
         if unread and (value := data.get(key := "startedAt")) is not None:
             unread -= 1
@@ -3124,7 +3185,9 @@ def decode_reasoning_response_part(data: Any) -> Any:
 
 
 @encodes(ReasoningResponsePart)
-def encode_reasoning_response_part(model: ReasoningResponsePart) -> Any:
+def encode_reasoning_response_part(model: object) -> Any:
+    if not isinstance(model, ReasoningResponsePart):
+        return stand_in(model, ReasoningResponsePart)
     data: dict[str, Any] = {
         "kind": "reasoning",
         "id": model.id,
@@ -3164,9 +3227,9 @@ def decode_system_notification_response_part(data: Any) -> Any:
 
 
 @encodes(SystemNotificationResponsePart)
-def encode_system_notification_response_part(
-    model: SystemNotificationResponsePart,
-) -> Any:
+def encode_system_notification_response_part(model: object) -> Any:
+    if not isinstance(model, SystemNotificationResponsePart):
+        return stand_in(model, SystemNotificationResponsePart)
     data: dict[str, Any] = {
         "kind": "systemNotification",
         "content": to_json(model.content),
@@ -3198,7 +3261,9 @@ def decode_input_request_response_part(data: Any) -> Any:
 
 
 @encodes(InputRequestResponsePart)
-def encode_input_request_response_part(model: InputRequestResponsePart) -> Any:
+def encode_input_request_response_part(model: object) -> Any:
+    if not isinstance(model, InputRequestResponsePart):
+        return stand_in(model, InputRequestResponsePart)
     data: dict[str, Any] = {
         "kind": "inputRequest",
         "request": encode_chat_input_request(model.request),
@@ -3230,7 +3295,9 @@ def decode_error_response_part(data: Any) -> Any:
 
 
 @encodes(ErrorResponsePart)
-def encode_error_response_part(model: ErrorResponsePart) -> Any:
+def encode_error_response_part(model: object) -> Any:
+    if not isinstance(model, ErrorResponsePart):
+        return stand_in(model, ErrorResponsePart)
     data: dict[str, Any] = {
         "kind": "error",
         "error": for_common.encode_error_info(model.error),
@@ -3248,14 +3315,12 @@ def decode_chat_tool_call_start_action(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallStart":
             exactly(data[key], "chat/toolCallStart")
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         model.meta = None
@@ -3277,7 +3342,9 @@ def decode_chat_tool_call_start_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallStartAction)
-def encode_chat_tool_call_start_action(model: ChatToolCallStartAction) -> Any:
+def encode_chat_tool_call_start_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallStartAction):
+        return stand_in(model, ChatToolCallStartAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3290,7 +3357,7 @@ def encode_chat_tool_call_start_action(model: ChatToolCallStartAction) -> Any:
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3302,8 +3369,7 @@ def decode_chat_tool_call_delta_action(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallDelta":
@@ -3331,7 +3397,9 @@ def decode_chat_tool_call_delta_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallDeltaAction)
-def encode_chat_tool_call_delta_action(model: ChatToolCallDeltaAction) -> Any:
+def encode_chat_tool_call_delta_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallDeltaAction):
+        return stand_in(model, ChatToolCallDeltaAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3354,8 +3422,7 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallReady":
@@ -3421,7 +3488,9 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallReadyAction)
-def encode_chat_tool_call_ready_action(model: ChatToolCallReadyAction) -> Any:
+def encode_chat_tool_call_ready_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallReadyAction):
+        return stand_in(model, ChatToolCallReadyAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3431,7 +3500,7 @@ def encode_chat_tool_call_ready_action(model: ChatToolCallReadyAction) -> Any:
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.intention is not None:
         data["intention"] = model.intention
     if model.tool_input is not None:
@@ -3439,7 +3508,7 @@ def encode_chat_tool_call_ready_action(model: ChatToolCallReadyAction) -> Any:
     if model.confirmation_title is not None:
         data["confirmationTitle"] = to_json(model.confirmation_title)
     if model.risk_assessment is not None:
-        data["riskAssessment"] = to_json(model.risk_assessment)
+        data["riskAssessment"] = member(model.risk_assessment, ToolCallRiskAssessment)
     if model.edits is not None:
         data["edits"] = for_common.encode_file_edit_collection(model.edits)
     if model.editable is not None:
@@ -3447,7 +3516,7 @@ def encode_chat_tool_call_ready_action(model: ChatToolCallReadyAction) -> Any:
     if model.confirmed is not None:
         data["confirmed"] = raw_value(model.confirmed)
     if model.options is not None:
-        data["options"] = list(map(encode_confirmation_option, model.options))
+        data["options"] = each(model.options, encode_confirmation_option)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3459,8 +3528,7 @@ def decode_chat_tool_call_approved_action(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallConfirmed":
@@ -3486,7 +3554,9 @@ def decode_chat_tool_call_approved_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallApprovedAction)
-def encode_chat_tool_call_approved_action(model: ChatToolCallApprovedAction) -> Any:
+def encode_chat_tool_call_approved_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallApprovedAction):
+        return stand_in(model, ChatToolCallApprovedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3511,8 +3581,7 @@ def decode_chat_tool_call_denied_action(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallConfirmed":
@@ -3550,7 +3619,9 @@ def decode_chat_tool_call_denied_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallDeniedAction)
-def encode_chat_tool_call_denied_action(model: ChatToolCallDeniedAction) -> Any:
+def encode_chat_tool_call_denied_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallDeniedAction):
+        return stand_in(model, ChatToolCallDeniedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3577,8 +3648,7 @@ def decode_chat_tool_call_complete_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallComplete":
@@ -3604,7 +3674,9 @@ def decode_chat_tool_call_complete_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallCompleteAction)
-def encode_chat_tool_call_complete_action(model: ChatToolCallCompleteAction) -> Any:
+def encode_chat_tool_call_complete_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallCompleteAction):
+        return stand_in(model, ChatToolCallCompleteAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3626,14 +3698,12 @@ def decode_chat_tool_call_result_confirmed_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallResultConfirmed":
             exactly(data[key], "chat/toolCallResultConfirmed")
-        value = data[key := "approved"]
-        model.approved = value if type(value) is bool else boolean(value)
+        model.approved = v if type(v := data[key := "approved"]) is bool else boolean(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -3645,9 +3715,9 @@ def decode_chat_tool_call_result_confirmed_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallResultConfirmedAction)
-def encode_chat_tool_call_result_confirmed_action(
-    model: ChatToolCallResultConfirmedAction,
-) -> Any:
+def encode_chat_tool_call_result_confirmed_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallResultConfirmedAction):
+        return stand_in(model, ChatToolCallResultConfirmedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3667,8 +3737,7 @@ def decode_chat_tool_call_content_changed_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallContentChanged":
@@ -3687,14 +3756,14 @@ def decode_chat_tool_call_content_changed_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallContentChangedAction)
-def encode_chat_tool_call_content_changed_action(
-    model: ChatToolCallContentChangedAction,
-) -> Any:
+def encode_chat_tool_call_content_changed_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallContentChangedAction):
+        return stand_in(model, ChatToolCallContentChangedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
         "type": "chat/toolCallContentChanged",
-        "content": to_json(model.content),
+        "content": members(model.content, ToolResultContent),
     }
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -3709,8 +3778,7 @@ def decode_chat_tool_call_auth_required_action(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallAuthRequired":
@@ -3727,9 +3795,9 @@ def decode_chat_tool_call_auth_required_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallAuthRequiredAction)
-def encode_chat_tool_call_auth_required_action(
-    model: ChatToolCallAuthRequiredAction,
-) -> Any:
+def encode_chat_tool_call_auth_required_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallAuthRequiredAction):
+        return stand_in(model, ChatToolCallAuthRequiredAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3749,8 +3817,7 @@ def decode_chat_tool_call_auth_resolved_action(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
         if data[key := "type"] != "chat/toolCallAuthResolved":
@@ -3766,9 +3833,9 @@ def decode_chat_tool_call_auth_resolved_action(data: Any) -> Any:
 
 
 @encodes(ChatToolCallAuthResolvedAction)
-def encode_chat_tool_call_auth_resolved_action(
-    model: ChatToolCallAuthResolvedAction,
-) -> Any:
+def encode_chat_tool_call_auth_resolved_action(model: object) -> Any:
+    if not isinstance(model, ChatToolCallAuthResolvedAction):
+        return stand_in(model, ChatToolCallAuthResolvedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
         "toolCallId": model.tool_call_id,
@@ -3796,9 +3863,9 @@ def decode_tool_call_risk_assessment_loading_state(data: Any) -> Any:
 
 
 @encodes(ToolCallRiskAssessmentLoadingState)
-def encode_tool_call_risk_assessment_loading_state(
-    model: ToolCallRiskAssessmentLoadingState,
-) -> Any:
+def encode_tool_call_risk_assessment_loading_state(model: object) -> Any:
+    if not isinstance(model, ToolCallRiskAssessmentLoadingState):
+        return stand_in(model, ToolCallRiskAssessmentLoadingState)
     data: dict[str, Any] = {"kind": raw_value(model.kind), "status": "loading"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3819,8 +3886,7 @@ def decode_tool_call_risk_assessment_complete_state(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.reason = value
-        value = data[key := "safety"]
-        model.safety = value if type(value) is int else number(value)
+        model.safety = v if type(v := data[key := "safety"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 4 else None
@@ -3828,9 +3894,9 @@ def decode_tool_call_risk_assessment_complete_state(data: Any) -> Any:
 
 
 @encodes(ToolCallRiskAssessmentCompleteState)
-def encode_tool_call_risk_assessment_complete_state(
-    model: ToolCallRiskAssessmentCompleteState,
-) -> Any:
+def encode_tool_call_risk_assessment_complete_state(model: object) -> Any:
+    if not isinstance(model, ToolCallRiskAssessmentCompleteState):
+        return stand_in(model, ToolCallRiskAssessmentCompleteState)
     data: dict[str, Any] = {
         "kind": raw_value(model.kind),
         "status": "complete",
@@ -3848,10 +3914,8 @@ def decode_confirmation_option(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.kind = decode_confirmation_option_kind(data[key := "kind"])
         model.group = None
         if unread and (value := data.get(key := "group")) is not None:
@@ -3864,7 +3928,9 @@ def decode_confirmation_option(data: Any) -> Any:
 
 
 @encodes(ConfirmationOption)
-def encode_confirmation_option(model: ConfirmationOption) -> Any:
+def encode_confirmation_option(model: object) -> Any:
+    if not isinstance(model, ConfirmationOption):
+        return stand_in(model, ConfirmationOption)
     data: dict[str, Any] = {
         "id": model.id,
         "label": model.label,
@@ -3884,8 +3950,7 @@ def decode_tool_call_client_contributor(data: Any) -> Any:
     try:
         if data[key := "kind"] != "client":
             exactly(data[key], "client")
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -3893,7 +3958,9 @@ def decode_tool_call_client_contributor(data: Any) -> Any:
 
 
 @encodes(ToolCallClientContributor)
-def encode_tool_call_client_contributor(model: ToolCallClientContributor) -> Any:
+def encode_tool_call_client_contributor(model: object) -> Any:
+    if not isinstance(model, ToolCallClientContributor):
+        return stand_in(model, ToolCallClientContributor)
     data: dict[str, Any] = {"kind": "client", "clientId": model.client_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3916,7 +3983,9 @@ def decode_tool_call_mcp_contributor(data: Any) -> Any:
 
 
 @encodes(ToolCallMcpContributor)
-def encode_tool_call_mcp_contributor(model: ToolCallMcpContributor) -> Any:
+def encode_tool_call_mcp_contributor(model: object) -> Any:
+    if not isinstance(model, ToolCallMcpContributor):
+        return stand_in(model, ToolCallMcpContributor)
     data: dict[str, Any] = {"kind": "mcp", "customizationId": model.customization_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3929,8 +3998,7 @@ def decode_tool_call_result_error(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.code = None
         if unread and (value := data.get(key := "code")) is not None:
             unread -= 1
@@ -3942,7 +4010,9 @@ def decode_tool_call_result_error(data: Any) -> Any:
 
 
 @encodes(ToolCallResultError)
-def encode_tool_call_result_error(model: ToolCallResultError) -> Any:
+def encode_tool_call_result_error(model: object) -> Any:
+    if not isinstance(model, ToolCallResultError):
+        return stand_in(model, ToolCallResultError)
     data: dict[str, Any] = {"message": model.message}
     if model.code is not None:
         data["code"] = model.code
@@ -3957,8 +4027,7 @@ def decode_tool_call_result(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "success"]
-        model.success = value if type(value) is bool else boolean(value)
+        model.success = v if type(v := data[key := "success"]) is bool else boolean(v)
         value = data[key := "pastTenseMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -3990,13 +4059,15 @@ def decode_tool_call_result(data: Any) -> Any:
 
 
 @encodes(ToolCallResult)
-def encode_tool_call_result(model: ToolCallResult) -> Any:
+def encode_tool_call_result(model: object) -> Any:
+    if not isinstance(model, ToolCallResult):
+        return stand_in(model, ToolCallResult)
     data: dict[str, Any] = {
         "success": model.success,
         "pastTenseMessage": to_json(model.past_tense_message),
     }
     if model.content is not None:
-        data["content"] = to_json(model.content)
+        data["content"] = members(model.content, ToolResultContent)
     if model.structured_content is not None:
         data["structuredContent"] = model.structured_content
     if model.error is not None:
@@ -4016,8 +4087,7 @@ def decode_tool_call_streaming_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         if data[key := "status"] != "streaming":
@@ -4053,7 +4123,9 @@ def decode_tool_call_streaming_state(data: Any) -> Any:
 
 
 @encodes(ToolCallStreamingState)
-def encode_tool_call_streaming_state(model: ToolCallStreamingState) -> Any:
+def encode_tool_call_streaming_state(model: object) -> Any:
+    if not isinstance(model, ToolCallStreamingState):
+        return stand_in(model, ToolCallStreamingState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4063,7 +4135,7 @@ def encode_tool_call_streaming_state(model: ToolCallStreamingState) -> Any:
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.partial_input is not None:
@@ -4083,8 +4155,7 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
@@ -4146,9 +4217,9 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
 
 
 @encodes(ToolCallPendingConfirmationState)
-def encode_tool_call_pending_confirmation_state(
-    model: ToolCallPendingConfirmationState,
-) -> Any:
+def encode_tool_call_pending_confirmation_state(model: object) -> Any:
+    if not isinstance(model, ToolCallPendingConfirmationState):
+        return stand_in(model, ToolCallPendingConfirmationState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4159,7 +4230,7 @@ def encode_tool_call_pending_confirmation_state(
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.tool_input is not None:
@@ -4167,13 +4238,13 @@ def encode_tool_call_pending_confirmation_state(
     if model.confirmation_title is not None:
         data["confirmationTitle"] = to_json(model.confirmation_title)
     if model.risk_assessment is not None:
-        data["riskAssessment"] = to_json(model.risk_assessment)
+        data["riskAssessment"] = member(model.risk_assessment, ToolCallRiskAssessment)
     if model.edits is not None:
         data["edits"] = for_common.encode_file_edit_collection(model.edits)
     if model.editable is not None:
         data["editable"] = model.editable
     if model.options is not None:
-        data["options"] = list(map(encode_confirmation_option, model.options))
+        data["options"] = each(model.options, encode_confirmation_option)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4187,8 +4258,7 @@ def decode_tool_call_running_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
@@ -4235,7 +4305,9 @@ def decode_tool_call_running_state(data: Any) -> Any:
 
 
 @encodes(ToolCallRunningState)
-def encode_tool_call_running_state(model: ToolCallRunningState) -> Any:
+def encode_tool_call_running_state(model: object) -> Any:
+    if not isinstance(model, ToolCallRunningState):
+        return stand_in(model, ToolCallRunningState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4247,7 +4319,7 @@ def encode_tool_call_running_state(model: ToolCallRunningState) -> Any:
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.tool_input is not None:
@@ -4255,7 +4327,7 @@ def encode_tool_call_running_state(model: ToolCallRunningState) -> Any:
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
     if model.content is not None:
-        data["content"] = to_json(model.content)
+        data["content"] = members(model.content, ToolResultContent)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4269,8 +4341,7 @@ def decode_tool_call_auth_required_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         model.contributor = decode_tool_call_mcp_contributor(data[key := "contributor"])
@@ -4315,7 +4386,9 @@ def decode_tool_call_auth_required_state(data: Any) -> Any:
 
 
 @encodes(ToolCallAuthRequiredState)
-def encode_tool_call_auth_required_state(model: ToolCallAuthRequiredState) -> Any:
+def encode_tool_call_auth_required_state(model: object) -> Any:
+    if not isinstance(model, ToolCallAuthRequiredState):
+        return stand_in(model, ToolCallAuthRequiredState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4335,7 +4408,7 @@ def encode_tool_call_auth_required_state(model: ToolCallAuthRequiredState) -> An
     if model.selected_option is not None:
         data["selectedOption"] = encode_confirmation_option(model.selected_option)
     if model.content is not None:
-        data["content"] = to_json(model.content)
+        data["content"] = members(model.content, ToolResultContent)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4351,8 +4424,7 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
@@ -4361,8 +4433,7 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        value = data[key := "success"]
-        model.success = value if type(value) is bool else boolean(value)
+        model.success = v if type(v := data[key := "success"]) is bool else boolean(v)
         value = data[key := "pastTenseMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4421,9 +4492,9 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
 
 
 @encodes(ToolCallPendingResultConfirmationState)
-def encode_tool_call_pending_result_confirmation_state(
-    model: ToolCallPendingResultConfirmationState,
-) -> Any:
+def encode_tool_call_pending_result_confirmation_state(model: object) -> Any:
+    if not isinstance(model, ToolCallPendingResultConfirmationState):
+        return stand_in(model, ToolCallPendingResultConfirmationState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4437,13 +4508,13 @@ def encode_tool_call_pending_result_confirmation_state(
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.tool_input is not None:
         data["toolInput"] = to_json(model.tool_input)
     if model.content is not None:
-        data["content"] = to_json(model.content)
+        data["content"] = members(model.content, ToolResultContent)
     if model.structured_content is not None:
         data["structuredContent"] = model.structured_content
     if model.error is not None:
@@ -4465,8 +4536,7 @@ def decode_tool_call_completed_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
@@ -4475,8 +4545,7 @@ def decode_tool_call_completed_state(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        value = data[key := "success"]
-        model.success = value if type(value) is bool else boolean(value)
+        model.success = v if type(v := data[key := "success"]) is bool else boolean(v)
         value = data[key := "pastTenseMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4535,7 +4604,9 @@ def decode_tool_call_completed_state(data: Any) -> Any:
 
 
 @encodes(ToolCallCompletedState)
-def encode_tool_call_completed_state(model: ToolCallCompletedState) -> Any:
+def encode_tool_call_completed_state(model: object) -> Any:
+    if not isinstance(model, ToolCallCompletedState):
+        return stand_in(model, ToolCallCompletedState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4549,13 +4620,13 @@ def encode_tool_call_completed_state(model: ToolCallCompletedState) -> Any:
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.tool_input is not None:
         data["toolInput"] = to_json(model.tool_input)
     if model.content is not None:
-        data["content"] = to_json(model.content)
+        data["content"] = members(model.content, ToolResultContent)
     if model.structured_content is not None:
         data["structuredContent"] = model.structured_content
     if model.error is not None:
@@ -4577,8 +4648,7 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
     try:
         value = data[key := "toolCallId"]
         model.tool_call_id = value if type(value) is str else string(value)
-        value = data[key := "toolName"]
-        model.tool_name = value if type(value) is str else string(value)
+        model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         value = data[key := "invocationMessage"]
@@ -4633,7 +4703,9 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
 
 
 @encodes(ToolCallCancelledState)
-def encode_tool_call_cancelled_state(model: ToolCallCancelledState) -> Any:
+def encode_tool_call_cancelled_state(model: object) -> Any:
+    if not isinstance(model, ToolCallCancelledState):
+        return stand_in(model, ToolCallCancelledState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
         "toolName": model.tool_name,
@@ -4645,7 +4717,7 @@ def encode_tool_call_cancelled_state(model: ToolCallCancelledState) -> Any:
     if model.intention is not None:
         data["intention"] = model.intention
     if model.contributor is not None:
-        data["contributor"] = to_json(model.contributor)
+        data["contributor"] = member(model.contributor, ToolCallContributor)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.tool_input is not None:
@@ -4668,8 +4740,7 @@ def decode_tool_result_text_content(data: Any) -> Any:
     try:
         if data[key := "type"] != "text":
             exactly(data[key], "text")
-        value = data[key := "text"]
-        model.text = value if type(value) is str else string(value)
+        model.text = v if type(v := data[key := "text"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -4677,7 +4748,9 @@ def decode_tool_result_text_content(data: Any) -> Any:
 
 
 @encodes(ToolResultTextContent)
-def encode_tool_result_text_content(model: ToolResultTextContent) -> Any:
+def encode_tool_result_text_content(model: object) -> Any:
+    if not isinstance(model, ToolResultTextContent):
+        return stand_in(model, ToolResultTextContent)
     data: dict[str, Any] = {"type": "text", "text": model.text}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4691,8 +4764,7 @@ def decode_tool_result_embedded_resource_content(data: Any) -> Any:
     try:
         if data[key := "type"] != "embeddedResource":
             exactly(data[key], "embeddedResource")
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
         value = data[key := "contentType"]
         model.content_type = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
@@ -4702,9 +4774,9 @@ def decode_tool_result_embedded_resource_content(data: Any) -> Any:
 
 
 @encodes(ToolResultEmbeddedResourceContent)
-def encode_tool_result_embedded_resource_content(
-    model: ToolResultEmbeddedResourceContent,
-) -> Any:
+def encode_tool_result_embedded_resource_content(model: object) -> Any:
+    if not isinstance(model, ToolResultEmbeddedResourceContent):
+        return stand_in(model, ToolResultEmbeddedResourceContent)
     data: dict[str, Any] = {
         "type": "embeddedResource",
         "data": model.data,
@@ -4721,8 +4793,7 @@ def decode_tool_result_resource_content(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         if data[key := "type"] != "resource":
             exactly(data[key], "resource")
         model.size_hint = None
@@ -4744,7 +4815,9 @@ def decode_tool_result_resource_content(data: Any) -> Any:
 
 
 @encodes(ToolResultResourceContent)
-def encode_tool_result_resource_content(model: ToolResultResourceContent) -> Any:
+def encode_tool_result_resource_content(model: object) -> Any:
+    if not isinstance(model, ToolResultResourceContent):
+        return stand_in(model, ToolResultResourceContent)
     data: dict[str, Any] = {"uri": model.uri, "type": "resource"}
     if model.size_hint is not None:
         data["sizeHint"] = model.size_hint
@@ -4784,7 +4857,9 @@ def decode_tool_result_file_edit_content(data: Any) -> Any:
 
 
 @encodes(ToolResultFileEditContent)
-def encode_tool_result_file_edit_content(model: ToolResultFileEditContent) -> Any:
+def encode_tool_result_file_edit_content(model: object) -> Any:
+    if not isinstance(model, ToolResultFileEditContent):
+        return stand_in(model, ToolResultFileEditContent)
     data: dict[str, Any] = {"type": "fileEdit"}
     if model.before is not None:
         data["before"] = for_common.encode_file_edit_side(model.before)
@@ -4805,10 +4880,8 @@ def decode_tool_result_terminal_content(data: Any) -> Any:
     try:
         if data[key := "type"] != "terminal":
             exactly(data[key], "terminal")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.is_pty = None
         if unread and (value := data.get(key := "isPty")) is not None:
             unread -= 1
@@ -4824,7 +4897,9 @@ def decode_tool_result_terminal_content(data: Any) -> Any:
 
 
 @encodes(ToolResultTerminalContent)
-def encode_tool_result_terminal_content(model: ToolResultTerminalContent) -> Any:
+def encode_tool_result_terminal_content(model: object) -> Any:
+    if not isinstance(model, ToolResultTerminalContent):
+        return stand_in(model, ToolResultTerminalContent)
     data: dict[str, Any] = {
         "type": "terminal",
         "resource": model.resource,
@@ -4864,7 +4939,9 @@ def decode_terminal_command_result(data: Any) -> Any:
 
 
 @encodes(TerminalCommandResult)
-def encode_terminal_command_result(model: TerminalCommandResult) -> Any:
+def encode_terminal_command_result(model: object) -> Any:
+    if not isinstance(model, TerminalCommandResult):
+        return stand_in(model, TerminalCommandResult)
     data: dict[str, Any] = {}
     if model.exit_code is not None:
         data["exitCode"] = model.exit_code
@@ -4885,10 +4962,8 @@ def decode_tool_result_subagent_content(data: Any) -> Any:
     try:
         if data[key := "type"] != "subagent":
             exactly(data[key], "subagent")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.agent_name = None
         if unread and (value := data.get(key := "agentName")) is not None:
             unread -= 1
@@ -4904,7 +4979,9 @@ def decode_tool_result_subagent_content(data: Any) -> Any:
 
 
 @encodes(ToolResultSubagentContent)
-def encode_tool_result_subagent_content(model: ToolResultSubagentContent) -> Any:
+def encode_tool_result_subagent_content(model: object) -> Any:
+    if not isinstance(model, ToolResultSubagentContent):
+        return stand_in(model, ToolResultSubagentContent)
     data: dict[str, Any] = {
         "type": "subagent",
         "resource": model.resource,

@@ -8,6 +8,7 @@ from ..chat_canvas import CanvasReference, CanvasStateChangedAction, ChatCanvasS
 from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes
 from .values import exactly, json_object, string
+from .writing import stand_in
 
 
 @decodes(CanvasStateChangedAction, "CanvasStateChangedAction")
@@ -27,7 +28,9 @@ def decode_canvas_state_changed_action(data: Any) -> Any:
 
 
 @encodes(CanvasStateChangedAction)
-def encode_canvas_state_changed_action(model: CanvasStateChangedAction) -> Any:
+def encode_canvas_state_changed_action(model: object) -> Any:
+    if not isinstance(model, CanvasStateChangedAction):
+        return stand_in(model, CanvasStateChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/stateChanged",
         "canvas": encode_chat_canvas_state(model.canvas),
@@ -42,8 +45,7 @@ def decode_canvas_reference(data: Any) -> Any:
     model = new(CanvasReference)
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -51,7 +53,9 @@ def decode_canvas_reference(data: Any) -> Any:
 
 
 @encodes(CanvasReference)
-def encode_canvas_reference(model: CanvasReference) -> Any:
+def encode_canvas_reference(model: object) -> Any:
+    if not isinstance(model, CanvasReference):
+        return stand_in(model, CanvasReference)
     data: dict[str, Any] = {"resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -68,8 +72,7 @@ def decode_chat_canvas_state(data: Any) -> Any:
         model.instance_id = value if type(value) is str else string(value)
         value = data[key := "extensionId"]
         model.extension_id = value if type(value) is str else string(value)
-        value = data[key := "canvasId"]
-        model.canvas_id = value if type(value) is str else string(value)
+        model.canvas_id = v if type(v := data[key := "canvasId"]) is str else string(v)
         model.extension_name = None
         if unread and (value := data.get(key := "extensionName")) is not None:
             unread -= 1
@@ -97,7 +100,9 @@ def decode_chat_canvas_state(data: Any) -> Any:
 
 
 @encodes(ChatCanvasState)
-def encode_chat_canvas_state(model: ChatCanvasState) -> Any:
+def encode_chat_canvas_state(model: object) -> Any:
+    if not isinstance(model, ChatCanvasState):
+        return stand_in(model, ChatCanvasState)
     data: dict[str, Any] = {
         "instanceId": model.instance_id,
         "extensionId": model.extension_id,

@@ -81,6 +81,7 @@ from ..common import (
     AhpServerRequestResourceWrite,
     AuthenticateParams,
     AuthenticateResult,
+    AuthenticateTarget,
     AuthenticateTargetKind,
     AuthRequiredErrorData,
     AuthRequiredParams,
@@ -158,6 +159,7 @@ from ..common import (
     ResourceWriteParams,
     ResourceWriteResult,
     Snapshot,
+    StateAction,
     StringOrMarkdownObject,
     SubscribeParams,
     SubscribeResult,
@@ -198,6 +200,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, member, stand_in
 
 decode_ahp_error_codes: Codec = member_of(AhpErrorCodes, is_open=True)
 decodes(AhpErrorCodes, "AhpErrorCodes")(decode_ahp_error_codes)
@@ -282,8 +285,7 @@ def decode_action_origin(data: Any) -> Any:
     model = new(ActionOrigin)
     key = ""
     try:
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         value = data[key := "clientSeq"]
         model.client_seq = value if type(value) is int else number(value)
     except (KeyError, DecodeError) as error:
@@ -293,7 +295,9 @@ def decode_action_origin(data: Any) -> Any:
 
 
 @encodes(ActionOrigin)
-def encode_action_origin(model: ActionOrigin) -> Any:
+def encode_action_origin(model: object) -> Any:
+    if not isinstance(model, ActionOrigin):
+        return stand_in(model, ActionOrigin)
     data: dict[str, Any] = {"clientId": model.client_id, "clientSeq": model.client_seq}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -306,8 +310,7 @@ def decode_action_envelope(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.action = dispatch.decode_state_action(data[key := "action"])
         value = data[key := "serverSeq"]
         model.server_seq = value if type(value) is int else number(value)
@@ -326,10 +329,12 @@ def decode_action_envelope(data: Any) -> Any:
 
 
 @encodes(ActionEnvelope)
-def encode_action_envelope(model: ActionEnvelope) -> Any:
+def encode_action_envelope(model: object) -> Any:
+    if not isinstance(model, ActionEnvelope):
+        return stand_in(model, ActionEnvelope)
     data: dict[str, Any] = {
         "channel": model.channel,
-        "action": to_json(model.action),
+        "action": member(model.action, StateAction),
         "serverSeq": model.server_seq,
     }
     if model.origin is not None:
@@ -347,8 +352,7 @@ def decode_base_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -360,7 +364,9 @@ def decode_base_params(data: Any) -> Any:
 
 
 @encodes(BaseParams)
-def encode_base_params(model: BaseParams) -> Any:
+def encode_base_params(model: object) -> Any:
+    if not isinstance(model, BaseParams):
+        return stand_in(model, BaseParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -390,7 +396,9 @@ def decode_paginated_params(data: Any) -> Any:
 
 
 @encodes(PaginatedParams)
-def encode_paginated_params(model: PaginatedParams) -> Any:
+def encode_paginated_params(model: object) -> Any:
+    if not isinstance(model, PaginatedParams):
+        return stand_in(model, PaginatedParams)
     data: dict[str, Any] = {}
     if model.limit is not None:
         data["limit"] = model.limit
@@ -418,7 +426,9 @@ def decode_paginated_result(data: Any) -> Any:
 
 
 @encodes(PaginatedResult)
-def encode_paginated_result(model: PaginatedResult) -> Any:
+def encode_paginated_result(model: object) -> Any:
+    if not isinstance(model, PaginatedResult):
+        return stand_in(model, PaginatedResult)
     data: dict[str, Any] = {}
     if model.next_cursor is not None:
         data["nextCursor"] = model.next_cursor
@@ -433,8 +443,7 @@ def decode_implementation(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.version = None
         if unread and (value := data.get(key := "version")) is not None:
             unread -= 1
@@ -450,7 +459,9 @@ def decode_implementation(data: Any) -> Any:
 
 
 @encodes(Implementation)
-def encode_implementation(model: Implementation) -> Any:
+def encode_implementation(model: object) -> Any:
+    if not isinstance(model, Implementation):
+        return stand_in(model, Implementation)
     data: dict[str, Any] = {"name": model.name}
     if model.version is not None:
         data["version"] = model.version
@@ -482,7 +493,9 @@ def decode_client_capabilities(data: Any) -> Any:
 
 
 @encodes(ClientCapabilities)
-def encode_client_capabilities(model: ClientCapabilities) -> Any:
+def encode_client_capabilities(model: object) -> Any:
+    if not isinstance(model, ClientCapabilities):
+        return stand_in(model, ClientCapabilities)
     data: dict[str, Any] = {}
     if model.mcp_apps is not None:
         data["mcpApps"] = model.mcp_apps
@@ -502,8 +515,7 @@ def decode_initialize_params(data: Any) -> Any:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.protocol_versions = array(data[key := "protocolVersions"], string)
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -531,10 +543,12 @@ def decode_initialize_params(data: Any) -> Any:
 
 
 @encodes(InitializeParams)
-def encode_initialize_params(model: InitializeParams) -> Any:
+def encode_initialize_params(model: object) -> Any:
+    if not isinstance(model, InitializeParams):
+        return stand_in(model, InitializeParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
-        "protocolVersions": list(model.protocol_versions),
+        "protocolVersions": listed(model.protocol_versions),
         "clientId": model.client_id,
     }
     if model.meta is not None:
@@ -542,7 +556,7 @@ def encode_initialize_params(model: InitializeParams) -> Any:
     if model.client_info is not None:
         data["clientInfo"] = encode_implementation(model.client_info)
     if model.initial_subscriptions is not None:
-        data["initialSubscriptions"] = list(model.initial_subscriptions)
+        data["initialSubscriptions"] = listed(model.initial_subscriptions)
     if model.locale is not None:
         data["locale"] = model.locale
     if model.capabilities is not None:
@@ -617,11 +631,13 @@ def decode_initialize_result(data: Any) -> Any:
 
 
 @encodes(InitializeResult)
-def encode_initialize_result(model: InitializeResult) -> Any:
+def encode_initialize_result(model: object) -> Any:
+    if not isinstance(model, InitializeResult):
+        return stand_in(model, InitializeResult)
     data: dict[str, Any] = {
         "protocolVersion": model.protocol_version,
         "serverSeq": model.server_seq,
-        "snapshots": list(map(encode_snapshot, model.snapshots)),
+        "snapshots": each(model.snapshots, encode_snapshot),
     }
     if model.server_info is not None:
         data["serverInfo"] = encode_implementation(model.server_info)
@@ -630,7 +646,9 @@ def encode_initialize_result(model: InitializeResult) -> Any:
     if model.default_directory is not None:
         data["defaultDirectory"] = model.default_directory
     if model.completion_trigger_characters is not None:
-        data["completionTriggerCharacters"] = list(model.completion_trigger_characters)
+        data["completionTriggerCharacters"] = listed(
+            model.completion_trigger_characters
+        )
     if model.terminal_command_prefix is not None:
         data["terminalCommandPrefix"] = model.terminal_command_prefix
     if model.telemetry is not None:
@@ -667,7 +685,9 @@ def decode_host_environment(data: Any) -> Any:
 
 
 @encodes(HostEnvironment)
-def encode_host_environment(model: HostEnvironment) -> Any:
+def encode_host_environment(model: object) -> Any:
+    if not isinstance(model, HostEnvironment):
+        return stand_in(model, HostEnvironment)
     data: dict[str, Any] = {}
     if model.path_style is not None:
         data["pathStyle"] = raw_value(model.path_style)
@@ -684,9 +704,9 @@ def decode_multiple_chat_providers_capability(data: Any) -> Any:
 
 
 @encodes(MultipleChatProvidersCapability)
-def encode_multiple_chat_providers_capability(
-    model: MultipleChatProvidersCapability,
-) -> Any:
+def encode_multiple_chat_providers_capability(model: object) -> Any:
+    if not isinstance(model, MultipleChatProvidersCapability):
+        return stand_in(model, MultipleChatProvidersCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -736,7 +756,9 @@ def decode_automation_capabilities(data: Any) -> Any:
 
 
 @encodes(AutomationCapabilities)
-def encode_automation_capabilities(model: AutomationCapabilities) -> Any:
+def encode_automation_capabilities(model: object) -> Any:
+    if not isinstance(model, AutomationCapabilities):
+        return stand_in(model, AutomationCapabilities)
     data: dict[str, Any] = {}
     if model.create is not None:
         data["create"] = encode_automation_create_capability(model.create)
@@ -769,7 +791,9 @@ def decode_automation_create_capability(data: Any) -> Any:
 
 
 @encodes(AutomationCreateCapability)
-def encode_automation_create_capability(model: AutomationCreateCapability) -> Any:
+def encode_automation_create_capability(model: object) -> Any:
+    if not isinstance(model, AutomationCreateCapability):
+        return stand_in(model, AutomationCreateCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -793,9 +817,9 @@ def decode_automation_schedule_capabilities(data: Any) -> Any:
 
 
 @encodes(AutomationScheduleCapabilities)
-def encode_automation_schedule_capabilities(
-    model: AutomationScheduleCapabilities,
-) -> Any:
+def encode_automation_schedule_capabilities(model: object) -> Any:
+    if not isinstance(model, AutomationScheduleCapabilities):
+        return stand_in(model, AutomationScheduleCapabilities)
     data: dict[str, Any] = {}
     if model.min_interval_minutes is not None:
         data["minIntervalMinutes"] = model.min_interval_minutes
@@ -812,9 +836,9 @@ def decode_automation_run_cancellation_capability(data: Any) -> Any:
 
 
 @encodes(AutomationRunCancellationCapability)
-def encode_automation_run_cancellation_capability(
-    model: AutomationRunCancellationCapability,
-) -> Any:
+def encode_automation_run_cancellation_capability(model: object) -> Any:
+    if not isinstance(model, AutomationRunCancellationCapability):
+        return stand_in(model, AutomationRunCancellationCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -829,9 +853,9 @@ def decode_automation_customizations_capability(data: Any) -> Any:
 
 
 @encodes(AutomationCustomizationsCapability)
-def encode_automation_customizations_capability(
-    model: AutomationCustomizationsCapability,
-) -> Any:
+def encode_automation_customizations_capability(model: object) -> Any:
+    if not isinstance(model, AutomationCustomizationsCapability):
+        return stand_in(model, AutomationCustomizationsCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -846,7 +870,9 @@ def decode_automation_one_time_capability(data: Any) -> Any:
 
 
 @encodes(AutomationOneTimeCapability)
-def encode_automation_one_time_capability(model: AutomationOneTimeCapability) -> Any:
+def encode_automation_one_time_capability(model: object) -> Any:
+    if not isinstance(model, AutomationOneTimeCapability):
+        return stand_in(model, AutomationOneTimeCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -876,7 +902,9 @@ def decode_automation_targets_capabilities(data: Any) -> Any:
 
 
 @encodes(AutomationTargetsCapabilities)
-def encode_automation_targets_capabilities(model: AutomationTargetsCapabilities) -> Any:
+def encode_automation_targets_capabilities(model: object) -> Any:
+    if not isinstance(model, AutomationTargetsCapabilities):
+        return stand_in(model, AutomationTargetsCapabilities)
     data: dict[str, Any] = {}
     if model.previous_session is not None:
         data["previousSession"] = encode_automation_previous_session_target_capability(
@@ -900,9 +928,9 @@ def decode_automation_previous_session_target_capability(data: Any) -> Any:
 
 
 @encodes(AutomationPreviousSessionTargetCapability)
-def encode_automation_previous_session_target_capability(
-    model: AutomationPreviousSessionTargetCapability,
-) -> Any:
+def encode_automation_previous_session_target_capability(model: object) -> Any:
+    if not isinstance(model, AutomationPreviousSessionTargetCapability):
+        return stand_in(model, AutomationPreviousSessionTargetCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -917,9 +945,9 @@ def decode_automation_chat_target_capability(data: Any) -> Any:
 
 
 @encodes(AutomationChatTargetCapability)
-def encode_automation_chat_target_capability(
-    model: AutomationChatTargetCapability,
-) -> Any:
+def encode_automation_chat_target_capability(model: object) -> Any:
+    if not isinstance(model, AutomationChatTargetCapability):
+        return stand_in(model, AutomationChatTargetCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -945,7 +973,9 @@ def decode_ping_params(data: Any) -> Any:
 
 
 @encodes(PingParams)
-def encode_ping_params(model: PingParams) -> Any:
+def encode_ping_params(model: object) -> Any:
+    if not isinstance(model, PingParams):
+        return stand_in(model, PingParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -962,8 +992,7 @@ def decode_reconnect_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         value = data[key := "lastSeenServerSeq"]
         model.last_seen_server_seq = value if type(value) is int else number(value)
         model.subscriptions = array(data[key := "subscriptions"], string)
@@ -978,12 +1007,14 @@ def decode_reconnect_params(data: Any) -> Any:
 
 
 @encodes(ReconnectParams)
-def encode_reconnect_params(model: ReconnectParams) -> Any:
+def encode_reconnect_params(model: object) -> Any:
+    if not isinstance(model, ReconnectParams):
+        return stand_in(model, ReconnectParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
         "clientId": model.client_id,
         "lastSeenServerSeq": model.last_seen_server_seq,
-        "subscriptions": list(model.subscriptions),
+        "subscriptions": listed(model.subscriptions),
     }
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1008,11 +1039,13 @@ def decode_reconnect_replay_result(data: Any) -> Any:
 
 
 @encodes(ReconnectReplayResult)
-def encode_reconnect_replay_result(model: ReconnectReplayResult) -> Any:
+def encode_reconnect_replay_result(model: object) -> Any:
+    if not isinstance(model, ReconnectReplayResult):
+        return stand_in(model, ReconnectReplayResult)
     data: dict[str, Any] = {
         "type": "replay",
-        "actions": list(map(encode_action_envelope, model.actions)),
-        "missing": list(model.missing),
+        "actions": each(model.actions, encode_action_envelope),
+        "missing": listed(model.missing),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1034,10 +1067,12 @@ def decode_reconnect_snapshot_result(data: Any) -> Any:
 
 
 @encodes(ReconnectSnapshotResult)
-def encode_reconnect_snapshot_result(model: ReconnectSnapshotResult) -> Any:
+def encode_reconnect_snapshot_result(model: object) -> Any:
+    if not isinstance(model, ReconnectSnapshotResult):
+        return stand_in(model, ReconnectSnapshotResult)
     data: dict[str, Any] = {
         "type": "snapshot",
-        "snapshots": list(map(encode_snapshot, model.snapshots)),
+        "snapshots": each(model.snapshots, encode_snapshot),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1050,8 +1085,7 @@ def decode_subscribe_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1071,7 +1105,9 @@ def decode_subscribe_params(data: Any) -> Any:
 
 
 @encodes(SubscribeParams)
-def encode_subscribe_params(model: SubscribeParams) -> Any:
+def encode_subscribe_params(model: object) -> Any:
+    if not isinstance(model, SubscribeParams):
+        return stand_in(model, SubscribeParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1101,7 +1137,9 @@ def decode_subscribe_view(data: Any) -> Any:
 
 
 @encodes(SubscribeView)
-def encode_subscribe_view(model: SubscribeView) -> Any:
+def encode_subscribe_view(model: object) -> Any:
+    if not isinstance(model, SubscribeView):
+        return stand_in(model, SubscribeView)
     data: dict[str, Any] = {}
     if model.turns is not None:
         data["turns"] = model.turns
@@ -1127,7 +1165,9 @@ def decode_subscription_delivery_options(data: Any) -> Any:
 
 
 @encodes(SubscriptionDeliveryOptions)
-def encode_subscription_delivery_options(model: SubscriptionDeliveryOptions) -> Any:
+def encode_subscription_delivery_options(model: object) -> Any:
+    if not isinstance(model, SubscriptionDeliveryOptions):
+        return stand_in(model, SubscriptionDeliveryOptions)
     data: dict[str, Any] = {}
     if model.max_latency_ms is not None:
         data["maxLatencyMs"] = model.max_latency_ms
@@ -1153,7 +1193,9 @@ def decode_subscribe_result(data: Any) -> Any:
 
 
 @encodes(SubscribeResult)
-def encode_subscribe_result(model: SubscribeResult) -> Any:
+def encode_subscribe_result(model: object) -> Any:
+    if not isinstance(model, SubscribeResult):
+        return stand_in(model, SubscribeResult)
     data: dict[str, Any] = {}
     if model.snapshot is not None:
         data["snapshot"] = encode_snapshot(model.snapshot)
@@ -1170,10 +1212,8 @@ def decode_authenticate_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "token"]
-        model.token = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.token = v if type(v := data[key := "token"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1201,7 +1241,9 @@ def decode_authenticate_params(data: Any) -> Any:
 
 
 @encodes(AuthenticateParams)
-def encode_authenticate_params(model: AuthenticateParams) -> Any:
+def encode_authenticate_params(model: object) -> Any:
+    if not isinstance(model, AuthenticateParams):
+        return stand_in(model, AuthenticateParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
         "resource": model.resource,
@@ -1212,9 +1254,9 @@ def encode_authenticate_params(model: AuthenticateParams) -> Any:
     if model.expires_in is not None:
         data["expiresIn"] = model.expires_in
     if model.scopes is not None:
-        data["scopes"] = list(model.scopes)
+        data["scopes"] = listed(model.scopes)
     if model.target is not None:
-        data["target"] = to_json(model.target)
+        data["target"] = member(model.target, AuthenticateTarget)
     if model.account_id is not None:
         data["accountId"] = model.account_id
     return with_extras(data, model) if model.extra_fields else data
@@ -1229,8 +1271,7 @@ def decode_mcp_server_authenticate_target(data: Any) -> Any:
     try:
         if data[key := "kind"] != "mcpServer":
             exactly(data[key], "mcpServer")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
         value = data[key := "customizationId"]
         model.customization_id = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
@@ -1240,7 +1281,9 @@ def decode_mcp_server_authenticate_target(data: Any) -> Any:
 
 
 @encodes(McpServerAuthenticateTarget)
-def encode_mcp_server_authenticate_target(model: McpServerAuthenticateTarget) -> Any:
+def encode_mcp_server_authenticate_target(model: object) -> Any:
+    if not isinstance(model, McpServerAuthenticateTarget):
+        return stand_in(model, McpServerAuthenticateTarget)
     data: dict[str, Any] = {
         "kind": "mcpServer",
         "session": model.session,
@@ -1259,7 +1302,9 @@ def decode_authenticate_result(data: Any) -> Any:
 
 
 @encodes(AuthenticateResult)
-def encode_authenticate_result(model: AuthenticateResult) -> Any:
+def encode_authenticate_result(model: object) -> Any:
+    if not isinstance(model, AuthenticateResult):
+        return stand_in(model, AuthenticateResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1281,9 +1326,11 @@ def decode_auth_required_error_data(data: Any) -> Any:
 
 
 @encodes(AuthRequiredErrorData)
-def encode_auth_required_error_data(model: AuthRequiredErrorData) -> Any:
+def encode_auth_required_error_data(model: object) -> Any:
+    if not isinstance(model, AuthRequiredErrorData):
+        return stand_in(model, AuthRequiredErrorData)
     data: dict[str, Any] = {
-        "resources": list(map(encode_protected_resource_metadata, model.resources))
+        "resources": each(model.resources, encode_protected_resource_metadata)
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1307,7 +1354,9 @@ def decode_permission_denied_error_data(data: Any) -> Any:
 
 
 @encodes(PermissionDeniedErrorData)
-def encode_permission_denied_error_data(model: PermissionDeniedErrorData) -> Any:
+def encode_permission_denied_error_data(model: object) -> Any:
+    if not isinstance(model, PermissionDeniedErrorData):
+        return stand_in(model, PermissionDeniedErrorData)
     data: dict[str, Any] = {}
     if model.request is not None:
         data["request"] = encode_resource_request_params(model.request)
@@ -1329,10 +1378,10 @@ def decode_unsupported_protocol_version_error_data(data: Any) -> Any:
 
 
 @encodes(UnsupportedProtocolVersionErrorData)
-def encode_unsupported_protocol_version_error_data(
-    model: UnsupportedProtocolVersionErrorData,
-) -> Any:
-    data: dict[str, Any] = {"supportedVersions": list(model.supported_versions)}
+def encode_unsupported_protocol_version_error_data(model: object) -> Any:
+    if not isinstance(model, UnsupportedProtocolVersionErrorData):
+        return stand_in(model, UnsupportedProtocolVersionErrorData)
+    data: dict[str, Any] = {"supportedVersions": listed(model.supported_versions)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1345,8 +1394,7 @@ def decode_ahp_error_session_not_found(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32001)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1358,7 +1406,9 @@ def decode_ahp_error_session_not_found(data: Any) -> Any:
 
 
 @encodes(AhpErrorSessionNotFound)
-def encode_ahp_error_session_not_found(model: AhpErrorSessionNotFound) -> Any:
+def encode_ahp_error_session_not_found(model: object) -> Any:
+    if not isinstance(model, AhpErrorSessionNotFound):
+        return stand_in(model, AhpErrorSessionNotFound)
     data: dict[str, Any] = {"code": -32001, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1374,8 +1424,7 @@ def decode_ahp_error_provider_not_found(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32002)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1387,7 +1436,9 @@ def decode_ahp_error_provider_not_found(data: Any) -> Any:
 
 
 @encodes(AhpErrorProviderNotFound)
-def encode_ahp_error_provider_not_found(model: AhpErrorProviderNotFound) -> Any:
+def encode_ahp_error_provider_not_found(model: object) -> Any:
+    if not isinstance(model, AhpErrorProviderNotFound):
+        return stand_in(model, AhpErrorProviderNotFound)
     data: dict[str, Any] = {"code": -32002, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1403,8 +1454,7 @@ def decode_ahp_error_session_already_exists(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32003)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1416,7 +1466,9 @@ def decode_ahp_error_session_already_exists(data: Any) -> Any:
 
 
 @encodes(AhpErrorSessionAlreadyExists)
-def encode_ahp_error_session_already_exists(model: AhpErrorSessionAlreadyExists) -> Any:
+def encode_ahp_error_session_already_exists(model: object) -> Any:
+    if not isinstance(model, AhpErrorSessionAlreadyExists):
+        return stand_in(model, AhpErrorSessionAlreadyExists)
     data: dict[str, Any] = {"code": -32003, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1432,8 +1484,7 @@ def decode_ahp_error_turn_in_progress(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32004)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1445,7 +1496,9 @@ def decode_ahp_error_turn_in_progress(data: Any) -> Any:
 
 
 @encodes(AhpErrorTurnInProgress)
-def encode_ahp_error_turn_in_progress(model: AhpErrorTurnInProgress) -> Any:
+def encode_ahp_error_turn_in_progress(model: object) -> Any:
+    if not isinstance(model, AhpErrorTurnInProgress):
+        return stand_in(model, AhpErrorTurnInProgress)
     data: dict[str, Any] = {"code": -32004, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1460,8 +1513,7 @@ def decode_ahp_error_unsupported_protocol_version(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32005)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = decode_unsupported_protocol_version_error_data(data[key := "data"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -1470,9 +1522,9 @@ def decode_ahp_error_unsupported_protocol_version(data: Any) -> Any:
 
 
 @encodes(AhpErrorUnsupportedProtocolVersion)
-def encode_ahp_error_unsupported_protocol_version(
-    model: AhpErrorUnsupportedProtocolVersion,
-) -> Any:
+def encode_ahp_error_unsupported_protocol_version(model: object) -> Any:
+    if not isinstance(model, AhpErrorUnsupportedProtocolVersion):
+        return stand_in(model, AhpErrorUnsupportedProtocolVersion)
     data: dict[str, Any] = {
         "code": -32005,
         "message": model.message,
@@ -1489,8 +1541,7 @@ def decode_ahp_error_auth_required(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32007)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = decode_auth_required_error_data(data[key := "data"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -1499,7 +1550,9 @@ def decode_ahp_error_auth_required(data: Any) -> Any:
 
 
 @encodes(AhpErrorAuthRequired)
-def encode_ahp_error_auth_required(model: AhpErrorAuthRequired) -> Any:
+def encode_ahp_error_auth_required(model: object) -> Any:
+    if not isinstance(model, AhpErrorAuthRequired):
+        return stand_in(model, AhpErrorAuthRequired)
     data: dict[str, Any] = {
         "code": -32007,
         "message": model.message,
@@ -1517,8 +1570,7 @@ def decode_ahp_error_not_found(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32008)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1530,7 +1582,9 @@ def decode_ahp_error_not_found(data: Any) -> Any:
 
 
 @encodes(AhpErrorNotFound)
-def encode_ahp_error_not_found(model: AhpErrorNotFound) -> Any:
+def encode_ahp_error_not_found(model: object) -> Any:
+    if not isinstance(model, AhpErrorNotFound):
+        return stand_in(model, AhpErrorNotFound)
     data: dict[str, Any] = {"code": -32008, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1545,8 +1599,7 @@ def decode_ahp_error_permission_denied(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32009)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = decode_permission_denied_error_data(data[key := "data"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -1555,7 +1608,9 @@ def decode_ahp_error_permission_denied(data: Any) -> Any:
 
 
 @encodes(AhpErrorPermissionDenied)
-def encode_ahp_error_permission_denied(model: AhpErrorPermissionDenied) -> Any:
+def encode_ahp_error_permission_denied(model: object) -> Any:
+    if not isinstance(model, AhpErrorPermissionDenied):
+        return stand_in(model, AhpErrorPermissionDenied)
     data: dict[str, Any] = {
         "code": -32009,
         "message": model.message,
@@ -1573,8 +1628,7 @@ def decode_ahp_error_already_exists(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32010)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1586,7 +1640,9 @@ def decode_ahp_error_already_exists(data: Any) -> Any:
 
 
 @encodes(AhpErrorAlreadyExists)
-def encode_ahp_error_already_exists(model: AhpErrorAlreadyExists) -> Any:
+def encode_ahp_error_already_exists(model: object) -> Any:
+    if not isinstance(model, AhpErrorAlreadyExists):
+        return stand_in(model, AhpErrorAlreadyExists)
     data: dict[str, Any] = {"code": -32010, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1602,8 +1658,7 @@ def decode_ahp_error_conflict(data: Any) -> Any:
     key = ""
     try:
         exactly(data[key := "code"], -32011)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1615,7 +1670,9 @@ def decode_ahp_error_conflict(data: Any) -> Any:
 
 
 @encodes(AhpErrorConflict)
-def encode_ahp_error_conflict(model: AhpErrorConflict) -> Any:
+def encode_ahp_error_conflict(model: object) -> Any:
+    if not isinstance(model, AhpErrorConflict):
+        return stand_in(model, AhpErrorConflict)
     data: dict[str, Any] = {"code": -32011, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1632,10 +1689,8 @@ def decode_json_rpc_request(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
-        value = data[key := "method"]
-        model.method = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
+        model.method = v if type(v := data[key := "method"]) is str else string(v)
         model.params = None
         if unread and (value := data.get(key := "params")) is not None:
             unread -= 1
@@ -1647,7 +1702,9 @@ def decode_json_rpc_request(data: Any) -> Any:
 
 
 @encodes(JsonRpcRequest)
-def encode_json_rpc_request(model: JsonRpcRequest) -> Any:
+def encode_json_rpc_request(model: object) -> Any:
+    if not isinstance(model, JsonRpcRequest):
+        return stand_in(model, JsonRpcRequest)
     data: dict[str, Any] = {"jsonrpc": "2.0", "id": model.id, "method": model.method}
     if model.params is not None:
         data["params"] = plain(model.params)
@@ -1664,8 +1721,7 @@ def decode_json_rpc_notification(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "method"]
-        model.method = value if type(value) is str else string(value)
+        model.method = v if type(v := data[key := "method"]) is str else string(v)
         model.params = None
         if unread and (value := data.get(key := "params")) is not None:
             unread -= 1
@@ -1681,7 +1737,9 @@ def decode_json_rpc_notification(data: Any) -> Any:
 
 
 @encodes(JsonRpcNotification)
-def encode_json_rpc_notification(model: JsonRpcNotification) -> Any:
+def encode_json_rpc_notification(model: object) -> Any:
+    if not isinstance(model, JsonRpcNotification):
+        return stand_in(model, JsonRpcNotification)
     data: dict[str, Any] = {"jsonrpc": "2.0", "method": model.method}
     if model.params is not None:
         data["params"] = plain(model.params)
@@ -1699,8 +1757,7 @@ def decode_json_rpc_success_response(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         model.result = data[key := "result"]
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -1709,7 +1766,9 @@ def decode_json_rpc_success_response(data: Any) -> Any:
 
 
 @encodes(JsonRpcSuccessResponse)
-def encode_json_rpc_success_response(model: JsonRpcSuccessResponse) -> Any:
+def encode_json_rpc_success_response(model: object) -> Any:
+    if not isinstance(model, JsonRpcSuccessResponse):
+        return stand_in(model, JsonRpcSuccessResponse)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1726,10 +1785,8 @@ def decode_json_rpc_error_response_error(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "code"]
-        model.code = value if type(value) is int else number(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.code = v if type(v := data[key := "code"]) is int else number(v)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
@@ -1741,7 +1798,9 @@ def decode_json_rpc_error_response_error(data: Any) -> Any:
 
 
 @encodes(JsonRpcErrorResponseError)
-def encode_json_rpc_error_response_error(model: JsonRpcErrorResponseError) -> Any:
+def encode_json_rpc_error_response_error(model: object) -> Any:
+    if not isinstance(model, JsonRpcErrorResponseError):
+        return stand_in(model, JsonRpcErrorResponseError)
     data: dict[str, Any] = {"code": model.code, "message": model.message}
     if model.data is not None:
         data["data"] = plain(model.data)
@@ -1757,8 +1816,7 @@ def decode_json_rpc_error_response(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         model.error = decode_json_rpc_error_response_error(data[key := "error"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -1767,7 +1825,9 @@ def decode_json_rpc_error_response(data: Any) -> Any:
 
 
 @encodes(JsonRpcErrorResponse)
-def encode_json_rpc_error_response(model: JsonRpcErrorResponse) -> Any:
+def encode_json_rpc_error_response(model: object) -> Any:
+    if not isinstance(model, JsonRpcErrorResponse):
+        return stand_in(model, JsonRpcErrorResponse)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1785,8 +1845,7 @@ def decode_ahp_request_initialize(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "initialize":
             exactly(data[key], "initialize")
         model.params = decode_initialize_params(data[key := "params"])
@@ -1797,7 +1856,9 @@ def decode_ahp_request_initialize(data: Any) -> Any:
 
 
 @encodes(AhpRequestInitialize)
-def encode_ahp_request_initialize(model: AhpRequestInitialize) -> Any:
+def encode_ahp_request_initialize(model: object) -> Any:
+    if not isinstance(model, AhpRequestInitialize):
+        return stand_in(model, AhpRequestInitialize)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1816,8 +1877,7 @@ def decode_ahp_request_ping(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "ping":
             exactly(data[key], "ping")
         model.params = decode_ping_params(data[key := "params"])
@@ -1828,7 +1888,9 @@ def decode_ahp_request_ping(data: Any) -> Any:
 
 
 @encodes(AhpRequestPing)
-def encode_ahp_request_ping(model: AhpRequestPing) -> Any:
+def encode_ahp_request_ping(model: object) -> Any:
+    if not isinstance(model, AhpRequestPing):
+        return stand_in(model, AhpRequestPing)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1847,8 +1909,7 @@ def decode_ahp_request_reconnect(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "reconnect":
             exactly(data[key], "reconnect")
         model.params = decode_reconnect_params(data[key := "params"])
@@ -1859,7 +1920,9 @@ def decode_ahp_request_reconnect(data: Any) -> Any:
 
 
 @encodes(AhpRequestReconnect)
-def encode_ahp_request_reconnect(model: AhpRequestReconnect) -> Any:
+def encode_ahp_request_reconnect(model: object) -> Any:
+    if not isinstance(model, AhpRequestReconnect):
+        return stand_in(model, AhpRequestReconnect)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1878,8 +1941,7 @@ def decode_ahp_request_subscribe(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "subscribe":
             exactly(data[key], "subscribe")
         model.params = decode_subscribe_params(data[key := "params"])
@@ -1890,7 +1952,9 @@ def decode_ahp_request_subscribe(data: Any) -> Any:
 
 
 @encodes(AhpRequestSubscribe)
-def encode_ahp_request_subscribe(model: AhpRequestSubscribe) -> Any:
+def encode_ahp_request_subscribe(model: object) -> Any:
+    if not isinstance(model, AhpRequestSubscribe):
+        return stand_in(model, AhpRequestSubscribe)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1909,8 +1973,7 @@ def decode_ahp_request_create_session(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "createSession":
             exactly(data[key], "createSession")
         model.params = for_session.decode_create_session_params(data[key := "params"])
@@ -1921,7 +1984,9 @@ def decode_ahp_request_create_session(data: Any) -> Any:
 
 
 @encodes(AhpRequestCreateSession)
-def encode_ahp_request_create_session(model: AhpRequestCreateSession) -> Any:
+def encode_ahp_request_create_session(model: object) -> Any:
+    if not isinstance(model, AhpRequestCreateSession):
+        return stand_in(model, AhpRequestCreateSession)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1940,8 +2005,7 @@ def decode_ahp_request_dispose_session(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "disposeSession":
             exactly(data[key], "disposeSession")
         model.params = for_session.decode_dispose_session_params(data[key := "params"])
@@ -1952,7 +2016,9 @@ def decode_ahp_request_dispose_session(data: Any) -> Any:
 
 
 @encodes(AhpRequestDisposeSession)
-def encode_ahp_request_dispose_session(model: AhpRequestDisposeSession) -> Any:
+def encode_ahp_request_dispose_session(model: object) -> Any:
+    if not isinstance(model, AhpRequestDisposeSession):
+        return stand_in(model, AhpRequestDisposeSession)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -1971,8 +2037,7 @@ def decode_ahp_request_create_chat(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "createChat":
             exactly(data[key], "createChat")
         model.params = for_chat.decode_create_chat_params(data[key := "params"])
@@ -1983,7 +2048,9 @@ def decode_ahp_request_create_chat(data: Any) -> Any:
 
 
 @encodes(AhpRequestCreateChat)
-def encode_ahp_request_create_chat(model: AhpRequestCreateChat) -> Any:
+def encode_ahp_request_create_chat(model: object) -> Any:
+    if not isinstance(model, AhpRequestCreateChat):
+        return stand_in(model, AhpRequestCreateChat)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2002,8 +2069,7 @@ def decode_ahp_request_dispose_chat(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "disposeChat":
             exactly(data[key], "disposeChat")
         model.params = for_chat.decode_dispose_chat_params(data[key := "params"])
@@ -2014,7 +2080,9 @@ def decode_ahp_request_dispose_chat(data: Any) -> Any:
 
 
 @encodes(AhpRequestDisposeChat)
-def encode_ahp_request_dispose_chat(model: AhpRequestDisposeChat) -> Any:
+def encode_ahp_request_dispose_chat(model: object) -> Any:
+    if not isinstance(model, AhpRequestDisposeChat):
+        return stand_in(model, AhpRequestDisposeChat)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2033,8 +2101,7 @@ def decode_ahp_request_move_chat(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "moveChat":
             exactly(data[key], "moveChat")
         model.params = for_chat.decode_move_chat_params(data[key := "params"])
@@ -2045,7 +2112,9 @@ def decode_ahp_request_move_chat(data: Any) -> Any:
 
 
 @encodes(AhpRequestMoveChat)
-def encode_ahp_request_move_chat(model: AhpRequestMoveChat) -> Any:
+def encode_ahp_request_move_chat(model: object) -> Any:
+    if not isinstance(model, AhpRequestMoveChat):
+        return stand_in(model, AhpRequestMoveChat)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2064,8 +2133,7 @@ def decode_ahp_request_create_terminal(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "createTerminal":
             exactly(data[key], "createTerminal")
         model.params = for_terminal.decode_create_terminal_params(data[key := "params"])
@@ -2076,7 +2144,9 @@ def decode_ahp_request_create_terminal(data: Any) -> Any:
 
 
 @encodes(AhpRequestCreateTerminal)
-def encode_ahp_request_create_terminal(model: AhpRequestCreateTerminal) -> Any:
+def encode_ahp_request_create_terminal(model: object) -> Any:
+    if not isinstance(model, AhpRequestCreateTerminal):
+        return stand_in(model, AhpRequestCreateTerminal)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2095,8 +2165,7 @@ def decode_ahp_request_dispose_terminal(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "disposeTerminal":
             exactly(data[key], "disposeTerminal")
         model.params = for_terminal.decode_dispose_terminal_params(
@@ -2109,7 +2178,9 @@ def decode_ahp_request_dispose_terminal(data: Any) -> Any:
 
 
 @encodes(AhpRequestDisposeTerminal)
-def encode_ahp_request_dispose_terminal(model: AhpRequestDisposeTerminal) -> Any:
+def encode_ahp_request_dispose_terminal(model: object) -> Any:
+    if not isinstance(model, AhpRequestDisposeTerminal):
+        return stand_in(model, AhpRequestDisposeTerminal)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2128,8 +2199,7 @@ def decode_ahp_request_create_resource_watch(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "createResourceWatch":
             exactly(data[key], "createResourceWatch")
         model.params = for_resource_watch.decode_create_resource_watch_params(
@@ -2142,9 +2212,9 @@ def decode_ahp_request_create_resource_watch(data: Any) -> Any:
 
 
 @encodes(AhpRequestCreateResourceWatch)
-def encode_ahp_request_create_resource_watch(
-    model: AhpRequestCreateResourceWatch,
-) -> Any:
+def encode_ahp_request_create_resource_watch(model: object) -> Any:
+    if not isinstance(model, AhpRequestCreateResourceWatch):
+        return stand_in(model, AhpRequestCreateResourceWatch)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2163,8 +2233,7 @@ def decode_ahp_request_list_sessions(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "listSessions":
             exactly(data[key], "listSessions")
         model.params = for_root.decode_list_sessions_params(data[key := "params"])
@@ -2175,7 +2244,9 @@ def decode_ahp_request_list_sessions(data: Any) -> Any:
 
 
 @encodes(AhpRequestListSessions)
-def encode_ahp_request_list_sessions(model: AhpRequestListSessions) -> Any:
+def encode_ahp_request_list_sessions(model: object) -> Any:
+    if not isinstance(model, AhpRequestListSessions):
+        return stand_in(model, AhpRequestListSessions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2194,8 +2265,7 @@ def decode_ahp_request_resource_read(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceRead":
             exactly(data[key], "resourceRead")
         model.params = decode_resource_read_params(data[key := "params"])
@@ -2206,7 +2276,9 @@ def decode_ahp_request_resource_read(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceRead)
-def encode_ahp_request_resource_read(model: AhpRequestResourceRead) -> Any:
+def encode_ahp_request_resource_read(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceRead):
+        return stand_in(model, AhpRequestResourceRead)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2225,8 +2297,7 @@ def decode_ahp_request_resource_write(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceWrite":
             exactly(data[key], "resourceWrite")
         model.params = decode_resource_write_params(data[key := "params"])
@@ -2237,7 +2308,9 @@ def decode_ahp_request_resource_write(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceWrite)
-def encode_ahp_request_resource_write(model: AhpRequestResourceWrite) -> Any:
+def encode_ahp_request_resource_write(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceWrite):
+        return stand_in(model, AhpRequestResourceWrite)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2256,8 +2329,7 @@ def decode_ahp_request_resource_list(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceList":
             exactly(data[key], "resourceList")
         model.params = decode_resource_list_params(data[key := "params"])
@@ -2268,7 +2340,9 @@ def decode_ahp_request_resource_list(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceList)
-def encode_ahp_request_resource_list(model: AhpRequestResourceList) -> Any:
+def encode_ahp_request_resource_list(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceList):
+        return stand_in(model, AhpRequestResourceList)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2287,8 +2361,7 @@ def decode_ahp_request_resource_copy(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceCopy":
             exactly(data[key], "resourceCopy")
         model.params = decode_resource_copy_params(data[key := "params"])
@@ -2299,7 +2372,9 @@ def decode_ahp_request_resource_copy(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceCopy)
-def encode_ahp_request_resource_copy(model: AhpRequestResourceCopy) -> Any:
+def encode_ahp_request_resource_copy(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceCopy):
+        return stand_in(model, AhpRequestResourceCopy)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2318,8 +2393,7 @@ def decode_ahp_request_resource_delete(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceDelete":
             exactly(data[key], "resourceDelete")
         model.params = decode_resource_delete_params(data[key := "params"])
@@ -2330,7 +2404,9 @@ def decode_ahp_request_resource_delete(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceDelete)
-def encode_ahp_request_resource_delete(model: AhpRequestResourceDelete) -> Any:
+def encode_ahp_request_resource_delete(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceDelete):
+        return stand_in(model, AhpRequestResourceDelete)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2349,8 +2425,7 @@ def decode_ahp_request_resource_move(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceMove":
             exactly(data[key], "resourceMove")
         model.params = decode_resource_move_params(data[key := "params"])
@@ -2361,7 +2436,9 @@ def decode_ahp_request_resource_move(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceMove)
-def encode_ahp_request_resource_move(model: AhpRequestResourceMove) -> Any:
+def encode_ahp_request_resource_move(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceMove):
+        return stand_in(model, AhpRequestResourceMove)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2380,8 +2457,7 @@ def decode_ahp_request_resource_resolve(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceResolve":
             exactly(data[key], "resourceResolve")
         model.params = decode_resource_resolve_params(data[key := "params"])
@@ -2392,7 +2468,9 @@ def decode_ahp_request_resource_resolve(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceResolve)
-def encode_ahp_request_resource_resolve(model: AhpRequestResourceResolve) -> Any:
+def encode_ahp_request_resource_resolve(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceResolve):
+        return stand_in(model, AhpRequestResourceResolve)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2411,8 +2489,7 @@ def decode_ahp_request_resource_mkdir(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceMkdir":
             exactly(data[key], "resourceMkdir")
         model.params = decode_resource_mkdir_params(data[key := "params"])
@@ -2423,7 +2500,9 @@ def decode_ahp_request_resource_mkdir(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceMkdir)
-def encode_ahp_request_resource_mkdir(model: AhpRequestResourceMkdir) -> Any:
+def encode_ahp_request_resource_mkdir(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceMkdir):
+        return stand_in(model, AhpRequestResourceMkdir)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2442,8 +2521,7 @@ def decode_ahp_request_resource_request(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceRequest":
             exactly(data[key], "resourceRequest")
         model.params = decode_resource_request_params(data[key := "params"])
@@ -2454,7 +2532,9 @@ def decode_ahp_request_resource_request(data: Any) -> Any:
 
 
 @encodes(AhpRequestResourceRequest)
-def encode_ahp_request_resource_request(model: AhpRequestResourceRequest) -> Any:
+def encode_ahp_request_resource_request(model: object) -> Any:
+    if not isinstance(model, AhpRequestResourceRequest):
+        return stand_in(model, AhpRequestResourceRequest)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2473,8 +2553,7 @@ def decode_ahp_request_fetch_turns(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "fetchTurns":
             exactly(data[key], "fetchTurns")
         model.params = for_session.decode_fetch_turns_params(data[key := "params"])
@@ -2485,7 +2564,9 @@ def decode_ahp_request_fetch_turns(data: Any) -> Any:
 
 
 @encodes(AhpRequestFetchTurns)
-def encode_ahp_request_fetch_turns(model: AhpRequestFetchTurns) -> Any:
+def encode_ahp_request_fetch_turns(model: object) -> Any:
+    if not isinstance(model, AhpRequestFetchTurns):
+        return stand_in(model, AhpRequestFetchTurns)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2504,8 +2585,7 @@ def decode_ahp_request_authenticate(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "authenticate":
             exactly(data[key], "authenticate")
         model.params = decode_authenticate_params(data[key := "params"])
@@ -2516,7 +2596,9 @@ def decode_ahp_request_authenticate(data: Any) -> Any:
 
 
 @encodes(AhpRequestAuthenticate)
-def encode_ahp_request_authenticate(model: AhpRequestAuthenticate) -> Any:
+def encode_ahp_request_authenticate(model: object) -> Any:
+    if not isinstance(model, AhpRequestAuthenticate):
+        return stand_in(model, AhpRequestAuthenticate)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2535,8 +2617,7 @@ def decode_ahp_request_resolve_session_config(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resolveSessionConfig":
             exactly(data[key], "resolveSessionConfig")
         model.params = for_root.decode_resolve_session_config_params(
@@ -2549,9 +2630,9 @@ def decode_ahp_request_resolve_session_config(data: Any) -> Any:
 
 
 @encodes(AhpRequestResolveSessionConfig)
-def encode_ahp_request_resolve_session_config(
-    model: AhpRequestResolveSessionConfig,
-) -> Any:
+def encode_ahp_request_resolve_session_config(model: object) -> Any:
+    if not isinstance(model, AhpRequestResolveSessionConfig):
+        return stand_in(model, AhpRequestResolveSessionConfig)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2570,8 +2651,7 @@ def decode_ahp_request_session_config_completions(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "sessionConfigCompletions":
             exactly(data[key], "sessionConfigCompletions")
         model.params = for_root.decode_session_config_completions_params(
@@ -2584,9 +2664,9 @@ def decode_ahp_request_session_config_completions(data: Any) -> Any:
 
 
 @encodes(AhpRequestSessionConfigCompletions)
-def encode_ahp_request_session_config_completions(
-    model: AhpRequestSessionConfigCompletions,
-) -> Any:
+def encode_ahp_request_session_config_completions(model: object) -> Any:
+    if not isinstance(model, AhpRequestSessionConfigCompletions):
+        return stand_in(model, AhpRequestSessionConfigCompletions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2605,8 +2685,7 @@ def decode_ahp_request_completions(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "completions":
             exactly(data[key], "completions")
         model.params = for_session.decode_completions_params(data[key := "params"])
@@ -2617,7 +2696,9 @@ def decode_ahp_request_completions(data: Any) -> Any:
 
 
 @encodes(AhpRequestCompletions)
-def encode_ahp_request_completions(model: AhpRequestCompletions) -> Any:
+def encode_ahp_request_completions(model: object) -> Any:
+    if not isinstance(model, AhpRequestCompletions):
+        return stand_in(model, AhpRequestCompletions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2636,8 +2717,7 @@ def decode_ahp_request_invoke_changeset_operation(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "invokeChangesetOperation":
             exactly(data[key], "invokeChangesetOperation")
         model.params = for_changeset.decode_invoke_changeset_operation_params(
@@ -2650,9 +2730,9 @@ def decode_ahp_request_invoke_changeset_operation(data: Any) -> Any:
 
 
 @encodes(AhpRequestInvokeChangesetOperation)
-def encode_ahp_request_invoke_changeset_operation(
-    model: AhpRequestInvokeChangesetOperation,
-) -> Any:
+def encode_ahp_request_invoke_changeset_operation(model: object) -> Any:
+    if not isinstance(model, AhpRequestInvokeChangesetOperation):
+        return stand_in(model, AhpRequestInvokeChangesetOperation)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2674,8 +2754,7 @@ def decode_ahp_request_list_automation_trigger_definitions(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "listAutomationTriggerDefinitions":
             exactly(data[key], "listAutomationTriggerDefinitions")
         model.params = for_automation.decode_list_automation_trigger_definitions_params(
@@ -2688,9 +2767,9 @@ def decode_ahp_request_list_automation_trigger_definitions(data: Any) -> Any:
 
 
 @encodes(AhpRequestListAutomationTriggerDefinitions)
-def encode_ahp_request_list_automation_trigger_definitions(
-    model: AhpRequestListAutomationTriggerDefinitions,
-) -> Any:
+def encode_ahp_request_list_automation_trigger_definitions(model: object) -> Any:
+    if not isinstance(model, AhpRequestListAutomationTriggerDefinitions):
+        return stand_in(model, AhpRequestListAutomationTriggerDefinitions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2711,8 +2790,7 @@ def decode_ahp_request_run_automation(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "runAutomation":
             exactly(data[key], "runAutomation")
         model.params = for_automation.decode_run_automation_params(
@@ -2725,7 +2803,9 @@ def decode_ahp_request_run_automation(data: Any) -> Any:
 
 
 @encodes(AhpRequestRunAutomation)
-def encode_ahp_request_run_automation(model: AhpRequestRunAutomation) -> Any:
+def encode_ahp_request_run_automation(model: object) -> Any:
+    if not isinstance(model, AhpRequestRunAutomation):
+        return stand_in(model, AhpRequestRunAutomation)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2744,8 +2824,7 @@ def decode_ahp_request_fetch_automation_runs(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "fetchAutomationRuns":
             exactly(data[key], "fetchAutomationRuns")
         model.params = for_automation.decode_fetch_automation_runs_params(
@@ -2758,9 +2837,9 @@ def decode_ahp_request_fetch_automation_runs(data: Any) -> Any:
 
 
 @encodes(AhpRequestFetchAutomationRuns)
-def encode_ahp_request_fetch_automation_runs(
-    model: AhpRequestFetchAutomationRuns,
-) -> Any:
+def encode_ahp_request_fetch_automation_runs(model: object) -> Any:
+    if not isinstance(model, AhpRequestFetchAutomationRuns):
+        return stand_in(model, AhpRequestFetchAutomationRuns)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2779,8 +2858,7 @@ def decode_ahp_request_list_canvas_types(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "listCanvasTypes":
             exactly(data[key], "listCanvasTypes")
         model.params = for_canvas.decode_list_canvas_types_params(data[key := "params"])
@@ -2791,7 +2869,9 @@ def decode_ahp_request_list_canvas_types(data: Any) -> Any:
 
 
 @encodes(AhpRequestListCanvasTypes)
-def encode_ahp_request_list_canvas_types(model: AhpRequestListCanvasTypes) -> Any:
+def encode_ahp_request_list_canvas_types(model: object) -> Any:
+    if not isinstance(model, AhpRequestListCanvasTypes):
+        return stand_in(model, AhpRequestListCanvasTypes)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2810,8 +2890,7 @@ def decode_ahp_request_open_canvas(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "openCanvas":
             exactly(data[key], "openCanvas")
         model.params = for_canvas.decode_open_canvas_params(data[key := "params"])
@@ -2822,7 +2901,9 @@ def decode_ahp_request_open_canvas(data: Any) -> Any:
 
 
 @encodes(AhpRequestOpenCanvas)
-def encode_ahp_request_open_canvas(model: AhpRequestOpenCanvas) -> Any:
+def encode_ahp_request_open_canvas(model: object) -> Any:
+    if not isinstance(model, AhpRequestOpenCanvas):
+        return stand_in(model, AhpRequestOpenCanvas)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2841,8 +2922,7 @@ def decode_ahp_request_resolve_canvas_source(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resolveCanvasSource":
             exactly(data[key], "resolveCanvasSource")
         model.params = for_canvas.decode_resolve_canvas_source_params(
@@ -2855,9 +2935,9 @@ def decode_ahp_request_resolve_canvas_source(data: Any) -> Any:
 
 
 @encodes(AhpRequestResolveCanvasSource)
-def encode_ahp_request_resolve_canvas_source(
-    model: AhpRequestResolveCanvasSource,
-) -> Any:
+def encode_ahp_request_resolve_canvas_source(model: object) -> Any:
+    if not isinstance(model, AhpRequestResolveCanvasSource):
+        return stand_in(model, AhpRequestResolveCanvasSource)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2876,8 +2956,7 @@ def decode_ahp_request_invoke_canvas_action(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "invokeCanvasAction":
             exactly(data[key], "invokeCanvasAction")
         model.params = for_canvas.decode_invoke_canvas_action_params(
@@ -2890,7 +2969,9 @@ def decode_ahp_request_invoke_canvas_action(data: Any) -> Any:
 
 
 @encodes(AhpRequestInvokeCanvasAction)
-def encode_ahp_request_invoke_canvas_action(model: AhpRequestInvokeCanvasAction) -> Any:
+def encode_ahp_request_invoke_canvas_action(model: object) -> Any:
+    if not isinstance(model, AhpRequestInvokeCanvasAction):
+        return stand_in(model, AhpRequestInvokeCanvasAction)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2909,8 +2990,7 @@ def decode_ahp_request_restart_canvas_provider(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "restartCanvasProvider":
             exactly(data[key], "restartCanvasProvider")
         model.params = for_canvas.decode_restart_canvas_provider_params(
@@ -2923,9 +3003,9 @@ def decode_ahp_request_restart_canvas_provider(data: Any) -> Any:
 
 
 @encodes(AhpRequestRestartCanvasProvider)
-def encode_ahp_request_restart_canvas_provider(
-    model: AhpRequestRestartCanvasProvider,
-) -> Any:
+def encode_ahp_request_restart_canvas_provider(model: object) -> Any:
+    if not isinstance(model, AhpRequestRestartCanvasProvider):
+        return stand_in(model, AhpRequestRestartCanvasProvider)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2944,8 +3024,7 @@ def decode_ahp_request_close_canvas(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "closeCanvas":
             exactly(data[key], "closeCanvas")
         model.params = for_canvas.decode_close_canvas_params(data[key := "params"])
@@ -2956,7 +3035,9 @@ def decode_ahp_request_close_canvas(data: Any) -> Any:
 
 
 @encodes(AhpRequestCloseCanvas)
-def encode_ahp_request_close_canvas(model: AhpRequestCloseCanvas) -> Any:
+def encode_ahp_request_close_canvas(model: object) -> Any:
+    if not isinstance(model, AhpRequestCloseCanvas):
+        return stand_in(model, AhpRequestCloseCanvas)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -2975,8 +3056,7 @@ def decode_ahp_server_request_resource_read(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceRead":
             exactly(data[key], "resourceRead")
         model.params = decode_resource_read_params(data[key := "params"])
@@ -2987,7 +3067,9 @@ def decode_ahp_server_request_resource_read(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceRead)
-def encode_ahp_server_request_resource_read(model: AhpServerRequestResourceRead) -> Any:
+def encode_ahp_server_request_resource_read(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceRead):
+        return stand_in(model, AhpServerRequestResourceRead)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3006,8 +3088,7 @@ def decode_ahp_server_request_resource_write(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceWrite":
             exactly(data[key], "resourceWrite")
         model.params = decode_resource_write_params(data[key := "params"])
@@ -3018,9 +3099,9 @@ def decode_ahp_server_request_resource_write(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceWrite)
-def encode_ahp_server_request_resource_write(
-    model: AhpServerRequestResourceWrite,
-) -> Any:
+def encode_ahp_server_request_resource_write(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceWrite):
+        return stand_in(model, AhpServerRequestResourceWrite)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3039,8 +3120,7 @@ def decode_ahp_server_request_resource_list(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceList":
             exactly(data[key], "resourceList")
         model.params = decode_resource_list_params(data[key := "params"])
@@ -3051,7 +3131,9 @@ def decode_ahp_server_request_resource_list(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceList)
-def encode_ahp_server_request_resource_list(model: AhpServerRequestResourceList) -> Any:
+def encode_ahp_server_request_resource_list(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceList):
+        return stand_in(model, AhpServerRequestResourceList)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3070,8 +3152,7 @@ def decode_ahp_server_request_resource_copy(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceCopy":
             exactly(data[key], "resourceCopy")
         model.params = decode_resource_copy_params(data[key := "params"])
@@ -3082,7 +3163,9 @@ def decode_ahp_server_request_resource_copy(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceCopy)
-def encode_ahp_server_request_resource_copy(model: AhpServerRequestResourceCopy) -> Any:
+def encode_ahp_server_request_resource_copy(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceCopy):
+        return stand_in(model, AhpServerRequestResourceCopy)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3101,8 +3184,7 @@ def decode_ahp_server_request_resource_delete(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceDelete":
             exactly(data[key], "resourceDelete")
         model.params = decode_resource_delete_params(data[key := "params"])
@@ -3113,9 +3195,9 @@ def decode_ahp_server_request_resource_delete(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceDelete)
-def encode_ahp_server_request_resource_delete(
-    model: AhpServerRequestResourceDelete,
-) -> Any:
+def encode_ahp_server_request_resource_delete(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceDelete):
+        return stand_in(model, AhpServerRequestResourceDelete)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3134,8 +3216,7 @@ def decode_ahp_server_request_resource_move(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceMove":
             exactly(data[key], "resourceMove")
         model.params = decode_resource_move_params(data[key := "params"])
@@ -3146,7 +3227,9 @@ def decode_ahp_server_request_resource_move(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceMove)
-def encode_ahp_server_request_resource_move(model: AhpServerRequestResourceMove) -> Any:
+def encode_ahp_server_request_resource_move(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceMove):
+        return stand_in(model, AhpServerRequestResourceMove)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3165,8 +3248,7 @@ def decode_ahp_server_request_resource_resolve(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceResolve":
             exactly(data[key], "resourceResolve")
         model.params = decode_resource_resolve_params(data[key := "params"])
@@ -3177,9 +3259,9 @@ def decode_ahp_server_request_resource_resolve(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceResolve)
-def encode_ahp_server_request_resource_resolve(
-    model: AhpServerRequestResourceResolve,
-) -> Any:
+def encode_ahp_server_request_resource_resolve(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceResolve):
+        return stand_in(model, AhpServerRequestResourceResolve)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3198,8 +3280,7 @@ def decode_ahp_server_request_resource_mkdir(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceMkdir":
             exactly(data[key], "resourceMkdir")
         model.params = decode_resource_mkdir_params(data[key := "params"])
@@ -3210,9 +3291,9 @@ def decode_ahp_server_request_resource_mkdir(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceMkdir)
-def encode_ahp_server_request_resource_mkdir(
-    model: AhpServerRequestResourceMkdir,
-) -> Any:
+def encode_ahp_server_request_resource_mkdir(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceMkdir):
+        return stand_in(model, AhpServerRequestResourceMkdir)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3231,8 +3312,7 @@ def decode_ahp_server_request_resource_request(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "resourceRequest":
             exactly(data[key], "resourceRequest")
         model.params = decode_resource_request_params(data[key := "params"])
@@ -3243,9 +3323,9 @@ def decode_ahp_server_request_resource_request(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestResourceRequest)
-def encode_ahp_server_request_resource_request(
-    model: AhpServerRequestResourceRequest,
-) -> Any:
+def encode_ahp_server_request_resource_request(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestResourceRequest):
+        return stand_in(model, AhpServerRequestResourceRequest)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3264,8 +3344,7 @@ def decode_ahp_server_request_create_resource_watch(data: Any) -> Any:
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
-        value = data[key := "id"]
-        model.id = value if type(value) is int else number(value)
+        model.id = v if type(v := data[key := "id"]) is int else number(v)
         if data[key := "method"] != "createResourceWatch":
             exactly(data[key], "createResourceWatch")
         model.params = for_resource_watch.decode_create_resource_watch_params(
@@ -3278,9 +3357,9 @@ def decode_ahp_server_request_create_resource_watch(data: Any) -> Any:
 
 
 @encodes(AhpServerRequestCreateResourceWatch)
-def encode_ahp_server_request_create_resource_watch(
-    model: AhpServerRequestCreateResourceWatch,
-) -> Any:
+def encode_ahp_server_request_create_resource_watch(model: object) -> Any:
+    if not isinstance(model, AhpServerRequestCreateResourceWatch):
+        return stand_in(model, AhpServerRequestCreateResourceWatch)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "id": model.id,
@@ -3309,9 +3388,9 @@ def decode_ahp_client_notification_unsubscribe(data: Any) -> Any:
 
 
 @encodes(AhpClientNotificationUnsubscribe)
-def encode_ahp_client_notification_unsubscribe(
-    model: AhpClientNotificationUnsubscribe,
-) -> Any:
+def encode_ahp_client_notification_unsubscribe(model: object) -> Any:
+    if not isinstance(model, AhpClientNotificationUnsubscribe):
+        return stand_in(model, AhpClientNotificationUnsubscribe)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "unsubscribe",
@@ -3339,9 +3418,9 @@ def decode_ahp_client_notification_dispatch_action(data: Any) -> Any:
 
 
 @encodes(AhpClientNotificationDispatchAction)
-def encode_ahp_client_notification_dispatch_action(
-    model: AhpClientNotificationDispatchAction,
-) -> Any:
+def encode_ahp_client_notification_dispatch_action(model: object) -> Any:
+    if not isinstance(model, AhpClientNotificationDispatchAction):
+        return stand_in(model, AhpClientNotificationDispatchAction)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "dispatchAction",
@@ -3369,7 +3448,9 @@ def decode_ahp_server_notification_action(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationAction)
-def encode_ahp_server_notification_action(model: AhpServerNotificationAction) -> Any:
+def encode_ahp_server_notification_action(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationAction):
+        return stand_in(model, AhpServerNotificationAction)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "action",
@@ -3397,9 +3478,9 @@ def decode_ahp_server_notification_root_session_added(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationRootSessionAdded)
-def encode_ahp_server_notification_root_session_added(
-    model: AhpServerNotificationRootSessionAdded,
-) -> Any:
+def encode_ahp_server_notification_root_session_added(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationRootSessionAdded):
+        return stand_in(model, AhpServerNotificationRootSessionAdded)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "root/sessionAdded",
@@ -3429,9 +3510,9 @@ def decode_ahp_server_notification_root_session_removed(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationRootSessionRemoved)
-def encode_ahp_server_notification_root_session_removed(
-    model: AhpServerNotificationRootSessionRemoved,
-) -> Any:
+def encode_ahp_server_notification_root_session_removed(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationRootSessionRemoved):
+        return stand_in(model, AhpServerNotificationRootSessionRemoved)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "root/sessionRemoved",
@@ -3464,9 +3545,9 @@ def decode_ahp_server_notification_root_session_summary_changed(data: Any) -> An
 
 
 @encodes(AhpServerNotificationRootSessionSummaryChanged)
-def encode_ahp_server_notification_root_session_summary_changed(
-    model: AhpServerNotificationRootSessionSummaryChanged,
-) -> Any:
+def encode_ahp_server_notification_root_session_summary_changed(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationRootSessionSummaryChanged):
+        return stand_in(model, AhpServerNotificationRootSessionSummaryChanged)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "root/sessionSummaryChanged",
@@ -3494,9 +3575,9 @@ def decode_ahp_server_notification_root_progress(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationRootProgress)
-def encode_ahp_server_notification_root_progress(
-    model: AhpServerNotificationRootProgress,
-) -> Any:
+def encode_ahp_server_notification_root_progress(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationRootProgress):
+        return stand_in(model, AhpServerNotificationRootProgress)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "root/progress",
@@ -3524,9 +3605,9 @@ def decode_ahp_server_notification_auth_required(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationAuthRequired)
-def encode_ahp_server_notification_auth_required(
-    model: AhpServerNotificationAuthRequired,
-) -> Any:
+def encode_ahp_server_notification_auth_required(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationAuthRequired):
+        return stand_in(model, AhpServerNotificationAuthRequired)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "auth/required",
@@ -3554,9 +3635,9 @@ def decode_ahp_server_notification_otlp_export_logs(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationOtlpExportLogs)
-def encode_ahp_server_notification_otlp_export_logs(
-    model: AhpServerNotificationOtlpExportLogs,
-) -> Any:
+def encode_ahp_server_notification_otlp_export_logs(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationOtlpExportLogs):
+        return stand_in(model, AhpServerNotificationOtlpExportLogs)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "otlp/exportLogs",
@@ -3584,9 +3665,9 @@ def decode_ahp_server_notification_otlp_export_traces(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationOtlpExportTraces)
-def encode_ahp_server_notification_otlp_export_traces(
-    model: AhpServerNotificationOtlpExportTraces,
-) -> Any:
+def encode_ahp_server_notification_otlp_export_traces(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationOtlpExportTraces):
+        return stand_in(model, AhpServerNotificationOtlpExportTraces)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "otlp/exportTraces",
@@ -3616,9 +3697,9 @@ def decode_ahp_server_notification_otlp_export_metrics(data: Any) -> Any:
 
 
 @encodes(AhpServerNotificationOtlpExportMetrics)
-def encode_ahp_server_notification_otlp_export_metrics(
-    model: AhpServerNotificationOtlpExportMetrics,
-) -> Any:
+def encode_ahp_server_notification_otlp_export_metrics(model: object) -> Any:
+    if not isinstance(model, AhpServerNotificationOtlpExportMetrics):
+        return stand_in(model, AhpServerNotificationOtlpExportMetrics)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
         "method": "otlp/exportMetrics",
@@ -3634,8 +3715,7 @@ def decode_unsubscribe_params(data: Any) -> Any:
     model = new(UnsubscribeParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -3643,7 +3723,9 @@ def decode_unsubscribe_params(data: Any) -> Any:
 
 
 @encodes(UnsubscribeParams)
-def encode_unsubscribe_params(model: UnsubscribeParams) -> Any:
+def encode_unsubscribe_params(model: object) -> Any:
+    if not isinstance(model, UnsubscribeParams):
+        return stand_in(model, UnsubscribeParams)
     data: dict[str, Any] = {"channel": model.channel}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3655,8 +3737,7 @@ def decode_dispatch_action_params(data: Any) -> Any:
     model = new(DispatchActionParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "clientSeq"]
         model.client_seq = value if type(value) is int else number(value)
         model.action = dispatch.decode_state_action(data[key := "action"])
@@ -3667,11 +3748,13 @@ def decode_dispatch_action_params(data: Any) -> Any:
 
 
 @encodes(DispatchActionParams)
-def encode_dispatch_action_params(model: DispatchActionParams) -> Any:
+def encode_dispatch_action_params(model: object) -> Any:
+    if not isinstance(model, DispatchActionParams):
+        return stand_in(model, DispatchActionParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "clientSeq": model.client_seq,
-        "action": to_json(model.action),
+        "action": member(model.action, StateAction),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3684,8 +3767,7 @@ def decode_auth_required_params(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.resource = decode_protected_resource_metadata(data[key := "resource"])
         model.reason = None
         if unread and (value := data.get(key := "reason")) is not None:
@@ -3698,7 +3780,9 @@ def decode_auth_required_params(data: Any) -> Any:
 
 
 @encodes(AuthRequiredParams)
-def encode_auth_required_params(model: AuthRequiredParams) -> Any:
+def encode_auth_required_params(model: object) -> Any:
+    if not isinstance(model, AuthRequiredParams):
+        return stand_in(model, AuthRequiredParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "resource": encode_protected_resource_metadata(model.resource),
@@ -3718,8 +3802,7 @@ def decode_resource_read_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -3743,7 +3826,9 @@ def decode_resource_read_params(data: Any) -> Any:
 
 
 @encodes(ResourceReadParams)
-def encode_resource_read_params(model: ResourceReadParams) -> Any:
+def encode_resource_read_params(model: object) -> Any:
+    if not isinstance(model, ResourceReadParams):
+        return stand_in(model, ResourceReadParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -3764,8 +3849,7 @@ def decode_resource_read_result(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
         model.encoding = decode_content_encoding(data[key := "encoding"])
         model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
@@ -3782,7 +3866,9 @@ def decode_resource_read_result(data: Any) -> Any:
 
 
 @encodes(ResourceReadResult)
-def encode_resource_read_result(model: ResourceReadResult) -> Any:
+def encode_resource_read_result(model: object) -> Any:
+    if not isinstance(model, ResourceReadResult):
+        return stand_in(model, ResourceReadResult)
     data: dict[str, Any] = {"data": model.data, "encoding": raw_value(model.encoding)}
     if model.content_type is not None:
         data["contentType"] = model.content_type
@@ -3801,10 +3887,8 @@ def decode_resource_write_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
         model.encoding = decode_content_encoding(data[key := "encoding"])
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
@@ -3837,7 +3921,9 @@ def decode_resource_write_params(data: Any) -> Any:
 
 
 @encodes(ResourceWriteParams)
-def encode_resource_write_params(model: ResourceWriteParams) -> Any:
+def encode_resource_write_params(model: object) -> Any:
+    if not isinstance(model, ResourceWriteParams):
+        return stand_in(model, ResourceWriteParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
         "uri": model.uri,
@@ -3869,7 +3955,9 @@ def decode_resource_write_result(data: Any) -> Any:
 
 
 @encodes(ResourceWriteResult)
-def encode_resource_write_result(model: ResourceWriteResult) -> Any:
+def encode_resource_write_result(model: object) -> Any:
+    if not isinstance(model, ResourceWriteResult):
+        return stand_in(model, ResourceWriteResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3884,8 +3972,7 @@ def decode_resource_list_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -3897,7 +3984,9 @@ def decode_resource_list_params(data: Any) -> Any:
 
 
 @encodes(ResourceListParams)
-def encode_resource_list_params(model: ResourceListParams) -> Any:
+def encode_resource_list_params(model: object) -> Any:
+    if not isinstance(model, ResourceListParams):
+        return stand_in(model, ResourceListParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -3911,8 +4000,7 @@ def decode_directory_entry(data: Any) -> Any:
     model = new(DirectoryEntry)
     key = ""
     try:
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.type = decode_directory_entry_type(data[key := "type"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -3921,7 +4009,9 @@ def decode_directory_entry(data: Any) -> Any:
 
 
 @encodes(DirectoryEntry)
-def encode_directory_entry(model: DirectoryEntry) -> Any:
+def encode_directory_entry(model: object) -> Any:
+    if not isinstance(model, DirectoryEntry):
+        return stand_in(model, DirectoryEntry)
     data: dict[str, Any] = {"name": model.name, "type": raw_value(model.type)}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3941,8 +4031,10 @@ def decode_resource_list_result(data: Any) -> Any:
 
 
 @encodes(ResourceListResult)
-def encode_resource_list_result(model: ResourceListResult) -> Any:
-    data: dict[str, Any] = {"entries": list(map(encode_directory_entry, model.entries))}
+def encode_resource_list_result(model: object) -> Any:
+    if not isinstance(model, ResourceListResult):
+        return stand_in(model, ResourceListResult)
+    data: dict[str, Any] = {"entries": each(model.entries, encode_directory_entry)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3956,8 +4048,7 @@ def decode_resource_copy_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "source"]
-        model.source = value if type(value) is str else string(value)
+        model.source = v if type(v := data[key := "source"]) is str else string(v)
         value = data[key := "destination"]
         model.destination = value if type(value) is str else string(value)
         model.meta = None
@@ -3975,7 +4066,9 @@ def decode_resource_copy_params(data: Any) -> Any:
 
 
 @encodes(ResourceCopyParams)
-def encode_resource_copy_params(model: ResourceCopyParams) -> Any:
+def encode_resource_copy_params(model: object) -> Any:
+    if not isinstance(model, ResourceCopyParams):
+        return stand_in(model, ResourceCopyParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
         "source": model.source,
@@ -3998,7 +4091,9 @@ def decode_resource_copy_result(data: Any) -> Any:
 
 
 @encodes(ResourceCopyResult)
-def encode_resource_copy_result(model: ResourceCopyResult) -> Any:
+def encode_resource_copy_result(model: object) -> Any:
+    if not isinstance(model, ResourceCopyResult):
+        return stand_in(model, ResourceCopyResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4013,8 +4108,7 @@ def decode_resource_move_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "source"]
-        model.source = value if type(value) is str else string(value)
+        model.source = v if type(v := data[key := "source"]) is str else string(v)
         value = data[key := "destination"]
         model.destination = value if type(value) is str else string(value)
         model.meta = None
@@ -4032,7 +4126,9 @@ def decode_resource_move_params(data: Any) -> Any:
 
 
 @encodes(ResourceMoveParams)
-def encode_resource_move_params(model: ResourceMoveParams) -> Any:
+def encode_resource_move_params(model: object) -> Any:
+    if not isinstance(model, ResourceMoveParams):
+        return stand_in(model, ResourceMoveParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
         "source": model.source,
@@ -4055,7 +4151,9 @@ def decode_resource_move_result(data: Any) -> Any:
 
 
 @encodes(ResourceMoveResult)
-def encode_resource_move_result(model: ResourceMoveResult) -> Any:
+def encode_resource_move_result(model: object) -> Any:
+    if not isinstance(model, ResourceMoveResult):
+        return stand_in(model, ResourceMoveResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4070,8 +4168,7 @@ def decode_resource_delete_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -4087,7 +4184,9 @@ def decode_resource_delete_params(data: Any) -> Any:
 
 
 @encodes(ResourceDeleteParams)
-def encode_resource_delete_params(model: ResourceDeleteParams) -> Any:
+def encode_resource_delete_params(model: object) -> Any:
+    if not isinstance(model, ResourceDeleteParams):
+        return stand_in(model, ResourceDeleteParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -4106,7 +4205,9 @@ def decode_resource_delete_result(data: Any) -> Any:
 
 
 @encodes(ResourceDeleteResult)
-def encode_resource_delete_result(model: ResourceDeleteResult) -> Any:
+def encode_resource_delete_result(model: object) -> Any:
+    if not isinstance(model, ResourceDeleteResult):
+        return stand_in(model, ResourceDeleteResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4121,8 +4222,7 @@ def decode_resource_resolve_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -4138,7 +4238,9 @@ def decode_resource_resolve_params(data: Any) -> Any:
 
 
 @encodes(ResourceResolveParams)
-def encode_resource_resolve_params(model: ResourceResolveParams) -> Any:
+def encode_resource_resolve_params(model: object) -> Any:
+    if not isinstance(model, ResourceResolveParams):
+        return stand_in(model, ResourceResolveParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -4155,8 +4257,7 @@ def decode_resource_resolve_result(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.type = decode_resource_type(data[key := "type"])
         model.size = None
         if unread and (value := data.get(key := "size")) is not None:
@@ -4185,7 +4286,9 @@ def decode_resource_resolve_result(data: Any) -> Any:
 
 
 @encodes(ResourceResolveResult)
-def encode_resource_resolve_result(model: ResourceResolveResult) -> Any:
+def encode_resource_resolve_result(model: object) -> Any:
+    if not isinstance(model, ResourceResolveResult):
+        return stand_in(model, ResourceResolveResult)
     data: dict[str, Any] = {"uri": model.uri, "type": raw_value(model.type)}
     if model.size is not None:
         data["size"] = model.size
@@ -4210,8 +4313,7 @@ def decode_resource_mkdir_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -4223,7 +4325,9 @@ def decode_resource_mkdir_params(data: Any) -> Any:
 
 
 @encodes(ResourceMkdirParams)
-def encode_resource_mkdir_params(model: ResourceMkdirParams) -> Any:
+def encode_resource_mkdir_params(model: object) -> Any:
+    if not isinstance(model, ResourceMkdirParams):
+        return stand_in(model, ResourceMkdirParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -4240,7 +4344,9 @@ def decode_resource_mkdir_result(data: Any) -> Any:
 
 
 @encodes(ResourceMkdirResult)
-def encode_resource_mkdir_result(model: ResourceMkdirResult) -> Any:
+def encode_resource_mkdir_result(model: object) -> Any:
+    if not isinstance(model, ResourceMkdirResult):
+        return stand_in(model, ResourceMkdirResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4255,8 +4361,7 @@ def decode_resource_request_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -4276,7 +4381,9 @@ def decode_resource_request_params(data: Any) -> Any:
 
 
 @encodes(ResourceRequestParams)
-def encode_resource_request_params(model: ResourceRequestParams) -> Any:
+def encode_resource_request_params(model: object) -> Any:
+    if not isinstance(model, ResourceRequestParams):
+        return stand_in(model, ResourceRequestParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -4297,7 +4404,9 @@ def decode_resource_request_result(data: Any) -> Any:
 
 
 @encodes(ResourceRequestResult)
-def encode_resource_request_result(model: ResourceRequestResult) -> Any:
+def encode_resource_request_result(model: object) -> Any:
+    if not isinstance(model, ResourceRequestResult):
+        return stand_in(model, ResourceRequestResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4309,8 +4418,7 @@ def decode_string_or_markdown_object(data: Any) -> Any:
     model = new(StringOrMarkdownObject)
     key = ""
     try:
-        value = data[key := "markdown"]
-        model.markdown = value if type(value) is str else string(value)
+        model.markdown = v if type(v := data[key := "markdown"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -4318,7 +4426,9 @@ def decode_string_or_markdown_object(data: Any) -> Any:
 
 
 @encodes(StringOrMarkdownObject)
-def encode_string_or_markdown_object(model: StringOrMarkdownObject) -> Any:
+def encode_string_or_markdown_object(model: object) -> Any:
+    if not isinstance(model, StringOrMarkdownObject):
+        return stand_in(model, StringOrMarkdownObject)
     data: dict[str, Any] = {"markdown": model.markdown}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4330,11 +4440,9 @@ def decode_snapshot(data: Any) -> Any:
     model = new(Snapshot)
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.state = dispatch.decode_snapshot_state(data[key := "state"])
-        value = data[key := "fromSeq"]
-        model.from_seq = value if type(value) is int else number(value)
+        model.from_seq = v if type(v := data[key := "fromSeq"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -4342,7 +4450,9 @@ def decode_snapshot(data: Any) -> Any:
 
 
 @encodes(Snapshot)
-def encode_snapshot(model: Snapshot) -> Any:
+def encode_snapshot(model: object) -> Any:
+    if not isinstance(model, Snapshot):
+        return stand_in(model, Snapshot)
     data: dict[str, Any] = {
         "resource": model.resource,
         "state": to_json(model.state),
@@ -4359,8 +4469,7 @@ def decode_icon(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "src"]
-        model.src = value if type(value) is str else string(value)
+        model.src = v if type(v := data[key := "src"]) is str else string(v)
         model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
@@ -4380,12 +4489,14 @@ def decode_icon(data: Any) -> Any:
 
 
 @encodes(Icon)
-def encode_icon(model: Icon) -> Any:
+def encode_icon(model: object) -> Any:
+    if not isinstance(model, Icon):
+        return stand_in(model, Icon)
     data: dict[str, Any] = {"src": model.src}
     if model.content_type is not None:
         data["contentType"] = model.content_type
     if model.sizes is not None:
-        data["sizes"] = list(model.sizes)
+        data["sizes"] = listed(model.sizes)
     if model.theme is not None:
         data["theme"] = raw_value(model.theme)
     return with_extras(data, model) if model.extra_fields else data
@@ -4399,8 +4510,7 @@ def decode_protected_resource_metadata(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.resource_name = None
         if unread and (value := data.get(key := "resource_name")) is not None:
             unread -= 1
@@ -4457,20 +4567,22 @@ def decode_protected_resource_metadata(data: Any) -> Any:
 
 
 @encodes(ProtectedResourceMetadata)
-def encode_protected_resource_metadata(model: ProtectedResourceMetadata) -> Any:
+def encode_protected_resource_metadata(model: object) -> Any:
+    if not isinstance(model, ProtectedResourceMetadata):
+        return stand_in(model, ProtectedResourceMetadata)
     data: dict[str, Any] = {"resource": model.resource}
     if model.resource_name is not None:
         data["resource_name"] = model.resource_name
     if model.authorization_servers is not None:
-        data["authorization_servers"] = list(model.authorization_servers)
+        data["authorization_servers"] = listed(model.authorization_servers)
     if model.jwks_uri is not None:
         data["jwks_uri"] = model.jwks_uri
     if model.scopes_supported is not None:
-        data["scopes_supported"] = list(model.scopes_supported)
+        data["scopes_supported"] = listed(model.scopes_supported)
     if model.bearer_methods_supported is not None:
-        data["bearer_methods_supported"] = list(model.bearer_methods_supported)
+        data["bearer_methods_supported"] = listed(model.bearer_methods_supported)
     if model.resource_signing_alg_values_supported is not None:
-        data["resource_signing_alg_values_supported"] = list(
+        data["resource_signing_alg_values_supported"] = listed(
             model.resource_signing_alg_values_supported
         )
     if model.resource_documentation is not None:
@@ -4493,8 +4605,7 @@ def decode_config_property_schema(data: Any) -> Any:
     key = ""
     try:
         model.type = decode_config_property_schema_type(data[key := "type"])
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
@@ -4550,7 +4661,9 @@ def decode_config_property_schema(data: Any) -> Any:
 
 
 @encodes(ConfigPropertySchema)
-def encode_config_property_schema(model: ConfigPropertySchema) -> Any:
+def encode_config_property_schema(model: object) -> Any:
+    if not isinstance(model, ConfigPropertySchema):
+        return stand_in(model, ConfigPropertySchema)
     data: dict[str, Any] = {"type": raw_value(model.type), "title": model.title}
     if model.description is not None:
         data["description"] = model.description
@@ -4559,9 +4672,9 @@ def encode_config_property_schema(model: ConfigPropertySchema) -> Any:
     if model.enum is not None:
         data["enum"] = to_json(model.enum)
     if model.enum_labels is not None:
-        data["enumLabels"] = list(model.enum_labels)
+        data["enumLabels"] = listed(model.enum_labels)
     if model.enum_descriptions is not None:
-        data["enumDescriptions"] = list(model.enum_descriptions)
+        data["enumDescriptions"] = listed(model.enum_descriptions)
     if model.read_only is not None:
         data["readOnly"] = model.read_only
     if model.items is not None:
@@ -4569,7 +4682,7 @@ def encode_config_property_schema(model: ConfigPropertySchema) -> Any:
     if model.properties is not None:
         data["properties"] = to_json(model.properties)
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     if model.additional_properties is not None:
         data["additionalProperties"] = encode_config_property_schema(
             model.additional_properties
@@ -4605,10 +4718,12 @@ def decode_config_schema(data: Any) -> Any:
 
 
 @encodes(ConfigSchema)
-def encode_config_schema(model: ConfigSchema) -> Any:
+def encode_config_schema(model: object) -> Any:
+    if not isinstance(model, ConfigSchema):
+        return stand_in(model, ConfigSchema)
     data: dict[str, Any] = {"type": "object", "properties": to_json(model.properties)}
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4619,10 +4734,8 @@ def decode_text_position(data: Any) -> Any:
     model = new(TextPosition)
     key = ""
     try:
-        value = data[key := "line"]
-        model.line = value if type(value) is int else number(value)
-        value = data[key := "character"]
-        model.character = value if type(value) is int else number(value)
+        model.line = v if type(v := data[key := "line"]) is int else number(v)
+        model.character = v if type(v := data[key := "character"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -4630,7 +4743,9 @@ def decode_text_position(data: Any) -> Any:
 
 
 @encodes(TextPosition)
-def encode_text_position(model: TextPosition) -> Any:
+def encode_text_position(model: object) -> Any:
+    if not isinstance(model, TextPosition):
+        return stand_in(model, TextPosition)
     data: dict[str, Any] = {"line": model.line, "character": model.character}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4651,7 +4766,9 @@ def decode_text_range(data: Any) -> Any:
 
 
 @encodes(TextRange)
-def encode_text_range(model: TextRange) -> Any:
+def encode_text_range(model: object) -> Any:
+    if not isinstance(model, TextRange):
+        return stand_in(model, TextRange)
     data: dict[str, Any] = {
         "start": encode_text_position(model.start),
         "end": encode_text_position(model.end),
@@ -4674,7 +4791,9 @@ def decode_text_selection(data: Any) -> Any:
 
 
 @encodes(TextSelection)
-def encode_text_selection(model: TextSelection) -> Any:
+def encode_text_selection(model: object) -> Any:
+    if not isinstance(model, TextSelection):
+        return stand_in(model, TextSelection)
     data: dict[str, Any] = {"range": encode_text_range(model.range)}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -4687,8 +4806,7 @@ def decode_content_ref(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.size_hint = None
         if unread and (value := data.get(key := "sizeHint")) is not None:
             unread -= 1
@@ -4708,7 +4826,9 @@ def decode_content_ref(data: Any) -> Any:
 
 
 @encodes(ContentRef)
-def encode_content_ref(model: ContentRef) -> Any:
+def encode_content_ref(model: object) -> Any:
+    if not isinstance(model, ContentRef):
+        return stand_in(model, ContentRef)
     data: dict[str, Any] = {"uri": model.uri}
     if model.size_hint is not None:
         data["sizeHint"] = model.size_hint
@@ -4746,7 +4866,9 @@ def decode_file_edit(data: Any) -> Any:
 
 
 @encodes(FileEdit)
-def encode_file_edit(model: FileEdit) -> Any:
+def encode_file_edit(model: object) -> Any:
+    if not isinstance(model, FileEdit):
+        return stand_in(model, FileEdit)
     data: dict[str, Any] = {}
     if model.before is not None:
         data["before"] = encode_file_edit_side(model.before)
@@ -4764,8 +4886,7 @@ def decode_file_edit_side(data: Any) -> Any:
     model = new(FileEditSide)
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.content = decode_content_ref(data[key := "content"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -4774,7 +4895,9 @@ def decode_file_edit_side(data: Any) -> Any:
 
 
 @encodes(FileEditSide)
-def encode_file_edit_side(model: FileEditSide) -> Any:
+def encode_file_edit_side(model: object) -> Any:
+    if not isinstance(model, FileEditSide):
+        return stand_in(model, FileEditSide)
     data: dict[str, Any] = {
         "uri": model.uri,
         "content": encode_content_ref(model.content),
@@ -4805,7 +4928,9 @@ def decode_file_edit_diff_stats(data: Any) -> Any:
 
 
 @encodes(FileEditDiffStats)
-def encode_file_edit_diff_stats(model: FileEditDiffStats) -> Any:
+def encode_file_edit_diff_stats(model: object) -> Any:
+    if not isinstance(model, FileEditDiffStats):
+        return stand_in(model, FileEditDiffStats)
     data: dict[str, Any] = {}
     if model.added is not None:
         data["added"] = model.added
@@ -4829,8 +4954,10 @@ def decode_file_edit_collection(data: Any) -> Any:
 
 
 @encodes(FileEditCollection)
-def encode_file_edit_collection(model: FileEditCollection) -> Any:
-    data: dict[str, Any] = {"items": list(map(encode_file_edit, model.items))}
+def encode_file_edit_collection(model: object) -> Any:
+    if not isinstance(model, FileEditCollection):
+        return stand_in(model, FileEditCollection)
+    data: dict[str, Any] = {"items": each(model.items, encode_file_edit)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -4869,7 +4996,9 @@ def decode_usage_info(data: Any) -> Any:
 
 
 @encodes(UsageInfo)
-def encode_usage_info(model: UsageInfo) -> Any:
+def encode_usage_info(model: object) -> Any:
+    if not isinstance(model, UsageInfo):
+        return stand_in(model, UsageInfo)
     data: dict[str, Any] = {}
     if model.input_tokens is not None:
         data["inputTokens"] = model.input_tokens
@@ -4894,8 +5023,7 @@ def decode_error_info(data: Any) -> Any:
     try:
         value = data[key := "errorType"]
         model.error_type = value if type(value) is str else string(value)
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.stack = None
         if unread and (value := data.get(key := "stack")) is not None:
             unread -= 1
@@ -4911,7 +5039,9 @@ def decode_error_info(data: Any) -> Any:
 
 
 @encodes(ErrorInfo)
-def encode_error_info(model: ErrorInfo) -> Any:
+def encode_error_info(model: object) -> Any:
+    if not isinstance(model, ErrorInfo):
+        return stand_in(model, ErrorInfo)
     data: dict[str, Any] = {"errorType": model.error_type, "message": model.message}
     if model.stack is not None:
         data["stack"] = model.stack

@@ -13,6 +13,7 @@ from ..otlp import (
 from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes
 from .values import json_object, string
+from .writing import stand_in
 
 
 @decodes(OtlpExportLogsParams, "OtlpExportLogsParams")
@@ -22,8 +23,7 @@ def decode_otlp_export_logs_params(data: Any) -> Any:
     model = new(OtlpExportLogsParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "payload"]
         model.payload = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
@@ -33,7 +33,9 @@ def decode_otlp_export_logs_params(data: Any) -> Any:
 
 
 @encodes(OtlpExportLogsParams)
-def encode_otlp_export_logs_params(model: OtlpExportLogsParams) -> Any:
+def encode_otlp_export_logs_params(model: object) -> Any:
+    if not isinstance(model, OtlpExportLogsParams):
+        return stand_in(model, OtlpExportLogsParams)
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -45,8 +47,7 @@ def decode_otlp_export_traces_params(data: Any) -> Any:
     model = new(OtlpExportTracesParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "payload"]
         model.payload = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
@@ -56,7 +57,9 @@ def decode_otlp_export_traces_params(data: Any) -> Any:
 
 
 @encodes(OtlpExportTracesParams)
-def encode_otlp_export_traces_params(model: OtlpExportTracesParams) -> Any:
+def encode_otlp_export_traces_params(model: object) -> Any:
+    if not isinstance(model, OtlpExportTracesParams):
+        return stand_in(model, OtlpExportTracesParams)
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -68,8 +71,7 @@ def decode_otlp_export_metrics_params(data: Any) -> Any:
     model = new(OtlpExportMetricsParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "payload"]
         model.payload = value if type(value) is dict else json_object(value)
     except (KeyError, DecodeError) as error:
@@ -79,7 +81,9 @@ def decode_otlp_export_metrics_params(data: Any) -> Any:
 
 
 @encodes(OtlpExportMetricsParams)
-def encode_otlp_export_metrics_params(model: OtlpExportMetricsParams) -> Any:
+def encode_otlp_export_metrics_params(model: object) -> Any:
+    if not isinstance(model, OtlpExportMetricsParams):
+        return stand_in(model, OtlpExportMetricsParams)
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -111,7 +115,9 @@ def decode_telemetry_capabilities(data: Any) -> Any:
 
 
 @encodes(TelemetryCapabilities)
-def encode_telemetry_capabilities(model: TelemetryCapabilities) -> Any:
+def encode_telemetry_capabilities(model: object) -> Any:
+    if not isinstance(model, TelemetryCapabilities):
+        return stand_in(model, TelemetryCapabilities)
     data: dict[str, Any] = {}
     if model.logs is not None:
         data["logs"] = model.logs

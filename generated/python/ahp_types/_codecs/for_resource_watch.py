@@ -29,6 +29,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, stand_in
 
 decode_resource_change_type: Codec = member_of(ResourceChangeType, is_open=False)
 decodes(ResourceChangeType, "ResourceChangeType")(decode_resource_change_type)
@@ -49,10 +50,10 @@ def decode_resource_watch_changed_action_changes(data: Any) -> Any:
 
 
 @encodes(ResourceWatchChangedActionChanges)
-def encode_resource_watch_changed_action_changes(
-    model: ResourceWatchChangedActionChanges,
-) -> Any:
-    data: dict[str, Any] = {"items": list(map(encode_resource_change, model.items))}
+def encode_resource_watch_changed_action_changes(model: object) -> Any:
+    if not isinstance(model, ResourceWatchChangedActionChanges):
+        return stand_in(model, ResourceWatchChangedActionChanges)
+    data: dict[str, Any] = {"items": each(model.items, encode_resource_change)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -75,7 +76,9 @@ def decode_resource_watch_changed_action(data: Any) -> Any:
 
 
 @encodes(ResourceWatchChangedAction)
-def encode_resource_watch_changed_action(model: ResourceWatchChangedAction) -> Any:
+def encode_resource_watch_changed_action(model: object) -> Any:
+    if not isinstance(model, ResourceWatchChangedAction):
+        return stand_in(model, ResourceWatchChangedAction)
     data: dict[str, Any] = {
         "type": "resourceWatch/changed",
         "changes": encode_resource_watch_changed_action_changes(model.changes),
@@ -98,10 +101,10 @@ def decode_create_resource_watch_params_excludes(data: Any) -> Any:
 
 
 @encodes(CreateResourceWatchParamsExcludes)
-def encode_create_resource_watch_params_excludes(
-    model: CreateResourceWatchParamsExcludes,
-) -> Any:
-    data: dict[str, Any] = {"items": list(model.items)}
+def encode_create_resource_watch_params_excludes(model: object) -> Any:
+    if not isinstance(model, CreateResourceWatchParamsExcludes):
+        return stand_in(model, CreateResourceWatchParamsExcludes)
+    data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -120,10 +123,10 @@ def decode_create_resource_watch_params_includes(data: Any) -> Any:
 
 
 @encodes(CreateResourceWatchParamsIncludes)
-def encode_create_resource_watch_params_includes(
-    model: CreateResourceWatchParamsIncludes,
-) -> Any:
-    data: dict[str, Any] = {"items": list(model.items)}
+def encode_create_resource_watch_params_includes(model: object) -> Any:
+    if not isinstance(model, CreateResourceWatchParamsIncludes):
+        return stand_in(model, CreateResourceWatchParamsIncludes)
+    data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -137,8 +140,7 @@ def decode_create_resource_watch_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -162,7 +164,9 @@ def decode_create_resource_watch_params(data: Any) -> Any:
 
 
 @encodes(CreateResourceWatchParams)
-def encode_create_resource_watch_params(model: CreateResourceWatchParams) -> Any:
+def encode_create_resource_watch_params(model: object) -> Any:
+    if not isinstance(model, CreateResourceWatchParams):
+        return stand_in(model, CreateResourceWatchParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -182,8 +186,7 @@ def decode_create_resource_watch_result(data: Any) -> Any:
     model = new(CreateResourceWatchResult)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -191,7 +194,9 @@ def decode_create_resource_watch_result(data: Any) -> Any:
 
 
 @encodes(CreateResourceWatchResult)
-def encode_create_resource_watch_result(model: CreateResourceWatchResult) -> Any:
+def encode_create_resource_watch_result(model: object) -> Any:
+    if not isinstance(model, CreateResourceWatchResult):
+        return stand_in(model, CreateResourceWatchResult)
     data: dict[str, Any] = {"channel": model.channel}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -211,8 +216,10 @@ def decode_resource_watch_state_excludes(data: Any) -> Any:
 
 
 @encodes(ResourceWatchStateExcludes)
-def encode_resource_watch_state_excludes(model: ResourceWatchStateExcludes) -> Any:
-    data: dict[str, Any] = {"items": list(model.items)}
+def encode_resource_watch_state_excludes(model: object) -> Any:
+    if not isinstance(model, ResourceWatchStateExcludes):
+        return stand_in(model, ResourceWatchStateExcludes)
+    data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -231,8 +238,10 @@ def decode_resource_watch_state_includes(data: Any) -> Any:
 
 
 @encodes(ResourceWatchStateIncludes)
-def encode_resource_watch_state_includes(model: ResourceWatchStateIncludes) -> Any:
-    data: dict[str, Any] = {"items": list(model.items)}
+def encode_resource_watch_state_includes(model: object) -> Any:
+    if not isinstance(model, ResourceWatchStateIncludes):
+        return stand_in(model, ResourceWatchStateIncludes)
+    data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -244,8 +253,7 @@ def decode_resource_watch_state(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "root"]
-        model.root = value if type(value) is str else string(value)
+        model.root = v if type(v := data[key := "root"]) is str else string(v)
         value = data[key := "recursive"]
         model.recursive = value if type(value) is bool else boolean(value)
         model.excludes = None
@@ -263,7 +271,9 @@ def decode_resource_watch_state(data: Any) -> Any:
 
 
 @encodes(ResourceWatchState)
-def encode_resource_watch_state(model: ResourceWatchState) -> Any:
+def encode_resource_watch_state(model: object) -> Any:
+    if not isinstance(model, ResourceWatchState):
+        return stand_in(model, ResourceWatchState)
     data: dict[str, Any] = {"root": model.root, "recursive": model.recursive}
     if model.excludes is not None:
         data["excludes"] = encode_resource_watch_state_excludes(model.excludes)
@@ -279,8 +289,7 @@ def decode_resource_change(data: Any) -> Any:
     model = new(ResourceChange)
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.type = decode_resource_change_type(data[key := "type"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -289,6 +298,8 @@ def decode_resource_change(data: Any) -> Any:
 
 
 @encodes(ResourceChange)
-def encode_resource_change(model: ResourceChange) -> Any:
+def encode_resource_change(model: object) -> Any:
+    if not isinstance(model, ResourceChange):
+        return stand_in(model, ResourceChange)
     data: dict[str, Any] = {"uri": model.uri, "type": raw_value(model.type)}
     return with_extras(data, model) if model.extra_fields else data

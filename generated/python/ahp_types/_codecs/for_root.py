@@ -31,6 +31,7 @@ from ..root import (
     SessionRemovedParams,
     SessionSummaryChangedParams,
 )
+from ..session import Customization, SessionOrigin
 from . import dispatch, for_annotations, for_common, for_session, for_terminal
 from .objects import located, new, read_extras, with_extras
 from .registry import decodes, encodes, to_json
@@ -47,6 +48,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, member, members, stand_in
 
 decode_policy_state: Codec = member_of(PolicyState, is_open=False)
 decodes(PolicyState, "PolicyState")(decode_policy_state)
@@ -69,10 +71,12 @@ def decode_root_agents_changed_action(data: Any) -> Any:
 
 
 @encodes(RootAgentsChangedAction)
-def encode_root_agents_changed_action(model: RootAgentsChangedAction) -> Any:
+def encode_root_agents_changed_action(model: object) -> Any:
+    if not isinstance(model, RootAgentsChangedAction):
+        return stand_in(model, RootAgentsChangedAction)
     data: dict[str, Any] = {
         "type": "root/agentsChanged",
-        "agents": list(map(encode_agent_info, model.agents)),
+        "agents": each(model.agents, encode_agent_info),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -95,9 +99,9 @@ def decode_root_active_sessions_changed_action(data: Any) -> Any:
 
 
 @encodes(RootActiveSessionsChangedAction)
-def encode_root_active_sessions_changed_action(
-    model: RootActiveSessionsChangedAction,
-) -> Any:
+def encode_root_active_sessions_changed_action(model: object) -> Any:
+    if not isinstance(model, RootActiveSessionsChangedAction):
+        return stand_in(model, RootActiveSessionsChangedAction)
     data: dict[str, Any] = {
         "type": "root/activeSessionsChanged",
         "activeSessions": model.active_sessions,
@@ -124,10 +128,12 @@ def decode_root_terminals_changed_action(data: Any) -> Any:
 
 
 @encodes(RootTerminalsChangedAction)
-def encode_root_terminals_changed_action(model: RootTerminalsChangedAction) -> Any:
+def encode_root_terminals_changed_action(model: object) -> Any:
+    if not isinstance(model, RootTerminalsChangedAction):
+        return stand_in(model, RootTerminalsChangedAction)
     data: dict[str, Any] = {
         "type": "root/terminalsChanged",
-        "terminals": list(map(for_terminal.encode_terminal_info, model.terminals)),
+        "terminals": each(model.terminals, for_terminal.encode_terminal_info),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -142,8 +148,7 @@ def decode_root_config_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "root/configChanged":
             exactly(data[key], "root/configChanged")
-        value = data[key := "config"]
-        model.config = value if type(value) is dict else json_object(value)
+        model.config = v if type(v := data[key := "config"]) is dict else json_object(v)
         model.replace = None
         if unread and (value := data.get(key := "replace")) is not None:
             unread -= 1
@@ -155,7 +160,9 @@ def decode_root_config_changed_action(data: Any) -> Any:
 
 
 @encodes(RootConfigChangedAction)
-def encode_root_config_changed_action(model: RootConfigChangedAction) -> Any:
+def encode_root_config_changed_action(model: object) -> Any:
+    if not isinstance(model, RootConfigChangedAction):
+        return stand_in(model, RootConfigChangedAction)
     data: dict[str, Any] = {"type": "root/configChanged", "config": model.config}
     if model.replace is not None:
         data["replace"] = model.replace
@@ -191,7 +198,9 @@ def decode_list_sessions_params(data: Any) -> Any:
 
 
 @encodes(ListSessionsParams)
-def encode_list_sessions_params(model: ListSessionsParams) -> Any:
+def encode_list_sessions_params(model: object) -> Any:
+    if not isinstance(model, ListSessionsParams):
+        return stand_in(model, ListSessionsParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -222,9 +231,11 @@ def decode_list_sessions_result(data: Any) -> Any:
 
 
 @encodes(ListSessionsResult)
-def encode_list_sessions_result(model: ListSessionsResult) -> Any:
+def encode_list_sessions_result(model: object) -> Any:
+    if not isinstance(model, ListSessionsResult):
+        return stand_in(model, ListSessionsResult)
     data: dict[str, Any] = {
-        "items": list(map(for_session.encode_session_summary, model.items))
+        "items": each(model.items, for_session.encode_session_summary)
     }
     if model.next_cursor is not None:
         data["nextCursor"] = model.next_cursor
@@ -264,7 +275,9 @@ def decode_resolve_session_config_params(data: Any) -> Any:
 
 
 @encodes(ResolveSessionConfigParams)
-def encode_resolve_session_config_params(model: ResolveSessionConfigParams) -> Any:
+def encode_resolve_session_config_params(model: object) -> Any:
+    if not isinstance(model, ResolveSessionConfigParams):
+        return stand_in(model, ResolveSessionConfigParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -285,8 +298,7 @@ def decode_resolve_session_config_result(data: Any) -> Any:
     key = ""
     try:
         model.schema = for_session.decode_session_config_schema(data[key := "schema"])
-        value = data[key := "values"]
-        model.values = value if type(value) is dict else json_object(value)
+        model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -294,7 +306,9 @@ def decode_resolve_session_config_result(data: Any) -> Any:
 
 
 @encodes(ResolveSessionConfigResult)
-def encode_resolve_session_config_result(model: ResolveSessionConfigResult) -> Any:
+def encode_resolve_session_config_result(model: object) -> Any:
+    if not isinstance(model, ResolveSessionConfigResult):
+        return stand_in(model, ResolveSessionConfigResult)
     data: dict[str, Any] = {
         "schema": for_session.encode_session_config_schema(model.schema),
         "values": model.values,
@@ -312,8 +326,7 @@ def decode_session_config_completions_params(data: Any) -> Any:
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        value = data[key := "property"]
-        model.property = value if type(value) is str else string(value)
+        model.property = v if type(v := data[key := "property"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -341,9 +354,9 @@ def decode_session_config_completions_params(data: Any) -> Any:
 
 
 @encodes(SessionConfigCompletionsParams)
-def encode_session_config_completions_params(
-    model: SessionConfigCompletionsParams,
-) -> Any:
+def encode_session_config_completions_params(model: object) -> Any:
+    if not isinstance(model, SessionConfigCompletionsParams):
+        return stand_in(model, SessionConfigCompletionsParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "property": model.property}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -366,10 +379,8 @@ def decode_session_config_value_item(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "value"]
-        model.value = value if type(value) is str else string(value)
-        value = data[key := "label"]
-        model.label = value if type(value) is str else string(value)
+        model.value = v if type(v := data[key := "value"]) is str else string(v)
+        model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
@@ -381,7 +392,9 @@ def decode_session_config_value_item(data: Any) -> Any:
 
 
 @encodes(SessionConfigValueItem)
-def encode_session_config_value_item(model: SessionConfigValueItem) -> Any:
+def encode_session_config_value_item(model: object) -> Any:
+    if not isinstance(model, SessionConfigValueItem):
+        return stand_in(model, SessionConfigValueItem)
     data: dict[str, Any] = {"value": model.value, "label": model.label}
     if model.description is not None:
         data["description"] = model.description
@@ -403,11 +416,11 @@ def decode_session_config_completions_result(data: Any) -> Any:
 
 
 @encodes(SessionConfigCompletionsResult)
-def encode_session_config_completions_result(
-    model: SessionConfigCompletionsResult,
-) -> Any:
+def encode_session_config_completions_result(model: object) -> Any:
+    if not isinstance(model, SessionConfigCompletionsResult):
+        return stand_in(model, SessionConfigCompletionsResult)
     data: dict[str, Any] = {
-        "items": list(map(encode_session_config_value_item, model.items))
+        "items": each(model.items, encode_session_config_value_item)
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -419,8 +432,7 @@ def decode_session_added_params(data: Any) -> Any:
     model = new(SessionAddedParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.summary = for_session.decode_session_summary(data[key := "summary"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -429,7 +441,9 @@ def decode_session_added_params(data: Any) -> Any:
 
 
 @encodes(SessionAddedParams)
-def encode_session_added_params(model: SessionAddedParams) -> Any:
+def encode_session_added_params(model: object) -> Any:
+    if not isinstance(model, SessionAddedParams):
+        return stand_in(model, SessionAddedParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "summary": for_session.encode_session_summary(model.summary),
@@ -444,10 +458,8 @@ def decode_session_removed_params(data: Any) -> Any:
     model = new(SessionRemovedParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -455,7 +467,9 @@ def decode_session_removed_params(data: Any) -> Any:
 
 
 @encodes(SessionRemovedParams)
-def encode_session_removed_params(model: SessionRemovedParams) -> Any:
+def encode_session_removed_params(model: object) -> Any:
+    if not isinstance(model, SessionRemovedParams):
+        return stand_in(model, SessionRemovedParams)
     data: dict[str, Any] = {"channel": model.channel, "session": model.session}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -467,10 +481,8 @@ def decode_session_summary_changed_params(data: Any) -> Any:
     model = new(SessionSummaryChangedParams)
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
         model.changes = decode_partial_session_summary(data[key := "changes"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -479,7 +491,9 @@ def decode_session_summary_changed_params(data: Any) -> Any:
 
 
 @encodes(SessionSummaryChangedParams)
-def encode_session_summary_changed_params(model: SessionSummaryChangedParams) -> Any:
+def encode_session_summary_changed_params(model: object) -> Any:
+    if not isinstance(model, SessionSummaryChangedParams):
+        return stand_in(model, SessionSummaryChangedParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "session": model.session,
@@ -563,7 +577,9 @@ def decode_partial_session_summary(data: Any) -> Any:
 
 
 @encodes(PartialSessionSummary)
-def encode_partial_session_summary(model: PartialSessionSummary) -> Any:
+def encode_partial_session_summary(model: object) -> Any:
+    if not isinstance(model, PartialSessionSummary):
+        return stand_in(model, PartialSessionSummary)
     data: dict[str, Any] = {}
     if model.provider is not None:
         data["provider"] = model.provider
@@ -574,11 +590,11 @@ def encode_partial_session_summary(model: PartialSessionSummary) -> Any:
     if model.activity is not None:
         data["activity"] = model.activity
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, SessionOrigin)
     if model.project is not None:
         data["project"] = for_session.encode_project_info(model.project)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.annotations is not None:
         data["annotations"] = for_annotations.encode_annotations_summary(
             model.annotations
@@ -594,7 +610,7 @@ def encode_partial_session_summary(model: PartialSessionSummary) -> Any:
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.chats is not None:
-        data["chats"] = list(map(for_session.encode_session_chat_summary, model.chats))
+        data["chats"] = each(model.chats, for_session.encode_session_chat_summary)
     if model.default_chat is not None:
         data["defaultChat"] = model.default_chat
     return with_extras(data, model) if model.extra_fields else data
@@ -608,12 +624,10 @@ def decode_progress_params(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         value = data[key := "progressToken"]
         model.progress_token = value if type(value) is str else string(value)
-        value = data[key := "progress"]
-        model.progress = value if type(value) is int else number(value)
+        model.progress = v if type(v := data[key := "progress"]) is int else number(v)
         model.total = None
         if unread and (value := data.get(key := "total")) is not None:
             unread -= 1
@@ -629,7 +643,9 @@ def decode_progress_params(data: Any) -> Any:
 
 
 @encodes(ProgressParams)
-def encode_progress_params(model: ProgressParams) -> Any:
+def encode_progress_params(model: object) -> Any:
+    if not isinstance(model, ProgressParams):
+        return stand_in(model, ProgressParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "progressToken": model.progress_token,
@@ -674,14 +690,14 @@ def decode_root_state(data: Any) -> Any:
 
 
 @encodes(RootState)
-def encode_root_state(model: RootState) -> Any:
-    data: dict[str, Any] = {"agents": list(map(encode_agent_info, model.agents))}
+def encode_root_state(model: object) -> Any:
+    if not isinstance(model, RootState):
+        return stand_in(model, RootState)
+    data: dict[str, Any] = {"agents": each(model.agents, encode_agent_info)}
     if model.active_sessions is not None:
         data["activeSessions"] = model.active_sessions
     if model.terminals is not None:
-        data["terminals"] = list(
-            map(for_terminal.encode_terminal_info, model.terminals)
-        )
+        data["terminals"] = each(model.terminals, for_terminal.encode_terminal_info)
     if model.config is not None:
         data["config"] = encode_root_config_state(model.config)
     if model.meta is not None:
@@ -697,8 +713,7 @@ def decode_root_config_state(data: Any) -> Any:
     key = ""
     try:
         model.schema = for_common.decode_config_schema(data[key := "schema"])
-        value = data[key := "values"]
-        model.values = value if type(value) is dict else json_object(value)
+        model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -706,7 +721,9 @@ def decode_root_config_state(data: Any) -> Any:
 
 
 @encodes(RootConfigState)
-def encode_root_config_state(model: RootConfigState) -> Any:
+def encode_root_config_state(model: object) -> Any:
+    if not isinstance(model, RootConfigState):
+        return stand_in(model, RootConfigState)
     data: dict[str, Any] = {
         "schema": for_common.encode_config_schema(model.schema),
         "values": model.values,
@@ -722,8 +739,7 @@ def decode_agent_info(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "provider"]
-        model.provider = value if type(value) is str else string(value)
+        model.provider = v if type(v := data[key := "provider"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
         value = data[key := "description"]
@@ -750,21 +766,21 @@ def decode_agent_info(data: Any) -> Any:
 
 
 @encodes(AgentInfo)
-def encode_agent_info(model: AgentInfo) -> Any:
+def encode_agent_info(model: object) -> Any:
+    if not isinstance(model, AgentInfo):
+        return stand_in(model, AgentInfo)
     data: dict[str, Any] = {
         "provider": model.provider,
         "displayName": model.display_name,
         "description": model.description,
-        "models": list(map(encode_session_model_info, model.models)),
+        "models": each(model.models, encode_session_model_info),
     }
     if model.protected_resources is not None:
-        data["protectedResources"] = list(
-            map(
-                for_common.encode_protected_resource_metadata, model.protected_resources
-            )
+        data["protectedResources"] = each(
+            model.protected_resources, for_common.encode_protected_resource_metadata
         )
     if model.customizations is not None:
-        data["customizations"] = to_json(model.customizations)
+        data["customizations"] = members(model.customizations, Customization)
     if model.capabilities is not None:
         data["capabilities"] = encode_agent_capabilities(model.capabilities)
     return with_extras(data, model) if model.extra_fields else data
@@ -798,7 +814,9 @@ def decode_agent_capabilities(data: Any) -> Any:
 
 
 @encodes(AgentCapabilities)
-def encode_agent_capabilities(model: AgentCapabilities) -> Any:
+def encode_agent_capabilities(model: object) -> Any:
+    if not isinstance(model, AgentCapabilities):
+        return stand_in(model, AgentCapabilities)
     data: dict[str, Any] = {}
     if model.multiple_chats is not None:
         data["multipleChats"] = encode_multiple_chats_capability(model.multiple_chats)
@@ -834,7 +852,9 @@ def decode_multiple_chats_capability(data: Any) -> Any:
 
 
 @encodes(MultipleChatsCapability)
-def encode_multiple_chats_capability(model: MultipleChatsCapability) -> Any:
+def encode_multiple_chats_capability(model: object) -> Any:
+    if not isinstance(model, MultipleChatsCapability):
+        return stand_in(model, MultipleChatsCapability)
     data: dict[str, Any] = {}
     if model.fork is not None:
         data["fork"] = model.fork
@@ -866,9 +886,9 @@ def decode_multiple_working_directories_capability(data: Any) -> Any:
 
 
 @encodes(MultipleWorkingDirectoriesCapability)
-def encode_multiple_working_directories_capability(
-    model: MultipleWorkingDirectoriesCapability,
-) -> Any:
+def encode_multiple_working_directories_capability(model: object) -> Any:
+    if not isinstance(model, MultipleWorkingDirectoriesCapability):
+        return stand_in(model, MultipleWorkingDirectoriesCapability)
     data: dict[str, Any] = {}
     if model.immutable_primary is not None:
         data["immutablePrimary"] = model.immutable_primary
@@ -885,12 +905,9 @@ def decode_session_model_info(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "provider"]
-        model.provider = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.provider = v if type(v := data[key := "provider"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.max_context_window = None
         if unread and (value := data.get(key := "maxContextWindow")) is not None:
             unread -= 1
@@ -930,7 +947,9 @@ def decode_session_model_info(data: Any) -> Any:
 
 
 @encodes(SessionModelInfo)
-def encode_session_model_info(model: SessionModelInfo) -> Any:
+def encode_session_model_info(model: object) -> Any:
+    if not isinstance(model, SessionModelInfo):
+        return stand_in(model, SessionModelInfo)
     data: dict[str, Any] = {
         "id": model.id,
         "provider": model.provider,
@@ -963,8 +982,7 @@ def decode_model_selection(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
@@ -976,7 +994,9 @@ def decode_model_selection(data: Any) -> Any:
 
 
 @encodes(ModelSelection)
-def encode_model_selection(model: ModelSelection) -> Any:
+def encode_model_selection(model: object) -> Any:
+    if not isinstance(model, ModelSelection):
+        return stand_in(model, ModelSelection)
     data: dict[str, Any] = {"id": model.id}
     if model.config is not None:
         data["config"] = to_json(model.config)

@@ -4,6 +4,7 @@
 from typing import Any
 
 from .._runtime import DecodeError
+from ..chat import ChatOrigin, MessageAttachment, ToolCallConfirmationState
 from ..session import (
     AgentCustomization,
     AgentSelection,
@@ -13,6 +14,7 @@ from ..session import (
     AhpMcpUiHostCapabilitiesServerTools,
     AutomationSessionOrigin,
     ChangesSummary,
+    ChildCustomization,
     ChildCustomizationType,
     ClientPluginCustomization,
     CompletionItem,
@@ -20,7 +22,9 @@ from ..session import (
     CompletionsParams,
     CompletionsResult,
     CreateSessionParams,
+    Customization,
     CustomizationDegradedState,
+    CustomizationEnablement,
     CustomizationEnablementGlobal,
     CustomizationEnablementKind,
     CustomizationEnablementSession,
@@ -28,6 +32,7 @@ from ..session import (
     CustomizationErrorState,
     CustomizationLoadedState,
     CustomizationLoadingState,
+    CustomizationLoadState,
     CustomizationLoadStatus,
     CustomizationType,
     DirectoryCustomization,
@@ -44,6 +49,7 @@ from ..session import (
     McpServerErrorState,
     McpServerReadyState,
     McpServerStartingState,
+    McpServerState,
     McpServerStatus,
     McpServerStoppedState,
     PartialChatSummary,
@@ -76,6 +82,7 @@ from ..session import (
     SessionDefaultChatChangedAction,
     SessionInputNeededRemovedAction,
     SessionInputNeededSetAction,
+    SessionInputRequest,
     SessionInputRequestKind,
     SessionIsArchivedChangedAction,
     SessionIsReadChangedAction,
@@ -86,6 +93,7 @@ from ..session import (
     SessionMcpServerStopRequestedAction,
     SessionMetaChangedAction,
     SessionMetadata,
+    SessionOrigin,
     SessionOriginKind,
     SessionReadyAction,
     SessionServerToolsChangedAction,
@@ -124,6 +132,7 @@ from .values import (
     some_of,
     string,
 )
+from .writing import each, listed, member, members, stand_in, verified
 
 decode_completion_item_kind: Codec = member_of(CompletionItemKind, is_open=True)
 decodes(CompletionItemKind, "CompletionItemKind")(decode_completion_item_kind)
@@ -193,7 +202,9 @@ def decode_session_ready_action(data: Any) -> Any:
 
 
 @encodes(SessionReadyAction)
-def encode_session_ready_action(model: SessionReadyAction) -> Any:
+def encode_session_ready_action(model: object) -> Any:
+    if not isinstance(model, SessionReadyAction):
+        return stand_in(model, SessionReadyAction)
     data: dict[str, Any] = {"type": "session/ready"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -215,7 +226,9 @@ def decode_session_creation_failed_action(data: Any) -> Any:
 
 
 @encodes(SessionCreationFailedAction)
-def encode_session_creation_failed_action(model: SessionCreationFailedAction) -> Any:
+def encode_session_creation_failed_action(model: object) -> Any:
+    if not isinstance(model, SessionCreationFailedAction):
+        return stand_in(model, SessionCreationFailedAction)
     data: dict[str, Any] = {
         "type": "session/creationFailed",
         "error": for_common.encode_error_info(model.error),
@@ -240,7 +253,9 @@ def decode_session_chat_added_action(data: Any) -> Any:
 
 
 @encodes(SessionChatAddedAction)
-def encode_session_chat_added_action(model: SessionChatAddedAction) -> Any:
+def encode_session_chat_added_action(model: object) -> Any:
+    if not isinstance(model, SessionChatAddedAction):
+        return stand_in(model, SessionChatAddedAction)
     data: dict[str, Any] = {
         "type": "session/chatAdded",
         "summary": for_chat.encode_chat_summary(model.summary),
@@ -257,8 +272,7 @@ def decode_session_chat_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/chatRemoved":
             exactly(data[key], "session/chatRemoved")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -266,7 +280,9 @@ def decode_session_chat_removed_action(data: Any) -> Any:
 
 
 @encodes(SessionChatRemovedAction)
-def encode_session_chat_removed_action(model: SessionChatRemovedAction) -> Any:
+def encode_session_chat_removed_action(model: object) -> Any:
+    if not isinstance(model, SessionChatRemovedAction):
+        return stand_in(model, SessionChatRemovedAction)
     data: dict[str, Any] = {"type": "session/chatRemoved", "chat": model.chat}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -280,8 +296,7 @@ def decode_session_chat_updated_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/chatUpdated":
             exactly(data[key], "session/chatUpdated")
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.changes = decode_partial_chat_summary(data[key := "changes"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -290,7 +305,9 @@ def decode_session_chat_updated_action(data: Any) -> Any:
 
 
 @encodes(SessionChatUpdatedAction)
-def encode_session_chat_updated_action(model: SessionChatUpdatedAction) -> Any:
+def encode_session_chat_updated_action(model: object) -> Any:
+    if not isinstance(model, SessionChatUpdatedAction):
+        return stand_in(model, SessionChatUpdatedAction)
     data: dict[str, Any] = {
         "type": "session/chatUpdated",
         "chat": model.chat,
@@ -358,7 +375,9 @@ def decode_partial_chat_summary(data: Any) -> Any:
 
 
 @encodes(PartialChatSummary)
-def encode_partial_chat_summary(model: PartialChatSummary) -> Any:
+def encode_partial_chat_summary(model: object) -> Any:
+    if not isinstance(model, PartialChatSummary):
+        return stand_in(model, PartialChatSummary)
     data: dict[str, Any] = {}
     if model.resource is not None:
         data["resource"] = model.resource
@@ -371,11 +390,11 @@ def encode_partial_chat_summary(model: PartialChatSummary) -> Any:
     if model.modified_at is not None:
         data["modifiedAt"] = model.modified_at
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, ChatOrigin)
     if model.interactivity is not None:
         data["interactivity"] = raw_value(model.interactivity)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.changes is not None:
         data["changes"] = encode_changes_summary(model.changes)
     if model.movable is not None:
@@ -402,10 +421,12 @@ def decode_session_chats_reordered_action(data: Any) -> Any:
 
 
 @encodes(SessionChatsReorderedAction)
-def encode_session_chats_reordered_action(model: SessionChatsReorderedAction) -> Any:
+def encode_session_chats_reordered_action(model: object) -> Any:
+    if not isinstance(model, SessionChatsReorderedAction):
+        return stand_in(model, SessionChatsReorderedAction)
     data: dict[str, Any] = {
         "type": "session/chatsReordered",
-        "chats": list(model.chats),
+        "chats": listed(model.chats),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -431,9 +452,9 @@ def decode_session_default_chat_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionDefaultChatChangedAction)
-def encode_session_default_chat_changed_action(
-    model: SessionDefaultChatChangedAction,
-) -> Any:
+def encode_session_default_chat_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionDefaultChatChangedAction):
+        return stand_in(model, SessionDefaultChatChangedAction)
     data: dict[str, Any] = {"type": "session/defaultChatChanged"}
     if model.default_chat is not None:
         data["defaultChat"] = model.default_chat
@@ -449,8 +470,7 @@ def decode_session_title_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/titleChanged":
             exactly(data[key], "session/titleChanged")
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -458,7 +478,9 @@ def decode_session_title_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionTitleChangedAction)
-def encode_session_title_changed_action(model: SessionTitleChangedAction) -> Any:
+def encode_session_title_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionTitleChangedAction):
+        return stand_in(model, SessionTitleChangedAction)
     data: dict[str, Any] = {"type": "session/titleChanged", "title": model.title}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -472,8 +494,7 @@ def decode_session_is_read_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/isReadChanged":
             exactly(data[key], "session/isReadChanged")
-        value = data[key := "isRead"]
-        model.is_read = value if type(value) is bool else boolean(value)
+        model.is_read = v if type(v := data[key := "isRead"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -481,7 +502,9 @@ def decode_session_is_read_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionIsReadChangedAction)
-def encode_session_is_read_changed_action(model: SessionIsReadChangedAction) -> Any:
+def encode_session_is_read_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionIsReadChangedAction):
+        return stand_in(model, SessionIsReadChangedAction)
     data: dict[str, Any] = {"type": "session/isReadChanged", "isRead": model.is_read}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -504,9 +527,9 @@ def decode_session_is_archived_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionIsArchivedChangedAction)
-def encode_session_is_archived_changed_action(
-    model: SessionIsArchivedChangedAction,
-) -> Any:
+def encode_session_is_archived_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionIsArchivedChangedAction):
+        return stand_in(model, SessionIsArchivedChangedAction)
     data: dict[str, Any] = {
         "type": "session/isArchivedChanged",
         "isArchived": model.is_archived,
@@ -535,7 +558,9 @@ def decode_session_activity_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionActivityChangedAction)
-def encode_session_activity_changed_action(model: SessionActivityChangedAction) -> Any:
+def encode_session_activity_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionActivityChangedAction):
+        return stand_in(model, SessionActivityChangedAction)
     data: dict[str, Any] = {"type": "session/activityChanged"}
     if model.activity is not None:
         data["activity"] = model.activity
@@ -563,12 +588,12 @@ def decode_session_changesets_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionChangesetsChangedAction)
-def encode_session_changesets_changed_action(
-    model: SessionChangesetsChangedAction,
-) -> Any:
+def encode_session_changesets_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionChangesetsChangedAction):
+        return stand_in(model, SessionChangesetsChangedAction)
     data: dict[str, Any] = {"type": "session/changesetsChanged"}
     if model.changesets is not None:
-        data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+        data["changesets"] = each(model.changesets, for_changeset.encode_changeset)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -589,12 +614,12 @@ def decode_session_server_tools_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionServerToolsChangedAction)
-def encode_session_server_tools_changed_action(
-    model: SessionServerToolsChangedAction,
-) -> Any:
+def encode_session_server_tools_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionServerToolsChangedAction):
+        return stand_in(model, SessionServerToolsChangedAction)
     data: dict[str, Any] = {
         "type": "session/serverToolsChanged",
-        "tools": list(map(encode_tool_definition, model.tools)),
+        "tools": each(model.tools, encode_tool_definition),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -616,7 +641,9 @@ def decode_session_active_client_set_action(data: Any) -> Any:
 
 
 @encodes(SessionActiveClientSetAction)
-def encode_session_active_client_set_action(model: SessionActiveClientSetAction) -> Any:
+def encode_session_active_client_set_action(model: object) -> Any:
+    if not isinstance(model, SessionActiveClientSetAction):
+        return stand_in(model, SessionActiveClientSetAction)
     data: dict[str, Any] = {
         "type": "session/activeClientSet",
         "activeClient": encode_session_active_client(model.active_client),
@@ -633,8 +660,7 @@ def decode_session_active_client_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/activeClientRemoved":
             exactly(data[key], "session/activeClientRemoved")
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -642,9 +668,9 @@ def decode_session_active_client_removed_action(data: Any) -> Any:
 
 
 @encodes(SessionActiveClientRemovedAction)
-def encode_session_active_client_removed_action(
-    model: SessionActiveClientRemovedAction,
-) -> Any:
+def encode_session_active_client_removed_action(model: object) -> Any:
+    if not isinstance(model, SessionActiveClientRemovedAction):
+        return stand_in(model, SessionActiveClientRemovedAction)
     data: dict[str, Any] = {
         "type": "session/activeClientRemoved",
         "clientId": model.client_id,
@@ -661,8 +687,7 @@ def decode_session_working_directory_set_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/workingDirectorySet":
             exactly(data[key], "session/workingDirectorySet")
-        value = data[key := "directory"]
-        model.directory = value if type(value) is str else string(value)
+        model.directory = v if type(v := data[key := "directory"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -670,9 +695,9 @@ def decode_session_working_directory_set_action(data: Any) -> Any:
 
 
 @encodes(SessionWorkingDirectorySetAction)
-def encode_session_working_directory_set_action(
-    model: SessionWorkingDirectorySetAction,
-) -> Any:
+def encode_session_working_directory_set_action(model: object) -> Any:
+    if not isinstance(model, SessionWorkingDirectorySetAction):
+        return stand_in(model, SessionWorkingDirectorySetAction)
     data: dict[str, Any] = {
         "type": "session/workingDirectorySet",
         "directory": model.directory,
@@ -689,8 +714,7 @@ def decode_session_working_directory_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/workingDirectoryRemoved":
             exactly(data[key], "session/workingDirectoryRemoved")
-        value = data[key := "directory"]
-        model.directory = value if type(value) is str else string(value)
+        model.directory = v if type(v := data[key := "directory"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -698,9 +722,9 @@ def decode_session_working_directory_removed_action(data: Any) -> Any:
 
 
 @encodes(SessionWorkingDirectoryRemovedAction)
-def encode_session_working_directory_removed_action(
-    model: SessionWorkingDirectoryRemovedAction,
-) -> Any:
+def encode_session_working_directory_removed_action(model: object) -> Any:
+    if not isinstance(model, SessionWorkingDirectoryRemovedAction):
+        return stand_in(model, SessionWorkingDirectoryRemovedAction)
     data: dict[str, Any] = {
         "type": "session/workingDirectoryRemoved",
         "directory": model.directory,
@@ -717,8 +741,7 @@ def decode_session_working_directory_replaced_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/workingDirectoryReplaced":
             exactly(data[key], "session/workingDirectoryReplaced")
-        value = data[key := "directory"]
-        model.directory = value if type(value) is str else string(value)
+        model.directory = v if type(v := data[key := "directory"]) is str else string(v)
         value = data[key := "replacement"]
         model.replacement = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
@@ -728,9 +751,9 @@ def decode_session_working_directory_replaced_action(data: Any) -> Any:
 
 
 @encodes(SessionWorkingDirectoryReplacedAction)
-def encode_session_working_directory_replaced_action(
-    model: SessionWorkingDirectoryReplacedAction,
-) -> Any:
+def encode_session_working_directory_replaced_action(model: object) -> Any:
+    if not isinstance(model, SessionWorkingDirectoryReplacedAction):
+        return stand_in(model, SessionWorkingDirectoryReplacedAction)
     data: dict[str, Any] = {
         "type": "session/workingDirectoryReplaced",
         "directory": model.directory,
@@ -756,10 +779,12 @@ def decode_session_input_needed_set_action(data: Any) -> Any:
 
 
 @encodes(SessionInputNeededSetAction)
-def encode_session_input_needed_set_action(model: SessionInputNeededSetAction) -> Any:
+def encode_session_input_needed_set_action(model: object) -> Any:
+    if not isinstance(model, SessionInputNeededSetAction):
+        return stand_in(model, SessionInputNeededSetAction)
     data: dict[str, Any] = {
         "type": "session/inputNeededSet",
-        "request": to_json(model.request),
+        "request": member(model.request, SessionInputRequest),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -773,8 +798,7 @@ def decode_session_input_needed_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/inputNeededRemoved":
             exactly(data[key], "session/inputNeededRemoved")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -782,9 +806,9 @@ def decode_session_input_needed_removed_action(data: Any) -> Any:
 
 
 @encodes(SessionInputNeededRemovedAction)
-def encode_session_input_needed_removed_action(
-    model: SessionInputNeededRemovedAction,
-) -> Any:
+def encode_session_input_needed_removed_action(model: object) -> Any:
+    if not isinstance(model, SessionInputNeededRemovedAction):
+        return stand_in(model, SessionInputNeededRemovedAction)
     data: dict[str, Any] = {"type": "session/inputNeededRemoved", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -808,12 +832,12 @@ def decode_session_customizations_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionCustomizationsChangedAction)
-def encode_session_customizations_changed_action(
-    model: SessionCustomizationsChangedAction,
-) -> Any:
+def encode_session_customizations_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionCustomizationsChangedAction):
+        return stand_in(model, SessionCustomizationsChangedAction)
     data: dict[str, Any] = {
         "type": "session/customizationsChanged",
-        "customizations": to_json(model.customizations),
+        "customizations": members(model.customizations, Customization),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -827,8 +851,7 @@ def decode_session_customization_toggled_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/customizationToggled":
             exactly(data[key], "session/customizationToggled")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.enablement = tagged_array(
             data[key := "enablement"], dispatch.decode_customization_enablement
         )
@@ -839,13 +862,13 @@ def decode_session_customization_toggled_action(data: Any) -> Any:
 
 
 @encodes(SessionCustomizationToggledAction)
-def encode_session_customization_toggled_action(
-    model: SessionCustomizationToggledAction,
-) -> Any:
+def encode_session_customization_toggled_action(model: object) -> Any:
+    if not isinstance(model, SessionCustomizationToggledAction):
+        return stand_in(model, SessionCustomizationToggledAction)
     data: dict[str, Any] = {
         "type": "session/customizationToggled",
         "id": model.id,
-        "enablement": to_json(model.enablement),
+        "enablement": members(model.enablement, CustomizationEnablement),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -869,12 +892,12 @@ def decode_session_customization_updated_action(data: Any) -> Any:
 
 
 @encodes(SessionCustomizationUpdatedAction)
-def encode_session_customization_updated_action(
-    model: SessionCustomizationUpdatedAction,
-) -> Any:
+def encode_session_customization_updated_action(model: object) -> Any:
+    if not isinstance(model, SessionCustomizationUpdatedAction):
+        return stand_in(model, SessionCustomizationUpdatedAction)
     data: dict[str, Any] = {
         "type": "session/customizationUpdated",
-        "customization": to_json(model.customization),
+        "customization": member(model.customization, Customization),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -888,8 +911,7 @@ def decode_session_customization_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/customizationRemoved":
             exactly(data[key], "session/customizationRemoved")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -897,9 +919,9 @@ def decode_session_customization_removed_action(data: Any) -> Any:
 
 
 @encodes(SessionCustomizationRemovedAction)
-def encode_session_customization_removed_action(
-    model: SessionCustomizationRemovedAction,
-) -> Any:
+def encode_session_customization_removed_action(model: object) -> Any:
+    if not isinstance(model, SessionCustomizationRemovedAction):
+        return stand_in(model, SessionCustomizationRemovedAction)
     data: dict[str, Any] = {"type": "session/customizationRemoved", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -914,8 +936,7 @@ def decode_session_mcp_server_state_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/mcpServerStateChanged":
             exactly(data[key], "session/mcpServerStateChanged")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.state = dispatch.decode_mcp_server_state(data[key := "state"])
         model.channel = None
         if unread and (value := data.get(key := "channel")) is not None:
@@ -928,13 +949,13 @@ def decode_session_mcp_server_state_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionMcpServerStateChangedAction)
-def encode_session_mcp_server_state_changed_action(
-    model: SessionMcpServerStateChangedAction,
-) -> Any:
+def encode_session_mcp_server_state_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionMcpServerStateChangedAction):
+        return stand_in(model, SessionMcpServerStateChangedAction)
     data: dict[str, Any] = {
         "type": "session/mcpServerStateChanged",
         "id": model.id,
-        "state": to_json(model.state),
+        "state": member(model.state, McpServerState),
     }
     if model.channel is not None:
         data["channel"] = model.channel
@@ -950,8 +971,7 @@ def decode_session_mcp_server_start_requested_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/mcpServerStartRequested":
             exactly(data[key], "session/mcpServerStartRequested")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -959,9 +979,9 @@ def decode_session_mcp_server_start_requested_action(data: Any) -> Any:
 
 
 @encodes(SessionMcpServerStartRequestedAction)
-def encode_session_mcp_server_start_requested_action(
-    model: SessionMcpServerStartRequestedAction,
-) -> Any:
+def encode_session_mcp_server_start_requested_action(model: object) -> Any:
+    if not isinstance(model, SessionMcpServerStartRequestedAction):
+        return stand_in(model, SessionMcpServerStartRequestedAction)
     data: dict[str, Any] = {"type": "session/mcpServerStartRequested", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -975,8 +995,7 @@ def decode_session_mcp_server_stop_requested_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/mcpServerStopRequested":
             exactly(data[key], "session/mcpServerStopRequested")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -984,9 +1003,9 @@ def decode_session_mcp_server_stop_requested_action(data: Any) -> Any:
 
 
 @encodes(SessionMcpServerStopRequestedAction)
-def encode_session_mcp_server_stop_requested_action(
-    model: SessionMcpServerStopRequestedAction,
-) -> Any:
+def encode_session_mcp_server_stop_requested_action(model: object) -> Any:
+    if not isinstance(model, SessionMcpServerStopRequestedAction):
+        return stand_in(model, SessionMcpServerStopRequestedAction)
     data: dict[str, Any] = {"type": "session/mcpServerStopRequested", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1003,8 +1022,7 @@ def decode_session_mcp_server_background_requested_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/mcpServerBackgroundRequested":
             exactly(data[key], "session/mcpServerBackgroundRequested")
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1012,9 +1030,9 @@ def decode_session_mcp_server_background_requested_action(data: Any) -> Any:
 
 
 @encodes(SessionMcpServerBackgroundRequestedAction)
-def encode_session_mcp_server_background_requested_action(
-    model: SessionMcpServerBackgroundRequestedAction,
-) -> Any:
+def encode_session_mcp_server_background_requested_action(model: object) -> Any:
+    if not isinstance(model, SessionMcpServerBackgroundRequestedAction):
+        return stand_in(model, SessionMcpServerBackgroundRequestedAction)
     data: dict[str, Any] = {
         "type": "session/mcpServerBackgroundRequested",
         "id": model.id,
@@ -1032,8 +1050,7 @@ def decode_session_config_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/configChanged":
             exactly(data[key], "session/configChanged")
-        value = data[key := "config"]
-        model.config = value if type(value) is dict else json_object(value)
+        model.config = v if type(v := data[key := "config"]) is dict else json_object(v)
         model.replace = None
         if unread and (value := data.get(key := "replace")) is not None:
             unread -= 1
@@ -1045,7 +1062,9 @@ def decode_session_config_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionConfigChangedAction)
-def encode_session_config_changed_action(model: SessionConfigChangedAction) -> Any:
+def encode_session_config_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionConfigChangedAction):
+        return stand_in(model, SessionConfigChangedAction)
     data: dict[str, Any] = {"type": "session/configChanged", "config": model.config}
     if model.replace is not None:
         data["replace"] = model.replace
@@ -1073,7 +1092,9 @@ def decode_session_meta_changed_action(data: Any) -> Any:
 
 
 @encodes(SessionMetaChangedAction)
-def encode_session_meta_changed_action(model: SessionMetaChangedAction) -> Any:
+def encode_session_meta_changed_action(model: object) -> Any:
+    if not isinstance(model, SessionMetaChangedAction):
+        return stand_in(model, SessionMetaChangedAction)
     data: dict[str, Any] = {"type": "session/metaChanged"}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1097,7 +1118,9 @@ def decode_session_canvas_set_action(data: Any) -> Any:
 
 
 @encodes(SessionCanvasSetAction)
-def encode_session_canvas_set_action(model: SessionCanvasSetAction) -> Any:
+def encode_session_canvas_set_action(model: object) -> Any:
+    if not isinstance(model, SessionCanvasSetAction):
+        return stand_in(model, SessionCanvasSetAction)
     data: dict[str, Any] = {
         "type": "session/canvasSet",
         "canvas": for_canvas.encode_canvas_entry(model.canvas),
@@ -1114,8 +1137,7 @@ def decode_session_canvas_removed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "session/canvasRemoved":
             exactly(data[key], "session/canvasRemoved")
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1123,7 +1145,9 @@ def decode_session_canvas_removed_action(data: Any) -> Any:
 
 
 @encodes(SessionCanvasRemovedAction)
-def encode_session_canvas_removed_action(model: SessionCanvasRemovedAction) -> Any:
+def encode_session_canvas_removed_action(model: object) -> Any:
+    if not isinstance(model, SessionCanvasRemovedAction):
+        return stand_in(model, SessionCanvasRemovedAction)
     data: dict[str, Any] = {"type": "session/canvasRemoved", "resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1136,8 +1160,7 @@ def decode_create_session_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1169,14 +1192,16 @@ def decode_create_session_params(data: Any) -> Any:
 
 
 @encodes(CreateSessionParams)
-def encode_create_session_params(model: CreateSessionParams) -> Any:
+def encode_create_session_params(model: object) -> Any:
+    if not isinstance(model, CreateSessionParams):
+        return stand_in(model, CreateSessionParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.provider is not None:
         data["provider"] = model.provider
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.config is not None:
         data["config"] = model.config
     if model.active_client is not None:
@@ -1194,8 +1219,7 @@ def decode_dispose_session_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1207,7 +1231,9 @@ def decode_dispose_session_params(data: Any) -> Any:
 
 
 @encodes(DisposeSessionParams)
-def encode_dispose_session_params(model: DisposeSessionParams) -> Any:
+def encode_dispose_session_params(model: object) -> Any:
+    if not isinstance(model, DisposeSessionParams):
+        return stand_in(model, DisposeSessionParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1222,8 +1248,7 @@ def decode_fetch_turns_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1239,7 +1264,9 @@ def decode_fetch_turns_params(data: Any) -> Any:
 
 
 @encodes(FetchTurnsParams)
-def encode_fetch_turns_params(model: FetchTurnsParams) -> Any:
+def encode_fetch_turns_params(model: object) -> Any:
+    if not isinstance(model, FetchTurnsParams):
+        return stand_in(model, FetchTurnsParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -1258,7 +1285,9 @@ def decode_fetch_turns_result(data: Any) -> Any:
 
 
 @encodes(FetchTurnsResult)
-def encode_fetch_turns_result(model: FetchTurnsResult) -> Any:
+def encode_fetch_turns_result(model: object) -> Any:
+    if not isinstance(model, FetchTurnsResult):
+        return stand_in(model, FetchTurnsResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1271,13 +1300,10 @@ def decode_completions_params(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.kind = decode_completion_item_kind(data[key := "kind"])
-        value = data[key := "text"]
-        model.text = value if type(value) is str else string(value)
-        value = data[key := "offset"]
-        model.offset = value if type(value) is int else number(value)
+        model.text = v if type(v := data[key := "text"]) is str else string(v)
+        model.offset = v if type(v := data[key := "offset"]) is int else number(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -1289,7 +1315,9 @@ def decode_completions_params(data: Any) -> Any:
 
 
 @encodes(CompletionsParams)
-def encode_completions_params(model: CompletionsParams) -> Any:
+def encode_completions_params(model: object) -> Any:
+    if not isinstance(model, CompletionsParams):
+        return stand_in(model, CompletionsParams)
     data: dict[str, Any] = {
         "channel": model.channel,
         "kind": raw_value(model.kind),
@@ -1327,10 +1355,12 @@ def decode_completion_item(data: Any) -> Any:
 
 
 @encodes(CompletionItem)
-def encode_completion_item(model: CompletionItem) -> Any:
+def encode_completion_item(model: object) -> Any:
+    if not isinstance(model, CompletionItem):
+        return stand_in(model, CompletionItem)
     data: dict[str, Any] = {
         "insertText": model.insert_text,
-        "attachment": to_json(model.attachment),
+        "attachment": member(model.attachment, MessageAttachment),
     }
     if model.range_start is not None:
         data["rangeStart"] = model.range_start
@@ -1354,8 +1384,10 @@ def decode_completions_result(data: Any) -> Any:
 
 
 @encodes(CompletionsResult)
-def encode_completions_result(model: CompletionsResult) -> Any:
-    data: dict[str, Any] = {"items": list(map(encode_completion_item, model.items))}
+def encode_completions_result(model: object) -> Any:
+    if not isinstance(model, CompletionsResult):
+        return stand_in(model, CompletionsResult)
+    data: dict[str, Any] = {"items": each(model.items, encode_completion_item)}
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1368,8 +1400,7 @@ def decode_customization_enablement_global(data: Any) -> Any:
     try:
         if data[key := "kind"] != "global":
             exactly(data[key], "global")
-        value = data[key := "enabled"]
-        model.enabled = value if type(value) is bool else boolean(value)
+        model.enabled = v if type(v := data[key := "enabled"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1377,7 +1408,9 @@ def decode_customization_enablement_global(data: Any) -> Any:
 
 
 @encodes(CustomizationEnablementGlobal)
-def encode_customization_enablement_global(model: CustomizationEnablementGlobal) -> Any:
+def encode_customization_enablement_global(model: object) -> Any:
+    if not isinstance(model, CustomizationEnablementGlobal):
+        return stand_in(model, CustomizationEnablementGlobal)
     data: dict[str, Any] = {"kind": "global", "enabled": model.enabled}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1391,10 +1424,8 @@ def decode_customization_enablement_workspace(data: Any) -> Any:
     try:
         if data[key := "kind"] != "workspace":
             exactly(data[key], "workspace")
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "enabled"]
-        model.enabled = value if type(value) is bool else boolean(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.enabled = v if type(v := data[key := "enabled"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -1402,9 +1433,9 @@ def decode_customization_enablement_workspace(data: Any) -> Any:
 
 
 @encodes(CustomizationEnablementWorkspace)
-def encode_customization_enablement_workspace(
-    model: CustomizationEnablementWorkspace,
-) -> Any:
+def encode_customization_enablement_workspace(model: object) -> Any:
+    if not isinstance(model, CustomizationEnablementWorkspace):
+        return stand_in(model, CustomizationEnablementWorkspace)
     data: dict[str, Any] = {
         "kind": "workspace",
         "uri": model.uri,
@@ -1422,8 +1453,7 @@ def decode_customization_enablement_session(data: Any) -> Any:
     try:
         if data[key := "kind"] != "session":
             exactly(data[key], "session")
-        value = data[key := "enabled"]
-        model.enabled = value if type(value) is bool else boolean(value)
+        model.enabled = v if type(v := data[key := "enabled"]) is bool else boolean(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1431,9 +1461,9 @@ def decode_customization_enablement_session(data: Any) -> Any:
 
 
 @encodes(CustomizationEnablementSession)
-def encode_customization_enablement_session(
-    model: CustomizationEnablementSession,
-) -> Any:
+def encode_customization_enablement_session(model: object) -> Any:
+    if not isinstance(model, CustomizationEnablementSession):
+        return stand_in(model, CustomizationEnablementSession)
     data: dict[str, Any] = {"kind": "session", "enabled": model.enabled}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1454,7 +1484,9 @@ def decode_customization_loading_state(data: Any) -> Any:
 
 
 @encodes(CustomizationLoadingState)
-def encode_customization_loading_state(model: CustomizationLoadingState) -> Any:
+def encode_customization_loading_state(model: object) -> Any:
+    if not isinstance(model, CustomizationLoadingState):
+        return stand_in(model, CustomizationLoadingState)
     data: dict[str, Any] = {"kind": "loading"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1475,7 +1507,9 @@ def decode_customization_loaded_state(data: Any) -> Any:
 
 
 @encodes(CustomizationLoadedState)
-def encode_customization_loaded_state(model: CustomizationLoadedState) -> Any:
+def encode_customization_loaded_state(model: object) -> Any:
+    if not isinstance(model, CustomizationLoadedState):
+        return stand_in(model, CustomizationLoadedState)
     data: dict[str, Any] = {"kind": "loaded"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1489,8 +1523,7 @@ def decode_customization_degraded_state(data: Any) -> Any:
     try:
         if data[key := "kind"] != "degraded":
             exactly(data[key], "degraded")
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1498,7 +1531,9 @@ def decode_customization_degraded_state(data: Any) -> Any:
 
 
 @encodes(CustomizationDegradedState)
-def encode_customization_degraded_state(model: CustomizationDegradedState) -> Any:
+def encode_customization_degraded_state(model: object) -> Any:
+    if not isinstance(model, CustomizationDegradedState):
+        return stand_in(model, CustomizationDegradedState)
     data: dict[str, Any] = {"kind": "degraded", "message": model.message}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1512,8 +1547,7 @@ def decode_customization_error_state(data: Any) -> Any:
     try:
         if data[key := "kind"] != "error":
             exactly(data[key], "error")
-        value = data[key := "message"]
-        model.message = value if type(value) is str else string(value)
+        model.message = v if type(v := data[key := "message"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -1521,7 +1555,9 @@ def decode_customization_error_state(data: Any) -> Any:
 
 
 @encodes(CustomizationErrorState)
-def encode_customization_error_state(model: CustomizationErrorState) -> Any:
+def encode_customization_error_state(model: object) -> Any:
+    if not isinstance(model, CustomizationErrorState):
+        return stand_in(model, CustomizationErrorState)
     data: dict[str, Any] = {"kind": "error", "message": model.message}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -1534,12 +1570,9 @@ def decode_plugin_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "plugin":
             exactly(data[key], "plugin")
         model.icons = None
@@ -1583,7 +1616,9 @@ def decode_plugin_customization(data: Any) -> Any:
 
 
 @encodes(PluginCustomization)
-def encode_plugin_customization(model: PluginCustomization) -> Any:
+def encode_plugin_customization(model: object) -> Any:
+    if not isinstance(model, PluginCustomization):
+        return stand_in(model, PluginCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -1591,7 +1626,7 @@ def encode_plugin_customization(model: PluginCustomization) -> Any:
         "type": "plugin",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -1599,11 +1634,11 @@ def encode_plugin_customization(model: PluginCustomization) -> Any:
     if model.client_id is not None:
         data["clientId"] = model.client_id
     if model.load is not None:
-        data["load"] = to_json(model.load)
+        data["load"] = member(model.load, CustomizationLoadState)
     if model.children is not None:
-        data["children"] = to_json(model.children)
+        data["children"] = members(model.children, ChildCustomization)
     if model.enablement is not None:
-        data["enablement"] = to_json(model.enablement)
+        data["enablement"] = members(model.enablement, CustomizationEnablement)
     if model.version is not None:
         data["version"] = model.version
     return with_extras(data, model) if model.extra_fields else data
@@ -1617,12 +1652,9 @@ def decode_client_plugin_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "plugin":
             exactly(data[key], "plugin")
         model.icons = None
@@ -1679,7 +1711,9 @@ def decode_client_plugin_customization(data: Any) -> Any:
 
 
 @encodes(ClientPluginCustomization)
-def encode_client_plugin_customization(model: ClientPluginCustomization) -> Any:
+def encode_client_plugin_customization(model: object) -> Any:
+    if not isinstance(model, ClientPluginCustomization):
+        return stand_in(model, ClientPluginCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -1687,7 +1721,7 @@ def encode_client_plugin_customization(model: ClientPluginCustomization) -> Any:
         "type": "plugin",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -1695,17 +1729,25 @@ def encode_client_plugin_customization(model: ClientPluginCustomization) -> Any:
     if model.client_id is not None:
         data["clientId"] = model.client_id
     if model.load is not None:
-        data["load"] = to_json(model.load)
+        data["load"] = member(model.load, CustomizationLoadState)
     if model.children is not None:
-        data["children"] = to_json(model.children)
+        data["children"] = members(model.children, ChildCustomization)
     if model.enablement is not None:
-        data["enablement"] = to_json(model.enablement)
+        data["enablement"] = members(model.enablement, CustomizationEnablement)
     if model.version is not None:
         data["version"] = model.version
     if model.nonce is not None:
         data["nonce"] = model.nonce
     if model.child_enablement is not None:
-        data["childEnablement"] = to_json(model.child_enablement)
+        data["childEnablement"] = verified(
+            model.child_enablement,
+            lambda item: mapping(
+                item,
+                lambda item: tagged_array(
+                    item, dispatch.decode_customization_enablement
+                ),
+            ),
+        )
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1717,23 +1759,18 @@ def decode_directory_customization(data: Any) -> Any:
     unread = len(data) - 7
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "directory":
             exactly(data[key], "directory")
-        value = data[key := "enabled"]
-        model.enabled = value if type(value) is bool else boolean(value)
+        model.enabled = v if type(v := data[key := "enabled"]) is bool else boolean(v)
         model.contents = some_of(
             data[key := "contents"],
             decode_customization_type,
             ("agent", "skill", "prompt", "rule", "hook", "mcpServer"),
         )
-        value = data[key := "writable"]
-        model.writable = value if type(value) is bool else boolean(value)
+        model.writable = v if type(v := data[key := "writable"]) is bool else boolean(v)
         model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
@@ -1765,7 +1802,9 @@ def decode_directory_customization(data: Any) -> Any:
 
 
 @encodes(DirectoryCustomization)
-def encode_directory_customization(model: DirectoryCustomization) -> Any:
+def encode_directory_customization(model: object) -> Any:
+    if not isinstance(model, DirectoryCustomization):
+        return stand_in(model, DirectoryCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -1776,7 +1815,7 @@ def encode_directory_customization(model: DirectoryCustomization) -> Any:
         "writable": model.writable,
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -1784,9 +1823,9 @@ def encode_directory_customization(model: DirectoryCustomization) -> Any:
     if model.client_id is not None:
         data["clientId"] = model.client_id
     if model.load is not None:
-        data["load"] = to_json(model.load)
+        data["load"] = member(model.load, CustomizationLoadState)
     if model.children is not None:
-        data["children"] = to_json(model.children)
+        data["children"] = members(model.children, ChildCustomization)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -1798,12 +1837,9 @@ def decode_agent_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "agent":
             exactly(data[key], "agent")
         model.icons = None
@@ -1853,7 +1889,9 @@ def decode_agent_customization(data: Any) -> Any:
 
 
 @encodes(AgentCustomization)
-def encode_agent_customization(model: AgentCustomization) -> Any:
+def encode_agent_customization(model: object) -> Any:
+    if not isinstance(model, AgentCustomization):
+        return stand_in(model, AgentCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -1861,7 +1899,7 @@ def encode_agent_customization(model: AgentCustomization) -> Any:
         "type": "agent",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -1873,7 +1911,7 @@ def encode_agent_customization(model: AgentCustomization) -> Any:
     if model.model is not None:
         data["model"] = model.model
     if model.tools is not None:
-        data["tools"] = list(model.tools)
+        data["tools"] = listed(model.tools)
     if model.disable_model_invocation is not None:
         data["disableModelInvocation"] = model.disable_model_invocation
     if model.disable_user_invocation is not None:
@@ -1889,12 +1927,9 @@ def decode_skill_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "skill":
             exactly(data[key], "skill")
         model.icons = None
@@ -1936,7 +1971,9 @@ def decode_skill_customization(data: Any) -> Any:
 
 
 @encodes(SkillCustomization)
-def encode_skill_customization(model: SkillCustomization) -> Any:
+def encode_skill_customization(model: object) -> Any:
+    if not isinstance(model, SkillCustomization):
+        return stand_in(model, SkillCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -1944,7 +1981,7 @@ def encode_skill_customization(model: SkillCustomization) -> Any:
         "type": "skill",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -1968,12 +2005,9 @@ def decode_prompt_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "prompt":
             exactly(data[key], "prompt")
         model.icons = None
@@ -2003,7 +2037,9 @@ def decode_prompt_customization(data: Any) -> Any:
 
 
 @encodes(PromptCustomization)
-def encode_prompt_customization(model: PromptCustomization) -> Any:
+def encode_prompt_customization(model: object) -> Any:
+    if not isinstance(model, PromptCustomization):
+        return stand_in(model, PromptCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -2011,7 +2047,7 @@ def encode_prompt_customization(model: PromptCustomization) -> Any:
         "type": "prompt",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -2031,12 +2067,9 @@ def decode_rule_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "rule":
             exactly(data[key], "rule")
         model.icons = None
@@ -2074,7 +2107,9 @@ def decode_rule_customization(data: Any) -> Any:
 
 
 @encodes(RuleCustomization)
-def encode_rule_customization(model: RuleCustomization) -> Any:
+def encode_rule_customization(model: object) -> Any:
+    if not isinstance(model, RuleCustomization):
+        return stand_in(model, RuleCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -2082,7 +2117,7 @@ def encode_rule_customization(model: RuleCustomization) -> Any:
         "type": "rule",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -2094,7 +2129,7 @@ def encode_rule_customization(model: RuleCustomization) -> Any:
     if model.always_apply is not None:
         data["alwaysApply"] = model.always_apply
     if model.globs is not None:
-        data["globs"] = list(model.globs)
+        data["globs"] = listed(model.globs)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2106,12 +2141,9 @@ def decode_hook_customization(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "hook":
             exactly(data[key], "hook")
         model.icons = None
@@ -2137,7 +2169,9 @@ def decode_hook_customization(data: Any) -> Any:
 
 
 @encodes(HookCustomization)
-def encode_hook_customization(model: HookCustomization) -> Any:
+def encode_hook_customization(model: object) -> Any:
+    if not isinstance(model, HookCustomization):
+        return stand_in(model, HookCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
@@ -2145,7 +2179,7 @@ def encode_hook_customization(model: HookCustomization) -> Any:
         "type": "hook",
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
@@ -2163,12 +2197,9 @@ def decode_mcp_server_customization(data: Any) -> Any:
     unread = len(data) - 5
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "mcpServer":
             exactly(data[key], "mcpServer")
         model.state = dispatch.decode_mcp_server_state(data[key := "state"])
@@ -2209,28 +2240,30 @@ def decode_mcp_server_customization(data: Any) -> Any:
 
 
 @encodes(McpServerCustomization)
-def encode_mcp_server_customization(model: McpServerCustomization) -> Any:
+def encode_mcp_server_customization(model: object) -> Any:
+    if not isinstance(model, McpServerCustomization):
+        return stand_in(model, McpServerCustomization)
     data: dict[str, Any] = {
         "id": model.id,
         "uri": model.uri,
         "name": model.name,
         "type": "mcpServer",
-        "state": to_json(model.state),
+        "state": member(model.state, McpServerState),
     }
     if model.icons is not None:
-        data["icons"] = list(map(for_common.encode_icon, model.icons))
+        data["icons"] = each(model.icons, for_common.encode_icon)
     if model.range is not None:
         data["range"] = for_common.encode_text_range(model.range)
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.enablement is not None:
-        data["enablement"] = to_json(model.enablement)
+        data["enablement"] = members(model.enablement, CustomizationEnablement)
     if model.channel is not None:
         data["channel"] = model.channel
     if model.mcp_app is not None:
         data["mcpApp"] = encode_mcp_server_customization_apps(model.mcp_app)
     if model.children is not None:
-        data["children"] = list(map(encode_skill_customization, model.children))
+        data["children"] = each(model.children, encode_skill_customization)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -2241,10 +2274,8 @@ def decode_session_chat_input_request(data: Any) -> Any:
     model = new(SessionChatInputRequest)
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         if data[key := "kind"] != "chatInput":
             exactly(data[key], "chatInput")
         model.request = for_chat.decode_chat_input_request(data[key := "request"])
@@ -2255,7 +2286,9 @@ def decode_session_chat_input_request(data: Any) -> Any:
 
 
 @encodes(SessionChatInputRequest)
-def encode_session_chat_input_request(model: SessionChatInputRequest) -> Any:
+def encode_session_chat_input_request(model: object) -> Any:
+    if not isinstance(model, SessionChatInputRequest):
+        return stand_in(model, SessionChatInputRequest)
     data: dict[str, Any] = {
         "id": model.id,
         "chat": model.chat,
@@ -2272,14 +2305,11 @@ def decode_session_tool_confirmation_request(data: Any) -> Any:
     model = new(SessionToolConfirmationRequest)
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         if data[key := "kind"] != "toolConfirmation":
             exactly(data[key], "toolConfirmation")
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.tool_call = dispatch.decode_tool_call_confirmation_state(
             data[key := "toolCall"]
         )
@@ -2290,15 +2320,15 @@ def decode_session_tool_confirmation_request(data: Any) -> Any:
 
 
 @encodes(SessionToolConfirmationRequest)
-def encode_session_tool_confirmation_request(
-    model: SessionToolConfirmationRequest,
-) -> Any:
+def encode_session_tool_confirmation_request(model: object) -> Any:
+    if not isinstance(model, SessionToolConfirmationRequest):
+        return stand_in(model, SessionToolConfirmationRequest)
     data: dict[str, Any] = {
         "id": model.id,
         "chat": model.chat,
         "kind": "toolConfirmation",
         "turnId": model.turn_id,
-        "toolCall": to_json(model.tool_call),
+        "toolCall": member(model.tool_call, ToolCallConfirmationState),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2310,16 +2340,12 @@ def decode_session_tool_client_execution_request(data: Any) -> Any:
     model = new(SessionToolClientExecutionRequest)
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         if data[key := "kind"] != "toolClientExecution":
             exactly(data[key], "toolClientExecution")
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         model.tool_call = for_chat.decode_tool_call_running_state(
             data[key := "toolCall"]
         )
@@ -2330,9 +2356,9 @@ def decode_session_tool_client_execution_request(data: Any) -> Any:
 
 
 @encodes(SessionToolClientExecutionRequest)
-def encode_session_tool_client_execution_request(
-    model: SessionToolClientExecutionRequest,
-) -> Any:
+def encode_session_tool_client_execution_request(model: object) -> Any:
+    if not isinstance(model, SessionToolClientExecutionRequest):
+        return stand_in(model, SessionToolClientExecutionRequest)
     data: dict[str, Any] = {
         "id": model.id,
         "chat": model.chat,
@@ -2351,14 +2377,11 @@ def decode_session_tool_authentication_request(data: Any) -> Any:
     model = new(SessionToolAuthenticationRequest)
     key = ""
     try:
-        value = data[key := "id"]
-        model.id = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.id = v if type(v := data[key := "id"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         if data[key := "kind"] != "toolAuthentication":
             exactly(data[key], "toolAuthentication")
-        value = data[key := "turnId"]
-        model.turn_id = value if type(value) is str else string(value)
+        model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.tool_call = for_chat.decode_tool_call_auth_required_state(
             data[key := "toolCall"]
         )
@@ -2369,9 +2392,9 @@ def decode_session_tool_authentication_request(data: Any) -> Any:
 
 
 @encodes(SessionToolAuthenticationRequest)
-def encode_session_tool_authentication_request(
-    model: SessionToolAuthenticationRequest,
-) -> Any:
+def encode_session_tool_authentication_request(model: object) -> Any:
+    if not isinstance(model, SessionToolAuthenticationRequest):
+        return stand_in(model, SessionToolAuthenticationRequest)
     data: dict[str, Any] = {
         "id": model.id,
         "chat": model.chat,
@@ -2390,8 +2413,7 @@ def decode_mcp_o_auth_client(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         model.client_secret = None
         if unread and (value := data.get(key := "clientSecret")) is not None:
             unread -= 1
@@ -2403,7 +2425,9 @@ def decode_mcp_o_auth_client(data: Any) -> Any:
 
 
 @encodes(McpOAuthClient)
-def encode_mcp_o_auth_client(model: McpOAuthClient) -> Any:
+def encode_mcp_o_auth_client(model: object) -> Any:
+    if not isinstance(model, McpOAuthClient):
+        return stand_in(model, McpOAuthClient)
     data: dict[str, Any] = {"clientId": model.client_id}
     if model.client_secret is not None:
         data["clientSecret"] = model.client_secret
@@ -2441,7 +2465,9 @@ def decode_mcp_auth_requirement(data: Any) -> Any:
 
 
 @encodes(McpAuthRequirement)
-def encode_mcp_auth_requirement(model: McpAuthRequirement) -> Any:
+def encode_mcp_auth_requirement(model: object) -> Any:
+    if not isinstance(model, McpAuthRequirement):
+        return stand_in(model, McpAuthRequirement)
     data: dict[str, Any] = {
         "reason": raw_value(model.reason),
         "resource": for_common.encode_protected_resource_metadata(model.resource),
@@ -2449,7 +2475,7 @@ def encode_mcp_auth_requirement(model: McpAuthRequirement) -> Any:
     if model.oauth_client is not None:
         data["oauthClient"] = encode_mcp_o_auth_client(model.oauth_client)
     if model.required_scopes is not None:
-        data["requiredScopes"] = list(model.required_scopes)
+        data["requiredScopes"] = listed(model.required_scopes)
     if model.description is not None:
         data["description"] = model.description
     return with_extras(data, model) if model.extra_fields else data
@@ -2476,7 +2502,9 @@ def decode_mcp_server_starting_state(data: Any) -> Any:
 
 
 @encodes(McpServerStartingState)
-def encode_mcp_server_starting_state(model: McpServerStartingState) -> Any:
+def encode_mcp_server_starting_state(model: object) -> Any:
+    if not isinstance(model, McpServerStartingState):
+        return stand_in(model, McpServerStartingState)
     data: dict[str, Any] = {"kind": "starting"}
     if model.blocking is not None:
         data["blocking"] = model.blocking
@@ -2499,7 +2527,9 @@ def decode_mcp_server_ready_state(data: Any) -> Any:
 
 
 @encodes(McpServerReadyState)
-def encode_mcp_server_ready_state(model: McpServerReadyState) -> Any:
+def encode_mcp_server_ready_state(model: object) -> Any:
+    if not isinstance(model, McpServerReadyState):
+        return stand_in(model, McpServerReadyState)
     data: dict[str, Any] = {"kind": "ready"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2537,7 +2567,9 @@ def decode_mcp_server_auth_required_state(data: Any) -> Any:
 
 
 @encodes(McpServerAuthRequiredState)
-def encode_mcp_server_auth_required_state(model: McpServerAuthRequiredState) -> Any:
+def encode_mcp_server_auth_required_state(model: object) -> Any:
+    if not isinstance(model, McpServerAuthRequiredState):
+        return stand_in(model, McpServerAuthRequiredState)
     data: dict[str, Any] = {
         "reason": raw_value(model.reason),
         "resource": for_common.encode_protected_resource_metadata(model.resource),
@@ -2546,7 +2578,7 @@ def encode_mcp_server_auth_required_state(model: McpServerAuthRequiredState) -> 
     if model.oauth_client is not None:
         data["oauthClient"] = encode_mcp_o_auth_client(model.oauth_client)
     if model.required_scopes is not None:
-        data["requiredScopes"] = list(model.required_scopes)
+        data["requiredScopes"] = listed(model.required_scopes)
     if model.description is not None:
         data["description"] = model.description
     return with_extras(data, model) if model.extra_fields else data
@@ -2569,7 +2601,9 @@ def decode_mcp_server_error_state(data: Any) -> Any:
 
 
 @encodes(McpServerErrorState)
-def encode_mcp_server_error_state(model: McpServerErrorState) -> Any:
+def encode_mcp_server_error_state(model: object) -> Any:
+    if not isinstance(model, McpServerErrorState):
+        return stand_in(model, McpServerErrorState)
     data: dict[str, Any] = {
         "kind": "error",
         "error": for_common.encode_error_info(model.error),
@@ -2593,7 +2627,9 @@ def decode_mcp_server_stopped_state(data: Any) -> Any:
 
 
 @encodes(McpServerStoppedState)
-def encode_mcp_server_stopped_state(model: McpServerStoppedState) -> Any:
+def encode_mcp_server_stopped_state(model: object) -> Any:
+    if not isinstance(model, McpServerStoppedState):
+        return stand_in(model, McpServerStoppedState)
     data: dict[str, Any] = {"kind": "stopped"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -2615,7 +2651,9 @@ def decode_mcp_server_customization_apps(data: Any) -> Any:
 
 
 @encodes(McpServerCustomizationApps)
-def encode_mcp_server_customization_apps(model: McpServerCustomizationApps) -> Any:
+def encode_mcp_server_customization_apps(model: object) -> Any:
+    if not isinstance(model, McpServerCustomizationApps):
+        return stand_in(model, McpServerCustomizationApps)
     data: dict[str, Any] = {
         "capabilities": encode_ahp_mcp_ui_host_capabilities(model.capabilities)
     }
@@ -2641,9 +2679,9 @@ def decode_ahp_mcp_ui_host_capabilities_server_tools(data: Any) -> Any:
 
 
 @encodes(AhpMcpUiHostCapabilitiesServerTools)
-def encode_ahp_mcp_ui_host_capabilities_server_tools(
-    model: AhpMcpUiHostCapabilitiesServerTools,
-) -> Any:
+def encode_ahp_mcp_ui_host_capabilities_server_tools(model: object) -> Any:
+    if not isinstance(model, AhpMcpUiHostCapabilitiesServerTools):
+        return stand_in(model, AhpMcpUiHostCapabilitiesServerTools)
     data: dict[str, Any] = {}
     if model.list_changed is not None:
         data["listChanged"] = model.list_changed
@@ -2671,9 +2709,9 @@ def decode_ahp_mcp_ui_host_capabilities_server_resources(data: Any) -> Any:
 
 
 @encodes(AhpMcpUiHostCapabilitiesServerResources)
-def encode_ahp_mcp_ui_host_capabilities_server_resources(
-    model: AhpMcpUiHostCapabilitiesServerResources,
-) -> Any:
+def encode_ahp_mcp_ui_host_capabilities_server_resources(model: object) -> Any:
+    if not isinstance(model, AhpMcpUiHostCapabilitiesServerResources):
+        return stand_in(model, AhpMcpUiHostCapabilitiesServerResources)
     data: dict[str, Any] = {}
     if model.list_changed is not None:
         data["listChanged"] = model.list_changed
@@ -2699,9 +2737,9 @@ def decode_ahp_mcp_ui_host_capabilities_sampling(data: Any) -> Any:
 
 
 @encodes(AhpMcpUiHostCapabilitiesSampling)
-def encode_ahp_mcp_ui_host_capabilities_sampling(
-    model: AhpMcpUiHostCapabilitiesSampling,
-) -> Any:
+def encode_ahp_mcp_ui_host_capabilities_sampling(model: object) -> Any:
+    if not isinstance(model, AhpMcpUiHostCapabilitiesSampling):
+        return stand_in(model, AhpMcpUiHostCapabilitiesSampling)
     data: dict[str, Any] = {}
     if model.tools is not None:
         data["tools"] = model.tools
@@ -2741,7 +2779,9 @@ def decode_ahp_mcp_ui_host_capabilities(data: Any) -> Any:
 
 
 @encodes(AhpMcpUiHostCapabilities)
-def encode_ahp_mcp_ui_host_capabilities(model: AhpMcpUiHostCapabilities) -> Any:
+def encode_ahp_mcp_ui_host_capabilities(model: object) -> Any:
+    if not isinstance(model, AhpMcpUiHostCapabilities):
+        return stand_in(model, AhpMcpUiHostCapabilities)
     data: dict[str, Any] = {}
     if model.server_tools is not None:
         data["serverTools"] = encode_ahp_mcp_ui_host_capabilities_server_tools(
@@ -2769,8 +2809,7 @@ def decode_automation_session_origin(data: Any) -> Any:
             exactly(data[key], "automation")
         value = data[key := "automation"]
         model.automation = value if type(value) is str else string(value)
-        value = data[key := "run"]
-        model.run = value if type(value) is str else string(value)
+        model.run = v if type(v := data[key := "run"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -2778,7 +2817,9 @@ def decode_automation_session_origin(data: Any) -> Any:
 
 
 @encodes(AutomationSessionOrigin)
-def encode_automation_session_origin(model: AutomationSessionOrigin) -> Any:
+def encode_automation_session_origin(model: object) -> Any:
+    if not isinstance(model, AutomationSessionOrigin):
+        return stand_in(model, AutomationSessionOrigin)
     data: dict[str, Any] = {
         "kind": "automation",
         "automation": model.automation,
@@ -2795,10 +2836,8 @@ def decode_session_metadata(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "provider"]
-        model.provider = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.provider = v if type(v := data[key := "provider"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = decode_session_status(data[key := "status"])
         model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
@@ -2827,7 +2866,9 @@ def decode_session_metadata(data: Any) -> Any:
 
 
 @encodes(SessionMetadata)
-def encode_session_metadata(model: SessionMetadata) -> Any:
+def encode_session_metadata(model: object) -> Any:
+    if not isinstance(model, SessionMetadata):
+        return stand_in(model, SessionMetadata)
     data: dict[str, Any] = {
         "provider": model.provider,
         "title": model.title,
@@ -2836,11 +2877,11 @@ def encode_session_metadata(model: SessionMetadata) -> Any:
     if model.activity is not None:
         data["activity"] = model.activity
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, SessionOrigin)
     if model.project is not None:
         data["project"] = encode_project_info(model.project)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.annotations is not None:
         data["annotations"] = for_annotations.encode_annotations_summary(
             model.annotations
@@ -2856,10 +2897,8 @@ def decode_session_state(data: Any) -> Any:
     unread = len(data) - 6
     key = ""
     try:
-        value = data[key := "provider"]
-        model.provider = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.provider = v if type(v := data[key := "provider"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = decode_session_status(data[key := "status"])
         model.lifecycle = decode_session_lifecycle(data[key := "lifecycle"])
         model.active_clients = array(
@@ -2931,23 +2970,25 @@ def decode_session_state(data: Any) -> Any:
 
 
 @encodes(SessionState)
-def encode_session_state(model: SessionState) -> Any:
+def encode_session_state(model: object) -> Any:
+    if not isinstance(model, SessionState):
+        return stand_in(model, SessionState)
     data: dict[str, Any] = {
         "provider": model.provider,
         "title": model.title,
         "status": raw_value(model.status),
         "lifecycle": raw_value(model.lifecycle),
-        "activeClients": list(map(encode_session_active_client, model.active_clients)),
-        "chats": list(map(for_chat.encode_chat_summary, model.chats)),
+        "activeClients": each(model.active_clients, encode_session_active_client),
+        "chats": each(model.chats, for_chat.encode_chat_summary),
     }
     if model.activity is not None:
         data["activity"] = model.activity
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, SessionOrigin)
     if model.project is not None:
         data["project"] = encode_project_info(model.project)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.annotations is not None:
         data["annotations"] = for_annotations.encode_annotations_summary(
             model.annotations
@@ -2955,19 +2996,19 @@ def encode_session_state(model: SessionState) -> Any:
     if model.creation_error is not None:
         data["creationError"] = for_common.encode_error_info(model.creation_error)
     if model.server_tools is not None:
-        data["serverTools"] = list(map(encode_tool_definition, model.server_tools))
+        data["serverTools"] = each(model.server_tools, encode_tool_definition)
     if model.default_chat is not None:
         data["defaultChat"] = model.default_chat
     if model.config is not None:
         data["config"] = encode_session_config_state(model.config)
     if model.customizations is not None:
-        data["customizations"] = to_json(model.customizations)
+        data["customizations"] = members(model.customizations, Customization)
     if model.changesets is not None:
-        data["changesets"] = list(map(for_changeset.encode_changeset, model.changesets))
+        data["changesets"] = each(model.changesets, for_changeset.encode_changeset)
     if model.canvases is not None:
-        data["canvases"] = list(map(for_canvas.encode_canvas_entry, model.canvases))
+        data["canvases"] = each(model.canvases, for_canvas.encode_canvas_entry)
     if model.input_needed is not None:
-        data["inputNeeded"] = to_json(model.input_needed)
+        data["inputNeeded"] = members(model.input_needed, SessionInputRequest)
     if model.meta is not None:
         data["_meta"] = model.meta
     return with_extras(data, model) if model.extra_fields else data
@@ -2981,13 +3022,10 @@ def decode_session_summary(data: Any) -> Any:
     unread = len(data) - 6
     key = ""
     try:
-        value = data[key := "provider"]
-        model.provider = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.provider = v if type(v := data[key := "provider"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = decode_session_status(data[key := "status"])
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         value = data[key := "createdAt"]
         model.created_at = value if type(value) is str else string(value)
         value = data[key := "modifiedAt"]
@@ -3035,7 +3073,9 @@ def decode_session_summary(data: Any) -> Any:
 
 
 @encodes(SessionSummary)
-def encode_session_summary(model: SessionSummary) -> Any:
+def encode_session_summary(model: object) -> Any:
+    if not isinstance(model, SessionSummary):
+        return stand_in(model, SessionSummary)
     data: dict[str, Any] = {
         "provider": model.provider,
         "title": model.title,
@@ -3047,11 +3087,11 @@ def encode_session_summary(model: SessionSummary) -> Any:
     if model.activity is not None:
         data["activity"] = model.activity
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, SessionOrigin)
     if model.project is not None:
         data["project"] = encode_project_info(model.project)
     if model.working_directories is not None:
-        data["workingDirectories"] = list(model.working_directories)
+        data["workingDirectories"] = listed(model.working_directories)
     if model.annotations is not None:
         data["annotations"] = for_annotations.encode_annotations_summary(
             model.annotations
@@ -3061,7 +3101,7 @@ def encode_session_summary(model: SessionSummary) -> Any:
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.chats is not None:
-        data["chats"] = list(map(encode_session_chat_summary, model.chats))
+        data["chats"] = each(model.chats, encode_session_chat_summary)
     if model.default_chat is not None:
         data["defaultChat"] = model.default_chat
     return with_extras(data, model) if model.extra_fields else data
@@ -3075,10 +3115,8 @@ def decode_session_chat_summary(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
@@ -3106,10 +3144,12 @@ def decode_session_chat_summary(data: Any) -> Any:
 
 
 @encodes(SessionChatSummary)
-def encode_session_chat_summary(model: SessionChatSummary) -> Any:
+def encode_session_chat_summary(model: object) -> Any:
+    if not isinstance(model, SessionChatSummary):
+        return stand_in(model, SessionChatSummary)
     data: dict[str, Any] = {"resource": model.resource, "title": model.title}
     if model.origin is not None:
-        data["origin"] = to_json(model.origin)
+        data["origin"] = member(model.origin, ChatOrigin)
     if model.interactivity is not None:
         data["interactivity"] = raw_value(model.interactivity)
     if model.provider is not None:
@@ -3128,8 +3168,7 @@ def decode_project_info(data: Any) -> Any:
     model = new(ProjectInfo)
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         value = data[key := "displayName"]
         model.display_name = value if type(value) is str else string(value)
     except (KeyError, DecodeError) as error:
@@ -3139,7 +3178,9 @@ def decode_project_info(data: Any) -> Any:
 
 
 @encodes(ProjectInfo)
-def encode_project_info(model: ProjectInfo) -> Any:
+def encode_project_info(model: object) -> Any:
+    if not isinstance(model, ProjectInfo):
+        return stand_in(model, ProjectInfo)
     data: dict[str, Any] = {"uri": model.uri, "displayName": model.display_name}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3171,7 +3212,9 @@ def decode_changes_summary(data: Any) -> Any:
 
 
 @encodes(ChangesSummary)
-def encode_changes_summary(model: ChangesSummary) -> Any:
+def encode_changes_summary(model: object) -> Any:
+    if not isinstance(model, ChangesSummary):
+        return stand_in(model, ChangesSummary)
     data: dict[str, Any] = {}
     if model.additions is not None:
         data["additions"] = model.additions
@@ -3190,8 +3233,7 @@ def decode_session_active_client(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         model.tools = array(data[key := "tools"], decode_tool_definition)
         model.display_name = None
         if unread and (value := data.get(key := "displayName")) is not None:
@@ -3208,16 +3250,18 @@ def decode_session_active_client(data: Any) -> Any:
 
 
 @encodes(SessionActiveClient)
-def encode_session_active_client(model: SessionActiveClient) -> Any:
+def encode_session_active_client(model: object) -> Any:
+    if not isinstance(model, SessionActiveClient):
+        return stand_in(model, SessionActiveClient)
     data: dict[str, Any] = {
         "clientId": model.client_id,
-        "tools": list(map(encode_tool_definition, model.tools)),
+        "tools": each(model.tools, encode_tool_definition),
     }
     if model.display_name is not None:
         data["displayName"] = model.display_name
     if model.customizations is not None:
-        data["customizations"] = list(
-            map(encode_client_plugin_customization, model.customizations)
+        data["customizations"] = each(
+            model.customizations, encode_client_plugin_customization
         )
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3229,8 +3273,7 @@ def decode_agent_selection(data: Any) -> Any:
     model = new(AgentSelection)
     key = ""
     try:
-        value = data[key := "uri"]
-        model.uri = value if type(value) is str else string(value)
+        model.uri = v if type(v := data[key := "uri"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 1 else None
@@ -3238,7 +3281,9 @@ def decode_agent_selection(data: Any) -> Any:
 
 
 @encodes(AgentSelection)
-def encode_agent_selection(model: AgentSelection) -> Any:
+def encode_agent_selection(model: object) -> Any:
+    if not isinstance(model, AgentSelection):
+        return stand_in(model, AgentSelection)
     data: dict[str, Any] = {"uri": model.uri}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -3252,8 +3297,7 @@ def decode_session_config_property_schema(data: Any) -> Any:
     key = ""
     try:
         model.type = for_common.decode_config_property_schema_type(data[key := "type"])
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
@@ -3323,7 +3367,9 @@ def decode_session_config_property_schema(data: Any) -> Any:
 
 
 @encodes(SessionConfigPropertySchema)
-def encode_session_config_property_schema(model: SessionConfigPropertySchema) -> Any:
+def encode_session_config_property_schema(model: object) -> Any:
+    if not isinstance(model, SessionConfigPropertySchema):
+        return stand_in(model, SessionConfigPropertySchema)
     data: dict[str, Any] = {"type": raw_value(model.type), "title": model.title}
     if model.description is not None:
         data["description"] = model.description
@@ -3332,9 +3378,9 @@ def encode_session_config_property_schema(model: SessionConfigPropertySchema) ->
     if model.enum is not None:
         data["enum"] = to_json(model.enum)
     if model.enum_labels is not None:
-        data["enumLabels"] = list(model.enum_labels)
+        data["enumLabels"] = listed(model.enum_labels)
     if model.enum_descriptions is not None:
-        data["enumDescriptions"] = list(model.enum_descriptions)
+        data["enumDescriptions"] = listed(model.enum_descriptions)
     if model.read_only is not None:
         data["readOnly"] = model.read_only
     if model.items is not None:
@@ -3342,7 +3388,7 @@ def encode_session_config_property_schema(model: SessionConfigPropertySchema) ->
     if model.properties is not None:
         data["properties"] = to_json(model.properties)
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     if model.additional_properties is not None:
         data["additionalProperties"] = for_common.encode_config_property_schema(
             model.additional_properties
@@ -3384,10 +3430,12 @@ def decode_session_config_schema(data: Any) -> Any:
 
 
 @encodes(SessionConfigSchema)
-def encode_session_config_schema(model: SessionConfigSchema) -> Any:
+def encode_session_config_schema(model: object) -> Any:
+    if not isinstance(model, SessionConfigSchema):
+        return stand_in(model, SessionConfigSchema)
     data: dict[str, Any] = {"type": "object", "properties": to_json(model.properties)}
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3399,8 +3447,7 @@ def decode_session_config_state(data: Any) -> Any:
     key = ""
     try:
         model.schema = decode_session_config_schema(data[key := "schema"])
-        value = data[key := "values"]
-        model.values = value if type(value) is dict else json_object(value)
+        model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -3408,7 +3455,9 @@ def decode_session_config_state(data: Any) -> Any:
 
 
 @encodes(SessionConfigState)
-def encode_session_config_state(model: SessionConfigState) -> Any:
+def encode_session_config_state(model: object) -> Any:
+    if not isinstance(model, SessionConfigState):
+        return stand_in(model, SessionConfigState)
     data: dict[str, Any] = {
         "schema": encode_session_config_schema(model.schema),
         "values": model.values,
@@ -3441,12 +3490,14 @@ def decode_tool_definition_input_schema(data: Any) -> Any:
 
 
 @encodes(ToolDefinitionInputSchema)
-def encode_tool_definition_input_schema(model: ToolDefinitionInputSchema) -> Any:
+def encode_tool_definition_input_schema(model: object) -> Any:
+    if not isinstance(model, ToolDefinitionInputSchema):
+        return stand_in(model, ToolDefinitionInputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
         data["properties"] = to_json(model.properties)
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3475,12 +3526,14 @@ def decode_tool_definition_output_schema(data: Any) -> Any:
 
 
 @encodes(ToolDefinitionOutputSchema)
-def encode_tool_definition_output_schema(model: ToolDefinitionOutputSchema) -> Any:
+def encode_tool_definition_output_schema(model: object) -> Any:
+    if not isinstance(model, ToolDefinitionOutputSchema):
+        return stand_in(model, ToolDefinitionOutputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
         data["properties"] = to_json(model.properties)
     if model.required is not None:
-        data["required"] = list(model.required)
+        data["required"] = listed(model.required)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -3492,8 +3545,7 @@ def decode_tool_definition(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
@@ -3525,7 +3577,9 @@ def decode_tool_definition(data: Any) -> Any:
 
 
 @encodes(ToolDefinition)
-def encode_tool_definition(model: ToolDefinition) -> Any:
+def encode_tool_definition(model: object) -> Any:
+    if not isinstance(model, ToolDefinition):
+        return stand_in(model, ToolDefinition)
     data: dict[str, Any] = {"name": model.name}
     if model.title is not None:
         data["title"] = model.title
@@ -3577,7 +3631,9 @@ def decode_tool_annotations(data: Any) -> Any:
 
 
 @encodes(ToolAnnotations)
-def encode_tool_annotations(model: ToolAnnotations) -> Any:
+def encode_tool_annotations(model: object) -> Any:
+    if not isinstance(model, ToolAnnotations):
+        return stand_in(model, ToolAnnotations)
     data: dict[str, Any] = {}
     if model.title is not None:
         data["title"] = model.title

@@ -7,6 +7,7 @@ from .._runtime import DecodeError
 from ..terminal import (
     CreateTerminalParams,
     DisposeTerminalParams,
+    TerminalClaim,
     TerminalClaimedAction,
     TerminalClaimKind,
     TerminalClearedAction,
@@ -15,12 +16,14 @@ from ..terminal import (
     TerminalCommandExecutedAction,
     TerminalCommandFinishedAction,
     TerminalCommandPart,
+    TerminalContentPart,
     TerminalCwdChangedAction,
     TerminalDataAction,
     TerminalExitedAction,
     TerminalExitedLifecycleState,
     TerminalInfo,
     TerminalInputAction,
+    TerminalLifecycleState,
     TerminalLifecycleStatus,
     TerminalResizedAction,
     TerminalRunningLifecycleState,
@@ -31,9 +34,10 @@ from ..terminal import (
 )
 from . import dispatch
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import decodes, encodes
 from .unions import tagged_array
 from .values import Codec, boolean, exactly, json_object, member_of, number, string
+from .writing import member, members, stand_in
 
 decode_terminal_lifecycle_status: Codec = member_of(
     TerminalLifecycleStatus, is_open=False
@@ -55,8 +59,7 @@ def decode_terminal_data_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "terminal/data":
             exactly(data[key], "terminal/data")
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -64,7 +67,9 @@ def decode_terminal_data_action(data: Any) -> Any:
 
 
 @encodes(TerminalDataAction)
-def encode_terminal_data_action(model: TerminalDataAction) -> Any:
+def encode_terminal_data_action(model: object) -> Any:
+    if not isinstance(model, TerminalDataAction):
+        return stand_in(model, TerminalDataAction)
     data: dict[str, Any] = {"type": "terminal/data", "data": model.data}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -78,8 +83,7 @@ def decode_terminal_input_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "terminal/input":
             exactly(data[key], "terminal/input")
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -87,7 +91,9 @@ def decode_terminal_input_action(data: Any) -> Any:
 
 
 @encodes(TerminalInputAction)
-def encode_terminal_input_action(model: TerminalInputAction) -> Any:
+def encode_terminal_input_action(model: object) -> Any:
+    if not isinstance(model, TerminalInputAction):
+        return stand_in(model, TerminalInputAction)
     data: dict[str, Any] = {"type": "terminal/input", "data": model.data}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -101,10 +107,8 @@ def decode_terminal_resized_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "terminal/resized":
             exactly(data[key], "terminal/resized")
-        value = data[key := "cols"]
-        model.cols = value if type(value) is int else number(value)
-        value = data[key := "rows"]
-        model.rows = value if type(value) is int else number(value)
+        model.cols = v if type(v := data[key := "cols"]) is int else number(v)
+        model.rows = v if type(v := data[key := "rows"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -112,7 +116,9 @@ def decode_terminal_resized_action(data: Any) -> Any:
 
 
 @encodes(TerminalResizedAction)
-def encode_terminal_resized_action(model: TerminalResizedAction) -> Any:
+def encode_terminal_resized_action(model: object) -> Any:
+    if not isinstance(model, TerminalResizedAction):
+        return stand_in(model, TerminalResizedAction)
     data: dict[str, Any] = {
         "type": "terminal/resized",
         "cols": model.cols,
@@ -138,8 +144,13 @@ def decode_terminal_claimed_action(data: Any) -> Any:
 
 
 @encodes(TerminalClaimedAction)
-def encode_terminal_claimed_action(model: TerminalClaimedAction) -> Any:
-    data: dict[str, Any] = {"type": "terminal/claimed", "claim": to_json(model.claim)}
+def encode_terminal_claimed_action(model: object) -> Any:
+    if not isinstance(model, TerminalClaimedAction):
+        return stand_in(model, TerminalClaimedAction)
+    data: dict[str, Any] = {
+        "type": "terminal/claimed",
+        "claim": member(model.claim, TerminalClaim),
+    }
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -152,8 +163,7 @@ def decode_terminal_title_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "terminal/titleChanged":
             exactly(data[key], "terminal/titleChanged")
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -161,7 +171,9 @@ def decode_terminal_title_changed_action(data: Any) -> Any:
 
 
 @encodes(TerminalTitleChangedAction)
-def encode_terminal_title_changed_action(model: TerminalTitleChangedAction) -> Any:
+def encode_terminal_title_changed_action(model: object) -> Any:
+    if not isinstance(model, TerminalTitleChangedAction):
+        return stand_in(model, TerminalTitleChangedAction)
     data: dict[str, Any] = {"type": "terminal/titleChanged", "title": model.title}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -175,8 +187,7 @@ def decode_terminal_cwd_changed_action(data: Any) -> Any:
     try:
         if data[key := "type"] != "terminal/cwdChanged":
             exactly(data[key], "terminal/cwdChanged")
-        value = data[key := "cwd"]
-        model.cwd = value if type(value) is str else string(value)
+        model.cwd = v if type(v := data[key := "cwd"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -184,7 +195,9 @@ def decode_terminal_cwd_changed_action(data: Any) -> Any:
 
 
 @encodes(TerminalCwdChangedAction)
-def encode_terminal_cwd_changed_action(model: TerminalCwdChangedAction) -> Any:
+def encode_terminal_cwd_changed_action(model: object) -> Any:
+    if not isinstance(model, TerminalCwdChangedAction):
+        return stand_in(model, TerminalCwdChangedAction)
     data: dict[str, Any] = {"type": "terminal/cwdChanged", "cwd": model.cwd}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -210,7 +223,9 @@ def decode_terminal_exited_action(data: Any) -> Any:
 
 
 @encodes(TerminalExitedAction)
-def encode_terminal_exited_action(model: TerminalExitedAction) -> Any:
+def encode_terminal_exited_action(model: object) -> Any:
+    if not isinstance(model, TerminalExitedAction):
+        return stand_in(model, TerminalExitedAction)
     data: dict[str, Any] = {"type": "terminal/exited"}
     if model.exit_code is not None:
         data["exitCode"] = model.exit_code
@@ -233,7 +248,9 @@ def decode_terminal_cleared_action(data: Any) -> Any:
 
 
 @encodes(TerminalClearedAction)
-def encode_terminal_cleared_action(model: TerminalClearedAction) -> Any:
+def encode_terminal_cleared_action(model: object) -> Any:
+    if not isinstance(model, TerminalClearedAction):
+        return stand_in(model, TerminalClearedAction)
     data: dict[str, Any] = {"type": "terminal/cleared"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -256,9 +273,9 @@ def decode_terminal_command_detection_available_action(data: Any) -> Any:
 
 
 @encodes(TerminalCommandDetectionAvailableAction)
-def encode_terminal_command_detection_available_action(
-    model: TerminalCommandDetectionAvailableAction,
-) -> Any:
+def encode_terminal_command_detection_available_action(model: object) -> Any:
+    if not isinstance(model, TerminalCommandDetectionAvailableAction):
+        return stand_in(model, TerminalCommandDetectionAvailableAction)
     data: dict[str, Any] = {"type": "terminal/commandDetectionAvailable"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -276,8 +293,7 @@ def decode_terminal_command_executed_action(data: Any) -> Any:
         model.command_id = value if type(value) is str else string(value)
         value = data[key := "commandLine"]
         model.command_line = value if type(value) is str else string(value)
-        value = data[key := "timestamp"]
-        model.timestamp = value if type(value) is int else number(value)
+        model.timestamp = v if type(v := data[key := "timestamp"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 4 else None
@@ -285,9 +301,9 @@ def decode_terminal_command_executed_action(data: Any) -> Any:
 
 
 @encodes(TerminalCommandExecutedAction)
-def encode_terminal_command_executed_action(
-    model: TerminalCommandExecutedAction,
-) -> Any:
+def encode_terminal_command_executed_action(model: object) -> Any:
+    if not isinstance(model, TerminalCommandExecutedAction):
+        return stand_in(model, TerminalCommandExecutedAction)
     data: dict[str, Any] = {
         "type": "terminal/commandExecuted",
         "commandId": model.command_id,
@@ -324,9 +340,9 @@ def decode_terminal_command_finished_action(data: Any) -> Any:
 
 
 @encodes(TerminalCommandFinishedAction)
-def encode_terminal_command_finished_action(
-    model: TerminalCommandFinishedAction,
-) -> Any:
+def encode_terminal_command_finished_action(model: object) -> Any:
+    if not isinstance(model, TerminalCommandFinishedAction):
+        return stand_in(model, TerminalCommandFinishedAction)
     data: dict[str, Any] = {
         "type": "terminal/commandFinished",
         "commandId": model.command_id,
@@ -346,8 +362,7 @@ def decode_create_terminal_params(data: Any) -> Any:
     unread = len(data) - 2
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
@@ -376,8 +391,13 @@ def decode_create_terminal_params(data: Any) -> Any:
 
 
 @encodes(CreateTerminalParams)
-def encode_create_terminal_params(model: CreateTerminalParams) -> Any:
-    data: dict[str, Any] = {"channel": model.channel, "claim": to_json(model.claim)}
+def encode_create_terminal_params(model: object) -> Any:
+    if not isinstance(model, CreateTerminalParams):
+        return stand_in(model, CreateTerminalParams)
+    data: dict[str, Any] = {
+        "channel": model.channel,
+        "claim": member(model.claim, TerminalClaim),
+    }
     if model.meta is not None:
         data["_meta"] = model.meta
     if model.name is not None:
@@ -399,8 +419,7 @@ def decode_dispose_terminal_params(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "channel"]
-        model.channel = value if type(value) is str else string(value)
+        model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
@@ -412,7 +431,9 @@ def decode_dispose_terminal_params(data: Any) -> Any:
 
 
 @encodes(DisposeTerminalParams)
-def encode_dispose_terminal_params(model: DisposeTerminalParams) -> Any:
+def encode_dispose_terminal_params(model: object) -> Any:
+    if not isinstance(model, DisposeTerminalParams):
+        return stand_in(model, DisposeTerminalParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
         data["_meta"] = model.meta
@@ -427,8 +448,7 @@ def decode_terminal_state(data: Any) -> Any:
     unread = len(data) - 4
     key = ""
     try:
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.content = tagged_array(
             data[key := "content"], dispatch.decode_terminal_content_part
         )
@@ -468,12 +488,14 @@ def decode_terminal_state(data: Any) -> Any:
 
 
 @encodes(TerminalState)
-def encode_terminal_state(model: TerminalState) -> Any:
+def encode_terminal_state(model: object) -> Any:
+    if not isinstance(model, TerminalState):
+        return stand_in(model, TerminalState)
     data: dict[str, Any] = {
         "title": model.title,
-        "content": to_json(model.content),
-        "lifecycle": to_json(model.lifecycle),
-        "claim": to_json(model.claim),
+        "content": members(model.content, TerminalContentPart),
+        "lifecycle": member(model.lifecycle, TerminalLifecycleState),
+        "claim": member(model.claim, TerminalClaim),
     }
     if model.cwd is not None:
         data["cwd"] = model.cwd
@@ -495,10 +517,8 @@ def decode_terminal_info(data: Any) -> Any:
     model = new(TerminalInfo)
     key = ""
     try:
-        value = data[key := "resource"]
-        model.resource = value if type(value) is str else string(value)
-        value = data[key := "title"]
-        model.title = value if type(value) is str else string(value)
+        model.resource = v if type(v := data[key := "resource"]) is str else string(v)
+        model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
         model.lifecycle = dispatch.decode_terminal_lifecycle_state(
             data[key := "lifecycle"]
@@ -510,12 +530,14 @@ def decode_terminal_info(data: Any) -> Any:
 
 
 @encodes(TerminalInfo)
-def encode_terminal_info(model: TerminalInfo) -> Any:
+def encode_terminal_info(model: object) -> Any:
+    if not isinstance(model, TerminalInfo):
+        return stand_in(model, TerminalInfo)
     data: dict[str, Any] = {
         "resource": model.resource,
         "title": model.title,
-        "claim": to_json(model.claim),
-        "lifecycle": to_json(model.lifecycle),
+        "claim": member(model.claim, TerminalClaim),
+        "lifecycle": member(model.lifecycle, TerminalLifecycleState),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -536,9 +558,9 @@ def decode_terminal_running_lifecycle_state(data: Any) -> Any:
 
 
 @encodes(TerminalRunningLifecycleState)
-def encode_terminal_running_lifecycle_state(
-    model: TerminalRunningLifecycleState,
-) -> Any:
+def encode_terminal_running_lifecycle_state(model: object) -> Any:
+    if not isinstance(model, TerminalRunningLifecycleState):
+        return stand_in(model, TerminalRunningLifecycleState)
     data: dict[str, Any] = {"status": "running"}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -564,7 +586,9 @@ def decode_terminal_exited_lifecycle_state(data: Any) -> Any:
 
 
 @encodes(TerminalExitedLifecycleState)
-def encode_terminal_exited_lifecycle_state(model: TerminalExitedLifecycleState) -> Any:
+def encode_terminal_exited_lifecycle_state(model: object) -> Any:
+    if not isinstance(model, TerminalExitedLifecycleState):
+        return stand_in(model, TerminalExitedLifecycleState)
     data: dict[str, Any] = {"status": "exited"}
     if model.exit_code is not None:
         data["exitCode"] = model.exit_code
@@ -580,8 +604,7 @@ def decode_terminal_client_claim(data: Any) -> Any:
     try:
         if data[key := "kind"] != "client":
             exactly(data[key], "client")
-        value = data[key := "clientId"]
-        model.client_id = value if type(value) is str else string(value)
+        model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -589,7 +612,9 @@ def decode_terminal_client_claim(data: Any) -> Any:
 
 
 @encodes(TerminalClientClaim)
-def encode_terminal_client_claim(model: TerminalClientClaim) -> Any:
+def encode_terminal_client_claim(model: object) -> Any:
+    if not isinstance(model, TerminalClientClaim):
+        return stand_in(model, TerminalClientClaim)
     data: dict[str, Any] = {"kind": "client", "clientId": model.client_id}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -604,10 +629,8 @@ def decode_terminal_session_claim(data: Any) -> Any:
     try:
         if data[key := "kind"] != "session":
             exactly(data[key], "session")
-        value = data[key := "session"]
-        model.session = value if type(value) is str else string(value)
-        value = data[key := "chat"]
-        model.chat = value if type(value) is str else string(value)
+        model.session = v if type(v := data[key := "session"]) is str else string(v)
+        model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.turn_id = None
         if unread and (value := data.get(key := "turnId")) is not None:
             unread -= 1
@@ -623,7 +646,9 @@ def decode_terminal_session_claim(data: Any) -> Any:
 
 
 @encodes(TerminalSessionClaim)
-def encode_terminal_session_claim(model: TerminalSessionClaim) -> Any:
+def encode_terminal_session_claim(model: object) -> Any:
+    if not isinstance(model, TerminalSessionClaim):
+        return stand_in(model, TerminalSessionClaim)
     data: dict[str, Any] = {
         "kind": "session",
         "session": model.session,
@@ -645,8 +670,7 @@ def decode_terminal_unclassified_part(data: Any) -> Any:
     try:
         if data[key := "type"] != "unclassified":
             exactly(data[key], "unclassified")
-        value = data[key := "value"]
-        model.value = value if type(value) is str else string(value)
+        model.value = v if type(v := data[key := "value"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -654,7 +678,9 @@ def decode_terminal_unclassified_part(data: Any) -> Any:
 
 
 @encodes(TerminalUnclassifiedPart)
-def encode_terminal_unclassified_part(model: TerminalUnclassifiedPart) -> Any:
+def encode_terminal_unclassified_part(model: object) -> Any:
+    if not isinstance(model, TerminalUnclassifiedPart):
+        return stand_in(model, TerminalUnclassifiedPart)
     data: dict[str, Any] = {"type": "unclassified", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -673,10 +699,8 @@ def decode_terminal_command_part(data: Any) -> Any:
         model.command_id = value if type(value) is str else string(value)
         value = data[key := "commandLine"]
         model.command_line = value if type(value) is str else string(value)
-        value = data[key := "output"]
-        model.output = value if type(value) is str else string(value)
-        value = data[key := "timestamp"]
-        model.timestamp = value if type(value) is int else number(value)
+        model.output = v if type(v := data[key := "output"]) is str else string(v)
+        model.timestamp = v if type(v := data[key := "timestamp"]) is int else number(v)
         value = data[key := "isComplete"]
         model.is_complete = value if type(value) is bool else boolean(value)
         model.exit_code = None
@@ -694,7 +718,9 @@ def decode_terminal_command_part(data: Any) -> Any:
 
 
 @encodes(TerminalCommandPart)
-def encode_terminal_command_part(model: TerminalCommandPart) -> Any:
+def encode_terminal_command_part(model: object) -> Any:
+    if not isinstance(model, TerminalCommandPart):
+        return stand_in(model, TerminalCommandPart)
     data: dict[str, Any] = {
         "type": "command",
         "commandId": model.command_id,

@@ -6,8 +6,10 @@ write one.
 """
 
 from ._api import decode, dumps, encode, loads
+from ._codecs.writing import EncodeError
 from ._runtime import (
     UNSET,
+    AsWire,
     DecodeError,
     UnknownVariant,
     Unset,
@@ -27,7 +29,9 @@ from .models import (
 
 __all__ = [
     "UNSET",
+    "AsWire",
     "DecodeError",
+    "EncodeError",
     "LocalServer",
     "RemoteServer",
     "RemoteTransport",

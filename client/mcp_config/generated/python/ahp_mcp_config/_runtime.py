@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass, fields
 from functools import cache
 from reprlib import recursive_repr
-from typing import Any, ClassVar, Final, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, NamedTuple
 
 _MASK = "***"
 # Keys whose values are masked even where no model declares them.
@@ -55,16 +55,41 @@ def _path_step(step: str | int) -> str:
     return f"[{json.dumps(step, default=str)}]"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
-class WireModel:
+class AsWire:
+    """In `Annotated[T, AsWire]`, it has pydantic leave all of `T` to this package's codecs.
+
+    Every model and enum has these hooks too.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        from ._pydantic import core_schema
+
+        return core_schema(source, whole=cls is AsWire)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Any:
+        from ._pydantic_schema import wire_shape
+
+        return handler(wire_shape(schema))
+
+
+@dataclass(init=False, eq=False, repr=False, match_args=False, kw_only=True)
+class WireModel(AsWire):
     """A JSON object. A subclass's `__slots__` maps each attribute to its wire key."""
 
     __slots__ = ("extra_fields",)
     _fixed_keys: ClassVar[tuple[str, ...]] = ()
     _secrets: ClassVar[tuple[str, ...]] = ()
 
-    extra_fields: dict[str, Any] | None
-    """Undeclared keys, and optional ones that came as null. All are written back."""
+    if TYPE_CHECKING:
+        extra_fields: dict[str, Any] | None = None
+        """Undeclared keys, and optional ones that came as null. All are written back."""
+    else:
+        # A slot cannot have a default.
+        extra_fields: dict[str, Any] | None
 
     def __init__(self, *, extra_fields: dict[str, Any] | None = None) -> None:
         self.extra_fields = extra_fields
@@ -93,7 +118,7 @@ class WireModel:
 
 
 @dataclass(repr=False, match_args=False, slots=True)
-class UnknownVariant:
+class UnknownVariant(AsWire):
     """A member of a union that these models do not know."""
 
     _tag_key: ClassVar[str | None]
@@ -169,8 +194,18 @@ def _masked(value: Any) -> Any:
 
 
 def _link(package: str, modules: tuple[str, ...]) -> None:
-    """Let `typing.get_type_hints` resolve the names that only type checkers import."""
+    """Let `typing.get_type_hints` resolve the names that only type checkers import.
+
+    Also give the enums the hooks for pydantic, which a base class would make slower to define.
+    """
     exported = vars(sys.modules[package])
     shared = {name: exported[name] for name in exported["__all__"]}
     for module in modules:
         vars(sys.modules[f"{package}.{module}"]).update(shared)
+    for each in shared.values():
+        if isinstance(each, enum.EnumType) and each is not Unset:
+            for hook in (
+                "__get_pydantic_core_schema__",
+                "__get_pydantic_json_schema__",
+            ):
+                setattr(each, hook, vars(AsWire)[hook])

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
+from ._classes import wire_model
 from ._runtime import WireModel
 
 
@@ -19,123 +19,63 @@ class RemoteTransport(StrEnum):
     """The older pair of an event stream and an endpoint for posts."""
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class Timeouts(WireModel):
     """Time limits for one server, in seconds."""
 
-    __slots__ = {"call": "call", "idle": "idle", "startup": "startup"}
-
-    startup: float | None
+    startup: float | None = None
     """For starting or connecting, up to and including the list of tools.
 
     Default: 30
     """
-    call: float | None
+    call: float | None = None
     """For one tool call, counted once the server is up.
 
     Default: 120
     """
-    idle: float | None
+    idle: float | None = None
     """How long a server stays up after its last call.
 
     Default: 300
     """
 
-    def __init__(
-        self,
-        *,
-        startup: float | None = None,
-        call: float | None = None,
-        idle: float | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.startup = startup
-        self.call = call
-        self.idle = idle
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"mcp_servers": "mcpServers"})
 class Settings(WireModel):
     """The user's settings. Keys that belong to other programs are passed over."""
 
-    __slots__ = {"mcp_servers": "mcpServers"}
-
-    mcp_servers: dict[str, LocalServer] | None
+    mcp_servers: dict[str, LocalServer] | None = None
     """Local servers, by name."""
 
-    def __init__(
-        self,
-        *,
-        mcp_servers: dict[str, LocalServer] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.mcp_servers = mcp_servers
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"public_env": "publicEnv"})
 class LocalServer(WireModel):
     """A program that speaks MCP on its standard input and output. `${workspace}` stands for the
     workspace folder in `command`, `args`, `cwd` and the values of `env`.
     """
 
-    __slots__ = {
-        "args": "args",
-        "command": "command",
-        "cwd": "cwd",
-        "disabled": "disabled",
-        "env": "env",
-        "public_env": "publicEnv",
-        "timeouts": "timeouts",
-        "tools": "tools",
-    }
     _secrets = ("env",)
 
-    tools: list[str] | None
+    tools: list[str] | None = None
     """The tools to offer, by the server's own names for them. Absent means all."""
-    timeouts: Timeouts | None
+    timeouts: Timeouts | None = None
     command: str
     """A path, or a name to look up on `PATH`. No shell reads it."""
-    args: list[str] | None
-    env: dict[str, str | None] | None
+    args: list[str] | None = None
+    env: dict[str, str | None] | None = None
     """Variables on top of the few that are inherited. `null` takes an inherited one away."""
-    public_env: list[str] | None
+    public_env: list[str] | None = None
     """The variables in `env` that are no secret, and so are not redacted."""
-    cwd: str | None
+    cwd: str | None = None
     """The folder to run in, relative to the workspace, which is also the default."""
-    disabled: bool | None
+    disabled: bool | None = None
     """True keeps the entry without using it."""
 
-    def __init__(
-        self,
-        *,
-        tools: list[str] | None = None,
-        timeouts: Timeouts | None = None,
-        command: str,
-        args: list[str] | None = None,
-        env: dict[str, str | None] | None = None,
-        public_env: list[str] | None = None,
-        cwd: str | None = None,
-        disabled: bool | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tools = tools
-        self.timeouts = timeouts
-        self.command = command
-        self.args = args
-        self.env = env
-        self.public_env = public_env
-        self.cwd = cwd
-        self.disabled = disabled
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class ServersDocument(WireModel):
     """The content of a chat's `servers.json`."""
 
-    __slots__ = {"servers": "servers"}
     _fixed_keys = ("version",)
 
     version: ClassVar[Literal[1]] = 1
@@ -143,58 +83,22 @@ class ServersDocument(WireModel):
     servers: dict[str, RemoteServer]
     """Remote servers, by name."""
 
-    def __init__(
-        self,
-        *,
-        servers: dict[str, RemoteServer],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.servers = servers
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class RemoteServer(WireModel):
     """A server behind a URL. The seal covers every other key of the entry, known or not."""
 
-    __slots__ = {
-        "sealed": "sealed",
-        "timeouts": "timeouts",
-        "tools": "tools",
-        "transport": "transport",
-        "url": "url",
-    }
-
-    tools: list[str] | None
+    tools: list[str] | None = None
     """The tools to offer, by the server's own names for them. Absent means all."""
-    timeouts: Timeouts | None
+    timeouts: Timeouts | None = None
     url: str
     transport: RemoteTransport
     sealed: SealedHeaders
 
-    def __init__(
-        self,
-        *,
-        tools: list[str] | None = None,
-        timeouts: Timeouts | None = None,
-        url: str,
-        transport: RemoteTransport,
-        sealed: SealedHeaders,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.tools = tools
-        self.timeouts = timeouts
-        self.url = url
-        self.transport = transport
-        self.sealed = sealed
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"key_id": "keyId"})
 class SealedHeaders(WireModel):
     """A JSON object of HTTP headers, encrypted with AES-256-GCM. Every entry has one."""
-
-    __slots__ = {"data": "data", "key_id": "keyId", "nonce": "nonce"}
 
     key_id: str
     """Eight bytes in hex that tell which key made the seal."""
@@ -202,16 +106,3 @@ class SealedHeaders(WireModel):
     """Twelve random bytes, in base64."""
     data: str
     """The ciphertext and then the 16-byte tag, in base64."""
-
-    def __init__(
-        self,
-        *,
-        key_id: str,
-        nonce: str,
-        data: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.key_id = key_id
-        self.nonce = nonce
-        self.data = data
-        self.extra_fields = extra_fields

@@ -6,8 +6,10 @@ write one.
 """
 
 from ._api import decode, dumps, encode, loads
+from ._codecs.writing import EncodeError
 from ._runtime import (
     UNSET,
+    AsWire,
     DecodeError,
     UnknownVariant,
     Unset,
@@ -42,8 +44,10 @@ from .models import (
 __all__ = [
     "UNSET",
     "Admission",
+    "AsWire",
     "DecodeError",
     "EmptyRoot",
+    "EncodeError",
     "Feature",
     "HandoffRefused",
     "HttpServer",

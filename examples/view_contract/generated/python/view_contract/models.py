@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
+from ._classes import wire_model
 from ._runtime import UnknownVariant, WireModel
 
 
@@ -31,36 +31,24 @@ class Feature(StrEnum):
     UNRESOLVED_CAPABILITIES = "unresolvedCapabilities"
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class View(WireModel):
     """The filesystem and network in which an agent program runs."""
 
-    __slots__ = {"capabilities": "capabilities"}
-
     capabilities: ViewCapabilities
 
-    def __init__(
-        self,
-        *,
-        capabilities: ViewCapabilities,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.capabilities = capabilities
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "environment_none": "environmentNone",
+        "function_tools": "functionTools",
+        "function_result_images": "functionResultImages",
+        "tool_search": "toolSearch",
+        "stdio_mcp": "stdioMcp",
+    }
+)
 class ViewCapabilities(WireModel):
     """What a view can do. No field has a default, so a view's author decides each one."""
-
-    __slots__ = {
-        "environment_none": "environmentNone",
-        "function_result_images": "functionResultImages",
-        "function_tools": "functionTools",
-        "skills": "skills",
-        "stdio_mcp": "stdioMcp",
-        "tool_search": "toolSearch",
-    }
 
     environment_none: bool
     """Run with no workspace, on an `EmptyRoot`."""
@@ -71,225 +59,105 @@ class ViewCapabilities(WireModel):
     tool_search: bool
     stdio_mcp: bool
 
-    def __init__(
-        self,
-        *,
-        environment_none: bool,
-        skills: bool,
-        function_tools: bool,
-        function_result_images: bool,
-        tool_search: bool,
-        stdio_mcp: bool,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.environment_none = environment_none
-        self.skills = skills
-        self.function_tools = function_tools
-        self.function_result_images = function_result_images
-        self.tool_search = tool_search
-        self.stdio_mcp = stdio_mcp
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "strict_resume": "strictResume",
+        "disable_execution_environment": "disableExecutionEnvironment",
+        "local_environment": "localEnvironment",
+        "function_tools": "functionTools",
+        "tool_search": "toolSearch",
+        "mcp_http_servers": "mcpHttpServers",
+    }
+)
 class PromptRequest(WireModel):
     """What a caller wants from a view. An absent flag is false, and an absent list is empty."""
 
-    __slots__ = {
-        "disable_execution_environment": "disableExecutionEnvironment",
-        "function_tools": "functionTools",
-        "local_environment": "localEnvironment",
-        "mcp_http_servers": "mcpHttpServers",
-        "strict_resume": "strictResume",
-        "tool_search": "toolSearch",
-    }
-
-    strict_resume: bool | None
+    strict_resume: bool | None = None
     """Fail, instead of starting afresh, if the conversation cannot be resumed."""
-    disable_execution_environment: bool | None
+    disable_execution_environment: bool | None = None
     """Ask for an `EmptyRoot`. Give this or `localEnvironment`."""
-    local_environment: LocalEnvironment | None
-    function_tools: list[str] | None
+    local_environment: LocalEnvironment | None = None
+    function_tools: list[str] | None = None
     """The names of the tools that the caller runs itself."""
-    tool_search: bool | None
-    mcp_http_servers: list[HttpServer] | None
-
-    def __init__(
-        self,
-        *,
-        strict_resume: bool | None = None,
-        disable_execution_environment: bool | None = None,
-        local_environment: LocalEnvironment | None = None,
-        function_tools: list[str] | None = None,
-        tool_search: bool | None = None,
-        mcp_http_servers: list[HttpServer] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.strict_resume = strict_resume
-        self.disable_execution_environment = disable_execution_environment
-        self.local_environment = local_environment
-        self.function_tools = function_tools
-        self.tool_search = tool_search
-        self.mcp_http_servers = mcp_http_servers
-        self.extra_fields = extra_fields
+    tool_search: bool | None = None
+    mcp_http_servers: list[HttpServer] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "workspace_directory": "workspaceDirectory",
+        "network_access": "networkAccess",
+        "allowed_domains": "allowedDomains",
+        "capability_root": "capabilityRoot",
+    }
+)
 class LocalEnvironment(WireModel):
     """A workspace, and what is installed for it."""
 
-    __slots__ = {
-        "allowed_domains": "allowedDomains",
-        "capabilities": "capabilities",
-        "capability_root": "capabilityRoot",
-        "mcp": "mcp",
-        "network_access": "networkAccess",
-        "skills": "skills",
-        "workspace_directory": "workspaceDirectory",
-    }
-
     workspace_directory: str
     network_access: LocalEnvironmentNetworkAccess | str
-    allowed_domains: list[str] | None
-    capabilities: bool | None
+    allowed_domains: list[str] | None = None
+    capabilities: bool | None = None
     """Whether capabilities are installed."""
-    capability_root: str | None
+    capability_root: str | None = None
     """The folder that installed capabilities were resolved into."""
-    skills: list[str] | None
-    mcp: list[InstalledMcp] | None
-
-    def __init__(
-        self,
-        *,
-        workspace_directory: str,
-        network_access: LocalEnvironmentNetworkAccess | str,
-        allowed_domains: list[str] | None = None,
-        capabilities: bool | None = None,
-        capability_root: str | None = None,
-        skills: list[str] | None = None,
-        mcp: list[InstalledMcp] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.workspace_directory = workspace_directory
-        self.network_access = network_access
-        self.allowed_domains = allowed_domains
-        self.capabilities = capabilities
-        self.capability_root = capability_root
-        self.skills = skills
-        self.mcp = mcp
-        self.extra_fields = extra_fields
+    skills: list[str] | None = None
+    mcp: list[InstalledMcp] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model(
+    {
+        "installation_root": "installationRoot",
+        "package_root": "packageRoot",
+        "bearer_token": "bearerToken",
+    }
+)
 class InstalledMcp(WireModel):
     """The `InstalledMcp` object."""
 
-    __slots__ = {
-        "bearer_token": "bearerToken",
-        "installation_root": "installationRoot",
-        "package_root": "packageRoot",
-        "server": "server",
-    }
     _secrets = ("bearer_token",)
 
     installation_root: str
     package_root: str
     """The server's package, relative to `installationRoot`."""
-    bearer_token: str | None
+    bearer_token: str | None = None
     server: McpServer
 
-    def __init__(
-        self,
-        *,
-        installation_root: str,
-        package_root: str,
-        bearer_token: str | None = None,
-        server: McpServer,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.installation_root = installation_root
-        self.package_root = package_root
-        self.bearer_token = bearer_token
-        self.server = server
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"http_headers": "httpHeaders"})
 class HttpServer(WireModel):
     """The `HttpServer` object."""
 
-    __slots__ = {"http_headers": "httpHeaders", "name": "name", "url": "url"}
     _fixed_keys = ("type",)
     _secrets = ("http_headers",)
 
     type: ClassVar[Literal["http"]] = "http"
     name: str
     url: str
-    http_headers: dict[str, str] | None
-
-    def __init__(
-        self,
-        *,
-        name: str,
-        url: str,
-        http_headers: dict[str, str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.name = name
-        self.url = url
-        self.http_headers = http_headers
-        self.extra_fields = extra_fields
+    http_headers: dict[str, str] | None = None
 
 
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"env_vars": "envVars"})
 class StdioServer(WireModel):
     """The `StdioServer` object."""
 
-    __slots__ = {
-        "args": "args",
-        "command": "command",
-        "cwd": "cwd",
-        "env_vars": "envVars",
-        "name": "name",
-    }
     _fixed_keys = ("type",)
 
     type: ClassVar[Literal["stdio"]] = "stdio"
     name: str
     command: str
-    args: list[str] | None
-    cwd: str | None
+    args: list[str] | None = None
+    cwd: str | None = None
     """The working folder. A relative one starts from the server's package."""
-    env_vars: list[str] | None
+    env_vars: list[str] | None = None
     """The names of secrets that the server expects in its environment."""
 
-    def __init__(
-        self,
-        *,
-        name: str,
-        command: str,
-        args: list[str] | None = None,
-        cwd: str | None = None,
-        env_vars: list[str] | None = None,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.name = name
-        self.command = command
-        self.args = args
-        self.cwd = cwd
-        self.env_vars = env_vars
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"stdio_aliases": "stdioAliases"})
 class Plan(WireModel):
     """How to launch the agent program. It holds no credential."""
 
-    __slots__ = {
-        "environment": "environment",
-        "root": "root",
-        "stdio_aliases": "stdioAliases",
-    }
     _fixed_keys = ("outcome",)
 
     outcome: ClassVar[Literal["admitted"]] = "admitted"
@@ -298,45 +166,21 @@ class Plan(WireModel):
     """All of the program's variables. It inherits none."""
     stdio_aliases: list[StdioAlias]
 
-    def __init__(
-        self,
-        *,
-        root: PlanRoot,
-        environment: dict[str, str],
-        stdio_aliases: list[StdioAlias],
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.root = root
-        self.environment = environment
-        self.stdio_aliases = stdio_aliases
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"working_directory": "workingDirectory"})
 class WorkspaceRoot(WireModel):
     """The `WorkspaceRoot` object."""
 
-    __slots__ = {"working_directory": "workingDirectory"}
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["workspace"]] = "workspace"
     working_directory: str
 
-    def __init__(
-        self,
-        *,
-        working_directory: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.working_directory = working_directory
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model({"working_directory": "workingDirectory"})
 class EmptyRoot(WireModel):
     """A root that holds only mount points. The working folder lies in the program's home."""
 
-    __slots__ = {"working_directory": "workingDirectory"}
     _fixed_keys = ("kind", "readOnly", "executable")
 
     kind: ClassVar[Literal["empty"]] = "empty"
@@ -344,27 +188,10 @@ class EmptyRoot(WireModel):
     executable: ClassVar[Literal[False]] = False
     working_directory: str
 
-    def __init__(
-        self,
-        *,
-        working_directory: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.working_directory = working_directory
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class StdioAlias(WireModel):
     """The program sees only `name` and `alias`. Running the alias starts exactly this command."""
-
-    __slots__ = {
-        "alias": "alias",
-        "args": "args",
-        "command": "command",
-        "cwd": "cwd",
-        "name": "name",
-    }
 
     name: str
     alias: str
@@ -372,49 +199,21 @@ class StdioAlias(WireModel):
     args: list[str]
     cwd: str
 
-    def __init__(
-        self,
-        *,
-        name: str,
-        alias: str,
-        command: str,
-        args: list[str],
-        cwd: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.name = name
-        self.alias = alias
-        self.command = command
-        self.args = args
-        self.cwd = cwd
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class Unsupported(WireModel):
     """The request is sound, but this view cannot serve it."""
 
-    __slots__ = {"feature": "feature"}
     _fixed_keys = ("outcome",)
 
     outcome: ClassVar[Literal["unsupported"]] = "unsupported"
     feature: Feature | str
 
-    def __init__(
-        self,
-        *,
-        feature: Feature | str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.feature = feature
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class InvalidRequest(WireModel):
     """No view could serve the request as it is written."""
 
-    __slots__ = {"field": "field", "reason": "reason"}
     _fixed_keys = ("outcome",)
 
     outcome: ClassVar[Literal["invalid"]] = "invalid"
@@ -422,36 +221,15 @@ class InvalidRequest(WireModel):
     """The field at fault, such as `localEnvironment.mcp[0].server.name`."""
     reason: str
 
-    def __init__(
-        self,
-        *,
-        field: str,
-        reason: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.field = field
-        self.reason = reason
-        self.extra_fields = extra_fields
 
-
-@dataclass(init=False, eq=False, repr=False, match_args=False)
+@wire_model()
 class HandoffRefused(WireModel):
     """A stdio server needs a credential, and none may be handed into a view."""
 
-    __slots__ = {"server": "server"}
     _fixed_keys = ("outcome",)
 
     outcome: ClassVar[Literal["handoffRefused"]] = "handoffRefused"
     server: str
-
-    def __init__(
-        self,
-        *,
-        server: str,
-        extra_fields: dict[str, Any] | None = None,
-    ) -> None:
-        self.server = server
-        self.extra_fields = extra_fields
 
 
 class UnknownMcpServer(UnknownVariant):

@@ -28,6 +28,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import listed, stand_in
 
 decode_remote_transport: Codec = member_of(RemoteTransport, is_open=False)
 decodes(RemoteTransport, "RemoteTransport")(decode_remote_transport)
@@ -60,7 +61,9 @@ def decode_timeouts(data: Any) -> Any:
 
 
 @encodes(Timeouts)
-def encode_timeouts(model: Timeouts) -> Any:
+def encode_timeouts(model: object) -> Any:
+    if not isinstance(model, Timeouts):
+        return stand_in(model, Timeouts)
     data: dict[str, Any] = {}
     if model.startup is not None:
         data["startup"] = model.startup
@@ -90,7 +93,9 @@ def decode_settings(data: Any) -> Any:
 
 
 @encodes(Settings)
-def encode_settings(model: Settings) -> Any:
+def encode_settings(model: object) -> Any:
+    if not isinstance(model, Settings):
+        return stand_in(model, Settings)
     data: dict[str, Any] = {}
     if model.mcp_servers is not None:
         data["mcpServers"] = to_json(model.mcp_servers)
@@ -105,8 +110,7 @@ def decode_local_server(data: Any) -> Any:
     unread = len(data) - 1
     key = ""
     try:
-        value = data[key := "command"]
-        model.command = value if type(value) is str else string(value)
+        model.command = v if type(v := data[key := "command"]) is str else string(v)
         model.tools = None
         if unread and (value := data.get(key := "tools")) is not None:
             unread -= 1
@@ -142,18 +146,20 @@ def decode_local_server(data: Any) -> Any:
 
 
 @encodes(LocalServer)
-def encode_local_server(model: LocalServer) -> Any:
+def encode_local_server(model: object) -> Any:
+    if not isinstance(model, LocalServer):
+        return stand_in(model, LocalServer)
     data: dict[str, Any] = {"command": model.command}
     if model.tools is not None:
-        data["tools"] = list(model.tools)
+        data["tools"] = listed(model.tools)
     if model.timeouts is not None:
         data["timeouts"] = encode_timeouts(model.timeouts)
     if model.args is not None:
-        data["args"] = list(model.args)
+        data["args"] = listed(model.args)
     if model.env is not None:
         data["env"] = to_json(model.env)
     if model.public_env is not None:
-        data["publicEnv"] = list(model.public_env)
+        data["publicEnv"] = listed(model.public_env)
     if model.cwd is not None:
         data["cwd"] = model.cwd
     if model.disabled is not None:
@@ -177,7 +183,9 @@ def decode_servers_document(data: Any) -> Any:
 
 
 @encodes(ServersDocument)
-def encode_servers_document(model: ServersDocument) -> Any:
+def encode_servers_document(model: object) -> Any:
+    if not isinstance(model, ServersDocument):
+        return stand_in(model, ServersDocument)
     data: dict[str, Any] = {"version": 1, "servers": to_json(model.servers)}
     return with_extras(data, model) if model.extra_fields else data
 
@@ -190,8 +198,7 @@ def decode_remote_server(data: Any) -> Any:
     unread = len(data) - 3
     key = ""
     try:
-        value = data[key := "url"]
-        model.url = value if type(value) is str else string(value)
+        model.url = v if type(v := data[key := "url"]) is str else string(v)
         model.transport = decode_remote_transport(data[key := "transport"])
         model.sealed = decode_sealed_headers(data[key := "sealed"])
         model.tools = None
@@ -209,14 +216,16 @@ def decode_remote_server(data: Any) -> Any:
 
 
 @encodes(RemoteServer)
-def encode_remote_server(model: RemoteServer) -> Any:
+def encode_remote_server(model: object) -> Any:
+    if not isinstance(model, RemoteServer):
+        return stand_in(model, RemoteServer)
     data: dict[str, Any] = {
         "url": model.url,
         "transport": raw_value(model.transport),
         "sealed": encode_sealed_headers(model.sealed),
     }
     if model.tools is not None:
-        data["tools"] = list(model.tools)
+        data["tools"] = listed(model.tools)
     if model.timeouts is not None:
         data["timeouts"] = encode_timeouts(model.timeouts)
     return with_extras(data, model) if model.extra_fields else data
@@ -229,12 +238,9 @@ def decode_sealed_headers(data: Any) -> Any:
     model = new(SealedHeaders)
     key = ""
     try:
-        value = data[key := "keyId"]
-        model.key_id = value if type(value) is str else string(value)
-        value = data[key := "nonce"]
-        model.nonce = value if type(value) is str else string(value)
-        value = data[key := "data"]
-        model.data = value if type(value) is str else string(value)
+        model.key_id = v if type(v := data[key := "keyId"]) is str else string(v)
+        model.nonce = v if type(v := data[key := "nonce"]) is str else string(v)
+        model.data = v if type(v := data[key := "data"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -242,7 +248,9 @@ def decode_sealed_headers(data: Any) -> Any:
 
 
 @encodes(SealedHeaders)
-def encode_sealed_headers(model: SealedHeaders) -> Any:
+def encode_sealed_headers(model: object) -> Any:
+    if not isinstance(model, SealedHeaders):
+        return stand_in(model, SealedHeaders)
     data: dict[str, Any] = {
         "keyId": model.key_id,
         "nonce": model.nonce,

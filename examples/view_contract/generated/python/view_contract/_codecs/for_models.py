@@ -13,7 +13,9 @@ from ..models import (
     InvalidRequest,
     LocalEnvironment,
     LocalEnvironmentNetworkAccess,
+    McpServer,
     Plan,
+    PlanRoot,
     PromptRequest,
     StdioAlias,
     StdioServer,
@@ -36,6 +38,7 @@ from .values import (
     raw_value,
     string,
 )
+from .writing import each, listed, member, stand_in
 
 decode_local_environment_network_access: Codec = member_of(
     LocalEnvironmentNetworkAccess, is_open=True
@@ -63,7 +66,9 @@ def decode_view(data: Any) -> Any:
 
 
 @encodes(View)
-def encode_view(model: View) -> Any:
+def encode_view(model: object) -> Any:
+    if not isinstance(model, View):
+        return stand_in(model, View)
     data: dict[str, Any] = {
         "capabilities": encode_view_capabilities(model.capabilities)
     }
@@ -79,8 +84,7 @@ def decode_view_capabilities(data: Any) -> Any:
     try:
         value = data[key := "environmentNone"]
         model.environment_none = value if type(value) is bool else boolean(value)
-        value = data[key := "skills"]
-        model.skills = value if type(value) is bool else boolean(value)
+        model.skills = v if type(v := data[key := "skills"]) is bool else boolean(v)
         value = data[key := "functionTools"]
         model.function_tools = value if type(value) is bool else boolean(value)
         value = data[key := "functionResultImages"]
@@ -96,7 +100,9 @@ def decode_view_capabilities(data: Any) -> Any:
 
 
 @encodes(ViewCapabilities)
-def encode_view_capabilities(model: ViewCapabilities) -> Any:
+def encode_view_capabilities(model: object) -> Any:
+    if not isinstance(model, ViewCapabilities):
+        return stand_in(model, ViewCapabilities)
     data: dict[str, Any] = {
         "environmentNone": model.environment_none,
         "skills": model.skills,
@@ -152,7 +158,9 @@ def decode_prompt_request(data: Any) -> Any:
 
 
 @encodes(PromptRequest)
-def encode_prompt_request(model: PromptRequest) -> Any:
+def encode_prompt_request(model: object) -> Any:
+    if not isinstance(model, PromptRequest):
+        return stand_in(model, PromptRequest)
     data: dict[str, Any] = {}
     if model.strict_resume is not None:
         data["strictResume"] = model.strict_resume
@@ -161,11 +169,11 @@ def encode_prompt_request(model: PromptRequest) -> Any:
     if model.local_environment is not None:
         data["localEnvironment"] = encode_local_environment(model.local_environment)
     if model.function_tools is not None:
-        data["functionTools"] = list(model.function_tools)
+        data["functionTools"] = listed(model.function_tools)
     if model.tool_search is not None:
         data["toolSearch"] = model.tool_search
     if model.mcp_http_servers is not None:
-        data["mcpHttpServers"] = list(map(encode_http_server, model.mcp_http_servers))
+        data["mcpHttpServers"] = each(model.mcp_http_servers, encode_http_server)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -209,21 +217,23 @@ def decode_local_environment(data: Any) -> Any:
 
 
 @encodes(LocalEnvironment)
-def encode_local_environment(model: LocalEnvironment) -> Any:
+def encode_local_environment(model: object) -> Any:
+    if not isinstance(model, LocalEnvironment):
+        return stand_in(model, LocalEnvironment)
     data: dict[str, Any] = {
         "workspaceDirectory": model.workspace_directory,
         "networkAccess": raw_value(model.network_access),
     }
     if model.allowed_domains is not None:
-        data["allowedDomains"] = list(model.allowed_domains)
+        data["allowedDomains"] = listed(model.allowed_domains)
     if model.capabilities is not None:
         data["capabilities"] = model.capabilities
     if model.capability_root is not None:
         data["capabilityRoot"] = model.capability_root
     if model.skills is not None:
-        data["skills"] = list(model.skills)
+        data["skills"] = listed(model.skills)
     if model.mcp is not None:
-        data["mcp"] = list(map(encode_installed_mcp, model.mcp))
+        data["mcp"] = each(model.mcp, encode_installed_mcp)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -251,11 +261,13 @@ def decode_installed_mcp(data: Any) -> Any:
 
 
 @encodes(InstalledMcp)
-def encode_installed_mcp(model: InstalledMcp) -> Any:
+def encode_installed_mcp(model: object) -> Any:
+    if not isinstance(model, InstalledMcp):
+        return stand_in(model, InstalledMcp)
     data: dict[str, Any] = {
         "installationRoot": model.installation_root,
         "packageRoot": model.package_root,
-        "server": to_json(model.server),
+        "server": member(model.server, McpServer),
     }
     if model.bearer_token is not None:
         data["bearerToken"] = model.bearer_token
@@ -272,10 +284,8 @@ def decode_http_server(data: Any) -> Any:
     try:
         if data[key := "type"] != "http":
             exactly(data[key], "http")
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
-        value = data[key := "url"]
-        model.url = value if type(value) is str else string(value)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
+        model.url = v if type(v := data[key := "url"]) is str else string(v)
         model.http_headers = None
         if unread and (value := data.get(key := "httpHeaders")) is not None:
             unread -= 1
@@ -287,7 +297,9 @@ def decode_http_server(data: Any) -> Any:
 
 
 @encodes(HttpServer)
-def encode_http_server(model: HttpServer) -> Any:
+def encode_http_server(model: object) -> Any:
+    if not isinstance(model, HttpServer):
+        return stand_in(model, HttpServer)
     data: dict[str, Any] = {"type": "http", "name": model.name, "url": model.url}
     if model.http_headers is not None:
         data["httpHeaders"] = to_json(model.http_headers)
@@ -304,10 +316,8 @@ def decode_stdio_server(data: Any) -> Any:
     try:
         if data[key := "type"] != "stdio":
             exactly(data[key], "stdio")
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
-        value = data[key := "command"]
-        model.command = value if type(value) is str else string(value)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
+        model.command = v if type(v := data[key := "command"]) is str else string(v)
         model.args = None
         if unread and (value := data.get(key := "args")) is not None:
             unread -= 1
@@ -327,18 +337,20 @@ def decode_stdio_server(data: Any) -> Any:
 
 
 @encodes(StdioServer)
-def encode_stdio_server(model: StdioServer) -> Any:
+def encode_stdio_server(model: object) -> Any:
+    if not isinstance(model, StdioServer):
+        return stand_in(model, StdioServer)
     data: dict[str, Any] = {
         "type": "stdio",
         "name": model.name,
         "command": model.command,
     }
     if model.args is not None:
-        data["args"] = list(model.args)
+        data["args"] = listed(model.args)
     if model.cwd is not None:
         data["cwd"] = model.cwd
     if model.env_vars is not None:
-        data["envVars"] = list(model.env_vars)
+        data["envVars"] = listed(model.env_vars)
     return with_extras(data, model) if model.extra_fields else data
 
 
@@ -361,12 +373,14 @@ def decode_plan(data: Any) -> Any:
 
 
 @encodes(Plan)
-def encode_plan(model: Plan) -> Any:
+def encode_plan(model: object) -> Any:
+    if not isinstance(model, Plan):
+        return stand_in(model, Plan)
     data: dict[str, Any] = {
         "outcome": "admitted",
-        "root": to_json(model.root),
+        "root": member(model.root, PlanRoot),
         "environment": to_json(model.environment),
-        "stdioAliases": list(map(encode_stdio_alias, model.stdio_aliases)),
+        "stdioAliases": each(model.stdio_aliases, encode_stdio_alias),
     }
     return with_extras(data, model) if model.extra_fields else data
 
@@ -389,7 +403,9 @@ def decode_workspace_root(data: Any) -> Any:
 
 
 @encodes(WorkspaceRoot)
-def encode_workspace_root(model: WorkspaceRoot) -> Any:
+def encode_workspace_root(model: object) -> Any:
+    if not isinstance(model, WorkspaceRoot):
+        return stand_in(model, WorkspaceRoot)
     data: dict[str, Any] = {
         "kind": "workspace",
         "workingDirectory": model.working_directory,
@@ -417,7 +433,9 @@ def decode_empty_root(data: Any) -> Any:
 
 
 @encodes(EmptyRoot)
-def encode_empty_root(model: EmptyRoot) -> Any:
+def encode_empty_root(model: object) -> Any:
+    if not isinstance(model, EmptyRoot):
+        return stand_in(model, EmptyRoot)
     data: dict[str, Any] = {
         "kind": "empty",
         "workingDirectory": model.working_directory,
@@ -434,15 +452,11 @@ def decode_stdio_alias(data: Any) -> Any:
     model = new(StdioAlias)
     key = ""
     try:
-        value = data[key := "name"]
-        model.name = value if type(value) is str else string(value)
-        value = data[key := "alias"]
-        model.alias = value if type(value) is str else string(value)
-        value = data[key := "command"]
-        model.command = value if type(value) is str else string(value)
+        model.name = v if type(v := data[key := "name"]) is str else string(v)
+        model.alias = v if type(v := data[key := "alias"]) is str else string(v)
+        model.command = v if type(v := data[key := "command"]) is str else string(v)
         model.args = array(data[key := "args"], string)
-        value = data[key := "cwd"]
-        model.cwd = value if type(value) is str else string(value)
+        model.cwd = v if type(v := data[key := "cwd"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 5 else None
@@ -450,12 +464,14 @@ def decode_stdio_alias(data: Any) -> Any:
 
 
 @encodes(StdioAlias)
-def encode_stdio_alias(model: StdioAlias) -> Any:
+def encode_stdio_alias(model: object) -> Any:
+    if not isinstance(model, StdioAlias):
+        return stand_in(model, StdioAlias)
     data: dict[str, Any] = {
         "name": model.name,
         "alias": model.alias,
         "command": model.command,
-        "args": list(model.args),
+        "args": listed(model.args),
         "cwd": model.cwd,
     }
     return with_extras(data, model) if model.extra_fields else data
@@ -478,7 +494,9 @@ def decode_unsupported(data: Any) -> Any:
 
 
 @encodes(Unsupported)
-def encode_unsupported(model: Unsupported) -> Any:
+def encode_unsupported(model: object) -> Any:
+    if not isinstance(model, Unsupported):
+        return stand_in(model, Unsupported)
     data: dict[str, Any] = {
         "outcome": "unsupported",
         "feature": raw_value(model.feature),
@@ -495,10 +513,8 @@ def decode_invalid_request(data: Any) -> Any:
     try:
         if data[key := "outcome"] != "invalid":
             exactly(data[key], "invalid")
-        value = data[key := "field"]
-        model.field = value if type(value) is str else string(value)
-        value = data[key := "reason"]
-        model.reason = value if type(value) is str else string(value)
+        model.field = v if type(v := data[key := "field"]) is str else string(v)
+        model.reason = v if type(v := data[key := "reason"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -506,7 +522,9 @@ def decode_invalid_request(data: Any) -> Any:
 
 
 @encodes(InvalidRequest)
-def encode_invalid_request(model: InvalidRequest) -> Any:
+def encode_invalid_request(model: object) -> Any:
+    if not isinstance(model, InvalidRequest):
+        return stand_in(model, InvalidRequest)
     data: dict[str, Any] = {
         "outcome": "invalid",
         "field": model.field,
@@ -524,8 +542,7 @@ def decode_handoff_refused(data: Any) -> Any:
     try:
         if data[key := "outcome"] != "handoffRefused":
             exactly(data[key], "handoffRefused")
-        value = data[key := "server"]
-        model.server = value if type(value) is str else string(value)
+        model.server = v if type(v := data[key := "server"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -533,6 +550,8 @@ def decode_handoff_refused(data: Any) -> Any:
 
 
 @encodes(HandoffRefused)
-def encode_handoff_refused(model: HandoffRefused) -> Any:
+def encode_handoff_refused(model: object) -> Any:
+    if not isinstance(model, HandoffRefused):
+        return stand_in(model, HandoffRefused)
     data: dict[str, Any] = {"outcome": "handoffRefused", "server": model.server}
     return with_extras(data, model) if model.extra_fields else data

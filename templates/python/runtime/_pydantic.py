@@ -1,0 +1,172 @@
+"""Validation and serialisation for pydantic, through our own codecs.
+
+This module is imported only when pydantic calls a model's hook.
+"""
+
+import importlib
+from collections.abc import Callable
+from enum import Enum
+from functools import cache
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
+
+from ._api import decode, encode
+from ._codecs.checking import fixed_values, generated_class
+from ._codecs.registry import DECODERS
+from ._runtime import DecodeError, UnknownVariant, WireModel
+
+# By name, so that the package also type-checks where pydantic is not installed.
+core: Any = importlib.import_module("pydantic_core")
+schemas: Any = core.core_schema
+
+TYPE_KEY = "wire_type"
+_MODELS = (WireModel, UnknownVariant)
+
+
+def core_schema(type_: Any, *, whole: bool) -> Any:
+    """`whole` is for an annotation that pydantic leaves to us, unions and containers included."""
+    options = {
+        "metadata": {TYPE_KEY: type_},
+        "serialization": schemas.plain_serializer_function_ser_schema(
+            _write_any if whole or issubclass(type_, Enum) else _write_model
+        ),
+    }
+    if whole:
+        read = _validator(type_, lambda value: _read_any(type_, value))
+    elif issubclass(type_, Enum):
+        read = _validator(type_, lambda value: decode(type_, value))
+        if issubclass(type_, int):
+            # A query parameter comes as text.
+            return schemas.no_info_after_validator_function(
+                read, schemas.int_schema(), **options
+            )
+    elif issubclass(type_, UnknownVariant):
+        read = _validator(type_, lambda value: _read_unknown(type_, value))
+    elif unions := _contested_in(type_):
+        return _ranked(type_, unions, options)
+    else:
+        read = _validator(type_, lambda value: _read_model(type_, value))
+    return schemas.no_info_plain_validator_function(read, **options)
+
+
+def _validator(type_: Any, read: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def validate(value: Any) -> Any:
+        try:
+            return read(value)
+        except DecodeError as error:
+            raise _validation_error(error, value) from None
+
+    # pydantic labels a union's errors with it.
+    validate.__name__ = getattr(type_, "__name__", "decode")
+    return validate
+
+
+def _validation_error(error: DecodeError, value: Any) -> Any:
+    steps = tuple(reversed(error._steps))
+    problem = core.PydanticCustomError(
+        "wire_value", "{problem}", {"problem": str(error)}
+    )
+    for step in steps:
+        is_there = isinstance(value, list) or (
+            isinstance(value, dict) and step in value
+        )
+        if not is_there:
+            break
+        value = value[step]
+    details = {"type": problem, "loc": steps, "input": value}
+    return core.ValidationError.from_exception_data("wire value", [details])
+
+
+def _read_any(type_: Any, value: Any) -> Any:
+    return decode(type_, encode(value, check=True))
+
+
+def _read_model(model: Any, value: Any) -> Any:
+    if isinstance(value, model):
+        # Constructors check nothing, and pydantic's users count on valid values.
+        encode(value, check=True)
+        return value
+    read = decode(generated_class(model), value)
+    if type(read) is not model:
+        names = [*type(read).__slots__, "extra_fields"]
+        return model(**{name: getattr(read, name) for name in names})
+    return read
+
+
+def _read_unknown(variant: Any, value: Any) -> Any:
+    """Only its union can tell an unknown member from a malformed known one."""
+    if isinstance(value, variant):
+        return value
+    union = min(_unions_by_member()[variant], key=lambda each: len(get_args(each)))
+    read = decode(union, value)
+    if not isinstance(read, variant):
+        raise DecodeError("an unknown variant", f"a {type(read).__name__}")
+    return read
+
+
+def _ranked(model: Any, unions: list[Any], options: dict[str, Any]) -> Any:
+    """pydantic tries a union's members one by one, and prefers an exact match to any other.
+
+    So a member asks its own unions, and passes a number through a check for a float: a float
+    if they choose it, and an integer, which is no exact match, if they choose another.
+    """
+
+    def read(value: Any) -> tuple[Any, float]:
+        own = _read_model(model, value)
+        if own is value:
+            return own, 1.0
+        chosen, errors = set(), []
+        for union in unions:
+            try:
+                chosen.add(type(decode(union, value)))
+            except DecodeError as error:
+                errors.append(error)
+        if not chosen:
+            raise errors[0]
+        return own, 1.0 if chosen == {model} else 0
+
+    pair = schemas.tuple_schema(
+        [schemas.is_instance_schema(model), schemas.float_schema()]
+    )
+    paired = schemas.no_info_before_validator_function(_validator(model, read), pair)
+    return schemas.no_info_after_validator_function(_first, paired, **options)
+
+
+def _first(pair: tuple[Any, float]) -> Any:
+    return pair[0]
+
+
+@cache
+def _unions_by_member() -> dict[Any, list[Any]]:
+    found: dict[Any, list[Any]] = {}
+    for union in DECODERS:
+        if get_origin(union) in (Union, UnionType):
+            for member in get_args(union):
+                found.setdefault(member, []).append(union)
+    return found
+
+
+def _contested_in(model: Any) -> list[Any]:
+    """The model's unions, unless a tag rules out every other class in each of them."""
+    unions = _unions_by_member().get(model, [])
+    others = {each for union in unions for each in get_args(union)} - {model}
+    tags = fixed_values(generated_class(model))
+    for other in others:
+        if type(other) is type and issubclass(other, WireModel):
+            theirs = fixed_values(generated_class(other))
+            if all(theirs.get(key, tag) == tag for key, tag in tags.items()):
+                return unions
+    return unions if not tags else []
+
+
+def _write_model(value: Any) -> Any:
+    if not isinstance(value, _MODELS):
+        raise core.PydanticSerializationUnexpectedValue("expected a wire model")
+    return encode(value, check=True)
+
+
+def _write_any(value: Any) -> Any:
+    try:
+        return encode(value)
+    except TypeError as error:
+        raise core.PydanticSerializationUnexpectedValue(str(error)) from None
