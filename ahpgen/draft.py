@@ -64,6 +64,10 @@ class Tuple:
     items: tuple[Shape, ...]
     required: int
     rest: Shape | None = None
+    """The type of any item after `items`. With `last`, it unites `middle` and those."""
+    middle: Shape | None = None
+    last: tuple[Shape, ...] = ()
+    """The items that end the array, after any number of type `middle`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +94,15 @@ class Property:
 
 
 @dataclass(frozen=True, slots=True)
+class Keyed:
+    """The type of the undeclared keys that a regular expression finds."""
+
+    pattern: str
+    shape: Shape
+    written: str = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Object:
     """An object with inherited properties folded in. With `extra` alone it is a map."""
 
@@ -106,6 +119,9 @@ class Object:
     """With any, this is a union. Each has the properties that it adds to these or replaces."""
     title: str = field(default="", compare=False)
     """A schema's `title`. Only `names: short` makes a name of it."""
+    keyed: tuple[Keyed, ...] = ()
+    any_value: Shape | None = None
+    """For a map with `keyed`, all of its types in one. They take their names from it."""
 
 
 @dataclass(frozen=True, slots=True)

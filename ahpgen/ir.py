@@ -97,8 +97,20 @@ class ArrayOf:
 
 
 @dataclass(frozen=True, slots=True)
+class Keyed:
+    """A further type that an object's undeclared keys must have, if `pattern` finds them."""
+
+    pattern: str
+    type: Type
+    written: str = field(compare=False)
+    """The keys as the source spells them."""
+
+
+@dataclass(frozen=True, slots=True)
 class MapOf:
     value: Type
+    keyed: tuple[Keyed, ...] = ()
+    """A target that passes over these takes more values, and loses none."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +120,21 @@ class TupleOf:
     items: tuple[Type, ...]
     required: int
     rest: Type | None = None
+    middle: Type | None = None
+    last: tuple[Type, ...] = ()
+    """The items that end the array, after any number of type `middle`.
+
+    `rest` unites all these, so a target that reads only `rest` takes more values, and loses none.
+    """
+
+    @property
+    def least(self) -> int:
+        return self.required + len(self.last)
+
+    def positions(self, length: int) -> list[Type]:
+        """The type of each item of an array that is at least `least` long."""
+        repeated = [self.middle or self.rest or Primitive.NEVER] * length
+        return [*[*self.items, *repeated][: length - len(self.last)], *self.last]
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,6 +268,7 @@ class Struct(NamedType):
     fields: tuple[Field, ...]
     extra: Type = Primitive.ANY
     """The type that undeclared keys must have, from an index signature."""
+    keyed: tuple[Keyed, ...] = ()
     allows_extra: bool = field(default=False, compare=False)
     """The source says that there may be undeclared keys, so none is a typo."""
 
@@ -572,10 +600,12 @@ def inner_types(type_: Type) -> tuple[Type, ...]:
     match type_:
         case Primitive() | Ref() | Literal() | EnumSubset():
             return ()
-        case ArrayOf(inner) | MapOf(inner) | Nullable(inner):
+        case ArrayOf(inner) | Nullable(inner):
             return (inner,)
-        case TupleOf(items, _, rest):
-            return (*items, rest) if rest else items
+        case MapOf(value, keyed):
+            return (value, *(each.type for each in keyed))
+        case TupleOf(items, _, rest, middle, last):
+            return (*items, *filter(None, (rest, middle)), *last)
         case _:
             assert_never(type_)
 
@@ -602,7 +632,8 @@ def types_in(declaration: Declaration) -> tuple[Type, ...]:
     """The type expressions that a declaration is made of."""
     match declaration:
         case Struct():
-            return (*(each.type for each in declaration.fields), declaration.extra)
+            fields = (each.type for each in declaration.fields)
+            return (*fields, declaration.extra, *(each.type for each in declaration.keyed))
         case Union():
             return declaration.members
         case Alias():

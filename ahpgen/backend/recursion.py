@@ -48,7 +48,7 @@ def _held(type_: ir.Type, required_only: bool) -> Iterator[str]:
     elif isinstance(type_, ir.Nullable) and not required_only:
         yield from _held(type_.inner, required_only)
     elif isinstance(type_, ir.TupleOf):
-        for item in type_.items[: type_.required if required_only else None]:
+        for item in type_.positions(type_.least) if required_only else type_.items:
             yield from _held(item, required_only)
 
 

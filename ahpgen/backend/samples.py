@@ -53,7 +53,7 @@ class Samples:
                 return self.depth(item)
             case ir.TupleOf(items):
                 # One item past the listed ones stands for any number of them.
-                few = Bounds(min_items=min(bounds.min_items or 0, len(items) + 1))
+                few = Bounds(min_items=min(bounds.min_items or 0, len(items) + len(type_.last) + 1))
                 return max(map(self.depth, _tuple_items(type_, few)), default=0)
             case (
                 Primitive()
@@ -163,8 +163,7 @@ def _tightest(first: Bounds, second: Bounds) -> Bounds:
 
 
 def _tuple_items(type_: ir.TupleOf, bounds: Bounds) -> list[Type]:
-    count = max(type_.required, bounds.min_items or 0)
-    return [*type_.items, *[type_.rest or Primitive.NEVER] * count][:count]
+    return type_.positions(max(type_.least, bounds.min_items or 0))
 
 
 def _last_word(name: str) -> str:

@@ -1,5 +1,6 @@
 """Turn definitions into declarations, giving each inline object, enum and union one of its own."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
@@ -59,6 +60,7 @@ class Flattener:
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
         self._owners: dict[tuple[Span, str], tuple[Definition, Property]] = {}
         self._field_types: dict[object, Type] = {}
+        self._made: dict[tuple[Span, Shape | Choices], Type] = {}
         self._files: dict[Path, str] = {}
 
     def declare(self, definitions: Sequence[Definition]) -> None:
@@ -94,11 +96,8 @@ class Flattener:
                 return ir.Literal(value, self._names.get(enum) if enum else None)
             case draft.Array(item):
                 return ir.ArrayOf(self.type_of(item, site.inner("Item")))
-            case draft.Tuple(items, required, rest):
-                label = "Item" if len({*items, rest} - {None}) == 1 else ""
-                types = (self.type_of(x, site.inner(f"At{i}", label)) for i, x in enumerate(items))
-                rest_type = self.type_of(rest, site.inner("Item")) if rest else None
-                return ir.TupleOf(tuple(types), required, rest_type)
+            case draft.Tuple():
+                return self._tuple(shape, site)
             case draft.Object():
                 return self._object(shape, site)
             case draft.Enumeration(members):
@@ -107,6 +106,27 @@ class Flattener:
                 return self._choices(shape, site)
             case draft.AnyOf():
                 return self._union(shape, site)
+
+    def _tuple(self, shape: draft.Tuple, site: Site) -> ir.TupleOf:
+        label = "Item" if len({*shape.items, shape.rest} - {None}) == 1 else ""
+        rest = self._whole(shape.rest, site.inner("Item")) if shape.rest else None
+        items = (self.type_of(x, site.inner(f"At{i}", label)) for i, x in enumerate(shape.items))
+        return ir.TupleOf(
+            tuple(items),
+            shape.required,
+            rest,
+            self._part(shape.middle, site.inner("Middle")) if shape.middle else None,
+            tuple(self._part(each, site.inner("Last")) for each in shape.last),
+        )
+
+    def _whole(self, shape: Shape, site: Site) -> Type:
+        """A type whose members may be met again as parts."""
+        self._made[site.span, shape] = made = self.type_of(shape, site)
+        return made
+
+    def _part(self, shape: Shape, site: Site) -> Type:
+        """Such a member, which keeps the declaration that it was given."""
+        return self._made.get((site.span, shape)) or self.type_of(shape, site)
 
     def _header(self, site: Site, titles: Mapping[object, str] | None = None) -> dict[str, Any]:
         name = site.name if site.declared else self._scope.claim(site.name, site.name + "Inline")
@@ -177,7 +197,11 @@ class Flattener:
         if shape.extra is not None and not shape.properties and not (is_flag and site.declared):
             if is_flag:
                 return Primitive.OBJECT
-            return ir.MapOf(self.type_of(shape.extra, site.inner("Value")))
+            if not shape.keyed:
+                return ir.MapOf(self.type_of(shape.extra, site.inner("Value")))
+            if shape.any_value:
+                self._whole(shape.any_value, site.inner("Value"))
+            return ir.MapOf(self._part(shape.extra, site.inner("Value")), self._keyed(shape, site))
         header = self._header(site, {None: shape.title})
         site = site._replace(name=header["name"], parent="", label="")
         own = tuple(self._field(each, site) for each in shape.properties)
@@ -188,10 +212,18 @@ class Flattener:
             **header,
             fields=own,
             extra=extra,
+            keyed=self._keyed(shape, site),
             allows_extra=shape.allows_extra or (shape.extra is not None and not is_flag),
             constraints=shape.constraints,
         )
         return self._add(self._variants(struct, shape, site) if shape.variants else struct, site)
+
+    def _keyed(self, shape: draft.Object, site: Site) -> tuple[ir.Keyed, ...]:
+        def type_of(rule: draft.Keyed) -> Type:
+            words = pascal_case(re.sub(r"\$\{\w+\}", " ", rule.written))
+            return self._part(rule.shape, site.inner(f"{words}Value"))
+
+        return tuple(ir.Keyed(each.pattern, type_of(each), each.written) for each in shape.keyed)
 
     def _variants(self, base: ir.Struct, shape: draft.Object, site: Site) -> ir.Union:
         """`base` has named the types of the shared fields, just as it would with no variants."""
@@ -321,8 +353,9 @@ class Flattener:
     # Unions
 
     def _union(self, shape: draft.AnyOf, site: Site) -> Type:
-        if shape.written is Primitive.OBJECT and site.doc.has("notArray"):
-            return Primitive.OBJECT
+        if shape.written and site.doc.has("notArray"):
+            only = self.type_of(shape.written, site)
+            return ir.Nullable(only) if Primitive.NULL in shape.members else only
         found = alternatives(shape, self.shapes)
         if not found.members:
             return Primitive.NULL if found.nullable else Primitive.NEVER
@@ -352,6 +385,9 @@ class Flattener:
                 member: rules.get(identity, ())
                 for member, identity in zip(members, identities, strict=True)
             }
+        self._made.update(
+            {(site.span, it): to for it, to in zip(found.members, members, strict=True)}
+        )
         if found.nullable and site.declared:
             members.append(Primitive.NULL)
         stated = is_growing or stated_openness(site.doc)

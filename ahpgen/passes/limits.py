@@ -44,6 +44,7 @@ def report_expansions(
         if isinstance(each, ir.Struct):
             places += [(field.type, field.span) for field in each.fields]
             places.append((each.extra, each.span))
+            places += ((rule.type, each.span) for rule in each.keyed)
         else:
             places += [(type_, each.span) for type_ in ir.types_in(each)]
     for type_, span in places:
@@ -71,10 +72,9 @@ class _Measure:
                 return self._named[name]
             case ir.Nullable(inner):
                 return self.of(inner, outer)
-            case ir.ArrayOf(inner) | ir.MapOf(inner):
-                return self._around([inner], outer, is_tuple=False)
-            case ir.TupleOf(items, _, rest):
-                return self._around([*items, rest] if rest else items, outer, is_tuple=True)
+            case ir.ArrayOf() | ir.MapOf() | ir.TupleOf():
+                is_tuple = isinstance(type_, ir.TupleOf)
+                return self._around(ir.inner_types(type_), outer, is_tuple=is_tuple)
         return _LEAF
 
     def _around(self, items: Iterable[ir.Type], outer: int, *, is_tuple: bool) -> _Size:

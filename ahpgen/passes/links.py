@@ -93,10 +93,11 @@ def parts_of(shape: Shape | None) -> Iterator[Shape]:
                 pending.append(item)
             case AnyOf(members):
                 pending += members
-            case Tuple(items, _, rest):
-                pending += (*items, rest)
+            case Tuple(items, _, rest, middle, last):
+                pending += (*items, rest, middle, *last)
             case Object(properties, extra):
                 pending += (*(found.shape for found in properties), extra, *part.variants)
+                pending += (part.any_value, *(each.shape for each in part.keyed))
 
 
 def links_in(shape: Shape | None) -> Iterator[str]:

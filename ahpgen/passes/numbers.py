@@ -25,9 +25,10 @@ def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[
                     # It stands for any scalar, such as a setting, which may well be 0.7.
                     doc = Doc(tags=(("format", "float"), *doc.tags))
                 return replace(shape, members=tuple(settled(member, doc) for member in members))
-            case Tuple(items, required, rest):
-                items = tuple(settled(item, doc) for item in items)
-                return Tuple(items, required, rest and settled(rest, doc))
+            case Tuple(items, required, rest, middle, last):
+                items, last = (tuple(settled(item, doc) for item in row) for row in (items, last))
+                rest, middle = (each and settled(each, doc) for each in (rest, middle))
+                return Tuple(items, required, rest, middle, last)
             case Object():
                 return settled_object(shape, doc)
         return shape
@@ -37,6 +38,8 @@ def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[
             shape,
             properties=tuple(map(field, shape.properties)),
             extra=shape.extra and settled(shape.extra, doc),
+            keyed=tuple(replace(each, shape=settled(each.shape, doc)) for each in shape.keyed),
+            any_value=shape.any_value and settled(shape.any_value, doc),
             variants=tuple(settled_object(each, doc) for each in shape.variants),
         )
 

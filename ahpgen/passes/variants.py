@@ -60,7 +60,7 @@ def _split(union: Definition, shapes: Shapes) -> Iterator[Definition]:
 def _needs_declaration(shape: Shape | None) -> bool:
     match shape:
         case Object(extra=extra):
-            return is_struct(shape) or _needs_declaration(extra)
+            return is_struct(shape) or _needs_declaration(shape.any_value or extra)
         case Array(item):
             return _needs_declaration(item)
         case Tuple(items, _, rest):

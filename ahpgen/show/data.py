@@ -66,7 +66,11 @@ def named_data(named: ir.Named) -> Data:
 def _body(named: ir.Named) -> Data:
     match named:
         case ir.Struct():
-            return {"fields": [_field(each) for each in named.fields], "extra": _type(named.extra)}
+            return {
+                "fields": [_field(each) for each in named.fields],
+                "extra": _type(named.extra),
+                **_keyed(named.keyed),
+            }
         case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
             members = [
                 {"name": m.name, "rename": m.rename, "value": m.value, **_doc(m.doc)}
@@ -158,13 +162,19 @@ def _type(type_: ir.Type | None) -> Data | None:
             return {"kind": "enum_subset", "enum": enum, "values": values}
         case ir.ArrayOf(item):
             return {"kind": "array", "item": _type(item)}
-        case ir.MapOf(value):
-            return {"kind": "map", "value": _type(value)}
-        case ir.TupleOf(items, required, rest):
+        case ir.MapOf(value, keyed):
+            return {"kind": "map", "value": _type(value), **_keyed(keyed)}
+        case ir.TupleOf(items, required, rest, middle, last):
             shown = [_type(item) for item in items]
-            return {"kind": "tuple", "items": shown, "required": required, "rest": _type(rest)}
+            start = {"kind": "tuple", "items": shown, "required": required, "rest": _type(rest)}
+            return start | ({"middle": _type(middle), "last": [*map(_type, last)]} if last else {})
         case ir.Nullable(inner):
             return {"kind": "nullable", "inner": _type(inner)}
+
+
+def _keyed(keyed: tuple[ir.Keyed, ...]) -> Data:
+    rules = [{"pattern": each.pattern, "type": _type(each.type)} for each in keyed]
+    return {"keyed": rules} if rules else {}
 
 
 def _dispatch(dispatch: ir.Dispatch | None) -> Data | None:

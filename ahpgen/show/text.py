@@ -82,11 +82,15 @@ def spell(type_: ir.Type) -> str:
         case ir.ArrayOf(item):
             inner = spell(item)
             return f"({inner})[]" if " " in inner else f"{inner}[]"
+        case ir.MapOf(value, keyed) if keyed:
+            parts = [f"[`{each.written}`]: {spell(each.type)}" for each in keyed]
+            return f"{{{'; '.join(parts)}; [other keys]: {spell(value)}}}"
         case ir.MapOf(value):
             return f"Record<string, {spell(value)}>"
-        case ir.TupleOf(items, required, rest):
+        case ir.TupleOf(items, required, rest, middle, last):
             parts = [spell(item) + "?" * (index >= required) for index, item in enumerate(items)]
-            return f"[{', '.join([*parts, f'...{spell(ir.ArrayOf(rest))}'] if rest else parts)}]"
+            parts += [f"...{spell(ir.ArrayOf(middle or rest))}"] if rest else []
+            return f"[{', '.join([*parts, *map(spell, last)])}]"
         case ir.Nullable(inner):
             return f"{spell(inner)} | null"
 
@@ -119,6 +123,7 @@ def _body(named: ir.Named) -> Iterator[str]:
     match named:
         case ir.Struct():
             rows = [_field_row(field) for field in named.fields]
+            rows += ((f"[`{each.written}`]", spell(each.type), "") for each in named.keyed)
             if named.extra is not ir.Primitive.ANY:
                 rows.append(("[other keys]", spell(named.extra), ""))
             yield from _table(rows)

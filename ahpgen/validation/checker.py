@@ -5,6 +5,7 @@ member to check, so one mistake is one fault.
 """
 
 import operator
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any, TypeAlias, assert_never
@@ -99,8 +100,10 @@ class Checker:
                 return self._or_null(inner)
             case ir.ArrayOf(item):
                 return _array(self._later(item))
-            case ir.MapOf(item):
-                return _map(self._later(item))
+            case ir.MapOf(item, keyed):
+                return self._with_keyed(_map(self._later(item)), keyed)
+            case ir.TupleOf() if type_.last:
+                return self._with_ending(type_)
             case ir.TupleOf(items, required, rest):
                 later = self._later(rest) if rest else None
                 return _tuple([*map(self._later, items)], required, later)
@@ -117,7 +120,7 @@ class Checker:
     def _declaration(self, declared: ir.Declaration) -> Check:
         match declared:
             case ir.Struct():
-                return self._struct(declared)
+                return self._with_keyed(self._struct(declared), declared.keyed)
             case ir.Union():
                 return self._union(declared)
             case ir.Alias():
@@ -142,6 +145,28 @@ class Checker:
         if isinstance(type_, ir.Ref | ir.Literal | ir.EnumSubset):
             return lambda value: () if value is None else inner(value)
         return lambda value: () if value is None else (found := inner(value)) and _and_null(found)
+
+    def _with_keyed(self, whole: Check, keyed: tuple[ir.Keyed, ...]) -> Check:
+        rules = [(re.compile(each.pattern), self._later(each.type)) for each in keyed]
+
+        def check(value: Any) -> Sequence[Problem]:
+            problems = list(whole(value))
+            for pattern, rule in rules if type(value) is dict else ():
+                keys = list(filter(pattern.search, value))
+                problems += _of_parts(keys, [rule(value[key]) for key in keys])
+            return problems
+
+        return check if rules else whole
+
+    def _with_ending(self, tuple_: ir.TupleOf) -> Check:
+        def check(value: Any) -> Sequence[Problem]:
+            if type(value) is not list:
+                return _wrong_type(value, "array")
+            if len(value) < tuple_.least:
+                return [Problem("minItems", tuple_.least, value)]
+            return _tuple([*map(self._of, tuple_.positions(len(value)))], 0, None)(value)
+
+        return check
 
     # Enums
 
@@ -213,7 +238,9 @@ class Checker:
             return None
         from ahpgen.validation.constrained import matches_no_pattern
 
-        return matches_no_pattern(struct.constraints)
+        is_unknown = matches_no_pattern(struct.constraints)
+        patterns = [re.compile(each.pattern) for each in struct.keyed]
+        return lambda key: is_unknown(key) and not any(each.search(key) for each in patterns)
 
     # Unions
 

@@ -149,7 +149,7 @@ ON_THE_WIRE = [
     ("Omit<Pen<1>, 'size'>", "{beast?: 1}"),
     ("Record<string, Uri | undefined>", "{*: Uri}"),
     ("{ a: 1; [key: string]: number }", "{a: 1; *: number}"),
-    ("{ a: 1; [key: `x-${string}`]: string }", "{a: 1}"),
+    ("{ a: 1; [key: `x-${string}`]: string }", "{a: 1; [x-${string}]: string}"),
     ("Omit<{ a: 1; b: 2; [key: string]: unknown }, 'b'>", "{a: 1; *: any}"),
     ("{ [Codes.Late]: 1; [brand]: 2; 1e-7: 3; 0x10: 4 }", "{-40: 1; 1e-7: 3; 16: 4}"),
     ("`v${number}`", "string"),
@@ -157,7 +157,7 @@ ON_THE_WIRE = [
     ("'a' | (string & {})", '"a" | string'),
     ("(number | undefined)[]", "Array<number | null>"),
     ("[string, ...number[]]", "[string, ...number]"),
-    ("[...string[], number]", "[...string | number]"),
+    ("[...string[], number]", "[...string, number]"),
     (
         "{ a: void; b: Tree['name']; get c(): 1; set c(value: 1); d }",
         "{a?: never; b?: string; c: 1; d: any}",

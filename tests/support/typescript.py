@@ -51,9 +51,10 @@ class Reading:
                 return self._by_key[key].name
             case draft.Array(item):
                 return f"Array<{self.show(item)}>"
-            case draft.Tuple(items, required, rest):
+            case draft.Tuple(items, required, rest, middle, last):
                 shown = [self.show(item) + "?" * (at >= required) for at, item in enumerate(items)]
-                return f"[{', '.join([*shown, f'...{self.show(rest)}'] if rest else shown)}]"
+                shown += [f"...{self.show(middle or rest)}"] if rest else []
+                return f"[{', '.join([*shown, *map(self.show, last)])}]"
             case draft.AnyOf(members):
                 return " | ".join(map(self.show, members))
             case draft.Enumeration(members):
@@ -62,6 +63,7 @@ class Reading:
             f"{each.name}{'?' * each.optional}: {self.show(each.shape)}"
             for each in shape.properties
         ]
+        shown += (f"[{each.written}]: {self.show(each.shape)}" for each in shape.keyed)
         return (
             f"{{{'; '.join([*shown, f'*: {self.show(shape.extra)}'] if shape.extra else shown)}}}"
         )

@@ -2,6 +2,7 @@
 
 import copy
 import random
+import re
 
 from ahpgen import ir
 from ahpgen.backend.samples import Samples
@@ -86,13 +87,24 @@ class Values:
                 return None if is_null else self._value(inner, depth)
             case ir.ArrayOf(item):
                 return self._some(item, depth)
-            case ir.MapOf(value):
-                return {f"key{n}": each for n, each in enumerate(self._some(value, depth))}
+            case ir.MapOf(value, keyed):
+                items = {f"key{n}": each for n, each in enumerate(self._some(value, depth))}
+                return items | self._keyed(keyed, depth)
+            case ir.TupleOf(items, middle=middle, last=last) if middle:
+                first, end = ([self._value(it, depth - 1) for it in row] for row in (items, last))
+                return first + self._some(middle, depth) + end
             case ir.TupleOf(items, required, rest):
                 usable = [*map(self.samples.exists, items), False].index(False)
                 count = self.dice.randint(required, usable)
                 values = [self._value(item, depth - 1) for item in items[:count]]
                 return values + (self._some(rest, depth) if rest and count == len(items) else [])
+
+    def _keyed(self, keyed, depth):
+        return {
+            re.sub(r"\$\{\w+\}", str(n), rule.written): each
+            for rule in keyed
+            for n, each in enumerate(self._some(rule.type, depth))
+        }
 
     def _smallest(self, type_, bounds):
         required = ir.Presence.REQUIRED
@@ -141,9 +153,10 @@ class Values:
                 value[field.name] = self._value(field.type, depth - 1, field.bounds)
             elif field.presence is ir.Presence.OPTIONAL and self._chance(0.1):
                 value[field.name] = None
-        if self._from_the_future() and self.samples.exists(struct.extra):
+        is_free = not any(re.search(rule.pattern, UNKNOWN) for rule in struct.keyed)
+        if self._from_the_future() and self.samples.exists(struct.extra) and is_free:
             value[UNKNOWN] = self._value(struct.extra, depth - 1)
-        return value
+        return value | self._keyed(struct.keyed, depth)
 
     def _union(self, union, depth):
         objects = dict(union.routes).get(ir.Kind.OBJECT)

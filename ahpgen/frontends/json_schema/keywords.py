@@ -89,6 +89,8 @@ EXPECTED: dict[str, Expectation] = {
     **dict.fromkeys((*REFERENCES, "$id", "$anchor", "$dynamicAnchor", "x-member-of"), _TEXT),
     **dict.fromkeys(("title", "description", "format"), _TEXT),
     **dict.fromkeys(("required", "x-enum-varnames", "x-enum-descriptions"), _TEXTS),
+    "x-key-templates": _TEXTS,
+    "x-ending": _SCHEMAS,
     **dict.fromkeys(("additionalProperties", "additionalItems", "not"), _SCHEMA),
     **dict.fromkeys(("allOf", *CHOICES, "prefixItems"), _SCHEMAS),
     **dict.fromkeys((*DEFINITIONS, "properties", "patternProperties", "x-enum-aliases"), _TABLE),

@@ -248,6 +248,7 @@ class Node:
         for keyword in ("allOf", *CHOICES):
             yield from self.branches(keyword)
         yield from self.positions
+        yield from self.under("x-ending")
         yield from filter(None, (self.later_items, self.single("additionalProperties")))
 
     def other_subschemas(self) -> Iterator[Node]:

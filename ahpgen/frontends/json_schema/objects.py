@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ahpgen.draft import Exact, Object, Property, Shape
+from ahpgen.draft import Exact, Keyed, Object, Property, Shape
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.conjunctions import (
     Conjunction,
@@ -68,6 +68,10 @@ class Objects:
             span = own[-1].span(key=True) if own else required[name].span("required")
             doc = read_doc_of(own, shape, self._flatten)
             properties.append(Property(name, shape, name not in required, span, doc, constraints))
+        if keyed := self._keyed(nodes):
+            others, _ = self._shape_of([*rules.values()])
+            is_plain = others is Primitive.ANY and bool(properties)
+            return Object(tuple(properties), None if is_plain else others, keyed=keyed)
         extra = self._extra(nodes, [*rules.values()] or self._unevaluated(nodes), not properties)
         if properties:
             is_open = extra is Primitive.ANY or any(map(_leaves_keys_open, nodes))
@@ -77,6 +81,17 @@ class Objects:
         if extra is not None or any(_is_record(node) for node in nodes):
             return Object((), extra)
         return Primitive.OBJECT
+
+    def _keyed(self, nodes: list[Node]) -> tuple[Keyed, ...]:
+        """The patterns that one of our own bundles has for the index signatures of its source."""
+        found = []
+        for node in nodes:
+            patterns = node.table("patternProperties").items()
+            templates = node.keywords.get("x-key-templates", ())
+            for written, (pattern, child) in zip(templates, patterns, strict=False):
+                found.append(Keyed(pattern, self._shape_of([child])[0], written))
+                self._catalog.unenforced.pop((node, "patternProperties"), None)
+        return tuple(found)
 
     def _matched_text(self, own: list[Node]) -> Exact | None:
         """The one value of a list that a pattern such as `^Npm@1$` leaves, which makes it a tag."""

@@ -84,7 +84,7 @@ def _ordered(shape: Shape) -> Hashable:
     """The order of properties and of members means nothing in a schema."""
     if isinstance(shape, Object):
         fields = ((it.name, it.optional, _ordered(it.shape)) for it in shape.properties)
-        return frozenset(fields), shape.extra, shape.tags, shape.variants
+        return frozenset(fields), shape.extra, shape.keyed, shape.tags, shape.variants
     return frozenset(map(_ordered, shape.members)) if isinstance(shape, AnyOf) else shape
 
 
@@ -109,6 +109,7 @@ def relink(
             inner,
             properties=tuple(replace(each, shape=visit(each.shape)) for each in inner.properties),
             extra=inner.extra and visit(inner.extra),
+            keyed=tuple(replace(each, shape=visit(each.shape)) for each in inner.keyed),
             variants=tuple(map(visit_object, inner.variants)),
         )
 
@@ -121,8 +122,9 @@ def relink(
             return Enumeration(tuple(replace(it, enum=enum_key(it.enum or "")) for it in members))
         case Array(item):
             return Array(visit(item))
-        case Tuple(items, _, rest):
-            return replace(shape, items=tuple(map(visit, items)), rest=rest and visit(rest))
+        case Tuple(items, required, rest, middle, last):
+            items, last = (tuple(map(visit, row)) for row in (items, last))
+            return Tuple(items, required, rest and visit(rest), middle and visit(middle), last)
         case AnyOf(options):
             return AnyOf(tuple(map(visit, options)))
         case Object():

@@ -274,7 +274,8 @@ class Shaper:
         rest = self._all_of([later for node in nodes if (later := node.later_items)])
         rows = [(node.positions, node.later_items) for node in nodes]
         length = max((len(positions) for positions, _ in rows), default=0)
-        if not length:
+        ending = [self._all_of([each]) for node in nodes for each in node.under("x-ending")]
+        if not length and not ending[1:]:
             return Tuple((), 0) if rest is Primitive.NEVER else Array(rest)
         least = max(int(node.keywords.get("minItems", 0)) for node in nodes)
         most = min(int(node.keywords.get("maxItems", length + 1)) for node in nodes)
@@ -282,6 +283,8 @@ class Shaper:
         for index in range(min(length, most)):
             found = (row[index] if index < len(row) else later for row, later in rows)
             items.append(self._all_of([node for node in found if node]))
+        if ending[1:]:
+            return Tuple(tuple(items), len(items), rest, ending[0], tuple(ending[1:]))
         ends = rest is Primitive.NEVER or most <= length
         return Tuple(tuple(items), min(least, len(items)), None if ends else rest)
 

@@ -49,9 +49,9 @@ def _join(first: Shape, second: Shape | None) -> Shape:
             )
         case Array(item), Array(other_item):
             return Array(_join(item, other_item))
-        case Tuple(items, required, rest), Tuple(other_items, _, other_rest):
+        case Tuple(items, _, rest), Tuple(other_items, _, other_rest):
             joined = tuple(map(_join, items, other_items))
-            return Tuple(joined, required, rest and _join(rest, other_rest))
+            return replace(first, items=joined, rest=rest and _join(rest, other_rest))
         case AnyOf(members), AnyOf(other_members):
             others = {each: each for each in other_members}
             return replace(first, members=tuple(_join(it, others.get(it)) for it in members))

@@ -1,7 +1,8 @@
 """What a type says beyond its shape: the strings that a template literal type takes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from ahpgen import constraints
 from ahpgen.diagnostics import Span
@@ -9,6 +10,7 @@ from ahpgen.draft import Exact
 from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
+    Index,
     Named,
     ObjectType,
     Pattern,
@@ -61,9 +63,18 @@ class Leftovers:
                 ]
                 later = self.of(union([rest, *tail]), span) if rest else ()
                 return (*found, *constraints.of_items(later, len(items)))
-            case ObjectType(props=props, indexes=[index]) if index.key is Basic.STRING:
-                return constraints.of_values(self.of(index.type(), span), props)
+            case ObjectType(props=props, indexes=indexes):
+                return tuple(each for index in indexes for each in self._values(index, props, span))
         return ()
+
+    def _values(self, index: Index, declared: Iterable[str], span: Span) -> Constraints:
+        inner = self.of(index.type(), span)
+        if index.key is Basic.STRING:
+            return constraints.of_values(inner, declared)
+        pattern = self.key_pattern(index.key, declared)
+        return tuple(
+            replace(it, schema={"patternProperties": {pattern: it.schema}}) for it in inner
+        )
 
     def _union(self, type_: UnionType, span: Span) -> Constraints:
         members = [self._operators.resolve(each) for each in self._operators.members(type_)]
@@ -85,6 +96,12 @@ class Leftovers:
             return ()
         body = options[0] if len(options) == 1 else f"(?:{'|'.join(options)})"
         return (Constraint({"pattern": f"^{body}$"}, span),)
+
+    def key_pattern(self, key: Type, declared: Iterable[str]) -> str:
+        """A regular expression for the keys of an index signature, less those that are declared."""
+        body = self._expression(key)
+        taken = [_escape(name) for name in declared if re.search(f"^{body}$", name)]
+        return f"^(?!(?:{'|'.join(taken)})$){body}$" if taken else f"^{body}$"
 
     def _expression(self, type_: Type) -> str:
         match resolved := self._operators.resolve(type_):

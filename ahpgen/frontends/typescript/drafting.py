@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from ahpgen import draft
 from ahpgen.diagnostics import Span
@@ -19,6 +19,7 @@ from ahpgen.frontends.typescript.model import (
     EmptyLiteral,
     EnumType,
     Foreign,
+    Index,
     Named,
     ObjectType,
     Pattern,
@@ -29,7 +30,7 @@ from ahpgen.frontends.typescript.model import (
     declared_key,
     union,
 )
-from ahpgen.frontends.typescript.naming import describe
+from ahpgen.frontends.typescript.naming import describe, spell_key
 from ahpgen.frontends.typescript.relevance import code_in, is_behaviour, json_method, stays_behind
 from ahpgen.frontends.typescript.signatures import from_signature
 from ahpgen.frontends.typescript.standard_names import WRITTEN_AS_TEXT
@@ -263,7 +264,11 @@ class Shapes:
                 return draft.Array(self._item(item))
             case TupleType(items=items, required=required, rest=rest, tail=tail):
                 more = self._item(union([rest, *tail])) if rest else None
-                return draft.Tuple(tuple([self._item(item) for item in items]), required, more)
+                shape = draft.Tuple(tuple([self._item(item) for item in items]), required, more)
+                if not (rest and tail):
+                    return shape
+                last = tuple([self._item(item) for item in tail])
+                return replace(shape, required=len(items), middle=self._item(rest), last=last)
             case Pattern():
                 return Primitive.STRING
             case Foreign():
@@ -307,10 +312,29 @@ class Shapes:
         outer = self._span
         properties = tuple(filter(None, [self._property(*each) for each in type_.props.items()]))
         self._span = outer
-        # Beside properties, a signature for only some keys says nothing about the other keys.
-        indexes = [each for each in type_.indexes if each.key is Basic.STRING or not properties]
-        extra = self._value(union([index.type() for index in indexes])) if indexes else None
-        return draft.Object(properties, extra)
+        wide = [each for each in type_.indexes if each.key is Basic.STRING]
+        is_map = bool(type_.indexes) and not properties
+        every = self._values(type_.indexes if is_map else wide)
+        if is_map and not any(isinstance(each.key, Pattern) for each in type_.indexes):
+            return draft.Object((), every)
+        keyed = tuple(
+            draft.Keyed(
+                self._leftovers.key_pattern(each.key, type_.props),
+                self._value(each.type()),
+                spell_key(each.key),
+            )
+            for each in type_.indexes
+            # Keys that hold code are never sent.
+            if each not in wide and not code_in(each.type(), self._operators)
+        )
+        if is_map:
+            return draft.Object(
+                (), self._values(wide) or Primitive.ANY, keyed=keyed, any_value=every
+            )
+        return draft.Object(properties, every, keyed=keyed)
+
+    def _values(self, indexes: Sequence[Index]) -> Shape | None:
+        return self._value(union([each.type() for each in indexes])) if indexes else None
 
     def _property(self, name: str, prop: Prop) -> draft.Property | None:
         self._span, doc = prop.span, prop.doc

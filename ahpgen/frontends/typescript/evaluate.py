@@ -56,7 +56,7 @@ class Evaluator:
         """A problem comes back as a broken type, unless it is a cycle that a caller is part of."""
         if isinstance(node, nodes.Keyword):
             basic = _KEYWORDS.get(node.name)
-            if basic is None and (other := self.overrides.of_outsider(node, env)):
+            if basic in (None, Basic.OBJECT) and (other := self.overrides.of_outsider(node, env)):
                 return other
             if basic is None and self._options.excludes(node.name):
                 return Basic.EXCLUDED

@@ -8,6 +8,7 @@ from ahpgen.frontends.typescript.model import (
     ArrayType,
     Basic,
     Named,
+    Pattern,
     TupleType,
     Type,
     UnionType,
@@ -33,6 +34,15 @@ def describe(type_: Type, levels: int = _MAX_LEVELS) -> str:
     if isinstance(type_, TupleType):
         return f"{_listed(type_.items, 'And', levels - 1)}Tuple"
     return "Object"
+
+
+def spell_key(key: Type) -> str:
+    """The keys of an index signature, as a template."""
+    texts, holes = (key.texts, key.holes) if isinstance(key, Pattern) else (("", ""), (key,))
+    kinds = (hole.value if isinstance(hole, Basic) else "string" for hole in holes)
+    return texts[0] + "".join(
+        f"${{{kind}}}{text}" for kind, text in zip(kinds, texts[1:], strict=True)
+    )
 
 
 def _instance(named: Named, levels: int) -> str:

@@ -192,6 +192,7 @@ class _Namer:
         found = self._types[user]
         if isinstance(found, ir.Struct):
             slots = [(each.type, each.name) for each in found.fields] + [(found.extra, "value")]
+            slots += ((each.type, "value") for each in found.keyed)
         else:
             slots = [(each, "") for each in ir.types_in(found)]
         for type_, key in slots:

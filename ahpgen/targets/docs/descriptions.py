@@ -98,6 +98,7 @@ class Shapes:
             )
             for field in sorted(struct.fields, key=lambda each: each.fixed is None)
         ]
+        rows += ((code(each.written), self._links.spell(each.type), "") for each in struct.keyed)
         if struct.extra is not ir.Primitive.ANY:
             rows.append(("any other", self._links.spell(struct.extra), ""))
         return table(("Field", "Type", "Description"), rows)

@@ -51,13 +51,17 @@ class Links:
                 return " | ".join(self.spell(ir.Literal(value, enum)) for value in values)
             case ir.ArrayOf(item):
                 return f"{self._grouped(item)}\\[\\]"
+            case ir.MapOf(value, keyed) if keyed:
+                rules = (f"{self._grouped(it.type)} under {code(it.written)}" for it in keyed)
+                return f"{self.spell(ir.MapOf(value))} with {', '.join(rules)}"
             case ir.MapOf(Primitive.ANY):
                 return "object"
             case ir.MapOf(value):
                 return f"map of {self._grouped(value)}"
-            case ir.TupleOf(items, required, rest):
+            case ir.TupleOf(items, required, rest, middle, last):
                 parts = [self.spell(item) + "?" * (n >= required) for n, item in enumerate(items)]
-                parts += [f"...{self.spell(ir.ArrayOf(rest))}"] if rest else []
+                parts += [f"...{self.spell(ir.ArrayOf(middle or rest))}"] if rest else []
+                parts += map(self.spell, last)
                 return f"\\[{', '.join(parts)}\\]"
             case ir.Nullable(inner):
                 return f"{self.spell(inner)} | null"

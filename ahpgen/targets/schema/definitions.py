@@ -14,6 +14,7 @@ from ahpgen.backend.comments import comment_text
 from ahpgen.constraints import reached
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
 from ahpgen.targets.schema.constraints import constrained
+from ahpgen.targets.schema.endings import ending
 from ahpgen.targets.schema.routing import Schema, guards, unknown_variants, wire_rule
 
 _MOST_LISTED_BITS = 8
@@ -93,14 +94,16 @@ class SchemaBuilder:
                 return self._subset(type_)
             case ir.ArrayOf(item):
                 return {"type": "array", "items": self.type(item)}
-            case ir.MapOf(value):
-                return {"type": "object", "additionalProperties": self.type(value)}
-            case ir.TupleOf(items, required, rest):
+            case ir.MapOf(value, keyed):
+                patterns = self._patterns(keyed, value)
+                return {"type": "object", **patterns, "additionalProperties": self.type(value)}
+            case ir.TupleOf(items, _, rest):
                 return {
                     "type": "array",
                     **({"prefixItems": [self.type(item) for item in items]} if items else {}),
                     "items": self.type(rest) if rest else False,
-                    **({"minItems": required} if required else {}),
+                    **({"minItems": type_.least} if type_.least else {}),
+                    **(ending(type_, self.type) if type_.last else {}),
                 }
             case ir.Nullable(inner):
                 return _or_null(self.type(inner))
@@ -128,7 +131,17 @@ class SchemaBuilder:
             schema["additionalProperties"] = self.type(struct.extra)
         elif self.closed and struct.allows_extra:
             schema["additionalProperties"] = True
-        return schema
+        return schema | self._patterns(struct.keyed, struct.extra)
+
+    def _patterns(self, keyed: Sequence[ir.Keyed], every: Type) -> Schema:
+        """A key that a pattern finds is spared `additionalProperties`, so that is said again."""
+        also = [] if every is Primitive.ANY else [wire_rule(self.type(every))]
+        table = {
+            each.pattern: {"allOf": [self.type(each.type), *also]} if also else self.type(each.type)
+            for each in keyed
+        }
+        written = [each.written for each in keyed]
+        return {"patternProperties": table, "x-key-templates": written} if keyed else {}
 
     def _field(self, field: ir.Field) -> Schema:
         optional = field.presence is Presence.OPTIONAL
