@@ -18,8 +18,9 @@ import json
 import re
 import subprocess
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ahpgen import ir
 from ahpgen.options import TargetOptions
 from ahpgen.targets import render_target
 
@@ -42,10 +43,23 @@ class Outcome:
 
 def write_mirror(target, suite, folder, settings=None):
     options = TargetOptions(package=suite.package, settings=settings or {})
-    for name, text in render_target(target, suite.protocol, options).items():
+    protocol = suite.protocol
+    if target in ("rust", "swift"):
+        protocol = _without_half_surrogates(protocol)
+    for name, text in render_target(target, protocol, options).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
     return folder
+
+
+def _without_half_surrogates(protocol):
+    """Such a member is an error when generating. The corpus still sends it, to be refused."""
+    types = dict(protocol.types)
+    for name, each in types.items():
+        if isinstance(each, ir.StringEnum):
+            kept = (m for m in each.members if not any("\ud800" <= c <= "\udfff" for c in m.value))
+            types[name] = replace(each, members=tuple(kept))
+    return replace(protocol, types=types)
 
 
 def run_corpus(command, suites, limits):
