@@ -87,7 +87,7 @@ def checks_behind(side: Side, type_: ir.Type, shared: Collection[str]) -> tuple[
 def checks_in_force(
     graph: Graph, old: ir.Type, new: ir.Type, checks: Checks, beside: Checks
 ) -> Checks:
-    """Without those on a type of value that came or went, which are part of that finding."""
+    """Without those on a type of value that came or went, or that a tuple says itself."""
     kinds = set(Kind)
     has_lists = True
     for side, type_, own, more in zip(
@@ -99,12 +99,16 @@ def checks_in_force(
             kinds &= side.protocol.kinds(type_)
         has_lists = has_lists and any(map(side.values, side.atoms(type_)))
 
-    def is_in_force(check: Check) -> bool:
+    def is_in_force(check: Check, arrays: list[ir.Type]) -> bool:
+        match check, arrays:
+            case Check((), "minItems", least), [ir.TupleOf(required=required)] if least <= required:
+                return False
         if check.keyword == UNLISTED and not check.path:
             return has_lists
         return bool(kinds) and check.kind in (None, *kinds)
 
-    return Checks(*([*filter(is_in_force, side)] for side in checks))
+    arrays = graph.old.atoms_of_kind(old, Kind.ARRAY), graph.new.atoms_of_kind(new, Kind.ARRAY)
+    return Checks(*([it for it in checks[at] if is_in_force(it, arrays[at])] for at in (0, 1)))
 
 
 def compare_checks(

@@ -64,6 +64,7 @@ CASES = {
     "anyOf: [{enum: [a, b]}«, {type: string}→»]": "enum-closed A.x",
     "anyOf: [«→{enum: [a, b]}, »{type: string}]": "type-restated A.x",
     "oneOf: [{required: [a]}, {required: [b]}«→, {required: [a]}»]": UNKNOWN,
+    "type: array, prefixItems: [{}, {}], minItems: «1→2»": "type-narrowed A.x",
     # References
     "patternProperties: {^x: {$ref: '#/other/B'}}; B: {}}, other: {B: {pattern: «a→b»}": (
         f"{UNKNOWN}[/^x/]"
