@@ -33,6 +33,7 @@ from ahp_types import (
     SubscribeView,
     SubscriptionDeliveryOptions,
     WireMethod,
+    encode,
 )
 from ahp_types.calls import CommandSender
 
@@ -233,10 +234,15 @@ class CoreClient(CommandSender, Closing):
                 while True:
                     peer = await self._peer()
                     try:
-                        return decode_result(method, await peer.call(method.name, params))
+                        result = decode_result(method, await peer.call(method.name, params))
                     except ConnectionLostError:
                         if not method.is_read_only:
                             raise
+                    else:
+                        if method.name == "disposeSession":
+                            # VS Code's host does not announce the end of every session.
+                            self._channels.end_session(encode(params or {}).get("channel", ""))
+                        return result
         except TimeoutError:
             if not deadline.expired():
                 raise

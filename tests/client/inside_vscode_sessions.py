@@ -9,7 +9,14 @@ from dataclasses import replace
 import pytest
 
 import ahp_types as ahp
-from ahp_client import ActionRejectedError, AhpClient, Backoff, TurnCancelledError, TurnFailedError
+from ahp_client import (
+    ActionRejectedError,
+    AhpClient,
+    Backoff,
+    ChannelGoneError,
+    TurnCancelledError,
+    TurnFailedError,
+)
 from tests.client.inside_vscode_core import strict_client
 from tests.client.programs import EXAMPLES, TOKEN, run_python, run_readme
 from tests.client.scripts import start_turn
@@ -136,3 +143,18 @@ async def test_a_shell_turn(vscode_url, tmp_path):
             assert replace(fresh.state, modified_at=chat.state.modified_at) == chat.state
         assert "\tcopilotcli\tshell" in await run_python(EXAMPLES / "list_sessions.py", vscode_url)
     assert "[complete]" in await run_python(EXAMPLES / "chat_turn.py", vscode_url, "!echo hello")
+
+
+async def test_a_chat_that_is_followed_alone_ends_with_its_session(vscode_url, tmp_path):
+    uri = "copilotcli:/6f1c2f4e-0000-4000-8000-000000000002"
+    async with strict_client(vscode_url) as client:
+        await client.create_session(
+            channel=uri, provider="copilotcli", working_directories=[tmp_path.as_uri()]
+        )
+        async with client.subscribe(uri, ahp.SessionState) as session:
+            chat = await client.subscribe(session.state.default_chat, ahp.ChatState)
+            await chat.dispatch(start_turn("!true"))
+            await chat.wait_for(lambda state: state.turns)
+        await client.dispose_session(channel=uri)
+        with pytest.raises(ChannelGoneError):
+            await asyncio.wait_for(chat.wait_for(lambda state: False), 30)

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import ahp_types as ahp
-from ahp_client import BadFrame, ChannelGoneError, Connected
+from ahp_client import AhpClient, BadFrame, ChannelGoneError, Connected
 from tests.client.scripts import (
     SESSION,
     TERMINAL,
@@ -55,6 +55,18 @@ async def test_a_chat_that_leaves_its_session_ends_unless_it_has_moved(has_moved
             else:
                 with pytest.raises(ChannelGoneError):
                     await drain(chat)
+
+
+async def test_a_session_ends_whether_another_client_disposes_of_it_or_the_host_says_nothing():
+    async with connected() as (host, client), AhpClient(host.connect) as other:
+        chats = [await client.subscribe(host.add_session(uri)) for uri in (OTHER, SESSION)]
+        await other.dispose_session(channel=OTHER)
+        with pytest.raises(ChannelGoneError):
+            await drain(chats[0])
+        host.notify = lambda *_: None
+        await client.dispose_session(channel=SESSION)
+        with pytest.raises(ChannelGoneError):
+            await drain(chats[1])
 
 
 async def test_disposing_of_a_terminal_ends_its_subscription_after_its_last_output():
