@@ -105,7 +105,7 @@ def test_check_gives_one_answer_across_the_dependencies(repository, ahp, tmp_pat
     assert "--watch" in execute(installed, "generate", "--help", cwd=ahp)
     assert "No changes" in execute(installed, "diff", "one.json", "one.json", cwd=ahp)
     for mode in ("--closed", "--exact"):
-        command = ("validate", "One", "value.json", "--source", "one.json", mode)
+        command = ("validate", "one", "value.json", "--source", "one.json", mode)
         assert "$.a: expected a string that" in execute(installed, *command, cwd=ahp, status=1)
     with Watcher(tmp_path, ahp / "one.json", "--out=out", program=[installed]) as watcher:
         watcher.next_run()
