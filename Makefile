@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # The protocol, then each contract that has a config of its own.
 CONFIGS := $(wildcard ahpgen.yaml client/*/ahpgen.yaml examples/*/ahpgen.yaml)
 
-.PHONY: generate check golden diff gate test test-interop test-mirrors fuzz lint bench
+.PHONY: generate check golden diff gate test test-interop test-mirrors fuzz lint bench bench-mirrors
 
 generate: .venv/.runtime
 	for each in $(CONFIGS); do $(BIN)/ahpgen generate --config $$each || exit; done
@@ -53,6 +53,10 @@ BENCH_INSTALL := $(BENCH)/venv/bin/python -m pip install --quiet --disable-pip-v
 bench: $(BENCH)/.peers
 	$(BENCH_INSTALL) --force-reinstall --no-deps .
 	$(BENCH)/venv/bin/python -m benchmarks $(ROWS) $(BENCH_FLAGS)
+
+# LANGUAGES names some of the mirrors.
+bench-mirrors: .venv/.dev
+	$(BIN)/python -m benchmarks.mirrors $(LANGUAGES) $(BENCH_FLAGS)
 
 $(BENCH)/.peers: pyproject.toml benchmarks/requirements.txt benchmarks/package.json
 	$(PYTHON) -m venv $(BENCH)/venv

@@ -1,7 +1,6 @@
 """Run the rows that are named, or all of them. Exit status: 1 for a miss, 2 for a failure."""
 
 import argparse
-import os
 import platform
 import sys
 import tempfile
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from benchmarks import BenchmarkError, client_rows, codec_rows, diff_rows, generator_rows
 from benchmarks.contestants import Outputs
-from benchmarks.report import Comparison, table
+from benchmarks.report import Comparison, machine, table
 
 ROWS = {
     "generate": generator_rows.generate,
@@ -35,7 +34,7 @@ def main() -> int:
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
 
-    load = os.getloadavg()[0]
+    heading = machine()
     results: list[Comparison] = []
     with tempfile.TemporaryDirectory(prefix="ahpgen-bench-") as scratch:
         outputs = Outputs(Path(scratch))
@@ -46,8 +45,7 @@ def main() -> int:
             except BenchmarkError as error:
                 print(f"error: {error}", file=sys.stderr)
                 return 2
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    print(f"\nPython {platform.python_version()}, {machine}, load {load:.2f} at the start.\n")
+    print(f"\nPython {platform.python_version()}, {heading}\n")
     print(table(results))
     return int(any(each.is_miss for each in results))
 

@@ -1,5 +1,7 @@
 """Ratios, their targets and the table that shows them."""
 
+import os
+import platform
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from statistics import fmean
@@ -77,6 +79,12 @@ def best(times: Iterable[Time]) -> Time:
 
 def mean(times: Collection[Time]) -> Time:
     return Time(fmean(time.wall for time in times), fmean(time.cpu for time in times))
+
+
+def machine() -> str:
+    """Call it before measuring."""
+    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    return f"{system}, load {os.getloadavg()[0]:.2f} at the start."
 
 
 def table(comparisons: Iterable[Comparison]) -> str:

@@ -16,16 +16,25 @@ from tests.support import REPO
 LIMITS = {Limit.FRACTION_IN_INTEGER, Limit.PAST_64_BITS, Limit.LONE_SURROGATE}
 
 _DRIVERS = Path(__file__).parent.parent / "drivers"
-_CRATES = ("serde", "serde-json", "itoa", "ryu")
+_MIRROR_CRATES = ("serde", "serde-json", "itoa", "ryu")
+_USER_CRATES = (
+    "serde-derive",
+    "proc-macro2",
+    "quote",
+    "syn",
+    "unicode-ident",
+    "serde-cbor",
+    "half",
+)
 _API_SUITES = ("ahp_types", "awkward", "unions")
 
 
 def install():
     if not shutil.which("cargo"):
         install_from_conda("rust", "rust")
-    with installing("rust-crates") as folder:
+    with installing("rust-registry") as folder:
         if folder:
-            packages = [f"librust-{name}-dev" for name in _CRATES]
+            packages = [f"librust-{name}-dev" for name in _MIRROR_CRATES + _USER_CRATES]
             listed = run("apt-cache", "depends", *packages)
             # Later releases of Debian have split or added crates.
             packages += re.findall(r"Depends: (librust-(?:serde-core|memchr|zmij)-dev)", listed)
@@ -53,7 +62,7 @@ def build(suites, folder):
     _write(
         folder / ".cargo/config.toml",
         '[net]\noffline = true\n[source.crates-io]\nreplace-with = "debian"\n'
-        f'[source.debian]\ndirectory = "{CACHE}/rust-crates/usr/share/cargo/registry"\n',
+        f'[source.debian]\ndirectory = "{CACHE}/rust-registry/usr/share/cargo/registry"\n',
     )
 
     _cargo(folder, "build", "--package=driver")
