@@ -1,10 +1,12 @@
 """Whether one side's decoder takes every value that a type of the other side declares."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import chain
 
 from ahpgen import ir
 from ahpgen.compat.likeness import Shapes
@@ -191,7 +193,11 @@ class Reader:
     def _object(self, expected: Type, sent: Type, tags: dict[str, Literal]) -> bool:
         wanted, wanted_extra = _entries(self._reader, expected)
         given, given_extra = _entries(self._sender, sent)
-        others = [] if self._sender.struct(sent) and given_extra is Primitive.ANY else [given_extra]
+        rules, offers = _keyed(self._reader, expected), _keyed(self._sender, sent)
+        names_its_keys = (offers or self._sender.struct(sent)) and given_extra is Primitive.ANY
+        others = [] if names_its_keys else [given_extra]
+        # Two different patterns may find the same key.
+        others += (type_ for pattern, type_ in offers.items() if pattern not in rules)
         for name, field in wanted.items():
             source = given.get(name)
             if field.required and not (source and source.required):
@@ -204,20 +210,25 @@ class Reader:
         struct = self._reader.struct(expected)
         if struct and any(self._reader.refuses_key(struct, name) for name in unknown):
             return False
-        return all(self.reads(wanted_extra, value) for value in (*unknown.values(), *others))
+        for pattern, taker in rules.items():
+            found = [type_ for name, type_ in unknown.items() if re.search(pattern, name)]
+            found += [offers[pattern]] if pattern in offers else others
+            if not all(self.reads(taker, value) for value in found):
+                return False
+        return all(
+            self.reads(wanted_extra, it) for it in (*unknown.values(), *others, *offers.values())
+        )
 
     def _array(self, expected: Type, sent: Type) -> bool:
         wanted, given = _as_tuple(expected), _as_tuple(sent)
-        if given.required < wanted.required:
+        if given.least < wanted.least:
             return False
-        for index in range(max(len(wanted.items), len(given.items)) + 1):
-            taker, value = (
-                each.items[index] if index < len(each.items) else each.rest or Primitive.NEVER
-                for each in (wanted, given)
-            )
-            if not self.reads(taker, value):
-                return False
-        return True
+        # Past this length, only the repeated items grow in number.
+        longest = sum(len(each.items) + len(each.last) for each in (wanted, given)) + 1
+        longest = longest if given.rest else len(given.items)
+        lengths = range(given.least if wanted.last or given.last else longest, longest + 1)
+        pairs = (zip(wanted.positions(n), given.positions(n), strict=True) for n in lengths)
+        return all(self.reads(*pair) for pair in dict.fromkeys(chain.from_iterable(pairs)))
 
 
 def _entries(side: Side, atom: Type) -> tuple[dict[str, ir.Field], Type]:
@@ -225,6 +236,12 @@ def _entries(side: Side, atom: Type) -> tuple[dict[str, ir.Field], Type]:
         return {field.name: field for field in struct.fields}, struct.extra
     assert isinstance(atom, ir.MapOf)
     return {}, atom.value
+
+
+def _keyed(side: Side, atom: Type) -> dict[str, Type]:
+    holder = side.struct(atom) or atom
+    assert isinstance(holder, ir.Struct | ir.MapOf)
+    return {each.pattern: each.type for each in holder.keyed}
 
 
 def _as_tuple(atom: Type) -> ir.TupleOf:

@@ -45,6 +45,9 @@ class Structs:
         self._values.compare(
             self._old.extra, self._new.extra, site.at(VALUES), checks.inside(VALUES)
         )
+        if self._old.keyed or self._new.keyed:
+            before, after = (ir.MapOf(Primitive.ANY, it.keyed) for it in (self._old, self._new))
+            self._values.compare(before, after, site)
         keys = olds.keys() ^ news.keys()
         compare_checks(self._graph, self._pair, checks.outside([VALUES]), site, reported_keys=keys)
 

@@ -109,14 +109,21 @@ def _outline(side: Side, type_: Type) -> _Outline:
         fields: list[tuple[Hashable, Type]] = [
             ((field.name, field.presence), field.type) for field in struct.fields
         ]
-        return "object", [*fields, ("extra", struct.extra)]
+        return "object", [
+            *fields,
+            ("extra", struct.extra),
+            *((it.pattern, it.type) for it in struct.keyed),
+        ]
     if enum := side.enum(type_):
         return (type(enum).__name__, getattr(enum, "open", True), frozenset(side.values(type_))), []
     match type_:
-        case ir.ArrayOf(inner) | ir.MapOf(inner):
-            return type(type_).__name__, [("", inner)]
-        case ir.TupleOf(items, required, rest):
-            return ("tuple", required), [*enumerate(items), ("rest", rest or ir.Primitive.NEVER)]
+        case ir.ArrayOf(inner):
+            return "array", [("", inner)]
+        case ir.MapOf(inner, keyed):
+            return "map", [("", inner), *((each.pattern, each.type) for each in keyed)]
+        case ir.TupleOf(items, required, rest, middle, last):
+            later = ("rest", middle or rest or ir.Primitive.NEVER)
+            return ("tuple", required), [*enumerate(items), later, *enumerate(last, -len(last))]
     return type_, []
 
 

@@ -135,13 +135,20 @@ class Side:
             case ir.ArrayOf(item):
                 inner = self.spell(item, depth - 1)
                 return f"({inner})[]" if " | " in inner else f"{inner}[]"
+            case ir.MapOf(value, keyed) if keyed:
+                shown = [f"[{it.written}]: {self.spell(it.type, depth - 1)}" for it in keyed]
+                shown += [f"[string]: {self.spell(value, depth - 1)}"] * (
+                    value is not Primitive.ANY
+                )
+                return f"{{{'; '.join(shown)}}}"
             case ir.MapOf(value):
                 return f"Record<string, {self.spell(value, depth - 1)}>"
-            case ir.TupleOf(items, required, rest):
+            case ir.TupleOf(items, required, rest, middle, last):
                 shown = [
                     self.spell(x, depth - 1) + "?" * (i >= required) for i, x in enumerate(items)
                 ]
-                shown += [f"...{self.spell(ir.ArrayOf(rest), depth)}"] if rest else []
+                shown += [f"...{self.spell(ir.ArrayOf(middle or rest), depth)}"] if rest else []
+                shown += (self.spell(each, depth - 1) for each in last)
                 return f"[{', '.join(shown)}]"
             case ir.Ref(name) if named and name in self.declared:
                 return name
@@ -211,11 +218,11 @@ class Side:
             match type_:
                 case ir.Nullable(value):
                     inner = [(value, site)]
-                case ir.ArrayOf(value) | ir.MapOf(value):
-                    inner = [(value, site.at(step_into(type_)))]
-                case ir.TupleOf(items, _, rest):
+                case ir.ArrayOf() | ir.MapOf():
+                    inner = [(each, site.at(step_into(type_))) for each in ir.inner_types(type_)]
+                case ir.TupleOf(items):
                     inner = [(item, site.at(f"[{index}]")) for index, item in enumerate(items)]
-                    inner += [(rest, site)] if rest else []
+                    inner += ((each, site) for each in ir.inner_types(type_)[len(items) :])
                 case ir.Ref(name) | ir.EnumSubset(name) | ir.Literal(enum=str(name)):
                     if name not in sites:
                         found = self.types[name]
@@ -233,6 +240,7 @@ class Side:
                 if (owner := self.owner(found, field)) is found or owner.synthetic:
                     yield field.type, site.at(field.name)
             yield found.extra, site
+            yield from ((each.type, site) for each in found.keyed)
             return
         key = found.tag if isinstance(found, ir.Union) else None
         for type_ in ir.types_in(found):

@@ -172,12 +172,22 @@ class Values:
                 swapped = named and self._graph.successors.get(before) != after
                 if swapped and not self._pair.anchor and self._graph.shapes.same(old, new):
                     self._as_a_whole(old, new, site)
-            case (ir.ArrayOf(one), ir.ArrayOf(two)) | (ir.MapOf(one), ir.MapOf(two)):
+            case ir.ArrayOf(one), ir.ArrayOf(two):
                 self._part(one, two, site, step_into(old))
+            case ir.MapOf(one, olds), ir.MapOf(two, news) if _patterns(old) == _patterns(new):
+                self._part(one, two, site, step_into(old))
+                for rule, twin in (
+                    (it, to) for it in olds for to in news if it.pattern == to.pattern
+                ):
+                    self.compare(rule.type, twin.type, site.at(f"[{twin.written}]"))
             case ir.TupleOf(), ir.TupleOf() if _layout(old) == _layout(new):
                 for index, items in enumerate(zip(old.items, new.items, strict=True)):
                     self._part(*items, site, f"[{index}]")
-                if old.rest and new.rest:
+                for index, items in enumerate(zip(old.last, new.last, strict=True), -len(old.last)):
+                    self.compare(*items, site.at(f"[{index}]"))
+                if old.middle and new.middle:
+                    self.compare(old.middle, new.middle, site.at("[]"))
+                elif old.rest and new.rest:
                     self._parts.compared.add(step := items_step(len(old.items)))
                     self.compare(old.rest, new.rest, site.at("[]"), self._parts.checks.inside(step))
             case _:
@@ -296,8 +306,12 @@ def _spell_tags(tags: Iterable[Tag]) -> str:
     return " or ".join(spelled) or "its fields alone"
 
 
-def _layout(items: ir.TupleOf) -> tuple[int, int, bool]:
-    return len(items.items), items.required, items.rest is None
+def _layout(items: ir.TupleOf) -> tuple[int, int, bool, int]:
+    return len(items.items), items.required, items.rest is None, len(items.last)
+
+
+def _patterns(map_: ir.MapOf) -> set[str]:
+    return {each.pattern for each in map_.keyed}
 
 
 def _label(side: Side, stray: Stray) -> str:

@@ -4,6 +4,9 @@ import subprocess
 
 import pytest
 
+from ahpgen import ir
+from ahpgen.options import ReadOptions
+from ahpgen.pipeline import load_protocol
 from tests.support.npm import npm_tool
 from tests.support.typescript import Reading
 
@@ -199,6 +202,14 @@ def test_a_narrowed_field_keeps_its_place_and_inherits_its_doc(tmp_path):
     assert reading.types == {"C": '{kind: "c"; a: 1; b?: 2; c: 3}'}
     kind, inherited, *_ = reading.definitions["C"].shape.properties
     assert (kind.doc.text, kind.span.line, inherited.span.line) == ("The kind.", 3, 1)
+
+
+def test_an_object_can_be_kept_from_arrays(tmp_path):
+    source = tmp_path / "main.ts"
+    source.write_text("export interface A { a: object; /** @notArray */ b: {} | null }")
+    options = ReadOptions(overrides={"object": "Record<string, unknown>"})
+    fields = load_protocol([source], options).types["A"].fields
+    assert [each.type for each in fields] == [ir.MapOf(ir.Primitive.ANY), ir.Nullable(ir.Ref("AB"))]
 
 
 def test_undefined_counts_through_aliases(tmp_path):

@@ -1,12 +1,14 @@
 """The values that every mirror must treat as the Python models do."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ahpgen import ir
 from ahpgen.options import ReadOptions
 from ahpgen.pipeline import load_protocol
+from ahpgen.validation.checker import Checker
 from tests.support import REPO, SHARED, corpus
 from tests.support.npm import npm_package, upstream_ahp
 from tests.support.packages import build_package
@@ -77,12 +79,29 @@ def build_suites(scratch: Path) -> list[Suite]:
     return [builder.suite for builder in builders]
 
 
+def _loosened(part):
+    if type(part) is tuple:
+        return tuple(map(_loosened, part))
+    if isinstance(part, ir.Literal) or not is_dataclass(part):
+        return part
+    dropped = {"keyed": (), "middle": None, "last": ()}
+    return replace(
+        part,
+        **{it.name: dropped.get(it.name, _loosened(getattr(part, it.name))) for it in fields(part)},
+    )
+
+
 class _Builder:
     def __init__(self, package, sources, scratch, options=None):
         self.suite = Suite(package, load_protocol(sources, options))
         self._protocol = self.suite.protocol
         self._wire = build_package(sources, scratch, options)
         self._seen = set()
+
+    @cached_property
+    def _checkers(self):
+        types = {name: _loosened(each) for name, each in self._protocol.types.items()}
+        return Checker(self._protocol), Checker(replace(self._protocol, types=types))
 
     def add_payloads(self, group, payloads):
         for payload in payloads:
@@ -100,6 +119,8 @@ class _Builder:
         name = self._protocol.find(name).name
         accepted = self._accepts(ir.Ref(name), value)
         assert valid in (None, accepted), f"the Python models disagree on {label}: {value!r}"
+        if not accepted and self._only_python_refuses(name, value):
+            return
         if not accepted:
             self.suite.checks.append(Check(group, label, name, value, valid=False))
             return
@@ -128,6 +149,11 @@ class _Builder:
                 for t, v, _, _ in parts
             ),
         )
+
+    def _only_python_refuses(self, name, value):
+        """Mirrors do not check keys by template, nor which items end a tuple."""
+        exact, loose = (each.faults(ir.Ref(name), value) for each in self._checkers)
+        return bool(exact) and not loose
 
     def _accepts(self, type_, value):
         try:
@@ -162,8 +188,7 @@ class _Builder:
         elif isinstance(type_, ir.ArrayOf):
             children = [(type_.item, *pair) for pair in zip(value, model, strict=True)]
         elif isinstance(type_, ir.TupleOf):
-            types = [*type_.items, *[type_.rest] * len(value)]
-            children = list(zip(types, value, model, strict=False))
+            children = list(zip(type_.positions(len(value)), value, model, strict=True))
         yield type_, value, model, variant
         for child in children:
             yield from self._walk(*child)
@@ -193,10 +218,9 @@ class _Builder:
                 return type(model) is dict and all(
                     self._could_be(item, value[key], model[key]) for key in value
                 )
-            case ir.TupleOf(items, required, rest):
-                fits = type(model) is tuple and len(value) >= required
-                types = [*items, *[rest or ir.Primitive.NEVER] * len(value)]
-                return fits and all(map(self._could_be, types, value, model))
+            case ir.TupleOf():
+                fits = type(model) is tuple and len(value) >= type_.least
+                return fits and all(map(self._could_be, type_.positions(len(value)), value, model))
         is_raw = type(model) is type(value) or isinstance(type_, ir.EnumSubset)
         return is_raw and _KINDS[type(value)] in self._protocol.kinds(type_)
 

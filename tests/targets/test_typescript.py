@@ -118,4 +118,6 @@ def test_a_case_reads_back_to_the_same_verdicts(folder, tmp_path):
             continue
     # TypeScript makes an index signature admit the types of the fields beside it.
     widened = {"boolean-schemas": [{"anything": 1, "stock": {"rice": "2"}}]}
+    # The mirror lets each item after a tuple's start be any of the later ones.
+    widened["tuple-with-a-fixed-end"] = case["reject"][:4]
     assert accepted == widened.get(folder.name, [])

@@ -79,7 +79,7 @@ class Annotations:
                 tuple_ = self._builtin("tuple")
                 return [f"{tuple_}[{', '.join(arguments[:n]) or '()'}]" for n in lengths]
             case ir.TupleOf(items, _, rest):
-                every = (*items, rest or Primitive.ANY)
+                every = (*items, type_.middle or rest or Primitive.ANY, *type_.last)
                 text = _join([part for each in every for part in self._parts(each, False)])
                 quoted = evaluated and any(ir.names_in(type_))
                 return [f"{self._builtin('tuple')}[{literal(text) if quoted else text}, ...]"]

@@ -35,6 +35,7 @@ class StructCodec(NamedTuple):
     required: list[FieldCodec]
     optional: list[FieldCodec]
     extra_decoder: str | None
+    key_rules: str | None
 
     @property
     def has_extras(self) -> str:
@@ -112,13 +113,17 @@ def _struct_codec(
         write.imports[".._runtime"].add("DecodeError")
     if any(each.presence is Presence.THREE_STATE for each in struct.fields):
         write.imports[".._runtime"].add("UNSET")
+    if struct.keyed:
+        write.helper("patterns", "matching_items")
+    is_typed = struct.keyed or struct.extra is not Primitive.ANY
     return StructCodec(
         function=names.functions[struct.name],
         model=model,
         registered_as=registered_as,
         required=[each for each in fields if not each.absent],
         optional=[each for each in fields if each.absent],
-        extra_decoder=None if struct.extra is Primitive.ANY else write.decoder(struct.extra),
+        extra_decoder=write.decoder(struct.extra) if is_typed else None,
+        key_rules=write.rules(struct.keyed) if struct.keyed else None,
     )
 
 

@@ -91,8 +91,8 @@ class Expressions:
     def decode(self, type_: Type, value: str) -> str:
         """An expression that decodes `value`, and evaluates it once."""
 
-        def call(helper: str, *arguments: str) -> str:
-            return f"{self.helper('values', helper)}({', '.join((value, *arguments))})"
+        def call(helper: str, *arguments: str, module: str = "values") -> str:
+            return f"{self.helper(module, helper)}({', '.join((value, *arguments))})"
 
         match simple := self.simplify(type_):
             case ir.Literal(exact):
@@ -105,8 +105,15 @@ class Expressions:
                 if self._is_told_apart_by_tag(item):
                     return f"{self.helper('unions', 'tagged_array')}({value}, {self.decoder(item)})"
                 return call("array", self.decoder(item))
+            case ir.MapOf(item, keyed) if keyed:
+                return call(
+                    "keyed_mapping", self.decoder(item), self.rules(keyed), module="patterns"
+                )
             case ir.MapOf(item):
                 return call("mapping", self.decoder(item))
+            case ir.TupleOf(items, middle=middle, last=last) if middle:
+                first, end = (syntax.tuple_of([*map(self.decoder, row)]) for row in (items, last))
+                return call("with_ending", first, self.decoder(middle), end, module="patterns")
             case ir.TupleOf(items, required, rest):
                 decoders = syntax.tuple_of([self.decoder(item) for item in items])
                 tail = [self.decoder(rest)] if rest else []
@@ -115,6 +122,11 @@ class Expressions:
                 return f"{self.decoder(type_)}({value})"
             case _:
                 assert_never(simple)
+
+    def rules(self, keyed: tuple[ir.Keyed, ...]) -> str:
+        return syntax.tuple_of(
+            [f"({literal(it.pattern)}, {self.decoder(it.type)})" for it in keyed]
+        )
 
     def usual_type(self, type_: Type) -> str | None:
         """A Python type whose values are fit to store as they are."""
