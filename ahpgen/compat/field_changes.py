@@ -64,7 +64,9 @@ class Structs:
             self._note(rules.NULL_MEANING_CHANGED, site, f"In {site}, null now {now} absence.")
         note_deprecation(self._graph, self._pair, old.doc, new.doc, site)
         restates_a_method = new.name in PAYLOAD_KEYS and self._graph.new.is_envelope(self._pair.new)
-        if new.name not in self._pair.matched_keys and not restates_a_method:
+        if new.name in self._pair.matched_keys:
+            compare_checks(self._graph, self._pair, Checks.of(old, new), site)
+        elif not restates_a_method:
             nulls = old.required and new.required
             self._values.compare(old.type, new.type, site, Checks.of(old, new), nulls=nulls)
 

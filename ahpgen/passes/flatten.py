@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ahpgen import draft, ir
-from ahpgen.constraints import from_bounds
+from ahpgen.constraints import BOUND_KEYWORDS, from_bounds
 from ahpgen.diagnostics import Report, Span
 from ahpgen.draft import Definition, Exact, Link, Property, Shape
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Ref, Type
@@ -158,9 +158,11 @@ class Flattener:
 
     def _constrained(self, declaration: ir.Declaration, source: Definition) -> ir.Declaration:
         given = (*declaration.constraints, *source.constraints)
-        found = read_constraints(source.doc, given, source.span, self._report)
         if isinstance(declaration, ir.Struct):
+            tags = Doc(tags=tuple(tag for tag in source.doc.tags if tag[0] not in BOUND_KEYWORDS))
+            found = read_constraints(tags, given, source.span, self._report)
             return replace(declaration, constraints=found)
+        found = read_constraints(source.doc, given, source.span, self._report)
         bounds = read_bounds(source.doc, source.span, self._report)
         if isinstance(declaration, ir.Alias):
             return replace(declaration, bounds=bounds, constraints=found)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from ahpgen import ir
+from ahpgen.constraints import standalone
 
 Data: TypeAlias = dict[str, Any]
 
@@ -60,6 +61,7 @@ def named_data(named: ir.Named) -> Data:
     origin: Data = {"line": named.span.line}
     if isinstance(named, ir.NamedType):
         origin |= {"source_names": named.source_names, "synthetic": named.synthetic}
+        origin |= {"constraints": [standalone(each) for each in named.constraints]}
     return data | origin | _doc(named.doc) | _body(named)
 
 
@@ -113,6 +115,7 @@ def _field(field: ir.Field) -> Data:
         "presence": _word(field.presence),
         "sensitive": field.sensitive,
         "bounds": bounds_data(field.bounds),
+        "constraints": [standalone(each) for each in field.constraints],
         **_doc(field.doc),
     }
 

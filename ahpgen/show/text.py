@@ -55,7 +55,14 @@ def describe(named: ir.Named, protocol: ir.Protocol) -> Iterator[str]:
     used_by = wrap(f"Used by {', '.join(users)}", _WIDTH) if users else []
     spellings = (named.name, *named.source_names) if isinstance(named, ir.NamedType) else ()
     dropped = [explain(each) for each in protocol.left_out if each.field and each.name in spellings]
-    for block in ([f"  {line}".rstrip() for line in prose], list(_body(named)), dropped, used_by):
+    rules = list(_constraints(named))
+    for block in (
+        [f"  {line}".rstrip() for line in prose],
+        list(_body(named)),
+        rules,
+        dropped,
+        used_by,
+    ):
         if block:
             yield from ("", *block)
 
@@ -139,6 +146,15 @@ def _body(named: ir.Named) -> Iterator[str]:
             yield from (f"  {line}" for line in _json(named.value, indent=2).split("\n"))
         case ir.MethodMap():
             yield from _table([_method_row(method) for method in named.methods])
+
+
+def _constraints(named: ir.Named) -> Iterator[str]:
+    fields = named.fields if isinstance(named, ir.Struct) else ()
+    own = named.constraints if isinstance(named, ir.NamedType) else ()
+    held = ((f"constraint on {each.name}", each.constraints) for each in fields)
+    for subject, constraints in (("constraint", own), *held):
+        for each in constraints:
+            yield f"  {subject}: {shorten(_json(each.schema), _SUMMARY_WIDTH, placeholder=' ...')}"
 
 
 def _field_row(field: ir.Field) -> tuple[str, str, str]:

@@ -65,6 +65,9 @@ CASES = {
     "anyOf: [«→{enum: [a, b]}, »{type: string}]": "type-restated A.x",
     "oneOf: [{required: [a]}, {required: [b]}«→, {required: [a]}»]": UNKNOWN,
     "type: array, prefixItems: [{}, {}], minItems: «1→2»": "type-narrowed A.x",
+    "properties: {a: {}}«→, minLength: 2»": "bound-tightened A.x",
+    "anyOf: [{properties: {k: {const: a«→, pattern: b»}}, required: [k]}, "
+    "{properties: {k: {const: b}}, required: [k]}]": f"{TIGHTER}.k",
     # References
     "patternProperties: {^x: {$ref: '#/other/B'}}; B: {}}, other: {B: {pattern: «a→b»}": (
         f"{UNKNOWN}[/^x/]"
@@ -146,6 +149,14 @@ def test_closed_bundles_refuse_whatever_is_new(tmp_path):
         "closed-object-field-added A.n",
         "closed-union-member-added U",
     ]
+
+
+def test_inspect_shows_constraints(run, tmp_path):
+    write_tree(tmp_path, {"a.json": sources("type: array, items: {pattern: a}")[0]})
+    source = ("--source", str(tmp_path / "a.json"))
+    assert 'constraint on x: {"items": {"pattern": "a"}}' in run("inspect", "A", *source).out
+    [field] = json.loads(run("inspect", "A", "--json", *source).out)["fields"]
+    assert field["constraints"] == [{"items": {"pattern": "a"}}]
 
 
 def test_a_possible_break_can_be_accepted(tmp_path):

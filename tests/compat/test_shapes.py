@@ -28,7 +28,7 @@ UNCHANGED = {
     "a sub-union made": AB + "interface C {k: 'c'}\ntype U = «A | B→V» | C\ntype V = A | B",
     "a member split": "type U = «{k: 'a' | 'b'; x: 1}→{k: 'a'; x: 1} | {k: 'b'; x: 1}» | {k: 'c'}",
     "undefined for ?": "interface A {«x?: string→x: string | undefined»}",
-    "a record": "interface A {x: «object→Record<string, unknown>»}",
+    "a record": "interface A {\n/** @notArray */\nx: «object→Record<string, unknown>»}",
     "a recursive alias": (
         "type J = «string | J[] | {[k: string]: J}→{[k: string]: J} | J[] | string»"
     ),
@@ -110,6 +110,7 @@ CHANGED = {
     OPEN + "type U = {x: string} | {y: string}« | {z: 1}→»": "union-member-removed U",
     f"«→{OPEN}»type U = {{x: string}} | {{y: string}}": "union-opened U",
     f"«{OPEN}→»type U = {{x: string}} | {{y: string}}": "union-closed U",
+    "interface A {x: «object→Record<string, unknown>»}": "union-member-removed A.x",
     # Null, numbers and flags
     "interface A {«x: string | null→x?: string»}": "field-made-optional A.x",
     "interface A {«x?: string→x: string | null»}": "field-made-required A.x",
