@@ -1,11 +1,12 @@
 """Published schemas: each generates with no config, imports and passes `mypy --strict`."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
-from jsonschema import Draft7Validator
+from jsonschema import Draft7Validator, FormatChecker
 
 from ahpgen.pipeline import load_protocol
 from tests.support.corpus import same_json
@@ -33,18 +34,17 @@ def test_githubs_valid_examples_round_trip(tmp_path):
     wire = build_package([real_source("webhooks")], tmp_path)
     schema = json.loads(real_source("webhooks").read_bytes())
     index = installed_package("@octokit/webhooks-examples@7.6.1") / "api.github.com/index.json"
-    examples = [
-        (it["name"], each) for it in json.loads(index.read_bytes()) for each in it["examples"]
-    ]
-    valid = 0
+    events = json.loads(index.read_bytes())
+    examples = [(event["name"], each) for event in events for each in event["examples"]]
+    # One `oneOf` takes "" or a URI, and so needs to know that "" is no URI.
+    formats = FormatChecker(())
+    formats.checks("uri")(lambda value: value != "")
+    oracle, valid = Draft7Validator(schema, format_checker=formats), 0
     for event, example in examples:
-        [name] = schema["definitions"].keys() & {f"{event}_event", f"{event}$event"}
-        oracle = Draft7Validator(
-            {"definitions": schema["definitions"], "$ref": f"#/definitions/{name}"}
-        )
-        if oracle.is_valid(example):
+        [own] = schema["definitions"].keys() & {f"{event}_event", f"{event}$event"}
+        if oracle.evolve(schema=schema["definitions"][own]).is_valid(example):
             valid += 1
-            assert same_json(wire.encode(wire.decode(name, example)), example), event
+            assert same_json(wire.encode(wire.decode(own, example)), example), event
     assert (valid, len(examples)) == (278, 329)
 
 
@@ -57,7 +57,7 @@ def test_acps_catch_all_takes_only_new_tags(tmp_path):
 
 
 def test_figma_has_the_responses_that_its_typescript_has():
-    declared = real_source("figma_ts").read_text(encoding="utf-8").split("export type ")
-    names = {name for each in declared if (name := each.split()[0]).endswith("Response")}
-    assert len(names) >= 60
+    declared = real_source("figma_ts").read_text(encoding="utf-8")
+    names = set(re.findall(r"export type (\w+Response) =(?! void)", declared))
+    assert len(names) == 59  # The sixtieth has no body.
     assert names <= load_protocol([real_source("figma")]).types.keys()
