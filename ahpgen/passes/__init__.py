@@ -22,6 +22,7 @@ from ahpgen.passes.select import (
     select,
     wanted_constants,
 )
+from ahpgen.passes.tag_rules import read_chosen
 from ahpgen.passes.tags import apply_configured_tags
 from ahpgen.passes.unions import route_unions
 from ahpgen.passes.variants import name_variants
@@ -49,7 +50,7 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
 
 
 def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
-    shapes = Shapes(settle_numbers(draft.definitions, options))
+    shapes = Shapes(settle_numbers(read_chosen(draft.definitions, report), options))
     shapes.report_chains(report)
     report.raise_on_error()
 

@@ -1,13 +1,50 @@
 """The tags that a source states for the members of a union, beyond what their fields show."""
 
+import json
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import replace
 
 from ahpgen import ir
-from ahpgen.draft import AnyOf, Link, Object, Shape, TagRule
+from ahpgen.diagnostics import Report
+from ahpgen.draft import AnyOf, Definition, Exact, Link, Object, Shape, TagRule
 from ahpgen.passes.links import Shapes, inline_members
 
 Rules = tuple[TagRule, ...]
+
+
+def read_chosen(definitions: list[Definition], report: Report) -> list[Definition]:
+    """Turn each `@chooses Member {"key": [values]}` of a union into a rule on that member."""
+    names = {each.key: each.name for each in definitions}
+
+    def with_rules(union: Definition) -> Definition:
+        members = list(inline_members(union.shape))
+        for name, _, text in (tag.partition(" ") for tag in union.doc.get_all("chooses")):
+            rule, before = _parse_rule(text), members
+            members = [
+                replace(each, tags=(*each.tags, rule))
+                if rule and isinstance(each, Link) and names.get(each.key) == name
+                else each
+                for each in members
+            ]
+            if members == before:
+                hint = 'Write it as `@chooses Cat {"kind": ["cat"]}`.'
+                report.warning("this `@chooses` names no member and tag", union.span, hint)
+        if not isinstance(union.shape, AnyOf):
+            return union
+        return replace(union, shape=replace(union.shape, members=tuple(members)))
+
+    return [with_rules(each) if each.doc.has("chooses") else each for each in definitions]
+
+
+def _parse_rule(text: str) -> TagRule | None:
+    try:
+        [(key, test)] = json.loads(text).items()
+    except (ValueError, AttributeError, RecursionError):
+        return None
+    values = test.get("not") if isinstance(test, dict) else test
+    if not isinstance(values, list) or not all(isinstance(it, ir.Scalar) for it in values):
+        return None
+    return TagRule(key, tuple(map(Exact, values)), excludes=values is not test)
 
 
 def member_identity(member: Hashable, shapes: Shapes) -> Hashable:

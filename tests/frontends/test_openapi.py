@@ -259,6 +259,15 @@ def test_a_bundle_keeps_the_routes_of_a_discriminator(write):
         assert again.types[name].routes == protocol.types[name].routes
 
 
+@pytest.mark.parametrize("tag", ['C {"k": ["a"]}', "A", "A [1]", 'A {"k": "a"}', 'A {"k": [[]]}'])
+def test_a_mirror_s_chooses_tag_warns_if_it_is_wrong(tag, write):
+    members = "export interface A { k: string }\nexport interface B { k: string; n: number }"
+    report = Report()
+    source = write(f"{members}\n/** @chooses {tag} */\nexport type U = A | B", "a.ts")
+    assert load_protocol(source, report=report).types["U"].tag is None
+    assert "`@chooses`" in report.diagnostics[0].message
+
+
 def test_asyncapi_gets_one_warning_that_names_what_is_not_read(write):
     text = "asyncapi: 3.0.0\nchannels: {a: {}}\ncomponents: {messages: {m: {}}, schemas: {A: {}}}"
     report = Report()

@@ -58,7 +58,7 @@ def read_json_schemas(
         return Draft()
 
     widened, unions = add_families(defined, dict(shaper.discriminators.families(defined)))
-    definitions = [*defined.values(), *shaper.knots.values()]
+    definitions = [*defined.values(), *shaper.recursive.values()]
     if widened:
         sources = zip_longest(defined, definitions)
         definitions = [*(widen_uses(node, each, widened) for node, each in sources), *unions]

@@ -57,7 +57,7 @@ PARTS_PER_SCHEMA = 4
 
 class Shaper:
     def __init__(self, catalog: Catalog) -> None:
-        self.knots: dict[frozenset[Clause], Definition] = {}
+        self.recursive: dict[frozenset[Clause], Definition] = {}
         """Definitions made for shapes that contain themselves yet have no name."""
         self._catalog = catalog
         self._flatten = Flattener(catalog).flatten
@@ -162,7 +162,7 @@ class Shaper:
             self._spend(parts)
             return shape
         if whole.key in self._active:
-            return Link(self._knot(whole).key)
+            return Link(self._name_recursive(whole).key)
         if len(self._active) >= MAX_DEPTH:
             message = f"schemas are nested more than {MAX_DEPTH} deep"
             hint = "Move an inner schema to `$defs`."
@@ -171,17 +171,17 @@ class Shaper:
         before = self._parts
         shape = self._build(whole)
         self._active.remove(whole.key)
-        if knot := self.knots.get(whole.key):
-            self.knots[whole.key] = replace(knot, shape=shape)
-            shape, before = Link(knot.key), self._parts
+        if named := self.recursive.get(whole.key):
+            self.recursive[whole.key] = replace(named, shape=shape)
+            shape, before = Link(named.key), self._parts
         self._built[whole.key] = shape, self._parts - before
         return shape
 
-    def _knot(self, whole: Conjunction) -> Definition:
+    def _name_recursive(self, whole: Conjunction) -> Definition:
         entries, last = self._catalog.entries, whole.nodes[-1]
         names = [entries[node].name for node in whole.nodes if node in entries]
-        knot = Definition(
-            key=f"{last.file.path}#{len(self.knots)}",
+        named = Definition(
+            key=f"{last.file.path}#{len(self.recursive)}",
             name="And".join(names[-2:]) if names[1:] else f"{entries[self._subject].name}Node",
             shape=Primitive.ANY,
             path=last.file.path,
@@ -189,7 +189,7 @@ class Shaper:
             exported=False,
             synthetic=True,
         )
-        return self.knots.setdefault(whole.key, knot)
+        return self.recursive.setdefault(whole.key, named)
 
     def _spend(self, parts: int) -> None:
         self._parts += parts

@@ -138,8 +138,8 @@ class TagTests:
                 elif keyword in CHOICES:
                     each = [self._judge(branch, verdicts) for branch in node.under(keyword)]
                     passes = each.count(True) == 1 if keyword == "oneOf" else any(each)
-                    is_settled = None not in each or (keyword == "anyOf" and passes)
-                    found.append(passes if is_settled else None)
+                    is_known = None not in each or (keyword == "anyOf" and passes)
+                    found.append(passes if is_known else None)
                 else:
                     found += verdicts(node, keyword)
         self._open.remove(test)

@@ -1,5 +1,6 @@
 """The views of the files under `src/types/`: interfaces, aliases, enums and constants."""
 
+import json
 from collections.abc import Container, Iterator
 from typing import NamedTuple, TypeAlias, assert_never
 
@@ -114,7 +115,7 @@ def _enum(name: str, enum: ir.Enum, spelling: Spelling) -> list[View]:
 
 def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
     members = [part for member in union.members for part in spelling.members(member)]
-    tags = _number_tags(*union.members)
+    tags = [*_number_tags(*union.members), *_route_tags(union, spelling)]
     if not union.open:
         tags += ["exhaustive"] * (union.tag is not None)
         return [_alias(name, spelling.names.doc(union, tags=tags), members)]
@@ -132,6 +133,26 @@ def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
         _alias(name, spelling.names.doc(union, tags=tags), [*members, unknown]),
         _alias(unknown, about, shapes),
     ]
+
+
+def _route_tags(union: ir.Union, spelling: Spelling) -> Iterator[str]:
+    """`@chooses`, for each member that a tag leads to though its own field does not show it."""
+    switch, protocol = dict(union.routes).get(Kind.OBJECT), spelling.names.protocol
+    if not isinstance(switch, ir.Switch):
+        return
+    for member in union.members:
+        struct = protocol.declaration(member)
+        field = struct.find(switch.key) if isinstance(struct, ir.Struct) else None
+        if not struct or (field and isinstance(field.type, ir.Literal | ir.EnumSubset)):
+            continue
+        is_rest = member in ir.members_of(switch.otherwise)
+        values = [tag.value for tag, to in switch.cases if (member in ir.members_of(to)) != is_rest]
+        listed = protocol.declaration(field.type) if field else None
+        if values and not (isinstance(listed, ir.Enum) and len(listed.members) == len(values)):
+            rule = json.dumps({switch.key: {"not": values} if is_rest else values})
+            # As escapes, these can neither end the comment nor start another tag.
+            rule = rule.replace("*", "\\u002a").replace("@", "\\u0040")
+            yield f"chooses {spelling.names.types[struct.name]} {rule}"
 
 
 def _switches(
