@@ -156,7 +156,8 @@ def test_random_sequences_agree(protocol, version, reducer):
     for sequence, expected in zip(sequences, results, strict=True):
         for before, action, after in compare(sequence, expected, one_queue=version != "0.9.0"):
             # Even an action that fits no tool call refreshes the status, which proves little.
-            ignored = {"status": None} if reducer == "chat" else {}
+            is_flag = action in ("chat/isReadChanged", "chat/isArchivedChanged")
+            ignored = {"status": None} if reducer == "chat" and not is_flag else {}
             changed = not same_json(before | ignored, after | ignored)
             (effects if changed else misses)[action] += 1
             if action.startswith("chat/toolCall"):
