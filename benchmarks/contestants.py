@@ -3,6 +3,7 @@
 import importlib
 import shutil
 import sys
+import tempfile
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -16,34 +17,46 @@ PYDANTIC_MODULE = "pydantic_models"
 
 # `make bench` installs ahpgen and the peers side by side, and runs this with their Python.
 _BIN = Path(sys.executable).parent
-_NODE_BIN = Path(sys.prefix).parent / "node_modules" / ".bin"
+_PACKAGES = Path(sys.prefix).parent / "node_modules"
+
+WEBHOOKS = _PACKAGES / "@octokit/webhooks-schemas/schema.json"
+WEBHOOK_EXAMPLES = _PACKAGES / "@octokit/webhooks-examples/api.github.com/index.json"
+WEBHOOK_TYPES = _PACKAGES / "@octokit/webhooks-types/schema.d.ts"
+PUBLISHED_SCHEMAS = {
+    "AHP's `wire.schema.json`": REPO.parent / "shared/ahp-0.9.0/wire.schema.json",
+    "Agent Client Protocol v1": _PACKAGES / "@agentclientprotocol/sdk/schema/v1/schema.json",
+    "GitHub's webhooks": WEBHOOKS,
+    "Figma's OpenAPI": _PACKAGES / "@figma/rest-api-spec/openapi/openapi.yaml",
+}
 
 
 def ahpgen(*arguments: str | Path) -> Command:
     return [_BIN / "ahpgen", *arguments]
 
 
-def ahpgen_to_python(source: Path = TYPES) -> Command:
-    options = f"--target python --numbers integer --package {PACKAGE} --out out"
-    return ahpgen("generate", source, *options.split())
+def ahpgen_to_python(source: Path, *options: str) -> Command:
+    return ahpgen(
+        "generate", source, "--target=python", f"--package={PACKAGE}", "--out=out", *options
+    )
 
 
-def datamodel_codegen(schema: str | Path) -> Command:
+def datamodel_codegen(schema: Path) -> Command:
+    """At its fastest setting: the built-in formatter, and no option that adds work."""
     options = f"""
-        --input-file-type jsonschema --output-model-type pydantic_v2.BaseModel
-        --target-python-version 3.11 --formatters builtin --infer-union-discriminators
-        --extra-fields allow --disable-warnings --output {PYDANTIC_MODULE}.py
+        --input-file-type {"openapi" if schema.stem == "openapi" else "jsonschema"}
+        --output-model-type pydantic_v2.BaseModel --target-python-version 3.11
+        --formatters builtin --disable-warnings --output {PYDANTIC_MODULE}.py
     """
     return [_BIN / "datamodel-codegen", "--input", schema, *options.split()]
 
 
-def typescript_chain() -> list[Command]:
+def typescript_chain(source: Path) -> list[Command]:
     to_schema: Command = [
-        _NODE_BIN / "ts-json-schema-generator",
-        *("--path", TYPES / "index.ts", "--tsconfig", TYPES / "tsconfig.json", "--type", "*"),
-        *("--no-type-check", "--additional-properties", "--out", "schema.json"),
+        _PACKAGES / ".bin" / "ts-json-schema-generator",
+        *("--path", source, "--type", "*", "--no-type-check", "--additional-properties"),
+        *("--out", "schema.json"),
     ]
-    return [to_schema, datamodel_codegen("schema.json")]
+    return [to_schema, datamodel_codegen(Path("schema.json"))]
 
 
 class Outputs:
@@ -67,19 +80,11 @@ class Outputs:
 
     @cached_property
     def our_models(self) -> Path:
-        return self._compiled("ours", ahpgen_to_python()) / "out" / "python"
+        return self.compiled(ahpgen_to_python(TYPES, "--numbers=integer")) / "out" / "python"
 
-    @cached_property
-    def schema_models(self) -> Path:
-        return self._compiled("from_schema", datamodel_codegen(self.schema))
-
-    @cached_property
-    def chain_models(self) -> Path:
-        return self._compiled("from_typescript", *typescript_chain())
-
-    def _compiled(self, name: str, *commands: Command) -> Path:
-        folder = self.scratch / name
-        folder.mkdir()
+    def compiled(self, *commands: Command) -> Path:
+        """A new folder with what the commands write, and its bytecode."""
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
         for command in commands:
             run(command, folder)
         run([sys.executable, "-m", "compileall", "-q", "."], folder)

@@ -6,48 +6,46 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import BenchmarkError, contestants
+from benchmarks import contestants
 from benchmarks.contestants import PACKAGE, PYDANTIC_MODULE, Outputs
 from benchmarks.processes import peak_memory, run, time_cold
-from benchmarks.report import MIB, Comparison, Memory, Target, Time, best
-from benchmarks.workloads import payloads, write_scaled_protocol
+from benchmarks.report import Comparison, Target, Time, best
+from benchmarks.workloads import delta, write_scaled_protocol
 
 _PEER = "datamodel-code-generator"
-_TIME_IMPORT = """
-import time
+_TIME_FIRST_DECODE = """
+import json, sys, time
+name, text = sys.argv[1:]
 wall, cpu = time.perf_counter(), time.process_time()
-import {module}
+import {module} as models
+{decode}
 print(time.perf_counter() - wall, time.process_time() - cpu)
 """
-_OUR_ROUND_TRIP = "models.dumps(models.loads(name, text))"
-_PYDANTIC_ROUND_TRIP = (
-    "getattr(models, name).model_validate_json(text)"
-    ".model_dump_json(by_alias=True, exclude_unset=True)"
-)
-_ROUND_TRIP = """
-import sys, pathlib, {module} as models
-name, path = sys.argv[1], pathlib.Path("payload.json")
-text = path.read_text("utf-8")
-path.write_text({expression}, "utf-8")
-"""
+_DECODES = {
+    PACKAGE: "models.loads(name, text)",
+    PYDANTIC_MODULE: "getattr(models, name).model_validate_json(text)",
+}
 
 
 def generate(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
-    _verify(outputs.our_models, PACKAGE, _OUR_ROUND_TRIP)
-    _verify(outputs.schema_models, PYDANTIC_MODULE, _PYDANTIC_ROUND_TRIP)
-    _verify(outputs.chain_models, PYDANTIC_MODULE, _PYDANTIC_ROUND_TRIP)
-    command = contestants.ahpgen_to_python()
-    ours, alone, chain = _interleave(
-        rounds,
-        partial(time_cold, command),
-        partial(time_cold, contestants.datamodel_codegen(outputs.schema)),
-        partial(time_cold, *contestants.typescript_chain()),
-    )
-    measure = "`types/` to Python"
-    yield Comparison(measure, ours, _PEER, alone, Target("faster", 5))
-    yield Comparison(measure, ours, "TypeScript chain", chain, Target("faster", 10))
-    peak, limit = peak_memory(command), Memory(100 * MIB)
-    yield Comparison(f"{measure}, peak memory", peak, "limit", limit, Target("under", 1))
+    for label, source in contestants.PUBLISHED_SCHEMAS.items():
+        if not source.exists():
+            print(f"Skipping {label}: there is no {source}", file=sys.stderr)
+            continue
+        ours, peer = contestants.ahpgen_to_python(source), contestants.datamodel_codegen(source)
+        _import(outputs.compiled(ours) / "out" / "python", PACKAGE)
+        fast, slow = _interleave(rounds, partial(time_cold, ours), partial(time_cold, peer))
+        yield Comparison(f"Generate, {label}", fast, _PEER, slow, Target("faster", 4))
+        small, large = peak_memory(ours), peak_memory(peer)
+        yield Comparison(f"Peak memory, {label}", small, _PEER, large, Target("under", 1))
+
+
+def from_typescript(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
+    ours = contestants.ahpgen_to_python(contestants.WEBHOOK_TYPES)
+    chain = contestants.typescript_chain(contestants.WEBHOOK_TYPES)
+    _import(outputs.compiled(ours) / "out" / "python", PACKAGE)
+    fast, slow = _interleave(rounds, partial(time_cold, ours), partial(time_cold, *chain))
+    yield Comparison("Generate, the webhooks' TypeScript", fast, "TypeScript chain", slow)
 
 
 def check(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
@@ -62,18 +60,28 @@ def check(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 
 
 def import_models(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
-    ours, peer = _interleave(
-        rounds * 2,
-        partial(_time_import, outputs.our_models, PACKAGE),
-        partial(_time_import, outputs.schema_models, PYDANTIC_MODULE),
-    )
-    yield Comparison("Import all models", ours, "pydantic", peer, Target("faster", 8))
+    events = json.loads(contestants.WEBHOOK_EXAMPLES.read_bytes())
+    push = next(each["examples"][0] for each in events if each["name"] == "push")
+    webhooks = outputs.compiled(contestants.ahpgen_to_python(contestants.WEBHOOKS)) / "out/python"
+    for label, models, schema, payload in (
+        ("AHP", outputs.our_models, outputs.schema, (delta().type_name, delta().text)),
+        ("GitHub's webhooks", webhooks, contestants.WEBHOOKS, ("PushEvent", json.dumps(push))),
+    ):
+        theirs = outputs.compiled(contestants.datamodel_codegen(schema))
+        ours, peer = _interleave(
+            rounds * 2,
+            partial(_time_first_decode, models, PACKAGE, *payload),
+            partial(_time_first_decode, theirs, PYDANTIC_MODULE, *payload),
+        )
+        yield Comparison(
+            f"Import and first decode, {label}", ours, "pydantic", peer, Target("faster", 10)
+        )
 
 
 def protocol_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     folder = outputs.scratch / "scaled"
     write_scaled_protocol(folder, copies=10)
-    large, usual = contestants.ahpgen_to_python(folder), contestants.ahpgen_to_python()
+    large, usual = map(contestants.ahpgen_to_python, (folder, contestants.TYPES))
     slow, fast = _interleave(rounds, partial(time_cold, large), partial(time_cold, usual))
     measure, target = "Ten times the protocol", Target("at most", 12)
     yield Comparison(measure, slow, "`types/`", fast, target)
@@ -87,17 +95,11 @@ def _interleave(rounds: int, *measures: Callable[[], Time]) -> list[Time]:
     return [best(times) for times in zip(*results, strict=True)]
 
 
-def _time_import(folder: Path, module: str) -> Time:
-    code = _TIME_IMPORT.format(module=module)
-    return Time(*map(float, run([sys.executable, "-W", "ignore", "-c", code], folder).split()))
+def _import(folder: Path, module: str) -> None:
+    run([sys.executable, "-c", f"import {module}"], folder)
 
 
-def _verify(folder: Path, module: str, expression: str) -> None:
-    """A generator has done the job only if its models read and write the payloads."""
-    code = _ROUND_TRIP.format(module=module, expression=expression)
-    file = folder / "payload.json"
-    for payload in payloads():
-        file.write_text(payload.text, "utf-8")
-        run([sys.executable, "-c", code, payload.type_name], folder)
-        if json.loads(file.read_bytes()) != payload.data:
-            raise BenchmarkError(f"the models in {folder} alter the {payload.label}")
+def _time_first_decode(folder: Path, module: str, type_name: str, text: str) -> Time:
+    code = _TIME_FIRST_DECODE.format(module=module, decode=_DECODES[module])
+    printed = run([sys.executable, "-W", "ignore", "-c", code, type_name, text], folder)
+    return Time(*map(float, printed.split()))

@@ -76,6 +76,7 @@ class _Router:
         self._stated_open = stated_open
         self._has_unknown_variant = False
         self._switches = 0
+        self._measures: dict[tuple[Type, int], int] = {}
         self._ranks: dict[Type, tuple[int, int, int]] = {}
 
     def route(self, union: ir.Union) -> ir.Union:
@@ -239,6 +240,11 @@ class _Router:
 
     def _narrowness(self, type_: Type, depth: int) -> int:
         """A measure that is never lower for a subtype than for its base."""
+        if (type_, depth) not in self._measures:
+            self._measures[type_, depth] = self._measure(type_, depth)
+        return self._measures[type_, depth]
+
+    def _measure(self, type_: Type, depth: int) -> int:
         resolved = self._protocol.resolve(type_)
         found = self._protocol.declaration(resolved)
 
