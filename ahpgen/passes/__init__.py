@@ -83,7 +83,7 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
         sensitive_keys=options.sensitive,
     )
     protocol = describe_methods(protocol)
-    if options.names == "full" and not options.rename:
+    if options.names == "full" and not options.rename and not options.include:
         return protocol
     from ahpgen.passes.renames import rename
 

@@ -60,6 +60,14 @@ def test_include_prefers_the_sources_exports_to_those_of_their_imports(tmp_path)
     assert Loaded(tmp_path, files, include=("Y",)).names == ["Y", "X"]
 
 
+def test_include_leaves_no_type_that_its_user_has_taken_in(tmp_path):
+    source = """
+    export interface Base { id: 1 } export type Old = "a" | "b";
+    export interface Item extends Base { kind: Old | "c" }
+    """
+    assert Loaded(tmp_path, source, include=("Item",)).names == ["ItemKind", "Item"]
+
+
 def test_an_included_type_keeps_its_errors(tmp_path):
     assert errors(tmp_path, SDK, include=("Job",)) == ["`Uint8Array` cannot be sent as JSON"]
 

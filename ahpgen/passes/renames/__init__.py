@@ -6,7 +6,7 @@ from ahpgen.diagnostics import Report
 from ahpgen.ir import Protocol
 from ahpgen.options import ReadOptions
 from ahpgen.passes.names import Origin
-from ahpgen.passes.renames.apply import Renames, apply_renames
+from ahpgen.passes.renames.apply import Renames, apply_renames, find_unused
 from ahpgen.passes.renames.configured import add_configured
 from ahpgen.passes.renames.short import propose_short_names
 
@@ -15,6 +15,15 @@ def rename(
     protocol: Protocol, origins: Mapping[str, Origin], options: ReadOptions, report: Report
 ) -> Protocol:
     renames = propose_short_names(protocol, origins) if options.names == "short" else Renames()
+    # What only a merged type used goes with it, and so does a union that its users have taken in.
+    sources = {name: origin.definition for name, origin in origins.items()}
+    roots = (
+        name
+        for name, source in sources.items()
+        if source and not source.synthetic and options.includes(source.name, source.namespace)
+    )
+    if options.include or renames.merged:
+        renames.unused = find_unused(protocol, roots, renames.merged)
     add_configured(renames, protocol, origins, options, report)
     report.raise_on_error()
     return apply_renames(protocol, renames)

@@ -1,6 +1,6 @@
 """Put new names in place, wherever the IR has the old ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cache
 from operator import is_
@@ -31,7 +31,7 @@ class Renames:
     merged: dict[str, str] = field(default_factory=dict)
     """Types that go, each with the one that takes its place."""
     unused: set[str] = field(default_factory=set)
-    """Types that go because nothing uses them any more."""
+    """Types that go because nothing uses them."""
     parts: dict[tuple[str, str], str] = field(default_factory=dict)
     """For a field or an enum's member, by the type's name and its own."""
     constants: dict[str, str] = field(default_factory=dict)
@@ -42,6 +42,22 @@ class Renames:
     def name(self, old: str) -> str:
         kept = self.merged.get(old, old)
         return self.types.get(kept, kept)
+
+
+def find_unused(protocol: ir.Protocol, roots: Iterable[str], merged: Mapping[str, str]) -> set[str]:
+    """The types that neither a root nor one of the protocol's tables leads to."""
+    pending = [*roots, *blanked(replace(protocol, types={}))[1]]
+    used: set[str] = set()
+    for name in pending:
+        if (kept := merged.get(name, name)) not in used:
+            used.add(kept)
+            found = protocol.types[kept]
+            pending += (it for each in ir.types_in(found) for it in ir.names_in(each))
+            if isinstance(found, ir.Struct):
+                pending += (
+                    it.declared_in for it in found.fields if it.declared_in in protocol.types
+                )
+    return protocol.types.keys() - used
 
 
 def apply_renames(protocol: ir.Protocol, renames: Renames) -> ir.Protocol:

@@ -55,7 +55,9 @@ def name_declared(
     for old, definition in definitions.items():
         wish = _wish(old, definition, types[old].file)
         rivals["".join(wish.trail)].append(wish)
-    whole, cut, qualified = [], [], []
+    whole: list[tuple[str, list[str]]] = []
+    cut: list[tuple[str, list[str]]] = []
+    qualified = []
     for name, group in rivals.items():
         winner = _winner(group)
         if winner:

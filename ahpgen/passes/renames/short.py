@@ -15,7 +15,7 @@ from ahpgen import ir
 from ahpgen.draft import Definition
 from ahpgen.naming import pascal_case, words
 from ahpgen.passes.names import Origin
-from ahpgen.passes.renames.apply import Renames, blanked
+from ahpgen.passes.renames.apply import Renames
 from ahpgen.passes.renames.declared import MAX_TITLE_WORDS, name_declared, plain_name, title_words
 from ahpgen.passes.renames.labels import (
     MAX_LENGTH,
@@ -45,7 +45,6 @@ def propose_short_names(protocol: ir.Protocol, origins: Mapping[str, Origin]) ->
     namer = _Namer(protocol, origins)
     namer.name_declared_types()
     namer.name_inline_types()
-    namer.drop_unused()
     for name, declared in protocol.types.items():
         for part, new in name_parts(declared, origins[name].titles):
             namer.renames.parts[name, part] = new
@@ -205,6 +204,7 @@ class _Namer:
         old, parent, label = place
         title = self._titles.get(old, "")
         prefix, label = self._prefix(parent), title or self._better_label(place)
+        label = self._with_new_names(label, old)
         trail = self._trails[old] = (*self._trails.get(parent, (prefix,)), label)
         # One word, such as `Error`, means something only beside its union's name.
         alone = [title] if len(words(title)) > 1 and self._is_only_use(title) else []
@@ -235,6 +235,13 @@ class _Namer:
             return place.label
         return own_key_label(union, own, self._protocol) or place.label
 
+    def _with_new_names(self, label: str, old: str) -> str:
+        """A label may cite the type of a field, by a name that has since been replaced."""
+        for name in (it for each in ir.types_in(self._types[old]) for it in ir.names_in(each)):
+            if not name.isidentifier() and name in self.renames.types:
+                label = label.replace(pascal_case(name), self._prefix(name))
+        return label
+
     def _room(self, old: str) -> int:
         found = self._types[old]
         return MAX_LENGTH - len("Unknown") * (isinstance(found, ir.Union) and found.open)
@@ -253,21 +260,6 @@ class _Namer:
     def _is_only_use(self, title: str) -> bool:
         first, *others = (old for old, each in self._titles.items() if each == title)
         return all(self._twins.are(first, other) for other in others)
-
-    def drop_unused(self) -> None:
-        """What only a merged type used goes with it."""
-        merged = self.renames.merged
-        pending = [old for old, each in self._types.items() if not each.synthetic]
-        pending += blanked(replace(self._protocol, types={}))[1]
-        used: set[str] = set()
-        for name in pending:
-            if (kept := merged.get(name, name)) not in used:
-                used.add(kept)
-                found = self._types[kept]
-                pending += (it for each in ir.types_in(found) for it in ir.names_in(each))
-                if isinstance(found, ir.Struct):
-                    pending += {each.declared_in for each in found.fields} & self._types.keys()
-        self.renames.unused = self._types.keys() - used
 
 
 def _plain_alias_of(found: ir.Declaration) -> str:
