@@ -50,6 +50,7 @@ def test_a_bundlers_chunks_leave_no_trace(tmp_path):
     loaded = short(tmp_path, files)
     assert set(loaded.names) == {"Part", "PartContent", "Message", "Role", "SdkRole"}
     assert loaded.fields("Message") == {"parts": "Part[]"}
+    assert loaded.protocol.find("SdkCJdXl9viPart") is None
 
 
 def test_a_type_from_another_package_is_qualified_by_little_of_its_path(tmp_path):

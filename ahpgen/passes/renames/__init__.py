@@ -15,15 +15,17 @@ def rename(
     protocol: Protocol, origins: Mapping[str, Origin], options: ReadOptions, report: Report
 ) -> Protocol:
     renames = propose_short_names(protocol, origins) if options.names == "short" else Renames()
-    # What only a merged type used goes with it, and so does a union that its users have taken in.
-    sources = {name: origin.definition for name, origin in origins.items()}
-    roots = (
-        name
-        for name, source in sources.items()
-        if source and not source.synthetic and options.includes(source.name, source.namespace)
-    )
+    sources = {
+        name: origin.definition
+        for name, origin in origins.items()
+        if origin.definition and not origin.definition.synthetic
+    }
     if options.include or renames.merged:
+        # What only a merged type used goes with it, and so does a union that its users took in.
+        roots = (name for name, it in sources.items() if options.includes(it.name, it.namespace))
         renames.unused = find_unused(protocol, roots, renames.merged)
     add_configured(renames, protocol, origins, options, report)
     report.raise_on_error()
-    return apply_renames(protocol, renames)
+    return apply_renames(
+        protocol, renames, {name for name, it in sources.items() if it.name == name}
+    )

@@ -1,6 +1,7 @@
 """Put new names in place, wherever the IR has the old ones."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cache
 from operator import is_
@@ -60,22 +61,21 @@ def find_unused(protocol: ir.Protocol, roots: Iterable[str], merged: Mapping[str
     return protocol.types.keys() - used
 
 
-def apply_renames(protocol: ir.Protocol, renames: Renames) -> ir.Protocol:
+def apply_renames(protocol: ir.Protocol, renames: Renames, written: Container[str]) -> ir.Protocol:
+    """`written` holds the default names that are the source's own. Those still find their types."""
     kept = [each for each in protocol.types.values() if renames.keeps(each.name)]
     taken = {renames.name(each.name) for each in kept}
-    spellings = {each.name: list(each.source_names) for each in kept}
-    for each in protocol.types.values():
-        if not each.synthetic and each.name in renames.merged:
-            spellings[renames.merged[each.name]] += (each.name, *each.source_names)
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for name, each in protocol.types.items():
+        own = [name] if name in written else []
+        spellings[renames.merged.get(name, name)] += (*own, *each.source_names)
 
     def renamed(declared: ir.Declaration) -> ir.Declaration:
         old = declared.name
         declared = map_names(_with_parts(declared, renames), renames.name)
         if isinstance(declared, ir.Union):
             declared = replace(declared, members=tuple(dict.fromkeys(declared.members)))
-        # The name in the source still finds the type.
-        others = spellings[old] if declared.synthetic else [old, *spellings[old]]
-        source_names = tuple(each for each in dict.fromkeys(others) if each not in taken)
+        source_names = tuple(each for each in dict.fromkeys(spellings[old]) if each not in taken)
         return replace(declared, name=renames.name(old), source_names=source_names)
 
     facts = map_names(replace(protocol, types={}), renames.name)
