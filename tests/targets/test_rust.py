@@ -1,5 +1,6 @@
 """The Rust target's decisions that need no compiler. `tests/mirrors` compiles and runs it."""
 
+import re
 import tomllib
 from dataclasses import replace
 
@@ -98,3 +99,31 @@ def test_the_manifest_has_a_version_that_cargo_takes(protocol_of, version, expec
     protocol = replace(protocol_of("export type A = string"), version=version)
     manifest = tomllib.loads(render(protocol, TargetOptions(package="my_types"))["Cargo.toml"])
     assert manifest["package"] == {"name": "my-types", "version": expected, "edition": "2021"}
+
+
+def test_no_feature_is_on_by_default(protocol_of):
+    files = render(protocol_of("export type A = string"), TargetOptions(package="p"))
+    assert tomllib.loads(files["Cargo.toml"])["features"]["default"] == []
+
+
+def test_rustdoc_shows_what_is_on_the_wire(models):
+    code = models(
+        'export interface A { kind: "a"; /** Whose. */ userId: string; name: string }\n'
+        'export interface B { kind: "b" }\n'
+        'export type U = A | B\nexport enum E { One = "`1" }'
+    )
+    assert '/// Tag: `"kind": "a"`\n#[derive' in code
+    assert '    /// Whose.\n    ///\n    /// Wire key: `"userId"`\n    pub user_id' in code
+    assert '`"name"`' not in code
+    assert '    /// Tag: `"kind": "b"`\n    B(B),' in code
+    assert '    /// Wire value: ``"`1"``\n    One,' in code
+
+
+def test_a_union_converts_from_each_member_that_is_a_type_of_its_own(models):
+    code = models(
+        "export interface A { u: U }\n"
+        "/** @integer */ export type Id = number\n"
+        "export type U = A | string | Id[] | boolean[]"
+    )
+    held = re.findall("From<(.*)> for U ", code)
+    assert sorted(held) == ["&str", "A", "String", "Vec<Id>", "Vec<bool>"]

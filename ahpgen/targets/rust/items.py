@@ -1,7 +1,7 @@
 """The items of the crate's modules: a plain definition, then the rules for a runtime macro."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 
@@ -10,8 +10,8 @@ from ahpgen.backend.recursion import Recursion
 from ahpgen.backend.unions import UNKNOWN_VARIANT
 from ahpgen.ir import Primitive
 from ahpgen.targets.rust.names import UNRECOGNIZED, Names, type_name
-from ahpgen.targets.rust.routes import route_rules
-from ahpgen.targets.rust.rustdoc import doc_comment
+from ahpgen.targets.rust.routes import route_rules, tags_of
+from ahpgen.targets.rust.rustdoc import doc_comment, with_note
 from ahpgen.targets.rust.syntax import literal
 
 _INDENT = "    "
@@ -40,6 +40,9 @@ class Item:
     macro: str = ""
     rules: Sequence[str] = ()
     doc: str = ""
+    conversions: Sequence[tuple[str, str]] = ()
+    """For `From`: a type, and the expression that makes this item of `it`."""
+    flags: Sequence[str] | None = None
 
 
 class Place(NamedTuple):
@@ -82,6 +85,9 @@ class Items:
             case _:
                 assert_never(declaration)
         item.doc = self._names.doc(declaration)
+        if isinstance(declaration, ir.Struct):
+            tags = [(it.name, it.fixed.value) for it in declaration.fields if it.fixed]
+            item.doc = with_note(item.doc, "Tag", [f"{literal(k)}: {literal(v)}" for k, v in tags])
         self.add(declaration, item)
 
     def spell(self, type_: ir.Type, place: Place) -> str:
@@ -177,7 +183,9 @@ class Items:
             rules[field.presence.replace("-", "_")].append(rule)
             if field.sensitive:
                 rules["secret"].append(member)
-            parts.append(f"{self._names.doc(field, _INDENT)}    pub {member}: {spelled}")
+            key = [literal(field.name)] if member != field.name else []
+            doc = with_note(self._names.doc(field, _INDENT), "Wire key", key, _INDENT)
+            parts.append(f"{doc}    pub {member}: {spelled}")
 
         extra = "Extra"
         if struct.extra is not Primitive.ANY:
@@ -190,13 +198,21 @@ class Items:
     def _union(self, name: str, union: ir.Union) -> Item:
         parts, rules, literals = [], [], []
         picks: dict[ir.Type, str] = {}
+        conversions, tags = [], tags_of(union)
+        uses = Counter([(union.name,), *map(self._identity, union.members)])
         for member, variant in zip(union.members, self._names.variants(union), strict=True):
             if isinstance(member, ir.Literal) and not member.enum:
                 parts.append(_INDENT + variant)
                 literals.append(f"literal {variant} = {literal(member.value)}")
                 picks[member] = f"({variant} = {literal(member.value)})"
             else:
-                parts.append(f"    {variant}({self.spell(member, Place(union, (variant,)))})")
+                held = self.spell(member, Place(union, (variant,)))
+                parts.append(f"{with_note('', 'Tag', tags[member], _INDENT)}    {variant}({held})")
+                if uses[identity := self._identity(member)] == 1:
+                    bare = held[4:-1] if held.startswith("Box<") else held
+                    conversions.append((bare, f"Self::{variant}(it{'.into()' * (bare != held)})"))
+                    if identity is Primitive.STRING:
+                        conversions.append(("&str", f"Self::{variant}(it.into())"))
                 rules.append(f"variant {variant}")
                 picks[member] = variant
         rules += literals
@@ -205,7 +221,17 @@ class Items:
             parts.append(f"{doc}    {UNKNOWN_VARIANT}(json::Object)")
             rules.append(f"unknown {UNKNOWN_VARIANT}")
         rules += route_rules(union, picks)
-        return Item(name, f"pub enum {name}", _DERIVES, parts, "choice", rules)
+        return Item(name, f"pub enum {name}", _DERIVES, parts, "choice", rules, "", conversions)
+
+    def _identity(self, type_: ir.Type) -> Hashable:
+        """Equal for any two types that may be the same type in Rust."""
+        if isinstance(type_, ir.Ref):
+            found = self._protocol.types[type_.name]
+            is_plain = isinstance(found, ir.Alias) and found.name not in self._recursion.aliases
+            return self._identity(*ir.types_in(found)) if is_plain else (found.name,)
+        if isinstance(type_, Primitive):
+            return Primitive.INTEGER if type_ is Primitive.NOMINAL_INTEGER else type_
+        return type(type_), *map(self._identity, ir.inner_types(type_)[:1])
 
     def _enum(
         self,
@@ -221,8 +247,9 @@ class Items:
         parts, rules, synonyms = [], [], []
         for member, variant in zip(members, variants, strict=True):
             if main.setdefault(member.value, variant) == variant:
-                parts.append(self._names.doc(member, _INDENT) + _INDENT + variant)
-                rules.append(f"member {variant} = {literal(member.value)}")
+                doc, value = self._names.doc(member, _INDENT), literal(member.value)
+                parts.append(with_note(doc, "Wire value", [value], _INDENT) + _INDENT + variant)
+                rules.append(f"member {variant} = {value}")
             else:
                 synonyms.append(f"synonym {variant} = {main[member.value]}")
         rules += synonyms
@@ -253,7 +280,8 @@ class Items:
     def _bitset(self, name: str, bitset: ir.Bitset) -> Item:
         flags = self._names.member_rows(bitset, _INDENT)
         rules = [f"{each.doc}    flag {each.name} = {each.value}".lstrip() for each in flags]
-        return Item(name, f"pub struct {name}(pub u64);", _COPY_DERIVES, None, "bitset", rules)
+        head, names = f"pub struct {name}(pub u64);", [each.name for each in flags]
+        return Item(name, head, _COPY_DERIVES, None, "bitset", rules, flags=names)
 
 
 def _is_native(type_: ir.Type) -> bool:

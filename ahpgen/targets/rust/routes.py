@@ -1,5 +1,6 @@
 """A union's routes, in the notation of the runtime's `route!` macro."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import assert_never
 
@@ -20,6 +21,16 @@ def route_rules(union: ir.Union, picks: Mapping[ir.Type, str]) -> list[str]:
         routes[ir.Kind.OBJECT] = _block(rules, "    ")
     rules = [f"on {kind.title()} => {route}" for kind, route in routes.items()]
     return rules if (key := text_tag(union)) is None else [f"tag {literal(key)}", *rules]
+
+
+def tags_of(union: ir.Union) -> Mapping[ir.Type, list[str]]:
+    """The first tags that lead to each member, as JSON."""
+    found = defaultdict(list)
+    if isinstance(switch := dict(union.routes).get(ir.Kind.OBJECT), ir.Switch):
+        for tag, to in switch.cases:
+            for member in ir.members_of(to):
+                found[member].append(f"{literal(switch.key)}: {literal(tag.value)}")
+    return found
 
 
 def _keys(keys: tuple[str, ...]) -> str:

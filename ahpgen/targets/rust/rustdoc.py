@@ -27,6 +27,15 @@ def doc_comment(text: str, indent: str = "") -> str:
     return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in _safe_lines(text))
 
 
+def with_note(comment: str, label: str, values: list[str], indent: str = "") -> str:
+    """A comment with a last paragraph that shows what is on the wire, if there are values."""
+    if not values:
+        return comment
+    ticks = "`" * (1 + "".join(values).count("`"))
+    shown = ", ".join(ticks + value + ticks for value in values)
+    return comment + f"{indent}///\n" * bool(comment) + f"{indent}/// {label}: {shown}\n"
+
+
 def _safe_lines(text: str) -> Iterator[str]:
     lines = iter(
         [visible(line.expandtabs(4).replace("\r", r"\r")).rstrip() for line in text.split("\n")]

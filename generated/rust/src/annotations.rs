@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// Adds an annotation, or replaces the one with its id, entries and all.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "annotations/set"`
 #[derive(Clone, PartialEq)]
 pub struct AnnotationsSetAction {
     pub annotation: Annotation,
@@ -21,8 +23,11 @@ wire::object! {
 /// Moves, resolves or reopens an annotation. Absent fields keep their values.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "annotations/updated"`
 #[derive(Clone, PartialEq)]
 pub struct AnnotationsUpdatedAction {
+    /// Wire key: `"annotationId"`
     pub annotation_id: String,
     pub origin: Option<AnnotationOrigin>,
     /// The file to move it to.
@@ -46,8 +51,11 @@ wire::object! {
 /// Deletes an annotation and its entries.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "annotations/removed"`
 #[derive(Clone, PartialEq)]
 pub struct AnnotationsRemovedAction {
+    /// Wire key: `"annotationId"`
     pub annotation_id: String,
     pub extra: Extra,
 }
@@ -61,8 +69,11 @@ wire::object! {
 /// Adds a comment to an annotation, replacing any with the same id.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "annotations/entrySet"`
 #[derive(Clone, PartialEq)]
 pub struct AnnotationsEntrySetAction {
+    /// Wire key: `"annotationId"`
     pub annotation_id: String,
     pub entry: AnnotationEntry,
     pub extra: Extra,
@@ -78,9 +89,13 @@ wire::object! {
 /// Deletes one comment. To delete the only one, use `AnnotationsRemovedAction`.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "annotations/entryRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct AnnotationsEntryRemovedAction {
+    /// Wire key: `"annotationId"`
     pub annotation_id: String,
+    /// Wire key: `"entryId"`
     pub entry_id: String,
     pub extra: Extra,
 }
@@ -95,10 +110,15 @@ wire::object! {
 /// Any action that applies to `AnnotationsState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AnnotationsAction {
+    /// Tag: `"type": "annotations/set"`
     AnnotationsSetAction(AnnotationsSetAction),
+    /// Tag: `"type": "annotations/updated"`
     AnnotationsUpdatedAction(AnnotationsUpdatedAction),
+    /// Tag: `"type": "annotations/removed"`
     AnnotationsRemovedAction(AnnotationsRemovedAction),
+    /// Tag: `"type": "annotations/entrySet"`
     AnnotationsEntrySetAction(AnnotationsEntrySetAction),
+    /// Tag: `"type": "annotations/entryRemoved"`
     AnnotationsEntryRemovedAction(AnnotationsEntryRemovedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -124,6 +144,12 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AnnotationsSetAction> for AnnotationsAction { #[inline] fn from(it: AnnotationsSetAction) -> Self { Self::AnnotationsSetAction(it) } }
+impl std::convert::From<AnnotationsUpdatedAction> for AnnotationsAction { #[inline] fn from(it: AnnotationsUpdatedAction) -> Self { Self::AnnotationsUpdatedAction(it) } }
+impl std::convert::From<AnnotationsRemovedAction> for AnnotationsAction { #[inline] fn from(it: AnnotationsRemovedAction) -> Self { Self::AnnotationsRemovedAction(it) } }
+impl std::convert::From<AnnotationsEntrySetAction> for AnnotationsAction { #[inline] fn from(it: AnnotationsEntrySetAction) -> Self { Self::AnnotationsEntrySetAction(it) } }
+impl std::convert::From<AnnotationsEntryRemovedAction> for AnnotationsAction { #[inline] fn from(it: AnnotationsEntryRemovedAction) -> Self { Self::AnnotationsEntryRemovedAction(it) } }
+
 /// The comment threads on a session's files.
 #[derive(Clone, PartialEq)]
 pub struct AnnotationsState {
@@ -142,8 +168,12 @@ pub struct AnnotationsSummary {
     /// The annotations channel.
     pub resource: Uri,
     /// How many threads there are.
+    ///
+    /// Wire key: `"annotationCount"`
     pub annotation_count: i64,
     /// How many comments there are in all.
+    ///
+    /// Wire key: `"entryCount"`
     pub entry_count: i64,
     pub extra: Extra,
 }
@@ -161,6 +191,8 @@ pub struct AnnotationOrigin {
     pub session: Uri,
     pub chat: Option<Uri>,
     /// A turn of `chat`.
+    ///
+    /// Wire key: `"turnId"`
     pub turn_id: Option<String>,
     pub extra: Extra,
 }
@@ -187,6 +219,8 @@ pub struct Annotation {
     /// The comments, oldest first. Never empty.
     pub entries: Vec<AnnotationEntry>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -209,6 +243,8 @@ pub struct AnnotationEntry {
     pub id: String,
     pub text: StringOrMarkdown,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }

@@ -13,8 +13,12 @@ pub struct AutomationDefinitionPatch {
     pub enabled: Option<bool>,
     pub triggers: Option<Vec<AutomationTrigger>>,
     /// Replaces all of the definition's extension data.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// An empty list removes them all, but does not switch the automation back on.
+    ///
+    /// Wire key: `"disableConditions"`
     pub disable_conditions: Option<Vec<AutomationDisableCondition>>,
     pub target: Option<AutomationTarget>,
     pub extra: Extra,
@@ -36,6 +40,8 @@ wire::object! {
 /// `AutomationSetAction`.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automation/createRequested"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationCreateRequestedAction {
     /// An unused `ahp-automation:` URI of the client's choosing.
@@ -55,6 +61,8 @@ wire::object! {
 /// `AutomationSetAction`.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automation/updateRequested"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationUpdateRequestedAction {
     /// The automation to edit.
@@ -73,6 +81,8 @@ wire::object! {
 /// Adds an automation, replacing any with the same URI.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automation/set"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationSetAction {
     pub automation: AutomationEntry,
@@ -88,6 +98,8 @@ wire::object! {
 /// Deletes an automation for good. A client needs `AutomationOperation::Remove` to send it.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automation/removed"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationRemovedAction {
     /// The automation to delete.
@@ -104,9 +116,13 @@ wire::object! {
 /// Any action that applies to `AutomationState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationAction {
+    /// Tag: `"type": "automation/createRequested"`
     AutomationCreateRequestedAction(AutomationCreateRequestedAction),
+    /// Tag: `"type": "automation/updateRequested"`
     AutomationUpdateRequestedAction(AutomationUpdateRequestedAction),
+    /// Tag: `"type": "automation/set"`
     AutomationSetAction(AutomationSetAction),
+    /// Tag: `"type": "automation/removed"`
     AutomationRemovedAction(AutomationRemovedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -130,16 +146,28 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AutomationCreateRequestedAction> for AutomationAction { #[inline] fn from(it: AutomationCreateRequestedAction) -> Self { Self::AutomationCreateRequestedAction(it) } }
+impl std::convert::From<AutomationUpdateRequestedAction> for AutomationAction { #[inline] fn from(it: AutomationUpdateRequestedAction) -> Self { Self::AutomationUpdateRequestedAction(it) } }
+impl std::convert::From<AutomationSetAction> for AutomationAction { #[inline] fn from(it: AutomationSetAction) -> Self { Self::AutomationSetAction(it) } }
+impl std::convert::From<AutomationRemovedAction> for AutomationAction { #[inline] fn from(it: AutomationRemovedAction) -> Self { Self::AutomationRemovedAction(it) } }
+
 /// Parameters of `listAutomationTriggerDefinitions`. What is on offer can depend on the session that
 /// the automation would use.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ListAutomationTriggerDefinitionsParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// An `AgentInfo::provider`. Absent means the host's default.
     pub provider: Option<String>,
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// The intended `AutomationSessionTemplate::config`.
+    ///
+    /// Wire key: `"sessionConfig"`
     pub session_config: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -166,12 +194,18 @@ wire::object! {
 }
 
 /// Parameters of `runAutomation`, which works on a disabled automation too.
+///
+/// Tag: `"channel": "ahp-automations://"`
 #[derive(Clone, PartialEq)]
 pub struct RunAutomationParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub automation: Uri,
     /// Makes retries safe: the same id gives back the same run instead of starting another.
+    ///
+    /// Wire key: `"requestId"`
     pub request_id: String,
     pub extra: Extra,
 }
@@ -198,9 +232,13 @@ wire::object! {
 }
 
 /// Parameters of `fetchAutomationRuns`.
+///
+/// Tag: `"channel": "ahp-automations://"`
 #[derive(Clone, PartialEq)]
 pub struct FetchAutomationRunsParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub automation: Uri,
     /// The entry's `AutomationEntry::runs_next_cursor`. Absent asks for the page after the
@@ -230,7 +268,9 @@ wire::object! {
 /// The tag of `AutomationDisableCondition`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationDisableConditionKind {
+    /// Wire value: `"afterRuns"`
     AfterRuns,
+    /// Wire value: `"afterDate"`
     AfterDate,
 }
 
@@ -241,6 +281,8 @@ wire::string_enum! {
 }
 
 /// Met when `AutomationEntry::run_count` reaches a limit.
+///
+/// Tag: `"kind": "afterRuns"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationAfterRunsCondition {
     /// How many scheduled runs to allow.
@@ -255,6 +297,8 @@ wire::object! {
 }
 
 /// Met when a moment has passed.
+///
+/// Tag: `"kind": "afterDate"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationAfterDateCondition {
     /// In ISO 8601.
@@ -271,7 +315,9 @@ wire::object! {
 /// A reason for the host to turn `AutomationDefinition::enabled` off.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationDisableCondition {
+    /// Tag: `"kind": "afterRuns"`
     AutomationAfterRunsCondition(AutomationAfterRunsCondition),
+    /// Tag: `"kind": "afterDate"`
     AutomationAfterDateCondition(AutomationAfterDateCondition),
 }
 
@@ -287,11 +333,17 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AutomationAfterRunsCondition> for AutomationDisableCondition { #[inline] fn from(it: AutomationAfterRunsCondition) -> Self { Self::AutomationAfterRunsCondition(it) } }
+impl std::convert::From<AutomationAfterDateCondition> for AutomationDisableCondition { #[inline] fn from(it: AutomationAfterDateCondition) -> Self { Self::AutomationAfterDateCondition(it) } }
+
 /// The tag of `AutomationTarget`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationTargetKind {
+    /// Wire value: `"newSession"`
     NewSession,
+    /// Wire value: `"previousSession"`
     PreviousSession,
+    /// Wire value: `"chat"`
     Chat,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -306,6 +358,8 @@ wire::string_enum! {
 }
 
 /// Every run starts afresh.
+///
+/// Tag: `"kind": "newSession"`
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationNewSessionTarget {
     pub extra: Extra,
@@ -317,6 +371,8 @@ wire::object! {
 }
 
 /// A run queues its message where the last one worked, or starts afresh if that is gone.
+///
+/// Tag: `"kind": "previousSession"`
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationPreviousSessionTarget {
     pub extra: Extra,
@@ -328,6 +384,8 @@ wire::object! {
 }
 
 /// A run queues its message in a given chat, and fails if that is gone.
+///
+/// Tag: `"kind": "chat"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationChatTarget {
     /// The chat's owner. The host fills it in, and keeps it current.
@@ -346,8 +404,11 @@ wire::object! {
 /// Where runs take place. `AutomationCapabilities::targets` says which kinds a host has.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationTarget {
+    /// Tag: `"kind": "newSession"`
     AutomationNewSessionTarget(AutomationNewSessionTarget),
+    /// Tag: `"kind": "previousSession"`
     AutomationPreviousSessionTarget(AutomationPreviousSessionTarget),
+    /// Tag: `"kind": "chat"`
     AutomationChatTarget(AutomationChatTarget),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -369,11 +430,17 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AutomationNewSessionTarget> for AutomationTarget { #[inline] fn from(it: AutomationNewSessionTarget) -> Self { Self::AutomationNewSessionTarget(it) } }
+impl std::convert::From<AutomationPreviousSessionTarget> for AutomationTarget { #[inline] fn from(it: AutomationPreviousSessionTarget) -> Self { Self::AutomationPreviousSessionTarget(it) } }
+impl std::convert::From<AutomationChatTarget> for AutomationTarget { #[inline] fn from(it: AutomationChatTarget) -> Self { Self::AutomationChatTarget(it) } }
+
 /// Every automation that the client is allowed to see.
 #[derive(Clone, PartialEq)]
 pub struct AutomationState {
     pub entries: Vec<AutomationEntry>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -391,21 +458,33 @@ pub struct AutomationEntry {
     pub resource: Uri,
     pub definition: AutomationDefinition,
     /// When a schedule is next due, in ISO 8601. In the past if a catch-up is owed.
+    ///
+    /// Wire key: `"nextRunAt"`
     pub next_run_at: Option<String>,
     /// Newest first.
     pub runs: Vec<AutomationRunSummary>,
     /// Present if older runs exist. Give it to `fetchAutomationRuns` to load them.
+    ///
+    /// Wire key: `"runsNextCursor"`
     pub runs_next_cursor: Option<String>,
     /// What a client may do with it at the moment.
     pub operations: Vec<AutomationOperation>,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     /// When `definition` last changed, in ISO 8601.
+    ///
+    /// Wire key: `"modifiedAt"`
     pub modified_at: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Scheduled runs so far towards an `AutomationAfterRunsCondition`; absent without one. It
     /// starts again from 0 when the automation is switched back on.
+    ///
+    /// Wire key: `"runCount"`
     pub run_count: Option<i64>,
     /// The host's copies of `AutomationSessionTemplate::customizations`, under the same ids.
     pub customizations: Option<Vec<PluginCustomization>>,
@@ -431,10 +510,16 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationOperation {
     /// Edit it with `AutomationUpdateRequestedAction`.
+    ///
+    /// Wire value: `"update"`
     Update,
     /// Delete it with `AutomationRemovedAction`.
+    ///
+    /// Wire value: `"remove"`
     Remove,
     /// Start it with `runAutomation`.
+    ///
+    /// Wire value: `"run"`
     Run,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -460,8 +545,12 @@ pub struct AutomationDefinition {
     /// Empty if it is only ever run by hand.
     pub triggers: Vec<AutomationTrigger>,
     /// Extension data. An editor must carry over the keys it does not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// At most one of each kind. Any one that is met is enough.
+    ///
+    /// Wire key: `"disableConditions"`
     pub disable_conditions: Option<Vec<AutomationDisableCondition>>,
     /// Absent means a new session for each run.
     pub target: Option<AutomationTarget>,
@@ -488,6 +577,8 @@ pub struct AutomationSessionTemplate {
     pub model: Option<ModelSelection>,
     pub agent: Option<AgentSelection>,
     /// Absent for a session with no workspace.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Settings, as in `CreateSessionParams::config`.
     pub config: Option<BTreeMap<String, json::Value>>,
@@ -515,6 +606,8 @@ pub struct AutomationSchedule {
     /// match.
     pub expression: String,
     /// An IANA name, such as `Asia/Tokyo`.
+    ///
+    /// Wire key: `"timeZone"`
     pub time_zone: String,
     pub extra: Extra,
 }
@@ -529,8 +622,12 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationMisfirePolicy {
     /// Let them go.
+    ///
+    /// Wire value: `"skip"`
     Skip,
     /// Make up for all of them with a single run.
+    ///
+    /// Wire value: `"runOnce"`
     RunOnce,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -546,8 +643,11 @@ wire::string_enum! {
 /// The tag of `AutomationTrigger`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationTriggerKind {
+    /// Wire value: `"schedule"`
     Schedule,
+    /// Wire value: `"event"`
     Event,
+    /// Wire value: `"oneTime"`
     OneTime,
 }
 
@@ -559,12 +659,16 @@ wire::string_enum! {
 }
 
 /// Starts a run at set times.
+///
+/// Tag: `"kind": "schedule"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationScheduleTrigger {
     /// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin::trigger_id`.
     pub id: String,
     pub schedule: AutomationSchedule,
     /// Absent means `runOnce`.
+    ///
+    /// Wire key: `"misfirePolicy"`
     pub misfire_policy: Option<AutomationMisfirePolicy>,
     pub extra: Extra,
 }
@@ -578,11 +682,15 @@ wire::object! {
 }
 
 /// Starts a run when something happens that the host can observe.
+///
+/// Tag: `"kind": "event"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationEventTrigger {
     /// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin::trigger_id`.
     pub id: String,
     /// An `AutomationTriggerDefinition::r#type`.
+    ///
+    /// Wire key: `"type"`
     pub r#type: String,
     /// The name of that type, as the host words it.
     pub title: String,
@@ -607,13 +715,19 @@ wire::object! {
 }
 
 /// Starts a single run. Needs `AutomationCapabilities::one_time`.
+///
+/// Tag: `"kind": "oneTime"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationOneTimeTrigger {
     /// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin::trigger_id`.
     pub id: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"runAt"`
     pub run_at: String,
     /// Absent means `runOnce`.
+    ///
+    /// Wire key: `"misfirePolicy"`
     pub misfire_policy: Option<AutomationMisfirePolicy>,
     pub extra: Extra,
 }
@@ -629,8 +743,11 @@ wire::object! {
 /// Something that starts an automation without a user's help.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationTrigger {
+    /// Tag: `"kind": "schedule"`
     AutomationScheduleTrigger(AutomationScheduleTrigger),
+    /// Tag: `"kind": "event"`
     AutomationEventTrigger(AutomationEventTrigger),
+    /// Tag: `"kind": "oneTime"`
     AutomationOneTimeTrigger(AutomationOneTimeTrigger),
 }
 
@@ -647,6 +764,10 @@ wire::choice! {
         case "oneTime" => AutomationOneTimeTrigger;
     };
 }
+
+impl std::convert::From<AutomationScheduleTrigger> for AutomationTrigger { #[inline] fn from(it: AutomationScheduleTrigger) -> Self { Self::AutomationScheduleTrigger(it) } }
+impl std::convert::From<AutomationEventTrigger> for AutomationTrigger { #[inline] fn from(it: AutomationEventTrigger) -> Self { Self::AutomationEventTrigger(it) } }
+impl std::convert::From<AutomationOneTimeTrigger> for AutomationTrigger { #[inline] fn from(it: AutomationOneTimeTrigger) -> Self { Self::AutomationOneTimeTrigger(it) } }
 
 /// An event that a trigger can listen for.
 #[derive(Clone, PartialEq)]
@@ -668,12 +789,16 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct AutomationTriggerDefinition {
     /// The id to give as `AutomationEventTrigger::r#type`.
+    ///
+    /// Wire key: `"type"`
     pub r#type: String,
     pub title: String,
     pub description: Option<String>,
     /// The events to choose from.
     pub events: Vec<AutomationTriggerEventDefinition>,
     /// The options that `AutomationEventTrigger::config` may set.
+    ///
+    /// Wire key: `"configSchema"`
     pub config_schema: Option<ConfigSchema>,
     pub extra: Extra,
 }

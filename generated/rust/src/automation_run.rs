@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// Moves the run to another stage.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automationRun/lifecycleChanged"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationRunLifecycleChangedAction {
     pub lifecycle: AutomationRunLifecycle,
@@ -21,6 +23,8 @@ wire::object! {
 /// Adds a session to the run, unless it is there already.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automationRun/sessionSet"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationRunSessionSetAction {
     pub session: Uri,
@@ -36,6 +40,8 @@ wire::object! {
 /// Takes a session out of the run. If it was the primary one, the run then has none.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automationRun/sessionRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationRunSessionRemovedAction {
     pub session: Uri,
@@ -51,9 +57,13 @@ wire::object! {
 /// Sets `AutomationRunState::primary_session`.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automationRun/primarySessionChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationRunPrimarySessionChangedAction {
     /// Absent clears it.
+    ///
+    /// Wire key: `"primarySession"`
     pub primary_session: Option<Uri>,
     pub extra: Extra,
 }
@@ -68,6 +78,8 @@ wire::object! {
 /// outcome, and the run may finish first.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "automationRun/cancelRequested"`
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationRunCancelRequestedAction {
     pub extra: Extra,
@@ -81,10 +93,15 @@ wire::object! {
 /// Any action that applies to `AutomationRunState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationRunAction {
+    /// Tag: `"type": "automationRun/lifecycleChanged"`
     AutomationRunLifecycleChangedAction(AutomationRunLifecycleChangedAction),
+    /// Tag: `"type": "automationRun/sessionSet"`
     AutomationRunSessionSetAction(AutomationRunSessionSetAction),
+    /// Tag: `"type": "automationRun/sessionRemoved"`
     AutomationRunSessionRemovedAction(AutomationRunSessionRemovedAction),
+    /// Tag: `"type": "automationRun/primarySessionChanged"`
     AutomationRunPrimarySessionChangedAction(AutomationRunPrimarySessionChangedAction),
+    /// Tag: `"type": "automationRun/cancelRequested"`
     AutomationRunCancelRequestedAction(AutomationRunCancelRequestedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -110,6 +127,12 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AutomationRunLifecycleChangedAction> for AutomationRunAction { #[inline] fn from(it: AutomationRunLifecycleChangedAction) -> Self { Self::AutomationRunLifecycleChangedAction(it) } }
+impl std::convert::From<AutomationRunSessionSetAction> for AutomationRunAction { #[inline] fn from(it: AutomationRunSessionSetAction) -> Self { Self::AutomationRunSessionSetAction(it) } }
+impl std::convert::From<AutomationRunSessionRemovedAction> for AutomationRunAction { #[inline] fn from(it: AutomationRunSessionRemovedAction) -> Self { Self::AutomationRunSessionRemovedAction(it) } }
+impl std::convert::From<AutomationRunPrimarySessionChangedAction> for AutomationRunAction { #[inline] fn from(it: AutomationRunPrimarySessionChangedAction) -> Self { Self::AutomationRunPrimarySessionChangedAction(it) } }
+impl std::convert::From<AutomationRunCancelRequestedAction> for AutomationRunAction { #[inline] fn from(it: AutomationRunCancelRequestedAction) -> Self { Self::AutomationRunCancelRequestedAction(it) } }
+
 /// One run of an automation. The work itself is in the sessions that it lists.
 #[derive(Clone, PartialEq)]
 pub struct AutomationRunState {
@@ -122,8 +145,12 @@ pub struct AutomationRunState {
     /// In order, without repeats. Retries and parallel workers each have their own.
     pub sessions: Vec<Uri>,
     /// Which of `sessions` to show first.
+    ///
+    /// Wire key: `"primarySession"`
     pub primary_session: Option<Uri>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -149,10 +176,16 @@ pub struct AutomationRunSummary {
     pub origin: AutomationRunOrigin,
     pub lifecycle: AutomationRunLifecycle,
     /// The session to show first.
+    ///
+    /// Wire key: `"primarySession"`
     pub primary_session: Option<Uri>,
     /// The length of `AutomationRunState::sessions`.
+    ///
+    /// Wire key: `"sessionCount"`
     pub session_count: i64,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -171,7 +204,9 @@ wire::object! {
 /// The tag of `AutomationRunOrigin`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationRunOriginKind {
+    /// Wire value: `"manual"`
     Manual,
+    /// Wire value: `"trigger"`
     Trigger,
 }
 
@@ -182,6 +217,8 @@ wire::string_enum! {
 }
 
 /// A client started the run with `runAutomation`.
+///
+/// Tag: `"kind": "manual"`
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationManualRunOrigin {
     pub extra: Extra,
@@ -193,13 +230,21 @@ wire::object! {
 }
 
 /// A trigger started the run.
+///
+/// Tag: `"kind": "trigger"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationTriggeredRunOrigin {
     /// The id of the `AutomationTrigger`.
+    ///
+    /// Wire key: `"triggerId"`
     pub trigger_id: String,
     /// For a schedule, the time that the run was due, in ISO 8601.
+    ///
+    /// Wire key: `"scheduledFor"`
     pub scheduled_for: Option<String>,
     /// True if the run makes up for times that were missed.
+    ///
+    /// Wire key: `"catchUp"`
     pub catch_up: Option<bool>,
     /// For an event, the host's account of it. It holds no secrets.
     pub event: Option<BTreeMap<String, json::Value>>,
@@ -218,7 +263,9 @@ wire::object! {
 /// What started a run. It never changes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationRunOrigin {
+    /// Tag: `"kind": "manual"`
     AutomationManualRunOrigin(AutomationManualRunOrigin),
+    /// Tag: `"kind": "trigger"`
     AutomationTriggeredRunOrigin(AutomationTriggeredRunOrigin),
 }
 
@@ -234,13 +281,21 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AutomationManualRunOrigin> for AutomationRunOrigin { #[inline] fn from(it: AutomationManualRunOrigin) -> Self { Self::AutomationManualRunOrigin(it) } }
+impl std::convert::From<AutomationTriggeredRunOrigin> for AutomationRunOrigin { #[inline] fn from(it: AutomationTriggeredRunOrigin) -> Self { Self::AutomationTriggeredRunOrigin(it) } }
+
 /// The tag of `AutomationRunLifecycle`. The last three are final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AutomationRunStatus {
+    /// Wire value: `"pending"`
     Pending,
+    /// Wire value: `"running"`
     Running,
+    /// Wire value: `"completed"`
     Completed,
+    /// Wire value: `"failed"`
     Failed,
+    /// Wire value: `"cancelled"`
     Cancelled,
 }
 
@@ -254,9 +309,13 @@ wire::string_enum! {
 }
 
 /// The run is on record, and has yet to start.
+///
+/// Tag: `"status": "pending"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationPendingRunLifecycle {
     /// When the run was recorded, in ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     pub extra: Extra,
 }
@@ -268,11 +327,17 @@ wire::object! {
 }
 
 /// The run is under way, which includes waiting for input in one of its sessions.
+///
+/// Tag: `"status": "running"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationRunningRunLifecycle {
     /// When the run was recorded, in ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: String,
     pub extra: Extra,
 }
@@ -285,13 +350,21 @@ wire::object! {
 }
 
 /// The run succeeded.
+///
+/// Tag: `"status": "completed"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationCompletedRunLifecycle {
     /// When the run was recorded, in ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"completedAt"`
     pub completed_at: String,
     /// The total for all of its sessions.
     pub usage: Option<UsageInfo>,
@@ -308,13 +381,21 @@ wire::object! {
 }
 
 /// The run failed.
+///
+/// Tag: `"status": "failed"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationFailedRunLifecycle {
     /// When the run was recorded, in ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     /// In ISO 8601. Absent if it failed while being set up.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: Option<String>,
     /// When it failed, in ISO 8601.
+    ///
+    /// Wire key: `"completedAt"`
     pub completed_at: String,
     pub error: ErrorInfo,
     pub extra: Extra,
@@ -330,13 +411,21 @@ wire::object! {
 }
 
 /// The run was called off.
+///
+/// Tag: `"status": "cancelled"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationCancelledRunLifecycle {
     /// When the run was recorded, in ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     /// In ISO 8601. Absent if it never started.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: Option<String>,
     /// When it stopped, in ISO 8601.
+    ///
+    /// Wire key: `"completedAt"`
     pub completed_at: String,
     pub extra: Extra,
 }
@@ -352,10 +441,15 @@ wire::object! {
 /// The stage that a run has reached, and when.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AutomationRunLifecycle {
+    /// Tag: `"status": "pending"`
     AutomationPendingRunLifecycle(AutomationPendingRunLifecycle),
+    /// Tag: `"status": "running"`
     AutomationRunningRunLifecycle(AutomationRunningRunLifecycle),
+    /// Tag: `"status": "completed"`
     AutomationCompletedRunLifecycle(AutomationCompletedRunLifecycle),
+    /// Tag: `"status": "failed"`
     AutomationFailedRunLifecycle(AutomationFailedRunLifecycle),
+    /// Tag: `"status": "cancelled"`
     AutomationCancelledRunLifecycle(AutomationCancelledRunLifecycle),
 }
 
@@ -376,3 +470,9 @@ wire::choice! {
         case "cancelled" => AutomationCancelledRunLifecycle;
     };
 }
+
+impl std::convert::From<AutomationPendingRunLifecycle> for AutomationRunLifecycle { #[inline] fn from(it: AutomationPendingRunLifecycle) -> Self { Self::AutomationPendingRunLifecycle(it) } }
+impl std::convert::From<AutomationRunningRunLifecycle> for AutomationRunLifecycle { #[inline] fn from(it: AutomationRunningRunLifecycle) -> Self { Self::AutomationRunningRunLifecycle(it) } }
+impl std::convert::From<AutomationCompletedRunLifecycle> for AutomationRunLifecycle { #[inline] fn from(it: AutomationCompletedRunLifecycle) -> Self { Self::AutomationCompletedRunLifecycle(it) } }
+impl std::convert::From<AutomationFailedRunLifecycle> for AutomationRunLifecycle { #[inline] fn from(it: AutomationFailedRunLifecycle) -> Self { Self::AutomationFailedRunLifecycle(it) } }
+impl std::convert::From<AutomationCancelledRunLifecycle> for AutomationRunLifecycle { #[inline] fn from(it: AutomationCancelledRunLifecycle) -> Self { Self::AutomationCancelledRunLifecycle(it) } }

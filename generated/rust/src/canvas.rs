@@ -27,6 +27,8 @@ pub const CANVAS_RESULT_MAX_LENGTH: i64 = 65536;
 /// Replaces `CanvasState::availability` outright.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "canvas/availabilityChanged"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasAvailabilityChangedAction {
     pub availability: CanvasAvailabilityState,
@@ -45,6 +47,8 @@ wire::object! {
 /// Replaces `CanvasState::trust` outright.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "canvas/trustChanged"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasTrustChangedAction {
     pub trust: CanvasTrustState,
@@ -63,6 +67,8 @@ wire::object! {
 /// A new run of the provider serves the canvas. Its availability stays as it is.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "canvas/incarnationChanged"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasIncarnationChangedAction {
     pub incarnation: String,
@@ -81,6 +87,8 @@ wire::object! {
 /// Renames the canvas.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "canvas/titleChanged"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasTitleChangedAction {
     pub title: String,
@@ -99,6 +107,8 @@ wire::object! {
 /// Sets or removes the canvas's icon.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "canvas/iconChanged"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasIconChangedAction {
     /// Null removes it. The key is never left out.
@@ -118,10 +128,15 @@ wire::object! {
 /// Any action that applies to `CanvasState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CanvasAction {
+    /// Tag: `"type": "canvas/availabilityChanged"`
     CanvasAvailabilityChangedAction(CanvasAvailabilityChangedAction),
+    /// Tag: `"type": "canvas/trustChanged"`
     CanvasTrustChangedAction(CanvasTrustChangedAction),
+    /// Tag: `"type": "canvas/incarnationChanged"`
     CanvasIncarnationChangedAction(CanvasIncarnationChangedAction),
+    /// Tag: `"type": "canvas/titleChanged"`
     CanvasTitleChangedAction(CanvasTitleChangedAction),
+    /// Tag: `"type": "canvas/iconChanged"`
     CanvasIconChangedAction(CanvasIconChangedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -147,12 +162,20 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<CanvasAvailabilityChangedAction> for CanvasAction { #[inline] fn from(it: CanvasAvailabilityChangedAction) -> Self { Self::CanvasAvailabilityChangedAction(it) } }
+impl std::convert::From<CanvasTrustChangedAction> for CanvasAction { #[inline] fn from(it: CanvasTrustChangedAction) -> Self { Self::CanvasTrustChangedAction(it) } }
+impl std::convert::From<CanvasIncarnationChangedAction> for CanvasAction { #[inline] fn from(it: CanvasIncarnationChangedAction) -> Self { Self::CanvasIncarnationChangedAction(it) } }
+impl std::convert::From<CanvasTitleChangedAction> for CanvasAction { #[inline] fn from(it: CanvasTitleChangedAction) -> Self { Self::CanvasTitleChangedAction(it) } }
+impl std::convert::From<CanvasIconChangedAction> for CanvasAction { #[inline] fn from(it: CanvasIconChangedAction) -> Self { Self::CanvasIconChangedAction(it) } }
+
 /// Parameters of `listCanvasTypes`.
 #[derive(Clone, PartialEq)]
 pub struct ListCanvasTypesParams {
     /// The chat's channel.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The most items wanted. The host may send fewer, and picks a size if this is absent.
     pub limit: Option<i64>,
@@ -174,6 +197,8 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct ListCanvasTypesResult {
     /// Send it as `PaginatedParams::cursor` to continue. Absent on the last page.
+    ///
+    /// Wire key: `"nextCursor"`
     pub next_cursor: Option<String>,
     pub types: Vec<CanvasTypeDeclaration>,
     pub extra: Extra,
@@ -191,6 +216,8 @@ pub struct OpenCanvasParams {
     /// The channel of the session that has the identity's chat.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// A URI for the canvas. An identity that is open already keeps the one it has.
     pub canvas: Uri,
@@ -200,6 +227,8 @@ pub struct OpenCanvasParams {
     /// For the provider. See `CanvasTypeDeclaration::open_input_schema`.
     pub input: Option<json::Value>,
     /// A key of the client's making. A repeat on one connection gets the first answer again.
+    ///
+    /// Wire key: `"requestId"`
     pub request_id: String,
     pub extra: Extra,
 }
@@ -235,6 +264,8 @@ pub struct ResolveCanvasSourceParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -270,14 +301,20 @@ pub struct InvokeCanvasActionParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The `CanvasActionDeclaration::id` to run.
+    ///
+    /// Wire key: `"actionId"`
     pub action_id: String,
     /// See `CanvasActionDeclaration::input_schema`.
     pub input: Option<json::Value>,
     /// The incarnation that the call is meant for.
     pub incarnation: String,
     /// Works as `OpenCanvasParams::request_id` does.
+    ///
+    /// Wire key: `"requestId"`
     pub request_id: String,
     pub extra: Extra,
 }
@@ -311,8 +348,12 @@ pub struct RestartCanvasProviderParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Works as `OpenCanvasParams::request_id` does.
+    ///
+    /// Wire key: `"requestId"`
     pub request_id: String,
     /// The incarnation to retire.
     pub incarnation: String,
@@ -333,8 +374,12 @@ pub struct CloseCanvasParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Works as `OpenCanvasParams::request_id` does.
+    ///
+    /// Wire key: `"requestId"`
     pub request_id: String,
     /// The revision that the client last saw, so that it closes nothing it has not seen.
     pub revision: i64,
@@ -352,7 +397,9 @@ wire::object! {
 /// The tag of `CanvasSource`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CanvasSourceKind {
+    /// Wire value: `"extension"`
     Extension,
+    /// Wire value: `"package"`
     Package,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -366,9 +413,13 @@ wire::string_enum! {
 }
 
 /// A provider that is one of the host's extensions.
+///
+/// Tag: `"kind": "extension"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasExtensionSource {
     /// Counts towards a canvas's identity.
+    ///
+    /// Wire key: `"extensionId"`
     pub extension_id: String,
     /// For display only.
     pub version: Option<String>,
@@ -383,11 +434,17 @@ wire::object! {
 }
 
 /// A provider that was installed some other way than as an extension.
+///
+/// Tag: `"kind": "package"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasPackageSource {
     /// An opaque id for this one installation. It counts towards a canvas's identity.
+    ///
+    /// Wire key: `"sourceId"`
     pub source_id: String,
     /// For display only.
+    ///
+    /// Wire key: `"packageName"`
     pub package_name: String,
     /// For display only.
     pub version: Option<String>,
@@ -405,7 +462,9 @@ wire::object! {
 /// The provider that draws a canvas.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CanvasSource {
+    /// Tag: `"kind": "extension"`
     CanvasExtensionSource(CanvasExtensionSource),
+    /// Tag: `"kind": "package"`
     CanvasPackageSource(CanvasPackageSource),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -425,6 +484,9 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<CanvasExtensionSource> for CanvasSource { #[inline] fn from(it: CanvasExtensionSource) -> Self { Self::CanvasExtensionSource(it) } }
+impl std::convert::From<CanvasPackageSource> for CanvasSource { #[inline] fn from(it: CanvasPackageSource) -> Self { Self::CanvasPackageSource(it) } }
+
 /// What makes two canvases the same one. Of `source`, compare only the kind and the id: its name and
 /// version may differ.
 #[derive(Clone, PartialEq)]
@@ -433,8 +495,12 @@ pub struct CanvasIdentityKey {
     pub chat: Uri,
     pub source: CanvasSource,
     /// One of the provider's `CanvasTypeDeclaration::canvas_type` values.
+    ///
+    /// Wire key: `"canvasType"`
     pub canvas_type: String,
     /// The provider's name for this canvas, which outlasts restarts. Alone it need not be unique.
+    ///
+    /// Wire key: `"instanceId"`
     pub instance_id: String,
     pub extra: Extra,
 }
@@ -454,8 +520,12 @@ pub struct CanvasIdentity {
     pub chat: Uri,
     pub source: CanvasSource,
     /// One of the provider's `CanvasTypeDeclaration::canvas_type` values.
+    ///
+    /// Wire key: `"canvasType"`
     pub canvas_type: String,
     /// The provider's name for this canvas, which outlasts restarts. Alone it need not be unique.
+    ///
+    /// Wire key: `"instanceId"`
     pub instance_id: String,
     /// An opaque token with no order. A restart retires it for good; a reload or a fresh credential
     /// does not.
@@ -475,8 +545,11 @@ wire::object! {
 /// The tag of `CanvasTrustState`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CanvasTrustStatus {
+    /// Wire value: `"trusted"`
     Trusted,
+    /// Wire value: `"pending"`
     Pending,
+    /// Wire value: `"blocked"`
     Blocked,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -491,6 +564,8 @@ wire::string_enum! {
 }
 
 /// The canvas's actions may be invoked.
+///
+/// Tag: `"status": "trusted"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasTrustedState {
     pub extra: Extra,
@@ -502,6 +577,8 @@ wire::object! {
 }
 
 /// Its actions are refused until someone decides.
+///
+/// Tag: `"status": "pending"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasPendingTrustState {
     pub extra: Extra,
@@ -513,6 +590,8 @@ wire::object! {
 }
 
 /// The host has ruled its actions out.
+///
+/// Tag: `"status": "blocked"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasBlockedTrustState {
     /// An explanation for the user.
@@ -529,8 +608,11 @@ wire::object! {
 /// Whether a canvas may run actions. It says nothing about availability.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CanvasTrustState {
+    /// Tag: `"status": "trusted"`
     CanvasTrustedState(CanvasTrustedState),
+    /// Tag: `"status": "pending"`
     CanvasPendingTrustState(CanvasPendingTrustState),
+    /// Tag: `"status": "blocked"`
     CanvasBlockedTrustState(CanvasBlockedTrustState),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -552,14 +634,24 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<CanvasTrustedState> for CanvasTrustState { #[inline] fn from(it: CanvasTrustedState) -> Self { Self::CanvasTrustedState(it) } }
+impl std::convert::From<CanvasPendingTrustState> for CanvasTrustState { #[inline] fn from(it: CanvasPendingTrustState) -> Self { Self::CanvasPendingTrustState(it) } }
+impl std::convert::From<CanvasBlockedTrustState> for CanvasTrustState { #[inline] fn from(it: CanvasBlockedTrustState) -> Self { Self::CanvasBlockedTrustState(it) } }
+
 /// The tag of `CanvasAvailabilityState`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CanvasAvailabilityStatus {
+    /// Wire value: `"unsupported"`
     Unsupported,
+    /// Wire value: `"notLoaded"`
     NotLoaded,
+    /// Wire value: `"loading"`
     Loading,
+    /// Wire value: `"empty"`
     Empty,
+    /// Wire value: `"ready"`
     Ready,
+    /// Wire value: `"failed"`
     Failed,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -577,6 +669,8 @@ wire::string_enum! {
 }
 
 /// One of the two ends cannot do canvases. A refusal on policy is a matter of trust instead.
+///
+/// Tag: `"status": "unsupported"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasUnsupportedAvailabilityState {
     pub extra: Extra,
@@ -588,6 +682,8 @@ wire::object! {
 }
 
 /// Nothing serves the canvas at present, as after a restart of the host.
+///
+/// Tag: `"status": "notLoaded"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasNotLoadedAvailabilityState {
     pub extra: Extra,
@@ -599,6 +695,8 @@ wire::object! {
 }
 
 /// The provider is bringing its endpoint up.
+///
+/// Tag: `"status": "loading"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasLoadingAvailabilityState {
     pub extra: Extra,
@@ -610,6 +708,8 @@ wire::object! {
 }
 
 /// The endpoint is up, with nothing to show so far.
+///
+/// Tag: `"status": "empty"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasEmptyAvailabilityState {
     pub extra: Extra,
@@ -621,6 +721,8 @@ wire::object! {
 }
 
 /// The endpoint is up, and has said what it can do.
+///
+/// Tag: `"status": "ready"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasReadyAvailabilityState {
     /// Everything that can be invoked now, which may be nothing.
@@ -635,6 +737,8 @@ wire::object! {
 }
 
 /// The endpoint did not come up.
+///
+/// Tag: `"status": "failed"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasFailedAvailabilityState {
     pub error: ErrorInfo,
@@ -650,11 +754,17 @@ wire::object! {
 /// Whether a canvas can be shown. In every one of these states it is still open.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CanvasAvailabilityState {
+    /// Tag: `"status": "unsupported"`
     CanvasUnsupportedAvailabilityState(CanvasUnsupportedAvailabilityState),
+    /// Tag: `"status": "notLoaded"`
     CanvasNotLoadedAvailabilityState(CanvasNotLoadedAvailabilityState),
+    /// Tag: `"status": "loading"`
     CanvasLoadingAvailabilityState(CanvasLoadingAvailabilityState),
+    /// Tag: `"status": "empty"`
     CanvasEmptyAvailabilityState(CanvasEmptyAvailabilityState),
+    /// Tag: `"status": "ready"`
     CanvasReadyAvailabilityState(CanvasReadyAvailabilityState),
+    /// Tag: `"status": "failed"`
     CanvasFailedAvailabilityState(CanvasFailedAvailabilityState),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -682,7 +792,16 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<CanvasUnsupportedAvailabilityState> for CanvasAvailabilityState { #[inline] fn from(it: CanvasUnsupportedAvailabilityState) -> Self { Self::CanvasUnsupportedAvailabilityState(it) } }
+impl std::convert::From<CanvasNotLoadedAvailabilityState> for CanvasAvailabilityState { #[inline] fn from(it: CanvasNotLoadedAvailabilityState) -> Self { Self::CanvasNotLoadedAvailabilityState(it) } }
+impl std::convert::From<CanvasLoadingAvailabilityState> for CanvasAvailabilityState { #[inline] fn from(it: CanvasLoadingAvailabilityState) -> Self { Self::CanvasLoadingAvailabilityState(it) } }
+impl std::convert::From<CanvasEmptyAvailabilityState> for CanvasAvailabilityState { #[inline] fn from(it: CanvasEmptyAvailabilityState) -> Self { Self::CanvasEmptyAvailabilityState(it) } }
+impl std::convert::From<CanvasReadyAvailabilityState> for CanvasAvailabilityState { #[inline] fn from(it: CanvasReadyAvailabilityState) -> Self { Self::CanvasReadyAvailabilityState(it) } }
+impl std::convert::From<CanvasFailedAvailabilityState> for CanvasAvailabilityState { #[inline] fn from(it: CanvasFailedAvailabilityState) -> Self { Self::CanvasFailedAvailabilityState(it) } }
+
 /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
+///
+/// Tag: `"type": "object"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasActionDeclarationInputSchema {
     pub properties: Option<BTreeMap<String, json::Object>>,
@@ -705,8 +824,12 @@ pub struct CanvasActionDeclaration {
     pub title: Option<String>,
     pub description: Option<String>,
     /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
+    ///
+    /// Wire key: `"inputSchema"`
     pub input_schema: Option<CanvasActionDeclarationInputSchema>,
     /// Where to find a schema that is too wide or too deep to send inline.
+    ///
+    /// Wire key: `"inputSchemaRef"`
     pub input_schema_ref: Option<Uri>,
     pub extra: Extra,
 }
@@ -721,6 +844,8 @@ wire::object! {
 }
 
 /// The JSON Schema of `OpenCanvasParams::input`. Give this or the reference, never both.
+///
+/// Tag: `"type": "object"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CanvasTypeDeclarationOpenInputSchema {
     pub properties: Option<BTreeMap<String, json::Object>>,
@@ -740,15 +865,23 @@ wire::object! {
 pub struct CanvasTypeDeclaration {
     pub source: CanvasSource,
     /// The provider's name for the kind.
+    ///
+    /// Wire key: `"canvasType"`
     pub canvas_type: String,
     pub title: String,
     pub description: Option<String>,
     pub icon: Option<Icon>,
     /// The JSON Schema of `OpenCanvasParams::input`. Give this or the reference, never both.
+    ///
+    /// Wire key: `"openInputSchema"`
     pub open_input_schema: Option<CanvasTypeDeclarationOpenInputSchema>,
     /// Where to find a schema that is too wide or too deep to send inline.
+    ///
+    /// Wire key: `"openInputSchemaRef"`
     pub open_input_schema_ref: Option<Uri>,
     /// A preview. Once a canvas is open, `CanvasReadyAvailabilityState::actions` decides.
+    ///
+    /// Wire key: `"declaredActions"`
     pub declared_actions: Option<Vec<CanvasActionDeclaration>>,
     pub extra: Extra,
 }
@@ -771,6 +904,8 @@ pub struct CanvasSourcePresentation {
     /// It may hold a credential that works once. Do not store it or log it.
     pub url: String,
     /// When the URL is likely to stop working, in ISO 8601. Absent is no promise that it lasts.
+    ///
+    /// Wire key: `"expiresAt"`
     pub expires_at: Option<String>,
     pub extra: Extra,
 }
@@ -796,6 +931,8 @@ pub struct CanvasEntry {
     /// The `CanvasState::revision` that this entry reflects.
     pub revision: i64,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -829,6 +966,8 @@ pub struct CanvasState {
     /// One counter for all fields. It rises with each change, not always by one.
     pub revision: i64,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }

@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// Sets `ChangesetState::status`.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "changeset/statusChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetStatusChangedAction {
     pub status: ChangesetStatus,
@@ -24,6 +26,8 @@ wire::object! {
 /// Adds a file, replacing any with the same id.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "changeset/fileSet"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetFileSetAction {
     pub file: ChangesetFile,
@@ -39,8 +43,11 @@ wire::object! {
 /// Takes a file out of the changeset.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "changeset/fileRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetFileRemovedAction {
+    /// Wire key: `"fileId"`
     pub file_id: String,
     pub extra: Extra,
 }
@@ -54,6 +61,8 @@ wire::object! {
 /// Ticks files off as reviewed, or unticks them. Needs `ChangesetCapabilities::review`.
 ///
 /// Since: 0.6.0
+///
+/// Tag: `"type": "changeset/filesReviewChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetFilesReviewChangedAction {
     /// The ids of the files. Unknown ones are skipped.
@@ -72,6 +81,8 @@ wire::object! {
 /// Replaces all of the files at once.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "changeset/contentChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetContentChangedAction {
     pub files: Vec<ChangesetFile>,
@@ -90,6 +101,8 @@ wire::object! {
 /// Replaces `ChangesetState::operations`.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "changeset/operationsChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChangesetOperationsChangedAction {
     /// Absent clears the list.
@@ -106,8 +119,11 @@ wire::object! {
 /// Sets the status of one operation. Does nothing if the id is unknown.
 ///
 /// Since: 0.3.0
+///
+/// Tag: `"type": "changeset/operationStatusChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetOperationStatusChangedAction {
+    /// Wire key: `"operationId"`
     pub operation_id: String,
     pub status: ChangesetOperationStatus,
     /// Given only with the status `error`.
@@ -126,6 +142,8 @@ wire::object! {
 /// Removes every file, before the changeset is either rebuilt or closed.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "changeset/cleared"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChangesetClearedAction {
     pub extra: Extra,
@@ -139,13 +157,21 @@ wire::object! {
 /// Any action that applies to `ChangesetState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChangesetAction {
+    /// Tag: `"type": "changeset/statusChanged"`
     ChangesetStatusChangedAction(ChangesetStatusChangedAction),
+    /// Tag: `"type": "changeset/fileSet"`
     ChangesetFileSetAction(ChangesetFileSetAction),
+    /// Tag: `"type": "changeset/fileRemoved"`
     ChangesetFileRemovedAction(ChangesetFileRemovedAction),
+    /// Tag: `"type": "changeset/filesReviewChanged"`
     ChangesetFilesReviewChangedAction(ChangesetFilesReviewChangedAction),
+    /// Tag: `"type": "changeset/contentChanged"`
     ChangesetContentChangedAction(ChangesetContentChangedAction),
+    /// Tag: `"type": "changeset/operationsChanged"`
     ChangesetOperationsChangedAction(ChangesetOperationsChangedAction),
+    /// Tag: `"type": "changeset/operationStatusChanged"`
     ChangesetOperationStatusChangedAction(ChangesetOperationStatusChangedAction),
+    /// Tag: `"type": "changeset/cleared"`
     ChangesetClearedAction(ChangesetClearedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -177,12 +203,25 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChangesetStatusChangedAction> for ChangesetAction { #[inline] fn from(it: ChangesetStatusChangedAction) -> Self { Self::ChangesetStatusChangedAction(it) } }
+impl std::convert::From<ChangesetFileSetAction> for ChangesetAction { #[inline] fn from(it: ChangesetFileSetAction) -> Self { Self::ChangesetFileSetAction(it) } }
+impl std::convert::From<ChangesetFileRemovedAction> for ChangesetAction { #[inline] fn from(it: ChangesetFileRemovedAction) -> Self { Self::ChangesetFileRemovedAction(it) } }
+impl std::convert::From<ChangesetFilesReviewChangedAction> for ChangesetAction { #[inline] fn from(it: ChangesetFilesReviewChangedAction) -> Self { Self::ChangesetFilesReviewChangedAction(it) } }
+impl std::convert::From<ChangesetContentChangedAction> for ChangesetAction { #[inline] fn from(it: ChangesetContentChangedAction) -> Self { Self::ChangesetContentChangedAction(it) } }
+impl std::convert::From<ChangesetOperationsChangedAction> for ChangesetAction { #[inline] fn from(it: ChangesetOperationsChangedAction) -> Self { Self::ChangesetOperationsChangedAction(it) } }
+impl std::convert::From<ChangesetOperationStatusChangedAction> for ChangesetAction { #[inline] fn from(it: ChangesetOperationStatusChangedAction) -> Self { Self::ChangesetOperationStatusChangedAction(it) } }
+impl std::convert::From<ChangesetClearedAction> for ChangesetAction { #[inline] fn from(it: ChangesetClearedAction) -> Self { Self::ChangesetClearedAction(it) } }
+
 /// The tag of `ChangesetOperationTarget`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChangesetOperationTargetKind {
     /// One file.
+    ///
+    /// Wire value: `"resource"`
     Resource,
     /// Some lines of one file.
+    ///
+    /// Wire value: `"range"`
     Range,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -197,7 +236,9 @@ wire::string_enum! {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChangesetOperationTargetResourceSide {
+    /// Wire value: `"before"`
     Before,
+    /// Wire value: `"after"`
     After,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -210,6 +251,7 @@ wire::string_enum! {
     open Unrecognized;
 }
 
+/// Tag: `"kind": "resource"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetOperationTargetResource {
     pub resource: Uri,
@@ -228,7 +270,9 @@ wire::object! {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChangesetOperationTargetRangeSide {
+    /// Wire value: `"before"`
     Before,
+    /// Wire value: `"after"`
     After,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -241,6 +285,7 @@ wire::string_enum! {
     open Unrecognized;
 }
 
+/// Tag: `"kind": "range"`
 #[derive(Clone, PartialEq)]
 pub struct ChangesetOperationTargetRange {
     pub resource: Uri,
@@ -263,7 +308,9 @@ wire::object! {
 /// With `nonce`, a host may refuse to act if `ChangesetFile::nonce` has changed since.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChangesetOperationTarget {
+    /// Tag: `"kind": "resource"`
     Resource(ChangesetOperationTargetResource),
+    /// Tag: `"kind": "range"`
     Range(ChangesetOperationTargetRange),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -283,13 +330,19 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChangesetOperationTargetResource> for ChangesetOperationTarget { #[inline] fn from(it: ChangesetOperationTargetResource) -> Self { Self::Resource(it) } }
+impl std::convert::From<ChangesetOperationTargetRange> for ChangesetOperationTarget { #[inline] fn from(it: ChangesetOperationTargetRange) -> Self { Self::Range(it) } }
+
 /// Parameters of `invokeChangesetOperation`. What it changes arrives as actions.
 #[derive(Clone, PartialEq)]
 pub struct InvokeChangesetOperationParams {
     /// The changeset's channel.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
+    /// Wire key: `"operationId"`
     pub operation_id: String,
     /// Must fit one of `ChangesetOperation::scopes`. Absent means the whole changeset.
     pub target: Option<ChangesetOperationTarget>,
@@ -324,6 +377,7 @@ wire::object! {
 pub struct InvokeChangesetOperationResult {
     /// A note for the user.
     pub message: Option<StringOrMarkdown>,
+    /// Wire key: `"followUp"`
     pub follow_up: Option<ChangesetOperationFollowUp>,
     pub extra: Extra,
 }
@@ -340,9 +394,13 @@ pub struct Changeset {
     pub label: String,
     /// An RFC 6570 template for the channel to subscribe to. It has no variables, or `{turnId}`, or
     /// both `{originalTurnId}` and `{modifiedTurnId}`.
+    ///
+    /// Wire key: `"uriTemplate"`
     pub uri_template: String,
     pub description: Option<String>,
     /// What is compared: `session`, `branch`, `uncommitted`, `turn`, `compare-turns` or another.
+    ///
+    /// Wire key: `"changeKind"`
     pub change_kind: String,
     pub capabilities: Option<ChangesetCapabilities>,
     pub extra: Extra,
@@ -374,12 +432,20 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChangesetStatus {
     /// The host is still working them out.
+    ///
+    /// Wire value: `"computing"`
     Computing,
     /// They are complete and current.
+    ///
+    /// Wire value: `"ready"`
     Ready,
     /// The host could not work them out.
+    ///
+    /// Wire value: `"error"`
     Error,
     /// The host is working them out again. Until then they are the last complete result.
+    ///
+    /// Wire value: `"recomputing"`
     Recomputing,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -423,6 +489,8 @@ pub struct ChangesetFile {
     /// True once someone has ticked it off. A later edit clears it only if the host says so.
     pub reviewed: Option<bool>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// An opaque marker for this version of the change, to quote in an operation's target.
     pub nonce: Option<String>,
@@ -442,7 +510,7 @@ wire::object! {
 }
 
 /// What is happening to a `ChangesetFile`. Test bits with `&`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct ChangesetFileStatus(pub u64);
 
 wire::bitset! {
@@ -451,16 +519,42 @@ wire::bitset! {
     flag EDITING = 1;
 }
 
+impl std::fmt::Debug for ChangesetFileStatus {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let flags: &[(&str, Self)] = &[
+        ];
+        let (mut names, mut rest) = (Vec::<String>::new(), self.0);
+        for &(name, flag) in flags {
+            if self.contains(flag) && (rest & flag.0 != 0 || self.0 == 0) {
+                names.push(name.into());
+                rest &= !flag.0;
+            }
+        }
+        if rest != 0 || names.is_empty() {
+            names.push(format!("{rest:#x}"));
+        }
+        write!(f, "ChangesetFileStatus({})", names.join(" | "))
+    }
+}
+
 /// Whether a `ChangesetOperation` can be run just now.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChangesetOperationStatus {
     /// It is available.
+    ///
+    /// Wire value: `"idle"`
     Idle,
     /// It is under way.
+    ///
+    /// Wire value: `"running"`
     Running,
     /// Its last run failed.
+    ///
+    /// Wire value: `"error"`
     Error,
     /// It is not available.
+    ///
+    /// Wire value: `"disabled"`
     Disabled,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -479,10 +573,16 @@ wire::string_enum! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChangesetOperationScope {
     /// All of the files.
+    ///
+    /// Wire value: `"changeset"`
     Changeset,
     /// One file.
+    ///
+    /// Wire value: `"resource"`
     Resource,
     /// Some lines of one file.
+    ///
+    /// Wire value: `"range"`
     Range,
     /// A value that this version does not know.
     Unrecognized(String),

@@ -6,15 +6,24 @@ use {crate::*, std::collections::BTreeMap};
 /// Sends the agent a message and opens a turn for its response.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/turnStarted"`
 #[derive(Clone, PartialEq)]
 pub struct ChatTurnStartedAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: String,
     pub message: Message,
     /// The `PendingMessage::id` that this turn uses up, if it came from the queue.
+    ///
+    /// Wire key: `"queuedMessageId"`
     pub queued_message_id: Option<String>,
     pub extra: Extra,
 }
@@ -32,10 +41,15 @@ wire::object! {
 /// Adds a part to the end of the active turn's response.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/responsePart"`
 #[derive(Clone, PartialEq)]
 pub struct ChatResponsePartAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// An error part is ignored here: use `ChatErrorAction`.
     pub part: ResponsePart,
@@ -53,12 +67,19 @@ wire::object! {
 /// Streams more text into a `MarkdownResponsePart`.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/delta"`
 #[derive(Clone, PartialEq)]
 pub struct ChatDeltaAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// A part that an earlier `ChatResponsePartAction` added.
+    ///
+    /// Wire key: `"partId"`
     pub part_id: String,
     /// The text to append.
     pub content: String,
@@ -77,16 +98,25 @@ wire::object! {
 /// Streams more text into a `ReasoningResponsePart`.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/reasoning"`
 #[derive(Clone, PartialEq)]
 pub struct ChatReasoningAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// A part that an earlier `ChatResponsePartAction` added.
+    ///
+    /// Wire key: `"partId"`
     pub part_id: String,
     /// The text to append.
     pub content: String,
     /// Sets `ReasoningResponsePart::started_at`. Absent leaves it as it is.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: Option<String>,
     /// Sets `ReasoningResponsePart::duration`. Absent leaves it as it is.
     pub duration: Option<i64>,
@@ -107,10 +137,15 @@ wire::object! {
 /// Records the tokens that the active turn has used.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/usage"`
 #[derive(Clone, PartialEq)]
 pub struct ChatUsageAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub usage: UsageInfo,
     pub extra: Extra,
@@ -127,10 +162,15 @@ wire::object! {
 /// Ends the active turn normally.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/turnComplete"`
 #[derive(Clone, PartialEq)]
 pub struct ChatTurnCompleteAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Milliseconds that the turn took by the sender's clock. Do not work it out from timestamps.
     pub duration: i64,
@@ -148,10 +188,15 @@ wire::object! {
 /// Stops the agent and ends the active turn early.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/turnCancelled"`
 #[derive(Clone, PartialEq)]
 pub struct ChatTurnCancelledAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Milliseconds that the turn took by the sender's clock. Do not work it out from timestamps.
     pub duration: i64,
@@ -169,10 +214,15 @@ wire::object! {
 /// Ends the active turn with an error.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/error"`
 #[derive(Clone, PartialEq)]
 pub struct ChatErrorAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Milliseconds that the turn took by the sender's clock. Do not work it out from timestamps.
     pub duration: i64,
@@ -193,8 +243,11 @@ wire::object! {
 /// Makes the newest turn active again, if it ended on an error marked `resumable`.
 ///
 /// Since: 0.9.0
+///
+/// Tag: `"type": "chat/turnResume"`
 #[derive(Clone, PartialEq)]
 pub struct ChatTurnResumeAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     pub extra: Extra,
 }
@@ -208,6 +261,8 @@ wire::object! {
 /// Sets the phrase that says what the agent is busy with.
 ///
 /// Since: 0.5.0
+///
+/// Tag: `"type": "chat/activityChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatActivityChangedAction {
     /// Absent clears it.
@@ -224,6 +279,8 @@ wire::object! {
 /// Lets the chat use one more of its session's working directories.
 ///
 /// Since: 0.7.0
+///
+/// Tag: `"type": "chat/workingDirectorySet"`
 #[derive(Clone, PartialEq)]
 pub struct ChatWorkingDirectorySetAction {
     /// Must be one that the session has.
@@ -240,6 +297,8 @@ wire::object! {
 /// Takes a working directory away from the chat. The session keeps it.
 ///
 /// Since: 0.7.0
+///
+/// Tag: `"type": "chat/workingDirectoryRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct ChatWorkingDirectoryRemovedAction {
     pub directory: Uri,
@@ -255,9 +314,13 @@ wire::object! {
 /// Rewinds the chat, dropping later turns and any active one.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/truncated"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatTruncatedAction {
     /// The last turn to keep. Absent keeps none.
+    ///
+    /// Wire key: `"turnId"`
     pub turn_id: Option<String>,
     pub extra: Extra,
 }
@@ -271,11 +334,15 @@ wire::object! {
 /// Puts older turns in front of those already in `ChatState::turns`.
 ///
 /// Since: 0.5.1
+///
+/// Tag: `"type": "chat/turnsLoaded"`
 #[derive(Clone, PartialEq)]
 pub struct ChatTurnsLoadedAction {
     /// Oldest first.
     pub turns: Vec<Turn>,
     /// The new `ChatState::turns_next_cursor`. Absent once nothing older is left.
+    ///
+    /// Wire key: `"turnsNextCursor"`
     pub turns_next_cursor: Option<String>,
     pub extra: Extra,
 }
@@ -291,6 +358,8 @@ wire::object! {
 /// one displaces the old. Later hosts keep both kinds in `ChatState::queued_messages`.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/pendingMessageSet"`
 #[derive(Clone, PartialEq)]
 pub struct ChatPendingMessageSetAction {
     pub kind: PendingMessageKind,
@@ -311,6 +380,8 @@ wire::object! {
 /// Drops a waiting message, because a client withdrew it or the agent took it up.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/pendingMessageRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct ChatPendingMessageRemovedAction {
     pub kind: PendingMessageKind,
@@ -329,6 +400,8 @@ wire::object! {
 /// Rearranges `ChatState::queued_messages`.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/queuedMessagesReordered"`
 #[derive(Clone, PartialEq)]
 pub struct ChatQueuedMessagesReorderedAction {
     /// Message ids in their new order. Unknown ids are skipped, and messages left out go last.
@@ -345,6 +418,8 @@ wire::object! {
 /// Saves what the user is typing as `ChatState::draft`.
 ///
 /// Since: 0.5.0
+///
+/// Tag: `"type": "chat/draftChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatDraftChangedAction {
     /// Absent clears it.
@@ -361,6 +436,8 @@ wire::object! {
 /// Puts questions to the user, or revises an open request that has the same id.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/inputRequested"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputRequestedAction {
     /// If it has no `answers`, those already drafted are kept.
@@ -377,9 +454,13 @@ wire::object! {
 /// Shares the user's progress on one question of an open request.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/inputAnswerChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputAnswerChangedAction {
+    /// Wire key: `"requestId"`
     pub request_id: String,
+    /// Wire key: `"questionId"`
     pub question_id: String,
     /// Absent erases the answer.
     pub answer: Option<ChatInputAnswer>,
@@ -397,8 +478,11 @@ wire::object! {
 /// Closes an input request, so that the agent can go on.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/inputCompleted"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputCompletedAction {
+    /// Wire key: `"requestId"`
     pub request_id: String,
     pub response: ChatInputResponseKind,
     /// Final answers by question id, which override those shared earlier.
@@ -417,45 +501,85 @@ wire::object! {
 /// Any action that applies to `ChatState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatAction {
+    /// Tag: `"type": "chat/toolCallStart"`
     ChatToolCallStartAction(ChatToolCallStartAction),
+    /// Tag: `"type": "chat/toolCallDelta"`
     ChatToolCallDeltaAction(ChatToolCallDeltaAction),
+    /// Tag: `"type": "chat/toolCallReady"`
     ChatToolCallReadyAction(ChatToolCallReadyAction),
+    /// Tag: `"type": "chat/toolCallConfirmed"`
     ChatToolCallApprovedAction(ChatToolCallApprovedAction),
+    /// Tag: `"type": "chat/toolCallConfirmed"`
     ChatToolCallDeniedAction(ChatToolCallDeniedAction),
+    /// Tag: `"type": "chat/toolCallComplete"`
     ChatToolCallCompleteAction(ChatToolCallCompleteAction),
+    /// Tag: `"type": "chat/toolCallResultConfirmed"`
     ChatToolCallResultConfirmedAction(ChatToolCallResultConfirmedAction),
+    /// Tag: `"type": "chat/toolCallContentChanged"`
     ChatToolCallContentChangedAction(ChatToolCallContentChangedAction),
+    /// Tag: `"type": "chat/toolCallAuthRequired"`
     ChatToolCallAuthRequiredAction(ChatToolCallAuthRequiredAction),
+    /// Tag: `"type": "chat/toolCallAuthResolved"`
     ChatToolCallAuthResolvedAction(ChatToolCallAuthResolvedAction),
+    /// Tag: `"type": "chat/turnStarted"`
     ChatTurnStartedAction(ChatTurnStartedAction),
+    /// Tag: `"type": "chat/responsePart"`
     ChatResponsePartAction(ChatResponsePartAction),
+    /// Tag: `"type": "chat/delta"`
     ChatDeltaAction(ChatDeltaAction),
+    /// Tag: `"type": "chat/reasoning"`
     ChatReasoningAction(ChatReasoningAction),
+    /// Tag: `"type": "chat/usage"`
     ChatUsageAction(ChatUsageAction),
+    /// Tag: `"type": "chat/turnComplete"`
     ChatTurnCompleteAction(ChatTurnCompleteAction),
+    /// Tag: `"type": "chat/turnCancelled"`
     ChatTurnCancelledAction(ChatTurnCancelledAction),
+    /// Tag: `"type": "chat/error"`
     ChatErrorAction(ChatErrorAction),
+    /// Tag: `"type": "chat/turnResume"`
     ChatTurnResumeAction(ChatTurnResumeAction),
+    /// Tag: `"type": "chat/activityChanged"`
     ChatActivityChangedAction(ChatActivityChangedAction),
+    /// Tag: `"type": "chat/workingDirectorySet"`
     ChatWorkingDirectorySetAction(ChatWorkingDirectorySetAction),
+    /// Tag: `"type": "chat/workingDirectoryRemoved"`
     ChatWorkingDirectoryRemovedAction(ChatWorkingDirectoryRemovedAction),
+    /// Tag: `"type": "chat/truncated"`
     ChatTruncatedAction(ChatTruncatedAction),
+    /// Tag: `"type": "chat/turnsLoaded"`
     ChatTurnsLoadedAction(ChatTurnsLoadedAction),
+    /// Tag: `"type": "chat/pendingMessageSet"`
     ChatPendingMessageSetAction(ChatPendingMessageSetAction),
+    /// Tag: `"type": "chat/pendingMessageRemoved"`
     ChatPendingMessageRemovedAction(ChatPendingMessageRemovedAction),
+    /// Tag: `"type": "chat/queuedMessagesReordered"`
     ChatQueuedMessagesReorderedAction(ChatQueuedMessagesReorderedAction),
+    /// Tag: `"type": "chat/draftChanged"`
     ChatDraftChangedAction(ChatDraftChangedAction),
+    /// Tag: `"type": "chat/inputRequested"`
     ChatInputRequestedAction(ChatInputRequestedAction),
+    /// Tag: `"type": "chat/inputAnswerChanged"`
     ChatInputAnswerChangedAction(ChatInputAnswerChangedAction),
+    /// Tag: `"type": "chat/inputCompleted"`
     ChatInputCompletedAction(ChatInputCompletedAction),
+    /// Tag: `"type": "chat/isReadChanged"`
     ChatIsReadChangedAction(ChatIsReadChangedAction),
+    /// Tag: `"type": "chat/isArchivedChanged"`
     ChatIsArchivedChangedAction(ChatIsArchivedChangedAction),
+    /// Tag: `"type": "chat/movableChanged"`
     ChatMovableChangedAction(ChatMovableChangedAction),
+    /// Tag: `"type": "chat/backgroundWorkSet"`
     ChatBackgroundWorkSetAction(ChatBackgroundWorkSetAction),
+    /// Tag: `"type": "chat/backgroundWorkRemoved"`
     ChatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction),
+    /// Tag: `"type": "chat/changesetsChanged"`
     ChatChangesetsChangedAction(ChatChangesetsChangedAction),
+    /// Tag: `"type": "chat/canvasesChanged"`
     ChatCanvasesChangedAction(ChatCanvasesChangedAction),
+    /// Tag: `"type": "chat/configChanged"`
     ChatConfigChangedAction(ChatConfigChangedAction),
+    /// Tag: `"type": "chat/moved"`
     ChatMovedAction(ChatMovedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -554,10 +678,53 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatToolCallStartAction> for ChatAction { #[inline] fn from(it: ChatToolCallStartAction) -> Self { Self::ChatToolCallStartAction(it) } }
+impl std::convert::From<ChatToolCallDeltaAction> for ChatAction { #[inline] fn from(it: ChatToolCallDeltaAction) -> Self { Self::ChatToolCallDeltaAction(it) } }
+impl std::convert::From<ChatToolCallReadyAction> for ChatAction { #[inline] fn from(it: ChatToolCallReadyAction) -> Self { Self::ChatToolCallReadyAction(it) } }
+impl std::convert::From<ChatToolCallApprovedAction> for ChatAction { #[inline] fn from(it: ChatToolCallApprovedAction) -> Self { Self::ChatToolCallApprovedAction(it) } }
+impl std::convert::From<ChatToolCallDeniedAction> for ChatAction { #[inline] fn from(it: ChatToolCallDeniedAction) -> Self { Self::ChatToolCallDeniedAction(it) } }
+impl std::convert::From<ChatToolCallCompleteAction> for ChatAction { #[inline] fn from(it: ChatToolCallCompleteAction) -> Self { Self::ChatToolCallCompleteAction(it) } }
+impl std::convert::From<ChatToolCallResultConfirmedAction> for ChatAction { #[inline] fn from(it: ChatToolCallResultConfirmedAction) -> Self { Self::ChatToolCallResultConfirmedAction(it) } }
+impl std::convert::From<ChatToolCallContentChangedAction> for ChatAction { #[inline] fn from(it: ChatToolCallContentChangedAction) -> Self { Self::ChatToolCallContentChangedAction(it) } }
+impl std::convert::From<ChatToolCallAuthRequiredAction> for ChatAction { #[inline] fn from(it: ChatToolCallAuthRequiredAction) -> Self { Self::ChatToolCallAuthRequiredAction(it) } }
+impl std::convert::From<ChatToolCallAuthResolvedAction> for ChatAction { #[inline] fn from(it: ChatToolCallAuthResolvedAction) -> Self { Self::ChatToolCallAuthResolvedAction(it) } }
+impl std::convert::From<ChatTurnStartedAction> for ChatAction { #[inline] fn from(it: ChatTurnStartedAction) -> Self { Self::ChatTurnStartedAction(it) } }
+impl std::convert::From<ChatResponsePartAction> for ChatAction { #[inline] fn from(it: ChatResponsePartAction) -> Self { Self::ChatResponsePartAction(it) } }
+impl std::convert::From<ChatDeltaAction> for ChatAction { #[inline] fn from(it: ChatDeltaAction) -> Self { Self::ChatDeltaAction(it) } }
+impl std::convert::From<ChatReasoningAction> for ChatAction { #[inline] fn from(it: ChatReasoningAction) -> Self { Self::ChatReasoningAction(it) } }
+impl std::convert::From<ChatUsageAction> for ChatAction { #[inline] fn from(it: ChatUsageAction) -> Self { Self::ChatUsageAction(it) } }
+impl std::convert::From<ChatTurnCompleteAction> for ChatAction { #[inline] fn from(it: ChatTurnCompleteAction) -> Self { Self::ChatTurnCompleteAction(it) } }
+impl std::convert::From<ChatTurnCancelledAction> for ChatAction { #[inline] fn from(it: ChatTurnCancelledAction) -> Self { Self::ChatTurnCancelledAction(it) } }
+impl std::convert::From<ChatErrorAction> for ChatAction { #[inline] fn from(it: ChatErrorAction) -> Self { Self::ChatErrorAction(it) } }
+impl std::convert::From<ChatTurnResumeAction> for ChatAction { #[inline] fn from(it: ChatTurnResumeAction) -> Self { Self::ChatTurnResumeAction(it) } }
+impl std::convert::From<ChatActivityChangedAction> for ChatAction { #[inline] fn from(it: ChatActivityChangedAction) -> Self { Self::ChatActivityChangedAction(it) } }
+impl std::convert::From<ChatWorkingDirectorySetAction> for ChatAction { #[inline] fn from(it: ChatWorkingDirectorySetAction) -> Self { Self::ChatWorkingDirectorySetAction(it) } }
+impl std::convert::From<ChatWorkingDirectoryRemovedAction> for ChatAction { #[inline] fn from(it: ChatWorkingDirectoryRemovedAction) -> Self { Self::ChatWorkingDirectoryRemovedAction(it) } }
+impl std::convert::From<ChatTruncatedAction> for ChatAction { #[inline] fn from(it: ChatTruncatedAction) -> Self { Self::ChatTruncatedAction(it) } }
+impl std::convert::From<ChatTurnsLoadedAction> for ChatAction { #[inline] fn from(it: ChatTurnsLoadedAction) -> Self { Self::ChatTurnsLoadedAction(it) } }
+impl std::convert::From<ChatPendingMessageSetAction> for ChatAction { #[inline] fn from(it: ChatPendingMessageSetAction) -> Self { Self::ChatPendingMessageSetAction(it) } }
+impl std::convert::From<ChatPendingMessageRemovedAction> for ChatAction { #[inline] fn from(it: ChatPendingMessageRemovedAction) -> Self { Self::ChatPendingMessageRemovedAction(it) } }
+impl std::convert::From<ChatQueuedMessagesReorderedAction> for ChatAction { #[inline] fn from(it: ChatQueuedMessagesReorderedAction) -> Self { Self::ChatQueuedMessagesReorderedAction(it) } }
+impl std::convert::From<ChatDraftChangedAction> for ChatAction { #[inline] fn from(it: ChatDraftChangedAction) -> Self { Self::ChatDraftChangedAction(it) } }
+impl std::convert::From<ChatInputRequestedAction> for ChatAction { #[inline] fn from(it: ChatInputRequestedAction) -> Self { Self::ChatInputRequestedAction(it) } }
+impl std::convert::From<ChatInputAnswerChangedAction> for ChatAction { #[inline] fn from(it: ChatInputAnswerChangedAction) -> Self { Self::ChatInputAnswerChangedAction(it) } }
+impl std::convert::From<ChatInputCompletedAction> for ChatAction { #[inline] fn from(it: ChatInputCompletedAction) -> Self { Self::ChatInputCompletedAction(it) } }
+impl std::convert::From<ChatIsReadChangedAction> for ChatAction { #[inline] fn from(it: ChatIsReadChangedAction) -> Self { Self::ChatIsReadChangedAction(it) } }
+impl std::convert::From<ChatIsArchivedChangedAction> for ChatAction { #[inline] fn from(it: ChatIsArchivedChangedAction) -> Self { Self::ChatIsArchivedChangedAction(it) } }
+impl std::convert::From<ChatMovableChangedAction> for ChatAction { #[inline] fn from(it: ChatMovableChangedAction) -> Self { Self::ChatMovableChangedAction(it) } }
+impl std::convert::From<ChatBackgroundWorkSetAction> for ChatAction { #[inline] fn from(it: ChatBackgroundWorkSetAction) -> Self { Self::ChatBackgroundWorkSetAction(it) } }
+impl std::convert::From<ChatBackgroundWorkRemovedAction> for ChatAction { #[inline] fn from(it: ChatBackgroundWorkRemovedAction) -> Self { Self::ChatBackgroundWorkRemovedAction(it) } }
+impl std::convert::From<ChatChangesetsChangedAction> for ChatAction { #[inline] fn from(it: ChatChangesetsChangedAction) -> Self { Self::ChatChangesetsChangedAction(it) } }
+impl std::convert::From<ChatCanvasesChangedAction> for ChatAction { #[inline] fn from(it: ChatCanvasesChangedAction) -> Self { Self::ChatCanvasesChangedAction(it) } }
+impl std::convert::From<ChatConfigChangedAction> for ChatAction { #[inline] fn from(it: ChatConfigChangedAction) -> Self { Self::ChatConfigChangedAction(it) } }
+impl std::convert::From<ChatMovedAction> for ChatAction { #[inline] fn from(it: ChatMovedAction) -> Self { Self::ChatMovedAction(it) } }
+
 /// The tag of `BackgroundWork`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum BackgroundWorkKind {
+    /// Wire value: `"shell"`
     Shell,
+    /// Wire value: `"subagent"`
     Subagent,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -571,6 +738,8 @@ wire::string_enum! {
 }
 
 /// A command that is still running, though the tool call that started it has ended.
+///
+/// Tag: `"kind": "shell"`
 #[derive(Clone, PartialEq)]
 pub struct BackgroundShellWork {
     /// Opaque, and unique in the chat.
@@ -578,8 +747,12 @@ pub struct BackgroundShellWork {
     /// A name to show the user.
     pub label: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Show it literally.
     pub command: String,
@@ -600,6 +773,8 @@ wire::object! {
 }
 
 /// Another agent, which the chat does not wait for.
+///
+/// Tag: `"kind": "subagent"`
 #[derive(Clone, PartialEq)]
 pub struct BackgroundSubagentWork {
     /// Opaque, and unique in the chat.
@@ -607,8 +782,12 @@ pub struct BackgroundSubagentWork {
     /// A name to show the user.
     pub label: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Where to follow what it does.
     pub chat: Uri,
@@ -628,7 +807,9 @@ wire::object! {
 /// Something that a chat has set going, and that can outlast the turn.
 #[derive(Clone, Debug, PartialEq)]
 pub enum BackgroundWork {
+    /// Tag: `"kind": "shell"`
     BackgroundShellWork(BackgroundShellWork),
+    /// Tag: `"kind": "subagent"`
     BackgroundSubagentWork(BackgroundSubagentWork),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -648,10 +829,15 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<BackgroundShellWork> for BackgroundWork { #[inline] fn from(it: BackgroundShellWork) -> Self { Self::BackgroundShellWork(it) } }
+impl std::convert::From<BackgroundSubagentWork> for BackgroundWork { #[inline] fn from(it: BackgroundSubagentWork) -> Self { Self::BackgroundSubagentWork(it) } }
+
 /// The tag of `ChatSource`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatSourceKind {
+    /// Wire value: `"fork"`
     Fork,
+    /// Wire value: `"sideChat"`
     SideChat,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -665,11 +851,15 @@ wire::string_enum! {
 }
 
 /// Starts a chat with a copy of another's history. Needs `MultipleChatsCapability::fork`.
+///
+/// Tag: `"kind": "fork"`
 #[derive(Clone, PartialEq)]
 pub struct ForkChatSource {
     /// The chat to copy.
     pub chat: Uri,
     /// The last turn to copy, which must have finished.
+    ///
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     pub extra: Extra,
 }
@@ -683,11 +873,15 @@ wire::object! {
 
 /// Starts a chat that knows another's history but does not show it. Needs
 /// `MultipleChatsCapability::side_chat`.
+///
+/// Tag: `"kind": "sideChat"`
 #[derive(Clone, PartialEq)]
 pub struct SideChatSource {
     /// The chat to draw on.
     pub chat: Uri,
     /// The last turn to draw on. An active turn counts as far as it has got.
+    ///
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     pub selection: Option<SideChatSelection>,
     pub extra: Extra,
@@ -704,7 +898,9 @@ wire::object! {
 /// The chat that a new one branches from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatSource {
+    /// Tag: `"kind": "fork"`
     ForkChatSource(ForkChatSource),
+    /// Tag: `"kind": "sideChat"`
     SideChatSource(SideChatSource),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -724,20 +920,28 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ForkChatSource> for ChatSource { #[inline] fn from(it: ForkChatSource) -> Self { Self::ForkChatSource(it) } }
+impl std::convert::From<SideChatSource> for ChatSource { #[inline] fn from(it: SideChatSource) -> Self { Self::SideChatSource(it) } }
+
 /// Parameters of `createChat`.
 #[derive(Clone, PartialEq)]
 pub struct CreateChatParams {
     /// The session to add the chat to.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The URI that the new chat is to have, such as `ahp-chat:/` and a UUID.
     pub chat: Uri,
+    /// Wire key: `"initialMessage"`
     pub initial_message: Option<Message>,
     /// A chat of the same session to branch from. Absent starts afresh.
     pub source: Option<ChatSource>,
     /// Those of the session's directories that the chat may use; absent means all. A fork ignores this
     /// and takes its source's.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// The name that it starts with.
     pub title: Option<String>,
@@ -765,6 +969,8 @@ pub struct DisposeChatParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -778,7 +984,9 @@ wire::object! {
 /// The tag of `ChatMoveDestination`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatMoveDestinationKind {
+    /// Wire value: `"session"`
     Session,
+    /// Wire value: `"newSession"`
     NewSession,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -792,6 +1000,8 @@ wire::string_enum! {
 }
 
 /// A place in a session that exists, which may be the chat's own.
+///
+/// Tag: `"kind": "session"`
 #[derive(Clone, PartialEq)]
 pub struct ChatMoveToSessionDestination {
     pub session: Uri,
@@ -808,6 +1018,8 @@ wire::object! {
 }
 
 /// A session that the host makes for the chat, which becomes its default one.
+///
+/// Tag: `"kind": "newSession"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatMoveToNewSessionDestination {
     pub extra: Extra,
@@ -821,7 +1033,9 @@ wire::object! {
 /// Where a chat is to go.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatMoveDestination {
+    /// Tag: `"kind": "session"`
     ChatMoveToSessionDestination(ChatMoveToSessionDestination),
+    /// Tag: `"kind": "newSession"`
     ChatMoveToNewSessionDestination(ChatMoveToNewSessionDestination),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -841,12 +1055,17 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatMoveToSessionDestination> for ChatMoveDestination { #[inline] fn from(it: ChatMoveToSessionDestination) -> Self { Self::ChatMoveToSessionDestination(it) } }
+impl std::convert::From<ChatMoveToNewSessionDestination> for ChatMoveDestination { #[inline] fn from(it: ChatMoveToNewSessionDestination) -> Self { Self::ChatMoveToNewSessionDestination(it) } }
+
 /// Parameters of `moveChat`.
 #[derive(Clone, PartialEq)]
 pub struct MoveChatParams {
     /// The chat to move, which must be `ChatState::movable`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub destination: ChatMoveDestination,
     pub extra: Extra,
@@ -900,10 +1119,16 @@ wire::object! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInputResponseKind {
     /// Answered it.
+    ///
+    /// Wire value: `"accept"`
     Accept,
     /// Refused it.
+    ///
+    /// Wire value: `"decline"`
     Decline,
     /// Dismissed it without deciding.
+    ///
+    /// Wire value: `"cancel"`
     Cancel,
 }
 
@@ -917,11 +1142,17 @@ wire::string_enum! {
 /// The tag of `ChatInputQuestion`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInputQuestionKind {
+    /// Wire value: `"text"`
     Text,
+    /// Wire value: `"number"`
     Number,
+    /// Wire value: `"integer"`
     Integer,
+    /// Wire value: `"boolean"`
     Boolean,
+    /// Wire value: `"single-select"`
     SingleSelect,
+    /// Wire value: `"multi-select"`
     MultiSelect,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -959,6 +1190,8 @@ wire::object! {
 }
 
 /// A question that is answered with text.
+///
+/// Tag: `"kind": "text"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputTextQuestion {
     /// The question's key in `ChatInputRequest::answers`.
@@ -975,6 +1208,7 @@ pub struct ChatInputTextQuestion {
     pub min: Option<i64>,
     /// The longest length allowed.
     pub max: Option<i64>,
+    /// Wire key: `"defaultValue"`
     pub default_value: Option<String>,
     pub extra: Extra,
 }
@@ -995,7 +1229,9 @@ wire::object! {
 /// The part of [`ChatInputQuestionKind`] that is valid in one place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInputNumberQuestionKind {
+    /// Wire value: `"number"`
     Number,
+    /// Wire value: `"integer"`
     Integer,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1030,6 +1266,8 @@ pub struct ChatInputNumberQuestion {
     /// The highest answer allowed.
     pub max: Option<json::Number>,
     /// The answer to start from.
+    ///
+    /// Wire key: `"defaultValue"`
     pub default_value: Option<json::Number>,
     pub extra: Extra,
 }
@@ -1047,6 +1285,8 @@ wire::object! {
 }
 
 /// A question that is answered with yes or no.
+///
+/// Tag: `"kind": "boolean"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputBooleanQuestion {
     /// The question's key in `ChatInputRequest::answers`.
@@ -1057,6 +1297,7 @@ pub struct ChatInputBooleanQuestion {
     pub message: String,
     /// True if the request cannot be accepted without an answer to it.
     pub required: Option<bool>,
+    /// Wire key: `"defaultValue"`
     pub default_value: Option<bool>,
     pub extra: Extra,
 }
@@ -1072,6 +1313,8 @@ wire::object! {
 }
 
 /// A question that is answered by picking one option.
+///
+/// Tag: `"kind": "single-select"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputSingleSelectQuestion {
     /// The question's key in `ChatInputRequest::answers`.
@@ -1084,6 +1327,8 @@ pub struct ChatInputSingleSelectQuestion {
     pub required: Option<bool>,
     pub options: Vec<ChatInputOption>,
     /// True if the user may type an answer instead.
+    ///
+    /// Wire key: `"allowFreeformInput"`
     pub allow_freeform_input: Option<bool>,
     pub extra: Extra,
 }
@@ -1100,6 +1345,8 @@ wire::object! {
 }
 
 /// A question that is answered by picking any number of options.
+///
+/// Tag: `"kind": "multi-select"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputMultiSelectQuestion {
     /// The question's key in `ChatInputRequest::answers`.
@@ -1112,6 +1359,8 @@ pub struct ChatInputMultiSelectQuestion {
     pub required: Option<bool>,
     pub options: Vec<ChatInputOption>,
     /// True if the user may type further answers.
+    ///
+    /// Wire key: `"allowFreeformInput"`
     pub allow_freeform_input: Option<bool>,
     /// The fewest options to pick.
     pub min: Option<i64>,
@@ -1136,10 +1385,15 @@ wire::object! {
 /// Any question in a `ChatInputRequest`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatInputQuestion {
+    /// Tag: `"kind": "text"`
     ChatInputTextQuestion(ChatInputTextQuestion),
+    /// Tag: `"kind": "number"`, `"kind": "integer"`
     ChatInputNumberQuestion(ChatInputNumberQuestion),
+    /// Tag: `"kind": "boolean"`
     ChatInputBooleanQuestion(ChatInputBooleanQuestion),
+    /// Tag: `"kind": "single-select"`
     ChatInputSingleSelectQuestion(ChatInputSingleSelectQuestion),
+    /// Tag: `"kind": "multi-select"`
     ChatInputMultiSelectQuestion(ChatInputMultiSelectQuestion),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1166,13 +1420,24 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatInputTextQuestion> for ChatInputQuestion { #[inline] fn from(it: ChatInputTextQuestion) -> Self { Self::ChatInputTextQuestion(it) } }
+impl std::convert::From<ChatInputNumberQuestion> for ChatInputQuestion { #[inline] fn from(it: ChatInputNumberQuestion) -> Self { Self::ChatInputNumberQuestion(it) } }
+impl std::convert::From<ChatInputBooleanQuestion> for ChatInputQuestion { #[inline] fn from(it: ChatInputBooleanQuestion) -> Self { Self::ChatInputBooleanQuestion(it) } }
+impl std::convert::From<ChatInputSingleSelectQuestion> for ChatInputQuestion { #[inline] fn from(it: ChatInputSingleSelectQuestion) -> Self { Self::ChatInputSingleSelectQuestion(it) } }
+impl std::convert::From<ChatInputMultiSelectQuestion> for ChatInputQuestion { #[inline] fn from(it: ChatInputMultiSelectQuestion) -> Self { Self::ChatInputMultiSelectQuestion(it) } }
+
 /// The tag of `ChatInputAnswerValue`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInputAnswerValueKind {
+    /// Wire value: `"text"`
     Text,
+    /// Wire value: `"number"`
     Number,
+    /// Wire value: `"boolean"`
     Boolean,
+    /// Wire value: `"selected"`
     Selected,
+    /// Wire value: `"selected-many"`
     SelectedMany,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1189,6 +1454,8 @@ wire::string_enum! {
 }
 
 /// The answer to a `ChatInputTextQuestion`.
+///
+/// Tag: `"kind": "text"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputTextAnswerValue {
     pub value: String,
@@ -1202,6 +1469,8 @@ wire::object! {
 }
 
 /// The answer to a `ChatInputNumberQuestion`.
+///
+/// Tag: `"kind": "number"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputNumberAnswerValue {
     /// The number given, which may have a fraction.
@@ -1216,6 +1485,8 @@ wire::object! {
 }
 
 /// The answer to a `ChatInputBooleanQuestion`.
+///
+/// Tag: `"kind": "boolean"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputBooleanAnswerValue {
     pub value: bool,
@@ -1229,11 +1500,15 @@ wire::object! {
 }
 
 /// The answer to a `ChatInputSingleSelectQuestion`.
+///
+/// Tag: `"kind": "selected"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputSelectedAnswerValue {
     /// The id of the option picked.
     pub value: String,
     /// What the user typed in place of an option.
+    ///
+    /// Wire key: `"freeformValues"`
     pub freeform_values: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -1246,11 +1521,15 @@ wire::object! {
 }
 
 /// The answer to a `ChatInputMultiSelectQuestion`.
+///
+/// Tag: `"kind": "selected-many"`
 #[derive(Clone, PartialEq)]
 pub struct ChatInputSelectedManyAnswerValue {
     /// The ids of the options picked.
     pub value: Vec<String>,
     /// What the user typed besides.
+    ///
+    /// Wire key: `"freeformValues"`
     pub freeform_values: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -1265,10 +1544,15 @@ wire::object! {
 /// What the user entered for one question.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatInputAnswerValue {
+    /// Tag: `"kind": "text"`
     ChatInputTextAnswerValue(ChatInputTextAnswerValue),
+    /// Tag: `"kind": "number"`
     ChatInputNumberAnswerValue(ChatInputNumberAnswerValue),
+    /// Tag: `"kind": "boolean"`
     ChatInputBooleanAnswerValue(ChatInputBooleanAnswerValue),
+    /// Tag: `"kind": "selected"`
     ChatInputSelectedAnswerValue(ChatInputSelectedAnswerValue),
+    /// Tag: `"kind": "selected-many"`
     ChatInputSelectedManyAnswerValue(ChatInputSelectedManyAnswerValue),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1294,12 +1578,22 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatInputTextAnswerValue> for ChatInputAnswerValue { #[inline] fn from(it: ChatInputTextAnswerValue) -> Self { Self::ChatInputTextAnswerValue(it) } }
+impl std::convert::From<ChatInputNumberAnswerValue> for ChatInputAnswerValue { #[inline] fn from(it: ChatInputNumberAnswerValue) -> Self { Self::ChatInputNumberAnswerValue(it) } }
+impl std::convert::From<ChatInputBooleanAnswerValue> for ChatInputAnswerValue { #[inline] fn from(it: ChatInputBooleanAnswerValue) -> Self { Self::ChatInputBooleanAnswerValue(it) } }
+impl std::convert::From<ChatInputSelectedAnswerValue> for ChatInputAnswerValue { #[inline] fn from(it: ChatInputSelectedAnswerValue) -> Self { Self::ChatInputSelectedAnswerValue(it) } }
+impl std::convert::From<ChatInputSelectedManyAnswerValue> for ChatInputAnswerValue { #[inline] fn from(it: ChatInputSelectedManyAnswerValue) -> Self { Self::ChatInputSelectedManyAnswerValue(it) } }
+
 /// The tag of `ChatInputAnswer`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInputAnswerState {
     /// The user may still change it.
+    ///
+    /// Wire value: `"draft"`
     Draft,
+    /// Wire value: `"submitted"`
     Submitted,
+    /// Wire value: `"skipped"`
     Skipped,
 }
 
@@ -1314,7 +1608,10 @@ wire::string_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInputAnsweredState {
     /// The user may still change it.
+    ///
+    /// Wire value: `"draft"`
     Draft,
+    /// Wire value: `"submitted"`
     Submitted,
 }
 
@@ -1340,9 +1637,13 @@ wire::object! {
 }
 
 /// A question that the user passed over.
+///
+/// Tag: `"state": "skipped"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatInputSkipped {
     /// Anything the user typed while skipping, such as a reason.
+    ///
+    /// Wire key: `"freeformValues"`
     pub freeform_values: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -1356,7 +1657,9 @@ wire::object! {
 /// Where the user has got to with one question.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatInputAnswer {
+    /// Tag: `"state": "draft"`, `"state": "submitted"`
     ChatInputAnswered(ChatInputAnswered),
+    /// Tag: `"state": "skipped"`
     ChatInputSkipped(ChatInputSkipped),
 }
 
@@ -1373,17 +1676,29 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatInputAnswered> for ChatInputAnswer { #[inline] fn from(it: ChatInputAnswered) -> Self { Self::ChatInputAnswered(it) } }
+impl std::convert::From<ChatInputSkipped> for ChatInputAnswer { #[inline] fn from(it: ChatInputSkipped) -> Self { Self::ChatInputSkipped(it) } }
+
 /// Who wrote a message. Clients may send only `user`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MessageKind {
+    /// Wire value: `"user"`
     User,
     /// An agent, for example to brief a chat that it started.
+    ///
+    /// Wire value: `"agent"`
     Agent,
     /// A tool, for example to brief a subagent.
+    ///
+    /// Wire value: `"tool"`
     Tool,
     /// An automation, to open the session for a run.
+    ///
+    /// Wire value: `"automation"`
     Automation,
     /// The host, to report an event.
+    ///
+    /// Wire value: `"systemNotification"`
     SystemNotification,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1422,6 +1737,8 @@ pub struct Message {
     /// The custom agent that answers it. Absent means none.
     pub agent: Option<AgentSelection>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -1439,10 +1756,15 @@ wire::object! {
 /// The tag of `MessageAttachment`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MessageAttachmentKind {
+    /// Wire value: `"simple"`
     Simple,
+    /// Wire value: `"embeddedResource"`
     EmbeddedResource,
+    /// Wire value: `"resource"`
     Resource,
+    /// Wire value: `"annotations"`
     Annotations,
+    /// Wire value: `"chat"`
     Chat,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1466,8 +1788,12 @@ pub struct MessageAttachmentBase {
     /// The part of `Message::text` that mentions the attachment, if any does.
     pub range: Option<TextRange>,
     /// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
+    ///
+    /// Wire key: `"displayKind"`
     pub display_kind: Option<String>,
     /// Extension data. On an attachment from `completions`, send all of it back unchanged.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -1481,6 +1807,8 @@ wire::object! {
 }
 
 /// An attachment that is no more than some text for the model.
+///
+/// Tag: `"type": "simple"`
 #[derive(Clone, PartialEq)]
 pub struct SimpleMessageAttachment {
     /// A short name to show, such as a file name.
@@ -1488,10 +1816,16 @@ pub struct SimpleMessageAttachment {
     /// The part of `Message::text` that mentions the attachment, if any does.
     pub range: Option<TextRange>,
     /// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
+    ///
+    /// Wire key: `"displayKind"`
     pub display_kind: Option<String>,
     /// Extension data. On an attachment from `completions`, send all of it back unchanged.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// What the model reads. Required unless the attachment came from `completions`.
+    ///
+    /// Wire key: `"modelRepresentation"`
     pub model_representation: Option<String>,
     pub extra: Extra,
 }
@@ -1507,6 +1841,8 @@ wire::object! {
 }
 
 /// A small file, such as a pasted image, that travels inside the message.
+///
+/// Tag: `"type": "embeddedResource"`
 #[derive(Clone, PartialEq)]
 pub struct MessageEmbeddedResourceAttachment {
     /// A short name to show, such as a file name.
@@ -1514,12 +1850,18 @@ pub struct MessageEmbeddedResourceAttachment {
     /// The part of `Message::text` that mentions the attachment, if any does.
     pub range: Option<TextRange>,
     /// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
+    ///
+    /// Wire key: `"displayKind"`
     pub display_kind: Option<String>,
     /// Extension data. On an attachment from `completions`, send all of it back unchanged.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The bytes, in base64.
     pub data: String,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: String,
     pub selection: Option<TextSelection>,
     pub extra: Extra,
@@ -1538,6 +1880,8 @@ wire::object! {
 }
 
 /// A file or other resource, attached by its URI.
+///
+/// Tag: `"type": "resource"`
 #[derive(Clone, PartialEq)]
 pub struct MessageResourceAttachment {
     /// A short name to show, such as a file name.
@@ -1545,13 +1889,21 @@ pub struct MessageResourceAttachment {
     /// The part of `Message::text` that mentions the attachment, if any does.
     pub range: Option<TextRange>,
     /// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
+    ///
+    /// Wire key: `"displayKind"`
     pub display_kind: Option<String>,
     /// Extension data. On an attachment from `completions`, send all of it back unchanged.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub uri: Uri,
     /// Roughly how many bytes to expect.
+    ///
+    /// Wire key: `"sizeHint"`
     pub size_hint: Option<i64>,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// An opaque marker for this version of the content.
     pub nonce: Option<String>,
@@ -1574,6 +1926,8 @@ wire::object! {
 }
 
 /// Annotations for the agent to take into account.
+///
+/// Tag: `"type": "annotations"`
 #[derive(Clone, PartialEq)]
 pub struct MessageAnnotationsAttachment {
     /// A short name to show, such as a file name.
@@ -1581,12 +1935,18 @@ pub struct MessageAnnotationsAttachment {
     /// The part of `Message::text` that mentions the attachment, if any does.
     pub range: Option<TextRange>,
     /// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
+    ///
+    /// Wire key: `"displayKind"`
     pub display_kind: Option<String>,
     /// Extension data. On an attachment from `completions`, send all of it back unchanged.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The annotations channel.
     pub resource: Uri,
     /// Which of its annotations are meant. Absent means all.
+    ///
+    /// Wire key: `"annotationIds"`
     pub annotation_ids: Option<Vec<String>>,
     pub extra: Extra,
 }
@@ -1603,6 +1963,8 @@ wire::object! {
 }
 
 /// The transcript of another chat, from any session. Chats attached within it are not followed.
+///
+/// Tag: `"type": "chat"`
 #[derive(Clone, PartialEq)]
 pub struct MessageChatAttachment {
     /// A short name to show, such as a file name.
@@ -1610,12 +1972,18 @@ pub struct MessageChatAttachment {
     /// The part of `Message::text` that mentions the attachment, if any does.
     pub range: Option<TextRange>,
     /// A hint for drawing it: `image`, `document`, `symbol`, `directory`, `selection` or another.
+    ///
+    /// Wire key: `"displayKind"`
     pub display_kind: Option<String>,
     /// Extension data. On an attachment from `completions`, send all of it back unchanged.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The other chat's channel.
     pub resource: Uri,
     /// The id of the last turn to include. If absent, the host fixes it at the newest finished one.
+    ///
+    /// Wire key: `"endTurn"`
     pub end_turn: Option<String>,
     pub extra: Extra,
 }
@@ -1634,10 +2002,15 @@ wire::object! {
 /// Context that goes to the agent along with a `Message`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MessageAttachment {
+    /// Tag: `"type": "simple"`
     SimpleMessageAttachment(SimpleMessageAttachment),
+    /// Tag: `"type": "embeddedResource"`
     MessageEmbeddedResourceAttachment(MessageEmbeddedResourceAttachment),
+    /// Tag: `"type": "resource"`
     MessageResourceAttachment(MessageResourceAttachment),
+    /// Tag: `"type": "annotations"`
     MessageAnnotationsAttachment(MessageAnnotationsAttachment),
+    /// Tag: `"type": "chat"`
     MessageChatAttachment(MessageChatAttachment),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1663,11 +2036,20 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<SimpleMessageAttachment> for MessageAttachment { #[inline] fn from(it: SimpleMessageAttachment) -> Self { Self::SimpleMessageAttachment(it) } }
+impl std::convert::From<MessageEmbeddedResourceAttachment> for MessageAttachment { #[inline] fn from(it: MessageEmbeddedResourceAttachment) -> Self { Self::MessageEmbeddedResourceAttachment(it) } }
+impl std::convert::From<MessageResourceAttachment> for MessageAttachment { #[inline] fn from(it: MessageResourceAttachment) -> Self { Self::MessageResourceAttachment(it) } }
+impl std::convert::From<MessageAnnotationsAttachment> for MessageAttachment { #[inline] fn from(it: MessageAnnotationsAttachment) -> Self { Self::MessageAnnotationsAttachment(it) } }
+impl std::convert::From<MessageChatAttachment> for MessageAttachment { #[inline] fn from(it: MessageChatAttachment) -> Self { Self::MessageChatAttachment(it) } }
+
 /// Sets or clears `SessionStatus::IS_READ` on this chat alone. Its session has its own flag.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/isReadChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChatIsReadChangedAction {
+    /// Wire key: `"isRead"`
     pub is_read: bool,
     pub extra: Extra,
 }
@@ -1682,8 +2064,11 @@ wire::object! {
 /// `SessionIsArchivedChangedAction`.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/isArchivedChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChatIsArchivedChangedAction {
+    /// Wire key: `"isArchived"`
     pub is_archived: bool,
     pub extra: Extra,
 }
@@ -1697,6 +2082,8 @@ wire::object! {
 /// Sets `ChatState::movable`.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/movableChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChatMovableChangedAction {
     pub movable: bool,
@@ -1712,6 +2099,8 @@ wire::object! {
 /// Adds an entry to `ChatState::background_work`, replacing any with the same id.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/backgroundWorkSet"`
 #[derive(Clone, PartialEq)]
 pub struct ChatBackgroundWorkSetAction {
     pub work: BackgroundWork,
@@ -1727,6 +2116,8 @@ wire::object! {
 /// Takes an entry out of `ChatState::background_work`, if it is there.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/backgroundWorkRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct ChatBackgroundWorkRemovedAction {
     pub id: String,
@@ -1742,6 +2133,8 @@ wire::object! {
 /// Replaces `ChatState::changesets` outright.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/changesetsChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatChangesetsChangedAction {
     /// Absent clears it.
@@ -1758,6 +2151,8 @@ wire::object! {
 /// Replaces `ChatState::canvases` outright.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "chat/canvasesChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatCanvasesChangedAction {
     /// Absent clears it.
@@ -1775,6 +2170,8 @@ wire::object! {
 /// release yet, and is declared because newer hosts send it whichever version was agreed.
 ///
 /// Since: 1.1.0
+///
+/// Tag: `"type": "chat/configChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChatConfigChangedAction {
     /// Values to merge into `ChatConfigState::values`.
@@ -1795,6 +2192,8 @@ wire::object! {
 /// hosts send it whichever version was agreed.
 ///
 /// Since: 1.1.0
+///
+/// Tag: `"type": "chat/moved"`
 #[derive(Clone, PartialEq)]
 pub struct ChatMovedAction {
     /// The new owner, which the chat's state does not record.
@@ -1818,12 +2217,20 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChatOriginKind {
     /// The user opened it.
+    ///
+    /// Wire value: `"user"`
     User,
     /// It began as a copy of another chat, up to some turn.
+    ///
+    /// Wire value: `"fork"`
     Fork,
     /// It is an aside about a turn of another chat.
+    ///
+    /// Wire value: `"sideChat"`
     SideChat,
     /// A tool call started it, typically for a subagent.
+    ///
+    /// Wire value: `"tool"`
     Tool,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1844,6 +2251,8 @@ pub struct SideChatSelection {
     /// Never empty.
     pub text: String,
     /// The response part it was taken from, which may since have changed.
+    ///
+    /// Wire key: `"responsePartId"`
     pub response_part_id: Option<String>,
     pub extra: Extra,
 }
@@ -1854,6 +2263,7 @@ wire::object! {
     optional "responsePartId" => response_part_id;
 }
 
+/// Tag: `"kind": "user"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ChatOriginUser {
     pub extra: Extra,
@@ -1864,9 +2274,11 @@ wire::object! {
     tag "kind" = "user";
 }
 
+/// Tag: `"kind": "fork"`
 #[derive(Clone, PartialEq)]
 pub struct ChatOriginFork {
     pub chat: Uri,
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     pub extra: Extra,
 }
@@ -1878,9 +2290,11 @@ wire::object! {
     required "turnId" => turn_id: impl Into<String>;
 }
 
+/// Tag: `"kind": "sideChat"`
 #[derive(Clone, PartialEq)]
 pub struct ChatOriginSideChat {
     pub chat: Uri,
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     pub selection: Option<SideChatSelection>,
     pub extra: Extra,
@@ -1894,9 +2308,11 @@ wire::object! {
     optional "selection" => selection;
 }
 
+/// Tag: `"kind": "tool"`
 #[derive(Clone, PartialEq)]
 pub struct ChatOriginTool {
     pub chat: Uri,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     pub extra: Extra,
 }
@@ -1911,9 +2327,13 @@ wire::object! {
 /// Where a chat came from. `chat` is the parent, and `turnId` or `toolCallId` the place in it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatOrigin {
+    /// Tag: `"kind": "user"`
     User(ChatOriginUser),
+    /// Tag: `"kind": "fork"`
     Fork(ChatOriginFork),
+    /// Tag: `"kind": "sideChat"`
     SideChat(ChatOriginSideChat),
+    /// Tag: `"kind": "tool"`
     Tool(ChatOriginTool),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1937,14 +2357,25 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatOriginUser> for ChatOrigin { #[inline] fn from(it: ChatOriginUser) -> Self { Self::User(it) } }
+impl std::convert::From<ChatOriginFork> for ChatOrigin { #[inline] fn from(it: ChatOriginFork) -> Self { Self::Fork(it) } }
+impl std::convert::From<ChatOriginSideChat> for ChatOrigin { #[inline] fn from(it: ChatOriginSideChat) -> Self { Self::SideChat(it) } }
+impl std::convert::From<ChatOriginTool> for ChatOrigin { #[inline] fn from(it: ChatOriginTool) -> Self { Self::Tool(it) } }
+
 /// How much the user has to do with a chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChatInteractivity {
     /// The user can read it and write to it.
+    ///
+    /// Wire value: `"full"`
     Full,
     /// The user can only read it.
+    ///
+    /// Wire value: `"read-only"`
     ReadOnly,
     /// The user is not shown it.
+    ///
+    /// Wire value: `"hidden"`
     Hidden,
 }
 
@@ -1965,12 +2396,16 @@ pub struct ChatSummary {
     /// A short phrase for what the agent is busy with.
     pub activity: Option<String>,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"modifiedAt"`
     pub modified_at: String,
     pub origin: Option<ChatOrigin>,
     /// Absent means `full`.
     pub interactivity: Option<ChatInteractivity>,
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     pub changes: Option<ChangesSummary>,
     /// True if it is worth asking `moveChat` to move it. A default chat never is.
@@ -2005,27 +2440,41 @@ pub struct ChatState {
     /// A short phrase for what the agent is busy with.
     pub activity: Option<String>,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"modifiedAt"`
     pub modified_at: String,
     pub origin: Option<ChatOrigin>,
     /// Absent means `full`.
     pub interactivity: Option<ChatInteractivity>,
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Finished turns, oldest first.
     pub turns: Vec<Turn>,
     /// Present if older turns exist. Give it to `fetchTurns` to load them.
+    ///
+    /// Wire key: `"turnsNextCursor"`
     pub turns_next_cursor: Option<String>,
     /// Absent between turns.
+    ///
+    /// Wire key: `"activeTurn"`
     pub active_turn: Option<ActiveTurn>,
     /// Waiting to be slipped into the active turn. Hosts after 1.0.0 list all such messages in
     /// `queuedMessages`, and repeat only the latest here.
+    ///
+    /// Wire key: `"steeringMessage"`
     pub steering_message: Option<PendingMessage>,
     /// Waiting to start turns of their own, in this order, unless their `kind` is `steering`.
+    ///
+    /// Wire key: `"queuedMessages"`
     pub queued_messages: Option<Vec<PendingMessage>>,
     /// What the user has typed but not sent, shared among clients.
     pub draft: Option<Message>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub changes: Option<ChangesSummary>,
     /// True if it is worth asking `moveChat` to move it. A default chat never is.
@@ -2035,6 +2484,8 @@ pub struct ChatState {
     /// The views of this chat's file changes that a client can subscribe to.
     pub changesets: Option<Vec<Changeset>>,
     /// What is still running. An entry goes when its work ends.
+    ///
+    /// Wire key: `"backgroundWork"`
     pub background_work: Option<Vec<BackgroundWork>>,
     /// The pages that are open beside the chat.
     pub canvases: Option<Vec<CanvasReference>>,
@@ -2088,8 +2539,12 @@ wire::object! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PendingMessageKind {
     /// During the active turn, at the next good moment.
+    ///
+    /// Wire value: `"steering"`
     Steering,
     /// After the active turn, as the start of a new one.
+    ///
+    /// Wire value: `"queued"`
     Queued,
 }
 
@@ -2120,8 +2575,11 @@ wire::object! {
 /// The way a turn came to an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TurnState {
+    /// Wire value: `"complete"`
     Complete,
+    /// Wire value: `"cancelled"`
     Cancelled,
+    /// Wire value: `"error"`
     Error,
 }
 
@@ -2137,12 +2595,16 @@ wire::string_enum! {
 pub struct Turn {
     pub id: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: Option<String>,
     /// In milliseconds.
     pub duration: Option<i64>,
     /// What set the turn going.
     pub message: Message,
     /// The response, in the order it was produced.
+    ///
+    /// Wire key: `"responseParts"`
     pub response_parts: Vec<ResponsePart>,
     /// Absent if the host reported none.
     pub usage: Option<UsageInfo>,
@@ -2166,10 +2628,14 @@ wire::object! {
 pub struct ActiveTurn {
     pub id: String,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: String,
     /// What set the turn going.
     pub message: Message,
     /// The response so far, in the order it was produced.
+    ///
+    /// Wire key: `"responseParts"`
     pub response_parts: Vec<ResponsePart>,
     /// Absent until the host reports some.
     pub usage: Option<UsageInfo>,
@@ -2188,12 +2654,19 @@ wire::object! {
 /// The tag of `ResponsePart`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ResponsePartKind {
+    /// Wire value: `"markdown"`
     Markdown,
+    /// Wire value: `"contentRef"`
     ContentRef,
+    /// Wire value: `"toolCall"`
     ToolCall,
+    /// Wire value: `"reasoning"`
     Reasoning,
+    /// Wire value: `"systemNotification"`
     SystemNotification,
+    /// Wire value: `"inputRequest"`
     InputRequest,
+    /// Wire value: `"error"`
     Error,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2212,6 +2685,8 @@ wire::string_enum! {
 }
 
 /// Text that the agent addresses to the user.
+///
+/// Tag: `"kind": "markdown"`
 #[derive(Clone, PartialEq)]
 pub struct MarkdownResponsePart {
     /// What `ChatDeltaAction::part_id` refers to.
@@ -2229,12 +2704,18 @@ wire::object! {
 }
 
 /// A piece of the response that has to be fetched separately.
+///
+/// Tag: `"kind": "contentRef"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceResponsePart {
     pub uri: Uri,
     /// Roughly how many bytes to expect.
+    ///
+    /// Wire key: `"sizeHint"`
     pub size_hint: Option<i64>,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// An opaque marker for this version of the content.
     pub nonce: Option<String>,
@@ -2251,8 +2732,11 @@ wire::object! {
 }
 
 /// A tool call, at the point in the response where the agent made it.
+///
+/// Tag: `"kind": "toolCall"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallResponsePart {
+    /// Wire key: `"toolCall"`
     pub tool_call: ToolCallState,
     pub extra: Extra,
 }
@@ -2264,6 +2748,8 @@ wire::object! {
 }
 
 /// The model's thinking on the way to its answer.
+///
+/// Tag: `"kind": "reasoning"`
 #[derive(Clone, PartialEq)]
 pub struct ReasoningResponsePart {
     /// What `ChatReasoningAction::part_id` refers to.
@@ -2271,6 +2757,8 @@ pub struct ReasoningResponsePart {
     /// The text received so far.
     pub content: String,
     /// When the thinking began, in ISO 8601.
+    ///
+    /// Wire key: `"startedAt"`
     pub started_at: Option<String>,
     /// Milliseconds that it took by the sender's clock. Absent until it is over.
     pub duration: Option<i64>,
@@ -2287,10 +2775,14 @@ wire::object! {
 }
 
 /// A note from the host to both agent and user, such as word that a background task is done.
+///
+/// Tag: `"kind": "systemNotification"`
 #[derive(Clone, PartialEq)]
 pub struct SystemNotificationResponsePart {
     pub content: StringOrMarkdown,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -2303,6 +2795,8 @@ wire::object! {
 }
 
 /// Questions put to the user during a turn, and what came of them.
+///
+/// Tag: `"kind": "inputRequest"`
 #[derive(Clone, PartialEq)]
 pub struct InputRequestResponsePart {
     pub request: ChatInputRequest,
@@ -2319,6 +2813,8 @@ wire::object! {
 }
 
 /// The error that stopped a turn.
+///
+/// Tag: `"kind": "error"`
 #[derive(Clone, PartialEq)]
 pub struct ErrorResponsePart {
     pub error: ErrorInfo,
@@ -2337,12 +2833,19 @@ wire::object! {
 /// One piece of an agent's response.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ResponsePart {
+    /// Tag: `"kind": "markdown"`
     MarkdownResponsePart(MarkdownResponsePart),
+    /// Tag: `"kind": "contentRef"`
     ResourceResponsePart(ResourceResponsePart),
+    /// Tag: `"kind": "toolCall"`
     ToolCallResponsePart(ToolCallResponsePart),
+    /// Tag: `"kind": "reasoning"`
     ReasoningResponsePart(ReasoningResponsePart),
+    /// Tag: `"kind": "systemNotification"`
     SystemNotificationResponsePart(SystemNotificationResponsePart),
+    /// Tag: `"kind": "inputRequest"`
     InputRequestResponsePart(InputRequestResponsePart),
+    /// Tag: `"kind": "error"`
     ErrorResponsePart(ErrorResponsePart),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2372,17 +2875,34 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<MarkdownResponsePart> for ResponsePart { #[inline] fn from(it: MarkdownResponsePart) -> Self { Self::MarkdownResponsePart(it) } }
+impl std::convert::From<ResourceResponsePart> for ResponsePart { #[inline] fn from(it: ResourceResponsePart) -> Self { Self::ResourceResponsePart(it) } }
+impl std::convert::From<ToolCallResponsePart> for ResponsePart { #[inline] fn from(it: ToolCallResponsePart) -> Self { Self::ToolCallResponsePart(it) } }
+impl std::convert::From<ReasoningResponsePart> for ResponsePart { #[inline] fn from(it: ReasoningResponsePart) -> Self { Self::ReasoningResponsePart(it) } }
+impl std::convert::From<SystemNotificationResponsePart> for ResponsePart { #[inline] fn from(it: SystemNotificationResponsePart) -> Self { Self::SystemNotificationResponsePart(it) } }
+impl std::convert::From<InputRequestResponsePart> for ResponsePart { #[inline] fn from(it: InputRequestResponsePart) -> Self { Self::InputRequestResponsePart(it) } }
+impl std::convert::From<ErrorResponsePart> for ResponsePart { #[inline] fn from(it: ErrorResponsePart) -> Self { Self::ErrorResponsePart(it) } }
+
 /// Adds a tool call to the active turn, in the `streaming` state.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallStart"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallStartAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
@@ -2406,15 +2926,23 @@ wire::object! {
 /// Brings more of a streaming call's arguments.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallDelta"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallDeltaAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Text to add to `ToolCallStreamingState::partial_input`.
     pub content: Option<String>,
     /// New text to show in the meantime.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: Option<StringOrMarkdown>,
     pub extra: Extra,
 }
@@ -2433,21 +2961,33 @@ wire::object! {
 /// when it needs a further permission.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallReady"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallReadyAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// May add detail, but cannot change who runs the tool.
     pub contributor: Option<ToolCallContributor>,
     /// Supersedes the one given at the start.
     pub intention: Option<String>,
     /// Tells the user what the call does, or what they are asked to allow.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     /// A heading for the prompt.
+    ///
+    /// Wire key: `"confirmationTitle"`
     pub confirmation_title: Option<StringOrMarkdown>,
+    /// Wire key: `"riskAssessment"`
     pub risk_assessment: Option<ToolCallRiskAssessment>,
     /// A preview of the changes that the call would make.
     pub edits: Option<FileEditCollection>,
@@ -2484,16 +3024,26 @@ pub type ChatToolCallReadyActionEdits = FileEditCollection;
 /// Lets a waiting tool call run.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallConfirmed"`, `"approved": true`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallApprovedAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub confirmed: ToolCallConfirmationReason,
     /// Arguments to use instead, if the call was `editable` and the user changed them.
+    ///
+    /// Wire key: `"editedToolInput"`
     pub edited_tool_input: Option<String>,
     /// The `ConfirmationOption::id` that the user picked.
+    ///
+    /// Wire key: `"selectedOptionId"`
     pub selected_option_id: Option<String>,
     pub extra: Extra,
 }
@@ -2514,8 +3064,12 @@ wire::object! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChatToolCallDeniedActionReason {
     /// The user refused to let it run.
+    ///
+    /// Wire value: `"denied"`
     Denied,
     /// It was passed over, for example because the turn ended.
+    ///
+    /// Wire value: `"skipped"`
     Skipped,
 }
 
@@ -2529,18 +3083,30 @@ wire::string_enum! {
 /// Cancels a waiting tool call. A client also sends it for a tool of its own that it cannot run.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallConfirmed"`, `"approved": false`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallDeniedAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub reason: ChatToolCallDeniedActionReason,
     /// What the user would rather the agent did.
+    ///
+    /// Wire key: `"userSuggestion"`
     pub user_suggestion: Option<Message>,
     /// The reason in words.
+    ///
+    /// Wire key: `"reasonMessage"`
     pub reason_message: Option<StringOrMarkdown>,
     /// The `ConfirmationOption::id` that the user picked.
+    ///
+    /// Wire key: `"selectedOptionId"`
     pub selected_option_id: Option<String>,
     pub extra: Extra,
 }
@@ -2561,7 +3127,9 @@ wire::object! {
 /// The verdict on a waiting tool call. Both members have one `type`; `approved` tells them apart.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatToolCallConfirmedAction {
+    /// Tag: `"approved": true`
     ChatToolCallApprovedAction(ChatToolCallApprovedAction),
+    /// Tag: `"approved": false`
     ChatToolCallDeniedAction(ChatToolCallDeniedAction),
 }
 
@@ -2576,18 +3144,29 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ChatToolCallApprovedAction> for ChatToolCallConfirmedAction { #[inline] fn from(it: ChatToolCallApprovedAction) -> Self { Self::ChatToolCallApprovedAction(it) } }
+impl std::convert::From<ChatToolCallDeniedAction> for ChatToolCallConfirmedAction { #[inline] fn from(it: ChatToolCallDeniedAction) -> Self { Self::ChatToolCallDeniedAction(it) } }
+
 /// Gives a tool call its result. Whoever ran the tool sends it. A call that is paused for a token
 /// takes only a failed result.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallComplete"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallCompleteAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub result: ToolCallResult,
     /// True to hold the result back until the user approves it.
+    ///
+    /// Wire key: `"requiresResultConfirmation"`
     pub requires_result_confirmation: Option<bool>,
     pub extra: Extra,
 }
@@ -2605,11 +3184,17 @@ wire::object! {
 /// The verdict on a result that was held back.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallResultConfirmed"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallResultConfirmedAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// True completes the call; false cancels it as `result-denied`.
     pub approved: bool,
@@ -2628,11 +3213,17 @@ wire::object! {
 /// Replaces the output shown for a call that is still running. Whoever runs the tool sends it.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "chat/toolCallContentChanged"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallContentChangedAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// All of the output so far.
     pub content: Vec<ToolResultContent>,
@@ -2651,11 +3242,17 @@ wire::object! {
 /// Pauses a running call until its MCP server gets a token. Other calls ignore it.
 ///
 /// Since: 0.6.0
+///
+/// Tag: `"type": "chat/toolCallAuthRequired"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallAuthRequiredAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub auth: McpAuthRequirement,
     pub extra: Extra,
@@ -2673,11 +3270,17 @@ wire::object! {
 /// Sets a paused call running again, now that the token has come.
 ///
 /// Since: 0.6.0
+///
+/// Tag: `"type": "chat/toolCallAuthResolved"`
 #[derive(Clone, PartialEq)]
 pub struct ChatToolCallAuthResolvedAction {
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -2693,12 +3296,19 @@ wire::object! {
 /// The tag of `ToolCallState`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ToolCallStatus {
+    /// Wire value: `"streaming"`
     Streaming,
+    /// Wire value: `"pending-confirmation"`
     PendingConfirmation,
+    /// Wire value: `"running"`
     Running,
+    /// Wire value: `"auth-required"`
     AuthRequired,
+    /// Wire value: `"pending-result-confirmation"`
     PendingResultConfirmation,
+    /// Wire value: `"completed"`
     Completed,
+    /// Wire value: `"cancelled"`
     Cancelled,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2720,10 +3330,16 @@ wire::string_enum! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ToolCallConfirmationReason {
     /// It needed no approval.
+    ///
+    /// Wire value: `"not-needed"`
     NotNeeded,
     /// The user approved this call.
+    ///
+    /// Wire value: `"user-action"`
     UserAction,
     /// A saved preference approved it.
+    ///
+    /// Wire value: `"setting"`
     Setting,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2741,10 +3357,16 @@ wire::string_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ToolCallCancellationReason {
     /// The user refused to let it run.
+    ///
+    /// Wire value: `"denied"`
     Denied,
     /// It was passed over, for example because the turn ended.
+    ///
+    /// Wire value: `"skipped"`
     Skipped,
     /// It ran, and the user refused its result.
+    ///
+    /// Wire value: `"result-denied"`
     ResultDenied,
 }
 
@@ -2759,6 +3381,8 @@ wire::string_enum! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ToolCallRiskAssessmentKind {
     /// A language model.
+    ///
+    /// Wire value: `"judge"`
     Judge,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2773,7 +3397,9 @@ wire::string_enum! {
 /// The tag of `ToolCallRiskAssessment`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ToolCallRiskAssessmentStatus {
+    /// Wire value: `"loading"`
     Loading,
+    /// Wire value: `"complete"`
     Complete,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2787,6 +3413,8 @@ wire::string_enum! {
 }
 
 /// The risk is still being rated.
+///
+/// Tag: `"status": "loading"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallRiskAssessmentLoadingState {
     pub kind: ToolCallRiskAssessmentKind,
@@ -2800,6 +3428,8 @@ wire::object! {
 }
 
 /// The risk has been rated.
+///
+/// Tag: `"status": "complete"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallRiskAssessmentCompleteState {
     pub kind: ToolCallRiskAssessmentKind,
@@ -2821,7 +3451,9 @@ wire::object! {
 /// An opinion on how safe a tool call is, to help the user decide on it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToolCallRiskAssessment {
+    /// Tag: `"status": "loading"`
     LoadingState(ToolCallRiskAssessmentLoadingState),
+    /// Tag: `"status": "complete"`
     CompleteState(ToolCallRiskAssessmentCompleteState),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2841,10 +3473,15 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ToolCallRiskAssessmentLoadingState> for ToolCallRiskAssessment { #[inline] fn from(it: ToolCallRiskAssessmentLoadingState) -> Self { Self::LoadingState(it) } }
+impl std::convert::From<ToolCallRiskAssessmentCompleteState> for ToolCallRiskAssessment { #[inline] fn from(it: ToolCallRiskAssessmentCompleteState) -> Self { Self::CompleteState(it) } }
+
 /// Whether picking a `ConfirmationOption` lets the call run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ConfirmationOptionKind {
+    /// Wire value: `"approve"`
     Approve,
+    /// Wire value: `"deny"`
     Deny,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2880,7 +3517,9 @@ wire::object! {
 /// The tag of `ToolCallContributor`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ToolCallContributorKind {
+    /// Wire value: `"client"`
     Client,
+    /// Wire value: `"mcp"`
     Mcp,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2894,8 +3533,11 @@ wire::string_enum! {
 }
 
 /// The tool is a client's. That client runs it and sends `ChatToolCallCompleteAction`.
+///
+/// Tag: `"kind": "client"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallClientContributor {
+    /// Wire key: `"clientId"`
     pub client_id: String,
     pub extra: Extra,
 }
@@ -2907,9 +3549,13 @@ wire::object! {
 }
 
 /// The tool is an MCP server's. The host makes the call.
+///
+/// Tag: `"kind": "mcp"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallMcpContributor {
     /// The id of the server's `McpServerCustomization`.
+    ///
+    /// Wire key: `"customizationId"`
     pub customization_id: String,
     pub extra: Extra,
 }
@@ -2923,7 +3569,9 @@ wire::object! {
 /// Who supplies a tool that is not built into the host.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToolCallContributor {
+    /// Tag: `"kind": "client"`
     ToolCallClientContributor(ToolCallClientContributor),
+    /// Tag: `"kind": "mcp"`
     ToolCallMcpContributor(ToolCallMcpContributor),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2943,6 +3591,9 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ToolCallClientContributor> for ToolCallContributor { #[inline] fn from(it: ToolCallClientContributor) -> Self { Self::ToolCallClientContributor(it) } }
+impl std::convert::From<ToolCallMcpContributor> for ToolCallContributor { #[inline] fn from(it: ToolCallMcpContributor) -> Self { Self::ToolCallMcpContributor(it) } }
+
 /// The arguments of a tool call, either as text or as a pointer to it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToolInput {
@@ -2957,6 +3608,10 @@ wire::choice! {
     on String => String;
     on Object => ContentRef;
 }
+
+impl std::convert::From<String> for ToolInput { #[inline] fn from(it: String) -> Self { Self::String(it) } }
+impl std::convert::From<&str> for ToolInput { #[inline] fn from(it: &str) -> Self { Self::String(it.into()) } }
+impl std::convert::From<ContentRef> for ToolInput { #[inline] fn from(it: ContentRef) -> Self { Self::ContentRef(it) } }
 
 /// Why `success` is false.
 #[derive(Clone, PartialEq)]
@@ -2977,14 +3632,20 @@ wire::object! {
 pub struct ToolCallResult {
     pub success: bool,
     /// A line for the transcript, such as "Read 3 files".
+    ///
+    /// Wire key: `"pastTenseMessage"`
     pub past_tense_message: StringOrMarkdown,
     /// The tool's output.
     pub content: Option<Vec<ToolResultContent>>,
     /// The output as data, in the shape of `ToolDefinition::output_schema`.
+    ///
+    /// Wire key: `"structuredContent"`
     pub structured_content: Option<BTreeMap<String, json::Value>>,
     /// Why `success` is false.
     pub error: Option<ToolCallResultError>,
     /// What an MCP tool put in its result's `_meta`.
+    ///
+    /// Wire key: `"resultMetadata"`
     pub result_metadata: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -3000,21 +3661,33 @@ wire::object! {
 }
 
 /// The model is still writing the call's arguments.
+///
+/// Tag: `"status": "streaming"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallStreamingState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// Absent for a tool built into the host.
     pub contributor: Option<ToolCallContributor>,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The arguments so far, which may not parse yet.
+    ///
+    /// Wire key: `"partialInput"`
     pub partial_input: Option<String>,
     /// Text to show in the meantime.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: Option<StringOrMarkdown>,
     pub extra: Extra,
 }
@@ -3033,24 +3706,39 @@ wire::object! {
 }
 
 /// The call is waiting for approval to start, or to go further.
+///
+/// Tag: `"status": "pending-confirmation"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallPendingConfirmationState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// Absent for a tool built into the host.
     pub contributor: Option<ToolCallContributor>,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Tells the user what the call does.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
     /// The user may edit this while approving, so read it afresh afterwards.
+    ///
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     /// A heading for the prompt.
+    ///
+    /// Wire key: `"confirmationTitle"`
     pub confirmation_title: Option<StringOrMarkdown>,
+    /// Wire key: `"riskAssessment"`
     pub risk_assessment: Option<ToolCallRiskAssessment>,
     /// A preview of the changes that the call would make.
     pub edits: Option<FileEditCollection>,
@@ -3083,24 +3771,38 @@ wire::object! {
 pub type ToolCallPendingConfirmationStateEdits = FileEditCollection;
 
 /// The tool is at work.
+///
+/// Tag: `"status": "running"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallRunningState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// Absent for a tool built into the host.
     pub contributor: Option<ToolCallContributor>,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Tells the user what the call does.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
     /// The user may edit this while approving, so read it afresh afterwards.
+    ///
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     pub confirmed: ToolCallConfirmationReason,
     /// The option that the user picked, if any were offered.
+    ///
+    /// Wire key: `"selectedOption"`
     pub selected_option: Option<ConfirmationOption>,
     /// The output so far.
     pub content: Option<Vec<ToolResultContent>>,
@@ -3125,24 +3827,38 @@ wire::object! {
 
 /// A running call has paused because its MCP server wants a token. It resumes after `authenticate`,
 /// or a client ends it with a failed result.
+///
+/// Tag: `"status": "auth-required"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallAuthRequiredState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// The server that wants the token.
     pub contributor: ToolCallMcpContributor,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Tells the user what the call does.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
     /// The user may edit this while approving, so read it afresh afterwards.
+    ///
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     pub confirmed: ToolCallConfirmationReason,
     /// The option that the user picked, if any were offered.
+    ///
+    /// Wire key: `"selectedOption"`
     pub selected_option: Option<ConfirmationOption>,
     pub auth: McpAuthRequirement,
     /// The output from before the pause.
@@ -3168,35 +3884,55 @@ wire::object! {
 }
 
 /// The tool has run, and its result is waiting for approval.
+///
+/// Tag: `"status": "pending-result-confirmation"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallPendingResultConfirmationState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// Absent for a tool built into the host.
     pub contributor: Option<ToolCallContributor>,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Tells the user what the call does.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
     /// The user may edit this while approving, so read it afresh afterwards.
+    ///
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     pub success: bool,
     /// A line for the transcript, such as "Read 3 files".
+    ///
+    /// Wire key: `"pastTenseMessage"`
     pub past_tense_message: StringOrMarkdown,
     /// The tool's output.
     pub content: Option<Vec<ToolResultContent>>,
     /// The output as data, in the shape of `ToolDefinition::output_schema`.
+    ///
+    /// Wire key: `"structuredContent"`
     pub structured_content: Option<BTreeMap<String, json::Value>>,
     /// Why `success` is false.
     pub error: Option<ToolCallResultError>,
     pub confirmed: ToolCallConfirmationReason,
     /// The option that the user picked, if any were offered.
+    ///
+    /// Wire key: `"selectedOption"`
     pub selected_option: Option<ConfirmationOption>,
     /// What an MCP tool put in its result's `_meta`.
+    ///
+    /// Wire key: `"resultMetadata"`
     pub result_metadata: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -3223,35 +3959,55 @@ wire::object! {
 }
 
 /// The tool has run. `success` says whether it worked.
+///
+/// Tag: `"status": "completed"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallCompletedState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// Absent for a tool built into the host.
     pub contributor: Option<ToolCallContributor>,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Tells the user what the call does.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
     /// The user may edit this while approving, so read it afresh afterwards.
+    ///
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     pub success: bool,
     /// A line for the transcript, such as "Read 3 files".
+    ///
+    /// Wire key: `"pastTenseMessage"`
     pub past_tense_message: StringOrMarkdown,
     /// The tool's output.
     pub content: Option<Vec<ToolResultContent>>,
     /// The output as data, in the shape of `ToolDefinition::output_schema`.
+    ///
+    /// Wire key: `"structuredContent"`
     pub structured_content: Option<BTreeMap<String, json::Value>>,
     /// Why `success` is false.
     pub error: Option<ToolCallResultError>,
     pub confirmed: ToolCallConfirmationReason,
     /// The option that the user picked, if any were offered.
+    ///
+    /// Wire key: `"selectedOption"`
     pub selected_option: Option<ConfirmationOption>,
     /// What an MCP tool put in its result's `_meta`.
+    ///
+    /// Wire key: `"resultMetadata"`
     pub result_metadata: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -3278,28 +4034,46 @@ wire::object! {
 }
 
 /// The call was dropped, and the agent gets no result from it.
+///
+/// Tag: `"status": "cancelled"`
 #[derive(Clone, PartialEq)]
 pub struct ToolCallCancelledState {
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: String,
     /// The agent's own name for the tool, meant for logs.
+    ///
+    /// Wire key: `"toolName"`
     pub tool_name: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     /// What the agent hopes to achieve by the call.
     pub intention: Option<String>,
     /// Absent for a tool built into the host.
     pub contributor: Option<ToolCallContributor>,
     /// Extension data. The `ui` key, if present, describes an MCP App for the call.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Tells the user what the call does.
+    ///
+    /// Wire key: `"invocationMessage"`
     pub invocation_message: StringOrMarkdown,
     /// The user may edit this while approving, so read it afresh afterwards.
+    ///
+    /// Wire key: `"toolInput"`
     pub tool_input: Option<ToolInput>,
     pub reason: ToolCallCancellationReason,
     /// The reason in words.
+    ///
+    /// Wire key: `"reasonMessage"`
     pub reason_message: Option<StringOrMarkdown>,
     /// What the user would rather the agent did.
+    ///
+    /// Wire key: `"userSuggestion"`
     pub user_suggestion: Option<Message>,
     /// The option that the user picked, if any were offered.
+    ///
+    /// Wire key: `"selectedOption"`
     pub selected_option: Option<ConfirmationOption>,
     pub extra: Extra,
 }
@@ -3324,12 +4098,19 @@ wire::object! {
 /// A tool call at any stage. The usual path is streaming, pending confirmation, running, completed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToolCallState {
+    /// Tag: `"status": "streaming"`
     ToolCallStreamingState(ToolCallStreamingState),
+    /// Tag: `"status": "pending-confirmation"`
     ToolCallPendingConfirmationState(ToolCallPendingConfirmationState),
+    /// Tag: `"status": "running"`
     ToolCallRunningState(ToolCallRunningState),
+    /// Tag: `"status": "auth-required"`
     ToolCallAuthRequiredState(ToolCallAuthRequiredState),
+    /// Tag: `"status": "pending-result-confirmation"`
     ToolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState),
+    /// Tag: `"status": "completed"`
     ToolCallCompletedState(ToolCallCompletedState),
+    /// Tag: `"status": "cancelled"`
     ToolCallCancelledState(ToolCallCancelledState),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -3359,10 +4140,20 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ToolCallStreamingState> for ToolCallState { #[inline] fn from(it: ToolCallStreamingState) -> Self { Self::ToolCallStreamingState(it) } }
+impl std::convert::From<ToolCallPendingConfirmationState> for ToolCallState { #[inline] fn from(it: ToolCallPendingConfirmationState) -> Self { Self::ToolCallPendingConfirmationState(it) } }
+impl std::convert::From<ToolCallRunningState> for ToolCallState { #[inline] fn from(it: ToolCallRunningState) -> Self { Self::ToolCallRunningState(it) } }
+impl std::convert::From<ToolCallAuthRequiredState> for ToolCallState { #[inline] fn from(it: ToolCallAuthRequiredState) -> Self { Self::ToolCallAuthRequiredState(it) } }
+impl std::convert::From<ToolCallPendingResultConfirmationState> for ToolCallState { #[inline] fn from(it: ToolCallPendingResultConfirmationState) -> Self { Self::ToolCallPendingResultConfirmationState(it) } }
+impl std::convert::From<ToolCallCompletedState> for ToolCallState { #[inline] fn from(it: ToolCallCompletedState) -> Self { Self::ToolCallCompletedState(it) } }
+impl std::convert::From<ToolCallCancelledState> for ToolCallState { #[inline] fn from(it: ToolCallCancelledState) -> Self { Self::ToolCallCancelledState(it) } }
+
 /// A tool call that is waiting for a yes or a no.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToolCallConfirmationState {
+    /// Tag: `"status": "pending-confirmation"`
     ToolCallPendingConfirmationState(ToolCallPendingConfirmationState),
+    /// Tag: `"status": "pending-result-confirmation"`
     ToolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -3382,14 +4173,23 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ToolCallPendingConfirmationState> for ToolCallConfirmationState { #[inline] fn from(it: ToolCallPendingConfirmationState) -> Self { Self::ToolCallPendingConfirmationState(it) } }
+impl std::convert::From<ToolCallPendingResultConfirmationState> for ToolCallConfirmationState { #[inline] fn from(it: ToolCallPendingResultConfirmationState) -> Self { Self::ToolCallPendingResultConfirmationState(it) } }
+
 /// The tag of `ToolResultContent`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ToolResultContentType {
+    /// Wire value: `"text"`
     Text,
+    /// Wire value: `"embeddedResource"`
     EmbeddedResource,
+    /// Wire value: `"resource"`
     Resource,
+    /// Wire value: `"fileEdit"`
     FileEdit,
+    /// Wire value: `"terminal"`
     Terminal,
+    /// Wire value: `"subagent"`
     Subagent,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -3407,6 +4207,8 @@ wire::string_enum! {
 }
 
 /// Text from a tool.
+///
+/// Tag: `"type": "text"`
 #[derive(Clone, PartialEq)]
 pub struct ToolResultTextContent {
     pub text: String,
@@ -3420,11 +4222,15 @@ wire::object! {
 }
 
 /// Binary output that travels inside the result.
+///
+/// Tag: `"type": "embeddedResource"`
 #[derive(Clone, PartialEq)]
 pub struct ToolResultEmbeddedResourceContent {
     /// The bytes, in base64.
     pub data: String,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: String,
     pub extra: Extra,
 }
@@ -3437,12 +4243,18 @@ wire::object! {
 }
 
 /// Output that has to be fetched separately.
+///
+/// Tag: `"type": "resource"`
 #[derive(Clone, PartialEq)]
 pub struct ToolResultResourceContent {
     pub uri: Uri,
     /// Roughly how many bytes to expect.
+    ///
+    /// Wire key: `"sizeHint"`
     pub size_hint: Option<i64>,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// An opaque marker for this version of the content.
     pub nonce: Option<String>,
@@ -3459,6 +4271,8 @@ wire::object! {
 }
 
 /// A change that a tool made to a file.
+///
+/// Tag: `"type": "fileEdit"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolResultFileEditContent {
     /// The file as it was. An edit made in place may leave this out too.
@@ -3478,12 +4292,16 @@ wire::object! {
 }
 
 /// The terminal in which a tool runs its command.
+///
+/// Tag: `"type": "terminal"`
 #[derive(Clone, PartialEq)]
 pub struct ToolResultTerminalContent {
     /// The terminal's channel. Subscribe to watch the output live.
     pub resource: Uri,
     pub title: String,
     /// False if the output is plain text, free of escape sequences.
+    ///
+    /// Wire key: `"isPty"`
     pub is_pty: Option<bool>,
     /// Absent until the command ends. The terminal may outlive it.
     pub result: Option<TerminalCommandResult>,
@@ -3503,6 +4321,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct TerminalCommandResult {
     /// Absent if none was reported.
+    ///
+    /// Wire key: `"exitCode"`
     pub exit_code: Option<i64>,
     /// Some or all of the output. From a pseudoterminal it can hold escape sequences.
     pub preview: Option<String>,
@@ -3519,12 +4339,16 @@ wire::object! {
 }
 
 /// A chat that a tool started for a subagent. That chat's `ChatOrigin` points back here.
+///
+/// Tag: `"type": "subagent"`
 #[derive(Clone, PartialEq)]
 pub struct ToolResultSubagentContent {
     /// The subagent's chat channel.
     pub resource: Uri,
     pub title: String,
     /// The internal name of the agent used.
+    ///
+    /// Wire key: `"agentName"`
     pub agent_name: Option<String>,
     /// The task it was given.
     pub description: Option<String>,
@@ -3543,11 +4367,17 @@ wire::object! {
 /// One block of a tool's output.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ToolResultContent {
+    /// Tag: `"type": "text"`
     ToolResultTextContent(ToolResultTextContent),
+    /// Tag: `"type": "embeddedResource"`
     ToolResultEmbeddedResourceContent(ToolResultEmbeddedResourceContent),
+    /// Tag: `"type": "resource"`
     ToolResultResourceContent(ToolResultResourceContent),
+    /// Tag: `"type": "fileEdit"`
     ToolResultFileEditContent(ToolResultFileEditContent),
+    /// Tag: `"type": "terminal"`
     ToolResultTerminalContent(ToolResultTerminalContent),
+    /// Tag: `"type": "subagent"`
     ToolResultSubagentContent(ToolResultSubagentContent),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -3574,3 +4404,10 @@ wire::choice! {
         other String => Unknown;
     };
 }
+
+impl std::convert::From<ToolResultTextContent> for ToolResultContent { #[inline] fn from(it: ToolResultTextContent) -> Self { Self::ToolResultTextContent(it) } }
+impl std::convert::From<ToolResultEmbeddedResourceContent> for ToolResultContent { #[inline] fn from(it: ToolResultEmbeddedResourceContent) -> Self { Self::ToolResultEmbeddedResourceContent(it) } }
+impl std::convert::From<ToolResultResourceContent> for ToolResultContent { #[inline] fn from(it: ToolResultResourceContent) -> Self { Self::ToolResultResourceContent(it) } }
+impl std::convert::From<ToolResultFileEditContent> for ToolResultContent { #[inline] fn from(it: ToolResultFileEditContent) -> Self { Self::ToolResultFileEditContent(it) } }
+impl std::convert::From<ToolResultTerminalContent> for ToolResultContent { #[inline] fn from(it: ToolResultTerminalContent) -> Self { Self::ToolResultTerminalContent(it) } }
+impl std::convert::From<ToolResultSubagentContent> for ToolResultContent { #[inline] fn from(it: ToolResultSubagentContent) -> Self { Self::ToolResultSubagentContent(it) } }

@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// Replaces the whole `ChatCanvasState`.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "canvas/stateChanged"`
 #[derive(Clone, PartialEq)]
 pub struct CanvasStateChangedAction {
     pub canvas: ChatCanvasState,
@@ -21,6 +23,7 @@ wire::object! {
 /// Any action that applies to `ChatCanvasState`. Upstream calls this `CanvasAction`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChatCanvasAction {
+    /// Tag: `"type": "canvas/stateChanged"`
     CanvasStateChangedAction(CanvasStateChangedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -37,6 +40,8 @@ wire::choice! {
         other String => Unknown;
     };
 }
+
+impl std::convert::From<CanvasStateChangedAction> for ChatCanvasAction { #[inline] fn from(it: CanvasStateChangedAction) -> Self { Self::CanvasStateChangedAction(it) } }
 
 /// An entry of `ChatState::canvases`.
 #[derive(Clone, PartialEq)]
@@ -58,12 +63,20 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct ChatCanvasState {
     /// Chosen by whoever opened the canvas.
+    ///
+    /// Wire key: `"instanceId"`
     pub instance_id: String,
     /// The extension that serves it.
+    ///
+    /// Wire key: `"extensionId"`
     pub extension_id: String,
     /// A name for that extension, to show the user.
+    ///
+    /// Wire key: `"extensionName"`
     pub extension_name: Option<String>,
     /// Which of the extension's kinds of canvas it is.
+    ///
+    /// Wire key: `"canvasId"`
     pub canvas_id: String,
     pub title: Option<String>,
     /// A short phrase for how it is doing.

@@ -15,24 +15,44 @@ pub const SUPPORTED_PROTOCOL_VERSIONS: &[&str] = &["1.0.0", "0.10.0", "0.9.0"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AhpErrorCodes {
     /// No session has that URI.
+    ///
+    /// Wire value: `-32001`
     SessionNotFound,
     /// The host offers no agent under that provider id.
+    ///
+    /// Wire value: `-32002`
     ProviderNotFound,
     /// The URI chosen for a new session is taken.
+    ///
+    /// Wire value: `-32003`
     SessionAlreadyExists,
     /// The request has to wait until the active turn ends.
+    ///
+    /// Wire value: `-32004`
     TurnInProgress,
     /// The two ends share no version. See `UnsupportedProtocolVersionErrorData`.
+    ///
+    /// Wire value: `-32005`
     UnsupportedProtocolVersion,
     /// A token is needed first. See `AuthRequiredErrorData`.
+    ///
+    /// Wire value: `-32007`
     AuthRequired,
     /// Nothing exists at that URI.
+    ///
+    /// Wire value: `-32008`
     NotFound,
     /// The sender may not use that resource. See `PermissionDeniedErrorData`.
+    ///
+    /// Wire value: `-32009`
     PermissionDenied,
     /// Something is at that URI already, and may not be overwritten.
+    ///
+    /// Wire value: `-32010`
     AlreadyExists,
     /// The resource changed after the sender last saw it. Read it again before retrying.
+    ///
+    /// Wire value: `-32011`
     Conflict,
     /// A value that this version does not know.
     Unrecognized(i64),
@@ -57,14 +77,24 @@ wire::integer_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum JsonRpcErrorCodes {
     /// The frame was not JSON.
+    ///
+    /// Wire value: `-32700`
     ParseError,
     /// The frame was JSON, but not a request.
+    ///
+    /// Wire value: `-32600`
     InvalidRequest,
     /// The receiver has no such method.
+    ///
+    /// Wire value: `-32601`
     MethodNotFound,
     /// The parameters do not suit the method.
+    ///
+    /// Wire value: `-32602`
     InvalidParams,
     /// The receiver failed for a reason of its own.
+    ///
+    /// Wire value: `-32603`
     InternalError,
     /// A value that this version does not know.
     Unrecognized(i64),
@@ -83,120 +113,235 @@ wire::integer_enum! {
 /// The `type` tag of every action. The part before the slash names the channel.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ActionType {
+    /// Wire value: `"root/agentsChanged"`
     RootAgentsChanged,
+    /// Wire value: `"root/activeSessionsChanged"`
     RootActiveSessionsChanged,
+    /// Wire value: `"root/terminalsChanged"`
     RootTerminalsChanged,
+    /// Wire value: `"root/configChanged"`
     RootConfigChanged,
+    /// Wire value: `"session/ready"`
     SessionReady,
+    /// Wire value: `"session/creationFailed"`
     SessionCreationFailed,
+    /// Wire value: `"session/chatAdded"`
     SessionChatAdded,
+    /// Wire value: `"session/chatRemoved"`
     SessionChatRemoved,
+    /// Wire value: `"session/chatUpdated"`
     SessionChatUpdated,
+    /// Wire value: `"session/defaultChatChanged"`
     SessionDefaultChatChanged,
+    /// Wire value: `"session/titleChanged"`
     SessionTitleChanged,
+    /// Wire value: `"session/isReadChanged"`
     SessionIsReadChanged,
+    /// Wire value: `"session/isArchivedChanged"`
     SessionIsArchivedChanged,
+    /// Wire value: `"session/activityChanged"`
     SessionActivityChanged,
+    /// Wire value: `"session/changesetsChanged"`
     SessionChangesetsChanged,
+    /// Wire value: `"session/serverToolsChanged"`
     SessionServerToolsChanged,
+    /// Wire value: `"session/activeClientSet"`
     SessionActiveClientSet,
+    /// Wire value: `"session/activeClientRemoved"`
     SessionActiveClientRemoved,
+    /// Wire value: `"session/workingDirectorySet"`
     SessionWorkingDirectorySet,
+    /// Wire value: `"session/workingDirectoryRemoved"`
     SessionWorkingDirectoryRemoved,
+    /// Wire value: `"session/workingDirectoryReplaced"`
     SessionWorkingDirectoryReplaced,
+    /// Wire value: `"session/inputNeededSet"`
     SessionInputNeededSet,
+    /// Wire value: `"session/inputNeededRemoved"`
     SessionInputNeededRemoved,
+    /// Wire value: `"session/customizationsChanged"`
     SessionCustomizationsChanged,
+    /// Wire value: `"session/customizationToggled"`
     SessionCustomizationToggled,
+    /// Wire value: `"session/customizationUpdated"`
     SessionCustomizationUpdated,
+    /// Wire value: `"session/customizationRemoved"`
     SessionCustomizationRemoved,
+    /// Wire value: `"session/mcpServerStateChanged"`
     SessionMcpServerStateChanged,
+    /// Wire value: `"session/mcpServerStartRequested"`
     SessionMcpServerStartRequested,
+    /// Wire value: `"session/mcpServerStopRequested"`
     SessionMcpServerStopRequested,
+    /// Wire value: `"session/configChanged"`
     SessionConfigChanged,
+    /// Wire value: `"session/metaChanged"`
     SessionMetaChanged,
+    /// Wire value: `"session/canvasSet"`
     SessionCanvasSet,
+    /// Wire value: `"session/canvasRemoved"`
     SessionCanvasRemoved,
+    /// Wire value: `"chat/turnStarted"`
     ChatTurnStarted,
+    /// Wire value: `"chat/delta"`
     ChatDelta,
+    /// Wire value: `"chat/responsePart"`
     ChatResponsePart,
+    /// Wire value: `"chat/toolCallStart"`
     ChatToolCallStart,
+    /// Wire value: `"chat/toolCallDelta"`
     ChatToolCallDelta,
+    /// Wire value: `"chat/toolCallReady"`
     ChatToolCallReady,
+    /// Wire value: `"chat/toolCallConfirmed"`
     ChatToolCallConfirmed,
+    /// Wire value: `"chat/toolCallComplete"`
     ChatToolCallComplete,
+    /// Wire value: `"chat/toolCallResultConfirmed"`
     ChatToolCallResultConfirmed,
+    /// Wire value: `"chat/toolCallContentChanged"`
     ChatToolCallContentChanged,
+    /// Wire value: `"chat/toolCallAuthRequired"`
     ChatToolCallAuthRequired,
+    /// Wire value: `"chat/toolCallAuthResolved"`
     ChatToolCallAuthResolved,
+    /// Wire value: `"chat/turnComplete"`
     ChatTurnComplete,
+    /// Wire value: `"chat/turnCancelled"`
     ChatTurnCancelled,
+    /// Wire value: `"chat/error"`
     ChatError,
+    /// Wire value: `"chat/turnResume"`
     ChatTurnResume,
+    /// Wire value: `"chat/activityChanged"`
     ChatActivityChanged,
+    /// Wire value: `"chat/workingDirectorySet"`
     ChatWorkingDirectorySet,
+    /// Wire value: `"chat/workingDirectoryRemoved"`
     ChatWorkingDirectoryRemoved,
+    /// Wire value: `"chat/usage"`
     ChatUsage,
+    /// Wire value: `"chat/reasoning"`
     ChatReasoning,
+    /// Wire value: `"chat/truncated"`
     ChatTruncated,
+    /// Wire value: `"chat/turnsLoaded"`
     ChatTurnsLoaded,
+    /// Wire value: `"chat/pendingMessageSet"`
     ChatPendingMessageSet,
+    /// Wire value: `"chat/pendingMessageRemoved"`
     ChatPendingMessageRemoved,
+    /// Wire value: `"chat/queuedMessagesReordered"`
     ChatQueuedMessagesReordered,
+    /// Wire value: `"chat/draftChanged"`
     ChatDraftChanged,
+    /// Wire value: `"chat/inputRequested"`
     ChatInputRequested,
+    /// Wire value: `"chat/inputAnswerChanged"`
     ChatInputAnswerChanged,
+    /// Wire value: `"chat/inputCompleted"`
     ChatInputCompleted,
+    /// Wire value: `"terminal/data"`
     TerminalData,
+    /// Wire value: `"terminal/input"`
     TerminalInput,
+    /// Wire value: `"terminal/resized"`
     TerminalResized,
+    /// Wire value: `"terminal/claimed"`
     TerminalClaimed,
+    /// Wire value: `"terminal/titleChanged"`
     TerminalTitleChanged,
+    /// Wire value: `"terminal/cwdChanged"`
     TerminalCwdChanged,
+    /// Wire value: `"terminal/exited"`
     TerminalExited,
+    /// Wire value: `"terminal/cleared"`
     TerminalCleared,
+    /// Wire value: `"terminal/commandDetectionAvailable"`
     TerminalCommandDetectionAvailable,
+    /// Wire value: `"terminal/commandExecuted"`
     TerminalCommandExecuted,
+    /// Wire value: `"terminal/commandFinished"`
     TerminalCommandFinished,
+    /// Wire value: `"changeset/statusChanged"`
     ChangesetStatusChanged,
+    /// Wire value: `"changeset/fileSet"`
     ChangesetFileSet,
+    /// Wire value: `"changeset/fileRemoved"`
     ChangesetFileRemoved,
+    /// Wire value: `"changeset/filesReviewChanged"`
     ChangesetFilesReviewChanged,
+    /// Wire value: `"changeset/contentChanged"`
     ChangesetContentChanged,
+    /// Wire value: `"changeset/operationsChanged"`
     ChangesetOperationsChanged,
+    /// Wire value: `"changeset/operationStatusChanged"`
     ChangesetOperationStatusChanged,
+    /// Wire value: `"changeset/cleared"`
     ChangesetCleared,
+    /// Wire value: `"annotations/set"`
     AnnotationsSet,
+    /// Wire value: `"annotations/updated"`
     AnnotationsUpdated,
+    /// Wire value: `"annotations/removed"`
     AnnotationsRemoved,
+    /// Wire value: `"annotations/entrySet"`
     AnnotationsEntrySet,
+    /// Wire value: `"annotations/entryRemoved"`
     AnnotationsEntryRemoved,
+    /// Wire value: `"resourceWatch/changed"`
     ResourceWatchChanged,
+    /// Wire value: `"automation/createRequested"`
     AutomationCreateRequested,
+    /// Wire value: `"automation/updateRequested"`
     AutomationUpdateRequested,
+    /// Wire value: `"automation/set"`
     AutomationSet,
+    /// Wire value: `"automation/removed"`
     AutomationRemoved,
+    /// Wire value: `"automationRun/lifecycleChanged"`
     AutomationRunLifecycleChanged,
+    /// Wire value: `"automationRun/sessionSet"`
     AutomationRunSessionSet,
+    /// Wire value: `"automationRun/sessionRemoved"`
     AutomationRunSessionRemoved,
+    /// Wire value: `"automationRun/primarySessionChanged"`
     AutomationRunPrimarySessionChanged,
+    /// Wire value: `"automationRun/cancelRequested"`
     AutomationRunCancelRequested,
+    /// Wire value: `"canvas/availabilityChanged"`
     CanvasAvailabilityChanged,
+    /// Wire value: `"canvas/trustChanged"`
     CanvasTrustChanged,
+    /// Wire value: `"canvas/incarnationChanged"`
     CanvasIncarnationChanged,
+    /// Wire value: `"canvas/titleChanged"`
     CanvasTitleChanged,
+    /// Wire value: `"canvas/iconChanged"`
     CanvasIconChanged,
+    /// Wire value: `"session/chatsReordered"`
     SessionChatsReordered,
+    /// Wire value: `"session/mcpServerBackgroundRequested"`
     SessionMcpServerBackgroundRequested,
+    /// Wire value: `"chat/isReadChanged"`
     ChatIsReadChanged,
+    /// Wire value: `"chat/isArchivedChanged"`
     ChatIsArchivedChanged,
+    /// Wire value: `"chat/movableChanged"`
     ChatMovableChanged,
+    /// Wire value: `"chat/backgroundWorkSet"`
     ChatBackgroundWorkSet,
+    /// Wire value: `"chat/backgroundWorkRemoved"`
     ChatBackgroundWorkRemoved,
+    /// Wire value: `"chat/changesetsChanged"`
     ChatChangesetsChanged,
+    /// Wire value: `"chat/canvasesChanged"`
     ChatCanvasesChanged,
+    /// Wire value: `"chat/configChanged"`
     ChatConfigChanged,
+    /// Wire value: `"chat/moved"`
     ChatMoved,
+    /// Wire value: `"canvas/stateChanged"`
     CanvasStateChanged,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -325,121 +470,237 @@ wire::string_enum! {
 /// Any action on any channel. State changes only by applying these in order.
 #[derive(Clone, Debug, PartialEq)]
 pub enum StateAction {
+    /// Tag: `"type": "root/agentsChanged"`
     RootAgentsChangedAction(RootAgentsChangedAction),
+    /// Tag: `"type": "root/activeSessionsChanged"`
     RootActiveSessionsChangedAction(RootActiveSessionsChangedAction),
+    /// Tag: `"type": "root/terminalsChanged"`
     RootTerminalsChangedAction(RootTerminalsChangedAction),
+    /// Tag: `"type": "root/configChanged"`
     RootConfigChangedAction(RootConfigChangedAction),
+    /// Tag: `"type": "session/ready"`
     SessionReadyAction(SessionReadyAction),
+    /// Tag: `"type": "session/creationFailed"`
     SessionCreationFailedAction(SessionCreationFailedAction),
+    /// Tag: `"type": "session/chatAdded"`
     SessionChatAddedAction(SessionChatAddedAction),
+    /// Tag: `"type": "session/chatRemoved"`
     SessionChatRemovedAction(SessionChatRemovedAction),
+    /// Tag: `"type": "session/chatUpdated"`
     SessionChatUpdatedAction(SessionChatUpdatedAction),
+    /// Tag: `"type": "session/defaultChatChanged"`
     SessionDefaultChatChangedAction(SessionDefaultChatChangedAction),
+    /// Tag: `"type": "session/titleChanged"`
     SessionTitleChangedAction(SessionTitleChangedAction),
+    /// Tag: `"type": "session/isReadChanged"`
     SessionIsReadChangedAction(SessionIsReadChangedAction),
+    /// Tag: `"type": "session/isArchivedChanged"`
     SessionIsArchivedChangedAction(SessionIsArchivedChangedAction),
+    /// Tag: `"type": "session/activityChanged"`
     SessionActivityChangedAction(SessionActivityChangedAction),
+    /// Tag: `"type": "session/changesetsChanged"`
     SessionChangesetsChangedAction(SessionChangesetsChangedAction),
+    /// Tag: `"type": "session/serverToolsChanged"`
     SessionServerToolsChangedAction(SessionServerToolsChangedAction),
+    /// Tag: `"type": "session/activeClientSet"`
     SessionActiveClientSetAction(SessionActiveClientSetAction),
+    /// Tag: `"type": "session/activeClientRemoved"`
     SessionActiveClientRemovedAction(SessionActiveClientRemovedAction),
+    /// Tag: `"type": "session/workingDirectorySet"`
     SessionWorkingDirectorySetAction(SessionWorkingDirectorySetAction),
+    /// Tag: `"type": "session/workingDirectoryRemoved"`
     SessionWorkingDirectoryRemovedAction(SessionWorkingDirectoryRemovedAction),
+    /// Tag: `"type": "session/workingDirectoryReplaced"`
     SessionWorkingDirectoryReplacedAction(SessionWorkingDirectoryReplacedAction),
+    /// Tag: `"type": "session/inputNeededSet"`
     SessionInputNeededSetAction(SessionInputNeededSetAction),
+    /// Tag: `"type": "session/inputNeededRemoved"`
     SessionInputNeededRemovedAction(SessionInputNeededRemovedAction),
+    /// Tag: `"type": "session/customizationsChanged"`
     SessionCustomizationsChangedAction(SessionCustomizationsChangedAction),
+    /// Tag: `"type": "session/customizationToggled"`
     SessionCustomizationToggledAction(SessionCustomizationToggledAction),
+    /// Tag: `"type": "session/customizationUpdated"`
     SessionCustomizationUpdatedAction(SessionCustomizationUpdatedAction),
+    /// Tag: `"type": "session/customizationRemoved"`
     SessionCustomizationRemovedAction(SessionCustomizationRemovedAction),
+    /// Tag: `"type": "session/mcpServerStateChanged"`
     SessionMcpServerStateChangedAction(SessionMcpServerStateChangedAction),
+    /// Tag: `"type": "session/mcpServerStartRequested"`
     SessionMcpServerStartRequestedAction(SessionMcpServerStartRequestedAction),
+    /// Tag: `"type": "session/mcpServerStopRequested"`
     SessionMcpServerStopRequestedAction(SessionMcpServerStopRequestedAction),
+    /// Tag: `"type": "session/configChanged"`
     SessionConfigChangedAction(SessionConfigChangedAction),
+    /// Tag: `"type": "session/metaChanged"`
     SessionMetaChangedAction(SessionMetaChangedAction),
+    /// Tag: `"type": "session/canvasSet"`
     SessionCanvasSetAction(SessionCanvasSetAction),
+    /// Tag: `"type": "session/canvasRemoved"`
     SessionCanvasRemovedAction(SessionCanvasRemovedAction),
+    /// Tag: `"type": "session/chatsReordered"`
     SessionChatsReorderedAction(SessionChatsReorderedAction),
+    /// Tag: `"type": "session/mcpServerBackgroundRequested"`
     SessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction),
+    /// Tag: `"type": "chat/toolCallStart"`
     ChatToolCallStartAction(ChatToolCallStartAction),
+    /// Tag: `"type": "chat/toolCallDelta"`
     ChatToolCallDeltaAction(ChatToolCallDeltaAction),
+    /// Tag: `"type": "chat/toolCallReady"`
     ChatToolCallReadyAction(ChatToolCallReadyAction),
+    /// Tag: `"type": "chat/toolCallConfirmed"`
     ChatToolCallApprovedAction(ChatToolCallApprovedAction),
+    /// Tag: `"type": "chat/toolCallConfirmed"`
     ChatToolCallDeniedAction(ChatToolCallDeniedAction),
+    /// Tag: `"type": "chat/toolCallComplete"`
     ChatToolCallCompleteAction(ChatToolCallCompleteAction),
+    /// Tag: `"type": "chat/toolCallResultConfirmed"`
     ChatToolCallResultConfirmedAction(ChatToolCallResultConfirmedAction),
+    /// Tag: `"type": "chat/toolCallContentChanged"`
     ChatToolCallContentChangedAction(ChatToolCallContentChangedAction),
+    /// Tag: `"type": "chat/toolCallAuthRequired"`
     ChatToolCallAuthRequiredAction(ChatToolCallAuthRequiredAction),
+    /// Tag: `"type": "chat/toolCallAuthResolved"`
     ChatToolCallAuthResolvedAction(ChatToolCallAuthResolvedAction),
+    /// Tag: `"type": "chat/turnStarted"`
     ChatTurnStartedAction(ChatTurnStartedAction),
+    /// Tag: `"type": "chat/responsePart"`
     ChatResponsePartAction(ChatResponsePartAction),
+    /// Tag: `"type": "chat/delta"`
     ChatDeltaAction(ChatDeltaAction),
+    /// Tag: `"type": "chat/reasoning"`
     ChatReasoningAction(ChatReasoningAction),
+    /// Tag: `"type": "chat/usage"`
     ChatUsageAction(ChatUsageAction),
+    /// Tag: `"type": "chat/turnComplete"`
     ChatTurnCompleteAction(ChatTurnCompleteAction),
+    /// Tag: `"type": "chat/turnCancelled"`
     ChatTurnCancelledAction(ChatTurnCancelledAction),
+    /// Tag: `"type": "chat/error"`
     ChatErrorAction(ChatErrorAction),
+    /// Tag: `"type": "chat/turnResume"`
     ChatTurnResumeAction(ChatTurnResumeAction),
+    /// Tag: `"type": "chat/activityChanged"`
     ChatActivityChangedAction(ChatActivityChangedAction),
+    /// Tag: `"type": "chat/workingDirectorySet"`
     ChatWorkingDirectorySetAction(ChatWorkingDirectorySetAction),
+    /// Tag: `"type": "chat/workingDirectoryRemoved"`
     ChatWorkingDirectoryRemovedAction(ChatWorkingDirectoryRemovedAction),
+    /// Tag: `"type": "chat/truncated"`
     ChatTruncatedAction(ChatTruncatedAction),
+    /// Tag: `"type": "chat/turnsLoaded"`
     ChatTurnsLoadedAction(ChatTurnsLoadedAction),
+    /// Tag: `"type": "chat/pendingMessageSet"`
     ChatPendingMessageSetAction(ChatPendingMessageSetAction),
+    /// Tag: `"type": "chat/pendingMessageRemoved"`
     ChatPendingMessageRemovedAction(ChatPendingMessageRemovedAction),
+    /// Tag: `"type": "chat/queuedMessagesReordered"`
     ChatQueuedMessagesReorderedAction(ChatQueuedMessagesReorderedAction),
+    /// Tag: `"type": "chat/draftChanged"`
     ChatDraftChangedAction(ChatDraftChangedAction),
+    /// Tag: `"type": "chat/inputRequested"`
     ChatInputRequestedAction(ChatInputRequestedAction),
+    /// Tag: `"type": "chat/inputAnswerChanged"`
     ChatInputAnswerChangedAction(ChatInputAnswerChangedAction),
+    /// Tag: `"type": "chat/inputCompleted"`
     ChatInputCompletedAction(ChatInputCompletedAction),
+    /// Tag: `"type": "chat/isReadChanged"`
     ChatIsReadChangedAction(ChatIsReadChangedAction),
+    /// Tag: `"type": "chat/isArchivedChanged"`
     ChatIsArchivedChangedAction(ChatIsArchivedChangedAction),
+    /// Tag: `"type": "chat/movableChanged"`
     ChatMovableChangedAction(ChatMovableChangedAction),
+    /// Tag: `"type": "chat/backgroundWorkSet"`
     ChatBackgroundWorkSetAction(ChatBackgroundWorkSetAction),
+    /// Tag: `"type": "chat/backgroundWorkRemoved"`
     ChatBackgroundWorkRemovedAction(ChatBackgroundWorkRemovedAction),
+    /// Tag: `"type": "chat/changesetsChanged"`
     ChatChangesetsChangedAction(ChatChangesetsChangedAction),
+    /// Tag: `"type": "chat/canvasesChanged"`
     ChatCanvasesChangedAction(ChatCanvasesChangedAction),
+    /// Tag: `"type": "chat/configChanged"`
     ChatConfigChangedAction(ChatConfigChangedAction),
+    /// Tag: `"type": "chat/moved"`
     ChatMovedAction(ChatMovedAction),
+    /// Tag: `"type": "terminal/data"`
     TerminalDataAction(TerminalDataAction),
+    /// Tag: `"type": "terminal/input"`
     TerminalInputAction(TerminalInputAction),
+    /// Tag: `"type": "terminal/resized"`
     TerminalResizedAction(TerminalResizedAction),
+    /// Tag: `"type": "terminal/claimed"`
     TerminalClaimedAction(TerminalClaimedAction),
+    /// Tag: `"type": "terminal/titleChanged"`
     TerminalTitleChangedAction(TerminalTitleChangedAction),
+    /// Tag: `"type": "terminal/cwdChanged"`
     TerminalCwdChangedAction(TerminalCwdChangedAction),
+    /// Tag: `"type": "terminal/exited"`
     TerminalExitedAction(TerminalExitedAction),
+    /// Tag: `"type": "terminal/cleared"`
     TerminalClearedAction(TerminalClearedAction),
+    /// Tag: `"type": "terminal/commandDetectionAvailable"`
     TerminalCommandDetectionAvailableAction(TerminalCommandDetectionAvailableAction),
+    /// Tag: `"type": "terminal/commandExecuted"`
     TerminalCommandExecutedAction(TerminalCommandExecutedAction),
+    /// Tag: `"type": "terminal/commandFinished"`
     TerminalCommandFinishedAction(TerminalCommandFinishedAction),
+    /// Tag: `"type": "changeset/statusChanged"`
     ChangesetStatusChangedAction(ChangesetStatusChangedAction),
+    /// Tag: `"type": "changeset/fileSet"`
     ChangesetFileSetAction(ChangesetFileSetAction),
+    /// Tag: `"type": "changeset/fileRemoved"`
     ChangesetFileRemovedAction(ChangesetFileRemovedAction),
+    /// Tag: `"type": "changeset/filesReviewChanged"`
     ChangesetFilesReviewChangedAction(ChangesetFilesReviewChangedAction),
+    /// Tag: `"type": "changeset/contentChanged"`
     ChangesetContentChangedAction(ChangesetContentChangedAction),
+    /// Tag: `"type": "changeset/operationsChanged"`
     ChangesetOperationsChangedAction(ChangesetOperationsChangedAction),
+    /// Tag: `"type": "changeset/operationStatusChanged"`
     ChangesetOperationStatusChangedAction(ChangesetOperationStatusChangedAction),
+    /// Tag: `"type": "changeset/cleared"`
     ChangesetClearedAction(ChangesetClearedAction),
+    /// Tag: `"type": "annotations/set"`
     AnnotationsSetAction(AnnotationsSetAction),
+    /// Tag: `"type": "annotations/updated"`
     AnnotationsUpdatedAction(AnnotationsUpdatedAction),
+    /// Tag: `"type": "annotations/removed"`
     AnnotationsRemovedAction(AnnotationsRemovedAction),
+    /// Tag: `"type": "annotations/entrySet"`
     AnnotationsEntrySetAction(AnnotationsEntrySetAction),
+    /// Tag: `"type": "annotations/entryRemoved"`
     AnnotationsEntryRemovedAction(AnnotationsEntryRemovedAction),
+    /// Tag: `"type": "resourceWatch/changed"`
     ResourceWatchChangedAction(ResourceWatchChangedAction),
+    /// Tag: `"type": "automation/createRequested"`
     AutomationCreateRequestedAction(AutomationCreateRequestedAction),
+    /// Tag: `"type": "automation/updateRequested"`
     AutomationUpdateRequestedAction(AutomationUpdateRequestedAction),
+    /// Tag: `"type": "automation/set"`
     AutomationSetAction(AutomationSetAction),
+    /// Tag: `"type": "automation/removed"`
     AutomationRemovedAction(AutomationRemovedAction),
+    /// Tag: `"type": "automationRun/lifecycleChanged"`
     AutomationRunLifecycleChangedAction(AutomationRunLifecycleChangedAction),
+    /// Tag: `"type": "automationRun/sessionSet"`
     AutomationRunSessionSetAction(AutomationRunSessionSetAction),
+    /// Tag: `"type": "automationRun/sessionRemoved"`
     AutomationRunSessionRemovedAction(AutomationRunSessionRemovedAction),
+    /// Tag: `"type": "automationRun/primarySessionChanged"`
     AutomationRunPrimarySessionChangedAction(AutomationRunPrimarySessionChangedAction),
+    /// Tag: `"type": "automationRun/cancelRequested"`
     AutomationRunCancelRequestedAction(AutomationRunCancelRequestedAction),
+    /// Tag: `"type": "canvas/availabilityChanged"`
     CanvasAvailabilityChangedAction(CanvasAvailabilityChangedAction),
+    /// Tag: `"type": "canvas/trustChanged"`
     CanvasTrustChangedAction(CanvasTrustChangedAction),
+    /// Tag: `"type": "canvas/incarnationChanged"`
     CanvasIncarnationChangedAction(CanvasIncarnationChangedAction),
+    /// Tag: `"type": "canvas/titleChanged"`
     CanvasTitleChangedAction(CanvasTitleChangedAction),
+    /// Tag: `"type": "canvas/iconChanged"`
     CanvasIconChangedAction(CanvasIconChangedAction),
+    /// Tag: `"type": "canvas/stateChanged"`
     CanvasStateChangedAction(CanvasStateChangedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -690,11 +951,131 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<RootAgentsChangedAction> for StateAction { #[inline] fn from(it: RootAgentsChangedAction) -> Self { Self::RootAgentsChangedAction(it) } }
+impl std::convert::From<RootActiveSessionsChangedAction> for StateAction { #[inline] fn from(it: RootActiveSessionsChangedAction) -> Self { Self::RootActiveSessionsChangedAction(it) } }
+impl std::convert::From<RootTerminalsChangedAction> for StateAction { #[inline] fn from(it: RootTerminalsChangedAction) -> Self { Self::RootTerminalsChangedAction(it) } }
+impl std::convert::From<RootConfigChangedAction> for StateAction { #[inline] fn from(it: RootConfigChangedAction) -> Self { Self::RootConfigChangedAction(it) } }
+impl std::convert::From<SessionReadyAction> for StateAction { #[inline] fn from(it: SessionReadyAction) -> Self { Self::SessionReadyAction(it) } }
+impl std::convert::From<SessionCreationFailedAction> for StateAction { #[inline] fn from(it: SessionCreationFailedAction) -> Self { Self::SessionCreationFailedAction(it) } }
+impl std::convert::From<SessionChatAddedAction> for StateAction { #[inline] fn from(it: SessionChatAddedAction) -> Self { Self::SessionChatAddedAction(it) } }
+impl std::convert::From<SessionChatRemovedAction> for StateAction { #[inline] fn from(it: SessionChatRemovedAction) -> Self { Self::SessionChatRemovedAction(it) } }
+impl std::convert::From<SessionChatUpdatedAction> for StateAction { #[inline] fn from(it: SessionChatUpdatedAction) -> Self { Self::SessionChatUpdatedAction(it) } }
+impl std::convert::From<SessionDefaultChatChangedAction> for StateAction { #[inline] fn from(it: SessionDefaultChatChangedAction) -> Self { Self::SessionDefaultChatChangedAction(it) } }
+impl std::convert::From<SessionTitleChangedAction> for StateAction { #[inline] fn from(it: SessionTitleChangedAction) -> Self { Self::SessionTitleChangedAction(it) } }
+impl std::convert::From<SessionIsReadChangedAction> for StateAction { #[inline] fn from(it: SessionIsReadChangedAction) -> Self { Self::SessionIsReadChangedAction(it) } }
+impl std::convert::From<SessionIsArchivedChangedAction> for StateAction { #[inline] fn from(it: SessionIsArchivedChangedAction) -> Self { Self::SessionIsArchivedChangedAction(it) } }
+impl std::convert::From<SessionActivityChangedAction> for StateAction { #[inline] fn from(it: SessionActivityChangedAction) -> Self { Self::SessionActivityChangedAction(it) } }
+impl std::convert::From<SessionChangesetsChangedAction> for StateAction { #[inline] fn from(it: SessionChangesetsChangedAction) -> Self { Self::SessionChangesetsChangedAction(it) } }
+impl std::convert::From<SessionServerToolsChangedAction> for StateAction { #[inline] fn from(it: SessionServerToolsChangedAction) -> Self { Self::SessionServerToolsChangedAction(it) } }
+impl std::convert::From<SessionActiveClientSetAction> for StateAction { #[inline] fn from(it: SessionActiveClientSetAction) -> Self { Self::SessionActiveClientSetAction(it) } }
+impl std::convert::From<SessionActiveClientRemovedAction> for StateAction { #[inline] fn from(it: SessionActiveClientRemovedAction) -> Self { Self::SessionActiveClientRemovedAction(it) } }
+impl std::convert::From<SessionWorkingDirectorySetAction> for StateAction { #[inline] fn from(it: SessionWorkingDirectorySetAction) -> Self { Self::SessionWorkingDirectorySetAction(it) } }
+impl std::convert::From<SessionWorkingDirectoryRemovedAction> for StateAction { #[inline] fn from(it: SessionWorkingDirectoryRemovedAction) -> Self { Self::SessionWorkingDirectoryRemovedAction(it) } }
+impl std::convert::From<SessionWorkingDirectoryReplacedAction> for StateAction { #[inline] fn from(it: SessionWorkingDirectoryReplacedAction) -> Self { Self::SessionWorkingDirectoryReplacedAction(it) } }
+impl std::convert::From<SessionInputNeededSetAction> for StateAction { #[inline] fn from(it: SessionInputNeededSetAction) -> Self { Self::SessionInputNeededSetAction(it) } }
+impl std::convert::From<SessionInputNeededRemovedAction> for StateAction { #[inline] fn from(it: SessionInputNeededRemovedAction) -> Self { Self::SessionInputNeededRemovedAction(it) } }
+impl std::convert::From<SessionCustomizationsChangedAction> for StateAction { #[inline] fn from(it: SessionCustomizationsChangedAction) -> Self { Self::SessionCustomizationsChangedAction(it) } }
+impl std::convert::From<SessionCustomizationToggledAction> for StateAction { #[inline] fn from(it: SessionCustomizationToggledAction) -> Self { Self::SessionCustomizationToggledAction(it) } }
+impl std::convert::From<SessionCustomizationUpdatedAction> for StateAction { #[inline] fn from(it: SessionCustomizationUpdatedAction) -> Self { Self::SessionCustomizationUpdatedAction(it) } }
+impl std::convert::From<SessionCustomizationRemovedAction> for StateAction { #[inline] fn from(it: SessionCustomizationRemovedAction) -> Self { Self::SessionCustomizationRemovedAction(it) } }
+impl std::convert::From<SessionMcpServerStateChangedAction> for StateAction { #[inline] fn from(it: SessionMcpServerStateChangedAction) -> Self { Self::SessionMcpServerStateChangedAction(it) } }
+impl std::convert::From<SessionMcpServerStartRequestedAction> for StateAction { #[inline] fn from(it: SessionMcpServerStartRequestedAction) -> Self { Self::SessionMcpServerStartRequestedAction(it) } }
+impl std::convert::From<SessionMcpServerStopRequestedAction> for StateAction { #[inline] fn from(it: SessionMcpServerStopRequestedAction) -> Self { Self::SessionMcpServerStopRequestedAction(it) } }
+impl std::convert::From<SessionConfigChangedAction> for StateAction { #[inline] fn from(it: SessionConfigChangedAction) -> Self { Self::SessionConfigChangedAction(it) } }
+impl std::convert::From<SessionMetaChangedAction> for StateAction { #[inline] fn from(it: SessionMetaChangedAction) -> Self { Self::SessionMetaChangedAction(it) } }
+impl std::convert::From<SessionCanvasSetAction> for StateAction { #[inline] fn from(it: SessionCanvasSetAction) -> Self { Self::SessionCanvasSetAction(it) } }
+impl std::convert::From<SessionCanvasRemovedAction> for StateAction { #[inline] fn from(it: SessionCanvasRemovedAction) -> Self { Self::SessionCanvasRemovedAction(it) } }
+impl std::convert::From<SessionChatsReorderedAction> for StateAction { #[inline] fn from(it: SessionChatsReorderedAction) -> Self { Self::SessionChatsReorderedAction(it) } }
+impl std::convert::From<SessionMcpServerBackgroundRequestedAction> for StateAction { #[inline] fn from(it: SessionMcpServerBackgroundRequestedAction) -> Self { Self::SessionMcpServerBackgroundRequestedAction(it) } }
+impl std::convert::From<ChatToolCallStartAction> for StateAction { #[inline] fn from(it: ChatToolCallStartAction) -> Self { Self::ChatToolCallStartAction(it) } }
+impl std::convert::From<ChatToolCallDeltaAction> for StateAction { #[inline] fn from(it: ChatToolCallDeltaAction) -> Self { Self::ChatToolCallDeltaAction(it) } }
+impl std::convert::From<ChatToolCallReadyAction> for StateAction { #[inline] fn from(it: ChatToolCallReadyAction) -> Self { Self::ChatToolCallReadyAction(it) } }
+impl std::convert::From<ChatToolCallApprovedAction> for StateAction { #[inline] fn from(it: ChatToolCallApprovedAction) -> Self { Self::ChatToolCallApprovedAction(it) } }
+impl std::convert::From<ChatToolCallDeniedAction> for StateAction { #[inline] fn from(it: ChatToolCallDeniedAction) -> Self { Self::ChatToolCallDeniedAction(it) } }
+impl std::convert::From<ChatToolCallCompleteAction> for StateAction { #[inline] fn from(it: ChatToolCallCompleteAction) -> Self { Self::ChatToolCallCompleteAction(it) } }
+impl std::convert::From<ChatToolCallResultConfirmedAction> for StateAction { #[inline] fn from(it: ChatToolCallResultConfirmedAction) -> Self { Self::ChatToolCallResultConfirmedAction(it) } }
+impl std::convert::From<ChatToolCallContentChangedAction> for StateAction { #[inline] fn from(it: ChatToolCallContentChangedAction) -> Self { Self::ChatToolCallContentChangedAction(it) } }
+impl std::convert::From<ChatToolCallAuthRequiredAction> for StateAction { #[inline] fn from(it: ChatToolCallAuthRequiredAction) -> Self { Self::ChatToolCallAuthRequiredAction(it) } }
+impl std::convert::From<ChatToolCallAuthResolvedAction> for StateAction { #[inline] fn from(it: ChatToolCallAuthResolvedAction) -> Self { Self::ChatToolCallAuthResolvedAction(it) } }
+impl std::convert::From<ChatTurnStartedAction> for StateAction { #[inline] fn from(it: ChatTurnStartedAction) -> Self { Self::ChatTurnStartedAction(it) } }
+impl std::convert::From<ChatResponsePartAction> for StateAction { #[inline] fn from(it: ChatResponsePartAction) -> Self { Self::ChatResponsePartAction(it) } }
+impl std::convert::From<ChatDeltaAction> for StateAction { #[inline] fn from(it: ChatDeltaAction) -> Self { Self::ChatDeltaAction(it) } }
+impl std::convert::From<ChatReasoningAction> for StateAction { #[inline] fn from(it: ChatReasoningAction) -> Self { Self::ChatReasoningAction(it) } }
+impl std::convert::From<ChatUsageAction> for StateAction { #[inline] fn from(it: ChatUsageAction) -> Self { Self::ChatUsageAction(it) } }
+impl std::convert::From<ChatTurnCompleteAction> for StateAction { #[inline] fn from(it: ChatTurnCompleteAction) -> Self { Self::ChatTurnCompleteAction(it) } }
+impl std::convert::From<ChatTurnCancelledAction> for StateAction { #[inline] fn from(it: ChatTurnCancelledAction) -> Self { Self::ChatTurnCancelledAction(it) } }
+impl std::convert::From<ChatErrorAction> for StateAction { #[inline] fn from(it: ChatErrorAction) -> Self { Self::ChatErrorAction(it) } }
+impl std::convert::From<ChatTurnResumeAction> for StateAction { #[inline] fn from(it: ChatTurnResumeAction) -> Self { Self::ChatTurnResumeAction(it) } }
+impl std::convert::From<ChatActivityChangedAction> for StateAction { #[inline] fn from(it: ChatActivityChangedAction) -> Self { Self::ChatActivityChangedAction(it) } }
+impl std::convert::From<ChatWorkingDirectorySetAction> for StateAction { #[inline] fn from(it: ChatWorkingDirectorySetAction) -> Self { Self::ChatWorkingDirectorySetAction(it) } }
+impl std::convert::From<ChatWorkingDirectoryRemovedAction> for StateAction { #[inline] fn from(it: ChatWorkingDirectoryRemovedAction) -> Self { Self::ChatWorkingDirectoryRemovedAction(it) } }
+impl std::convert::From<ChatTruncatedAction> for StateAction { #[inline] fn from(it: ChatTruncatedAction) -> Self { Self::ChatTruncatedAction(it) } }
+impl std::convert::From<ChatTurnsLoadedAction> for StateAction { #[inline] fn from(it: ChatTurnsLoadedAction) -> Self { Self::ChatTurnsLoadedAction(it) } }
+impl std::convert::From<ChatPendingMessageSetAction> for StateAction { #[inline] fn from(it: ChatPendingMessageSetAction) -> Self { Self::ChatPendingMessageSetAction(it) } }
+impl std::convert::From<ChatPendingMessageRemovedAction> for StateAction { #[inline] fn from(it: ChatPendingMessageRemovedAction) -> Self { Self::ChatPendingMessageRemovedAction(it) } }
+impl std::convert::From<ChatQueuedMessagesReorderedAction> for StateAction { #[inline] fn from(it: ChatQueuedMessagesReorderedAction) -> Self { Self::ChatQueuedMessagesReorderedAction(it) } }
+impl std::convert::From<ChatDraftChangedAction> for StateAction { #[inline] fn from(it: ChatDraftChangedAction) -> Self { Self::ChatDraftChangedAction(it) } }
+impl std::convert::From<ChatInputRequestedAction> for StateAction { #[inline] fn from(it: ChatInputRequestedAction) -> Self { Self::ChatInputRequestedAction(it) } }
+impl std::convert::From<ChatInputAnswerChangedAction> for StateAction { #[inline] fn from(it: ChatInputAnswerChangedAction) -> Self { Self::ChatInputAnswerChangedAction(it) } }
+impl std::convert::From<ChatInputCompletedAction> for StateAction { #[inline] fn from(it: ChatInputCompletedAction) -> Self { Self::ChatInputCompletedAction(it) } }
+impl std::convert::From<ChatIsReadChangedAction> for StateAction { #[inline] fn from(it: ChatIsReadChangedAction) -> Self { Self::ChatIsReadChangedAction(it) } }
+impl std::convert::From<ChatIsArchivedChangedAction> for StateAction { #[inline] fn from(it: ChatIsArchivedChangedAction) -> Self { Self::ChatIsArchivedChangedAction(it) } }
+impl std::convert::From<ChatMovableChangedAction> for StateAction { #[inline] fn from(it: ChatMovableChangedAction) -> Self { Self::ChatMovableChangedAction(it) } }
+impl std::convert::From<ChatBackgroundWorkSetAction> for StateAction { #[inline] fn from(it: ChatBackgroundWorkSetAction) -> Self { Self::ChatBackgroundWorkSetAction(it) } }
+impl std::convert::From<ChatBackgroundWorkRemovedAction> for StateAction { #[inline] fn from(it: ChatBackgroundWorkRemovedAction) -> Self { Self::ChatBackgroundWorkRemovedAction(it) } }
+impl std::convert::From<ChatChangesetsChangedAction> for StateAction { #[inline] fn from(it: ChatChangesetsChangedAction) -> Self { Self::ChatChangesetsChangedAction(it) } }
+impl std::convert::From<ChatCanvasesChangedAction> for StateAction { #[inline] fn from(it: ChatCanvasesChangedAction) -> Self { Self::ChatCanvasesChangedAction(it) } }
+impl std::convert::From<ChatConfigChangedAction> for StateAction { #[inline] fn from(it: ChatConfigChangedAction) -> Self { Self::ChatConfigChangedAction(it) } }
+impl std::convert::From<ChatMovedAction> for StateAction { #[inline] fn from(it: ChatMovedAction) -> Self { Self::ChatMovedAction(it) } }
+impl std::convert::From<TerminalDataAction> for StateAction { #[inline] fn from(it: TerminalDataAction) -> Self { Self::TerminalDataAction(it) } }
+impl std::convert::From<TerminalInputAction> for StateAction { #[inline] fn from(it: TerminalInputAction) -> Self { Self::TerminalInputAction(it) } }
+impl std::convert::From<TerminalResizedAction> for StateAction { #[inline] fn from(it: TerminalResizedAction) -> Self { Self::TerminalResizedAction(it) } }
+impl std::convert::From<TerminalClaimedAction> for StateAction { #[inline] fn from(it: TerminalClaimedAction) -> Self { Self::TerminalClaimedAction(it) } }
+impl std::convert::From<TerminalTitleChangedAction> for StateAction { #[inline] fn from(it: TerminalTitleChangedAction) -> Self { Self::TerminalTitleChangedAction(it) } }
+impl std::convert::From<TerminalCwdChangedAction> for StateAction { #[inline] fn from(it: TerminalCwdChangedAction) -> Self { Self::TerminalCwdChangedAction(it) } }
+impl std::convert::From<TerminalExitedAction> for StateAction { #[inline] fn from(it: TerminalExitedAction) -> Self { Self::TerminalExitedAction(it) } }
+impl std::convert::From<TerminalClearedAction> for StateAction { #[inline] fn from(it: TerminalClearedAction) -> Self { Self::TerminalClearedAction(it) } }
+impl std::convert::From<TerminalCommandDetectionAvailableAction> for StateAction { #[inline] fn from(it: TerminalCommandDetectionAvailableAction) -> Self { Self::TerminalCommandDetectionAvailableAction(it) } }
+impl std::convert::From<TerminalCommandExecutedAction> for StateAction { #[inline] fn from(it: TerminalCommandExecutedAction) -> Self { Self::TerminalCommandExecutedAction(it) } }
+impl std::convert::From<TerminalCommandFinishedAction> for StateAction { #[inline] fn from(it: TerminalCommandFinishedAction) -> Self { Self::TerminalCommandFinishedAction(it) } }
+impl std::convert::From<ChangesetStatusChangedAction> for StateAction { #[inline] fn from(it: ChangesetStatusChangedAction) -> Self { Self::ChangesetStatusChangedAction(it) } }
+impl std::convert::From<ChangesetFileSetAction> for StateAction { #[inline] fn from(it: ChangesetFileSetAction) -> Self { Self::ChangesetFileSetAction(it) } }
+impl std::convert::From<ChangesetFileRemovedAction> for StateAction { #[inline] fn from(it: ChangesetFileRemovedAction) -> Self { Self::ChangesetFileRemovedAction(it) } }
+impl std::convert::From<ChangesetFilesReviewChangedAction> for StateAction { #[inline] fn from(it: ChangesetFilesReviewChangedAction) -> Self { Self::ChangesetFilesReviewChangedAction(it) } }
+impl std::convert::From<ChangesetContentChangedAction> for StateAction { #[inline] fn from(it: ChangesetContentChangedAction) -> Self { Self::ChangesetContentChangedAction(it) } }
+impl std::convert::From<ChangesetOperationsChangedAction> for StateAction { #[inline] fn from(it: ChangesetOperationsChangedAction) -> Self { Self::ChangesetOperationsChangedAction(it) } }
+impl std::convert::From<ChangesetOperationStatusChangedAction> for StateAction { #[inline] fn from(it: ChangesetOperationStatusChangedAction) -> Self { Self::ChangesetOperationStatusChangedAction(it) } }
+impl std::convert::From<ChangesetClearedAction> for StateAction { #[inline] fn from(it: ChangesetClearedAction) -> Self { Self::ChangesetClearedAction(it) } }
+impl std::convert::From<AnnotationsSetAction> for StateAction { #[inline] fn from(it: AnnotationsSetAction) -> Self { Self::AnnotationsSetAction(it) } }
+impl std::convert::From<AnnotationsUpdatedAction> for StateAction { #[inline] fn from(it: AnnotationsUpdatedAction) -> Self { Self::AnnotationsUpdatedAction(it) } }
+impl std::convert::From<AnnotationsRemovedAction> for StateAction { #[inline] fn from(it: AnnotationsRemovedAction) -> Self { Self::AnnotationsRemovedAction(it) } }
+impl std::convert::From<AnnotationsEntrySetAction> for StateAction { #[inline] fn from(it: AnnotationsEntrySetAction) -> Self { Self::AnnotationsEntrySetAction(it) } }
+impl std::convert::From<AnnotationsEntryRemovedAction> for StateAction { #[inline] fn from(it: AnnotationsEntryRemovedAction) -> Self { Self::AnnotationsEntryRemovedAction(it) } }
+impl std::convert::From<ResourceWatchChangedAction> for StateAction { #[inline] fn from(it: ResourceWatchChangedAction) -> Self { Self::ResourceWatchChangedAction(it) } }
+impl std::convert::From<AutomationCreateRequestedAction> for StateAction { #[inline] fn from(it: AutomationCreateRequestedAction) -> Self { Self::AutomationCreateRequestedAction(it) } }
+impl std::convert::From<AutomationUpdateRequestedAction> for StateAction { #[inline] fn from(it: AutomationUpdateRequestedAction) -> Self { Self::AutomationUpdateRequestedAction(it) } }
+impl std::convert::From<AutomationSetAction> for StateAction { #[inline] fn from(it: AutomationSetAction) -> Self { Self::AutomationSetAction(it) } }
+impl std::convert::From<AutomationRemovedAction> for StateAction { #[inline] fn from(it: AutomationRemovedAction) -> Self { Self::AutomationRemovedAction(it) } }
+impl std::convert::From<AutomationRunLifecycleChangedAction> for StateAction { #[inline] fn from(it: AutomationRunLifecycleChangedAction) -> Self { Self::AutomationRunLifecycleChangedAction(it) } }
+impl std::convert::From<AutomationRunSessionSetAction> for StateAction { #[inline] fn from(it: AutomationRunSessionSetAction) -> Self { Self::AutomationRunSessionSetAction(it) } }
+impl std::convert::From<AutomationRunSessionRemovedAction> for StateAction { #[inline] fn from(it: AutomationRunSessionRemovedAction) -> Self { Self::AutomationRunSessionRemovedAction(it) } }
+impl std::convert::From<AutomationRunPrimarySessionChangedAction> for StateAction { #[inline] fn from(it: AutomationRunPrimarySessionChangedAction) -> Self { Self::AutomationRunPrimarySessionChangedAction(it) } }
+impl std::convert::From<AutomationRunCancelRequestedAction> for StateAction { #[inline] fn from(it: AutomationRunCancelRequestedAction) -> Self { Self::AutomationRunCancelRequestedAction(it) } }
+impl std::convert::From<CanvasAvailabilityChangedAction> for StateAction { #[inline] fn from(it: CanvasAvailabilityChangedAction) -> Self { Self::CanvasAvailabilityChangedAction(it) } }
+impl std::convert::From<CanvasTrustChangedAction> for StateAction { #[inline] fn from(it: CanvasTrustChangedAction) -> Self { Self::CanvasTrustChangedAction(it) } }
+impl std::convert::From<CanvasIncarnationChangedAction> for StateAction { #[inline] fn from(it: CanvasIncarnationChangedAction) -> Self { Self::CanvasIncarnationChangedAction(it) } }
+impl std::convert::From<CanvasTitleChangedAction> for StateAction { #[inline] fn from(it: CanvasTitleChangedAction) -> Self { Self::CanvasTitleChangedAction(it) } }
+impl std::convert::From<CanvasIconChangedAction> for StateAction { #[inline] fn from(it: CanvasIconChangedAction) -> Self { Self::CanvasIconChangedAction(it) } }
+impl std::convert::From<CanvasStateChangedAction> for StateAction { #[inline] fn from(it: CanvasStateChangedAction) -> Self { Self::CanvasStateChangedAction(it) } }
+
 /// Which dispatch an action answers, so that its sender can settle an optimistic update.
 #[derive(Clone, PartialEq)]
 pub struct ActionOrigin {
+    /// Wire key: `"clientId"`
     pub client_id: String,
     /// The `DispatchActionParams::client_seq` that the client gave the action.
+    ///
+    /// Wire key: `"clientSeq"`
     pub client_seq: i64,
     pub extra: Extra,
 }
@@ -712,10 +1093,14 @@ pub struct ActionEnvelope {
     pub channel: Uri,
     pub action: StateAction,
     /// The action's position in one rising sequence that all channels share.
+    ///
+    /// Wire key: `"serverSeq"`
     pub server_seq: i64,
     /// Absent when the action is the host's own.
     pub origin: Option<ActionOrigin>,
     /// Present when the host refused a client's action, which must then not be applied.
+    ///
+    /// Wire key: `"rejectionReason"`
     pub rejection_reason: Option<String>,
     pub extra: Extra,
 }
@@ -735,6 +1120,8 @@ pub struct BaseParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -766,6 +1153,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct PaginatedResult {
     /// Send it as `PaginatedParams::cursor` to continue. Absent on the last page.
+    ///
+    /// Wire key: `"nextCursor"`
     pub next_cursor: Option<String>,
     pub extra: Extra,
 }
@@ -798,6 +1187,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct ClientCapabilities {
     /// The client can show MCP Apps and relay their traffic over `mcp://` channels.
+    ///
+    /// Wire key: `"mcpApps"`
     pub mcp_apps: Option<json::Object>,
     /// The client can show draft canvases, if the host has `InitializeResult::canvases`.
     pub canvases: Option<json::Object>,
@@ -811,16 +1202,27 @@ wire::object! {
 }
 
 /// Parameters of `initialize`, the request that opens a connection.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct InitializeParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The `MAJOR.MINOR.PATCH` versions the client speaks. A host takes the highest that it can.
+    ///
+    /// Wire key: `"protocolVersions"`
     pub protocol_versions: Vec<String>,
     /// An opaque id that the client chooses, and gives again when it reconnects.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: String,
+    /// Wire key: `"clientInfo"`
     pub client_info: Option<Implementation>,
     /// Channels to subscribe to straight away, which saves a round trip each.
+    ///
+    /// Wire key: `"initialSubscriptions"`
     pub initial_subscriptions: Option<Vec<Uri>>,
     /// The BCP 47 tag of the language wanted for text shown to the user.
     pub locale: Option<String>,
@@ -845,20 +1247,33 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct InitializeResult {
     /// The offered version that the host picked. It holds until the connection ends.
+    ///
+    /// Wire key: `"protocolVersion"`
     pub protocol_version: String,
     /// How far the host's action sequence has got.
+    ///
+    /// Wire key: `"serverSeq"`
     pub server_seq: i64,
+    /// Wire key: `"serverInfo"`
     pub server_info: Option<Implementation>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The state of the channels in `InitializeParams::initial_subscriptions`.
     pub snapshots: Vec<Snapshot>,
     /// Where a picker for the host's files should start.
+    ///
+    /// Wire key: `"defaultDirectory"`
     pub default_directory: Option<Uri>,
     /// Characters, such as `@`, on which a message box should call `completions`.
+    ///
+    /// Wire key: `"completionTriggerCharacters"`
     pub completion_trigger_characters: Option<Vec<String>>,
     /// A message that starts with this, usually `!`, is run as a shell command. Absent if the host has
     /// no such shortcut.
+    ///
+    /// Wire key: `"terminalCommandPrefix"`
     pub terminal_command_prefix: Option<String>,
     /// Absent if the host publishes no telemetry.
     pub telemetry: Option<TelemetryCapabilities>,
@@ -869,6 +1284,8 @@ pub struct InitializeResult {
     /// Absent if the host says nothing about the machine that it works on.
     pub environment: Option<HostEnvironment>,
     /// Absent if all of a session's chats have to use the session's agent.
+    ///
+    /// Wire key: `"multipleChatProviders"`
     pub multiple_chat_providers: Option<MultipleChatProvidersCapability>,
     pub extra: Extra,
 }
@@ -893,7 +1310,9 @@ wire::object! {
 /// How an operating system writes the path of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PathStyle {
+    /// Wire value: `"posix"`
     Posix,
+    /// Wire value: `"windows"`
     Windows,
 }
 
@@ -907,6 +1326,8 @@ wire::string_enum! {
 #[derive(Clone, Default, PartialEq)]
 pub struct HostEnvironment {
     /// Go by this, and not by the client's own system, to read or show one of the host's paths.
+    ///
+    /// Wire key: `"pathStyle"`
     pub path_style: Option<PathStyle>,
     pub extra: Extra,
 }
@@ -932,10 +1353,14 @@ wire::object! {
 pub struct AutomationCapabilities {
     pub create: Option<AutomationCreateCapability>,
     pub schedules: Option<AutomationScheduleCapabilities>,
+    /// Wire key: `"runCancellation"`
     pub run_cancellation: Option<AutomationRunCancellationCapability>,
     /// How many finished runs `AutomationEntry::runs` keeps. Absent leaves it to the host.
+    ///
+    /// Wire key: `"runHistoryLimit"`
     pub run_history_limit: Option<i64>,
     pub customizations: Option<AutomationCustomizationsCapability>,
+    /// Wire key: `"oneTime"`
     pub one_time: Option<AutomationOneTimeCapability>,
     /// Absent if every run gets a new session.
     pub targets: Option<AutomationTargetsCapabilities>,
@@ -967,6 +1392,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationScheduleCapabilities {
     /// The shortest gap a schedule may leave between runs. Absent means one minute.
+    ///
+    /// Wire key: `"minIntervalMinutes"`
     pub min_interval_minutes: Option<i64>,
     pub extra: Extra,
 }
@@ -1009,6 +1436,7 @@ wire::object! {
 /// The kinds of `AutomationTarget` that a host has, besides a new session.
 #[derive(Clone, Default, PartialEq)]
 pub struct AutomationTargetsCapabilities {
+    /// Wire key: `"previousSession"`
     pub previous_session: Option<AutomationPreviousSessionTargetCapability>,
     pub chat: Option<AutomationChatTargetCapability>,
     pub extra: Extra,
@@ -1041,9 +1469,13 @@ wire::object! {
 }
 
 /// Parameters of `ping`, which a host answers even before the handshake.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, Default, PartialEq)]
 pub struct PingParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -1055,13 +1487,21 @@ wire::object! {
 }
 
 /// Parameters of `reconnect`, which picks up where a lost connection stopped.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ReconnectParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The id first given in `InitializeParams::client_id`.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: String,
     /// The highest `ActionEnvelope::server_seq` that reached the client.
+    ///
+    /// Wire key: `"lastSeenServerSeq"`
     pub last_seen_server_seq: i64,
     /// The channels to resume.
     pub subscriptions: Vec<Uri>,
@@ -1080,7 +1520,9 @@ wire::object! {
 /// The tag of `ReconnectResult`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ReconnectResultType {
+    /// Wire value: `"replay"`
     Replay,
+    /// Wire value: `"snapshot"`
     Snapshot,
 }
 
@@ -1091,6 +1533,8 @@ wire::string_enum! {
 }
 
 /// The host still had everything that the client missed.
+///
+/// Tag: `"type": "replay"`
 #[derive(Clone, PartialEq)]
 pub struct ReconnectReplayResult {
     /// The missed actions, oldest first.
@@ -1108,6 +1552,8 @@ wire::object! {
 }
 
 /// The client missed too much to replay, so it starts again from fresh state.
+///
+/// Tag: `"type": "snapshot"`
 #[derive(Clone, PartialEq)]
 pub struct ReconnectSnapshotResult {
     pub snapshots: Vec<Snapshot>,
@@ -1123,7 +1569,9 @@ wire::object! {
 /// How a returning client catches up.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ReconnectResult {
+    /// Tag: `"type": "replay"`
     ReconnectReplayResult(ReconnectReplayResult),
+    /// Tag: `"type": "snapshot"`
     ReconnectSnapshotResult(ReconnectSnapshotResult),
 }
 
@@ -1139,12 +1587,17 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<ReconnectReplayResult> for ReconnectResult { #[inline] fn from(it: ReconnectReplayResult) -> Self { Self::ReconnectReplayResult(it) } }
+impl std::convert::From<ReconnectSnapshotResult> for ReconnectResult { #[inline] fn from(it: ReconnectSnapshotResult) -> Self { Self::ReconnectSnapshotResult(it) } }
+
 /// Parameters of `subscribe`. `channel` is the one to follow.
 #[derive(Clone, PartialEq)]
 pub struct SubscribeParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub delivery: Option<SubscriptionDeliveryOptions>,
     pub view: Option<SubscribeView>,
@@ -1176,6 +1629,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct SubscriptionDeliveryOptions {
     /// How long the host may hold actions back in order to merge them. 0 means not at all.
+    ///
+    /// Wire key: `"maxLatencyMs"`
     pub max_latency_ms: Option<i64>,
     pub extra: Extra,
 }
@@ -1199,21 +1654,29 @@ wire::object! {
 }
 
 /// Parameters of `authenticate`, which hands the host a bearer token.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct AuthenticateParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// A `ProtectedResourceMetadata::resource` that the host has announced.
     pub resource: String,
     /// The access token. An empty string withdraws the one sent before.
     pub token: String,
     /// Seconds of life left in the token at the time of sending. Absent if unknown.
+    ///
+    /// Wire key: `"expiresIn"`
     pub expires_in: Option<i64>,
     /// What the token grants, so that the host need not look inside it.
     pub scopes: Option<Vec<String>>,
     /// The only one who may use the token. Absent offers it to all who asked for this resource.
     pub target: Option<AuthenticateTarget>,
     /// An opaque id of the account behind the token, by which a host notices a change of user.
+    ///
+    /// Wire key: `"accountId"`
     pub account_id: Option<String>,
     pub extra: Extra,
 }
@@ -1234,6 +1697,7 @@ wire::object! {
 /// The tag of `AuthenticateTarget`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AuthenticateTargetKind {
+    /// Wire value: `"mcpServer"`
     McpServer,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1246,10 +1710,14 @@ wire::string_enum! {
 }
 
 /// One MCP server of one session.
+///
+/// Tag: `"kind": "mcpServer"`
 #[derive(Clone, PartialEq)]
 pub struct McpServerAuthenticateTarget {
     pub session: Uri,
     /// The id of an `McpServerCustomization` there.
+    ///
+    /// Wire key: `"customizationId"`
     pub customization_id: String,
     pub extra: Extra,
 }
@@ -1264,6 +1732,7 @@ wire::object! {
 /// Who a token is meant for. A host that predates this field shares the token regardless.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AuthenticateTarget {
+    /// Tag: `"kind": "mcpServer"`
     McpServerAuthenticateTarget(McpServerAuthenticateTarget),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1280,6 +1749,8 @@ wire::choice! {
         other String => Unknown;
     };
 }
+
+impl std::convert::From<McpServerAuthenticateTarget> for AuthenticateTarget { #[inline] fn from(it: McpServerAuthenticateTarget) -> Self { Self::McpServerAuthenticateTarget(it) } }
 
 /// The host accepted the token.
 #[derive(Clone, Default, PartialEq)]
@@ -1327,6 +1798,8 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct UnsupportedProtocolVersionErrorData {
     /// What the host speaks, as exact versions or SemVer ranges such as `^0.9.0`.
+    ///
+    /// Wire key: `"supportedVersions"`
     pub supported_versions: Vec<String>,
     pub extra: Extra,
 }
@@ -1336,6 +1809,7 @@ wire::object! {
     required "supportedVersions" => supported_versions: Vec<String>;
 }
 
+/// Tag: `"code": -32001`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorSessionNotFound {
     pub message: String,
@@ -1350,6 +1824,7 @@ wire::object! {
     optional "data" => data;
 }
 
+/// Tag: `"code": -32002`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorProviderNotFound {
     pub message: String,
@@ -1364,6 +1839,7 @@ wire::object! {
     optional "data" => data;
 }
 
+/// Tag: `"code": -32003`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorSessionAlreadyExists {
     pub message: String,
@@ -1378,6 +1854,7 @@ wire::object! {
     optional "data" => data;
 }
 
+/// Tag: `"code": -32004`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorTurnInProgress {
     pub message: String,
@@ -1392,6 +1869,7 @@ wire::object! {
     optional "data" => data;
 }
 
+/// Tag: `"code": -32005`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorUnsupportedProtocolVersion {
     pub message: String,
@@ -1406,6 +1884,7 @@ wire::object! {
     required "data" => data: UnsupportedProtocolVersionErrorData;
 }
 
+/// Tag: `"code": -32007`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorAuthRequired {
     pub message: String,
@@ -1420,6 +1899,7 @@ wire::object! {
     required "data" => data: AuthRequiredErrorData;
 }
 
+/// Tag: `"code": -32008`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorNotFound {
     pub message: String,
@@ -1434,6 +1914,7 @@ wire::object! {
     optional "data" => data;
 }
 
+/// Tag: `"code": -32009`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorPermissionDenied {
     pub message: String,
@@ -1448,6 +1929,7 @@ wire::object! {
     required "data" => data: PermissionDeniedErrorData;
 }
 
+/// Tag: `"code": -32010`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorAlreadyExists {
     pub message: String,
@@ -1462,6 +1944,7 @@ wire::object! {
     optional "data" => data;
 }
 
+/// Tag: `"code": -32011`
 #[derive(Clone, PartialEq)]
 pub struct AhpErrorConflict {
     pub message: String,
@@ -1479,15 +1962,25 @@ wire::object! {
 /// An AHP error object. Its `code` decides the type of its `data`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AhpError {
+    /// Tag: `"code": -32001`
     SessionNotFound(AhpErrorSessionNotFound),
+    /// Tag: `"code": -32002`
     ProviderNotFound(AhpErrorProviderNotFound),
+    /// Tag: `"code": -32003`
     SessionAlreadyExists(AhpErrorSessionAlreadyExists),
+    /// Tag: `"code": -32004`
     TurnInProgress(AhpErrorTurnInProgress),
+    /// Tag: `"code": -32005`
     UnsupportedProtocolVersion(AhpErrorUnsupportedProtocolVersion),
+    /// Tag: `"code": -32007`
     AuthRequired(AhpErrorAuthRequired),
+    /// Tag: `"code": -32008`
     NotFound(AhpErrorNotFound),
+    /// Tag: `"code": -32009`
     PermissionDenied(AhpErrorPermissionDenied),
+    /// Tag: `"code": -32010`
     AlreadyExists(AhpErrorAlreadyExists),
+    /// Tag: `"code": -32011`
     Conflict(AhpErrorConflict),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1522,7 +2015,20 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AhpErrorSessionNotFound> for AhpError { #[inline] fn from(it: AhpErrorSessionNotFound) -> Self { Self::SessionNotFound(it) } }
+impl std::convert::From<AhpErrorProviderNotFound> for AhpError { #[inline] fn from(it: AhpErrorProviderNotFound) -> Self { Self::ProviderNotFound(it) } }
+impl std::convert::From<AhpErrorSessionAlreadyExists> for AhpError { #[inline] fn from(it: AhpErrorSessionAlreadyExists) -> Self { Self::SessionAlreadyExists(it) } }
+impl std::convert::From<AhpErrorTurnInProgress> for AhpError { #[inline] fn from(it: AhpErrorTurnInProgress) -> Self { Self::TurnInProgress(it) } }
+impl std::convert::From<AhpErrorUnsupportedProtocolVersion> for AhpError { #[inline] fn from(it: AhpErrorUnsupportedProtocolVersion) -> Self { Self::UnsupportedProtocolVersion(it) } }
+impl std::convert::From<AhpErrorAuthRequired> for AhpError { #[inline] fn from(it: AhpErrorAuthRequired) -> Self { Self::AuthRequired(it) } }
+impl std::convert::From<AhpErrorNotFound> for AhpError { #[inline] fn from(it: AhpErrorNotFound) -> Self { Self::NotFound(it) } }
+impl std::convert::From<AhpErrorPermissionDenied> for AhpError { #[inline] fn from(it: AhpErrorPermissionDenied) -> Self { Self::PermissionDenied(it) } }
+impl std::convert::From<AhpErrorAlreadyExists> for AhpError { #[inline] fn from(it: AhpErrorAlreadyExists) -> Self { Self::AlreadyExists(it) } }
+impl std::convert::From<AhpErrorConflict> for AhpError { #[inline] fn from(it: AhpErrorConflict) -> Self { Self::Conflict(it) } }
+
 /// A call that expects an answer, with its parameters left untyped.
+///
+/// Tag: `"jsonrpc": "2.0"`
 #[derive(Clone, PartialEq)]
 pub struct JsonRpcRequest {
     /// Chosen by the sender, and repeated in the response.
@@ -1541,6 +2047,8 @@ wire::object! {
 }
 
 /// A call that gets no answer, with its parameters left untyped.
+///
+/// Tag: `"jsonrpc": "2.0"`
 #[derive(Clone, PartialEq)]
 pub struct JsonRpcNotification {
     pub method: String,
@@ -1559,6 +2067,8 @@ wire::object! {
 }
 
 /// The answer to a request that worked.
+///
+/// Tag: `"jsonrpc": "2.0"`
 #[derive(Clone, PartialEq)]
 pub struct JsonRpcSuccessResponse {
     /// The id of the request.
@@ -1593,6 +2103,8 @@ wire::object! {
 }
 
 /// The answer to a request that failed.
+///
+/// Tag: `"jsonrpc": "2.0"`
 #[derive(Clone, PartialEq)]
 pub struct JsonRpcErrorResponse {
     /// The id of the request.
@@ -1622,6 +2134,9 @@ wire::choice! {
     on Object => [JsonRpcErrorResponse, JsonRpcSuccessResponse];
 }
 
+impl std::convert::From<JsonRpcSuccessResponse> for JsonRpcResponse { #[inline] fn from(it: JsonRpcSuccessResponse) -> Self { Self::JsonRpcSuccessResponse(it) } }
+impl std::convert::From<JsonRpcErrorResponse> for JsonRpcResponse { #[inline] fn from(it: JsonRpcErrorResponse) -> Self { Self::JsonRpcErrorResponse(it) } }
+
 /// Any frame on a connection, with its payload left untyped.
 #[derive(Clone, Debug, PartialEq)]
 pub enum JsonRpcMessage {
@@ -1640,6 +2155,12 @@ wire::choice! {
     on Object => [JsonRpcErrorResponse, JsonRpcRequest, JsonRpcSuccessResponse, JsonRpcNotification];
 }
 
+impl std::convert::From<JsonRpcRequest> for JsonRpcMessage { #[inline] fn from(it: JsonRpcRequest) -> Self { Self::JsonRpcRequest(it) } }
+impl std::convert::From<JsonRpcNotification> for JsonRpcMessage { #[inline] fn from(it: JsonRpcNotification) -> Self { Self::JsonRpcNotification(it) } }
+impl std::convert::From<JsonRpcSuccessResponse> for JsonRpcMessage { #[inline] fn from(it: JsonRpcSuccessResponse) -> Self { Self::JsonRpcSuccessResponse(it) } }
+impl std::convert::From<JsonRpcErrorResponse> for JsonRpcMessage { #[inline] fn from(it: JsonRpcErrorResponse) -> Self { Self::JsonRpcErrorResponse(it) } }
+
+/// Tag: `"jsonrpc": "2.0"`, `"method": "initialize"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestInitialize {
     pub id: i64,
@@ -1655,6 +2176,7 @@ wire::object! {
     required "params" => params: InitializeParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "ping"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestPing {
     pub id: i64,
@@ -1670,6 +2192,7 @@ wire::object! {
     required "params" => params: PingParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "reconnect"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestReconnect {
     pub id: i64,
@@ -1685,6 +2208,7 @@ wire::object! {
     required "params" => params: ReconnectParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "subscribe"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestSubscribe {
     pub id: i64,
@@ -1700,6 +2224,7 @@ wire::object! {
     required "params" => params: SubscribeParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "createSession"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestCreateSession {
     pub id: i64,
@@ -1715,6 +2240,7 @@ wire::object! {
     required "params" => params: CreateSessionParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "disposeSession"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestDisposeSession {
     pub id: i64,
@@ -1730,6 +2256,7 @@ wire::object! {
     required "params" => params: DisposeSessionParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "createChat"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestCreateChat {
     pub id: i64,
@@ -1745,6 +2272,7 @@ wire::object! {
     required "params" => params: CreateChatParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "disposeChat"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestDisposeChat {
     pub id: i64,
@@ -1760,6 +2288,7 @@ wire::object! {
     required "params" => params: DisposeChatParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "moveChat"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestMoveChat {
     pub id: i64,
@@ -1775,6 +2304,7 @@ wire::object! {
     required "params" => params: MoveChatParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "createTerminal"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestCreateTerminal {
     pub id: i64,
@@ -1790,6 +2320,7 @@ wire::object! {
     required "params" => params: CreateTerminalParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "disposeTerminal"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestDisposeTerminal {
     pub id: i64,
@@ -1805,6 +2336,7 @@ wire::object! {
     required "params" => params: DisposeTerminalParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "createResourceWatch"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestCreateResourceWatch {
     pub id: i64,
@@ -1820,6 +2352,7 @@ wire::object! {
     required "params" => params: CreateResourceWatchParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "listSessions"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestListSessions {
     pub id: i64,
@@ -1835,6 +2368,7 @@ wire::object! {
     required "params" => params: ListSessionsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceRead"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceRead {
     pub id: i64,
@@ -1850,6 +2384,7 @@ wire::object! {
     required "params" => params: ResourceReadParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceWrite"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceWrite {
     pub id: i64,
@@ -1865,6 +2400,7 @@ wire::object! {
     required "params" => params: ResourceWriteParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceList"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceList {
     pub id: i64,
@@ -1880,6 +2416,7 @@ wire::object! {
     required "params" => params: ResourceListParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceCopy"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceCopy {
     pub id: i64,
@@ -1895,6 +2432,7 @@ wire::object! {
     required "params" => params: ResourceCopyParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceDelete"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceDelete {
     pub id: i64,
@@ -1910,6 +2448,7 @@ wire::object! {
     required "params" => params: ResourceDeleteParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceMove"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceMove {
     pub id: i64,
@@ -1925,6 +2464,7 @@ wire::object! {
     required "params" => params: ResourceMoveParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceResolve"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceResolve {
     pub id: i64,
@@ -1940,6 +2480,7 @@ wire::object! {
     required "params" => params: ResourceResolveParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceMkdir"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceMkdir {
     pub id: i64,
@@ -1955,6 +2496,7 @@ wire::object! {
     required "params" => params: ResourceMkdirParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceRequest"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResourceRequest {
     pub id: i64,
@@ -1970,6 +2512,7 @@ wire::object! {
     required "params" => params: ResourceRequestParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "fetchTurns"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestFetchTurns {
     pub id: i64,
@@ -1985,6 +2528,7 @@ wire::object! {
     required "params" => params: FetchTurnsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "authenticate"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestAuthenticate {
     pub id: i64,
@@ -2000,6 +2544,7 @@ wire::object! {
     required "params" => params: AuthenticateParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resolveSessionConfig"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResolveSessionConfig {
     pub id: i64,
@@ -2015,6 +2560,7 @@ wire::object! {
     required "params" => params: ResolveSessionConfigParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "sessionConfigCompletions"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestSessionConfigCompletions {
     pub id: i64,
@@ -2030,6 +2576,7 @@ wire::object! {
     required "params" => params: SessionConfigCompletionsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "completions"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestCompletions {
     pub id: i64,
@@ -2045,6 +2592,7 @@ wire::object! {
     required "params" => params: CompletionsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "invokeChangesetOperation"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestInvokeChangesetOperation {
     pub id: i64,
@@ -2060,6 +2608,7 @@ wire::object! {
     required "params" => params: InvokeChangesetOperationParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "listAutomationTriggerDefinitions"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestListAutomationTriggerDefinitions {
     pub id: i64,
@@ -2075,6 +2624,7 @@ wire::object! {
     required "params" => params: ListAutomationTriggerDefinitionsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "runAutomation"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestRunAutomation {
     pub id: i64,
@@ -2090,6 +2640,7 @@ wire::object! {
     required "params" => params: RunAutomationParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "fetchAutomationRuns"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestFetchAutomationRuns {
     pub id: i64,
@@ -2105,6 +2656,7 @@ wire::object! {
     required "params" => params: FetchAutomationRunsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "listCanvasTypes"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestListCanvasTypes {
     pub id: i64,
@@ -2120,6 +2672,7 @@ wire::object! {
     required "params" => params: ListCanvasTypesParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "openCanvas"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestOpenCanvas {
     pub id: i64,
@@ -2135,6 +2688,7 @@ wire::object! {
     required "params" => params: OpenCanvasParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resolveCanvasSource"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestResolveCanvasSource {
     pub id: i64,
@@ -2150,6 +2704,7 @@ wire::object! {
     required "params" => params: ResolveCanvasSourceParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "invokeCanvasAction"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestInvokeCanvasAction {
     pub id: i64,
@@ -2165,6 +2720,7 @@ wire::object! {
     required "params" => params: InvokeCanvasActionParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "restartCanvasProvider"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestRestartCanvasProvider {
     pub id: i64,
@@ -2180,6 +2736,7 @@ wire::object! {
     required "params" => params: RestartCanvasProviderParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "closeCanvas"`
 #[derive(Clone, PartialEq)]
 pub struct AhpRequestCloseCanvas {
     pub id: i64,
@@ -2198,42 +2755,79 @@ wire::object! {
 /// A request from a client. Its `method` decides the type of its `params`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AhpRequest {
+    /// Tag: `"method": "initialize"`
     Initialize(AhpRequestInitialize),
+    /// Tag: `"method": "ping"`
     Ping(AhpRequestPing),
+    /// Tag: `"method": "reconnect"`
     Reconnect(AhpRequestReconnect),
+    /// Tag: `"method": "subscribe"`
     Subscribe(AhpRequestSubscribe),
+    /// Tag: `"method": "createSession"`
     CreateSession(AhpRequestCreateSession),
+    /// Tag: `"method": "disposeSession"`
     DisposeSession(AhpRequestDisposeSession),
+    /// Tag: `"method": "createChat"`
     CreateChat(AhpRequestCreateChat),
+    /// Tag: `"method": "disposeChat"`
     DisposeChat(AhpRequestDisposeChat),
+    /// Tag: `"method": "moveChat"`
     MoveChat(AhpRequestMoveChat),
+    /// Tag: `"method": "createTerminal"`
     CreateTerminal(AhpRequestCreateTerminal),
+    /// Tag: `"method": "disposeTerminal"`
     DisposeTerminal(AhpRequestDisposeTerminal),
+    /// Tag: `"method": "createResourceWatch"`
     CreateResourceWatch(AhpRequestCreateResourceWatch),
+    /// Tag: `"method": "listSessions"`
     ListSessions(AhpRequestListSessions),
+    /// Tag: `"method": "resourceRead"`
     ResourceRead(AhpRequestResourceRead),
+    /// Tag: `"method": "resourceWrite"`
     ResourceWrite(AhpRequestResourceWrite),
+    /// Tag: `"method": "resourceList"`
     ResourceList(AhpRequestResourceList),
+    /// Tag: `"method": "resourceCopy"`
     ResourceCopy(AhpRequestResourceCopy),
+    /// Tag: `"method": "resourceDelete"`
     ResourceDelete(AhpRequestResourceDelete),
+    /// Tag: `"method": "resourceMove"`
     ResourceMove(AhpRequestResourceMove),
+    /// Tag: `"method": "resourceResolve"`
     ResourceResolve(AhpRequestResourceResolve),
+    /// Tag: `"method": "resourceMkdir"`
     ResourceMkdir(AhpRequestResourceMkdir),
+    /// Tag: `"method": "resourceRequest"`
     ResourceRequest(AhpRequestResourceRequest),
+    /// Tag: `"method": "fetchTurns"`
     FetchTurns(AhpRequestFetchTurns),
+    /// Tag: `"method": "authenticate"`
     Authenticate(AhpRequestAuthenticate),
+    /// Tag: `"method": "resolveSessionConfig"`
     ResolveSessionConfig(AhpRequestResolveSessionConfig),
+    /// Tag: `"method": "sessionConfigCompletions"`
     SessionConfigCompletions(AhpRequestSessionConfigCompletions),
+    /// Tag: `"method": "completions"`
     Completions(AhpRequestCompletions),
+    /// Tag: `"method": "invokeChangesetOperation"`
     InvokeChangesetOperation(AhpRequestInvokeChangesetOperation),
+    /// Tag: `"method": "listAutomationTriggerDefinitions"`
     ListAutomationTriggerDefinitions(AhpRequestListAutomationTriggerDefinitions),
+    /// Tag: `"method": "runAutomation"`
     RunAutomation(AhpRequestRunAutomation),
+    /// Tag: `"method": "fetchAutomationRuns"`
     FetchAutomationRuns(AhpRequestFetchAutomationRuns),
+    /// Tag: `"method": "listCanvasTypes"`
     ListCanvasTypes(AhpRequestListCanvasTypes),
+    /// Tag: `"method": "openCanvas"`
     OpenCanvas(AhpRequestOpenCanvas),
+    /// Tag: `"method": "resolveCanvasSource"`
     ResolveCanvasSource(AhpRequestResolveCanvasSource),
+    /// Tag: `"method": "invokeCanvasAction"`
     InvokeCanvasAction(AhpRequestInvokeCanvasAction),
+    /// Tag: `"method": "restartCanvasProvider"`
     RestartCanvasProvider(AhpRequestRestartCanvasProvider),
+    /// Tag: `"method": "closeCanvas"`
     CloseCanvas(AhpRequestCloseCanvas),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2323,6 +2917,45 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AhpRequestInitialize> for AhpRequest { #[inline] fn from(it: AhpRequestInitialize) -> Self { Self::Initialize(it) } }
+impl std::convert::From<AhpRequestPing> for AhpRequest { #[inline] fn from(it: AhpRequestPing) -> Self { Self::Ping(it) } }
+impl std::convert::From<AhpRequestReconnect> for AhpRequest { #[inline] fn from(it: AhpRequestReconnect) -> Self { Self::Reconnect(it) } }
+impl std::convert::From<AhpRequestSubscribe> for AhpRequest { #[inline] fn from(it: AhpRequestSubscribe) -> Self { Self::Subscribe(it) } }
+impl std::convert::From<AhpRequestCreateSession> for AhpRequest { #[inline] fn from(it: AhpRequestCreateSession) -> Self { Self::CreateSession(it) } }
+impl std::convert::From<AhpRequestDisposeSession> for AhpRequest { #[inline] fn from(it: AhpRequestDisposeSession) -> Self { Self::DisposeSession(it) } }
+impl std::convert::From<AhpRequestCreateChat> for AhpRequest { #[inline] fn from(it: AhpRequestCreateChat) -> Self { Self::CreateChat(it) } }
+impl std::convert::From<AhpRequestDisposeChat> for AhpRequest { #[inline] fn from(it: AhpRequestDisposeChat) -> Self { Self::DisposeChat(it) } }
+impl std::convert::From<AhpRequestMoveChat> for AhpRequest { #[inline] fn from(it: AhpRequestMoveChat) -> Self { Self::MoveChat(it) } }
+impl std::convert::From<AhpRequestCreateTerminal> for AhpRequest { #[inline] fn from(it: AhpRequestCreateTerminal) -> Self { Self::CreateTerminal(it) } }
+impl std::convert::From<AhpRequestDisposeTerminal> for AhpRequest { #[inline] fn from(it: AhpRequestDisposeTerminal) -> Self { Self::DisposeTerminal(it) } }
+impl std::convert::From<AhpRequestCreateResourceWatch> for AhpRequest { #[inline] fn from(it: AhpRequestCreateResourceWatch) -> Self { Self::CreateResourceWatch(it) } }
+impl std::convert::From<AhpRequestListSessions> for AhpRequest { #[inline] fn from(it: AhpRequestListSessions) -> Self { Self::ListSessions(it) } }
+impl std::convert::From<AhpRequestResourceRead> for AhpRequest { #[inline] fn from(it: AhpRequestResourceRead) -> Self { Self::ResourceRead(it) } }
+impl std::convert::From<AhpRequestResourceWrite> for AhpRequest { #[inline] fn from(it: AhpRequestResourceWrite) -> Self { Self::ResourceWrite(it) } }
+impl std::convert::From<AhpRequestResourceList> for AhpRequest { #[inline] fn from(it: AhpRequestResourceList) -> Self { Self::ResourceList(it) } }
+impl std::convert::From<AhpRequestResourceCopy> for AhpRequest { #[inline] fn from(it: AhpRequestResourceCopy) -> Self { Self::ResourceCopy(it) } }
+impl std::convert::From<AhpRequestResourceDelete> for AhpRequest { #[inline] fn from(it: AhpRequestResourceDelete) -> Self { Self::ResourceDelete(it) } }
+impl std::convert::From<AhpRequestResourceMove> for AhpRequest { #[inline] fn from(it: AhpRequestResourceMove) -> Self { Self::ResourceMove(it) } }
+impl std::convert::From<AhpRequestResourceResolve> for AhpRequest { #[inline] fn from(it: AhpRequestResourceResolve) -> Self { Self::ResourceResolve(it) } }
+impl std::convert::From<AhpRequestResourceMkdir> for AhpRequest { #[inline] fn from(it: AhpRequestResourceMkdir) -> Self { Self::ResourceMkdir(it) } }
+impl std::convert::From<AhpRequestResourceRequest> for AhpRequest { #[inline] fn from(it: AhpRequestResourceRequest) -> Self { Self::ResourceRequest(it) } }
+impl std::convert::From<AhpRequestFetchTurns> for AhpRequest { #[inline] fn from(it: AhpRequestFetchTurns) -> Self { Self::FetchTurns(it) } }
+impl std::convert::From<AhpRequestAuthenticate> for AhpRequest { #[inline] fn from(it: AhpRequestAuthenticate) -> Self { Self::Authenticate(it) } }
+impl std::convert::From<AhpRequestResolveSessionConfig> for AhpRequest { #[inline] fn from(it: AhpRequestResolveSessionConfig) -> Self { Self::ResolveSessionConfig(it) } }
+impl std::convert::From<AhpRequestSessionConfigCompletions> for AhpRequest { #[inline] fn from(it: AhpRequestSessionConfigCompletions) -> Self { Self::SessionConfigCompletions(it) } }
+impl std::convert::From<AhpRequestCompletions> for AhpRequest { #[inline] fn from(it: AhpRequestCompletions) -> Self { Self::Completions(it) } }
+impl std::convert::From<AhpRequestInvokeChangesetOperation> for AhpRequest { #[inline] fn from(it: AhpRequestInvokeChangesetOperation) -> Self { Self::InvokeChangesetOperation(it) } }
+impl std::convert::From<AhpRequestListAutomationTriggerDefinitions> for AhpRequest { #[inline] fn from(it: AhpRequestListAutomationTriggerDefinitions) -> Self { Self::ListAutomationTriggerDefinitions(it) } }
+impl std::convert::From<AhpRequestRunAutomation> for AhpRequest { #[inline] fn from(it: AhpRequestRunAutomation) -> Self { Self::RunAutomation(it) } }
+impl std::convert::From<AhpRequestFetchAutomationRuns> for AhpRequest { #[inline] fn from(it: AhpRequestFetchAutomationRuns) -> Self { Self::FetchAutomationRuns(it) } }
+impl std::convert::From<AhpRequestListCanvasTypes> for AhpRequest { #[inline] fn from(it: AhpRequestListCanvasTypes) -> Self { Self::ListCanvasTypes(it) } }
+impl std::convert::From<AhpRequestOpenCanvas> for AhpRequest { #[inline] fn from(it: AhpRequestOpenCanvas) -> Self { Self::OpenCanvas(it) } }
+impl std::convert::From<AhpRequestResolveCanvasSource> for AhpRequest { #[inline] fn from(it: AhpRequestResolveCanvasSource) -> Self { Self::ResolveCanvasSource(it) } }
+impl std::convert::From<AhpRequestInvokeCanvasAction> for AhpRequest { #[inline] fn from(it: AhpRequestInvokeCanvasAction) -> Self { Self::InvokeCanvasAction(it) } }
+impl std::convert::From<AhpRequestRestartCanvasProvider> for AhpRequest { #[inline] fn from(it: AhpRequestRestartCanvasProvider) -> Self { Self::RestartCanvasProvider(it) } }
+impl std::convert::From<AhpRequestCloseCanvas> for AhpRequest { #[inline] fn from(it: AhpRequestCloseCanvas) -> Self { Self::CloseCanvas(it) } }
+
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceRead"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceRead {
     pub id: i64,
@@ -2338,6 +2971,7 @@ wire::object! {
     required "params" => params: ResourceReadParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceWrite"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceWrite {
     pub id: i64,
@@ -2353,6 +2987,7 @@ wire::object! {
     required "params" => params: ResourceWriteParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceList"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceList {
     pub id: i64,
@@ -2368,6 +3003,7 @@ wire::object! {
     required "params" => params: ResourceListParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceCopy"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceCopy {
     pub id: i64,
@@ -2383,6 +3019,7 @@ wire::object! {
     required "params" => params: ResourceCopyParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceDelete"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceDelete {
     pub id: i64,
@@ -2398,6 +3035,7 @@ wire::object! {
     required "params" => params: ResourceDeleteParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceMove"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceMove {
     pub id: i64,
@@ -2413,6 +3051,7 @@ wire::object! {
     required "params" => params: ResourceMoveParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceResolve"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceResolve {
     pub id: i64,
@@ -2428,6 +3067,7 @@ wire::object! {
     required "params" => params: ResourceResolveParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceMkdir"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceMkdir {
     pub id: i64,
@@ -2443,6 +3083,7 @@ wire::object! {
     required "params" => params: ResourceMkdirParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "resourceRequest"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestResourceRequest {
     pub id: i64,
@@ -2458,6 +3099,7 @@ wire::object! {
     required "params" => params: ResourceRequestParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "createResourceWatch"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerRequestCreateResourceWatch {
     pub id: i64,
@@ -2476,15 +3118,25 @@ wire::object! {
 /// A request from a host. Its `method` decides the type of its `params`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AhpServerRequest {
+    /// Tag: `"method": "resourceRead"`
     ResourceRead(AhpServerRequestResourceRead),
+    /// Tag: `"method": "resourceWrite"`
     ResourceWrite(AhpServerRequestResourceWrite),
+    /// Tag: `"method": "resourceList"`
     ResourceList(AhpServerRequestResourceList),
+    /// Tag: `"method": "resourceCopy"`
     ResourceCopy(AhpServerRequestResourceCopy),
+    /// Tag: `"method": "resourceDelete"`
     ResourceDelete(AhpServerRequestResourceDelete),
+    /// Tag: `"method": "resourceMove"`
     ResourceMove(AhpServerRequestResourceMove),
+    /// Tag: `"method": "resourceResolve"`
     ResourceResolve(AhpServerRequestResourceResolve),
+    /// Tag: `"method": "resourceMkdir"`
     ResourceMkdir(AhpServerRequestResourceMkdir),
+    /// Tag: `"method": "resourceRequest"`
     ResourceRequest(AhpServerRequestResourceRequest),
+    /// Tag: `"method": "createResourceWatch"`
     CreateResourceWatch(AhpServerRequestCreateResourceWatch),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2520,6 +3172,18 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AhpServerRequestResourceRead> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceRead) -> Self { Self::ResourceRead(it) } }
+impl std::convert::From<AhpServerRequestResourceWrite> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceWrite) -> Self { Self::ResourceWrite(it) } }
+impl std::convert::From<AhpServerRequestResourceList> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceList) -> Self { Self::ResourceList(it) } }
+impl std::convert::From<AhpServerRequestResourceCopy> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceCopy) -> Self { Self::ResourceCopy(it) } }
+impl std::convert::From<AhpServerRequestResourceDelete> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceDelete) -> Self { Self::ResourceDelete(it) } }
+impl std::convert::From<AhpServerRequestResourceMove> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceMove) -> Self { Self::ResourceMove(it) } }
+impl std::convert::From<AhpServerRequestResourceResolve> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceResolve) -> Self { Self::ResourceResolve(it) } }
+impl std::convert::From<AhpServerRequestResourceMkdir> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceMkdir) -> Self { Self::ResourceMkdir(it) } }
+impl std::convert::From<AhpServerRequestResourceRequest> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestResourceRequest) -> Self { Self::ResourceRequest(it) } }
+impl std::convert::From<AhpServerRequestCreateResourceWatch> for AhpServerRequest { #[inline] fn from(it: AhpServerRequestCreateResourceWatch) -> Self { Self::CreateResourceWatch(it) } }
+
+/// Tag: `"jsonrpc": "2.0"`, `"method": "unsubscribe"`
 #[derive(Clone, PartialEq)]
 pub struct AhpClientNotificationUnsubscribe {
     pub params: UnsubscribeParams,
@@ -2533,6 +3197,7 @@ wire::object! {
     required "params" => params: UnsubscribeParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "dispatchAction"`
 #[derive(Clone, PartialEq)]
 pub struct AhpClientNotificationDispatchAction {
     pub params: DispatchActionParams,
@@ -2549,7 +3214,9 @@ wire::object! {
 /// A notification from a client. Its `method` decides the type of its `params`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AhpClientNotification {
+    /// Tag: `"method": "unsubscribe"`
     Unsubscribe(AhpClientNotificationUnsubscribe),
+    /// Tag: `"method": "dispatchAction"`
     DispatchAction(AhpClientNotificationDispatchAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2569,6 +3236,10 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AhpClientNotificationUnsubscribe> for AhpClientNotification { #[inline] fn from(it: AhpClientNotificationUnsubscribe) -> Self { Self::Unsubscribe(it) } }
+impl std::convert::From<AhpClientNotificationDispatchAction> for AhpClientNotification { #[inline] fn from(it: AhpClientNotificationDispatchAction) -> Self { Self::DispatchAction(it) } }
+
+/// Tag: `"jsonrpc": "2.0"`, `"method": "action"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationAction {
     pub params: ActionEnvelope,
@@ -2582,6 +3253,7 @@ wire::object! {
     required "params" => params: ActionEnvelope;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "root/sessionAdded"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationRootSessionAdded {
     pub params: SessionAddedParams,
@@ -2595,6 +3267,7 @@ wire::object! {
     required "params" => params: SessionAddedParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "root/sessionRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationRootSessionRemoved {
     pub params: SessionRemovedParams,
@@ -2608,6 +3281,7 @@ wire::object! {
     required "params" => params: SessionRemovedParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "root/sessionSummaryChanged"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationRootSessionSummaryChanged {
     pub params: SessionSummaryChangedParams,
@@ -2621,6 +3295,7 @@ wire::object! {
     required "params" => params: SessionSummaryChangedParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "root/progress"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationRootProgress {
     pub params: ProgressParams,
@@ -2634,6 +3309,7 @@ wire::object! {
     required "params" => params: ProgressParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "auth/required"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationAuthRequired {
     pub params: AuthRequiredParams,
@@ -2647,6 +3323,7 @@ wire::object! {
     required "params" => params: AuthRequiredParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "otlp/exportLogs"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationOtlpExportLogs {
     pub params: OtlpExportLogsParams,
@@ -2660,6 +3337,7 @@ wire::object! {
     required "params" => params: OtlpExportLogsParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "otlp/exportTraces"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationOtlpExportTraces {
     pub params: OtlpExportTracesParams,
@@ -2673,6 +3351,7 @@ wire::object! {
     required "params" => params: OtlpExportTracesParams;
 }
 
+/// Tag: `"jsonrpc": "2.0"`, `"method": "otlp/exportMetrics"`
 #[derive(Clone, PartialEq)]
 pub struct AhpServerNotificationOtlpExportMetrics {
     pub params: OtlpExportMetricsParams,
@@ -2689,14 +3368,23 @@ wire::object! {
 /// A notification from a host. Its `method` decides the type of its `params`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AhpServerNotification {
+    /// Tag: `"method": "action"`
     Action(AhpServerNotificationAction),
+    /// Tag: `"method": "root/sessionAdded"`
     RootSessionAdded(AhpServerNotificationRootSessionAdded),
+    /// Tag: `"method": "root/sessionRemoved"`
     RootSessionRemoved(AhpServerNotificationRootSessionRemoved),
+    /// Tag: `"method": "root/sessionSummaryChanged"`
     RootSessionSummaryChanged(AhpServerNotificationRootSessionSummaryChanged),
+    /// Tag: `"method": "root/progress"`
     RootProgress(AhpServerNotificationRootProgress),
+    /// Tag: `"method": "auth/required"`
     AuthRequired(AhpServerNotificationAuthRequired),
+    /// Tag: `"method": "otlp/exportLogs"`
     OtlpExportLogs(AhpServerNotificationOtlpExportLogs),
+    /// Tag: `"method": "otlp/exportTraces"`
     OtlpExportTraces(AhpServerNotificationOtlpExportTraces),
+    /// Tag: `"method": "otlp/exportMetrics"`
     OtlpExportMetrics(AhpServerNotificationOtlpExportMetrics),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2730,19 +3418,40 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AhpServerNotificationAction> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationAction) -> Self { Self::Action(it) } }
+impl std::convert::From<AhpServerNotificationRootSessionAdded> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationRootSessionAdded) -> Self { Self::RootSessionAdded(it) } }
+impl std::convert::From<AhpServerNotificationRootSessionRemoved> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationRootSessionRemoved) -> Self { Self::RootSessionRemoved(it) } }
+impl std::convert::From<AhpServerNotificationRootSessionSummaryChanged> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationRootSessionSummaryChanged) -> Self { Self::RootSessionSummaryChanged(it) } }
+impl std::convert::From<AhpServerNotificationRootProgress> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationRootProgress) -> Self { Self::RootProgress(it) } }
+impl std::convert::From<AhpServerNotificationAuthRequired> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationAuthRequired) -> Self { Self::AuthRequired(it) } }
+impl std::convert::From<AhpServerNotificationOtlpExportLogs> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportLogs) -> Self { Self::OtlpExportLogs(it) } }
+impl std::convert::From<AhpServerNotificationOtlpExportTraces> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportTraces) -> Self { Self::OtlpExportTraces(it) } }
+impl std::convert::From<AhpServerNotificationOtlpExportMetrics> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportMetrics) -> Self { Self::OtlpExportMetrics(it) } }
+
 /// A typed notification from either end.
 #[derive(Clone, Debug, PartialEq)]
 pub enum AhpNotification {
+    /// Tag: `"method": "unsubscribe"`
     AhpClientNotificationUnsubscribe(AhpClientNotificationUnsubscribe),
+    /// Tag: `"method": "dispatchAction"`
     AhpClientNotificationDispatchAction(AhpClientNotificationDispatchAction),
+    /// Tag: `"method": "action"`
     AhpServerNotificationAction(AhpServerNotificationAction),
+    /// Tag: `"method": "root/sessionAdded"`
     AhpServerNotificationRootSessionAdded(AhpServerNotificationRootSessionAdded),
+    /// Tag: `"method": "root/sessionRemoved"`
     AhpServerNotificationRootSessionRemoved(AhpServerNotificationRootSessionRemoved),
+    /// Tag: `"method": "root/sessionSummaryChanged"`
     AhpServerNotificationRootSessionSummaryChanged(AhpServerNotificationRootSessionSummaryChanged),
+    /// Tag: `"method": "root/progress"`
     AhpServerNotificationRootProgress(AhpServerNotificationRootProgress),
+    /// Tag: `"method": "auth/required"`
     AhpServerNotificationAuthRequired(AhpServerNotificationAuthRequired),
+    /// Tag: `"method": "otlp/exportLogs"`
     AhpServerNotificationOtlpExportLogs(AhpServerNotificationOtlpExportLogs),
+    /// Tag: `"method": "otlp/exportTraces"`
     AhpServerNotificationOtlpExportTraces(AhpServerNotificationOtlpExportTraces),
+    /// Tag: `"method": "otlp/exportMetrics"`
     AhpServerNotificationOtlpExportMetrics(AhpServerNotificationOtlpExportMetrics),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -2780,6 +3489,18 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AhpClientNotificationUnsubscribe> for AhpNotification { #[inline] fn from(it: AhpClientNotificationUnsubscribe) -> Self { Self::AhpClientNotificationUnsubscribe(it) } }
+impl std::convert::From<AhpClientNotificationDispatchAction> for AhpNotification { #[inline] fn from(it: AhpClientNotificationDispatchAction) -> Self { Self::AhpClientNotificationDispatchAction(it) } }
+impl std::convert::From<AhpServerNotificationAction> for AhpNotification { #[inline] fn from(it: AhpServerNotificationAction) -> Self { Self::AhpServerNotificationAction(it) } }
+impl std::convert::From<AhpServerNotificationRootSessionAdded> for AhpNotification { #[inline] fn from(it: AhpServerNotificationRootSessionAdded) -> Self { Self::AhpServerNotificationRootSessionAdded(it) } }
+impl std::convert::From<AhpServerNotificationRootSessionRemoved> for AhpNotification { #[inline] fn from(it: AhpServerNotificationRootSessionRemoved) -> Self { Self::AhpServerNotificationRootSessionRemoved(it) } }
+impl std::convert::From<AhpServerNotificationRootSessionSummaryChanged> for AhpNotification { #[inline] fn from(it: AhpServerNotificationRootSessionSummaryChanged) -> Self { Self::AhpServerNotificationRootSessionSummaryChanged(it) } }
+impl std::convert::From<AhpServerNotificationRootProgress> for AhpNotification { #[inline] fn from(it: AhpServerNotificationRootProgress) -> Self { Self::AhpServerNotificationRootProgress(it) } }
+impl std::convert::From<AhpServerNotificationAuthRequired> for AhpNotification { #[inline] fn from(it: AhpServerNotificationAuthRequired) -> Self { Self::AhpServerNotificationAuthRequired(it) } }
+impl std::convert::From<AhpServerNotificationOtlpExportLogs> for AhpNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportLogs) -> Self { Self::AhpServerNotificationOtlpExportLogs(it) } }
+impl std::convert::From<AhpServerNotificationOtlpExportTraces> for AhpNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportTraces) -> Self { Self::AhpServerNotificationOtlpExportTraces(it) } }
+impl std::convert::From<AhpServerNotificationOtlpExportMetrics> for AhpNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportMetrics) -> Self { Self::AhpServerNotificationOtlpExportMetrics(it) } }
+
 /// Parameters of `unsubscribe`.
 #[derive(Clone, PartialEq)]
 pub struct UnsubscribeParams {
@@ -2799,6 +3520,8 @@ pub struct DispatchActionParams {
     /// The channel whose state the action applies to.
     pub channel: Uri,
     /// The client's own counter, echoed in `ActionOrigin::client_seq`.
+    ///
+    /// Wire key: `"clientSeq"`
     pub client_seq: i64,
     pub action: StateAction,
     pub extra: Extra,
@@ -2815,8 +3538,12 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum AuthRequiredReason {
     /// It has not been given one.
+    ///
+    /// Wire value: `"required"`
     Required,
     /// The one it had no longer works. Get a new one; do not resend it.
+    ///
+    /// Wire value: `"expired"`
     Expired,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2850,8 +3577,12 @@ wire::object! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ContentEncoding {
     /// Suits any content, and is the only choice for binary data.
+    ///
+    /// Wire value: `"base64"`
     Base64,
     /// The string is the text itself.
+    ///
+    /// Wire value: `"utf-8"`
     Utf8,
 }
 
@@ -2864,8 +3595,11 @@ wire::string_enum! {
 /// What a URI turned out to name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ResourceType {
+    /// Wire value: `"file"`
     File,
+    /// Wire value: `"directory"`
     Directory,
+    /// Wire value: `"symlink"`
     Symlink,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -2883,10 +3617,16 @@ wire::string_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ResourceWriteMode {
     /// Cut the file off `position` bytes from its start, then write there.
+    ///
+    /// Wire value: `"truncate"`
     Truncate,
     /// Splice the data in `position` bytes before the end, atomically.
+    ///
+    /// Wire value: `"append"`
     Append,
     /// Splice the data in `position` bytes from the start, keeping what follows.
+    ///
+    /// Wire value: `"insert"`
     Insert,
 }
 
@@ -2898,9 +3638,13 @@ wire::string_enum! {
 }
 
 /// Parameters of `resourceRead`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceReadParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// A file, or the address in a `ContentRef`.
     pub uri: String,
@@ -2930,6 +3674,8 @@ pub struct ResourceReadResult {
     pub data: String,
     pub encoding: ContentEncoding,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// Bytes in the whole resource. Absent if no range was applied, so that `data` is all of it.
     pub size: Option<i64>,
@@ -2945,23 +3691,33 @@ wire::object! {
 }
 
 /// Parameters of `resourceWrite`. A missing file is created, a missing folder is not.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceWriteParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub uri: Uri,
     /// The content, written as `encoding` says.
     pub data: String,
     pub encoding: ContentEncoding,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// True to fail rather than touch a file that exists.
+    ///
+    /// Wire key: `"createOnly"`
     pub create_only: Option<bool>,
     /// Absent means `truncate`.
     pub mode: Option<ResourceWriteMode>,
     /// An offset in bytes, read according to `mode`. Absent means 0.
     pub position: Option<i64>,
     /// Write only if the file still has this `ResourceResolveResult::etag`.
+    ///
+    /// Wire key: `"ifMatch"`
     pub if_match: Option<String>,
     pub extra: Extra,
 }
@@ -2991,9 +3747,13 @@ wire::object! {
 }
 
 /// Parameters of `resourceList`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceListParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The directory to list.
     pub uri: Uri,
@@ -3009,7 +3769,9 @@ wire::object! {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum DirectoryEntryType {
+    /// Wire value: `"file"`
     File,
+    /// Wire value: `"directory"`
     Directory,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -3027,6 +3789,7 @@ wire::string_enum! {
 pub struct DirectoryEntry {
     /// The last segment of its path.
     pub name: String,
+    /// Wire key: `"type"`
     pub r#type: DirectoryEntryType,
     pub extra: Extra,
 }
@@ -3050,13 +3813,19 @@ wire::object! {
 }
 
 /// Parameters of `resourceCopy`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceCopyParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub source: Uri,
     pub destination: Uri,
     /// True to protect an existing destination, which is otherwise overwritten.
+    ///
+    /// Wire key: `"failIfExists"`
     pub fail_if_exists: Option<bool>,
     pub extra: Extra,
 }
@@ -3081,13 +3850,19 @@ wire::object! {
 }
 
 /// Parameters of `resourceMove`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceMoveParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub source: Uri,
     pub destination: Uri,
     /// True to protect an existing destination, which is otherwise overwritten.
+    ///
+    /// Wire key: `"failIfExists"`
     pub fail_if_exists: Option<bool>,
     pub extra: Extra,
 }
@@ -3112,9 +3887,13 @@ wire::object! {
 }
 
 /// Parameters of `resourceDelete`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceDeleteParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub uri: Uri,
     /// Must be true to delete a directory that has anything in it.
@@ -3141,12 +3920,18 @@ wire::object! {
 }
 
 /// Parameters of `resourceResolve`, which also serves as the test for existence.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceResolveParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub uri: Uri,
     /// False to describe a link itself instead of its target. Absent means true.
+    ///
+    /// Wire key: `"followSymlinks"`
     pub follow_symlinks: Option<bool>,
     pub extra: Extra,
 }
@@ -3164,6 +3949,7 @@ wire::object! {
 pub struct ResourceResolveResult {
     /// The real location, once any links have been followed.
     pub uri: Uri,
+    /// Wire key: `"type"`
     pub r#type: ResourceType,
     /// In bytes. A directory may have none.
     pub size: Option<i64>,
@@ -3172,6 +3958,8 @@ pub struct ResourceResolveResult {
     /// When it was created, in ISO 8601.
     pub ctime: Option<String>,
     /// The receiver's guess at the MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// An opaque version, for `ResourceWriteParams::if_match`.
     pub etag: Option<String>,
@@ -3190,9 +3978,13 @@ wire::object! {
 }
 
 /// Parameters of `resourceMkdir`. Missing parents are made too.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceMkdirParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub uri: Uri,
     pub extra: Extra,
@@ -3216,9 +4008,13 @@ wire::object! {
 }
 
 /// Parameters of `resourceRequest`. With neither flag set, it asks to read.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceRequestParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub uri: Uri,
     /// True to ask for read access.
@@ -3276,6 +4072,10 @@ wire::choice! {
     on Object => Object;
 }
 
+impl std::convert::From<String> for StringOrMarkdown { #[inline] fn from(it: String) -> Self { Self::String(it) } }
+impl std::convert::From<&str> for StringOrMarkdown { #[inline] fn from(it: &str) -> Self { Self::String(it.into()) } }
+impl std::convert::From<StringOrMarkdownObject> for StringOrMarkdown { #[inline] fn from(it: StringOrMarkdownObject) -> Self { Self::Object(it) } }
+
 /// Any JSON value but an array or an object.
 #[derive(Clone, Debug, PartialEq)]
 pub enum JsonPrimitive {
@@ -3296,6 +4096,12 @@ wire::choice! {
     on Number => Number;
     on String => String;
 }
+
+impl std::convert::From<String> for JsonPrimitive { #[inline] fn from(it: String) -> Self { Self::String(it) } }
+impl std::convert::From<&str> for JsonPrimitive { #[inline] fn from(it: &str) -> Self { Self::String(it.into()) } }
+impl std::convert::From<json::Number> for JsonPrimitive { #[inline] fn from(it: json::Number) -> Self { Self::Number(it) } }
+impl std::convert::From<bool> for JsonPrimitive { #[inline] fn from(it: bool) -> Self { Self::Boolean(it) } }
+impl std::convert::From<()> for JsonPrimitive { #[inline] fn from(it: ()) -> Self { Self::Null(it) } }
 
 /// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
 /// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
@@ -3347,6 +4153,18 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<RootState> for SnapshotState { #[inline] fn from(it: RootState) -> Self { Self::RootState(it) } }
+impl std::convert::From<SessionState> for SnapshotState { #[inline] fn from(it: SessionState) -> Self { Self::SessionState(it) } }
+impl std::convert::From<TerminalState> for SnapshotState { #[inline] fn from(it: TerminalState) -> Self { Self::TerminalState(it) } }
+impl std::convert::From<ChangesetState> for SnapshotState { #[inline] fn from(it: ChangesetState) -> Self { Self::ChangesetState(it) } }
+impl std::convert::From<ResourceWatchState> for SnapshotState { #[inline] fn from(it: ResourceWatchState) -> Self { Self::ResourceWatchState(it) } }
+impl std::convert::From<AnnotationsState> for SnapshotState { #[inline] fn from(it: AnnotationsState) -> Self { Self::AnnotationsState(it) } }
+impl std::convert::From<ChatState> for SnapshotState { #[inline] fn from(it: ChatState) -> Self { Self::ChatState(it) } }
+impl std::convert::From<AutomationState> for SnapshotState { #[inline] fn from(it: AutomationState) -> Self { Self::AutomationState(it) } }
+impl std::convert::From<AutomationRunState> for SnapshotState { #[inline] fn from(it: AutomationRunState) -> Self { Self::AutomationRunState(it) } }
+impl std::convert::From<CanvasState> for SnapshotState { #[inline] fn from(it: CanvasState) -> Self { Self::CanvasState(it) } }
+impl std::convert::From<ChatCanvasState> for SnapshotState { #[inline] fn from(it: ChatCanvasState) -> Self { Self::ChatCanvasState(it) } }
+
 /// A channel's whole state at one moment. Later actions are applied on top of it.
 #[derive(Clone, PartialEq)]
 pub struct Snapshot {
@@ -3356,6 +4174,8 @@ pub struct Snapshot {
     /// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
     pub state: SnapshotState,
     /// The last `ActionEnvelope::server_seq` that the state includes.
+    ///
+    /// Wire key: `"fromSeq"`
     pub from_seq: i64,
     pub extra: Extra,
 }
@@ -3370,7 +4190,9 @@ wire::object! {
 /// The background it was drawn for. Absent means either.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum IconTheme {
+    /// Wire value: `"light"`
     Light,
+    /// Wire value: `"dark"`
     Dark,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -3389,6 +4211,8 @@ pub struct Icon {
     /// A web address or a `data:` URI. Treat it as untrusted: an SVG can hold scripts.
     pub src: Uri,
     /// The MIME type to use when the source does not give a useful one.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// Sizes it suits, such as `32x32` or `any`. Absent means all of them.
     pub sizes: Option<Vec<String>>,
@@ -3451,10 +4275,15 @@ wire::object! {
 /// The JSON type of the setting's value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ConfigPropertySchemaType {
+    /// Wire value: `"string"`
     String,
+    /// Wire value: `"number"`
     Number,
+    /// Wire value: `"boolean"`
     Boolean,
+    /// Wire value: `"array"`
     Array,
+    /// Wire value: `"object"`
     Object,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -3474,6 +4303,8 @@ wire::string_enum! {
 #[derive(Clone, PartialEq)]
 pub struct ConfigPropertySchema {
     /// The JSON type of the setting's value.
+    ///
+    /// Wire key: `"type"`
     pub r#type: ConfigPropertySchemaType,
     /// The label in a form.
     pub title: String,
@@ -3482,12 +4313,20 @@ pub struct ConfigPropertySchema {
     /// The value used when none is chosen.
     pub default: Option<json::Value>,
     /// The values to choose from.
+    ///
+    /// Wire key: `"enum"`
     pub r#enum: Option<Vec<JsonPrimitive>>,
     /// A label for each item of `enum`, in the same order.
+    ///
+    /// Wire key: `"enumLabels"`
     pub enum_labels: Option<Vec<String>>,
     /// Help text for each item of `enum`, in the same order.
+    ///
+    /// Wire key: `"enumDescriptions"`
     pub enum_descriptions: Option<Vec<String>>,
     /// True if the user may see the value but not change it.
+    ///
+    /// Wire key: `"readOnly"`
     pub read_only: Option<bool>,
     /// For an array, what its elements look like.
     pub items: Option<Box<ConfigPropertySchema>>,
@@ -3496,10 +4335,16 @@ pub struct ConfigPropertySchema {
     /// For an object, the members that must be given.
     pub required: Option<Vec<String>>,
     /// For an object, what members outside `properties` look like.
+    ///
+    /// Wire key: `"additionalProperties"`
     pub additional_properties: Option<Box<ConfigPropertySchema>>,
     /// For an array, the fewest elements allowed.
+    ///
+    /// Wire key: `"minItems"`
     pub min_items: Option<i64>,
     /// For an array, the most elements allowed.
+    ///
+    /// Wire key: `"maxItems"`
     pub max_items: Option<i64>,
     pub extra: Extra,
 }
@@ -3523,6 +4368,8 @@ wire::object! {
 }
 
 /// A set of settings, written as the JSON Schema of an object.
+///
+/// Tag: `"type": "object"`
 #[derive(Clone, PartialEq)]
 pub struct ConfigSchema {
     /// The settings, by key.
@@ -3586,8 +4433,12 @@ wire::object! {
 pub struct ContentRef {
     pub uri: Uri,
     /// Roughly how many bytes to expect.
+    ///
+    /// Wire key: `"sizeHint"`
     pub size_hint: Option<i64>,
     /// The MIME type.
+    ///
+    /// Wire key: `"contentType"`
     pub content_type: Option<String>,
     /// An opaque marker for this version of the content.
     pub nonce: Option<String>,
@@ -3673,13 +4524,19 @@ pub type FileEditDiff = FileEditDiffStats;
 /// What a piece of work cost, in model tokens.
 #[derive(Clone, Default, PartialEq)]
 pub struct UsageInfo {
+    /// Wire key: `"inputTokens"`
     pub input_tokens: Option<i64>,
+    /// Wire key: `"outputTokens"`
     pub output_tokens: Option<i64>,
     /// The model that did the work.
     pub model: Option<String>,
     /// Tokens served from the provider's prompt cache.
+    ///
+    /// Wire key: `"cacheReadTokens"`
     pub cache_read_tokens: Option<i64>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -3697,12 +4554,16 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct ErrorInfo {
     /// A name for the kind of failure, for programs to match on.
+    ///
+    /// Wire key: `"errorType"`
     pub error_type: String,
     /// An explanation for people.
     pub message: String,
     /// A stack trace, for debugging.
     pub stack: Option<String>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }

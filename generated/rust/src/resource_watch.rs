@@ -18,6 +18,8 @@ wire::object! {
 /// Reports changes to watched resources. State is unaffected, so act on it as it arrives.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "resourceWatch/changed"`
 #[derive(Clone, PartialEq)]
 pub struct ResourceWatchChangedAction {
     /// A batch of at least one.
@@ -34,6 +36,7 @@ wire::object! {
 /// Any action that applies to `ResourceWatchState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ResourceWatchAction {
+    /// Tag: `"type": "resourceWatch/changed"`
     ResourceWatchChangedAction(ResourceWatchChangedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -50,6 +53,8 @@ wire::choice! {
         other String => Unknown;
     };
 }
+
+impl std::convert::From<ResourceWatchChangedAction> for ResourceWatchAction { #[inline] fn from(it: ResourceWatchChangedAction) -> Self { Self::ResourceWatchChangedAction(it) } }
 
 /// Globs or paths under `uri` to keep quiet about.
 #[derive(Clone, PartialEq)]
@@ -76,9 +81,13 @@ wire::object! {
 }
 
 /// Parameters of `createResourceWatch`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct CreateResourceWatchParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The file or directory to watch.
     pub uri: Uri,
@@ -163,8 +172,11 @@ wire::object! {
 /// What happened to a watched resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ResourceChangeType {
+    /// Wire value: `"added"`
     Added,
+    /// Wire value: `"updated"`
     Updated,
+    /// Wire value: `"deleted"`
     Deleted,
 }
 
@@ -179,6 +191,7 @@ wire::string_enum! {
 #[derive(Clone, PartialEq)]
 pub struct ResourceChange {
     pub uri: Uri,
+    /// Wire key: `"type"`
     pub r#type: ResourceChangeType,
     pub extra: Extra,
 }

@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// Replaces `RootState::agents`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "root/agentsChanged"`
 #[derive(Clone, PartialEq)]
 pub struct RootAgentsChangedAction {
     pub agents: Vec<AgentInfo>,
@@ -21,8 +23,11 @@ wire::object! {
 /// Sets `RootState::active_sessions`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "root/activeSessionsChanged"`
 #[derive(Clone, PartialEq)]
 pub struct RootActiveSessionsChangedAction {
+    /// Wire key: `"activeSessions"`
     pub active_sessions: i64,
     pub extra: Extra,
 }
@@ -36,6 +41,8 @@ wire::object! {
 /// Replaces `RootState::terminals`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "root/terminalsChanged"`
 #[derive(Clone, PartialEq)]
 pub struct RootTerminalsChangedAction {
     pub terminals: Vec<TerminalInfo>,
@@ -51,6 +58,8 @@ wire::object! {
 /// Changes the host's settings.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "root/configChanged"`
 #[derive(Clone, PartialEq)]
 pub struct RootConfigChangedAction {
     /// Values to merge into `RootConfigState::values`.
@@ -70,9 +79,13 @@ wire::object! {
 /// Any action that applies to `RootState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RootAction {
+    /// Tag: `"type": "root/agentsChanged"`
     RootAgentsChangedAction(RootAgentsChangedAction),
+    /// Tag: `"type": "root/activeSessionsChanged"`
     RootActiveSessionsChangedAction(RootActiveSessionsChangedAction),
+    /// Tag: `"type": "root/terminalsChanged"`
     RootTerminalsChangedAction(RootTerminalsChangedAction),
+    /// Tag: `"type": "root/configChanged"`
     RootConfigChangedAction(RootConfigChangedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -96,10 +109,19 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<RootAgentsChangedAction> for RootAction { #[inline] fn from(it: RootAgentsChangedAction) -> Self { Self::RootAgentsChangedAction(it) } }
+impl std::convert::From<RootActiveSessionsChangedAction> for RootAction { #[inline] fn from(it: RootActiveSessionsChangedAction) -> Self { Self::RootActiveSessionsChangedAction(it) } }
+impl std::convert::From<RootTerminalsChangedAction> for RootAction { #[inline] fn from(it: RootTerminalsChangedAction) -> Self { Self::RootTerminalsChangedAction(it) } }
+impl std::convert::From<RootConfigChangedAction> for RootAction { #[inline] fn from(it: RootConfigChangedAction) -> Self { Self::RootConfigChangedAction(it) } }
+
 /// Parameters of `listSessions`. The `root/session*` notifications keep the list current afterwards.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ListSessionsParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The most items wanted. The host may send fewer, and picks a size if this is absent.
     pub limit: Option<i64>,
@@ -121,6 +143,8 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct ListSessionsResult {
     /// Send it as `PaginatedParams::cursor` to continue. Absent on the last page.
+    ///
+    /// Wire key: `"nextCursor"`
     pub next_cursor: Option<String>,
     /// Normally ordered with the latest change first.
     pub items: Vec<SessionSummary>,
@@ -135,12 +159,17 @@ wire::object! {
 
 /// Parameters of `resolveSessionConfig`. Ask again after each choice, since one setting can reveal
 /// others.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ResolveSessionConfigParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The `AgentInfo::provider` that the session would use.
     pub provider: Option<String>,
+    /// Wire key: `"workingDirectory"`
     pub working_directory: Option<Uri>,
     /// The settings that the user has filled in so far.
     pub config: Option<BTreeMap<String, json::Value>>,
@@ -173,12 +202,17 @@ wire::object! {
 
 /// Parameters of `sessionConfigCompletions`, for a setting marked
 /// `SessionConfigPropertySchema::enum_dynamic`.
+///
+/// Tag: `"channel": "ahp-root://"`
 #[derive(Clone, PartialEq)]
 pub struct SessionConfigCompletionsParams {
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The `AgentInfo::provider` that the session would use.
     pub provider: Option<String>,
+    /// Wire key: `"workingDirectory"`
     pub working_directory: Option<Uri>,
     /// The settings that the user has filled in so far.
     pub config: Option<BTreeMap<String, json::Value>>,
@@ -290,21 +324,31 @@ pub struct PartialSessionSummary {
     pub origin: Option<SessionOrigin>,
     pub project: Option<ProjectInfo>,
     /// Where the agent's tools may work. A chat can narrow this for itself.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Absent if the session has no annotations channel.
     pub annotations: Option<AnnotationsSummary>,
     /// The session's channel.
     pub resource: Option<Uri>,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: Option<String>,
     /// The latest change in any of its chats, in ISO 8601.
+    ///
+    /// Wire key: `"modifiedAt"`
     pub modified_at: Option<String>,
     pub changes: Option<ChangesSummary>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Its chats, in the host's order. An update replaces the whole list.
     pub chats: Option<Vec<SessionChatSummary>>,
     /// Where input goes when the user has not picked a chat.
+    ///
+    /// Wire key: `"defaultChat"`
     pub default_chat: Option<Uri>,
     pub extra: Extra,
 }
@@ -334,6 +378,8 @@ pub struct ProgressParams {
     /// The root channel.
     pub channel: Uri,
     /// The token from the request, such as `CreateSessionParams::progress_token`.
+    ///
+    /// Wire key: `"progressToken"`
     pub progress_token: String,
     /// Work done, in whatever unit suits the task. It never goes down.
     pub progress: i64,
@@ -358,10 +404,14 @@ wire::object! {
 pub struct RootState {
     pub agents: Vec<AgentInfo>,
     /// How many sessions have not been disposed of.
+    ///
+    /// Wire key: `"activeSessions"`
     pub active_sessions: Option<i64>,
     pub terminals: Option<Vec<TerminalInfo>>,
     pub config: Option<RootConfigState>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -395,10 +445,13 @@ wire::object! {
 pub struct AgentInfo {
     /// The id to give as `CreateSessionParams::provider`.
     pub provider: String,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     pub description: String,
     pub models: Vec<SessionModelInfo>,
     /// Services to `authenticate` with before starting a session.
+    ///
+    /// Wire key: `"protectedResources"`
     pub protected_resources: Option<Vec<ProtectedResourceMetadata>>,
     /// What the agent brings with it. Each new session starts from these.
     pub customizations: Option<Vec<Customization>>,
@@ -420,7 +473,9 @@ wire::object! {
 /// Optional features of an agent. A client must not use one whose field is absent.
 #[derive(Clone, Default, PartialEq)]
 pub struct AgentCapabilities {
+    /// Wire key: `"multipleChats"`
     pub multiple_chats: Option<MultipleChatsCapability>,
+    /// Wire key: `"multipleWorkingDirectories"`
     pub multiple_working_directories: Option<MultipleWorkingDirectoriesCapability>,
     pub extra: Extra,
 }
@@ -437,6 +492,8 @@ pub struct MultipleChatsCapability {
     /// True if a new chat may start from a `ForkChatSource`.
     pub fork: Option<bool>,
     /// True if a new chat may start from a `SideChatSource`.
+    ///
+    /// Wire key: `"sideChat"`
     pub side_chat: Option<bool>,
     pub extra: Extra,
 }
@@ -452,9 +509,13 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct MultipleWorkingDirectoriesCapability {
     /// True if the first directory is fixed for as long as the session lasts.
+    ///
+    /// Wire key: `"immutablePrimary"`
     pub immutable_primary: Option<bool>,
     /// True if the first directory can be swapped, though never removed. It overrides
     /// `immutablePrimary`.
+    ///
+    /// Wire key: `"primaryReplacement"`
     pub primary_replacement: Option<bool>,
     pub extra: Extra,
 }
@@ -468,9 +529,13 @@ wire::object! {
 /// Whether policy lets the user choose a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PolicyState {
+    /// Wire value: `"enabled"`
     Enabled,
+    /// Wire value: `"disabled"`
     Disabled,
     /// No policy has been set either way.
+    ///
+    /// Wire value: `"unconfigured"`
     Unconfigured,
 }
 
@@ -491,15 +556,26 @@ pub struct SessionModelInfo {
     /// A name to show the user.
     pub name: String,
     /// In tokens.
+    ///
+    /// Wire key: `"maxContextWindow"`
     pub max_context_window: Option<i64>,
+    /// Wire key: `"maxOutputTokens"`
     pub max_output_tokens: Option<i64>,
+    /// Wire key: `"maxPromptTokens"`
     pub max_prompt_tokens: Option<i64>,
     /// True if it takes images as input.
+    ///
+    /// Wire key: `"supportsVision"`
     pub supports_vision: Option<bool>,
+    /// Wire key: `"policyState"`
     pub policy_state: Option<PolicyState>,
     /// The options that `ModelSelection::config` may set.
+    ///
+    /// Wire key: `"configSchema"`
     pub config_schema: Option<ConfigSchema>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The company that makes or serves the model, in the agent's words.
     pub vendor: Option<String>,

@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// The session has started and can take messages.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/ready"`
 #[derive(Clone, Default, PartialEq)]
 pub struct SessionReadyAction {
     pub extra: Extra,
@@ -19,6 +21,8 @@ wire::object! {
 /// The session could not start.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/creationFailed"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCreationFailedAction {
     pub error: ErrorInfo,
@@ -34,6 +38,8 @@ wire::object! {
 /// Adds a chat to `SessionState::chats`, replacing any with the same URI.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "session/chatAdded"`
 #[derive(Clone, PartialEq)]
 pub struct SessionChatAddedAction {
     pub summary: ChatSummary,
@@ -49,6 +55,8 @@ wire::object! {
 /// Takes a chat out of `SessionState::chats`, if it is there.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "session/chatRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct SessionChatRemovedAction {
     pub chat: Uri,
@@ -64,6 +72,8 @@ wire::object! {
 /// Changes part of a chat's summary. Does nothing if the chat is not listed.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "session/chatUpdated"`
 #[derive(Clone, PartialEq)]
 pub struct SessionChatUpdatedAction {
     pub chat: Uri,
@@ -88,12 +98,16 @@ pub struct PartialChatSummary {
     /// A short phrase for what the agent is busy with.
     pub activity: Option<String>,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"modifiedAt"`
     pub modified_at: Option<String>,
     pub origin: Option<ChatOrigin>,
     /// Absent means `full`.
     pub interactivity: Option<ChatInteractivity>,
     /// Those of the session's directories that this chat may use. Absent means all of them, and empty
     /// means none.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     pub changes: Option<ChangesSummary>,
     /// True if it is worth asking `moveChat` to move it. A default chat never is.
@@ -121,6 +135,8 @@ wire::object! {
 /// Rearranges `SessionState::chats`. Does nothing unless it names each of them exactly once.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "session/chatsReordered"`
 #[derive(Clone, PartialEq)]
 pub struct SessionChatsReorderedAction {
     pub chats: Vec<Uri>,
@@ -136,9 +152,13 @@ wire::object! {
 /// Sets `SessionState::default_chat`.
 ///
 /// Since: 0.4.0
+///
+/// Tag: `"type": "session/defaultChatChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct SessionDefaultChatChangedAction {
     /// Absent clears it.
+    ///
+    /// Wire key: `"defaultChat"`
     pub default_chat: Option<Uri>,
     pub extra: Extra,
 }
@@ -152,6 +172,8 @@ wire::object! {
 /// Renames the session.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/titleChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionTitleChangedAction {
     pub title: String,
@@ -167,8 +189,11 @@ wire::object! {
 /// Sets or clears `SessionStatus::IS_READ`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/isReadChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionIsReadChangedAction {
+    /// Wire key: `"isRead"`
     pub is_read: bool,
     pub extra: Extra,
 }
@@ -182,8 +207,11 @@ wire::object! {
 /// Sets or clears `SessionStatus::IS_ARCHIVED`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/isArchivedChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionIsArchivedChangedAction {
+    /// Wire key: `"isArchived"`
     pub is_archived: bool,
     pub extra: Extra,
 }
@@ -197,6 +225,8 @@ wire::object! {
 /// Sets the phrase that says what the agent is busy with.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/activityChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct SessionActivityChangedAction {
     /// Absent clears it.
@@ -213,6 +243,8 @@ wire::object! {
 /// Replaces `SessionState::changesets`.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "session/changesetsChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct SessionChangesetsChangedAction {
     /// Absent clears the list.
@@ -229,6 +261,8 @@ wire::object! {
 /// Replaces `SessionState::server_tools`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/serverToolsChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionServerToolsChangedAction {
     pub tools: Vec<ToolDefinition>,
@@ -245,8 +279,11 @@ wire::object! {
 /// again to change its tools.
 ///
 /// Since: 0.5.0
+///
+/// Tag: `"type": "session/activeClientSet"`
 #[derive(Clone, PartialEq)]
 pub struct SessionActiveClientSetAction {
+    /// Wire key: `"activeClient"`
     pub active_client: SessionActiveClient,
     pub extra: Extra,
 }
@@ -261,8 +298,11 @@ wire::object! {
 /// goes away.
 ///
 /// Since: 0.5.0
+///
+/// Tag: `"type": "session/activeClientRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct SessionActiveClientRemovedAction {
+    /// Wire key: `"clientId"`
     pub client_id: String,
     pub extra: Extra,
 }
@@ -277,6 +317,8 @@ wire::object! {
 /// `MultipleWorkingDirectoriesCapability`.
 ///
 /// Since: 0.7.0
+///
+/// Tag: `"type": "session/workingDirectorySet"`
 #[derive(Clone, PartialEq)]
 pub struct SessionWorkingDirectorySetAction {
     pub directory: Uri,
@@ -292,6 +334,8 @@ wire::object! {
 /// Removes a working directory, if it is there. The host may refuse to give up the first.
 ///
 /// Since: 0.7.0
+///
+/// Tag: `"type": "session/workingDirectoryRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct SessionWorkingDirectoryRemovedAction {
     pub directory: Uri,
@@ -308,6 +352,8 @@ wire::object! {
 /// listed.
 ///
 /// Since: 0.8.0
+///
+/// Tag: `"type": "session/workingDirectoryReplaced"`
 #[derive(Clone, PartialEq)]
 pub struct SessionWorkingDirectoryReplacedAction {
     /// The directory to give up.
@@ -327,6 +373,8 @@ wire::object! {
 /// Adds an entry to `SessionState::input_needed`, replacing any with the same id.
 ///
 /// Since: 0.5.1
+///
+/// Tag: `"type": "session/inputNeededSet"`
 #[derive(Clone, PartialEq)]
 pub struct SessionInputNeededSetAction {
     pub request: SessionInputRequest,
@@ -342,6 +390,8 @@ wire::object! {
 /// Takes a settled entry out of `SessionState::input_needed`.
 ///
 /// Since: 0.5.1
+///
+/// Tag: `"type": "session/inputNeededRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct SessionInputNeededRemovedAction {
     /// The id of the entry.
@@ -358,6 +408,8 @@ wire::object! {
 /// Replaces `SessionState::customizations`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/customizationsChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCustomizationsChangedAction {
     pub customizations: Vec<Customization>,
@@ -373,6 +425,8 @@ wire::object! {
 /// Turns a customization on or off. Does nothing if the id is unknown.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/customizationToggled"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCustomizationToggledAction {
     /// A customization at the top level or inside a container.
@@ -392,6 +446,8 @@ wire::object! {
 /// Adds a top-level customization, or replaces the one with its id, children and all.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/customizationUpdated"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCustomizationUpdatedAction {
     pub customization: Customization,
@@ -407,6 +463,8 @@ wire::object! {
 /// Removes a customization along with any children.
 ///
 /// Since: 0.2.0
+///
+/// Tag: `"type": "session/customizationRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCustomizationRemovedAction {
     /// A customization at the top level or inside a container.
@@ -423,6 +481,8 @@ wire::object! {
 /// Sets an MCP server's state and channel, and leaves the rest of its entry alone.
 ///
 /// Since: 0.3.0
+///
+/// Tag: `"type": "session/mcpServerStateChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionMcpServerStateChangedAction {
     /// The id of an `McpServerCustomization`.
@@ -444,6 +504,8 @@ wire::object! {
 /// Asks the host to start or restart an MCP server, which shows as `starting` meanwhile.
 ///
 /// Since: 0.5.2
+///
+/// Tag: `"type": "session/mcpServerStartRequested"`
 #[derive(Clone, PartialEq)]
 pub struct SessionMcpServerStartRequestedAction {
     /// The id of an `McpServerCustomization`.
@@ -460,6 +522,8 @@ wire::object! {
 /// Asks the host to stop an MCP server, which shows as `stopped` at once.
 ///
 /// Since: 0.5.2
+///
+/// Tag: `"type": "session/mcpServerStopRequested"`
 #[derive(Clone, PartialEq)]
 pub struct SessionMcpServerStopRequestedAction {
     /// The id of an `McpServerCustomization`.
@@ -477,6 +541,8 @@ wire::object! {
 /// `McpServerStartingState::blocking`. A host that disagrees sets it again.
 ///
 /// Since: 1.0.0
+///
+/// Tag: `"type": "session/mcpServerBackgroundRequested"`
 #[derive(Clone, PartialEq)]
 pub struct SessionMcpServerBackgroundRequestedAction {
     /// The id of an `McpServerCustomization`.
@@ -493,6 +559,8 @@ wire::object! {
 /// Changes settings that are marked `SessionConfigPropertySchema::session_mutable`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/configChanged"`
 #[derive(Clone, PartialEq)]
 pub struct SessionConfigChangedAction {
     /// Values to merge into `SessionConfigState::values`.
@@ -512,9 +580,13 @@ wire::object! {
 /// Replaces the session's `_meta` outright.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "session/metaChanged"`
 #[derive(Clone, Default, PartialEq)]
 pub struct SessionMetaChangedAction {
     /// The new extension data. Absent clears it.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -529,6 +601,8 @@ wire::object! {
 /// its revision is higher.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "session/canvasSet"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCanvasSetAction {
     pub canvas: CanvasEntry,
@@ -544,6 +618,8 @@ wire::object! {
 /// Takes an entry out of `SessionState::canvases`, whatever its revision.
 ///
 /// Since: 0.10.0
+///
+/// Tag: `"type": "session/canvasRemoved"`
 #[derive(Clone, PartialEq)]
 pub struct SessionCanvasRemovedAction {
     pub resource: Uri,
@@ -559,37 +635,69 @@ wire::object! {
 /// Any action that applies to `SessionState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SessionAction {
+    /// Tag: `"type": "session/ready"`
     SessionReadyAction(SessionReadyAction),
+    /// Tag: `"type": "session/creationFailed"`
     SessionCreationFailedAction(SessionCreationFailedAction),
+    /// Tag: `"type": "session/chatAdded"`
     SessionChatAddedAction(SessionChatAddedAction),
+    /// Tag: `"type": "session/chatRemoved"`
     SessionChatRemovedAction(SessionChatRemovedAction),
+    /// Tag: `"type": "session/chatUpdated"`
     SessionChatUpdatedAction(SessionChatUpdatedAction),
+    /// Tag: `"type": "session/defaultChatChanged"`
     SessionDefaultChatChangedAction(SessionDefaultChatChangedAction),
+    /// Tag: `"type": "session/titleChanged"`
     SessionTitleChangedAction(SessionTitleChangedAction),
+    /// Tag: `"type": "session/isReadChanged"`
     SessionIsReadChangedAction(SessionIsReadChangedAction),
+    /// Tag: `"type": "session/isArchivedChanged"`
     SessionIsArchivedChangedAction(SessionIsArchivedChangedAction),
+    /// Tag: `"type": "session/activityChanged"`
     SessionActivityChangedAction(SessionActivityChangedAction),
+    /// Tag: `"type": "session/changesetsChanged"`
     SessionChangesetsChangedAction(SessionChangesetsChangedAction),
+    /// Tag: `"type": "session/serverToolsChanged"`
     SessionServerToolsChangedAction(SessionServerToolsChangedAction),
+    /// Tag: `"type": "session/activeClientSet"`
     SessionActiveClientSetAction(SessionActiveClientSetAction),
+    /// Tag: `"type": "session/activeClientRemoved"`
     SessionActiveClientRemovedAction(SessionActiveClientRemovedAction),
+    /// Tag: `"type": "session/workingDirectorySet"`
     SessionWorkingDirectorySetAction(SessionWorkingDirectorySetAction),
+    /// Tag: `"type": "session/workingDirectoryRemoved"`
     SessionWorkingDirectoryRemovedAction(SessionWorkingDirectoryRemovedAction),
+    /// Tag: `"type": "session/workingDirectoryReplaced"`
     SessionWorkingDirectoryReplacedAction(SessionWorkingDirectoryReplacedAction),
+    /// Tag: `"type": "session/inputNeededSet"`
     SessionInputNeededSetAction(SessionInputNeededSetAction),
+    /// Tag: `"type": "session/inputNeededRemoved"`
     SessionInputNeededRemovedAction(SessionInputNeededRemovedAction),
+    /// Tag: `"type": "session/customizationsChanged"`
     SessionCustomizationsChangedAction(SessionCustomizationsChangedAction),
+    /// Tag: `"type": "session/customizationToggled"`
     SessionCustomizationToggledAction(SessionCustomizationToggledAction),
+    /// Tag: `"type": "session/customizationUpdated"`
     SessionCustomizationUpdatedAction(SessionCustomizationUpdatedAction),
+    /// Tag: `"type": "session/customizationRemoved"`
     SessionCustomizationRemovedAction(SessionCustomizationRemovedAction),
+    /// Tag: `"type": "session/mcpServerStateChanged"`
     SessionMcpServerStateChangedAction(SessionMcpServerStateChangedAction),
+    /// Tag: `"type": "session/mcpServerStartRequested"`
     SessionMcpServerStartRequestedAction(SessionMcpServerStartRequestedAction),
+    /// Tag: `"type": "session/mcpServerStopRequested"`
     SessionMcpServerStopRequestedAction(SessionMcpServerStopRequestedAction),
+    /// Tag: `"type": "session/configChanged"`
     SessionConfigChangedAction(SessionConfigChangedAction),
+    /// Tag: `"type": "session/metaChanged"`
     SessionMetaChangedAction(SessionMetaChangedAction),
+    /// Tag: `"type": "session/canvasSet"`
     SessionCanvasSetAction(SessionCanvasSetAction),
+    /// Tag: `"type": "session/canvasRemoved"`
     SessionCanvasRemovedAction(SessionCanvasRemovedAction),
+    /// Tag: `"type": "session/chatsReordered"`
     SessionChatsReorderedAction(SessionChatsReorderedAction),
+    /// Tag: `"type": "session/mcpServerBackgroundRequested"`
     SessionMcpServerBackgroundRequestedAction(SessionMcpServerBackgroundRequestedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -669,22 +777,63 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<SessionReadyAction> for SessionAction { #[inline] fn from(it: SessionReadyAction) -> Self { Self::SessionReadyAction(it) } }
+impl std::convert::From<SessionCreationFailedAction> for SessionAction { #[inline] fn from(it: SessionCreationFailedAction) -> Self { Self::SessionCreationFailedAction(it) } }
+impl std::convert::From<SessionChatAddedAction> for SessionAction { #[inline] fn from(it: SessionChatAddedAction) -> Self { Self::SessionChatAddedAction(it) } }
+impl std::convert::From<SessionChatRemovedAction> for SessionAction { #[inline] fn from(it: SessionChatRemovedAction) -> Self { Self::SessionChatRemovedAction(it) } }
+impl std::convert::From<SessionChatUpdatedAction> for SessionAction { #[inline] fn from(it: SessionChatUpdatedAction) -> Self { Self::SessionChatUpdatedAction(it) } }
+impl std::convert::From<SessionDefaultChatChangedAction> for SessionAction { #[inline] fn from(it: SessionDefaultChatChangedAction) -> Self { Self::SessionDefaultChatChangedAction(it) } }
+impl std::convert::From<SessionTitleChangedAction> for SessionAction { #[inline] fn from(it: SessionTitleChangedAction) -> Self { Self::SessionTitleChangedAction(it) } }
+impl std::convert::From<SessionIsReadChangedAction> for SessionAction { #[inline] fn from(it: SessionIsReadChangedAction) -> Self { Self::SessionIsReadChangedAction(it) } }
+impl std::convert::From<SessionIsArchivedChangedAction> for SessionAction { #[inline] fn from(it: SessionIsArchivedChangedAction) -> Self { Self::SessionIsArchivedChangedAction(it) } }
+impl std::convert::From<SessionActivityChangedAction> for SessionAction { #[inline] fn from(it: SessionActivityChangedAction) -> Self { Self::SessionActivityChangedAction(it) } }
+impl std::convert::From<SessionChangesetsChangedAction> for SessionAction { #[inline] fn from(it: SessionChangesetsChangedAction) -> Self { Self::SessionChangesetsChangedAction(it) } }
+impl std::convert::From<SessionServerToolsChangedAction> for SessionAction { #[inline] fn from(it: SessionServerToolsChangedAction) -> Self { Self::SessionServerToolsChangedAction(it) } }
+impl std::convert::From<SessionActiveClientSetAction> for SessionAction { #[inline] fn from(it: SessionActiveClientSetAction) -> Self { Self::SessionActiveClientSetAction(it) } }
+impl std::convert::From<SessionActiveClientRemovedAction> for SessionAction { #[inline] fn from(it: SessionActiveClientRemovedAction) -> Self { Self::SessionActiveClientRemovedAction(it) } }
+impl std::convert::From<SessionWorkingDirectorySetAction> for SessionAction { #[inline] fn from(it: SessionWorkingDirectorySetAction) -> Self { Self::SessionWorkingDirectorySetAction(it) } }
+impl std::convert::From<SessionWorkingDirectoryRemovedAction> for SessionAction { #[inline] fn from(it: SessionWorkingDirectoryRemovedAction) -> Self { Self::SessionWorkingDirectoryRemovedAction(it) } }
+impl std::convert::From<SessionWorkingDirectoryReplacedAction> for SessionAction { #[inline] fn from(it: SessionWorkingDirectoryReplacedAction) -> Self { Self::SessionWorkingDirectoryReplacedAction(it) } }
+impl std::convert::From<SessionInputNeededSetAction> for SessionAction { #[inline] fn from(it: SessionInputNeededSetAction) -> Self { Self::SessionInputNeededSetAction(it) } }
+impl std::convert::From<SessionInputNeededRemovedAction> for SessionAction { #[inline] fn from(it: SessionInputNeededRemovedAction) -> Self { Self::SessionInputNeededRemovedAction(it) } }
+impl std::convert::From<SessionCustomizationsChangedAction> for SessionAction { #[inline] fn from(it: SessionCustomizationsChangedAction) -> Self { Self::SessionCustomizationsChangedAction(it) } }
+impl std::convert::From<SessionCustomizationToggledAction> for SessionAction { #[inline] fn from(it: SessionCustomizationToggledAction) -> Self { Self::SessionCustomizationToggledAction(it) } }
+impl std::convert::From<SessionCustomizationUpdatedAction> for SessionAction { #[inline] fn from(it: SessionCustomizationUpdatedAction) -> Self { Self::SessionCustomizationUpdatedAction(it) } }
+impl std::convert::From<SessionCustomizationRemovedAction> for SessionAction { #[inline] fn from(it: SessionCustomizationRemovedAction) -> Self { Self::SessionCustomizationRemovedAction(it) } }
+impl std::convert::From<SessionMcpServerStateChangedAction> for SessionAction { #[inline] fn from(it: SessionMcpServerStateChangedAction) -> Self { Self::SessionMcpServerStateChangedAction(it) } }
+impl std::convert::From<SessionMcpServerStartRequestedAction> for SessionAction { #[inline] fn from(it: SessionMcpServerStartRequestedAction) -> Self { Self::SessionMcpServerStartRequestedAction(it) } }
+impl std::convert::From<SessionMcpServerStopRequestedAction> for SessionAction { #[inline] fn from(it: SessionMcpServerStopRequestedAction) -> Self { Self::SessionMcpServerStopRequestedAction(it) } }
+impl std::convert::From<SessionConfigChangedAction> for SessionAction { #[inline] fn from(it: SessionConfigChangedAction) -> Self { Self::SessionConfigChangedAction(it) } }
+impl std::convert::From<SessionMetaChangedAction> for SessionAction { #[inline] fn from(it: SessionMetaChangedAction) -> Self { Self::SessionMetaChangedAction(it) } }
+impl std::convert::From<SessionCanvasSetAction> for SessionAction { #[inline] fn from(it: SessionCanvasSetAction) -> Self { Self::SessionCanvasSetAction(it) } }
+impl std::convert::From<SessionCanvasRemovedAction> for SessionAction { #[inline] fn from(it: SessionCanvasRemovedAction) -> Self { Self::SessionCanvasRemovedAction(it) } }
+impl std::convert::From<SessionChatsReorderedAction> for SessionAction { #[inline] fn from(it: SessionChatsReorderedAction) -> Self { Self::SessionChatsReorderedAction(it) } }
+impl std::convert::From<SessionMcpServerBackgroundRequestedAction> for SessionAction { #[inline] fn from(it: SessionMcpServerBackgroundRequestedAction) -> Self { Self::SessionMcpServerBackgroundRequestedAction(it) } }
+
 /// Parameters of `createSession`. Subscribe afterwards to see the session become ready.
 #[derive(Clone, PartialEq)]
 pub struct CreateSessionParams {
     /// The URI that the new session is to have, such as `ahp-session:/` and a UUID.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The `AgentInfo::provider` to run it.
     pub provider: Option<String>,
     /// Where the agent may work. More than one needs `MultipleWorkingDirectoriesCapability`.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Settings, usually from `ResolveSessionConfigResult::values`.
     pub config: Option<BTreeMap<String, json::Value>>,
     /// Joins the sender to the session from the start. It must carry the sender's own id.
+    ///
+    /// Wire key: `"activeClient"`
     pub active_client: Option<SessionActiveClient>,
     /// Asks for `root/progress` reports under this token, which no other open request may use.
+    ///
+    /// Wire key: `"progressToken"`
     pub progress_token: Option<String>,
     pub extra: Extra,
 }
@@ -706,6 +855,8 @@ pub struct DisposeSessionParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -722,6 +873,8 @@ pub struct FetchTurnsParams {
     /// The chat whose history is wanted.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The chat's `ChatState::turns_next_cursor`. Absent asks for the next older page, if any.
     pub cursor: Option<String>,
@@ -749,6 +902,8 @@ wire::object! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CompletionItemKind {
     /// A message that the user is writing.
+    ///
+    /// Wire value: `"userMessage"`
     UserMessage,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -766,6 +921,8 @@ pub struct CompletionsParams {
     /// The chat being typed into.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub kind: CompletionItemKind,
     /// All of the input so far.
@@ -787,10 +944,15 @@ wire::object! {
 /// One suggestion. Accepting it edits the input and attaches something to the message.
 #[derive(Clone, PartialEq)]
 pub struct CompletionItem {
+    /// Wire key: `"insertText"`
     pub insert_text: String,
     /// Where the text to replace begins, in UTF-16 code units. Absent inserts at the cursor.
+    ///
+    /// Wire key: `"rangeStart"`
     pub range_start: Option<i64>,
     /// Where the text to replace ends, exclusive.
+    ///
+    /// Wire key: `"rangeEnd"`
     pub range_end: Option<i64>,
     pub attachment: MessageAttachment,
     pub extra: Extra,
@@ -820,13 +982,21 @@ wire::object! {
 /// The tag of `Customization` and `ChildCustomization`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CustomizationType {
+    /// Wire value: `"plugin"`
     Plugin,
+    /// Wire value: `"directory"`
     Directory,
+    /// Wire value: `"agent"`
     Agent,
+    /// Wire value: `"skill"`
     Skill,
+    /// Wire value: `"prompt"`
     Prompt,
+    /// Wire value: `"rule"`
     Rule,
+    /// Wire value: `"hook"`
     Hook,
+    /// Wire value: `"mcpServer"`
     McpServer,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -848,11 +1018,17 @@ wire::string_enum! {
 /// The kinds of customization that a plugin or directory can hold.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ChildCustomizationType {
+    /// Wire value: `"agent"`
     Agent,
+    /// Wire value: `"skill"`
     Skill,
+    /// Wire value: `"prompt"`
     Prompt,
+    /// Wire value: `"rule"`
     Rule,
+    /// Wire value: `"hook"`
     Hook,
+    /// Wire value: `"mcpServer"`
     McpServer,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -875,8 +1051,11 @@ wire::string_enum! {
 /// How widely a decision to enable or disable reaches.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CustomizationEnablementKind {
+    /// Wire value: `"global"`
     Global,
+    /// Wire value: `"workspace"`
     Workspace,
+    /// Wire value: `"session"`
     Session,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -890,6 +1069,7 @@ wire::string_enum! {
     open Unrecognized;
 }
 
+/// Tag: `"kind": "global"`
 #[derive(Clone, PartialEq)]
 pub struct CustomizationEnablementGlobal {
     pub enabled: bool,
@@ -902,6 +1082,7 @@ wire::object! {
     required "enabled" => enabled: bool;
 }
 
+/// Tag: `"kind": "workspace"`
 #[derive(Clone, PartialEq)]
 pub struct CustomizationEnablementWorkspace {
     pub uri: Uri,
@@ -916,6 +1097,7 @@ wire::object! {
     required "enabled" => enabled: bool;
 }
 
+/// Tag: `"kind": "session"`
 #[derive(Clone, PartialEq)]
 pub struct CustomizationEnablementSession {
     pub enabled: bool,
@@ -931,8 +1113,11 @@ wire::object! {
 /// A decision to turn a customization on or off in one scope. The narrowest scope wins.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CustomizationEnablement {
+    /// Tag: `"kind": "global"`
     Global(CustomizationEnablementGlobal),
+    /// Tag: `"kind": "workspace"`
     Workspace(CustomizationEnablementWorkspace),
+    /// Tag: `"kind": "session"`
     Session(CustomizationEnablementSession),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -954,12 +1139,20 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<CustomizationEnablementGlobal> for CustomizationEnablement { #[inline] fn from(it: CustomizationEnablementGlobal) -> Self { Self::Global(it) } }
+impl std::convert::From<CustomizationEnablementWorkspace> for CustomizationEnablement { #[inline] fn from(it: CustomizationEnablementWorkspace) -> Self { Self::Workspace(it) } }
+impl std::convert::From<CustomizationEnablementSession> for CustomizationEnablement { #[inline] fn from(it: CustomizationEnablementSession) -> Self { Self::Session(it) } }
+
 /// The tag of `CustomizationLoadState`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CustomizationLoadStatus {
+    /// Wire value: `"loading"`
     Loading,
+    /// Wire value: `"loaded"`
     Loaded,
+    /// Wire value: `"degraded"`
     Degraded,
+    /// Wire value: `"error"`
     Error,
 }
 
@@ -972,6 +1165,8 @@ wire::string_enum! {
 }
 
 /// The host is still reading the plugin or directory.
+///
+/// Tag: `"kind": "loading"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CustomizationLoadingState {
     pub extra: Extra,
@@ -983,6 +1178,8 @@ wire::object! {
 }
 
 /// The host read all of the plugin or directory.
+///
+/// Tag: `"kind": "loaded"`
 #[derive(Clone, Default, PartialEq)]
 pub struct CustomizationLoadedState {
     pub extra: Extra,
@@ -994,6 +1191,8 @@ wire::object! {
 }
 
 /// The host could use only part of the plugin or directory.
+///
+/// Tag: `"kind": "degraded"`
 #[derive(Clone, PartialEq)]
 pub struct CustomizationDegradedState {
     /// What was wrong with the rest.
@@ -1008,6 +1207,8 @@ wire::object! {
 }
 
 /// The host could not use the plugin or directory at all.
+///
+/// Tag: `"kind": "error"`
 #[derive(Clone, PartialEq)]
 pub struct CustomizationErrorState {
     /// What went wrong.
@@ -1024,9 +1225,13 @@ wire::object! {
 /// How the host got on with reading a plugin or directory.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CustomizationLoadState {
+    /// Tag: `"kind": "loading"`
     CustomizationLoadingState(CustomizationLoadingState),
+    /// Tag: `"kind": "loaded"`
     CustomizationLoadedState(CustomizationLoadedState),
+    /// Tag: `"kind": "degraded"`
     CustomizationDegradedState(CustomizationDegradedState),
+    /// Tag: `"kind": "error"`
     CustomizationErrorState(CustomizationErrorState),
 }
 
@@ -1046,7 +1251,14 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<CustomizationLoadingState> for CustomizationLoadState { #[inline] fn from(it: CustomizationLoadingState) -> Self { Self::CustomizationLoadingState(it) } }
+impl std::convert::From<CustomizationLoadedState> for CustomizationLoadState { #[inline] fn from(it: CustomizationLoadedState) -> Self { Self::CustomizationLoadedState(it) } }
+impl std::convert::From<CustomizationDegradedState> for CustomizationLoadState { #[inline] fn from(it: CustomizationDegradedState) -> Self { Self::CustomizationDegradedState(it) } }
+impl std::convert::From<CustomizationErrorState> for CustomizationLoadState { #[inline] fn from(it: CustomizationErrorState) -> Self { Self::CustomizationErrorState(it) } }
+
 /// A bundle of customizations in the Open Plugins format.
+///
+/// Tag: `"type": "plugin"`
 #[derive(Clone, PartialEq)]
 pub struct PluginCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1058,8 +1270,12 @@ pub struct PluginCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The client that supplied it. Absent if it is the host's own.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: Option<String>,
     /// Absent until the host reports on it.
     pub load: Option<CustomizationLoadState>,
@@ -1089,6 +1305,8 @@ wire::object! {
 }
 
 /// A plugin as a client offers it. The host fills in `load` and `children`.
+///
+/// Tag: `"type": "plugin"`
 #[derive(Clone, PartialEq)]
 pub struct ClientPluginCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1100,8 +1318,12 @@ pub struct ClientPluginCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The client that supplied it. Absent if it is the host's own.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: Option<String>,
     /// Absent until the host reports on it.
     pub load: Option<CustomizationLoadState>,
@@ -1114,6 +1336,8 @@ pub struct ClientPluginCustomization {
     /// Change this whenever the plugin changes, so that the host reads it again.
     pub nonce: Option<String>,
     /// The client's decisions about the plugin's children, by child name.
+    ///
+    /// Wire key: `"childEnablement"`
     pub child_enablement: Option<BTreeMap<String, Vec<CustomizationEnablement>>>,
     pub extra: Extra,
 }
@@ -1137,6 +1361,8 @@ wire::object! {
 }
 
 /// A folder where the host looks for customizations. It need not exist yet.
+///
+/// Tag: `"type": "directory"`
 #[derive(Clone, PartialEq)]
 pub struct DirectoryCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1148,8 +1374,12 @@ pub struct DirectoryCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// The client that supplied it. Absent if it is the host's own.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: Option<String>,
     /// Absent until the host reports on it.
     pub load: Option<CustomizationLoadState>,
@@ -1181,6 +1411,8 @@ wire::object! {
 }
 
 /// A custom agent: a system prompt, with its own choice of model and tools.
+///
+/// Tag: `"type": "agent"`
 #[derive(Clone, PartialEq)]
 pub struct AgentCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1192,6 +1424,8 @@ pub struct AgentCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Absent means true. A disabled container turns its children off regardless.
     pub enabled: Option<bool>,
@@ -1202,8 +1436,12 @@ pub struct AgentCustomization {
     /// The only tools it may call. Absent or empty means any.
     pub tools: Option<Vec<String>>,
     /// True if other agents may not hand work to it.
+    ///
+    /// Wire key: `"disableModelInvocation"`
     pub disable_model_invocation: Option<bool>,
     /// True if the user may not pick it.
+    ///
+    /// Wire key: `"disableUserInvocation"`
     pub disable_user_invocation: Option<bool>,
     pub extra: Extra,
 }
@@ -1227,6 +1465,8 @@ wire::object! {
 
 /// Instructions for one task, which the agent loads when it needs them or the user runs as a slash
 /// command.
+///
+/// Tag: `"type": "skill"`
 #[derive(Clone, PartialEq)]
 pub struct SkillCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1238,14 +1478,20 @@ pub struct SkillCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Absent means true. A disabled container turns its children off regardless.
     pub enabled: Option<bool>,
     /// Shown as help, and read by the agent to judge when the skill applies.
     pub description: Option<String>,
     /// True if the agent may not use it unasked.
+    ///
+    /// Wire key: `"disableModelInvocation"`
     pub disable_model_invocation: Option<bool>,
     /// True if the user may not run it directly.
+    ///
+    /// Wire key: `"disableUserInvocation"`
     pub disable_user_invocation: Option<bool>,
     pub extra: Extra,
 }
@@ -1266,6 +1512,8 @@ wire::object! {
 }
 
 /// A saved prompt.
+///
+/// Tag: `"type": "prompt"`
 #[derive(Clone, PartialEq)]
 pub struct PromptCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1277,6 +1525,8 @@ pub struct PromptCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Absent means true. A disabled container turns its children off regardless.
     pub enabled: Option<bool>,
@@ -1298,6 +1548,8 @@ wire::object! {
 }
 
 /// Standing instructions that join the agent's context while they apply.
+///
+/// Tag: `"type": "rule"`
 #[derive(Clone, PartialEq)]
 pub struct RuleCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1309,11 +1561,15 @@ pub struct RuleCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Absent means true. A disabled container turns its children off regardless.
     pub enabled: Option<bool>,
     pub description: Option<String>,
     /// True if it applies without the agent or the user choosing it.
+    ///
+    /// Wire key: `"alwaysApply"`
     pub always_apply: Option<bool>,
     /// Limits the rule to files that match one of these patterns.
     pub globs: Option<Vec<String>>,
@@ -1336,6 +1592,8 @@ wire::object! {
 }
 
 /// A file that declares hooks.
+///
+/// Tag: `"type": "hook"`
 #[derive(Clone, PartialEq)]
 pub struct HookCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1347,6 +1605,8 @@ pub struct HookCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Absent means true. A disabled container turns its children off regardless.
     pub enabled: Option<bool>,
@@ -1366,6 +1626,8 @@ wire::object! {
 }
 
 /// An MCP server and how it is faring. It can stand alone or sit in a container.
+///
+/// Tag: `"type": "mcpServer"`
 #[derive(Clone, PartialEq)]
 pub struct McpServerCustomization {
     /// The key that actions address it by. Opaque, and unique in the session.
@@ -1377,6 +1639,8 @@ pub struct McpServerCustomization {
     /// Where in `uri` it is defined, if it is not the whole file.
     pub range: Option<TextRange>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Narrowest scope first, so the first entry decides. With none, it is enabled.
     pub enablement: Option<Vec<CustomizationEnablement>>,
@@ -1385,6 +1649,8 @@ pub struct McpServerCustomization {
     /// while there is none.
     pub channel: Option<Uri>,
     /// Present if the server has MCP Apps.
+    ///
+    /// Wire key: `"mcpApp"`
     pub mcp_app: Option<McpServerCustomizationApps>,
     /// The skills that it serves. Absent if the host has not asked it.
     pub children: Option<Vec<SkillCustomization>>,
@@ -1410,11 +1676,17 @@ wire::object! {
 /// Anything that a plugin or directory can hold.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ChildCustomization {
+    /// Tag: `"type": "agent"`
     AgentCustomization(AgentCustomization),
+    /// Tag: `"type": "skill"`
     SkillCustomization(SkillCustomization),
+    /// Tag: `"type": "prompt"`
     PromptCustomization(PromptCustomization),
+    /// Tag: `"type": "rule"`
     RuleCustomization(RuleCustomization),
+    /// Tag: `"type": "hook"`
     HookCustomization(HookCustomization),
+    /// Tag: `"type": "mcpServer"`
     McpServerCustomization(McpServerCustomization),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1442,11 +1714,21 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AgentCustomization> for ChildCustomization { #[inline] fn from(it: AgentCustomization) -> Self { Self::AgentCustomization(it) } }
+impl std::convert::From<SkillCustomization> for ChildCustomization { #[inline] fn from(it: SkillCustomization) -> Self { Self::SkillCustomization(it) } }
+impl std::convert::From<PromptCustomization> for ChildCustomization { #[inline] fn from(it: PromptCustomization) -> Self { Self::PromptCustomization(it) } }
+impl std::convert::From<RuleCustomization> for ChildCustomization { #[inline] fn from(it: RuleCustomization) -> Self { Self::RuleCustomization(it) } }
+impl std::convert::From<HookCustomization> for ChildCustomization { #[inline] fn from(it: HookCustomization) -> Self { Self::HookCustomization(it) } }
+impl std::convert::From<McpServerCustomization> for ChildCustomization { #[inline] fn from(it: McpServerCustomization) -> Self { Self::McpServerCustomization(it) } }
+
 /// Something that extends an agent, as listed at the top level of a session.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Customization {
+    /// Tag: `"type": "plugin"`
     PluginCustomization(PluginCustomization),
+    /// Tag: `"type": "directory"`
     DirectoryCustomization(DirectoryCustomization),
+    /// Tag: `"type": "mcpServer"`
     McpServerCustomization(McpServerCustomization),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1468,12 +1750,20 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<PluginCustomization> for Customization { #[inline] fn from(it: PluginCustomization) -> Self { Self::PluginCustomization(it) } }
+impl std::convert::From<DirectoryCustomization> for Customization { #[inline] fn from(it: DirectoryCustomization) -> Self { Self::DirectoryCustomization(it) } }
+impl std::convert::From<McpServerCustomization> for Customization { #[inline] fn from(it: McpServerCustomization) -> Self { Self::McpServerCustomization(it) } }
+
 /// The tag of `SessionInputRequest`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum SessionInputRequestKind {
+    /// Wire value: `"chatInput"`
     ChatInput,
+    /// Wire value: `"toolConfirmation"`
     ToolConfirmation,
+    /// Wire value: `"toolClientExecution"`
     ToolClientExecution,
+    /// Wire value: `"toolAuthentication"`
     ToolAuthentication,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1489,6 +1779,8 @@ wire::string_enum! {
 }
 
 /// A chat has questions for the user. Answer with `ChatInputCompletedAction`.
+///
+/// Tag: `"kind": "chatInput"`
 #[derive(Clone, PartialEq)]
 pub struct SessionChatInputRequest {
     /// An opaque key, unique in `SessionState::input_needed`.
@@ -1509,13 +1801,17 @@ wire::object! {
 
 /// A tool call needs approval. Answer with `ChatToolCallConfirmedAction` before it runs, or
 /// `ChatToolCallResultConfirmedAction` after.
+///
+/// Tag: `"kind": "toolConfirmation"`
 #[derive(Clone, PartialEq)]
 pub struct SessionToolConfirmationRequest {
     /// An opaque key, unique in `SessionState::input_needed`.
     pub id: String,
     /// The chat that is waiting. A client can dispatch to it without subscribing.
     pub chat: Uri,
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCall"`
     pub tool_call: ToolCallConfirmationState,
     pub extra: Extra,
 }
@@ -1531,15 +1827,21 @@ wire::object! {
 
 /// A client has one of its tools to run, and answers with `ChatToolCallCompleteAction`. The
 /// user is not being asked, so this does not set `SessionStatus::INPUT_NEEDED`.
+///
+/// Tag: `"kind": "toolClientExecution"`
 #[derive(Clone, PartialEq)]
 pub struct SessionToolClientExecutionRequest {
     /// An opaque key, unique in `SessionState::input_needed`.
     pub id: String,
     /// The chat that is waiting. A client can dispatch to it without subscribing.
     pub chat: Uri,
+    /// Wire key: `"turnId"`
     pub turn_id: String,
     /// The client that has to run the tool.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: String,
+    /// Wire key: `"toolCall"`
     pub tool_call: ToolCallRunningState,
     pub extra: Extra,
 }
@@ -1555,13 +1857,17 @@ wire::object! {
 }
 
 /// A tool call needs a token. Answer with the `authenticate` command, not with an action.
+///
+/// Tag: `"kind": "toolAuthentication"`
 #[derive(Clone, PartialEq)]
 pub struct SessionToolAuthenticationRequest {
     /// An opaque key, unique in `SessionState::input_needed`.
     pub id: String,
     /// The chat that is waiting. A client can dispatch to it without subscribing.
     pub chat: Uri,
+    /// Wire key: `"turnId"`
     pub turn_id: String,
+    /// Wire key: `"toolCall"`
     pub tool_call: ToolCallAuthRequiredState,
     pub extra: Extra,
 }
@@ -1578,9 +1884,13 @@ wire::object! {
 /// Something a chat is waiting for, copied to its session with all that a client needs to answer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SessionInputRequest {
+    /// Tag: `"kind": "chatInput"`
     SessionChatInputRequest(SessionChatInputRequest),
+    /// Tag: `"kind": "toolConfirmation"`
     SessionToolConfirmationRequest(SessionToolConfirmationRequest),
+    /// Tag: `"kind": "toolClientExecution"`
     SessionToolClientExecutionRequest(SessionToolClientExecutionRequest),
+    /// Tag: `"kind": "toolAuthentication"`
     SessionToolAuthenticationRequest(SessionToolAuthenticationRequest),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1604,13 +1914,23 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<SessionChatInputRequest> for SessionInputRequest { #[inline] fn from(it: SessionChatInputRequest) -> Self { Self::SessionChatInputRequest(it) } }
+impl std::convert::From<SessionToolConfirmationRequest> for SessionInputRequest { #[inline] fn from(it: SessionToolConfirmationRequest) -> Self { Self::SessionToolConfirmationRequest(it) } }
+impl std::convert::From<SessionToolClientExecutionRequest> for SessionInputRequest { #[inline] fn from(it: SessionToolClientExecutionRequest) -> Self { Self::SessionToolClientExecutionRequest(it) } }
+impl std::convert::From<SessionToolAuthenticationRequest> for SessionInputRequest { #[inline] fn from(it: SessionToolAuthenticationRequest) -> Self { Self::SessionToolAuthenticationRequest(it) } }
+
 /// The tag of `McpServerState`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum McpServerStatus {
+    /// Wire value: `"starting"`
     Starting,
+    /// Wire value: `"ready"`
     Ready,
+    /// Wire value: `"authRequired"`
     AuthRequired,
+    /// Wire value: `"error"`
     Error,
+    /// Wire value: `"stopped"`
     Stopped,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1630,10 +1950,16 @@ wire::string_enum! {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum McpAuthRequiredReason {
     /// It was sent no token.
+    ///
+    /// Wire value: `"required"`
     Required,
     /// The token has run out or been revoked.
+    ///
+    /// Wire value: `"expired"`
     Expired,
     /// The token is good, but does not cover this request.
+    ///
+    /// Wire value: `"insufficientScope"`
     InsufficientScope,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1651,8 +1977,12 @@ wire::string_enum! {
 #[derive(Clone, PartialEq)]
 pub struct McpOAuthClient {
     /// The OAuth `client_id`, which is unrelated to an AHP client's id.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: String,
     /// Absent for a public client.
+    ///
+    /// Wire key: `"clientSecret"`
     pub client_secret: Option<String>,
     pub extra: Extra,
 }
@@ -1669,9 +1999,13 @@ wire::object! {
 pub struct McpAuthRequirement {
     pub reason: McpAuthRequiredReason,
     /// If present, sign in as this client rather than registering a new one.
+    ///
+    /// Wire key: `"oauthClient"`
     pub oauth_client: Option<McpOAuthClient>,
     pub resource: ProtectedResourceMetadata,
     /// The scopes to ask for. They need not be among the resource's `scopes_supported`.
+    ///
+    /// Wire key: `"requiredScopes"`
     pub required_scopes: Option<Vec<String>>,
     /// The server's explanation, for the user.
     pub description: Option<String>,
@@ -1688,6 +2022,8 @@ wire::object! {
 }
 
 /// The MCP server is known to the host but not up yet.
+///
+/// Tag: `"kind": "starting"`
 #[derive(Clone, Default, PartialEq)]
 pub struct McpServerStartingState {
     /// True if new messages wait for it. See `SessionMcpServerBackgroundRequestedAction`.
@@ -1702,6 +2038,8 @@ wire::object! {
 }
 
 /// The MCP server is taking requests.
+///
+/// Tag: `"kind": "ready"`
 #[derive(Clone, Default, PartialEq)]
 pub struct McpServerReadyState {
     pub extra: Extra,
@@ -1713,13 +2051,19 @@ wire::object! {
 }
 
 /// The MCP server will do nothing until it gets a token. No `auth/required` is sent for this.
+///
+/// Tag: `"kind": "authRequired"`
 #[derive(Clone, PartialEq)]
 pub struct McpServerAuthRequiredState {
     pub reason: McpAuthRequiredReason,
     /// If present, sign in as this client rather than registering a new one.
+    ///
+    /// Wire key: `"oauthClient"`
     pub oauth_client: Option<McpOAuthClient>,
     pub resource: ProtectedResourceMetadata,
     /// The scopes to ask for. They need not be among the resource's `scopes_supported`.
+    ///
+    /// Wire key: `"requiredScopes"`
     pub required_scopes: Option<Vec<String>>,
     /// The server's explanation, for the user.
     pub description: Option<String>,
@@ -1737,6 +2081,8 @@ wire::object! {
 }
 
 /// The MCP server would not start, or has died.
+///
+/// Tag: `"kind": "error"`
 #[derive(Clone, PartialEq)]
 pub struct McpServerErrorState {
     pub error: ErrorInfo,
@@ -1750,6 +2096,8 @@ wire::object! {
 }
 
 /// The MCP server was stopped, and may soon leave the session.
+///
+/// Tag: `"kind": "stopped"`
 #[derive(Clone, Default, PartialEq)]
 pub struct McpServerStoppedState {
     pub extra: Extra,
@@ -1763,10 +2111,15 @@ wire::object! {
 /// Where an MCP server is in its life.
 #[derive(Clone, Debug, PartialEq)]
 pub enum McpServerState {
+    /// Tag: `"kind": "starting"`
     McpServerStartingState(McpServerStartingState),
+    /// Tag: `"kind": "ready"`
     McpServerReadyState(McpServerReadyState),
+    /// Tag: `"kind": "authRequired"`
     McpServerAuthRequiredState(McpServerAuthRequiredState),
+    /// Tag: `"kind": "error"`
     McpServerErrorState(McpServerErrorState),
+    /// Tag: `"kind": "stopped"`
     McpServerStoppedState(McpServerStoppedState),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1792,6 +2145,12 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<McpServerStartingState> for McpServerState { #[inline] fn from(it: McpServerStartingState) -> Self { Self::McpServerStartingState(it) } }
+impl std::convert::From<McpServerReadyState> for McpServerState { #[inline] fn from(it: McpServerReadyState) -> Self { Self::McpServerReadyState(it) } }
+impl std::convert::From<McpServerAuthRequiredState> for McpServerState { #[inline] fn from(it: McpServerAuthRequiredState) -> Self { Self::McpServerAuthRequiredState(it) } }
+impl std::convert::From<McpServerErrorState> for McpServerState { #[inline] fn from(it: McpServerErrorState) -> Self { Self::McpServerErrorState(it) } }
+impl std::convert::From<McpServerStoppedState> for McpServerState { #[inline] fn from(it: McpServerStoppedState) -> Self { Self::McpServerStoppedState(it) } }
+
 /// What a client needs in order to show an MCP server's apps.
 #[derive(Clone, PartialEq)]
 pub struct McpServerCustomizationApps {
@@ -1808,6 +2167,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct AhpMcpUiHostCapabilitiesServerTools {
     /// True if the app is told when the list of tools changes.
+    ///
+    /// Wire key: `"listChanged"`
     pub list_changed: Option<bool>,
     pub extra: Extra,
 }
@@ -1821,6 +2182,8 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct AhpMcpUiHostCapabilitiesServerResources {
     /// True if the app is told when the list of resources changes.
+    ///
+    /// Wire key: `"listChanged"`
     pub list_changed: Option<bool>,
     pub extra: Extra,
 }
@@ -1848,8 +2211,12 @@ wire::object! {
 #[derive(Clone, Default, PartialEq)]
 pub struct AhpMcpUiHostCapabilities {
     /// Present if the app can list and call the server's tools.
+    ///
+    /// Wire key: `"serverTools"`
     pub server_tools: Option<AhpMcpUiHostCapabilitiesServerTools>,
     /// Present if the app can list and read the server's resources.
+    ///
+    /// Wire key: `"serverResources"`
     pub server_resources: Option<AhpMcpUiHostCapabilitiesServerResources>,
     /// Present if the app can send log messages.
     pub logging: Option<json::Object>,
@@ -1869,9 +2236,13 @@ wire::object! {
 /// How far a session has got with starting up.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum SessionLifecycle {
+    /// Wire value: `"creating"`
     Creating,
+    /// Wire value: `"ready"`
     Ready,
     /// It could not start. See `SessionState::creation_error`.
+    ///
+    /// Wire value: `"failed"`
     Failed,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1887,7 +2258,7 @@ wire::string_enum! {
 
 /// What a session or chat is doing, and how the user has filed it. Test bits with `&`, since values
 /// combine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct SessionStatus(pub u64);
 
 wire::bitset! {
@@ -1906,9 +2277,28 @@ wire::bitset! {
     flag IS_ARCHIVED = 64;
 }
 
+impl std::fmt::Debug for SessionStatus {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let flags: &[(&str, Self)] = &[
+        ];
+        let (mut names, mut rest) = (Vec::<String>::new(), self.0);
+        for &(name, flag) in flags {
+            if self.contains(flag) && (rest & flag.0 != 0 || self.0 == 0) {
+                names.push(name.into());
+                rest &= !flag.0;
+            }
+        }
+        if rest != 0 || names.is_empty() {
+            names.push(format!("{rest:#x}"));
+        }
+        write!(f, "SessionStatus({})", names.join(" | "))
+    }
+}
+
 /// The tag of `SessionOrigin`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum SessionOriginKind {
+    /// Wire value: `"automation"`
     Automation,
     /// A value that this version does not know.
     Unrecognized(String),
@@ -1921,6 +2311,8 @@ wire::string_enum! {
 }
 
 /// Links a session to the automation run that started it.
+///
+/// Tag: `"kind": "automation"`
 #[derive(Clone, PartialEq)]
 pub struct AutomationSessionOrigin {
     /// The `AutomationEntry::resource` behind the run.
@@ -1940,6 +2332,7 @@ wire::object! {
 /// What started a session, when a user did not.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SessionOrigin {
+    /// Tag: `"kind": "automation"`
     AutomationSessionOrigin(AutomationSessionOrigin),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -1957,6 +2350,8 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<AutomationSessionOrigin> for SessionOrigin { #[inline] fn from(it: AutomationSessionOrigin) -> Self { Self::AutomationSessionOrigin(it) } }
+
 /// The fields that `SessionState` and `SessionSummary` share.
 #[derive(Clone, PartialEq)]
 pub struct SessionMetadata {
@@ -1969,6 +2364,8 @@ pub struct SessionMetadata {
     pub origin: Option<SessionOrigin>,
     pub project: Option<ProjectInfo>,
     /// Where the agent's tools may work. A chat can narrow this for itself.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Absent if the session has no annotations channel.
     pub annotations: Option<AnnotationsSummary>,
@@ -1999,18 +2396,28 @@ pub struct SessionState {
     pub origin: Option<SessionOrigin>,
     pub project: Option<ProjectInfo>,
     /// Where the agent's tools may work. A chat can narrow this for itself.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Absent if the session has no annotations channel.
     pub annotations: Option<AnnotationsSummary>,
     pub lifecycle: SessionLifecycle,
     /// Why `lifecycle` is `failed`.
+    ///
+    /// Wire key: `"creationError"`
     pub creation_error: Option<ErrorInfo>,
     /// Tools that the host runs itself.
+    ///
+    /// Wire key: `"serverTools"`
     pub server_tools: Option<Vec<ToolDefinition>>,
     /// Clients that lend the session their tools, one entry per `clientId`.
+    ///
+    /// Wire key: `"activeClients"`
     pub active_clients: Vec<SessionActiveClient>,
     pub chats: Vec<ChatSummary>,
     /// Where input goes when the user has not picked a chat.
+    ///
+    /// Wire key: `"defaultChat"`
     pub default_chat: Option<Uri>,
     pub config: Option<SessionConfigState>,
     /// The plugins, directories and MCP servers in play, including those from clients.
@@ -2020,8 +2427,12 @@ pub struct SessionState {
     /// The open canvases of all its chats. Closing the last one leaves an empty list.
     pub canvases: Option<Vec<CanvasEntry>>,
     /// Everything that any of the chats is waiting on a client for.
+    ///
+    /// Wire key: `"inputNeeded"`
     pub input_needed: Option<Vec<SessionInputRequest>>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -2063,21 +2474,31 @@ pub struct SessionSummary {
     pub origin: Option<SessionOrigin>,
     pub project: Option<ProjectInfo>,
     /// Where the agent's tools may work. A chat can narrow this for itself.
+    ///
+    /// Wire key: `"workingDirectories"`
     pub working_directories: Option<Vec<Uri>>,
     /// Absent if the session has no annotations channel.
     pub annotations: Option<AnnotationsSummary>,
     /// The session's channel.
     pub resource: Uri,
     /// In ISO 8601.
+    ///
+    /// Wire key: `"createdAt"`
     pub created_at: String,
     /// The latest change in any of its chats, in ISO 8601.
+    ///
+    /// Wire key: `"modifiedAt"`
     pub modified_at: String,
     pub changes: Option<ChangesSummary>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Its chats, in the host's order. An update replaces the whole list.
     pub chats: Option<Vec<SessionChatSummary>>,
     /// Where input goes when the user has not picked a chat.
+    ///
+    /// Wire key: `"defaultChat"`
     pub default_chat: Option<Uri>,
     pub extra: Extra,
 }
@@ -2133,6 +2554,7 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct ProjectInfo {
     pub uri: Uri,
+    /// Wire key: `"displayName"`
     pub display_name: String,
     pub extra: Extra,
 }
@@ -2166,7 +2588,10 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct SessionActiveClient {
     /// The client's `InitializeParams::client_id`.
+    ///
+    /// Wire key: `"clientId"`
     pub client_id: String,
+    /// Wire key: `"displayName"`
     pub display_name: Option<String>,
     /// Tools that this client runs when the agent calls them.
     pub tools: Vec<ToolDefinition>,
@@ -2200,6 +2625,8 @@ wire::object! {
 #[derive(Clone, PartialEq)]
 pub struct SessionConfigPropertySchema {
     /// The JSON type of the setting's value.
+    ///
+    /// Wire key: `"type"`
     pub r#type: ConfigPropertySchemaType,
     /// The label in a form.
     pub title: String,
@@ -2208,12 +2635,20 @@ pub struct SessionConfigPropertySchema {
     /// The value used when none is chosen.
     pub default: Option<json::Value>,
     /// The values to choose from.
+    ///
+    /// Wire key: `"enum"`
     pub r#enum: Option<Vec<JsonPrimitive>>,
     /// A label for each item of `enum`, in the same order.
+    ///
+    /// Wire key: `"enumLabels"`
     pub enum_labels: Option<Vec<String>>,
     /// Help text for each item of `enum`, in the same order.
+    ///
+    /// Wire key: `"enumDescriptions"`
     pub enum_descriptions: Option<Vec<String>>,
     /// True if the user may see the value but not change it.
+    ///
+    /// Wire key: `"readOnly"`
     pub read_only: Option<bool>,
     /// For an array, what its elements look like.
     pub items: Option<ConfigPropertySchema>,
@@ -2222,16 +2657,28 @@ pub struct SessionConfigPropertySchema {
     /// For an object, the members that must be given.
     pub required: Option<Vec<String>>,
     /// For an object, what members outside `properties` look like.
+    ///
+    /// Wire key: `"additionalProperties"`
     pub additional_properties: Option<ConfigPropertySchema>,
     /// True if `enum` is only a sample; `sessionConfigCompletions` searches the rest.
+    ///
+    /// Wire key: `"enumDynamic"`
     pub enum_dynamic: Option<bool>,
     /// True if it can still be changed once the session exists.
+    ///
+    /// Wire key: `"sessionMutable"`
     pub session_mutable: Option<bool>,
     /// True if each chat has a value of its own.
+    ///
+    /// Wire key: `"chatMutable"`
     pub chat_mutable: Option<bool>,
     /// For an array, the fewest elements allowed.
+    ///
+    /// Wire key: `"minItems"`
     pub min_items: Option<i64>,
     /// For an array, the most elements allowed.
+    ///
+    /// Wire key: `"maxItems"`
     pub max_items: Option<i64>,
     pub extra: Extra,
 }
@@ -2258,6 +2705,8 @@ wire::object! {
 }
 
 /// The settings of a session, written as the JSON Schema of an object.
+///
+/// Tag: `"type": "object"`
 #[derive(Clone, PartialEq)]
 pub struct SessionConfigSchema {
     /// The settings, by key.
@@ -2290,6 +2739,8 @@ wire::object! {
 }
 
 /// The JSON Schema of its arguments, if it has one.
+///
+/// Tag: `"type": "object"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolDefinitionInputSchema {
     pub properties: Option<BTreeMap<String, json::Object>>,
@@ -2305,6 +2756,8 @@ wire::object! {
 }
 
 /// The JSON Schema of `ToolCallResult::structured_content`.
+///
+/// Tag: `"type": "object"`
 #[derive(Clone, Default, PartialEq)]
 pub struct ToolDefinitionOutputSchema {
     pub properties: Option<BTreeMap<String, json::Object>>,
@@ -2328,11 +2781,17 @@ pub struct ToolDefinition {
     pub title: Option<String>,
     pub description: Option<String>,
     /// The JSON Schema of its arguments, if it has one.
+    ///
+    /// Wire key: `"inputSchema"`
     pub input_schema: Option<ToolDefinitionInputSchema>,
     /// The JSON Schema of `ToolCallResult::structured_content`.
+    ///
+    /// Wire key: `"outputSchema"`
     pub output_schema: Option<ToolDefinitionOutputSchema>,
     pub annotations: Option<ToolAnnotations>,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -2354,12 +2813,20 @@ pub struct ToolAnnotations {
     /// Another name to show the user.
     pub title: Option<String>,
     /// It changes nothing. Absent means false.
+    ///
+    /// Wire key: `"readOnlyHint"`
     pub read_only_hint: Option<bool>,
     /// It may overwrite or delete things. Absent means true.
+    ///
+    /// Wire key: `"destructiveHint"`
     pub destructive_hint: Option<bool>,
     /// Calling it twice is the same as calling it once. Absent means false.
+    ///
+    /// Wire key: `"idempotentHint"`
     pub idempotent_hint: Option<bool>,
     /// It reaches outside systems, such as the web. Absent means true.
+    ///
+    /// Wire key: `"openWorldHint"`
     pub open_world_hint: Option<bool>,
     pub extra: Extra,
 }

@@ -6,6 +6,8 @@ use {crate::*, std::collections::BTreeMap};
 /// Appends output from the process to `TerminalState::content`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/data"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalDataAction {
     /// The text, with its escape sequences.
@@ -23,6 +25,8 @@ wire::object! {
 /// `TerminalDataAction`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/input"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalInputAction {
     /// The keystrokes.
@@ -39,6 +43,8 @@ wire::object! {
 /// Changes the size of the terminal.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/resized"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalResizedAction {
     /// Width, in characters.
@@ -58,6 +64,8 @@ wire::object! {
 /// Hands the terminal to a new holder. A client should hold it in order to pass it on.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/claimed"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalClaimedAction {
     pub claim: TerminalClaim,
@@ -73,6 +81,8 @@ wire::object! {
 /// Renames the terminal.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/titleChanged"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalTitleChangedAction {
     pub title: String,
@@ -88,6 +98,8 @@ wire::object! {
 /// The process has moved to another directory.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/cwdChanged"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalCwdChangedAction {
     pub cwd: Uri,
@@ -103,9 +115,13 @@ wire::object! {
 /// The process has ended.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/exited"`
 #[derive(Clone, Default, PartialEq)]
 pub struct TerminalExitedAction {
     /// Absent if it was killed before it could give one.
+    ///
+    /// Wire key: `"exitCode"`
     pub exit_code: Option<i64>,
     pub extra: Extra,
 }
@@ -119,6 +135,8 @@ wire::object! {
 /// Empties `TerminalState::content`.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/cleared"`
 #[derive(Clone, Default, PartialEq)]
 pub struct TerminalClearedAction {
     pub extra: Extra,
@@ -132,6 +150,8 @@ wire::object! {
 /// Turns on `TerminalState::supports_command_detection`, once the shell can report commands.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/commandDetectionAvailable"`
 #[derive(Clone, Default, PartialEq)]
 pub struct TerminalCommandDetectionAvailableAction {
     pub extra: Extra,
@@ -145,10 +165,15 @@ wire::object! {
 /// Opens a `TerminalCommandPart`, which collects output until the command ends.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/commandExecuted"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalCommandExecutedAction {
     /// Unique within the terminal.
+    ///
+    /// Wire key: `"commandId"`
     pub command_id: String,
+    /// Wire key: `"commandLine"`
     pub command_line: String,
     /// When it started, in milliseconds since the Unix epoch by the host's clock.
     pub timestamp: i64,
@@ -166,11 +191,17 @@ wire::object! {
 /// Marks a `TerminalCommandPart` complete.
 ///
 /// Since: 0.1.0
+///
+/// Tag: `"type": "terminal/commandFinished"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalCommandFinishedAction {
+    /// Wire key: `"commandId"`
     pub command_id: String,
     /// Absent if the shell gave none.
+    ///
+    /// Wire key: `"exitCode"`
     pub exit_code: Option<i64>,
+    /// Wire key: `"durationMs"`
     pub duration_ms: Option<i64>,
     pub extra: Extra,
 }
@@ -186,16 +217,27 @@ wire::object! {
 /// Any action that applies to `TerminalState`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TerminalAction {
+    /// Tag: `"type": "terminal/data"`
     TerminalDataAction(TerminalDataAction),
+    /// Tag: `"type": "terminal/input"`
     TerminalInputAction(TerminalInputAction),
+    /// Tag: `"type": "terminal/resized"`
     TerminalResizedAction(TerminalResizedAction),
+    /// Tag: `"type": "terminal/claimed"`
     TerminalClaimedAction(TerminalClaimedAction),
+    /// Tag: `"type": "terminal/titleChanged"`
     TerminalTitleChangedAction(TerminalTitleChangedAction),
+    /// Tag: `"type": "terminal/cwdChanged"`
     TerminalCwdChangedAction(TerminalCwdChangedAction),
+    /// Tag: `"type": "terminal/exited"`
     TerminalExitedAction(TerminalExitedAction),
+    /// Tag: `"type": "terminal/cleared"`
     TerminalClearedAction(TerminalClearedAction),
+    /// Tag: `"type": "terminal/commandDetectionAvailable"`
     TerminalCommandDetectionAvailableAction(TerminalCommandDetectionAvailableAction),
+    /// Tag: `"type": "terminal/commandExecuted"`
     TerminalCommandExecutedAction(TerminalCommandExecutedAction),
+    /// Tag: `"type": "terminal/commandFinished"`
     TerminalCommandFinishedAction(TerminalCommandFinishedAction),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -233,12 +275,26 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<TerminalDataAction> for TerminalAction { #[inline] fn from(it: TerminalDataAction) -> Self { Self::TerminalDataAction(it) } }
+impl std::convert::From<TerminalInputAction> for TerminalAction { #[inline] fn from(it: TerminalInputAction) -> Self { Self::TerminalInputAction(it) } }
+impl std::convert::From<TerminalResizedAction> for TerminalAction { #[inline] fn from(it: TerminalResizedAction) -> Self { Self::TerminalResizedAction(it) } }
+impl std::convert::From<TerminalClaimedAction> for TerminalAction { #[inline] fn from(it: TerminalClaimedAction) -> Self { Self::TerminalClaimedAction(it) } }
+impl std::convert::From<TerminalTitleChangedAction> for TerminalAction { #[inline] fn from(it: TerminalTitleChangedAction) -> Self { Self::TerminalTitleChangedAction(it) } }
+impl std::convert::From<TerminalCwdChangedAction> for TerminalAction { #[inline] fn from(it: TerminalCwdChangedAction) -> Self { Self::TerminalCwdChangedAction(it) } }
+impl std::convert::From<TerminalExitedAction> for TerminalAction { #[inline] fn from(it: TerminalExitedAction) -> Self { Self::TerminalExitedAction(it) } }
+impl std::convert::From<TerminalClearedAction> for TerminalAction { #[inline] fn from(it: TerminalClearedAction) -> Self { Self::TerminalClearedAction(it) } }
+impl std::convert::From<TerminalCommandDetectionAvailableAction> for TerminalAction { #[inline] fn from(it: TerminalCommandDetectionAvailableAction) -> Self { Self::TerminalCommandDetectionAvailableAction(it) } }
+impl std::convert::From<TerminalCommandExecutedAction> for TerminalAction { #[inline] fn from(it: TerminalCommandExecutedAction) -> Self { Self::TerminalCommandExecutedAction(it) } }
+impl std::convert::From<TerminalCommandFinishedAction> for TerminalAction { #[inline] fn from(it: TerminalCommandFinishedAction) -> Self { Self::TerminalCommandFinishedAction(it) } }
+
 /// Parameters of `createTerminal`. Subscribe afterwards to see the output.
 #[derive(Clone, PartialEq)]
 pub struct CreateTerminalParams {
     /// The URI that the new terminal is to have.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     /// Who holds it at first.
     pub claim: TerminalClaim,
@@ -270,6 +326,8 @@ pub struct DisposeTerminalParams {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     pub channel: Uri,
     /// Extension data. Receivers ignore the keys they do not know.
+    ///
+    /// Wire key: `"_meta"`
     pub meta: Option<BTreeMap<String, json::Value>>,
     pub extra: Extra,
 }
@@ -295,8 +353,12 @@ pub struct TerminalState {
     pub lifecycle: TerminalLifecycleState,
     pub claim: TerminalClaim,
     /// True if output is split up by command. Go by this, not by whether `content` has such parts.
+    ///
+    /// Wire key: `"supportsCommandDetection"`
     pub supports_command_detection: Option<bool>,
     /// False if the output is plain text, free of escape sequences.
+    ///
+    /// Wire key: `"isPty"`
     pub is_pty: Option<bool>,
     pub extra: Extra,
 }
@@ -336,7 +398,9 @@ wire::object! {
 /// The tag of `TerminalLifecycleState`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TerminalLifecycleStatus {
+    /// Wire value: `"running"`
     Running,
+    /// Wire value: `"exited"`
     Exited,
 }
 
@@ -347,6 +411,8 @@ wire::string_enum! {
 }
 
 /// The terminal's process is alive.
+///
+/// Tag: `"status": "running"`
 #[derive(Clone, Default, PartialEq)]
 pub struct TerminalRunningLifecycleState {
     pub extra: Extra,
@@ -358,9 +424,13 @@ wire::object! {
 }
 
 /// The terminal's process has ended.
+///
+/// Tag: `"status": "exited"`
 #[derive(Clone, Default, PartialEq)]
 pub struct TerminalExitedLifecycleState {
     /// Absent if none was reported.
+    ///
+    /// Wire key: `"exitCode"`
     pub exit_code: Option<i64>,
     pub extra: Extra,
 }
@@ -374,7 +444,9 @@ wire::object! {
 /// Whether a terminal's process is still going.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TerminalLifecycleState {
+    /// Tag: `"status": "running"`
     TerminalRunningLifecycleState(TerminalRunningLifecycleState),
+    /// Tag: `"status": "exited"`
     TerminalExitedLifecycleState(TerminalExitedLifecycleState),
 }
 
@@ -390,10 +462,15 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<TerminalRunningLifecycleState> for TerminalLifecycleState { #[inline] fn from(it: TerminalRunningLifecycleState) -> Self { Self::TerminalRunningLifecycleState(it) } }
+impl std::convert::From<TerminalExitedLifecycleState> for TerminalLifecycleState { #[inline] fn from(it: TerminalExitedLifecycleState) -> Self { Self::TerminalExitedLifecycleState(it) } }
+
 /// The tag of `TerminalClaim`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TerminalClaimKind {
+    /// Wire value: `"client"`
     Client,
+    /// Wire value: `"session"`
     Session,
 }
 
@@ -404,8 +481,11 @@ wire::string_enum! {
 }
 
 /// A client holds the terminal.
+///
+/// Tag: `"kind": "client"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalClientClaim {
+    /// Wire key: `"clientId"`
     pub client_id: String,
     pub extra: Extra,
 }
@@ -417,13 +497,19 @@ wire::object! {
 }
 
 /// An agent's session holds the terminal.
+///
+/// Tag: `"kind": "session"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalSessionClaim {
     pub session: Uri,
     pub chat: Uri,
     /// Present if it is held for one turn.
+    ///
+    /// Wire key: `"turnId"`
     pub turn_id: Option<String>,
     /// Present if it is held for one tool call.
+    ///
+    /// Wire key: `"toolCallId"`
     pub tool_call_id: Option<String>,
     pub extra: Extra,
 }
@@ -440,7 +526,9 @@ wire::object! {
 /// Who is in charge of a terminal.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TerminalClaim {
+    /// Tag: `"kind": "client"`
     TerminalClientClaim(TerminalClientClaim),
+    /// Tag: `"kind": "session"`
     TerminalSessionClaim(TerminalSessionClaim),
 }
 
@@ -456,7 +544,12 @@ wire::choice! {
     };
 }
 
+impl std::convert::From<TerminalClientClaim> for TerminalClaim { #[inline] fn from(it: TerminalClientClaim) -> Self { Self::TerminalClientClaim(it) } }
+impl std::convert::From<TerminalSessionClaim> for TerminalClaim { #[inline] fn from(it: TerminalSessionClaim) -> Self { Self::TerminalSessionClaim(it) } }
+
 /// Output that belongs to no known command, such as a prompt.
+///
+/// Tag: `"type": "unclassified"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalUnclassifiedPart {
     /// The text, with its escape sequences.
@@ -471,20 +564,31 @@ wire::object! {
 }
 
 /// A command that ran in the terminal, with what it printed.
+///
+/// Tag: `"type": "command"`
 #[derive(Clone, PartialEq)]
 pub struct TerminalCommandPart {
     /// The `TerminalCommandExecutedAction::command_id` that began it.
+    ///
+    /// Wire key: `"commandId"`
     pub command_id: String,
+    /// Wire key: `"commandLine"`
     pub command_line: String,
     /// Grows until the command ends. It has escape sequences, except those for shell integration.
     pub output: String,
     /// When it started, in milliseconds since the Unix epoch.
     pub timestamp: i64,
     /// False while it is running.
+    ///
+    /// Wire key: `"isComplete"`
     pub is_complete: bool,
     /// Absent while it is running, or if the shell gave none.
+    ///
+    /// Wire key: `"exitCode"`
     pub exit_code: Option<i64>,
     /// Absent while it is running.
+    ///
+    /// Wire key: `"durationMs"`
     pub duration_ms: Option<i64>,
     pub extra: Extra,
 }
@@ -504,7 +608,9 @@ wire::object! {
 /// One stretch of a terminal's output.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TerminalContentPart {
+    /// Tag: `"type": "unclassified"`
     TerminalUnclassifiedPart(TerminalUnclassifiedPart),
+    /// Tag: `"type": "command"`
     TerminalCommandPart(TerminalCommandPart),
     /// An object of a kind that this version does not know.
     Unknown(json::Object),
@@ -523,3 +629,6 @@ wire::choice! {
         other String => Unknown;
     };
 }
+
+impl std::convert::From<TerminalUnclassifiedPart> for TerminalContentPart { #[inline] fn from(it: TerminalUnclassifiedPart) -> Self { Self::TerminalUnclassifiedPart(it) } }
+impl std::convert::From<TerminalCommandPart> for TerminalContentPart { #[inline] fn from(it: TerminalCommandPart) -> Self { Self::TerminalCommandPart(it) } }

@@ -115,3 +115,23 @@ fn constants_and_tables_hold_the_protocols_facts() {
     assert!(!tables::CLIENT_DISPATCHABLE.contains(&"chat/delta"));
     assert!(tables::INTRODUCED_IN.iter().any(|(tag, _)| *tag == "chat/delta"));
 }
+
+#[test]
+fn a_wide_double_is_kept_and_a_wide_integer_is_not_rounded() {
+    let holding = |number: &str| format!(r#"{{"s":"\"{0}\\","n":[{0}]}}"#, number);
+    let read = |value: unions::Empty| value.extra["n"][0].as_f64();
+    for number in ["1e21", "-1E+300", "6.02214076e23", "1.7976931348623157e308"] {
+        assert_eq!(read(serde_json::from_str(&holding(number)).unwrap()), number.parse().ok());
+    }
+    for number in ["1e21", "1.8446744073709552e19", "18446744073709551617.5"] {
+        assert_eq!(read(from_str(&holding(number)).unwrap()), number.parse().ok());
+    }
+    for number in ["18446744073709551617", "-9223372036854775809"] {
+        assert_eq!(serde_json::from_str::<unions::Empty>(&holding(number)).is_ok(), EXACT);
+    }
+    for padding in 0..10 {
+        let text = " ".repeat(padding) + &holding("1000000000000000000001");
+        assert_eq!(from_str::<unions::Empty>(&text).is_ok(), EXACT);
+    }
+    assert_eq!((from_str("-0"), from_str("-0")), (Ok(0_i64), Ok(0_u64)));
+}

@@ -50,3 +50,7 @@ export interface CommandMap {
   string: { params: Self; result: [string?] };
   "self": { params: Record<string, never[]>; result: null };
 }
+export type Text = string;
+export type SameInRust = Text[] | string[] | Text | Looped | Flags;
+export interface Looped { "`": "``"; "a`b"?: SameInRust }
+export enum Flags { None = 0, A = 1 << 0 }

@@ -51,7 +51,8 @@ def build(suites, folder):
     _write(folder / "driver/src/main.rs", (_DRIVERS / "rust.rs").read_text())
     _write(folder / "driver/src/suites.rs", _suites_module(suites))
     _write_package(folder / "api", _API_SUITES)
-    _write(folder / "api/tests/api.rs", (_DRIVERS / "rust_api.rs").read_text())
+    for name in ("api", "user"):
+        _write(folder / f"api/tests/{name}.rs", (_DRIVERS / f"rust_{name}.rs").read_text())
     manual = (REPO / "docs/mirrors/rust.md").read_text()
     _write(folder / "api/src/main.rs", re.search(r"```rust\n(.*?)```", manual, re.DOTALL)[1])
     _write(
@@ -59,25 +60,29 @@ def build(suites, folder):
         '[workspace]\nmembers = ["api", "driver", "crates/*"]\nresolver = "2"\n'
         "[profile.dev]\ndebug = false\nincremental = false\n",
     )
+    use_local_crates(folder)
+
+    cargo(folder, "build", "--package=driver")
+    linter = "clippy" if "clippy" in cargo(folder, "--list") else "check"
+    cargo(folder, linter, "--workspace", "--exclude=driver")
+    documented = [f"--package={name}" for name in ("ahp-types", "awkward", "hostile", "mcp")]
+    cargo(folder, "doc", "--no-deps", *documented)
+    assert "running 0 tests" in cargo(folder, "test", "--doc", "--package=hostile")
+    cargo(folder, "run", "--package=api")
+    for features in ([], ["--features=exact-numbers"]):
+        cargo(folder, "test", "--package=api", "--test=api", "--test=user", *features)
+    return [folder / "target/debug/driver"]
+
+
+def use_local_crates(folder):
     _write(
         folder / ".cargo/config.toml",
         '[net]\noffline = true\n[source.crates-io]\nreplace-with = "debian"\n'
         f'[source.debian]\ndirectory = "{CACHE}/rust-registry/usr/share/cargo/registry"\n',
     )
 
-    _cargo(folder, "build", "--package=driver")
-    linter = "clippy" if "clippy" in _cargo(folder, "--list") else "check"
-    _cargo(folder, linter, "--workspace", "--exclude=driver")
-    documented = [f"--package={name}" for name in ("ahp-types", "awkward", "hostile", "mcp")]
-    _cargo(folder, "doc", "--no-deps", *documented)
-    assert "running 0 tests" in _cargo(folder, "test", "--doc", "--package=hostile")
-    _cargo(folder, "run", "--package=api")
-    for features in ([], ["--no-default-features"]):
-        _cargo(folder, "test", "--package=api", "--test=api", *features)
-    return [folder / "target/debug/driver"]
 
-
-def _cargo(folder, *arguments):
+def cargo(folder, *arguments):
     env = {"RUSTFLAGS": "-Dwarnings", "RUSTDOCFLAGS": "-Dwarnings", "CARGO_TARGET_DIR": "target"}
     conda = [] if shutil.which("cargo") else ["micromamba", "run", "--prefix", CACHE / "rust"]
     return run(*conda, "cargo", "--quiet", *arguments, cwd=folder, env=env)
@@ -93,12 +98,10 @@ def _write_package(folder, packages):
     features = [f"{crate}/exact-numbers" for crate in crates]
     lines = [
         f'[package]\nname = "{folder.name}"\nversion = "0.0.0"\nedition = "2021"',
-        f'[features]\ndefault = ["exact-numbers"]\nexact-numbers = {features}',
-        '[dependencies]\nserde = "1"\nserde_json = "1"',
-        *(
-            f'{crate} = {{ path = "../crates/{package}", default-features = false }}'
-            for crate, package in crates.items()
-        ),
+        f"[features]\nexact-numbers = {features}",
+        '[dependencies]\nserde = { version = "1", features = ["derive"] }',
+        'serde_json = "1"\nserde_cbor = "0.11"',
+        *(f'{crate} = {{ path = "../crates/{package}" }}' for crate, package in crates.items()),
     ]
     _write(folder / "Cargo.toml", "\n".join(lines) + "\n")
 

@@ -2,6 +2,7 @@
 //! One macro for each kind of type, which implements its traits from a few rules.
 //!
 //! They expand among the protocol's own names, so they spell out every path that is not reserved.
+//! What is marked `#[inline]` is compiled only for the types that a program uses it on.
 
 macro_rules! deserialize_by_reading {
     ($name:ident) => {
@@ -26,6 +27,7 @@ macro_rules! codec {
         // A type with a `Never` in it makes some of this unreachable.
         #[allow(unreachable_code, unused_mut, unused_variables)]
         impl Wire for $name {
+            #[inline(never)]
             fn read($value: &json::Value, $reader: &mut wire::Reader) -> wire::Decoded<Self> $read
             $($more)*
         }
@@ -40,6 +42,40 @@ macro_rules! codec {
     };
 }
 
+/// Implements `Eq` and `Hash`. JSON has no NaN, and equal values are written alike.
+macro_rules! key {
+    ($name:ident) => {
+        impl std::cmp::Eq for $name {}
+
+        impl std::hash::Hash for $name {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                wire::hash_json(&serde_json::to_value(self).unwrap_or_default(), state)
+            }
+        }
+    };
+}
+
+/// `Value` has a `Hash` of its own only from serde_json 1.0.118.
+pub fn hash_json(value: &serde_json::Value, mut state: &mut dyn std::hash::Hasher) {
+    use {serde_json::Value, std::hash::Hash};
+    match value {
+        Value::Array(items) => {
+            items.len().hash(&mut state);
+            items.iter().for_each(|item| hash_json(item, state));
+        }
+        Value::Object(entries) => {
+            entries.len().hash(&mut state);
+            // Under `preserve_order`, equal objects can list their keys differently.
+            for (key, item) in std::collections::BTreeMap::from_iter(entries) {
+                key.hash(&mut state);
+                hash_json(item, state);
+            }
+        }
+        Value::Number(number) => number.hash(&mut state),
+        _ => (value.as_str(), value.as_bool()).hash(&mut state),
+    }
+}
+
 macro_rules! object {
     (
         $name:ident;
@@ -52,6 +88,7 @@ macro_rules! object {
         impl $name {
             /// Makes one from its required fields.
             #[allow(unreachable_code, unused_variables, clippy::all)]
+            #[inline]
             pub fn new($($field: $argument),*) -> Self {
                 Self {
                     $($field: $field.into(),)*
@@ -62,7 +99,10 @@ macro_rules! object {
             }
         }
 
+        wire::key!($name);
+
         impl std::fmt::Debug for $name {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 let secrets = &[$(stringify!($secret)),*];
                 let mut printer = wire::Printer::start(f, stringify!($name), secrets);
@@ -94,6 +134,7 @@ macro_rules! object {
                 $(writer.optional($three_key, &self.$three)?;)*
                 writer.end()
             }
+            #[inline]
             fn text_at(&self, key: &str) -> Option<&str> {
                 match key {
                     $($tag_key => wire::Exact::as_text(&$tag),)*
@@ -123,11 +164,13 @@ macro_rules! choice {
     ) => {
         $(impl $name {
             /// The string that tells the members apart on the wire, also in an unknown one.
+            #[inline]
             pub fn tag(&self) -> Option<&str> {
                 Wire::text_at(self, $tag_key)
             }
         })?
 
+        wire::key!($name);
         wire::codec! {
             $name;
             read(value, reader) {
@@ -142,6 +185,7 @@ macro_rules! choice {
                     $(Self::$unknown(ref raw) => raw.serialize(target),)?
                 }
             }
+            #[inline]
             fn text_at(&self, key: &str) -> Option<&str> {
                 match *self {
                     $(Self::$variant(ref held) => Wire::text_at(held, key),)*
@@ -343,6 +387,7 @@ macro_rules! exact {
 
 macro_rules! newtype {
     ($name:ident;) => {
+        wire::key!($name);
         wire::codec! {
             $name;
             read(value, reader) { Wire::read(value, reader).map(Self) }
@@ -353,6 +398,7 @@ macro_rules! newtype {
 
 macro_rules! tuple {
     ($name:ident; $(required $item:tt;)* $(optional $optional:tt;)* $(rest $rest:tt;)?) => {
+        wire::key!($name);
         wire::codec! {
             $name;
             read(value, reader) {
@@ -391,6 +437,6 @@ macro_rules! method {
 }
 
 pub(crate) use {
-    bitset, choice, codec, deserialize_by_reading, enumeration, exact, integer_enum, method,
+    bitset, choice, codec, deserialize_by_reading, enumeration, exact, integer_enum, key, method,
     newtype, object, operator, route, string_enum, tuple,
 };

@@ -14,21 +14,44 @@ use crate::json::Object;
 /// The keys of an object that its type does not declare. It dereferences to a map.
 ///
 /// It also remembers which optional fields came as `null`, so that they are written that way again.
+#[derive(Clone)]
+pub struct Extra<T = Value>(Option<Box<Kept<T>>>);
+
+/// Boxed, since every struct has room for it and few have any.
 #[derive(Clone, PartialEq)]
-pub struct Extra<T = Value> {
+struct Kept<T> {
     entries: BTreeMap<String, T>,
     nulls: Vec<&'static str>,
 }
 
-impl<T> Default for Extra<T> {
-    fn default() -> Self {
-        BTreeMap::new().into()
+impl<'a, T: 'a> Kept<T> {
+    const EMPTY: Self = Self { entries: BTreeMap::new(), nulls: Vec::new() };
+    const NOTHING: &'a Self = &Self { entries: BTreeMap::new(), nulls: Vec::new() };
+}
+
+impl<T> Extra<T> {
+    fn kept(&self) -> &Kept<T> {
+        self.0.as_deref().unwrap_or(Kept::NOTHING)
     }
 }
 
+impl<T> Default for Extra<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: PartialEq> PartialEq for Extra<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.kept() == other.kept()
+    }
+}
+
+impl<T: Eq> Eq for Extra<T> {}
+
 impl<T> From<BTreeMap<String, T>> for Extra<T> {
     fn from(entries: BTreeMap<String, T>) -> Self {
-        Self { entries, nulls: Vec::new() }
+        Self(Some(Box::new(Kept { entries, nulls: Vec::new() })))
     }
 }
 
@@ -36,20 +59,20 @@ impl<T> Deref for Extra<T> {
     type Target = BTreeMap<String, T>;
 
     fn deref(&self) -> &Self::Target {
-        &self.entries
+        &self.kept().entries
     }
 }
 
 impl<T> DerefMut for Extra<T> {
     fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.entries
+        &mut self.0.get_or_insert_with(|| Box::new(Kept::EMPTY)).entries
     }
 }
 
 impl<T: Debug> Debug for Extra<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nulls = self.nulls.iter().map(|key| (key, Value::Null));
-        f.debug_map().entries(&self.entries).entries(nulls).finish()
+        let nulls = self.kept().nulls.iter().map(|key| (key, Value::Null));
+        f.debug_map().entries(self.iter()).entries(nulls).finish()
     }
 }
 
@@ -57,7 +80,7 @@ pub fn entries(value: &Value) -> Decoded<&Object> {
     value.as_object().ok_or_else(|| DecodeError::mismatch("an object", value))
 }
 
-/// Reads an object's fields.
+/// Reads an object's fields. A copy of these in every struct's code would slow the build.
 pub struct Fields<'a> {
     entries: &'a Object,
     reader: &'a mut Reader,
@@ -66,11 +89,16 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    #[inline(never)]
     pub fn of(value: &'a Value, reader: &'a mut Reader) -> Decoded<Self> {
         Ok(Self { entries: entries(value)?, reader, found: 0, nulls: Vec::new() })
     }
 
+    #[inline(never)]
     fn find(&mut self, key: &str) -> Option<&'a Value> {
+        if self.found == self.entries.len() {
+            return None;
+        }
         let value = self.entries.get(key)?;
         self.found += 1;
         self.reader.understood += usize::from(!value.is_null());
@@ -81,16 +109,19 @@ impl<'a> Fields<'a> {
         T::read(value, self.reader).map_err(|error| error.at_key(key))
     }
 
+    #[inline(never)]
     pub fn tag(&mut self, key: &str, tag: &'static dyn Exact) -> Decoded<()> {
         let value = self.find(key).ok_or_else(|| DecodeError::missing(key))?;
         tag.require(value).map_err(|error| error.at_key(key))
     }
 
+    #[inline(never)]
     pub fn required<T: Wire>(&mut self, key: &str) -> Decoded<T> {
         let value = self.find(key).ok_or_else(|| DecodeError::missing(key))?;
         self.read(key, value)
     }
 
+    #[inline(never)]
     pub fn optional<T: Wire>(&mut self, key: &'static str) -> Decoded<Option<T>> {
         match self.find(key) {
             Some(Value::Null) => self.nulls.push(key),
@@ -100,27 +131,30 @@ impl<'a> Fields<'a> {
         Ok(None)
     }
 
+    #[inline(never)]
     pub fn three_state<T: Wire>(&mut self, key: &str) -> Decoded<Option<T>> {
         self.find(key).map(|value| self.read(key, value)).transpose()
     }
 
+    #[inline(never)]
     pub fn extra<T: Wire>(mut self, declared: &[&str]) -> Decoded<Extra<T>> {
+        if self.found == self.entries.len() && self.nulls.is_empty() {
+            return Ok(Extra(None));
+        }
         let mut entries = BTreeMap::new();
-        if self.found < self.entries.len() {
-            for (key, value) in self.entries {
-                if !declared.contains(&key.as_str()) {
-                    entries.insert(key.clone(), self.read(key, value)?);
-                }
+        for (key, value) in self.entries {
+            if !declared.contains(&key.as_str()) {
+                entries.insert(key.clone(), self.read(key, value)?);
             }
         }
-        Ok(Extra { entries, nulls: self.nulls })
+        Ok(Extra(Some(Box::new(Kept { entries, nulls: self.nulls }))))
     }
 }
 
 /// Writes an object's fields. One that is set wins over an extra key of the same name.
 pub struct Writer<'a, M, T> {
     target: M,
-    extra: &'a Extra<T>,
+    extra: &'a Kept<T>,
     shadowed: Vec<&'static str>,
 }
 
@@ -129,11 +163,12 @@ impl<'a, M: SerializeMap, T: Serialize> Writer<'a, M, T> {
     where
         S: Serializer<SerializeMap = M, Error = M::Error>,
     {
-        Ok(Self { target: target.serialize_map(None)?, extra, shadowed: Vec::new() })
+        Ok(Self { target: target.serialize_map(None)?, extra: extra.kept(), shadowed: Vec::new() })
     }
 
+    #[inline(never)]
     pub fn required<V: Serialize>(&mut self, key: &'static str, value: &V) -> Result<(), M::Error> {
-        if self.extra.contains_key(key) {
+        if self.extra.entries.contains_key(key) {
             self.shadowed.push(key);
         }
         self.target.serialize_entry(key, value)
@@ -184,7 +219,7 @@ impl<'a, 'b> Printer<'a, 'b> {
     }
 
     pub fn end<T: Debug>(&mut self, extra: &Extra<T>) -> fmt::Result {
-        if !(extra.entries.is_empty() && extra.nulls.is_empty()) {
+        if !(extra.is_empty() && extra.kept().nulls.is_empty()) {
             self.target.field("extra", extra);
         }
         self.target.finish()

@@ -10,7 +10,7 @@ use super::{DecodeError, Decoded, Reader, Wire};
 use crate::json::Object;
 
 /// The type of a place where no value is valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Never {}
 
 impl Wire for Never {
@@ -27,6 +27,11 @@ impl Serialize for Never {
 
 super::deserialize_by_reading!(Never);
 
+/// serde_json reads the integer `-0` as a double.
+fn minus_zero<T: Default>(value: &Value) -> Option<T> {
+    (value.as_f64()?.to_bits() == (-0.0_f64).to_bits()).then(T::default)
+}
+
 macro_rules! plain {
     ($($type:ty, $expected:literal, $convert:expr;)*) => {$(
         impl Wire for $type {
@@ -41,8 +46,8 @@ macro_rules! plain {
 plain! {
     (), "null", Value::as_null;
     bool, "a boolean", Value::as_bool;
-    i64, "a 64-bit integer", Value::as_i64;
-    u64, "an unsigned 64-bit integer", Value::as_u64;
+    i64, "a 64-bit integer", |value| value.as_i64().or_else(|| minus_zero(value));
+    u64, "an unsigned 64-bit integer", |value| value.as_u64().or_else(|| minus_zero(value));
     Object, "an object", |value| value.as_object().cloned();
     Value, "any value", |value| Some(value.clone());
     Number, "a number", |value| match value {
@@ -229,7 +234,7 @@ impl Exact for i64 {
     }
 
     fn is(&self, value: &Value) -> bool {
-        value.as_i64() == Some(*self)
+        value.as_i64().or_else(|| minus_zero(value)) == Some(*self)
     }
 
     fn is_named_by(&self, tag: &Value) -> bool {

@@ -74,6 +74,13 @@ fn past_64_bits<E: Error>() -> E {
     E::custom("a number past 64 bits needs the `exact-numbers` feature")
 }
 
+/// The parser rounds an integer past 64 bits to a double, and does not say. That leaves 16 or 17
+/// digits, where a number that was written as a double, such as `1e21`, mostly has few.
+fn looks_rounded(value: f64) -> bool {
+    let is_wide = value <= i64::MIN as f64 || value >= u64::MAX as f64;
+    is_wide && value.abs() < f64::MAX && format!("{value:.14e}").parse() != Ok(value)
+}
+
 fn wide_integer<'de, E: Error>(digits: String) -> Result<Part<'de>, E> {
     match digits.parse::<Number>() {
         Ok(number) if number.to_string() == digits => owned(number),
@@ -121,9 +128,7 @@ impl<'de> Visitor<'de> for AtDepth {
     }
 
     fn visit_f64<E: Error>(self, value: f64) -> Result<Part<'de>, E> {
-        // The parser may have rounded an integer to get this, and does not say.
-        let is_wide = value <= i64::MIN as f64 || value >= u64::MAX as f64;
-        if is_wide && !cfg!(feature = "exact-numbers") {
+        if looks_rounded(value) && !cfg!(feature = "exact-numbers") {
             return Err(past_64_bits());
         }
         owned(Number::from_f64(value).ok_or_else(|| E::custom("expected a finite number"))?)

@@ -6,6 +6,7 @@
 mod capture;
 mod error;
 mod macros;
+mod numbers;
 mod objects;
 mod unions;
 mod values;
@@ -57,8 +58,7 @@ pub fn from_str<T: Wire>(text: &str) -> Decoded<T> {
 
 /// Decodes JSON text in UTF-8.
 pub fn from_slice<T: Wire>(bytes: &[u8]) -> Decoded<T> {
-    let capture::Captured(value) = serde_json::from_slice(bytes).map_err(DecodeError::syntax)?;
-    T::read(&value, &mut Reader::default())
+    T::read(&numbers::parse(bytes)?, &mut Reader::default())
 }
 
 /// Decodes parsed JSON.
