@@ -5,6 +5,7 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
 )
 
 // Adds an annotation, or replaces the one with its id, entries and all.
@@ -16,6 +17,16 @@ type AnnotationsSetAction struct {
 	Annotation Annotation `json:"annotation"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AnnotationsSetAction) Clone() AnnotationsSetAction {
+	return cloneModel(v).(AnnotationsSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsSetAction) Equal(other AnnotationsSetAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AnnotationsSetAction) MarshalJSON() ([]byte, error) {
@@ -47,6 +58,16 @@ type AnnotationsUpdatedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AnnotationsUpdatedAction) Clone() AnnotationsUpdatedAction {
+	return cloneModel(v).(AnnotationsUpdatedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsUpdatedAction) Equal(other AnnotationsUpdatedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AnnotationsUpdatedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -68,6 +89,16 @@ type AnnotationsRemovedAction struct {
 	AnnotationID string `json:"annotationId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AnnotationsRemovedAction) Clone() AnnotationsRemovedAction {
+	return cloneModel(v).(AnnotationsRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsRemovedAction) Equal(other AnnotationsRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AnnotationsRemovedAction) MarshalJSON() ([]byte, error) {
@@ -94,6 +125,16 @@ type AnnotationsEntrySetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AnnotationsEntrySetAction) Clone() AnnotationsEntrySetAction {
+	return cloneModel(v).(AnnotationsEntrySetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsEntrySetAction) Equal(other AnnotationsEntrySetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AnnotationsEntrySetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -118,6 +159,16 @@ type AnnotationsEntryRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AnnotationsEntryRemovedAction) Clone() AnnotationsEntryRemovedAction {
+	return cloneModel(v).(AnnotationsEntryRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsEntryRemovedAction) Equal(other AnnotationsEntryRemovedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AnnotationsEntryRemovedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -131,6 +182,15 @@ func (*AnnotationsEntryRemovedAction) shape() shape {
 }
 
 // Any action that applies to `AnnotationsState`.
+//
+// Value holds one of:
+//
+//   - [*AnnotationsSetAction]
+//   - [*AnnotationsUpdatedAction]
+//   - [*AnnotationsRemovedAction]
+//   - [*AnnotationsEntrySetAction]
+//   - [*AnnotationsEntryRemovedAction]
+//   - [*UnknownVariant]
 type AnnotationsAction struct {
 	Value AnnotationsActionVariant
 }
@@ -155,6 +215,21 @@ func (*UnknownVariant) isAnnotationsAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AnnotationsAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v AnnotationsAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AnnotationsAction) Clone() AnnotationsAction {
+	return cloneModel(v).(AnnotationsAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsAction) Equal(other AnnotationsAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AnnotationsAction) MarshalJSON() ([]byte, error) {
@@ -185,6 +260,16 @@ type AnnotationsState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AnnotationsState) Clone() AnnotationsState {
+	return cloneModel(v).(AnnotationsState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsState) Equal(other AnnotationsState) bool {
+	return equalModels(v, other)
+}
+
 func (v AnnotationsState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -209,6 +294,16 @@ type AnnotationsSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AnnotationsSummary) Clone() AnnotationsSummary {
+	return cloneModel(v).(AnnotationsSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationsSummary) Equal(other AnnotationsSummary) bool {
+	return equalModels(v, other)
+}
+
 func (v AnnotationsSummary) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -229,6 +324,16 @@ type AnnotationOrigin struct {
 	TurnID *string `json:"turnId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AnnotationOrigin) Clone() AnnotationOrigin {
+	return cloneModel(v).(AnnotationOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationOrigin) Equal(other AnnotationOrigin) bool {
+	return equalModels(v, other)
 }
 
 func (v AnnotationOrigin) MarshalJSON() ([]byte, error) {
@@ -262,6 +367,16 @@ type Annotation struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v Annotation) Clone() Annotation {
+	return cloneModel(v).(Annotation)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Annotation) Equal(other Annotation) bool {
+	return equalModels(v, other)
+}
+
 func (v Annotation) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -283,6 +398,16 @@ type AnnotationEntry struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AnnotationEntry) Clone() AnnotationEntry {
+	return cloneModel(v).(AnnotationEntry)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AnnotationEntry) Equal(other AnnotationEntry) bool {
+	return equalModels(v, other)
 }
 
 func (v AnnotationEntry) MarshalJSON() ([]byte, error) {

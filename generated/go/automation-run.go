@@ -5,6 +5,7 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
 )
 
 // Moves the run to another stage.
@@ -16,6 +17,16 @@ type AutomationRunLifecycleChangedAction struct {
 	Lifecycle AutomationRunLifecycle `json:"lifecycle"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunLifecycleChangedAction) Clone() AutomationRunLifecycleChangedAction {
+	return cloneModel(v).(AutomationRunLifecycleChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunLifecycleChangedAction) Equal(other AutomationRunLifecycleChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunLifecycleChangedAction) MarshalJSON() ([]byte, error) {
@@ -41,6 +52,16 @@ type AutomationRunSessionSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationRunSessionSetAction) Clone() AutomationRunSessionSetAction {
+	return cloneModel(v).(AutomationRunSessionSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunSessionSetAction) Equal(other AutomationRunSessionSetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationRunSessionSetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -62,6 +83,16 @@ type AutomationRunSessionRemovedAction struct {
 	Session URI `json:"session"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunSessionRemovedAction) Clone() AutomationRunSessionRemovedAction {
+	return cloneModel(v).(AutomationRunSessionRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunSessionRemovedAction) Equal(other AutomationRunSessionRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunSessionRemovedAction) MarshalJSON() ([]byte, error) {
@@ -88,6 +119,16 @@ type AutomationRunPrimarySessionChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationRunPrimarySessionChangedAction) Clone() AutomationRunPrimarySessionChangedAction {
+	return cloneModel(v).(AutomationRunPrimarySessionChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunPrimarySessionChangedAction) Equal(other AutomationRunPrimarySessionChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationRunPrimarySessionChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -110,6 +151,16 @@ type AutomationRunCancelRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationRunCancelRequestedAction) Clone() AutomationRunCancelRequestedAction {
+	return cloneModel(v).(AutomationRunCancelRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunCancelRequestedAction) Equal(other AutomationRunCancelRequestedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationRunCancelRequestedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -123,6 +174,15 @@ func (*AutomationRunCancelRequestedAction) shape() shape {
 }
 
 // Any action that applies to `AutomationRunState`.
+//
+// Value holds one of:
+//
+//   - [*AutomationRunLifecycleChangedAction]
+//   - [*AutomationRunSessionSetAction]
+//   - [*AutomationRunSessionRemovedAction]
+//   - [*AutomationRunPrimarySessionChangedAction]
+//   - [*AutomationRunCancelRequestedAction]
+//   - [*UnknownVariant]
 type AutomationRunAction struct {
 	Value AutomationRunActionVariant
 }
@@ -147,6 +207,21 @@ func (*UnknownVariant) isAutomationRunAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationRunAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v AutomationRunAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunAction) Clone() AutomationRunAction {
+	return cloneModel(v).(AutomationRunAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunAction) Equal(other AutomationRunAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunAction) MarshalJSON() ([]byte, error) {
@@ -188,6 +263,16 @@ type AutomationRunState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationRunState) Clone() AutomationRunState {
+	return cloneModel(v).(AutomationRunState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunState) Equal(other AutomationRunState) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationRunState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -216,6 +301,16 @@ type AutomationRunSummary struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunSummary) Clone() AutomationRunSummary {
+	return cloneModel(v).(AutomationRunSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunSummary) Equal(other AutomationRunSummary) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunSummary) MarshalJSON() ([]byte, error) {
@@ -262,6 +357,16 @@ type AutomationManualRunOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationManualRunOrigin) Clone() AutomationManualRunOrigin {
+	return cloneModel(v).(AutomationManualRunOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationManualRunOrigin) Equal(other AutomationManualRunOrigin) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationManualRunOrigin) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -290,6 +395,16 @@ type AutomationTriggeredRunOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationTriggeredRunOrigin) Clone() AutomationTriggeredRunOrigin {
+	return cloneModel(v).(AutomationTriggeredRunOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationTriggeredRunOrigin) Equal(other AutomationTriggeredRunOrigin) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationTriggeredRunOrigin) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -303,6 +418,11 @@ func (*AutomationTriggeredRunOrigin) shape() shape {
 }
 
 // What started a run. It never changes.
+//
+// Value holds one of:
+//
+//   - [*AutomationManualRunOrigin]
+//   - [*AutomationTriggeredRunOrigin]
 type AutomationRunOrigin struct {
 	Value AutomationRunOriginVariant
 }
@@ -319,6 +439,21 @@ func (*AutomationTriggeredRunOrigin) isAutomationRunOrigin() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationRunOrigin) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v AutomationRunOrigin) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunOrigin) Clone() AutomationRunOrigin {
+	return cloneModel(v).(AutomationRunOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunOrigin) Equal(other AutomationRunOrigin) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunOrigin) MarshalJSON() ([]byte, error) {
@@ -382,6 +517,16 @@ type AutomationPendingRunLifecycle struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationPendingRunLifecycle) Clone() AutomationPendingRunLifecycle {
+	return cloneModel(v).(AutomationPendingRunLifecycle)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationPendingRunLifecycle) Equal(other AutomationPendingRunLifecycle) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationPendingRunLifecycle) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -404,6 +549,16 @@ type AutomationRunningRunLifecycle struct {
 	StartedAt string `json:"startedAt"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunningRunLifecycle) Clone() AutomationRunningRunLifecycle {
+	return cloneModel(v).(AutomationRunningRunLifecycle)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunningRunLifecycle) Equal(other AutomationRunningRunLifecycle) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunningRunLifecycle) MarshalJSON() ([]byte, error) {
@@ -434,6 +589,16 @@ type AutomationCompletedRunLifecycle struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationCompletedRunLifecycle) Clone() AutomationCompletedRunLifecycle {
+	return cloneModel(v).(AutomationCompletedRunLifecycle)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationCompletedRunLifecycle) Equal(other AutomationCompletedRunLifecycle) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationCompletedRunLifecycle) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -459,6 +624,16 @@ type AutomationFailedRunLifecycle struct {
 	Error       ErrorInfo `json:"error"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationFailedRunLifecycle) Clone() AutomationFailedRunLifecycle {
+	return cloneModel(v).(AutomationFailedRunLifecycle)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationFailedRunLifecycle) Equal(other AutomationFailedRunLifecycle) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationFailedRunLifecycle) MarshalJSON() ([]byte, error) {
@@ -487,6 +662,16 @@ type AutomationCancelledRunLifecycle struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationCancelledRunLifecycle) Clone() AutomationCancelledRunLifecycle {
+	return cloneModel(v).(AutomationCancelledRunLifecycle)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationCancelledRunLifecycle) Equal(other AutomationCancelledRunLifecycle) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationCancelledRunLifecycle) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -500,6 +685,14 @@ func (*AutomationCancelledRunLifecycle) shape() shape {
 }
 
 // The stage that a run has reached, and when.
+//
+// Value holds one of:
+//
+//   - [*AutomationPendingRunLifecycle]
+//   - [*AutomationRunningRunLifecycle]
+//   - [*AutomationCompletedRunLifecycle]
+//   - [*AutomationFailedRunLifecycle]
+//   - [*AutomationCancelledRunLifecycle]
 type AutomationRunLifecycle struct {
 	Value AutomationRunLifecycleVariant
 }
@@ -522,6 +715,21 @@ func (*AutomationCancelledRunLifecycle) isAutomationRunLifecycle() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationRunLifecycle) Tag() string {
 	return tagOf(v.Value, "status")
+}
+
+// Format prints the member.
+func (v AutomationRunLifecycle) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunLifecycle) Clone() AutomationRunLifecycle {
+	return cloneModel(v).(AutomationRunLifecycle)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunLifecycle) Equal(other AutomationRunLifecycle) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunLifecycle) MarshalJSON() ([]byte, error) {

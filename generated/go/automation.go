@@ -5,6 +5,8 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
+	"log/slog"
 )
 
 // Edits to an `AutomationDefinition`. A field that is given replaces the old value whole; the
@@ -22,6 +24,21 @@ type AutomationDefinitionPatch struct {
 	Target            *AutomationTarget            `json:"target,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AutomationDefinitionPatch) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationDefinitionPatch) Clone() AutomationDefinitionPatch {
+	return cloneModel(v).(AutomationDefinitionPatch)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationDefinitionPatch) Equal(other AutomationDefinitionPatch) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationDefinitionPatch) MarshalJSON() ([]byte, error) {
@@ -50,6 +67,21 @@ type AutomationCreateRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AutomationCreateRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationCreateRequestedAction) Clone() AutomationCreateRequestedAction {
+	return cloneModel(v).(AutomationCreateRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationCreateRequestedAction) Equal(other AutomationCreateRequestedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationCreateRequestedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -76,6 +108,21 @@ type AutomationUpdateRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AutomationUpdateRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationUpdateRequestedAction) Clone() AutomationUpdateRequestedAction {
+	return cloneModel(v).(AutomationUpdateRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationUpdateRequestedAction) Equal(other AutomationUpdateRequestedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationUpdateRequestedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -97,6 +144,21 @@ type AutomationSetAction struct {
 	Automation AutomationEntry `json:"automation"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AutomationSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationSetAction) Clone() AutomationSetAction {
+	return cloneModel(v).(AutomationSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationSetAction) Equal(other AutomationSetAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationSetAction) MarshalJSON() ([]byte, error) {
@@ -123,6 +185,16 @@ type AutomationRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationRemovedAction) Clone() AutomationRemovedAction {
+	return cloneModel(v).(AutomationRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRemovedAction) Equal(other AutomationRemovedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationRemovedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -136,6 +208,14 @@ func (*AutomationRemovedAction) shape() shape {
 }
 
 // Any action that applies to `AutomationState`.
+//
+// Value holds one of:
+//
+//   - [*AutomationCreateRequestedAction]
+//   - [*AutomationUpdateRequestedAction]
+//   - [*AutomationSetAction]
+//   - [*AutomationRemovedAction]
+//   - [*UnknownVariant]
 type AutomationAction struct {
 	Value AutomationActionVariant
 }
@@ -158,6 +238,26 @@ func (*UnknownVariant) isAutomationAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v AutomationAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AutomationAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationAction) Clone() AutomationAction {
+	return cloneModel(v).(AutomationAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationAction) Equal(other AutomationAction) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationAction) MarshalJSON() ([]byte, error) {
@@ -196,6 +296,16 @@ type ListAutomationTriggerDefinitionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ListAutomationTriggerDefinitionsParams) Clone() ListAutomationTriggerDefinitionsParams {
+	return cloneModel(v).(ListAutomationTriggerDefinitionsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ListAutomationTriggerDefinitionsParams) Equal(other ListAutomationTriggerDefinitionsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ListAutomationTriggerDefinitionsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -213,6 +323,16 @@ type ListAutomationTriggerDefinitionsResult struct {
 	Items []AutomationTriggerDefinition `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ListAutomationTriggerDefinitionsResult) Clone() ListAutomationTriggerDefinitionsResult {
+	return cloneModel(v).(ListAutomationTriggerDefinitionsResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ListAutomationTriggerDefinitionsResult) Equal(other ListAutomationTriggerDefinitionsResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ListAutomationTriggerDefinitionsResult) MarshalJSON() ([]byte, error) {
@@ -240,6 +360,16 @@ type RunAutomationParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v RunAutomationParams) Clone() RunAutomationParams {
+	return cloneModel(v).(RunAutomationParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RunAutomationParams) Equal(other RunAutomationParams) bool {
+	return equalModels(v, other)
+}
+
 func (v RunAutomationParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -258,6 +388,16 @@ type RunAutomationResult struct {
 	Resource URI `json:"resource"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v RunAutomationResult) Clone() RunAutomationResult {
+	return cloneModel(v).(RunAutomationResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RunAutomationResult) Equal(other RunAutomationResult) bool {
+	return equalModels(v, other)
 }
 
 func (v RunAutomationResult) MarshalJSON() ([]byte, error) {
@@ -286,6 +426,16 @@ type FetchAutomationRunsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v FetchAutomationRunsParams) Clone() FetchAutomationRunsParams {
+	return cloneModel(v).(FetchAutomationRunsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FetchAutomationRunsParams) Equal(other FetchAutomationRunsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v FetchAutomationRunsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -301,6 +451,16 @@ func (*FetchAutomationRunsParams) shape() shape {
 // The request was accepted. The runs come in an `AutomationSetAction`.
 type FetchAutomationRunsResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v FetchAutomationRunsResult) Clone() FetchAutomationRunsResult {
+	return cloneModel(v).(FetchAutomationRunsResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FetchAutomationRunsResult) Equal(other FetchAutomationRunsResult) bool {
+	return equalModels(v, other)
 }
 
 func (v FetchAutomationRunsResult) MarshalJSON() ([]byte, error) {
@@ -353,6 +513,16 @@ type AutomationAfterRunsCondition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationAfterRunsCondition) Clone() AutomationAfterRunsCondition {
+	return cloneModel(v).(AutomationAfterRunsCondition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationAfterRunsCondition) Equal(other AutomationAfterRunsCondition) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationAfterRunsCondition) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -375,6 +545,16 @@ type AutomationAfterDateCondition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationAfterDateCondition) Clone() AutomationAfterDateCondition {
+	return cloneModel(v).(AutomationAfterDateCondition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationAfterDateCondition) Equal(other AutomationAfterDateCondition) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationAfterDateCondition) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -388,6 +568,11 @@ func (*AutomationAfterDateCondition) shape() shape {
 }
 
 // A reason for the host to turn `AutomationDefinition.Enabled` off.
+//
+// Value holds one of:
+//
+//   - [*AutomationAfterRunsCondition]
+//   - [*AutomationAfterDateCondition]
 type AutomationDisableCondition struct {
 	Value AutomationDisableConditionVariant
 }
@@ -404,6 +589,21 @@ func (*AutomationAfterDateCondition) isAutomationDisableCondition() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationDisableCondition) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v AutomationDisableCondition) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AutomationDisableCondition) Clone() AutomationDisableCondition {
+	return cloneModel(v).(AutomationDisableCondition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationDisableCondition) Equal(other AutomationDisableCondition) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationDisableCondition) MarshalJSON() ([]byte, error) {
@@ -460,6 +660,16 @@ type AutomationNewSessionTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationNewSessionTarget) Clone() AutomationNewSessionTarget {
+	return cloneModel(v).(AutomationNewSessionTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationNewSessionTarget) Equal(other AutomationNewSessionTarget) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationNewSessionTarget) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -477,6 +687,16 @@ func (*AutomationNewSessionTarget) shape() shape {
 // Encoding fills in "kind": "previousSession".
 type AutomationPreviousSessionTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationPreviousSessionTarget) Clone() AutomationPreviousSessionTarget {
+	return cloneModel(v).(AutomationPreviousSessionTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationPreviousSessionTarget) Equal(other AutomationPreviousSessionTarget) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationPreviousSessionTarget) MarshalJSON() ([]byte, error) {
@@ -502,6 +722,16 @@ type AutomationChatTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationChatTarget) Clone() AutomationChatTarget {
+	return cloneModel(v).(AutomationChatTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationChatTarget) Equal(other AutomationChatTarget) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationChatTarget) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -515,6 +745,13 @@ func (*AutomationChatTarget) shape() shape {
 }
 
 // Where runs take place. `AutomationCapabilities.Targets` says which kinds a host has.
+//
+// Value holds one of:
+//
+//   - [*AutomationNewSessionTarget]
+//   - [*AutomationPreviousSessionTarget]
+//   - [*AutomationChatTarget]
+//   - [*UnknownVariant]
 type AutomationTarget struct {
 	Value AutomationTargetVariant
 }
@@ -535,6 +772,21 @@ func (*UnknownVariant) isAutomationTarget() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationTarget) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v AutomationTarget) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AutomationTarget) Clone() AutomationTarget {
+	return cloneModel(v).(AutomationTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationTarget) Equal(other AutomationTarget) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationTarget) MarshalJSON() ([]byte, error) {
@@ -563,6 +815,21 @@ type AutomationState struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AutomationState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationState) Clone() AutomationState {
+	return cloneModel(v).(AutomationState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationState) Equal(other AutomationState) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationState) MarshalJSON() ([]byte, error) {
@@ -603,6 +870,21 @@ type AutomationEntry struct {
 	Customizations []PluginCustomization `json:"customizations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AutomationEntry) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationEntry) Clone() AutomationEntry {
+	return cloneModel(v).(AutomationEntry)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationEntry) Equal(other AutomationEntry) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationEntry) MarshalJSON() ([]byte, error) {
@@ -670,6 +952,21 @@ type AutomationDefinition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AutomationDefinition) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationDefinition) Clone() AutomationDefinition {
+	return cloneModel(v).(AutomationDefinition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationDefinition) Equal(other AutomationDefinition) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationDefinition) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -699,6 +996,21 @@ type AutomationSessionTemplate struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AutomationSessionTemplate) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AutomationSessionTemplate) Clone() AutomationSessionTemplate {
+	return cloneModel(v).(AutomationSessionTemplate)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationSessionTemplate) Equal(other AutomationSessionTemplate) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationSessionTemplate) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -721,6 +1033,16 @@ type AutomationSchedule struct {
 	TimeZone string `json:"timeZone"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationSchedule) Clone() AutomationSchedule {
+	return cloneModel(v).(AutomationSchedule)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationSchedule) Equal(other AutomationSchedule) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationSchedule) MarshalJSON() ([]byte, error) {
@@ -805,6 +1127,16 @@ type AutomationScheduleTrigger struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationScheduleTrigger) Clone() AutomationScheduleTrigger {
+	return cloneModel(v).(AutomationScheduleTrigger)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationScheduleTrigger) Equal(other AutomationScheduleTrigger) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationScheduleTrigger) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -837,6 +1169,16 @@ type AutomationEventTrigger struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationEventTrigger) Clone() AutomationEventTrigger {
+	return cloneModel(v).(AutomationEventTrigger)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationEventTrigger) Equal(other AutomationEventTrigger) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationEventTrigger) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -863,6 +1205,16 @@ type AutomationOneTimeTrigger struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationOneTimeTrigger) Clone() AutomationOneTimeTrigger {
+	return cloneModel(v).(AutomationOneTimeTrigger)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationOneTimeTrigger) Equal(other AutomationOneTimeTrigger) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationOneTimeTrigger) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -876,6 +1228,12 @@ func (*AutomationOneTimeTrigger) shape() shape {
 }
 
 // Something that starts an automation without a user's help.
+//
+// Value holds one of:
+//
+//   - [*AutomationScheduleTrigger]
+//   - [*AutomationEventTrigger]
+//   - [*AutomationOneTimeTrigger]
 type AutomationTrigger struct {
 	Value AutomationTriggerVariant
 }
@@ -894,6 +1252,21 @@ func (*AutomationOneTimeTrigger) isAutomationTrigger() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AutomationTrigger) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v AutomationTrigger) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AutomationTrigger) Clone() AutomationTrigger {
+	return cloneModel(v).(AutomationTrigger)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationTrigger) Equal(other AutomationTrigger) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationTrigger) MarshalJSON() ([]byte, error) {
@@ -923,6 +1296,16 @@ type AutomationTriggerEventDefinition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationTriggerEventDefinition) Clone() AutomationTriggerEventDefinition {
+	return cloneModel(v).(AutomationTriggerEventDefinition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationTriggerEventDefinition) Equal(other AutomationTriggerEventDefinition) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationTriggerEventDefinition) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -947,6 +1330,16 @@ type AutomationTriggerDefinition struct {
 	ConfigSchema *ConfigSchema `json:"configSchema,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationTriggerDefinition) Clone() AutomationTriggerDefinition {
+	return cloneModel(v).(AutomationTriggerDefinition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationTriggerDefinition) Equal(other AutomationTriggerDefinition) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationTriggerDefinition) MarshalJSON() ([]byte, error) {

@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // The longest `requestId` of a canvas command, in UTF-16 code units.
@@ -42,6 +43,16 @@ type CanvasAvailabilityChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasAvailabilityChangedAction) Clone() CanvasAvailabilityChangedAction {
+	return cloneModel(v).(CanvasAvailabilityChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasAvailabilityChangedAction) Equal(other CanvasAvailabilityChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasAvailabilityChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -65,6 +76,16 @@ type CanvasTrustChangedAction struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasTrustChangedAction) Clone() CanvasTrustChangedAction {
+	return cloneModel(v).(CanvasTrustChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasTrustChangedAction) Equal(other CanvasTrustChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasTrustChangedAction) MarshalJSON() ([]byte, error) {
@@ -92,6 +113,16 @@ type CanvasIncarnationChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasIncarnationChangedAction) Clone() CanvasIncarnationChangedAction {
+	return cloneModel(v).(CanvasIncarnationChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasIncarnationChangedAction) Equal(other CanvasIncarnationChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasIncarnationChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -115,6 +146,16 @@ type CanvasTitleChangedAction struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasTitleChangedAction) Clone() CanvasTitleChangedAction {
+	return cloneModel(v).(CanvasTitleChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasTitleChangedAction) Equal(other CanvasTitleChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasTitleChangedAction) MarshalJSON() ([]byte, error) {
@@ -143,6 +184,16 @@ type CanvasIconChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasIconChangedAction) Clone() CanvasIconChangedAction {
+	return cloneModel(v).(CanvasIconChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasIconChangedAction) Equal(other CanvasIconChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasIconChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -156,6 +207,15 @@ func (*CanvasIconChangedAction) shape() shape {
 }
 
 // Any action that applies to `CanvasState`.
+//
+// Value holds one of:
+//
+//   - [*CanvasAvailabilityChangedAction]
+//   - [*CanvasTrustChangedAction]
+//   - [*CanvasIncarnationChangedAction]
+//   - [*CanvasTitleChangedAction]
+//   - [*CanvasIconChangedAction]
+//   - [*UnknownVariant]
 type CanvasAction struct {
 	Value CanvasActionVariant
 }
@@ -180,6 +240,21 @@ func (*UnknownVariant) isCanvasAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v CanvasAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v CanvasAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v CanvasAction) Clone() CanvasAction {
+	return cloneModel(v).(CanvasAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasAction) Equal(other CanvasAction) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasAction) MarshalJSON() ([]byte, error) {
@@ -218,6 +293,16 @@ type ListCanvasTypesParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ListCanvasTypesParams) Clone() ListCanvasTypesParams {
+	return cloneModel(v).(ListCanvasTypesParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ListCanvasTypesParams) Equal(other ListCanvasTypesParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ListCanvasTypesParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -237,6 +322,16 @@ type ListCanvasTypesResult struct {
 	Types      []CanvasTypeDeclaration `json:"types"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ListCanvasTypesResult) Clone() ListCanvasTypesResult {
+	return cloneModel(v).(ListCanvasTypesResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ListCanvasTypesResult) Equal(other ListCanvasTypesResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ListCanvasTypesResult) MarshalJSON() ([]byte, error) {
@@ -270,6 +365,16 @@ type OpenCanvasParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v OpenCanvasParams) Clone() OpenCanvasParams {
+	return cloneModel(v).(OpenCanvasParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v OpenCanvasParams) Equal(other OpenCanvasParams) bool {
+	return equalModels(v, other)
+}
+
 func (v OpenCanvasParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -288,6 +393,16 @@ type OpenCanvasResult struct {
 	Canvas CanvasEntry `json:"canvas"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v OpenCanvasResult) Clone() OpenCanvasResult {
+	return cloneModel(v).(OpenCanvasResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v OpenCanvasResult) Equal(other OpenCanvasResult) bool {
+	return equalModels(v, other)
 }
 
 func (v OpenCanvasResult) MarshalJSON() ([]byte, error) {
@@ -312,6 +427,16 @@ type ResolveCanvasSourceParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResolveCanvasSourceParams) Clone() ResolveCanvasSourceParams {
+	return cloneModel(v).(ResolveCanvasSourceParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResolveCanvasSourceParams) Equal(other ResolveCanvasSourceParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResolveCanvasSourceParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -333,6 +458,21 @@ type ResolveCanvasSourceResult struct {
 	Source *CanvasSourcePresentation `json:"source,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ResolveCanvasSourceResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ResolveCanvasSourceResult) Clone() ResolveCanvasSourceResult {
+	return cloneModel(v).(ResolveCanvasSourceResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResolveCanvasSourceResult) Equal(other ResolveCanvasSourceResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResolveCanvasSourceResult) MarshalJSON() ([]byte, error) {
@@ -365,6 +505,16 @@ type InvokeCanvasActionParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v InvokeCanvasActionParams) Clone() InvokeCanvasActionParams {
+	return cloneModel(v).(InvokeCanvasActionParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InvokeCanvasActionParams) Equal(other InvokeCanvasActionParams) bool {
+	return equalModels(v, other)
+}
+
 func (v InvokeCanvasActionParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -383,6 +533,16 @@ type InvokeCanvasActionResult struct {
 	Result json.RawMessage `json:"result"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v InvokeCanvasActionResult) Clone() InvokeCanvasActionResult {
+	return cloneModel(v).(InvokeCanvasActionResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InvokeCanvasActionResult) Equal(other InvokeCanvasActionResult) bool {
+	return equalModels(v, other)
 }
 
 func (v InvokeCanvasActionResult) MarshalJSON() ([]byte, error) {
@@ -411,6 +571,16 @@ type RestartCanvasProviderParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v RestartCanvasProviderParams) Clone() RestartCanvasProviderParams {
+	return cloneModel(v).(RestartCanvasProviderParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RestartCanvasProviderParams) Equal(other RestartCanvasProviderParams) bool {
+	return equalModels(v, other)
+}
+
 func (v RestartCanvasProviderParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -435,6 +605,16 @@ type CloseCanvasParams struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CloseCanvasParams) Clone() CloseCanvasParams {
+	return cloneModel(v).(CloseCanvasParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CloseCanvasParams) Equal(other CloseCanvasParams) bool {
+	return equalModels(v, other)
 }
 
 func (v CloseCanvasParams) MarshalJSON() ([]byte, error) {
@@ -486,6 +666,16 @@ type CanvasExtensionSource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasExtensionSource) Clone() CanvasExtensionSource {
+	return cloneModel(v).(CanvasExtensionSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasExtensionSource) Equal(other CanvasExtensionSource) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasExtensionSource) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -512,6 +702,16 @@ type CanvasPackageSource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasPackageSource) Clone() CanvasPackageSource {
+	return cloneModel(v).(CanvasPackageSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasPackageSource) Equal(other CanvasPackageSource) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasPackageSource) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -525,6 +725,12 @@ func (*CanvasPackageSource) shape() shape {
 }
 
 // The provider that draws a canvas.
+//
+// Value holds one of:
+//
+//   - [*CanvasExtensionSource]
+//   - [*CanvasPackageSource]
+//   - [*UnknownVariant]
 type CanvasSource struct {
 	Value CanvasSourceVariant
 }
@@ -543,6 +749,21 @@ func (*UnknownVariant) isCanvasSource() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v CanvasSource) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v CanvasSource) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v CanvasSource) Clone() CanvasSource {
+	return cloneModel(v).(CanvasSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasSource) Equal(other CanvasSource) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasSource) MarshalJSON() ([]byte, error) {
@@ -577,6 +798,16 @@ type CanvasIdentityKey struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasIdentityKey) Clone() CanvasIdentityKey {
+	return cloneModel(v).(CanvasIdentityKey)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasIdentityKey) Equal(other CanvasIdentityKey) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasIdentityKey) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -603,6 +834,16 @@ type CanvasIdentity struct {
 	Incarnation string `json:"incarnation"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasIdentity) Clone() CanvasIdentity {
+	return cloneModel(v).(CanvasIdentity)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasIdentity) Equal(other CanvasIdentity) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasIdentity) MarshalJSON() ([]byte, error) {
@@ -654,6 +895,16 @@ type CanvasTrustedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasTrustedState) Clone() CanvasTrustedState {
+	return cloneModel(v).(CanvasTrustedState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasTrustedState) Equal(other CanvasTrustedState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasTrustedState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -671,6 +922,16 @@ func (*CanvasTrustedState) shape() shape {
 // Encoding fills in "status": "pending".
 type CanvasPendingTrustState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasPendingTrustState) Clone() CanvasPendingTrustState {
+	return cloneModel(v).(CanvasPendingTrustState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasPendingTrustState) Equal(other CanvasPendingTrustState) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasPendingTrustState) MarshalJSON() ([]byte, error) {
@@ -695,6 +956,16 @@ type CanvasBlockedTrustState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasBlockedTrustState) Clone() CanvasBlockedTrustState {
+	return cloneModel(v).(CanvasBlockedTrustState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasBlockedTrustState) Equal(other CanvasBlockedTrustState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasBlockedTrustState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -708,6 +979,13 @@ func (*CanvasBlockedTrustState) shape() shape {
 }
 
 // Whether a canvas may run actions. It says nothing about availability.
+//
+// Value holds one of:
+//
+//   - [*CanvasTrustedState]
+//   - [*CanvasPendingTrustState]
+//   - [*CanvasBlockedTrustState]
+//   - [*UnknownVariant]
 type CanvasTrustState struct {
 	Value CanvasTrustStateVariant
 }
@@ -728,6 +1006,21 @@ func (*UnknownVariant) isCanvasTrustState() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v CanvasTrustState) Tag() string {
 	return tagOf(v.Value, "status")
+}
+
+// Format prints the member.
+func (v CanvasTrustState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v CanvasTrustState) Clone() CanvasTrustState {
+	return cloneModel(v).(CanvasTrustState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasTrustState) Equal(other CanvasTrustState) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasTrustState) MarshalJSON() ([]byte, error) {
@@ -792,6 +1085,16 @@ type CanvasUnsupportedAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasUnsupportedAvailabilityState) Clone() CanvasUnsupportedAvailabilityState {
+	return cloneModel(v).(CanvasUnsupportedAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasUnsupportedAvailabilityState) Equal(other CanvasUnsupportedAvailabilityState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasUnsupportedAvailabilityState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -809,6 +1112,16 @@ func (*CanvasUnsupportedAvailabilityState) shape() shape {
 // Encoding fills in "status": "notLoaded".
 type CanvasNotLoadedAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasNotLoadedAvailabilityState) Clone() CanvasNotLoadedAvailabilityState {
+	return cloneModel(v).(CanvasNotLoadedAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasNotLoadedAvailabilityState) Equal(other CanvasNotLoadedAvailabilityState) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasNotLoadedAvailabilityState) MarshalJSON() ([]byte, error) {
@@ -830,6 +1143,16 @@ type CanvasLoadingAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasLoadingAvailabilityState) Clone() CanvasLoadingAvailabilityState {
+	return cloneModel(v).(CanvasLoadingAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasLoadingAvailabilityState) Equal(other CanvasLoadingAvailabilityState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasLoadingAvailabilityState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -847,6 +1170,16 @@ func (*CanvasLoadingAvailabilityState) shape() shape {
 // Encoding fills in "status": "empty".
 type CanvasEmptyAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasEmptyAvailabilityState) Clone() CanvasEmptyAvailabilityState {
+	return cloneModel(v).(CanvasEmptyAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasEmptyAvailabilityState) Equal(other CanvasEmptyAvailabilityState) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasEmptyAvailabilityState) MarshalJSON() ([]byte, error) {
@@ -871,6 +1204,16 @@ type CanvasReadyAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasReadyAvailabilityState) Clone() CanvasReadyAvailabilityState {
+	return cloneModel(v).(CanvasReadyAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasReadyAvailabilityState) Equal(other CanvasReadyAvailabilityState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasReadyAvailabilityState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -892,6 +1235,16 @@ type CanvasFailedAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasFailedAvailabilityState) Clone() CanvasFailedAvailabilityState {
+	return cloneModel(v).(CanvasFailedAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasFailedAvailabilityState) Equal(other CanvasFailedAvailabilityState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasFailedAvailabilityState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -905,6 +1258,16 @@ func (*CanvasFailedAvailabilityState) shape() shape {
 }
 
 // Whether a canvas can be shown. In every one of these states it is still open.
+//
+// Value holds one of:
+//
+//   - [*CanvasUnsupportedAvailabilityState]
+//   - [*CanvasNotLoadedAvailabilityState]
+//   - [*CanvasLoadingAvailabilityState]
+//   - [*CanvasEmptyAvailabilityState]
+//   - [*CanvasReadyAvailabilityState]
+//   - [*CanvasFailedAvailabilityState]
+//   - [*UnknownVariant]
 type CanvasAvailabilityState struct {
 	Value CanvasAvailabilityStateVariant
 }
@@ -931,6 +1294,21 @@ func (*UnknownVariant) isCanvasAvailabilityState() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v CanvasAvailabilityState) Tag() string {
 	return tagOf(v.Value, "status")
+}
+
+// Format prints the member.
+func (v CanvasAvailabilityState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v CanvasAvailabilityState) Clone() CanvasAvailabilityState {
+	return cloneModel(v).(CanvasAvailabilityState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasAvailabilityState) Equal(other CanvasAvailabilityState) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasAvailabilityState) MarshalJSON() ([]byte, error) {
@@ -965,6 +1343,16 @@ type CanvasActionDeclarationInputSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasActionDeclarationInputSchema) Clone() CanvasActionDeclarationInputSchema {
+	return cloneModel(v).(CanvasActionDeclarationInputSchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasActionDeclarationInputSchema) Equal(other CanvasActionDeclarationInputSchema) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasActionDeclarationInputSchema) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -991,6 +1379,16 @@ type CanvasActionDeclaration struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasActionDeclaration) Clone() CanvasActionDeclaration {
+	return cloneModel(v).(CanvasActionDeclaration)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasActionDeclaration) Equal(other CanvasActionDeclaration) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasActionDeclaration) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1011,6 +1409,16 @@ type CanvasTypeDeclarationOpenInputSchema struct {
 	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasTypeDeclarationOpenInputSchema) Clone() CanvasTypeDeclarationOpenInputSchema {
+	return cloneModel(v).(CanvasTypeDeclarationOpenInputSchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasTypeDeclarationOpenInputSchema) Equal(other CanvasTypeDeclarationOpenInputSchema) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasTypeDeclarationOpenInputSchema) MarshalJSON() ([]byte, error) {
@@ -1043,6 +1451,16 @@ type CanvasTypeDeclaration struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasTypeDeclaration) Clone() CanvasTypeDeclaration {
+	return cloneModel(v).(CanvasTypeDeclaration)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasTypeDeclaration) Equal(other CanvasTypeDeclaration) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasTypeDeclaration) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1068,6 +1486,21 @@ type CanvasSourcePresentation struct {
 // Format masks the secret fields.
 func (v CanvasSourcePresentation) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v CanvasSourcePresentation) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v CanvasSourcePresentation) Clone() CanvasSourcePresentation {
+	return cloneModel(v).(CanvasSourcePresentation)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasSourcePresentation) Equal(other CanvasSourcePresentation) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasSourcePresentation) MarshalJSON() ([]byte, error) {
@@ -1098,6 +1531,16 @@ type CanvasEntry struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasEntry) Clone() CanvasEntry {
+	return cloneModel(v).(CanvasEntry)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasEntry) Equal(other CanvasEntry) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasEntry) MarshalJSON() ([]byte, error) {
@@ -1133,6 +1576,16 @@ type CanvasState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CanvasState) Clone() CanvasState {
+	return cloneModel(v).(CanvasState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasState) Equal(other CanvasState) bool {
+	return equalModels(v, other)
+}
+
 func (v CanvasState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1148,6 +1601,16 @@ func (*CanvasState) shape() shape {
 // Present if the host serves canvases. They also need `ClientCapabilities.Canvases`.
 type CanvasCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasCapabilities) Clone() CanvasCapabilities {
+	return cloneModel(v).(CanvasCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasCapabilities) Equal(other CanvasCapabilities) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasCapabilities) MarshalJSON() ([]byte, error) {

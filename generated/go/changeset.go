@@ -5,6 +5,7 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
 )
 
 // Sets `ChangesetState.Status`.
@@ -18,6 +19,16 @@ type ChangesetStatusChangedAction struct {
 	Error *ErrorInfo `json:"error,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesetStatusChangedAction) Clone() ChangesetStatusChangedAction {
+	return cloneModel(v).(ChangesetStatusChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetStatusChangedAction) Equal(other ChangesetStatusChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetStatusChangedAction) MarshalJSON() ([]byte, error) {
@@ -43,6 +54,16 @@ type ChangesetFileSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetFileSetAction) Clone() ChangesetFileSetAction {
+	return cloneModel(v).(ChangesetFileSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetFileSetAction) Equal(other ChangesetFileSetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetFileSetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -64,6 +85,16 @@ type ChangesetFileRemovedAction struct {
 	FileID string `json:"fileId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesetFileRemovedAction) Clone() ChangesetFileRemovedAction {
+	return cloneModel(v).(ChangesetFileRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetFileRemovedAction) Equal(other ChangesetFileRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetFileRemovedAction) MarshalJSON() ([]byte, error) {
@@ -91,6 +122,16 @@ type ChangesetFilesReviewChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetFilesReviewChangedAction) Clone() ChangesetFilesReviewChangedAction {
+	return cloneModel(v).(ChangesetFilesReviewChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetFilesReviewChangedAction) Equal(other ChangesetFilesReviewChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetFilesReviewChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -116,6 +157,16 @@ type ChangesetContentChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetContentChangedAction) Clone() ChangesetContentChangedAction {
+	return cloneModel(v).(ChangesetContentChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetContentChangedAction) Equal(other ChangesetContentChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetContentChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -138,6 +189,16 @@ type ChangesetOperationsChangedAction struct {
 	Operations []ChangesetOperation `json:"operations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesetOperationsChangedAction) Clone() ChangesetOperationsChangedAction {
+	return cloneModel(v).(ChangesetOperationsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperationsChangedAction) Equal(other ChangesetOperationsChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetOperationsChangedAction) MarshalJSON() ([]byte, error) {
@@ -166,6 +227,16 @@ type ChangesetOperationStatusChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetOperationStatusChangedAction) Clone() ChangesetOperationStatusChangedAction {
+	return cloneModel(v).(ChangesetOperationStatusChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperationStatusChangedAction) Equal(other ChangesetOperationStatusChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetOperationStatusChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -187,6 +258,16 @@ type ChangesetClearedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetClearedAction) Clone() ChangesetClearedAction {
+	return cloneModel(v).(ChangesetClearedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetClearedAction) Equal(other ChangesetClearedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetClearedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -200,6 +281,18 @@ func (*ChangesetClearedAction) shape() shape {
 }
 
 // Any action that applies to `ChangesetState`.
+//
+// Value holds one of:
+//
+//   - [*ChangesetStatusChangedAction]
+//   - [*ChangesetFileSetAction]
+//   - [*ChangesetFileRemovedAction]
+//   - [*ChangesetFilesReviewChangedAction]
+//   - [*ChangesetContentChangedAction]
+//   - [*ChangesetOperationsChangedAction]
+//   - [*ChangesetOperationStatusChangedAction]
+//   - [*ChangesetClearedAction]
+//   - [*UnknownVariant]
 type ChangesetAction struct {
 	Value ChangesetActionVariant
 }
@@ -230,6 +323,21 @@ func (*UnknownVariant) isChangesetAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChangesetAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v ChangesetAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChangesetAction) Clone() ChangesetAction {
+	return cloneModel(v).(ChangesetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetAction) Equal(other ChangesetAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetAction) MarshalJSON() ([]byte, error) {
@@ -319,6 +427,16 @@ type ChangesetOperationTargetResource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetOperationTargetResource) Clone() ChangesetOperationTargetResource {
+	return cloneModel(v).(ChangesetOperationTargetResource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperationTargetResource) Equal(other ChangesetOperationTargetResource) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetOperationTargetResource) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -368,6 +486,16 @@ type ChangesetOperationTargetRange struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetOperationTargetRange) Clone() ChangesetOperationTargetRange {
+	return cloneModel(v).(ChangesetOperationTargetRange)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperationTargetRange) Equal(other ChangesetOperationTargetRange) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetOperationTargetRange) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -382,6 +510,12 @@ func (*ChangesetOperationTargetRange) shape() shape {
 
 // The file or lines to run an operation on. `side` picks the old or the new version of the file.
 // With `nonce`, a host may refuse to act if `ChangesetFile.Nonce` has changed since.
+//
+// Value holds one of:
+//
+//   - [*ChangesetOperationTargetResource]
+//   - [*ChangesetOperationTargetRange]
+//   - [*UnknownVariant]
 type ChangesetOperationTarget struct {
 	Value ChangesetOperationTargetVariant
 }
@@ -400,6 +534,21 @@ func (*UnknownVariant) isChangesetOperationTarget() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChangesetOperationTarget) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ChangesetOperationTarget) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChangesetOperationTarget) Clone() ChangesetOperationTarget {
+	return cloneModel(v).(ChangesetOperationTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperationTarget) Equal(other ChangesetOperationTarget) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetOperationTarget) MarshalJSON() ([]byte, error) {
@@ -433,6 +582,16 @@ type InvokeChangesetOperationParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v InvokeChangesetOperationParams) Clone() InvokeChangesetOperationParams {
+	return cloneModel(v).(InvokeChangesetOperationParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InvokeChangesetOperationParams) Equal(other InvokeChangesetOperationParams) bool {
+	return equalModels(v, other)
+}
+
 func (v InvokeChangesetOperationParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -454,6 +613,16 @@ type ChangesetOperationFollowUp struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetOperationFollowUp) Clone() ChangesetOperationFollowUp {
+	return cloneModel(v).(ChangesetOperationFollowUp)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperationFollowUp) Equal(other ChangesetOperationFollowUp) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetOperationFollowUp) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -473,6 +642,16 @@ type InvokeChangesetOperationResult struct {
 	FollowUp *ChangesetOperationFollowUp `json:"followUp,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v InvokeChangesetOperationResult) Clone() InvokeChangesetOperationResult {
+	return cloneModel(v).(InvokeChangesetOperationResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InvokeChangesetOperationResult) Equal(other InvokeChangesetOperationResult) bool {
+	return equalModels(v, other)
 }
 
 func (v InvokeChangesetOperationResult) MarshalJSON() ([]byte, error) {
@@ -501,6 +680,16 @@ type Changeset struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v Changeset) Clone() Changeset {
+	return cloneModel(v).(Changeset)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Changeset) Equal(other Changeset) bool {
+	return equalModels(v, other)
+}
+
 func (v Changeset) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -519,6 +708,16 @@ type ChangesetCapabilities struct {
 	Review map[string]json.RawMessage `json:"review,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesetCapabilities) Clone() ChangesetCapabilities {
+	return cloneModel(v).(ChangesetCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetCapabilities) Equal(other ChangesetCapabilities) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetCapabilities) MarshalJSON() ([]byte, error) {
@@ -581,6 +780,16 @@ type ChangesetState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChangesetState) Clone() ChangesetState {
+	return cloneModel(v).(ChangesetState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetState) Equal(other ChangesetState) bool {
+	return equalModels(v, other)
+}
+
 func (v ChangesetState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -608,6 +817,16 @@ type ChangesetFile struct {
 	Status *ChangesetFileStatus `json:"status,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesetFile) Clone() ChangesetFile {
+	return cloneModel(v).(ChangesetFile)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetFile) Equal(other ChangesetFile) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetFile) MarshalJSON() ([]byte, error) {
@@ -735,6 +954,16 @@ type ChangesetOperation struct {
 	Error *ErrorInfo `json:"error,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesetOperation) Clone() ChangesetOperation {
+	return cloneModel(v).(ChangesetOperation)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesetOperation) Equal(other ChangesetOperation) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesetOperation) MarshalJSON() ([]byte, error) {

@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // Replaces the whole `ChatCanvasState`.
@@ -17,6 +18,21 @@ type CanvasStateChangedAction struct {
 	Canvas ChatCanvasState `json:"canvas"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v CanvasStateChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v CanvasStateChangedAction) Clone() CanvasStateChangedAction {
+	return cloneModel(v).(CanvasStateChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasStateChangedAction) Equal(other CanvasStateChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasStateChangedAction) MarshalJSON() ([]byte, error) {
@@ -32,6 +48,11 @@ func (*CanvasStateChangedAction) shape() shape {
 }
 
 // Any action that applies to `ChatCanvasState`. Upstream calls this `CanvasAction`.
+//
+// Value holds one of:
+//
+//   - [*CanvasStateChangedAction]
+//   - [*UnknownVariant]
 type ChatCanvasAction struct {
 	Value ChatCanvasActionVariant
 }
@@ -48,6 +69,26 @@ func (*UnknownVariant) isChatCanvasAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatCanvasAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v ChatCanvasAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ChatCanvasAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatCanvasAction) Clone() ChatCanvasAction {
+	return cloneModel(v).(ChatCanvasAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatCanvasAction) Equal(other ChatCanvasAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatCanvasAction) MarshalJSON() ([]byte, error) {
@@ -73,6 +114,16 @@ type CanvasReference struct {
 	Resource URI `json:"resource"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CanvasReference) Clone() CanvasReference {
+	return cloneModel(v).(CanvasReference)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CanvasReference) Equal(other CanvasReference) bool {
+	return equalModels(v, other)
 }
 
 func (v CanvasReference) MarshalJSON() ([]byte, error) {
@@ -114,6 +165,21 @@ type ChatCanvasState struct {
 // Format masks the secret fields.
 func (v ChatCanvasState) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ChatCanvasState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatCanvasState) Clone() ChatCanvasState {
+	return cloneModel(v).(ChatCanvasState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatCanvasState) Equal(other ChatCanvasState) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatCanvasState) MarshalJSON() ([]byte, error) {

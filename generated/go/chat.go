@@ -5,6 +5,8 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
+	"log/slog"
 )
 
 // Sends the agent a message and opens a turn for its response.
@@ -23,6 +25,16 @@ type ChatTurnStartedAction struct {
 	QueuedMessageID *string `json:"queuedMessageId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatTurnStartedAction) Clone() ChatTurnStartedAction {
+	return cloneModel(v).(ChatTurnStartedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatTurnStartedAction) Equal(other ChatTurnStartedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatTurnStartedAction) MarshalJSON() ([]byte, error) {
@@ -52,6 +64,21 @@ type ChatResponsePartAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ChatResponsePartAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatResponsePartAction) Clone() ChatResponsePartAction {
+	return cloneModel(v).(ChatResponsePartAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatResponsePartAction) Equal(other ChatResponsePartAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatResponsePartAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -79,6 +106,16 @@ type ChatDeltaAction struct {
 	Content string `json:"content"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatDeltaAction) Clone() ChatDeltaAction {
+	return cloneModel(v).(ChatDeltaAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatDeltaAction) Equal(other ChatDeltaAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatDeltaAction) MarshalJSON() ([]byte, error) {
@@ -114,6 +151,16 @@ type ChatReasoningAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatReasoningAction) Clone() ChatReasoningAction {
+	return cloneModel(v).(ChatReasoningAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatReasoningAction) Equal(other ChatReasoningAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatReasoningAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -138,6 +185,16 @@ type ChatUsageAction struct {
 	Usage UsageInfo                  `json:"usage"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatUsageAction) Clone() ChatUsageAction {
+	return cloneModel(v).(ChatUsageAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatUsageAction) Equal(other ChatUsageAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatUsageAction) MarshalJSON() ([]byte, error) {
@@ -167,6 +224,16 @@ type ChatTurnCompleteAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatTurnCompleteAction) Clone() ChatTurnCompleteAction {
+	return cloneModel(v).(ChatTurnCompleteAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatTurnCompleteAction) Equal(other ChatTurnCompleteAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatTurnCompleteAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -192,6 +259,16 @@ type ChatTurnCancelledAction struct {
 	Duration int64 `json:"duration"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatTurnCancelledAction) Clone() ChatTurnCancelledAction {
+	return cloneModel(v).(ChatTurnCancelledAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatTurnCancelledAction) Equal(other ChatTurnCancelledAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatTurnCancelledAction) MarshalJSON() ([]byte, error) {
@@ -223,6 +300,16 @@ type ChatErrorAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatErrorAction) Clone() ChatErrorAction {
+	return cloneModel(v).(ChatErrorAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatErrorAction) Equal(other ChatErrorAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatErrorAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -244,6 +331,16 @@ type ChatTurnResumeAction struct {
 	TurnID string `json:"turnId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatTurnResumeAction) Clone() ChatTurnResumeAction {
+	return cloneModel(v).(ChatTurnResumeAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatTurnResumeAction) Equal(other ChatTurnResumeAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatTurnResumeAction) MarshalJSON() ([]byte, error) {
@@ -270,6 +367,16 @@ type ChatActivityChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatActivityChangedAction) Clone() ChatActivityChangedAction {
+	return cloneModel(v).(ChatActivityChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatActivityChangedAction) Equal(other ChatActivityChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatActivityChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -294,6 +401,16 @@ type ChatWorkingDirectorySetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatWorkingDirectorySetAction) Clone() ChatWorkingDirectorySetAction {
+	return cloneModel(v).(ChatWorkingDirectorySetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatWorkingDirectorySetAction) Equal(other ChatWorkingDirectorySetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatWorkingDirectorySetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -315,6 +432,16 @@ type ChatWorkingDirectoryRemovedAction struct {
 	Directory URI `json:"directory"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatWorkingDirectoryRemovedAction) Clone() ChatWorkingDirectoryRemovedAction {
+	return cloneModel(v).(ChatWorkingDirectoryRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatWorkingDirectoryRemovedAction) Equal(other ChatWorkingDirectoryRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatWorkingDirectoryRemovedAction) MarshalJSON() ([]byte, error) {
@@ -341,6 +468,16 @@ type ChatTruncatedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatTruncatedAction) Clone() ChatTruncatedAction {
+	return cloneModel(v).(ChatTruncatedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatTruncatedAction) Equal(other ChatTruncatedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatTruncatedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -365,6 +502,21 @@ type ChatTurnsLoadedAction struct {
 	TurnsNextCursor *string `json:"turnsNextCursor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ChatTurnsLoadedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatTurnsLoadedAction) Clone() ChatTurnsLoadedAction {
+	return cloneModel(v).(ChatTurnsLoadedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatTurnsLoadedAction) Equal(other ChatTurnsLoadedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatTurnsLoadedAction) MarshalJSON() ([]byte, error) {
@@ -394,6 +546,16 @@ type ChatPendingMessageSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatPendingMessageSetAction) Clone() ChatPendingMessageSetAction {
+	return cloneModel(v).(ChatPendingMessageSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatPendingMessageSetAction) Equal(other ChatPendingMessageSetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatPendingMessageSetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -417,6 +579,16 @@ type ChatPendingMessageRemovedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatPendingMessageRemovedAction) Clone() ChatPendingMessageRemovedAction {
+	return cloneModel(v).(ChatPendingMessageRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatPendingMessageRemovedAction) Equal(other ChatPendingMessageRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatPendingMessageRemovedAction) MarshalJSON() ([]byte, error) {
@@ -443,6 +615,16 @@ type ChatQueuedMessagesReorderedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatQueuedMessagesReorderedAction) Clone() ChatQueuedMessagesReorderedAction {
+	return cloneModel(v).(ChatQueuedMessagesReorderedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatQueuedMessagesReorderedAction) Equal(other ChatQueuedMessagesReorderedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatQueuedMessagesReorderedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -467,6 +649,16 @@ type ChatDraftChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatDraftChangedAction) Clone() ChatDraftChangedAction {
+	return cloneModel(v).(ChatDraftChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatDraftChangedAction) Equal(other ChatDraftChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatDraftChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -489,6 +681,16 @@ type ChatInputRequestedAction struct {
 	Request ChatInputRequest `json:"request"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatInputRequestedAction) Clone() ChatInputRequestedAction {
+	return cloneModel(v).(ChatInputRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputRequestedAction) Equal(other ChatInputRequestedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputRequestedAction) MarshalJSON() ([]byte, error) {
@@ -517,6 +719,16 @@ type ChatInputAnswerChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputAnswerChangedAction) Clone() ChatInputAnswerChangedAction {
+	return cloneModel(v).(ChatInputAnswerChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputAnswerChangedAction) Equal(other ChatInputAnswerChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputAnswerChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -543,6 +755,16 @@ type ChatInputCompletedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputCompletedAction) Clone() ChatInputCompletedAction {
+	return cloneModel(v).(ChatInputCompletedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputCompletedAction) Equal(other ChatInputCompletedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputCompletedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -556,6 +778,50 @@ func (*ChatInputCompletedAction) shape() shape {
 }
 
 // Any action that applies to `ChatState`.
+//
+// Value holds one of:
+//
+//   - [*ChatToolCallStartAction]
+//   - [*ChatToolCallDeltaAction]
+//   - [*ChatToolCallReadyAction]
+//   - [*ChatToolCallApprovedAction]
+//   - [*ChatToolCallDeniedAction]
+//   - [*ChatToolCallCompleteAction]
+//   - [*ChatToolCallResultConfirmedAction]
+//   - [*ChatToolCallContentChangedAction]
+//   - [*ChatToolCallAuthRequiredAction]
+//   - [*ChatToolCallAuthResolvedAction]
+//   - [*ChatTurnStartedAction]
+//   - [*ChatResponsePartAction]
+//   - [*ChatDeltaAction]
+//   - [*ChatReasoningAction]
+//   - [*ChatUsageAction]
+//   - [*ChatTurnCompleteAction]
+//   - [*ChatTurnCancelledAction]
+//   - [*ChatErrorAction]
+//   - [*ChatTurnResumeAction]
+//   - [*ChatActivityChangedAction]
+//   - [*ChatWorkingDirectorySetAction]
+//   - [*ChatWorkingDirectoryRemovedAction]
+//   - [*ChatTruncatedAction]
+//   - [*ChatTurnsLoadedAction]
+//   - [*ChatPendingMessageSetAction]
+//   - [*ChatPendingMessageRemovedAction]
+//   - [*ChatQueuedMessagesReorderedAction]
+//   - [*ChatDraftChangedAction]
+//   - [*ChatInputRequestedAction]
+//   - [*ChatInputAnswerChangedAction]
+//   - [*ChatInputCompletedAction]
+//   - [*ChatIsReadChangedAction]
+//   - [*ChatIsArchivedChangedAction]
+//   - [*ChatMovableChangedAction]
+//   - [*ChatBackgroundWorkSetAction]
+//   - [*ChatBackgroundWorkRemovedAction]
+//   - [*ChatChangesetsChangedAction]
+//   - [*ChatCanvasesChangedAction]
+//   - [*ChatConfigChangedAction]
+//   - [*ChatMovedAction]
+//   - [*UnknownVariant]
 type ChatAction struct {
 	Value ChatActionVariant
 }
@@ -650,6 +916,26 @@ func (*UnknownVariant) isChatAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v ChatAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ChatAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatAction) Clone() ChatAction {
+	return cloneModel(v).(ChatAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatAction) Equal(other ChatAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatAction) MarshalJSON() ([]byte, error) {
@@ -755,6 +1041,16 @@ type BackgroundShellWork struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v BackgroundShellWork) Clone() BackgroundShellWork {
+	return cloneModel(v).(BackgroundShellWork)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v BackgroundShellWork) Equal(other BackgroundShellWork) bool {
+	return equalModels(v, other)
+}
+
 func (v BackgroundShellWork) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -785,6 +1081,16 @@ type BackgroundSubagentWork struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v BackgroundSubagentWork) Clone() BackgroundSubagentWork {
+	return cloneModel(v).(BackgroundSubagentWork)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v BackgroundSubagentWork) Equal(other BackgroundSubagentWork) bool {
+	return equalModels(v, other)
+}
+
 func (v BackgroundSubagentWork) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -798,6 +1104,12 @@ func (*BackgroundSubagentWork) shape() shape {
 }
 
 // Something that a chat has set going, and that can outlast the turn.
+//
+// Value holds one of:
+//
+//   - [*BackgroundShellWork]
+//   - [*BackgroundSubagentWork]
+//   - [*UnknownVariant]
 type BackgroundWork struct {
 	Value BackgroundWorkVariant
 }
@@ -816,6 +1128,21 @@ func (*UnknownVariant) isBackgroundWork() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v BackgroundWork) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v BackgroundWork) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v BackgroundWork) Clone() BackgroundWork {
+	return cloneModel(v).(BackgroundWork)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v BackgroundWork) Equal(other BackgroundWork) bool {
+	return equalModels(v, other)
 }
 
 func (v BackgroundWork) MarshalJSON() ([]byte, error) {
@@ -873,6 +1200,16 @@ type ForkChatSource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ForkChatSource) Clone() ForkChatSource {
+	return cloneModel(v).(ForkChatSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ForkChatSource) Equal(other ForkChatSource) bool {
+	return equalModels(v, other)
+}
+
 func (v ForkChatSource) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -899,6 +1236,16 @@ type SideChatSource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SideChatSource) Clone() SideChatSource {
+	return cloneModel(v).(SideChatSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SideChatSource) Equal(other SideChatSource) bool {
+	return equalModels(v, other)
+}
+
 func (v SideChatSource) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -912,6 +1259,12 @@ func (*SideChatSource) shape() shape {
 }
 
 // The chat that a new one branches from.
+//
+// Value holds one of:
+//
+//   - [*ForkChatSource]
+//   - [*SideChatSource]
+//   - [*UnknownVariant]
 type ChatSource struct {
 	Value ChatSourceVariant
 }
@@ -930,6 +1283,21 @@ func (*UnknownVariant) isChatSource() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatSource) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ChatSource) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatSource) Clone() ChatSource {
+	return cloneModel(v).(ChatSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatSource) Equal(other ChatSource) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatSource) MarshalJSON() ([]byte, error) {
@@ -973,6 +1341,16 @@ type CreateChatParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CreateChatParams) Clone() CreateChatParams {
+	return cloneModel(v).(CreateChatParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateChatParams) Equal(other CreateChatParams) bool {
+	return equalModels(v, other)
+}
+
 func (v CreateChatParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -993,6 +1371,16 @@ type DisposeChatParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v DisposeChatParams) Clone() DisposeChatParams {
+	return cloneModel(v).(DisposeChatParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v DisposeChatParams) Equal(other DisposeChatParams) bool {
+	return equalModels(v, other)
 }
 
 func (v DisposeChatParams) MarshalJSON() ([]byte, error) {
@@ -1043,6 +1431,16 @@ type ChatMoveToSessionDestination struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatMoveToSessionDestination) Clone() ChatMoveToSessionDestination {
+	return cloneModel(v).(ChatMoveToSessionDestination)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatMoveToSessionDestination) Equal(other ChatMoveToSessionDestination) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatMoveToSessionDestination) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1062,6 +1460,16 @@ type ChatMoveToNewSessionDestination struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatMoveToNewSessionDestination) Clone() ChatMoveToNewSessionDestination {
+	return cloneModel(v).(ChatMoveToNewSessionDestination)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatMoveToNewSessionDestination) Equal(other ChatMoveToNewSessionDestination) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatMoveToNewSessionDestination) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1075,6 +1483,12 @@ func (*ChatMoveToNewSessionDestination) shape() shape {
 }
 
 // Where a chat is to go.
+//
+// Value holds one of:
+//
+//   - [*ChatMoveToSessionDestination]
+//   - [*ChatMoveToNewSessionDestination]
+//   - [*UnknownVariant]
 type ChatMoveDestination struct {
 	Value ChatMoveDestinationVariant
 }
@@ -1093,6 +1507,21 @@ func (*UnknownVariant) isChatMoveDestination() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatMoveDestination) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ChatMoveDestination) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatMoveDestination) Clone() ChatMoveDestination {
+	return cloneModel(v).(ChatMoveDestination)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatMoveDestination) Equal(other ChatMoveDestination) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatMoveDestination) MarshalJSON() ([]byte, error) {
@@ -1124,6 +1553,16 @@ type MoveChatParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MoveChatParams) Clone() MoveChatParams {
+	return cloneModel(v).(MoveChatParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MoveChatParams) Equal(other MoveChatParams) bool {
+	return equalModels(v, other)
+}
+
 func (v MoveChatParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1142,6 +1581,16 @@ type MoveChatResult struct {
 	Session URI `json:"session"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v MoveChatResult) Clone() MoveChatResult {
+	return cloneModel(v).(MoveChatResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MoveChatResult) Equal(other MoveChatResult) bool {
+	return equalModels(v, other)
 }
 
 func (v MoveChatResult) MarshalJSON() ([]byte, error) {
@@ -1169,6 +1618,16 @@ type ChatInputRequest struct {
 	Answers map[string]ChatInputAnswer `json:"answers,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatInputRequest) Clone() ChatInputRequest {
+	return cloneModel(v).(ChatInputRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputRequest) Equal(other ChatInputRequest) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputRequest) MarshalJSON() ([]byte, error) {
@@ -1264,6 +1723,16 @@ type ChatInputOption struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputOption) Clone() ChatInputOption {
+	return cloneModel(v).(ChatInputOption)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputOption) Equal(other ChatInputOption) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputOption) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1299,6 +1768,16 @@ type ChatInputTextQuestion struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputTextQuestion) Clone() ChatInputTextQuestion {
+	return cloneModel(v).(ChatInputTextQuestion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputTextQuestion) Equal(other ChatInputTextQuestion) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputTextQuestion) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1332,6 +1811,16 @@ type ChatInputNumberQuestion struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputNumberQuestion) Clone() ChatInputNumberQuestion {
+	return cloneModel(v).(ChatInputNumberQuestion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputNumberQuestion) Equal(other ChatInputNumberQuestion) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputNumberQuestion) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1359,6 +1848,16 @@ type ChatInputBooleanQuestion struct {
 	DefaultValue *bool `json:"defaultValue,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatInputBooleanQuestion) Clone() ChatInputBooleanQuestion {
+	return cloneModel(v).(ChatInputBooleanQuestion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputBooleanQuestion) Equal(other ChatInputBooleanQuestion) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputBooleanQuestion) MarshalJSON() ([]byte, error) {
@@ -1390,6 +1889,16 @@ type ChatInputSingleSelectQuestion struct {
 	AllowFreeformInput *bool `json:"allowFreeformInput,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatInputSingleSelectQuestion) Clone() ChatInputSingleSelectQuestion {
+	return cloneModel(v).(ChatInputSingleSelectQuestion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputSingleSelectQuestion) Equal(other ChatInputSingleSelectQuestion) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputSingleSelectQuestion) MarshalJSON() ([]byte, error) {
@@ -1427,6 +1936,16 @@ type ChatInputMultiSelectQuestion struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputMultiSelectQuestion) Clone() ChatInputMultiSelectQuestion {
+	return cloneModel(v).(ChatInputMultiSelectQuestion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputMultiSelectQuestion) Equal(other ChatInputMultiSelectQuestion) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputMultiSelectQuestion) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1440,6 +1959,15 @@ func (*ChatInputMultiSelectQuestion) shape() shape {
 }
 
 // Any question in a `ChatInputRequest`.
+//
+// Value holds one of:
+//
+//   - [*ChatInputTextQuestion]
+//   - [*ChatInputNumberQuestion]
+//   - [*ChatInputBooleanQuestion]
+//   - [*ChatInputSingleSelectQuestion]
+//   - [*ChatInputMultiSelectQuestion]
+//   - [*UnknownVariant]
 type ChatInputQuestion struct {
 	Value ChatInputQuestionVariant
 }
@@ -1464,6 +1992,21 @@ func (*UnknownVariant) isChatInputQuestion() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatInputQuestion) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ChatInputQuestion) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatInputQuestion) Clone() ChatInputQuestion {
+	return cloneModel(v).(ChatInputQuestion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputQuestion) Equal(other ChatInputQuestion) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputQuestion) MarshalJSON() ([]byte, error) {
@@ -1531,6 +2074,16 @@ type ChatInputTextAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputTextAnswerValue) Clone() ChatInputTextAnswerValue {
+	return cloneModel(v).(ChatInputTextAnswerValue)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputTextAnswerValue) Equal(other ChatInputTextAnswerValue) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputTextAnswerValue) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1553,6 +2106,16 @@ type ChatInputNumberAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputNumberAnswerValue) Clone() ChatInputNumberAnswerValue {
+	return cloneModel(v).(ChatInputNumberAnswerValue)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputNumberAnswerValue) Equal(other ChatInputNumberAnswerValue) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputNumberAnswerValue) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1572,6 +2135,16 @@ type ChatInputBooleanAnswerValue struct {
 	Value bool `json:"value"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatInputBooleanAnswerValue) Clone() ChatInputBooleanAnswerValue {
+	return cloneModel(v).(ChatInputBooleanAnswerValue)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputBooleanAnswerValue) Equal(other ChatInputBooleanAnswerValue) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputBooleanAnswerValue) MarshalJSON() ([]byte, error) {
@@ -1598,6 +2171,16 @@ type ChatInputSelectedAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputSelectedAnswerValue) Clone() ChatInputSelectedAnswerValue {
+	return cloneModel(v).(ChatInputSelectedAnswerValue)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputSelectedAnswerValue) Equal(other ChatInputSelectedAnswerValue) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputSelectedAnswerValue) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1622,6 +2205,16 @@ type ChatInputSelectedManyAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputSelectedManyAnswerValue) Clone() ChatInputSelectedManyAnswerValue {
+	return cloneModel(v).(ChatInputSelectedManyAnswerValue)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputSelectedManyAnswerValue) Equal(other ChatInputSelectedManyAnswerValue) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputSelectedManyAnswerValue) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1635,6 +2228,15 @@ func (*ChatInputSelectedManyAnswerValue) shape() shape {
 }
 
 // What the user entered for one question.
+//
+// Value holds one of:
+//
+//   - [*ChatInputTextAnswerValue]
+//   - [*ChatInputNumberAnswerValue]
+//   - [*ChatInputBooleanAnswerValue]
+//   - [*ChatInputSelectedAnswerValue]
+//   - [*ChatInputSelectedManyAnswerValue]
+//   - [*UnknownVariant]
 type ChatInputAnswerValue struct {
 	Value ChatInputAnswerValueVariant
 }
@@ -1659,6 +2261,21 @@ func (*UnknownVariant) isChatInputAnswerValue() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatInputAnswerValue) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ChatInputAnswerValue) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatInputAnswerValue) Clone() ChatInputAnswerValue {
+	return cloneModel(v).(ChatInputAnswerValue)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputAnswerValue) Equal(other ChatInputAnswerValue) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputAnswerValue) MarshalJSON() ([]byte, error) {
@@ -1721,6 +2338,16 @@ type ChatInputAnswered struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputAnswered) Clone() ChatInputAnswered {
+	return cloneModel(v).(ChatInputAnswered)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputAnswered) Equal(other ChatInputAnswered) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputAnswered) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1743,6 +2370,16 @@ type ChatInputSkipped struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatInputSkipped) Clone() ChatInputSkipped {
+	return cloneModel(v).(ChatInputSkipped)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputSkipped) Equal(other ChatInputSkipped) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatInputSkipped) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1756,6 +2393,11 @@ func (*ChatInputSkipped) shape() shape {
 }
 
 // Where the user has got to with one question.
+//
+// Value holds one of:
+//
+//   - [*ChatInputAnswered]
+//   - [*ChatInputSkipped]
 type ChatInputAnswer struct {
 	Value ChatInputAnswerVariant
 }
@@ -1772,6 +2414,21 @@ func (*ChatInputSkipped) isChatInputAnswer() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatInputAnswer) Tag() string {
 	return tagOf(v.Value, "state")
+}
+
+// Format prints the member.
+func (v ChatInputAnswer) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatInputAnswer) Clone() ChatInputAnswer {
+	return cloneModel(v).(ChatInputAnswer)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatInputAnswer) Equal(other ChatInputAnswer) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatInputAnswer) MarshalJSON() ([]byte, error) {
@@ -1837,6 +2494,16 @@ type MessageOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MessageOrigin) Clone() MessageOrigin {
+	return cloneModel(v).(MessageOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageOrigin) Equal(other MessageOrigin) bool {
+	return equalModels(v, other)
+}
+
 func (v MessageOrigin) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1862,6 +2529,16 @@ type Message struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v Message) Clone() Message {
+	return cloneModel(v).(Message)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Message) Equal(other Message) bool {
+	return equalModels(v, other)
 }
 
 func (v Message) MarshalJSON() ([]byte, error) {
@@ -1924,6 +2601,16 @@ type MessageAttachmentBase struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MessageAttachmentBase) Clone() MessageAttachmentBase {
+	return cloneModel(v).(MessageAttachmentBase)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageAttachmentBase) Equal(other MessageAttachmentBase) bool {
+	return equalModels(v, other)
+}
+
 func (v MessageAttachmentBase) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1952,6 +2639,16 @@ type SimpleMessageAttachment struct {
 	ModelRepresentation *string `json:"modelRepresentation,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SimpleMessageAttachment) Clone() SimpleMessageAttachment {
+	return cloneModel(v).(SimpleMessageAttachment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SimpleMessageAttachment) Equal(other SimpleMessageAttachment) bool {
+	return equalModels(v, other)
 }
 
 func (v SimpleMessageAttachment) MarshalJSON() ([]byte, error) {
@@ -1985,6 +2682,16 @@ type MessageEmbeddedResourceAttachment struct {
 	Selection   *TextSelection `json:"selection,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v MessageEmbeddedResourceAttachment) Clone() MessageEmbeddedResourceAttachment {
+	return cloneModel(v).(MessageEmbeddedResourceAttachment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageEmbeddedResourceAttachment) Equal(other MessageEmbeddedResourceAttachment) bool {
+	return equalModels(v, other)
 }
 
 func (v MessageEmbeddedResourceAttachment) MarshalJSON() ([]byte, error) {
@@ -2023,6 +2730,16 @@ type MessageResourceAttachment struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MessageResourceAttachment) Clone() MessageResourceAttachment {
+	return cloneModel(v).(MessageResourceAttachment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageResourceAttachment) Equal(other MessageResourceAttachment) bool {
+	return equalModels(v, other)
+}
+
 func (v MessageResourceAttachment) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2053,6 +2770,16 @@ type MessageAnnotationsAttachment struct {
 	AnnotationIDs []string `json:"annotationIds,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v MessageAnnotationsAttachment) Clone() MessageAnnotationsAttachment {
+	return cloneModel(v).(MessageAnnotationsAttachment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageAnnotationsAttachment) Equal(other MessageAnnotationsAttachment) bool {
+	return equalModels(v, other)
 }
 
 func (v MessageAnnotationsAttachment) MarshalJSON() ([]byte, error) {
@@ -2087,6 +2814,16 @@ type MessageChatAttachment struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MessageChatAttachment) Clone() MessageChatAttachment {
+	return cloneModel(v).(MessageChatAttachment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageChatAttachment) Equal(other MessageChatAttachment) bool {
+	return equalModels(v, other)
+}
+
 func (v MessageChatAttachment) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2100,6 +2837,15 @@ func (*MessageChatAttachment) shape() shape {
 }
 
 // Context that goes to the agent along with a `Message`.
+//
+// Value holds one of:
+//
+//   - [*SimpleMessageAttachment]
+//   - [*MessageEmbeddedResourceAttachment]
+//   - [*MessageResourceAttachment]
+//   - [*MessageAnnotationsAttachment]
+//   - [*MessageChatAttachment]
+//   - [*UnknownVariant]
 type MessageAttachment struct {
 	Value MessageAttachmentVariant
 }
@@ -2124,6 +2870,21 @@ func (*UnknownVariant) isMessageAttachment() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v MessageAttachment) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v MessageAttachment) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v MessageAttachment) Clone() MessageAttachment {
+	return cloneModel(v).(MessageAttachment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MessageAttachment) Equal(other MessageAttachment) bool {
+	return equalModels(v, other)
 }
 
 func (v MessageAttachment) MarshalJSON() ([]byte, error) {
@@ -2158,6 +2919,16 @@ type ChatIsReadChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatIsReadChangedAction) Clone() ChatIsReadChangedAction {
+	return cloneModel(v).(ChatIsReadChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatIsReadChangedAction) Equal(other ChatIsReadChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatIsReadChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2180,6 +2951,16 @@ type ChatIsArchivedChangedAction struct {
 	IsArchived bool `json:"isArchived"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatIsArchivedChangedAction) Clone() ChatIsArchivedChangedAction {
+	return cloneModel(v).(ChatIsArchivedChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatIsArchivedChangedAction) Equal(other ChatIsArchivedChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatIsArchivedChangedAction) MarshalJSON() ([]byte, error) {
@@ -2205,6 +2986,16 @@ type ChatMovableChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatMovableChangedAction) Clone() ChatMovableChangedAction {
+	return cloneModel(v).(ChatMovableChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatMovableChangedAction) Equal(other ChatMovableChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatMovableChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2228,6 +3019,16 @@ type ChatBackgroundWorkSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatBackgroundWorkSetAction) Clone() ChatBackgroundWorkSetAction {
+	return cloneModel(v).(ChatBackgroundWorkSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatBackgroundWorkSetAction) Equal(other ChatBackgroundWorkSetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatBackgroundWorkSetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2249,6 +3050,16 @@ type ChatBackgroundWorkRemovedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatBackgroundWorkRemovedAction) Clone() ChatBackgroundWorkRemovedAction {
+	return cloneModel(v).(ChatBackgroundWorkRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatBackgroundWorkRemovedAction) Equal(other ChatBackgroundWorkRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatBackgroundWorkRemovedAction) MarshalJSON() ([]byte, error) {
@@ -2275,6 +3086,16 @@ type ChatChangesetsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatChangesetsChangedAction) Clone() ChatChangesetsChangedAction {
+	return cloneModel(v).(ChatChangesetsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatChangesetsChangedAction) Equal(other ChatChangesetsChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatChangesetsChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2297,6 +3118,16 @@ type ChatCanvasesChangedAction struct {
 	Canvases []CanvasReference `json:"canvases,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatCanvasesChangedAction) Clone() ChatCanvasesChangedAction {
+	return cloneModel(v).(ChatCanvasesChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatCanvasesChangedAction) Equal(other ChatCanvasesChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatCanvasesChangedAction) MarshalJSON() ([]byte, error) {
@@ -2326,6 +3157,16 @@ type ChatConfigChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatConfigChangedAction) Clone() ChatConfigChangedAction {
+	return cloneModel(v).(ChatConfigChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatConfigChangedAction) Equal(other ChatConfigChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatConfigChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2353,6 +3194,16 @@ type ChatMovedAction struct {
 	Schema *SessionConfigSchema `json:"schema,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatMovedAction) Clone() ChatMovedAction {
+	return cloneModel(v).(ChatMovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatMovedAction) Equal(other ChatMovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatMovedAction) MarshalJSON() ([]byte, error) {
@@ -2413,6 +3264,16 @@ type SideChatSelection struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SideChatSelection) Clone() SideChatSelection {
+	return cloneModel(v).(SideChatSelection)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SideChatSelection) Equal(other SideChatSelection) bool {
+	return equalModels(v, other)
+}
+
 func (v SideChatSelection) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2428,6 +3289,16 @@ func (*SideChatSelection) shape() shape {
 // Encoding fills in "kind": "user".
 type ChatOriginUser struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatOriginUser) Clone() ChatOriginUser {
+	return cloneModel(v).(ChatOriginUser)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatOriginUser) Equal(other ChatOriginUser) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatOriginUser) MarshalJSON() ([]byte, error) {
@@ -2448,6 +3319,16 @@ type ChatOriginFork struct {
 	TurnID string `json:"turnId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatOriginFork) Clone() ChatOriginFork {
+	return cloneModel(v).(ChatOriginFork)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatOriginFork) Equal(other ChatOriginFork) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatOriginFork) MarshalJSON() ([]byte, error) {
@@ -2471,6 +3352,16 @@ type ChatOriginSideChat struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatOriginSideChat) Clone() ChatOriginSideChat {
+	return cloneModel(v).(ChatOriginSideChat)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatOriginSideChat) Equal(other ChatOriginSideChat) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatOriginSideChat) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2491,6 +3382,16 @@ type ChatOriginTool struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatOriginTool) Clone() ChatOriginTool {
+	return cloneModel(v).(ChatOriginTool)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatOriginTool) Equal(other ChatOriginTool) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatOriginTool) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2504,6 +3405,14 @@ func (*ChatOriginTool) shape() shape {
 }
 
 // Where a chat came from. `chat` is the parent, and `turnId` or `toolCallId` the place in it.
+//
+// Value holds one of:
+//
+//   - [*ChatOriginUser]
+//   - [*ChatOriginFork]
+//   - [*ChatOriginSideChat]
+//   - [*ChatOriginTool]
+//   - [*UnknownVariant]
 type ChatOrigin struct {
 	Value ChatOriginVariant
 }
@@ -2526,6 +3435,21 @@ func (*UnknownVariant) isChatOrigin() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ChatOrigin) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ChatOrigin) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatOrigin) Clone() ChatOrigin {
+	return cloneModel(v).(ChatOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatOrigin) Equal(other ChatOrigin) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatOrigin) MarshalJSON() ([]byte, error) {
@@ -2606,6 +3530,16 @@ type ChatSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatSummary) Clone() ChatSummary {
+	return cloneModel(v).(ChatSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatSummary) Equal(other ChatSummary) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatSummary) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2665,6 +3599,21 @@ type ChatState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ChatState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatState) Clone() ChatState {
+	return cloneModel(v).(ChatState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatState) Equal(other ChatState) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2685,6 +3634,16 @@ type ChatConfigState struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatConfigState) Clone() ChatConfigState {
+	return cloneModel(v).(ChatConfigState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatConfigState) Equal(other ChatConfigState) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatConfigState) MarshalJSON() ([]byte, error) {
@@ -2735,6 +3694,16 @@ type PendingMessage struct {
 	Kind *PendingMessageKind `json:"kind,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v PendingMessage) Clone() PendingMessage {
+	return cloneModel(v).(PendingMessage)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PendingMessage) Equal(other PendingMessage) bool {
+	return equalModels(v, other)
 }
 
 func (v PendingMessage) MarshalJSON() ([]byte, error) {
@@ -2793,6 +3762,21 @@ type Turn struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v Turn) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v Turn) Clone() Turn {
+	return cloneModel(v).(Turn)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Turn) Equal(other Turn) bool {
+	return equalModels(v, other)
+}
+
 func (v Turn) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2818,6 +3802,21 @@ type ActiveTurn struct {
 	Usage *UsageInfo `json:"usage,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ActiveTurn) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ActiveTurn) Clone() ActiveTurn {
+	return cloneModel(v).(ActiveTurn)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ActiveTurn) Equal(other ActiveTurn) bool {
+	return equalModels(v, other)
 }
 
 func (v ActiveTurn) MarshalJSON() ([]byte, error) {
@@ -2882,6 +3881,16 @@ type MarkdownResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MarkdownResponsePart) Clone() MarkdownResponsePart {
+	return cloneModel(v).(MarkdownResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MarkdownResponsePart) Equal(other MarkdownResponsePart) bool {
+	return equalModels(v, other)
+}
+
 func (v MarkdownResponsePart) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2909,6 +3918,16 @@ type ResourceResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceResponsePart) Clone() ResourceResponsePart {
+	return cloneModel(v).(ResourceResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceResponsePart) Equal(other ResourceResponsePart) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceResponsePart) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2928,6 +3947,21 @@ type ToolCallResponsePart struct {
 	ToolCall ToolCallState `json:"toolCall"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ToolCallResponsePart) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ToolCallResponsePart) Clone() ToolCallResponsePart {
+	return cloneModel(v).(ToolCallResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallResponsePart) Equal(other ToolCallResponsePart) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallResponsePart) MarshalJSON() ([]byte, error) {
@@ -2958,6 +3992,16 @@ type ReasoningResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ReasoningResponsePart) Clone() ReasoningResponsePart {
+	return cloneModel(v).(ReasoningResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ReasoningResponsePart) Equal(other ReasoningResponsePart) bool {
+	return equalModels(v, other)
+}
+
 func (v ReasoningResponsePart) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2979,6 +4023,16 @@ type SystemNotificationResponsePart struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SystemNotificationResponsePart) Clone() SystemNotificationResponsePart {
+	return cloneModel(v).(SystemNotificationResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SystemNotificationResponsePart) Equal(other SystemNotificationResponsePart) bool {
+	return equalModels(v, other)
 }
 
 func (v SystemNotificationResponsePart) MarshalJSON() ([]byte, error) {
@@ -3004,6 +4058,16 @@ type InputRequestResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v InputRequestResponsePart) Clone() InputRequestResponsePart {
+	return cloneModel(v).(InputRequestResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InputRequestResponsePart) Equal(other InputRequestResponsePart) bool {
+	return equalModels(v, other)
+}
+
 func (v InputRequestResponsePart) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3027,6 +4091,16 @@ type ErrorResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ErrorResponsePart) Clone() ErrorResponsePart {
+	return cloneModel(v).(ErrorResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ErrorResponsePart) Equal(other ErrorResponsePart) bool {
+	return equalModels(v, other)
+}
+
 func (v ErrorResponsePart) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3040,6 +4114,17 @@ func (*ErrorResponsePart) shape() shape {
 }
 
 // One piece of an agent's response.
+//
+// Value holds one of:
+//
+//   - [*MarkdownResponsePart]
+//   - [*ResourceResponsePart]
+//   - [*ToolCallResponsePart]
+//   - [*ReasoningResponsePart]
+//   - [*SystemNotificationResponsePart]
+//   - [*InputRequestResponsePart]
+//   - [*ErrorResponsePart]
+//   - [*UnknownVariant]
 type ResponsePart struct {
 	Value ResponsePartVariant
 }
@@ -3068,6 +4153,26 @@ func (*UnknownVariant) isResponsePart() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ResponsePart) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ResponsePart) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ResponsePart) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ResponsePart) Clone() ResponsePart {
+	return cloneModel(v).(ResponsePart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResponsePart) Equal(other ResponsePart) bool {
+	return equalModels(v, other)
 }
 
 func (v ResponsePart) MarshalJSON() ([]byte, error) {
@@ -3114,6 +4219,16 @@ type ChatToolCallStartAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatToolCallStartAction) Clone() ChatToolCallStartAction {
+	return cloneModel(v).(ChatToolCallStartAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallStartAction) Equal(other ChatToolCallStartAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatToolCallStartAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3142,6 +4257,16 @@ type ChatToolCallDeltaAction struct {
 	InvocationMessage *StringOrMarkdown `json:"invocationMessage,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatToolCallDeltaAction) Clone() ChatToolCallDeltaAction {
+	return cloneModel(v).(ChatToolCallDeltaAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallDeltaAction) Equal(other ChatToolCallDeltaAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatToolCallDeltaAction) MarshalJSON() ([]byte, error) {
@@ -3189,6 +4314,16 @@ type ChatToolCallReadyAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatToolCallReadyAction) Clone() ChatToolCallReadyAction {
+	return cloneModel(v).(ChatToolCallReadyAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallReadyAction) Equal(other ChatToolCallReadyAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatToolCallReadyAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3221,6 +4356,16 @@ type ChatToolCallApprovedAction struct {
 	SelectedOptionID *string `json:"selectedOptionId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatToolCallApprovedAction) Clone() ChatToolCallApprovedAction {
+	return cloneModel(v).(ChatToolCallApprovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallApprovedAction) Equal(other ChatToolCallApprovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatToolCallApprovedAction) MarshalJSON() ([]byte, error) {
@@ -3256,6 +4401,16 @@ type ChatToolCallDeniedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatToolCallDeniedAction) Clone() ChatToolCallDeniedAction {
+	return cloneModel(v).(ChatToolCallDeniedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallDeniedAction) Equal(other ChatToolCallDeniedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatToolCallDeniedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3269,6 +4424,11 @@ func (*ChatToolCallDeniedAction) shape() shape {
 }
 
 // The verdict on a waiting tool call. Both members have one `type`; `approved` tells them apart.
+//
+// Value holds one of:
+//
+//   - [*ChatToolCallApprovedAction]
+//   - [*ChatToolCallDeniedAction]
 type ChatToolCallConfirmedAction struct {
 	Value ChatToolCallConfirmedActionVariant
 }
@@ -3281,6 +4441,21 @@ type ChatToolCallConfirmedActionVariant interface {
 func (*ChatToolCallApprovedAction) isChatToolCallConfirmedAction() {}
 
 func (*ChatToolCallDeniedAction) isChatToolCallConfirmedAction() {}
+
+// Format prints the member.
+func (v ChatToolCallConfirmedAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ChatToolCallConfirmedAction) Clone() ChatToolCallConfirmedAction {
+	return cloneModel(v).(ChatToolCallConfirmedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallConfirmedAction) Equal(other ChatToolCallConfirmedAction) bool {
+	return equalModels(v, other)
+}
 
 func (v ChatToolCallConfirmedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -3317,6 +4492,16 @@ type ChatToolCallCompleteAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatToolCallCompleteAction) Clone() ChatToolCallCompleteAction {
+	return cloneModel(v).(ChatToolCallCompleteAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallCompleteAction) Equal(other ChatToolCallCompleteAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatToolCallCompleteAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3343,6 +4528,16 @@ type ChatToolCallResultConfirmedAction struct {
 	Approved bool `json:"approved"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatToolCallResultConfirmedAction) Clone() ChatToolCallResultConfirmedAction {
+	return cloneModel(v).(ChatToolCallResultConfirmedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallResultConfirmedAction) Equal(other ChatToolCallResultConfirmedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatToolCallResultConfirmedAction) MarshalJSON() ([]byte, error) {
@@ -3373,6 +4568,16 @@ type ChatToolCallContentChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ChatToolCallContentChangedAction) Clone() ChatToolCallContentChangedAction {
+	return cloneModel(v).(ChatToolCallContentChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallContentChangedAction) Equal(other ChatToolCallContentChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatToolCallContentChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3400,6 +4605,21 @@ type ChatToolCallAuthRequiredAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ChatToolCallAuthRequiredAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChatToolCallAuthRequiredAction) Clone() ChatToolCallAuthRequiredAction {
+	return cloneModel(v).(ChatToolCallAuthRequiredAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallAuthRequiredAction) Equal(other ChatToolCallAuthRequiredAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ChatToolCallAuthRequiredAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3424,6 +4644,16 @@ type ChatToolCallAuthResolvedAction struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChatToolCallAuthResolvedAction) Clone() ChatToolCallAuthResolvedAction {
+	return cloneModel(v).(ChatToolCallAuthResolvedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChatToolCallAuthResolvedAction) Equal(other ChatToolCallAuthResolvedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ChatToolCallAuthResolvedAction) MarshalJSON() ([]byte, error) {
@@ -3604,6 +4834,16 @@ type ToolCallRiskAssessmentLoadingState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallRiskAssessmentLoadingState) Clone() ToolCallRiskAssessmentLoadingState {
+	return cloneModel(v).(ToolCallRiskAssessmentLoadingState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallRiskAssessmentLoadingState) Equal(other ToolCallRiskAssessmentLoadingState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallRiskAssessmentLoadingState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3629,6 +4869,16 @@ type ToolCallRiskAssessmentCompleteState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallRiskAssessmentCompleteState) Clone() ToolCallRiskAssessmentCompleteState {
+	return cloneModel(v).(ToolCallRiskAssessmentCompleteState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallRiskAssessmentCompleteState) Equal(other ToolCallRiskAssessmentCompleteState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallRiskAssessmentCompleteState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3642,6 +4892,12 @@ func (*ToolCallRiskAssessmentCompleteState) shape() shape {
 }
 
 // An opinion on how safe a tool call is, to help the user decide on it.
+//
+// Value holds one of:
+//
+//   - [*ToolCallRiskAssessmentLoadingState]
+//   - [*ToolCallRiskAssessmentCompleteState]
+//   - [*UnknownVariant]
 type ToolCallRiskAssessment struct {
 	Value ToolCallRiskAssessmentVariant
 }
@@ -3660,6 +4916,21 @@ func (*UnknownVariant) isToolCallRiskAssessment() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ToolCallRiskAssessment) Tag() string {
 	return tagOf(v.Value, "status")
+}
+
+// Format prints the member.
+func (v ToolCallRiskAssessment) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ToolCallRiskAssessment) Clone() ToolCallRiskAssessment {
+	return cloneModel(v).(ToolCallRiskAssessment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallRiskAssessment) Equal(other ToolCallRiskAssessment) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallRiskAssessment) MarshalJSON() ([]byte, error) {
@@ -3717,6 +4988,16 @@ type ConfirmationOption struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ConfirmationOption) Clone() ConfirmationOption {
+	return cloneModel(v).(ConfirmationOption)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ConfirmationOption) Equal(other ConfirmationOption) bool {
+	return equalModels(v, other)
+}
+
 func (v ConfirmationOption) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3763,6 +5044,16 @@ type ToolCallClientContributor struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallClientContributor) Clone() ToolCallClientContributor {
+	return cloneModel(v).(ToolCallClientContributor)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallClientContributor) Equal(other ToolCallClientContributor) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallClientContributor) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3785,6 +5076,16 @@ type ToolCallMcpContributor struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallMcpContributor) Clone() ToolCallMcpContributor {
+	return cloneModel(v).(ToolCallMcpContributor)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallMcpContributor) Equal(other ToolCallMcpContributor) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallMcpContributor) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3798,6 +5099,12 @@ func (*ToolCallMcpContributor) shape() shape {
 }
 
 // Who supplies a tool that is not built into the host.
+//
+// Value holds one of:
+//
+//   - [*ToolCallClientContributor]
+//   - [*ToolCallMcpContributor]
+//   - [*UnknownVariant]
 type ToolCallContributor struct {
 	Value ToolCallContributorVariant
 }
@@ -3816,6 +5123,21 @@ func (*UnknownVariant) isToolCallContributor() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ToolCallContributor) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v ToolCallContributor) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ToolCallContributor) Clone() ToolCallContributor {
+	return cloneModel(v).(ToolCallContributor)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallContributor) Equal(other ToolCallContributor) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallContributor) MarshalJSON() ([]byte, error) {
@@ -3837,6 +5159,11 @@ func (*ToolCallContributor) shape() shape {
 }
 
 // The arguments of a tool call, either as text or as a pointer to it.
+//
+// Value holds one of:
+//
+//   - [ToolInputString]
+//   - [*ContentRef]
 type ToolInput struct {
 	Value ToolInputVariant
 }
@@ -3849,6 +5176,21 @@ type ToolInputVariant interface {
 func (ToolInputString) isToolInput() {}
 
 func (*ContentRef) isToolInput() {}
+
+// Format prints the member.
+func (v ToolInput) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ToolInput) Clone() ToolInput {
+	return cloneModel(v).(ToolInput)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolInput) Equal(other ToolInput) bool {
+	return equalModels(v, other)
+}
 
 func (v ToolInput) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -3888,6 +5230,16 @@ type ToolCallResultError struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallResultError) Clone() ToolCallResultError {
+	return cloneModel(v).(ToolCallResultError)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallResultError) Equal(other ToolCallResultError) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallResultError) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3915,6 +5267,16 @@ type ToolCallResult struct {
 	ResultMetadata map[string]json.RawMessage `json:"resultMetadata,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ToolCallResult) Clone() ToolCallResult {
+	return cloneModel(v).(ToolCallResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallResult) Equal(other ToolCallResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallResult) MarshalJSON() ([]byte, error) {
@@ -3949,6 +5311,16 @@ type ToolCallStreamingState struct {
 	InvocationMessage *StringOrMarkdown `json:"invocationMessage,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ToolCallStreamingState) Clone() ToolCallStreamingState {
+	return cloneModel(v).(ToolCallStreamingState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallStreamingState) Equal(other ToolCallStreamingState) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallStreamingState) MarshalJSON() ([]byte, error) {
@@ -3994,6 +5366,16 @@ type ToolCallPendingConfirmationState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallPendingConfirmationState) Clone() ToolCallPendingConfirmationState {
+	return cloneModel(v).(ToolCallPendingConfirmationState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallPendingConfirmationState) Equal(other ToolCallPendingConfirmationState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallPendingConfirmationState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4036,6 +5418,16 @@ type ToolCallRunningState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallRunningState) Clone() ToolCallRunningState {
+	return cloneModel(v).(ToolCallRunningState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallRunningState) Equal(other ToolCallRunningState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallRunningState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4075,6 +5467,21 @@ type ToolCallAuthRequiredState struct {
 	Content []ToolResultContent `json:"content,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ToolCallAuthRequiredState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ToolCallAuthRequiredState) Clone() ToolCallAuthRequiredState {
+	return cloneModel(v).(ToolCallAuthRequiredState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallAuthRequiredState) Equal(other ToolCallAuthRequiredState) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallAuthRequiredState) MarshalJSON() ([]byte, error) {
@@ -4125,6 +5532,16 @@ type ToolCallPendingResultConfirmationState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallPendingResultConfirmationState) Clone() ToolCallPendingResultConfirmationState {
+	return cloneModel(v).(ToolCallPendingResultConfirmationState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallPendingResultConfirmationState) Equal(other ToolCallPendingResultConfirmationState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallPendingResultConfirmationState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4173,6 +5590,16 @@ type ToolCallCompletedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallCompletedState) Clone() ToolCallCompletedState {
+	return cloneModel(v).(ToolCallCompletedState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallCompletedState) Equal(other ToolCallCompletedState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallCompletedState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4214,6 +5641,16 @@ type ToolCallCancelledState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolCallCancelledState) Clone() ToolCallCancelledState {
+	return cloneModel(v).(ToolCallCancelledState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallCancelledState) Equal(other ToolCallCancelledState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallCancelledState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4227,6 +5664,17 @@ func (*ToolCallCancelledState) shape() shape {
 }
 
 // A tool call at any stage. The usual path is streaming, pending confirmation, running, completed.
+//
+// Value holds one of:
+//
+//   - [*ToolCallStreamingState]
+//   - [*ToolCallPendingConfirmationState]
+//   - [*ToolCallRunningState]
+//   - [*ToolCallAuthRequiredState]
+//   - [*ToolCallPendingResultConfirmationState]
+//   - [*ToolCallCompletedState]
+//   - [*ToolCallCancelledState]
+//   - [*UnknownVariant]
 type ToolCallState struct {
 	Value ToolCallStateVariant
 }
@@ -4257,6 +5705,26 @@ func (v ToolCallState) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
+// Format prints the member.
+func (v ToolCallState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ToolCallState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ToolCallState) Clone() ToolCallState {
+	return cloneModel(v).(ToolCallState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallState) Equal(other ToolCallState) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolCallState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4281,6 +5749,12 @@ func (*ToolCallState) shape() shape {
 }
 
 // A tool call that is waiting for a yes or a no.
+//
+// Value holds one of:
+//
+//   - [*ToolCallPendingConfirmationState]
+//   - [*ToolCallPendingResultConfirmationState]
+//   - [*UnknownVariant]
 type ToolCallConfirmationState struct {
 	Value ToolCallConfirmationStateVariant
 }
@@ -4299,6 +5773,21 @@ func (*UnknownVariant) isToolCallConfirmationState() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ToolCallConfirmationState) Tag() string {
 	return tagOf(v.Value, "status")
+}
+
+// Format prints the member.
+func (v ToolCallConfirmationState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ToolCallConfirmationState) Clone() ToolCallConfirmationState {
+	return cloneModel(v).(ToolCallConfirmationState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolCallConfirmationState) Equal(other ToolCallConfirmationState) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolCallConfirmationState) MarshalJSON() ([]byte, error) {
@@ -4364,6 +5853,16 @@ type ToolResultTextContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolResultTextContent) Clone() ToolResultTextContent {
+	return cloneModel(v).(ToolResultTextContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultTextContent) Equal(other ToolResultTextContent) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolResultTextContent) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4386,6 +5885,16 @@ type ToolResultEmbeddedResourceContent struct {
 	ContentType string `json:"contentType"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ToolResultEmbeddedResourceContent) Clone() ToolResultEmbeddedResourceContent {
+	return cloneModel(v).(ToolResultEmbeddedResourceContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultEmbeddedResourceContent) Equal(other ToolResultEmbeddedResourceContent) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolResultEmbeddedResourceContent) MarshalJSON() ([]byte, error) {
@@ -4415,6 +5924,16 @@ type ToolResultResourceContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolResultResourceContent) Clone() ToolResultResourceContent {
+	return cloneModel(v).(ToolResultResourceContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultResourceContent) Equal(other ToolResultResourceContent) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolResultResourceContent) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4438,6 +5957,16 @@ type ToolResultFileEditContent struct {
 	Diff  *FileEditDiffStats `json:"diff,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ToolResultFileEditContent) Clone() ToolResultFileEditContent {
+	return cloneModel(v).(ToolResultFileEditContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultFileEditContent) Equal(other ToolResultFileEditContent) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolResultFileEditContent) MarshalJSON() ([]byte, error) {
@@ -4467,6 +5996,16 @@ type ToolResultTerminalContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolResultTerminalContent) Clone() ToolResultTerminalContent {
+	return cloneModel(v).(ToolResultTerminalContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultTerminalContent) Equal(other ToolResultTerminalContent) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolResultTerminalContent) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4489,6 +6028,16 @@ type TerminalCommandResult struct {
 	Truncated *bool `json:"truncated,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalCommandResult) Clone() TerminalCommandResult {
+	return cloneModel(v).(TerminalCommandResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalCommandResult) Equal(other TerminalCommandResult) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalCommandResult) MarshalJSON() ([]byte, error) {
@@ -4518,6 +6067,16 @@ type ToolResultSubagentContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolResultSubagentContent) Clone() ToolResultSubagentContent {
+	return cloneModel(v).(ToolResultSubagentContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultSubagentContent) Equal(other ToolResultSubagentContent) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolResultSubagentContent) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4531,6 +6090,16 @@ func (*ToolResultSubagentContent) shape() shape {
 }
 
 // One block of a tool's output.
+//
+// Value holds one of:
+//
+//   - [*ToolResultTextContent]
+//   - [*ToolResultEmbeddedResourceContent]
+//   - [*ToolResultResourceContent]
+//   - [*ToolResultFileEditContent]
+//   - [*ToolResultTerminalContent]
+//   - [*ToolResultSubagentContent]
+//   - [*UnknownVariant]
 type ToolResultContent struct {
 	Value ToolResultContentVariant
 }
@@ -4557,6 +6126,21 @@ func (*UnknownVariant) isToolResultContent() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ToolResultContent) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v ToolResultContent) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ToolResultContent) Clone() ToolResultContent {
+	return cloneModel(v).(ToolResultContent)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolResultContent) Equal(other ToolResultContent) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolResultContent) MarshalJSON() ([]byte, error) {

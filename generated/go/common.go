@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // The protocol version that these declarations describe.
@@ -364,6 +365,126 @@ func (*ActionType) shape() shape {
 }
 
 // Any action on any channel. State changes only by applying these in order.
+//
+// Value holds one of:
+//
+//   - [*RootAgentsChangedAction]
+//   - [*RootActiveSessionsChangedAction]
+//   - [*RootTerminalsChangedAction]
+//   - [*RootConfigChangedAction]
+//   - [*SessionReadyAction]
+//   - [*SessionCreationFailedAction]
+//   - [*SessionChatAddedAction]
+//   - [*SessionChatRemovedAction]
+//   - [*SessionChatUpdatedAction]
+//   - [*SessionDefaultChatChangedAction]
+//   - [*SessionTitleChangedAction]
+//   - [*SessionIsReadChangedAction]
+//   - [*SessionIsArchivedChangedAction]
+//   - [*SessionActivityChangedAction]
+//   - [*SessionChangesetsChangedAction]
+//   - [*SessionServerToolsChangedAction]
+//   - [*SessionActiveClientSetAction]
+//   - [*SessionActiveClientRemovedAction]
+//   - [*SessionWorkingDirectorySetAction]
+//   - [*SessionWorkingDirectoryRemovedAction]
+//   - [*SessionWorkingDirectoryReplacedAction]
+//   - [*SessionInputNeededSetAction]
+//   - [*SessionInputNeededRemovedAction]
+//   - [*SessionCustomizationsChangedAction]
+//   - [*SessionCustomizationToggledAction]
+//   - [*SessionCustomizationUpdatedAction]
+//   - [*SessionCustomizationRemovedAction]
+//   - [*SessionMcpServerStateChangedAction]
+//   - [*SessionMcpServerStartRequestedAction]
+//   - [*SessionMcpServerStopRequestedAction]
+//   - [*SessionConfigChangedAction]
+//   - [*SessionMetaChangedAction]
+//   - [*SessionCanvasSetAction]
+//   - [*SessionCanvasRemovedAction]
+//   - [*SessionChatsReorderedAction]
+//   - [*SessionMcpServerBackgroundRequestedAction]
+//   - [*ChatToolCallStartAction]
+//   - [*ChatToolCallDeltaAction]
+//   - [*ChatToolCallReadyAction]
+//   - [*ChatToolCallApprovedAction]
+//   - [*ChatToolCallDeniedAction]
+//   - [*ChatToolCallCompleteAction]
+//   - [*ChatToolCallResultConfirmedAction]
+//   - [*ChatToolCallContentChangedAction]
+//   - [*ChatToolCallAuthRequiredAction]
+//   - [*ChatToolCallAuthResolvedAction]
+//   - [*ChatTurnStartedAction]
+//   - [*ChatResponsePartAction]
+//   - [*ChatDeltaAction]
+//   - [*ChatReasoningAction]
+//   - [*ChatUsageAction]
+//   - [*ChatTurnCompleteAction]
+//   - [*ChatTurnCancelledAction]
+//   - [*ChatErrorAction]
+//   - [*ChatTurnResumeAction]
+//   - [*ChatActivityChangedAction]
+//   - [*ChatWorkingDirectorySetAction]
+//   - [*ChatWorkingDirectoryRemovedAction]
+//   - [*ChatTruncatedAction]
+//   - [*ChatTurnsLoadedAction]
+//   - [*ChatPendingMessageSetAction]
+//   - [*ChatPendingMessageRemovedAction]
+//   - [*ChatQueuedMessagesReorderedAction]
+//   - [*ChatDraftChangedAction]
+//   - [*ChatInputRequestedAction]
+//   - [*ChatInputAnswerChangedAction]
+//   - [*ChatInputCompletedAction]
+//   - [*ChatIsReadChangedAction]
+//   - [*ChatIsArchivedChangedAction]
+//   - [*ChatMovableChangedAction]
+//   - [*ChatBackgroundWorkSetAction]
+//   - [*ChatBackgroundWorkRemovedAction]
+//   - [*ChatChangesetsChangedAction]
+//   - [*ChatCanvasesChangedAction]
+//   - [*ChatConfigChangedAction]
+//   - [*ChatMovedAction]
+//   - [*TerminalDataAction]
+//   - [*TerminalInputAction]
+//   - [*TerminalResizedAction]
+//   - [*TerminalClaimedAction]
+//   - [*TerminalTitleChangedAction]
+//   - [*TerminalCwdChangedAction]
+//   - [*TerminalExitedAction]
+//   - [*TerminalClearedAction]
+//   - [*TerminalCommandDetectionAvailableAction]
+//   - [*TerminalCommandExecutedAction]
+//   - [*TerminalCommandFinishedAction]
+//   - [*ChangesetStatusChangedAction]
+//   - [*ChangesetFileSetAction]
+//   - [*ChangesetFileRemovedAction]
+//   - [*ChangesetFilesReviewChangedAction]
+//   - [*ChangesetContentChangedAction]
+//   - [*ChangesetOperationsChangedAction]
+//   - [*ChangesetOperationStatusChangedAction]
+//   - [*ChangesetClearedAction]
+//   - [*AnnotationsSetAction]
+//   - [*AnnotationsUpdatedAction]
+//   - [*AnnotationsRemovedAction]
+//   - [*AnnotationsEntrySetAction]
+//   - [*AnnotationsEntryRemovedAction]
+//   - [*ResourceWatchChangedAction]
+//   - [*AutomationCreateRequestedAction]
+//   - [*AutomationUpdateRequestedAction]
+//   - [*AutomationSetAction]
+//   - [*AutomationRemovedAction]
+//   - [*AutomationRunLifecycleChangedAction]
+//   - [*AutomationRunSessionSetAction]
+//   - [*AutomationRunSessionRemovedAction]
+//   - [*AutomationRunPrimarySessionChangedAction]
+//   - [*AutomationRunCancelRequestedAction]
+//   - [*CanvasAvailabilityChangedAction]
+//   - [*CanvasTrustChangedAction]
+//   - [*CanvasIncarnationChangedAction]
+//   - [*CanvasTitleChangedAction]
+//   - [*CanvasIconChangedAction]
+//   - [*CanvasStateChangedAction]
+//   - [*UnknownVariant]
 type StateAction struct {
 	Value StateActionVariant
 }
@@ -612,6 +733,26 @@ func (v StateAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
+// Format prints the member.
+func (v StateAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v StateAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v StateAction) Clone() StateAction {
+	return cloneModel(v).(StateAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v StateAction) Equal(other StateAction) bool {
+	return equalModels(v, other)
+}
+
 func (v StateAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -755,6 +896,16 @@ type ActionOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ActionOrigin) Clone() ActionOrigin {
+	return cloneModel(v).(ActionOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ActionOrigin) Equal(other ActionOrigin) bool {
+	return equalModels(v, other)
+}
+
 func (v ActionOrigin) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -782,6 +933,21 @@ type ActionEnvelope struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ActionEnvelope) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ActionEnvelope) Clone() ActionEnvelope {
+	return cloneModel(v).(ActionEnvelope)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ActionEnvelope) Equal(other ActionEnvelope) bool {
+	return equalModels(v, other)
+}
+
 func (v ActionEnvelope) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -802,6 +968,16 @@ type BaseParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v BaseParams) Clone() BaseParams {
+	return cloneModel(v).(BaseParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v BaseParams) Equal(other BaseParams) bool {
+	return equalModels(v, other)
 }
 
 func (v BaseParams) MarshalJSON() ([]byte, error) {
@@ -827,6 +1003,16 @@ type PaginatedParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v PaginatedParams) Clone() PaginatedParams {
+	return cloneModel(v).(PaginatedParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PaginatedParams) Equal(other PaginatedParams) bool {
+	return equalModels(v, other)
+}
+
 func (v PaginatedParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -845,6 +1031,16 @@ type PaginatedResult struct {
 	NextCursor *string `json:"nextCursor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v PaginatedResult) Clone() PaginatedResult {
+	return cloneModel(v).(PaginatedResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PaginatedResult) Equal(other PaginatedResult) bool {
+	return equalModels(v, other)
 }
 
 func (v PaginatedResult) MarshalJSON() ([]byte, error) {
@@ -871,6 +1067,16 @@ type Implementation struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v Implementation) Clone() Implementation {
+	return cloneModel(v).(Implementation)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Implementation) Equal(other Implementation) bool {
+	return equalModels(v, other)
+}
+
 func (v Implementation) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -891,6 +1097,16 @@ type ClientCapabilities struct {
 	Canvases map[string]json.RawMessage `json:"canvases,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ClientCapabilities) Clone() ClientCapabilities {
+	return cloneModel(v).(ClientCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ClientCapabilities) Equal(other ClientCapabilities) bool {
+	return equalModels(v, other)
 }
 
 func (v ClientCapabilities) MarshalJSON() ([]byte, error) {
@@ -924,6 +1140,16 @@ type InitializeParams struct {
 	Capabilities *ClientCapabilities `json:"capabilities,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v InitializeParams) Clone() InitializeParams {
+	return cloneModel(v).(InitializeParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InitializeParams) Equal(other InitializeParams) bool {
+	return equalModels(v, other)
 }
 
 func (v InitializeParams) MarshalJSON() ([]byte, error) {
@@ -968,6 +1194,21 @@ type InitializeResult struct {
 	MultipleChatProviders *MultipleChatProvidersCapability `json:"multipleChatProviders,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v InitializeResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v InitializeResult) Clone() InitializeResult {
+	return cloneModel(v).(InitializeResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v InitializeResult) Equal(other InitializeResult) bool {
+	return equalModels(v, other)
 }
 
 func (v InitializeResult) MarshalJSON() ([]byte, error) {
@@ -1015,6 +1256,16 @@ type HostEnvironment struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v HostEnvironment) Clone() HostEnvironment {
+	return cloneModel(v).(HostEnvironment)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v HostEnvironment) Equal(other HostEnvironment) bool {
+	return equalModels(v, other)
+}
+
 func (v HostEnvironment) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1030,6 +1281,16 @@ func (*HostEnvironment) shape() shape {
 // Present if the host accepts `CreateChatParams.Provider`.
 type MultipleChatProvidersCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v MultipleChatProvidersCapability) Clone() MultipleChatProvidersCapability {
+	return cloneModel(v).(MultipleChatProvidersCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MultipleChatProvidersCapability) Equal(other MultipleChatProvidersCapability) bool {
+	return equalModels(v, other)
 }
 
 func (v MultipleChatProvidersCapability) MarshalJSON() ([]byte, error) {
@@ -1060,6 +1321,16 @@ type AutomationCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationCapabilities) Clone() AutomationCapabilities {
+	return cloneModel(v).(AutomationCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationCapabilities) Equal(other AutomationCapabilities) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationCapabilities) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1075,6 +1346,16 @@ func (*AutomationCapabilities) shape() shape {
 // Present if the host accepts `AutomationCreateRequestedAction`.
 type AutomationCreateCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationCreateCapability) Clone() AutomationCreateCapability {
+	return cloneModel(v).(AutomationCreateCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationCreateCapability) Equal(other AutomationCreateCapability) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationCreateCapability) MarshalJSON() ([]byte, error) {
@@ -1097,6 +1378,16 @@ type AutomationScheduleCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationScheduleCapabilities) Clone() AutomationScheduleCapabilities {
+	return cloneModel(v).(AutomationScheduleCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationScheduleCapabilities) Equal(other AutomationScheduleCapabilities) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationScheduleCapabilities) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1112,6 +1403,16 @@ func (*AutomationScheduleCapabilities) shape() shape {
 // Present if the host accepts `AutomationRunCancelRequestedAction`.
 type AutomationRunCancellationCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationRunCancellationCapability) Clone() AutomationRunCancellationCapability {
+	return cloneModel(v).(AutomationRunCancellationCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationRunCancellationCapability) Equal(other AutomationRunCancellationCapability) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationRunCancellationCapability) MarshalJSON() ([]byte, error) {
@@ -1131,6 +1432,16 @@ type AutomationCustomizationsCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationCustomizationsCapability) Clone() AutomationCustomizationsCapability {
+	return cloneModel(v).(AutomationCustomizationsCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationCustomizationsCapability) Equal(other AutomationCustomizationsCapability) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationCustomizationsCapability) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1146,6 +1457,16 @@ func (*AutomationCustomizationsCapability) shape() shape {
 // Present if the host accepts `AutomationOneTimeTrigger`.
 type AutomationOneTimeCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationOneTimeCapability) Clone() AutomationOneTimeCapability {
+	return cloneModel(v).(AutomationOneTimeCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationOneTimeCapability) Equal(other AutomationOneTimeCapability) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationOneTimeCapability) MarshalJSON() ([]byte, error) {
@@ -1168,6 +1489,16 @@ type AutomationTargetsCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationTargetsCapabilities) Clone() AutomationTargetsCapabilities {
+	return cloneModel(v).(AutomationTargetsCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationTargetsCapabilities) Equal(other AutomationTargetsCapabilities) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationTargetsCapabilities) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1185,6 +1516,16 @@ type AutomationPreviousSessionTargetCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationPreviousSessionTargetCapability) Clone() AutomationPreviousSessionTargetCapability {
+	return cloneModel(v).(AutomationPreviousSessionTargetCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationPreviousSessionTargetCapability) Equal(other AutomationPreviousSessionTargetCapability) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationPreviousSessionTargetCapability) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1200,6 +1541,16 @@ func (*AutomationPreviousSessionTargetCapability) shape() shape {
 // Present if the host accepts `AutomationChatTarget`.
 type AutomationChatTargetCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AutomationChatTargetCapability) Clone() AutomationChatTargetCapability {
+	return cloneModel(v).(AutomationChatTargetCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationChatTargetCapability) Equal(other AutomationChatTargetCapability) bool {
+	return equalModels(v, other)
 }
 
 func (v AutomationChatTargetCapability) MarshalJSON() ([]byte, error) {
@@ -1222,6 +1573,16 @@ type PingParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v PingParams) Clone() PingParams {
+	return cloneModel(v).(PingParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PingParams) Equal(other PingParams) bool {
+	return equalModels(v, other)
 }
 
 func (v PingParams) MarshalJSON() ([]byte, error) {
@@ -1250,6 +1611,16 @@ type ReconnectParams struct {
 	Subscriptions []URI `json:"subscriptions"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ReconnectParams) Clone() ReconnectParams {
+	return cloneModel(v).(ReconnectParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ReconnectParams) Equal(other ReconnectParams) bool {
+	return equalModels(v, other)
 }
 
 func (v ReconnectParams) MarshalJSON() ([]byte, error) {
@@ -1301,6 +1672,21 @@ type ReconnectReplayResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ReconnectReplayResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ReconnectReplayResult) Clone() ReconnectReplayResult {
+	return cloneModel(v).(ReconnectReplayResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ReconnectReplayResult) Equal(other ReconnectReplayResult) bool {
+	return equalModels(v, other)
+}
+
 func (v ReconnectReplayResult) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1322,6 +1708,21 @@ type ReconnectSnapshotResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ReconnectSnapshotResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ReconnectSnapshotResult) Clone() ReconnectSnapshotResult {
+	return cloneModel(v).(ReconnectSnapshotResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ReconnectSnapshotResult) Equal(other ReconnectSnapshotResult) bool {
+	return equalModels(v, other)
+}
+
 func (v ReconnectSnapshotResult) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1335,6 +1736,11 @@ func (*ReconnectSnapshotResult) shape() shape {
 }
 
 // How a returning client catches up.
+//
+// Value holds one of:
+//
+//   - [*ReconnectReplayResult]
+//   - [*ReconnectSnapshotResult]
 type ReconnectResult struct {
 	Value ReconnectResultVariant
 }
@@ -1351,6 +1757,26 @@ func (*ReconnectSnapshotResult) isReconnectResult() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ReconnectResult) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v ReconnectResult) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ReconnectResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ReconnectResult) Clone() ReconnectResult {
+	return cloneModel(v).(ReconnectResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ReconnectResult) Equal(other ReconnectResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ReconnectResult) MarshalJSON() ([]byte, error) {
@@ -1382,6 +1808,16 @@ type SubscribeParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SubscribeParams) Clone() SubscribeParams {
+	return cloneModel(v).(SubscribeParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SubscribeParams) Equal(other SubscribeParams) bool {
+	return equalModels(v, other)
+}
+
 func (v SubscribeParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1400,6 +1836,16 @@ type SubscribeView struct {
 	Turns *int64 `json:"turns,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SubscribeView) Clone() SubscribeView {
+	return cloneModel(v).(SubscribeView)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SubscribeView) Equal(other SubscribeView) bool {
+	return equalModels(v, other)
 }
 
 func (v SubscribeView) MarshalJSON() ([]byte, error) {
@@ -1422,6 +1868,16 @@ type SubscriptionDeliveryOptions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SubscriptionDeliveryOptions) Clone() SubscriptionDeliveryOptions {
+	return cloneModel(v).(SubscriptionDeliveryOptions)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SubscriptionDeliveryOptions) Equal(other SubscriptionDeliveryOptions) bool {
+	return equalModels(v, other)
+}
+
 func (v SubscriptionDeliveryOptions) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1440,6 +1896,21 @@ type SubscribeResult struct {
 	Snapshot *Snapshot `json:"snapshot,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SubscribeResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SubscribeResult) Clone() SubscribeResult {
+	return cloneModel(v).(SubscribeResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SubscribeResult) Equal(other SubscribeResult) bool {
+	return equalModels(v, other)
 }
 
 func (v SubscribeResult) MarshalJSON() ([]byte, error) {
@@ -1479,6 +1950,21 @@ type AuthenticateParams struct {
 // Format masks the secret fields.
 func (v AuthenticateParams) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AuthenticateParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AuthenticateParams) Clone() AuthenticateParams {
+	return cloneModel(v).(AuthenticateParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AuthenticateParams) Equal(other AuthenticateParams) bool {
+	return equalModels(v, other)
 }
 
 func (v AuthenticateParams) MarshalJSON() ([]byte, error) {
@@ -1528,6 +2014,16 @@ type McpServerAuthenticateTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v McpServerAuthenticateTarget) Clone() McpServerAuthenticateTarget {
+	return cloneModel(v).(McpServerAuthenticateTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerAuthenticateTarget) Equal(other McpServerAuthenticateTarget) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerAuthenticateTarget) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1541,6 +2037,11 @@ func (*McpServerAuthenticateTarget) shape() shape {
 }
 
 // Who a token is meant for. A host that predates this field shares the token regardless.
+//
+// Value holds one of:
+//
+//   - [*McpServerAuthenticateTarget]
+//   - [*UnknownVariant]
 type AuthenticateTarget struct {
 	Value AuthenticateTargetVariant
 }
@@ -1557,6 +2058,21 @@ func (*UnknownVariant) isAuthenticateTarget() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AuthenticateTarget) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v AuthenticateTarget) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AuthenticateTarget) Clone() AuthenticateTarget {
+	return cloneModel(v).(AuthenticateTarget)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AuthenticateTarget) Equal(other AuthenticateTarget) bool {
+	return equalModels(v, other)
 }
 
 func (v AuthenticateTarget) MarshalJSON() ([]byte, error) {
@@ -1579,6 +2095,16 @@ func (*AuthenticateTarget) shape() shape {
 // The host accepted the token.
 type AuthenticateResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AuthenticateResult) Clone() AuthenticateResult {
+	return cloneModel(v).(AuthenticateResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AuthenticateResult) Equal(other AuthenticateResult) bool {
+	return equalModels(v, other)
 }
 
 func (v AuthenticateResult) MarshalJSON() ([]byte, error) {
@@ -1607,6 +2133,16 @@ type AuthRequiredErrorData struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AuthRequiredErrorData) Clone() AuthRequiredErrorData {
+	return cloneModel(v).(AuthRequiredErrorData)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AuthRequiredErrorData) Equal(other AuthRequiredErrorData) bool {
+	return equalModels(v, other)
+}
+
 func (v AuthRequiredErrorData) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1625,6 +2161,16 @@ type PermissionDeniedErrorData struct {
 	Request *ResourceRequestParams `json:"request,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v PermissionDeniedErrorData) Clone() PermissionDeniedErrorData {
+	return cloneModel(v).(PermissionDeniedErrorData)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PermissionDeniedErrorData) Equal(other PermissionDeniedErrorData) bool {
+	return equalModels(v, other)
 }
 
 func (v PermissionDeniedErrorData) MarshalJSON() ([]byte, error) {
@@ -1647,6 +2193,16 @@ type UnsupportedProtocolVersionErrorData struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v UnsupportedProtocolVersionErrorData) Clone() UnsupportedProtocolVersionErrorData {
+	return cloneModel(v).(UnsupportedProtocolVersionErrorData)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v UnsupportedProtocolVersionErrorData) Equal(other UnsupportedProtocolVersionErrorData) bool {
+	return equalModels(v, other)
+}
+
 func (v UnsupportedProtocolVersionErrorData) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1665,6 +2221,16 @@ type AhpErrorSessionNotFound struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpErrorSessionNotFound) Clone() AhpErrorSessionNotFound {
+	return cloneModel(v).(AhpErrorSessionNotFound)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorSessionNotFound) Equal(other AhpErrorSessionNotFound) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpErrorSessionNotFound) MarshalJSON() ([]byte, error) {
@@ -1687,6 +2253,16 @@ type AhpErrorProviderNotFound struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpErrorProviderNotFound) Clone() AhpErrorProviderNotFound {
+	return cloneModel(v).(AhpErrorProviderNotFound)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorProviderNotFound) Equal(other AhpErrorProviderNotFound) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpErrorProviderNotFound) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1705,6 +2281,16 @@ type AhpErrorSessionAlreadyExists struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpErrorSessionAlreadyExists) Clone() AhpErrorSessionAlreadyExists {
+	return cloneModel(v).(AhpErrorSessionAlreadyExists)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorSessionAlreadyExists) Equal(other AhpErrorSessionAlreadyExists) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpErrorSessionAlreadyExists) MarshalJSON() ([]byte, error) {
@@ -1727,6 +2313,16 @@ type AhpErrorTurnInProgress struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpErrorTurnInProgress) Clone() AhpErrorTurnInProgress {
+	return cloneModel(v).(AhpErrorTurnInProgress)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorTurnInProgress) Equal(other AhpErrorTurnInProgress) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpErrorTurnInProgress) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1745,6 +2341,16 @@ type AhpErrorUnsupportedProtocolVersion struct {
 	Data    UnsupportedProtocolVersionErrorData `json:"data"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpErrorUnsupportedProtocolVersion) Clone() AhpErrorUnsupportedProtocolVersion {
+	return cloneModel(v).(AhpErrorUnsupportedProtocolVersion)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorUnsupportedProtocolVersion) Equal(other AhpErrorUnsupportedProtocolVersion) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpErrorUnsupportedProtocolVersion) MarshalJSON() ([]byte, error) {
@@ -1767,6 +2373,16 @@ type AhpErrorAuthRequired struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpErrorAuthRequired) Clone() AhpErrorAuthRequired {
+	return cloneModel(v).(AhpErrorAuthRequired)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorAuthRequired) Equal(other AhpErrorAuthRequired) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpErrorAuthRequired) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1785,6 +2401,16 @@ type AhpErrorNotFound struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpErrorNotFound) Clone() AhpErrorNotFound {
+	return cloneModel(v).(AhpErrorNotFound)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorNotFound) Equal(other AhpErrorNotFound) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpErrorNotFound) MarshalJSON() ([]byte, error) {
@@ -1807,6 +2433,16 @@ type AhpErrorPermissionDenied struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpErrorPermissionDenied) Clone() AhpErrorPermissionDenied {
+	return cloneModel(v).(AhpErrorPermissionDenied)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorPermissionDenied) Equal(other AhpErrorPermissionDenied) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpErrorPermissionDenied) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1825,6 +2461,16 @@ type AhpErrorAlreadyExists struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpErrorAlreadyExists) Clone() AhpErrorAlreadyExists {
+	return cloneModel(v).(AhpErrorAlreadyExists)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorAlreadyExists) Equal(other AhpErrorAlreadyExists) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpErrorAlreadyExists) MarshalJSON() ([]byte, error) {
@@ -1847,6 +2493,16 @@ type AhpErrorConflict struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpErrorConflict) Clone() AhpErrorConflict {
+	return cloneModel(v).(AhpErrorConflict)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpErrorConflict) Equal(other AhpErrorConflict) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpErrorConflict) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1860,6 +2516,20 @@ func (*AhpErrorConflict) shape() shape {
 }
 
 // An AHP error object. Its `code` decides the type of its `data`.
+//
+// Value holds one of:
+//
+//   - [*AhpErrorSessionNotFound]
+//   - [*AhpErrorProviderNotFound]
+//   - [*AhpErrorSessionAlreadyExists]
+//   - [*AhpErrorTurnInProgress]
+//   - [*AhpErrorUnsupportedProtocolVersion]
+//   - [*AhpErrorAuthRequired]
+//   - [*AhpErrorNotFound]
+//   - [*AhpErrorPermissionDenied]
+//   - [*AhpErrorAlreadyExists]
+//   - [*AhpErrorConflict]
+//   - [*UnknownVariant]
 type AhpError struct {
 	Value AhpErrorVariant
 }
@@ -1890,6 +2560,21 @@ func (*AhpErrorAlreadyExists) isAhpError() {}
 func (*AhpErrorConflict) isAhpError() {}
 
 func (*UnknownVariant) isAhpError() {}
+
+// Format prints the member.
+func (v AhpError) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AhpError) Clone() AhpError {
+	return cloneModel(v).(AhpError)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpError) Equal(other AhpError) bool {
+	return equalModels(v, other)
+}
 
 func (v AhpError) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -1929,6 +2614,16 @@ type JSONRPCRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v JSONRPCRequest) Clone() JSONRPCRequest {
+	return cloneModel(v).(JSONRPCRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCRequest) Equal(other JSONRPCRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v JSONRPCRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1951,6 +2646,16 @@ type JSONRPCNotification struct {
 	ID *Never `json:"id,omitzero" forbidden:"true"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v JSONRPCNotification) Clone() JSONRPCNotification {
+	return cloneModel(v).(JSONRPCNotification)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCNotification) Equal(other JSONRPCNotification) bool {
+	return equalModels(v, other)
 }
 
 func (v JSONRPCNotification) MarshalJSON() ([]byte, error) {
@@ -1977,6 +2682,16 @@ type JSONRPCSuccessResponse struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v JSONRPCSuccessResponse) Clone() JSONRPCSuccessResponse {
+	return cloneModel(v).(JSONRPCSuccessResponse)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCSuccessResponse) Equal(other JSONRPCSuccessResponse) bool {
+	return equalModels(v, other)
+}
+
 func (v JSONRPCSuccessResponse) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1997,6 +2712,16 @@ type JSONRPCErrorResponseError struct {
 	Data json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v JSONRPCErrorResponseError) Clone() JSONRPCErrorResponseError {
+	return cloneModel(v).(JSONRPCErrorResponseError)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCErrorResponseError) Equal(other JSONRPCErrorResponseError) bool {
+	return equalModels(v, other)
 }
 
 func (v JSONRPCErrorResponseError) MarshalJSON() ([]byte, error) {
@@ -2022,6 +2747,16 @@ type JSONRPCErrorResponse struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v JSONRPCErrorResponse) Clone() JSONRPCErrorResponse {
+	return cloneModel(v).(JSONRPCErrorResponse)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCErrorResponse) Equal(other JSONRPCErrorResponse) bool {
+	return equalModels(v, other)
+}
+
 func (v JSONRPCErrorResponse) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2035,6 +2770,11 @@ func (*JSONRPCErrorResponse) shape() shape {
 }
 
 // Either answer to a request.
+//
+// Value holds one of:
+//
+//   - [*JSONRPCSuccessResponse]
+//   - [*JSONRPCErrorResponse]
 type JSONRPCResponse struct {
 	Value JSONRPCResponseVariant
 }
@@ -2047,6 +2787,21 @@ type JSONRPCResponseVariant interface {
 func (*JSONRPCSuccessResponse) isJSONRPCResponse() {}
 
 func (*JSONRPCErrorResponse) isJSONRPCResponse() {}
+
+// Format prints the member.
+func (v JSONRPCResponse) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v JSONRPCResponse) Clone() JSONRPCResponse {
+	return cloneModel(v).(JSONRPCResponse)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCResponse) Equal(other JSONRPCResponse) bool {
+	return equalModels(v, other)
+}
 
 func (v JSONRPCResponse) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -2063,6 +2818,13 @@ func (*JSONRPCResponse) shape() shape {
 }
 
 // Any frame on a connection, with its payload left untyped.
+//
+// Value holds one of:
+//
+//   - [*JSONRPCRequest]
+//   - [*JSONRPCNotification]
+//   - [*JSONRPCSuccessResponse]
+//   - [*JSONRPCErrorResponse]
 type JSONRPCMessage struct {
 	Value JSONRPCMessageVariant
 }
@@ -2079,6 +2841,21 @@ func (*JSONRPCNotification) isJSONRPCMessage() {}
 func (*JSONRPCSuccessResponse) isJSONRPCMessage() {}
 
 func (*JSONRPCErrorResponse) isJSONRPCMessage() {}
+
+// Format prints the member.
+func (v JSONRPCMessage) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v JSONRPCMessage) Clone() JSONRPCMessage {
+	return cloneModel(v).(JSONRPCMessage)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONRPCMessage) Equal(other JSONRPCMessage) bool {
+	return equalModels(v, other)
+}
 
 func (v JSONRPCMessage) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -2107,6 +2884,16 @@ type AhpRequestInitialize struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestInitialize) Clone() AhpRequestInitialize {
+	return cloneModel(v).(AhpRequestInitialize)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestInitialize) Equal(other AhpRequestInitialize) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestInitialize) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2125,6 +2912,16 @@ type AhpRequestPing struct {
 	Params PingParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestPing) Clone() AhpRequestPing {
+	return cloneModel(v).(AhpRequestPing)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestPing) Equal(other AhpRequestPing) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestPing) MarshalJSON() ([]byte, error) {
@@ -2147,6 +2944,16 @@ type AhpRequestReconnect struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestReconnect) Clone() AhpRequestReconnect {
+	return cloneModel(v).(AhpRequestReconnect)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestReconnect) Equal(other AhpRequestReconnect) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestReconnect) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2165,6 +2972,16 @@ type AhpRequestSubscribe struct {
 	Params SubscribeParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestSubscribe) Clone() AhpRequestSubscribe {
+	return cloneModel(v).(AhpRequestSubscribe)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestSubscribe) Equal(other AhpRequestSubscribe) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestSubscribe) MarshalJSON() ([]byte, error) {
@@ -2187,6 +3004,21 @@ type AhpRequestCreateSession struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AhpRequestCreateSession) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestCreateSession) Clone() AhpRequestCreateSession {
+	return cloneModel(v).(AhpRequestCreateSession)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestCreateSession) Equal(other AhpRequestCreateSession) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestCreateSession) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2205,6 +3037,16 @@ type AhpRequestDisposeSession struct {
 	Params DisposeSessionParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestDisposeSession) Clone() AhpRequestDisposeSession {
+	return cloneModel(v).(AhpRequestDisposeSession)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestDisposeSession) Equal(other AhpRequestDisposeSession) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestDisposeSession) MarshalJSON() ([]byte, error) {
@@ -2227,6 +3069,16 @@ type AhpRequestCreateChat struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestCreateChat) Clone() AhpRequestCreateChat {
+	return cloneModel(v).(AhpRequestCreateChat)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestCreateChat) Equal(other AhpRequestCreateChat) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestCreateChat) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2245,6 +3097,16 @@ type AhpRequestDisposeChat struct {
 	Params DisposeChatParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestDisposeChat) Clone() AhpRequestDisposeChat {
+	return cloneModel(v).(AhpRequestDisposeChat)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestDisposeChat) Equal(other AhpRequestDisposeChat) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestDisposeChat) MarshalJSON() ([]byte, error) {
@@ -2267,6 +3129,16 @@ type AhpRequestMoveChat struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestMoveChat) Clone() AhpRequestMoveChat {
+	return cloneModel(v).(AhpRequestMoveChat)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestMoveChat) Equal(other AhpRequestMoveChat) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestMoveChat) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2285,6 +3157,16 @@ type AhpRequestCreateTerminal struct {
 	Params CreateTerminalParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestCreateTerminal) Clone() AhpRequestCreateTerminal {
+	return cloneModel(v).(AhpRequestCreateTerminal)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestCreateTerminal) Equal(other AhpRequestCreateTerminal) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestCreateTerminal) MarshalJSON() ([]byte, error) {
@@ -2307,6 +3189,16 @@ type AhpRequestDisposeTerminal struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestDisposeTerminal) Clone() AhpRequestDisposeTerminal {
+	return cloneModel(v).(AhpRequestDisposeTerminal)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestDisposeTerminal) Equal(other AhpRequestDisposeTerminal) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestDisposeTerminal) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2325,6 +3217,16 @@ type AhpRequestCreateResourceWatch struct {
 	Params CreateResourceWatchParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestCreateResourceWatch) Clone() AhpRequestCreateResourceWatch {
+	return cloneModel(v).(AhpRequestCreateResourceWatch)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestCreateResourceWatch) Equal(other AhpRequestCreateResourceWatch) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestCreateResourceWatch) MarshalJSON() ([]byte, error) {
@@ -2347,6 +3249,16 @@ type AhpRequestListSessions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestListSessions) Clone() AhpRequestListSessions {
+	return cloneModel(v).(AhpRequestListSessions)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestListSessions) Equal(other AhpRequestListSessions) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestListSessions) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2365,6 +3277,16 @@ type AhpRequestResourceRead struct {
 	Params ResourceReadParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestResourceRead) Clone() AhpRequestResourceRead {
+	return cloneModel(v).(AhpRequestResourceRead)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceRead) Equal(other AhpRequestResourceRead) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestResourceRead) MarshalJSON() ([]byte, error) {
@@ -2387,6 +3309,16 @@ type AhpRequestResourceWrite struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestResourceWrite) Clone() AhpRequestResourceWrite {
+	return cloneModel(v).(AhpRequestResourceWrite)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceWrite) Equal(other AhpRequestResourceWrite) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestResourceWrite) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2405,6 +3337,16 @@ type AhpRequestResourceList struct {
 	Params ResourceListParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestResourceList) Clone() AhpRequestResourceList {
+	return cloneModel(v).(AhpRequestResourceList)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceList) Equal(other AhpRequestResourceList) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestResourceList) MarshalJSON() ([]byte, error) {
@@ -2427,6 +3369,16 @@ type AhpRequestResourceCopy struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestResourceCopy) Clone() AhpRequestResourceCopy {
+	return cloneModel(v).(AhpRequestResourceCopy)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceCopy) Equal(other AhpRequestResourceCopy) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestResourceCopy) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2445,6 +3397,16 @@ type AhpRequestResourceDelete struct {
 	Params ResourceDeleteParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestResourceDelete) Clone() AhpRequestResourceDelete {
+	return cloneModel(v).(AhpRequestResourceDelete)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceDelete) Equal(other AhpRequestResourceDelete) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestResourceDelete) MarshalJSON() ([]byte, error) {
@@ -2467,6 +3429,16 @@ type AhpRequestResourceMove struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestResourceMove) Clone() AhpRequestResourceMove {
+	return cloneModel(v).(AhpRequestResourceMove)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceMove) Equal(other AhpRequestResourceMove) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestResourceMove) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2485,6 +3457,16 @@ type AhpRequestResourceResolve struct {
 	Params ResourceResolveParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestResourceResolve) Clone() AhpRequestResourceResolve {
+	return cloneModel(v).(AhpRequestResourceResolve)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceResolve) Equal(other AhpRequestResourceResolve) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestResourceResolve) MarshalJSON() ([]byte, error) {
@@ -2507,6 +3489,16 @@ type AhpRequestResourceMkdir struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestResourceMkdir) Clone() AhpRequestResourceMkdir {
+	return cloneModel(v).(AhpRequestResourceMkdir)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceMkdir) Equal(other AhpRequestResourceMkdir) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestResourceMkdir) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2525,6 +3517,16 @@ type AhpRequestResourceRequest struct {
 	Params ResourceRequestParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestResourceRequest) Clone() AhpRequestResourceRequest {
+	return cloneModel(v).(AhpRequestResourceRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResourceRequest) Equal(other AhpRequestResourceRequest) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestResourceRequest) MarshalJSON() ([]byte, error) {
@@ -2547,6 +3549,16 @@ type AhpRequestFetchTurns struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestFetchTurns) Clone() AhpRequestFetchTurns {
+	return cloneModel(v).(AhpRequestFetchTurns)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestFetchTurns) Equal(other AhpRequestFetchTurns) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestFetchTurns) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2565,6 +3577,21 @@ type AhpRequestAuthenticate struct {
 	Params AuthenticateParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AhpRequestAuthenticate) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestAuthenticate) Clone() AhpRequestAuthenticate {
+	return cloneModel(v).(AhpRequestAuthenticate)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestAuthenticate) Equal(other AhpRequestAuthenticate) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestAuthenticate) MarshalJSON() ([]byte, error) {
@@ -2587,6 +3614,16 @@ type AhpRequestResolveSessionConfig struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestResolveSessionConfig) Clone() AhpRequestResolveSessionConfig {
+	return cloneModel(v).(AhpRequestResolveSessionConfig)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResolveSessionConfig) Equal(other AhpRequestResolveSessionConfig) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestResolveSessionConfig) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2605,6 +3642,16 @@ type AhpRequestSessionConfigCompletions struct {
 	Params SessionConfigCompletionsParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestSessionConfigCompletions) Clone() AhpRequestSessionConfigCompletions {
+	return cloneModel(v).(AhpRequestSessionConfigCompletions)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestSessionConfigCompletions) Equal(other AhpRequestSessionConfigCompletions) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestSessionConfigCompletions) MarshalJSON() ([]byte, error) {
@@ -2627,6 +3674,16 @@ type AhpRequestCompletions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestCompletions) Clone() AhpRequestCompletions {
+	return cloneModel(v).(AhpRequestCompletions)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestCompletions) Equal(other AhpRequestCompletions) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestCompletions) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2645,6 +3702,16 @@ type AhpRequestInvokeChangesetOperation struct {
 	Params InvokeChangesetOperationParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestInvokeChangesetOperation) Clone() AhpRequestInvokeChangesetOperation {
+	return cloneModel(v).(AhpRequestInvokeChangesetOperation)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestInvokeChangesetOperation) Equal(other AhpRequestInvokeChangesetOperation) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestInvokeChangesetOperation) MarshalJSON() ([]byte, error) {
@@ -2667,6 +3734,16 @@ type AhpRequestListAutomationTriggerDefinitions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestListAutomationTriggerDefinitions) Clone() AhpRequestListAutomationTriggerDefinitions {
+	return cloneModel(v).(AhpRequestListAutomationTriggerDefinitions)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestListAutomationTriggerDefinitions) Equal(other AhpRequestListAutomationTriggerDefinitions) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestListAutomationTriggerDefinitions) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2685,6 +3762,16 @@ type AhpRequestRunAutomation struct {
 	Params RunAutomationParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestRunAutomation) Clone() AhpRequestRunAutomation {
+	return cloneModel(v).(AhpRequestRunAutomation)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestRunAutomation) Equal(other AhpRequestRunAutomation) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestRunAutomation) MarshalJSON() ([]byte, error) {
@@ -2707,6 +3794,16 @@ type AhpRequestFetchAutomationRuns struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestFetchAutomationRuns) Clone() AhpRequestFetchAutomationRuns {
+	return cloneModel(v).(AhpRequestFetchAutomationRuns)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestFetchAutomationRuns) Equal(other AhpRequestFetchAutomationRuns) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestFetchAutomationRuns) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2725,6 +3822,16 @@ type AhpRequestListCanvasTypes struct {
 	Params ListCanvasTypesParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestListCanvasTypes) Clone() AhpRequestListCanvasTypes {
+	return cloneModel(v).(AhpRequestListCanvasTypes)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestListCanvasTypes) Equal(other AhpRequestListCanvasTypes) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestListCanvasTypes) MarshalJSON() ([]byte, error) {
@@ -2747,6 +3854,16 @@ type AhpRequestOpenCanvas struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestOpenCanvas) Clone() AhpRequestOpenCanvas {
+	return cloneModel(v).(AhpRequestOpenCanvas)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestOpenCanvas) Equal(other AhpRequestOpenCanvas) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestOpenCanvas) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2765,6 +3882,16 @@ type AhpRequestResolveCanvasSource struct {
 	Params ResolveCanvasSourceParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestResolveCanvasSource) Clone() AhpRequestResolveCanvasSource {
+	return cloneModel(v).(AhpRequestResolveCanvasSource)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestResolveCanvasSource) Equal(other AhpRequestResolveCanvasSource) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestResolveCanvasSource) MarshalJSON() ([]byte, error) {
@@ -2787,6 +3914,16 @@ type AhpRequestInvokeCanvasAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestInvokeCanvasAction) Clone() AhpRequestInvokeCanvasAction {
+	return cloneModel(v).(AhpRequestInvokeCanvasAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestInvokeCanvasAction) Equal(other AhpRequestInvokeCanvasAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestInvokeCanvasAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2805,6 +3942,16 @@ type AhpRequestRestartCanvasProvider struct {
 	Params RestartCanvasProviderParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpRequestRestartCanvasProvider) Clone() AhpRequestRestartCanvasProvider {
+	return cloneModel(v).(AhpRequestRestartCanvasProvider)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestRestartCanvasProvider) Equal(other AhpRequestRestartCanvasProvider) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpRequestRestartCanvasProvider) MarshalJSON() ([]byte, error) {
@@ -2827,6 +3974,16 @@ type AhpRequestCloseCanvas struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpRequestCloseCanvas) Clone() AhpRequestCloseCanvas {
+	return cloneModel(v).(AhpRequestCloseCanvas)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequestCloseCanvas) Equal(other AhpRequestCloseCanvas) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequestCloseCanvas) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2840,6 +3997,47 @@ func (*AhpRequestCloseCanvas) shape() shape {
 }
 
 // A request from a client. Its `method` decides the type of its `params`.
+//
+// Value holds one of:
+//
+//   - [*AhpRequestInitialize]
+//   - [*AhpRequestPing]
+//   - [*AhpRequestReconnect]
+//   - [*AhpRequestSubscribe]
+//   - [*AhpRequestCreateSession]
+//   - [*AhpRequestDisposeSession]
+//   - [*AhpRequestCreateChat]
+//   - [*AhpRequestDisposeChat]
+//   - [*AhpRequestMoveChat]
+//   - [*AhpRequestCreateTerminal]
+//   - [*AhpRequestDisposeTerminal]
+//   - [*AhpRequestCreateResourceWatch]
+//   - [*AhpRequestListSessions]
+//   - [*AhpRequestResourceRead]
+//   - [*AhpRequestResourceWrite]
+//   - [*AhpRequestResourceList]
+//   - [*AhpRequestResourceCopy]
+//   - [*AhpRequestResourceDelete]
+//   - [*AhpRequestResourceMove]
+//   - [*AhpRequestResourceResolve]
+//   - [*AhpRequestResourceMkdir]
+//   - [*AhpRequestResourceRequest]
+//   - [*AhpRequestFetchTurns]
+//   - [*AhpRequestAuthenticate]
+//   - [*AhpRequestResolveSessionConfig]
+//   - [*AhpRequestSessionConfigCompletions]
+//   - [*AhpRequestCompletions]
+//   - [*AhpRequestInvokeChangesetOperation]
+//   - [*AhpRequestListAutomationTriggerDefinitions]
+//   - [*AhpRequestRunAutomation]
+//   - [*AhpRequestFetchAutomationRuns]
+//   - [*AhpRequestListCanvasTypes]
+//   - [*AhpRequestOpenCanvas]
+//   - [*AhpRequestResolveCanvasSource]
+//   - [*AhpRequestInvokeCanvasAction]
+//   - [*AhpRequestRestartCanvasProvider]
+//   - [*AhpRequestCloseCanvas]
+//   - [*UnknownVariant]
 type AhpRequest struct {
 	Value AhpRequestVariant
 }
@@ -2930,6 +4128,26 @@ func (v AhpRequest) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
+// Format prints the member.
+func (v AhpRequest) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AhpRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpRequest) Clone() AhpRequest {
+	return cloneModel(v).(AhpRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpRequest) Equal(other AhpRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2991,6 +4209,16 @@ type AhpServerRequestResourceRead struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceRead) Clone() AhpServerRequestResourceRead {
+	return cloneModel(v).(AhpServerRequestResourceRead)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceRead) Equal(other AhpServerRequestResourceRead) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequestResourceRead) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3009,6 +4237,16 @@ type AhpServerRequestResourceWrite struct {
 	Params ResourceWriteParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceWrite) Clone() AhpServerRequestResourceWrite {
+	return cloneModel(v).(AhpServerRequestResourceWrite)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceWrite) Equal(other AhpServerRequestResourceWrite) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerRequestResourceWrite) MarshalJSON() ([]byte, error) {
@@ -3031,6 +4269,16 @@ type AhpServerRequestResourceList struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceList) Clone() AhpServerRequestResourceList {
+	return cloneModel(v).(AhpServerRequestResourceList)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceList) Equal(other AhpServerRequestResourceList) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequestResourceList) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3049,6 +4297,16 @@ type AhpServerRequestResourceCopy struct {
 	Params ResourceCopyParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceCopy) Clone() AhpServerRequestResourceCopy {
+	return cloneModel(v).(AhpServerRequestResourceCopy)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceCopy) Equal(other AhpServerRequestResourceCopy) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerRequestResourceCopy) MarshalJSON() ([]byte, error) {
@@ -3071,6 +4329,16 @@ type AhpServerRequestResourceDelete struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceDelete) Clone() AhpServerRequestResourceDelete {
+	return cloneModel(v).(AhpServerRequestResourceDelete)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceDelete) Equal(other AhpServerRequestResourceDelete) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequestResourceDelete) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3089,6 +4357,16 @@ type AhpServerRequestResourceMove struct {
 	Params ResourceMoveParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceMove) Clone() AhpServerRequestResourceMove {
+	return cloneModel(v).(AhpServerRequestResourceMove)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceMove) Equal(other AhpServerRequestResourceMove) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerRequestResourceMove) MarshalJSON() ([]byte, error) {
@@ -3111,6 +4389,16 @@ type AhpServerRequestResourceResolve struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceResolve) Clone() AhpServerRequestResourceResolve {
+	return cloneModel(v).(AhpServerRequestResourceResolve)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceResolve) Equal(other AhpServerRequestResourceResolve) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequestResourceResolve) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3129,6 +4417,16 @@ type AhpServerRequestResourceMkdir struct {
 	Params ResourceMkdirParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceMkdir) Clone() AhpServerRequestResourceMkdir {
+	return cloneModel(v).(AhpServerRequestResourceMkdir)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceMkdir) Equal(other AhpServerRequestResourceMkdir) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerRequestResourceMkdir) MarshalJSON() ([]byte, error) {
@@ -3151,6 +4449,16 @@ type AhpServerRequestResourceRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerRequestResourceRequest) Clone() AhpServerRequestResourceRequest {
+	return cloneModel(v).(AhpServerRequestResourceRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestResourceRequest) Equal(other AhpServerRequestResourceRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequestResourceRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3171,6 +4479,16 @@ type AhpServerRequestCreateResourceWatch struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerRequestCreateResourceWatch) Clone() AhpServerRequestCreateResourceWatch {
+	return cloneModel(v).(AhpServerRequestCreateResourceWatch)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequestCreateResourceWatch) Equal(other AhpServerRequestCreateResourceWatch) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequestCreateResourceWatch) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3184,6 +4502,20 @@ func (*AhpServerRequestCreateResourceWatch) shape() shape {
 }
 
 // A request from a host. Its `method` decides the type of its `params`.
+//
+// Value holds one of:
+//
+//   - [*AhpServerRequestResourceRead]
+//   - [*AhpServerRequestResourceWrite]
+//   - [*AhpServerRequestResourceList]
+//   - [*AhpServerRequestResourceCopy]
+//   - [*AhpServerRequestResourceDelete]
+//   - [*AhpServerRequestResourceMove]
+//   - [*AhpServerRequestResourceResolve]
+//   - [*AhpServerRequestResourceMkdir]
+//   - [*AhpServerRequestResourceRequest]
+//   - [*AhpServerRequestCreateResourceWatch]
+//   - [*UnknownVariant]
 type AhpServerRequest struct {
 	Value AhpServerRequestVariant
 }
@@ -3220,6 +4552,21 @@ func (v AhpServerRequest) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
+// Format prints the member.
+func (v AhpServerRequest) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v AhpServerRequest) Clone() AhpServerRequest {
+	return cloneModel(v).(AhpServerRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerRequest) Equal(other AhpServerRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3253,6 +4600,16 @@ type AhpClientNotificationUnsubscribe struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpClientNotificationUnsubscribe) Clone() AhpClientNotificationUnsubscribe {
+	return cloneModel(v).(AhpClientNotificationUnsubscribe)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpClientNotificationUnsubscribe) Equal(other AhpClientNotificationUnsubscribe) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpClientNotificationUnsubscribe) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3272,6 +4629,21 @@ type AhpClientNotificationDispatchAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AhpClientNotificationDispatchAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpClientNotificationDispatchAction) Clone() AhpClientNotificationDispatchAction {
+	return cloneModel(v).(AhpClientNotificationDispatchAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpClientNotificationDispatchAction) Equal(other AhpClientNotificationDispatchAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpClientNotificationDispatchAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3285,6 +4657,12 @@ func (*AhpClientNotificationDispatchAction) shape() shape {
 }
 
 // A notification from a client. Its `method` decides the type of its `params`.
+//
+// Value holds one of:
+//
+//   - [*AhpClientNotificationUnsubscribe]
+//   - [*AhpClientNotificationDispatchAction]
+//   - [*UnknownVariant]
 type AhpClientNotification struct {
 	Value AhpClientNotificationVariant
 }
@@ -3303,6 +4681,26 @@ func (*UnknownVariant) isAhpClientNotification() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v AhpClientNotification) Tag() string {
 	return tagOf(v.Value, "method")
+}
+
+// Format prints the member.
+func (v AhpClientNotification) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AhpClientNotification) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpClientNotification) Clone() AhpClientNotification {
+	return cloneModel(v).(AhpClientNotification)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpClientNotification) Equal(other AhpClientNotification) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpClientNotification) MarshalJSON() ([]byte, error) {
@@ -3330,6 +4728,21 @@ type AhpServerNotificationAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AhpServerNotificationAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpServerNotificationAction) Clone() AhpServerNotificationAction {
+	return cloneModel(v).(AhpServerNotificationAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationAction) Equal(other AhpServerNotificationAction) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerNotificationAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3347,6 +4760,16 @@ type AhpServerNotificationRootSessionAdded struct {
 	Params SessionAddedParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerNotificationRootSessionAdded) Clone() AhpServerNotificationRootSessionAdded {
+	return cloneModel(v).(AhpServerNotificationRootSessionAdded)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationRootSessionAdded) Equal(other AhpServerNotificationRootSessionAdded) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerNotificationRootSessionAdded) MarshalJSON() ([]byte, error) {
@@ -3368,6 +4791,16 @@ type AhpServerNotificationRootSessionRemoved struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerNotificationRootSessionRemoved) Clone() AhpServerNotificationRootSessionRemoved {
+	return cloneModel(v).(AhpServerNotificationRootSessionRemoved)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationRootSessionRemoved) Equal(other AhpServerNotificationRootSessionRemoved) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerNotificationRootSessionRemoved) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3385,6 +4818,16 @@ type AhpServerNotificationRootSessionSummaryChanged struct {
 	Params SessionSummaryChangedParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerNotificationRootSessionSummaryChanged) Clone() AhpServerNotificationRootSessionSummaryChanged {
+	return cloneModel(v).(AhpServerNotificationRootSessionSummaryChanged)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationRootSessionSummaryChanged) Equal(other AhpServerNotificationRootSessionSummaryChanged) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerNotificationRootSessionSummaryChanged) MarshalJSON() ([]byte, error) {
@@ -3406,6 +4849,16 @@ type AhpServerNotificationRootProgress struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerNotificationRootProgress) Clone() AhpServerNotificationRootProgress {
+	return cloneModel(v).(AhpServerNotificationRootProgress)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationRootProgress) Equal(other AhpServerNotificationRootProgress) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerNotificationRootProgress) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3423,6 +4876,16 @@ type AhpServerNotificationAuthRequired struct {
 	Params AuthRequiredParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerNotificationAuthRequired) Clone() AhpServerNotificationAuthRequired {
+	return cloneModel(v).(AhpServerNotificationAuthRequired)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationAuthRequired) Equal(other AhpServerNotificationAuthRequired) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerNotificationAuthRequired) MarshalJSON() ([]byte, error) {
@@ -3444,6 +4907,16 @@ type AhpServerNotificationOtlpExportLogs struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerNotificationOtlpExportLogs) Clone() AhpServerNotificationOtlpExportLogs {
+	return cloneModel(v).(AhpServerNotificationOtlpExportLogs)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationOtlpExportLogs) Equal(other AhpServerNotificationOtlpExportLogs) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerNotificationOtlpExportLogs) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3461,6 +4934,16 @@ type AhpServerNotificationOtlpExportTraces struct {
 	Params OtlpExportTracesParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpServerNotificationOtlpExportTraces) Clone() AhpServerNotificationOtlpExportTraces {
+	return cloneModel(v).(AhpServerNotificationOtlpExportTraces)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationOtlpExportTraces) Equal(other AhpServerNotificationOtlpExportTraces) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpServerNotificationOtlpExportTraces) MarshalJSON() ([]byte, error) {
@@ -3482,6 +4965,16 @@ type AhpServerNotificationOtlpExportMetrics struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpServerNotificationOtlpExportMetrics) Clone() AhpServerNotificationOtlpExportMetrics {
+	return cloneModel(v).(AhpServerNotificationOtlpExportMetrics)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotificationOtlpExportMetrics) Equal(other AhpServerNotificationOtlpExportMetrics) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerNotificationOtlpExportMetrics) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3495,6 +4988,19 @@ func (*AhpServerNotificationOtlpExportMetrics) shape() shape {
 }
 
 // A notification from a host. Its `method` decides the type of its `params`.
+//
+// Value holds one of:
+//
+//   - [*AhpServerNotificationAction]
+//   - [*AhpServerNotificationRootSessionAdded]
+//   - [*AhpServerNotificationRootSessionRemoved]
+//   - [*AhpServerNotificationRootSessionSummaryChanged]
+//   - [*AhpServerNotificationRootProgress]
+//   - [*AhpServerNotificationAuthRequired]
+//   - [*AhpServerNotificationOtlpExportLogs]
+//   - [*AhpServerNotificationOtlpExportTraces]
+//   - [*AhpServerNotificationOtlpExportMetrics]
+//   - [*UnknownVariant]
 type AhpServerNotification struct {
 	Value AhpServerNotificationVariant
 }
@@ -3529,6 +5035,26 @@ func (v AhpServerNotification) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
+// Format prints the member.
+func (v AhpServerNotification) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AhpServerNotification) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpServerNotification) Clone() AhpServerNotification {
+	return cloneModel(v).(AhpServerNotification)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpServerNotification) Equal(other AhpServerNotification) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpServerNotification) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3555,6 +5081,21 @@ func (*AhpServerNotification) shape() shape {
 }
 
 // A typed notification from either end.
+//
+// Value holds one of:
+//
+//   - [*AhpClientNotificationUnsubscribe]
+//   - [*AhpClientNotificationDispatchAction]
+//   - [*AhpServerNotificationAction]
+//   - [*AhpServerNotificationRootSessionAdded]
+//   - [*AhpServerNotificationRootSessionRemoved]
+//   - [*AhpServerNotificationRootSessionSummaryChanged]
+//   - [*AhpServerNotificationRootProgress]
+//   - [*AhpServerNotificationAuthRequired]
+//   - [*AhpServerNotificationOtlpExportLogs]
+//   - [*AhpServerNotificationOtlpExportTraces]
+//   - [*AhpServerNotificationOtlpExportMetrics]
+//   - [*UnknownVariant]
 type AhpNotification struct {
 	Value AhpNotificationVariant
 }
@@ -3593,6 +5134,26 @@ func (v AhpNotification) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
+// Format prints the member.
+func (v AhpNotification) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v AhpNotification) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AhpNotification) Clone() AhpNotification {
+	return cloneModel(v).(AhpNotification)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpNotification) Equal(other AhpNotification) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpNotification) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3628,6 +5189,16 @@ type UnsubscribeParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v UnsubscribeParams) Clone() UnsubscribeParams {
+	return cloneModel(v).(UnsubscribeParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v UnsubscribeParams) Equal(other UnsubscribeParams) bool {
+	return equalModels(v, other)
+}
+
 func (v UnsubscribeParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3649,6 +5220,21 @@ type DispatchActionParams struct {
 	Action    StateAction `json:"action"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v DispatchActionParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v DispatchActionParams) Clone() DispatchActionParams {
+	return cloneModel(v).(DispatchActionParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v DispatchActionParams) Equal(other DispatchActionParams) bool {
+	return equalModels(v, other)
 }
 
 func (v DispatchActionParams) MarshalJSON() ([]byte, error) {
@@ -3698,6 +5284,16 @@ type AuthRequiredParams struct {
 	Reason   *AuthRequiredReason       `json:"reason,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AuthRequiredParams) Clone() AuthRequiredParams {
+	return cloneModel(v).(AuthRequiredParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AuthRequiredParams) Equal(other AuthRequiredParams) bool {
+	return equalModels(v, other)
 }
 
 func (v AuthRequiredParams) MarshalJSON() ([]byte, error) {
@@ -3816,6 +5412,16 @@ type ResourceReadParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceReadParams) Clone() ResourceReadParams {
+	return cloneModel(v).(ResourceReadParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceReadParams) Equal(other ResourceReadParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceReadParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3839,6 +5445,16 @@ type ResourceReadResult struct {
 	Size *int64 `json:"size,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceReadResult) Clone() ResourceReadResult {
+	return cloneModel(v).(ResourceReadResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceReadResult) Equal(other ResourceReadResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceReadResult) MarshalJSON() ([]byte, error) {
@@ -3877,6 +5493,16 @@ type ResourceWriteParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceWriteParams) Clone() ResourceWriteParams {
+	return cloneModel(v).(ResourceWriteParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWriteParams) Equal(other ResourceWriteParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceWriteParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3892,6 +5518,16 @@ func (*ResourceWriteParams) shape() shape {
 // The data was written.
 type ResourceWriteResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceWriteResult) Clone() ResourceWriteResult {
+	return cloneModel(v).(ResourceWriteResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWriteResult) Equal(other ResourceWriteResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceWriteResult) MarshalJSON() ([]byte, error) {
@@ -3916,6 +5552,16 @@ type ResourceListParams struct {
 	URI URI `json:"uri"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceListParams) Clone() ResourceListParams {
+	return cloneModel(v).(ResourceListParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceListParams) Equal(other ResourceListParams) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceListParams) MarshalJSON() ([]byte, error) {
@@ -3963,6 +5609,16 @@ type DirectoryEntry struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v DirectoryEntry) Clone() DirectoryEntry {
+	return cloneModel(v).(DirectoryEntry)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v DirectoryEntry) Equal(other DirectoryEntry) bool {
+	return equalModels(v, other)
+}
+
 func (v DirectoryEntry) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3980,6 +5636,16 @@ type ResourceListResult struct {
 	Entries []DirectoryEntry `json:"entries"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceListResult) Clone() ResourceListResult {
+	return cloneModel(v).(ResourceListResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceListResult) Equal(other ResourceListResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceListResult) MarshalJSON() ([]byte, error) {
@@ -4008,6 +5674,16 @@ type ResourceCopyParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceCopyParams) Clone() ResourceCopyParams {
+	return cloneModel(v).(ResourceCopyParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceCopyParams) Equal(other ResourceCopyParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceCopyParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4023,6 +5699,16 @@ func (*ResourceCopyParams) shape() shape {
 // The copy was made.
 type ResourceCopyResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceCopyResult) Clone() ResourceCopyResult {
+	return cloneModel(v).(ResourceCopyResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceCopyResult) Equal(other ResourceCopyResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceCopyResult) MarshalJSON() ([]byte, error) {
@@ -4051,6 +5737,16 @@ type ResourceMoveParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceMoveParams) Clone() ResourceMoveParams {
+	return cloneModel(v).(ResourceMoveParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceMoveParams) Equal(other ResourceMoveParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceMoveParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4066,6 +5762,16 @@ func (*ResourceMoveParams) shape() shape {
 // The resource was moved.
 type ResourceMoveResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceMoveResult) Clone() ResourceMoveResult {
+	return cloneModel(v).(ResourceMoveResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceMoveResult) Equal(other ResourceMoveResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceMoveResult) MarshalJSON() ([]byte, error) {
@@ -4093,6 +5799,16 @@ type ResourceDeleteParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceDeleteParams) Clone() ResourceDeleteParams {
+	return cloneModel(v).(ResourceDeleteParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceDeleteParams) Equal(other ResourceDeleteParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceDeleteParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4108,6 +5824,16 @@ func (*ResourceDeleteParams) shape() shape {
 // The resource was deleted.
 type ResourceDeleteResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceDeleteResult) Clone() ResourceDeleteResult {
+	return cloneModel(v).(ResourceDeleteResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceDeleteResult) Equal(other ResourceDeleteResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceDeleteResult) MarshalJSON() ([]byte, error) {
@@ -4133,6 +5859,16 @@ type ResourceResolveParams struct {
 	FollowSymlinks *bool `json:"followSymlinks,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceResolveParams) Clone() ResourceResolveParams {
+	return cloneModel(v).(ResourceResolveParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceResolveParams) Equal(other ResourceResolveParams) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceResolveParams) MarshalJSON() ([]byte, error) {
@@ -4166,6 +5902,16 @@ type ResourceResolveResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceResolveResult) Clone() ResourceResolveResult {
+	return cloneModel(v).(ResourceResolveResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceResolveResult) Equal(other ResourceResolveResult) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceResolveResult) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4189,6 +5935,16 @@ type ResourceMkdirParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceMkdirParams) Clone() ResourceMkdirParams {
+	return cloneModel(v).(ResourceMkdirParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceMkdirParams) Equal(other ResourceMkdirParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceMkdirParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4204,6 +5960,16 @@ func (*ResourceMkdirParams) shape() shape {
 // The directory exists now, whether or not it did before.
 type ResourceMkdirResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceMkdirResult) Clone() ResourceMkdirResult {
+	return cloneModel(v).(ResourceMkdirResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceMkdirResult) Equal(other ResourceMkdirResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceMkdirResult) MarshalJSON() ([]byte, error) {
@@ -4233,6 +5999,16 @@ type ResourceRequestParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceRequestParams) Clone() ResourceRequestParams {
+	return cloneModel(v).(ResourceRequestParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceRequestParams) Equal(other ResourceRequestParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceRequestParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4248,6 +6024,16 @@ func (*ResourceRequestParams) shape() shape {
 // Access was granted. The receiver may take it back later.
 type ResourceRequestResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceRequestResult) Clone() ResourceRequestResult {
+	return cloneModel(v).(ResourceRequestResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceRequestResult) Equal(other ResourceRequestResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceRequestResult) MarshalJSON() ([]byte, error) {
@@ -4271,6 +6057,16 @@ type StringOrMarkdownObject struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v StringOrMarkdownObject) Clone() StringOrMarkdownObject {
+	return cloneModel(v).(StringOrMarkdownObject)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v StringOrMarkdownObject) Equal(other StringOrMarkdownObject) bool {
+	return equalModels(v, other)
+}
+
 func (v StringOrMarkdownObject) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4284,6 +6080,11 @@ func (*StringOrMarkdownObject) shape() shape {
 }
 
 // Text for display. A bare string is shown literally; the object form holds Markdown.
+//
+// Value holds one of:
+//
+//   - [StringOrMarkdownString]
+//   - [*StringOrMarkdownObject]
 type StringOrMarkdown struct {
 	Value StringOrMarkdownVariant
 }
@@ -4296,6 +6097,21 @@ type StringOrMarkdownVariant interface {
 func (StringOrMarkdownString) isStringOrMarkdown() {}
 
 func (*StringOrMarkdownObject) isStringOrMarkdown() {}
+
+// Format prints the member.
+func (v StringOrMarkdown) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v StringOrMarkdown) Clone() StringOrMarkdown {
+	return cloneModel(v).(StringOrMarkdown)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v StringOrMarkdown) Equal(other StringOrMarkdown) bool {
+	return equalModels(v, other)
+}
 
 func (v StringOrMarkdown) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -4328,6 +6144,13 @@ func (*StringOrMarkdownString) shape() shape {
 }
 
 // Any JSON value but an array or an object.
+//
+// Value holds one of:
+//
+//   - [JSONPrimitiveString]
+//   - [JSONPrimitiveNumber]
+//   - [JSONPrimitiveBoolean]
+//   - [JSONPrimitiveNull]
 type JSONPrimitive struct {
 	Value JSONPrimitiveVariant
 }
@@ -4344,6 +6167,21 @@ func (JSONPrimitiveNumber) isJSONPrimitive() {}
 func (JSONPrimitiveBoolean) isJSONPrimitive() {}
 
 func (JSONPrimitiveNull) isJSONPrimitive() {}
+
+// Format prints the member.
+func (v JSONPrimitive) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v JSONPrimitive) Clone() JSONPrimitive {
+	return cloneModel(v).(JSONPrimitive)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v JSONPrimitive) Equal(other JSONPrimitive) bool {
+	return equalModels(v, other)
+}
 
 func (v JSONPrimitive) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -4424,6 +6262,21 @@ func (*JSONPrimitiveNull) shape() shape {
 
 // Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
 // that is not listed, or `{}` for a channel with no state, and a client must put up with that.
+//
+// Value holds one of:
+//
+//   - [*RootState]
+//   - [*SessionState]
+//   - [*TerminalState]
+//   - [*ChangesetState]
+//   - [*ResourceWatchState]
+//   - [*AnnotationsState]
+//   - [*ChatState]
+//   - [*AutomationState]
+//   - [*AutomationRunState]
+//   - [*CanvasState]
+//   - [*ChatCanvasState]
+//   - [*UnknownVariant]
 type SnapshotState struct {
 	Value SnapshotStateVariant
 }
@@ -4456,6 +6309,26 @@ func (*CanvasState) isSnapshotState() {}
 func (*ChatCanvasState) isSnapshotState() {}
 
 func (*UnknownVariant) isSnapshotState() {}
+
+// Format prints the member.
+func (v SnapshotState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SnapshotState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SnapshotState) Clone() SnapshotState {
+	return cloneModel(v).(SnapshotState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SnapshotState) Equal(other SnapshotState) bool {
+	return equalModels(v, other)
+}
 
 func (v SnapshotState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
@@ -4509,6 +6382,21 @@ type Snapshot struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v Snapshot) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v Snapshot) Clone() Snapshot {
+	return cloneModel(v).(Snapshot)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Snapshot) Equal(other Snapshot) bool {
+	return equalModels(v, other)
+}
+
 func (v Snapshot) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4560,6 +6448,16 @@ type Icon struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v Icon) Clone() Icon {
+	return cloneModel(v).(Icon)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Icon) Equal(other Icon) bool {
+	return equalModels(v, other)
+}
+
 func (v Icon) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4598,6 +6496,16 @@ type ProtectedResourceMetadata struct {
 	Required *bool `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ProtectedResourceMetadata) Clone() ProtectedResourceMetadata {
+	return cloneModel(v).(ProtectedResourceMetadata)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ProtectedResourceMetadata) Equal(other ProtectedResourceMetadata) bool {
+	return equalModels(v, other)
 }
 
 func (v ProtectedResourceMetadata) MarshalJSON() ([]byte, error) {
@@ -4680,6 +6588,16 @@ type ConfigPropertySchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ConfigPropertySchema) Clone() ConfigPropertySchema {
+	return cloneModel(v).(ConfigPropertySchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ConfigPropertySchema) Equal(other ConfigPropertySchema) bool {
+	return equalModels(v, other)
+}
+
 func (v ConfigPropertySchema) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4704,6 +6622,16 @@ type ConfigSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ConfigSchema) Clone() ConfigSchema {
+	return cloneModel(v).(ConfigSchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ConfigSchema) Equal(other ConfigSchema) bool {
+	return equalModels(v, other)
+}
+
 func (v ConfigSchema) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4726,6 +6654,16 @@ type TextPosition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TextPosition) Clone() TextPosition {
+	return cloneModel(v).(TextPosition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TextPosition) Equal(other TextPosition) bool {
+	return equalModels(v, other)
+}
+
 func (v TextPosition) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4746,6 +6684,16 @@ type TextRange struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TextRange) Clone() TextRange {
+	return cloneModel(v).(TextRange)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TextRange) Equal(other TextRange) bool {
+	return equalModels(v, other)
+}
+
 func (v TextRange) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4763,6 +6711,16 @@ type TextSelection struct {
 	Range TextRange `json:"range"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TextSelection) Clone() TextSelection {
+	return cloneModel(v).(TextSelection)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TextSelection) Equal(other TextSelection) bool {
+	return equalModels(v, other)
 }
 
 func (v TextSelection) MarshalJSON() ([]byte, error) {
@@ -4790,6 +6748,16 @@ type ContentRef struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ContentRef) Clone() ContentRef {
+	return cloneModel(v).(ContentRef)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ContentRef) Equal(other ContentRef) bool {
+	return equalModels(v, other)
+}
+
 func (v ContentRef) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4814,6 +6782,16 @@ type FileEdit struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v FileEdit) Clone() FileEdit {
+	return cloneModel(v).(FileEdit)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FileEdit) Equal(other FileEdit) bool {
+	return equalModels(v, other)
+}
+
 func (v FileEdit) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4832,6 +6810,16 @@ type FileEditSide struct {
 	Content ContentRef `json:"content"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v FileEditSide) Clone() FileEditSide {
+	return cloneModel(v).(FileEditSide)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FileEditSide) Equal(other FileEditSide) bool {
+	return equalModels(v, other)
 }
 
 func (v FileEditSide) MarshalJSON() ([]byte, error) {
@@ -4854,6 +6842,16 @@ type FileEditDiffStats struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v FileEditDiffStats) Clone() FileEditDiffStats {
+	return cloneModel(v).(FileEditDiffStats)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FileEditDiffStats) Equal(other FileEditDiffStats) bool {
+	return equalModels(v, other)
+}
+
 func (v FileEditDiffStats) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4871,6 +6869,16 @@ type FileEditCollection struct {
 	Items []FileEdit `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v FileEditCollection) Clone() FileEditCollection {
+	return cloneModel(v).(FileEditCollection)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FileEditCollection) Equal(other FileEditCollection) bool {
+	return equalModels(v, other)
 }
 
 func (v FileEditCollection) MarshalJSON() ([]byte, error) {
@@ -4908,6 +6916,16 @@ type UsageInfo struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v UsageInfo) Clone() UsageInfo {
+	return cloneModel(v).(UsageInfo)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v UsageInfo) Equal(other UsageInfo) bool {
+	return equalModels(v, other)
+}
+
 func (v UsageInfo) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -4932,6 +6950,16 @@ type ErrorInfo struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ErrorInfo) Clone() ErrorInfo {
+	return cloneModel(v).(ErrorInfo)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ErrorInfo) Equal(other ErrorInfo) bool {
+	return equalModels(v, other)
 }
 
 func (v ErrorInfo) MarshalJSON() ([]byte, error) {

@@ -17,6 +17,16 @@ type OtlpExportLogsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v OtlpExportLogsParams) Clone() OtlpExportLogsParams {
+	return cloneModel(v).(OtlpExportLogsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v OtlpExportLogsParams) Equal(other OtlpExportLogsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v OtlpExportLogsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -39,6 +49,16 @@ type OtlpExportTracesParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v OtlpExportTracesParams) Clone() OtlpExportTracesParams {
+	return cloneModel(v).(OtlpExportTracesParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v OtlpExportTracesParams) Equal(other OtlpExportTracesParams) bool {
+	return equalModels(v, other)
+}
+
 func (v OtlpExportTracesParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -59,6 +79,16 @@ type OtlpExportMetricsParams struct {
 	Payload map[string]json.RawMessage `json:"payload"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v OtlpExportMetricsParams) Clone() OtlpExportMetricsParams {
+	return cloneModel(v).(OtlpExportMetricsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v OtlpExportMetricsParams) Equal(other OtlpExportMetricsParams) bool {
+	return equalModels(v, other)
 }
 
 func (v OtlpExportMetricsParams) MarshalJSON() ([]byte, error) {
@@ -85,6 +115,16 @@ type TelemetryCapabilities struct {
 	Metrics *URI `json:"metrics,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TelemetryCapabilities) Clone() TelemetryCapabilities {
+	return cloneModel(v).(TelemetryCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TelemetryCapabilities) Equal(other TelemetryCapabilities) bool {
+	return equalModels(v, other)
 }
 
 func (v TelemetryCapabilities) MarshalJSON() ([]byte, error) {

@@ -5,6 +5,7 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
 )
 
 // A batch of at least one.
@@ -12,6 +13,16 @@ type ResourceWatchChangedActionChanges struct {
 	Items []ResourceChange `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceWatchChangedActionChanges) Clone() ResourceWatchChangedActionChanges {
+	return cloneModel(v).(ResourceWatchChangedActionChanges)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWatchChangedActionChanges) Equal(other ResourceWatchChangedActionChanges) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceWatchChangedActionChanges) MarshalJSON() ([]byte, error) {
@@ -38,6 +49,16 @@ type ResourceWatchChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceWatchChangedAction) Clone() ResourceWatchChangedAction {
+	return cloneModel(v).(ResourceWatchChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWatchChangedAction) Equal(other ResourceWatchChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceWatchChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -51,6 +72,11 @@ func (*ResourceWatchChangedAction) shape() shape {
 }
 
 // Any action that applies to `ResourceWatchState`.
+//
+// Value holds one of:
+//
+//   - [*ResourceWatchChangedAction]
+//   - [*UnknownVariant]
 type ResourceWatchAction struct {
 	Value ResourceWatchActionVariant
 }
@@ -67,6 +93,21 @@ func (*UnknownVariant) isResourceWatchAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v ResourceWatchAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v ResourceWatchAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v ResourceWatchAction) Clone() ResourceWatchAction {
+	return cloneModel(v).(ResourceWatchAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWatchAction) Equal(other ResourceWatchAction) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceWatchAction) MarshalJSON() ([]byte, error) {
@@ -93,6 +134,16 @@ type CreateResourceWatchParamsExcludes struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CreateResourceWatchParamsExcludes) Clone() CreateResourceWatchParamsExcludes {
+	return cloneModel(v).(CreateResourceWatchParamsExcludes)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateResourceWatchParamsExcludes) Equal(other CreateResourceWatchParamsExcludes) bool {
+	return equalModels(v, other)
+}
+
 func (v CreateResourceWatchParamsExcludes) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -110,6 +161,16 @@ type CreateResourceWatchParamsIncludes struct {
 	Items []string `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CreateResourceWatchParamsIncludes) Clone() CreateResourceWatchParamsIncludes {
+	return cloneModel(v).(CreateResourceWatchParamsIncludes)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateResourceWatchParamsIncludes) Equal(other CreateResourceWatchParamsIncludes) bool {
+	return equalModels(v, other)
 }
 
 func (v CreateResourceWatchParamsIncludes) MarshalJSON() ([]byte, error) {
@@ -142,6 +203,16 @@ type CreateResourceWatchParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CreateResourceWatchParams) Clone() CreateResourceWatchParams {
+	return cloneModel(v).(CreateResourceWatchParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateResourceWatchParams) Equal(other CreateResourceWatchParams) bool {
+	return equalModels(v, other)
+}
+
 func (v CreateResourceWatchParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -160,6 +231,16 @@ type CreateResourceWatchResult struct {
 	Channel URI `json:"channel"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CreateResourceWatchResult) Clone() CreateResourceWatchResult {
+	return cloneModel(v).(CreateResourceWatchResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateResourceWatchResult) Equal(other CreateResourceWatchResult) bool {
+	return equalModels(v, other)
 }
 
 func (v CreateResourceWatchResult) MarshalJSON() ([]byte, error) {
@@ -181,6 +262,16 @@ type ResourceWatchStateExcludes struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResourceWatchStateExcludes) Clone() ResourceWatchStateExcludes {
+	return cloneModel(v).(ResourceWatchStateExcludes)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWatchStateExcludes) Equal(other ResourceWatchStateExcludes) bool {
+	return equalModels(v, other)
+}
+
 func (v ResourceWatchStateExcludes) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -198,6 +289,16 @@ type ResourceWatchStateIncludes struct {
 	Items []string `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceWatchStateIncludes) Clone() ResourceWatchStateIncludes {
+	return cloneModel(v).(ResourceWatchStateIncludes)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWatchStateIncludes) Equal(other ResourceWatchStateIncludes) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceWatchStateIncludes) MarshalJSON() ([]byte, error) {
@@ -224,6 +325,16 @@ type ResourceWatchState struct {
 	Includes *ResourceWatchStateIncludes `json:"includes,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceWatchState) Clone() ResourceWatchState {
+	return cloneModel(v).(ResourceWatchState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceWatchState) Equal(other ResourceWatchState) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceWatchState) MarshalJSON() ([]byte, error) {
@@ -274,6 +385,16 @@ type ResourceChange struct {
 	Type ResourceChangeType `json:"type"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResourceChange) Clone() ResourceChange {
+	return cloneModel(v).(ResourceChange)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResourceChange) Equal(other ResourceChange) bool {
+	return equalModels(v, other)
 }
 
 func (v ResourceChange) MarshalJSON() ([]byte, error) {

@@ -5,6 +5,8 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
+	"log/slog"
 )
 
 // Replaces `RootState.Agents`.
@@ -16,6 +18,21 @@ type RootAgentsChangedAction struct {
 	Agents []AgentInfo `json:"agents"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v RootAgentsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v RootAgentsChangedAction) Clone() RootAgentsChangedAction {
+	return cloneModel(v).(RootAgentsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootAgentsChangedAction) Equal(other RootAgentsChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v RootAgentsChangedAction) MarshalJSON() ([]byte, error) {
@@ -41,6 +58,16 @@ type RootActiveSessionsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v RootActiveSessionsChangedAction) Clone() RootActiveSessionsChangedAction {
+	return cloneModel(v).(RootActiveSessionsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootActiveSessionsChangedAction) Equal(other RootActiveSessionsChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v RootActiveSessionsChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -62,6 +89,16 @@ type RootTerminalsChangedAction struct {
 	Terminals []TerminalInfo `json:"terminals"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v RootTerminalsChangedAction) Clone() RootTerminalsChangedAction {
+	return cloneModel(v).(RootTerminalsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootTerminalsChangedAction) Equal(other RootTerminalsChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v RootTerminalsChangedAction) MarshalJSON() ([]byte, error) {
@@ -90,6 +127,16 @@ type RootConfigChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v RootConfigChangedAction) Clone() RootConfigChangedAction {
+	return cloneModel(v).(RootConfigChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootConfigChangedAction) Equal(other RootConfigChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v RootConfigChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -103,6 +150,14 @@ func (*RootConfigChangedAction) shape() shape {
 }
 
 // Any action that applies to `RootState`.
+//
+// Value holds one of:
+//
+//   - [*RootAgentsChangedAction]
+//   - [*RootActiveSessionsChangedAction]
+//   - [*RootTerminalsChangedAction]
+//   - [*RootConfigChangedAction]
+//   - [*UnknownVariant]
 type RootAction struct {
 	Value RootActionVariant
 }
@@ -125,6 +180,26 @@ func (*UnknownVariant) isRootAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v RootAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v RootAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v RootAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v RootAction) Clone() RootAction {
+	return cloneModel(v).(RootAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootAction) Equal(other RootAction) bool {
+	return equalModels(v, other)
 }
 
 func (v RootAction) MarshalJSON() ([]byte, error) {
@@ -162,6 +237,16 @@ type ListSessionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ListSessionsParams) Clone() ListSessionsParams {
+	return cloneModel(v).(ListSessionsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ListSessionsParams) Equal(other ListSessionsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ListSessionsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -182,6 +267,16 @@ type ListSessionsResult struct {
 	Items []SessionSummary `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ListSessionsResult) Clone() ListSessionsResult {
+	return cloneModel(v).(ListSessionsResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ListSessionsResult) Equal(other ListSessionsResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ListSessionsResult) MarshalJSON() ([]byte, error) {
@@ -212,6 +307,16 @@ type ResolveSessionConfigParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ResolveSessionConfigParams) Clone() ResolveSessionConfigParams {
+	return cloneModel(v).(ResolveSessionConfigParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResolveSessionConfigParams) Equal(other ResolveSessionConfigParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ResolveSessionConfigParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -231,6 +336,16 @@ type ResolveSessionConfigResult struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ResolveSessionConfigResult) Clone() ResolveSessionConfigResult {
+	return cloneModel(v).(ResolveSessionConfigResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ResolveSessionConfigResult) Equal(other ResolveSessionConfigResult) bool {
+	return equalModels(v, other)
 }
 
 func (v ResolveSessionConfigResult) MarshalJSON() ([]byte, error) {
@@ -265,6 +380,16 @@ type SessionConfigCompletionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionConfigCompletionsParams) Clone() SessionConfigCompletionsParams {
+	return cloneModel(v).(SessionConfigCompletionsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigCompletionsParams) Equal(other SessionConfigCompletionsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionConfigCompletionsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -288,6 +413,16 @@ type SessionConfigValueItem struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionConfigValueItem) Clone() SessionConfigValueItem {
+	return cloneModel(v).(SessionConfigValueItem)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigValueItem) Equal(other SessionConfigValueItem) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionConfigValueItem) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -305,6 +440,16 @@ type SessionConfigCompletionsResult struct {
 	Items []SessionConfigValueItem `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionConfigCompletionsResult) Clone() SessionConfigCompletionsResult {
+	return cloneModel(v).(SessionConfigCompletionsResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigCompletionsResult) Equal(other SessionConfigCompletionsResult) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionConfigCompletionsResult) MarshalJSON() ([]byte, error) {
@@ -328,6 +473,16 @@ type SessionAddedParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionAddedParams) Clone() SessionAddedParams {
+	return cloneModel(v).(SessionAddedParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionAddedParams) Equal(other SessionAddedParams) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionAddedParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -347,6 +502,16 @@ type SessionRemovedParams struct {
 	Session URI `json:"session"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionRemovedParams) Clone() SessionRemovedParams {
+	return cloneModel(v).(SessionRemovedParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionRemovedParams) Equal(other SessionRemovedParams) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionRemovedParams) MarshalJSON() ([]byte, error) {
@@ -371,6 +536,16 @@ type SessionSummaryChangedParams struct {
 	Changes PartialSessionSummary `json:"changes"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionSummaryChangedParams) Clone() SessionSummaryChangedParams {
+	return cloneModel(v).(SessionSummaryChangedParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionSummaryChangedParams) Equal(other SessionSummaryChangedParams) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionSummaryChangedParams) MarshalJSON() ([]byte, error) {
@@ -415,6 +590,16 @@ type PartialSessionSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v PartialSessionSummary) Clone() PartialSessionSummary {
+	return cloneModel(v).(PartialSessionSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PartialSessionSummary) Equal(other PartialSessionSummary) bool {
+	return equalModels(v, other)
+}
+
 func (v PartialSessionSummary) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -443,6 +628,16 @@ type ProgressParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ProgressParams) Clone() ProgressParams {
+	return cloneModel(v).(ProgressParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ProgressParams) Equal(other ProgressParams) bool {
+	return equalModels(v, other)
+}
+
 func (v ProgressParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -468,6 +663,21 @@ type RootState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v RootState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v RootState) Clone() RootState {
+	return cloneModel(v).(RootState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootState) Equal(other RootState) bool {
+	return equalModels(v, other)
+}
+
 func (v RootState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -487,6 +697,16 @@ type RootConfigState struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v RootConfigState) Clone() RootConfigState {
+	return cloneModel(v).(RootConfigState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RootConfigState) Equal(other RootConfigState) bool {
+	return equalModels(v, other)
 }
 
 func (v RootConfigState) MarshalJSON() ([]byte, error) {
@@ -517,6 +737,21 @@ type AgentInfo struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v AgentInfo) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v AgentInfo) Clone() AgentInfo {
+	return cloneModel(v).(AgentInfo)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AgentInfo) Equal(other AgentInfo) bool {
+	return equalModels(v, other)
+}
+
 func (v AgentInfo) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -535,6 +770,16 @@ type AgentCapabilities struct {
 	MultipleWorkingDirectories *MultipleWorkingDirectoriesCapability `json:"multipleWorkingDirectories,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AgentCapabilities) Clone() AgentCapabilities {
+	return cloneModel(v).(AgentCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AgentCapabilities) Equal(other AgentCapabilities) bool {
+	return equalModels(v, other)
 }
 
 func (v AgentCapabilities) MarshalJSON() ([]byte, error) {
@@ -559,6 +804,16 @@ type MultipleChatsCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v MultipleChatsCapability) Clone() MultipleChatsCapability {
+	return cloneModel(v).(MultipleChatsCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MultipleChatsCapability) Equal(other MultipleChatsCapability) bool {
+	return equalModels(v, other)
+}
+
 func (v MultipleChatsCapability) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -581,6 +836,16 @@ type MultipleWorkingDirectoriesCapability struct {
 	PrimaryReplacement *bool `json:"primaryReplacement,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v MultipleWorkingDirectoriesCapability) Clone() MultipleWorkingDirectoriesCapability {
+	return cloneModel(v).(MultipleWorkingDirectoriesCapability)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v MultipleWorkingDirectoriesCapability) Equal(other MultipleWorkingDirectoriesCapability) bool {
+	return equalModels(v, other)
 }
 
 func (v MultipleWorkingDirectoriesCapability) MarshalJSON() ([]byte, error) {
@@ -647,6 +912,16 @@ type SessionModelInfo struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionModelInfo) Clone() SessionModelInfo {
+	return cloneModel(v).(SessionModelInfo)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionModelInfo) Equal(other SessionModelInfo) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionModelInfo) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -667,6 +942,16 @@ type ModelSelection struct {
 	Config map[string]JSONPrimitive `json:"config,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ModelSelection) Clone() ModelSelection {
+	return cloneModel(v).(ModelSelection)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ModelSelection) Equal(other ModelSelection) bool {
+	return equalModels(v, other)
 }
 
 func (v ModelSelection) MarshalJSON() ([]byte, error) {

@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // The session has started and can take messages.
@@ -15,6 +16,16 @@ import (
 // Encoding fills in "type": "session/ready".
 type SessionReadyAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionReadyAction) Clone() SessionReadyAction {
+	return cloneModel(v).(SessionReadyAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionReadyAction) Equal(other SessionReadyAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionReadyAction) MarshalJSON() ([]byte, error) {
@@ -40,6 +51,16 @@ type SessionCreationFailedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionCreationFailedAction) Clone() SessionCreationFailedAction {
+	return cloneModel(v).(SessionCreationFailedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCreationFailedAction) Equal(other SessionCreationFailedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionCreationFailedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -61,6 +82,16 @@ type SessionChatAddedAction struct {
 	Summary ChatSummary `json:"summary"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionChatAddedAction) Clone() SessionChatAddedAction {
+	return cloneModel(v).(SessionChatAddedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChatAddedAction) Equal(other SessionChatAddedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionChatAddedAction) MarshalJSON() ([]byte, error) {
@@ -86,6 +117,16 @@ type SessionChatRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionChatRemovedAction) Clone() SessionChatRemovedAction {
+	return cloneModel(v).(SessionChatRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChatRemovedAction) Equal(other SessionChatRemovedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionChatRemovedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -109,6 +150,16 @@ type SessionChatUpdatedAction struct {
 	Changes PartialChatSummary `json:"changes"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionChatUpdatedAction) Clone() SessionChatUpdatedAction {
+	return cloneModel(v).(SessionChatUpdatedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChatUpdatedAction) Equal(other SessionChatUpdatedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionChatUpdatedAction) MarshalJSON() ([]byte, error) {
@@ -147,6 +198,16 @@ type PartialChatSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v PartialChatSummary) Clone() PartialChatSummary {
+	return cloneModel(v).(PartialChatSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PartialChatSummary) Equal(other PartialChatSummary) bool {
+	return equalModels(v, other)
+}
+
 func (v PartialChatSummary) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -168,6 +229,16 @@ type SessionChatsReorderedAction struct {
 	Chats []URI `json:"chats"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionChatsReorderedAction) Clone() SessionChatsReorderedAction {
+	return cloneModel(v).(SessionChatsReorderedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChatsReorderedAction) Equal(other SessionChatsReorderedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionChatsReorderedAction) MarshalJSON() ([]byte, error) {
@@ -194,6 +265,16 @@ type SessionDefaultChatChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionDefaultChatChangedAction) Clone() SessionDefaultChatChangedAction {
+	return cloneModel(v).(SessionDefaultChatChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionDefaultChatChangedAction) Equal(other SessionDefaultChatChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionDefaultChatChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -215,6 +296,16 @@ type SessionTitleChangedAction struct {
 	Title string `json:"title"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionTitleChangedAction) Clone() SessionTitleChangedAction {
+	return cloneModel(v).(SessionTitleChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionTitleChangedAction) Equal(other SessionTitleChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionTitleChangedAction) MarshalJSON() ([]byte, error) {
@@ -240,6 +331,16 @@ type SessionIsReadChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionIsReadChangedAction) Clone() SessionIsReadChangedAction {
+	return cloneModel(v).(SessionIsReadChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionIsReadChangedAction) Equal(other SessionIsReadChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionIsReadChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -261,6 +362,16 @@ type SessionIsArchivedChangedAction struct {
 	IsArchived bool `json:"isArchived"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionIsArchivedChangedAction) Clone() SessionIsArchivedChangedAction {
+	return cloneModel(v).(SessionIsArchivedChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionIsArchivedChangedAction) Equal(other SessionIsArchivedChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionIsArchivedChangedAction) MarshalJSON() ([]byte, error) {
@@ -287,6 +398,16 @@ type SessionActivityChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionActivityChangedAction) Clone() SessionActivityChangedAction {
+	return cloneModel(v).(SessionActivityChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionActivityChangedAction) Equal(other SessionActivityChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionActivityChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -311,6 +432,16 @@ type SessionChangesetsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionChangesetsChangedAction) Clone() SessionChangesetsChangedAction {
+	return cloneModel(v).(SessionChangesetsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChangesetsChangedAction) Equal(other SessionChangesetsChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionChangesetsChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -332,6 +463,16 @@ type SessionServerToolsChangedAction struct {
 	Tools []ToolDefinition `json:"tools"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionServerToolsChangedAction) Clone() SessionServerToolsChangedAction {
+	return cloneModel(v).(SessionServerToolsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionServerToolsChangedAction) Equal(other SessionServerToolsChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionServerToolsChangedAction) MarshalJSON() ([]byte, error) {
@@ -358,6 +499,21 @@ type SessionActiveClientSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v SessionActiveClientSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionActiveClientSetAction) Clone() SessionActiveClientSetAction {
+	return cloneModel(v).(SessionActiveClientSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionActiveClientSetAction) Equal(other SessionActiveClientSetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionActiveClientSetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -380,6 +536,16 @@ type SessionActiveClientRemovedAction struct {
 	ClientID string `json:"clientId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionActiveClientRemovedAction) Clone() SessionActiveClientRemovedAction {
+	return cloneModel(v).(SessionActiveClientRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionActiveClientRemovedAction) Equal(other SessionActiveClientRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionActiveClientRemovedAction) MarshalJSON() ([]byte, error) {
@@ -406,6 +572,16 @@ type SessionWorkingDirectorySetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionWorkingDirectorySetAction) Clone() SessionWorkingDirectorySetAction {
+	return cloneModel(v).(SessionWorkingDirectorySetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionWorkingDirectorySetAction) Equal(other SessionWorkingDirectorySetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionWorkingDirectorySetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -427,6 +603,16 @@ type SessionWorkingDirectoryRemovedAction struct {
 	Directory URI `json:"directory"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionWorkingDirectoryRemovedAction) Clone() SessionWorkingDirectoryRemovedAction {
+	return cloneModel(v).(SessionWorkingDirectoryRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionWorkingDirectoryRemovedAction) Equal(other SessionWorkingDirectoryRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionWorkingDirectoryRemovedAction) MarshalJSON() ([]byte, error) {
@@ -456,6 +642,16 @@ type SessionWorkingDirectoryReplacedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionWorkingDirectoryReplacedAction) Clone() SessionWorkingDirectoryReplacedAction {
+	return cloneModel(v).(SessionWorkingDirectoryReplacedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionWorkingDirectoryReplacedAction) Equal(other SessionWorkingDirectoryReplacedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionWorkingDirectoryReplacedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -477,6 +673,21 @@ type SessionInputNeededSetAction struct {
 	Request SessionInputRequest `json:"request"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SessionInputNeededSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionInputNeededSetAction) Clone() SessionInputNeededSetAction {
+	return cloneModel(v).(SessionInputNeededSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionInputNeededSetAction) Equal(other SessionInputNeededSetAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionInputNeededSetAction) MarshalJSON() ([]byte, error) {
@@ -503,6 +714,16 @@ type SessionInputNeededRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionInputNeededRemovedAction) Clone() SessionInputNeededRemovedAction {
+	return cloneModel(v).(SessionInputNeededRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionInputNeededRemovedAction) Equal(other SessionInputNeededRemovedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionInputNeededRemovedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -524,6 +745,21 @@ type SessionCustomizationsChangedAction struct {
 	Customizations []Customization `json:"customizations"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SessionCustomizationsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionCustomizationsChangedAction) Clone() SessionCustomizationsChangedAction {
+	return cloneModel(v).(SessionCustomizationsChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCustomizationsChangedAction) Equal(other SessionCustomizationsChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionCustomizationsChangedAction) MarshalJSON() ([]byte, error) {
@@ -552,6 +788,16 @@ type SessionCustomizationToggledAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionCustomizationToggledAction) Clone() SessionCustomizationToggledAction {
+	return cloneModel(v).(SessionCustomizationToggledAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCustomizationToggledAction) Equal(other SessionCustomizationToggledAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionCustomizationToggledAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -573,6 +819,21 @@ type SessionCustomizationUpdatedAction struct {
 	Customization Customization `json:"customization"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SessionCustomizationUpdatedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionCustomizationUpdatedAction) Clone() SessionCustomizationUpdatedAction {
+	return cloneModel(v).(SessionCustomizationUpdatedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCustomizationUpdatedAction) Equal(other SessionCustomizationUpdatedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionCustomizationUpdatedAction) MarshalJSON() ([]byte, error) {
@@ -597,6 +858,16 @@ type SessionCustomizationRemovedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionCustomizationRemovedAction) Clone() SessionCustomizationRemovedAction {
+	return cloneModel(v).(SessionCustomizationRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCustomizationRemovedAction) Equal(other SessionCustomizationRemovedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionCustomizationRemovedAction) MarshalJSON() ([]byte, error) {
@@ -626,6 +897,21 @@ type SessionMcpServerStateChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v SessionMcpServerStateChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionMcpServerStateChangedAction) Clone() SessionMcpServerStateChangedAction {
+	return cloneModel(v).(SessionMcpServerStateChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionMcpServerStateChangedAction) Equal(other SessionMcpServerStateChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionMcpServerStateChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -648,6 +934,16 @@ type SessionMcpServerStartRequestedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionMcpServerStartRequestedAction) Clone() SessionMcpServerStartRequestedAction {
+	return cloneModel(v).(SessionMcpServerStartRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionMcpServerStartRequestedAction) Equal(other SessionMcpServerStartRequestedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionMcpServerStartRequestedAction) MarshalJSON() ([]byte, error) {
@@ -674,6 +970,16 @@ type SessionMcpServerStopRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionMcpServerStopRequestedAction) Clone() SessionMcpServerStopRequestedAction {
+	return cloneModel(v).(SessionMcpServerStopRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionMcpServerStopRequestedAction) Equal(other SessionMcpServerStopRequestedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionMcpServerStopRequestedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -697,6 +1003,16 @@ type SessionMcpServerBackgroundRequestedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionMcpServerBackgroundRequestedAction) Clone() SessionMcpServerBackgroundRequestedAction {
+	return cloneModel(v).(SessionMcpServerBackgroundRequestedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionMcpServerBackgroundRequestedAction) Equal(other SessionMcpServerBackgroundRequestedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionMcpServerBackgroundRequestedAction) MarshalJSON() ([]byte, error) {
@@ -725,6 +1041,16 @@ type SessionConfigChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionConfigChangedAction) Clone() SessionConfigChangedAction {
+	return cloneModel(v).(SessionConfigChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigChangedAction) Equal(other SessionConfigChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionConfigChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -747,6 +1073,16 @@ type SessionMetaChangedAction struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionMetaChangedAction) Clone() SessionMetaChangedAction {
+	return cloneModel(v).(SessionMetaChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionMetaChangedAction) Equal(other SessionMetaChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionMetaChangedAction) MarshalJSON() ([]byte, error) {
@@ -773,6 +1109,16 @@ type SessionCanvasSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionCanvasSetAction) Clone() SessionCanvasSetAction {
+	return cloneModel(v).(SessionCanvasSetAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCanvasSetAction) Equal(other SessionCanvasSetAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionCanvasSetAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -796,6 +1142,16 @@ type SessionCanvasRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionCanvasRemovedAction) Clone() SessionCanvasRemovedAction {
+	return cloneModel(v).(SessionCanvasRemovedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionCanvasRemovedAction) Equal(other SessionCanvasRemovedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionCanvasRemovedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -809,6 +1165,42 @@ func (*SessionCanvasRemovedAction) shape() shape {
 }
 
 // Any action that applies to `SessionState`.
+//
+// Value holds one of:
+//
+//   - [*SessionReadyAction]
+//   - [*SessionCreationFailedAction]
+//   - [*SessionChatAddedAction]
+//   - [*SessionChatRemovedAction]
+//   - [*SessionChatUpdatedAction]
+//   - [*SessionDefaultChatChangedAction]
+//   - [*SessionTitleChangedAction]
+//   - [*SessionIsReadChangedAction]
+//   - [*SessionIsArchivedChangedAction]
+//   - [*SessionActivityChangedAction]
+//   - [*SessionChangesetsChangedAction]
+//   - [*SessionServerToolsChangedAction]
+//   - [*SessionActiveClientSetAction]
+//   - [*SessionActiveClientRemovedAction]
+//   - [*SessionWorkingDirectorySetAction]
+//   - [*SessionWorkingDirectoryRemovedAction]
+//   - [*SessionWorkingDirectoryReplacedAction]
+//   - [*SessionInputNeededSetAction]
+//   - [*SessionInputNeededRemovedAction]
+//   - [*SessionCustomizationsChangedAction]
+//   - [*SessionCustomizationToggledAction]
+//   - [*SessionCustomizationUpdatedAction]
+//   - [*SessionCustomizationRemovedAction]
+//   - [*SessionMcpServerStateChangedAction]
+//   - [*SessionMcpServerStartRequestedAction]
+//   - [*SessionMcpServerStopRequestedAction]
+//   - [*SessionConfigChangedAction]
+//   - [*SessionMetaChangedAction]
+//   - [*SessionCanvasSetAction]
+//   - [*SessionCanvasRemovedAction]
+//   - [*SessionChatsReorderedAction]
+//   - [*SessionMcpServerBackgroundRequestedAction]
+//   - [*UnknownVariant]
 type SessionAction struct {
 	Value SessionActionVariant
 }
@@ -889,6 +1281,26 @@ func (v SessionAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
+// Format prints the member.
+func (v SessionAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SessionAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionAction) Clone() SessionAction {
+	return cloneModel(v).(SessionAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionAction) Equal(other SessionAction) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -957,6 +1369,21 @@ type CreateSessionParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v CreateSessionParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v CreateSessionParams) Clone() CreateSessionParams {
+	return cloneModel(v).(CreateSessionParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateSessionParams) Equal(other CreateSessionParams) bool {
+	return equalModels(v, other)
+}
+
 func (v CreateSessionParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -977,6 +1404,16 @@ type DisposeSessionParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v DisposeSessionParams) Clone() DisposeSessionParams {
+	return cloneModel(v).(DisposeSessionParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v DisposeSessionParams) Equal(other DisposeSessionParams) bool {
+	return equalModels(v, other)
 }
 
 func (v DisposeSessionParams) MarshalJSON() ([]byte, error) {
@@ -1003,6 +1440,16 @@ type FetchTurnsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v FetchTurnsParams) Clone() FetchTurnsParams {
+	return cloneModel(v).(FetchTurnsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FetchTurnsParams) Equal(other FetchTurnsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v FetchTurnsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1018,6 +1465,16 @@ func (*FetchTurnsParams) shape() shape {
 // The turns have been sent, ahead of this answer, in a `ChatTurnsLoadedAction`.
 type FetchTurnsResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v FetchTurnsResult) Clone() FetchTurnsResult {
+	return cloneModel(v).(FetchTurnsResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v FetchTurnsResult) Equal(other FetchTurnsResult) bool {
+	return equalModels(v, other)
 }
 
 func (v FetchTurnsResult) MarshalJSON() ([]byte, error) {
@@ -1072,6 +1529,16 @@ type CompletionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CompletionsParams) Clone() CompletionsParams {
+	return cloneModel(v).(CompletionsParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CompletionsParams) Equal(other CompletionsParams) bool {
+	return equalModels(v, other)
+}
+
 func (v CompletionsParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1096,6 +1563,16 @@ type CompletionItem struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CompletionItem) Clone() CompletionItem {
+	return cloneModel(v).(CompletionItem)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CompletionItem) Equal(other CompletionItem) bool {
+	return equalModels(v, other)
+}
+
 func (v CompletionItem) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1114,6 +1591,16 @@ type CompletionsResult struct {
 	Items []CompletionItem `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CompletionsResult) Clone() CompletionsResult {
+	return cloneModel(v).(CompletionsResult)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CompletionsResult) Equal(other CompletionsResult) bool {
+	return equalModels(v, other)
 }
 
 func (v CompletionsResult) MarshalJSON() ([]byte, error) {
@@ -1220,6 +1707,16 @@ type CustomizationEnablementGlobal struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CustomizationEnablementGlobal) Clone() CustomizationEnablementGlobal {
+	return cloneModel(v).(CustomizationEnablementGlobal)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationEnablementGlobal) Equal(other CustomizationEnablementGlobal) bool {
+	return equalModels(v, other)
+}
+
 func (v CustomizationEnablementGlobal) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1238,6 +1735,16 @@ type CustomizationEnablementWorkspace struct {
 	Enabled bool `json:"enabled"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CustomizationEnablementWorkspace) Clone() CustomizationEnablementWorkspace {
+	return cloneModel(v).(CustomizationEnablementWorkspace)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationEnablementWorkspace) Equal(other CustomizationEnablementWorkspace) bool {
+	return equalModels(v, other)
 }
 
 func (v CustomizationEnablementWorkspace) MarshalJSON() ([]byte, error) {
@@ -1259,6 +1766,16 @@ type CustomizationEnablementSession struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CustomizationEnablementSession) Clone() CustomizationEnablementSession {
+	return cloneModel(v).(CustomizationEnablementSession)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationEnablementSession) Equal(other CustomizationEnablementSession) bool {
+	return equalModels(v, other)
+}
+
 func (v CustomizationEnablementSession) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1272,6 +1789,13 @@ func (*CustomizationEnablementSession) shape() shape {
 }
 
 // A decision to turn a customization on or off in one scope. The narrowest scope wins.
+//
+// Value holds one of:
+//
+//   - [*CustomizationEnablementGlobal]
+//   - [*CustomizationEnablementWorkspace]
+//   - [*CustomizationEnablementSession]
+//   - [*UnknownVariant]
 type CustomizationEnablement struct {
 	Value CustomizationEnablementVariant
 }
@@ -1292,6 +1816,21 @@ func (*UnknownVariant) isCustomizationEnablement() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v CustomizationEnablement) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v CustomizationEnablement) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v CustomizationEnablement) Clone() CustomizationEnablement {
+	return cloneModel(v).(CustomizationEnablement)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationEnablement) Equal(other CustomizationEnablement) bool {
+	return equalModels(v, other)
 }
 
 func (v CustomizationEnablement) MarshalJSON() ([]byte, error) {
@@ -1352,6 +1891,16 @@ type CustomizationLoadingState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CustomizationLoadingState) Clone() CustomizationLoadingState {
+	return cloneModel(v).(CustomizationLoadingState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationLoadingState) Equal(other CustomizationLoadingState) bool {
+	return equalModels(v, other)
+}
+
 func (v CustomizationLoadingState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1369,6 +1918,16 @@ func (*CustomizationLoadingState) shape() shape {
 // Encoding fills in "kind": "loaded".
 type CustomizationLoadedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v CustomizationLoadedState) Clone() CustomizationLoadedState {
+	return cloneModel(v).(CustomizationLoadedState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationLoadedState) Equal(other CustomizationLoadedState) bool {
+	return equalModels(v, other)
 }
 
 func (v CustomizationLoadedState) MarshalJSON() ([]byte, error) {
@@ -1393,6 +1952,16 @@ type CustomizationDegradedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CustomizationDegradedState) Clone() CustomizationDegradedState {
+	return cloneModel(v).(CustomizationDegradedState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationDegradedState) Equal(other CustomizationDegradedState) bool {
+	return equalModels(v, other)
+}
+
 func (v CustomizationDegradedState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1415,6 +1984,16 @@ type CustomizationErrorState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CustomizationErrorState) Clone() CustomizationErrorState {
+	return cloneModel(v).(CustomizationErrorState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationErrorState) Equal(other CustomizationErrorState) bool {
+	return equalModels(v, other)
+}
+
 func (v CustomizationErrorState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1428,6 +2007,13 @@ func (*CustomizationErrorState) shape() shape {
 }
 
 // How the host got on with reading a plugin or directory.
+//
+// Value holds one of:
+//
+//   - [*CustomizationLoadingState]
+//   - [*CustomizationLoadedState]
+//   - [*CustomizationDegradedState]
+//   - [*CustomizationErrorState]
 type CustomizationLoadState struct {
 	Value CustomizationLoadStateVariant
 }
@@ -1448,6 +2034,21 @@ func (*CustomizationErrorState) isCustomizationLoadState() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v CustomizationLoadState) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v CustomizationLoadState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v CustomizationLoadState) Clone() CustomizationLoadState {
+	return cloneModel(v).(CustomizationLoadState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CustomizationLoadState) Equal(other CustomizationLoadState) bool {
+	return equalModels(v, other)
 }
 
 func (v CustomizationLoadState) MarshalJSON() ([]byte, error) {
@@ -1497,6 +2098,21 @@ type PluginCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v PluginCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v PluginCustomization) Clone() PluginCustomization {
+	return cloneModel(v).(PluginCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PluginCustomization) Equal(other PluginCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v PluginCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1541,6 +2157,21 @@ type ClientPluginCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v ClientPluginCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ClientPluginCustomization) Clone() ClientPluginCustomization {
+	return cloneModel(v).(ClientPluginCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ClientPluginCustomization) Equal(other ClientPluginCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v ClientPluginCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1580,6 +2211,21 @@ type DirectoryCustomization struct {
 	Writable bool `json:"writable"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v DirectoryCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v DirectoryCustomization) Clone() DirectoryCustomization {
+	return cloneModel(v).(DirectoryCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v DirectoryCustomization) Equal(other DirectoryCustomization) bool {
+	return equalModels(v, other)
 }
 
 func (v DirectoryCustomization) MarshalJSON() ([]byte, error) {
@@ -1624,6 +2270,16 @@ type AgentCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AgentCustomization) Clone() AgentCustomization {
+	return cloneModel(v).(AgentCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AgentCustomization) Equal(other AgentCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v AgentCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1663,6 +2319,16 @@ type SkillCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SkillCustomization) Clone() SkillCustomization {
+	return cloneModel(v).(SkillCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SkillCustomization) Equal(other SkillCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v SkillCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1694,6 +2360,16 @@ type PromptCustomization struct {
 	Description *string `json:"description,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v PromptCustomization) Clone() PromptCustomization {
+	return cloneModel(v).(PromptCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v PromptCustomization) Equal(other PromptCustomization) bool {
+	return equalModels(v, other)
 }
 
 func (v PromptCustomization) MarshalJSON() ([]byte, error) {
@@ -1733,6 +2409,16 @@ type RuleCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v RuleCustomization) Clone() RuleCustomization {
+	return cloneModel(v).(RuleCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v RuleCustomization) Equal(other RuleCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v RuleCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1763,6 +2449,16 @@ type HookCustomization struct {
 	Enabled *bool `json:"enabled,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v HookCustomization) Clone() HookCustomization {
+	return cloneModel(v).(HookCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v HookCustomization) Equal(other HookCustomization) bool {
+	return equalModels(v, other)
 }
 
 func (v HookCustomization) MarshalJSON() ([]byte, error) {
@@ -1805,6 +2501,21 @@ type McpServerCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v McpServerCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v McpServerCustomization) Clone() McpServerCustomization {
+	return cloneModel(v).(McpServerCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerCustomization) Equal(other McpServerCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1818,6 +2529,16 @@ func (*McpServerCustomization) shape() shape {
 }
 
 // Anything that a plugin or directory can hold.
+//
+// Value holds one of:
+//
+//   - [*AgentCustomization]
+//   - [*SkillCustomization]
+//   - [*PromptCustomization]
+//   - [*RuleCustomization]
+//   - [*HookCustomization]
+//   - [*McpServerCustomization]
+//   - [*UnknownVariant]
 type ChildCustomization struct {
 	Value ChildCustomizationVariant
 }
@@ -1846,6 +2567,26 @@ func (v ChildCustomization) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
+// Format prints the member.
+func (v ChildCustomization) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v ChildCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v ChildCustomization) Clone() ChildCustomization {
+	return cloneModel(v).(ChildCustomization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChildCustomization) Equal(other ChildCustomization) bool {
+	return equalModels(v, other)
+}
+
 func (v ChildCustomization) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1869,6 +2610,13 @@ func (*ChildCustomization) shape() shape {
 }
 
 // Something that extends an agent, as listed at the top level of a session.
+//
+// Value holds one of:
+//
+//   - [*PluginCustomization]
+//   - [*DirectoryCustomization]
+//   - [*McpServerCustomization]
+//   - [*UnknownVariant]
 type Customization struct {
 	Value CustomizationVariant
 }
@@ -1889,6 +2637,26 @@ func (*UnknownVariant) isCustomization() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v Customization) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v Customization) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v Customization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v Customization) Clone() Customization {
+	return cloneModel(v).(Customization)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v Customization) Equal(other Customization) bool {
+	return equalModels(v, other)
 }
 
 func (v Customization) MarshalJSON() ([]byte, error) {
@@ -1955,6 +2723,16 @@ type SessionChatInputRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionChatInputRequest) Clone() SessionChatInputRequest {
+	return cloneModel(v).(SessionChatInputRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChatInputRequest) Equal(other SessionChatInputRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionChatInputRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -1980,6 +2758,16 @@ type SessionToolConfirmationRequest struct {
 	ToolCall ToolCallConfirmationState `json:"toolCall"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionToolConfirmationRequest) Clone() SessionToolConfirmationRequest {
+	return cloneModel(v).(SessionToolConfirmationRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionToolConfirmationRequest) Equal(other SessionToolConfirmationRequest) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionToolConfirmationRequest) MarshalJSON() ([]byte, error) {
@@ -2011,6 +2799,16 @@ type SessionToolClientExecutionRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionToolClientExecutionRequest) Clone() SessionToolClientExecutionRequest {
+	return cloneModel(v).(SessionToolClientExecutionRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionToolClientExecutionRequest) Equal(other SessionToolClientExecutionRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionToolClientExecutionRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2037,6 +2835,21 @@ type SessionToolAuthenticationRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v SessionToolAuthenticationRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionToolAuthenticationRequest) Clone() SessionToolAuthenticationRequest {
+	return cloneModel(v).(SessionToolAuthenticationRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionToolAuthenticationRequest) Equal(other SessionToolAuthenticationRequest) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionToolAuthenticationRequest) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2050,6 +2863,14 @@ func (*SessionToolAuthenticationRequest) shape() shape {
 }
 
 // Something a chat is waiting for, copied to its session with all that a client needs to answer.
+//
+// Value holds one of:
+//
+//   - [*SessionChatInputRequest]
+//   - [*SessionToolConfirmationRequest]
+//   - [*SessionToolClientExecutionRequest]
+//   - [*SessionToolAuthenticationRequest]
+//   - [*UnknownVariant]
 type SessionInputRequest struct {
 	Value SessionInputRequestVariant
 }
@@ -2072,6 +2893,26 @@ func (*UnknownVariant) isSessionInputRequest() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v SessionInputRequest) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v SessionInputRequest) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v SessionInputRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionInputRequest) Clone() SessionInputRequest {
+	return cloneModel(v).(SessionInputRequest)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionInputRequest) Equal(other SessionInputRequest) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionInputRequest) MarshalJSON() ([]byte, error) {
@@ -2176,6 +3017,21 @@ func (v McpOAuthClient) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v McpOAuthClient) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v McpOAuthClient) Clone() McpOAuthClient {
+	return cloneModel(v).(McpOAuthClient)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpOAuthClient) Equal(other McpOAuthClient) bool {
+	return equalModels(v, other)
+}
+
 func (v McpOAuthClient) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2202,6 +3058,21 @@ type McpAuthRequirement struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v McpAuthRequirement) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v McpAuthRequirement) Clone() McpAuthRequirement {
+	return cloneModel(v).(McpAuthRequirement)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpAuthRequirement) Equal(other McpAuthRequirement) bool {
+	return equalModels(v, other)
+}
+
 func (v McpAuthRequirement) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2224,6 +3095,16 @@ type McpServerStartingState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v McpServerStartingState) Clone() McpServerStartingState {
+	return cloneModel(v).(McpServerStartingState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerStartingState) Equal(other McpServerStartingState) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerStartingState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2241,6 +3122,16 @@ func (*McpServerStartingState) shape() shape {
 // Encoding fills in "kind": "ready".
 type McpServerReadyState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v McpServerReadyState) Clone() McpServerReadyState {
+	return cloneModel(v).(McpServerReadyState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerReadyState) Equal(other McpServerReadyState) bool {
+	return equalModels(v, other)
 }
 
 func (v McpServerReadyState) MarshalJSON() ([]byte, error) {
@@ -2271,6 +3162,21 @@ type McpServerAuthRequiredState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v McpServerAuthRequiredState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v McpServerAuthRequiredState) Clone() McpServerAuthRequiredState {
+	return cloneModel(v).(McpServerAuthRequiredState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerAuthRequiredState) Equal(other McpServerAuthRequiredState) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerAuthRequiredState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2292,6 +3198,16 @@ type McpServerErrorState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v McpServerErrorState) Clone() McpServerErrorState {
+	return cloneModel(v).(McpServerErrorState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerErrorState) Equal(other McpServerErrorState) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerErrorState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2311,6 +3227,16 @@ type McpServerStoppedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v McpServerStoppedState) Clone() McpServerStoppedState {
+	return cloneModel(v).(McpServerStoppedState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerStoppedState) Equal(other McpServerStoppedState) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerStoppedState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2324,6 +3250,15 @@ func (*McpServerStoppedState) shape() shape {
 }
 
 // Where an MCP server is in its life.
+//
+// Value holds one of:
+//
+//   - [*McpServerStartingState]
+//   - [*McpServerReadyState]
+//   - [*McpServerAuthRequiredState]
+//   - [*McpServerErrorState]
+//   - [*McpServerStoppedState]
+//   - [*UnknownVariant]
 type McpServerState struct {
 	Value McpServerStateVariant
 }
@@ -2348,6 +3283,26 @@ func (*UnknownVariant) isMcpServerState() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v McpServerState) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v McpServerState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secret fields, at any depth.
+func (v McpServerState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v McpServerState) Clone() McpServerState {
+	return cloneModel(v).(McpServerState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerState) Equal(other McpServerState) bool {
+	return equalModels(v, other)
 }
 
 func (v McpServerState) MarshalJSON() ([]byte, error) {
@@ -2378,6 +3333,16 @@ type McpServerCustomizationApps struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v McpServerCustomizationApps) Clone() McpServerCustomizationApps {
+	return cloneModel(v).(McpServerCustomizationApps)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v McpServerCustomizationApps) Equal(other McpServerCustomizationApps) bool {
+	return equalModels(v, other)
+}
+
 func (v McpServerCustomizationApps) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2396,6 +3361,16 @@ type AhpMcpUIHostCapabilitiesServerTools struct {
 	ListChanged *bool `json:"listChanged,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpMcpUIHostCapabilitiesServerTools) Clone() AhpMcpUIHostCapabilitiesServerTools {
+	return cloneModel(v).(AhpMcpUIHostCapabilitiesServerTools)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpMcpUIHostCapabilitiesServerTools) Equal(other AhpMcpUIHostCapabilitiesServerTools) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpMcpUIHostCapabilitiesServerTools) MarshalJSON() ([]byte, error) {
@@ -2418,6 +3393,16 @@ type AhpMcpUIHostCapabilitiesServerResources struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AhpMcpUIHostCapabilitiesServerResources) Clone() AhpMcpUIHostCapabilitiesServerResources {
+	return cloneModel(v).(AhpMcpUIHostCapabilitiesServerResources)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpMcpUIHostCapabilitiesServerResources) Equal(other AhpMcpUIHostCapabilitiesServerResources) bool {
+	return equalModels(v, other)
+}
+
 func (v AhpMcpUIHostCapabilitiesServerResources) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2436,6 +3421,16 @@ type AhpMcpUIHostCapabilitiesSampling struct {
 	Tools map[string]json.RawMessage `json:"tools,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpMcpUIHostCapabilitiesSampling) Clone() AhpMcpUIHostCapabilitiesSampling {
+	return cloneModel(v).(AhpMcpUIHostCapabilitiesSampling)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpMcpUIHostCapabilitiesSampling) Equal(other AhpMcpUIHostCapabilitiesSampling) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpMcpUIHostCapabilitiesSampling) MarshalJSON() ([]byte, error) {
@@ -2463,6 +3458,16 @@ type AhpMcpUIHostCapabilities struct {
 	Sampling *AhpMcpUIHostCapabilitiesSampling `json:"sampling,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AhpMcpUIHostCapabilities) Clone() AhpMcpUIHostCapabilities {
+	return cloneModel(v).(AhpMcpUIHostCapabilities)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AhpMcpUIHostCapabilities) Equal(other AhpMcpUIHostCapabilities) bool {
+	return equalModels(v, other)
 }
 
 func (v AhpMcpUIHostCapabilities) MarshalJSON() ([]byte, error) {
@@ -2576,6 +3581,16 @@ type AutomationSessionOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v AutomationSessionOrigin) Clone() AutomationSessionOrigin {
+	return cloneModel(v).(AutomationSessionOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AutomationSessionOrigin) Equal(other AutomationSessionOrigin) bool {
+	return equalModels(v, other)
+}
+
 func (v AutomationSessionOrigin) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2589,6 +3604,11 @@ func (*AutomationSessionOrigin) shape() shape {
 }
 
 // What started a session, when a user did not.
+//
+// Value holds one of:
+//
+//   - [*AutomationSessionOrigin]
+//   - [*UnknownVariant]
 type SessionOrigin struct {
 	Value SessionOriginVariant
 }
@@ -2605,6 +3625,21 @@ func (*UnknownVariant) isSessionOrigin() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v SessionOrigin) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v SessionOrigin) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v SessionOrigin) Clone() SessionOrigin {
+	return cloneModel(v).(SessionOrigin)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionOrigin) Equal(other SessionOrigin) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionOrigin) MarshalJSON() ([]byte, error) {
@@ -2640,6 +3675,16 @@ type SessionMetadata struct {
 	Annotations *AnnotationsSummary `json:"annotations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionMetadata) Clone() SessionMetadata {
+	return cloneModel(v).(SessionMetadata)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionMetadata) Equal(other SessionMetadata) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionMetadata) MarshalJSON() ([]byte, error) {
@@ -2693,6 +3738,21 @@ type SessionState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v SessionState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionState) Clone() SessionState {
+	return cloneModel(v).(SessionState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionState) Equal(other SessionState) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2737,6 +3797,16 @@ type SessionSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionSummary) Clone() SessionSummary {
+	return cloneModel(v).(SessionSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionSummary) Equal(other SessionSummary) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2766,6 +3836,16 @@ type SessionChatSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionChatSummary) Clone() SessionChatSummary {
+	return cloneModel(v).(SessionChatSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionChatSummary) Equal(other SessionChatSummary) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionChatSummary) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2784,6 +3864,16 @@ type ProjectInfo struct {
 	DisplayName string `json:"displayName"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ProjectInfo) Clone() ProjectInfo {
+	return cloneModel(v).(ProjectInfo)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ProjectInfo) Equal(other ProjectInfo) bool {
+	return equalModels(v, other)
 }
 
 func (v ProjectInfo) MarshalJSON() ([]byte, error) {
@@ -2808,6 +3898,16 @@ type ChangesSummary struct {
 	Files *int64 `json:"files,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ChangesSummary) Clone() ChangesSummary {
+	return cloneModel(v).(ChangesSummary)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ChangesSummary) Equal(other ChangesSummary) bool {
+	return equalModels(v, other)
 }
 
 func (v ChangesSummary) MarshalJSON() ([]byte, error) {
@@ -2835,6 +3935,21 @@ type SessionActiveClient struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// LogValue masks the secret fields, at any depth.
+func (v SessionActiveClient) LogValue() slog.Value {
+	return logMasked(v)
+}
+
+// Clone returns a deep copy.
+func (v SessionActiveClient) Clone() SessionActiveClient {
+	return cloneModel(v).(SessionActiveClient)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionActiveClient) Equal(other SessionActiveClient) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionActiveClient) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2853,6 +3968,16 @@ type AgentSelection struct {
 	URI URI `json:"uri"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v AgentSelection) Clone() AgentSelection {
+	return cloneModel(v).(AgentSelection)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v AgentSelection) Equal(other AgentSelection) bool {
+	return equalModels(v, other)
 }
 
 func (v AgentSelection) MarshalJSON() ([]byte, error) {
@@ -2907,6 +4032,16 @@ type SessionConfigPropertySchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionConfigPropertySchema) Clone() SessionConfigPropertySchema {
+	return cloneModel(v).(SessionConfigPropertySchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigPropertySchema) Equal(other SessionConfigPropertySchema) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionConfigPropertySchema) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2931,6 +4066,16 @@ type SessionConfigSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v SessionConfigSchema) Clone() SessionConfigSchema {
+	return cloneModel(v).(SessionConfigSchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigSchema) Equal(other SessionConfigSchema) bool {
+	return equalModels(v, other)
+}
+
 func (v SessionConfigSchema) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2950,6 +4095,16 @@ type SessionConfigState struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v SessionConfigState) Clone() SessionConfigState {
+	return cloneModel(v).(SessionConfigState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v SessionConfigState) Equal(other SessionConfigState) bool {
+	return equalModels(v, other)
 }
 
 func (v SessionConfigState) MarshalJSON() ([]byte, error) {
@@ -2974,6 +4129,16 @@ type ToolDefinitionInputSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolDefinitionInputSchema) Clone() ToolDefinitionInputSchema {
+	return cloneModel(v).(ToolDefinitionInputSchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolDefinitionInputSchema) Equal(other ToolDefinitionInputSchema) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolDefinitionInputSchema) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -2994,6 +4159,16 @@ type ToolDefinitionOutputSchema struct {
 	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ToolDefinitionOutputSchema) Clone() ToolDefinitionOutputSchema {
+	return cloneModel(v).(ToolDefinitionOutputSchema)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolDefinitionOutputSchema) Equal(other ToolDefinitionOutputSchema) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolDefinitionOutputSchema) MarshalJSON() ([]byte, error) {
@@ -3026,6 +4201,16 @@ type ToolDefinition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v ToolDefinition) Clone() ToolDefinition {
+	return cloneModel(v).(ToolDefinition)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolDefinition) Equal(other ToolDefinition) bool {
+	return equalModels(v, other)
+}
+
 func (v ToolDefinition) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -3052,6 +4237,16 @@ type ToolAnnotations struct {
 	OpenWorldHint *bool `json:"openWorldHint,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v ToolAnnotations) Clone() ToolAnnotations {
+	return cloneModel(v).(ToolAnnotations)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v ToolAnnotations) Equal(other ToolAnnotations) bool {
+	return equalModels(v, other)
 }
 
 func (v ToolAnnotations) MarshalJSON() ([]byte, error) {

@@ -5,6 +5,7 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
 )
 
 // Appends output from the process to `TerminalState.Content`.
@@ -17,6 +18,16 @@ type TerminalDataAction struct {
 	Data string `json:"data"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalDataAction) Clone() TerminalDataAction {
+	return cloneModel(v).(TerminalDataAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalDataAction) Equal(other TerminalDataAction) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalDataAction) MarshalJSON() ([]byte, error) {
@@ -42,6 +53,16 @@ type TerminalInputAction struct {
 	Data string `json:"data"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalInputAction) Clone() TerminalInputAction {
+	return cloneModel(v).(TerminalInputAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalInputAction) Equal(other TerminalInputAction) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalInputAction) MarshalJSON() ([]byte, error) {
@@ -70,6 +91,16 @@ type TerminalResizedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalResizedAction) Clone() TerminalResizedAction {
+	return cloneModel(v).(TerminalResizedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalResizedAction) Equal(other TerminalResizedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalResizedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -91,6 +122,16 @@ type TerminalClaimedAction struct {
 	Claim TerminalClaim `json:"claim"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalClaimedAction) Clone() TerminalClaimedAction {
+	return cloneModel(v).(TerminalClaimedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalClaimedAction) Equal(other TerminalClaimedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalClaimedAction) MarshalJSON() ([]byte, error) {
@@ -116,6 +157,16 @@ type TerminalTitleChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalTitleChangedAction) Clone() TerminalTitleChangedAction {
+	return cloneModel(v).(TerminalTitleChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalTitleChangedAction) Equal(other TerminalTitleChangedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalTitleChangedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -137,6 +188,16 @@ type TerminalCwdChangedAction struct {
 	Cwd URI `json:"cwd"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalCwdChangedAction) Clone() TerminalCwdChangedAction {
+	return cloneModel(v).(TerminalCwdChangedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalCwdChangedAction) Equal(other TerminalCwdChangedAction) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalCwdChangedAction) MarshalJSON() ([]byte, error) {
@@ -163,6 +224,16 @@ type TerminalExitedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalExitedAction) Clone() TerminalExitedAction {
+	return cloneModel(v).(TerminalExitedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalExitedAction) Equal(other TerminalExitedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalExitedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -184,6 +255,16 @@ type TerminalClearedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalClearedAction) Clone() TerminalClearedAction {
+	return cloneModel(v).(TerminalClearedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalClearedAction) Equal(other TerminalClearedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalClearedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -203,6 +284,16 @@ func (*TerminalClearedAction) shape() shape {
 // Encoding fills in "type": "terminal/commandDetectionAvailable".
 type TerminalCommandDetectionAvailableAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalCommandDetectionAvailableAction) Clone() TerminalCommandDetectionAvailableAction {
+	return cloneModel(v).(TerminalCommandDetectionAvailableAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalCommandDetectionAvailableAction) Equal(other TerminalCommandDetectionAvailableAction) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalCommandDetectionAvailableAction) MarshalJSON() ([]byte, error) {
@@ -232,6 +323,16 @@ type TerminalCommandExecutedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalCommandExecutedAction) Clone() TerminalCommandExecutedAction {
+	return cloneModel(v).(TerminalCommandExecutedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalCommandExecutedAction) Equal(other TerminalCommandExecutedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalCommandExecutedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -258,6 +359,16 @@ type TerminalCommandFinishedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalCommandFinishedAction) Clone() TerminalCommandFinishedAction {
+	return cloneModel(v).(TerminalCommandFinishedAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalCommandFinishedAction) Equal(other TerminalCommandFinishedAction) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalCommandFinishedAction) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -271,6 +382,21 @@ func (*TerminalCommandFinishedAction) shape() shape {
 }
 
 // Any action that applies to `TerminalState`.
+//
+// Value holds one of:
+//
+//   - [*TerminalDataAction]
+//   - [*TerminalInputAction]
+//   - [*TerminalResizedAction]
+//   - [*TerminalClaimedAction]
+//   - [*TerminalTitleChangedAction]
+//   - [*TerminalCwdChangedAction]
+//   - [*TerminalExitedAction]
+//   - [*TerminalClearedAction]
+//   - [*TerminalCommandDetectionAvailableAction]
+//   - [*TerminalCommandExecutedAction]
+//   - [*TerminalCommandFinishedAction]
+//   - [*UnknownVariant]
 type TerminalAction struct {
 	Value TerminalActionVariant
 }
@@ -307,6 +433,21 @@ func (*UnknownVariant) isTerminalAction() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v TerminalAction) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v TerminalAction) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v TerminalAction) Clone() TerminalAction {
+	return cloneModel(v).(TerminalAction)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalAction) Equal(other TerminalAction) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalAction) MarshalJSON() ([]byte, error) {
@@ -356,6 +497,16 @@ type CreateTerminalParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v CreateTerminalParams) Clone() CreateTerminalParams {
+	return cloneModel(v).(CreateTerminalParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v CreateTerminalParams) Equal(other CreateTerminalParams) bool {
+	return equalModels(v, other)
+}
+
 func (v CreateTerminalParams) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -376,6 +527,16 @@ type DisposeTerminalParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v DisposeTerminalParams) Clone() DisposeTerminalParams {
+	return cloneModel(v).(DisposeTerminalParams)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v DisposeTerminalParams) Equal(other DisposeTerminalParams) bool {
+	return equalModels(v, other)
 }
 
 func (v DisposeTerminalParams) MarshalJSON() ([]byte, error) {
@@ -411,6 +572,16 @@ type TerminalState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalState) Clone() TerminalState {
+	return cloneModel(v).(TerminalState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalState) Equal(other TerminalState) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -432,6 +603,16 @@ type TerminalInfo struct {
 	Lifecycle TerminalLifecycleState `json:"lifecycle"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalInfo) Clone() TerminalInfo {
+	return cloneModel(v).(TerminalInfo)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalInfo) Equal(other TerminalInfo) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalInfo) MarshalJSON() ([]byte, error) {
@@ -478,6 +659,16 @@ type TerminalRunningLifecycleState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalRunningLifecycleState) Clone() TerminalRunningLifecycleState {
+	return cloneModel(v).(TerminalRunningLifecycleState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalRunningLifecycleState) Equal(other TerminalRunningLifecycleState) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalRunningLifecycleState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -500,6 +691,16 @@ type TerminalExitedLifecycleState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalExitedLifecycleState) Clone() TerminalExitedLifecycleState {
+	return cloneModel(v).(TerminalExitedLifecycleState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalExitedLifecycleState) Equal(other TerminalExitedLifecycleState) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalExitedLifecycleState) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -513,6 +714,11 @@ func (*TerminalExitedLifecycleState) shape() shape {
 }
 
 // Whether a terminal's process is still going.
+//
+// Value holds one of:
+//
+//   - [*TerminalRunningLifecycleState]
+//   - [*TerminalExitedLifecycleState]
 type TerminalLifecycleState struct {
 	Value TerminalLifecycleStateVariant
 }
@@ -529,6 +735,21 @@ func (*TerminalExitedLifecycleState) isTerminalLifecycleState() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v TerminalLifecycleState) Tag() string {
 	return tagOf(v.Value, "status")
+}
+
+// Format prints the member.
+func (v TerminalLifecycleState) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v TerminalLifecycleState) Clone() TerminalLifecycleState {
+	return cloneModel(v).(TerminalLifecycleState)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalLifecycleState) Equal(other TerminalLifecycleState) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalLifecycleState) MarshalJSON() ([]byte, error) {
@@ -582,6 +803,16 @@ type TerminalClientClaim struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalClientClaim) Clone() TerminalClientClaim {
+	return cloneModel(v).(TerminalClientClaim)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalClientClaim) Equal(other TerminalClientClaim) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalClientClaim) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -608,6 +839,16 @@ type TerminalSessionClaim struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalSessionClaim) Clone() TerminalSessionClaim {
+	return cloneModel(v).(TerminalSessionClaim)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalSessionClaim) Equal(other TerminalSessionClaim) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalSessionClaim) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -621,6 +862,11 @@ func (*TerminalSessionClaim) shape() shape {
 }
 
 // Who is in charge of a terminal.
+//
+// Value holds one of:
+//
+//   - [*TerminalClientClaim]
+//   - [*TerminalSessionClaim]
 type TerminalClaim struct {
 	Value TerminalClaimVariant
 }
@@ -637,6 +883,21 @@ func (*TerminalSessionClaim) isTerminalClaim() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v TerminalClaim) Tag() string {
 	return tagOf(v.Value, "kind")
+}
+
+// Format prints the member.
+func (v TerminalClaim) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v TerminalClaim) Clone() TerminalClaim {
+	return cloneModel(v).(TerminalClaim)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalClaim) Equal(other TerminalClaim) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalClaim) MarshalJSON() ([]byte, error) {
@@ -664,6 +925,16 @@ type TerminalUnclassifiedPart struct {
 	Value string `json:"value"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Clone returns a deep copy.
+func (v TerminalUnclassifiedPart) Clone() TerminalUnclassifiedPart {
+	return cloneModel(v).(TerminalUnclassifiedPart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalUnclassifiedPart) Equal(other TerminalUnclassifiedPart) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalUnclassifiedPart) MarshalJSON() ([]byte, error) {
@@ -699,6 +970,16 @@ type TerminalCommandPart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Clone returns a deep copy.
+func (v TerminalCommandPart) Clone() TerminalCommandPart {
+	return cloneModel(v).(TerminalCommandPart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalCommandPart) Equal(other TerminalCommandPart) bool {
+	return equalModels(v, other)
+}
+
 func (v TerminalCommandPart) MarshalJSON() ([]byte, error) {
 	return Marshal(v)
 }
@@ -712,6 +993,12 @@ func (*TerminalCommandPart) shape() shape {
 }
 
 // One stretch of a terminal's output.
+//
+// Value holds one of:
+//
+//   - [*TerminalUnclassifiedPart]
+//   - [*TerminalCommandPart]
+//   - [*UnknownVariant]
 type TerminalContentPart struct {
 	Value TerminalContentPartVariant
 }
@@ -730,6 +1017,21 @@ func (*UnknownVariant) isTerminalContentPart() {}
 // Tag returns the member's tag, even an unknown one, or "" if it has none.
 func (v TerminalContentPart) Tag() string {
 	return tagOf(v.Value, "type")
+}
+
+// Format prints the member.
+func (v TerminalContentPart) Format(state fmt.State, verb rune) {
+	formatUnion(state, verb, v, v.Value)
+}
+
+// Clone returns a deep copy.
+func (v TerminalContentPart) Clone() TerminalContentPart {
+	return cloneModel(v).(TerminalContentPart)
+}
+
+// Equal reports whether both are the same JSON value.
+func (v TerminalContentPart) Equal(other TerminalContentPart) bool {
+	return equalModels(v, other)
 }
 
 func (v TerminalContentPart) MarshalJSON() ([]byte, error) {

@@ -60,6 +60,12 @@ def test_folder_names_keep_no_file_from_the_build(tmp_path):
     assert {"on-linux.go", "own.go", "wire-types.go", "aux-types.go"} <= files.keys()
 
 
+def test_a_union_lists_its_members(tmp_path):
+    source = "export interface A {} \n/** Either. */ export type U = A | string"
+    listed = "// Value holds one of:\n//\n//   - [*A]\n//   - [UString]\ntype U struct"
+    assert f"// Either.\n//\n{listed}" in render(tmp_path, {"a.ts": source})["types.go"]
+
+
 def test_enum_past_64_bits_is_an_error(tmp_path):
     with pytest.raises(InputError, match=r"Size\.Vast"):
         render(tmp_path, {"a.ts": "export enum Size { Vast = 18446744073709551616 }"})

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import assert_never
 
@@ -45,6 +46,20 @@ class GoType:
     interface: str = ""
     markers: list[str] = field(default_factory=list)
     tag: str = ""
+    fields: Collection[str] = ()
+    holds_secrets: bool = False
+
+    @property
+    def is_composite(self) -> bool:
+        return self.definition.startswith(("struct {", "[]", "map["))
+
+    @property
+    def is_logged_masked(self) -> bool:
+        return self.holds_secrets and self.is_composite and "LogValue" not in self.fields
+
+    def method(self, name: str) -> str:
+        """A field has first call on a name."""
+        return self.method(name + "Value") if name in self.fields else name
 
 
 class Declarations:
@@ -74,6 +89,7 @@ class Declarations:
                 made = self._enum(name, source)
             case _:
                 assert_never(source)
+        made.holds_secrets = self._names.holds_secrets(ir.Ref(source.name))
         self.types.insert(position, made)
 
     def standalone(self, type_: ir.Type, hint: str) -> str:
@@ -116,7 +132,8 @@ class Declarations:
         is_narrow = isinstance(type_, ir.Literal | ir.EnumSubset)
         base = self._type(type_, name, tagged=is_narrow)
         only = f".only({struct_tag(_narrowing(type_))})" if is_narrow else ""
-        return GoType(name, doc, base, f"like[{base}](){only}")
+        shape = f"like[{base}](){only}"
+        return GoType(name, doc, base, shape, holds_secrets=self._names.holds_secrets(type_))
 
     def _alias(self, name: str, alias: ir.Alias) -> GoType:
         doc = self._names.doc(alias)
@@ -144,8 +161,9 @@ class Declarations:
         fields = [each for each in struct.fields if not each.fixed]
         tags = [(each.name, each.fixed.value) for each in struct.fields if each.fixed]
         has_secret = any(each.sensitive for each in fields)
+        labels = self._names.fields(struct.name).values()
         rows: list[_Row] = []
-        for each, label in zip(fields, self._names.fields(struct.name).values(), strict=True):
+        for each, label in zip(fields, labels, strict=True):
             entries = _key_tags(each.name, each.required)
             go_type = self._held(each.type, each.required, name + label, entries)
             if each.forbidden:
@@ -168,7 +186,8 @@ class Declarations:
         shape = ", ".join(f"{{{quote(key)}, {boxed(value)}}}" for key, value in tags)
         if has_secret:
             self.imports.add("fmt")
-        return GoType(name, doc, _body(rows), f"object{{{shape}}}", "secret" * has_secret)
+        role = "secret" * has_secret
+        return GoType(name, doc, _body(rows), f"object{{{shape}}}", role, fields=labels)
 
     def _tuple(self, name: str, doc: str, source: ir.TupleOf) -> GoType:
         rows: list[_Row] = []
@@ -180,7 +199,8 @@ class Declarations:
         if source.rest:
             rest_tag = struct_tag({"json": "-", **_narrowing(source.rest)})
             rows.append(("", ["Rest", "[]" + self._type(source.rest, name + "Rest"), rest_tag]))
-        return GoType(name, doc, _body(rows), "tuple{}")
+        holds_secrets = self._names.holds_secrets(source)
+        return GoType(name, doc, _body(rows), "tuple{}", holds_secrets=holds_secrets)
 
     def _held(self, type_: ir.Type, required: bool, hint: str, tags: dict[str, str]) -> str:
         """The type of a struct's field. What the type cannot say is added to `tags`."""
@@ -208,9 +228,10 @@ class Declarations:
         }
         self.members[union.name] = [holders[member] for member in union.members]
         variants = [*dict.fromkeys(holders.values()), *["*UnknownVariant"] * union.open]
+        listed = "".join(f"\n- [{each}]" for each in variants)
         return GoType(
             name,
-            self._names.doc(union),
+            self._names.doc(union, note=listed and f"Value holds one of:{listed}"),
             f"struct {{\n\tValue {interface}\n}}",
             union_shape(union, holders),
             interface=interface,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, UINT64, Language, Naming
@@ -11,7 +11,7 @@ from ahpgen.naming import words
 from ahpgen.targets.go.comments import comment
 from ahpgen.targets.go.syntax import constant
 
-_FILES = "tables wire wire-json wire-values wire-enums wire-structs wire-unions"
+_FILES = "tables wire wire-json wire-values wire-enums wire-models wire-structs wire-unions"
 _RUNTIME_NAMES = """
     Marshal Unmarshal DecodeError EncodeError Optional Some Ptr Null Never UnknownVariant
     MethodInfo ErrorCodeInfo ErrorCodeTable ActionInfo ActionTable"""
@@ -99,6 +99,28 @@ class Names(Symbols):
 
     def _value(self, name: str) -> str:
         return self.scope.claim(name, name + "Value")
+
+    def holds_secrets(self, type_: ir.Type) -> bool:
+        """Whether a sensitive field can be anywhere inside a value."""
+        return not self._secret_holders.isdisjoint(ir.leaves(type_))
+
+    @cached_property
+    def _secret_holders(self) -> set[ir.Type]:
+        types = self.protocol.types.values()
+        found = {
+            ir.Ref(each.name)
+            for each in types
+            if isinstance(each, ir.Struct) and any(f.sensitive and not f.fixed for f in each.fields)
+        }
+        holders: set[ir.Type] = set()
+        while found:
+            holders |= found
+            found = {
+                ir.Ref(each.name)
+                for each in types
+                if any(leaf in holders for part in ir.types_in(each) for leaf in ir.leaves(part))
+            } - holders
+        return holders
 
     def doc(self, subject: Subject, indent: str = "", note: str = "") -> str:
         """With a note of ours as its last paragraph."""

@@ -2,6 +2,15 @@
 
 export interface Login { user: string; /** @sensitive */ token: string; format?: string }
 export interface Session { logins: Login[]; patch?: string | null; next?: Session }
+export interface Vault {
+  byName: Record<string, Login>;
+  pair?: [Login, ...Login[]];
+  either?: Login | Login[] | string | null;
+  /** @sensitive */ keys?: string[];
+  other?: unknown;
+}
+export interface Logins { main?: Login; [name: string]: Login | undefined }
+export interface Repo { clone: string; cloneValue?: string; equal: boolean; logValue?: Login }
 export interface Count { /** @integer */ n: number }
 /** @exhaustive */
 export enum Side { Left = "l", Right = "r" }

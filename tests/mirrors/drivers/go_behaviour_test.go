@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"testing"
 )
@@ -60,6 +61,83 @@ func TestSecretsAreMasked(t *testing.T) {
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%d"} {
 		if text := fmt.Sprintf(verb, session); strings.Contains(text, "hunter2") || !strings.Contains(text, "name") {
 			t.Errorf("%s printed %s", verb, text)
+		}
+	}
+}
+
+func decoded[T any](t *testing.T, text string) (value T) {
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestLogsMaskSecretsAtAnyDepth(t *testing.T) {
+	const login = `{"user":"name","token":"hunter2"}`
+	filled := strings.NewReplacer("@", login).Replace
+	for _, value := range []any{
+		decoded[Login](t, login),
+		decoded[*Session](t, filled(`{"logins":[@,@],"patch":null,"next":{"logins":[@]}}`)),
+		decoded[Vault](t, filled(`{"byName":{"a":@},"pair":[@,@,@],"either":@,"other":{"a":[1]},"new":[2]}`)),
+		decoded[Vault](t, filled(`{"byName":{},"either":[@]}`)),
+		decoded[Logins](t, filled(`{"main":null,"spare":@}`)),
+	} {
+		var asJSON, asText strings.Builder
+		slog.New(slog.NewJSONHandler(&asJSON, nil)).Info("", "value", value)
+		slog.New(slog.NewTextHandler(&asText, nil)).Info("", "value", value)
+		data, _ := Marshal(value)
+		want := `"value":` + strings.ReplaceAll(string(data), "hunter2", "<redacted>")
+		if !strings.Contains(asJSON.String(), want) || strings.Contains(asText.String(), "hunter2") {
+			t.Errorf("logged %s and %s, want %s", &asJSON, &asText, want)
+		}
+	}
+	data, _ := Vault{Keys: []string{"hunter2"}}.LogValue().Any().(json.Marshaler).MarshalJSON()
+	if string(data) != `{"byName":{},"keys":"<redacted>"}` {
+		t.Error(string(data))
+	}
+}
+
+func TestACloneSharesNothing(t *testing.T) {
+	const text = `{"byName":{"a":{"user":"u","token":"t","format":"f"}},"either":[{"user":"u","token":"t"}],"keys":[],"other":1,"new":2}`
+	vault := decoded[Vault](t, text)
+	clone := vault.Clone()
+	*vault.ByName["a"].FormatField = "changed"
+	vault.Either.Value.Value.(VaultEitherLoginList)[0].User = "changed"
+	vault.Other[0], vault.ExtraFields["new"][0] = '7', '7'
+	if written(clone) != text {
+		t.Error(written(clone))
+	}
+}
+
+func TestEqual(t *testing.T) {
+	left := func(text string) Left { return decoded[Left](t, text) }
+	for i, each := range [][2]bool{
+		{left(`{"x":{"a":"é","b":[1]}}`).Equal(left(`{"x":{"b":[ 1 ],"a":"\u00e9"}}`)), true},
+		{left(`{"x":{"a":1}}`).Equal(left(`{"x":{"a":1,"b":1}}`)), false},
+		{left(`{"x":[9007199254740993]}`).Equal(left(`{"x":[9007199254740992]}`)), false},
+		{left(`{"l":null}`).Equal(left(`{}`)), false},
+		{Session{}.Equal(Session{Logins: []Login{}}), true},
+		{Login{Token: "a"}.Equal(Login{Token: "b"}), false},
+		{Choice{}.Equal(Choice{}), true},
+		{Choice{}.Equal(Choice{Value: &ChoiceB{}}), false},
+		{Repo{Clone: "a", Equal: true}.CloneValueValue().EqualValue(Repo{Clone: "a", Equal: true}), true},
+	} {
+		if each[0] != each[1] {
+			t.Errorf("row %d gave %t", i, each[0])
+		}
+	}
+}
+
+func TestAUnionPrintsItsMember(t *testing.T) {
+	for _, each := range [][2]string{
+		{fmt.Sprintf("%+v", Choice{Value: &ChoiceA{Side: SideLeft}}), "ChoiceA{Side:l ExtraFields:map[]}"},
+		{fmt.Sprint(Choice{}, (*Choice)(nil), Choice{Value: (*ChoiceA)(nil)}), "<nil> <nil> <nil>"},
+		{fmt.Sprintf("%q", VaultEither{Value: VaultEitherString("a")}), `VaultEitherString("a")`},
+		{fmt.Sprint(VaultEither{Value: &Login{Token: "hunter2"}}), "Login{User: Token:<redacted> FormatField:<nil> ExtraFields:map[]}"},
+		{fmt.Sprintf("%#v", VaultEither{Value: VaultEitherString("a")}), `behaviour.VaultEither{Value:"a"}`},
+	} {
+		if each[0] != each[1] {
+			t.Errorf("got %s, want %s", each[0], each[1])
 		}
 	}
 }

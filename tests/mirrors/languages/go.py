@@ -45,10 +45,12 @@ def build(suites, folder):
     shutil.copy(DRIVERS / "go_driver.go", driver)
     page = (REPO / "docs" / "mirrors" / "go.md").read_text(encoding="utf-8")
     (driver / "example" / "main.go").write_text(re.search(r"```go\n(.*?)```", page, re.DOTALL)[1])
+    shutil.copy(DRIVERS / "go_user_test.go", driver / "example")
 
     go("work", "init", "./driver", *modules, cwd=folder)
     go("vet", *modules, "./driver/example", cwd=folder)
     assert go("run", "./example", cwd=driver) == re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]
+    go("test", "./example", cwd=driver)
     go("build", "-o", "driver.bin", ".", cwd=driver)
     return [driver / "driver.bin"]
 
