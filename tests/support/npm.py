@@ -13,6 +13,9 @@ PINNED = {
     "typescript": "typescript@7.1.2",
     # The last release whose checker can be called from a program.
     "typescript-api": "typescript@6.0.3",
+    "esbuild": "esbuild@0.28.2",
+    "@standard-schema/spec": "@standard-schema/spec@1.1.0",
+    "ajv": "ajv@8.20.0",
     "pyright": "pyright@1.1.414",
     "ahp-0.9.0": "@codingame/monaco-vscode-api@37.6.1",
     "ahp-1.2.0": "@codingame/monaco-vscode-api@41.0.0",

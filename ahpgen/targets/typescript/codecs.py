@@ -22,7 +22,7 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
     type_ = f"$.Codec<$t.{name}>"
 
     def room(call: str) -> int:
-        return WIDTH - len(f"  {call}({label}, () => ({{  }}));")
+        return WIDTH - len(f"  /* @__PURE__ */ {call}({label}, () => ({{  }}));")
 
     match each:
         case ir.Struct():
@@ -46,6 +46,7 @@ def codec_view(each: ir.Declaration, names: Names) -> Codec:
             value = f"$.enumeration({label}, {listed}{others * each.open})"
         case _:
             assert_never(each)
+    value = f"/* @__PURE__ */ {value}"
     if len(f"export const {name}: {type_} = {value};".partition("\n")[0]) <= WIDTH:
         return Codec(name, type_, f" {value}")
     return Codec(name, type_, f"\n{value}".replace("\n", "\n  "))

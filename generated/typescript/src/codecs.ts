@@ -4,30 +4,37 @@
 import * as $ from "./runtime/index.js";
 import type * as $t from "./types/index.js";
 
-export const AhpErrorCodes: $.Codec<$t.AhpErrorCodes> = $.enumeration("AhpErrorCodes", [
-  -32001,
-  -32002,
-  -32003,
-  -32004,
-  -32005,
-  -32007,
-  -32008,
-  -32009,
-  -32010,
-  -32011,
-], $.integer);
+export const AhpErrorCodes: $.Codec<$t.AhpErrorCodes> =
+  /* @__PURE__ */ $.enumeration("AhpErrorCodes", [
+    -32001,
+    -32002,
+    -32003,
+    -32004,
+    -32005,
+    -32007,
+    -32008,
+    -32009,
+    -32010,
+    -32011,
+  ], $.integer);
 
 export const JsonRpcErrorCodes: $.Codec<$t.JsonRpcErrorCodes> =
-  $.enumeration("JsonRpcErrorCodes", [-32700, -32600, -32601, -32602, -32603], $.integer);
+  /* @__PURE__ */ $.enumeration("JsonRpcErrorCodes", [
+    -32700,
+    -32600,
+    -32601,
+    -32602,
+    -32603,
+  ], $.integer);
 
 export const AnnotationsSetAction: $.StructCodec<$t.AnnotationsSetAction, "type"> =
-  $.struct("AnnotationsSetAction", () => ({
+  /* @__PURE__ */ $.struct("AnnotationsSetAction", () => ({
     type: $.literal("annotations/set"),
     annotation: Annotation,
   }));
 
 export const AnnotationsUpdatedAction: $.StructCodec<$t.AnnotationsUpdatedAction, "type"> =
-  $.struct("AnnotationsUpdatedAction", () => ({
+  /* @__PURE__ */ $.struct("AnnotationsUpdatedAction", () => ({
     type: $.literal("annotations/updated"),
     annotationId: $.string,
     origin: $.optional(AnnotationOrigin),
@@ -37,27 +44,27 @@ export const AnnotationsUpdatedAction: $.StructCodec<$t.AnnotationsUpdatedAction
   }));
 
 export const AnnotationsRemovedAction: $.StructCodec<$t.AnnotationsRemovedAction, "type"> =
-  $.struct("AnnotationsRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("AnnotationsRemovedAction", () => ({
     type: $.literal("annotations/removed"),
     annotationId: $.string,
   }));
 
 export const AnnotationsEntrySetAction: $.StructCodec<$t.AnnotationsEntrySetAction, "type"> =
-  $.struct("AnnotationsEntrySetAction", () => ({
+  /* @__PURE__ */ $.struct("AnnotationsEntrySetAction", () => ({
     type: $.literal("annotations/entrySet"),
     annotationId: $.string,
     entry: AnnotationEntry,
   }));
 
 export const AnnotationsEntryRemovedAction: $.StructCodec<$t.AnnotationsEntryRemovedAction, "type"> =
-  $.struct("AnnotationsEntryRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("AnnotationsEntryRemovedAction", () => ({
     type: $.literal("annotations/entryRemoved"),
     annotationId: $.string,
     entryId: $.string,
   }));
 
 export const AnnotationsAction: $.UnionCodec<$t.AnnotationsAction> =
-  $.union("AnnotationsAction", () => ({
+  /* @__PURE__ */ $.union("AnnotationsAction", () => ({
     object: $.byTag("type", [
       ["annotations/set", AnnotationsSetAction],
       ["annotations/updated", AnnotationsUpdatedAction],
@@ -68,41 +75,42 @@ export const AnnotationsAction: $.UnionCodec<$t.AnnotationsAction> =
   }));
 
 export const AnnotationsState: $.StructCodec<$t.AnnotationsState> =
-  $.struct("AnnotationsState", () => ({ annotations: $.array(Annotation) }));
+  /* @__PURE__ */ $.struct("AnnotationsState", () => ({ annotations: $.array(Annotation) }));
 
 export const AnnotationsSummary: $.StructCodec<$t.AnnotationsSummary> =
-  $.struct("AnnotationsSummary", () => ({
+  /* @__PURE__ */ $.struct("AnnotationsSummary", () => ({
     resource: URI,
     annotationCount: $.nominalInteger,
     entryCount: $.nominalInteger,
   }));
 
 export const AnnotationOrigin: $.StructCodec<$t.AnnotationOrigin> =
-  $.struct("AnnotationOrigin", () => ({
+  /* @__PURE__ */ $.struct("AnnotationOrigin", () => ({
     session: URI,
     chat: $.optional(URI),
     turnId: $.optional($.string),
   }));
 
-export const Annotation: $.StructCodec<$t.Annotation> = $.struct("Annotation", () => ({
-  id: $.string,
-  origin: AnnotationOrigin,
-  resource: URI,
-  range: $.optional(TextRange),
-  resolved: $.boolean,
-  entries: $.array(AnnotationEntry),
-  _meta: $.optional($.map($.unknown)),
-}));
+export const Annotation: $.StructCodec<$t.Annotation> =
+  /* @__PURE__ */ $.struct("Annotation", () => ({
+    id: $.string,
+    origin: AnnotationOrigin,
+    resource: URI,
+    range: $.optional(TextRange),
+    resolved: $.boolean,
+    entries: $.array(AnnotationEntry),
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const AnnotationEntry: $.StructCodec<$t.AnnotationEntry> =
-  $.struct("AnnotationEntry", () => ({
+  /* @__PURE__ */ $.struct("AnnotationEntry", () => ({
     id: $.string,
     text: StringOrMarkdown,
     _meta: $.optional($.map($.unknown)),
   }));
 
 export const AutomationDefinitionPatch: $.StructCodec<$t.AutomationDefinitionPatch> =
-  $.struct("AutomationDefinitionPatch", () => ({
+  /* @__PURE__ */ $.struct("AutomationDefinitionPatch", () => ({
     title: $.optional($.string),
     message: $.optional(Message),
     session: $.optional(AutomationSessionTemplate),
@@ -114,33 +122,33 @@ export const AutomationDefinitionPatch: $.StructCodec<$t.AutomationDefinitionPat
   }));
 
 export const AutomationCreateRequestedAction: $.StructCodec<$t.AutomationCreateRequestedAction, "type"> =
-  $.struct("AutomationCreateRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationCreateRequestedAction", () => ({
     type: $.literal("automation/createRequested"),
     resource: URI,
     definition: AutomationDefinition,
   }));
 
 export const AutomationUpdateRequestedAction: $.StructCodec<$t.AutomationUpdateRequestedAction, "type"> =
-  $.struct("AutomationUpdateRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationUpdateRequestedAction", () => ({
     type: $.literal("automation/updateRequested"),
     resource: URI,
     changes: AutomationDefinitionPatch,
   }));
 
 export const AutomationSetAction: $.StructCodec<$t.AutomationSetAction, "type"> =
-  $.struct("AutomationSetAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationSetAction", () => ({
     type: $.literal("automation/set"),
     automation: AutomationEntry,
   }));
 
 export const AutomationRemovedAction: $.StructCodec<$t.AutomationRemovedAction, "type"> =
-  $.struct("AutomationRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationRemovedAction", () => ({
     type: $.literal("automation/removed"),
     resource: URI,
   }));
 
 export const AutomationAction: $.UnionCodec<$t.AutomationAction> =
-  $.union("AutomationAction", () => ({
+  /* @__PURE__ */ $.union("AutomationAction", () => ({
     object: $.byTag("type", [
       ["automation/createRequested", AutomationCreateRequestedAction],
       ["automation/updateRequested", AutomationUpdateRequestedAction],
@@ -150,7 +158,7 @@ export const AutomationAction: $.UnionCodec<$t.AutomationAction> =
   }));
 
 export const ListAutomationTriggerDefinitionsParams: $.StructCodec<$t.ListAutomationTriggerDefinitionsParams, "channel"> =
-  $.struct("ListAutomationTriggerDefinitionsParams", () => ({
+  /* @__PURE__ */ $.struct("ListAutomationTriggerDefinitionsParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     provider: $.optional($.string),
@@ -159,12 +167,12 @@ export const ListAutomationTriggerDefinitionsParams: $.StructCodec<$t.ListAutoma
   }));
 
 export const ListAutomationTriggerDefinitionsResult: $.StructCodec<$t.ListAutomationTriggerDefinitionsResult> =
-  $.struct("ListAutomationTriggerDefinitionsResult", () => ({
+  /* @__PURE__ */ $.struct("ListAutomationTriggerDefinitionsResult", () => ({
     items: $.array(AutomationTriggerDefinition),
   }));
 
 export const RunAutomationParams: $.StructCodec<$t.RunAutomationParams, "channel"> =
-  $.struct("RunAutomationParams", () => ({
+  /* @__PURE__ */ $.struct("RunAutomationParams", () => ({
     channel: $.literal("ahp-automations://"),
     _meta: $.optional($.map($.unknown)),
     automation: URI,
@@ -172,10 +180,10 @@ export const RunAutomationParams: $.StructCodec<$t.RunAutomationParams, "channel
   }));
 
 export const RunAutomationResult: $.StructCodec<$t.RunAutomationResult> =
-  $.struct("RunAutomationResult", () => ({ resource: URI }));
+  /* @__PURE__ */ $.struct("RunAutomationResult", () => ({ resource: URI }));
 
 export const FetchAutomationRunsParams: $.StructCodec<$t.FetchAutomationRunsParams, "channel"> =
-  $.struct("FetchAutomationRunsParams", () => ({
+  /* @__PURE__ */ $.struct("FetchAutomationRunsParams", () => ({
     channel: $.literal("ahp-automations://"),
     _meta: $.optional($.map($.unknown)),
     automation: URI,
@@ -183,25 +191,28 @@ export const FetchAutomationRunsParams: $.StructCodec<$t.FetchAutomationRunsPara
   }));
 
 export const FetchAutomationRunsResult: $.StructCodec<$t.FetchAutomationRunsResult> =
-  $.struct("FetchAutomationRunsResult", () => ({}));
+  /* @__PURE__ */ $.struct("FetchAutomationRunsResult", () => ({}));
 
 export const AutomationDisableConditionKind: $.Codec<$t.AutomationDisableConditionKind> =
-  $.enumeration("AutomationDisableConditionKind", ["afterRuns", "afterDate"]);
+  /* @__PURE__ */ $.enumeration("AutomationDisableConditionKind", [
+    "afterRuns",
+    "afterDate",
+  ]);
 
 export const AutomationAfterRunsCondition: $.StructCodec<$t.AutomationAfterRunsCondition, "kind"> =
-  $.struct("AutomationAfterRunsCondition", () => ({
+  /* @__PURE__ */ $.struct("AutomationAfterRunsCondition", () => ({
     kind: $.literal("afterRuns"),
     max: $.integer,
   }));
 
 export const AutomationAfterDateCondition: $.StructCodec<$t.AutomationAfterDateCondition, "kind"> =
-  $.struct("AutomationAfterDateCondition", () => ({
+  /* @__PURE__ */ $.struct("AutomationAfterDateCondition", () => ({
     kind: $.literal("afterDate"),
     date: $.string,
   }));
 
 export const AutomationDisableCondition: $.UnionCodec<$t.AutomationDisableCondition> =
-  $.union("AutomationDisableCondition", () => ({
+  /* @__PURE__ */ $.union("AutomationDisableCondition", () => ({
     object: $.byTag("kind", [
       ["afterRuns", AutomationAfterRunsCondition],
       ["afterDate", AutomationAfterDateCondition],
@@ -209,19 +220,29 @@ export const AutomationDisableCondition: $.UnionCodec<$t.AutomationDisableCondit
   }));
 
 export const AutomationTargetKind: $.Codec<$t.AutomationTargetKind> =
-  $.enumeration("AutomationTargetKind", ["newSession", "previousSession", "chat"], $.string);
+  /* @__PURE__ */ $.enumeration("AutomationTargetKind", [
+    "newSession",
+    "previousSession",
+    "chat",
+  ], $.string);
 
 export const AutomationNewSessionTarget: $.StructCodec<$t.AutomationNewSessionTarget, "kind"> =
-  $.struct("AutomationNewSessionTarget", () => ({ kind: $.literal("newSession") }));
+  /* @__PURE__ */ $.struct("AutomationNewSessionTarget", () => ({ kind: $.literal("newSession") }));
 
 export const AutomationPreviousSessionTarget: $.StructCodec<$t.AutomationPreviousSessionTarget, "kind"> =
-  $.struct("AutomationPreviousSessionTarget", () => ({ kind: $.literal("previousSession") }));
+  /* @__PURE__ */ $.struct("AutomationPreviousSessionTarget", () => ({
+    kind: $.literal("previousSession"),
+  }));
 
 export const AutomationChatTarget: $.StructCodec<$t.AutomationChatTarget, "kind"> =
-  $.struct("AutomationChatTarget", () => ({ kind: $.literal("chat"), session: URI, chat: URI }));
+  /* @__PURE__ */ $.struct("AutomationChatTarget", () => ({
+    kind: $.literal("chat"),
+    session: URI,
+    chat: URI,
+  }));
 
 export const AutomationTarget: $.UnionCodec<$t.AutomationTarget> =
-  $.union("AutomationTarget", () => ({
+  /* @__PURE__ */ $.union("AutomationTarget", () => ({
     object: $.byTag("kind", [
       ["newSession", AutomationNewSessionTarget],
       ["previousSession", AutomationPreviousSessionTarget],
@@ -230,13 +251,13 @@ export const AutomationTarget: $.UnionCodec<$t.AutomationTarget> =
   }));
 
 export const AutomationState: $.StructCodec<$t.AutomationState> =
-  $.struct("AutomationState", () => ({
+  /* @__PURE__ */ $.struct("AutomationState", () => ({
     entries: $.array(AutomationEntry),
     _meta: $.optional($.map($.unknown)),
   }));
 
 export const AutomationEntry: $.StructCodec<$t.AutomationEntry> =
-  $.struct("AutomationEntry", () => ({
+  /* @__PURE__ */ $.struct("AutomationEntry", () => ({
     resource: URI,
     definition: AutomationDefinition,
     nextRunAt: $.optional($.string),
@@ -251,10 +272,10 @@ export const AutomationEntry: $.StructCodec<$t.AutomationEntry> =
   }));
 
 export const AutomationOperation: $.Codec<$t.AutomationOperation> =
-  $.enumeration("AutomationOperation", ["update", "remove", "run"], $.string);
+  /* @__PURE__ */ $.enumeration("AutomationOperation", ["update", "remove", "run"], $.string);
 
 export const AutomationDefinition: $.StructCodec<$t.AutomationDefinition> =
-  $.struct("AutomationDefinition", () => ({
+  /* @__PURE__ */ $.struct("AutomationDefinition", () => ({
     title: $.string,
     message: Message,
     session: AutomationSessionTemplate,
@@ -266,7 +287,7 @@ export const AutomationDefinition: $.StructCodec<$t.AutomationDefinition> =
   }));
 
 export const AutomationSessionTemplate: $.StructCodec<$t.AutomationSessionTemplate> =
-  $.struct("AutomationSessionTemplate", () => ({
+  /* @__PURE__ */ $.struct("AutomationSessionTemplate", () => ({
     provider: $.optional($.string),
     model: $.optional(ModelSelection),
     agent: $.optional(AgentSelection),
@@ -276,16 +297,23 @@ export const AutomationSessionTemplate: $.StructCodec<$t.AutomationSessionTempla
   }));
 
 export const AutomationSchedule: $.StructCodec<$t.AutomationSchedule> =
-  $.struct("AutomationSchedule", () => ({ expression: $.string, timeZone: $.string }));
+  /* @__PURE__ */ $.struct("AutomationSchedule", () => ({
+    expression: $.string,
+    timeZone: $.string,
+  }));
 
 export const AutomationMisfirePolicy: $.Codec<$t.AutomationMisfirePolicy> =
-  $.enumeration("AutomationMisfirePolicy", ["skip", "runOnce"], $.string);
+  /* @__PURE__ */ $.enumeration("AutomationMisfirePolicy", ["skip", "runOnce"], $.string);
 
 export const AutomationTriggerKind: $.Codec<$t.AutomationTriggerKind> =
-  $.enumeration("AutomationTriggerKind", ["schedule", "event", "oneTime"]);
+  /* @__PURE__ */ $.enumeration("AutomationTriggerKind", [
+    "schedule",
+    "event",
+    "oneTime",
+  ]);
 
 export const AutomationScheduleTrigger: $.StructCodec<$t.AutomationScheduleTrigger, "kind"> =
-  $.struct("AutomationScheduleTrigger", () => ({
+  /* @__PURE__ */ $.struct("AutomationScheduleTrigger", () => ({
     id: $.string,
     kind: $.literal("schedule"),
     schedule: AutomationSchedule,
@@ -293,7 +321,7 @@ export const AutomationScheduleTrigger: $.StructCodec<$t.AutomationScheduleTrigg
   }));
 
 export const AutomationEventTrigger: $.StructCodec<$t.AutomationEventTrigger, "kind"> =
-  $.struct("AutomationEventTrigger", () => ({
+  /* @__PURE__ */ $.struct("AutomationEventTrigger", () => ({
     id: $.string,
     kind: $.literal("event"),
     type: $.string,
@@ -304,7 +332,7 @@ export const AutomationEventTrigger: $.StructCodec<$t.AutomationEventTrigger, "k
   }));
 
 export const AutomationOneTimeTrigger: $.StructCodec<$t.AutomationOneTimeTrigger, "kind"> =
-  $.struct("AutomationOneTimeTrigger", () => ({
+  /* @__PURE__ */ $.struct("AutomationOneTimeTrigger", () => ({
     id: $.string,
     kind: $.literal("oneTime"),
     runAt: $.string,
@@ -312,7 +340,7 @@ export const AutomationOneTimeTrigger: $.StructCodec<$t.AutomationOneTimeTrigger
   }));
 
 export const AutomationTrigger: $.UnionCodec<$t.AutomationTrigger> =
-  $.union("AutomationTrigger", () => ({
+  /* @__PURE__ */ $.union("AutomationTrigger", () => ({
     object: $.byTag("kind", [
       ["schedule", AutomationScheduleTrigger],
       ["event", AutomationEventTrigger],
@@ -321,14 +349,14 @@ export const AutomationTrigger: $.UnionCodec<$t.AutomationTrigger> =
   }));
 
 export const AutomationTriggerEventDefinition: $.StructCodec<$t.AutomationTriggerEventDefinition> =
-  $.struct("AutomationTriggerEventDefinition", () => ({
+  /* @__PURE__ */ $.struct("AutomationTriggerEventDefinition", () => ({
     id: $.string,
     title: $.string,
     description: $.optional($.string),
   }));
 
 export const AutomationTriggerDefinition: $.StructCodec<$t.AutomationTriggerDefinition> =
-  $.struct("AutomationTriggerDefinition", () => ({
+  /* @__PURE__ */ $.struct("AutomationTriggerDefinition", () => ({
     type: $.string,
     title: $.string,
     description: $.optional($.string),
@@ -337,36 +365,36 @@ export const AutomationTriggerDefinition: $.StructCodec<$t.AutomationTriggerDefi
   }));
 
 export const AutomationRunLifecycleChangedAction: $.StructCodec<$t.AutomationRunLifecycleChangedAction, "type"> =
-  $.struct("AutomationRunLifecycleChangedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunLifecycleChangedAction", () => ({
     type: $.literal("automationRun/lifecycleChanged"),
     lifecycle: AutomationRunLifecycle,
   }));
 
 export const AutomationRunSessionSetAction: $.StructCodec<$t.AutomationRunSessionSetAction, "type"> =
-  $.struct("AutomationRunSessionSetAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunSessionSetAction", () => ({
     type: $.literal("automationRun/sessionSet"),
     session: URI,
   }));
 
 export const AutomationRunSessionRemovedAction: $.StructCodec<$t.AutomationRunSessionRemovedAction, "type"> =
-  $.struct("AutomationRunSessionRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunSessionRemovedAction", () => ({
     type: $.literal("automationRun/sessionRemoved"),
     session: URI,
   }));
 
 export const AutomationRunPrimarySessionChangedAction: $.StructCodec<$t.AutomationRunPrimarySessionChangedAction, "type"> =
-  $.struct("AutomationRunPrimarySessionChangedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunPrimarySessionChangedAction", () => ({
     type: $.literal("automationRun/primarySessionChanged"),
     primarySession: $.optional(URI),
   }));
 
 export const AutomationRunCancelRequestedAction: $.StructCodec<$t.AutomationRunCancelRequestedAction, "type"> =
-  $.struct("AutomationRunCancelRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunCancelRequestedAction", () => ({
     type: $.literal("automationRun/cancelRequested"),
   }));
 
 export const AutomationRunAction: $.UnionCodec<$t.AutomationRunAction> =
-  $.union("AutomationRunAction", () => ({
+  /* @__PURE__ */ $.union("AutomationRunAction", () => ({
     object: $.byTag("type", [
       ["automationRun/lifecycleChanged", AutomationRunLifecycleChangedAction],
       ["automationRun/sessionSet", AutomationRunSessionSetAction],
@@ -377,7 +405,7 @@ export const AutomationRunAction: $.UnionCodec<$t.AutomationRunAction> =
   }));
 
 export const AutomationRunState: $.StructCodec<$t.AutomationRunState> =
-  $.struct("AutomationRunState", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunState", () => ({
     resource: URI,
     automation: URI,
     origin: AutomationRunOrigin,
@@ -388,7 +416,7 @@ export const AutomationRunState: $.StructCodec<$t.AutomationRunState> =
   }));
 
 export const AutomationRunSummary: $.StructCodec<$t.AutomationRunSummary> =
-  $.struct("AutomationRunSummary", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunSummary", () => ({
     resource: URI,
     automation: URI,
     origin: AutomationRunOrigin,
@@ -399,13 +427,13 @@ export const AutomationRunSummary: $.StructCodec<$t.AutomationRunSummary> =
   }));
 
 export const AutomationRunOriginKind: $.Codec<$t.AutomationRunOriginKind> =
-  $.enumeration("AutomationRunOriginKind", ["manual", "trigger"]);
+  /* @__PURE__ */ $.enumeration("AutomationRunOriginKind", ["manual", "trigger"]);
 
 export const AutomationManualRunOrigin: $.StructCodec<$t.AutomationManualRunOrigin, "kind"> =
-  $.struct("AutomationManualRunOrigin", () => ({ kind: $.literal("manual") }));
+  /* @__PURE__ */ $.struct("AutomationManualRunOrigin", () => ({ kind: $.literal("manual") }));
 
 export const AutomationTriggeredRunOrigin: $.StructCodec<$t.AutomationTriggeredRunOrigin, "kind"> =
-  $.struct("AutomationTriggeredRunOrigin", () => ({
+  /* @__PURE__ */ $.struct("AutomationTriggeredRunOrigin", () => ({
     kind: $.literal("trigger"),
     triggerId: $.string,
     scheduledFor: $.optional($.string),
@@ -414,7 +442,7 @@ export const AutomationTriggeredRunOrigin: $.StructCodec<$t.AutomationTriggeredR
   }));
 
 export const AutomationRunOrigin: $.UnionCodec<$t.AutomationRunOrigin> =
-  $.union("AutomationRunOrigin", () => ({
+  /* @__PURE__ */ $.union("AutomationRunOrigin", () => ({
     object: $.byTag("kind", [
       ["manual", AutomationManualRunOrigin],
       ["trigger", AutomationTriggeredRunOrigin],
@@ -422,7 +450,7 @@ export const AutomationRunOrigin: $.UnionCodec<$t.AutomationRunOrigin> =
   }));
 
 export const AutomationRunStatus: $.Codec<$t.AutomationRunStatus> =
-  $.enumeration("AutomationRunStatus", [
+  /* @__PURE__ */ $.enumeration("AutomationRunStatus", [
     "pending",
     "running",
     "completed",
@@ -431,20 +459,20 @@ export const AutomationRunStatus: $.Codec<$t.AutomationRunStatus> =
   ]);
 
 export const AutomationPendingRunLifecycle: $.StructCodec<$t.AutomationPendingRunLifecycle, "status"> =
-  $.struct("AutomationPendingRunLifecycle", () => ({
+  /* @__PURE__ */ $.struct("AutomationPendingRunLifecycle", () => ({
     createdAt: $.string,
     status: $.literal("pending"),
   }));
 
 export const AutomationRunningRunLifecycle: $.StructCodec<$t.AutomationRunningRunLifecycle, "status"> =
-  $.struct("AutomationRunningRunLifecycle", () => ({
+  /* @__PURE__ */ $.struct("AutomationRunningRunLifecycle", () => ({
     createdAt: $.string,
     status: $.literal("running"),
     startedAt: $.string,
   }));
 
 export const AutomationCompletedRunLifecycle: $.StructCodec<$t.AutomationCompletedRunLifecycle, "status"> =
-  $.struct("AutomationCompletedRunLifecycle", () => ({
+  /* @__PURE__ */ $.struct("AutomationCompletedRunLifecycle", () => ({
     createdAt: $.string,
     status: $.literal("completed"),
     startedAt: $.string,
@@ -453,7 +481,7 @@ export const AutomationCompletedRunLifecycle: $.StructCodec<$t.AutomationComplet
   }));
 
 export const AutomationFailedRunLifecycle: $.StructCodec<$t.AutomationFailedRunLifecycle, "status"> =
-  $.struct("AutomationFailedRunLifecycle", () => ({
+  /* @__PURE__ */ $.struct("AutomationFailedRunLifecycle", () => ({
     createdAt: $.string,
     status: $.literal("failed"),
     startedAt: $.optional($.string),
@@ -462,7 +490,7 @@ export const AutomationFailedRunLifecycle: $.StructCodec<$t.AutomationFailedRunL
   }));
 
 export const AutomationCancelledRunLifecycle: $.StructCodec<$t.AutomationCancelledRunLifecycle, "status"> =
-  $.struct("AutomationCancelledRunLifecycle", () => ({
+  /* @__PURE__ */ $.struct("AutomationCancelledRunLifecycle", () => ({
     createdAt: $.string,
     status: $.literal("cancelled"),
     startedAt: $.optional($.string),
@@ -470,7 +498,7 @@ export const AutomationCancelledRunLifecycle: $.StructCodec<$t.AutomationCancell
   }));
 
 export const AutomationRunLifecycle: $.UnionCodec<$t.AutomationRunLifecycle> =
-  $.union("AutomationRunLifecycle", () => ({
+  /* @__PURE__ */ $.union("AutomationRunLifecycle", () => ({
     object: $.byTag("status", [
       ["pending", AutomationPendingRunLifecycle],
       ["running", AutomationRunningRunLifecycle],
@@ -481,52 +509,53 @@ export const AutomationRunLifecycle: $.UnionCodec<$t.AutomationRunLifecycle> =
   }));
 
 export const CanvasAvailabilityChangedAction: $.StructCodec<$t.CanvasAvailabilityChangedAction, "type"> =
-  $.struct("CanvasAvailabilityChangedAction", () => ({
+  /* @__PURE__ */ $.struct("CanvasAvailabilityChangedAction", () => ({
     type: $.literal("canvas/availabilityChanged"),
     availability: CanvasAvailabilityState,
     revision: $.nominalInteger,
   }));
 
 export const CanvasTrustChangedAction: $.StructCodec<$t.CanvasTrustChangedAction, "type"> =
-  $.struct("CanvasTrustChangedAction", () => ({
+  /* @__PURE__ */ $.struct("CanvasTrustChangedAction", () => ({
     type: $.literal("canvas/trustChanged"),
     trust: CanvasTrustState,
     revision: $.nominalInteger,
   }));
 
 export const CanvasIncarnationChangedAction: $.StructCodec<$t.CanvasIncarnationChangedAction, "type"> =
-  $.struct("CanvasIncarnationChangedAction", () => ({
+  /* @__PURE__ */ $.struct("CanvasIncarnationChangedAction", () => ({
     type: $.literal("canvas/incarnationChanged"),
     incarnation: $.string,
     revision: $.nominalInteger,
   }));
 
 export const CanvasTitleChangedAction: $.StructCodec<$t.CanvasTitleChangedAction, "type"> =
-  $.struct("CanvasTitleChangedAction", () => ({
+  /* @__PURE__ */ $.struct("CanvasTitleChangedAction", () => ({
     type: $.literal("canvas/titleChanged"),
     title: $.string,
     revision: $.nominalInteger,
   }));
 
 export const CanvasIconChangedAction: $.StructCodec<$t.CanvasIconChangedAction, "type"> =
-  $.struct("CanvasIconChangedAction", () => ({
+  /* @__PURE__ */ $.struct("CanvasIconChangedAction", () => ({
     type: $.literal("canvas/iconChanged"),
     icon: $.nullable(Icon),
     revision: $.nominalInteger,
   }));
 
-export const CanvasAction: $.UnionCodec<$t.CanvasAction> = $.union("CanvasAction", () => ({
-  object: $.byTag("type", [
-    ["canvas/availabilityChanged", CanvasAvailabilityChangedAction],
-    ["canvas/trustChanged", CanvasTrustChangedAction],
-    ["canvas/incarnationChanged", CanvasIncarnationChangedAction],
-    ["canvas/titleChanged", CanvasTitleChangedAction],
-    ["canvas/iconChanged", CanvasIconChangedAction],
-  ], { unknown: ["string"] }),
-}));
+export const CanvasAction: $.UnionCodec<$t.CanvasAction> =
+  /* @__PURE__ */ $.union("CanvasAction", () => ({
+    object: $.byTag("type", [
+      ["canvas/availabilityChanged", CanvasAvailabilityChangedAction],
+      ["canvas/trustChanged", CanvasTrustChangedAction],
+      ["canvas/incarnationChanged", CanvasIncarnationChangedAction],
+      ["canvas/titleChanged", CanvasTitleChangedAction],
+      ["canvas/iconChanged", CanvasIconChangedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ListCanvasTypesParams: $.StructCodec<$t.ListCanvasTypesParams> =
-  $.struct("ListCanvasTypesParams", () => ({
+  /* @__PURE__ */ $.struct("ListCanvasTypesParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     limit: $.optional($.nominalInteger),
@@ -534,13 +563,13 @@ export const ListCanvasTypesParams: $.StructCodec<$t.ListCanvasTypesParams> =
   }));
 
 export const ListCanvasTypesResult: $.StructCodec<$t.ListCanvasTypesResult> =
-  $.struct("ListCanvasTypesResult", () => ({
+  /* @__PURE__ */ $.struct("ListCanvasTypesResult", () => ({
     nextCursor: $.optional($.string),
     types: $.array(CanvasTypeDeclaration),
   }));
 
 export const OpenCanvasParams: $.StructCodec<$t.OpenCanvasParams> =
-  $.struct("OpenCanvasParams", () => ({
+  /* @__PURE__ */ $.struct("OpenCanvasParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     canvas: URI,
@@ -552,16 +581,16 @@ export const OpenCanvasParams: $.StructCodec<$t.OpenCanvasParams> =
   }));
 
 export const OpenCanvasResult: $.StructCodec<$t.OpenCanvasResult> =
-  $.struct("OpenCanvasResult", () => ({ canvas: CanvasEntry }));
+  /* @__PURE__ */ $.struct("OpenCanvasResult", () => ({ canvas: CanvasEntry }));
 
 export const ResolveCanvasSourceParams: $.StructCodec<$t.ResolveCanvasSourceParams> =
-  $.struct("ResolveCanvasSourceParams", () => ({
+  /* @__PURE__ */ $.struct("ResolveCanvasSourceParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
   }));
 
 export const ResolveCanvasSourceResult: $.StructCodec<$t.ResolveCanvasSourceResult> =
-  $.struct("ResolveCanvasSourceResult", () => ({
+  /* @__PURE__ */ $.struct("ResolveCanvasSourceResult", () => ({
     availability: CanvasAvailabilityStatus,
     incarnation: $.string,
     revision: $.nominalInteger,
@@ -569,7 +598,7 @@ export const ResolveCanvasSourceResult: $.StructCodec<$t.ResolveCanvasSourceResu
   }));
 
 export const InvokeCanvasActionParams: $.StructCodec<$t.InvokeCanvasActionParams> =
-  $.struct("InvokeCanvasActionParams", () => ({
+  /* @__PURE__ */ $.struct("InvokeCanvasActionParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     actionId: $.string,
@@ -579,10 +608,10 @@ export const InvokeCanvasActionParams: $.StructCodec<$t.InvokeCanvasActionParams
   }));
 
 export const InvokeCanvasActionResult: $.StructCodec<$t.InvokeCanvasActionResult> =
-  $.struct("InvokeCanvasActionResult", () => ({ result: $.unknown }));
+  /* @__PURE__ */ $.struct("InvokeCanvasActionResult", () => ({ result: $.unknown }));
 
 export const RestartCanvasProviderParams: $.StructCodec<$t.RestartCanvasProviderParams> =
-  $.struct("RestartCanvasProviderParams", () => ({
+  /* @__PURE__ */ $.struct("RestartCanvasProviderParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     requestId: $.string,
@@ -590,7 +619,7 @@ export const RestartCanvasProviderParams: $.StructCodec<$t.RestartCanvasProvider
   }));
 
 export const CloseCanvasParams: $.StructCodec<$t.CloseCanvasParams> =
-  $.struct("CloseCanvasParams", () => ({
+  /* @__PURE__ */ $.struct("CloseCanvasParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     requestId: $.string,
@@ -598,63 +627,65 @@ export const CloseCanvasParams: $.StructCodec<$t.CloseCanvasParams> =
   }));
 
 export const CanvasSourceKind: $.Codec<$t.CanvasSourceKind> =
-  $.enumeration("CanvasSourceKind", ["extension", "package"], $.string);
+  /* @__PURE__ */ $.enumeration("CanvasSourceKind", ["extension", "package"], $.string);
 
 export const CanvasExtensionSource: $.StructCodec<$t.CanvasExtensionSource, "kind"> =
-  $.struct("CanvasExtensionSource", () => ({
+  /* @__PURE__ */ $.struct("CanvasExtensionSource", () => ({
     kind: $.literal("extension"),
     extensionId: $.string,
     version: $.optional($.string),
   }));
 
 export const CanvasPackageSource: $.StructCodec<$t.CanvasPackageSource, "kind"> =
-  $.struct("CanvasPackageSource", () => ({
+  /* @__PURE__ */ $.struct("CanvasPackageSource", () => ({
     kind: $.literal("package"),
     sourceId: $.string,
     packageName: $.string,
     version: $.optional($.string),
   }));
 
-export const CanvasSource: $.UnionCodec<$t.CanvasSource> = $.union("CanvasSource", () => ({
-  object: $.byTag("kind", [
-    ["extension", CanvasExtensionSource],
-    ["package", CanvasPackageSource],
-  ], { unknown: ["string"] }),
-}));
+export const CanvasSource: $.UnionCodec<$t.CanvasSource> =
+  /* @__PURE__ */ $.union("CanvasSource", () => ({
+    object: $.byTag("kind", [
+      ["extension", CanvasExtensionSource],
+      ["package", CanvasPackageSource],
+    ], { unknown: ["string"] }),
+  }));
 
 export const CanvasIdentityKey: $.StructCodec<$t.CanvasIdentityKey> =
-  $.struct("CanvasIdentityKey", () => ({
+  /* @__PURE__ */ $.struct("CanvasIdentityKey", () => ({
     chat: URI,
     source: CanvasSource,
     canvasType: $.string,
     instanceId: $.string,
   }));
 
-export const CanvasIdentity: $.StructCodec<$t.CanvasIdentity> = $.struct("CanvasIdentity", () => ({
-  chat: URI,
-  source: CanvasSource,
-  canvasType: $.string,
-  instanceId: $.string,
-  incarnation: $.string,
-}));
+export const CanvasIdentity: $.StructCodec<$t.CanvasIdentity> =
+  /* @__PURE__ */ $.struct("CanvasIdentity", () => ({
+    chat: URI,
+    source: CanvasSource,
+    canvasType: $.string,
+    instanceId: $.string,
+    incarnation: $.string,
+  }));
 
 export const CanvasTrustStatus: $.Codec<$t.CanvasTrustStatus> =
-  $.enumeration("CanvasTrustStatus", ["trusted", "pending", "blocked"], $.string);
+  /* @__PURE__ */ $.enumeration("CanvasTrustStatus", ["trusted", "pending", "blocked"], $.string);
 
 export const CanvasTrustedState: $.StructCodec<$t.CanvasTrustedState, "status"> =
-  $.struct("CanvasTrustedState", () => ({ status: $.literal("trusted") }));
+  /* @__PURE__ */ $.struct("CanvasTrustedState", () => ({ status: $.literal("trusted") }));
 
 export const CanvasPendingTrustState: $.StructCodec<$t.CanvasPendingTrustState, "status"> =
-  $.struct("CanvasPendingTrustState", () => ({ status: $.literal("pending") }));
+  /* @__PURE__ */ $.struct("CanvasPendingTrustState", () => ({ status: $.literal("pending") }));
 
 export const CanvasBlockedTrustState: $.StructCodec<$t.CanvasBlockedTrustState, "status"> =
-  $.struct("CanvasBlockedTrustState", () => ({
+  /* @__PURE__ */ $.struct("CanvasBlockedTrustState", () => ({
     status: $.literal("blocked"),
     reason: $.optional($.string),
   }));
 
 export const CanvasTrustState: $.UnionCodec<$t.CanvasTrustState> =
-  $.union("CanvasTrustState", () => ({
+  /* @__PURE__ */ $.union("CanvasTrustState", () => ({
     object: $.byTag("status", [
       ["trusted", CanvasTrustedState],
       ["pending", CanvasPendingTrustState],
@@ -663,7 +694,7 @@ export const CanvasTrustState: $.UnionCodec<$t.CanvasTrustState> =
   }));
 
 export const CanvasAvailabilityStatus: $.Codec<$t.CanvasAvailabilityStatus> =
-  $.enumeration("CanvasAvailabilityStatus", [
+  /* @__PURE__ */ $.enumeration("CanvasAvailabilityStatus", [
     "unsupported",
     "notLoaded",
     "loading",
@@ -673,31 +704,37 @@ export const CanvasAvailabilityStatus: $.Codec<$t.CanvasAvailabilityStatus> =
   ], $.string);
 
 export const CanvasUnsupportedAvailabilityState: $.StructCodec<$t.CanvasUnsupportedAvailabilityState, "status"> =
-  $.struct("CanvasUnsupportedAvailabilityState", () => ({ status: $.literal("unsupported") }));
+  /* @__PURE__ */ $.struct("CanvasUnsupportedAvailabilityState", () => ({
+    status: $.literal("unsupported"),
+  }));
 
 export const CanvasNotLoadedAvailabilityState: $.StructCodec<$t.CanvasNotLoadedAvailabilityState, "status"> =
-  $.struct("CanvasNotLoadedAvailabilityState", () => ({ status: $.literal("notLoaded") }));
+  /* @__PURE__ */ $.struct("CanvasNotLoadedAvailabilityState", () => ({
+    status: $.literal("notLoaded"),
+  }));
 
 export const CanvasLoadingAvailabilityState: $.StructCodec<$t.CanvasLoadingAvailabilityState, "status"> =
-  $.struct("CanvasLoadingAvailabilityState", () => ({ status: $.literal("loading") }));
+  /* @__PURE__ */ $.struct("CanvasLoadingAvailabilityState", () => ({
+    status: $.literal("loading"),
+  }));
 
 export const CanvasEmptyAvailabilityState: $.StructCodec<$t.CanvasEmptyAvailabilityState, "status"> =
-  $.struct("CanvasEmptyAvailabilityState", () => ({ status: $.literal("empty") }));
+  /* @__PURE__ */ $.struct("CanvasEmptyAvailabilityState", () => ({ status: $.literal("empty") }));
 
 export const CanvasReadyAvailabilityState: $.StructCodec<$t.CanvasReadyAvailabilityState, "status"> =
-  $.struct("CanvasReadyAvailabilityState", () => ({
+  /* @__PURE__ */ $.struct("CanvasReadyAvailabilityState", () => ({
     status: $.literal("ready"),
     actions: $.array(CanvasActionDeclaration),
   }));
 
 export const CanvasFailedAvailabilityState: $.StructCodec<$t.CanvasFailedAvailabilityState, "status"> =
-  $.struct("CanvasFailedAvailabilityState", () => ({
+  /* @__PURE__ */ $.struct("CanvasFailedAvailabilityState", () => ({
     status: $.literal("failed"),
     error: ErrorInfo,
   }));
 
 export const CanvasAvailabilityState: $.UnionCodec<$t.CanvasAvailabilityState> =
-  $.union("CanvasAvailabilityState", () => ({
+  /* @__PURE__ */ $.union("CanvasAvailabilityState", () => ({
     object: $.byTag("status", [
       ["unsupported", CanvasUnsupportedAvailabilityState],
       ["notLoaded", CanvasNotLoadedAvailabilityState],
@@ -709,14 +746,14 @@ export const CanvasAvailabilityState: $.UnionCodec<$t.CanvasAvailabilityState> =
   }));
 
 export const CanvasActionDeclarationInputSchema: $.StructCodec<$t.CanvasActionDeclarationInputSchema, "type"> =
-  $.struct("CanvasActionDeclarationInputSchema", () => ({
+  /* @__PURE__ */ $.struct("CanvasActionDeclarationInputSchema", () => ({
     type: $.literal("object"),
     properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 
 export const CanvasActionDeclaration: $.StructCodec<$t.CanvasActionDeclaration> =
-  $.struct("CanvasActionDeclaration", () => ({
+  /* @__PURE__ */ $.struct("CanvasActionDeclaration", () => ({
     id: $.string,
     title: $.optional($.string),
     description: $.optional($.string),
@@ -725,14 +762,14 @@ export const CanvasActionDeclaration: $.StructCodec<$t.CanvasActionDeclaration> 
   }));
 
 export const CanvasTypeDeclarationOpenInputSchema: $.StructCodec<$t.CanvasTypeDeclarationOpenInputSchema, "type"> =
-  $.struct("CanvasTypeDeclarationOpenInputSchema", () => ({
+  /* @__PURE__ */ $.struct("CanvasTypeDeclarationOpenInputSchema", () => ({
     type: $.literal("object"),
     properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 
 export const CanvasTypeDeclaration: $.StructCodec<$t.CanvasTypeDeclaration> =
-  $.struct("CanvasTypeDeclaration", () => ({
+  /* @__PURE__ */ $.struct("CanvasTypeDeclaration", () => ({
     source: CanvasSource,
     canvasType: $.string,
     title: $.string,
@@ -744,74 +781,79 @@ export const CanvasTypeDeclaration: $.StructCodec<$t.CanvasTypeDeclaration> =
   }));
 
 export const CanvasSourcePresentation: $.StructCodec<$t.CanvasSourcePresentation> =
-  $.struct("CanvasSourcePresentation", () => ({ url: $.string, expiresAt: $.optional($.string) }));
+  /* @__PURE__ */ $.struct("CanvasSourcePresentation", () => ({
+    url: $.string,
+    expiresAt: $.optional($.string),
+  }));
 
-export const CanvasEntry: $.StructCodec<$t.CanvasEntry> = $.struct("CanvasEntry", () => ({
-  resource: URI,
-  identity: CanvasIdentity,
-  title: $.string,
-  icon: $.optional(Icon),
-  trust: CanvasTrustState,
-  availability: CanvasAvailabilityStatus,
-  revision: $.nominalInteger,
-  _meta: $.optional($.map($.unknown)),
-}));
+export const CanvasEntry: $.StructCodec<$t.CanvasEntry> =
+  /* @__PURE__ */ $.struct("CanvasEntry", () => ({
+    resource: URI,
+    identity: CanvasIdentity,
+    title: $.string,
+    icon: $.optional(Icon),
+    trust: CanvasTrustState,
+    availability: CanvasAvailabilityStatus,
+    revision: $.nominalInteger,
+    _meta: $.optional($.map($.unknown)),
+  }));
 
-export const CanvasState: $.StructCodec<$t.CanvasState> = $.struct("CanvasState", () => ({
-  resource: URI,
-  identity: CanvasIdentity,
-  title: $.string,
-  icon: $.optional(Icon),
-  trust: CanvasTrustState,
-  availability: CanvasAvailabilityState,
-  revision: $.nominalInteger,
-  _meta: $.optional($.map($.unknown)),
-}));
+export const CanvasState: $.StructCodec<$t.CanvasState> =
+  /* @__PURE__ */ $.struct("CanvasState", () => ({
+    resource: URI,
+    identity: CanvasIdentity,
+    title: $.string,
+    icon: $.optional(Icon),
+    trust: CanvasTrustState,
+    availability: CanvasAvailabilityState,
+    revision: $.nominalInteger,
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const CanvasCapabilities: $.StructCodec<$t.CanvasCapabilities> =
-  $.struct("CanvasCapabilities", () => ({}));
+  /* @__PURE__ */ $.struct("CanvasCapabilities", () => ({}));
 
 export const ChangesetStatusChangedAction: $.StructCodec<$t.ChangesetStatusChangedAction, "type"> =
-  $.struct("ChangesetStatusChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetStatusChangedAction", () => ({
     type: $.literal("changeset/statusChanged"),
     status: ChangesetStatus,
     error: $.optional(ErrorInfo),
   }));
 
 export const ChangesetFileSetAction: $.StructCodec<$t.ChangesetFileSetAction, "type"> =
-  $.struct("ChangesetFileSetAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetFileSetAction", () => ({
     type: $.literal("changeset/fileSet"),
     file: ChangesetFile,
   }));
 
 export const ChangesetFileRemovedAction: $.StructCodec<$t.ChangesetFileRemovedAction, "type"> =
-  $.struct("ChangesetFileRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetFileRemovedAction", () => ({
     type: $.literal("changeset/fileRemoved"),
     fileId: $.string,
   }));
 
 export const ChangesetFilesReviewChangedAction: $.StructCodec<$t.ChangesetFilesReviewChangedAction, "type"> =
-  $.struct("ChangesetFilesReviewChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetFilesReviewChangedAction", () => ({
     type: $.literal("changeset/filesReviewChanged"),
     files: $.array($.string),
     reviewed: $.boolean,
   }));
 
 export const ChangesetContentChangedAction: $.StructCodec<$t.ChangesetContentChangedAction, "type"> =
-  $.struct("ChangesetContentChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetContentChangedAction", () => ({
     type: $.literal("changeset/contentChanged"),
     files: $.array(ChangesetFile),
     operations: $.optional($.array(ChangesetOperation)),
   }));
 
 export const ChangesetOperationsChangedAction: $.StructCodec<$t.ChangesetOperationsChangedAction, "type"> =
-  $.struct("ChangesetOperationsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetOperationsChangedAction", () => ({
     type: $.literal("changeset/operationsChanged"),
     operations: $.optional($.array(ChangesetOperation)),
   }));
 
 export const ChangesetOperationStatusChangedAction: $.StructCodec<$t.ChangesetOperationStatusChangedAction, "type"> =
-  $.struct("ChangesetOperationStatusChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChangesetOperationStatusChangedAction", () => ({
     type: $.literal("changeset/operationStatusChanged"),
     operationId: $.string,
     status: ChangesetOperationStatus,
@@ -819,29 +861,35 @@ export const ChangesetOperationStatusChangedAction: $.StructCodec<$t.ChangesetOp
   }));
 
 export const ChangesetClearedAction: $.StructCodec<$t.ChangesetClearedAction, "type"> =
-  $.struct("ChangesetClearedAction", () => ({ type: $.literal("changeset/cleared") }));
+  /* @__PURE__ */ $.struct("ChangesetClearedAction", () => ({
+    type: $.literal("changeset/cleared"),
+  }));
 
-export const ChangesetAction: $.UnionCodec<$t.ChangesetAction> = $.union("ChangesetAction", () => ({
-  object: $.byTag("type", [
-    ["changeset/statusChanged", ChangesetStatusChangedAction],
-    ["changeset/fileSet", ChangesetFileSetAction],
-    ["changeset/fileRemoved", ChangesetFileRemovedAction],
-    ["changeset/filesReviewChanged", ChangesetFilesReviewChangedAction],
-    ["changeset/contentChanged", ChangesetContentChangedAction],
-    ["changeset/operationsChanged", ChangesetOperationsChangedAction],
-    ["changeset/operationStatusChanged", ChangesetOperationStatusChangedAction],
-    ["changeset/cleared", ChangesetClearedAction],
-  ], { unknown: ["string"] }),
-}));
+export const ChangesetAction: $.UnionCodec<$t.ChangesetAction> =
+  /* @__PURE__ */ $.union("ChangesetAction", () => ({
+    object: $.byTag("type", [
+      ["changeset/statusChanged", ChangesetStatusChangedAction],
+      ["changeset/fileSet", ChangesetFileSetAction],
+      ["changeset/fileRemoved", ChangesetFileRemovedAction],
+      ["changeset/filesReviewChanged", ChangesetFilesReviewChangedAction],
+      ["changeset/contentChanged", ChangesetContentChangedAction],
+      ["changeset/operationsChanged", ChangesetOperationsChangedAction],
+      ["changeset/operationStatusChanged", ChangesetOperationStatusChangedAction],
+      ["changeset/cleared", ChangesetClearedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ChangesetOperationTargetKind: $.Codec<$t.ChangesetOperationTargetKind> =
-  $.enumeration("ChangesetOperationTargetKind", ["resource", "range"], $.string);
+  /* @__PURE__ */ $.enumeration("ChangesetOperationTargetKind", ["resource", "range"], $.string);
 
 export const ChangesetOperationTargetResourceSide: $.Codec<$t.ChangesetOperationTargetResourceSide> =
-  $.enumeration("ChangesetOperationTargetResourceSide", ["before", "after"], $.string);
+  /* @__PURE__ */ $.enumeration("ChangesetOperationTargetResourceSide", [
+    "before",
+    "after",
+  ], $.string);
 
 export const ChangesetOperationTargetResource: $.StructCodec<$t.ChangesetOperationTargetResource, "kind"> =
-  $.struct("ChangesetOperationTargetResource", () => ({
+  /* @__PURE__ */ $.struct("ChangesetOperationTargetResource", () => ({
     kind: $.literal("resource"),
     resource: URI,
     side: $.optional(ChangesetOperationTargetResourceSide),
@@ -849,10 +897,10 @@ export const ChangesetOperationTargetResource: $.StructCodec<$t.ChangesetOperati
   }));
 
 export const ChangesetOperationTargetRangeSide: $.Codec<$t.ChangesetOperationTargetRangeSide> =
-  $.enumeration("ChangesetOperationTargetRangeSide", ["before", "after"], $.string);
+  /* @__PURE__ */ $.enumeration("ChangesetOperationTargetRangeSide", ["before", "after"], $.string);
 
 export const ChangesetOperationTargetRange: $.StructCodec<$t.ChangesetOperationTargetRange, "kind"> =
-  $.struct("ChangesetOperationTargetRange", () => ({
+  /* @__PURE__ */ $.struct("ChangesetOperationTargetRange", () => ({
     kind: $.literal("range"),
     resource: URI,
     side: $.optional(ChangesetOperationTargetRangeSide),
@@ -861,7 +909,7 @@ export const ChangesetOperationTargetRange: $.StructCodec<$t.ChangesetOperationT
   }));
 
 export const ChangesetOperationTarget: $.UnionCodec<$t.ChangesetOperationTarget> =
-  $.union("ChangesetOperationTarget", () => ({
+  /* @__PURE__ */ $.union("ChangesetOperationTarget", () => ({
     object: $.byTag("kind", [
       ["resource", ChangesetOperationTargetResource],
       ["range", ChangesetOperationTargetRange],
@@ -869,7 +917,7 @@ export const ChangesetOperationTarget: $.UnionCodec<$t.ChangesetOperationTarget>
   }));
 
 export const InvokeChangesetOperationParams: $.StructCodec<$t.InvokeChangesetOperationParams> =
-  $.struct("InvokeChangesetOperationParams", () => ({
+  /* @__PURE__ */ $.struct("InvokeChangesetOperationParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     operationId: $.string,
@@ -877,18 +925,18 @@ export const InvokeChangesetOperationParams: $.StructCodec<$t.InvokeChangesetOpe
   }));
 
 export const ChangesetOperationFollowUp: $.StructCodec<$t.ChangesetOperationFollowUp> =
-  $.struct("ChangesetOperationFollowUp", () => ({
+  /* @__PURE__ */ $.struct("ChangesetOperationFollowUp", () => ({
     content: ContentRef,
     external: $.optional($.boolean),
   }));
 
 export const InvokeChangesetOperationResult: $.StructCodec<$t.InvokeChangesetOperationResult> =
-  $.struct("InvokeChangesetOperationResult", () => ({
+  /* @__PURE__ */ $.struct("InvokeChangesetOperationResult", () => ({
     message: $.optional(StringOrMarkdown),
     followUp: $.optional(ChangesetOperationFollowUp),
   }));
 
-export const Changeset: $.StructCodec<$t.Changeset> = $.struct("Changeset", () => ({
+export const Changeset: $.StructCodec<$t.Changeset> = /* @__PURE__ */ $.struct("Changeset", () => ({
   label: $.string,
   uriTemplate: $.string,
   description: $.optional($.string),
@@ -897,37 +945,54 @@ export const Changeset: $.StructCodec<$t.Changeset> = $.struct("Changeset", () =
 }));
 
 export const ChangesetCapabilities: $.StructCodec<$t.ChangesetCapabilities> =
-  $.struct("ChangesetCapabilities", () => ({ review: $.optional($.object) }));
+  /* @__PURE__ */ $.struct("ChangesetCapabilities", () => ({ review: $.optional($.object) }));
 
 export const ChangesetStatus: $.Codec<$t.ChangesetStatus> =
-  $.enumeration("ChangesetStatus", ["computing", "ready", "error", "recomputing"], $.string);
+  /* @__PURE__ */ $.enumeration("ChangesetStatus", [
+    "computing",
+    "ready",
+    "error",
+    "recomputing",
+  ], $.string);
 
-export const ChangesetState: $.StructCodec<$t.ChangesetState> = $.struct("ChangesetState", () => ({
-  status: ChangesetStatus,
-  error: $.optional(ErrorInfo),
-  files: $.array(ChangesetFile),
-  operations: $.optional($.array(ChangesetOperation)),
-}));
+export const ChangesetState: $.StructCodec<$t.ChangesetState> =
+  /* @__PURE__ */ $.struct("ChangesetState", () => ({
+    status: ChangesetStatus,
+    error: $.optional(ErrorInfo),
+    files: $.array(ChangesetFile),
+    operations: $.optional($.array(ChangesetOperation)),
+  }));
 
-export const ChangesetFile: $.StructCodec<$t.ChangesetFile> = $.struct("ChangesetFile", () => ({
-  id: $.string,
-  edit: FileEdit,
-  reviewed: $.optional($.boolean),
-  _meta: $.optional($.map($.unknown)),
-  nonce: $.optional($.string),
-  status: $.optional(ChangesetFileStatus),
-}));
+export const ChangesetFile: $.StructCodec<$t.ChangesetFile> =
+  /* @__PURE__ */ $.struct("ChangesetFile", () => ({
+    id: $.string,
+    edit: FileEdit,
+    reviewed: $.optional($.boolean),
+    _meta: $.optional($.map($.unknown)),
+    nonce: $.optional($.string),
+    status: $.optional(ChangesetFileStatus),
+  }));
 
-export const ChangesetFileStatus: $.Codec<$t.ChangesetFileStatus> = $.bitset("ChangesetFileStatus");
+export const ChangesetFileStatus: $.Codec<$t.ChangesetFileStatus> =
+  /* @__PURE__ */ $.bitset("ChangesetFileStatus");
 
 export const ChangesetOperationStatus: $.Codec<$t.ChangesetOperationStatus> =
-  $.enumeration("ChangesetOperationStatus", ["idle", "running", "error", "disabled"], $.string);
+  /* @__PURE__ */ $.enumeration("ChangesetOperationStatus", [
+    "idle",
+    "running",
+    "error",
+    "disabled",
+  ], $.string);
 
 export const ChangesetOperationScope: $.Codec<$t.ChangesetOperationScope> =
-  $.enumeration("ChangesetOperationScope", ["changeset", "resource", "range"], $.string);
+  /* @__PURE__ */ $.enumeration("ChangesetOperationScope", [
+    "changeset",
+    "resource",
+    "range",
+  ], $.string);
 
 export const ChangesetOperation: $.StructCodec<$t.ChangesetOperation> =
-  $.struct("ChangesetOperation", () => ({
+  /* @__PURE__ */ $.struct("ChangesetOperation", () => ({
     id: $.string,
     label: $.string,
     description: $.optional($.string),
@@ -940,7 +1005,7 @@ export const ChangesetOperation: $.StructCodec<$t.ChangesetOperation> =
   }));
 
 export const ChatTurnStartedAction: $.StructCodec<$t.ChatTurnStartedAction, "type"> =
-  $.struct("ChatTurnStartedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatTurnStartedAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     type: $.literal("chat/turnStarted"),
@@ -950,7 +1015,7 @@ export const ChatTurnStartedAction: $.StructCodec<$t.ChatTurnStartedAction, "typ
   }));
 
 export const ChatResponsePartAction: $.StructCodec<$t.ChatResponsePartAction, "type"> =
-  $.struct("ChatResponsePartAction", () => ({
+  /* @__PURE__ */ $.struct("ChatResponsePartAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     type: $.literal("chat/responsePart"),
@@ -958,7 +1023,7 @@ export const ChatResponsePartAction: $.StructCodec<$t.ChatResponsePartAction, "t
   }));
 
 export const ChatDeltaAction: $.StructCodec<$t.ChatDeltaAction, "type"> =
-  $.struct("ChatDeltaAction", () => ({
+  /* @__PURE__ */ $.struct("ChatDeltaAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     type: $.literal("chat/delta"),
@@ -967,7 +1032,7 @@ export const ChatDeltaAction: $.StructCodec<$t.ChatDeltaAction, "type"> =
   }));
 
 export const ChatReasoningAction: $.StructCodec<$t.ChatReasoningAction, "type"> =
-  $.struct("ChatReasoningAction", () => ({
+  /* @__PURE__ */ $.struct("ChatReasoningAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     type: $.literal("chat/reasoning"),
@@ -978,7 +1043,7 @@ export const ChatReasoningAction: $.StructCodec<$t.ChatReasoningAction, "type"> 
   }));
 
 export const ChatUsageAction: $.StructCodec<$t.ChatUsageAction, "type"> =
-  $.struct("ChatUsageAction", () => ({
+  /* @__PURE__ */ $.struct("ChatUsageAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     type: $.literal("chat/usage"),
@@ -986,7 +1051,7 @@ export const ChatUsageAction: $.StructCodec<$t.ChatUsageAction, "type"> =
   }));
 
 export const ChatTurnCompleteAction: $.StructCodec<$t.ChatTurnCompleteAction, "type"> =
-  $.struct("ChatTurnCompleteAction", () => ({
+  /* @__PURE__ */ $.struct("ChatTurnCompleteAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     duration: $.nominalInteger,
@@ -994,7 +1059,7 @@ export const ChatTurnCompleteAction: $.StructCodec<$t.ChatTurnCompleteAction, "t
   }));
 
 export const ChatTurnCancelledAction: $.StructCodec<$t.ChatTurnCancelledAction, "type"> =
-  $.struct("ChatTurnCancelledAction", () => ({
+  /* @__PURE__ */ $.struct("ChatTurnCancelledAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     duration: $.nominalInteger,
@@ -1002,7 +1067,7 @@ export const ChatTurnCancelledAction: $.StructCodec<$t.ChatTurnCancelledAction, 
   }));
 
 export const ChatErrorAction: $.StructCodec<$t.ChatErrorAction, "type"> =
-  $.struct("ChatErrorAction", () => ({
+  /* @__PURE__ */ $.struct("ChatErrorAction", () => ({
     turnId: $.string,
     _meta: $.optional($.map($.unknown)),
     duration: $.nominalInteger,
@@ -1011,44 +1076,44 @@ export const ChatErrorAction: $.StructCodec<$t.ChatErrorAction, "type"> =
   }));
 
 export const ChatTurnResumeAction: $.StructCodec<$t.ChatTurnResumeAction, "type"> =
-  $.struct("ChatTurnResumeAction", () => ({
+  /* @__PURE__ */ $.struct("ChatTurnResumeAction", () => ({
     type: $.literal("chat/turnResume"),
     turnId: $.string,
   }));
 
 export const ChatActivityChangedAction: $.StructCodec<$t.ChatActivityChangedAction, "type"> =
-  $.struct("ChatActivityChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatActivityChangedAction", () => ({
     type: $.literal("chat/activityChanged"),
     activity: $.optional($.string),
   }));
 
 export const ChatWorkingDirectorySetAction: $.StructCodec<$t.ChatWorkingDirectorySetAction, "type"> =
-  $.struct("ChatWorkingDirectorySetAction", () => ({
+  /* @__PURE__ */ $.struct("ChatWorkingDirectorySetAction", () => ({
     type: $.literal("chat/workingDirectorySet"),
     directory: URI,
   }));
 
 export const ChatWorkingDirectoryRemovedAction: $.StructCodec<$t.ChatWorkingDirectoryRemovedAction, "type"> =
-  $.struct("ChatWorkingDirectoryRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatWorkingDirectoryRemovedAction", () => ({
     type: $.literal("chat/workingDirectoryRemoved"),
     directory: URI,
   }));
 
 export const ChatTruncatedAction: $.StructCodec<$t.ChatTruncatedAction, "type"> =
-  $.struct("ChatTruncatedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatTruncatedAction", () => ({
     type: $.literal("chat/truncated"),
     turnId: $.optional($.string),
   }));
 
 export const ChatTurnsLoadedAction: $.StructCodec<$t.ChatTurnsLoadedAction, "type"> =
-  $.struct("ChatTurnsLoadedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatTurnsLoadedAction", () => ({
     type: $.literal("chat/turnsLoaded"),
     turns: $.array(Turn),
     turnsNextCursor: $.optional($.string),
   }));
 
 export const ChatPendingMessageSetAction: $.StructCodec<$t.ChatPendingMessageSetAction, "type"> =
-  $.struct("ChatPendingMessageSetAction", () => ({
+  /* @__PURE__ */ $.struct("ChatPendingMessageSetAction", () => ({
     type: $.literal("chat/pendingMessageSet"),
     kind: PendingMessageKind,
     id: $.string,
@@ -1056,32 +1121,32 @@ export const ChatPendingMessageSetAction: $.StructCodec<$t.ChatPendingMessageSet
   }));
 
 export const ChatPendingMessageRemovedAction: $.StructCodec<$t.ChatPendingMessageRemovedAction, "type"> =
-  $.struct("ChatPendingMessageRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatPendingMessageRemovedAction", () => ({
     type: $.literal("chat/pendingMessageRemoved"),
     kind: PendingMessageKind,
     id: $.string,
   }));
 
 export const ChatQueuedMessagesReorderedAction: $.StructCodec<$t.ChatQueuedMessagesReorderedAction, "type"> =
-  $.struct("ChatQueuedMessagesReorderedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatQueuedMessagesReorderedAction", () => ({
     type: $.literal("chat/queuedMessagesReordered"),
     order: $.array($.string),
   }));
 
 export const ChatDraftChangedAction: $.StructCodec<$t.ChatDraftChangedAction, "type"> =
-  $.struct("ChatDraftChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatDraftChangedAction", () => ({
     type: $.literal("chat/draftChanged"),
     draft: $.optional(Message),
   }));
 
 export const ChatInputRequestedAction: $.StructCodec<$t.ChatInputRequestedAction, "type"> =
-  $.struct("ChatInputRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatInputRequestedAction", () => ({
     type: $.literal("chat/inputRequested"),
     request: ChatInputRequest,
   }));
 
 export const ChatInputAnswerChangedAction: $.StructCodec<$t.ChatInputAnswerChangedAction, "type"> =
-  $.struct("ChatInputAnswerChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatInputAnswerChangedAction", () => ({
     type: $.literal("chat/inputAnswerChanged"),
     requestId: $.string,
     questionId: $.string,
@@ -1089,65 +1154,66 @@ export const ChatInputAnswerChangedAction: $.StructCodec<$t.ChatInputAnswerChang
   }));
 
 export const ChatInputCompletedAction: $.StructCodec<$t.ChatInputCompletedAction, "type"> =
-  $.struct("ChatInputCompletedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatInputCompletedAction", () => ({
     type: $.literal("chat/inputCompleted"),
     requestId: $.string,
     response: ChatInputResponseKind,
     answers: $.optional($.map(ChatInputAnswer)),
   }));
 
-export const ChatAction: $.UnionCodec<$t.ChatAction> = $.union("ChatAction", () => ({
-  object: $.byTag("type", [
-    ["chat/toolCallStart", ChatToolCallStartAction],
-    ["chat/toolCallDelta", ChatToolCallDeltaAction],
-    ["chat/toolCallReady", ChatToolCallReadyAction],
-    ["chat/toolCallConfirmed", $.byTag("approved", [
-      [true, ChatToolCallApprovedAction],
-      [false, ChatToolCallDeniedAction],
-    ])],
-    ["chat/toolCallComplete", ChatToolCallCompleteAction],
-    ["chat/toolCallResultConfirmed", ChatToolCallResultConfirmedAction],
-    ["chat/toolCallContentChanged", ChatToolCallContentChangedAction],
-    ["chat/toolCallAuthRequired", ChatToolCallAuthRequiredAction],
-    ["chat/toolCallAuthResolved", ChatToolCallAuthResolvedAction],
-    ["chat/turnStarted", ChatTurnStartedAction],
-    ["chat/responsePart", ChatResponsePartAction],
-    ["chat/delta", ChatDeltaAction],
-    ["chat/reasoning", ChatReasoningAction],
-    ["chat/usage", ChatUsageAction],
-    ["chat/turnComplete", ChatTurnCompleteAction],
-    ["chat/turnCancelled", ChatTurnCancelledAction],
-    ["chat/error", ChatErrorAction],
-    ["chat/turnResume", ChatTurnResumeAction],
-    ["chat/activityChanged", ChatActivityChangedAction],
-    ["chat/workingDirectorySet", ChatWorkingDirectorySetAction],
-    ["chat/workingDirectoryRemoved", ChatWorkingDirectoryRemovedAction],
-    ["chat/truncated", ChatTruncatedAction],
-    ["chat/turnsLoaded", ChatTurnsLoadedAction],
-    ["chat/pendingMessageSet", ChatPendingMessageSetAction],
-    ["chat/pendingMessageRemoved", ChatPendingMessageRemovedAction],
-    ["chat/queuedMessagesReordered", ChatQueuedMessagesReorderedAction],
-    ["chat/draftChanged", ChatDraftChangedAction],
-    ["chat/inputRequested", ChatInputRequestedAction],
-    ["chat/inputAnswerChanged", ChatInputAnswerChangedAction],
-    ["chat/inputCompleted", ChatInputCompletedAction],
-    ["chat/isReadChanged", ChatIsReadChangedAction],
-    ["chat/isArchivedChanged", ChatIsArchivedChangedAction],
-    ["chat/movableChanged", ChatMovableChangedAction],
-    ["chat/backgroundWorkSet", ChatBackgroundWorkSetAction],
-    ["chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction],
-    ["chat/changesetsChanged", ChatChangesetsChangedAction],
-    ["chat/canvasesChanged", ChatCanvasesChangedAction],
-    ["chat/configChanged", ChatConfigChangedAction],
-    ["chat/moved", ChatMovedAction],
-  ], { unknown: ["string"] }),
-}));
+export const ChatAction: $.UnionCodec<$t.ChatAction> =
+  /* @__PURE__ */ $.union("ChatAction", () => ({
+    object: $.byTag("type", [
+      ["chat/toolCallStart", ChatToolCallStartAction],
+      ["chat/toolCallDelta", ChatToolCallDeltaAction],
+      ["chat/toolCallReady", ChatToolCallReadyAction],
+      ["chat/toolCallConfirmed", $.byTag("approved", [
+        [true, ChatToolCallApprovedAction],
+        [false, ChatToolCallDeniedAction],
+      ])],
+      ["chat/toolCallComplete", ChatToolCallCompleteAction],
+      ["chat/toolCallResultConfirmed", ChatToolCallResultConfirmedAction],
+      ["chat/toolCallContentChanged", ChatToolCallContentChangedAction],
+      ["chat/toolCallAuthRequired", ChatToolCallAuthRequiredAction],
+      ["chat/toolCallAuthResolved", ChatToolCallAuthResolvedAction],
+      ["chat/turnStarted", ChatTurnStartedAction],
+      ["chat/responsePart", ChatResponsePartAction],
+      ["chat/delta", ChatDeltaAction],
+      ["chat/reasoning", ChatReasoningAction],
+      ["chat/usage", ChatUsageAction],
+      ["chat/turnComplete", ChatTurnCompleteAction],
+      ["chat/turnCancelled", ChatTurnCancelledAction],
+      ["chat/error", ChatErrorAction],
+      ["chat/turnResume", ChatTurnResumeAction],
+      ["chat/activityChanged", ChatActivityChangedAction],
+      ["chat/workingDirectorySet", ChatWorkingDirectorySetAction],
+      ["chat/workingDirectoryRemoved", ChatWorkingDirectoryRemovedAction],
+      ["chat/truncated", ChatTruncatedAction],
+      ["chat/turnsLoaded", ChatTurnsLoadedAction],
+      ["chat/pendingMessageSet", ChatPendingMessageSetAction],
+      ["chat/pendingMessageRemoved", ChatPendingMessageRemovedAction],
+      ["chat/queuedMessagesReordered", ChatQueuedMessagesReorderedAction],
+      ["chat/draftChanged", ChatDraftChangedAction],
+      ["chat/inputRequested", ChatInputRequestedAction],
+      ["chat/inputAnswerChanged", ChatInputAnswerChangedAction],
+      ["chat/inputCompleted", ChatInputCompletedAction],
+      ["chat/isReadChanged", ChatIsReadChangedAction],
+      ["chat/isArchivedChanged", ChatIsArchivedChangedAction],
+      ["chat/movableChanged", ChatMovableChangedAction],
+      ["chat/backgroundWorkSet", ChatBackgroundWorkSetAction],
+      ["chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction],
+      ["chat/changesetsChanged", ChatChangesetsChangedAction],
+      ["chat/canvasesChanged", ChatCanvasesChangedAction],
+      ["chat/configChanged", ChatConfigChangedAction],
+      ["chat/moved", ChatMovedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const BackgroundWorkKind: $.Codec<$t.BackgroundWorkKind> =
-  $.enumeration("BackgroundWorkKind", ["shell", "subagent"], $.string);
+  /* @__PURE__ */ $.enumeration("BackgroundWorkKind", ["shell", "subagent"], $.string);
 
 export const BackgroundShellWork: $.StructCodec<$t.BackgroundShellWork, "kind"> =
-  $.struct("BackgroundShellWork", () => ({
+  /* @__PURE__ */ $.struct("BackgroundShellWork", () => ({
     id: $.string,
     label: $.string,
     startedAt: $.string,
@@ -1158,7 +1224,7 @@ export const BackgroundShellWork: $.StructCodec<$t.BackgroundShellWork, "kind"> 
   }));
 
 export const BackgroundSubagentWork: $.StructCodec<$t.BackgroundSubagentWork, "kind"> =
-  $.struct("BackgroundSubagentWork", () => ({
+  /* @__PURE__ */ $.struct("BackgroundSubagentWork", () => ({
     id: $.string,
     label: $.string,
     startedAt: $.string,
@@ -1167,36 +1233,42 @@ export const BackgroundSubagentWork: $.StructCodec<$t.BackgroundSubagentWork, "k
     chat: URI,
   }));
 
-export const BackgroundWork: $.UnionCodec<$t.BackgroundWork> = $.union("BackgroundWork", () => ({
-  object: $.byTag("kind", [
-    ["shell", BackgroundShellWork],
-    ["subagent", BackgroundSubagentWork],
-  ], { unknown: ["string"] }),
-}));
+export const BackgroundWork: $.UnionCodec<$t.BackgroundWork> =
+  /* @__PURE__ */ $.union("BackgroundWork", () => ({
+    object: $.byTag("kind", [
+      ["shell", BackgroundShellWork],
+      ["subagent", BackgroundSubagentWork],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ChatSourceKind: $.Codec<$t.ChatSourceKind> =
-  $.enumeration("ChatSourceKind", ["fork", "sideChat"], $.string);
+  /* @__PURE__ */ $.enumeration("ChatSourceKind", ["fork", "sideChat"], $.string);
 
 export const ForkChatSource: $.StructCodec<$t.ForkChatSource, "kind"> =
-  $.struct("ForkChatSource", () => ({ kind: $.literal("fork"), chat: URI, turnId: $.string }));
+  /* @__PURE__ */ $.struct("ForkChatSource", () => ({
+    kind: $.literal("fork"),
+    chat: URI,
+    turnId: $.string,
+  }));
 
 export const SideChatSource: $.StructCodec<$t.SideChatSource, "kind"> =
-  $.struct("SideChatSource", () => ({
+  /* @__PURE__ */ $.struct("SideChatSource", () => ({
     kind: $.literal("sideChat"),
     chat: URI,
     turnId: $.string,
     selection: $.optional(SideChatSelection),
   }));
 
-export const ChatSource: $.UnionCodec<$t.ChatSource> = $.union("ChatSource", () => ({
-  object: $.byTag("kind", [
-    ["fork", ForkChatSource],
-    ["sideChat", SideChatSource],
-  ], { unknown: ["string"] }),
-}));
+export const ChatSource: $.UnionCodec<$t.ChatSource> =
+  /* @__PURE__ */ $.union("ChatSource", () => ({
+    object: $.byTag("kind", [
+      ["fork", ForkChatSource],
+      ["sideChat", SideChatSource],
+    ], { unknown: ["string"] }),
+  }));
 
 export const CreateChatParams: $.StructCodec<$t.CreateChatParams> =
-  $.struct("CreateChatParams", () => ({
+  /* @__PURE__ */ $.struct("CreateChatParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     chat: URI,
@@ -1208,40 +1280,46 @@ export const CreateChatParams: $.StructCodec<$t.CreateChatParams> =
   }));
 
 export const DisposeChatParams: $.StructCodec<$t.DisposeChatParams> =
-  $.struct("DisposeChatParams", () => ({ channel: URI, _meta: $.optional($.map($.unknown)) }));
+  /* @__PURE__ */ $.struct("DisposeChatParams", () => ({
+    channel: URI,
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const ChatMoveDestinationKind: $.Codec<$t.ChatMoveDestinationKind> =
-  $.enumeration("ChatMoveDestinationKind", ["session", "newSession"], $.string);
+  /* @__PURE__ */ $.enumeration("ChatMoveDestinationKind", ["session", "newSession"], $.string);
 
 export const ChatMoveToSessionDestination: $.StructCodec<$t.ChatMoveToSessionDestination, "kind"> =
-  $.struct("ChatMoveToSessionDestination", () => ({
+  /* @__PURE__ */ $.struct("ChatMoveToSessionDestination", () => ({
     kind: $.literal("session"),
     session: URI,
     after: $.optional(URI),
   }));
 
 export const ChatMoveToNewSessionDestination: $.StructCodec<$t.ChatMoveToNewSessionDestination, "kind"> =
-  $.struct("ChatMoveToNewSessionDestination", () => ({ kind: $.literal("newSession") }));
+  /* @__PURE__ */ $.struct("ChatMoveToNewSessionDestination", () => ({
+    kind: $.literal("newSession"),
+  }));
 
 export const ChatMoveDestination: $.UnionCodec<$t.ChatMoveDestination> =
-  $.union("ChatMoveDestination", () => ({
+  /* @__PURE__ */ $.union("ChatMoveDestination", () => ({
     object: $.byTag("kind", [
       ["session", ChatMoveToSessionDestination],
       ["newSession", ChatMoveToNewSessionDestination],
     ], { unknown: ["string"] }),
   }));
 
-export const MoveChatParams: $.StructCodec<$t.MoveChatParams> = $.struct("MoveChatParams", () => ({
-  channel: URI,
-  _meta: $.optional($.map($.unknown)),
-  destination: ChatMoveDestination,
-}));
+export const MoveChatParams: $.StructCodec<$t.MoveChatParams> =
+  /* @__PURE__ */ $.struct("MoveChatParams", () => ({
+    channel: URI,
+    _meta: $.optional($.map($.unknown)),
+    destination: ChatMoveDestination,
+  }));
 
 export const MoveChatResult: $.StructCodec<$t.MoveChatResult> =
-  $.struct("MoveChatResult", () => ({ session: URI }));
+  /* @__PURE__ */ $.struct("MoveChatResult", () => ({ session: URI }));
 
 export const ChatInputRequest: $.StructCodec<$t.ChatInputRequest> =
-  $.struct("ChatInputRequest", () => ({
+  /* @__PURE__ */ $.struct("ChatInputRequest", () => ({
     id: $.string,
     message: $.optional($.string),
     url: $.optional(URI),
@@ -1250,10 +1328,10 @@ export const ChatInputRequest: $.StructCodec<$t.ChatInputRequest> =
   }));
 
 export const ChatInputResponseKind: $.Codec<$t.ChatInputResponseKind> =
-  $.enumeration("ChatInputResponseKind", ["accept", "decline", "cancel"]);
+  /* @__PURE__ */ $.enumeration("ChatInputResponseKind", ["accept", "decline", "cancel"]);
 
 export const ChatInputQuestionKind: $.Codec<$t.ChatInputQuestionKind> =
-  $.enumeration("ChatInputQuestionKind", [
+  /* @__PURE__ */ $.enumeration("ChatInputQuestionKind", [
     "text",
     "number",
     "integer",
@@ -1263,7 +1341,7 @@ export const ChatInputQuestionKind: $.Codec<$t.ChatInputQuestionKind> =
   ], $.string);
 
 export const ChatInputOption: $.StructCodec<$t.ChatInputOption> =
-  $.struct("ChatInputOption", () => ({
+  /* @__PURE__ */ $.struct("ChatInputOption", () => ({
     id: $.string,
     label: $.string,
     description: $.optional($.string),
@@ -1271,7 +1349,7 @@ export const ChatInputOption: $.StructCodec<$t.ChatInputOption> =
   }));
 
 export const ChatInputTextQuestion: $.StructCodec<$t.ChatInputTextQuestion, "kind"> =
-  $.struct("ChatInputTextQuestion", () => ({
+  /* @__PURE__ */ $.struct("ChatInputTextQuestion", () => ({
     id: $.string,
     title: $.optional($.string),
     message: $.string,
@@ -1284,7 +1362,7 @@ export const ChatInputTextQuestion: $.StructCodec<$t.ChatInputTextQuestion, "kin
   }));
 
 export const ChatInputNumberQuestion: $.StructCodec<$t.ChatInputNumberQuestion> =
-  $.struct("ChatInputNumberQuestion", () => ({
+  /* @__PURE__ */ $.struct("ChatInputNumberQuestion", () => ({
     id: $.string,
     title: $.optional($.string),
     message: $.string,
@@ -1296,7 +1374,7 @@ export const ChatInputNumberQuestion: $.StructCodec<$t.ChatInputNumberQuestion> 
   }));
 
 export const ChatInputBooleanQuestion: $.StructCodec<$t.ChatInputBooleanQuestion, "kind"> =
-  $.struct("ChatInputBooleanQuestion", () => ({
+  /* @__PURE__ */ $.struct("ChatInputBooleanQuestion", () => ({
     id: $.string,
     title: $.optional($.string),
     message: $.string,
@@ -1306,7 +1384,7 @@ export const ChatInputBooleanQuestion: $.StructCodec<$t.ChatInputBooleanQuestion
   }));
 
 export const ChatInputSingleSelectQuestion: $.StructCodec<$t.ChatInputSingleSelectQuestion, "kind"> =
-  $.struct("ChatInputSingleSelectQuestion", () => ({
+  /* @__PURE__ */ $.struct("ChatInputSingleSelectQuestion", () => ({
     id: $.string,
     title: $.optional($.string),
     message: $.string,
@@ -1317,7 +1395,7 @@ export const ChatInputSingleSelectQuestion: $.StructCodec<$t.ChatInputSingleSele
   }));
 
 export const ChatInputMultiSelectQuestion: $.StructCodec<$t.ChatInputMultiSelectQuestion, "kind"> =
-  $.struct("ChatInputMultiSelectQuestion", () => ({
+  /* @__PURE__ */ $.struct("ChatInputMultiSelectQuestion", () => ({
     id: $.string,
     title: $.optional($.string),
     message: $.string,
@@ -1330,7 +1408,7 @@ export const ChatInputMultiSelectQuestion: $.StructCodec<$t.ChatInputMultiSelect
   }));
 
 export const ChatInputQuestion: $.UnionCodec<$t.ChatInputQuestion> =
-  $.union("ChatInputQuestion", () => ({
+  /* @__PURE__ */ $.union("ChatInputQuestion", () => ({
     object: $.byTag("kind", [
       ["text", ChatInputTextQuestion],
       ["number", ChatInputNumberQuestion],
@@ -1342,7 +1420,7 @@ export const ChatInputQuestion: $.UnionCodec<$t.ChatInputQuestion> =
   }));
 
 export const ChatInputAnswerValueKind: $.Codec<$t.ChatInputAnswerValueKind> =
-  $.enumeration("ChatInputAnswerValueKind", [
+  /* @__PURE__ */ $.enumeration("ChatInputAnswerValueKind", [
     "text",
     "number",
     "boolean",
@@ -1351,30 +1429,39 @@ export const ChatInputAnswerValueKind: $.Codec<$t.ChatInputAnswerValueKind> =
   ], $.string);
 
 export const ChatInputTextAnswerValue: $.StructCodec<$t.ChatInputTextAnswerValue, "kind"> =
-  $.struct("ChatInputTextAnswerValue", () => ({ kind: $.literal("text"), value: $.string }));
+  /* @__PURE__ */ $.struct("ChatInputTextAnswerValue", () => ({
+    kind: $.literal("text"),
+    value: $.string,
+  }));
 
 export const ChatInputNumberAnswerValue: $.StructCodec<$t.ChatInputNumberAnswerValue, "kind"> =
-  $.struct("ChatInputNumberAnswerValue", () => ({ kind: $.literal("number"), value: $.number }));
+  /* @__PURE__ */ $.struct("ChatInputNumberAnswerValue", () => ({
+    kind: $.literal("number"),
+    value: $.number,
+  }));
 
 export const ChatInputBooleanAnswerValue: $.StructCodec<$t.ChatInputBooleanAnswerValue, "kind"> =
-  $.struct("ChatInputBooleanAnswerValue", () => ({ kind: $.literal("boolean"), value: $.boolean }));
+  /* @__PURE__ */ $.struct("ChatInputBooleanAnswerValue", () => ({
+    kind: $.literal("boolean"),
+    value: $.boolean,
+  }));
 
 export const ChatInputSelectedAnswerValue: $.StructCodec<$t.ChatInputSelectedAnswerValue, "kind"> =
-  $.struct("ChatInputSelectedAnswerValue", () => ({
+  /* @__PURE__ */ $.struct("ChatInputSelectedAnswerValue", () => ({
     kind: $.literal("selected"),
     value: $.string,
     freeformValues: $.optional($.array($.string)),
   }));
 
 export const ChatInputSelectedManyAnswerValue: $.StructCodec<$t.ChatInputSelectedManyAnswerValue, "kind"> =
-  $.struct("ChatInputSelectedManyAnswerValue", () => ({
+  /* @__PURE__ */ $.struct("ChatInputSelectedManyAnswerValue", () => ({
     kind: $.literal("selected-many"),
     value: $.array($.string),
     freeformValues: $.optional($.array($.string)),
   }));
 
 export const ChatInputAnswerValue: $.UnionCodec<$t.ChatInputAnswerValue> =
-  $.union("ChatInputAnswerValue", () => ({
+  /* @__PURE__ */ $.union("ChatInputAnswerValue", () => ({
     object: $.byTag("kind", [
       ["text", ChatInputTextAnswerValue],
       ["number", ChatInputNumberAnswerValue],
@@ -1385,29 +1472,34 @@ export const ChatInputAnswerValue: $.UnionCodec<$t.ChatInputAnswerValue> =
   }));
 
 export const ChatInputAnswerState: $.Codec<$t.ChatInputAnswerState> =
-  $.enumeration("ChatInputAnswerState", ["draft", "submitted", "skipped"]);
+  /* @__PURE__ */ $.enumeration("ChatInputAnswerState", [
+    "draft",
+    "submitted",
+    "skipped",
+  ]);
 
 export const ChatInputAnswered: $.StructCodec<$t.ChatInputAnswered> =
-  $.struct("ChatInputAnswered", () => ({
+  /* @__PURE__ */ $.struct("ChatInputAnswered", () => ({
     state: $.subset(ChatInputAnswerState, ["draft", "submitted"]),
     value: ChatInputAnswerValue,
   }));
 
 export const ChatInputSkipped: $.StructCodec<$t.ChatInputSkipped, "state"> =
-  $.struct("ChatInputSkipped", () => ({
+  /* @__PURE__ */ $.struct("ChatInputSkipped", () => ({
     state: $.literal("skipped"),
     freeformValues: $.optional($.array($.string)),
   }));
 
-export const ChatInputAnswer: $.UnionCodec<$t.ChatInputAnswer> = $.union("ChatInputAnswer", () => ({
-  object: $.byTag("state", [
-    ["draft", ChatInputAnswered],
-    ["submitted", ChatInputAnswered],
-    ["skipped", ChatInputSkipped],
-  ]),
-}));
+export const ChatInputAnswer: $.UnionCodec<$t.ChatInputAnswer> =
+  /* @__PURE__ */ $.union("ChatInputAnswer", () => ({
+    object: $.byTag("state", [
+      ["draft", ChatInputAnswered],
+      ["submitted", ChatInputAnswered],
+      ["skipped", ChatInputSkipped],
+    ]),
+  }));
 
-export const MessageKind: $.Codec<$t.MessageKind> = $.enumeration("MessageKind", [
+export const MessageKind: $.Codec<$t.MessageKind> = /* @__PURE__ */ $.enumeration("MessageKind", [
   "user",
   "agent",
   "tool",
@@ -1416,9 +1508,9 @@ export const MessageKind: $.Codec<$t.MessageKind> = $.enumeration("MessageKind",
 ], $.string);
 
 export const MessageOrigin: $.StructCodec<$t.MessageOrigin> =
-  $.struct("MessageOrigin", () => ({ kind: MessageKind }));
+  /* @__PURE__ */ $.struct("MessageOrigin", () => ({ kind: MessageKind }));
 
-export const Message: $.StructCodec<$t.Message> = $.struct("Message", () => ({
+export const Message: $.StructCodec<$t.Message> = /* @__PURE__ */ $.struct("Message", () => ({
   text: $.string,
   origin: MessageOrigin,
   attachments: $.optional($.array(MessageAttachment)),
@@ -1428,7 +1520,7 @@ export const Message: $.StructCodec<$t.Message> = $.struct("Message", () => ({
 }));
 
 export const MessageAttachmentKind: $.Codec<$t.MessageAttachmentKind> =
-  $.enumeration("MessageAttachmentKind", [
+  /* @__PURE__ */ $.enumeration("MessageAttachmentKind", [
     "simple",
     "embeddedResource",
     "resource",
@@ -1437,7 +1529,7 @@ export const MessageAttachmentKind: $.Codec<$t.MessageAttachmentKind> =
   ], $.string);
 
 export const MessageAttachmentBase: $.StructCodec<$t.MessageAttachmentBase> =
-  $.struct("MessageAttachmentBase", () => ({
+  /* @__PURE__ */ $.struct("MessageAttachmentBase", () => ({
     label: $.string,
     range: $.optional(TextRange),
     displayKind: $.optional($.string),
@@ -1445,7 +1537,7 @@ export const MessageAttachmentBase: $.StructCodec<$t.MessageAttachmentBase> =
   }));
 
 export const SimpleMessageAttachment: $.StructCodec<$t.SimpleMessageAttachment, "type"> =
-  $.struct("SimpleMessageAttachment", () => ({
+  /* @__PURE__ */ $.struct("SimpleMessageAttachment", () => ({
     label: $.string,
     range: $.optional(TextRange),
     displayKind: $.optional($.string),
@@ -1455,7 +1547,7 @@ export const SimpleMessageAttachment: $.StructCodec<$t.SimpleMessageAttachment, 
   }));
 
 export const MessageEmbeddedResourceAttachment: $.StructCodec<$t.MessageEmbeddedResourceAttachment, "type"> =
-  $.struct("MessageEmbeddedResourceAttachment", () => ({
+  /* @__PURE__ */ $.struct("MessageEmbeddedResourceAttachment", () => ({
     label: $.string,
     range: $.optional(TextRange),
     displayKind: $.optional($.string),
@@ -1467,7 +1559,7 @@ export const MessageEmbeddedResourceAttachment: $.StructCodec<$t.MessageEmbedded
   }));
 
 export const MessageResourceAttachment: $.StructCodec<$t.MessageResourceAttachment, "type"> =
-  $.struct("MessageResourceAttachment", () => ({
+  /* @__PURE__ */ $.struct("MessageResourceAttachment", () => ({
     label: $.string,
     range: $.optional(TextRange),
     displayKind: $.optional($.string),
@@ -1481,7 +1573,7 @@ export const MessageResourceAttachment: $.StructCodec<$t.MessageResourceAttachme
   }));
 
 export const MessageAnnotationsAttachment: $.StructCodec<$t.MessageAnnotationsAttachment, "type"> =
-  $.struct("MessageAnnotationsAttachment", () => ({
+  /* @__PURE__ */ $.struct("MessageAnnotationsAttachment", () => ({
     label: $.string,
     range: $.optional(TextRange),
     displayKind: $.optional($.string),
@@ -1492,7 +1584,7 @@ export const MessageAnnotationsAttachment: $.StructCodec<$t.MessageAnnotationsAt
   }));
 
 export const MessageChatAttachment: $.StructCodec<$t.MessageChatAttachment, "type"> =
-  $.struct("MessageChatAttachment", () => ({
+  /* @__PURE__ */ $.struct("MessageChatAttachment", () => ({
     label: $.string,
     range: $.optional(TextRange),
     displayKind: $.optional($.string),
@@ -1503,7 +1595,7 @@ export const MessageChatAttachment: $.StructCodec<$t.MessageChatAttachment, "typ
   }));
 
 export const MessageAttachment: $.UnionCodec<$t.MessageAttachment> =
-  $.union("MessageAttachment", () => ({
+  /* @__PURE__ */ $.union("MessageAttachment", () => ({
     object: $.byTag("type", [
       ["simple", SimpleMessageAttachment],
       ["embeddedResource", MessageEmbeddedResourceAttachment],
@@ -1514,56 +1606,56 @@ export const MessageAttachment: $.UnionCodec<$t.MessageAttachment> =
   }));
 
 export const ChatIsReadChangedAction: $.StructCodec<$t.ChatIsReadChangedAction, "type"> =
-  $.struct("ChatIsReadChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatIsReadChangedAction", () => ({
     type: $.literal("chat/isReadChanged"),
     isRead: $.boolean,
   }));
 
 export const ChatIsArchivedChangedAction: $.StructCodec<$t.ChatIsArchivedChangedAction, "type"> =
-  $.struct("ChatIsArchivedChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatIsArchivedChangedAction", () => ({
     type: $.literal("chat/isArchivedChanged"),
     isArchived: $.boolean,
   }));
 
 export const ChatMovableChangedAction: $.StructCodec<$t.ChatMovableChangedAction, "type"> =
-  $.struct("ChatMovableChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatMovableChangedAction", () => ({
     type: $.literal("chat/movableChanged"),
     movable: $.boolean,
   }));
 
 export const ChatBackgroundWorkSetAction: $.StructCodec<$t.ChatBackgroundWorkSetAction, "type"> =
-  $.struct("ChatBackgroundWorkSetAction", () => ({
+  /* @__PURE__ */ $.struct("ChatBackgroundWorkSetAction", () => ({
     type: $.literal("chat/backgroundWorkSet"),
     work: BackgroundWork,
   }));
 
 export const ChatBackgroundWorkRemovedAction: $.StructCodec<$t.ChatBackgroundWorkRemovedAction, "type"> =
-  $.struct("ChatBackgroundWorkRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatBackgroundWorkRemovedAction", () => ({
     type: $.literal("chat/backgroundWorkRemoved"),
     id: $.string,
   }));
 
 export const ChatChangesetsChangedAction: $.StructCodec<$t.ChatChangesetsChangedAction, "type"> =
-  $.struct("ChatChangesetsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatChangesetsChangedAction", () => ({
     type: $.literal("chat/changesetsChanged"),
     changesets: $.optional($.array(Changeset)),
   }));
 
 export const ChatCanvasesChangedAction: $.StructCodec<$t.ChatCanvasesChangedAction, "type"> =
-  $.struct("ChatCanvasesChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatCanvasesChangedAction", () => ({
     type: $.literal("chat/canvasesChanged"),
     canvases: $.optional($.array(CanvasReference)),
   }));
 
 export const ChatConfigChangedAction: $.StructCodec<$t.ChatConfigChangedAction, "type"> =
-  $.struct("ChatConfigChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatConfigChangedAction", () => ({
     type: $.literal("chat/configChanged"),
     config: $.map($.unknown),
     replace: $.optional($.boolean),
   }));
 
 export const ChatMovedAction: $.StructCodec<$t.ChatMovedAction, "type"> =
-  $.struct("ChatMovedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatMovedAction", () => ({
     type: $.literal("chat/moved"),
     session: URI,
     provider: $.optional($.string),
@@ -1571,19 +1663,26 @@ export const ChatMovedAction: $.StructCodec<$t.ChatMovedAction, "type"> =
   }));
 
 export const ChatOriginKind: $.Codec<$t.ChatOriginKind> =
-  $.enumeration("ChatOriginKind", ["user", "fork", "sideChat", "tool"], $.string);
+  /* @__PURE__ */ $.enumeration("ChatOriginKind", ["user", "fork", "sideChat", "tool"], $.string);
 
 export const SideChatSelection: $.StructCodec<$t.SideChatSelection> =
-  $.struct("SideChatSelection", () => ({ text: $.string, responsePartId: $.optional($.string) }));
+  /* @__PURE__ */ $.struct("SideChatSelection", () => ({
+    text: $.string,
+    responsePartId: $.optional($.string),
+  }));
 
 export const ChatOriginUser: $.StructCodec<$t.ChatOriginUser, "kind"> =
-  $.struct("ChatOriginUser", () => ({ kind: $.literal("user") }));
+  /* @__PURE__ */ $.struct("ChatOriginUser", () => ({ kind: $.literal("user") }));
 
 export const ChatOriginFork: $.StructCodec<$t.ChatOriginFork, "kind"> =
-  $.struct("ChatOriginFork", () => ({ kind: $.literal("fork"), chat: URI, turnId: $.string }));
+  /* @__PURE__ */ $.struct("ChatOriginFork", () => ({
+    kind: $.literal("fork"),
+    chat: URI,
+    turnId: $.string,
+  }));
 
 export const ChatOriginSideChat: $.StructCodec<$t.ChatOriginSideChat, "kind"> =
-  $.struct("ChatOriginSideChat", () => ({
+  /* @__PURE__ */ $.struct("ChatOriginSideChat", () => ({
     kind: $.literal("sideChat"),
     chat: URI,
     turnId: $.string,
@@ -1591,35 +1690,41 @@ export const ChatOriginSideChat: $.StructCodec<$t.ChatOriginSideChat, "kind"> =
   }));
 
 export const ChatOriginTool: $.StructCodec<$t.ChatOriginTool, "kind"> =
-  $.struct("ChatOriginTool", () => ({ kind: $.literal("tool"), chat: URI, toolCallId: $.string }));
+  /* @__PURE__ */ $.struct("ChatOriginTool", () => ({
+    kind: $.literal("tool"),
+    chat: URI,
+    toolCallId: $.string,
+  }));
 
-export const ChatOrigin: $.UnionCodec<$t.ChatOrigin> = $.union("ChatOrigin", () => ({
-  object: $.byTag("kind", [
-    ["user", ChatOriginUser],
-    ["fork", ChatOriginFork],
-    ["sideChat", ChatOriginSideChat],
-    ["tool", ChatOriginTool],
-  ], { unknown: ["string"] }),
-}));
+export const ChatOrigin: $.UnionCodec<$t.ChatOrigin> =
+  /* @__PURE__ */ $.union("ChatOrigin", () => ({
+    object: $.byTag("kind", [
+      ["user", ChatOriginUser],
+      ["fork", ChatOriginFork],
+      ["sideChat", ChatOriginSideChat],
+      ["tool", ChatOriginTool],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ChatInteractivity: $.Codec<$t.ChatInteractivity> =
-  $.enumeration("ChatInteractivity", ["full", "read-only", "hidden"]);
+  /* @__PURE__ */ $.enumeration("ChatInteractivity", ["full", "read-only", "hidden"]);
 
-export const ChatSummary: $.StructCodec<$t.ChatSummary> = $.struct("ChatSummary", () => ({
-  resource: URI,
-  title: $.string,
-  status: SessionStatus,
-  activity: $.optional($.string),
-  modifiedAt: $.string,
-  origin: $.optional(ChatOrigin),
-  interactivity: $.optional(ChatInteractivity),
-  workingDirectories: $.optional($.array(URI)),
-  changes: $.optional(ChangesSummary),
-  movable: $.optional($.boolean),
-  provider: $.optional($.string),
-}));
+export const ChatSummary: $.StructCodec<$t.ChatSummary> =
+  /* @__PURE__ */ $.struct("ChatSummary", () => ({
+    resource: URI,
+    title: $.string,
+    status: SessionStatus,
+    activity: $.optional($.string),
+    modifiedAt: $.string,
+    origin: $.optional(ChatOrigin),
+    interactivity: $.optional(ChatInteractivity),
+    workingDirectories: $.optional($.array(URI)),
+    changes: $.optional(ChangesSummary),
+    movable: $.optional($.boolean),
+    provider: $.optional($.string),
+  }));
 
-export const ChatState: $.StructCodec<$t.ChatState> = $.struct("ChatState", () => ({
+export const ChatState: $.StructCodec<$t.ChatState> = /* @__PURE__ */ $.struct("ChatState", () => ({
   resource: URI,
   title: $.string,
   status: SessionStatus,
@@ -1645,24 +1750,25 @@ export const ChatState: $.StructCodec<$t.ChatState> = $.struct("ChatState", () =
 }));
 
 export const ChatConfigState: $.StructCodec<$t.ChatConfigState> =
-  $.struct("ChatConfigState", () => ({
+  /* @__PURE__ */ $.struct("ChatConfigState", () => ({
     schema: $.optional(SessionConfigSchema),
     values: $.map($.unknown),
   }));
 
 export const PendingMessageKind: $.Codec<$t.PendingMessageKind> =
-  $.enumeration("PendingMessageKind", ["steering", "queued"]);
+  /* @__PURE__ */ $.enumeration("PendingMessageKind", ["steering", "queued"]);
 
-export const PendingMessage: $.StructCodec<$t.PendingMessage> = $.struct("PendingMessage", () => ({
-  id: $.string,
-  message: Message,
-  kind: $.optional(PendingMessageKind),
-}));
+export const PendingMessage: $.StructCodec<$t.PendingMessage> =
+  /* @__PURE__ */ $.struct("PendingMessage", () => ({
+    id: $.string,
+    message: Message,
+    kind: $.optional(PendingMessageKind),
+  }));
 
 export const TurnState: $.Codec<$t.TurnState> =
-  $.enumeration("TurnState", ["complete", "cancelled", "error"]);
+  /* @__PURE__ */ $.enumeration("TurnState", ["complete", "cancelled", "error"]);
 
-export const Turn: $.StructCodec<$t.Turn> = $.struct("Turn", () => ({
+export const Turn: $.StructCodec<$t.Turn> = /* @__PURE__ */ $.struct("Turn", () => ({
   id: $.string,
   startedAt: $.optional($.string),
   duration: $.optional($.nominalInteger),
@@ -1672,33 +1778,35 @@ export const Turn: $.StructCodec<$t.Turn> = $.struct("Turn", () => ({
   state: TurnState,
 }));
 
-export const ActiveTurn: $.StructCodec<$t.ActiveTurn> = $.struct("ActiveTurn", () => ({
-  id: $.string,
-  startedAt: $.string,
-  message: Message,
-  responseParts: $.array(ResponsePart),
-  usage: $.optional(UsageInfo),
-}));
+export const ActiveTurn: $.StructCodec<$t.ActiveTurn> =
+  /* @__PURE__ */ $.struct("ActiveTurn", () => ({
+    id: $.string,
+    startedAt: $.string,
+    message: Message,
+    responseParts: $.array(ResponsePart),
+    usage: $.optional(UsageInfo),
+  }));
 
-export const ResponsePartKind: $.Codec<$t.ResponsePartKind> = $.enumeration("ResponsePartKind", [
-  "markdown",
-  "contentRef",
-  "toolCall",
-  "reasoning",
-  "systemNotification",
-  "inputRequest",
-  "error",
-], $.string);
+export const ResponsePartKind: $.Codec<$t.ResponsePartKind> =
+  /* @__PURE__ */ $.enumeration("ResponsePartKind", [
+    "markdown",
+    "contentRef",
+    "toolCall",
+    "reasoning",
+    "systemNotification",
+    "inputRequest",
+    "error",
+  ], $.string);
 
 export const MarkdownResponsePart: $.StructCodec<$t.MarkdownResponsePart, "kind"> =
-  $.struct("MarkdownResponsePart", () => ({
+  /* @__PURE__ */ $.struct("MarkdownResponsePart", () => ({
     kind: $.literal("markdown"),
     id: $.string,
     content: $.string,
   }));
 
 export const ResourceResponsePart: $.StructCodec<$t.ResourceResponsePart, "kind"> =
-  $.struct("ResourceResponsePart", () => ({
+  /* @__PURE__ */ $.struct("ResourceResponsePart", () => ({
     uri: URI,
     sizeHint: $.optional($.nominalInteger),
     contentType: $.optional($.string),
@@ -1707,13 +1815,13 @@ export const ResourceResponsePart: $.StructCodec<$t.ResourceResponsePart, "kind"
   }));
 
 export const ToolCallResponsePart: $.StructCodec<$t.ToolCallResponsePart, "kind"> =
-  $.struct("ToolCallResponsePart", () => ({
+  /* @__PURE__ */ $.struct("ToolCallResponsePart", () => ({
     kind: $.literal("toolCall"),
     toolCall: ToolCallState,
   }));
 
 export const ReasoningResponsePart: $.StructCodec<$t.ReasoningResponsePart, "kind"> =
-  $.struct("ReasoningResponsePart", () => ({
+  /* @__PURE__ */ $.struct("ReasoningResponsePart", () => ({
     kind: $.literal("reasoning"),
     id: $.string,
     content: $.string,
@@ -1722,40 +1830,41 @@ export const ReasoningResponsePart: $.StructCodec<$t.ReasoningResponsePart, "kin
   }));
 
 export const SystemNotificationResponsePart: $.StructCodec<$t.SystemNotificationResponsePart, "kind"> =
-  $.struct("SystemNotificationResponsePart", () => ({
+  /* @__PURE__ */ $.struct("SystemNotificationResponsePart", () => ({
     kind: $.literal("systemNotification"),
     content: StringOrMarkdown,
     _meta: $.optional($.map($.unknown)),
   }));
 
 export const InputRequestResponsePart: $.StructCodec<$t.InputRequestResponsePart, "kind"> =
-  $.struct("InputRequestResponsePart", () => ({
+  /* @__PURE__ */ $.struct("InputRequestResponsePart", () => ({
     kind: $.literal("inputRequest"),
     request: ChatInputRequest,
     response: $.optional(ChatInputResponseKind),
   }));
 
 export const ErrorResponsePart: $.StructCodec<$t.ErrorResponsePart, "kind"> =
-  $.struct("ErrorResponsePart", () => ({
+  /* @__PURE__ */ $.struct("ErrorResponsePart", () => ({
     kind: $.literal("error"),
     error: ErrorInfo,
     resumable: $.optional($.boolean),
   }));
 
-export const ResponsePart: $.UnionCodec<$t.ResponsePart> = $.union("ResponsePart", () => ({
-  object: $.byTag("kind", [
-    ["markdown", MarkdownResponsePart],
-    ["contentRef", ResourceResponsePart],
-    ["toolCall", ToolCallResponsePart],
-    ["reasoning", ReasoningResponsePart],
-    ["systemNotification", SystemNotificationResponsePart],
-    ["inputRequest", InputRequestResponsePart],
-    ["error", ErrorResponsePart],
-  ], { unknown: ["string"] }),
-}));
+export const ResponsePart: $.UnionCodec<$t.ResponsePart> =
+  /* @__PURE__ */ $.union("ResponsePart", () => ({
+    object: $.byTag("kind", [
+      ["markdown", MarkdownResponsePart],
+      ["contentRef", ResourceResponsePart],
+      ["toolCall", ToolCallResponsePart],
+      ["reasoning", ReasoningResponsePart],
+      ["systemNotification", SystemNotificationResponsePart],
+      ["inputRequest", InputRequestResponsePart],
+      ["error", ErrorResponsePart],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ChatToolCallStartAction: $.StructCodec<$t.ChatToolCallStartAction, "type"> =
-  $.struct("ChatToolCallStartAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallStartAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1767,7 +1876,7 @@ export const ChatToolCallStartAction: $.StructCodec<$t.ChatToolCallStartAction, 
   }));
 
 export const ChatToolCallDeltaAction: $.StructCodec<$t.ChatToolCallDeltaAction, "type"> =
-  $.struct("ChatToolCallDeltaAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallDeltaAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1777,7 +1886,7 @@ export const ChatToolCallDeltaAction: $.StructCodec<$t.ChatToolCallDeltaAction, 
   }));
 
 export const ChatToolCallReadyAction: $.StructCodec<$t.ChatToolCallReadyAction, "type"> =
-  $.struct("ChatToolCallReadyAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallReadyAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1795,10 +1904,10 @@ export const ChatToolCallReadyAction: $.StructCodec<$t.ChatToolCallReadyAction, 
   }));
 
 export const ChatToolCallReadyActionEdits: $.Codec<$t.ChatToolCallReadyActionEdits> =
-  $.alias("ChatToolCallReadyActionEdits", () => FileEditCollection);
+  /* @__PURE__ */ $.alias("ChatToolCallReadyActionEdits", () => FileEditCollection);
 
 export const ChatToolCallApprovedAction: $.StructCodec<$t.ChatToolCallApprovedAction, "type" | "approved"> =
-  $.struct("ChatToolCallApprovedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallApprovedAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1810,7 +1919,7 @@ export const ChatToolCallApprovedAction: $.StructCodec<$t.ChatToolCallApprovedAc
   }));
 
 export const ChatToolCallDeniedAction: $.StructCodec<$t.ChatToolCallDeniedAction, "type" | "approved"> =
-  $.struct("ChatToolCallDeniedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallDeniedAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1823,7 +1932,7 @@ export const ChatToolCallDeniedAction: $.StructCodec<$t.ChatToolCallDeniedAction
   }));
 
 export const ChatToolCallConfirmedAction: $.UnionCodec<$t.ChatToolCallConfirmedAction> =
-  $.union("ChatToolCallConfirmedAction", () => ({
+  /* @__PURE__ */ $.union("ChatToolCallConfirmedAction", () => ({
     object: $.byTag("approved", [
       [true, ChatToolCallApprovedAction],
       [false, ChatToolCallDeniedAction],
@@ -1831,7 +1940,7 @@ export const ChatToolCallConfirmedAction: $.UnionCodec<$t.ChatToolCallConfirmedA
   }));
 
 export const ChatToolCallCompleteAction: $.StructCodec<$t.ChatToolCallCompleteAction, "type"> =
-  $.struct("ChatToolCallCompleteAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallCompleteAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1841,7 +1950,7 @@ export const ChatToolCallCompleteAction: $.StructCodec<$t.ChatToolCallCompleteAc
   }));
 
 export const ChatToolCallResultConfirmedAction: $.StructCodec<$t.ChatToolCallResultConfirmedAction, "type"> =
-  $.struct("ChatToolCallResultConfirmedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallResultConfirmedAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1850,7 +1959,7 @@ export const ChatToolCallResultConfirmedAction: $.StructCodec<$t.ChatToolCallRes
   }));
 
 export const ChatToolCallContentChangedAction: $.StructCodec<$t.ChatToolCallContentChangedAction, "type"> =
-  $.struct("ChatToolCallContentChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallContentChangedAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1859,7 +1968,7 @@ export const ChatToolCallContentChangedAction: $.StructCodec<$t.ChatToolCallCont
   }));
 
 export const ChatToolCallAuthRequiredAction: $.StructCodec<$t.ChatToolCallAuthRequiredAction, "type"> =
-  $.struct("ChatToolCallAuthRequiredAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallAuthRequiredAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
@@ -1868,43 +1977,52 @@ export const ChatToolCallAuthRequiredAction: $.StructCodec<$t.ChatToolCallAuthRe
   }));
 
 export const ChatToolCallAuthResolvedAction: $.StructCodec<$t.ChatToolCallAuthResolvedAction, "type"> =
-  $.struct("ChatToolCallAuthResolvedAction", () => ({
+  /* @__PURE__ */ $.struct("ChatToolCallAuthResolvedAction", () => ({
     turnId: $.string,
     toolCallId: $.string,
     _meta: $.optional($.map($.unknown)),
     type: $.literal("chat/toolCallAuthResolved"),
   }));
 
-export const ToolCallStatus: $.Codec<$t.ToolCallStatus> = $.enumeration("ToolCallStatus", [
-  "streaming",
-  "pending-confirmation",
-  "running",
-  "auth-required",
-  "pending-result-confirmation",
-  "completed",
-  "cancelled",
-], $.string);
+export const ToolCallStatus: $.Codec<$t.ToolCallStatus> =
+  /* @__PURE__ */ $.enumeration("ToolCallStatus", [
+    "streaming",
+    "pending-confirmation",
+    "running",
+    "auth-required",
+    "pending-result-confirmation",
+    "completed",
+    "cancelled",
+  ], $.string);
 
 export const ToolCallConfirmationReason: $.Codec<$t.ToolCallConfirmationReason> =
-  $.enumeration("ToolCallConfirmationReason", ["not-needed", "user-action", "setting"], $.string);
+  /* @__PURE__ */ $.enumeration("ToolCallConfirmationReason", [
+    "not-needed",
+    "user-action",
+    "setting",
+  ], $.string);
 
 export const ToolCallCancellationReason: $.Codec<$t.ToolCallCancellationReason> =
-  $.enumeration("ToolCallCancellationReason", ["denied", "skipped", "result-denied"]);
+  /* @__PURE__ */ $.enumeration("ToolCallCancellationReason", [
+    "denied",
+    "skipped",
+    "result-denied",
+  ]);
 
 export const ToolCallRiskAssessmentKind: $.Codec<$t.ToolCallRiskAssessmentKind> =
-  $.enumeration("ToolCallRiskAssessmentKind", ["judge"], $.string);
+  /* @__PURE__ */ $.enumeration("ToolCallRiskAssessmentKind", ["judge"], $.string);
 
 export const ToolCallRiskAssessmentStatus: $.Codec<$t.ToolCallRiskAssessmentStatus> =
-  $.enumeration("ToolCallRiskAssessmentStatus", ["loading", "complete"], $.string);
+  /* @__PURE__ */ $.enumeration("ToolCallRiskAssessmentStatus", ["loading", "complete"], $.string);
 
 export const ToolCallRiskAssessmentLoadingState: $.StructCodec<$t.ToolCallRiskAssessmentLoadingState, "status"> =
-  $.struct("ToolCallRiskAssessmentLoadingState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallRiskAssessmentLoadingState", () => ({
     kind: ToolCallRiskAssessmentKind,
     status: $.literal("loading"),
   }));
 
 export const ToolCallRiskAssessmentCompleteState: $.StructCodec<$t.ToolCallRiskAssessmentCompleteState, "status"> =
-  $.struct("ToolCallRiskAssessmentCompleteState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallRiskAssessmentCompleteState", () => ({
     kind: ToolCallRiskAssessmentKind,
     status: $.literal("complete"),
     reason: StringOrMarkdown,
@@ -1912,7 +2030,7 @@ export const ToolCallRiskAssessmentCompleteState: $.StructCodec<$t.ToolCallRiskA
   }));
 
 export const ToolCallRiskAssessment: $.UnionCodec<$t.ToolCallRiskAssessment> =
-  $.union("ToolCallRiskAssessment", () => ({
+  /* @__PURE__ */ $.union("ToolCallRiskAssessment", () => ({
     object: $.byTag("status", [
       ["loading", ToolCallRiskAssessmentLoadingState],
       ["complete", ToolCallRiskAssessmentCompleteState],
@@ -1920,10 +2038,10 @@ export const ToolCallRiskAssessment: $.UnionCodec<$t.ToolCallRiskAssessment> =
   }));
 
 export const ConfirmationOptionKind: $.Codec<$t.ConfirmationOptionKind> =
-  $.enumeration("ConfirmationOptionKind", ["approve", "deny"], $.string);
+  /* @__PURE__ */ $.enumeration("ConfirmationOptionKind", ["approve", "deny"], $.string);
 
 export const ConfirmationOption: $.StructCodec<$t.ConfirmationOption> =
-  $.struct("ConfirmationOption", () => ({
+  /* @__PURE__ */ $.struct("ConfirmationOption", () => ({
     id: $.string,
     label: $.string,
     kind: ConfirmationOptionKind,
@@ -1931,16 +2049,22 @@ export const ConfirmationOption: $.StructCodec<$t.ConfirmationOption> =
   }));
 
 export const ToolCallContributorKind: $.Codec<$t.ToolCallContributorKind> =
-  $.enumeration("ToolCallContributorKind", ["client", "mcp"], $.string);
+  /* @__PURE__ */ $.enumeration("ToolCallContributorKind", ["client", "mcp"], $.string);
 
 export const ToolCallClientContributor: $.StructCodec<$t.ToolCallClientContributor, "kind"> =
-  $.struct("ToolCallClientContributor", () => ({ kind: $.literal("client"), clientId: $.string }));
+  /* @__PURE__ */ $.struct("ToolCallClientContributor", () => ({
+    kind: $.literal("client"),
+    clientId: $.string,
+  }));
 
 export const ToolCallMcpContributor: $.StructCodec<$t.ToolCallMcpContributor, "kind"> =
-  $.struct("ToolCallMcpContributor", () => ({ kind: $.literal("mcp"), customizationId: $.string }));
+  /* @__PURE__ */ $.struct("ToolCallMcpContributor", () => ({
+    kind: $.literal("mcp"),
+    customizationId: $.string,
+  }));
 
 export const ToolCallContributor: $.UnionCodec<$t.ToolCallContributor> =
-  $.union("ToolCallContributor", () => ({
+  /* @__PURE__ */ $.union("ToolCallContributor", () => ({
     object: $.byTag("kind", [
       ["client", ToolCallClientContributor],
       ["mcp", ToolCallMcpContributor],
@@ -1948,22 +2072,26 @@ export const ToolCallContributor: $.UnionCodec<$t.ToolCallContributor> =
   }));
 
 export const ToolInput: $.UnionCodec<$t.ToolInput> =
-  $.union("ToolInput", () => ({ string: $.string, object: ContentRef }));
+  /* @__PURE__ */ $.union("ToolInput", () => ({ string: $.string, object: ContentRef }));
 
 export const ToolCallResultError: $.StructCodec<$t.ToolCallResultError> =
-  $.struct("ToolCallResultError", () => ({ message: $.string, code: $.optional($.string) }));
+  /* @__PURE__ */ $.struct("ToolCallResultError", () => ({
+    message: $.string,
+    code: $.optional($.string),
+  }));
 
-export const ToolCallResult: $.StructCodec<$t.ToolCallResult> = $.struct("ToolCallResult", () => ({
-  success: $.boolean,
-  pastTenseMessage: StringOrMarkdown,
-  content: $.optional($.array(ToolResultContent)),
-  structuredContent: $.optional($.map($.unknown)),
-  error: $.optional(ToolCallResultError),
-  resultMetadata: $.optional($.map($.unknown)),
-}));
+export const ToolCallResult: $.StructCodec<$t.ToolCallResult> =
+  /* @__PURE__ */ $.struct("ToolCallResult", () => ({
+    success: $.boolean,
+    pastTenseMessage: StringOrMarkdown,
+    content: $.optional($.array(ToolResultContent)),
+    structuredContent: $.optional($.map($.unknown)),
+    error: $.optional(ToolCallResultError),
+    resultMetadata: $.optional($.map($.unknown)),
+  }));
 
 export const ToolCallStreamingState: $.StructCodec<$t.ToolCallStreamingState, "status"> =
-  $.struct("ToolCallStreamingState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallStreamingState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -1976,7 +2104,7 @@ export const ToolCallStreamingState: $.StructCodec<$t.ToolCallStreamingState, "s
   }));
 
 export const ToolCallPendingConfirmationState: $.StructCodec<$t.ToolCallPendingConfirmationState, "status"> =
-  $.struct("ToolCallPendingConfirmationState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallPendingConfirmationState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -1994,10 +2122,10 @@ export const ToolCallPendingConfirmationState: $.StructCodec<$t.ToolCallPendingC
   }));
 
 export const ToolCallPendingConfirmationStateEdits: $.Codec<$t.ToolCallPendingConfirmationStateEdits> =
-  $.alias("ToolCallPendingConfirmationStateEdits", () => FileEditCollection);
+  /* @__PURE__ */ $.alias("ToolCallPendingConfirmationStateEdits", () => FileEditCollection);
 
 export const ToolCallRunningState: $.StructCodec<$t.ToolCallRunningState, "status"> =
-  $.struct("ToolCallRunningState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallRunningState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -2013,7 +2141,7 @@ export const ToolCallRunningState: $.StructCodec<$t.ToolCallRunningState, "statu
   }));
 
 export const ToolCallAuthRequiredState: $.StructCodec<$t.ToolCallAuthRequiredState, "status"> =
-  $.struct("ToolCallAuthRequiredState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallAuthRequiredState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -2030,7 +2158,7 @@ export const ToolCallAuthRequiredState: $.StructCodec<$t.ToolCallAuthRequiredSta
   }));
 
 export const ToolCallPendingResultConfirmationState: $.StructCodec<$t.ToolCallPendingResultConfirmationState, "status"> =
-  $.struct("ToolCallPendingResultConfirmationState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallPendingResultConfirmationState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -2051,7 +2179,7 @@ export const ToolCallPendingResultConfirmationState: $.StructCodec<$t.ToolCallPe
   }));
 
 export const ToolCallCompletedState: $.StructCodec<$t.ToolCallCompletedState, "status"> =
-  $.struct("ToolCallCompletedState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallCompletedState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -2072,7 +2200,7 @@ export const ToolCallCompletedState: $.StructCodec<$t.ToolCallCompletedState, "s
   }));
 
 export const ToolCallCancelledState: $.StructCodec<$t.ToolCallCancelledState, "status"> =
-  $.struct("ToolCallCancelledState", () => ({
+  /* @__PURE__ */ $.struct("ToolCallCancelledState", () => ({
     toolCallId: $.string,
     toolName: $.string,
     displayName: $.string,
@@ -2088,20 +2216,21 @@ export const ToolCallCancelledState: $.StructCodec<$t.ToolCallCancelledState, "s
     selectedOption: $.optional(ConfirmationOption),
   }));
 
-export const ToolCallState: $.UnionCodec<$t.ToolCallState> = $.union("ToolCallState", () => ({
-  object: $.byTag("status", [
-    ["streaming", ToolCallStreamingState],
-    ["pending-confirmation", ToolCallPendingConfirmationState],
-    ["running", ToolCallRunningState],
-    ["auth-required", ToolCallAuthRequiredState],
-    ["pending-result-confirmation", ToolCallPendingResultConfirmationState],
-    ["completed", ToolCallCompletedState],
-    ["cancelled", ToolCallCancelledState],
-  ], { unknown: ["string"] }),
-}));
+export const ToolCallState: $.UnionCodec<$t.ToolCallState> =
+  /* @__PURE__ */ $.union("ToolCallState", () => ({
+    object: $.byTag("status", [
+      ["streaming", ToolCallStreamingState],
+      ["pending-confirmation", ToolCallPendingConfirmationState],
+      ["running", ToolCallRunningState],
+      ["auth-required", ToolCallAuthRequiredState],
+      ["pending-result-confirmation", ToolCallPendingResultConfirmationState],
+      ["completed", ToolCallCompletedState],
+      ["cancelled", ToolCallCancelledState],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ToolCallConfirmationState: $.UnionCodec<$t.ToolCallConfirmationState> =
-  $.union("ToolCallConfirmationState", () => ({
+  /* @__PURE__ */ $.union("ToolCallConfirmationState", () => ({
     object: $.byTag("status", [
       ["pending-confirmation", ToolCallPendingConfirmationState],
       ["pending-result-confirmation", ToolCallPendingResultConfirmationState],
@@ -2109,7 +2238,7 @@ export const ToolCallConfirmationState: $.UnionCodec<$t.ToolCallConfirmationStat
   }));
 
 export const ToolResultContentType: $.Codec<$t.ToolResultContentType> =
-  $.enumeration("ToolResultContentType", [
+  /* @__PURE__ */ $.enumeration("ToolResultContentType", [
     "text",
     "embeddedResource",
     "resource",
@@ -2119,17 +2248,20 @@ export const ToolResultContentType: $.Codec<$t.ToolResultContentType> =
   ], $.string);
 
 export const ToolResultTextContent: $.StructCodec<$t.ToolResultTextContent, "type"> =
-  $.struct("ToolResultTextContent", () => ({ type: $.literal("text"), text: $.string }));
+  /* @__PURE__ */ $.struct("ToolResultTextContent", () => ({
+    type: $.literal("text"),
+    text: $.string,
+  }));
 
 export const ToolResultEmbeddedResourceContent: $.StructCodec<$t.ToolResultEmbeddedResourceContent, "type"> =
-  $.struct("ToolResultEmbeddedResourceContent", () => ({
+  /* @__PURE__ */ $.struct("ToolResultEmbeddedResourceContent", () => ({
     type: $.literal("embeddedResource"),
     data: $.string,
     contentType: $.string,
   }));
 
 export const ToolResultResourceContent: $.StructCodec<$t.ToolResultResourceContent, "type"> =
-  $.struct("ToolResultResourceContent", () => ({
+  /* @__PURE__ */ $.struct("ToolResultResourceContent", () => ({
     uri: URI,
     sizeHint: $.optional($.nominalInteger),
     contentType: $.optional($.string),
@@ -2138,7 +2270,7 @@ export const ToolResultResourceContent: $.StructCodec<$t.ToolResultResourceConte
   }));
 
 export const ToolResultFileEditContent: $.StructCodec<$t.ToolResultFileEditContent, "type"> =
-  $.struct("ToolResultFileEditContent", () => ({
+  /* @__PURE__ */ $.struct("ToolResultFileEditContent", () => ({
     before: $.optional(FileEditSide),
     after: $.optional(FileEditSide),
     diff: $.optional(FileEditDiffStats),
@@ -2146,7 +2278,7 @@ export const ToolResultFileEditContent: $.StructCodec<$t.ToolResultFileEditConte
   }));
 
 export const ToolResultTerminalContent: $.StructCodec<$t.ToolResultTerminalContent, "type"> =
-  $.struct("ToolResultTerminalContent", () => ({
+  /* @__PURE__ */ $.struct("ToolResultTerminalContent", () => ({
     type: $.literal("terminal"),
     resource: URI,
     title: $.string,
@@ -2155,14 +2287,14 @@ export const ToolResultTerminalContent: $.StructCodec<$t.ToolResultTerminalConte
   }));
 
 export const TerminalCommandResult: $.StructCodec<$t.TerminalCommandResult> =
-  $.struct("TerminalCommandResult", () => ({
+  /* @__PURE__ */ $.struct("TerminalCommandResult", () => ({
     exitCode: $.optional($.nominalInteger),
     preview: $.optional($.string),
     truncated: $.optional($.boolean),
   }));
 
 export const ToolResultSubagentContent: $.StructCodec<$t.ToolResultSubagentContent, "type"> =
-  $.struct("ToolResultSubagentContent", () => ({
+  /* @__PURE__ */ $.struct("ToolResultSubagentContent", () => ({
     type: $.literal("subagent"),
     resource: URI,
     title: $.string,
@@ -2171,7 +2303,7 @@ export const ToolResultSubagentContent: $.StructCodec<$t.ToolResultSubagentConte
   }));
 
 export const ToolResultContent: $.UnionCodec<$t.ToolResultContent> =
-  $.union("ToolResultContent", () => ({
+  /* @__PURE__ */ $.union("ToolResultContent", () => ({
     object: $.byTag("type", [
       ["text", ToolResultTextContent],
       ["embeddedResource", ToolResultEmbeddedResourceContent],
@@ -2183,23 +2315,23 @@ export const ToolResultContent: $.UnionCodec<$t.ToolResultContent> =
   }));
 
 export const CanvasStateChangedAction: $.StructCodec<$t.CanvasStateChangedAction, "type"> =
-  $.struct("CanvasStateChangedAction", () => ({
+  /* @__PURE__ */ $.struct("CanvasStateChangedAction", () => ({
     type: $.literal("canvas/stateChanged"),
     canvas: ChatCanvasState,
   }));
 
 export const ChatCanvasAction: $.UnionCodec<$t.ChatCanvasAction> =
-  $.union("ChatCanvasAction", () => ({
+  /* @__PURE__ */ $.union("ChatCanvasAction", () => ({
     object: $.byTag("type", [
       ["canvas/stateChanged", CanvasStateChangedAction],
     ], { unknown: ["string"] }),
   }));
 
 export const CanvasReference: $.StructCodec<$t.CanvasReference> =
-  $.struct("CanvasReference", () => ({ resource: URI }));
+  /* @__PURE__ */ $.struct("CanvasReference", () => ({ resource: URI }));
 
 export const ChatCanvasState: $.StructCodec<$t.ChatCanvasState> =
-  $.struct("ChatCanvasState", () => ({
+  /* @__PURE__ */ $.struct("ChatCanvasState", () => ({
     instanceId: $.string,
     extensionId: $.string,
     extensionName: $.optional($.string),
@@ -2210,7 +2342,7 @@ export const ChatCanvasState: $.StructCodec<$t.ChatCanvasState> =
     uri: $.optional(URI),
   }));
 
-export const ActionType: $.Codec<$t.ActionType> = $.enumeration("ActionType", [
+export const ActionType: $.Codec<$t.ActionType> = /* @__PURE__ */ $.enumeration("ActionType", [
   "root/agentsChanged",
   "root/activeSessionsChanged",
   "root/terminalsChanged",
@@ -2328,166 +2460,175 @@ export const ActionType: $.Codec<$t.ActionType> = $.enumeration("ActionType", [
   "canvas/stateChanged",
 ], $.string);
 
-export const StateAction: $.UnionCodec<$t.StateAction> = $.union("StateAction", () => ({
-  object: $.byTag("type", [
-    ["root/agentsChanged", RootAgentsChangedAction],
-    ["root/activeSessionsChanged", RootActiveSessionsChangedAction],
-    ["root/terminalsChanged", RootTerminalsChangedAction],
-    ["root/configChanged", RootConfigChangedAction],
-    ["session/ready", SessionReadyAction],
-    ["session/creationFailed", SessionCreationFailedAction],
-    ["session/chatAdded", SessionChatAddedAction],
-    ["session/chatRemoved", SessionChatRemovedAction],
-    ["session/chatUpdated", SessionChatUpdatedAction],
-    ["session/defaultChatChanged", SessionDefaultChatChangedAction],
-    ["session/titleChanged", SessionTitleChangedAction],
-    ["session/isReadChanged", SessionIsReadChangedAction],
-    ["session/isArchivedChanged", SessionIsArchivedChangedAction],
-    ["session/activityChanged", SessionActivityChangedAction],
-    ["session/changesetsChanged", SessionChangesetsChangedAction],
-    ["session/serverToolsChanged", SessionServerToolsChangedAction],
-    ["session/activeClientSet", SessionActiveClientSetAction],
-    ["session/activeClientRemoved", SessionActiveClientRemovedAction],
-    ["session/workingDirectorySet", SessionWorkingDirectorySetAction],
-    ["session/workingDirectoryRemoved", SessionWorkingDirectoryRemovedAction],
-    ["session/workingDirectoryReplaced", SessionWorkingDirectoryReplacedAction],
-    ["session/inputNeededSet", SessionInputNeededSetAction],
-    ["session/inputNeededRemoved", SessionInputNeededRemovedAction],
-    ["session/customizationsChanged", SessionCustomizationsChangedAction],
-    ["session/customizationToggled", SessionCustomizationToggledAction],
-    ["session/customizationUpdated", SessionCustomizationUpdatedAction],
-    ["session/customizationRemoved", SessionCustomizationRemovedAction],
-    ["session/mcpServerStateChanged", SessionMcpServerStateChangedAction],
-    ["session/mcpServerStartRequested", SessionMcpServerStartRequestedAction],
-    ["session/mcpServerStopRequested", SessionMcpServerStopRequestedAction],
-    ["session/configChanged", SessionConfigChangedAction],
-    ["session/metaChanged", SessionMetaChangedAction],
-    ["session/canvasSet", SessionCanvasSetAction],
-    ["session/canvasRemoved", SessionCanvasRemovedAction],
-    ["session/chatsReordered", SessionChatsReorderedAction],
-    ["session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction],
-    ["chat/toolCallStart", ChatToolCallStartAction],
-    ["chat/toolCallDelta", ChatToolCallDeltaAction],
-    ["chat/toolCallReady", ChatToolCallReadyAction],
-    ["chat/toolCallConfirmed", $.byTag("approved", [
-      [true, ChatToolCallApprovedAction],
-      [false, ChatToolCallDeniedAction],
-    ])],
-    ["chat/toolCallComplete", ChatToolCallCompleteAction],
-    ["chat/toolCallResultConfirmed", ChatToolCallResultConfirmedAction],
-    ["chat/toolCallContentChanged", ChatToolCallContentChangedAction],
-    ["chat/toolCallAuthRequired", ChatToolCallAuthRequiredAction],
-    ["chat/toolCallAuthResolved", ChatToolCallAuthResolvedAction],
-    ["chat/turnStarted", ChatTurnStartedAction],
-    ["chat/responsePart", ChatResponsePartAction],
-    ["chat/delta", ChatDeltaAction],
-    ["chat/reasoning", ChatReasoningAction],
-    ["chat/usage", ChatUsageAction],
-    ["chat/turnComplete", ChatTurnCompleteAction],
-    ["chat/turnCancelled", ChatTurnCancelledAction],
-    ["chat/error", ChatErrorAction],
-    ["chat/turnResume", ChatTurnResumeAction],
-    ["chat/activityChanged", ChatActivityChangedAction],
-    ["chat/workingDirectorySet", ChatWorkingDirectorySetAction],
-    ["chat/workingDirectoryRemoved", ChatWorkingDirectoryRemovedAction],
-    ["chat/truncated", ChatTruncatedAction],
-    ["chat/turnsLoaded", ChatTurnsLoadedAction],
-    ["chat/pendingMessageSet", ChatPendingMessageSetAction],
-    ["chat/pendingMessageRemoved", ChatPendingMessageRemovedAction],
-    ["chat/queuedMessagesReordered", ChatQueuedMessagesReorderedAction],
-    ["chat/draftChanged", ChatDraftChangedAction],
-    ["chat/inputRequested", ChatInputRequestedAction],
-    ["chat/inputAnswerChanged", ChatInputAnswerChangedAction],
-    ["chat/inputCompleted", ChatInputCompletedAction],
-    ["chat/isReadChanged", ChatIsReadChangedAction],
-    ["chat/isArchivedChanged", ChatIsArchivedChangedAction],
-    ["chat/movableChanged", ChatMovableChangedAction],
-    ["chat/backgroundWorkSet", ChatBackgroundWorkSetAction],
-    ["chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction],
-    ["chat/changesetsChanged", ChatChangesetsChangedAction],
-    ["chat/canvasesChanged", ChatCanvasesChangedAction],
-    ["chat/configChanged", ChatConfigChangedAction],
-    ["chat/moved", ChatMovedAction],
-    ["terminal/data", TerminalDataAction],
-    ["terminal/input", TerminalInputAction],
-    ["terminal/resized", TerminalResizedAction],
-    ["terminal/claimed", TerminalClaimedAction],
-    ["terminal/titleChanged", TerminalTitleChangedAction],
-    ["terminal/cwdChanged", TerminalCwdChangedAction],
-    ["terminal/exited", TerminalExitedAction],
-    ["terminal/cleared", TerminalClearedAction],
-    ["terminal/commandDetectionAvailable", TerminalCommandDetectionAvailableAction],
-    ["terminal/commandExecuted", TerminalCommandExecutedAction],
-    ["terminal/commandFinished", TerminalCommandFinishedAction],
-    ["changeset/statusChanged", ChangesetStatusChangedAction],
-    ["changeset/fileSet", ChangesetFileSetAction],
-    ["changeset/fileRemoved", ChangesetFileRemovedAction],
-    ["changeset/filesReviewChanged", ChangesetFilesReviewChangedAction],
-    ["changeset/contentChanged", ChangesetContentChangedAction],
-    ["changeset/operationsChanged", ChangesetOperationsChangedAction],
-    ["changeset/operationStatusChanged", ChangesetOperationStatusChangedAction],
-    ["changeset/cleared", ChangesetClearedAction],
-    ["annotations/set", AnnotationsSetAction],
-    ["annotations/updated", AnnotationsUpdatedAction],
-    ["annotations/removed", AnnotationsRemovedAction],
-    ["annotations/entrySet", AnnotationsEntrySetAction],
-    ["annotations/entryRemoved", AnnotationsEntryRemovedAction],
-    ["resourceWatch/changed", ResourceWatchChangedAction],
-    ["automation/createRequested", AutomationCreateRequestedAction],
-    ["automation/updateRequested", AutomationUpdateRequestedAction],
-    ["automation/set", AutomationSetAction],
-    ["automation/removed", AutomationRemovedAction],
-    ["automationRun/lifecycleChanged", AutomationRunLifecycleChangedAction],
-    ["automationRun/sessionSet", AutomationRunSessionSetAction],
-    ["automationRun/sessionRemoved", AutomationRunSessionRemovedAction],
-    ["automationRun/primarySessionChanged", AutomationRunPrimarySessionChangedAction],
-    ["automationRun/cancelRequested", AutomationRunCancelRequestedAction],
-    ["canvas/availabilityChanged", CanvasAvailabilityChangedAction],
-    ["canvas/trustChanged", CanvasTrustChangedAction],
-    ["canvas/incarnationChanged", CanvasIncarnationChangedAction],
-    ["canvas/titleChanged", CanvasTitleChangedAction],
-    ["canvas/iconChanged", CanvasIconChangedAction],
-    ["canvas/stateChanged", CanvasStateChangedAction],
-  ], { unknown: ["string"] }),
-}));
+export const StateAction: $.UnionCodec<$t.StateAction> =
+  /* @__PURE__ */ $.union("StateAction", () => ({
+    object: $.byTag("type", [
+      ["root/agentsChanged", RootAgentsChangedAction],
+      ["root/activeSessionsChanged", RootActiveSessionsChangedAction],
+      ["root/terminalsChanged", RootTerminalsChangedAction],
+      ["root/configChanged", RootConfigChangedAction],
+      ["session/ready", SessionReadyAction],
+      ["session/creationFailed", SessionCreationFailedAction],
+      ["session/chatAdded", SessionChatAddedAction],
+      ["session/chatRemoved", SessionChatRemovedAction],
+      ["session/chatUpdated", SessionChatUpdatedAction],
+      ["session/defaultChatChanged", SessionDefaultChatChangedAction],
+      ["session/titleChanged", SessionTitleChangedAction],
+      ["session/isReadChanged", SessionIsReadChangedAction],
+      ["session/isArchivedChanged", SessionIsArchivedChangedAction],
+      ["session/activityChanged", SessionActivityChangedAction],
+      ["session/changesetsChanged", SessionChangesetsChangedAction],
+      ["session/serverToolsChanged", SessionServerToolsChangedAction],
+      ["session/activeClientSet", SessionActiveClientSetAction],
+      ["session/activeClientRemoved", SessionActiveClientRemovedAction],
+      ["session/workingDirectorySet", SessionWorkingDirectorySetAction],
+      ["session/workingDirectoryRemoved", SessionWorkingDirectoryRemovedAction],
+      ["session/workingDirectoryReplaced", SessionWorkingDirectoryReplacedAction],
+      ["session/inputNeededSet", SessionInputNeededSetAction],
+      ["session/inputNeededRemoved", SessionInputNeededRemovedAction],
+      ["session/customizationsChanged", SessionCustomizationsChangedAction],
+      ["session/customizationToggled", SessionCustomizationToggledAction],
+      ["session/customizationUpdated", SessionCustomizationUpdatedAction],
+      ["session/customizationRemoved", SessionCustomizationRemovedAction],
+      ["session/mcpServerStateChanged", SessionMcpServerStateChangedAction],
+      ["session/mcpServerStartRequested", SessionMcpServerStartRequestedAction],
+      ["session/mcpServerStopRequested", SessionMcpServerStopRequestedAction],
+      ["session/configChanged", SessionConfigChangedAction],
+      ["session/metaChanged", SessionMetaChangedAction],
+      ["session/canvasSet", SessionCanvasSetAction],
+      ["session/canvasRemoved", SessionCanvasRemovedAction],
+      ["session/chatsReordered", SessionChatsReorderedAction],
+      ["session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction],
+      ["chat/toolCallStart", ChatToolCallStartAction],
+      ["chat/toolCallDelta", ChatToolCallDeltaAction],
+      ["chat/toolCallReady", ChatToolCallReadyAction],
+      ["chat/toolCallConfirmed", $.byTag("approved", [
+        [true, ChatToolCallApprovedAction],
+        [false, ChatToolCallDeniedAction],
+      ])],
+      ["chat/toolCallComplete", ChatToolCallCompleteAction],
+      ["chat/toolCallResultConfirmed", ChatToolCallResultConfirmedAction],
+      ["chat/toolCallContentChanged", ChatToolCallContentChangedAction],
+      ["chat/toolCallAuthRequired", ChatToolCallAuthRequiredAction],
+      ["chat/toolCallAuthResolved", ChatToolCallAuthResolvedAction],
+      ["chat/turnStarted", ChatTurnStartedAction],
+      ["chat/responsePart", ChatResponsePartAction],
+      ["chat/delta", ChatDeltaAction],
+      ["chat/reasoning", ChatReasoningAction],
+      ["chat/usage", ChatUsageAction],
+      ["chat/turnComplete", ChatTurnCompleteAction],
+      ["chat/turnCancelled", ChatTurnCancelledAction],
+      ["chat/error", ChatErrorAction],
+      ["chat/turnResume", ChatTurnResumeAction],
+      ["chat/activityChanged", ChatActivityChangedAction],
+      ["chat/workingDirectorySet", ChatWorkingDirectorySetAction],
+      ["chat/workingDirectoryRemoved", ChatWorkingDirectoryRemovedAction],
+      ["chat/truncated", ChatTruncatedAction],
+      ["chat/turnsLoaded", ChatTurnsLoadedAction],
+      ["chat/pendingMessageSet", ChatPendingMessageSetAction],
+      ["chat/pendingMessageRemoved", ChatPendingMessageRemovedAction],
+      ["chat/queuedMessagesReordered", ChatQueuedMessagesReorderedAction],
+      ["chat/draftChanged", ChatDraftChangedAction],
+      ["chat/inputRequested", ChatInputRequestedAction],
+      ["chat/inputAnswerChanged", ChatInputAnswerChangedAction],
+      ["chat/inputCompleted", ChatInputCompletedAction],
+      ["chat/isReadChanged", ChatIsReadChangedAction],
+      ["chat/isArchivedChanged", ChatIsArchivedChangedAction],
+      ["chat/movableChanged", ChatMovableChangedAction],
+      ["chat/backgroundWorkSet", ChatBackgroundWorkSetAction],
+      ["chat/backgroundWorkRemoved", ChatBackgroundWorkRemovedAction],
+      ["chat/changesetsChanged", ChatChangesetsChangedAction],
+      ["chat/canvasesChanged", ChatCanvasesChangedAction],
+      ["chat/configChanged", ChatConfigChangedAction],
+      ["chat/moved", ChatMovedAction],
+      ["terminal/data", TerminalDataAction],
+      ["terminal/input", TerminalInputAction],
+      ["terminal/resized", TerminalResizedAction],
+      ["terminal/claimed", TerminalClaimedAction],
+      ["terminal/titleChanged", TerminalTitleChangedAction],
+      ["terminal/cwdChanged", TerminalCwdChangedAction],
+      ["terminal/exited", TerminalExitedAction],
+      ["terminal/cleared", TerminalClearedAction],
+      ["terminal/commandDetectionAvailable", TerminalCommandDetectionAvailableAction],
+      ["terminal/commandExecuted", TerminalCommandExecutedAction],
+      ["terminal/commandFinished", TerminalCommandFinishedAction],
+      ["changeset/statusChanged", ChangesetStatusChangedAction],
+      ["changeset/fileSet", ChangesetFileSetAction],
+      ["changeset/fileRemoved", ChangesetFileRemovedAction],
+      ["changeset/filesReviewChanged", ChangesetFilesReviewChangedAction],
+      ["changeset/contentChanged", ChangesetContentChangedAction],
+      ["changeset/operationsChanged", ChangesetOperationsChangedAction],
+      ["changeset/operationStatusChanged", ChangesetOperationStatusChangedAction],
+      ["changeset/cleared", ChangesetClearedAction],
+      ["annotations/set", AnnotationsSetAction],
+      ["annotations/updated", AnnotationsUpdatedAction],
+      ["annotations/removed", AnnotationsRemovedAction],
+      ["annotations/entrySet", AnnotationsEntrySetAction],
+      ["annotations/entryRemoved", AnnotationsEntryRemovedAction],
+      ["resourceWatch/changed", ResourceWatchChangedAction],
+      ["automation/createRequested", AutomationCreateRequestedAction],
+      ["automation/updateRequested", AutomationUpdateRequestedAction],
+      ["automation/set", AutomationSetAction],
+      ["automation/removed", AutomationRemovedAction],
+      ["automationRun/lifecycleChanged", AutomationRunLifecycleChangedAction],
+      ["automationRun/sessionSet", AutomationRunSessionSetAction],
+      ["automationRun/sessionRemoved", AutomationRunSessionRemovedAction],
+      ["automationRun/primarySessionChanged", AutomationRunPrimarySessionChangedAction],
+      ["automationRun/cancelRequested", AutomationRunCancelRequestedAction],
+      ["canvas/availabilityChanged", CanvasAvailabilityChangedAction],
+      ["canvas/trustChanged", CanvasTrustChangedAction],
+      ["canvas/incarnationChanged", CanvasIncarnationChangedAction],
+      ["canvas/titleChanged", CanvasTitleChangedAction],
+      ["canvas/iconChanged", CanvasIconChangedAction],
+      ["canvas/stateChanged", CanvasStateChangedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ActionOrigin: $.StructCodec<$t.ActionOrigin> =
-  $.struct("ActionOrigin", () => ({ clientId: $.string, clientSeq: $.nominalInteger }));
+  /* @__PURE__ */ $.struct("ActionOrigin", () => ({
+    clientId: $.string,
+    clientSeq: $.nominalInteger,
+  }));
 
-export const ActionEnvelope: $.StructCodec<$t.ActionEnvelope> = $.struct("ActionEnvelope", () => ({
-  channel: URI,
-  action: StateAction,
-  serverSeq: $.nominalInteger,
-  origin: $.optional(ActionOrigin),
-  rejectionReason: $.optional($.string),
-}));
+export const ActionEnvelope: $.StructCodec<$t.ActionEnvelope> =
+  /* @__PURE__ */ $.struct("ActionEnvelope", () => ({
+    channel: URI,
+    action: StateAction,
+    serverSeq: $.nominalInteger,
+    origin: $.optional(ActionOrigin),
+    rejectionReason: $.optional($.string),
+  }));
 
 export const BaseParams: $.StructCodec<$t.BaseParams> =
-  $.struct("BaseParams", () => ({ channel: URI, _meta: $.optional($.map($.unknown)) }));
+  /* @__PURE__ */ $.struct("BaseParams", () => ({
+    channel: URI,
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const PaginatedParams: $.StructCodec<$t.PaginatedParams> =
-  $.struct("PaginatedParams", () => ({
+  /* @__PURE__ */ $.struct("PaginatedParams", () => ({
     limit: $.optional($.nominalInteger),
     cursor: $.optional($.string),
   }));
 
 export const PaginatedResult: $.StructCodec<$t.PaginatedResult> =
-  $.struct("PaginatedResult", () => ({ nextCursor: $.optional($.string) }));
+  /* @__PURE__ */ $.struct("PaginatedResult", () => ({ nextCursor: $.optional($.string) }));
 
-export const Implementation: $.StructCodec<$t.Implementation> = $.struct("Implementation", () => ({
-  name: $.string,
-  version: $.optional($.string),
-  title: $.optional($.string),
-}));
+export const Implementation: $.StructCodec<$t.Implementation> =
+  /* @__PURE__ */ $.struct("Implementation", () => ({
+    name: $.string,
+    version: $.optional($.string),
+    title: $.optional($.string),
+  }));
 
 export const ClientCapabilities: $.StructCodec<$t.ClientCapabilities> =
-  $.struct("ClientCapabilities", () => ({
+  /* @__PURE__ */ $.struct("ClientCapabilities", () => ({
     mcpApps: $.optional($.object),
     canvases: $.optional($.object),
   }));
 
 export const InitializeParams: $.StructCodec<$t.InitializeParams, "channel"> =
-  $.struct("InitializeParams", () => ({
+  /* @__PURE__ */ $.struct("InitializeParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     protocolVersions: $.array($.string),
@@ -2499,7 +2640,7 @@ export const InitializeParams: $.StructCodec<$t.InitializeParams, "channel"> =
   }));
 
 export const InitializeResult: $.StructCodec<$t.InitializeResult> =
-  $.struct("InitializeResult", () => ({
+  /* @__PURE__ */ $.struct("InitializeResult", () => ({
     protocolVersion: $.string,
     serverSeq: $.nominalInteger,
     serverInfo: $.optional(Implementation),
@@ -2515,16 +2656,17 @@ export const InitializeResult: $.StructCodec<$t.InitializeResult> =
     multipleChatProviders: $.optional(MultipleChatProvidersCapability),
   }));
 
-export const PathStyle: $.Codec<$t.PathStyle> = $.enumeration("PathStyle", ["posix", "windows"]);
+export const PathStyle: $.Codec<$t.PathStyle> =
+  /* @__PURE__ */ $.enumeration("PathStyle", ["posix", "windows"]);
 
 export const HostEnvironment: $.StructCodec<$t.HostEnvironment> =
-  $.struct("HostEnvironment", () => ({ pathStyle: $.optional(PathStyle) }));
+  /* @__PURE__ */ $.struct("HostEnvironment", () => ({ pathStyle: $.optional(PathStyle) }));
 
 export const MultipleChatProvidersCapability: $.StructCodec<$t.MultipleChatProvidersCapability> =
-  $.struct("MultipleChatProvidersCapability", () => ({}));
+  /* @__PURE__ */ $.struct("MultipleChatProvidersCapability", () => ({}));
 
 export const AutomationCapabilities: $.StructCodec<$t.AutomationCapabilities> =
-  $.struct("AutomationCapabilities", () => ({
+  /* @__PURE__ */ $.struct("AutomationCapabilities", () => ({
     create: $.optional(AutomationCreateCapability),
     schedules: $.optional(AutomationScheduleCapabilities),
     runCancellation: $.optional(AutomationRunCancellationCapability),
@@ -2535,41 +2677,42 @@ export const AutomationCapabilities: $.StructCodec<$t.AutomationCapabilities> =
   }));
 
 export const AutomationCreateCapability: $.StructCodec<$t.AutomationCreateCapability> =
-  $.struct("AutomationCreateCapability", () => ({}));
+  /* @__PURE__ */ $.struct("AutomationCreateCapability", () => ({}));
 
 export const AutomationScheduleCapabilities: $.StructCodec<$t.AutomationScheduleCapabilities> =
-  $.struct("AutomationScheduleCapabilities", () => ({
+  /* @__PURE__ */ $.struct("AutomationScheduleCapabilities", () => ({
     minIntervalMinutes: $.optional($.nominalInteger),
   }));
 
 export const AutomationRunCancellationCapability: $.StructCodec<$t.AutomationRunCancellationCapability> =
-  $.struct("AutomationRunCancellationCapability", () => ({}));
+  /* @__PURE__ */ $.struct("AutomationRunCancellationCapability", () => ({}));
 
 export const AutomationCustomizationsCapability: $.StructCodec<$t.AutomationCustomizationsCapability> =
-  $.struct("AutomationCustomizationsCapability", () => ({}));
+  /* @__PURE__ */ $.struct("AutomationCustomizationsCapability", () => ({}));
 
 export const AutomationOneTimeCapability: $.StructCodec<$t.AutomationOneTimeCapability> =
-  $.struct("AutomationOneTimeCapability", () => ({}));
+  /* @__PURE__ */ $.struct("AutomationOneTimeCapability", () => ({}));
 
 export const AutomationTargetsCapabilities: $.StructCodec<$t.AutomationTargetsCapabilities> =
-  $.struct("AutomationTargetsCapabilities", () => ({
+  /* @__PURE__ */ $.struct("AutomationTargetsCapabilities", () => ({
     previousSession: $.optional(AutomationPreviousSessionTargetCapability),
     chat: $.optional(AutomationChatTargetCapability),
   }));
 
 export const AutomationPreviousSessionTargetCapability: $.StructCodec<$t.AutomationPreviousSessionTargetCapability> =
-  $.struct("AutomationPreviousSessionTargetCapability", () => ({}));
+  /* @__PURE__ */ $.struct("AutomationPreviousSessionTargetCapability", () => ({}));
 
 export const AutomationChatTargetCapability: $.StructCodec<$t.AutomationChatTargetCapability> =
-  $.struct("AutomationChatTargetCapability", () => ({}));
+  /* @__PURE__ */ $.struct("AutomationChatTargetCapability", () => ({}));
 
-export const PingParams: $.StructCodec<$t.PingParams, "channel"> = $.struct("PingParams", () => ({
-  channel: $.literal("ahp-root://"),
-  _meta: $.optional($.map($.unknown)),
-}));
+export const PingParams: $.StructCodec<$t.PingParams, "channel"> =
+  /* @__PURE__ */ $.struct("PingParams", () => ({
+    channel: $.literal("ahp-root://"),
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const ReconnectParams: $.StructCodec<$t.ReconnectParams, "channel"> =
-  $.struct("ReconnectParams", () => ({
+  /* @__PURE__ */ $.struct("ReconnectParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     clientId: $.string,
@@ -2578,30 +2721,31 @@ export const ReconnectParams: $.StructCodec<$t.ReconnectParams, "channel"> =
   }));
 
 export const ReconnectResultType: $.Codec<$t.ReconnectResultType> =
-  $.enumeration("ReconnectResultType", ["replay", "snapshot"]);
+  /* @__PURE__ */ $.enumeration("ReconnectResultType", ["replay", "snapshot"]);
 
 export const ReconnectReplayResult: $.StructCodec<$t.ReconnectReplayResult, "type"> =
-  $.struct("ReconnectReplayResult", () => ({
+  /* @__PURE__ */ $.struct("ReconnectReplayResult", () => ({
     type: $.literal("replay"),
     actions: $.array(ActionEnvelope),
     missing: $.array(URI),
   }));
 
 export const ReconnectSnapshotResult: $.StructCodec<$t.ReconnectSnapshotResult, "type"> =
-  $.struct("ReconnectSnapshotResult", () => ({
+  /* @__PURE__ */ $.struct("ReconnectSnapshotResult", () => ({
     type: $.literal("snapshot"),
     snapshots: $.array(Snapshot),
   }));
 
-export const ReconnectResult: $.UnionCodec<$t.ReconnectResult> = $.union("ReconnectResult", () => ({
-  object: $.byTag("type", [
-    ["replay", ReconnectReplayResult],
-    ["snapshot", ReconnectSnapshotResult],
-  ]),
-}));
+export const ReconnectResult: $.UnionCodec<$t.ReconnectResult> =
+  /* @__PURE__ */ $.union("ReconnectResult", () => ({
+    object: $.byTag("type", [
+      ["replay", ReconnectReplayResult],
+      ["snapshot", ReconnectSnapshotResult],
+    ]),
+  }));
 
 export const SubscribeParams: $.StructCodec<$t.SubscribeParams> =
-  $.struct("SubscribeParams", () => ({
+  /* @__PURE__ */ $.struct("SubscribeParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     delivery: $.optional(SubscriptionDeliveryOptions),
@@ -2609,16 +2753,18 @@ export const SubscribeParams: $.StructCodec<$t.SubscribeParams> =
   }));
 
 export const SubscribeView: $.StructCodec<$t.SubscribeView> =
-  $.struct("SubscribeView", () => ({ turns: $.optional($.nominalInteger) }));
+  /* @__PURE__ */ $.struct("SubscribeView", () => ({ turns: $.optional($.nominalInteger) }));
 
 export const SubscriptionDeliveryOptions: $.StructCodec<$t.SubscriptionDeliveryOptions> =
-  $.struct("SubscriptionDeliveryOptions", () => ({ maxLatencyMs: $.optional($.nominalInteger) }));
+  /* @__PURE__ */ $.struct("SubscriptionDeliveryOptions", () => ({
+    maxLatencyMs: $.optional($.nominalInteger),
+  }));
 
 export const SubscribeResult: $.StructCodec<$t.SubscribeResult> =
-  $.struct("SubscribeResult", () => ({ snapshot: $.optional(Snapshot) }));
+  /* @__PURE__ */ $.struct("SubscribeResult", () => ({ snapshot: $.optional(Snapshot) }));
 
 export const AuthenticateParams: $.StructCodec<$t.AuthenticateParams, "channel"> =
-  $.struct("AuthenticateParams", () => ({
+  /* @__PURE__ */ $.struct("AuthenticateParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     resource: $.string,
@@ -2630,110 +2776,117 @@ export const AuthenticateParams: $.StructCodec<$t.AuthenticateParams, "channel">
   }));
 
 export const AuthenticateTargetKind: $.Codec<$t.AuthenticateTargetKind> =
-  $.enumeration("AuthenticateTargetKind", ["mcpServer"], $.string);
+  /* @__PURE__ */ $.enumeration("AuthenticateTargetKind", ["mcpServer"], $.string);
 
 export const McpServerAuthenticateTarget: $.StructCodec<$t.McpServerAuthenticateTarget, "kind"> =
-  $.struct("McpServerAuthenticateTarget", () => ({
+  /* @__PURE__ */ $.struct("McpServerAuthenticateTarget", () => ({
     kind: $.literal("mcpServer"),
     session: URI,
     customizationId: $.string,
   }));
 
 export const AuthenticateTarget: $.UnionCodec<$t.AuthenticateTarget> =
-  $.union("AuthenticateTarget", () => ({
+  /* @__PURE__ */ $.union("AuthenticateTarget", () => ({
     object: $.byTag("kind", [
       ["mcpServer", McpServerAuthenticateTarget],
     ], { unknown: ["string"] }),
   }));
 
 export const AuthenticateResult: $.StructCodec<$t.AuthenticateResult> =
-  $.struct("AuthenticateResult", () => ({}));
+  /* @__PURE__ */ $.struct("AuthenticateResult", () => ({}));
 
 export const JsonRpcErrorCode: $.Codec<$t.JsonRpcErrorCode> =
-  $.alias("JsonRpcErrorCode", () => JsonRpcErrorCodes);
+  /* @__PURE__ */ $.alias("JsonRpcErrorCode", () => JsonRpcErrorCodes);
 
-export const AhpErrorCode: $.Codec<$t.AhpErrorCode> = $.alias("AhpErrorCode", () => AhpErrorCodes);
+export const AhpErrorCode: $.Codec<$t.AhpErrorCode> =
+  /* @__PURE__ */ $.alias("AhpErrorCode", () => AhpErrorCodes);
 
 export const AuthRequiredErrorData: $.StructCodec<$t.AuthRequiredErrorData> =
-  $.struct("AuthRequiredErrorData", () => ({ resources: $.array(ProtectedResourceMetadata) }));
+  /* @__PURE__ */ $.struct("AuthRequiredErrorData", () => ({
+    resources: $.array(ProtectedResourceMetadata),
+  }));
 
 export const PermissionDeniedErrorData: $.StructCodec<$t.PermissionDeniedErrorData> =
-  $.struct("PermissionDeniedErrorData", () => ({ request: $.optional(ResourceRequestParams) }));
+  /* @__PURE__ */ $.struct("PermissionDeniedErrorData", () => ({
+    request: $.optional(ResourceRequestParams),
+  }));
 
 export const UnsupportedProtocolVersionErrorData: $.StructCodec<$t.UnsupportedProtocolVersionErrorData> =
-  $.struct("UnsupportedProtocolVersionErrorData", () => ({ supportedVersions: $.array($.string) }));
+  /* @__PURE__ */ $.struct("UnsupportedProtocolVersionErrorData", () => ({
+    supportedVersions: $.array($.string),
+  }));
 
 export const AhpErrorSessionNotFound: $.StructCodec<$t.AhpErrorSessionNotFound, "code"> =
-  $.struct("AhpErrorSessionNotFound", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorSessionNotFound", () => ({
     code: $.literal(-32001),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const AhpErrorProviderNotFound: $.StructCodec<$t.AhpErrorProviderNotFound, "code"> =
-  $.struct("AhpErrorProviderNotFound", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorProviderNotFound", () => ({
     code: $.literal(-32002),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const AhpErrorSessionAlreadyExists: $.StructCodec<$t.AhpErrorSessionAlreadyExists, "code"> =
-  $.struct("AhpErrorSessionAlreadyExists", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorSessionAlreadyExists", () => ({
     code: $.literal(-32003),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const AhpErrorTurnInProgress: $.StructCodec<$t.AhpErrorTurnInProgress, "code"> =
-  $.struct("AhpErrorTurnInProgress", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorTurnInProgress", () => ({
     code: $.literal(-32004),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const AhpErrorUnsupportedProtocolVersion: $.StructCodec<$t.AhpErrorUnsupportedProtocolVersion, "code"> =
-  $.struct("AhpErrorUnsupportedProtocolVersion", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorUnsupportedProtocolVersion", () => ({
     code: $.literal(-32005),
     message: $.string,
     data: UnsupportedProtocolVersionErrorData,
   }));
 
 export const AhpErrorAuthRequired: $.StructCodec<$t.AhpErrorAuthRequired, "code"> =
-  $.struct("AhpErrorAuthRequired", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorAuthRequired", () => ({
     code: $.literal(-32007),
     message: $.string,
     data: AuthRequiredErrorData,
   }));
 
 export const AhpErrorNotFound: $.StructCodec<$t.AhpErrorNotFound, "code"> =
-  $.struct("AhpErrorNotFound", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorNotFound", () => ({
     code: $.literal(-32008),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const AhpErrorPermissionDenied: $.StructCodec<$t.AhpErrorPermissionDenied, "code"> =
-  $.struct("AhpErrorPermissionDenied", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorPermissionDenied", () => ({
     code: $.literal(-32009),
     message: $.string,
     data: PermissionDeniedErrorData,
   }));
 
 export const AhpErrorAlreadyExists: $.StructCodec<$t.AhpErrorAlreadyExists, "code"> =
-  $.struct("AhpErrorAlreadyExists", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorAlreadyExists", () => ({
     code: $.literal(-32010),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const AhpErrorConflict: $.StructCodec<$t.AhpErrorConflict, "code"> =
-  $.struct("AhpErrorConflict", () => ({
+  /* @__PURE__ */ $.struct("AhpErrorConflict", () => ({
     code: $.literal(-32011),
     message: $.string,
     data: $.optional($.unknown),
   }));
 
-export const AhpError: $.UnionCodec<$t.AhpError> = $.union("AhpError", () => ({
+export const AhpError: $.UnionCodec<$t.AhpError> = /* @__PURE__ */ $.union("AhpError", () => ({
   object: $.byTag("code", [
     [-32001, AhpErrorSessionNotFound],
     [-32002, AhpErrorProviderNotFound],
@@ -2749,7 +2902,7 @@ export const AhpError: $.UnionCodec<$t.AhpError> = $.union("AhpError", () => ({
 }));
 
 export const JsonRpcRequest: $.StructCodec<$t.JsonRpcRequest, "jsonrpc"> =
-  $.struct("JsonRpcRequest", () => ({
+  /* @__PURE__ */ $.struct("JsonRpcRequest", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.string,
@@ -2757,7 +2910,7 @@ export const JsonRpcRequest: $.StructCodec<$t.JsonRpcRequest, "jsonrpc"> =
   }));
 
 export const JsonRpcNotification: $.StructCodec<$t.JsonRpcNotification, "jsonrpc"> =
-  $.struct("JsonRpcNotification", () => ({
+  /* @__PURE__ */ $.struct("JsonRpcNotification", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.string,
     params: $.optional($.unknown),
@@ -2765,41 +2918,43 @@ export const JsonRpcNotification: $.StructCodec<$t.JsonRpcNotification, "jsonrpc
   }));
 
 export const JsonRpcSuccessResponse: $.StructCodec<$t.JsonRpcSuccessResponse, "jsonrpc"> =
-  $.struct("JsonRpcSuccessResponse", () => ({
+  /* @__PURE__ */ $.struct("JsonRpcSuccessResponse", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     result: $.unknown,
   }));
 
 export const JsonRpcErrorResponseError: $.StructCodec<$t.JsonRpcErrorResponseError> =
-  $.struct("JsonRpcErrorResponseError", () => ({
+  /* @__PURE__ */ $.struct("JsonRpcErrorResponseError", () => ({
     code: $.nominalInteger,
     message: $.string,
     data: $.optional($.unknown),
   }));
 
 export const JsonRpcErrorResponse: $.StructCodec<$t.JsonRpcErrorResponse, "jsonrpc"> =
-  $.struct("JsonRpcErrorResponse", () => ({
+  /* @__PURE__ */ $.struct("JsonRpcErrorResponse", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     error: JsonRpcErrorResponseError,
   }));
 
-export const JsonRpcResponse: $.UnionCodec<$t.JsonRpcResponse> = $.union("JsonRpcResponse", () => ({
-  object: $.bestFit([JsonRpcErrorResponse, JsonRpcSuccessResponse]),
-}));
+export const JsonRpcResponse: $.UnionCodec<$t.JsonRpcResponse> =
+  /* @__PURE__ */ $.union("JsonRpcResponse", () => ({
+    object: $.bestFit([JsonRpcErrorResponse, JsonRpcSuccessResponse]),
+  }));
 
-export const JsonRpcMessage: $.UnionCodec<$t.JsonRpcMessage> = $.union("JsonRpcMessage", () => ({
-  object: $.bestFit([
-    JsonRpcErrorResponse,
-    JsonRpcRequest,
-    JsonRpcSuccessResponse,
-    JsonRpcNotification,
-  ]),
-}));
+export const JsonRpcMessage: $.UnionCodec<$t.JsonRpcMessage> =
+  /* @__PURE__ */ $.union("JsonRpcMessage", () => ({
+    object: $.bestFit([
+      JsonRpcErrorResponse,
+      JsonRpcRequest,
+      JsonRpcSuccessResponse,
+      JsonRpcNotification,
+    ]),
+  }));
 
 export const AhpRequestInitialize: $.StructCodec<$t.AhpRequestInitialize, "jsonrpc" | "method"> =
-  $.struct("AhpRequestInitialize", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestInitialize", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("initialize"),
@@ -2807,7 +2962,7 @@ export const AhpRequestInitialize: $.StructCodec<$t.AhpRequestInitialize, "jsonr
   }));
 
 export const AhpRequestPing: $.StructCodec<$t.AhpRequestPing, "jsonrpc" | "method"> =
-  $.struct("AhpRequestPing", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestPing", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("ping"),
@@ -2815,7 +2970,7 @@ export const AhpRequestPing: $.StructCodec<$t.AhpRequestPing, "jsonrpc" | "metho
   }));
 
 export const AhpRequestReconnect: $.StructCodec<$t.AhpRequestReconnect, "jsonrpc" | "method"> =
-  $.struct("AhpRequestReconnect", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestReconnect", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("reconnect"),
@@ -2823,7 +2978,7 @@ export const AhpRequestReconnect: $.StructCodec<$t.AhpRequestReconnect, "jsonrpc
   }));
 
 export const AhpRequestSubscribe: $.StructCodec<$t.AhpRequestSubscribe, "jsonrpc" | "method"> =
-  $.struct("AhpRequestSubscribe", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestSubscribe", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("subscribe"),
@@ -2831,7 +2986,7 @@ export const AhpRequestSubscribe: $.StructCodec<$t.AhpRequestSubscribe, "jsonrpc
   }));
 
 export const AhpRequestCreateSession: $.StructCodec<$t.AhpRequestCreateSession, "jsonrpc" | "method"> =
-  $.struct("AhpRequestCreateSession", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestCreateSession", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("createSession"),
@@ -2839,7 +2994,7 @@ export const AhpRequestCreateSession: $.StructCodec<$t.AhpRequestCreateSession, 
   }));
 
 export const AhpRequestDisposeSession: $.StructCodec<$t.AhpRequestDisposeSession, "jsonrpc" | "method"> =
-  $.struct("AhpRequestDisposeSession", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestDisposeSession", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("disposeSession"),
@@ -2847,7 +3002,7 @@ export const AhpRequestDisposeSession: $.StructCodec<$t.AhpRequestDisposeSession
   }));
 
 export const AhpRequestCreateChat: $.StructCodec<$t.AhpRequestCreateChat, "jsonrpc" | "method"> =
-  $.struct("AhpRequestCreateChat", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestCreateChat", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("createChat"),
@@ -2855,7 +3010,7 @@ export const AhpRequestCreateChat: $.StructCodec<$t.AhpRequestCreateChat, "jsonr
   }));
 
 export const AhpRequestDisposeChat: $.StructCodec<$t.AhpRequestDisposeChat, "jsonrpc" | "method"> =
-  $.struct("AhpRequestDisposeChat", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestDisposeChat", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("disposeChat"),
@@ -2863,7 +3018,7 @@ export const AhpRequestDisposeChat: $.StructCodec<$t.AhpRequestDisposeChat, "jso
   }));
 
 export const AhpRequestMoveChat: $.StructCodec<$t.AhpRequestMoveChat, "jsonrpc" | "method"> =
-  $.struct("AhpRequestMoveChat", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestMoveChat", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("moveChat"),
@@ -2871,7 +3026,7 @@ export const AhpRequestMoveChat: $.StructCodec<$t.AhpRequestMoveChat, "jsonrpc" 
   }));
 
 export const AhpRequestCreateTerminal: $.StructCodec<$t.AhpRequestCreateTerminal, "jsonrpc" | "method"> =
-  $.struct("AhpRequestCreateTerminal", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestCreateTerminal", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("createTerminal"),
@@ -2879,7 +3034,7 @@ export const AhpRequestCreateTerminal: $.StructCodec<$t.AhpRequestCreateTerminal
   }));
 
 export const AhpRequestDisposeTerminal: $.StructCodec<$t.AhpRequestDisposeTerminal, "jsonrpc" | "method"> =
-  $.struct("AhpRequestDisposeTerminal", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestDisposeTerminal", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("disposeTerminal"),
@@ -2887,7 +3042,7 @@ export const AhpRequestDisposeTerminal: $.StructCodec<$t.AhpRequestDisposeTermin
   }));
 
 export const AhpRequestCreateResourceWatch: $.StructCodec<$t.AhpRequestCreateResourceWatch, "jsonrpc" | "method"> =
-  $.struct("AhpRequestCreateResourceWatch", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestCreateResourceWatch", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("createResourceWatch"),
@@ -2895,7 +3050,7 @@ export const AhpRequestCreateResourceWatch: $.StructCodec<$t.AhpRequestCreateRes
   }));
 
 export const AhpRequestListSessions: $.StructCodec<$t.AhpRequestListSessions, "jsonrpc" | "method"> =
-  $.struct("AhpRequestListSessions", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestListSessions", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("listSessions"),
@@ -2903,7 +3058,7 @@ export const AhpRequestListSessions: $.StructCodec<$t.AhpRequestListSessions, "j
   }));
 
 export const AhpRequestResourceRead: $.StructCodec<$t.AhpRequestResourceRead, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceRead", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceRead", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceRead"),
@@ -2911,7 +3066,7 @@ export const AhpRequestResourceRead: $.StructCodec<$t.AhpRequestResourceRead, "j
   }));
 
 export const AhpRequestResourceWrite: $.StructCodec<$t.AhpRequestResourceWrite, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceWrite", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceWrite", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceWrite"),
@@ -2919,7 +3074,7 @@ export const AhpRequestResourceWrite: $.StructCodec<$t.AhpRequestResourceWrite, 
   }));
 
 export const AhpRequestResourceList: $.StructCodec<$t.AhpRequestResourceList, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceList", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceList", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceList"),
@@ -2927,7 +3082,7 @@ export const AhpRequestResourceList: $.StructCodec<$t.AhpRequestResourceList, "j
   }));
 
 export const AhpRequestResourceCopy: $.StructCodec<$t.AhpRequestResourceCopy, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceCopy", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceCopy", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceCopy"),
@@ -2935,7 +3090,7 @@ export const AhpRequestResourceCopy: $.StructCodec<$t.AhpRequestResourceCopy, "j
   }));
 
 export const AhpRequestResourceDelete: $.StructCodec<$t.AhpRequestResourceDelete, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceDelete", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceDelete", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceDelete"),
@@ -2943,7 +3098,7 @@ export const AhpRequestResourceDelete: $.StructCodec<$t.AhpRequestResourceDelete
   }));
 
 export const AhpRequestResourceMove: $.StructCodec<$t.AhpRequestResourceMove, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceMove", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceMove", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceMove"),
@@ -2951,7 +3106,7 @@ export const AhpRequestResourceMove: $.StructCodec<$t.AhpRequestResourceMove, "j
   }));
 
 export const AhpRequestResourceResolve: $.StructCodec<$t.AhpRequestResourceResolve, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceResolve", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceResolve", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceResolve"),
@@ -2959,7 +3114,7 @@ export const AhpRequestResourceResolve: $.StructCodec<$t.AhpRequestResourceResol
   }));
 
 export const AhpRequestResourceMkdir: $.StructCodec<$t.AhpRequestResourceMkdir, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceMkdir", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceMkdir", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceMkdir"),
@@ -2967,7 +3122,7 @@ export const AhpRequestResourceMkdir: $.StructCodec<$t.AhpRequestResourceMkdir, 
   }));
 
 export const AhpRequestResourceRequest: $.StructCodec<$t.AhpRequestResourceRequest, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResourceRequest", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResourceRequest", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceRequest"),
@@ -2975,7 +3130,7 @@ export const AhpRequestResourceRequest: $.StructCodec<$t.AhpRequestResourceReque
   }));
 
 export const AhpRequestFetchTurns: $.StructCodec<$t.AhpRequestFetchTurns, "jsonrpc" | "method"> =
-  $.struct("AhpRequestFetchTurns", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestFetchTurns", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("fetchTurns"),
@@ -2983,7 +3138,7 @@ export const AhpRequestFetchTurns: $.StructCodec<$t.AhpRequestFetchTurns, "jsonr
   }));
 
 export const AhpRequestAuthenticate: $.StructCodec<$t.AhpRequestAuthenticate, "jsonrpc" | "method"> =
-  $.struct("AhpRequestAuthenticate", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestAuthenticate", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("authenticate"),
@@ -2991,7 +3146,7 @@ export const AhpRequestAuthenticate: $.StructCodec<$t.AhpRequestAuthenticate, "j
   }));
 
 export const AhpRequestResolveSessionConfig: $.StructCodec<$t.AhpRequestResolveSessionConfig, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResolveSessionConfig", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResolveSessionConfig", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resolveSessionConfig"),
@@ -2999,7 +3154,7 @@ export const AhpRequestResolveSessionConfig: $.StructCodec<$t.AhpRequestResolveS
   }));
 
 export const AhpRequestSessionConfigCompletions: $.StructCodec<$t.AhpRequestSessionConfigCompletions, "jsonrpc" | "method"> =
-  $.struct("AhpRequestSessionConfigCompletions", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestSessionConfigCompletions", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("sessionConfigCompletions"),
@@ -3007,7 +3162,7 @@ export const AhpRequestSessionConfigCompletions: $.StructCodec<$t.AhpRequestSess
   }));
 
 export const AhpRequestCompletions: $.StructCodec<$t.AhpRequestCompletions, "jsonrpc" | "method"> =
-  $.struct("AhpRequestCompletions", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestCompletions", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("completions"),
@@ -3015,7 +3170,7 @@ export const AhpRequestCompletions: $.StructCodec<$t.AhpRequestCompletions, "jso
   }));
 
 export const AhpRequestInvokeChangesetOperation: $.StructCodec<$t.AhpRequestInvokeChangesetOperation, "jsonrpc" | "method"> =
-  $.struct("AhpRequestInvokeChangesetOperation", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestInvokeChangesetOperation", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("invokeChangesetOperation"),
@@ -3023,7 +3178,7 @@ export const AhpRequestInvokeChangesetOperation: $.StructCodec<$t.AhpRequestInvo
   }));
 
 export const AhpRequestListAutomationTriggerDefinitions: $.StructCodec<$t.AhpRequestListAutomationTriggerDefinitions, "jsonrpc" | "method"> =
-  $.struct("AhpRequestListAutomationTriggerDefinitions", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestListAutomationTriggerDefinitions", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("listAutomationTriggerDefinitions"),
@@ -3031,7 +3186,7 @@ export const AhpRequestListAutomationTriggerDefinitions: $.StructCodec<$t.AhpReq
   }));
 
 export const AhpRequestRunAutomation: $.StructCodec<$t.AhpRequestRunAutomation, "jsonrpc" | "method"> =
-  $.struct("AhpRequestRunAutomation", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestRunAutomation", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("runAutomation"),
@@ -3039,7 +3194,7 @@ export const AhpRequestRunAutomation: $.StructCodec<$t.AhpRequestRunAutomation, 
   }));
 
 export const AhpRequestFetchAutomationRuns: $.StructCodec<$t.AhpRequestFetchAutomationRuns, "jsonrpc" | "method"> =
-  $.struct("AhpRequestFetchAutomationRuns", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestFetchAutomationRuns", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("fetchAutomationRuns"),
@@ -3047,7 +3202,7 @@ export const AhpRequestFetchAutomationRuns: $.StructCodec<$t.AhpRequestFetchAuto
   }));
 
 export const AhpRequestListCanvasTypes: $.StructCodec<$t.AhpRequestListCanvasTypes, "jsonrpc" | "method"> =
-  $.struct("AhpRequestListCanvasTypes", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestListCanvasTypes", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("listCanvasTypes"),
@@ -3055,7 +3210,7 @@ export const AhpRequestListCanvasTypes: $.StructCodec<$t.AhpRequestListCanvasTyp
   }));
 
 export const AhpRequestOpenCanvas: $.StructCodec<$t.AhpRequestOpenCanvas, "jsonrpc" | "method"> =
-  $.struct("AhpRequestOpenCanvas", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestOpenCanvas", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("openCanvas"),
@@ -3063,7 +3218,7 @@ export const AhpRequestOpenCanvas: $.StructCodec<$t.AhpRequestOpenCanvas, "jsonr
   }));
 
 export const AhpRequestResolveCanvasSource: $.StructCodec<$t.AhpRequestResolveCanvasSource, "jsonrpc" | "method"> =
-  $.struct("AhpRequestResolveCanvasSource", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestResolveCanvasSource", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resolveCanvasSource"),
@@ -3071,7 +3226,7 @@ export const AhpRequestResolveCanvasSource: $.StructCodec<$t.AhpRequestResolveCa
   }));
 
 export const AhpRequestInvokeCanvasAction: $.StructCodec<$t.AhpRequestInvokeCanvasAction, "jsonrpc" | "method"> =
-  $.struct("AhpRequestInvokeCanvasAction", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestInvokeCanvasAction", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("invokeCanvasAction"),
@@ -3079,7 +3234,7 @@ export const AhpRequestInvokeCanvasAction: $.StructCodec<$t.AhpRequestInvokeCanv
   }));
 
 export const AhpRequestRestartCanvasProvider: $.StructCodec<$t.AhpRequestRestartCanvasProvider, "jsonrpc" | "method"> =
-  $.struct("AhpRequestRestartCanvasProvider", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestRestartCanvasProvider", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("restartCanvasProvider"),
@@ -3087,57 +3242,58 @@ export const AhpRequestRestartCanvasProvider: $.StructCodec<$t.AhpRequestRestart
   }));
 
 export const AhpRequestCloseCanvas: $.StructCodec<$t.AhpRequestCloseCanvas, "jsonrpc" | "method"> =
-  $.struct("AhpRequestCloseCanvas", () => ({
+  /* @__PURE__ */ $.struct("AhpRequestCloseCanvas", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("closeCanvas"),
     params: CloseCanvasParams,
   }));
 
-export const AhpRequest: $.UnionCodec<$t.AhpRequest> = $.union("AhpRequest", () => ({
-  object: $.byTag("method", [
-    ["initialize", AhpRequestInitialize],
-    ["ping", AhpRequestPing],
-    ["reconnect", AhpRequestReconnect],
-    ["subscribe", AhpRequestSubscribe],
-    ["createSession", AhpRequestCreateSession],
-    ["disposeSession", AhpRequestDisposeSession],
-    ["createChat", AhpRequestCreateChat],
-    ["disposeChat", AhpRequestDisposeChat],
-    ["moveChat", AhpRequestMoveChat],
-    ["createTerminal", AhpRequestCreateTerminal],
-    ["disposeTerminal", AhpRequestDisposeTerminal],
-    ["createResourceWatch", AhpRequestCreateResourceWatch],
-    ["listSessions", AhpRequestListSessions],
-    ["resourceRead", AhpRequestResourceRead],
-    ["resourceWrite", AhpRequestResourceWrite],
-    ["resourceList", AhpRequestResourceList],
-    ["resourceCopy", AhpRequestResourceCopy],
-    ["resourceDelete", AhpRequestResourceDelete],
-    ["resourceMove", AhpRequestResourceMove],
-    ["resourceResolve", AhpRequestResourceResolve],
-    ["resourceMkdir", AhpRequestResourceMkdir],
-    ["resourceRequest", AhpRequestResourceRequest],
-    ["fetchTurns", AhpRequestFetchTurns],
-    ["authenticate", AhpRequestAuthenticate],
-    ["resolveSessionConfig", AhpRequestResolveSessionConfig],
-    ["sessionConfigCompletions", AhpRequestSessionConfigCompletions],
-    ["completions", AhpRequestCompletions],
-    ["invokeChangesetOperation", AhpRequestInvokeChangesetOperation],
-    ["listAutomationTriggerDefinitions", AhpRequestListAutomationTriggerDefinitions],
-    ["runAutomation", AhpRequestRunAutomation],
-    ["fetchAutomationRuns", AhpRequestFetchAutomationRuns],
-    ["listCanvasTypes", AhpRequestListCanvasTypes],
-    ["openCanvas", AhpRequestOpenCanvas],
-    ["resolveCanvasSource", AhpRequestResolveCanvasSource],
-    ["invokeCanvasAction", AhpRequestInvokeCanvasAction],
-    ["restartCanvasProvider", AhpRequestRestartCanvasProvider],
-    ["closeCanvas", AhpRequestCloseCanvas],
-  ], { unknown: ["string"] }),
-}));
+export const AhpRequest: $.UnionCodec<$t.AhpRequest> =
+  /* @__PURE__ */ $.union("AhpRequest", () => ({
+    object: $.byTag("method", [
+      ["initialize", AhpRequestInitialize],
+      ["ping", AhpRequestPing],
+      ["reconnect", AhpRequestReconnect],
+      ["subscribe", AhpRequestSubscribe],
+      ["createSession", AhpRequestCreateSession],
+      ["disposeSession", AhpRequestDisposeSession],
+      ["createChat", AhpRequestCreateChat],
+      ["disposeChat", AhpRequestDisposeChat],
+      ["moveChat", AhpRequestMoveChat],
+      ["createTerminal", AhpRequestCreateTerminal],
+      ["disposeTerminal", AhpRequestDisposeTerminal],
+      ["createResourceWatch", AhpRequestCreateResourceWatch],
+      ["listSessions", AhpRequestListSessions],
+      ["resourceRead", AhpRequestResourceRead],
+      ["resourceWrite", AhpRequestResourceWrite],
+      ["resourceList", AhpRequestResourceList],
+      ["resourceCopy", AhpRequestResourceCopy],
+      ["resourceDelete", AhpRequestResourceDelete],
+      ["resourceMove", AhpRequestResourceMove],
+      ["resourceResolve", AhpRequestResourceResolve],
+      ["resourceMkdir", AhpRequestResourceMkdir],
+      ["resourceRequest", AhpRequestResourceRequest],
+      ["fetchTurns", AhpRequestFetchTurns],
+      ["authenticate", AhpRequestAuthenticate],
+      ["resolveSessionConfig", AhpRequestResolveSessionConfig],
+      ["sessionConfigCompletions", AhpRequestSessionConfigCompletions],
+      ["completions", AhpRequestCompletions],
+      ["invokeChangesetOperation", AhpRequestInvokeChangesetOperation],
+      ["listAutomationTriggerDefinitions", AhpRequestListAutomationTriggerDefinitions],
+      ["runAutomation", AhpRequestRunAutomation],
+      ["fetchAutomationRuns", AhpRequestFetchAutomationRuns],
+      ["listCanvasTypes", AhpRequestListCanvasTypes],
+      ["openCanvas", AhpRequestOpenCanvas],
+      ["resolveCanvasSource", AhpRequestResolveCanvasSource],
+      ["invokeCanvasAction", AhpRequestInvokeCanvasAction],
+      ["restartCanvasProvider", AhpRequestRestartCanvasProvider],
+      ["closeCanvas", AhpRequestCloseCanvas],
+    ], { unknown: ["string"] }),
+  }));
 
 export const AhpServerRequestResourceRead: $.StructCodec<$t.AhpServerRequestResourceRead, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceRead", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceRead", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceRead"),
@@ -3145,7 +3301,7 @@ export const AhpServerRequestResourceRead: $.StructCodec<$t.AhpServerRequestReso
   }));
 
 export const AhpServerRequestResourceWrite: $.StructCodec<$t.AhpServerRequestResourceWrite, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceWrite", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceWrite", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceWrite"),
@@ -3153,7 +3309,7 @@ export const AhpServerRequestResourceWrite: $.StructCodec<$t.AhpServerRequestRes
   }));
 
 export const AhpServerRequestResourceList: $.StructCodec<$t.AhpServerRequestResourceList, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceList", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceList", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceList"),
@@ -3161,7 +3317,7 @@ export const AhpServerRequestResourceList: $.StructCodec<$t.AhpServerRequestReso
   }));
 
 export const AhpServerRequestResourceCopy: $.StructCodec<$t.AhpServerRequestResourceCopy, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceCopy", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceCopy", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceCopy"),
@@ -3169,7 +3325,7 @@ export const AhpServerRequestResourceCopy: $.StructCodec<$t.AhpServerRequestReso
   }));
 
 export const AhpServerRequestResourceDelete: $.StructCodec<$t.AhpServerRequestResourceDelete, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceDelete", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceDelete", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceDelete"),
@@ -3177,7 +3333,7 @@ export const AhpServerRequestResourceDelete: $.StructCodec<$t.AhpServerRequestRe
   }));
 
 export const AhpServerRequestResourceMove: $.StructCodec<$t.AhpServerRequestResourceMove, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceMove", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceMove", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceMove"),
@@ -3185,7 +3341,7 @@ export const AhpServerRequestResourceMove: $.StructCodec<$t.AhpServerRequestReso
   }));
 
 export const AhpServerRequestResourceResolve: $.StructCodec<$t.AhpServerRequestResourceResolve, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceResolve", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceResolve", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceResolve"),
@@ -3193,7 +3349,7 @@ export const AhpServerRequestResourceResolve: $.StructCodec<$t.AhpServerRequestR
   }));
 
 export const AhpServerRequestResourceMkdir: $.StructCodec<$t.AhpServerRequestResourceMkdir, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceMkdir", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceMkdir", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceMkdir"),
@@ -3201,7 +3357,7 @@ export const AhpServerRequestResourceMkdir: $.StructCodec<$t.AhpServerRequestRes
   }));
 
 export const AhpServerRequestResourceRequest: $.StructCodec<$t.AhpServerRequestResourceRequest, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestResourceRequest", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestResourceRequest", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("resourceRequest"),
@@ -3209,7 +3365,7 @@ export const AhpServerRequestResourceRequest: $.StructCodec<$t.AhpServerRequestR
   }));
 
 export const AhpServerRequestCreateResourceWatch: $.StructCodec<$t.AhpServerRequestCreateResourceWatch, "jsonrpc" | "method"> =
-  $.struct("AhpServerRequestCreateResourceWatch", () => ({
+  /* @__PURE__ */ $.struct("AhpServerRequestCreateResourceWatch", () => ({
     jsonrpc: $.literal("2.0"),
     id: $.nominalInteger,
     method: $.literal("createResourceWatch"),
@@ -3217,7 +3373,7 @@ export const AhpServerRequestCreateResourceWatch: $.StructCodec<$t.AhpServerRequ
   }));
 
 export const AhpServerRequest: $.UnionCodec<$t.AhpServerRequest> =
-  $.union("AhpServerRequest", () => ({
+  /* @__PURE__ */ $.union("AhpServerRequest", () => ({
     object: $.byTag("method", [
       ["resourceRead", AhpServerRequestResourceRead],
       ["resourceWrite", AhpServerRequestResourceWrite],
@@ -3233,21 +3389,21 @@ export const AhpServerRequest: $.UnionCodec<$t.AhpServerRequest> =
   }));
 
 export const AhpClientNotificationUnsubscribe: $.StructCodec<$t.AhpClientNotificationUnsubscribe, "jsonrpc" | "method"> =
-  $.struct("AhpClientNotificationUnsubscribe", () => ({
+  /* @__PURE__ */ $.struct("AhpClientNotificationUnsubscribe", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("unsubscribe"),
     params: UnsubscribeParams,
   }));
 
 export const AhpClientNotificationDispatchAction: $.StructCodec<$t.AhpClientNotificationDispatchAction, "jsonrpc" | "method"> =
-  $.struct("AhpClientNotificationDispatchAction", () => ({
+  /* @__PURE__ */ $.struct("AhpClientNotificationDispatchAction", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("dispatchAction"),
     params: DispatchActionParams,
   }));
 
 export const AhpClientNotification: $.UnionCodec<$t.AhpClientNotification> =
-  $.union("AhpClientNotification", () => ({
+  /* @__PURE__ */ $.union("AhpClientNotification", () => ({
     object: $.byTag("method", [
       ["unsubscribe", AhpClientNotificationUnsubscribe],
       ["dispatchAction", AhpClientNotificationDispatchAction],
@@ -3255,70 +3411,70 @@ export const AhpClientNotification: $.UnionCodec<$t.AhpClientNotification> =
   }));
 
 export const AhpServerNotificationAction: $.StructCodec<$t.AhpServerNotificationAction, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationAction", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationAction", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("action"),
     params: ActionEnvelope,
   }));
 
 export const AhpServerNotificationRootSessionAdded: $.StructCodec<$t.AhpServerNotificationRootSessionAdded, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationRootSessionAdded", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationRootSessionAdded", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("root/sessionAdded"),
     params: SessionAddedParams,
   }));
 
 export const AhpServerNotificationRootSessionRemoved: $.StructCodec<$t.AhpServerNotificationRootSessionRemoved, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationRootSessionRemoved", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationRootSessionRemoved", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("root/sessionRemoved"),
     params: SessionRemovedParams,
   }));
 
 export const AhpServerNotificationRootSessionSummaryChanged: $.StructCodec<$t.AhpServerNotificationRootSessionSummaryChanged, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationRootSessionSummaryChanged", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationRootSessionSummaryChanged", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("root/sessionSummaryChanged"),
     params: SessionSummaryChangedParams,
   }));
 
 export const AhpServerNotificationRootProgress: $.StructCodec<$t.AhpServerNotificationRootProgress, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationRootProgress", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationRootProgress", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("root/progress"),
     params: ProgressParams,
   }));
 
 export const AhpServerNotificationAuthRequired: $.StructCodec<$t.AhpServerNotificationAuthRequired, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationAuthRequired", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationAuthRequired", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("auth/required"),
     params: AuthRequiredParams,
   }));
 
 export const AhpServerNotificationOtlpExportLogs: $.StructCodec<$t.AhpServerNotificationOtlpExportLogs, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationOtlpExportLogs", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationOtlpExportLogs", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("otlp/exportLogs"),
     params: OtlpExportLogsParams,
   }));
 
 export const AhpServerNotificationOtlpExportTraces: $.StructCodec<$t.AhpServerNotificationOtlpExportTraces, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationOtlpExportTraces", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationOtlpExportTraces", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("otlp/exportTraces"),
     params: OtlpExportTracesParams,
   }));
 
 export const AhpServerNotificationOtlpExportMetrics: $.StructCodec<$t.AhpServerNotificationOtlpExportMetrics, "jsonrpc" | "method"> =
-  $.struct("AhpServerNotificationOtlpExportMetrics", () => ({
+  /* @__PURE__ */ $.struct("AhpServerNotificationOtlpExportMetrics", () => ({
     jsonrpc: $.literal("2.0"),
     method: $.literal("otlp/exportMetrics"),
     params: OtlpExportMetricsParams,
   }));
 
 export const AhpServerNotification: $.UnionCodec<$t.AhpServerNotification> =
-  $.union("AhpServerNotification", () => ({
+  /* @__PURE__ */ $.union("AhpServerNotification", () => ({
     object: $.byTag("method", [
       ["action", AhpServerNotificationAction],
       ["root/sessionAdded", AhpServerNotificationRootSessionAdded],
@@ -3332,53 +3488,54 @@ export const AhpServerNotification: $.UnionCodec<$t.AhpServerNotification> =
     ], { unknown: ["string"] }),
   }));
 
-export const AhpNotification: $.UnionCodec<$t.AhpNotification> = $.union("AhpNotification", () => ({
-  object: $.byTag("method", [
-    ["unsubscribe", AhpClientNotificationUnsubscribe],
-    ["dispatchAction", AhpClientNotificationDispatchAction],
-    ["action", AhpServerNotificationAction],
-    ["root/sessionAdded", AhpServerNotificationRootSessionAdded],
-    ["root/sessionRemoved", AhpServerNotificationRootSessionRemoved],
-    ["root/sessionSummaryChanged", AhpServerNotificationRootSessionSummaryChanged],
-    ["root/progress", AhpServerNotificationRootProgress],
-    ["auth/required", AhpServerNotificationAuthRequired],
-    ["otlp/exportLogs", AhpServerNotificationOtlpExportLogs],
-    ["otlp/exportTraces", AhpServerNotificationOtlpExportTraces],
-    ["otlp/exportMetrics", AhpServerNotificationOtlpExportMetrics],
-  ], { unknown: ["string"] }),
-}));
+export const AhpNotification: $.UnionCodec<$t.AhpNotification> =
+  /* @__PURE__ */ $.union("AhpNotification", () => ({
+    object: $.byTag("method", [
+      ["unsubscribe", AhpClientNotificationUnsubscribe],
+      ["dispatchAction", AhpClientNotificationDispatchAction],
+      ["action", AhpServerNotificationAction],
+      ["root/sessionAdded", AhpServerNotificationRootSessionAdded],
+      ["root/sessionRemoved", AhpServerNotificationRootSessionRemoved],
+      ["root/sessionSummaryChanged", AhpServerNotificationRootSessionSummaryChanged],
+      ["root/progress", AhpServerNotificationRootProgress],
+      ["auth/required", AhpServerNotificationAuthRequired],
+      ["otlp/exportLogs", AhpServerNotificationOtlpExportLogs],
+      ["otlp/exportTraces", AhpServerNotificationOtlpExportTraces],
+      ["otlp/exportMetrics", AhpServerNotificationOtlpExportMetrics],
+    ], { unknown: ["string"] }),
+  }));
 
 export const UnsubscribeParams: $.StructCodec<$t.UnsubscribeParams> =
-  $.struct("UnsubscribeParams", () => ({ channel: URI }));
+  /* @__PURE__ */ $.struct("UnsubscribeParams", () => ({ channel: URI }));
 
 export const DispatchActionParams: $.StructCodec<$t.DispatchActionParams> =
-  $.struct("DispatchActionParams", () => ({
+  /* @__PURE__ */ $.struct("DispatchActionParams", () => ({
     channel: URI,
     clientSeq: $.nominalInteger,
     action: StateAction,
   }));
 
 export const AuthRequiredReason: $.Codec<$t.AuthRequiredReason> =
-  $.enumeration("AuthRequiredReason", ["required", "expired"], $.string);
+  /* @__PURE__ */ $.enumeration("AuthRequiredReason", ["required", "expired"], $.string);
 
 export const AuthRequiredParams: $.StructCodec<$t.AuthRequiredParams> =
-  $.struct("AuthRequiredParams", () => ({
+  /* @__PURE__ */ $.struct("AuthRequiredParams", () => ({
     channel: URI,
     resource: ProtectedResourceMetadata,
     reason: $.optional(AuthRequiredReason),
   }));
 
 export const ContentEncoding: $.Codec<$t.ContentEncoding> =
-  $.enumeration("ContentEncoding", ["base64", "utf-8"]);
+  /* @__PURE__ */ $.enumeration("ContentEncoding", ["base64", "utf-8"]);
 
 export const ResourceType: $.Codec<$t.ResourceType> =
-  $.enumeration("ResourceType", ["file", "directory", "symlink"], $.string);
+  /* @__PURE__ */ $.enumeration("ResourceType", ["file", "directory", "symlink"], $.string);
 
 export const ResourceWriteMode: $.Codec<$t.ResourceWriteMode> =
-  $.enumeration("ResourceWriteMode", ["truncate", "append", "insert"]);
+  /* @__PURE__ */ $.enumeration("ResourceWriteMode", ["truncate", "append", "insert"]);
 
 export const ResourceReadParams: $.StructCodec<$t.ResourceReadParams, "channel"> =
-  $.struct("ResourceReadParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceReadParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: $.string,
@@ -3388,7 +3545,7 @@ export const ResourceReadParams: $.StructCodec<$t.ResourceReadParams, "channel">
   }));
 
 export const ResourceReadResult: $.StructCodec<$t.ResourceReadResult> =
-  $.struct("ResourceReadResult", () => ({
+  /* @__PURE__ */ $.struct("ResourceReadResult", () => ({
     data: $.string,
     encoding: ContentEncoding,
     contentType: $.optional($.string),
@@ -3396,7 +3553,7 @@ export const ResourceReadResult: $.StructCodec<$t.ResourceReadResult> =
   }));
 
 export const ResourceWriteParams: $.StructCodec<$t.ResourceWriteParams, "channel"> =
-  $.struct("ResourceWriteParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceWriteParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
@@ -3410,26 +3567,26 @@ export const ResourceWriteParams: $.StructCodec<$t.ResourceWriteParams, "channel
   }));
 
 export const ResourceWriteResult: $.StructCodec<$t.ResourceWriteResult> =
-  $.struct("ResourceWriteResult", () => ({}));
+  /* @__PURE__ */ $.struct("ResourceWriteResult", () => ({}));
 
 export const ResourceListParams: $.StructCodec<$t.ResourceListParams, "channel"> =
-  $.struct("ResourceListParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceListParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
   }));
 
 export const DirectoryEntryType: $.Codec<$t.DirectoryEntryType> =
-  $.enumeration("DirectoryEntryType", ["file", "directory"], $.string);
+  /* @__PURE__ */ $.enumeration("DirectoryEntryType", ["file", "directory"], $.string);
 
 export const DirectoryEntry: $.StructCodec<$t.DirectoryEntry> =
-  $.struct("DirectoryEntry", () => ({ name: $.string, type: DirectoryEntryType }));
+  /* @__PURE__ */ $.struct("DirectoryEntry", () => ({ name: $.string, type: DirectoryEntryType }));
 
 export const ResourceListResult: $.StructCodec<$t.ResourceListResult> =
-  $.struct("ResourceListResult", () => ({ entries: $.array(DirectoryEntry) }));
+  /* @__PURE__ */ $.struct("ResourceListResult", () => ({ entries: $.array(DirectoryEntry) }));
 
 export const ResourceCopyParams: $.StructCodec<$t.ResourceCopyParams, "channel"> =
-  $.struct("ResourceCopyParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceCopyParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     source: URI,
@@ -3438,10 +3595,10 @@ export const ResourceCopyParams: $.StructCodec<$t.ResourceCopyParams, "channel">
   }));
 
 export const ResourceCopyResult: $.StructCodec<$t.ResourceCopyResult> =
-  $.struct("ResourceCopyResult", () => ({}));
+  /* @__PURE__ */ $.struct("ResourceCopyResult", () => ({}));
 
 export const ResourceMoveParams: $.StructCodec<$t.ResourceMoveParams, "channel"> =
-  $.struct("ResourceMoveParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceMoveParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     source: URI,
@@ -3450,10 +3607,10 @@ export const ResourceMoveParams: $.StructCodec<$t.ResourceMoveParams, "channel">
   }));
 
 export const ResourceMoveResult: $.StructCodec<$t.ResourceMoveResult> =
-  $.struct("ResourceMoveResult", () => ({}));
+  /* @__PURE__ */ $.struct("ResourceMoveResult", () => ({}));
 
 export const ResourceDeleteParams: $.StructCodec<$t.ResourceDeleteParams, "channel"> =
-  $.struct("ResourceDeleteParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceDeleteParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
@@ -3461,10 +3618,10 @@ export const ResourceDeleteParams: $.StructCodec<$t.ResourceDeleteParams, "chann
   }));
 
 export const ResourceDeleteResult: $.StructCodec<$t.ResourceDeleteResult> =
-  $.struct("ResourceDeleteResult", () => ({}));
+  /* @__PURE__ */ $.struct("ResourceDeleteResult", () => ({}));
 
 export const ResourceResolveParams: $.StructCodec<$t.ResourceResolveParams, "channel"> =
-  $.struct("ResourceResolveParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceResolveParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
@@ -3472,7 +3629,7 @@ export const ResourceResolveParams: $.StructCodec<$t.ResourceResolveParams, "cha
   }));
 
 export const ResourceResolveResult: $.StructCodec<$t.ResourceResolveResult> =
-  $.struct("ResourceResolveResult", () => ({
+  /* @__PURE__ */ $.struct("ResourceResolveResult", () => ({
     uri: URI,
     type: ResourceType,
     size: $.optional($.nominalInteger),
@@ -3483,17 +3640,17 @@ export const ResourceResolveResult: $.StructCodec<$t.ResourceResolveResult> =
   }));
 
 export const ResourceMkdirParams: $.StructCodec<$t.ResourceMkdirParams, "channel"> =
-  $.struct("ResourceMkdirParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceMkdirParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
   }));
 
 export const ResourceMkdirResult: $.StructCodec<$t.ResourceMkdirResult> =
-  $.struct("ResourceMkdirResult", () => ({}));
+  /* @__PURE__ */ $.struct("ResourceMkdirResult", () => ({}));
 
 export const ResourceRequestParams: $.StructCodec<$t.ResourceRequestParams, "channel"> =
-  $.struct("ResourceRequestParams", () => ({
+  /* @__PURE__ */ $.struct("ResourceRequestParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
@@ -3502,72 +3659,80 @@ export const ResourceRequestParams: $.StructCodec<$t.ResourceRequestParams, "cha
   }));
 
 export const ResourceRequestResult: $.StructCodec<$t.ResourceRequestResult> =
-  $.struct("ResourceRequestResult", () => ({}));
+  /* @__PURE__ */ $.struct("ResourceRequestResult", () => ({}));
 
-export const URI: $.Codec<$t.URI> = $.alias("URI", () => $.string);
+export const URI: $.Codec<$t.URI> = /* @__PURE__ */ $.alias("URI", () => $.string);
 
 export const StringOrMarkdownObject: $.StructCodec<$t.StringOrMarkdownObject> =
-  $.struct("StringOrMarkdownObject", () => ({ markdown: $.string }));
+  /* @__PURE__ */ $.struct("StringOrMarkdownObject", () => ({ markdown: $.string }));
 
 export const StringOrMarkdown: $.UnionCodec<$t.StringOrMarkdown> =
-  $.union("StringOrMarkdown", () => ({ string: $.string, object: StringOrMarkdownObject }));
+  /* @__PURE__ */ $.union("StringOrMarkdown", () => ({
+    string: $.string,
+    object: StringOrMarkdownObject,
+  }));
 
-export const JsonPrimitive: $.UnionCodec<$t.JsonPrimitive> = $.union("JsonPrimitive", () => ({
-  null: $.nil,
-  boolean: $.boolean,
-  number: $.number,
-  string: $.string,
+export const JsonPrimitive: $.UnionCodec<$t.JsonPrimitive> =
+  /* @__PURE__ */ $.union("JsonPrimitive", () => ({
+    null: $.nil,
+    boolean: $.boolean,
+    number: $.number,
+    string: $.string,
+  }));
+
+export const SnapshotState: $.UnionCodec<$t.SnapshotState> =
+  /* @__PURE__ */ $.union("SnapshotState", () => ({
+    object: $.byKeys([
+      [SessionState, [], [
+        "provider",
+        "title",
+        "status",
+        "lifecycle",
+        "activeClients",
+        "chats",
+      ]],
+      [ChatState, [], ["resource", "title", "status", "modifiedAt", "turns"]],
+      [CanvasState, [], [
+        "resource",
+        "identity",
+        "title",
+        "trust",
+        "availability",
+        "revision",
+      ]],
+      [AutomationState, ["entries"], []],
+      [AnnotationsState, ["annotations"], []],
+      [RootState, ["agents"], []],
+      [AutomationRunState, [], ["resource", "automation", "origin", "lifecycle", "sessions"]],
+      [ChangesetState, ["status", "files"], []],
+      [TerminalState, [], ["title", "content", "lifecycle", "claim"]],
+      [ChatCanvasState, [], ["instanceId", "extensionId", "canvasId"]],
+      [ResourceWatchState, ["root", "recursive"], []],
+    ], $.bestFit([
+      SessionState,
+      ChatState,
+      CanvasState,
+      AutomationState,
+      AnnotationsState,
+      RootState,
+      AutomationRunState,
+      ChangesetState,
+      TerminalState,
+      ChatCanvasState,
+      ResourceWatchState,
+    ])),
+  }));
+
+export const Snapshot: $.StructCodec<$t.Snapshot> = /* @__PURE__ */ $.struct("Snapshot", () => ({
+  resource: URI,
+  state: SnapshotState,
+  fromSeq: $.nominalInteger,
 }));
-
-export const SnapshotState: $.UnionCodec<$t.SnapshotState> = $.union("SnapshotState", () => ({
-  object: $.byKeys([
-    [SessionState, [], [
-      "provider",
-      "title",
-      "status",
-      "lifecycle",
-      "activeClients",
-      "chats",
-    ]],
-    [ChatState, [], ["resource", "title", "status", "modifiedAt", "turns"]],
-    [CanvasState, [], [
-      "resource",
-      "identity",
-      "title",
-      "trust",
-      "availability",
-      "revision",
-    ]],
-    [AutomationState, ["entries"], []],
-    [AnnotationsState, ["annotations"], []],
-    [RootState, ["agents"], []],
-    [AutomationRunState, [], ["resource", "automation", "origin", "lifecycle", "sessions"]],
-    [ChangesetState, ["status", "files"], []],
-    [TerminalState, [], ["title", "content", "lifecycle", "claim"]],
-    [ChatCanvasState, [], ["instanceId", "extensionId", "canvasId"]],
-    [ResourceWatchState, ["root", "recursive"], []],
-  ], $.bestFit([
-    SessionState,
-    ChatState,
-    CanvasState,
-    AutomationState,
-    AnnotationsState,
-    RootState,
-    AutomationRunState,
-    ChangesetState,
-    TerminalState,
-    ChatCanvasState,
-    ResourceWatchState,
-  ])),
-}));
-
-export const Snapshot: $.StructCodec<$t.Snapshot> =
-  $.struct("Snapshot", () => ({ resource: URI, state: SnapshotState, fromSeq: $.nominalInteger }));
 
 export const IconTheme: $.Codec<$t.IconTheme> =
-  $.enumeration("IconTheme", ["light", "dark"], $.string);
+  /* @__PURE__ */ $.enumeration("IconTheme", ["light", "dark"], $.string);
 
-export const Icon: $.StructCodec<$t.Icon> = $.struct("Icon", () => ({
+export const Icon: $.StructCodec<$t.Icon> = /* @__PURE__ */ $.struct("Icon", () => ({
   src: URI,
   contentType: $.optional($.string),
   sizes: $.optional($.array($.string)),
@@ -3575,7 +3740,7 @@ export const Icon: $.StructCodec<$t.Icon> = $.struct("Icon", () => ({
 }));
 
 export const ProtectedResourceMetadata: $.StructCodec<$t.ProtectedResourceMetadata> =
-  $.struct("ProtectedResourceMetadata", () => ({
+  /* @__PURE__ */ $.struct("ProtectedResourceMetadata", () => ({
     resource: $.string,
     resource_name: $.optional($.string),
     authorization_servers: $.optional($.array($.string)),
@@ -3590,7 +3755,7 @@ export const ProtectedResourceMetadata: $.StructCodec<$t.ProtectedResourceMetada
   }));
 
 export const ConfigPropertySchemaType: $.Codec<$t.ConfigPropertySchemaType> =
-  $.enumeration("ConfigPropertySchemaType", [
+  /* @__PURE__ */ $.enumeration("ConfigPropertySchemaType", [
     "string",
     "number",
     "boolean",
@@ -3599,7 +3764,7 @@ export const ConfigPropertySchemaType: $.Codec<$t.ConfigPropertySchemaType> =
   ], $.string);
 
 export const ConfigPropertySchema: $.StructCodec<$t.ConfigPropertySchema> =
-  $.struct("ConfigPropertySchema", () => ({
+  /* @__PURE__ */ $.struct("ConfigPropertySchema", () => ({
     type: ConfigPropertySchemaType,
     title: $.string,
     description: $.optional($.string),
@@ -3617,56 +3782,60 @@ export const ConfigPropertySchema: $.StructCodec<$t.ConfigPropertySchema> =
   }));
 
 export const ConfigSchema: $.StructCodec<$t.ConfigSchema, "type"> =
-  $.struct("ConfigSchema", () => ({
+  /* @__PURE__ */ $.struct("ConfigSchema", () => ({
     type: $.literal("object"),
     properties: $.map(ConfigPropertySchema),
     required: $.optional($.array($.string)),
   }));
 
 export const TextPosition: $.StructCodec<$t.TextPosition> =
-  $.struct("TextPosition", () => ({ line: $.nominalInteger, character: $.nominalInteger }));
+  /* @__PURE__ */ $.struct("TextPosition", () => ({
+    line: $.nominalInteger,
+    character: $.nominalInteger,
+  }));
 
 export const TextRange: $.StructCodec<$t.TextRange> =
-  $.struct("TextRange", () => ({ start: TextPosition, end: TextPosition }));
+  /* @__PURE__ */ $.struct("TextRange", () => ({ start: TextPosition, end: TextPosition }));
 
 export const TextSelection: $.StructCodec<$t.TextSelection> =
-  $.struct("TextSelection", () => ({ range: TextRange }));
+  /* @__PURE__ */ $.struct("TextSelection", () => ({ range: TextRange }));
 
-export const ContentRef: $.StructCodec<$t.ContentRef> = $.struct("ContentRef", () => ({
-  uri: URI,
-  sizeHint: $.optional($.nominalInteger),
-  contentType: $.optional($.string),
-  nonce: $.optional($.string),
-}));
+export const ContentRef: $.StructCodec<$t.ContentRef> =
+  /* @__PURE__ */ $.struct("ContentRef", () => ({
+    uri: URI,
+    sizeHint: $.optional($.nominalInteger),
+    contentType: $.optional($.string),
+    nonce: $.optional($.string),
+  }));
 
-export const FileEdit: $.StructCodec<$t.FileEdit> = $.struct("FileEdit", () => ({
+export const FileEdit: $.StructCodec<$t.FileEdit> = /* @__PURE__ */ $.struct("FileEdit", () => ({
   before: $.optional(FileEditSide),
   after: $.optional(FileEditSide),
   diff: $.optional(FileEditDiffStats),
 }));
 
 export const FileEditSide: $.StructCodec<$t.FileEditSide> =
-  $.struct("FileEditSide", () => ({ uri: URI, content: ContentRef }));
+  /* @__PURE__ */ $.struct("FileEditSide", () => ({ uri: URI, content: ContentRef }));
 
 export const FileEditDiffStats: $.StructCodec<$t.FileEditDiffStats> =
-  $.struct("FileEditDiffStats", () => ({
+  /* @__PURE__ */ $.struct("FileEditDiffStats", () => ({
     added: $.optional($.nominalInteger),
     removed: $.optional($.nominalInteger),
   }));
 
 export const FileEditCollection: $.StructCodec<$t.FileEditCollection> =
-  $.struct("FileEditCollection", () => ({ items: $.array(FileEdit) }));
+  /* @__PURE__ */ $.struct("FileEditCollection", () => ({ items: $.array(FileEdit) }));
 
 export const FileEditBefore: $.Codec<$t.FileEditBefore> =
-  $.alias("FileEditBefore", () => FileEditSide);
+  /* @__PURE__ */ $.alias("FileEditBefore", () => FileEditSide);
 
 export const FileEditAfter: $.Codec<$t.FileEditAfter> =
-  $.alias("FileEditAfter", () => FileEditSide);
+  /* @__PURE__ */ $.alias("FileEditAfter", () => FileEditSide);
 
 export const FileEditDiff: $.Codec<$t.FileEditDiff> =
-  $.alias("FileEditDiff", () => FileEditDiffStats);
+  /* @__PURE__ */ $.alias("FileEditDiff", () => FileEditDiffStats);
 
-export const UsageInfo: $.StructCodec<$t.UsageInfo> = $.struct("UsageInfo", () => ({
+export const UsageInfo: $.StructCodec<$t.UsageInfo> = /* @__PURE__ */ $.struct("UsageInfo", () => ({
   inputTokens: $.optional($.nominalInteger),
   outputTokens: $.optional($.nominalInteger),
   model: $.optional($.string),
@@ -3674,7 +3843,7 @@ export const UsageInfo: $.StructCodec<$t.UsageInfo> = $.struct("UsageInfo", () =
   _meta: $.optional($.map($.unknown)),
 }));
 
-export const ErrorInfo: $.StructCodec<$t.ErrorInfo> = $.struct("ErrorInfo", () => ({
+export const ErrorInfo: $.StructCodec<$t.ErrorInfo> = /* @__PURE__ */ $.struct("ErrorInfo", () => ({
   errorType: $.string,
   message: $.string,
   stack: $.optional($.string),
@@ -3682,45 +3851,60 @@ export const ErrorInfo: $.StructCodec<$t.ErrorInfo> = $.struct("ErrorInfo", () =
 }));
 
 export const OtlpExportLogsParams: $.StructCodec<$t.OtlpExportLogsParams> =
-  $.struct("OtlpExportLogsParams", () => ({ channel: URI, payload: $.map($.unknown) }));
+  /* @__PURE__ */ $.struct("OtlpExportLogsParams", () => ({
+    channel: URI,
+    payload: $.map($.unknown),
+  }));
 
 export const OtlpExportTracesParams: $.StructCodec<$t.OtlpExportTracesParams> =
-  $.struct("OtlpExportTracesParams", () => ({ channel: URI, payload: $.map($.unknown) }));
+  /* @__PURE__ */ $.struct("OtlpExportTracesParams", () => ({
+    channel: URI,
+    payload: $.map($.unknown),
+  }));
 
 export const OtlpExportMetricsParams: $.StructCodec<$t.OtlpExportMetricsParams> =
-  $.struct("OtlpExportMetricsParams", () => ({ channel: URI, payload: $.map($.unknown) }));
+  /* @__PURE__ */ $.struct("OtlpExportMetricsParams", () => ({
+    channel: URI,
+    payload: $.map($.unknown),
+  }));
 
 export const TelemetryCapabilities: $.StructCodec<$t.TelemetryCapabilities> =
-  $.struct("TelemetryCapabilities", () => ({
+  /* @__PURE__ */ $.struct("TelemetryCapabilities", () => ({
     logs: $.optional(URI),
     traces: $.optional(URI),
     metrics: $.optional(URI),
   }));
 
 export const ResourceWatchChangedActionChanges: $.StructCodec<$t.ResourceWatchChangedActionChanges> =
-  $.struct("ResourceWatchChangedActionChanges", () => ({ items: $.array(ResourceChange) }));
+  /* @__PURE__ */ $.struct("ResourceWatchChangedActionChanges", () => ({
+    items: $.array(ResourceChange),
+  }));
 
 export const ResourceWatchChangedAction: $.StructCodec<$t.ResourceWatchChangedAction, "type"> =
-  $.struct("ResourceWatchChangedAction", () => ({
+  /* @__PURE__ */ $.struct("ResourceWatchChangedAction", () => ({
     type: $.literal("resourceWatch/changed"),
     changes: ResourceWatchChangedActionChanges,
   }));
 
 export const ResourceWatchAction: $.UnionCodec<$t.ResourceWatchAction> =
-  $.union("ResourceWatchAction", () => ({
+  /* @__PURE__ */ $.union("ResourceWatchAction", () => ({
     object: $.byTag("type", [
       ["resourceWatch/changed", ResourceWatchChangedAction],
     ], { unknown: ["string"] }),
   }));
 
 export const CreateResourceWatchParamsExcludes: $.StructCodec<$t.CreateResourceWatchParamsExcludes> =
-  $.struct("CreateResourceWatchParamsExcludes", () => ({ items: $.array($.string) }));
+  /* @__PURE__ */ $.struct("CreateResourceWatchParamsExcludes", () => ({
+    items: $.array($.string),
+  }));
 
 export const CreateResourceWatchParamsIncludes: $.StructCodec<$t.CreateResourceWatchParamsIncludes> =
-  $.struct("CreateResourceWatchParamsIncludes", () => ({ items: $.array($.string) }));
+  /* @__PURE__ */ $.struct("CreateResourceWatchParamsIncludes", () => ({
+    items: $.array($.string),
+  }));
 
 export const CreateResourceWatchParams: $.StructCodec<$t.CreateResourceWatchParams, "channel"> =
-  $.struct("CreateResourceWatchParams", () => ({
+  /* @__PURE__ */ $.struct("CreateResourceWatchParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     uri: URI,
@@ -3730,16 +3914,16 @@ export const CreateResourceWatchParams: $.StructCodec<$t.CreateResourceWatchPara
   }));
 
 export const CreateResourceWatchResult: $.StructCodec<$t.CreateResourceWatchResult> =
-  $.struct("CreateResourceWatchResult", () => ({ channel: URI }));
+  /* @__PURE__ */ $.struct("CreateResourceWatchResult", () => ({ channel: URI }));
 
 export const ResourceWatchStateExcludes: $.StructCodec<$t.ResourceWatchStateExcludes> =
-  $.struct("ResourceWatchStateExcludes", () => ({ items: $.array($.string) }));
+  /* @__PURE__ */ $.struct("ResourceWatchStateExcludes", () => ({ items: $.array($.string) }));
 
 export const ResourceWatchStateIncludes: $.StructCodec<$t.ResourceWatchStateIncludes> =
-  $.struct("ResourceWatchStateIncludes", () => ({ items: $.array($.string) }));
+  /* @__PURE__ */ $.struct("ResourceWatchStateIncludes", () => ({ items: $.array($.string) }));
 
 export const ResourceWatchState: $.StructCodec<$t.ResourceWatchState> =
-  $.struct("ResourceWatchState", () => ({
+  /* @__PURE__ */ $.struct("ResourceWatchState", () => ({
     root: URI,
     recursive: $.boolean,
     excludes: $.optional(ResourceWatchStateExcludes),
@@ -3747,47 +3931,48 @@ export const ResourceWatchState: $.StructCodec<$t.ResourceWatchState> =
   }));
 
 export const ResourceChangeType: $.Codec<$t.ResourceChangeType> =
-  $.enumeration("ResourceChangeType", ["added", "updated", "deleted"]);
+  /* @__PURE__ */ $.enumeration("ResourceChangeType", ["added", "updated", "deleted"]);
 
 export const ResourceChange: $.StructCodec<$t.ResourceChange> =
-  $.struct("ResourceChange", () => ({ uri: URI, type: ResourceChangeType }));
+  /* @__PURE__ */ $.struct("ResourceChange", () => ({ uri: URI, type: ResourceChangeType }));
 
 export const RootAgentsChangedAction: $.StructCodec<$t.RootAgentsChangedAction, "type"> =
-  $.struct("RootAgentsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("RootAgentsChangedAction", () => ({
     type: $.literal("root/agentsChanged"),
     agents: $.array(AgentInfo),
   }));
 
 export const RootActiveSessionsChangedAction: $.StructCodec<$t.RootActiveSessionsChangedAction, "type"> =
-  $.struct("RootActiveSessionsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("RootActiveSessionsChangedAction", () => ({
     type: $.literal("root/activeSessionsChanged"),
     activeSessions: $.nominalInteger,
   }));
 
 export const RootTerminalsChangedAction: $.StructCodec<$t.RootTerminalsChangedAction, "type"> =
-  $.struct("RootTerminalsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("RootTerminalsChangedAction", () => ({
     type: $.literal("root/terminalsChanged"),
     terminals: $.array(TerminalInfo),
   }));
 
 export const RootConfigChangedAction: $.StructCodec<$t.RootConfigChangedAction, "type"> =
-  $.struct("RootConfigChangedAction", () => ({
+  /* @__PURE__ */ $.struct("RootConfigChangedAction", () => ({
     type: $.literal("root/configChanged"),
     config: $.map($.unknown),
     replace: $.optional($.boolean),
   }));
 
-export const RootAction: $.UnionCodec<$t.RootAction> = $.union("RootAction", () => ({
-  object: $.byTag("type", [
-    ["root/agentsChanged", RootAgentsChangedAction],
-    ["root/activeSessionsChanged", RootActiveSessionsChangedAction],
-    ["root/terminalsChanged", RootTerminalsChangedAction],
-    ["root/configChanged", RootConfigChangedAction],
-  ], { unknown: ["string"] }),
-}));
+export const RootAction: $.UnionCodec<$t.RootAction> =
+  /* @__PURE__ */ $.union("RootAction", () => ({
+    object: $.byTag("type", [
+      ["root/agentsChanged", RootAgentsChangedAction],
+      ["root/activeSessionsChanged", RootActiveSessionsChangedAction],
+      ["root/terminalsChanged", RootTerminalsChangedAction],
+      ["root/configChanged", RootConfigChangedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const ListSessionsParams: $.StructCodec<$t.ListSessionsParams, "channel"> =
-  $.struct("ListSessionsParams", () => ({
+  /* @__PURE__ */ $.struct("ListSessionsParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     limit: $.optional($.nominalInteger),
@@ -3795,13 +3980,13 @@ export const ListSessionsParams: $.StructCodec<$t.ListSessionsParams, "channel">
   }));
 
 export const ListSessionsResult: $.StructCodec<$t.ListSessionsResult> =
-  $.struct("ListSessionsResult", () => ({
+  /* @__PURE__ */ $.struct("ListSessionsResult", () => ({
     nextCursor: $.optional($.string),
     items: $.array(SessionSummary),
   }));
 
 export const ResolveSessionConfigParams: $.StructCodec<$t.ResolveSessionConfigParams, "channel"> =
-  $.struct("ResolveSessionConfigParams", () => ({
+  /* @__PURE__ */ $.struct("ResolveSessionConfigParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     provider: $.optional($.string),
@@ -3810,13 +3995,13 @@ export const ResolveSessionConfigParams: $.StructCodec<$t.ResolveSessionConfigPa
   }));
 
 export const ResolveSessionConfigResult: $.StructCodec<$t.ResolveSessionConfigResult> =
-  $.struct("ResolveSessionConfigResult", () => ({
+  /* @__PURE__ */ $.struct("ResolveSessionConfigResult", () => ({
     schema: SessionConfigSchema,
     values: $.map($.unknown),
   }));
 
 export const SessionConfigCompletionsParams: $.StructCodec<$t.SessionConfigCompletionsParams, "channel"> =
-  $.struct("SessionConfigCompletionsParams", () => ({
+  /* @__PURE__ */ $.struct("SessionConfigCompletionsParams", () => ({
     channel: $.literal("ahp-root://"),
     _meta: $.optional($.map($.unknown)),
     provider: $.optional($.string),
@@ -3827,30 +4012,32 @@ export const SessionConfigCompletionsParams: $.StructCodec<$t.SessionConfigCompl
   }));
 
 export const SessionConfigValueItem: $.StructCodec<$t.SessionConfigValueItem> =
-  $.struct("SessionConfigValueItem", () => ({
+  /* @__PURE__ */ $.struct("SessionConfigValueItem", () => ({
     value: $.string,
     label: $.string,
     description: $.optional($.string),
   }));
 
 export const SessionConfigCompletionsResult: $.StructCodec<$t.SessionConfigCompletionsResult> =
-  $.struct("SessionConfigCompletionsResult", () => ({ items: $.array(SessionConfigValueItem) }));
+  /* @__PURE__ */ $.struct("SessionConfigCompletionsResult", () => ({
+    items: $.array(SessionConfigValueItem),
+  }));
 
 export const SessionAddedParams: $.StructCodec<$t.SessionAddedParams> =
-  $.struct("SessionAddedParams", () => ({ channel: URI, summary: SessionSummary }));
+  /* @__PURE__ */ $.struct("SessionAddedParams", () => ({ channel: URI, summary: SessionSummary }));
 
 export const SessionRemovedParams: $.StructCodec<$t.SessionRemovedParams> =
-  $.struct("SessionRemovedParams", () => ({ channel: URI, session: URI }));
+  /* @__PURE__ */ $.struct("SessionRemovedParams", () => ({ channel: URI, session: URI }));
 
 export const SessionSummaryChangedParams: $.StructCodec<$t.SessionSummaryChangedParams> =
-  $.struct("SessionSummaryChangedParams", () => ({
+  /* @__PURE__ */ $.struct("SessionSummaryChangedParams", () => ({
     channel: URI,
     session: URI,
     changes: PartialSessionSummary,
   }));
 
 export const PartialSessionSummary: $.StructCodec<$t.PartialSessionSummary> =
-  $.struct("PartialSessionSummary", () => ({
+  /* @__PURE__ */ $.struct("PartialSessionSummary", () => ({
     provider: $.optional($.string),
     title: $.optional($.string),
     status: $.optional(SessionStatus),
@@ -3868,15 +4055,16 @@ export const PartialSessionSummary: $.StructCodec<$t.PartialSessionSummary> =
     defaultChat: $.optional(URI),
   }));
 
-export const ProgressParams: $.StructCodec<$t.ProgressParams> = $.struct("ProgressParams", () => ({
-  channel: URI,
-  progressToken: $.string,
-  progress: $.nominalInteger,
-  total: $.optional($.nominalInteger),
-  message: $.optional($.string),
-}));
+export const ProgressParams: $.StructCodec<$t.ProgressParams> =
+  /* @__PURE__ */ $.struct("ProgressParams", () => ({
+    channel: URI,
+    progressToken: $.string,
+    progress: $.nominalInteger,
+    total: $.optional($.nominalInteger),
+    message: $.optional($.string),
+  }));
 
-export const RootState: $.StructCodec<$t.RootState> = $.struct("RootState", () => ({
+export const RootState: $.StructCodec<$t.RootState> = /* @__PURE__ */ $.struct("RootState", () => ({
   agents: $.array(AgentInfo),
   activeSessions: $.optional($.nominalInteger),
   terminals: $.optional($.array(TerminalInfo)),
@@ -3885,9 +4073,12 @@ export const RootState: $.StructCodec<$t.RootState> = $.struct("RootState", () =
 }));
 
 export const RootConfigState: $.StructCodec<$t.RootConfigState> =
-  $.struct("RootConfigState", () => ({ schema: ConfigSchema, values: $.map($.unknown) }));
+  /* @__PURE__ */ $.struct("RootConfigState", () => ({
+    schema: ConfigSchema,
+    values: $.map($.unknown),
+  }));
 
-export const AgentInfo: $.StructCodec<$t.AgentInfo> = $.struct("AgentInfo", () => ({
+export const AgentInfo: $.StructCodec<$t.AgentInfo> = /* @__PURE__ */ $.struct("AgentInfo", () => ({
   provider: $.string,
   displayName: $.string,
   description: $.string,
@@ -3898,28 +4089,28 @@ export const AgentInfo: $.StructCodec<$t.AgentInfo> = $.struct("AgentInfo", () =
 }));
 
 export const AgentCapabilities: $.StructCodec<$t.AgentCapabilities> =
-  $.struct("AgentCapabilities", () => ({
+  /* @__PURE__ */ $.struct("AgentCapabilities", () => ({
     multipleChats: $.optional(MultipleChatsCapability),
     multipleWorkingDirectories: $.optional(MultipleWorkingDirectoriesCapability),
   }));
 
 export const MultipleChatsCapability: $.StructCodec<$t.MultipleChatsCapability> =
-  $.struct("MultipleChatsCapability", () => ({
+  /* @__PURE__ */ $.struct("MultipleChatsCapability", () => ({
     fork: $.optional($.boolean),
     sideChat: $.optional($.boolean),
   }));
 
 export const MultipleWorkingDirectoriesCapability: $.StructCodec<$t.MultipleWorkingDirectoriesCapability> =
-  $.struct("MultipleWorkingDirectoriesCapability", () => ({
+  /* @__PURE__ */ $.struct("MultipleWorkingDirectoriesCapability", () => ({
     immutablePrimary: $.optional($.boolean),
     primaryReplacement: $.optional($.boolean),
   }));
 
 export const PolicyState: $.Codec<$t.PolicyState> =
-  $.enumeration("PolicyState", ["enabled", "disabled", "unconfigured"]);
+  /* @__PURE__ */ $.enumeration("PolicyState", ["enabled", "disabled", "unconfigured"]);
 
 export const SessionModelInfo: $.StructCodec<$t.SessionModelInfo> =
-  $.struct("SessionModelInfo", () => ({
+  /* @__PURE__ */ $.struct("SessionModelInfo", () => ({
     id: $.string,
     provider: $.string,
     name: $.string,
@@ -3934,38 +4125,41 @@ export const SessionModelInfo: $.StructCodec<$t.SessionModelInfo> =
   }));
 
 export const ModelSelection: $.StructCodec<$t.ModelSelection> =
-  $.struct("ModelSelection", () => ({ id: $.string, config: $.optional($.map(JsonPrimitive)) }));
+  /* @__PURE__ */ $.struct("ModelSelection", () => ({
+    id: $.string,
+    config: $.optional($.map(JsonPrimitive)),
+  }));
 
 export const SessionReadyAction: $.StructCodec<$t.SessionReadyAction, "type"> =
-  $.struct("SessionReadyAction", () => ({ type: $.literal("session/ready") }));
+  /* @__PURE__ */ $.struct("SessionReadyAction", () => ({ type: $.literal("session/ready") }));
 
 export const SessionCreationFailedAction: $.StructCodec<$t.SessionCreationFailedAction, "type"> =
-  $.struct("SessionCreationFailedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCreationFailedAction", () => ({
     type: $.literal("session/creationFailed"),
     error: ErrorInfo,
   }));
 
 export const SessionChatAddedAction: $.StructCodec<$t.SessionChatAddedAction, "type"> =
-  $.struct("SessionChatAddedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionChatAddedAction", () => ({
     type: $.literal("session/chatAdded"),
     summary: ChatSummary,
   }));
 
 export const SessionChatRemovedAction: $.StructCodec<$t.SessionChatRemovedAction, "type"> =
-  $.struct("SessionChatRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionChatRemovedAction", () => ({
     type: $.literal("session/chatRemoved"),
     chat: URI,
   }));
 
 export const SessionChatUpdatedAction: $.StructCodec<$t.SessionChatUpdatedAction, "type"> =
-  $.struct("SessionChatUpdatedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionChatUpdatedAction", () => ({
     type: $.literal("session/chatUpdated"),
     chat: URI,
     changes: PartialChatSummary,
   }));
 
 export const PartialChatSummary: $.StructCodec<$t.PartialChatSummary> =
-  $.struct("PartialChatSummary", () => ({
+  /* @__PURE__ */ $.struct("PartialChatSummary", () => ({
     resource: $.optional(URI),
     title: $.optional($.string),
     status: $.optional(SessionStatus),
@@ -3980,123 +4174,123 @@ export const PartialChatSummary: $.StructCodec<$t.PartialChatSummary> =
   }));
 
 export const SessionChatsReorderedAction: $.StructCodec<$t.SessionChatsReorderedAction, "type"> =
-  $.struct("SessionChatsReorderedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionChatsReorderedAction", () => ({
     type: $.literal("session/chatsReordered"),
     chats: $.array(URI),
   }));
 
 export const SessionDefaultChatChangedAction: $.StructCodec<$t.SessionDefaultChatChangedAction, "type"> =
-  $.struct("SessionDefaultChatChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionDefaultChatChangedAction", () => ({
     type: $.literal("session/defaultChatChanged"),
     defaultChat: $.optional(URI),
   }));
 
 export const SessionTitleChangedAction: $.StructCodec<$t.SessionTitleChangedAction, "type"> =
-  $.struct("SessionTitleChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionTitleChangedAction", () => ({
     type: $.literal("session/titleChanged"),
     title: $.string,
   }));
 
 export const SessionIsReadChangedAction: $.StructCodec<$t.SessionIsReadChangedAction, "type"> =
-  $.struct("SessionIsReadChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionIsReadChangedAction", () => ({
     type: $.literal("session/isReadChanged"),
     isRead: $.boolean,
   }));
 
 export const SessionIsArchivedChangedAction: $.StructCodec<$t.SessionIsArchivedChangedAction, "type"> =
-  $.struct("SessionIsArchivedChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionIsArchivedChangedAction", () => ({
     type: $.literal("session/isArchivedChanged"),
     isArchived: $.boolean,
   }));
 
 export const SessionActivityChangedAction: $.StructCodec<$t.SessionActivityChangedAction, "type"> =
-  $.struct("SessionActivityChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionActivityChangedAction", () => ({
     type: $.literal("session/activityChanged"),
     activity: $.optional($.string),
   }));
 
 export const SessionChangesetsChangedAction: $.StructCodec<$t.SessionChangesetsChangedAction, "type"> =
-  $.struct("SessionChangesetsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionChangesetsChangedAction", () => ({
     type: $.literal("session/changesetsChanged"),
     changesets: $.optional($.array(Changeset)),
   }));
 
 export const SessionServerToolsChangedAction: $.StructCodec<$t.SessionServerToolsChangedAction, "type"> =
-  $.struct("SessionServerToolsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionServerToolsChangedAction", () => ({
     type: $.literal("session/serverToolsChanged"),
     tools: $.array(ToolDefinition),
   }));
 
 export const SessionActiveClientSetAction: $.StructCodec<$t.SessionActiveClientSetAction, "type"> =
-  $.struct("SessionActiveClientSetAction", () => ({
+  /* @__PURE__ */ $.struct("SessionActiveClientSetAction", () => ({
     type: $.literal("session/activeClientSet"),
     activeClient: SessionActiveClient,
   }));
 
 export const SessionActiveClientRemovedAction: $.StructCodec<$t.SessionActiveClientRemovedAction, "type"> =
-  $.struct("SessionActiveClientRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionActiveClientRemovedAction", () => ({
     type: $.literal("session/activeClientRemoved"),
     clientId: $.string,
   }));
 
 export const SessionWorkingDirectorySetAction: $.StructCodec<$t.SessionWorkingDirectorySetAction, "type"> =
-  $.struct("SessionWorkingDirectorySetAction", () => ({
+  /* @__PURE__ */ $.struct("SessionWorkingDirectorySetAction", () => ({
     type: $.literal("session/workingDirectorySet"),
     directory: URI,
   }));
 
 export const SessionWorkingDirectoryRemovedAction: $.StructCodec<$t.SessionWorkingDirectoryRemovedAction, "type"> =
-  $.struct("SessionWorkingDirectoryRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionWorkingDirectoryRemovedAction", () => ({
     type: $.literal("session/workingDirectoryRemoved"),
     directory: URI,
   }));
 
 export const SessionWorkingDirectoryReplacedAction: $.StructCodec<$t.SessionWorkingDirectoryReplacedAction, "type"> =
-  $.struct("SessionWorkingDirectoryReplacedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionWorkingDirectoryReplacedAction", () => ({
     type: $.literal("session/workingDirectoryReplaced"),
     directory: URI,
     replacement: URI,
   }));
 
 export const SessionInputNeededSetAction: $.StructCodec<$t.SessionInputNeededSetAction, "type"> =
-  $.struct("SessionInputNeededSetAction", () => ({
+  /* @__PURE__ */ $.struct("SessionInputNeededSetAction", () => ({
     type: $.literal("session/inputNeededSet"),
     request: SessionInputRequest,
   }));
 
 export const SessionInputNeededRemovedAction: $.StructCodec<$t.SessionInputNeededRemovedAction, "type"> =
-  $.struct("SessionInputNeededRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionInputNeededRemovedAction", () => ({
     type: $.literal("session/inputNeededRemoved"),
     id: $.string,
   }));
 
 export const SessionCustomizationsChangedAction: $.StructCodec<$t.SessionCustomizationsChangedAction, "type"> =
-  $.struct("SessionCustomizationsChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCustomizationsChangedAction", () => ({
     type: $.literal("session/customizationsChanged"),
     customizations: $.array(Customization),
   }));
 
 export const SessionCustomizationToggledAction: $.StructCodec<$t.SessionCustomizationToggledAction, "type"> =
-  $.struct("SessionCustomizationToggledAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCustomizationToggledAction", () => ({
     type: $.literal("session/customizationToggled"),
     id: $.string,
     enablement: $.array(CustomizationEnablement),
   }));
 
 export const SessionCustomizationUpdatedAction: $.StructCodec<$t.SessionCustomizationUpdatedAction, "type"> =
-  $.struct("SessionCustomizationUpdatedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCustomizationUpdatedAction", () => ({
     type: $.literal("session/customizationUpdated"),
     customization: Customization,
   }));
 
 export const SessionCustomizationRemovedAction: $.StructCodec<$t.SessionCustomizationRemovedAction, "type"> =
-  $.struct("SessionCustomizationRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCustomizationRemovedAction", () => ({
     type: $.literal("session/customizationRemoved"),
     id: $.string,
   }));
 
 export const SessionMcpServerStateChangedAction: $.StructCodec<$t.SessionMcpServerStateChangedAction, "type"> =
-  $.struct("SessionMcpServerStateChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionMcpServerStateChangedAction", () => ({
     type: $.literal("session/mcpServerStateChanged"),
     id: $.string,
     state: McpServerState,
@@ -4104,87 +4298,88 @@ export const SessionMcpServerStateChangedAction: $.StructCodec<$t.SessionMcpServ
   }));
 
 export const SessionMcpServerStartRequestedAction: $.StructCodec<$t.SessionMcpServerStartRequestedAction, "type"> =
-  $.struct("SessionMcpServerStartRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionMcpServerStartRequestedAction", () => ({
     type: $.literal("session/mcpServerStartRequested"),
     id: $.string,
   }));
 
 export const SessionMcpServerStopRequestedAction: $.StructCodec<$t.SessionMcpServerStopRequestedAction, "type"> =
-  $.struct("SessionMcpServerStopRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionMcpServerStopRequestedAction", () => ({
     type: $.literal("session/mcpServerStopRequested"),
     id: $.string,
   }));
 
 export const SessionMcpServerBackgroundRequestedAction: $.StructCodec<$t.SessionMcpServerBackgroundRequestedAction, "type"> =
-  $.struct("SessionMcpServerBackgroundRequestedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionMcpServerBackgroundRequestedAction", () => ({
     type: $.literal("session/mcpServerBackgroundRequested"),
     id: $.string,
   }));
 
 export const SessionConfigChangedAction: $.StructCodec<$t.SessionConfigChangedAction, "type"> =
-  $.struct("SessionConfigChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionConfigChangedAction", () => ({
     type: $.literal("session/configChanged"),
     config: $.map($.unknown),
     replace: $.optional($.boolean),
   }));
 
 export const SessionMetaChangedAction: $.StructCodec<$t.SessionMetaChangedAction, "type"> =
-  $.struct("SessionMetaChangedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionMetaChangedAction", () => ({
     type: $.literal("session/metaChanged"),
     _meta: $.optional($.map($.unknown)),
   }));
 
 export const SessionCanvasSetAction: $.StructCodec<$t.SessionCanvasSetAction, "type"> =
-  $.struct("SessionCanvasSetAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCanvasSetAction", () => ({
     type: $.literal("session/canvasSet"),
     canvas: CanvasEntry,
   }));
 
 export const SessionCanvasRemovedAction: $.StructCodec<$t.SessionCanvasRemovedAction, "type"> =
-  $.struct("SessionCanvasRemovedAction", () => ({
+  /* @__PURE__ */ $.struct("SessionCanvasRemovedAction", () => ({
     type: $.literal("session/canvasRemoved"),
     resource: URI,
   }));
 
-export const SessionAction: $.UnionCodec<$t.SessionAction> = $.union("SessionAction", () => ({
-  object: $.byTag("type", [
-    ["session/ready", SessionReadyAction],
-    ["session/creationFailed", SessionCreationFailedAction],
-    ["session/chatAdded", SessionChatAddedAction],
-    ["session/chatRemoved", SessionChatRemovedAction],
-    ["session/chatUpdated", SessionChatUpdatedAction],
-    ["session/defaultChatChanged", SessionDefaultChatChangedAction],
-    ["session/titleChanged", SessionTitleChangedAction],
-    ["session/isReadChanged", SessionIsReadChangedAction],
-    ["session/isArchivedChanged", SessionIsArchivedChangedAction],
-    ["session/activityChanged", SessionActivityChangedAction],
-    ["session/changesetsChanged", SessionChangesetsChangedAction],
-    ["session/serverToolsChanged", SessionServerToolsChangedAction],
-    ["session/activeClientSet", SessionActiveClientSetAction],
-    ["session/activeClientRemoved", SessionActiveClientRemovedAction],
-    ["session/workingDirectorySet", SessionWorkingDirectorySetAction],
-    ["session/workingDirectoryRemoved", SessionWorkingDirectoryRemovedAction],
-    ["session/workingDirectoryReplaced", SessionWorkingDirectoryReplacedAction],
-    ["session/inputNeededSet", SessionInputNeededSetAction],
-    ["session/inputNeededRemoved", SessionInputNeededRemovedAction],
-    ["session/customizationsChanged", SessionCustomizationsChangedAction],
-    ["session/customizationToggled", SessionCustomizationToggledAction],
-    ["session/customizationUpdated", SessionCustomizationUpdatedAction],
-    ["session/customizationRemoved", SessionCustomizationRemovedAction],
-    ["session/mcpServerStateChanged", SessionMcpServerStateChangedAction],
-    ["session/mcpServerStartRequested", SessionMcpServerStartRequestedAction],
-    ["session/mcpServerStopRequested", SessionMcpServerStopRequestedAction],
-    ["session/configChanged", SessionConfigChangedAction],
-    ["session/metaChanged", SessionMetaChangedAction],
-    ["session/canvasSet", SessionCanvasSetAction],
-    ["session/canvasRemoved", SessionCanvasRemovedAction],
-    ["session/chatsReordered", SessionChatsReorderedAction],
-    ["session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction],
-  ], { unknown: ["string"] }),
-}));
+export const SessionAction: $.UnionCodec<$t.SessionAction> =
+  /* @__PURE__ */ $.union("SessionAction", () => ({
+    object: $.byTag("type", [
+      ["session/ready", SessionReadyAction],
+      ["session/creationFailed", SessionCreationFailedAction],
+      ["session/chatAdded", SessionChatAddedAction],
+      ["session/chatRemoved", SessionChatRemovedAction],
+      ["session/chatUpdated", SessionChatUpdatedAction],
+      ["session/defaultChatChanged", SessionDefaultChatChangedAction],
+      ["session/titleChanged", SessionTitleChangedAction],
+      ["session/isReadChanged", SessionIsReadChangedAction],
+      ["session/isArchivedChanged", SessionIsArchivedChangedAction],
+      ["session/activityChanged", SessionActivityChangedAction],
+      ["session/changesetsChanged", SessionChangesetsChangedAction],
+      ["session/serverToolsChanged", SessionServerToolsChangedAction],
+      ["session/activeClientSet", SessionActiveClientSetAction],
+      ["session/activeClientRemoved", SessionActiveClientRemovedAction],
+      ["session/workingDirectorySet", SessionWorkingDirectorySetAction],
+      ["session/workingDirectoryRemoved", SessionWorkingDirectoryRemovedAction],
+      ["session/workingDirectoryReplaced", SessionWorkingDirectoryReplacedAction],
+      ["session/inputNeededSet", SessionInputNeededSetAction],
+      ["session/inputNeededRemoved", SessionInputNeededRemovedAction],
+      ["session/customizationsChanged", SessionCustomizationsChangedAction],
+      ["session/customizationToggled", SessionCustomizationToggledAction],
+      ["session/customizationUpdated", SessionCustomizationUpdatedAction],
+      ["session/customizationRemoved", SessionCustomizationRemovedAction],
+      ["session/mcpServerStateChanged", SessionMcpServerStateChangedAction],
+      ["session/mcpServerStartRequested", SessionMcpServerStartRequestedAction],
+      ["session/mcpServerStopRequested", SessionMcpServerStopRequestedAction],
+      ["session/configChanged", SessionConfigChangedAction],
+      ["session/metaChanged", SessionMetaChangedAction],
+      ["session/canvasSet", SessionCanvasSetAction],
+      ["session/canvasRemoved", SessionCanvasRemovedAction],
+      ["session/chatsReordered", SessionChatsReorderedAction],
+      ["session/mcpServerBackgroundRequested", SessionMcpServerBackgroundRequestedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const CreateSessionParams: $.StructCodec<$t.CreateSessionParams> =
-  $.struct("CreateSessionParams", () => ({
+  /* @__PURE__ */ $.struct("CreateSessionParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     provider: $.optional($.string),
@@ -4195,23 +4390,26 @@ export const CreateSessionParams: $.StructCodec<$t.CreateSessionParams> =
   }));
 
 export const DisposeSessionParams: $.StructCodec<$t.DisposeSessionParams> =
-  $.struct("DisposeSessionParams", () => ({ channel: URI, _meta: $.optional($.map($.unknown)) }));
+  /* @__PURE__ */ $.struct("DisposeSessionParams", () => ({
+    channel: URI,
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const FetchTurnsParams: $.StructCodec<$t.FetchTurnsParams> =
-  $.struct("FetchTurnsParams", () => ({
+  /* @__PURE__ */ $.struct("FetchTurnsParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     cursor: $.optional($.string),
   }));
 
 export const FetchTurnsResult: $.StructCodec<$t.FetchTurnsResult> =
-  $.struct("FetchTurnsResult", () => ({}));
+  /* @__PURE__ */ $.struct("FetchTurnsResult", () => ({}));
 
 export const CompletionItemKind: $.Codec<$t.CompletionItemKind> =
-  $.enumeration("CompletionItemKind", ["userMessage"], $.string);
+  /* @__PURE__ */ $.enumeration("CompletionItemKind", ["userMessage"], $.string);
 
 export const CompletionsParams: $.StructCodec<$t.CompletionsParams> =
-  $.struct("CompletionsParams", () => ({
+  /* @__PURE__ */ $.struct("CompletionsParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     kind: CompletionItemKind,
@@ -4219,54 +4417,60 @@ export const CompletionsParams: $.StructCodec<$t.CompletionsParams> =
     offset: $.nominalInteger,
   }));
 
-export const CompletionItem: $.StructCodec<$t.CompletionItem> = $.struct("CompletionItem", () => ({
-  insertText: $.string,
-  rangeStart: $.optional($.nominalInteger),
-  rangeEnd: $.optional($.nominalInteger),
-  attachment: MessageAttachment,
-}));
+export const CompletionItem: $.StructCodec<$t.CompletionItem> =
+  /* @__PURE__ */ $.struct("CompletionItem", () => ({
+    insertText: $.string,
+    rangeStart: $.optional($.nominalInteger),
+    rangeEnd: $.optional($.nominalInteger),
+    attachment: MessageAttachment,
+  }));
 
 export const CompletionsResult: $.StructCodec<$t.CompletionsResult> =
-  $.struct("CompletionsResult", () => ({ items: $.array(CompletionItem) }));
+  /* @__PURE__ */ $.struct("CompletionsResult", () => ({ items: $.array(CompletionItem) }));
 
-export const CustomizationType: $.Codec<$t.CustomizationType> = $.enumeration("CustomizationType", [
-  "plugin",
-  "directory",
-  "agent",
-  "skill",
-  "prompt",
-  "rule",
-  "hook",
-  "mcpServer",
-], $.string);
+export const CustomizationType: $.Codec<$t.CustomizationType> =
+  /* @__PURE__ */ $.enumeration("CustomizationType", [
+    "plugin",
+    "directory",
+    "agent",
+    "skill",
+    "prompt",
+    "rule",
+    "hook",
+    "mcpServer",
+  ], $.string);
 
 export const ChildCustomizationType: $.Codec<$t.ChildCustomizationType> =
-  $.alias("ChildCustomizationType", () => $.subset(CustomizationType, ["agent", "skill", "prompt", "rule", "hook", "mcpServer"]));
+  /* @__PURE__ */ $.alias("ChildCustomizationType", () => $.subset(CustomizationType, ["agent", "skill", "prompt", "rule", "hook", "mcpServer"]));
 
 export const CustomizationEnablementKind: $.Codec<$t.CustomizationEnablementKind> =
-  $.enumeration("CustomizationEnablementKind", ["global", "workspace", "session"], $.string);
+  /* @__PURE__ */ $.enumeration("CustomizationEnablementKind", [
+    "global",
+    "workspace",
+    "session",
+  ], $.string);
 
 export const CustomizationEnablementGlobal: $.StructCodec<$t.CustomizationEnablementGlobal, "kind"> =
-  $.struct("CustomizationEnablementGlobal", () => ({
+  /* @__PURE__ */ $.struct("CustomizationEnablementGlobal", () => ({
     kind: $.literal("global"),
     enabled: $.boolean,
   }));
 
 export const CustomizationEnablementWorkspace: $.StructCodec<$t.CustomizationEnablementWorkspace, "kind"> =
-  $.struct("CustomizationEnablementWorkspace", () => ({
+  /* @__PURE__ */ $.struct("CustomizationEnablementWorkspace", () => ({
     kind: $.literal("workspace"),
     uri: URI,
     enabled: $.boolean,
   }));
 
 export const CustomizationEnablementSession: $.StructCodec<$t.CustomizationEnablementSession, "kind"> =
-  $.struct("CustomizationEnablementSession", () => ({
+  /* @__PURE__ */ $.struct("CustomizationEnablementSession", () => ({
     kind: $.literal("session"),
     enabled: $.boolean,
   }));
 
 export const CustomizationEnablement: $.UnionCodec<$t.CustomizationEnablement> =
-  $.union("CustomizationEnablement", () => ({
+  /* @__PURE__ */ $.union("CustomizationEnablement", () => ({
     object: $.byTag("kind", [
       ["global", CustomizationEnablementGlobal],
       ["workspace", CustomizationEnablementWorkspace],
@@ -4275,25 +4479,33 @@ export const CustomizationEnablement: $.UnionCodec<$t.CustomizationEnablement> =
   }));
 
 export const CustomizationLoadStatus: $.Codec<$t.CustomizationLoadStatus> =
-  $.enumeration("CustomizationLoadStatus", ["loading", "loaded", "degraded", "error"]);
+  /* @__PURE__ */ $.enumeration("CustomizationLoadStatus", [
+    "loading",
+    "loaded",
+    "degraded",
+    "error",
+  ]);
 
 export const CustomizationLoadingState: $.StructCodec<$t.CustomizationLoadingState, "kind"> =
-  $.struct("CustomizationLoadingState", () => ({ kind: $.literal("loading") }));
+  /* @__PURE__ */ $.struct("CustomizationLoadingState", () => ({ kind: $.literal("loading") }));
 
 export const CustomizationLoadedState: $.StructCodec<$t.CustomizationLoadedState, "kind"> =
-  $.struct("CustomizationLoadedState", () => ({ kind: $.literal("loaded") }));
+  /* @__PURE__ */ $.struct("CustomizationLoadedState", () => ({ kind: $.literal("loaded") }));
 
 export const CustomizationDegradedState: $.StructCodec<$t.CustomizationDegradedState, "kind"> =
-  $.struct("CustomizationDegradedState", () => ({
+  /* @__PURE__ */ $.struct("CustomizationDegradedState", () => ({
     kind: $.literal("degraded"),
     message: $.string,
   }));
 
 export const CustomizationErrorState: $.StructCodec<$t.CustomizationErrorState, "kind"> =
-  $.struct("CustomizationErrorState", () => ({ kind: $.literal("error"), message: $.string }));
+  /* @__PURE__ */ $.struct("CustomizationErrorState", () => ({
+    kind: $.literal("error"),
+    message: $.string,
+  }));
 
 export const CustomizationLoadState: $.UnionCodec<$t.CustomizationLoadState> =
-  $.union("CustomizationLoadState", () => ({
+  /* @__PURE__ */ $.union("CustomizationLoadState", () => ({
     object: $.byTag("kind", [
       ["loading", CustomizationLoadingState],
       ["loaded", CustomizationLoadedState],
@@ -4303,7 +4515,7 @@ export const CustomizationLoadState: $.UnionCodec<$t.CustomizationLoadState> =
   }));
 
 export const PluginCustomization: $.StructCodec<$t.PluginCustomization, "type"> =
-  $.struct("PluginCustomization", () => ({
+  /* @__PURE__ */ $.struct("PluginCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4319,7 +4531,7 @@ export const PluginCustomization: $.StructCodec<$t.PluginCustomization, "type"> 
   }));
 
 export const ClientPluginCustomization: $.StructCodec<$t.ClientPluginCustomization, "type"> =
-  $.struct("ClientPluginCustomization", () => ({
+  /* @__PURE__ */ $.struct("ClientPluginCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4337,7 +4549,7 @@ export const ClientPluginCustomization: $.StructCodec<$t.ClientPluginCustomizati
   }));
 
 export const DirectoryCustomization: $.StructCodec<$t.DirectoryCustomization, "type"> =
-  $.struct("DirectoryCustomization", () => ({
+  /* @__PURE__ */ $.struct("DirectoryCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4354,7 +4566,7 @@ export const DirectoryCustomization: $.StructCodec<$t.DirectoryCustomization, "t
   }));
 
 export const AgentCustomization: $.StructCodec<$t.AgentCustomization, "type"> =
-  $.struct("AgentCustomization", () => ({
+  /* @__PURE__ */ $.struct("AgentCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4371,7 +4583,7 @@ export const AgentCustomization: $.StructCodec<$t.AgentCustomization, "type"> =
   }));
 
 export const SkillCustomization: $.StructCodec<$t.SkillCustomization, "type"> =
-  $.struct("SkillCustomization", () => ({
+  /* @__PURE__ */ $.struct("SkillCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4386,7 +4598,7 @@ export const SkillCustomization: $.StructCodec<$t.SkillCustomization, "type"> =
   }));
 
 export const PromptCustomization: $.StructCodec<$t.PromptCustomization, "type"> =
-  $.struct("PromptCustomization", () => ({
+  /* @__PURE__ */ $.struct("PromptCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4399,7 +4611,7 @@ export const PromptCustomization: $.StructCodec<$t.PromptCustomization, "type"> 
   }));
 
 export const RuleCustomization: $.StructCodec<$t.RuleCustomization, "type"> =
-  $.struct("RuleCustomization", () => ({
+  /* @__PURE__ */ $.struct("RuleCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4414,7 +4626,7 @@ export const RuleCustomization: $.StructCodec<$t.RuleCustomization, "type"> =
   }));
 
 export const HookCustomization: $.StructCodec<$t.HookCustomization, "type"> =
-  $.struct("HookCustomization", () => ({
+  /* @__PURE__ */ $.struct("HookCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4426,7 +4638,7 @@ export const HookCustomization: $.StructCodec<$t.HookCustomization, "type"> =
   }));
 
 export const McpServerCustomization: $.StructCodec<$t.McpServerCustomization, "type"> =
-  $.struct("McpServerCustomization", () => ({
+  /* @__PURE__ */ $.struct("McpServerCustomization", () => ({
     id: $.string,
     uri: URI,
     name: $.string,
@@ -4442,7 +4654,7 @@ export const McpServerCustomization: $.StructCodec<$t.McpServerCustomization, "t
   }));
 
 export const ChildCustomization: $.UnionCodec<$t.ChildCustomization> =
-  $.union("ChildCustomization", () => ({
+  /* @__PURE__ */ $.union("ChildCustomization", () => ({
     object: $.byTag("type", [
       ["agent", AgentCustomization],
       ["skill", SkillCustomization],
@@ -4453,16 +4665,17 @@ export const ChildCustomization: $.UnionCodec<$t.ChildCustomization> =
     ], { unknown: ["string"] }),
   }));
 
-export const Customization: $.UnionCodec<$t.Customization> = $.union("Customization", () => ({
-  object: $.byTag("type", [
-    ["plugin", PluginCustomization],
-    ["directory", DirectoryCustomization],
-    ["mcpServer", McpServerCustomization],
-  ], { unknown: ["string"] }),
-}));
+export const Customization: $.UnionCodec<$t.Customization> =
+  /* @__PURE__ */ $.union("Customization", () => ({
+    object: $.byTag("type", [
+      ["plugin", PluginCustomization],
+      ["directory", DirectoryCustomization],
+      ["mcpServer", McpServerCustomization],
+    ], { unknown: ["string"] }),
+  }));
 
 export const SessionInputRequestKind: $.Codec<$t.SessionInputRequestKind> =
-  $.enumeration("SessionInputRequestKind", [
+  /* @__PURE__ */ $.enumeration("SessionInputRequestKind", [
     "chatInput",
     "toolConfirmation",
     "toolClientExecution",
@@ -4470,7 +4683,7 @@ export const SessionInputRequestKind: $.Codec<$t.SessionInputRequestKind> =
   ], $.string);
 
 export const SessionChatInputRequest: $.StructCodec<$t.SessionChatInputRequest, "kind"> =
-  $.struct("SessionChatInputRequest", () => ({
+  /* @__PURE__ */ $.struct("SessionChatInputRequest", () => ({
     id: $.string,
     chat: URI,
     kind: $.literal("chatInput"),
@@ -4478,7 +4691,7 @@ export const SessionChatInputRequest: $.StructCodec<$t.SessionChatInputRequest, 
   }));
 
 export const SessionToolConfirmationRequest: $.StructCodec<$t.SessionToolConfirmationRequest, "kind"> =
-  $.struct("SessionToolConfirmationRequest", () => ({
+  /* @__PURE__ */ $.struct("SessionToolConfirmationRequest", () => ({
     id: $.string,
     chat: URI,
     kind: $.literal("toolConfirmation"),
@@ -4487,7 +4700,7 @@ export const SessionToolConfirmationRequest: $.StructCodec<$t.SessionToolConfirm
   }));
 
 export const SessionToolClientExecutionRequest: $.StructCodec<$t.SessionToolClientExecutionRequest, "kind"> =
-  $.struct("SessionToolClientExecutionRequest", () => ({
+  /* @__PURE__ */ $.struct("SessionToolClientExecutionRequest", () => ({
     id: $.string,
     chat: URI,
     kind: $.literal("toolClientExecution"),
@@ -4497,7 +4710,7 @@ export const SessionToolClientExecutionRequest: $.StructCodec<$t.SessionToolClie
   }));
 
 export const SessionToolAuthenticationRequest: $.StructCodec<$t.SessionToolAuthenticationRequest, "kind"> =
-  $.struct("SessionToolAuthenticationRequest", () => ({
+  /* @__PURE__ */ $.struct("SessionToolAuthenticationRequest", () => ({
     id: $.string,
     chat: URI,
     kind: $.literal("toolAuthentication"),
@@ -4506,7 +4719,7 @@ export const SessionToolAuthenticationRequest: $.StructCodec<$t.SessionToolAuthe
   }));
 
 export const SessionInputRequest: $.UnionCodec<$t.SessionInputRequest> =
-  $.union("SessionInputRequest", () => ({
+  /* @__PURE__ */ $.union("SessionInputRequest", () => ({
     object: $.byTag("kind", [
       ["chatInput", SessionChatInputRequest],
       ["toolConfirmation", SessionToolConfirmationRequest],
@@ -4515,22 +4728,30 @@ export const SessionInputRequest: $.UnionCodec<$t.SessionInputRequest> =
     ], { unknown: ["string"] }),
   }));
 
-export const McpServerStatus: $.Codec<$t.McpServerStatus> = $.enumeration("McpServerStatus", [
-  "starting",
-  "ready",
-  "authRequired",
-  "error",
-  "stopped",
-], $.string);
+export const McpServerStatus: $.Codec<$t.McpServerStatus> =
+  /* @__PURE__ */ $.enumeration("McpServerStatus", [
+    "starting",
+    "ready",
+    "authRequired",
+    "error",
+    "stopped",
+  ], $.string);
 
 export const McpAuthRequiredReason: $.Codec<$t.McpAuthRequiredReason> =
-  $.enumeration("McpAuthRequiredReason", ["required", "expired", "insufficientScope"], $.string);
+  /* @__PURE__ */ $.enumeration("McpAuthRequiredReason", [
+    "required",
+    "expired",
+    "insufficientScope",
+  ], $.string);
 
 export const McpOAuthClient: $.StructCodec<$t.McpOAuthClient> =
-  $.struct("McpOAuthClient", () => ({ clientId: $.string, clientSecret: $.optional($.string) }));
+  /* @__PURE__ */ $.struct("McpOAuthClient", () => ({
+    clientId: $.string,
+    clientSecret: $.optional($.string),
+  }));
 
 export const McpAuthRequirement: $.StructCodec<$t.McpAuthRequirement> =
-  $.struct("McpAuthRequirement", () => ({
+  /* @__PURE__ */ $.struct("McpAuthRequirement", () => ({
     reason: McpAuthRequiredReason,
     oauthClient: $.optional(McpOAuthClient),
     resource: ProtectedResourceMetadata,
@@ -4539,16 +4760,16 @@ export const McpAuthRequirement: $.StructCodec<$t.McpAuthRequirement> =
   }));
 
 export const McpServerStartingState: $.StructCodec<$t.McpServerStartingState, "kind"> =
-  $.struct("McpServerStartingState", () => ({
+  /* @__PURE__ */ $.struct("McpServerStartingState", () => ({
     kind: $.literal("starting"),
     blocking: $.optional($.boolean),
   }));
 
 export const McpServerReadyState: $.StructCodec<$t.McpServerReadyState, "kind"> =
-  $.struct("McpServerReadyState", () => ({ kind: $.literal("ready") }));
+  /* @__PURE__ */ $.struct("McpServerReadyState", () => ({ kind: $.literal("ready") }));
 
 export const McpServerAuthRequiredState: $.StructCodec<$t.McpServerAuthRequiredState, "kind"> =
-  $.struct("McpServerAuthRequiredState", () => ({
+  /* @__PURE__ */ $.struct("McpServerAuthRequiredState", () => ({
     reason: McpAuthRequiredReason,
     oauthClient: $.optional(McpOAuthClient),
     resource: ProtectedResourceMetadata,
@@ -4558,37 +4779,47 @@ export const McpServerAuthRequiredState: $.StructCodec<$t.McpServerAuthRequiredS
   }));
 
 export const McpServerErrorState: $.StructCodec<$t.McpServerErrorState, "kind"> =
-  $.struct("McpServerErrorState", () => ({ kind: $.literal("error"), error: ErrorInfo }));
+  /* @__PURE__ */ $.struct("McpServerErrorState", () => ({
+    kind: $.literal("error"),
+    error: ErrorInfo,
+  }));
 
 export const McpServerStoppedState: $.StructCodec<$t.McpServerStoppedState, "kind"> =
-  $.struct("McpServerStoppedState", () => ({ kind: $.literal("stopped") }));
+  /* @__PURE__ */ $.struct("McpServerStoppedState", () => ({ kind: $.literal("stopped") }));
 
-export const McpServerState: $.UnionCodec<$t.McpServerState> = $.union("McpServerState", () => ({
-  object: $.byTag("kind", [
-    ["starting", McpServerStartingState],
-    ["ready", McpServerReadyState],
-    ["authRequired", McpServerAuthRequiredState],
-    ["error", McpServerErrorState],
-    ["stopped", McpServerStoppedState],
-  ], { unknown: ["string"] }),
-}));
+export const McpServerState: $.UnionCodec<$t.McpServerState> =
+  /* @__PURE__ */ $.union("McpServerState", () => ({
+    object: $.byTag("kind", [
+      ["starting", McpServerStartingState],
+      ["ready", McpServerReadyState],
+      ["authRequired", McpServerAuthRequiredState],
+      ["error", McpServerErrorState],
+      ["stopped", McpServerStoppedState],
+    ], { unknown: ["string"] }),
+  }));
 
 export const McpServerCustomizationApps: $.StructCodec<$t.McpServerCustomizationApps> =
-  $.struct("McpServerCustomizationApps", () => ({ capabilities: AhpMcpUiHostCapabilities }));
+  /* @__PURE__ */ $.struct("McpServerCustomizationApps", () => ({
+    capabilities: AhpMcpUiHostCapabilities,
+  }));
 
 export const AhpMcpUiHostCapabilitiesServerTools: $.StructCodec<$t.AhpMcpUiHostCapabilitiesServerTools> =
-  $.struct("AhpMcpUiHostCapabilitiesServerTools", () => ({ listChanged: $.optional($.boolean) }));
+  /* @__PURE__ */ $.struct("AhpMcpUiHostCapabilitiesServerTools", () => ({
+    listChanged: $.optional($.boolean),
+  }));
 
 export const AhpMcpUiHostCapabilitiesServerResources: $.StructCodec<$t.AhpMcpUiHostCapabilitiesServerResources> =
-  $.struct("AhpMcpUiHostCapabilitiesServerResources", () => ({
+  /* @__PURE__ */ $.struct("AhpMcpUiHostCapabilitiesServerResources", () => ({
     listChanged: $.optional($.boolean),
   }));
 
 export const AhpMcpUiHostCapabilitiesSampling: $.StructCodec<$t.AhpMcpUiHostCapabilitiesSampling> =
-  $.struct("AhpMcpUiHostCapabilitiesSampling", () => ({ tools: $.optional($.object) }));
+  /* @__PURE__ */ $.struct("AhpMcpUiHostCapabilitiesSampling", () => ({
+    tools: $.optional($.object),
+  }));
 
 export const AhpMcpUiHostCapabilities: $.StructCodec<$t.AhpMcpUiHostCapabilities> =
-  $.struct("AhpMcpUiHostCapabilities", () => ({
+  /* @__PURE__ */ $.struct("AhpMcpUiHostCapabilities", () => ({
     serverTools: $.optional(AhpMcpUiHostCapabilitiesServerTools),
     serverResources: $.optional(AhpMcpUiHostCapabilitiesServerResources),
     logging: $.optional($.object),
@@ -4596,26 +4827,27 @@ export const AhpMcpUiHostCapabilities: $.StructCodec<$t.AhpMcpUiHostCapabilities
   }));
 
 export const SessionLifecycle: $.Codec<$t.SessionLifecycle> =
-  $.enumeration("SessionLifecycle", ["creating", "ready", "failed"], $.string);
+  /* @__PURE__ */ $.enumeration("SessionLifecycle", ["creating", "ready", "failed"], $.string);
 
-export const SessionStatus: $.Codec<$t.SessionStatus> = $.bitset("SessionStatus");
+export const SessionStatus: $.Codec<$t.SessionStatus> = /* @__PURE__ */ $.bitset("SessionStatus");
 
 export const SessionOriginKind: $.Codec<$t.SessionOriginKind> =
-  $.enumeration("SessionOriginKind", ["automation"], $.string);
+  /* @__PURE__ */ $.enumeration("SessionOriginKind", ["automation"], $.string);
 
 export const AutomationSessionOrigin: $.StructCodec<$t.AutomationSessionOrigin, "kind"> =
-  $.struct("AutomationSessionOrigin", () => ({
+  /* @__PURE__ */ $.struct("AutomationSessionOrigin", () => ({
     kind: $.literal("automation"),
     automation: URI,
     run: URI,
   }));
 
-export const SessionOrigin: $.UnionCodec<$t.SessionOrigin> = $.union("SessionOrigin", () => ({
-  object: $.byTag("kind", [["automation", AutomationSessionOrigin]], { unknown: ["string"] }),
-}));
+export const SessionOrigin: $.UnionCodec<$t.SessionOrigin> =
+  /* @__PURE__ */ $.union("SessionOrigin", () => ({
+    object: $.byTag("kind", [["automation", AutomationSessionOrigin]], { unknown: ["string"] }),
+  }));
 
 export const SessionMetadata: $.StructCodec<$t.SessionMetadata> =
-  $.struct("SessionMetadata", () => ({
+  /* @__PURE__ */ $.struct("SessionMetadata", () => ({
     provider: $.string,
     title: $.string,
     status: SessionStatus,
@@ -4626,49 +4858,51 @@ export const SessionMetadata: $.StructCodec<$t.SessionMetadata> =
     annotations: $.optional(AnnotationsSummary),
   }));
 
-export const SessionState: $.StructCodec<$t.SessionState> = $.struct("SessionState", () => ({
-  provider: $.string,
-  title: $.string,
-  status: SessionStatus,
-  activity: $.optional($.string),
-  origin: $.optional(SessionOrigin),
-  project: $.optional(ProjectInfo),
-  workingDirectories: $.optional($.array(URI)),
-  annotations: $.optional(AnnotationsSummary),
-  lifecycle: SessionLifecycle,
-  creationError: $.optional(ErrorInfo),
-  serverTools: $.optional($.array(ToolDefinition)),
-  activeClients: $.array(SessionActiveClient),
-  chats: $.array(ChatSummary),
-  defaultChat: $.optional(URI),
-  config: $.optional(SessionConfigState),
-  customizations: $.optional($.array(Customization)),
-  changesets: $.optional($.array(Changeset)),
-  canvases: $.optional($.array(CanvasEntry)),
-  inputNeeded: $.optional($.array(SessionInputRequest)),
-  _meta: $.optional($.map($.unknown)),
-}));
+export const SessionState: $.StructCodec<$t.SessionState> =
+  /* @__PURE__ */ $.struct("SessionState", () => ({
+    provider: $.string,
+    title: $.string,
+    status: SessionStatus,
+    activity: $.optional($.string),
+    origin: $.optional(SessionOrigin),
+    project: $.optional(ProjectInfo),
+    workingDirectories: $.optional($.array(URI)),
+    annotations: $.optional(AnnotationsSummary),
+    lifecycle: SessionLifecycle,
+    creationError: $.optional(ErrorInfo),
+    serverTools: $.optional($.array(ToolDefinition)),
+    activeClients: $.array(SessionActiveClient),
+    chats: $.array(ChatSummary),
+    defaultChat: $.optional(URI),
+    config: $.optional(SessionConfigState),
+    customizations: $.optional($.array(Customization)),
+    changesets: $.optional($.array(Changeset)),
+    canvases: $.optional($.array(CanvasEntry)),
+    inputNeeded: $.optional($.array(SessionInputRequest)),
+    _meta: $.optional($.map($.unknown)),
+  }));
 
-export const SessionSummary: $.StructCodec<$t.SessionSummary> = $.struct("SessionSummary", () => ({
-  provider: $.string,
-  title: $.string,
-  status: SessionStatus,
-  activity: $.optional($.string),
-  origin: $.optional(SessionOrigin),
-  project: $.optional(ProjectInfo),
-  workingDirectories: $.optional($.array(URI)),
-  annotations: $.optional(AnnotationsSummary),
-  resource: URI,
-  createdAt: $.string,
-  modifiedAt: $.string,
-  changes: $.optional(ChangesSummary),
-  _meta: $.optional($.map($.unknown)),
-  chats: $.optional($.array(SessionChatSummary)),
-  defaultChat: $.optional(URI),
-}));
+export const SessionSummary: $.StructCodec<$t.SessionSummary> =
+  /* @__PURE__ */ $.struct("SessionSummary", () => ({
+    provider: $.string,
+    title: $.string,
+    status: SessionStatus,
+    activity: $.optional($.string),
+    origin: $.optional(SessionOrigin),
+    project: $.optional(ProjectInfo),
+    workingDirectories: $.optional($.array(URI)),
+    annotations: $.optional(AnnotationsSummary),
+    resource: URI,
+    createdAt: $.string,
+    modifiedAt: $.string,
+    changes: $.optional(ChangesSummary),
+    _meta: $.optional($.map($.unknown)),
+    chats: $.optional($.array(SessionChatSummary)),
+    defaultChat: $.optional(URI),
+  }));
 
 export const SessionChatSummary: $.StructCodec<$t.SessionChatSummary> =
-  $.struct("SessionChatSummary", () => ({
+  /* @__PURE__ */ $.struct("SessionChatSummary", () => ({
     resource: URI,
     title: $.string,
     origin: $.optional(ChatOrigin),
@@ -4679,16 +4913,17 @@ export const SessionChatSummary: $.StructCodec<$t.SessionChatSummary> =
   }));
 
 export const ProjectInfo: $.StructCodec<$t.ProjectInfo> =
-  $.struct("ProjectInfo", () => ({ uri: URI, displayName: $.string }));
+  /* @__PURE__ */ $.struct("ProjectInfo", () => ({ uri: URI, displayName: $.string }));
 
-export const ChangesSummary: $.StructCodec<$t.ChangesSummary> = $.struct("ChangesSummary", () => ({
-  additions: $.optional($.nominalInteger),
-  deletions: $.optional($.nominalInteger),
-  files: $.optional($.nominalInteger),
-}));
+export const ChangesSummary: $.StructCodec<$t.ChangesSummary> =
+  /* @__PURE__ */ $.struct("ChangesSummary", () => ({
+    additions: $.optional($.nominalInteger),
+    deletions: $.optional($.nominalInteger),
+    files: $.optional($.nominalInteger),
+  }));
 
 export const SessionActiveClient: $.StructCodec<$t.SessionActiveClient> =
-  $.struct("SessionActiveClient", () => ({
+  /* @__PURE__ */ $.struct("SessionActiveClient", () => ({
     clientId: $.string,
     displayName: $.optional($.string),
     tools: $.array(ToolDefinition),
@@ -4696,10 +4931,10 @@ export const SessionActiveClient: $.StructCodec<$t.SessionActiveClient> =
   }));
 
 export const AgentSelection: $.StructCodec<$t.AgentSelection> =
-  $.struct("AgentSelection", () => ({ uri: URI }));
+  /* @__PURE__ */ $.struct("AgentSelection", () => ({ uri: URI }));
 
 export const SessionConfigPropertySchema: $.StructCodec<$t.SessionConfigPropertySchema> =
-  $.struct("SessionConfigPropertySchema", () => ({
+  /* @__PURE__ */ $.struct("SessionConfigPropertySchema", () => ({
     type: ConfigPropertySchemaType,
     title: $.string,
     description: $.optional($.string),
@@ -4720,41 +4955,45 @@ export const SessionConfigPropertySchema: $.StructCodec<$t.SessionConfigProperty
   }));
 
 export const SessionConfigSchema: $.StructCodec<$t.SessionConfigSchema, "type"> =
-  $.struct("SessionConfigSchema", () => ({
+  /* @__PURE__ */ $.struct("SessionConfigSchema", () => ({
     type: $.literal("object"),
     properties: $.map(SessionConfigPropertySchema),
     required: $.optional($.array($.string)),
   }));
 
 export const SessionConfigState: $.StructCodec<$t.SessionConfigState> =
-  $.struct("SessionConfigState", () => ({ schema: SessionConfigSchema, values: $.map($.unknown) }));
+  /* @__PURE__ */ $.struct("SessionConfigState", () => ({
+    schema: SessionConfigSchema,
+    values: $.map($.unknown),
+  }));
 
 export const ToolDefinitionInputSchema: $.StructCodec<$t.ToolDefinitionInputSchema, "type"> =
-  $.struct("ToolDefinitionInputSchema", () => ({
+  /* @__PURE__ */ $.struct("ToolDefinitionInputSchema", () => ({
     type: $.literal("object"),
     properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 
 export const ToolDefinitionOutputSchema: $.StructCodec<$t.ToolDefinitionOutputSchema, "type"> =
-  $.struct("ToolDefinitionOutputSchema", () => ({
+  /* @__PURE__ */ $.struct("ToolDefinitionOutputSchema", () => ({
     type: $.literal("object"),
     properties: $.optional($.map($.object)),
     required: $.optional($.array($.string)),
   }));
 
-export const ToolDefinition: $.StructCodec<$t.ToolDefinition> = $.struct("ToolDefinition", () => ({
-  name: $.string,
-  title: $.optional($.string),
-  description: $.optional($.string),
-  inputSchema: $.optional(ToolDefinitionInputSchema),
-  outputSchema: $.optional(ToolDefinitionOutputSchema),
-  annotations: $.optional(ToolAnnotations),
-  _meta: $.optional($.map($.unknown)),
-}));
+export const ToolDefinition: $.StructCodec<$t.ToolDefinition> =
+  /* @__PURE__ */ $.struct("ToolDefinition", () => ({
+    name: $.string,
+    title: $.optional($.string),
+    description: $.optional($.string),
+    inputSchema: $.optional(ToolDefinitionInputSchema),
+    outputSchema: $.optional(ToolDefinitionOutputSchema),
+    annotations: $.optional(ToolAnnotations),
+    _meta: $.optional($.map($.unknown)),
+  }));
 
 export const ToolAnnotations: $.StructCodec<$t.ToolAnnotations> =
-  $.struct("ToolAnnotations", () => ({
+  /* @__PURE__ */ $.struct("ToolAnnotations", () => ({
     title: $.optional($.string),
     readOnlyHint: $.optional($.boolean),
     destructiveHint: $.optional($.boolean),
@@ -4763,52 +5002,60 @@ export const ToolAnnotations: $.StructCodec<$t.ToolAnnotations> =
   }));
 
 export const TerminalDataAction: $.StructCodec<$t.TerminalDataAction, "type"> =
-  $.struct("TerminalDataAction", () => ({ type: $.literal("terminal/data"), data: $.string }));
+  /* @__PURE__ */ $.struct("TerminalDataAction", () => ({
+    type: $.literal("terminal/data"),
+    data: $.string,
+  }));
 
 export const TerminalInputAction: $.StructCodec<$t.TerminalInputAction, "type"> =
-  $.struct("TerminalInputAction", () => ({ type: $.literal("terminal/input"), data: $.string }));
+  /* @__PURE__ */ $.struct("TerminalInputAction", () => ({
+    type: $.literal("terminal/input"),
+    data: $.string,
+  }));
 
 export const TerminalResizedAction: $.StructCodec<$t.TerminalResizedAction, "type"> =
-  $.struct("TerminalResizedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalResizedAction", () => ({
     type: $.literal("terminal/resized"),
     cols: $.nominalInteger,
     rows: $.nominalInteger,
   }));
 
 export const TerminalClaimedAction: $.StructCodec<$t.TerminalClaimedAction, "type"> =
-  $.struct("TerminalClaimedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalClaimedAction", () => ({
     type: $.literal("terminal/claimed"),
     claim: TerminalClaim,
   }));
 
 export const TerminalTitleChangedAction: $.StructCodec<$t.TerminalTitleChangedAction, "type"> =
-  $.struct("TerminalTitleChangedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalTitleChangedAction", () => ({
     type: $.literal("terminal/titleChanged"),
     title: $.string,
   }));
 
 export const TerminalCwdChangedAction: $.StructCodec<$t.TerminalCwdChangedAction, "type"> =
-  $.struct("TerminalCwdChangedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalCwdChangedAction", () => ({
     type: $.literal("terminal/cwdChanged"),
     cwd: URI,
   }));
 
 export const TerminalExitedAction: $.StructCodec<$t.TerminalExitedAction, "type"> =
-  $.struct("TerminalExitedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalExitedAction", () => ({
     type: $.literal("terminal/exited"),
     exitCode: $.optional($.nominalInteger),
   }));
 
 export const TerminalClearedAction: $.StructCodec<$t.TerminalClearedAction, "type"> =
-  $.struct("TerminalClearedAction", () => ({ type: $.literal("terminal/cleared") }));
+  /* @__PURE__ */ $.struct("TerminalClearedAction", () => ({
+    type: $.literal("terminal/cleared"),
+  }));
 
 export const TerminalCommandDetectionAvailableAction: $.StructCodec<$t.TerminalCommandDetectionAvailableAction, "type"> =
-  $.struct("TerminalCommandDetectionAvailableAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalCommandDetectionAvailableAction", () => ({
     type: $.literal("terminal/commandDetectionAvailable"),
   }));
 
 export const TerminalCommandExecutedAction: $.StructCodec<$t.TerminalCommandExecutedAction, "type"> =
-  $.struct("TerminalCommandExecutedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalCommandExecutedAction", () => ({
     type: $.literal("terminal/commandExecuted"),
     commandId: $.string,
     commandLine: $.string,
@@ -4816,31 +5063,32 @@ export const TerminalCommandExecutedAction: $.StructCodec<$t.TerminalCommandExec
   }));
 
 export const TerminalCommandFinishedAction: $.StructCodec<$t.TerminalCommandFinishedAction, "type"> =
-  $.struct("TerminalCommandFinishedAction", () => ({
+  /* @__PURE__ */ $.struct("TerminalCommandFinishedAction", () => ({
     type: $.literal("terminal/commandFinished"),
     commandId: $.string,
     exitCode: $.optional($.nominalInteger),
     durationMs: $.optional($.nominalInteger),
   }));
 
-export const TerminalAction: $.UnionCodec<$t.TerminalAction> = $.union("TerminalAction", () => ({
-  object: $.byTag("type", [
-    ["terminal/data", TerminalDataAction],
-    ["terminal/input", TerminalInputAction],
-    ["terminal/resized", TerminalResizedAction],
-    ["terminal/claimed", TerminalClaimedAction],
-    ["terminal/titleChanged", TerminalTitleChangedAction],
-    ["terminal/cwdChanged", TerminalCwdChangedAction],
-    ["terminal/exited", TerminalExitedAction],
-    ["terminal/cleared", TerminalClearedAction],
-    ["terminal/commandDetectionAvailable", TerminalCommandDetectionAvailableAction],
-    ["terminal/commandExecuted", TerminalCommandExecutedAction],
-    ["terminal/commandFinished", TerminalCommandFinishedAction],
-  ], { unknown: ["string"] }),
-}));
+export const TerminalAction: $.UnionCodec<$t.TerminalAction> =
+  /* @__PURE__ */ $.union("TerminalAction", () => ({
+    object: $.byTag("type", [
+      ["terminal/data", TerminalDataAction],
+      ["terminal/input", TerminalInputAction],
+      ["terminal/resized", TerminalResizedAction],
+      ["terminal/claimed", TerminalClaimedAction],
+      ["terminal/titleChanged", TerminalTitleChangedAction],
+      ["terminal/cwdChanged", TerminalCwdChangedAction],
+      ["terminal/exited", TerminalExitedAction],
+      ["terminal/cleared", TerminalClearedAction],
+      ["terminal/commandDetectionAvailable", TerminalCommandDetectionAvailableAction],
+      ["terminal/commandExecuted", TerminalCommandExecutedAction],
+      ["terminal/commandFinished", TerminalCommandFinishedAction],
+    ], { unknown: ["string"] }),
+  }));
 
 export const CreateTerminalParams: $.StructCodec<$t.CreateTerminalParams> =
-  $.struct("CreateTerminalParams", () => ({
+  /* @__PURE__ */ $.struct("CreateTerminalParams", () => ({
     channel: URI,
     _meta: $.optional($.map($.unknown)),
     claim: TerminalClaim,
@@ -4851,41 +5099,48 @@ export const CreateTerminalParams: $.StructCodec<$t.CreateTerminalParams> =
   }));
 
 export const DisposeTerminalParams: $.StructCodec<$t.DisposeTerminalParams> =
-  $.struct("DisposeTerminalParams", () => ({ channel: URI, _meta: $.optional($.map($.unknown)) }));
+  /* @__PURE__ */ $.struct("DisposeTerminalParams", () => ({
+    channel: URI,
+    _meta: $.optional($.map($.unknown)),
+  }));
 
-export const TerminalState: $.StructCodec<$t.TerminalState> = $.struct("TerminalState", () => ({
-  title: $.string,
-  cwd: $.optional(URI),
-  cols: $.optional($.nominalInteger),
-  rows: $.optional($.nominalInteger),
-  content: $.array(TerminalContentPart),
-  lifecycle: TerminalLifecycleState,
-  claim: TerminalClaim,
-  supportsCommandDetection: $.optional($.boolean),
-  isPty: $.optional($.boolean),
-}));
+export const TerminalState: $.StructCodec<$t.TerminalState> =
+  /* @__PURE__ */ $.struct("TerminalState", () => ({
+    title: $.string,
+    cwd: $.optional(URI),
+    cols: $.optional($.nominalInteger),
+    rows: $.optional($.nominalInteger),
+    content: $.array(TerminalContentPart),
+    lifecycle: TerminalLifecycleState,
+    claim: TerminalClaim,
+    supportsCommandDetection: $.optional($.boolean),
+    isPty: $.optional($.boolean),
+  }));
 
-export const TerminalInfo: $.StructCodec<$t.TerminalInfo> = $.struct("TerminalInfo", () => ({
-  resource: URI,
-  title: $.string,
-  claim: TerminalClaim,
-  lifecycle: TerminalLifecycleState,
-}));
+export const TerminalInfo: $.StructCodec<$t.TerminalInfo> =
+  /* @__PURE__ */ $.struct("TerminalInfo", () => ({
+    resource: URI,
+    title: $.string,
+    claim: TerminalClaim,
+    lifecycle: TerminalLifecycleState,
+  }));
 
 export const TerminalLifecycleStatus: $.Codec<$t.TerminalLifecycleStatus> =
-  $.enumeration("TerminalLifecycleStatus", ["running", "exited"]);
+  /* @__PURE__ */ $.enumeration("TerminalLifecycleStatus", ["running", "exited"]);
 
 export const TerminalRunningLifecycleState: $.StructCodec<$t.TerminalRunningLifecycleState, "status"> =
-  $.struct("TerminalRunningLifecycleState", () => ({ status: $.literal("running") }));
+  /* @__PURE__ */ $.struct("TerminalRunningLifecycleState", () => ({
+    status: $.literal("running"),
+  }));
 
 export const TerminalExitedLifecycleState: $.StructCodec<$t.TerminalExitedLifecycleState, "status"> =
-  $.struct("TerminalExitedLifecycleState", () => ({
+  /* @__PURE__ */ $.struct("TerminalExitedLifecycleState", () => ({
     status: $.literal("exited"),
     exitCode: $.optional($.nominalInteger),
   }));
 
 export const TerminalLifecycleState: $.UnionCodec<$t.TerminalLifecycleState> =
-  $.union("TerminalLifecycleState", () => ({
+  /* @__PURE__ */ $.union("TerminalLifecycleState", () => ({
     object: $.byTag("status", [
       ["running", TerminalRunningLifecycleState],
       ["exited", TerminalExitedLifecycleState],
@@ -4893,13 +5148,16 @@ export const TerminalLifecycleState: $.UnionCodec<$t.TerminalLifecycleState> =
   }));
 
 export const TerminalClaimKind: $.Codec<$t.TerminalClaimKind> =
-  $.enumeration("TerminalClaimKind", ["client", "session"]);
+  /* @__PURE__ */ $.enumeration("TerminalClaimKind", ["client", "session"]);
 
 export const TerminalClientClaim: $.StructCodec<$t.TerminalClientClaim, "kind"> =
-  $.struct("TerminalClientClaim", () => ({ kind: $.literal("client"), clientId: $.string }));
+  /* @__PURE__ */ $.struct("TerminalClientClaim", () => ({
+    kind: $.literal("client"),
+    clientId: $.string,
+  }));
 
 export const TerminalSessionClaim: $.StructCodec<$t.TerminalSessionClaim, "kind"> =
-  $.struct("TerminalSessionClaim", () => ({
+  /* @__PURE__ */ $.struct("TerminalSessionClaim", () => ({
     kind: $.literal("session"),
     session: URI,
     chat: URI,
@@ -4907,21 +5165,22 @@ export const TerminalSessionClaim: $.StructCodec<$t.TerminalSessionClaim, "kind"
     toolCallId: $.optional($.string),
   }));
 
-export const TerminalClaim: $.UnionCodec<$t.TerminalClaim> = $.union("TerminalClaim", () => ({
-  object: $.byTag("kind", [
-    ["client", TerminalClientClaim],
-    ["session", TerminalSessionClaim],
-  ]),
-}));
+export const TerminalClaim: $.UnionCodec<$t.TerminalClaim> =
+  /* @__PURE__ */ $.union("TerminalClaim", () => ({
+    object: $.byTag("kind", [
+      ["client", TerminalClientClaim],
+      ["session", TerminalSessionClaim],
+    ]),
+  }));
 
 export const TerminalUnclassifiedPart: $.StructCodec<$t.TerminalUnclassifiedPart, "type"> =
-  $.struct("TerminalUnclassifiedPart", () => ({
+  /* @__PURE__ */ $.struct("TerminalUnclassifiedPart", () => ({
     type: $.literal("unclassified"),
     value: $.string,
   }));
 
 export const TerminalCommandPart: $.StructCodec<$t.TerminalCommandPart, "type"> =
-  $.struct("TerminalCommandPart", () => ({
+  /* @__PURE__ */ $.struct("TerminalCommandPart", () => ({
     type: $.literal("command"),
     commandId: $.string,
     commandLine: $.string,
@@ -4933,7 +5192,7 @@ export const TerminalCommandPart: $.StructCodec<$t.TerminalCommandPart, "type"> 
   }));
 
 export const TerminalContentPart: $.UnionCodec<$t.TerminalContentPart> =
-  $.union("TerminalContentPart", () => ({
+  /* @__PURE__ */ $.union("TerminalContentPart", () => ({
     object: $.byTag("type", [
       ["unclassified", TerminalUnclassifiedPart],
       ["command", TerminalCommandPart],

@@ -4,7 +4,7 @@ import { DecodeError, Fault, mismatch, type Step } from "./errors.js";
 
 const MAX_DEPTH = 500;
 const INTEGER = /^-?\d+$/;
-const MAY_HAVE_FLOAT = /\d(?:\.|[eE][+-]?)\d+\s*(?:[,\]}]|$)/;
+const FLOAT = /(?:^|[:,[])\s*(-?\d+[.eE][\d.eE+-]+)\s*(?=[,\]}]|$)/g;
 
 export type JsonObject = { readonly [key: string]: unknown };
 
@@ -65,12 +65,21 @@ export function parseJson(text: string): [value: unknown, marked: unknown] {
     // The parser's own message quotes the text, which could hold a secret.
     throw new DecodeError("JSON", "malformed text", []);
   }
-  if (!requireJson(value) && !MAY_HAVE_FLOAT.test(text)) return [value, value];
+  if (!requireJson(value) && !mayHaveWholeFloat(text)) return [value, value];
   const marked = rewriteNumbers(text, (digits, path) => {
     if (isLargeInteger(digits)) throw new DecodeError("a safe integer", "one past 53 bits", path());
     return !INTEGER.test(digits) && Number.isSafeInteger(Number(digits)) ? "1e999" : digits;
   });
   return [value, marked === text ? value : JSON.parse(marked)];
+}
+
+/** It may be misled by what a string holds, which only costs time. */
+function mayHaveWholeFloat(text: string): boolean {
+  FLOAT.lastIndex = 0;
+  for (let match = FLOAT.exec(text); match; match = FLOAT.exec(text)) {
+    if (Number.isInteger(Number(match[1]))) return true;
+  }
+  return false;
 }
 
 /** `JSON.stringify` writes the double `1e20` in full, which a peer reads as an exact integer. */

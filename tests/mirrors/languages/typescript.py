@@ -14,7 +14,7 @@ from tests.mirrors.corpus import Suite
 from tests.mirrors.harness import Limit, write_mirror
 from tests.mirrors.toolchains import run
 from tests.support import REPO
-from tests.support.npm import npm_tool
+from tests.support.npm import npm_package, npm_tool
 
 LIMITS = {Limit.PAST_53_BITS}
 
@@ -49,6 +49,9 @@ def build(suites, folder):
     (folder / "example.ts").write_text(example, encoding="utf-8")
 
     shutil.copy(DRIVERS / "behaviour.ts", folder)
+    shutil.copy(DRIVERS / "user.ts", folder)
+    standard = "@standard-schema/spec"
+    shutil.copytree(npm_package(standard), folder / "node_modules" / standard)
     (folder / "package.json").write_text('{"type": "module"}')
     options = {"target": "es2022", "module": "nodenext", "types": [], "outDir": "out"}
     options |= {"rootDir": ".", **dict.fromkeys(STRICTEST.split(), True)}
@@ -58,8 +61,23 @@ def build(suites, folder):
     out = folder / "out"
     assert run("node", out / "example.js") == printed
     run("node", out / "behaviour.js")
+    run("node", out / "user.js")
+    _check_bundles(folder)
     (out / "suites.js").write_text(_suite_table(suites), encoding="utf-8")
     return ["node", shutil.copy(DRIVERS / "driver.js", out)]
+
+
+def _check_bundles(folder):
+    """A bundle runs, and holds what its program uses and little else."""
+    for name, source, use, most_bytes in (
+        ("CLIENT_DISPATCHABLE", "ahp-types", 'has("chat/turnStarted")', 2_000),
+        ("ChatDeltaAction", "ahp-types/codecs", "is({}) === false", 7_000),
+    ):
+        entry, bundle = folder / "entry.js", folder / "bundle.js"
+        entry.write_text(f'import {{ {name} }} from "{source}"; console.log({name}.{use});')
+        run(npm_tool("esbuild", "esbuild"), entry, "--bundle", "--minify", f"--outfile={bundle}")
+        assert run("node", bundle) == "true\n"
+        assert bundle.stat().st_size < most_bytes, name
 
 
 def _samples(protocol):

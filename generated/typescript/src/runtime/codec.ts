@@ -3,6 +3,7 @@
 
 import { DecodeError, type Fault } from "./errors.js";
 import { parseJson, requireJson, restoreExponents } from "./json.js";
+import { type Standard, standard } from "./standard.js";
 
 /** The member that a union chose, which is `undefined` for the unknown variant. */
 export interface Match {
@@ -16,7 +17,7 @@ export type Memo = Map<object, Map<unknown, Match | Fault>>;
 /** Refuses a JSON value, or counts the declared keys and known enum values in it. */
 export type Check = (value: unknown, memo: Memo) => number | Fault;
 
-export const CHECK: unique symbol = Symbol("check");
+export const CHECK: unique symbol = /* @__PURE__ */ Symbol("check");
 
 /** Reads and writes one type. Whatever it refuses throws a `DecodeError`. */
 export interface Codec<T> {
@@ -29,6 +30,8 @@ export interface Codec<T> {
   readonly is: (value: unknown) => value is T;
   /** Checks a value and writes it as JSON text. */
   stringify(value: T): string;
+  /** Makes this a Standard Schema, which routers, form libraries and the like accept. */
+  readonly "~standard": Standard<T>;
   readonly [CHECK]: Check;
 }
 
@@ -39,13 +42,15 @@ export function codec<T>(name: string, check: Check): Codec<T> {
     return json as T;
   }
 
+  function decode(value: unknown): T {
+    requireJson(value);
+    return checked(value);
+  }
+
   return {
     name,
     parse: (text) => checked(...parseJson(text)),
-    decode(value) {
-      requireJson(value);
-      return checked(value);
-    },
+    decode,
     is(value): value is T {
       try {
         requireJson(value);
@@ -60,6 +65,7 @@ export function codec<T>(name: string, check: Check): Codec<T> {
       const text = JSON.stringify(checked(value));
       return hasLargeNumber ? restoreExponents(text) : text;
     },
+    "~standard": standard(decode),
     [CHECK]: check,
   };
 }

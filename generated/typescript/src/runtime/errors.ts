@@ -59,8 +59,10 @@ export class Fault {
   }
 }
 
-export const MISSING_KEY: Fault = new Fault("a required key", "an object without it");
-export const NOT_WRITTEN_AS_INTEGER: Fault = new Fault("an integer", "a fraction or an exponent");
+export const MISSING_KEY: Fault =
+  /* @__PURE__ */ new Fault("a required key", "an object without it");
+export const NOT_WRITTEN_AS_INTEGER: Fault =
+  /* @__PURE__ */ new Fault("an integer", "a fraction or an exponent");
 
 export function kindOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;

@@ -18,22 +18,26 @@ function primitive<T>(name: string, expected: string, test: (value: unknown) => 
   return codec(name, (value) => (test(value) ? 0 : mismatch(expected, value)));
 }
 
-export const unknown: Codec<unknown> = codec("unknown", () => 0);
-export const never: Codec<never> = primitive("never", "no value", () => false);
-export const nil: Codec<null> = primitive("null", "null", (value) => value === null);
-export const object: Codec<JsonObject> = primitive("object", "an object", isObject);
-export const string: Codec<string> = primitive("string", "a string", (v) => typeof v === "string");
-export const number: Codec<number> = primitive("number", "a number", (v) => typeof v === "number");
-export const boolean: Codec<boolean> = primitive("boolean", "a boolean", (v) => v === !!v);
+export const unknown: Codec<unknown> = /* @__PURE__ */ codec("unknown", () => 0);
+export const never: Codec<never> = /* @__PURE__ */ primitive("never", "no value", () => false);
+export const nil: Codec<null> =
+  /* @__PURE__ */ primitive("null", "null", (value) => value === null);
+export const object: Codec<JsonObject> = /* @__PURE__ */ primitive("object", "an object", isObject);
+export const string: Codec<string> =
+  /* @__PURE__ */ primitive("string", "a string", (v) => typeof v === "string");
+export const number: Codec<number> =
+  /* @__PURE__ */ primitive("number", "a number", (v) => typeof v === "number");
+export const boolean: Codec<boolean> =
+  /* @__PURE__ */ primitive("boolean", "a boolean", (v) => v === !!v);
 
 /** An integer by convention: a fraction is valid, but a value that may have been rounded is not. */
-export const nominalInteger: Codec<number> = codec("nominal integer", (value) => {
+export const nominalInteger: Codec<number> = /* @__PURE__ */ codec("nominal integer", (value) => {
   if (typeof value !== "number") return mismatch("a number", value);
   if (value === WHOLE_FLOAT || !isPast53Bits(value)) return 0;
   return new Fault("a safe integer", "one past 53 bits");
 });
 
-export const integer: Codec<number> = codec("integer", (value, memo) => {
+export const integer: Codec<number> = /* @__PURE__ */ codec("integer", (value, memo) => {
   if (typeof value !== "number") return mismatch("an integer", value);
   if (Math.trunc(value) !== value) return new Fault("an integer", "a fraction");
   return nominalInteger[CHECK](value, memo);

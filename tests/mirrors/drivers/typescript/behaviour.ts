@@ -98,6 +98,12 @@ same(
   refusal(() => Versioned.parse('{"v": 1.0 , "old": ""}')),
   "$.v: expected 1 or 2, got a fraction or an exponent",
 );
+for (const whole of ["1.0", "1e0", "10E-1", "0.1e+1", "1.00000000000000000001"]) {
+  const text = `{"cost":0.25,"note":"[0.5,","v":\n${whole}\n,"old":""}`;
+  same(refusal(() => Versioned.parse(text)).endsWith("got a fraction or an exponent"), true);
+  same(refusal(() => edges.codecs.Huge.parse(` ${whole} `)).endsWith("or an exponent"), true);
+}
+same(Versioned.parse('{"cost":0.25,"v":1,"old":"[1.0]"}').v, 1);
 same(edges.Huge.Large, 9007199254740993n);
 
 // Values that are not JSON
