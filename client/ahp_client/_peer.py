@@ -77,11 +77,13 @@ class Peer:
         *,
         check: Check | None = None,
         secrets: Secrets | None = None,
+        checks_models: bool = True,
     ) -> None:
         self._transport = transport
         self._receiver = receiver
         self._handlers = handlers
         self._check = check
+        self._checks_models = checks_models
         self._secrets = secrets or Secrets()
         self._ids = itertools.count(1)
         self._calls: dict[int, tuple[str, asyncio.Future[Any]]] = {}
@@ -113,7 +115,7 @@ class Peer:
     def frame(self, method: str, params: Any, **more: int) -> str:
         message = {"jsonrpc": "2.0", **more, "method": method}
         if params is not None:
-            message["params"] = encode(params, check=True)
+            message["params"] = encode(params, check=self._checks_models)
             self._secrets.collect(message["params"])
         if self._check:
             self._check(message)
@@ -224,7 +226,9 @@ class Peer:
         try:
             try:
                 result = await self._receiver.on_request(method, params)
-                frame = dumps({"jsonrpc": "2.0", "id": number, "result": result}, check=True)
+                frame = dumps(
+                    {"jsonrpc": "2.0", "id": number, "result": result}, check=self._checks_models
+                )
             except RpcError as error:
                 frame = _failure(number, error)
         except Exception:

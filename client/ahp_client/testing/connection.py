@@ -24,7 +24,8 @@ class HostConnection(ServerCommandSender):
         self.protocol_version = ""
         self.capabilities = ClientCapabilities()
         self.subscriptions: set[str] = set()
-        self._peer = Peer(transport, _Receiver(host, self), tasks)
+        # A test may make its host send a malformed model on purpose.
+        self._peer = Peer(transport, _Receiver(host, self), tasks, checks_models=False)
 
     async def request(self, method: WireMethod | str, params: Any = None, /) -> Any:
         if isinstance(method, str):
