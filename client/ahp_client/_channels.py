@@ -1,4 +1,4 @@
-"""Keeps every mirror of one client in step with the host, across connections."""
+"""Keeps every replica of one client in step with the host, across connections."""
 
 import asyncio
 import itertools
@@ -8,7 +8,6 @@ from typing import Any
 
 from ahp_client._feed import Feed
 from ahp_client._host_rules import HostRules
-from ahp_client._mirror import UNKNOWN_SEQ, Mirror, Pending, Shared
 from ahp_client._peer import Peer, log, no_answer
 from ahp_client._protocol import (
     LIST_CHANGES,
@@ -17,6 +16,7 @@ from ahp_client._protocol import (
     check_dispatchable,
     listed_channels,
 )
+from ahp_client._replica import UNKNOWN_SEQ, Pending, Replica, Shared
 from ahp_client.errors import (
     AhpClientError,
     ChannelGoneError,
@@ -61,7 +61,7 @@ class Channels:
         self._publish = publish
         self._shared = Shared(client_id, buffer_size, HostRules(), self.warn)
         self._logged_types: set[str] = set()
-        self._mirrors: dict[str, Mirror] = {}
+        self._replicas: dict[str, Replica] = {}
         self._client_seqs = itertools.count(1)
         self._last_seen = 0
         self._peer: Peer | None = None
@@ -71,40 +71,40 @@ class Channels:
         self._error: Exception | None = None
         self.root = self._add(SubscribeParams(channel=ROOT), RootState)
 
-    def attach(self, params: SubscribeParams, state_type: Any) -> tuple[Mirror, Feed]:
+    def attach(self, params: SubscribeParams, state_type: Any) -> tuple[Replica, Feed]:
         if self._error or not self._peer:
             raise self._error or ClosedError("the client is not open; use it in `async with`")
-        mirror = self._mirrors.get(params.channel) or self._add(params, state_type)
-        self._refresh(mirror)
-        return mirror, mirror.open_feed()
+        replica = self._replicas.get(params.channel) or self._add(params, state_type)
+        self._refresh(replica)
+        return replica, replica.open_feed()
 
-    async def wait_ready(self, mirror: Mirror) -> None:
+    async def wait_ready(self, replica: Replica) -> None:
         try:
             async with asyncio.timeout(self.timeout):
-                await mirror.ready.wait()
+                await replica.ready.wait()
         except TimeoutError:
             raise no_answer("subscribe", self.timeout) from None
 
-    def detach(self, mirror: Mirror, feed: Feed) -> None:
+    def detach(self, replica: Replica, feed: Feed) -> None:
         feed.end(None)
-        mirror.feeds.discard(feed)
-        if not mirror.feeds and mirror is not self.root:
-            self._remove(mirror, None)
+        replica.feeds.discard(feed)
+        if not replica.feeds and replica is not self.root:
+            self._remove(replica, None)
 
     def dispatch(
-        self, mirror: Mirror, action: StateAction, verdict: asyncio.Future[None] | None
+        self, replica: Replica, action: StateAction, verdict: asyncio.Future[None] | None
     ) -> None:
-        if mirror.error or not self._peer:
-            raise mirror.error or ClosedError("the client is not open")
+        if replica.error or not self._peer:
+            raise replica.error or ClosedError("the client is not open")
         check_dispatchable(action, self._version)
         number = next(self._client_seqs)
-        params = DispatchActionParams(channel=mirror.channel, client_seq=number, action=action)
+        params = DispatchActionParams(channel=replica.channel, client_seq=number, action=action)
         pending = Pending(action, self._peer.frame("dispatchAction", params), verdict)
-        mirror.propose(number, pending)
+        replica.propose(number, pending)
         if self.timeout is not None:
             late = no_answer(action.type or "the action", self.timeout)
             loop = asyncio.get_running_loop()
-            pending.timer = loop.call_later(self.timeout, mirror.roll_back, number, late)
+            pending.timer = loop.call_later(self.timeout, replica.roll_back, number, late)
         self._send(pending)
 
     def receive(self, params: Any) -> None:
@@ -112,16 +112,16 @@ class Channels:
         if self._is_online:
             # Not the highest: one wrong number would keep every later action out of a replay.
             self._last_seen = envelope.server_seq
-        if mirror := self._mirrors.get(envelope.channel):
-            before = mirror.confirmed
-            mirror.receive(envelope)
-            self._refresh(mirror)
+        if replica := self._replicas.get(envelope.channel):
+            before = replica.confirmed
+            replica.receive(envelope)
+            self._refresh(replica)
             if isinstance(envelope.action, LIST_CHANGES):
-                self._ask_after(listed_channels(before) - listed_channels(mirror.confirmed))
+                self._ask_after(listed_channels(before) - listed_channels(replica.confirmed))
 
     def end_session(self, session: str) -> None:
         """A host says only that the session is gone, and nothing of the channels that went too."""
-        loaded = {uri: mirror for uri, mirror in self._mirrors.items() if mirror.has_state}
+        loaded = {uri: replica for uri, replica in self._replicas.items() if replica.has_state}
         if session in loaded and session != ROOT:
             for uri in loaded.keys() & {session, *listed_channels(loaded[session].confirmed)}:
                 self._remove(loaded[uri], _gone(loaded.pop(uri)))
@@ -141,17 +141,19 @@ class Channels:
         """Fetch again whichever channels an unreadable action may have been for."""
         fields = params if isinstance(params, dict) else {}
         channel, seq = fields.get("channel"), fields.get("serverSeq")
-        for mirror in list(self._mirrors.values()):
-            if mirror.channel == channel or not isinstance(channel, str):
-                mirror.lose(seq if type(seq) is int else UNKNOWN_SEQ)
-                self._refresh(mirror)
+        for replica in list(self._replicas.values()):
+            if replica.channel == channel or not isinstance(channel, str):
+                replica.lose(seq if type(seq) is int else UNKNOWN_SEQ)
+                self._refresh(replica)
 
-    def resumable(self) -> tuple[list[Mirror], int]:
+    def resumable(self) -> tuple[list[Replica], int]:
         """The channels to name in `reconnect`, and the point to replay from."""
-        mirrors = [mirror for mirror in self._mirrors.values() if mirror.has_state]
+        replicas = [replica for replica in self._replicas.values() if replica.has_state]
         # Where the host may hold actions back, a later one elsewhere proves nothing.
-        delayed = [m.seq for m in mirrors if m.params.delivery and m.params.delivery.max_latency_ms]
-        return mirrors, min([self._last_seen, *delayed])
+        delayed = [
+            m.seq for m in replicas if m.params.delivery and m.params.delivery.max_latency_ms
+        ]
+        return replicas, min([self._last_seen, *delayed])
 
     def replay(self, actions: list[Any], missing: list[str]) -> None:
         missed: dict[str, list[ActionEnvelope]] = {}
@@ -164,14 +166,14 @@ class Channels:
             else:
                 missed.setdefault(envelope.channel, []).append(envelope)
                 self._last_seen = envelope.server_seq
-        for mirror in list(self._mirrors.values()):
-            if mirror.confirmed is None:
+        for replica in list(self._replicas.values()):
+            if replica.confirmed is None:
                 # A channel without state has nothing to replay, and a host does not resume it.
-                mirror.is_stale = True
-            elif mirror.channel in missing:
-                self._remove(mirror, _gone(mirror))
+                replica.is_stale = True
+            elif replica.channel in missing:
+                self._remove(replica, _gone(replica))
             else:
-                mirror.resume(missed.get(mirror.channel, []))
+                replica.resume(missed.get(replica.channel, []))
 
     def restart(self, snapshots: list[Any], server_seq: int | None = None) -> None:
         """Start from snapshots. A channel without one may well be alive, so it is fetched."""
@@ -179,119 +181,123 @@ class Channels:
         loaded = []
         if server_seq is not None:
             self._shared.rules.forget()
-        for mirror in list(self._mirrors.values()):
-            mirror.is_stale = True
-            if mirror.channel in given:
-                self._load(mirror, given[mirror.channel])
-                loaded.append(mirror.seq)
+        for replica in list(self._replicas.values()):
+            replica.is_stale = True
+            if replica.channel in given:
+                self._load(replica, given[replica.channel])
+                loaded.append(replica.seq)
         self._last_seen = min(loaded, default=0) if server_seq is None else server_seq
 
-    def go_online(self, peer: Peer, version: str, resumed: list[Mirror]) -> None:
+    def go_online(self, peer: Peer, version: str, resumed: list[Replica]) -> None:
         self._peer, self._version, self._is_online = peer, version, True
-        for mirror in resumed:
-            if mirror.channel not in self._mirrors:
-                peer.notify("unsubscribe", UnsubscribeParams(channel=mirror.channel))
-        if ROOT not in self._mirrors:
+        for replica in resumed:
+            if replica.channel not in self._replicas:
+                peer.notify("unsubscribe", UnsubscribeParams(channel=replica.channel))
+        if ROOT not in self._replicas:
             self._add(self.root.params, RootState)
         waiting: dict[int, Pending] = {}
-        for mirror in self._mirrors.values():
-            self._refresh(mirror)
-            for number, pending in list(mirror.pending.items()):
+        for replica in self._replicas.values():
+            self._refresh(replica)
+            for number, pending in list(replica.pending.items()):
                 if pending.frame is None:
                     message = f"the connection ended before {pending.action.type} was answered"
-                    mirror.roll_back(number, ConnectionLostError(message))
-            waiting |= mirror.pending
+                    replica.roll_back(number, ConnectionLostError(message))
+            waiting |= replica.pending
         for number in sorted(waiting):
             self._send(waiting[number])
 
     def go_offline(self) -> None:
         self._is_online = False
-        for mirror in self._mirrors.values():
-            if mirror.fetch:
-                mirror.fetch.cancel()
-                mirror.fetch = None
-            mirror.disconnect()
+        for replica in self._replicas.values():
+            if replica.fetch:
+                replica.fetch.cancel()
+                replica.fetch = None
+            replica.disconnect()
 
     def close(self, error: Exception | None) -> None:
         self._error = error or ClosedError("the client is closed")
         self._is_online = False
-        for mirror in list(self._mirrors.values()):
-            self._remove(mirror, error)
+        for replica in list(self._replicas.values()):
+            self._remove(replica, error)
 
-    def _add(self, params: SubscribeParams, state_type: Any) -> Mirror:
-        mirror = Mirror(params, state_type, self._shared)
-        self._mirrors[params.channel] = mirror
+    def _add(self, params: SubscribeParams, state_type: Any) -> Replica:
+        replica = Replica(params, state_type, self._shared)
+        self._replicas[params.channel] = replica
         if params.channel == ROOT:
-            self.root = mirror
-        return mirror
+            self.root = replica
+        return replica
 
-    def _remove(self, mirror: Mirror, error: Exception | None) -> None:
-        if self._mirrors.get(mirror.channel) is mirror:
-            del self._mirrors[mirror.channel]
-            mirror.end(error)
+    def _remove(self, replica: Replica, error: Exception | None) -> None:
+        if self._replicas.get(replica.channel) is replica:
+            del self._replicas[replica.channel]
+            replica.end(error)
             if self._peer and self._is_online:
-                self._peer.notify("unsubscribe", UnsubscribeParams(channel=mirror.channel))
+                self._peer.notify("unsubscribe", UnsubscribeParams(channel=replica.channel))
 
     def _send(self, pending: Pending) -> None:
         if self._peer and self._is_online and not self._peer.error and pending.frame:
             self._peer.send(pending.frame)
             pending.frame = None
 
-    def _refresh(self, mirror: Mirror) -> None:
-        if not (mirror.is_stale and self._peer and self._is_online) or mirror.fetch or mirror.error:
+    def _refresh(self, replica: Replica) -> None:
+        if (
+            not (replica.is_stale and self._peer and self._is_online)
+            or replica.fetch
+            or replica.error
+        ):
             return
         loop = asyncio.get_running_loop()
-        if loop.time() < mirror.next_fetch_time:
-            mirror.fetch = loop.call_at(mirror.next_fetch_time, self._fetch, mirror, self._peer)
+        if loop.time() < replica.next_fetch_time:
+            replica.fetch = loop.call_at(replica.next_fetch_time, self._fetch, replica, self._peer)
         else:
-            self._fetch(mirror, self._peer)
+            self._fetch(replica, self._peer)
 
-    def _fetch(self, mirror: Mirror, peer: Peer) -> None:
-        if mirror.has_state:
-            mirror.next_fetch_time = asyncio.get_running_loop().time() + _SECONDS_BETWEEN_FETCHES
-        mirror.begin_fetch()
-        mirror.fetch = answer = peer.call("subscribe", mirror.params, self.timeout)
-        answer.add_done_callback(partial(self._fetched, mirror))
+    def _fetch(self, replica: Replica, peer: Peer) -> None:
+        if replica.has_state:
+            replica.next_fetch_time = asyncio.get_running_loop().time() + _SECONDS_BETWEEN_FETCHES
+        replica.begin_fetch()
+        replica.fetch = answer = peer.call("subscribe", replica.params, self.timeout)
+        answer.add_done_callback(partial(self._fetched, replica))
 
-    def _fetched(self, mirror: Mirror, answer: asyncio.Future[Any]) -> None:
+    def _fetched(self, replica: Replica, answer: asyncio.Future[Any]) -> None:
         if answer.cancelled():
             return
         error = answer.exception()
-        if mirror.fetch is not answer or mirror.error or isinstance(error, ConnectionLostError):
+        if replica.fetch is not answer or replica.error or isinstance(error, ConnectionLostError):
             return
-        mirror.fetch = None
+        replica.fetch = None
         if error is None:
             result = answer.result()
-            self._load(mirror, result.get("snapshot") if isinstance(result, dict) else result)
-        elif mirror.has_state and isinstance(error, NotFoundError | SessionNotFoundError):
-            self._remove(mirror, _gone(mirror))
+            self._load(replica, result.get("snapshot") if isinstance(result, dict) else result)
+        elif replica.has_state and isinstance(error, NotFoundError | SessionNotFoundError):
+            self._remove(replica, _gone(replica))
         elif isinstance(error, AhpClientError) and not isinstance(error, RequestTimeoutError):
-            self._remove(mirror, error)
-        self._refresh(mirror)
+            self._remove(replica, error)
+        self._refresh(replica)
 
     def _ask_after(self, channels: Iterable[str]) -> None:
         """End those that the host no longer has. Subscribing again does the others no harm."""
-        for mirror in map(self._mirrors.get, channels):
-            if mirror and not mirror.is_stale and self._peer and self._is_online:
-                answer = self._peer.call("subscribe", mirror.params, self.timeout)
-                answer.add_done_callback(partial(self._end_if_gone, mirror))
+        for replica in map(self._replicas.get, channels):
+            if replica and not replica.is_stale and self._peer and self._is_online:
+                answer = self._peer.call("subscribe", replica.params, self.timeout)
+                answer.add_done_callback(partial(self._end_if_gone, replica))
 
-    def _end_if_gone(self, mirror: Mirror, answer: asyncio.Future[Any]) -> None:
+    def _end_if_gone(self, replica: Replica, answer: asyncio.Future[Any]) -> None:
         if isinstance(answer.exception(), NotFoundError | SessionNotFoundError):
-            self._remove(mirror, _gone(mirror))
+            self._remove(replica, _gone(replica))
 
-    def _load(self, mirror: Mirror, raw: Any) -> None:
-        if raw is None and mirror.state_type is None:
-            mirror.load(None, -1)
+    def _load(self, replica: Replica, raw: Any) -> None:
+        if raw is None and replica.state_type is None:
+            replica.load(None, -1)
             return
         try:
-            state, seq = _read_snapshot(raw, mirror.state_type)
+            state, seq = _read_snapshot(raw, replica.state_type)
         except DecodeError as cause:
-            error = ProtocolError(f"bad snapshot of {mirror.channel}: {cause}")
+            error = ProtocolError(f"bad snapshot of {replica.channel}: {cause}")
             self.warn(BadFrame(error))
-            self._remove(mirror, error)
+            self._remove(replica, error)
         else:
-            mirror.load(state, seq)
+            replica.load(state, seq)
 
 
 def _read_snapshot(raw: Any, state_type: Any) -> tuple[Any, int]:
@@ -304,5 +310,5 @@ def _read_snapshot(raw: Any, state_type: Any) -> tuple[Any, int]:
     return decode(state_type, fields.get("state")), decode(int, fields.get("fromSeq"))
 
 
-def _gone(mirror: Mirror) -> ChannelGoneError:
-    return ChannelGoneError(f"the host no longer has {mirror.channel}")
+def _gone(replica: Replica) -> ChannelGoneError:
+    return ChannelGoneError(f"the host no longer has {replica.channel}")

@@ -27,9 +27,9 @@ def only_streams(update: Update[Any]) -> bool:
 
 async def caught_up(subscription: Subscription[T]) -> T:
     """The host's state, once any snapshot that a reconnect has made necessary is in."""
-    mirror = subscription._live_mirror()
-    if mirror.is_stale:
-        await subscription.wait_for(lambda _: not mirror.is_stale)
+    replica = subscription._live_replica()
+    if replica.is_stale:
+        await subscription.wait_for(lambda _: not replica.is_stale)
     return subscription.confirmed_state
 
 

@@ -6,8 +6,8 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from ahp_client._channels import Channels
-from ahp_client._mirror import Mirror
 from ahp_client._peer import Peer, decode_result, log
+from ahp_client._replica import Replica
 from ahp_client._tasks import Tasks
 from ahp_client.backoff import Backoff
 from ahp_client.errors import (
@@ -97,7 +97,7 @@ class Link:
 
     async def _shake_hands(self, peer: Peer) -> None:
         handshake = self.handshake
-        resumed: list[Mirror] | None = None
+        resumed: list[Replica] | None = None
         if handshake:
             # A host that has forgotten us, or cannot resume, takes `initialize` on the same socket.
             with suppress(RpcError):
@@ -122,19 +122,19 @@ class Link:
         self._channels.restart(snapshots, result.server_seq)
         return result
 
-    async def _reconnect(self, peer: Peer) -> list[Mirror]:
-        mirrors, last_seen = self._channels.resumable()
+    async def _reconnect(self, peer: Peer) -> list[Replica]:
+        replicas, last_seen = self._channels.resumable()
         params = ReconnectParams(
             client_id=self._hello.client_id,
             last_seen_server_seq=last_seen,
-            subscriptions=[mirror.channel for mirror in mirrors],
+            subscriptions=[replica.channel for replica in replicas],
         )
         raw = await peer.call("reconnect", params, self._channels.timeout)
         if isinstance(raw, dict) and raw.get("type") == "replay":
             self._channels.replay(_list_in(raw, "actions"), _list_in(raw, "missing"))
         else:
             self._channels.restart(_list_in(raw, "snapshots"))
-        return mirrors
+        return replicas
 
 
 def _list_in(result: Any, key: str) -> list[Any]:

@@ -149,10 +149,10 @@ class CoreClient(CommandSender, Closing):
     @property
     def root(self) -> RootState:
         """The live state of the root channel: agents, terminals and settings."""
-        mirror = self._channels.root
-        if not mirror.has_state or (mirror.error and not self._link.error):
-            raise mirror.error or _not_open()
-        return cast(RootState, mirror.optimistic)
+        replica = self._channels.root
+        if not replica.has_state or (replica.error and not self._link.error):
+            raise replica.error or _not_open()
+        return cast(RootState, replica.optimistic)
 
     @overload  # type: ignore[override]
     def subscribe(
@@ -185,7 +185,7 @@ class CoreClient(CommandSender, Closing):
         """Follow a channel: `async with client.subscribe(uri, ChatState) as chat`.
 
         A URI does not tell a channel's kind, so name the state's class to have it typed and
-        checked. Subscriptions to one channel share a mirror, with the options of the first.
+        checked. Subscriptions to one channel share its state, with the options of the first.
         """
         params = SubscribeParams(channel=channel, delivery=delivery, view=view, meta=meta)
         return Subscription(self._channels, params, state_type)

@@ -41,7 +41,7 @@ class HostEvent:
 
 
 class MultiHostClient(Mapping[str, AhpClient], Closing):
-    """Clients by name. Each has its own mirrors, since two hosts may use the same URI.
+    """Clients by name. Each has its own channels, since two hosts may use the same URI.
 
     With `client_ids`, the path of a `ClientIdFile`, each name keeps its id from run to run.
     """

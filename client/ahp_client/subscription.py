@@ -6,7 +6,7 @@ from typing import Any, Generic, Self, TypeVar, cast
 
 from ahp_client._channels import Channels
 from ahp_client._feed import Feed, Update
-from ahp_client._mirror import Mirror
+from ahp_client._replica import Replica
 from ahp_client._tasks import Closing
 from ahp_client.errors import ClosedError
 from ahp_types import StateAction, SubscribeParams
@@ -26,7 +26,7 @@ class Subscription(Closing, Generic[S]):
         self._channels = channels
         self._params = params
         self._state_type = state_type
-        self._link: tuple[Mirror, Feed] | None = None
+        self._link: tuple[Replica, Feed] | None = None
         self._searches: set[Feed] = set()
         self._is_closed = False
 
@@ -51,7 +51,7 @@ class Subscription(Closing, Generic[S]):
         Cancelling the call ends the wait, not the action.
         """
         verdict = asyncio.get_running_loop().create_future() if wait else None
-        self._channels.dispatch(self._live_mirror(), action, verdict)
+        self._channels.dispatch(self._live_replica(), action, verdict)
         if verdict:
             await verdict
 
@@ -60,8 +60,8 @@ class Subscription(Closing, Generic[S]):
 
         It takes no updates from the iterator, and has no time limit of its own.
         """
-        mirror = self._live_mirror()
-        feed = mirror.open_feed()
+        replica = self._live_replica()
+        feed = replica.open_feed()
         self._searches.add(feed)
         try:
             while update := await feed.get():
@@ -70,7 +70,7 @@ class Subscription(Closing, Generic[S]):
             raise self._closed()
         finally:
             self._searches.discard(feed)
-            self._channels.detach(mirror, feed)
+            self._channels.detach(replica, feed)
 
     def __aiter__(self) -> Self:
         return self
@@ -98,28 +98,28 @@ class Subscription(Closing, Generic[S]):
         """Stop following. The host is told when the channel's last subscription closes."""
         self._is_closed = True
         if self._link:
-            mirror, feed = self._link
+            replica, feed = self._link
             for each in (feed, *self._searches):
-                self._channels.detach(mirror, each)
+                self._channels.detach(replica, each)
 
-    async def _wait_for_state(self, mirror: Mirror) -> None:
-        await self._channels.wait_ready(mirror)
-        if mirror.error:
-            raise mirror.error
-        if self._state_type and not isinstance(mirror.confirmed, self._state_type):
-            found, wanted = type(mirror.confirmed).__name__, self._state_type.__name__
+    async def _wait_for_state(self, replica: Replica) -> None:
+        await self._channels.wait_ready(replica)
+        if replica.error:
+            raise replica.error
+        if self._state_type and not isinstance(replica.confirmed, self._state_type):
+            found, wanted = type(replica.confirmed).__name__, self._state_type.__name__
             raise TypeError(f"{self.channel} holds a {found}, not a {wanted}")
 
-    def _opened(self) -> tuple[Mirror, Feed]:
+    def _opened(self) -> tuple[Replica, Feed]:
         if self._link is None:
             raise ClosedError("the subscription is not open; use `async with` or `await` on it")
         return self._link
 
-    def _live_mirror(self) -> Mirror:
-        mirror = self._opened()[0]
-        if self._is_closed or mirror.error:
-            raise mirror.error or self._closed()
-        return mirror
+    def _live_replica(self) -> Replica:
+        replica = self._opened()[0]
+        if self._is_closed or replica.error:
+            raise replica.error or self._closed()
+        return replica
 
     def _closed(self) -> ClosedError:
         return ClosedError(f"the subscription to {self.channel} is closed")

@@ -37,7 +37,7 @@ ClientIdFile(sys.argv[1]).get("second")
 """
 
 
-async def test_each_host_has_its_own_mirrors():
+async def test_each_host_has_its_own_replicas():
     async with ScriptedHost() as one, ScriptedHost() as two, MultiHostClient() as hosts:
         events = hosts.events()
         for name, host in {"one": one, "two": two}.items():

@@ -38,7 +38,7 @@ from tests.client.scripts import (
     ("loss", "replay_limit", "kind", "resumed"),
     [("cut", 9, "action", True), ("cut", 0, "snapshot", True), ("restart", 9, "snapshot", False)],
 )
-async def test_the_mirror_catches_up(loss, replay_limit, kind, resumed):
+async def test_the_replica_catches_up(loss, replay_limit, kind, resumed):
     async with following(ScriptedHost(replay_limit=replay_limit)) as (host, client, terminal):
         for _ in range(5):
             await terminal.dispatch(title("later"))
@@ -140,7 +140,7 @@ async def test_only_read_only_commands_are_sent_again():
         assert [len(received(host, name)) for name in ("listSessions", "createSession")] == [2, 1]
 
 
-async def test_an_action_in_flight_is_settled_by_the_replay_or_rolled_back():
+async def test_an_action_in_flight_is_confirmed_by_the_replay_or_rolled_back():
     async with following() as (host, _, terminal):
         host.guard(ahp.TerminalResizedAction)(lambda connection, *_: connection.cut())
         await terminal.dispatch(ahp.TerminalResizedAction(cols=1, rows=2))

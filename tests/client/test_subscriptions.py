@@ -1,4 +1,4 @@
-"""Mirrors, updates and optimistic actions, on a connection that stays up."""
+"""Replicas, updates and optimistic actions, on a connection that stays up."""
 
 import asyncio
 import json
@@ -43,7 +43,7 @@ async def test_each_update_has_the_state_of_its_own_moment():
         ]
 
 
-async def test_subscriptions_to_one_channel_share_a_mirror():
+async def test_subscriptions_to_one_channel_share_a_replica():
     async with following() as (host, client, first):
         second = await client.subscribe(TERMINAL)
         await first.aclose()
@@ -148,7 +148,7 @@ async def test_an_action_without_an_echo_times_out_and_is_rolled_back():
         assert terminal.state.title == "first"
 
 
-async def test_an_automation_request_is_settled_by_its_result():
+async def test_an_automation_request_is_confirmed_by_its_result():
     uri = "ahp-automations://"
     action = ahp.AutomationUpdateRequestedAction(
         resource="ahp-automation:/a", changes=ahp.AutomationDefinitionPatch()

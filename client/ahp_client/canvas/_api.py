@@ -143,7 +143,7 @@ class Canvas(Subscription[ahp.CanvasState]):
         self._current()
         turn = next(self._turns)
         result = await self._client.resolve_canvas_source(channel=self.channel)
-        self._live_mirror()
+        self._live_replica()
         # A renewed credential leaves the revision alone, so the order of asking breaks the tie.
         held = self._resolved
         if held is None or (result.revision, turn) > (held.revision, self._resolved_turn):
@@ -200,7 +200,7 @@ class Canvas(Subscription[ahp.CanvasState]):
 
     def _current(self) -> tuple[str, int]:
         """The latest incarnation and revision known. A resolve can be ahead of the actions."""
-        state: ahp.CanvasState = self._live_mirror().confirmed
+        state: ahp.CanvasState = self._live_replica().confirmed
         _require_support(self._client)
         if self._resolved and self._resolved.revision > state.revision:
             return self._resolved.incarnation, self._resolved.revision

@@ -101,7 +101,7 @@ class McpServers(Closing):
         except BaseException:
             await self.aclose()
             raise
-        # Names are given out only now, so that a clash is not settled by which server was faster.
+        # Names are given out only now, so that a clash is not decided by which server was faster.
         self._phase = "open"
         self._on_change()
         return self

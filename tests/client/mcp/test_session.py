@@ -237,7 +237,7 @@ async def test_a_name_that_the_session_has_is_kept_out_until_it_is_free(tmp_path
             await eventually(lambda: agent.tools()["me"] == ["p__b", "p__c"])
 
 
-async def test_two_clients_with_the_same_tools_settle_on_one(tmp_path):
+async def test_two_clients_with_the_same_tools_agree_on_one(tmp_path):
     servers = local(tmp_path, {"p": plain(listing=["a"])})
     async with session(servers) as agent, AhpClient(agent.host.connect) as other:
         both = [Contribution(servers, client, SESSION) for client in (agent.client, other)]

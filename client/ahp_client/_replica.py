@@ -39,7 +39,7 @@ class Pending:
 
 @dataclass(frozen=True, slots=True)
 class Shared:
-    """What all the mirrors of one client have in common."""
+    """What all the replicas of one client have in common."""
 
     client_id: str
     buffer_size: int
@@ -47,7 +47,7 @@ class Shared:
     warn: Callable[[BadFrame | UnknownAction], None]
 
 
-class Mirror:
+class Replica:
     def __init__(self, params: SubscribeParams, state_type: Any, shared: Shared) -> None:
         self.params = params
         self.channel = params.channel
