@@ -1,7 +1,7 @@
 """What a front end hands to the passes: types as the source wrote them, fully evaluated.
 
 Imports, inheritance, generics and type operators are gone. Objects and unions may still be inline
-and nested, names may clash, and tags are uninterpreted. The passes settle those once, for every
+and nested, names may clash, and tags are uninterpreted. The passes decide those once, for every
 front end.
 """
 

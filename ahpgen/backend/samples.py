@@ -33,7 +33,7 @@ class Samples:
         self._protocol = protocol
         self._most_values = self._room = most_values
         self._depths: dict[str, float] = {}
-        # Depths only fall, so this settles; a type that must contain itself stays infinite.
+        # Depths only fall, so this ends; a type that must contain itself stays infinite.
         changed = True
         while changed:
             changed = False

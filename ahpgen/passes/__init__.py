@@ -13,7 +13,7 @@ from ahpgen.passes.flatten import Flattener
 from ahpgen.passes.limits import report_expansions
 from ahpgen.passes.links import Shapes
 from ahpgen.passes.methods import describe_methods
-from ahpgen.passes.numbers import settle_numbers
+from ahpgen.passes.numbers import resolve_numbers
 from ahpgen.passes.operations import carried_by, operation
 from ahpgen.passes.select import (
     blame,
@@ -50,7 +50,7 @@ def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Repor
 
 
 def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
-    shapes = Shapes(settle_numbers(read_chosen(draft.definitions, report), options))
+    shapes = Shapes(resolve_numbers(read_chosen(draft.definitions, report), options))
     shapes.report_chains(report)
     report.raise_on_error()
 

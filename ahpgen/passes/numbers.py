@@ -1,4 +1,4 @@
-"""Settle what each `number` is, from the tags where it is written and the config's convention."""
+"""Decide what each `number` is, from the tags where it is written and the config's convention."""
 
 from dataclasses import replace
 
@@ -9,42 +9,42 @@ from ahpgen.options import ReadOptions
 _SCALARS = (Primitive.STRING, Primitive.NUMBER, Primitive.BOOLEAN)
 
 
-def settle_numbers(definitions: list[Definition], options: ReadOptions) -> list[Definition]:
+def resolve_numbers(definitions: list[Definition], options: ReadOptions) -> list[Definition]:
     untagged = Primitive.NOMINAL_INTEGER if options.numbers == "integer" else Primitive.NUMBER
 
-    def settled(shape: Shape, doc: Doc) -> Shape:
+    def resolved(shape: Shape, doc: Doc) -> Shape:
         match shape:
             case Primitive.NUMBER if doc.has("integer"):
                 return Primitive.INTEGER
             case Primitive.NUMBER if doc.get("format") not in ("float", "double"):
                 return untagged
             case Array(item):
-                return Array(settled(item, doc))
+                return Array(resolved(item, doc))
             case AnyOf(members):
                 if all(each in members for each in _SCALARS):
                     # It stands for any scalar, such as a setting, which may well be 0.7.
                     doc = Doc(tags=(("format", "float"), *doc.tags))
-                return replace(shape, members=tuple(settled(member, doc) for member in members))
+                return replace(shape, members=tuple(resolved(member, doc) for member in members))
             case Tuple(items, required, rest, middle, last):
-                items, last = (tuple(settled(item, doc) for item in row) for row in (items, last))
-                rest, middle = (each and settled(each, doc) for each in (rest, middle))
+                items, last = (tuple(resolved(item, doc) for item in row) for row in (items, last))
+                rest, middle = (each and resolved(each, doc) for each in (rest, middle))
                 return Tuple(items, required, rest, middle, last)
             case Object():
-                return settled_object(shape, doc)
+                return resolved_object(shape, doc)
         return shape
 
-    def settled_object(shape: Object, doc: Doc) -> Object:
+    def resolved_object(shape: Object, doc: Doc) -> Object:
         return replace(
             shape,
             properties=tuple(map(field, shape.properties)),
-            extra=shape.extra and settled(shape.extra, doc),
-            keyed=tuple(replace(each, shape=settled(each.shape, doc)) for each in shape.keyed),
-            any_value=shape.any_value and settled(shape.any_value, doc),
-            variants=tuple(settled_object(each, doc) for each in shape.variants),
+            extra=shape.extra and resolved(shape.extra, doc),
+            keyed=tuple(replace(each, shape=resolved(each.shape, doc)) for each in shape.keyed),
+            any_value=shape.any_value and resolved(shape.any_value, doc),
+            variants=tuple(resolved_object(each, doc) for each in shape.variants),
         )
 
     def field(source: Property) -> Property:
-        shape = settled(source.shape, source.doc)
+        shape = resolved(source.shape, source.doc)
         return source if shape is source.shape else replace(source, shape=shape)
 
-    return [replace(each, shape=settled(each.shape, each.doc)) for each in definitions]
+    return [replace(each, shape=resolved(each.shape, each.doc)) for each in definitions]

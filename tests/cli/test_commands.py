@@ -21,7 +21,7 @@ def test_the_config_is_found_from_below(generated, project, run, monkeypatch):
     assert run("check", "--config", project / "ahpgen.yaml").status == 0
 
 
-def test_check_names_all_drift_and_generate_mends_it(generated, project, run):
+def test_check_names_all_drift_and_generate_fixes_it(generated, project, run):
     shutil.rmtree(project / "types/extra")
     (generated / "py.typed").unlink()
     with (generated / "log.py").open("a") as file:
@@ -40,7 +40,7 @@ def test_check_names_all_drift_and_generate_mends_it(generated, project, run):
     assert "written" not in run("generate").out
 
 
-def test_the_advised_command_mends_the_drift(project, run):
+def test_the_advised_command_fixes_the_drift(project, run):
     arguments = ["types/log", "--out", "my out", "--numbers", "integer"]
     advice = run("check", *arguments).out.rpartition("Run: ahpgen ")[2]
     assert not (project / "my out").exists()

@@ -63,7 +63,7 @@ def docstring(text: str, indent: int = 0) -> str:
     if body.endswith('"'):
         # Black would put a space after a closing quote, escaped or not.
         body = re.sub(r'^\\"$|"$', r"\\x22", body)
-    # Formatters differ on where the quotes go after an overlong line, so settle that here.
+    # Formatters differ on where the quotes go after an overlong line, so decide that here.
     if len(lines) > 1 or indent + len(body) + 6 > LINE_LENGTH:
         body += "\n" if len(lines) > 1 or indent + len(body) + 3 <= LINE_LENGTH else ""
     if "\n" in body:
