@@ -260,14 +260,19 @@ pub fn read_enum<T: Clone, Raw: Wire>(
     others: &[&dyn Exact],
     unrecognized: &[fn(Raw) -> T],
 ) -> Decoded<T> {
-    if let Some(index) = values.iter().position(|each| each.is(value)) {
+    if let Some(index) = position(values, value) {
         reader.understood += 1;
         return Ok(members[index].clone());
     }
     match unrecognized {
-        [keep] if !others.iter().any(|each| each.is(value)) => Raw::read(value, reader).map(keep),
+        [keep] if position(others, value).is_none() => Raw::read(value, reader).map(keep),
         _ => Err(DecodeError::not_among(values, value)),
     }
+}
+
+#[inline(never)]
+fn position(literals: &[&dyn Exact], value: &Value) -> Option<usize> {
+    literals.iter().position(|each| each.is(value))
 }
 
 impl Reader {

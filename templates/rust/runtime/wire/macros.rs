@@ -249,6 +249,7 @@ macro_rules! enumeration {
         $(part_of $whole:ident;)?
     ) => {
         $(impl std::convert::From<$name> for $whole {
+            #[inline]
             fn from(part: $name) -> Self {
                 wire::from_value(&part.$getter().into()).expect("an enum takes its own members")
             }
@@ -258,6 +259,7 @@ macro_rules! enumeration {
             $(pub const $synonym: Self = Self::$main;)*
 
             /// Its value on the wire.
+            #[inline]
             pub fn $getter(&self) -> $lent {
                 match *self {
                     $(Self::$member => $value,)*
@@ -267,6 +269,7 @@ macro_rules! enumeration {
         }
 
         impl std::fmt::Display for $name {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Display::fmt(&self.$getter(), f)
             }
@@ -315,6 +318,7 @@ macro_rules! string_enum {
         impl std::str::FromStr for $name {
             type Err = DecodeError;
 
+            #[inline]
             fn from_str(text: &str) -> wire::Decoded<Self> {
                 wire::from_value(&text.into())
             }
@@ -329,6 +333,7 @@ macro_rules! integer_enum {
         impl std::convert::TryFrom<i64> for $name {
             type Error = DecodeError;
 
+            #[inline]
             fn try_from(value: i64) -> wire::Decoded<Self> {
                 wire::from_value(&value.into())
             }

@@ -1,4 +1,6 @@
 //! Chooses a union's member: by JSON type, by tag and by best fit.
+//!
+//! What need not know the union's type is not generic, so that it is compiled once.
 
 use std::collections::BTreeMap;
 
@@ -62,84 +64,126 @@ pub struct Switch<T: 'static> {
 pub type Fits = BTreeMap<(usize, *const Value), Decoded<usize>>;
 
 pub fn by_kind<T>(routes: &[(Kind, Route<T>)], value: &Value, reader: &mut Reader) -> Decoded<T> {
-    if let Some((_, route)) = routes.iter().find(|(kind, _)| *kind == Kind::of(value)) {
-        return route.follow(value, reader);
+    match routes.iter().find(|(kind, _)| *kind == Kind::of(value)) {
+        Some((_, route)) => route.follow(value, reader),
+        None => Err(wrong_kind(&mut routes.iter().map(|(kind, _)| *kind), value)),
     }
-    let expected: Vec<_> = routes.iter().map(|(kind, _)| kind.name()).collect();
-    Err(DecodeError::mismatch(&expected.join(" or "), value))
+}
+
+#[cold]
+fn wrong_kind(expected: &mut dyn Iterator<Item = Kind>, value: &Value) -> DecodeError {
+    DecodeError::mismatch(&expected.map(Kind::name).collect::<Vec<_>>().join(" or "), value)
 }
 
 impl<T> Route<T> {
+    #[inline(never)]
     fn follow(&self, value: &Value, reader: &mut Reader) -> Decoded<T> {
-        match self {
-            Self::Pick(read) => read(value, reader),
-            Self::BestFit(candidates) => best_fit(candidates, value, reader),
-            Self::Switch(switch) => switch.follow(value, reader),
+        let next = match self {
+            Self::Pick(read) => return read(value, reader),
+            Self::BestFit(candidates) => {
+                let mut best = None;
+                let place = candidates.as_ptr() as usize;
+                best_fit(place, candidates.len(), value, reader, &mut |index, least, reader| {
+                    let result = candidates[index].follow(value, reader)?;
+                    if reader.understood >= least {
+                        best = Some(result);
+                    }
+                    Ok(())
+                })?;
+                return Ok(best.expect("a candidate won"));
+            }
+            Self::Switch(switch) => match find_case(switch.key, switch.tags, value)? {
+                (Some(index), _) => &switch.cases[index],
+                (None, kind) => {
+                    let fallback = if kind == Kind::Null { switch.absent } else { switch.otherwise };
+                    match (switch.unknown, fallback) {
+                        ([(kinds, keep)], _) if kinds.contains(&kind) => return raw(value).map(keep),
+                        (_, [route]) => route,
+                        _ => return Err(wrong_tag(switch.key, switch.tags, value)),
+                    }
+                }
+            },
             Self::ByKeys(outlines, several, keep) => {
                 let entries = super::objects::entries(value)?;
-                let lacking = |keys: &[&str]| keys.iter().filter(|key| !entries.contains_key(**key)).count();
-                let mut alike = outlines.iter().filter(|(_, keys, most)| lacking(keys) == 0 && lacking(most) <= 1);
+                let mut alike = outlines.iter().filter(|each| resembles(entries, each.1, each.2));
                 match (alike.next(), alike.next()) {
-                    (None, _) => Ok(keep(entries.clone())),
-                    (Some((member, ..)), None) => member.follow(value, reader),
-                    _ => several.follow(value, reader),
+                    (None, _) => return raw(value).map(keep),
+                    (Some((member, ..)), None) => member,
+                    _ => several,
                 }
             }
-        }
+        };
+        next.follow(value, reader)
     }
 }
 
-impl<T> Switch<T> {
-    fn follow(&self, value: &Value, reader: &mut Reader) -> Decoded<T> {
-        let entries = super::objects::entries(value)?;
-        let found = entries.get(self.key);
-        let tag = found.unwrap_or(&Value::Null);
-        if let Some(index) = self.tags.iter().position(|each| each.is_named_by(tag)) {
-            return self.cases[index].follow(value, reader);
-        }
-        let fallback = if tag.is_null() { self.absent } else { self.otherwise };
-        match (self.unknown, fallback) {
-            ([(kinds, keep)], _) if kinds.contains(&Kind::of(tag)) => Ok(keep(entries.clone())),
-            (_, [route]) => route.follow(value, reader),
-            _ if found.is_none() => Err(DecodeError::missing(self.key)),
-            _ => Err(DecodeError::not_among(self.tags, tag).at_key(self.key)),
-        }
+#[inline(never)]
+fn raw(value: &Value) -> Decoded<Object> {
+    super::objects::entries(value).cloned()
+}
+
+#[inline(never)]
+fn resembles(entries: &Object, keys: &[&str], most: &[&str]) -> bool {
+    let lacking = |keys: &[&str]| keys.iter().filter(|key| !entries.contains_key(**key)).count();
+    lacking(keys) == 0 && lacking(most) <= 1
+}
+
+/// The case that an object's tag names, and the tag's type. A missing tag counts as null.
+#[inline(never)]
+fn find_case(key: &str, tags: &[&dyn Exact], value: &Value) -> Decoded<(Option<usize>, Kind)> {
+    let tag = super::objects::entries(value)?.get(key).unwrap_or(&Value::Null);
+    Ok((tags.iter().position(|each| each.is_named_by(tag)), Kind::of(tag)))
+}
+
+#[cold]
+fn wrong_tag(key: &str, tags: &[&dyn Exact], value: &Value) -> DecodeError {
+    match value.get(key) {
+        Some(tag) => DecodeError::not_among(tags, tag).at_key(key),
+        None => DecodeError::missing(key),
     }
 }
 
-/// The result that understood the most, or else the error that got the furthest.
-fn best_fit<T>(candidates: &[Route<T>], value: &Value, reader: &mut Reader) -> Decoded<T> {
-    let place = (candidates.as_ptr() as usize, value as *const Value);
+/// Decodes a candidate, and keeps the result if the reader then understood at least so much.
+type Attempt<'a> = &'a mut dyn FnMut(usize, usize, &mut Reader) -> Decoded<()>;
+
+/// Keeps the result that understood the most, or else gives the error that got the furthest.
+#[inline(never)]
+fn best_fit(
+    candidates: usize,
+    count: usize,
+    value: &Value,
+    reader: &mut Reader,
+    attempt: Attempt,
+) -> Decoded<()> {
+    let place = (candidates, value as *const Value);
     if let Some(winner) = reader.fits.get(&place) {
-        return candidates[winner.clone()?].follow(value, reader);
+        return attempt(winner.clone()?, 0, reader);
     }
     let before = reader.understood;
-    let mut best: Option<(usize, usize, T)> = None;
-    let mut furthest = DecodeError::mismatch("no value", value);
-    for (index, candidate) in candidates.iter().enumerate() {
+    let (mut best, mut least) = (None, 0);
+    let mut furthest: Option<DecodeError> = None;
+    for index in 0..count {
         reader.understood = before;
-        match (candidate.follow(value, reader), &best) {
-            (Ok(_), Some((_, score, _))) if *score >= reader.understood => {}
-            (Ok(result), _) => best = Some((index, reader.understood, result)),
-            (Err(error), _) if index == 0 || error.progress() > furthest.progress() => {
-                furthest = error
-            }
-            (Err(_), _) => {}
+        match (attempt(index, least, reader), &furthest) {
+            (Ok(()), _) if reader.understood < least => {}
+            (Ok(()), _) => (best, least) = (Some(index), reader.understood + 1),
+            (Err(error), Some(earlier)) if error.progress() <= earlier.progress() => {}
+            (Err(error), _) => furthest = Some(error),
         }
     }
-    let Some((index, score, result)) = best else {
-        if furthest.progress() == DecodeError::missing("").progress() {
-            let key = furthest.path();
-            furthest = DecodeError::new(format!(
+    let Some(index) = best else {
+        let mut error = furthest.unwrap_or_else(|| DecodeError::mismatch("no value", value));
+        if error.progress() == DecodeError::missing("").progress() {
+            error = DecodeError::new(format!(
                 "expected a member of the union, got an object that no member fits, \
                  as each lacks a required key, such as {}",
-                key.trim_start_matches(['$', '.'])
+                error.path().trim_start_matches(['$', '.'])
             ));
         }
-        reader.fits.insert(place, Err(furthest.clone()));
-        return Err(furthest);
+        reader.fits.insert(place, Err(error.clone()));
+        return Err(error);
     };
     reader.fits.insert(place, Ok(index));
-    reader.understood = score;
-    Ok(result)
+    reader.understood = least - 1;
+    Ok(())
 }
