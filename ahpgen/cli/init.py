@@ -16,6 +16,7 @@ from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.sources import display_path
 
 _USUAL_FOLDERS = ("types", "protocol", "schema", "schemas")
+_USUAL_STEMS = ("schema", "openapi", "swagger", "openrpc")
 _EXAMPLE_PATH = Path("types/protocol.ts")
 _EXAMPLE = """\
 /** Asks the peer to answer with the same `id`. */
@@ -80,7 +81,7 @@ def _sources_here() -> list[Path]:
         file
         for file in Path().iterdir()
         if (file.suffix in TYPESCRIPT_SUFFIXES and not re.search(r"\.(config|test)\.", file.name))
-        or (file.suffix in SCHEMA_SUFFIXES and file.stem.endswith("schema"))
+        or (file.suffix in SCHEMA_SUFFIXES and file.stem.endswith(_USUAL_STEMS))
     )
 
 

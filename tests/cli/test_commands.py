@@ -154,6 +154,15 @@ def test_init_finds_sources(empty, run, name):
     assert run("inspect", "Mine").status == 0
 
 
+@pytest.mark.parametrize("name", ["openapi.yaml", "shop.swagger.json", "shop.schema.json"])
+def test_init_finds_a_schema_or_an_api(empty, run, name):
+    schemas = '{"Mine": {"properties": {"a": {"type": "string"}}}}'
+    document = f'{{"openapi": "3.1.0", "components": {{"schemas": {schemas}}}}}'
+    write_tree(empty, {name: document, "data.json": "[]"})
+    assert run("init").out.startswith("wrote ahpgen.yaml")
+    assert run("inspect", "Mine").status == 0
+
+
 def test_inspect_lists_and_describes(project, run):
     def words(*arguments):
         return " ".join(run("inspect", *arguments).out.split())
