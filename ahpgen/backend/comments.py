@@ -27,7 +27,10 @@ def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
         return doc.text.strip()
     paragraphs = [doc.text]
     for tag, body in doc.tags:
-        if tag in _NOTES:
+        if tag == "default" and re.fullmatch(r'"[^`\n]*"', body):
+            # As code. A Python docstring could not end in the bare quote without an escape.
+            paragraphs.append(f"Default: `{body}`")
+        elif tag in _NOTES:
             paragraphs.append(": ".join(filter(None, (_NOTES[tag], body))) + ("" if body else "."))
 
     def link(match: re.Match[str]) -> str:

@@ -1,0 +1,13 @@
+"""What a doc comment says in every language."""
+
+import pytest
+
+from ahpgen.backend.comments import comment_text
+from ahpgen.backend.python.syntax import docstring
+from ahpgen.ir import Doc
+
+
+@pytest.mark.parametrize(("value", "shown"), [('"open"', '`"open"`'), ("3", "3"), ("`a`", "`a`")])
+def test_a_default_needs_no_escape_in_a_docstring(value, shown):
+    text = comment_text(Doc(tags=(("default", value),)))
+    assert docstring(text) == f'"""Default: {shown}"""'
