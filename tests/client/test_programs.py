@@ -1,5 +1,6 @@
 """The examples and every program in the client's manual run, and its types hold."""
 
+import asyncio
 import os
 import subprocess
 import sys
@@ -46,6 +47,23 @@ async def test_the_readme(blocking):
         printed = await run_readme(await host.listen(), GITHUB.resource, blocking=blocking)
     assert printed == 'Allow add with {"a": 2, "b": 3}? [y/N] It is 5.It is 10.\n'
     assert tokens == [TOKEN]
+
+
+async def test_the_readme_on_the_echo_host():
+    folders = os.pathsep.join(str(REPO / each) for each in ("client", "generated/python"))
+    host = await asyncio.create_subprocess_exec(
+        sys.executable,
+        EXAMPLES / "echo_host.py",
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": folders},
+    )
+    try:
+        url = (await host.stdout.readline()).decode().strip()
+        printed = await run_readme(url, GITHUB.resource, blocking=False)
+    finally:
+        host.terminate()
+        await host.communicate()
+    assert printed == "You said: What is 2 + 3?You said: And twice that?\n"
 
 
 async def test_the_manuals_tools():
