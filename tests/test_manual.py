@@ -47,9 +47,9 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_readme_example(tmp_path):
-    [source], [program] = code_blocks("README.md", "ts"), code_blocks("README.md", "python")
-    [command] = re.findall("`(ahpgen generate .+?)`", (REPO / "README.md").read_text("utf-8"))
-    write_tree(tmp_path, {"chat.ts": source})
+    [source], [program] = code_blocks("README.md", "yaml"), code_blocks("README.md", "python")
+    [command] = re.findall("ahpgen generate [^#]+", code_blocks("README.md", "sh")[0])
+    write_tree(tmp_path, {"chat.yaml": source})
     run_ahpgen(command, tmp_path)
     execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
 
@@ -94,6 +94,32 @@ def test_the_openapi_example(tmp_path):
     execute(sys.executable, "-S", "-c", program, cwd=tmp_path / "generated" / "python")
     assert "old clients" in run_ahpgen("ahpgen diff zoo.yaml next.yaml", tmp_path, status=1)
     assert "GET /animals" in run_ahpgen("ahpgen inspect --source zoo.yaml", tmp_path)
+
+
+def test_setting_up_the_gates(tmp_path):
+    def run_all(commands):
+        for command in commands.splitlines():
+            run_ahpgen(command, tmp_path)
+
+    def edit(name, old, new):
+        write_tree(tmp_path, {name: (tmp_path / name).read_text("utf-8").replace(old, new)})
+
+    first_release, gates, draft, second_release = code_blocks("docs/gates.md", "sh")
+    [version], [shown] = (code_blocks("docs/gates.md", kind) for kind in ("ts", "console"))
+    run_ahpgen("ahpgen init", tmp_path)
+    edit("types/protocol.ts", "Ping | Pong;\n", f"Ping | Pong;\n{version}")
+    run_all(first_release)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Release"]):
+        execute(*git, *arguments, cwd=tmp_path)
+
+    edit("types/protocol.ts", "note?: string", "note: string")
+    command, _, printed = shown.removeprefix("$ ").partition("\n")
+    assert run_ahpgen(command, tmp_path, status=1) == printed
+    edit("types/protocol.ts", "1.0.0", "2.0.0")
+    edit("CHANGELOG.md", "## [1.0.0]", "## [2.0.0] - Unreleased\n\n## [1.0.0]")
+    run_all(draft + gates + second_release)
+    assert "`Pong.note` is now required" in (tmp_path / "CHANGELOG.md").read_text("utf-8")
 
 
 def test_the_reducer_example():
