@@ -127,3 +127,9 @@ def test_a_union_converts_from_each_member_that_is_a_type_of_its_own(models):
     )
     held = re.findall("From<(.*)> for U ", code)
     assert sorted(held) == ["&str", "A", "String", "Vec<Id>", "Vec<bool>"]
+
+
+def test_a_bitset_prints_its_flags(models):
+    code = models("export enum Bits { A = 1 << 0 }")
+    assert '("A", Self::A),' in code
+    assert "Debug," not in code

@@ -1,7 +1,7 @@
 """The items of the crate's modules: a plain definition, then the rules for a runtime macro."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, assert_never
 
@@ -223,7 +223,7 @@ class Items:
         rules += route_rules(union, picks)
         return Item(name, f"pub enum {name}", _DERIVES, parts, "choice", rules, "", conversions)
 
-    def _identity(self, type_: ir.Type) -> Hashable:
+    def _identity(self, type_: ir.Type) -> object:
         """Equal for any two types that may be the same type in Rust."""
         if isinstance(type_, ir.Ref):
             found = self._protocol.types[type_.name]
@@ -278,7 +278,7 @@ class Items:
         return item
 
     def _bitset(self, name: str, bitset: ir.Bitset) -> Item:
-        flags = self._names.member_rows(bitset, _INDENT)
+        flags = list(self._names.member_rows(bitset, _INDENT))
         rules = [f"{each.doc}    flag {each.name} = {each.value}".lstrip() for each in flags]
         head, names = f"pub struct {name}(pub u64);", [each.name for each in flags]
         return Item(name, head, _COPY_DERIVES, None, "bitset", rules, flags=names)

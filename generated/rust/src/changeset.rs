@@ -522,6 +522,7 @@ wire::bitset! {
 impl std::fmt::Debug for ChangesetFileStatus {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let flags: &[(&str, Self)] = &[
+            ("EDITING", Self::EDITING),
         ];
         let (mut names, mut rest) = (Vec::<String>::new(), self.0);
         for &(name, flag) in flags {

@@ -2280,6 +2280,12 @@ wire::bitset! {
 impl std::fmt::Debug for SessionStatus {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let flags: &[(&str, Self)] = &[
+            ("IDLE", Self::IDLE),
+            ("ERROR", Self::ERROR),
+            ("IN_PROGRESS", Self::IN_PROGRESS),
+            ("INPUT_NEEDED", Self::INPUT_NEEDED),
+            ("IS_READ", Self::IS_READ),
+            ("IS_ARCHIVED", Self::IS_ARCHIVED),
         ];
         let (mut names, mut rest) = (Vec::<String>::new(), self.0);
         for &(name, flag) in flags {
