@@ -75,9 +75,9 @@ def _compare_members(
     old_names = {member.name for member in old.members}
     # Members that come from different enums may share a name.
     unchanged = {(member.name, member.value) for member in new.members}
-    heirs: dict[str | int, str] = {}
+    names_by_value: dict[str | int, str] = {}
     for member in sorted(new.members, key=lambda each: each.name in old_names):
-        heirs.setdefault(member.value, member.name)
+        names_by_value.setdefault(member.value, member.name)
     moved = {}
     for member in (each for each in old.members if (each.name, each.value) not in unchanged):
         site = Site(new.name, new.span, (member.name,))
@@ -88,8 +88,8 @@ def _compare_members(
             if pair:
                 message = f"{site} changed from {was} to {now}."
                 graph.note(pair, rules.ENUM_VALUE_CHANGED, site, message)
-        elif pair and member.value in heirs:
-            message = f"{site} is now called {code(heirs[member.value])}."
+        elif pair and member.value in names_by_value:
+            message = f"{site} is now called {code(names_by_value[member.value])}."
             graph.note(pair, rules.ENUM_MEMBER_RENAMED, site, message)
     return moved
 

@@ -53,8 +53,8 @@ def _kind(method: ir.Method) -> str:
 def _method_clues(graph: Graph, side: Side, method: ir.Method) -> list[Hashable]:
     payloads = (method.params, method.result)
     names = [each.name for each in payloads if isinstance(each, ir.Ref)]
-    heirs = map(graph.successors.get, names) if side is graph.old else names
-    return [tuple(each and graph.shapes.of(side, each) for each in payloads), *heirs]
+    successors = map(graph.successors.get, names) if side is graph.old else names
+    return [tuple(each and graph.shapes.of(side, each) for each in payloads), *successors]
 
 
 def _has_same_payloads(graph: Graph, old: ir.Method, new: ir.Method) -> bool:
@@ -146,8 +146,8 @@ def compare_errors(graph: Graph) -> None:
         message = f"{site} is the new error {error.code}."
         graph.note(graph.entry(site, *map(Flow, senders)), rule, site, message)
     for error in paired.lost:
-        heir = graph.successors.get(error.enum)
-        site = site_of(replace(error, enum=heir)) if heir else site_of(error, old=True)
+        successor = graph.successors.get(error.enum)
+        site = site_of(replace(error, enum=successor)) if successor else site_of(error, old=True)
         message = f"The error {error.code}, {site}, was removed."
         graph.note(graph.entry(site, *map(Flow, senders)), rules.ERROR_CODE_REMOVED, site, message)
         graph.dropped += filter(None, [error.data])

@@ -141,9 +141,13 @@ class Structs:
         old_base = graph.old.owner(self._old, old) if old else self._old
         new_base = graph.new.owner(self._new, new) if new else self._new
         if new is None:
-            heir = graph.successors.get(old_base.name)
-            if heir and old_base is not self._old and not _has(graph.new, heir, field.name):
-                home = graph.new.sites[heir]
+            successor = graph.successors.get(old_base.name)
+            if (
+                successor
+                and old_base is not self._old
+                and not _has(graph.new, successor, field.name)
+            ):
+                home = graph.new.sites[successor]
             return home.at(field.name)
         is_inherited = new_base is not self._new and (
             old_base is not self._old

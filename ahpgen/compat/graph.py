@@ -128,9 +128,9 @@ class Graph:
 
     def counterparts(self, old: Type, new: Type) -> tuple[str, str] | None:
         """The first declaration behind `old` whose successor is behind `new`."""
-        return self.heir(old, {each.name for each in self.new.chain(new)})
+        return self.successor_among(old, {each.name for each in self.new.chain(new)})
 
-    def heir(self, old: Type, names: Container[str]) -> tuple[str, str] | None:
+    def successor_among(self, old: Type, names: Container[str]) -> tuple[str, str] | None:
         """The first declaration behind `old` whose successor is one of `names`."""
         pairs = ((each.name, self.successors.get(each.name, "")) for each in self.old.chain(old))
         return next((pair for pair in pairs if pair[1] in names), None)

@@ -50,7 +50,7 @@ class _Comparison:
             each.site.name for each in graph.changes if each.rule.impact is not Impact.COMPATIBLE
         }
         self._dropped = self._old.reach(graph.dropped, graph.successors)
-        self._heirs = _heirs(graph)
+        self._successors = _successors(graph)
         self._named_for_file = _named_for_file(graph)
         self._constants = {each.name for each in self._new.protocol.constants}
         self._senders = {each.name: each.sender for each in self._old.protocol.method_maps}
@@ -66,9 +66,9 @@ class _Comparison:
         lost: set[str] = set()
         for old in sorted(olds, key=lambda each: each.meaning.kind not in _WHOLES):
             meaning, is_whole = old.meaning, old.meaning.kind in _WHOLES
-            heir = meaning._replace(owner=self._heirs.get(meaning.owner, meaning.owner))
-            same = exactly.get((old.name, heir)) or by_name.get(old.name)
-            if same and same.meaning == heir:
+            successor = meaning._replace(owner=self._successors.get(meaning.owner, meaning.owner))
+            same = exactly.get((old.name, successor)) or by_name.get(old.name)
+            if same and same.meaning == successor:
                 if is_whole and same.module != old.module:
                     words = f"{code(old.name)} moved from {code(old.module)} to {code(same.module)}"
                     yield meaning, _Break(rules.GENERATED_NAME_MOVED, self._site(old, same), words)
@@ -77,8 +77,8 @@ class _Comparison:
                 lost.add(meaning.owner)
             elif meaning.owner in lost:
                 continue
-            renamed = by_meaning.get(heir)
-            if not self._is_accounted_for(meaning, heir, lives_on=renamed is not None):
+            renamed = by_meaning.get(successor)
+            if not self._is_accounted_for(meaning, successor, lives_on=renamed is not None):
                 yield meaning, self._break(old, same, renamed)
 
     def _break(self, old: Symbol, same: Symbol | None, renamed: Symbol | None) -> _Break:
@@ -109,7 +109,7 @@ class _Comparison:
             return replace(was, old=True)
         return replace(side.sites[owner], old=not new)
 
-    def _is_accounted_for(self, old: Meaning, heir: Meaning, *, lives_on: bool) -> bool:
+    def _is_accounted_for(self, old: Meaning, successor: Meaning, *, lives_on: bool) -> bool:
         """Whether the name went or changed with something that is a break already."""
         kind, owner, key = old
         if kind == "constant":
@@ -120,19 +120,19 @@ class _Comparison:
             return not lives_on
         if kind == "table":
             return False
-        if kind != "type" and isinstance(self._new.types.get(heir.owner), ir.Alias):
+        if kind != "type" and isinstance(self._new.types.get(successor.owner), ir.Alias):
             return True  # Its parts are those of what it stands for.
         if owner in self._named_for_file:
             return True
         site = self._old.sites[owner]
         if kind == "field":
-            return not self._new.field(self._new.struct(ir.Ref(heir.owner)), key) or (
+            return not self._new.field(self._new.struct(ir.Ref(successor.owner)), key) or (
                 not lives_on and site.at(key).name in self._broken
             )
         if kind == "member":
-            was, now = self._members[0][owner, key], self._members[1].get((heir.owner, key))
+            was, now = self._members[0][owner, key], self._members[1].get((successor.owner, key))
             return now is None or (was != now and owner in self._old.declared)
-        if kind == "variant" and key in self._old.types and self._heirs.get(key) != key:
+        if kind == "variant" and key in self._old.types and self._successors.get(key) != key:
             return True
         if site.type in self._old.declared and self._graph.successors.get(site.type) != site.type:
             return True
@@ -141,13 +141,13 @@ class _Comparison:
         return owner in self._dropped or (not lives_on and site.name in self._broken)
 
 
-def _heirs(graph: Graph) -> dict[str, str]:
+def _successors(graph: Graph) -> dict[str, str]:
     """The new type in the place of each old one, inline types included."""
     old, new = graph.old, graph.new
-    heirs = dict(graph.successors)
+    successors = dict(graph.successors)
     partners = {before: after for before, after in reversed(graph.visited)}
     places = {_place(it): name for name, it in reversed(new.sites.items())}
-    for name in (each for each in old.types if each not in heirs):
+    for name in (each for each in old.types if each not in successors):
         site = old.sites[name]
         stayed = name in new.types and _place(new.sites[name]) == _place(site)
         is_kept = name in new.types and (
@@ -156,8 +156,8 @@ def _heirs(graph: Graph) -> dict[str, str]:
             or graph.shapes.same(ir.Ref(name), ir.Ref(name))
         )
         in_place = places.get(_place(site)) if site.path else None
-        heirs[name] = name if is_kept else partners.get(name) or in_place or name
-    return heirs
+        successors[name] = name if is_kept else partners.get(name) or in_place or name
+    return successors
 
 
 def _named_for_file(graph: Graph) -> set[str]:

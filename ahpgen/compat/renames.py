@@ -30,7 +30,7 @@ class _Search:
         self._pending: list[tuple[Type, Type]] = []
         self._seen: set[tuple[Type, Type]] = set()
         self._renamed: set[str] = set()
-        self._heirs: set[str] = set()
+        self._new_names: set[str] = set()
 
     def run(self) -> dict[str, str]:
         if all(self._shapes.same(Ref(name), Ref(name)) for name in self._successors) and (
@@ -56,7 +56,7 @@ class _Search:
                     del self._successors[new]
                 self._successors[old] = new
                 self._renamed.add(old)
-                self._heirs.add(new)
+                self._new_names.add(new)
 
     def _likeness(self, old: str, new: str) -> float:
         return self._shapes.likeness(Ref(old), Ref(new))
@@ -66,7 +66,7 @@ class _Search:
             return name in self._voted and not self._votes[name, name]
 
         def score(old: str, new: str) -> float:
-            if not has_moved(old) or old in self._renamed or new in self._heirs:
+            if not has_moved(old) or old in self._renamed or new in self._new_names:
                 return 0
             # A name that lives on is given up only for a type that is more like its old self.
             least = self._likeness(old, old) if self._successors.get(old) == old else 0

@@ -20,7 +20,7 @@ from ahpgen.compat.findings import Site
 from ahpgen.compat.graph import Echo, Graph, Pair
 from ahpgen.compat.routes import Routes, Tag
 from ahpgen.compat.side import Side, spell_value, step_into
-from ahpgen.compat.union_members import Matching, Stray
+from ahpgen.compat.union_members import Matching, Unmatched
 from ahpgen.ir import Kind, Primitive, Type
 
 
@@ -105,7 +105,9 @@ class Values:
         if (old, new) == (self._pair.old, self._pair.new):
             olds, news = olds[1:], news[1:]
         listed = {each.name for part in news for each in self._new.chain(part)}
-        return list(dict.fromkeys(filter(None, (self._graph.heir(it, listed) for it in olds))))
+        return list(
+            dict.fromkeys(filter(None, (self._graph.successor_among(it, listed) for it in olds)))
+        )
 
     def _alternatives(
         self, old: Type, new: Type, site: Site, shared: list[tuple[str, str]], nulls: bool
@@ -141,8 +143,8 @@ class Values:
         self, old: Type, new: Type, olds: list[Type], news: list[Type], kind: Kind, site: Site
     ) -> None:
         if not olds or not news:
-            strays = Matching({}, [(x, ()) for x in olds], [(x, ()) for x in news])
-            self._strays(old, new, strays, site)
+            unmatched = Matching({}, [(x, ()) for x in olds], [(x, ()) for x in news])
+            self._note_unmatched(old, new, unmatched, site)
         elif kind not in (Kind.ARRAY, Kind.OBJECT):
             if not compare_values(self._graph, self._pair, olds, news, site):
                 single = len(olds) == len(news) == 1
@@ -156,7 +158,7 @@ class Values:
                 self._member(before, after, site, keys)
             if kind is Kind.OBJECT:
                 self._routes(old, new, matching, site)
-            self._strays(old, new, matching, site)
+            self._note_unmatched(old, new, matching, site)
             if kind is Kind.OBJECT:
                 self._openness(old, new, news, site)
 
@@ -212,23 +214,23 @@ class Values:
         self._note(rule, site, f"{site} {verb} from {before} to {after}.")
         self._graph.dropped.append(old)
 
-    def _strays(self, old: Type, new: Type, matching: Matching, site: Site) -> None:
-        for stray in (each for each in matching.added if not self._new.is_envelope(each[0])):
-            is_kept = not self._graph.closed and self._graph.old_reader.reads_member(old, *stray)
+    def _note_unmatched(self, old: Type, new: Type, matching: Matching, site: Site) -> None:
+        for entry in (each for each in matching.added if not self._new.is_envelope(each[0])):
+            is_kept = not self._graph.closed and self._graph.old_reader.reads_member(old, *entry)
             rule = rules.UNION_MEMBER_ADDED if is_kept else rules.CLOSED_UNION_MEMBER_ADDED
             fate = "" if is_kept else ", which old readers refuse"
-            message = f"{site} has the new member {_label(self._new, stray)}{fate}."
-            self._note(rule, site, message, _echo("added", self._new, new, stray))
-        for stray in (each for each in matching.removed if not self._old.is_envelope(each[0])):
-            message = f"{site} no longer has the member {_label(self._old, stray)}."
+            message = f"{site} has the new member {_label(self._new, entry)}{fate}."
+            self._note(rule, site, message, _echo("added", self._new, new, entry))
+        for entry in (each for each in matching.removed if not self._old.is_envelope(each[0])):
+            message = f"{site} no longer has the member {_label(self._old, entry)}."
             # Without a tag of its own, a member that another can decode has lost only its name.
-            is_kept = not stray[1] and self._graph.new_reader.reads_as_known(new, stray[0])
+            is_kept = not entry[1] and self._graph.new_reader.reads_as_known(new, entry[0])
             rule = rules.TYPE_RESTATED if is_kept else rules.UNION_MEMBER_REMOVED
-            self._note(rule, site, message, _echo("removed", self._old, old, stray))
-            self._graph.dropped.append(stray[0])
+            self._note(rule, site, message, _echo("removed", self._old, old, entry))
+            self._graph.dropped.append(entry[0])
 
     def _routes(self, old: Type, new: Type, matching: Matching, site: Site) -> None:
-        """Compare the tags that only routes hold. One that comes or goes is added to the strays."""
+        """Compare the tags that only routes hold. One that comes or goes counts as unmatched."""
         before = self._graph.matcher.routes(self._old, old)
         after = self._graph.matcher.routes(self._new, new)
         matching.removed = list(_with_stated_tags(matching.removed, before))
@@ -291,8 +293,8 @@ def _is_whole(side: Side, type_: Type) -> bool:
     return Primitive.ANY not in numbers and Domain.of(side, numbers).reads < Breadth.EVERYTHING
 
 
-def _with_stated_tags(strays: list[Stray], routes: Routes) -> Iterator[Stray]:
-    for member, tags in strays:
+def _with_stated_tags(unmatched: list[Unmatched], routes: Routes) -> Iterator[Unmatched]:
+    for member, tags in unmatched:
         stated = [(key, tag) for key, listed in routes.stated(member).items() for tag in listed]
         yield from ((member, (tag,)) for tag in stated) if stated and not tags else [(member, tags)]
 
@@ -314,8 +316,8 @@ def _patterns(map_: ir.MapOf) -> set[str]:
     return {each.pattern for each in map_.keyed}
 
 
-def _label(side: Side, stray: Stray) -> str:
-    member, tags = stray
+def _label(side: Side, entry: Unmatched) -> str:
+    member, tags = entry
     shown = code(side.spell(member))
     if tags and shown.startswith("`{") and all(len(side.tags(member, key)) == 1 for key, _ in tags):
         return shown
@@ -323,8 +325,8 @@ def _label(side: Side, stray: Stray) -> str:
     return f"{shown} ({code(listed)})" if tags else shown
 
 
-def _echo(verb: str, side: Side, union: Type, stray: Stray) -> Echo:
-    member, tags = stray
+def _echo(verb: str, side: Side, union: Type, entry: Unmatched) -> Echo:
+    member, tags = entry
     struct = side.struct(member)
     values = {
         (enum.name if (enum := side.enum(atom)) else "", tag.value)
@@ -333,4 +335,4 @@ def _echo(verb: str, side: Side, union: Type, stray: Stray) -> Echo:
         for atom in side.atoms(tagged.type)
     }
     action = side.actions.get(struct.name) if struct else None
-    return Echo((verb, stray), side.atom_set(union), frozenset(values), action)
+    return Echo((verb, entry), side.atom_set(union), frozenset(values), action)

@@ -14,15 +14,15 @@ from ahpgen.ir import Type
 
 Tags: TypeAlias = tuple[tuple[str, ir.Literal], ...]
 """The keys and values that lead to a member."""
-Stray: TypeAlias = tuple[Type, Tags]
+Unmatched: TypeAlias = tuple[Type, Tags]
 
 
 @dataclass
 class Matching:
     pairs: dict[tuple[Type, Type], frozenset[str]] = field(default_factory=dict)
     """Each pair, with the keys whose values the matching has compared already."""
-    removed: list[Stray] = field(default_factory=list)
-    added: list[Stray] = field(default_factory=list)
+    removed: list[Unmatched] = field(default_factory=list)
+    added: list[Unmatched] = field(default_factory=list)
 
 
 class Matcher:
@@ -43,8 +43,8 @@ class Matcher:
         late = self._by_name_or_shape(*_unpaired(olds, news, matching.pairs))
         matching.pairs.update(dict.fromkeys(late, frozenset()))
         lefts, rights = {before for before, _ in late}, {after for _, after in late}
-        matching.removed = [stray for stray in matching.removed if stray[0] not in lefts]
-        matching.added = [stray for stray in matching.added if stray[0] not in rights]
+        matching.removed = [entry for entry in matching.removed if entry[0] not in lefts]
+        matching.added = [entry for entry in matching.added if entry[0] not in rights]
         return matching
 
     def _by_tag(
@@ -92,8 +92,10 @@ class Matcher:
 
         # Most members stay, and nothing scores higher than a successor.
         listed = set(news)
-        heirs = ((each, self._successor(each)) for each in olds)
-        stayed = [(each, heir) for each, heir in heirs if heir and heir in listed]
+        successors = ((each, self._successor(each)) for each in olds)
+        stayed = [
+            (each, successor) for each, successor in successors if successor and successor in listed
+        ]
         clues = (partial(self._shapes.clues, side) for side in (self._old, self._new))
         return [*stayed, *pair_off(*_unpaired(olds, news, stayed), score, *clues).pairs]
 

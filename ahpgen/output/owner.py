@@ -25,7 +25,7 @@ class Project:
             return recorded
         return Owner(self.package, min(self.type_names, default=""), self.config_from_out)
 
-    def rival(self, recorded: Owner | None, out: Path) -> str:
+    def other_owner(self, recorded: Owner | None, out: Path) -> str:
         """The other project that wrote a folder, in words. Empty if there is none."""
         if recorded is None:
             return ""

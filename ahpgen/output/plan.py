@@ -87,12 +87,12 @@ class _Folder:
         self._root = out / target
         self._manifest = read_manifest(self._root)
         self._owner = project.signature(self._manifest.owner, out) if project else None
-        self._rival = project.rival(self._manifest.owner, out) if project else ""
+        self._other_owner = project.other_owner(self._manifest.owner, out) if project else ""
 
     @property
     def may_be_ours(self) -> bool:
         is_copy = self._manifest.intact and self._manifest.target != self._target
-        return not (self._rival or is_copy or self._root.is_symlink())
+        return not (self._other_owner or is_copy or self._root.is_symlink())
 
     def plan(self, files: Files) -> Plan:
         _check_names(self._target, files)
@@ -113,7 +113,7 @@ class _Folder:
             if (change := self._compare(name, content, leaving))
         ]
         changes += [Change(Drift.STALE, path) for path in sorted(leaving)]
-        if changes and self._rival:
+        if changes and self._other_owner:
             raise InputError(self._taken())
         changes += [
             Change(Drift.STALE, self._root / name, obstacle="no manifest lists it")
@@ -130,7 +130,7 @@ class _Folder:
         hint = (
             f"Give each an output folder of its own. If that output is not wanted, delete {folder}."
         )
-        return Diagnostic(f"{folder} holds the output of {self._rival}", hint=hint)
+        return Diagnostic(f"{folder} holds the output of {self._other_owner}", hint=hint)
 
     def _vanished(self) -> Iterator[Path]:
         for name in self._manifest.files:

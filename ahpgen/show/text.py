@@ -20,7 +20,7 @@ def overview(protocol: ir.Protocol) -> Iterator[str]:
         by_file.setdefault(named.file, []).append(named)
     for file, declared in by_file.items():
         yield file
-        yield from _table([(each.name, _kind(each), _gist(each)) for each in declared])
+        yield from _table([(each.name, _kind(each), _in_brief(each)) for each in declared])
         yield ""
     if protocol.operations:
         yield "Operations"
@@ -109,7 +109,7 @@ def _kind(named: ir.Named) -> str:
     return kind
 
 
-def _gist(named: ir.Named) -> str:
+def _in_brief(named: ir.Named) -> str:
     match named:
         case ir.Struct():
             return count(len(named.fields), "field")

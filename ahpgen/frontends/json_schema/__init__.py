@@ -51,7 +51,7 @@ def read_json_schemas(
             _check_membership(node, defined.get(enum), found)
     if selection:
         selection.leave_out_faulty(found)
-        report.extend(selection.sift(found, set(map(display_path, files))))
+        report.extend(selection.relevant(found, set(map(display_path, files))))
         kept = selection.kept()
         defined = defined and {node: each for node, each in defined.items() if node in kept}
     if defined is None:

@@ -44,17 +44,17 @@ class Discriminators:
     def families(self, defined: Collection[Node]) -> Iterator[tuple[Node, dict[Node, TagRule]]]:
         """Each base whose subtypes a discriminator tells apart, with the rule for each of them."""
         catalog = self._catalog
-        heirs: dict[Node, list[Node]] = {}
+        extended_by: dict[Node, list[Node]] = {}
         for node in filter(is_declared, defined) if catalog.discriminators else ():
             for base in self._flatten(node).nodes[:-1] if "$ref" not in node.keywords else ():
-                heirs.setdefault(base, []).append(node)
+                extended_by.setdefault(base, []).append(node)
         for base in defined if catalog.discriminators else ():
             whole = self._flatten(base)
             if whole.choices or not (found := self._inherited(base)):
                 continue
             is_top = self._named(found.node) is base
             mapped = [each for each in found.mapping.values() if each in defined]
-            subtypes = dict.fromkeys([*heirs.get(base, ()), *(mapped if is_top else ())])
+            subtypes = dict.fromkeys([*extended_by.get(base, ()), *(mapped if is_top else ())])
             # One that adds nothing is only another name for the base.
             own = [each for each in subtypes if self._flatten(each).key != whole.key]
             if rules := self._rules(found, own, Conjunction(), keep_own=True):

@@ -19,7 +19,7 @@ from ahpgen.sources import display_path, read_source
 
 _SUFFIXES = (".json", ".yaml", ".yml")
 _SCHEMA_SIGNS = ("json-schema.org/", "$defs", "$ref")
-_LANDMARK = re.compile(r"\$(?:id|anchor|dynamicAnchor|recursiveAnchor)\b")
+_ID_OR_ANCHOR = re.compile(r"\$(?:id|anchor|dynamicAnchor|recursiveAnchor)\b")
 _META_SCHEMA = re.compile(r"https?://json-schema\.org/(draft[-/].+)")
 
 
@@ -147,7 +147,7 @@ class Library:
 
     def _index(self, file: SchemaFile) -> None:
         self._resources.setdefault(file.root.base, file.root)
-        pending = [file.root] if _may_have_landmarks(file) else []
+        pending = [file.root] if _may_have_ids_or_anchors(file) else []
         while pending:
             node = pending.pop()
             if node.resource is node:
@@ -162,10 +162,10 @@ class Library:
             pending += (*node.definitions(), *node.subschemas(), *node.other_subschemas())
 
 
-def _may_have_landmarks(file: SchemaFile) -> bool:
+def _may_have_ids_or_anchors(file: SchemaFile) -> bool:
     """Whether a file may hold an identifier or an anchor. Most do not, and need no walk."""
     text = json.dumps(file.root.value, check_circular=False)
-    found = len(_LANDMARK.findall(text)) - ("$id" in file.root.raw)
+    found = len(_ID_OR_ANCHOR.findall(text)) - ("$id" in file.root.raw)
     return bool(found or "#" in file.root.identifier or (file.old_draft and '"id": "' in text))
 
 

@@ -63,13 +63,13 @@ def _keep_stand_ins(
     relinked = [replace(each, shape=_rekey(each.shape, stand_in)) for each in definitions]
     kept = {each.key: each for each in relinked if stand_in(each.key) == each.key}
     for each in relinked:
-        heir = kept[stand_in(each.key)]
-        if each.shape == Link(heir.key):
+        survivor = kept[stand_in(each.key)]
+        if each.shape == Link(survivor.key):
             # What a forwarder adds does not hold wherever its target is used.
             notes = (replace(it, schema={UNCHECKED: it.schema}) for it in each.constraints)
-            kept[heir.key] = replace(heir, constraints=(*heir.constraints, *notes))
-        elif each.key != heir.key:
-            kept[heir.key] = join_holders(heir, each)
+            kept[survivor.key] = replace(survivor, constraints=(*survivor.constraints, *notes))
+        elif each.key != survivor.key:
+            kept[survivor.key] = join_holders(survivor, each)
     return list(kept.values())
 
 

@@ -19,10 +19,10 @@ class Selection:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._roots = list(self._find_roots())
-        self._heirs: dict[Node, list[Node]] = defaultdict(list)
+        self._subtypes: dict[Node, list[Node]] = defaultdict(list)
         for node, target in catalog.targets.items() if catalog.discriminators else ():
-            if heir := node.all_of_owner:
-                self._heirs[target].append(heir)
+            if subtype := node.all_of_owner:
+                self._subtypes[target].append(subtype)
         self._users: dict[Node, list[Node]] = defaultdict(list)
         self._reached = _closure(self._roots, self._needs)
         for node in self._reached:
@@ -62,7 +62,9 @@ class Selection:
         if found := catalog.discriminators.get(node):
             # Where a base stands, any of its subtypes may.
             yield from found.mapping.values()
-            yield from _closure([node.all_of_owner or node], lambda base: self._heirs.get(base, ()))
+            yield from _closure(
+                [node.all_of_owner or node], lambda base: self._subtypes.get(base, ())
+            )
 
     def wants(self, node: Node) -> bool:
         return node in self._reached and node not in self._gone
@@ -89,7 +91,7 @@ class Selection:
             if each.severity == "error" and (node := self._holder(each.span)) and self.wants(node):
                 self.leave_out(node, each)
 
-    def sift(self, found: Report, sources: Collection[str]) -> list[Diagnostic]:
+    def relevant(self, found: Report, sources: Collection[str]) -> list[Diagnostic]:
         """The diagnostics that count, of those that reading all of the `sources` gave."""
         kept = self.kept()
         counted = [

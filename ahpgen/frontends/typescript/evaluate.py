@@ -56,7 +56,7 @@ class Evaluator:
         """A problem comes back as a broken type, unless it is a cycle that a caller is part of."""
         if isinstance(node, nodes.Keyword):
             basic = _KEYWORDS.get(node.name)
-            if basic in (None, Basic.OBJECT) and (other := self.overrides.of_outsider(node, env)):
+            if basic in (None, Basic.OBJECT) and (other := self.overrides.of_external(node, env)):
                 return other
             if basic is None and self._options.excludes(node.name):
                 return Basic.EXCLUDED
@@ -138,7 +138,7 @@ class Evaluator:
         bare = node.parts[0] if len(node.parts) == 1 and node.module is None else None
         if bare and bare in env.bindings:
             return env.bindings[bare]
-        if other := self.overrides.of_outsider(node, env):
+        if other := self.overrides.of_external(node, env):
             return other
         arguments = tuple([self.evaluate(argument, env) for argument in node.arguments])
         try:

@@ -51,7 +51,7 @@ class Overrides:
             return None
         return next((each for each in spellings(name, namespace) if each in self._texts), None)
 
-    def of_outsider(self, node: nodes.Reference | nodes.Keyword, env: Env) -> Type | None:
+    def of_external(self, node: nodes.Reference | nodes.Keyword, env: Env) -> Type | None:
         """What stands in place of a built-in, a class, or a type from another package."""
         if not self._texts:
             return None
