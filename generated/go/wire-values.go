@@ -153,6 +153,8 @@ func (c scalarCodec) encode(e *encoder, v reflect.Value) *failure {
 		return e.quote(v.String())
 	case v.CanInt():
 		e.Write(strconv.AppendInt(e.AvailableBuffer(), v.Int(), 10))
+	case isWhole(v.String()):
+		e.WriteString(v.String())
 	default:
 		text, err := json.Marshal(json.Number(v.String()))
 		if err != nil {
@@ -161,6 +163,11 @@ func (c scalarCodec) encode(e *encoder, v reflect.Value) *failure {
 		e.Write(text)
 	}
 	return nil
+}
+
+// isWhole spots the commonest valid numbers, which spares a call of json.Marshal.
+func isWhole(text string) bool {
+	return text != "" && text[0] != '0' && strings.Trim(text, "0123456789") == ""
 }
 
 // wholeNumber reads 1000, 1000.0 or 1e3 exactly, where a float64 would round.

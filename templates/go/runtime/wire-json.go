@@ -219,13 +219,17 @@ func (e *encoder) quote(text string) *failure {
 	e.WriteByte('"')
 	start := 0
 	for i := 0; i < len(text); {
+		if b := text[i]; b >= ' ' && b < utf8.RuneSelf && b != '"' && b != '\\' {
+			i++
+			continue
+		}
 		char, size := utf8.DecodeRuneInString(text[i:])
 		if char == utf8.RuneError && size == 1 {
 			if i+2 >= len(text) || text[i] != 0xED || text[i+1]&0xE0 != 0xA0 || text[i+2]&0xC0 != 0x80 {
 				return expected("UTF-8", "other bytes")
 			}
 			char, size = 0xD000|rune(text[i+1]&0x3F)<<6|rune(text[i+2]&0x3F), 3
-		} else if char >= ' ' && char != '"' && char != '\\' {
+		} else if char >= utf8.RuneSelf {
 			i += size
 			continue
 		}

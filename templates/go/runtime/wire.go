@@ -43,6 +43,7 @@ func Marshal(v any) ([]byte, error) {
 		return []byte("null"), nil
 	}
 	var e encoder
+	e.Grow(256) // most messages then need no second buffer
 	if f := codecOf(reflect.TypeOf(v)).encode(&e, reflect.ValueOf(v)); f != nil {
 		path, reason := f.report()
 		return nil, &EncodeError{Path: path, Reason: reason}

@@ -4,7 +4,7 @@ import { DecodeError, Fault, mismatch, type Step } from "./errors.js";
 
 const MAX_DEPTH = 500;
 const INTEGER = /^-?\d+$/;
-const FLOAT = /(?:^|[:,[])\s*(-?\d+[.eE][\d.eE+-]+)\s*(?=[,\]}]|$)/g;
+const END_OF_FLOAT = /\d(?:\.|[eE][+-]?)\d+\s*(?=[,\]}]|$)/g;
 
 export type JsonObject = { readonly [key: string]: unknown };
 
@@ -44,8 +44,10 @@ export function requireJson(root: unknown): boolean {
     if (!isData || typeof value["toJSON"] === "function") {
       return new Fault("a JSON value", "an instance of a class");
     }
-    for (const key of Object.keys(value)) {
-      const fault = value[key] === undefined ? undefined : visit(value[key], depth + 1);
+    // Engines make this loop much faster than one over `Object.keys`.
+    for (const key in value) {
+      const item = Object.prototype.hasOwnProperty.call(value, key) ? value[key] : undefined;
+      const fault = item === undefined ? undefined : visit(item, depth + 1);
       if (fault) return fault.under(key);
     }
     return undefined;
@@ -75,9 +77,11 @@ export function parseJson(text: string): [value: unknown, marked: unknown] {
 
 /** It may be misled by what a string holds, which only costs time. */
 function mayHaveWholeFloat(text: string): boolean {
-  FLOAT.lastIndex = 0;
-  for (let match = FLOAT.exec(text); match; match = FLOAT.exec(text)) {
-    if (Number.isInteger(Number(match[1]))) return true;
+  END_OF_FLOAT.lastIndex = 0;
+  for (let match = END_OF_FLOAT.exec(text); match; match = END_OF_FLOAT.exec(text)) {
+    let start = match.index;
+    while (start > 0 && "0123456789.".includes(text.charAt(start - 1))) start--;
+    if (Number.isInteger(Number(text.slice(start, END_OF_FLOAT.lastIndex)))) return true;
   }
   return false;
 }

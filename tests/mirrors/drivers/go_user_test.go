@@ -36,7 +36,7 @@ func Example_switch() {
 
 func Example_buildCompareAndCopy() {
 	delta := &ahp.ChatDeltaAction{TurnID: "t", PartID: "p", Content: "hi"}
-	built := ahp.ActionEnvelope{Channel: "c", ServerSeq: "7", Action: ahp.StateAction{Value: delta}}
+	built := ahp.ActionEnvelope{Channel: "c", ServerSeq: 7, Action: ahp.StateAction{Value: delta}}
 	clone := built.Clone()
 	delta.Content = "changed"
 	fmt.Println(clone.Equal(decode(frame)), clone.Equal(built))
