@@ -146,24 +146,24 @@ def install(project, monkeypatch):
 
 @pytest.mark.parametrize("value", ["names_target", "names_target:render"])
 def test_a_target_from_another_package(project, install, run, value):
-    install("extra", f"names = {value}")
-    assert run("generate", "--target", "names").status == 0
-    assert "Ping" in (project / "generated/names/names.txt").read_text()
-    assert "Did you mean `names`" in run("generate", "--target", "name").err
-    config = "sources: types\ntargets: [names]\nnames: {give: {other.txt: text}}"
+    install("extra", f"listing = {value}")
+    assert run("generate", "--target", "listing").status == 0
+    assert "Ping" in (project / "generated/listing/names.txt").read_text()
+    assert "Did you mean `listing`" in run("generate", "--target", "listin").err
+    config = "sources: types\ntargets: [listing]\nlisting: {give: {other.txt: text}}"
     write_tree(project, {"ahpgen.yaml": config})
     assert [path.name for path in ahpgen.generate().removed] == ["names.txt"]
-    assert (project / "generated/names/other.txt").read_text() == "text"
+    assert (project / "generated/listing/other.txt").read_text() == "text"
 
 
 @pytest.mark.parametrize(
     ("entry", "settings", "message"),
     [
-        ("names = missing_module", "", "`names` of extra failed: ModuleNotFoundError"),
-        ("names = names_target", "fail: true", "`names` of extra failed: KeyError"),
-        ("names = names_target", "give: [a]", "must return a mapping of paths to text"),
-        ("names = names_target", "give: {../up: a}", "not a safe file name"),
-        ("../names = names_target", "", "cannot name a folder"),
+        ("listing = missing_module", "", "`listing` of extra failed: ModuleNotFoundError"),
+        ("listing = names_target", "fail: true", "`listing` of extra failed: KeyError"),
+        ("listing = names_target", "give: [a]", "must return a mapping of paths to text"),
+        ("listing = names_target", "give: {../up: a}", "not a safe file name"),
+        ("../listing = names_target", "", "cannot name a folder"),
     ],
 )
 def test_a_broken_target_is_named(project, install, entry, settings, message):
@@ -176,10 +176,10 @@ def test_a_broken_target_is_named(project, install, entry, settings, message):
 
 
 def test_two_packages_cannot_share_a_target(project, install):
-    install("one", "names = names_target")
-    install("two", "names = names_target")
-    with pytest.raises(ahpgen.InputError, match="one and two each have a target `names`"):
-        ahpgen.generate(targets="names")
+    install("one", "listing = names_target")
+    install("two", "listing = names_target")
+    with pytest.raises(ahpgen.InputError, match="one and two each have a target `listing`"):
+        ahpgen.generate(targets="listing")
 
 
 def test_the_example_in_the_docs(project):

@@ -37,6 +37,21 @@ def nested(opening, core, closing, count):
     return opening * count + core + closing * count
 
 
+_USES = 1400
+_DEPTHS = (0, 1, 20)
+_REUSING_SCHEMAS = 1 + _USES + sum(depth + 1 for depth in _DEPTHS)
+
+
+def _reused_arrays(parts):
+    """The limit grows with the number of schemas written, so that number stays the same."""
+    deep, shallow = divmod(parts - _USES - 2, 20)
+    depths = [20] * deep + [1] * (shallow + 1)
+    uses = [{"$ref": f"#/reused/{n}"} for n in depths + [0] * (_USES - len(depths))]
+    array = '{"type": "array", "items":'
+    reused = {n: json.loads(nested(array, '{"type": "string"}', "}", n)) for n in _DEPTHS}
+    return json.dumps({"anyOf": uses, "reused": reused})
+
+
 def _wide_interface(parts):
     """Each field is a union, which is one part beside its members."""
     sizes = [min(100, parts - start) for start in range(0, parts, 100)]
@@ -190,11 +205,10 @@ LIMITS = {
     ),
     "references": Limit(conjunctions.MAX_CHAIN, ".json", _reference_chain, "more than {} deep"),
     "schema parts": Limit(
-        schema_shapes.MAX_PARTS,
+        schema_shapes.MAX_PARTS + schema_shapes.PARTS_PER_SCHEMA * _REUSING_SCHEMAS,
         ".json",
-        lambda n: json.dumps({"anyOf": [True] * n}),
+        _reused_arrays,
         "expands to more than {} parts",
-        slack=1,
     ),
     "YAML": Limit(
         document.MAX_DEPTH,

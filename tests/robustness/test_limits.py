@@ -79,7 +79,7 @@ def test_a_vast_constant_is_left_out_with_a_warning(tmp_path):
     source = f"""export type A = 1; const K0 = [1]; {numbered("const K{m} = [K{n}, K{n}];", 40)}
     export const VAST = K40; export const DEEP = {nested("[", "1", "]", MAX_INLINE_DEPTH + 1)};"""
     write_tree(tmp_path, {"a.ts": source})
-    err = ahpgen("inspect", "--source", "a.ts", cwd=tmp_path).err
+    err = ahpgen("inspect", "--source", "a.ts", "--all-warnings", cwd=tmp_path).err
     assert f"warning: `VAST` is left out: its value has more than {MAX_PARTS:,} parts" in err
     assert "warning: `DEEP` is left out: its value is nested more than 64 levels deep" in err
 

@@ -12,6 +12,7 @@ import {
   withArticle,
 } from "./errors.js";
 import { type JsonObject, own, requireJson } from "./json.js";
+import { original } from "./originals.js";
 
 type Chooser = (value: unknown, memo: Memo) => Match | Fault;
 type Route = Codec<unknown> | Chooser;
@@ -72,8 +73,8 @@ export function byTag(key: string, cases: [Scalar, Route][], fallbacks: Fallback
   return (value, memo) => {
     const tag = own(value as JsonObject, key);
     let route = routes.get(tag);
-    const mayBeUnknown = !route && tag !== WHOLE_FLOAT;
-    if (mayBeUnknown && fallbacks.unknown?.includes(typeof tag)) return UNKNOWN_VARIANT;
+    const isKnown = tag === WHOLE_FLOAT ? routes.has(own(original(value as JsonObject), key)) : route;
+    if (!isKnown && fallbacks.unknown?.includes(typeof tag)) return UNKNOWN_VARIANT;
     route ??= tag === undefined || tag === null ? fallbacks.absent : fallbacks.otherwise;
     if (route) return follow(route, value, memo);
     const known = cases.map(([each]) => each);

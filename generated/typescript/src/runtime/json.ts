@@ -2,6 +2,7 @@
 // What makes a value JSON, and the numbers that `JSON.parse` and `JSON.stringify` would change.
 
 import { DecodeError, Fault, mismatch, type Step } from "./errors.js";
+import { withOriginals } from "./originals.js";
 
 const MAX_DEPTH = 500;
 const INTEGER = /^-?\d+$/;
@@ -73,7 +74,7 @@ export function parseJson(text: string): [value: unknown, marked: unknown] {
     if (isLargeInteger(digits)) throw new DecodeError("a safe integer", "one past 53 bits", path());
     return !INTEGER.test(digits) && Number.isSafeInteger(Number(digits)) ? "1e999" : digits;
   });
-  return [value, marked === text ? value : JSON.parse(marked)];
+  return [value, marked === text ? value : withOriginals(JSON.parse(marked), value)];
 }
 
 /** It may be misled by what a string holds, which only costs time. */

@@ -98,6 +98,7 @@ same(
   refusal(() => Versioned.parse('{"v": 1.0 , "old": ""}')),
   "$.v: expected 1 or 2, got a fraction or an exponent",
 );
+same(Versioned.stringify(Versioned.parse('{"v":3.0}')), '{"v":3}');
 for (const whole of ["1.0", "1e0", "10E-1", "0.1e+1", "1.00000000000000000001"]) {
   const text = `{"cost":0.25,"note":"[0.5,","v":\n${whole}\n,"old":""}`;
   same(refusal(() => Versioned.parse(text)).endsWith("got a fraction or an exponent"), true);
