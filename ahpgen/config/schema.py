@@ -53,7 +53,10 @@ TARGET_SETTINGS: Mapping[str, Schema] = {
         }
     ),
     "csharp": _section(
-        {"namespace": {"type": "string", "pattern": r"(?a)^[A-Z]\w*(\.[A-Z]\w*)*\Z"}}
+        {
+            "namespace": {"type": "string", "pattern": r"(?a)^[A-Z]\w*(\.[A-Z]\w*)*\Z"},
+            "records": {"type": "boolean"},
+        }
     ),
 }
 """A target with settings has a top-level section of its own name."""

@@ -92,6 +92,17 @@ public sealed partial class AnnotationsAction : WireUnion<AnnotationsAction.Vari
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((AnnotationsSetAction)Value!).Type,
+        1 => ((AnnotationsUpdatedAction)Value!).Type,
+        2 => ((AnnotationsRemovedAction)Value!).Type,
+        3 => ((AnnotationsEntrySetAction)Value!).Type,
+        4 => ((AnnotationsEntryRemovedAction)Value!).Type,
+        _ => new(TagReader<AnnotationsAction>.Read(global::AhpTypes.Converters.AnnotationsActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static AnnotationsAction FromAnnotationsSetAction(AnnotationsSetAction value) => new(0, value);
     public static implicit operator AnnotationsAction(AnnotationsSetAction value) => new(0, value);
 

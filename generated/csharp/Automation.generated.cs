@@ -106,6 +106,16 @@ public sealed partial class AutomationAction : WireUnion<AutomationAction.Varian
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((AutomationCreateRequestedAction)Value!).Type,
+        1 => ((AutomationUpdateRequestedAction)Value!).Type,
+        2 => ((AutomationSetAction)Value!).Type,
+        3 => ((AutomationRemovedAction)Value!).Type,
+        _ => new(TagReader<AutomationAction>.Read(global::AhpTypes.Converters.AutomationActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static AutomationAction FromAutomationCreateRequestedAction(AutomationCreateRequestedAction value) => new(0, value);
     public static implicit operator AutomationAction(AutomationCreateRequestedAction value) => new(0, value);
 
@@ -242,6 +252,14 @@ public sealed partial class AutomationDisableCondition : WireUnion<AutomationDis
         AutomationAfterDateCondition,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public AutomationDisableConditionKind Tag => index switch
+    {
+        0 => ((AutomationAfterRunsCondition)Value!).Kind,
+        1 => ((AutomationAfterDateCondition)Value!).Kind,
+        _ => throw new global::System.InvalidOperationException(),
+    };
+
     public static AutomationDisableCondition FromAutomationAfterRunsCondition(AutomationAfterRunsCondition value) => new(0, value);
     public static implicit operator AutomationDisableCondition(AutomationAfterRunsCondition value) => new(0, value);
 
@@ -260,9 +278,25 @@ public readonly partial record struct AutomationTargetKind(string Value)
     public static AutomationTargetKind Chat => new("chat");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "newSession"
-        or "previousSession"
-        or "chat";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "newSession" => KnownValue.NewSession,
+        "previousSession" => KnownValue.PreviousSession,
+        "chat" => KnownValue.Chat,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "newSession")] NewSession,
+        [EnumMember(Value = "previousSession")] PreviousSession,
+        [EnumMember(Value = "chat")] Chat,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -306,6 +340,15 @@ public sealed partial class AutomationTarget : WireUnion<AutomationTarget.Varian
         AutomationChatTarget,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public AutomationTargetKind Tag => index switch
+    {
+        0 => ((AutomationNewSessionTarget)Value!).Kind,
+        1 => ((AutomationPreviousSessionTarget)Value!).Kind,
+        2 => ((AutomationChatTarget)Value!).Kind,
+        _ => new(TagReader<AutomationTarget>.Read(global::AhpTypes.Converters.AutomationTargetConverter.Instance, this, Value, "kind")!),
+    };
 
     public static AutomationTarget FromAutomationNewSessionTarget(AutomationNewSessionTarget value) => new(0, value);
     public static implicit operator AutomationTarget(AutomationNewSessionTarget value) => new(0, value);
@@ -384,9 +427,28 @@ public readonly partial record struct AutomationOperation(string Value)
     public static AutomationOperation Run => new("run");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "update"
-        or "remove"
-        or "run";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "update" => KnownValue.Update,
+        "remove" => KnownValue.Remove,
+        "run" => KnownValue.Run,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>Edit it with <c>AutomationUpdateRequestedAction</c>.</summary>
+        [EnumMember(Value = "update")] Update,
+        /// <summary>Delete it with <c>AutomationRemovedAction</c>.</summary>
+        [EnumMember(Value = "remove")] Remove,
+        /// <summary>Start it with <c>runAutomation</c>.</summary>
+        [EnumMember(Value = "run")] Run,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -468,8 +530,25 @@ public readonly partial record struct AutomationMisfirePolicy(string Value)
     public static AutomationMisfirePolicy RunOnce => new("runOnce");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "skip"
-        or "runOnce";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "skip" => KnownValue.Skip,
+        "runOnce" => KnownValue.RunOnce,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>Let them go.</summary>
+        [EnumMember(Value = "skip")] Skip,
+        /// <summary>Make up for all of them with a single run.</summary>
+        [EnumMember(Value = "runOnce")] RunOnce,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -556,6 +635,15 @@ public sealed partial class AutomationTrigger : WireUnion<AutomationTrigger.Vari
         AutomationEventTrigger,
         AutomationOneTimeTrigger,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public AutomationTriggerKind Tag => index switch
+    {
+        0 => ((AutomationScheduleTrigger)Value!).Kind,
+        1 => ((AutomationEventTrigger)Value!).Kind,
+        2 => ((AutomationOneTimeTrigger)Value!).Kind,
+        _ => throw new global::System.InvalidOperationException(),
+    };
 
     public static AutomationTrigger FromAutomationScheduleTrigger(AutomationScheduleTrigger value) => new(0, value);
     public static implicit operator AutomationTrigger(AutomationScheduleTrigger value) => new(0, value);

@@ -80,6 +80,17 @@ public sealed partial class AutomationRunAction : WireUnion<AutomationRunAction.
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((AutomationRunLifecycleChangedAction)Value!).Type,
+        1 => ((AutomationRunSessionSetAction)Value!).Type,
+        2 => ((AutomationRunSessionRemovedAction)Value!).Type,
+        3 => ((AutomationRunPrimarySessionChangedAction)Value!).Type,
+        4 => ((AutomationRunCancelRequestedAction)Value!).Type,
+        _ => new(TagReader<AutomationRunAction>.Read(global::AhpTypes.Converters.AutomationRunActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static AutomationRunAction FromAutomationRunLifecycleChangedAction(AutomationRunLifecycleChangedAction value) => new(0, value);
     public static implicit operator AutomationRunAction(AutomationRunLifecycleChangedAction value) => new(0, value);
 
@@ -195,6 +206,14 @@ public sealed partial class AutomationRunOrigin : WireUnion<AutomationRunOrigin.
         AutomationTriggeredRunOrigin,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public AutomationRunOriginKind Tag => index switch
+    {
+        0 => ((AutomationManualRunOrigin)Value!).Kind,
+        1 => ((AutomationTriggeredRunOrigin)Value!).Kind,
+        _ => throw new global::System.InvalidOperationException(),
+    };
+
     public static AutomationRunOrigin FromAutomationManualRunOrigin(AutomationManualRunOrigin value) => new(0, value);
     public static implicit operator AutomationRunOrigin(AutomationManualRunOrigin value) => new(0, value);
 
@@ -308,6 +327,17 @@ public sealed partial class AutomationRunLifecycle : WireUnion<AutomationRunLife
         AutomationFailedRunLifecycle,
         AutomationCancelledRunLifecycle,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public AutomationRunStatus Tag => index switch
+    {
+        0 => ((AutomationPendingRunLifecycle)Value!).Status,
+        1 => ((AutomationRunningRunLifecycle)Value!).Status,
+        2 => ((AutomationCompletedRunLifecycle)Value!).Status,
+        3 => ((AutomationFailedRunLifecycle)Value!).Status,
+        4 => ((AutomationCancelledRunLifecycle)Value!).Status,
+        _ => throw new global::System.InvalidOperationException(),
+    };
 
     public static AutomationRunLifecycle FromAutomationPendingRunLifecycle(AutomationPendingRunLifecycle value) => new(0, value);
     public static implicit operator AutomationRunLifecycle(AutomationPendingRunLifecycle value) => new(0, value);

@@ -94,6 +94,17 @@ public sealed partial class CanvasAction : WireUnion<CanvasAction.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((CanvasAvailabilityChangedAction)Value!).Type,
+        1 => ((CanvasTrustChangedAction)Value!).Type,
+        2 => ((CanvasIncarnationChangedAction)Value!).Type,
+        3 => ((CanvasTitleChangedAction)Value!).Type,
+        4 => ((CanvasIconChangedAction)Value!).Type,
+        _ => new(TagReader<CanvasAction>.Read(global::AhpTypes.Converters.CanvasActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static CanvasAction FromCanvasAvailabilityChangedAction(CanvasAvailabilityChangedAction value) => new(0, value);
     public static implicit operator CanvasAction(CanvasAvailabilityChangedAction value) => new(0, value);
 
@@ -276,8 +287,23 @@ public readonly partial record struct CanvasSourceKind(string Value)
     public static CanvasSourceKind Package => new("package");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "extension"
-        or "package";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "extension" => KnownValue.Extension,
+        "package" => KnownValue.Package,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "extension")] Extension,
+        [EnumMember(Value = "package")] Package,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -323,6 +349,14 @@ public sealed partial class CanvasSource : WireUnion<CanvasSource.VariantKind>
         CanvasPackageSource,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CanvasSourceKind Tag => index switch
+    {
+        0 => ((CanvasExtensionSource)Value!).Kind,
+        1 => ((CanvasPackageSource)Value!).Kind,
+        _ => new(TagReader<CanvasSource>.Read(global::AhpTypes.Converters.CanvasSourceConverter.Instance, this, Value, "kind")!),
+    };
 
     public static CanvasSource FromCanvasExtensionSource(CanvasExtensionSource value) => new(0, value);
     public static implicit operator CanvasSource(CanvasExtensionSource value) => new(0, value);
@@ -386,9 +420,25 @@ public readonly partial record struct CanvasTrustStatus(string Value)
     public static CanvasTrustStatus Blocked => new("blocked");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "trusted"
-        or "pending"
-        or "blocked";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "trusted" => KnownValue.Trusted,
+        "pending" => KnownValue.Pending,
+        "blocked" => KnownValue.Blocked,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "trusted")] Trusted,
+        [EnumMember(Value = "pending")] Pending,
+        [EnumMember(Value = "blocked")] Blocked,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -431,6 +481,15 @@ public sealed partial class CanvasTrustState : WireUnion<CanvasTrustState.Varian
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CanvasTrustStatus Tag => index switch
+    {
+        0 => ((CanvasTrustedState)Value!).Status,
+        1 => ((CanvasPendingTrustState)Value!).Status,
+        2 => ((CanvasBlockedTrustState)Value!).Status,
+        _ => new(TagReader<CanvasTrustState>.Read(global::AhpTypes.Converters.CanvasTrustStateConverter.Instance, this, Value, "status")!),
+    };
+
     public static CanvasTrustState FromCanvasTrustedState(CanvasTrustedState value) => new(0, value);
     public static implicit operator CanvasTrustState(CanvasTrustedState value) => new(0, value);
 
@@ -461,12 +520,31 @@ public readonly partial record struct CanvasAvailabilityStatus(string Value)
     public static CanvasAvailabilityStatus Failed => new("failed");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "unsupported"
-        or "notLoaded"
-        or "loading"
-        or "empty"
-        or "ready"
-        or "failed";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "unsupported" => KnownValue.Unsupported,
+        "notLoaded" => KnownValue.NotLoaded,
+        "loading" => KnownValue.Loading,
+        "empty" => KnownValue.Empty,
+        "ready" => KnownValue.Ready,
+        "failed" => KnownValue.Failed,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "unsupported")] Unsupported,
+        [EnumMember(Value = "notLoaded")] NotLoaded,
+        [EnumMember(Value = "loading")] Loading,
+        [EnumMember(Value = "empty")] Empty,
+        [EnumMember(Value = "ready")] Ready,
+        [EnumMember(Value = "failed")] Failed,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -534,6 +612,18 @@ public sealed partial class CanvasAvailabilityState : WireUnion<CanvasAvailabili
         CanvasFailedAvailabilityState,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CanvasAvailabilityStatus Tag => index switch
+    {
+        0 => ((CanvasUnsupportedAvailabilityState)Value!).Status,
+        1 => ((CanvasNotLoadedAvailabilityState)Value!).Status,
+        2 => ((CanvasLoadingAvailabilityState)Value!).Status,
+        3 => ((CanvasEmptyAvailabilityState)Value!).Status,
+        4 => ((CanvasReadyAvailabilityState)Value!).Status,
+        5 => ((CanvasFailedAvailabilityState)Value!).Status,
+        _ => new(TagReader<CanvasAvailabilityState>.Read(global::AhpTypes.Converters.CanvasAvailabilityStateConverter.Instance, this, Value, "status")!),
+    };
 
     public static CanvasAvailabilityState FromCanvasUnsupportedAvailabilityState(CanvasUnsupportedAvailabilityState value) => new(0, value);
     public static implicit operator CanvasAvailabilityState(CanvasUnsupportedAvailabilityState value) => new(0, value);

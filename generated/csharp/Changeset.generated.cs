@@ -124,6 +124,20 @@ public sealed partial class ChangesetAction : WireUnion<ChangesetAction.VariantK
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((ChangesetStatusChangedAction)Value!).Type,
+        1 => ((ChangesetFileSetAction)Value!).Type,
+        2 => ((ChangesetFileRemovedAction)Value!).Type,
+        3 => ((ChangesetFilesReviewChangedAction)Value!).Type,
+        4 => ((ChangesetContentChangedAction)Value!).Type,
+        5 => ((ChangesetOperationsChangedAction)Value!).Type,
+        6 => ((ChangesetOperationStatusChangedAction)Value!).Type,
+        7 => ((ChangesetClearedAction)Value!).Type,
+        _ => new(TagReader<ChangesetAction>.Read(global::AhpTypes.Converters.ChangesetActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static ChangesetAction FromChangesetStatusChangedAction(ChangesetStatusChangedAction value) => new(0, value);
     public static implicit operator ChangesetAction(ChangesetStatusChangedAction value) => new(0, value);
 
@@ -163,8 +177,25 @@ public readonly partial record struct ChangesetOperationTargetKind(string Value)
     public static ChangesetOperationTargetKind Range => new("range");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "resource"
-        or "range";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "resource" => KnownValue.Resource,
+        "range" => KnownValue.Range,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>One file.</summary>
+        [EnumMember(Value = "resource")] Resource,
+        /// <summary>Some lines of one file.</summary>
+        [EnumMember(Value = "range")] Range,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -177,8 +208,23 @@ public readonly partial record struct ChangesetOperationTargetResourceSide(strin
     public static ChangesetOperationTargetResourceSide After => new("after");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "before"
-        or "after";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "before" => KnownValue.Before,
+        "after" => KnownValue.After,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "before")] Before,
+        [EnumMember(Value = "after")] After,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -203,8 +249,23 @@ public readonly partial record struct ChangesetOperationTargetRangeSide(string V
     public static ChangesetOperationTargetRangeSide After => new("after");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "before"
-        or "after";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "before" => KnownValue.Before,
+        "after" => KnownValue.After,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "before")] Before,
+        [EnumMember(Value = "after")] After,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -238,6 +299,14 @@ public sealed partial class ChangesetOperationTarget : WireUnion<ChangesetOperat
         Range,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChangesetOperationTargetKind Tag => index switch
+    {
+        0 => ((ChangesetOperationTargetResource)Value!).Kind,
+        1 => ((ChangesetOperationTargetRange)Value!).Kind,
+        _ => new(TagReader<ChangesetOperationTarget>.Read(global::AhpTypes.Converters.ChangesetOperationTargetConverter.Instance, this, Value, "kind")!),
+    };
 
     public static ChangesetOperationTarget FromResource(ChangesetOperationTargetResource value) => new(0, value);
     public static implicit operator ChangesetOperationTarget(ChangesetOperationTargetResource value) => new(0, value);
@@ -330,10 +399,31 @@ public readonly partial record struct ChangesetStatus(string Value)
     public static ChangesetStatus Recomputing => new("recomputing");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "computing"
-        or "ready"
-        or "error"
-        or "recomputing";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "computing" => KnownValue.Computing,
+        "ready" => KnownValue.Ready,
+        "error" => KnownValue.Error,
+        "recomputing" => KnownValue.Recomputing,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>The host is still working them out.</summary>
+        [EnumMember(Value = "computing")] Computing,
+        /// <summary>They are complete and current.</summary>
+        [EnumMember(Value = "ready")] Ready,
+        /// <summary>The host could not work them out.</summary>
+        [EnumMember(Value = "error")] Error,
+        /// <summary>The host is working them out again. Until then they are the last complete result.</summary>
+        [EnumMember(Value = "recomputing")] Recomputing,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -403,10 +493,31 @@ public readonly partial record struct ChangesetOperationStatus(string Value)
     public static ChangesetOperationStatus Disabled => new("disabled");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "idle"
-        or "running"
-        or "error"
-        or "disabled";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "idle" => KnownValue.Idle,
+        "running" => KnownValue.Running,
+        "error" => KnownValue.Error,
+        "disabled" => KnownValue.Disabled,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>It is available.</summary>
+        [EnumMember(Value = "idle")] Idle,
+        /// <summary>It is under way.</summary>
+        [EnumMember(Value = "running")] Running,
+        /// <summary>Its last run failed.</summary>
+        [EnumMember(Value = "error")] Error,
+        /// <summary>It is not available.</summary>
+        [EnumMember(Value = "disabled")] Disabled,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -425,9 +536,28 @@ public readonly partial record struct ChangesetOperationScope(string Value)
     public static ChangesetOperationScope Range => new("range");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "changeset"
-        or "resource"
-        or "range";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "changeset" => KnownValue.Changeset,
+        "resource" => KnownValue.Resource,
+        "range" => KnownValue.Range,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>All of the files.</summary>
+        [EnumMember(Value = "changeset")] Changeset,
+        /// <summary>One file.</summary>
+        [EnumMember(Value = "resource")] Resource,
+        /// <summary>Some lines of one file.</summary>
+        [EnumMember(Value = "range")] Range,
+    }
 
     public override string ToString() => Value ?? "";
 }

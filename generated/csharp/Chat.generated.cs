@@ -371,6 +371,52 @@ public sealed partial class ChatAction : WireUnion<ChatAction.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((ChatToolCallStartAction)Value!).Type,
+        1 => ((ChatToolCallDeltaAction)Value!).Type,
+        2 => ((ChatToolCallReadyAction)Value!).Type,
+        3 => ((ChatToolCallApprovedAction)Value!).Type,
+        4 => ((ChatToolCallDeniedAction)Value!).Type,
+        5 => ((ChatToolCallCompleteAction)Value!).Type,
+        6 => ((ChatToolCallResultConfirmedAction)Value!).Type,
+        7 => ((ChatToolCallContentChangedAction)Value!).Type,
+        8 => ((ChatToolCallAuthRequiredAction)Value!).Type,
+        9 => ((ChatToolCallAuthResolvedAction)Value!).Type,
+        10 => ((ChatTurnStartedAction)Value!).Type,
+        11 => ((ChatResponsePartAction)Value!).Type,
+        12 => ((ChatDeltaAction)Value!).Type,
+        13 => ((ChatReasoningAction)Value!).Type,
+        14 => ((ChatUsageAction)Value!).Type,
+        15 => ((ChatTurnCompleteAction)Value!).Type,
+        16 => ((ChatTurnCancelledAction)Value!).Type,
+        17 => ((ChatErrorAction)Value!).Type,
+        18 => ((ChatTurnResumeAction)Value!).Type,
+        19 => ((ChatActivityChangedAction)Value!).Type,
+        20 => ((ChatWorkingDirectorySetAction)Value!).Type,
+        21 => ((ChatWorkingDirectoryRemovedAction)Value!).Type,
+        22 => ((ChatTruncatedAction)Value!).Type,
+        23 => ((ChatTurnsLoadedAction)Value!).Type,
+        24 => ((ChatPendingMessageSetAction)Value!).Type,
+        25 => ((ChatPendingMessageRemovedAction)Value!).Type,
+        26 => ((ChatQueuedMessagesReorderedAction)Value!).Type,
+        27 => ((ChatDraftChangedAction)Value!).Type,
+        28 => ((ChatInputRequestedAction)Value!).Type,
+        29 => ((ChatInputAnswerChangedAction)Value!).Type,
+        30 => ((ChatInputCompletedAction)Value!).Type,
+        31 => ((ChatIsReadChangedAction)Value!).Type,
+        32 => ((ChatIsArchivedChangedAction)Value!).Type,
+        33 => ((ChatMovableChangedAction)Value!).Type,
+        34 => ((ChatBackgroundWorkSetAction)Value!).Type,
+        35 => ((ChatBackgroundWorkRemovedAction)Value!).Type,
+        36 => ((ChatChangesetsChangedAction)Value!).Type,
+        37 => ((ChatCanvasesChangedAction)Value!).Type,
+        38 => ((ChatConfigChangedAction)Value!).Type,
+        39 => ((ChatMovedAction)Value!).Type,
+        _ => new(TagReader<ChatAction>.Read(global::AhpTypes.Converters.ChatActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static ChatAction FromChatToolCallStartAction(ChatToolCallStartAction value) => new(0, value);
     public static implicit operator ChatAction(ChatToolCallStartAction value) => new(0, value);
 
@@ -504,8 +550,23 @@ public readonly partial record struct BackgroundWorkKind(string Value)
     public static BackgroundWorkKind Subagent => new("subagent");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "shell"
-        or "subagent";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "shell" => KnownValue.Shell,
+        "subagent" => KnownValue.Subagent,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "shell")] Shell,
+        [EnumMember(Value = "subagent")] Subagent,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -570,6 +631,14 @@ public sealed partial class BackgroundWork : WireUnion<BackgroundWork.VariantKin
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public BackgroundWorkKind Tag => index switch
+    {
+        0 => ((BackgroundShellWork)Value!).Kind,
+        1 => ((BackgroundSubagentWork)Value!).Kind,
+        _ => new(TagReader<BackgroundWork>.Read(global::AhpTypes.Converters.BackgroundWorkConverter.Instance, this, Value, "kind")!),
+    };
+
     public static BackgroundWork FromBackgroundShellWork(BackgroundShellWork value) => new(0, value);
     public static implicit operator BackgroundWork(BackgroundShellWork value) => new(0, value);
 
@@ -589,8 +658,23 @@ public readonly partial record struct ChatSourceKind(string Value)
     public static ChatSourceKind SideChat => new("sideChat");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "fork"
-        or "sideChat";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "fork" => KnownValue.Fork,
+        "sideChat" => KnownValue.SideChat,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "fork")] Fork,
+        [EnumMember(Value = "sideChat")] SideChat,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -638,6 +722,14 @@ public sealed partial class ChatSource : WireUnion<ChatSource.VariantKind>
         SideChatSource,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChatSourceKind Tag => index switch
+    {
+        0 => ((ForkChatSource)Value!).Kind,
+        1 => ((SideChatSource)Value!).Kind,
+        _ => new(TagReader<ChatSource>.Read(global::AhpTypes.Converters.ChatSourceConverter.Instance, this, Value, "kind")!),
+    };
 
     public static ChatSource FromForkChatSource(ForkChatSource value) => new(0, value);
     public static implicit operator ChatSource(ForkChatSource value) => new(0, value);
@@ -703,8 +795,23 @@ public readonly partial record struct ChatMoveDestinationKind(string Value)
     public static ChatMoveDestinationKind NewSession => new("newSession");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "session"
-        or "newSession";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "session" => KnownValue.Session,
+        "newSession" => KnownValue.NewSession,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "session")] Session,
+        [EnumMember(Value = "newSession")] NewSession,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -740,6 +847,14 @@ public sealed partial class ChatMoveDestination : WireUnion<ChatMoveDestination.
         ChatMoveToNewSessionDestination,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChatMoveDestinationKind Tag => index switch
+    {
+        0 => ((ChatMoveToSessionDestination)Value!).Kind,
+        1 => ((ChatMoveToNewSessionDestination)Value!).Kind,
+        _ => new(TagReader<ChatMoveDestination>.Read(global::AhpTypes.Converters.ChatMoveDestinationConverter.Instance, this, Value, "kind")!),
+    };
 
     public static ChatMoveDestination FromChatMoveToSessionDestination(ChatMoveToSessionDestination value) => new(0, value);
     public static implicit operator ChatMoveDestination(ChatMoveToSessionDestination value) => new(0, value);
@@ -823,12 +938,31 @@ public readonly partial record struct ChatInputQuestionKind(string Value)
     public static ChatInputQuestionKind MultiSelect => new("multi-select");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "text"
-        or "number"
-        or "integer"
-        or "boolean"
-        or "single-select"
-        or "multi-select";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "text" => KnownValue.Text,
+        "number" => KnownValue.Number,
+        "integer" => KnownValue.Integer,
+        "boolean" => KnownValue.Boolean,
+        "single-select" => KnownValue.SingleSelect,
+        "multi-select" => KnownValue.MultiSelect,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "text")] Text,
+        [EnumMember(Value = "number")] Number,
+        [EnumMember(Value = "integer")] Integer,
+        [EnumMember(Value = "boolean")] Boolean,
+        [EnumMember(Value = "single-select")] SingleSelect,
+        [EnumMember(Value = "multi-select")] MultiSelect,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -997,6 +1131,17 @@ public sealed partial class ChatInputQuestion : WireUnion<ChatInputQuestion.Vari
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChatInputQuestionKind Tag => index switch
+    {
+        0 => ((ChatInputTextQuestion)Value!).Kind,
+        1 => ((ChatInputNumberQuestion)Value!).Kind,
+        2 => ((ChatInputBooleanQuestion)Value!).Kind,
+        3 => ((ChatInputSingleSelectQuestion)Value!).Kind,
+        4 => ((ChatInputMultiSelectQuestion)Value!).Kind,
+        _ => new(TagReader<ChatInputQuestion>.Read(global::AhpTypes.Converters.ChatInputQuestionConverter.Instance, this, Value, "kind")!),
+    };
+
     public static ChatInputQuestion FromChatInputTextQuestion(ChatInputTextQuestion value) => new(0, value);
     public static implicit operator ChatInputQuestion(ChatInputTextQuestion value) => new(0, value);
 
@@ -1031,11 +1176,29 @@ public readonly partial record struct ChatInputAnswerValueKind(string Value)
     public static ChatInputAnswerValueKind SelectedMany => new("selected-many");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "text"
-        or "number"
-        or "boolean"
-        or "selected"
-        or "selected-many";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "text" => KnownValue.Text,
+        "number" => KnownValue.Number,
+        "boolean" => KnownValue.Boolean,
+        "selected" => KnownValue.Selected,
+        "selected-many" => KnownValue.SelectedMany,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "text")] Text,
+        [EnumMember(Value = "number")] Number,
+        [EnumMember(Value = "boolean")] Boolean,
+        [EnumMember(Value = "selected")] Selected,
+        [EnumMember(Value = "selected-many")] SelectedMany,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1110,6 +1273,17 @@ public sealed partial class ChatInputAnswerValue : WireUnion<ChatInputAnswerValu
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChatInputAnswerValueKind Tag => index switch
+    {
+        0 => ((ChatInputTextAnswerValue)Value!).Kind,
+        1 => ((ChatInputNumberAnswerValue)Value!).Kind,
+        2 => ((ChatInputBooleanAnswerValue)Value!).Kind,
+        3 => ((ChatInputSelectedAnswerValue)Value!).Kind,
+        4 => ((ChatInputSelectedManyAnswerValue)Value!).Kind,
+        _ => new(TagReader<ChatInputAnswerValue>.Read(global::AhpTypes.Converters.ChatInputAnswerValueConverter.Instance, this, Value, "kind")!),
+    };
+
     public static ChatInputAnswerValue FromChatInputTextAnswerValue(ChatInputTextAnswerValue value) => new(0, value);
     public static implicit operator ChatInputAnswerValue(ChatInputTextAnswerValue value) => new(0, value);
 
@@ -1173,6 +1347,14 @@ public sealed partial class ChatInputAnswer : WireUnion<ChatInputAnswer.VariantK
         ChatInputSkipped,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChatInputAnswerState Tag => index switch
+    {
+        0 => ((ChatInputAnswered)Value!).State,
+        1 => ((ChatInputSkipped)Value!).State,
+        _ => throw new global::System.InvalidOperationException(),
+    };
+
     public static ChatInputAnswer FromChatInputAnswered(ChatInputAnswered value) => new(0, value);
     public static implicit operator ChatInputAnswer(ChatInputAnswered value) => new(0, value);
 
@@ -1199,11 +1381,33 @@ public readonly partial record struct MessageKind(string Value)
     public static MessageKind SystemNotification => new("systemNotification");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "user"
-        or "agent"
-        or "tool"
-        or "automation"
-        or "systemNotification";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "user" => KnownValue.User,
+        "agent" => KnownValue.Agent,
+        "tool" => KnownValue.Tool,
+        "automation" => KnownValue.Automation,
+        "systemNotification" => KnownValue.SystemNotification,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "user")] User,
+        /// <summary>An agent, for example to brief a chat that it started.</summary>
+        [EnumMember(Value = "agent")] Agent,
+        /// <summary>A tool, for example to brief a subagent.</summary>
+        [EnumMember(Value = "tool")] Tool,
+        /// <summary>An automation, to open the session for a run.</summary>
+        [EnumMember(Value = "automation")] Automation,
+        /// <summary>The host, to report an event.</summary>
+        [EnumMember(Value = "systemNotification")] SystemNotification,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1250,11 +1454,29 @@ public readonly partial record struct MessageAttachmentKind(string Value)
     public static MessageAttachmentKind Chat => new("chat");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "simple"
-        or "embeddedResource"
-        or "resource"
-        or "annotations"
-        or "chat";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "simple" => KnownValue.Simple,
+        "embeddedResource" => KnownValue.EmbeddedResource,
+        "resource" => KnownValue.Resource,
+        "annotations" => KnownValue.Annotations,
+        "chat" => KnownValue.Chat,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "simple")] Simple,
+        [EnumMember(Value = "embeddedResource")] EmbeddedResource,
+        [EnumMember(Value = "resource")] Resource,
+        [EnumMember(Value = "annotations")] Annotations,
+        [EnumMember(Value = "chat")] Chat,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1423,6 +1645,17 @@ public sealed partial class MessageAttachment : WireUnion<MessageAttachment.Vari
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public MessageAttachmentKind Tag => index switch
+    {
+        0 => ((SimpleMessageAttachment)Value!).Type,
+        1 => ((MessageEmbeddedResourceAttachment)Value!).Type,
+        2 => ((MessageResourceAttachment)Value!).Type,
+        3 => ((MessageAnnotationsAttachment)Value!).Type,
+        4 => ((MessageChatAttachment)Value!).Type,
+        _ => new(TagReader<MessageAttachment>.Read(global::AhpTypes.Converters.MessageAttachmentConverter.Instance, this, Value, "type")!),
+    };
+
     public static MessageAttachment FromSimpleMessageAttachment(SimpleMessageAttachment value) => new(0, value);
     public static implicit operator MessageAttachment(SimpleMessageAttachment value) => new(0, value);
 
@@ -1571,10 +1804,31 @@ public readonly partial record struct ChatOriginKind(string Value)
     public static ChatOriginKind Tool => new("tool");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "user"
-        or "fork"
-        or "sideChat"
-        or "tool";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "user" => KnownValue.User,
+        "fork" => KnownValue.Fork,
+        "sideChat" => KnownValue.SideChat,
+        "tool" => KnownValue.Tool,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>The user opened it.</summary>
+        [EnumMember(Value = "user")] User,
+        /// <summary>It began as a copy of another chat, up to some turn.</summary>
+        [EnumMember(Value = "fork")] Fork,
+        /// <summary>It is an aside about a turn of another chat.</summary>
+        [EnumMember(Value = "sideChat")] SideChat,
+        /// <summary>A tool call started it, typically for a subagent.</summary>
+        [EnumMember(Value = "tool")] Tool,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1642,6 +1896,16 @@ public sealed partial class ChatOrigin : WireUnion<ChatOrigin.VariantKind>
         Tool,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ChatOriginKind Tag => index switch
+    {
+        0 => ((ChatOriginUser)Value!).Kind,
+        1 => ((ChatOriginFork)Value!).Kind,
+        2 => ((ChatOriginSideChat)Value!).Kind,
+        3 => ((ChatOriginTool)Value!).Kind,
+        _ => new(TagReader<ChatOrigin>.Read(global::AhpTypes.Converters.ChatOriginConverter.Instance, this, Value, "kind")!),
+    };
 
     public static ChatOrigin FromUser(ChatOriginUser value) => new(0, value);
     public static implicit operator ChatOrigin(ChatOriginUser value) => new(0, value);
@@ -1893,13 +2157,33 @@ public readonly partial record struct ResponsePartKind(string Value)
     public static ResponsePartKind Error => new("error");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "markdown"
-        or "contentRef"
-        or "toolCall"
-        or "reasoning"
-        or "systemNotification"
-        or "inputRequest"
-        or "error";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "markdown" => KnownValue.Markdown,
+        "contentRef" => KnownValue.ContentRef,
+        "toolCall" => KnownValue.ToolCall,
+        "reasoning" => KnownValue.Reasoning,
+        "systemNotification" => KnownValue.SystemNotification,
+        "inputRequest" => KnownValue.InputRequest,
+        "error" => KnownValue.Error,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "markdown")] Markdown,
+        [EnumMember(Value = "contentRef")] ContentRef,
+        [EnumMember(Value = "toolCall")] ToolCall,
+        [EnumMember(Value = "reasoning")] Reasoning,
+        [EnumMember(Value = "systemNotification")] SystemNotification,
+        [EnumMember(Value = "inputRequest")] InputRequest,
+        [EnumMember(Value = "error")] Error,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2016,6 +2300,19 @@ public sealed partial class ResponsePart : WireUnion<ResponsePart.VariantKind>
         ErrorResponsePart,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ResponsePartKind Tag => index switch
+    {
+        0 => ((MarkdownResponsePart)Value!).Kind,
+        1 => ((ResourceResponsePart)Value!).Kind,
+        2 => ((ToolCallResponsePart)Value!).Kind,
+        3 => ((ReasoningResponsePart)Value!).Kind,
+        4 => ((SystemNotificationResponsePart)Value!).Kind,
+        5 => ((InputRequestResponsePart)Value!).Kind,
+        6 => ((ErrorResponsePart)Value!).Kind,
+        _ => new(TagReader<ResponsePart>.Read(global::AhpTypes.Converters.ResponsePartConverter.Instance, this, Value, "kind")!),
+    };
 
     public static ResponsePart FromMarkdownResponsePart(MarkdownResponsePart value) => new(0, value);
     public static implicit operator ResponsePart(MarkdownResponsePart value) => new(0, value);
@@ -2223,6 +2520,14 @@ public sealed partial class ChatToolCallConfirmedAction : WireUnion<ChatToolCall
         ChatToolCallDeniedAction,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public bool Tag => index switch
+    {
+        0 => ((ChatToolCallApprovedAction)Value!).Approved,
+        1 => ((ChatToolCallDeniedAction)Value!).Approved,
+        _ => throw new global::System.InvalidOperationException(),
+    };
+
     public static ChatToolCallConfirmedAction FromChatToolCallApprovedAction(ChatToolCallApprovedAction value) => new(0, value);
     public static implicit operator ChatToolCallConfirmedAction(ChatToolCallApprovedAction value) => new(0, value);
 
@@ -2340,13 +2645,33 @@ public readonly partial record struct ToolCallStatus(string Value)
     public static ToolCallStatus Cancelled => new("cancelled");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "streaming"
-        or "pending-confirmation"
-        or "running"
-        or "auth-required"
-        or "pending-result-confirmation"
-        or "completed"
-        or "cancelled";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "streaming" => KnownValue.Streaming,
+        "pending-confirmation" => KnownValue.PendingConfirmation,
+        "running" => KnownValue.Running,
+        "auth-required" => KnownValue.AuthRequired,
+        "pending-result-confirmation" => KnownValue.PendingResultConfirmation,
+        "completed" => KnownValue.Completed,
+        "cancelled" => KnownValue.Cancelled,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "streaming")] Streaming,
+        [EnumMember(Value = "pending-confirmation")] PendingConfirmation,
+        [EnumMember(Value = "running")] Running,
+        [EnumMember(Value = "auth-required")] AuthRequired,
+        [EnumMember(Value = "pending-result-confirmation")] PendingResultConfirmation,
+        [EnumMember(Value = "completed")] Completed,
+        [EnumMember(Value = "cancelled")] Cancelled,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2365,9 +2690,28 @@ public readonly partial record struct ToolCallConfirmationReason(string Value)
     public static ToolCallConfirmationReason Setting => new("setting");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "not-needed"
-        or "user-action"
-        or "setting";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "not-needed" => KnownValue.NotNeeded,
+        "user-action" => KnownValue.UserAction,
+        "setting" => KnownValue.Setting,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>It needed no approval.</summary>
+        [EnumMember(Value = "not-needed")] NotNeeded,
+        /// <summary>The user approved this call.</summary>
+        [EnumMember(Value = "user-action")] UserAction,
+        /// <summary>A saved preference approved it.</summary>
+        [EnumMember(Value = "setting")] Setting,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2395,7 +2739,22 @@ public readonly partial record struct ToolCallRiskAssessmentKind(string Value)
     public static ToolCallRiskAssessmentKind Judge => new("judge");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "judge";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "judge" => KnownValue.Judge,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>A language model.</summary>
+        [EnumMember(Value = "judge")] Judge,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2409,8 +2768,23 @@ public readonly partial record struct ToolCallRiskAssessmentStatus(string Value)
     public static ToolCallRiskAssessmentStatus Complete => new("complete");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "loading"
-        or "complete";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "loading" => KnownValue.Loading,
+        "complete" => KnownValue.Complete,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "loading")] Loading,
+        [EnumMember(Value = "complete")] Complete,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2452,6 +2826,14 @@ public sealed partial class ToolCallRiskAssessment : WireUnion<ToolCallRiskAsses
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ToolCallRiskAssessmentStatus Tag => index switch
+    {
+        0 => ((ToolCallRiskAssessmentLoadingState)Value!).Status,
+        1 => ((ToolCallRiskAssessmentCompleteState)Value!).Status,
+        _ => new(TagReader<ToolCallRiskAssessment>.Read(global::AhpTypes.Converters.ToolCallRiskAssessmentConverter.Instance, this, Value, "status")!),
+    };
+
     public static ToolCallRiskAssessment FromLoadingState(ToolCallRiskAssessmentLoadingState value) => new(0, value);
     public static implicit operator ToolCallRiskAssessment(ToolCallRiskAssessmentLoadingState value) => new(0, value);
 
@@ -2471,8 +2853,23 @@ public readonly partial record struct ConfirmationOptionKind(string Value)
     public static ConfirmationOptionKind Deny => new("deny");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "approve"
-        or "deny";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "approve" => KnownValue.Approve,
+        "deny" => KnownValue.Deny,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "approve")] Approve,
+        [EnumMember(Value = "deny")] Deny,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2501,8 +2898,23 @@ public readonly partial record struct ToolCallContributorKind(string Value)
     public static ToolCallContributorKind Mcp => new("mcp");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "client"
-        or "mcp";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "client" => KnownValue.Client,
+        "mcp" => KnownValue.Mcp,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "client")] Client,
+        [EnumMember(Value = "mcp")] Mcp,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2538,6 +2950,14 @@ public sealed partial class ToolCallContributor : WireUnion<ToolCallContributor.
         ToolCallMcpContributor,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ToolCallContributorKind Tag => index switch
+    {
+        0 => ((ToolCallClientContributor)Value!).Kind,
+        1 => ((ToolCallMcpContributor)Value!).Kind,
+        _ => new(TagReader<ToolCallContributor>.Read(global::AhpTypes.Converters.ToolCallContributorConverter.Instance, this, Value, "kind")!),
+    };
 
     public static ToolCallContributor FromToolCallClientContributor(ToolCallClientContributor value) => new(0, value);
     public static implicit operator ToolCallContributor(ToolCallClientContributor value) => new(0, value);
@@ -2933,6 +3353,19 @@ public sealed partial class ToolCallState : WireUnion<ToolCallState.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ToolCallStatus Tag => index switch
+    {
+        0 => ((ToolCallStreamingState)Value!).Status,
+        1 => ((ToolCallPendingConfirmationState)Value!).Status,
+        2 => ((ToolCallRunningState)Value!).Status,
+        3 => ((ToolCallAuthRequiredState)Value!).Status,
+        4 => ((ToolCallPendingResultConfirmationState)Value!).Status,
+        5 => ((ToolCallCompletedState)Value!).Status,
+        6 => ((ToolCallCancelledState)Value!).Status,
+        _ => new(TagReader<ToolCallState>.Read(global::AhpTypes.Converters.ToolCallStateConverter.Instance, this, Value, "status")!),
+    };
+
     public static ToolCallState FromToolCallStreamingState(ToolCallStreamingState value) => new(0, value);
     public static implicit operator ToolCallState(ToolCallStreamingState value) => new(0, value);
 
@@ -2971,6 +3404,14 @@ public sealed partial class ToolCallConfirmationState : WireUnion<ToolCallConfir
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ToolCallStatus Tag => index switch
+    {
+        0 => ((ToolCallPendingConfirmationState)Value!).Status,
+        1 => ((ToolCallPendingResultConfirmationState)Value!).Status,
+        _ => new(TagReader<ToolCallConfirmationState>.Read(global::AhpTypes.Converters.ToolCallConfirmationStateConverter.Instance, this, Value, "status")!),
+    };
+
     public static ToolCallConfirmationState FromToolCallPendingConfirmationState(ToolCallPendingConfirmationState value) => new(0, value);
     public static implicit operator ToolCallConfirmationState(ToolCallPendingConfirmationState value) => new(0, value);
 
@@ -2998,12 +3439,31 @@ public readonly partial record struct ToolResultContentType(string Value)
     public static ToolResultContentType Subagent => new("subagent");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "text"
-        or "embeddedResource"
-        or "resource"
-        or "fileEdit"
-        or "terminal"
-        or "subagent";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "text" => KnownValue.Text,
+        "embeddedResource" => KnownValue.EmbeddedResource,
+        "resource" => KnownValue.Resource,
+        "fileEdit" => KnownValue.FileEdit,
+        "terminal" => KnownValue.Terminal,
+        "subagent" => KnownValue.Subagent,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "text")] Text,
+        [EnumMember(Value = "embeddedResource")] EmbeddedResource,
+        [EnumMember(Value = "resource")] Resource,
+        [EnumMember(Value = "fileEdit")] FileEdit,
+        [EnumMember(Value = "terminal")] Terminal,
+        [EnumMember(Value = "subagent")] Subagent,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -3129,6 +3589,18 @@ public sealed partial class ToolResultContent : WireUnion<ToolResultContent.Vari
         ToolResultSubagentContent,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ToolResultContentType Tag => index switch
+    {
+        0 => ((ToolResultTextContent)Value!).Type,
+        1 => ((ToolResultEmbeddedResourceContent)Value!).Type,
+        2 => ((ToolResultResourceContent)Value!).Type,
+        3 => ((ToolResultFileEditContent)Value!).Type,
+        4 => ((ToolResultTerminalContent)Value!).Type,
+        5 => ((ToolResultSubagentContent)Value!).Type,
+        _ => new(TagReader<ToolResultContent>.Read(global::AhpTypes.Converters.ToolResultContentConverter.Instance, this, Value, "type")!),
+    };
 
     public static ToolResultContent FromToolResultTextContent(ToolResultTextContent value) => new(0, value);
     public static implicit operator ToolResultContent(ToolResultTextContent value) => new(0, value);

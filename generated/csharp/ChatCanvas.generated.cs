@@ -34,6 +34,13 @@ public sealed partial class ChatCanvasAction : WireUnion<ChatCanvasAction.Varian
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((CanvasStateChangedAction)Value!).Type,
+        _ => new(TagReader<ChatCanvasAction>.Read(global::AhpTypes.Converters.ChatCanvasActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static ChatCanvasAction FromCanvasStateChangedAction(CanvasStateChangedAction value) => new(0, value);
     public static implicit operator ChatCanvasAction(CanvasStateChangedAction value) => new(0, value);
 

@@ -289,121 +289,249 @@ public readonly partial record struct ActionType(string Value)
     public static ActionType CanvasStateChanged => new("canvas/stateChanged");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "root/agentsChanged"
-        or "root/activeSessionsChanged"
-        or "root/terminalsChanged"
-        or "root/configChanged"
-        or "session/ready"
-        or "session/creationFailed"
-        or "session/chatAdded"
-        or "session/chatRemoved"
-        or "session/chatUpdated"
-        or "session/defaultChatChanged"
-        or "session/titleChanged"
-        or "session/isReadChanged"
-        or "session/isArchivedChanged"
-        or "session/activityChanged"
-        or "session/changesetsChanged"
-        or "session/serverToolsChanged"
-        or "session/activeClientSet"
-        or "session/activeClientRemoved"
-        or "session/workingDirectorySet"
-        or "session/workingDirectoryRemoved"
-        or "session/workingDirectoryReplaced"
-        or "session/inputNeededSet"
-        or "session/inputNeededRemoved"
-        or "session/customizationsChanged"
-        or "session/customizationToggled"
-        or "session/customizationUpdated"
-        or "session/customizationRemoved"
-        or "session/mcpServerStateChanged"
-        or "session/mcpServerStartRequested"
-        or "session/mcpServerStopRequested"
-        or "session/configChanged"
-        or "session/metaChanged"
-        or "session/canvasSet"
-        or "session/canvasRemoved"
-        or "chat/turnStarted"
-        or "chat/delta"
-        or "chat/responsePart"
-        or "chat/toolCallStart"
-        or "chat/toolCallDelta"
-        or "chat/toolCallReady"
-        or "chat/toolCallConfirmed"
-        or "chat/toolCallComplete"
-        or "chat/toolCallResultConfirmed"
-        or "chat/toolCallContentChanged"
-        or "chat/toolCallAuthRequired"
-        or "chat/toolCallAuthResolved"
-        or "chat/turnComplete"
-        or "chat/turnCancelled"
-        or "chat/error"
-        or "chat/turnResume"
-        or "chat/activityChanged"
-        or "chat/workingDirectorySet"
-        or "chat/workingDirectoryRemoved"
-        or "chat/usage"
-        or "chat/reasoning"
-        or "chat/truncated"
-        or "chat/turnsLoaded"
-        or "chat/pendingMessageSet"
-        or "chat/pendingMessageRemoved"
-        or "chat/queuedMessagesReordered"
-        or "chat/draftChanged"
-        or "chat/inputRequested"
-        or "chat/inputAnswerChanged"
-        or "chat/inputCompleted"
-        or "terminal/data"
-        or "terminal/input"
-        or "terminal/resized"
-        or "terminal/claimed"
-        or "terminal/titleChanged"
-        or "terminal/cwdChanged"
-        or "terminal/exited"
-        or "terminal/cleared"
-        or "terminal/commandDetectionAvailable"
-        or "terminal/commandExecuted"
-        or "terminal/commandFinished"
-        or "changeset/statusChanged"
-        or "changeset/fileSet"
-        or "changeset/fileRemoved"
-        or "changeset/filesReviewChanged"
-        or "changeset/contentChanged"
-        or "changeset/operationsChanged"
-        or "changeset/operationStatusChanged"
-        or "changeset/cleared"
-        or "annotations/set"
-        or "annotations/updated"
-        or "annotations/removed"
-        or "annotations/entrySet"
-        or "annotations/entryRemoved"
-        or "resourceWatch/changed"
-        or "automation/createRequested"
-        or "automation/updateRequested"
-        or "automation/set"
-        or "automation/removed"
-        or "automationRun/lifecycleChanged"
-        or "automationRun/sessionSet"
-        or "automationRun/sessionRemoved"
-        or "automationRun/primarySessionChanged"
-        or "automationRun/cancelRequested"
-        or "canvas/availabilityChanged"
-        or "canvas/trustChanged"
-        or "canvas/incarnationChanged"
-        or "canvas/titleChanged"
-        or "canvas/iconChanged"
-        or "session/chatsReordered"
-        or "session/mcpServerBackgroundRequested"
-        or "chat/isReadChanged"
-        or "chat/isArchivedChanged"
-        or "chat/movableChanged"
-        or "chat/backgroundWorkSet"
-        or "chat/backgroundWorkRemoved"
-        or "chat/changesetsChanged"
-        or "chat/canvasesChanged"
-        or "chat/configChanged"
-        or "chat/moved"
-        or "canvas/stateChanged";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "root/agentsChanged" => KnownValue.RootAgentsChanged,
+        "root/activeSessionsChanged" => KnownValue.RootActiveSessionsChanged,
+        "root/terminalsChanged" => KnownValue.RootTerminalsChanged,
+        "root/configChanged" => KnownValue.RootConfigChanged,
+        "session/ready" => KnownValue.SessionReady,
+        "session/creationFailed" => KnownValue.SessionCreationFailed,
+        "session/chatAdded" => KnownValue.SessionChatAdded,
+        "session/chatRemoved" => KnownValue.SessionChatRemoved,
+        "session/chatUpdated" => KnownValue.SessionChatUpdated,
+        "session/defaultChatChanged" => KnownValue.SessionDefaultChatChanged,
+        "session/titleChanged" => KnownValue.SessionTitleChanged,
+        "session/isReadChanged" => KnownValue.SessionIsReadChanged,
+        "session/isArchivedChanged" => KnownValue.SessionIsArchivedChanged,
+        "session/activityChanged" => KnownValue.SessionActivityChanged,
+        "session/changesetsChanged" => KnownValue.SessionChangesetsChanged,
+        "session/serverToolsChanged" => KnownValue.SessionServerToolsChanged,
+        "session/activeClientSet" => KnownValue.SessionActiveClientSet,
+        "session/activeClientRemoved" => KnownValue.SessionActiveClientRemoved,
+        "session/workingDirectorySet" => KnownValue.SessionWorkingDirectorySet,
+        "session/workingDirectoryRemoved" => KnownValue.SessionWorkingDirectoryRemoved,
+        "session/workingDirectoryReplaced" => KnownValue.SessionWorkingDirectoryReplaced,
+        "session/inputNeededSet" => KnownValue.SessionInputNeededSet,
+        "session/inputNeededRemoved" => KnownValue.SessionInputNeededRemoved,
+        "session/customizationsChanged" => KnownValue.SessionCustomizationsChanged,
+        "session/customizationToggled" => KnownValue.SessionCustomizationToggled,
+        "session/customizationUpdated" => KnownValue.SessionCustomizationUpdated,
+        "session/customizationRemoved" => KnownValue.SessionCustomizationRemoved,
+        "session/mcpServerStateChanged" => KnownValue.SessionMcpServerStateChanged,
+        "session/mcpServerStartRequested" => KnownValue.SessionMcpServerStartRequested,
+        "session/mcpServerStopRequested" => KnownValue.SessionMcpServerStopRequested,
+        "session/configChanged" => KnownValue.SessionConfigChanged,
+        "session/metaChanged" => KnownValue.SessionMetaChanged,
+        "session/canvasSet" => KnownValue.SessionCanvasSet,
+        "session/canvasRemoved" => KnownValue.SessionCanvasRemoved,
+        "chat/turnStarted" => KnownValue.ChatTurnStarted,
+        "chat/delta" => KnownValue.ChatDelta,
+        "chat/responsePart" => KnownValue.ChatResponsePart,
+        "chat/toolCallStart" => KnownValue.ChatToolCallStart,
+        "chat/toolCallDelta" => KnownValue.ChatToolCallDelta,
+        "chat/toolCallReady" => KnownValue.ChatToolCallReady,
+        "chat/toolCallConfirmed" => KnownValue.ChatToolCallConfirmed,
+        "chat/toolCallComplete" => KnownValue.ChatToolCallComplete,
+        "chat/toolCallResultConfirmed" => KnownValue.ChatToolCallResultConfirmed,
+        "chat/toolCallContentChanged" => KnownValue.ChatToolCallContentChanged,
+        "chat/toolCallAuthRequired" => KnownValue.ChatToolCallAuthRequired,
+        "chat/toolCallAuthResolved" => KnownValue.ChatToolCallAuthResolved,
+        "chat/turnComplete" => KnownValue.ChatTurnComplete,
+        "chat/turnCancelled" => KnownValue.ChatTurnCancelled,
+        "chat/error" => KnownValue.ChatError,
+        "chat/turnResume" => KnownValue.ChatTurnResume,
+        "chat/activityChanged" => KnownValue.ChatActivityChanged,
+        "chat/workingDirectorySet" => KnownValue.ChatWorkingDirectorySet,
+        "chat/workingDirectoryRemoved" => KnownValue.ChatWorkingDirectoryRemoved,
+        "chat/usage" => KnownValue.ChatUsage,
+        "chat/reasoning" => KnownValue.ChatReasoning,
+        "chat/truncated" => KnownValue.ChatTruncated,
+        "chat/turnsLoaded" => KnownValue.ChatTurnsLoaded,
+        "chat/pendingMessageSet" => KnownValue.ChatPendingMessageSet,
+        "chat/pendingMessageRemoved" => KnownValue.ChatPendingMessageRemoved,
+        "chat/queuedMessagesReordered" => KnownValue.ChatQueuedMessagesReordered,
+        "chat/draftChanged" => KnownValue.ChatDraftChanged,
+        "chat/inputRequested" => KnownValue.ChatInputRequested,
+        "chat/inputAnswerChanged" => KnownValue.ChatInputAnswerChanged,
+        "chat/inputCompleted" => KnownValue.ChatInputCompleted,
+        "terminal/data" => KnownValue.TerminalData,
+        "terminal/input" => KnownValue.TerminalInput,
+        "terminal/resized" => KnownValue.TerminalResized,
+        "terminal/claimed" => KnownValue.TerminalClaimed,
+        "terminal/titleChanged" => KnownValue.TerminalTitleChanged,
+        "terminal/cwdChanged" => KnownValue.TerminalCwdChanged,
+        "terminal/exited" => KnownValue.TerminalExited,
+        "terminal/cleared" => KnownValue.TerminalCleared,
+        "terminal/commandDetectionAvailable" => KnownValue.TerminalCommandDetectionAvailable,
+        "terminal/commandExecuted" => KnownValue.TerminalCommandExecuted,
+        "terminal/commandFinished" => KnownValue.TerminalCommandFinished,
+        "changeset/statusChanged" => KnownValue.ChangesetStatusChanged,
+        "changeset/fileSet" => KnownValue.ChangesetFileSet,
+        "changeset/fileRemoved" => KnownValue.ChangesetFileRemoved,
+        "changeset/filesReviewChanged" => KnownValue.ChangesetFilesReviewChanged,
+        "changeset/contentChanged" => KnownValue.ChangesetContentChanged,
+        "changeset/operationsChanged" => KnownValue.ChangesetOperationsChanged,
+        "changeset/operationStatusChanged" => KnownValue.ChangesetOperationStatusChanged,
+        "changeset/cleared" => KnownValue.ChangesetCleared,
+        "annotations/set" => KnownValue.AnnotationsSet,
+        "annotations/updated" => KnownValue.AnnotationsUpdated,
+        "annotations/removed" => KnownValue.AnnotationsRemoved,
+        "annotations/entrySet" => KnownValue.AnnotationsEntrySet,
+        "annotations/entryRemoved" => KnownValue.AnnotationsEntryRemoved,
+        "resourceWatch/changed" => KnownValue.ResourceWatchChanged,
+        "automation/createRequested" => KnownValue.AutomationCreateRequested,
+        "automation/updateRequested" => KnownValue.AutomationUpdateRequested,
+        "automation/set" => KnownValue.AutomationSet,
+        "automation/removed" => KnownValue.AutomationRemoved,
+        "automationRun/lifecycleChanged" => KnownValue.AutomationRunLifecycleChanged,
+        "automationRun/sessionSet" => KnownValue.AutomationRunSessionSet,
+        "automationRun/sessionRemoved" => KnownValue.AutomationRunSessionRemoved,
+        "automationRun/primarySessionChanged" => KnownValue.AutomationRunPrimarySessionChanged,
+        "automationRun/cancelRequested" => KnownValue.AutomationRunCancelRequested,
+        "canvas/availabilityChanged" => KnownValue.CanvasAvailabilityChanged,
+        "canvas/trustChanged" => KnownValue.CanvasTrustChanged,
+        "canvas/incarnationChanged" => KnownValue.CanvasIncarnationChanged,
+        "canvas/titleChanged" => KnownValue.CanvasTitleChanged,
+        "canvas/iconChanged" => KnownValue.CanvasIconChanged,
+        "session/chatsReordered" => KnownValue.SessionChatsReordered,
+        "session/mcpServerBackgroundRequested" => KnownValue.SessionMcpServerBackgroundRequested,
+        "chat/isReadChanged" => KnownValue.ChatIsReadChanged,
+        "chat/isArchivedChanged" => KnownValue.ChatIsArchivedChanged,
+        "chat/movableChanged" => KnownValue.ChatMovableChanged,
+        "chat/backgroundWorkSet" => KnownValue.ChatBackgroundWorkSet,
+        "chat/backgroundWorkRemoved" => KnownValue.ChatBackgroundWorkRemoved,
+        "chat/changesetsChanged" => KnownValue.ChatChangesetsChanged,
+        "chat/canvasesChanged" => KnownValue.ChatCanvasesChanged,
+        "chat/configChanged" => KnownValue.ChatConfigChanged,
+        "chat/moved" => KnownValue.ChatMoved,
+        "canvas/stateChanged" => KnownValue.CanvasStateChanged,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "root/agentsChanged")] RootAgentsChanged,
+        [EnumMember(Value = "root/activeSessionsChanged")] RootActiveSessionsChanged,
+        [EnumMember(Value = "root/terminalsChanged")] RootTerminalsChanged,
+        [EnumMember(Value = "root/configChanged")] RootConfigChanged,
+        [EnumMember(Value = "session/ready")] SessionReady,
+        [EnumMember(Value = "session/creationFailed")] SessionCreationFailed,
+        [EnumMember(Value = "session/chatAdded")] SessionChatAdded,
+        [EnumMember(Value = "session/chatRemoved")] SessionChatRemoved,
+        [EnumMember(Value = "session/chatUpdated")] SessionChatUpdated,
+        [EnumMember(Value = "session/defaultChatChanged")] SessionDefaultChatChanged,
+        [EnumMember(Value = "session/titleChanged")] SessionTitleChanged,
+        [EnumMember(Value = "session/isReadChanged")] SessionIsReadChanged,
+        [EnumMember(Value = "session/isArchivedChanged")] SessionIsArchivedChanged,
+        [EnumMember(Value = "session/activityChanged")] SessionActivityChanged,
+        [EnumMember(Value = "session/changesetsChanged")] SessionChangesetsChanged,
+        [EnumMember(Value = "session/serverToolsChanged")] SessionServerToolsChanged,
+        [EnumMember(Value = "session/activeClientSet")] SessionActiveClientSet,
+        [EnumMember(Value = "session/activeClientRemoved")] SessionActiveClientRemoved,
+        [EnumMember(Value = "session/workingDirectorySet")] SessionWorkingDirectorySet,
+        [EnumMember(Value = "session/workingDirectoryRemoved")] SessionWorkingDirectoryRemoved,
+        [EnumMember(Value = "session/workingDirectoryReplaced")] SessionWorkingDirectoryReplaced,
+        [EnumMember(Value = "session/inputNeededSet")] SessionInputNeededSet,
+        [EnumMember(Value = "session/inputNeededRemoved")] SessionInputNeededRemoved,
+        [EnumMember(Value = "session/customizationsChanged")] SessionCustomizationsChanged,
+        [EnumMember(Value = "session/customizationToggled")] SessionCustomizationToggled,
+        [EnumMember(Value = "session/customizationUpdated")] SessionCustomizationUpdated,
+        [EnumMember(Value = "session/customizationRemoved")] SessionCustomizationRemoved,
+        [EnumMember(Value = "session/mcpServerStateChanged")] SessionMcpServerStateChanged,
+        [EnumMember(Value = "session/mcpServerStartRequested")] SessionMcpServerStartRequested,
+        [EnumMember(Value = "session/mcpServerStopRequested")] SessionMcpServerStopRequested,
+        [EnumMember(Value = "session/configChanged")] SessionConfigChanged,
+        [EnumMember(Value = "session/metaChanged")] SessionMetaChanged,
+        [EnumMember(Value = "session/canvasSet")] SessionCanvasSet,
+        [EnumMember(Value = "session/canvasRemoved")] SessionCanvasRemoved,
+        [EnumMember(Value = "chat/turnStarted")] ChatTurnStarted,
+        [EnumMember(Value = "chat/delta")] ChatDelta,
+        [EnumMember(Value = "chat/responsePart")] ChatResponsePart,
+        [EnumMember(Value = "chat/toolCallStart")] ChatToolCallStart,
+        [EnumMember(Value = "chat/toolCallDelta")] ChatToolCallDelta,
+        [EnumMember(Value = "chat/toolCallReady")] ChatToolCallReady,
+        [EnumMember(Value = "chat/toolCallConfirmed")] ChatToolCallConfirmed,
+        [EnumMember(Value = "chat/toolCallComplete")] ChatToolCallComplete,
+        [EnumMember(Value = "chat/toolCallResultConfirmed")] ChatToolCallResultConfirmed,
+        [EnumMember(Value = "chat/toolCallContentChanged")] ChatToolCallContentChanged,
+        [EnumMember(Value = "chat/toolCallAuthRequired")] ChatToolCallAuthRequired,
+        [EnumMember(Value = "chat/toolCallAuthResolved")] ChatToolCallAuthResolved,
+        [EnumMember(Value = "chat/turnComplete")] ChatTurnComplete,
+        [EnumMember(Value = "chat/turnCancelled")] ChatTurnCancelled,
+        [EnumMember(Value = "chat/error")] ChatError,
+        [EnumMember(Value = "chat/turnResume")] ChatTurnResume,
+        [EnumMember(Value = "chat/activityChanged")] ChatActivityChanged,
+        [EnumMember(Value = "chat/workingDirectorySet")] ChatWorkingDirectorySet,
+        [EnumMember(Value = "chat/workingDirectoryRemoved")] ChatWorkingDirectoryRemoved,
+        [EnumMember(Value = "chat/usage")] ChatUsage,
+        [EnumMember(Value = "chat/reasoning")] ChatReasoning,
+        [EnumMember(Value = "chat/truncated")] ChatTruncated,
+        [EnumMember(Value = "chat/turnsLoaded")] ChatTurnsLoaded,
+        [EnumMember(Value = "chat/pendingMessageSet")] ChatPendingMessageSet,
+        [EnumMember(Value = "chat/pendingMessageRemoved")] ChatPendingMessageRemoved,
+        [EnumMember(Value = "chat/queuedMessagesReordered")] ChatQueuedMessagesReordered,
+        [EnumMember(Value = "chat/draftChanged")] ChatDraftChanged,
+        [EnumMember(Value = "chat/inputRequested")] ChatInputRequested,
+        [EnumMember(Value = "chat/inputAnswerChanged")] ChatInputAnswerChanged,
+        [EnumMember(Value = "chat/inputCompleted")] ChatInputCompleted,
+        [EnumMember(Value = "terminal/data")] TerminalData,
+        [EnumMember(Value = "terminal/input")] TerminalInput,
+        [EnumMember(Value = "terminal/resized")] TerminalResized,
+        [EnumMember(Value = "terminal/claimed")] TerminalClaimed,
+        [EnumMember(Value = "terminal/titleChanged")] TerminalTitleChanged,
+        [EnumMember(Value = "terminal/cwdChanged")] TerminalCwdChanged,
+        [EnumMember(Value = "terminal/exited")] TerminalExited,
+        [EnumMember(Value = "terminal/cleared")] TerminalCleared,
+        [EnumMember(Value = "terminal/commandDetectionAvailable")] TerminalCommandDetectionAvailable,
+        [EnumMember(Value = "terminal/commandExecuted")] TerminalCommandExecuted,
+        [EnumMember(Value = "terminal/commandFinished")] TerminalCommandFinished,
+        [EnumMember(Value = "changeset/statusChanged")] ChangesetStatusChanged,
+        [EnumMember(Value = "changeset/fileSet")] ChangesetFileSet,
+        [EnumMember(Value = "changeset/fileRemoved")] ChangesetFileRemoved,
+        [EnumMember(Value = "changeset/filesReviewChanged")] ChangesetFilesReviewChanged,
+        [EnumMember(Value = "changeset/contentChanged")] ChangesetContentChanged,
+        [EnumMember(Value = "changeset/operationsChanged")] ChangesetOperationsChanged,
+        [EnumMember(Value = "changeset/operationStatusChanged")] ChangesetOperationStatusChanged,
+        [EnumMember(Value = "changeset/cleared")] ChangesetCleared,
+        [EnumMember(Value = "annotations/set")] AnnotationsSet,
+        [EnumMember(Value = "annotations/updated")] AnnotationsUpdated,
+        [EnumMember(Value = "annotations/removed")] AnnotationsRemoved,
+        [EnumMember(Value = "annotations/entrySet")] AnnotationsEntrySet,
+        [EnumMember(Value = "annotations/entryRemoved")] AnnotationsEntryRemoved,
+        [EnumMember(Value = "resourceWatch/changed")] ResourceWatchChanged,
+        [EnumMember(Value = "automation/createRequested")] AutomationCreateRequested,
+        [EnumMember(Value = "automation/updateRequested")] AutomationUpdateRequested,
+        [EnumMember(Value = "automation/set")] AutomationSet,
+        [EnumMember(Value = "automation/removed")] AutomationRemoved,
+        [EnumMember(Value = "automationRun/lifecycleChanged")] AutomationRunLifecycleChanged,
+        [EnumMember(Value = "automationRun/sessionSet")] AutomationRunSessionSet,
+        [EnumMember(Value = "automationRun/sessionRemoved")] AutomationRunSessionRemoved,
+        [EnumMember(Value = "automationRun/primarySessionChanged")] AutomationRunPrimarySessionChanged,
+        [EnumMember(Value = "automationRun/cancelRequested")] AutomationRunCancelRequested,
+        [EnumMember(Value = "canvas/availabilityChanged")] CanvasAvailabilityChanged,
+        [EnumMember(Value = "canvas/trustChanged")] CanvasTrustChanged,
+        [EnumMember(Value = "canvas/incarnationChanged")] CanvasIncarnationChanged,
+        [EnumMember(Value = "canvas/titleChanged")] CanvasTitleChanged,
+        [EnumMember(Value = "canvas/iconChanged")] CanvasIconChanged,
+        [EnumMember(Value = "session/chatsReordered")] SessionChatsReordered,
+        [EnumMember(Value = "session/mcpServerBackgroundRequested")] SessionMcpServerBackgroundRequested,
+        [EnumMember(Value = "chat/isReadChanged")] ChatIsReadChanged,
+        [EnumMember(Value = "chat/isArchivedChanged")] ChatIsArchivedChanged,
+        [EnumMember(Value = "chat/movableChanged")] ChatMovableChanged,
+        [EnumMember(Value = "chat/backgroundWorkSet")] ChatBackgroundWorkSet,
+        [EnumMember(Value = "chat/backgroundWorkRemoved")] ChatBackgroundWorkRemoved,
+        [EnumMember(Value = "chat/changesetsChanged")] ChatChangesetsChanged,
+        [EnumMember(Value = "chat/canvasesChanged")] ChatCanvasesChanged,
+        [EnumMember(Value = "chat/configChanged")] ChatConfigChanged,
+        [EnumMember(Value = "chat/moved")] ChatMoved,
+        [EnumMember(Value = "canvas/stateChanged")] CanvasStateChanged,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -534,6 +662,128 @@ public sealed partial class StateAction : WireUnion<StateAction.VariantKind>
         CanvasStateChangedAction,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((RootAgentsChangedAction)Value!).Type,
+        1 => ((RootActiveSessionsChangedAction)Value!).Type,
+        2 => ((RootTerminalsChangedAction)Value!).Type,
+        3 => ((RootConfigChangedAction)Value!).Type,
+        4 => ((SessionReadyAction)Value!).Type,
+        5 => ((SessionCreationFailedAction)Value!).Type,
+        6 => ((SessionChatAddedAction)Value!).Type,
+        7 => ((SessionChatRemovedAction)Value!).Type,
+        8 => ((SessionChatUpdatedAction)Value!).Type,
+        9 => ((SessionDefaultChatChangedAction)Value!).Type,
+        10 => ((SessionTitleChangedAction)Value!).Type,
+        11 => ((SessionIsReadChangedAction)Value!).Type,
+        12 => ((SessionIsArchivedChangedAction)Value!).Type,
+        13 => ((SessionActivityChangedAction)Value!).Type,
+        14 => ((SessionChangesetsChangedAction)Value!).Type,
+        15 => ((SessionServerToolsChangedAction)Value!).Type,
+        16 => ((SessionActiveClientSetAction)Value!).Type,
+        17 => ((SessionActiveClientRemovedAction)Value!).Type,
+        18 => ((SessionWorkingDirectorySetAction)Value!).Type,
+        19 => ((SessionWorkingDirectoryRemovedAction)Value!).Type,
+        20 => ((SessionWorkingDirectoryReplacedAction)Value!).Type,
+        21 => ((SessionInputNeededSetAction)Value!).Type,
+        22 => ((SessionInputNeededRemovedAction)Value!).Type,
+        23 => ((SessionCustomizationsChangedAction)Value!).Type,
+        24 => ((SessionCustomizationToggledAction)Value!).Type,
+        25 => ((SessionCustomizationUpdatedAction)Value!).Type,
+        26 => ((SessionCustomizationRemovedAction)Value!).Type,
+        27 => ((SessionMcpServerStateChangedAction)Value!).Type,
+        28 => ((SessionMcpServerStartRequestedAction)Value!).Type,
+        29 => ((SessionMcpServerStopRequestedAction)Value!).Type,
+        30 => ((SessionConfigChangedAction)Value!).Type,
+        31 => ((SessionMetaChangedAction)Value!).Type,
+        32 => ((SessionCanvasSetAction)Value!).Type,
+        33 => ((SessionCanvasRemovedAction)Value!).Type,
+        34 => ((SessionChatsReorderedAction)Value!).Type,
+        35 => ((SessionMcpServerBackgroundRequestedAction)Value!).Type,
+        36 => ((ChatToolCallStartAction)Value!).Type,
+        37 => ((ChatToolCallDeltaAction)Value!).Type,
+        38 => ((ChatToolCallReadyAction)Value!).Type,
+        39 => ((ChatToolCallApprovedAction)Value!).Type,
+        40 => ((ChatToolCallDeniedAction)Value!).Type,
+        41 => ((ChatToolCallCompleteAction)Value!).Type,
+        42 => ((ChatToolCallResultConfirmedAction)Value!).Type,
+        43 => ((ChatToolCallContentChangedAction)Value!).Type,
+        44 => ((ChatToolCallAuthRequiredAction)Value!).Type,
+        45 => ((ChatToolCallAuthResolvedAction)Value!).Type,
+        46 => ((ChatTurnStartedAction)Value!).Type,
+        47 => ((ChatResponsePartAction)Value!).Type,
+        48 => ((ChatDeltaAction)Value!).Type,
+        49 => ((ChatReasoningAction)Value!).Type,
+        50 => ((ChatUsageAction)Value!).Type,
+        51 => ((ChatTurnCompleteAction)Value!).Type,
+        52 => ((ChatTurnCancelledAction)Value!).Type,
+        53 => ((ChatErrorAction)Value!).Type,
+        54 => ((ChatTurnResumeAction)Value!).Type,
+        55 => ((ChatActivityChangedAction)Value!).Type,
+        56 => ((ChatWorkingDirectorySetAction)Value!).Type,
+        57 => ((ChatWorkingDirectoryRemovedAction)Value!).Type,
+        58 => ((ChatTruncatedAction)Value!).Type,
+        59 => ((ChatTurnsLoadedAction)Value!).Type,
+        60 => ((ChatPendingMessageSetAction)Value!).Type,
+        61 => ((ChatPendingMessageRemovedAction)Value!).Type,
+        62 => ((ChatQueuedMessagesReorderedAction)Value!).Type,
+        63 => ((ChatDraftChangedAction)Value!).Type,
+        64 => ((ChatInputRequestedAction)Value!).Type,
+        65 => ((ChatInputAnswerChangedAction)Value!).Type,
+        66 => ((ChatInputCompletedAction)Value!).Type,
+        67 => ((ChatIsReadChangedAction)Value!).Type,
+        68 => ((ChatIsArchivedChangedAction)Value!).Type,
+        69 => ((ChatMovableChangedAction)Value!).Type,
+        70 => ((ChatBackgroundWorkSetAction)Value!).Type,
+        71 => ((ChatBackgroundWorkRemovedAction)Value!).Type,
+        72 => ((ChatChangesetsChangedAction)Value!).Type,
+        73 => ((ChatCanvasesChangedAction)Value!).Type,
+        74 => ((ChatConfigChangedAction)Value!).Type,
+        75 => ((ChatMovedAction)Value!).Type,
+        76 => ((TerminalDataAction)Value!).Type,
+        77 => ((TerminalInputAction)Value!).Type,
+        78 => ((TerminalResizedAction)Value!).Type,
+        79 => ((TerminalClaimedAction)Value!).Type,
+        80 => ((TerminalTitleChangedAction)Value!).Type,
+        81 => ((TerminalCwdChangedAction)Value!).Type,
+        82 => ((TerminalExitedAction)Value!).Type,
+        83 => ((TerminalClearedAction)Value!).Type,
+        84 => ((TerminalCommandDetectionAvailableAction)Value!).Type,
+        85 => ((TerminalCommandExecutedAction)Value!).Type,
+        86 => ((TerminalCommandFinishedAction)Value!).Type,
+        87 => ((ChangesetStatusChangedAction)Value!).Type,
+        88 => ((ChangesetFileSetAction)Value!).Type,
+        89 => ((ChangesetFileRemovedAction)Value!).Type,
+        90 => ((ChangesetFilesReviewChangedAction)Value!).Type,
+        91 => ((ChangesetContentChangedAction)Value!).Type,
+        92 => ((ChangesetOperationsChangedAction)Value!).Type,
+        93 => ((ChangesetOperationStatusChangedAction)Value!).Type,
+        94 => ((ChangesetClearedAction)Value!).Type,
+        95 => ((AnnotationsSetAction)Value!).Type,
+        96 => ((AnnotationsUpdatedAction)Value!).Type,
+        97 => ((AnnotationsRemovedAction)Value!).Type,
+        98 => ((AnnotationsEntrySetAction)Value!).Type,
+        99 => ((AnnotationsEntryRemovedAction)Value!).Type,
+        100 => ((ResourceWatchChangedAction)Value!).Type,
+        101 => ((AutomationCreateRequestedAction)Value!).Type,
+        102 => ((AutomationUpdateRequestedAction)Value!).Type,
+        103 => ((AutomationSetAction)Value!).Type,
+        104 => ((AutomationRemovedAction)Value!).Type,
+        105 => ((AutomationRunLifecycleChangedAction)Value!).Type,
+        106 => ((AutomationRunSessionSetAction)Value!).Type,
+        107 => ((AutomationRunSessionRemovedAction)Value!).Type,
+        108 => ((AutomationRunPrimarySessionChangedAction)Value!).Type,
+        109 => ((AutomationRunCancelRequestedAction)Value!).Type,
+        110 => ((CanvasAvailabilityChangedAction)Value!).Type,
+        111 => ((CanvasTrustChangedAction)Value!).Type,
+        112 => ((CanvasIncarnationChangedAction)Value!).Type,
+        113 => ((CanvasTitleChangedAction)Value!).Type,
+        114 => ((CanvasIconChangedAction)Value!).Type,
+        115 => ((CanvasStateChangedAction)Value!).Type,
+        _ => new(TagReader<StateAction>.Read(global::AhpTypes.Converters.StateActionConverter.Instance, this, Value, "type")!),
+    };
 
     public static StateAction FromRootAgentsChangedAction(RootAgentsChangedAction value) => new(0, value);
     public static implicit operator StateAction(RootAgentsChangedAction value) => new(0, value);
@@ -1226,6 +1476,14 @@ public sealed partial class ReconnectResult : WireUnion<ReconnectResult.VariantK
         ReconnectSnapshotResult,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ReconnectResultType Tag => index switch
+    {
+        0 => ((ReconnectReplayResult)Value!).Type,
+        1 => ((ReconnectSnapshotResult)Value!).Type,
+        _ => throw new global::System.InvalidOperationException(),
+    };
+
     public static ReconnectResult FromReconnectReplayResult(ReconnectReplayResult value) => new(0, value);
     public static implicit operator ReconnectResult(ReconnectReplayResult value) => new(0, value);
 
@@ -1308,7 +1566,21 @@ public readonly partial record struct AuthenticateTargetKind(string Value)
     public static AuthenticateTargetKind McpServer => new("mcpServer");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "mcpServer";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "mcpServer" => KnownValue.McpServer,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "mcpServer")] McpServer,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1336,6 +1608,13 @@ public sealed partial class AuthenticateTarget : WireUnion<AuthenticateTarget.Va
         McpServerAuthenticateTarget,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public AuthenticateTargetKind Tag => index switch
+    {
+        0 => ((McpServerAuthenticateTarget)Value!).Kind,
+        _ => new(TagReader<AuthenticateTarget>.Read(global::AhpTypes.Converters.AuthenticateTargetConverter.Instance, this, Value, "kind")!),
+    };
 
     public static AuthenticateTarget FromMcpServerAuthenticateTarget(McpServerAuthenticateTarget value) => new(0, value);
     public static implicit operator AuthenticateTarget(McpServerAuthenticateTarget value) => new(0, value);
@@ -1494,6 +1773,12 @@ public sealed partial class AhpError : WireUnion<AhpError.VariantKind>
         Conflict,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string? Tag => index switch
+    {
+        _ => TagReader<AhpError>.Read(global::AhpTypes.Converters.AhpErrorConverter.Instance, this, Value, "code"),
+    };
 
     public static AhpError FromSessionNotFound(AhpErrorSessionNotFound value) => new(0, value);
     public static implicit operator AhpError(AhpErrorSessionNotFound value) => new(0, value);
@@ -2132,6 +2417,49 @@ public sealed partial class AhpRequest : WireUnion<AhpRequest.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string Tag => index switch
+    {
+        0 => ((AhpRequestInitialize)Value!).Method,
+        1 => ((AhpRequestPing)Value!).Method,
+        2 => ((AhpRequestReconnect)Value!).Method,
+        3 => ((AhpRequestSubscribe)Value!).Method,
+        4 => ((AhpRequestCreateSession)Value!).Method,
+        5 => ((AhpRequestDisposeSession)Value!).Method,
+        6 => ((AhpRequestCreateChat)Value!).Method,
+        7 => ((AhpRequestDisposeChat)Value!).Method,
+        8 => ((AhpRequestMoveChat)Value!).Method,
+        9 => ((AhpRequestCreateTerminal)Value!).Method,
+        10 => ((AhpRequestDisposeTerminal)Value!).Method,
+        11 => ((AhpRequestCreateResourceWatch)Value!).Method,
+        12 => ((AhpRequestListSessions)Value!).Method,
+        13 => ((AhpRequestResourceRead)Value!).Method,
+        14 => ((AhpRequestResourceWrite)Value!).Method,
+        15 => ((AhpRequestResourceList)Value!).Method,
+        16 => ((AhpRequestResourceCopy)Value!).Method,
+        17 => ((AhpRequestResourceDelete)Value!).Method,
+        18 => ((AhpRequestResourceMove)Value!).Method,
+        19 => ((AhpRequestResourceResolve)Value!).Method,
+        20 => ((AhpRequestResourceMkdir)Value!).Method,
+        21 => ((AhpRequestResourceRequest)Value!).Method,
+        22 => ((AhpRequestFetchTurns)Value!).Method,
+        23 => ((AhpRequestAuthenticate)Value!).Method,
+        24 => ((AhpRequestResolveSessionConfig)Value!).Method,
+        25 => ((AhpRequestSessionConfigCompletions)Value!).Method,
+        26 => ((AhpRequestCompletions)Value!).Method,
+        27 => ((AhpRequestInvokeChangesetOperation)Value!).Method,
+        28 => ((AhpRequestListAutomationTriggerDefinitions)Value!).Method,
+        29 => ((AhpRequestRunAutomation)Value!).Method,
+        30 => ((AhpRequestFetchAutomationRuns)Value!).Method,
+        31 => ((AhpRequestListCanvasTypes)Value!).Method,
+        32 => ((AhpRequestOpenCanvas)Value!).Method,
+        33 => ((AhpRequestResolveCanvasSource)Value!).Method,
+        34 => ((AhpRequestInvokeCanvasAction)Value!).Method,
+        35 => ((AhpRequestRestartCanvasProvider)Value!).Method,
+        36 => ((AhpRequestCloseCanvas)Value!).Method,
+        _ => TagReader<AhpRequest>.Read(global::AhpTypes.Converters.AhpRequestConverter.Instance, this, Value, "method")!,
+    };
+
     public static AhpRequest FromInitialize(AhpRequestInitialize value) => new(0, value);
     public static implicit operator AhpRequest(AhpRequestInitialize value) => new(0, value);
 
@@ -2388,6 +2716,22 @@ public sealed partial class AhpServerRequest : WireUnion<AhpServerRequest.Varian
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string Tag => index switch
+    {
+        0 => ((AhpServerRequestResourceRead)Value!).Method,
+        1 => ((AhpServerRequestResourceWrite)Value!).Method,
+        2 => ((AhpServerRequestResourceList)Value!).Method,
+        3 => ((AhpServerRequestResourceCopy)Value!).Method,
+        4 => ((AhpServerRequestResourceDelete)Value!).Method,
+        5 => ((AhpServerRequestResourceMove)Value!).Method,
+        6 => ((AhpServerRequestResourceResolve)Value!).Method,
+        7 => ((AhpServerRequestResourceMkdir)Value!).Method,
+        8 => ((AhpServerRequestResourceRequest)Value!).Method,
+        9 => ((AhpServerRequestCreateResourceWatch)Value!).Method,
+        _ => TagReader<AhpServerRequest>.Read(global::AhpTypes.Converters.AhpServerRequestConverter.Instance, this, Value, "method")!,
+    };
+
     public static AhpServerRequest FromResourceRead(AhpServerRequestResourceRead value) => new(0, value);
     public static implicit operator AhpServerRequest(AhpServerRequestResourceRead value) => new(0, value);
 
@@ -2454,6 +2798,14 @@ public sealed partial class AhpClientNotification : WireUnion<AhpClientNotificat
         DispatchAction,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string Tag => index switch
+    {
+        0 => ((AhpClientNotificationUnsubscribe)Value!).Method,
+        1 => ((AhpClientNotificationDispatchAction)Value!).Method,
+        _ => TagReader<AhpClientNotification>.Read(global::AhpTypes.Converters.AhpClientNotificationConverter.Instance, this, Value, "method")!,
+    };
 
     public static AhpClientNotification FromUnsubscribe(AhpClientNotificationUnsubscribe value) => new(0, value);
     public static implicit operator AhpClientNotification(AhpClientNotificationUnsubscribe value) => new(0, value);
@@ -2575,6 +2927,21 @@ public sealed partial class AhpServerNotification : WireUnion<AhpServerNotificat
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string Tag => index switch
+    {
+        0 => ((AhpServerNotificationAction)Value!).Method,
+        1 => ((AhpServerNotificationRootSessionAdded)Value!).Method,
+        2 => ((AhpServerNotificationRootSessionRemoved)Value!).Method,
+        3 => ((AhpServerNotificationRootSessionSummaryChanged)Value!).Method,
+        4 => ((AhpServerNotificationRootProgress)Value!).Method,
+        5 => ((AhpServerNotificationAuthRequired)Value!).Method,
+        6 => ((AhpServerNotificationOtlpExportLogs)Value!).Method,
+        7 => ((AhpServerNotificationOtlpExportTraces)Value!).Method,
+        8 => ((AhpServerNotificationOtlpExportMetrics)Value!).Method,
+        _ => TagReader<AhpServerNotification>.Read(global::AhpTypes.Converters.AhpServerNotificationConverter.Instance, this, Value, "method")!,
+    };
+
     public static AhpServerNotification FromAction(AhpServerNotificationAction value) => new(0, value);
     public static implicit operator AhpServerNotification(AhpServerNotificationAction value) => new(0, value);
 
@@ -2627,6 +2994,23 @@ public sealed partial class AhpNotification : WireUnion<AhpNotification.VariantK
         AhpServerNotificationOtlpExportMetrics,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string Tag => index switch
+    {
+        0 => ((AhpClientNotificationUnsubscribe)Value!).Method,
+        1 => ((AhpClientNotificationDispatchAction)Value!).Method,
+        2 => ((AhpServerNotificationAction)Value!).Method,
+        3 => ((AhpServerNotificationRootSessionAdded)Value!).Method,
+        4 => ((AhpServerNotificationRootSessionRemoved)Value!).Method,
+        5 => ((AhpServerNotificationRootSessionSummaryChanged)Value!).Method,
+        6 => ((AhpServerNotificationRootProgress)Value!).Method,
+        7 => ((AhpServerNotificationAuthRequired)Value!).Method,
+        8 => ((AhpServerNotificationOtlpExportLogs)Value!).Method,
+        9 => ((AhpServerNotificationOtlpExportTraces)Value!).Method,
+        10 => ((AhpServerNotificationOtlpExportMetrics)Value!).Method,
+        _ => TagReader<AhpNotification>.Read(global::AhpTypes.Converters.AhpNotificationConverter.Instance, this, Value, "method")!,
+    };
 
     public static AhpNotification FromAhpClientNotificationUnsubscribe(AhpClientNotificationUnsubscribe value) => new(0, value);
     public static implicit operator AhpNotification(AhpClientNotificationUnsubscribe value) => new(0, value);
@@ -2697,8 +3081,25 @@ public readonly partial record struct AuthRequiredReason(string Value)
     public static AuthRequiredReason Expired => new("expired");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "required"
-        or "expired";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "required" => KnownValue.Required,
+        "expired" => KnownValue.Expired,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>It has not been given one.</summary>
+        [EnumMember(Value = "required")] Required,
+        /// <summary>The one it had no longer works. Get a new one; do not resend it.</summary>
+        [EnumMember(Value = "expired")] Expired,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2738,9 +3139,25 @@ public readonly partial record struct ResourceType(string Value)
     public static ResourceType Symlink => new("symlink");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "file"
-        or "directory"
-        or "symlink";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "file" => KnownValue.File,
+        "directory" => KnownValue.Directory,
+        "symlink" => KnownValue.Symlink,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "file")] File,
+        [EnumMember(Value = "directory")] Directory,
+        [EnumMember(Value = "symlink")] Symlink,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -2860,8 +3277,23 @@ public readonly partial record struct DirectoryEntryType(string Value)
     public static DirectoryEntryType Directory => new("directory");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "file"
-        or "directory";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "file" => KnownValue.File,
+        "directory" => KnownValue.Directory,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "file")] File,
+        [EnumMember(Value = "directory")] Directory,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -3177,8 +3609,23 @@ public readonly partial record struct IconTheme(string Value)
     public static IconTheme Dark => new("dark");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "light"
-        or "dark";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "light" => KnownValue.Light,
+        "dark" => KnownValue.Dark,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "light")] Light,
+        [EnumMember(Value = "dark")] Dark,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -3253,11 +3700,29 @@ public readonly partial record struct ConfigPropertySchemaType(string Value)
     public static ConfigPropertySchemaType Object => new("object");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "string"
-        or "number"
-        or "boolean"
-        or "array"
-        or "object";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "string" => KnownValue.String,
+        "number" => KnownValue.Number,
+        "boolean" => KnownValue.Boolean,
+        "array" => KnownValue.Array,
+        "object" => KnownValue.Object,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "string")] String,
+        [EnumMember(Value = "number")] Number,
+        [EnumMember(Value = "boolean")] Boolean,
+        [EnumMember(Value = "array")] Array,
+        [EnumMember(Value = "object")] Object,
+    }
 
     public override string ToString() => Value ?? "";
 }

@@ -42,6 +42,13 @@ public sealed partial class ResourceWatchAction : WireUnion<ResourceWatchAction.
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((ResourceWatchChangedAction)Value!).Type,
+        _ => new(TagReader<ResourceWatchAction>.Read(global::AhpTypes.Converters.ResourceWatchActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static ResourceWatchAction FromResourceWatchChangedAction(ResourceWatchChangedAction value) => new(0, value);
     public static implicit operator ResourceWatchAction(ResourceWatchChangedAction value) => new(0, value);
 

@@ -71,6 +71,16 @@ public sealed partial class RootAction : WireUnion<RootAction.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((RootAgentsChangedAction)Value!).Type,
+        1 => ((RootActiveSessionsChangedAction)Value!).Type,
+        2 => ((RootTerminalsChangedAction)Value!).Type,
+        3 => ((RootConfigChangedAction)Value!).Type,
+        _ => new(TagReader<RootAction>.Read(global::AhpTypes.Converters.RootActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static RootAction FromRootAgentsChangedAction(RootAgentsChangedAction value) => new(0, value);
     public static implicit operator RootAction(RootAgentsChangedAction value) => new(0, value);
 

@@ -457,6 +457,44 @@ public sealed partial class SessionAction : WireUnion<SessionAction.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((SessionReadyAction)Value!).Type,
+        1 => ((SessionCreationFailedAction)Value!).Type,
+        2 => ((SessionChatAddedAction)Value!).Type,
+        3 => ((SessionChatRemovedAction)Value!).Type,
+        4 => ((SessionChatUpdatedAction)Value!).Type,
+        5 => ((SessionDefaultChatChangedAction)Value!).Type,
+        6 => ((SessionTitleChangedAction)Value!).Type,
+        7 => ((SessionIsReadChangedAction)Value!).Type,
+        8 => ((SessionIsArchivedChangedAction)Value!).Type,
+        9 => ((SessionActivityChangedAction)Value!).Type,
+        10 => ((SessionChangesetsChangedAction)Value!).Type,
+        11 => ((SessionServerToolsChangedAction)Value!).Type,
+        12 => ((SessionActiveClientSetAction)Value!).Type,
+        13 => ((SessionActiveClientRemovedAction)Value!).Type,
+        14 => ((SessionWorkingDirectorySetAction)Value!).Type,
+        15 => ((SessionWorkingDirectoryRemovedAction)Value!).Type,
+        16 => ((SessionWorkingDirectoryReplacedAction)Value!).Type,
+        17 => ((SessionInputNeededSetAction)Value!).Type,
+        18 => ((SessionInputNeededRemovedAction)Value!).Type,
+        19 => ((SessionCustomizationsChangedAction)Value!).Type,
+        20 => ((SessionCustomizationToggledAction)Value!).Type,
+        21 => ((SessionCustomizationUpdatedAction)Value!).Type,
+        22 => ((SessionCustomizationRemovedAction)Value!).Type,
+        23 => ((SessionMcpServerStateChangedAction)Value!).Type,
+        24 => ((SessionMcpServerStartRequestedAction)Value!).Type,
+        25 => ((SessionMcpServerStopRequestedAction)Value!).Type,
+        26 => ((SessionConfigChangedAction)Value!).Type,
+        27 => ((SessionMetaChangedAction)Value!).Type,
+        28 => ((SessionCanvasSetAction)Value!).Type,
+        29 => ((SessionCanvasRemovedAction)Value!).Type,
+        30 => ((SessionChatsReorderedAction)Value!).Type,
+        31 => ((SessionMcpServerBackgroundRequestedAction)Value!).Type,
+        _ => new(TagReader<SessionAction>.Read(global::AhpTypes.Converters.SessionActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static SessionAction FromSessionReadyAction(SessionReadyAction value) => new(0, value);
     public static implicit operator SessionAction(SessionReadyAction value) => new(0, value);
 
@@ -622,7 +660,22 @@ public readonly partial record struct CompletionItemKind(string Value)
     public static CompletionItemKind UserMessage => new("userMessage");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "userMessage";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "userMessage" => KnownValue.UserMessage,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>A message that the user is writing.</summary>
+        [EnumMember(Value = "userMessage")] UserMessage,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -690,14 +743,35 @@ public readonly partial record struct CustomizationType(string Value)
     public static CustomizationType McpServer => new("mcpServer");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "plugin"
-        or "directory"
-        or "agent"
-        or "skill"
-        or "prompt"
-        or "rule"
-        or "hook"
-        or "mcpServer";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "plugin" => KnownValue.Plugin,
+        "directory" => KnownValue.Directory,
+        "agent" => KnownValue.Agent,
+        "skill" => KnownValue.Skill,
+        "prompt" => KnownValue.Prompt,
+        "rule" => KnownValue.Rule,
+        "hook" => KnownValue.Hook,
+        "mcpServer" => KnownValue.McpServer,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "plugin")] Plugin,
+        [EnumMember(Value = "directory")] Directory,
+        [EnumMember(Value = "agent")] Agent,
+        [EnumMember(Value = "skill")] Skill,
+        [EnumMember(Value = "prompt")] Prompt,
+        [EnumMember(Value = "rule")] Rule,
+        [EnumMember(Value = "hook")] Hook,
+        [EnumMember(Value = "mcpServer")] McpServer,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -713,9 +787,25 @@ public readonly partial record struct CustomizationEnablementKind(string Value)
     public static CustomizationEnablementKind Session => new("session");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "global"
-        or "workspace"
-        or "session";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "global" => KnownValue.Global,
+        "workspace" => KnownValue.Workspace,
+        "session" => KnownValue.Session,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "global")] Global,
+        [EnumMember(Value = "workspace")] Workspace,
+        [EnumMember(Value = "session")] Session,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -759,6 +849,15 @@ public sealed partial class CustomizationEnablement : WireUnion<CustomizationEna
         Session,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CustomizationEnablementKind Tag => index switch
+    {
+        0 => ((CustomizationEnablementGlobal)Value!).Kind,
+        1 => ((CustomizationEnablementWorkspace)Value!).Kind,
+        2 => ((CustomizationEnablementSession)Value!).Kind,
+        _ => new(TagReader<CustomizationEnablement>.Read(global::AhpTypes.Converters.CustomizationEnablementConverter.Instance, this, Value, "kind")!),
+    };
 
     public static CustomizationEnablement FromGlobal(CustomizationEnablementGlobal value) => new(0, value);
     public static implicit operator CustomizationEnablement(CustomizationEnablementGlobal value) => new(0, value);
@@ -834,6 +933,16 @@ public sealed partial class CustomizationLoadState : WireUnion<CustomizationLoad
         CustomizationDegradedState,
         CustomizationErrorState,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CustomizationLoadStatus Tag => index switch
+    {
+        0 => ((CustomizationLoadingState)Value!).Kind,
+        1 => ((CustomizationLoadedState)Value!).Kind,
+        2 => ((CustomizationDegradedState)Value!).Kind,
+        3 => ((CustomizationErrorState)Value!).Kind,
+        _ => throw new global::System.InvalidOperationException(),
+    };
 
     public static CustomizationLoadState FromCustomizationLoadingState(CustomizationLoadingState value) => new(0, value);
     public static implicit operator CustomizationLoadState(CustomizationLoadingState value) => new(0, value);
@@ -1194,6 +1303,18 @@ public sealed partial class ChildCustomization : WireUnion<ChildCustomization.Va
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CustomizationType Tag => index switch
+    {
+        0 => ((AgentCustomization)Value!).Type,
+        1 => ((SkillCustomization)Value!).Type,
+        2 => ((PromptCustomization)Value!).Type,
+        3 => ((RuleCustomization)Value!).Type,
+        4 => ((HookCustomization)Value!).Type,
+        5 => ((McpServerCustomization)Value!).Type,
+        _ => new(TagReader<ChildCustomization>.Read(global::AhpTypes.Converters.ChildCustomizationConverter.Instance, this, Value, "type")!),
+    };
+
     public static ChildCustomization FromAgentCustomization(AgentCustomization value) => new(0, value);
     public static implicit operator ChildCustomization(AgentCustomization value) => new(0, value);
 
@@ -1230,6 +1351,15 @@ public sealed partial class Customization : WireUnion<Customization.VariantKind>
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public CustomizationType Tag => index switch
+    {
+        0 => ((PluginCustomization)Value!).Type,
+        1 => ((DirectoryCustomization)Value!).Type,
+        2 => ((McpServerCustomization)Value!).Type,
+        _ => new(TagReader<Customization>.Read(global::AhpTypes.Converters.CustomizationConverter.Instance, this, Value, "type")!),
+    };
+
     public static Customization FromPluginCustomization(PluginCustomization value) => new(0, value);
     public static implicit operator Customization(PluginCustomization value) => new(0, value);
 
@@ -1256,10 +1386,27 @@ public readonly partial record struct SessionInputRequestKind(string Value)
     public static SessionInputRequestKind ToolAuthentication => new("toolAuthentication");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "chatInput"
-        or "toolConfirmation"
-        or "toolClientExecution"
-        or "toolAuthentication";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "chatInput" => KnownValue.ChatInput,
+        "toolConfirmation" => KnownValue.ToolConfirmation,
+        "toolClientExecution" => KnownValue.ToolClientExecution,
+        "toolAuthentication" => KnownValue.ToolAuthentication,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "chatInput")] ChatInput,
+        [EnumMember(Value = "toolConfirmation")] ToolConfirmation,
+        [EnumMember(Value = "toolClientExecution")] ToolClientExecution,
+        [EnumMember(Value = "toolAuthentication")] ToolAuthentication,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1354,6 +1501,16 @@ public sealed partial class SessionInputRequest : WireUnion<SessionInputRequest.
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public SessionInputRequestKind Tag => index switch
+    {
+        0 => ((SessionChatInputRequest)Value!).Kind,
+        1 => ((SessionToolConfirmationRequest)Value!).Kind,
+        2 => ((SessionToolClientExecutionRequest)Value!).Kind,
+        3 => ((SessionToolAuthenticationRequest)Value!).Kind,
+        _ => new(TagReader<SessionInputRequest>.Read(global::AhpTypes.Converters.SessionInputRequestConverter.Instance, this, Value, "kind")!),
+    };
+
     public static SessionInputRequest FromSessionChatInputRequest(SessionChatInputRequest value) => new(0, value);
     public static implicit operator SessionInputRequest(SessionChatInputRequest value) => new(0, value);
 
@@ -1385,11 +1542,29 @@ public readonly partial record struct McpServerStatus(string Value)
     public static McpServerStatus Stopped => new("stopped");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "starting"
-        or "ready"
-        or "authRequired"
-        or "error"
-        or "stopped";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "starting" => KnownValue.Starting,
+        "ready" => KnownValue.Ready,
+        "authRequired" => KnownValue.AuthRequired,
+        "error" => KnownValue.Error,
+        "stopped" => KnownValue.Stopped,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "starting")] Starting,
+        [EnumMember(Value = "ready")] Ready,
+        [EnumMember(Value = "authRequired")] AuthRequired,
+        [EnumMember(Value = "error")] Error,
+        [EnumMember(Value = "stopped")] Stopped,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1408,9 +1583,28 @@ public readonly partial record struct McpAuthRequiredReason(string Value)
     public static McpAuthRequiredReason InsufficientScope => new("insufficientScope");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "required"
-        or "expired"
-        or "insufficientScope";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "required" => KnownValue.Required,
+        "expired" => KnownValue.Expired,
+        "insufficientScope" => KnownValue.InsufficientScope,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        /// <summary>It was sent no token.</summary>
+        [EnumMember(Value = "required")] Required,
+        /// <summary>The token has run out or been revoked.</summary>
+        [EnumMember(Value = "expired")] Expired,
+        /// <summary>The token is good, but does not cover this request.</summary>
+        [EnumMember(Value = "insufficientScope")] InsufficientScope,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1513,6 +1707,17 @@ public sealed partial class McpServerState : WireUnion<McpServerState.VariantKin
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public McpServerStatus Tag => index switch
+    {
+        0 => ((McpServerStartingState)Value!).Kind,
+        1 => ((McpServerReadyState)Value!).Kind,
+        2 => ((McpServerAuthRequiredState)Value!).Kind,
+        3 => ((McpServerErrorState)Value!).Kind,
+        4 => ((McpServerStoppedState)Value!).Kind,
+        _ => new(TagReader<McpServerState>.Read(global::AhpTypes.Converters.McpServerStateConverter.Instance, this, Value, "kind")!),
+    };
+
     public static McpServerState FromMcpServerStartingState(McpServerStartingState value) => new(0, value);
     public static implicit operator McpServerState(McpServerStartingState value) => new(0, value);
 
@@ -1595,9 +1800,26 @@ public readonly partial record struct SessionLifecycle(string Value)
     public static SessionLifecycle Failed => new("failed");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "creating"
-        or "ready"
-        or "failed";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "creating" => KnownValue.Creating,
+        "ready" => KnownValue.Ready,
+        "failed" => KnownValue.Failed,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "creating")] Creating,
+        [EnumMember(Value = "ready")] Ready,
+        /// <summary>It could not start. See <c>SessionState.CreationError</c>.</summary>
+        [EnumMember(Value = "failed")] Failed,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1631,7 +1853,21 @@ public readonly partial record struct SessionOriginKind(string Value)
     public static SessionOriginKind Automation => new("automation");
 
     /// <summary>Whether this version of the protocol declares the value.</summary>
-    public bool IsKnown => Value is "automation";
+    public bool IsKnown => Known is not null;
+
+    /// <summary>The value as an enum to switch on, or null if this version does not declare it.</summary>
+    public KnownValue? Known => Value switch
+    {
+        "automation" => KnownValue.Automation,
+        _ => null,
+    };
+
+    /// <summary>The values that this version of the protocol declares.</summary>
+    [JsonConverter(typeof(EnumMemberConverter<KnownValue>))]
+    public enum KnownValue
+    {
+        [EnumMember(Value = "automation")] Automation,
+    }
 
     public override string ToString() => Value ?? "";
 }
@@ -1660,6 +1896,13 @@ public sealed partial class SessionOrigin : WireUnion<SessionOrigin.VariantKind>
         AutomationSessionOrigin,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public SessionOriginKind Tag => index switch
+    {
+        0 => ((AutomationSessionOrigin)Value!).Kind,
+        _ => new(TagReader<SessionOrigin>.Read(global::AhpTypes.Converters.SessionOriginConverter.Instance, this, Value, "kind")!),
+    };
 
     public static SessionOrigin FromAutomationSessionOrigin(AutomationSessionOrigin value) => new(0, value);
     public static implicit operator SessionOrigin(AutomationSessionOrigin value) => new(0, value);

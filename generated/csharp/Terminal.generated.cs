@@ -161,6 +161,23 @@ public sealed partial class TerminalAction : WireUnion<TerminalAction.VariantKin
         Unknown,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public ActionType Tag => index switch
+    {
+        0 => ((TerminalDataAction)Value!).Type,
+        1 => ((TerminalInputAction)Value!).Type,
+        2 => ((TerminalResizedAction)Value!).Type,
+        3 => ((TerminalClaimedAction)Value!).Type,
+        4 => ((TerminalTitleChangedAction)Value!).Type,
+        5 => ((TerminalCwdChangedAction)Value!).Type,
+        6 => ((TerminalExitedAction)Value!).Type,
+        7 => ((TerminalClearedAction)Value!).Type,
+        8 => ((TerminalCommandDetectionAvailableAction)Value!).Type,
+        9 => ((TerminalCommandExecutedAction)Value!).Type,
+        10 => ((TerminalCommandFinishedAction)Value!).Type,
+        _ => new(TagReader<TerminalAction>.Read(global::AhpTypes.Converters.TerminalActionConverter.Instance, this, Value, "type")!),
+    };
+
     public static TerminalAction FromTerminalDataAction(TerminalDataAction value) => new(0, value);
     public static implicit operator TerminalAction(TerminalDataAction value) => new(0, value);
 
@@ -317,6 +334,14 @@ public sealed partial class TerminalLifecycleState : WireUnion<TerminalLifecycle
         TerminalExitedLifecycleState,
     }
 
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public TerminalLifecycleStatus Tag => index switch
+    {
+        0 => ((TerminalRunningLifecycleState)Value!).Status,
+        1 => ((TerminalExitedLifecycleState)Value!).Status,
+        _ => throw new global::System.InvalidOperationException(),
+    };
+
     public static TerminalLifecycleState FromTerminalRunningLifecycleState(TerminalRunningLifecycleState value) => new(0, value);
     public static implicit operator TerminalLifecycleState(TerminalRunningLifecycleState value) => new(0, value);
 
@@ -371,6 +396,14 @@ public sealed partial class TerminalClaim : WireUnion<TerminalClaim.VariantKind>
         TerminalClientClaim,
         TerminalSessionClaim,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public TerminalClaimKind Tag => index switch
+    {
+        0 => ((TerminalClientClaim)Value!).Kind,
+        1 => ((TerminalSessionClaim)Value!).Kind,
+        _ => throw new global::System.InvalidOperationException(),
+    };
 
     public static TerminalClaim FromTerminalClientClaim(TerminalClientClaim value) => new(0, value);
     public static implicit operator TerminalClaim(TerminalClientClaim value) => new(0, value);
@@ -428,6 +461,14 @@ public sealed partial class TerminalContentPart : WireUnion<TerminalContentPart.
         TerminalCommandPart,
         Unknown,
     }
+
+    /// <summary>The tag that tells the members apart on the wire, an unknown member's too.</summary>
+    public string Tag => index switch
+    {
+        0 => ((TerminalUnclassifiedPart)Value!).Type,
+        1 => ((TerminalCommandPart)Value!).Type,
+        _ => TagReader<TerminalContentPart>.Read(global::AhpTypes.Converters.TerminalContentPartConverter.Instance, this, Value, "type")!,
+    };
 
     public static TerminalContentPart FromTerminalUnclassifiedPart(TerminalUnclassifiedPart value) => new(0, value);
     public static implicit operator TerminalContentPart(TerminalUnclassifiedPart value) => new(0, value);

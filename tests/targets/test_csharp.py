@@ -29,7 +29,8 @@ def render(tmp_path):
         ("x: number", "required long X"),
         ("/** @format float */ x: number", "required double X"),
         ("x: unknown", "required JsonElement X"),
-        ("x?: object", "JsonElement? X"),
+        ("/** @notArray */ x?: object", "JsonElement? X"),
+        ("x?: object", "AX? X"),
         ("x?: Record<string, unknown>", "Dictionary<string, JsonElement>? X"),
         ("x: string | null", "required string? X"),
         ("x?: string | null", "Optional<string?> X"),
@@ -107,3 +108,19 @@ def test_the_namespace_setting(tmp_path, namespace, status):
     config.write_text(f'sources: a.ts\ntargets: [csharp]\ncsharp: {{namespace: "{namespace}"}}\n')
     assert main(["generate", "--config", str(config)]) == status
     assert (tmp_path / "generated/csharp/Acme.Wire.csproj").exists() == (status == 0)
+
+
+def test_added_names_yield_to_the_protocols(render):
+    files = render(
+        "export enum E { Known = 'a', KnownValue = 'b' }\n"
+        "export type U = { k: 'a' } | { k: 'b' } | 'tag'\n"
+        "export interface WireExtensions { clone: string }"
+    )
+    models = files["Types.generated.cs"]
+    assert 'public static E Known => new("a");' in models
+    assert "public KnownValues? KnownMember =>" in models
+    assert "public static U Tag { get; }" in models
+    assert "public string? TagValue =>" in models
+    assert "class WireExtensions " in models
+    assert "string Clone { get; set; }" in models
+    assert "static class WireExtensions2" in files["Runtime/Bases.generated.cs"]

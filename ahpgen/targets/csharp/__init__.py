@@ -21,7 +21,15 @@ from ahpgen.targets.csharp.names import CSHARP, Names
 from ahpgen.targets.csharp.tables import table_views
 from ahpgen.targets.csharp.unions import union_view
 
-_PLACEHOLDERS = {"WireTypes": "root", "SensitiveKeys = []": "'SensitiveKeys = ' ~ sensitive_keys"}
+_PLACEHOLDERS = {
+    "WireExtensions": "extensions",
+    "partial class": "'partial ' ~ keyword",
+    # A record would otherwise print its properties, secrets included.
+    "override string ToString() => WireOutput": "('sealed ' if keyword == 'record' else '')"
+    " ~ 'override string ToString() => WireOutput'",
+    "WireTypes": "root",
+    "SensitiveKeys = []": "'SensitiveKeys = ' ~ sensitive_keys",
+}
 _RUNTIME = Runtime(".cs", "// {{ header }}\n\n", _PLACEHOLDERS)
 _LARGEST_ASSEMBLY_NUMBER = 65534
 
@@ -33,14 +41,18 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         Templates("csharp", options, runtime=_RUNTIME),
     )
     root, version = types.names.root, package_version(protocol, options, _LARGEST_ASSEMBLY_NUMBER)
-    runtime = templates.runtime(root=root, sensitive_keys=json.dumps(protocol.sensitive_keys))
+    shared = {"root": root, "keyword": "record" if types.names.records else "class"}
+    keys, extensions = json.dumps(protocol.sensitive_keys), types.names.extensions
+    runtime = templates.runtime(**shared, sensitive_keys=keys, extensions=extensions)
+    if types.names.records:
+        runtime["records.cs"] = templates.render("records.cs.j2", root=root)
     sources = {
         f"Runtime/{path.removesuffix('.cs').title()}": text for path, text in runtime.items()
     }
     for stem, contents in types.names.contents.items():
         if views := [_view(each, types) for each in contents if not isinstance(each, ir.Constant)]:
             for path, template in ((stem, "models"), (f"Converters/{stem}", "converters")):
-                sources[path] = templates.render(f"{template}.cs.j2", root=root, types=views)
+                sources[path] = templates.render(f"{template}.cs.j2", **shared, types=views)
     if tables := table_views(types):
         sources["Tables"] = templates.render("tables.cs.j2", root=root, tables=tables)
     project = templates.render("project.csproj.j2", root=root, version=version)

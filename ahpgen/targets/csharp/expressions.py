@@ -51,6 +51,9 @@ class Expressions:
         self.protocol = protocol
         self.names = Names(protocol, options)
         self.of = cache(self._translate)
+        enums = (x for x in protocol.types.values() if isinstance(x, ir.StringEnum) and x.open)
+        self.open_strings = {"string", *(self.names.types[each.name] for each in enums)}
+        """The C# types that can hold any string."""
 
     def value(self, exact: ir.Literal) -> str:
         """A literal, as its enum's member if it has one."""

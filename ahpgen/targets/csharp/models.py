@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ahpgen import ir
 from ahpgen.backend.symbols import MemberRow
 from ahpgen.ir import Kind, Presence
+from ahpgen.naming import Scope
 from ahpgen.targets.csharp.expressions import CsType, Expressions
 from ahpgen.targets.csharp.syntax import literal
 
@@ -46,6 +47,9 @@ class EnumView(TypeView):
     declaration: str
     is_known: str
     """For an open string enum, the test of `Value`."""
+    known: str
+    known_type: str
+    """Its property and the real enum that this has. Both names yield to the members'."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -138,6 +142,7 @@ def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
             declaration += " : long"
             raw = "Wire.PlainInt64" + ("" if enum.open else f".Only({', '.join(values)})")
             inner = f"Enumeration({raw}, {casts}, Wire.IsDefined)"
+    scope = Scope([name, *(member.name for member in members)])
     return EnumView(
         shape=shape,
         name=name,
@@ -147,6 +152,8 @@ def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
         members=members,
         declaration=declaration,
         is_known="Value is " + f"\n{INDENT * 2}or ".join(values) if values else "false",
+        known=scope.claim("Known", "KnownMember"),
+        known_type=scope.claim("KnownValue", "KnownValues"),
     )
 
 

@@ -30,6 +30,7 @@ _STANDARD = """
 """
 _OBJECT_MEMBERS = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"
 _OPEN_ENUM_MEMBERS = ("Clone", "Deconstruct", "IsKnown", "PrintMembers", "Value")
+_RECORD_MEMBERS = ("Clone", "EqualityContract", "PrintMembers")
 
 
 def _naming(reserved: str = "") -> Naming:
@@ -64,6 +65,7 @@ class Names(Symbols):
         default = identifier(options.package)
         default += "Types" * (default in (_RUNTIME + _STANDARD).split())
         self.root: str = options.settings.get("namespace") or default
+        self.records: bool = options.settings.get("records", False)
         self._wrapped = Recursion(protocol).aliases
         super().__init__(protocol)
         self.converters = {
@@ -71,6 +73,7 @@ class Names(Symbols):
             for name, each in protocol.types.items()
             for stem in [self.types.get(name) or identifier(name)]
         }
+        self.extensions = self.scope.claim("WireExtensions")
 
     def takes_name(self, declaration: ir.Declaration) -> bool:
         """C# cannot export an alias, so only a recursive one or a former name becomes a type."""
@@ -94,6 +97,8 @@ class Names(Symbols):
             return self.root.split(".")
         if isinstance(owner, ir.MethodMap):
             return [self.method_maps[self.protocol.method_maps.index(owner)]]
+        if isinstance(owner, ir.Struct | ir.Union):
+            return [self.types[owner.name], *_RECORD_MEMBERS * self.records]
         is_open = isinstance(owner, ir.StringEnum) and owner.open
         return [self.types[owner.name], *_OPEN_ENUM_MEMBERS * is_open]
 

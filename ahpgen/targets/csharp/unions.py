@@ -7,6 +7,7 @@ from typing import NamedTuple, assert_never
 from ahpgen import ir
 from ahpgen.backend.unions import UNKNOWN_VARIANT, required_keys
 from ahpgen.ir import Kind, Primitive
+from ahpgen.naming import Scope
 from ahpgen.targets.csharp.expressions import CsType, Expressions
 from ahpgen.targets.csharp.models import INDENT, TypeView
 from ahpgen.targets.csharp.names import FACTORIES
@@ -34,14 +35,25 @@ class VariantView(NamedTuple):
     """No other member has its C# type, so a conversion can tell which is meant."""
 
 
+class TagView(NamedTuple):
+    name: str
+    type: str
+    arms: list[tuple[int, str]]
+    """How to get it from a member, by the member's index."""
+    otherwise: str
+
+
 @dataclass(slots=True, kw_only=True)
 class UnionView(TypeView):
     variants: list[VariantView]
     decode: str
+    tag: TagView | None
 
 
 def union_view(union: ir.Union, types: Expressions) -> UnionView:
     name = types.names.types[union.name]
+    variants = _variants(union, types)
+    scope = Scope([name, *(each.factory for each in variants)])
     return UnionView(
         shape="union",
         name=name,
@@ -49,19 +61,45 @@ def union_view(union: ir.Union, types: Expressions) -> UnionView:
         converter=types.names.converters[union.name],
         base=f" : UnionConverter<{name}, {name}.VariantKind>",
         takes_null=Kind.NULL in dict(union.routes),
-        variants=_variants(union, name, types),
+        variants=variants,
+        tag=_tag(union, scope.claim("Tag", "TagValue"), types),
         decode=_Router(union, types).expression(),
     )
 
 
-def _variants(union: ir.Union, owner: str, types: Expressions) -> list[VariantView]:
-    names = types.names.variants(union)
+def _tag(union: ir.Union, name: str, types: Expressions) -> TagView | None:
+    """It has the members' own type for it, if they agree on one that can hold every tag."""
+    if union.tag is None:
+        return None
+    found = {}
+    for index, member in enumerate(union.members):
+        struct = types.protocol.declaration(member)
+        if isinstance(struct, ir.Struct):
+            for field in (x for x in struct.fields if x.name == union.tag and x.required):
+                held = types.names.fields(struct.name)[field.name]
+                get = f"(({types.of(member).text})Value!).{held}"
+                found[index] = types.of(field.type).text, get
+    converter = f"global::{types.names.root}.Converters.{types.names.converters[union.name]}"
+    owner, key = types.names.types[union.name], literal(union.tag)
+    read = f"TagReader<{owner}>.Read({converter}.Instance, this, Value, {key})"
+    texts, type_, otherwise = {text for text, _ in found.values()}, "string?", read
+    if len(texts) == 1 and len(found) == len(union.members):
+        if not union.open:
+            [type_], otherwise = texts, "throw new global::System.InvalidOperationException()"
+        elif texts <= types.open_strings:
+            [type_], otherwise = texts, f"{read}!" if "string" in texts else f"new({read}!)"
+    arms = [(index, get) for index, (text, get) in found.items() if text in (type_, "string")]
+    return TagView(name, type_, arms, otherwise)
+
+
+def _variants(union: ir.Union, types: Expressions) -> list[VariantView]:
+    owner, names = types.names.types[union.name], types.names.variants(union)
     held = [types.of(member) for member in union.members]
     constants = [_constant(member, types) for member in union.members]
     if union.open:
         names, held, constants = [*names, UNKNOWN_VARIANT], [*held, _UNKNOWN], [*constants, None]
     wanted = [n if constant else f"From{n}" for n, constant in zip(names, constants, strict=True)]
-    factories = FACTORIES.each(wanted, [owner])
+    factories = FACTORIES.each(wanted, types.names.taken_in(union))
     # Overloads cannot differ in nullability alone, nor convert from `object` or the union itself.
     signatures = [each.text.replace("?", "") for each in held]
     uses = Counter([*signatures, "object", owner])

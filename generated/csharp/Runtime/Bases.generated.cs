@@ -12,21 +12,25 @@ using AhpTypes.Converters;
 namespace AhpTypes;
 
 /// <summary>The base of every generated class.</summary>
-public abstract class WireModel
+public abstract partial class WireModel
 {
     private protected WireModel() { }
 
     /// <summary>The type's name and its JSON with secrets masked: for a log, not for the wire.</summary>
     public override string ToString() => WireOutput.Describe(this);
+
+    // In lower case, as no generated member is.
+    internal virtual object copy() => MemberwiseClone();
 }
 
 /// <summary>A JSON object, which keeps the keys that its type does not declare.</summary>
 /// <typeparam name="TExtra">The type of the values under those keys.</typeparam>
-public abstract class WireObject<TExtra> : WireModel
+public abstract partial class WireObject<TExtra> : WireModel
 {
     internal Dictionary<string, TExtra>? extras;
 
     // The optional keys that came as null. They read as absent, yet are written back.
+    // Copies share the list, so it is replaced and never changed.
     internal List<string>? nullKeys;
 
     private protected WireObject() { }
@@ -37,11 +41,18 @@ public abstract class WireObject<TExtra> : WireModel
         get => LazyInitializer.EnsureInitialized(ref extras)!;
         set => extras = value;
     }
+
+    internal sealed override object copy()
+    {
+        var model = (WireObject<TExtra>)MemberwiseClone();
+        model.extras = extras is null ? null : new(extras);
+        return model;
+    }
 }
 
 /// <summary>One value out of several types.</summary>
 /// <typeparam name="TVariant">The enum that names the union's members.</typeparam>
-public abstract class WireUnion<TVariant> : WireModel where TVariant : struct, Enum
+public abstract partial class WireUnion<TVariant> : WireModel where TVariant : struct, Enum
 {
     internal readonly int index;
 
@@ -56,10 +67,40 @@ public abstract class WireUnion<TVariant> : WireModel where TVariant : struct, E
 
 /// <summary>A union member that this version of the protocol does not know.</summary>
 [JsonConverter(typeof(UnknownVariantConverter))]
-public sealed class UnknownVariant(JsonElement raw) : WireModel
+public sealed partial class UnknownVariant : WireModel
 {
+    /// <summary>Holds an object as it is.</summary>
+    public UnknownVariant(JsonElement raw) => Raw = raw;
+
     /// <summary>The whole object, tag included.</summary>
-    public JsonElement Raw { get; } = raw;
+    public JsonElement Raw { get; }
+}
+
+/// <summary>What every model can do. As extensions, these take no name from a property.</summary>
+public static class WireExtensions
+{
+    /// <summary>Whether both are the same JSON, in any order of keys.</summary>
+    public static bool ValueEquals<T>(this T? model, T? other) where T : WireModel =>
+        WireComparer<T>.Default.Equals(model, other);
+
+    /// <summary>A changed copy. As after a record's `with`, the two share their lists and inner models.</summary>
+    public static T With<T>(this T model, Action<T> change) where T : WireModel
+    {
+        var copy = (T)model.copy();
+        change(copy);
+        return copy;
+    }
+
+    /// <summary>The optional keys that were read as null. Each is written back while its property is null.</summary>
+    public static IReadOnlyList<string> NullKeys<TExtra>(this WireObject<TExtra> model) => model.nullKeys?.ToArray() ?? [];
+
+    /// <summary>Forgets that a key was read as null, so that it is left out. False if it was not.</summary>
+    public static bool ClearNull<TExtra>(this WireObject<TExtra> model, string key)
+    {
+        if (model.nullKeys?.Contains(key) != true) return false;
+        model.nullKeys = model.nullKeys.FindAll(each => each != key);
+        return true;
+    }
 }
 
 /// <summary>A value that may be absent, where null would be a value. The default is absent.</summary>

@@ -47,7 +47,12 @@ internal sealed class WireInput
     private readonly string? key;
     private readonly int index;
     private readonly StrongBox<int> score;
-    private object? children;
+
+    // What was made of the element: its fields, its items or its text.
+    private object? content;
+
+    // The fields that were asked for by key, as a linked list. Most objects need no dictionary.
+    private WireInput? lastAsked, askedBefore;
 
     public WireInput(JsonElement element, WireInput? parent = null, string? key = null, int index = 0)
     {
@@ -70,10 +75,42 @@ internal sealed class WireInput
     /// <summary>Each union's best fit. Without it, nested ones would take exponential time.</summary>
     public Dictionary<IWireConverter, (object Outcome, int Score)>? Fits { get; set; }
 
+    public WireInput? Field(string name)
+    {
+        if (content is Dictionary<string, WireInput> fields) return fields.TryGetValue(name, out var field) ? field : null;
+        if (Asked(name) is { } asked) return asked;
+        try
+        {
+            if (!Element.TryGetProperty(name, out var value)) return null;
+            return lastAsked = new(value, this, name) { askedBefore = lastAsked };
+        }
+        catch (Exception error) when (error is InvalidOperationException or ArgumentException)
+        {
+            // Fields says what is wrong: this is no object, or a key is not valid Unicode.
+            return Fields().TryGetValue(name, out var field) ? field : null;
+        }
+    }
+
+    private WireInput? Asked(string name)
+    {
+        var field = lastAsked;
+        while (field is not null && field.key != name) field = field.askedBefore;
+        return field;
+    }
+
+    /// <summary>How many keys the object has, with those that are repeated.</summary>
+    public int CountKeys()
+    {
+        Enter(JsonValueKind.Object, "an object");
+        var count = 0;
+        foreach (var _ in Element.EnumerateObject()) count++;
+        return count;
+    }
+
     public Dictionary<string, WireInput> Fields()
     {
         Enter(JsonValueKind.Object, "an object");
-        if (children is null)
+        if (content is null)
         {
             var fields = new Dictionary<string, WireInput>();
             try
@@ -81,23 +118,23 @@ internal sealed class WireInput
                 foreach (var property in Element.EnumerateObject())
                 {
                     var name = property.Name;
-                    fields[name] = new(property.Value, this, name);
+                    fields[name] = Asked(name) ?? new(property.Value, this, name);
                 }
             }
             catch (InvalidOperationException)
             {
                 throw Fault("a key is not valid Unicode");
             }
-            children = fields;
+            content = fields;
         }
-        return (Dictionary<string, WireInput>)children;
+        return (Dictionary<string, WireInput>)content;
     }
 
     public WireInput[] Items()
     {
         Enter(JsonValueKind.Array, "an array");
-        children ??= Element.EnumerateArray().Select((item, i) => new WireInput(item, this, null, i)).ToArray();
-        return (WireInput[])children;
+        content ??= Element.EnumerateArray().Select((item, i) => new WireInput(item, this, null, i)).ToArray();
+        return (WireInput[])content;
     }
 
     private void Enter(JsonValueKind kind, string expected)
@@ -111,7 +148,7 @@ internal sealed class WireInput
         if (Kind != JsonValueKind.String) throw Mismatch("a string");
         try
         {
-            return TextOf(Element);
+            return (string)(content ??= TextOf(Element));
         }
         catch (InvalidOperationException)
         {
@@ -193,7 +230,7 @@ internal sealed class WireInput
     }
 
     /// <summary>The tag under a key: a string, long, double or bool, null if absent, or else itself.</summary>
-    public object? Tag(string key) => Fields().TryGetValue(key, out var tag) ? tag.Scalar() : null;
+    public object? Tag(string key) => Field(key)?.Scalar();
 
     public object? Scalar() => Kind switch
     {
@@ -205,8 +242,7 @@ internal sealed class WireInput
         _ => this,
     };
 
-    public WireFault BadTag(string key, string expected) =>
-        Fields().TryGetValue(key, out var tag) ? tag.NotAmong(expected) : Missing(key);
+    public WireFault BadTag(string key, string expected) => Field(key)?.NotAmong(expected) ?? Missing(key);
 
     public WireFault Missing(string key) => new WireInput(default, this, key).Fault("a required key is missing");
 
@@ -238,7 +274,7 @@ internal sealed class WireInput
 /// <summary>Reads an object's declared keys, and then keeps what is left.</summary>
 internal sealed class ObjectReader(WireInput input)
 {
-    private readonly Dictionary<string, WireInput> fields = input.Fields();
+    private int unread = input.CountKeys();
     private List<string>? nullKeys;
 
     public void Tag(string key, object expected)
@@ -263,7 +299,8 @@ internal sealed class ObjectReader(WireInput input)
     public void Finish<TExtra>(WireObject<TExtra> model, WireConverter<TExtra> converter)
     {
         model.nullKeys = nullKeys;
-        foreach (var field in fields)
+        if (unread == 0) return;
+        foreach (var field in input.Fields())
         {
             if (field.Value.DeclaredBy != this) (model.extras ??= new())[field.Key] = converter.Decode(field.Value);
         }
@@ -271,7 +308,8 @@ internal sealed class ObjectReader(WireInput input)
 
     private WireInput? Find(string key)
     {
-        if (!fields.TryGetValue(key, out var field)) return null;
+        if (input.Field(key) is not { } field) return null;
+        unread--;
         field.DeclaredBy = this;
         if (!field.IsNull) input.Score++;
         return field;

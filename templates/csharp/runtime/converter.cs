@@ -49,26 +49,28 @@ public abstract class WireConverter<T> : JsonConverter<T>, IWireConverter
     }
 
     /// <summary>Reads parsed JSON. The result outlives the element's document.</summary>
-    public T Deserialize(JsonElement json) => Guarded(() => Decode(new WireInput(json)));
+    public T Deserialize(JsonElement json) => Guarded(json, static (self, json) => self.Decode(new WireInput(json)));
 
     /// <summary>Writes JSON text.</summary>
     public string Serialize(T value) =>
-        Guarded(() => WireOutput.Render(output => EncodeChecked(output, value), masked: false));
+        Guarded(value, static (self, value) => WireOutput.Render(output => self.EncodeChecked(output, value), masked: false));
 
     /// <inheritdoc/>
     public sealed override T Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options)
     {
+        var embedded = reader.CurrentDepth > 0;
         using var document = JsonDocument.ParseValue(ref reader);
-        return Deserialize(document.RootElement);
+        return Guarded(document.RootElement, static (self, json) => self.Decode(new WireInput(json)), embedded);
     }
 
     /// <inheritdoc/>
-    public sealed override void Write(Utf8JsonWriter writer, T value, JsonSerializerOptions options) => Guarded(() =>
-    {
-        if (value is null) writer.WriteNullValue();
-        else Encode(new WireOutput(writer), value);
-        return true;
-    });
+    public sealed override void Write(Utf8JsonWriter writer, T value, JsonSerializerOptions options) =>
+        Guarded((writer, value), static (self, it) =>
+        {
+            if (it.value is null) it.writer.WriteNullValue();
+            else self.Encode(new WireOutput(it.writer), it.value);
+            return true;
+        }, embedded: writer.CurrentDepth > 0);
 
     internal virtual bool EncodesNull => false;
 
@@ -86,20 +88,26 @@ public abstract class WireConverter<T> : JsonConverter<T>, IWireConverter
 
     void IWireConverter.EncodeObject(WireOutput output, object? value) => EncodeChecked(output, (T)value!);
 
-    private static TResult Guarded<TResult>(Func<TResult> action)
+    private protected TResult Guarded<TState, TResult>(TState state, Func<WireConverter<T>, TState, TResult> action, bool embedded = false)
     {
         try
         {
-            return action();
+            return action(this, state);
         }
         catch (WireFault fault)
         {
-            throw fault.ToJsonException();
+            throw embedded ? new EmbeddedException(fault.ToJsonException()) : fault.ToJsonException();
         }
         catch (InsufficientExecutionStackException)
         {
             throw new JsonException("The value is nested too deeply.");
         }
+    }
+
+    // JsonSerializer tells no converter where it is. It does set the Path of an exception that has none.
+    private sealed class EmbeddedException(JsonException inner) : JsonException(inner.Message, inner)
+    {
+        public override string Message => (Path ?? "$") + base.Message.Substring(1);
     }
 }
 
@@ -109,6 +117,30 @@ public abstract class DelegatingConverter<T> : WireConverter<T>
     private readonly WireConverter<T> inner;
 
     private protected DelegatingConverter(WireConverter<T> inner) => this.inner = inner;
+
+    /// <summary>Reads a dictionary's key, which for an enum is its value on the wire.</summary>
+    public sealed override T ReadAsPropertyName(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options)
+    {
+        if (!IsEnum) return base.ReadAsPropertyName(ref reader, typeToConvert, options);
+        var key = reader.GetString()!;
+        // An enum of strings is a struct, or is backed by an int.
+        var isNumber = typeof(T).IsEnum && Enum.GetUnderlyingType(typeof(T)) != typeof(int);
+        return Guarded(isNumber ? key : WireOutput.Quote(key), static (self, json) => self.Decode(new WireInput(Wire.Parse(json))), embedded: true);
+    }
+
+    /// <summary>Writes a dictionary's key.</summary>
+    public sealed override void WriteAsPropertyName(Utf8JsonWriter writer, T value, JsonSerializerOptions options)
+    {
+        if (!IsEnum) base.WriteAsPropertyName(writer, value!, options);
+        else Guarded((writer, key: new WireInput(Wire.Parse(Serialize(value)))), static (_, it) =>
+        {
+            new WireOutput(it.writer).Key(it.key.Scalar() as string ?? it.key.Element.GetRawText());
+            return true;
+        }, embedded: true);
+    }
+
+    // The converter of an alias has the type of what the alias stands for, such as string.
+    private bool IsEnum => typeof(T).IsValueType && typeof(T).Assembly == GetType().Assembly;
 
     internal sealed override bool EncodesNull => inner.EncodesNull;
 

@@ -14,6 +14,11 @@ namespace System.Runtime.CompilerServices
     internal static class IsExternalInit { }
 #endif
 }
+
+namespace System.Diagnostics.CodeAnalysis
+{
+    internal sealed class SetsRequiredMembersAttribute : Attribute { }
+}
 #endif
 
 #if !NETSTANDARD2_1_OR_GREATER && !NETCOREAPP3_0_OR_GREATER

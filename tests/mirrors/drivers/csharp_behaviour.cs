@@ -31,6 +31,7 @@ internal static class Behaviour
         var sub = JsonSerializer.Deserialize<Sub>("""{"id":"a","note":null,"x":1.50,"y":1e400}""")!;
         Same(null, sub.Note);
         Same("""{"id":"a","note":null,"x":1.50,"y":1e400}""", JsonSerializer.Serialize(sub));
+        Same("""{"id":"b","x":2}""", JsonSerializer.Serialize(JsonSerializer.Deserialize<Sub>("""{"id":1,"x":1,"\u0069d":"b","x":2}""")));
         sub.Note = "set";
         sub.ExtraFields = new() { ["id"] = JsonSerializer.SerializeToElement(1) };
         Same("""{"id":"a","note":"set"}""", JsonSerializer.Serialize(sub));
@@ -56,6 +57,7 @@ internal static class Behaviour
         Refused("$", () => JsonSerializer.Deserialize<Loose>("1e999"));
         Refused("$", () => JsonSerializer.Deserialize<Loose>("9007199254740993"));
         Refused("$.x", () => JsonSerializer.Deserialize<Base>("""{"id":"","x":{"\ud800":1}}"""));
+        Refused("$", () => JsonSerializer.Deserialize<Base>("""{"id":"","\ud800":1}"""));
         Refused("$.first.id", () => JsonSerializer.Serialize(new Row { First = new() { Id = null! } }));
         Refused("$.cells[0][0]", () => JsonSerializer.Serialize(new Grid { Cells = [[double.NaN]] }));
         Refused("$", () => JsonSerializer.Serialize((Side)9));
@@ -89,7 +91,7 @@ internal static class Behaviour
         Same(true, ring.ToString().Contains("contains itself"));
     }
 
-    private static void Same<T>(T expected, T actual)
+    public static void Same<T>(T expected, T actual)
     {
         if (!Equals(expected, actual)) throw new Exception($"expected {expected}, got {actual}");
     }

@@ -50,6 +50,7 @@ internal static class Driver
         if (arguments is ["behaviour"])
         {
             Behaviour.Run();
+            User.Run();
             return;
         }
         using var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false));

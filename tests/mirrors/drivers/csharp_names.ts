@@ -40,3 +40,9 @@ export interface Tuples {
 export const Wire_ = { a: "\ud800" } as const;
 export const PROTOCOL_CONSTANTS = 1e21;
 export interface AllMap { all: { params: Task | null; result: [string, string] | null }; allMap: { params: Kind } }
+export enum Known { Known = "k", KnownValue = "v", KnownMember = "m", KnownValues = "s" }
+export enum KnownValue { One = "1", /** @deprecated */ Two = "2" }
+export type Tag = { tag: "a"; clone: Tag } | { tag: "b" } | "tag" | "tagValue" | "clone";
+export interface WireExtensions { with: string; valueEquals: WireComparer; nullKeys: TagReader; copy: string }
+export interface WireComparer { equalityContract: string; printMembers: string }
+export interface TagReader {}

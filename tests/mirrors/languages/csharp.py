@@ -48,20 +48,24 @@ def build(suites, folder):
     projects = [write_mirror("csharp", suite, folder / suite.package) for suite in suites]
     awkward = Suite("names", load_protocol([DRIVERS / "csharp_names.ts"]))
     projects.append(write_mirror("csharp", awkward, folder / "names", {"namespace": "Acme.System"}))
+    unions = next(suite for suite in suites if suite.package == "unions")
+    for suite, namespace in (unions, "Records"), (awkward, "AwkwardRecords"):
+        settings = {"namespace": namespace, "records": True}
+        projects.append(write_mirror("csharp", suite, folder / namespace, settings))
     sources = [sorted(project.rglob("*.generated.cs")) for project in projects]
     # The polyfills are the same in every project, and an assembly can hold them only once.
     together = sources[0] + [p for each in sources[1:] for p in each if "Polyfills." not in p.name]
-    _compile(folder / "standard.dll", together, _netstandard_references())
+    compile_sources(folder / "standard.dll", together, _netstandard_references())
 
     library = _build_project(projects[0])
     shutil.copy(library, folder)
     example, printed = _example()
     (folder / "Example.cs").write_text(example, encoding="utf-8")
     (folder / "Suites.cs").write_text(_suite_table(suites), encoding="utf-8")
-    _compile(
+    compile_sources(
         folder / "driver.dll",
         [*together[len(sources[0]) :], *folder.glob("*.cs"), *DRIVERS.glob("csharp_*.cs")],
-        [library, *ROOT.glob("packs/Microsoft.NETCore.App.Ref/8.*/ref/net8.0/*.dll")],
+        [library, *net8_references()],
         "-target:exe",
     )
     (folder / "driver.runtimeconfig.json").write_text(json.dumps(RUNTIME_CONFIG))
@@ -82,6 +86,10 @@ def _build_project(project):
     return next(project.glob("bin/Debug/net8.0/*.dll"))
 
 
+def net8_references():
+    return [*ROOT.glob("packs/Microsoft.NETCore.App.Ref/8.*/ref/net8.0/*.dll")]
+
+
 def _netstandard_references():
     """.NET Standard 2.0's own API, and the System.Text.Json that the SDK has for .NET Framework."""
     (sdk,) = ROOT.glob("sdk/8.*")
@@ -96,7 +104,7 @@ def _netstandard_references():
     ]
 
 
-def _compile(output, sources, references, *options):
+def compile_sources(output, sources, references, *options):
     arguments = ["-nologo", "-nostdlib", "-langversion:12", "-nullable:enable", "-warnaserror"]
     arguments += ["-warn:9999", "-target:library", *options, f'-out:"{output}"']
     arguments += [f'-doc:"{output.with_suffix(".xml")}"']
