@@ -20,6 +20,7 @@ from ahpgen.targets.kotlin.unions import BASE, Hierarchy, Holder
 _PLACEHOLDERS = {
     "package wiretypes": "'package ' ~ namespace",
     '"wiretypes.': """'"' ~ namespace.replace('`', '') ~ '.'""",
+    "SENSITIVE_KEYS: Set<String> = setOf()": "'SENSITIVE_KEYS: Set<String> = setOf(' ~ keys ~ ')'",
 }
 _RUNTIME = Runtime(".kt", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
 _IMPORTS = ("kotlinx.serialization.Serializable", "kotlinx.serialization.json.*")
@@ -45,7 +46,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         name: templates.render(f"{name}.j2", group=string(package), version=version)
         for name in ("build.gradle.kts", "settings.gradle.kts")
     }
-    for path, text in templates.runtime(namespace=namespace).items():
+    keys = ", ".join(map(string, protocol.sensitive_keys))
+    for path, text in templates.runtime(namespace=namespace, keys=keys).items():
         files[f"{folder}/runtime/{path}"] = text
     imports = sorted([f"{namespace}.runtime.*", *_IMPORTS])
     for name, declarations in _declare(Names(protocol)).items():

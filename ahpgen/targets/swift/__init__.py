@@ -7,11 +7,12 @@ from ahpgen.backend.support import check_support
 from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.swift import tables
+from ahpgen.targets.swift import syntax, tables
 from ahpgen.targets.swift.models import Models
 from ahpgen.targets.swift.names import SWIFT, Names
 
-_RUNTIME = Runtime(".swift", "// {{ header }}\n\n", prefix="runtime/")
+_PLACEHOLDERS = {"sensitiveKeys: Set<String> = []": "'sensitiveKeys: Set<String> = [' ~ keys ~ ']'"}
+_RUNTIME = Runtime(".swift", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
@@ -22,7 +23,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     )
     sources = f"Sources/{names.module}"
     files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
-    files |= {f"{sources}/Runtime/{path}": text for path, text in templates.runtime().items()}
+    runtime = templates.runtime(keys=", ".join(map(syntax.string, protocol.sensitive_keys)))
+    files |= {f"{sources}/Runtime/{path}": text for path, text in runtime.items()}
     for stem, views in _declare(names).items():
         files[f"{sources}/{stem}.swift"] = templates.render("models.swift.j2", declarations=views)
     return files

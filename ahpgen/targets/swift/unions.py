@@ -3,6 +3,7 @@
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
+from ahpgen.backend.unions import text_tag
 from ahpgen.ir import Kind, Primitive
 from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.names import Names
@@ -25,6 +26,7 @@ class UnionView(NamedTuple):
     cases: list[Case]
     has_payloads: bool
     dispatch: list[str]
+    tag: str | None
     kind: str = "union"
 
 
@@ -47,8 +49,8 @@ def union_view(union: ir.Union, names: Names) -> UnionView:
         expected = " or ".join(_with_article(kind) for kind, _ in union.routes) or "no value"
         lines.append(f'default: throw reader.mismatch("{expected}", json)')
     has_payloads = any("(" in each.declaration for each in cases)
-    doc = names.doc(union)
-    return UnionView(names.types[union.name], doc, cases, has_payloads, [*lines, "}"])
+    doc, tag = names.doc(union), None if (key := text_tag(union)) is None else syntax.string(key)
+    return UnionView(names.types[union.name], doc, cases, has_payloads, [*lines, "}"], tag)
 
 
 def _with_article(kind: Kind) -> str:
