@@ -7,7 +7,7 @@ front end.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -139,6 +139,25 @@ def fits_unsigned(flags: Iterable[Scalar]) -> bool:
 
 
 Shape: TypeAlias = Primitive | Exact | Link | Array | Tuple | AnyOf | Object | Enumeration
+
+
+def parts_of(shape: Shape | None) -> Iterator[Shape]:
+    """A shape and all that is written inside it."""
+    pending = [shape]
+    while pending:
+        if (part := pending.pop()) is None:
+            continue
+        yield part
+        if isinstance(part, Object):
+            pending += [found.shape for found in part.properties]
+            pending += (part.extra, *part.variants, part.any_value)
+            pending += [each.shape for each in part.keyed]
+        elif isinstance(part, AnyOf):
+            pending += part.members
+        elif isinstance(part, Array):
+            pending.append(part.item)
+        elif isinstance(part, Tuple):
+            pending += (*part.items, part.rest, part.middle, *part.last)
 
 
 class Endpoint(NamedTuple):

@@ -550,23 +550,25 @@ class Protocol:
     def kinds(self, type_: Type) -> frozenset[Kind]:
         """The types of JSON value that a type accepts."""
         match resolved := self.resolve(type_):
-            case Primitive() as primitive:
-                return PRIMITIVE_KINDS[primitive]
-            case Literal(value):
-                return frozenset({kind_of(value)})
-            case Nullable(inner):
-                return self.kinds(inner) | {Kind.NULL}
+            case Primitive():
+                return PRIMITIVE_KINDS[resolved]
+            case Ref():
+                found = self.types[resolved.name]
+            case Nullable():
+                return self.kinds(resolved.inner) | {Kind.NULL}
+            case Literal():
+                return frozenset({kind_of(resolved.value)})
             case ArrayOf() | TupleOf():
                 return frozenset({Kind.ARRAY})
             case MapOf():
                 return frozenset({Kind.OBJECT})
-            case Ref(name) | EnumSubset(name):
-                found = self.types[name]
+            case EnumSubset():
+                found = self.types[resolved.enum]
             case _:
                 assert_never(resolved)
         if isinstance(found, Union):
             return frozenset(kind for kind, _ in found.routes)
-        return frozenset({_DECLARATION_KINDS[type(found)]})
+        return _DECLARATION_KINDS[type(found)]
 
 
 PRIMITIVE_KINDS: Mapping[Primitive, frozenset[Kind]] = {
@@ -581,11 +583,11 @@ PRIMITIVE_KINDS: Mapping[Primitive, frozenset[Kind]] = {
     Primitive.NEVER: frozenset(),
 }
 
-_DECLARATION_KINDS: Mapping[type, Kind] = {
-    Struct: Kind.OBJECT,
-    StringEnum: Kind.STRING,
-    IntegerEnum: Kind.NUMBER,
-    Bitset: Kind.NUMBER,
+_DECLARATION_KINDS: Mapping[type, frozenset[Kind]] = {
+    Struct: frozenset({Kind.OBJECT}),
+    StringEnum: frozenset({Kind.STRING}),
+    IntegerEnum: frozenset({Kind.NUMBER}),
+    Bitset: frozenset({Kind.NUMBER}),
 }
 
 

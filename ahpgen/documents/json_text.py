@@ -10,7 +10,8 @@ from ahpgen.documents.document import MAX_DEPTH, TOO_DEEP, Document, Locator, fi
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(rf'(?P<key>{_STRING})\s*:|{_STRING}|[][{{}}]|(?P<bare>[^][{{}}\s,:"]+)')
-_GAP = re.compile(r"[\s,:]*")
+_ENTRY = re.compile(rf'[\s,]*+(?:({_STRING})\s*+:\s*+)?+({_STRING}|[^][{{}}\s,"]++|[][{{}}])')
+"""In valid JSON, the next key if there is one, and a scalar or a bracket."""
 
 
 def load_json(source: Source) -> Document:
@@ -99,16 +100,17 @@ class _Positions:
     def __init__(self, locator: Locator) -> None:
         self._locator = locator
         self._text = locator.source.text
+        self._start = len(self._text) - len(self._text.lstrip())
         self._containers: dict[int, dict[str | int, tuple[int, int]]] = {}
 
     def locate(self, path: Sequence[str | int], key: bool) -> Span:
-        key_at = value_at = self._skip_gap(0)
+        key_at = value_at = self._start
         for step in path:
-            if value_at not in self._containers:
-                self._containers[value_at] = self._index(value_at)
-            if step not in self._containers[value_at]:
+            if (entries := self._containers.get(value_at)) is None:
+                entries = self._containers[value_at] = self._index(value_at)
+            if step not in entries:
                 break
-            key_at, value_at = self._containers[value_at][step]
+            key_at, value_at = entries[step]
         return self._locator.span(key_at if key else value_at)
 
     def _index(self, start: int) -> dict[str | int, tuple[int, int]]:
@@ -117,16 +119,13 @@ class _Positions:
         entries: dict[str | int, tuple[int, int]] = {}
         if text[start] not in "[{":
             return entries
-        offset = self._skip_gap(start + 1)
-        while text[offset] not in "]}":
-            step, key_at = len(entries), offset
-            if text[start] == "{":
-                step, offset = _PLAIN.raw_decode(text, offset)
-                offset = self._skip_gap(offset)
-            entries[step] = key_at, offset
-            offset = self._skip_gap(_PLAIN.raw_decode(text, offset)[1])
+        offset = start + 1
+        while (entry := _ENTRY.match(text, offset)) and entry[2] not in ("]", "}"):
+            value_at, offset = entry.span(2)
+            if key := entry[1]:
+                entries[_PLAIN.decode(key) if "\\" in key else key[1:-1]] = entry.start(1), value_at
+            else:
+                entries[len(entries)] = value_at, value_at
+            if entry[2] in ("[", "{"):
+                offset = _PLAIN.raw_decode(text, value_at)[1]
         return entries
-
-    def _skip_gap(self, offset: int) -> int:
-        gap = _GAP.match(self._text, offset)
-        return gap.end() if gap else offset

@@ -18,6 +18,7 @@ from ahpgen.documents.document import MAX_DEPTH, TOO_DEEP, Document, Locator, fi
 MAX_ALIASED_VALUES = 200_000
 
 _TAG_PREFIX = "tag:yaml.org,2002:"
+_CONTAINER_TAGS = (None, "!", f"{_TAG_PREFIX}seq", f"{_TAG_PREFIX}map")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _NO_BREAK_SPACE = re.compile(r"(^ *-?|:)\xa0", re.MULTILINE)
 _CORE_SCALARS: tuple[tuple[str, re.Pattern[str], Callable[[str], Any]], ...] = (
@@ -28,6 +29,7 @@ _CORE_SCALARS: tuple[tuple[str, re.Pattern[str], Callable[[str], Any]], ...] = (
     ("float", re.compile(r"[-+]?(\.[0-9]+|[0-9]++(\.[0-9]*)?)([eE][-+]?[0-9]+)?"), finite_float),
     ("float", re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"), finite_float),
 )
+_MAY_BE_CORE = re.compile("|".join(pattern.pattern for _, pattern, _ in _CORE_SCALARS))
 
 
 @dataclass(slots=True)
@@ -42,7 +44,8 @@ class _Node:
     def adopt(self, step: str | int, key_offset: int, child: "_Node") -> None:
         self.entries[step] = key_offset, child
         self.size += child.size
-        self.height = max(self.height, child.height + 1)
+        if child.height >= self.height:
+            self.height = child.height + 1
 
 
 def load_yaml(source: Source) -> Document:
@@ -112,7 +115,7 @@ class _Builder:
             node = _Node(self._scalar(event, offset), offset)
         elif depth >= MAX_DEPTH:
             raise self._locator.error(offset, TOO_DEEP)
-        elif event.tag not in (None, "!", f"{_TAG_PREFIX}seq", f"{_TAG_PREFIX}map"):
+        elif event.tag not in _CONTAINER_TAGS:
             raise self._bad_tag(event.tag, offset)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = self._sequence(offset, depth + 1)
@@ -139,7 +142,9 @@ class _Builder:
 
     def _scalar(self, event: yaml.ScalarEvent, offset: int) -> Any:
         tag, text = event.tag, event.value
-        if tag in ("!", f"{_TAG_PREFIX}str") or (tag is None and event.style):
+        if tag is None and (event.style or not _MAY_BE_CORE.fullmatch(text)):
+            return text
+        if tag in ("!", f"{_TAG_PREFIX}str"):
             return text
         for name, pattern, convert in _CORE_SCALARS:
             if (tag is None or tag == _TAG_PREFIX + name) and pattern.fullmatch(text):

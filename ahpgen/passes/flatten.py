@@ -55,6 +55,7 @@ class Flattener:
         self._report = report
         self._scope = Scope()
         self._names: dict[str, str] = {}
+        self._refs: dict[str, Ref] = {}
         self._by_name: dict[str, Definition] = {}
         self._spellings: dict[str, tuple[str, ...]] = {}
         self._declared: dict[str, list[ir.Declaration]] = {key: [] for key in shapes.definitions}
@@ -67,6 +68,7 @@ class Flattener:
         keys = [definition.key for definition in definitions]
         assigned = names.assign_names(definitions, self.root, self._scope)
         self._names = dict(zip(keys, assigned, strict=True))
+        self._refs = {key: Ref(name) for key, name in self._names.items()}
         self._by_name = dict(zip(assigned, definitions, strict=True))
         self._spellings = dict(zip(keys, names.source_spellings(definitions), strict=True))
         self._find_owners(definitions)
@@ -88,8 +90,8 @@ class Flattener:
 
     def type_of(self, shape: Shape | Choices, site: Site) -> Type:
         match shape:
-            case Link(key):
-                return Ref(self._names[key])
+            case Link():
+                return self._refs[shape.key]
             case Primitive():
                 return shape
             case Exact(value, enum):
@@ -278,18 +280,22 @@ class Flattener:
 
     def _field_type(self, source: Property, parent: Site) -> Type:
         shape = source.shape
+        if isinstance(shape, Primitive):
+            return shape
         if isinstance(resolved := self.shapes.resolve(shape), Exact):
             shape = resolved  # A tag stays a tag behind an alias.
-        if isinstance(shape, Primitive | Link | Exact):
+        if isinstance(shape, Link):
+            return self._refs[shape.key]
+        if isinstance(shape, Exact):
             return self.type_of(shape, Site("", parent.home, source.span, source.doc))
         key = (source.span, source.name, shape, source.doc.tags)
-        if key not in self._field_types:
+        if (found := self._field_types.get(key)) is None:
             home, prefix = parent.home, parent.name
             if owner := self._owner(source):
                 home, prefix = owner, self._names[owner.key]
             site = Site(prefix, home, source.span, source.doc).inner(pascal_case(source.name))
-            self._field_types[key] = self.type_of(shape, site)
-        return self._field_types[key]
+            found = self._field_types[key] = self.type_of(shape, site)
+        return found
 
     # Enums
 

@@ -42,7 +42,9 @@ def report_expansions(
     places = list(others)
     for each in types.values():
         if isinstance(each, ir.Struct):
-            places += [(field.type, field.span) for field in each.fields]
+            places += [
+                (it.type, it.span) for it in each.fields if type(it.type) is not ir.Primitive
+            ]
             places.append((each.extra, each.span))
             places += ((rule.type, each.span) for rule in each.keyed)
         else:

@@ -5,7 +5,18 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TypeGuard
 
 from ahpgen.diagnostics import Report
-from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
+from ahpgen.draft import (
+    AnyOf,
+    Array,
+    Definition,
+    Enumeration,
+    Exact,
+    Link,
+    Object,
+    Shape,
+    Tuple,
+    parts_of,
+)
 from ahpgen.ir import PRIMITIVE_KINDS, Kind, Primitive, kind_of
 
 MAX_CHAIN = 100
@@ -80,24 +91,6 @@ def inline_members(shape: Shape) -> Iterator[Shape]:
 def is_struct(shape: object) -> TypeGuard[Object]:
     """Whether a shape is an object that is more than a map."""
     return isinstance(shape, Object) and (bool(shape.properties) or shape.extra is None)
-
-
-def parts_of(shape: Shape | None) -> Iterator[Shape]:
-    """A shape and all that is written inside it."""
-    pending = [shape]
-    while pending:
-        if (part := pending.pop()) is not None:
-            yield part
-        match part:
-            case Array(item):
-                pending.append(item)
-            case AnyOf(members):
-                pending += members
-            case Tuple(items, _, rest, middle, last):
-                pending += (*items, rest, middle, *last)
-            case Object(properties, extra):
-                pending += (*(found.shape for found in properties), extra, *part.variants)
-                pending += (part.any_value, *(each.shape for each in part.keyed))
 
 
 def links_in(shape: Shape | None) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple
+from ahpgen.draft import AnyOf, Array, Definition, Object, Property, Shape, Tuple, parts_of
 from ahpgen.ir import Doc, Primitive
 from ahpgen.options import ReadOptions
 
@@ -47,4 +47,19 @@ def resolve_numbers(definitions: list[Definition], options: ReadOptions) -> list
         shape = resolved(source.shape, source.doc)
         return source if shape is source.shape else replace(source, shape=shape)
 
-    return [replace(each, shape=resolved(each.shape, each.doc)) for each in definitions]
+    return [
+        replace(each, shape=resolved(each.shape, each.doc))
+        if options.numbers == "integer" or _has_integer_tag(each)
+        else each
+        for each in definitions
+    ]
+
+
+def _has_integer_tag(definition: Definition) -> bool:
+    return definition.doc.has("integer") or any(
+        each.doc.has("integer")
+        for part in parts_of(definition.shape)
+        if isinstance(part, Object)
+        for each in part.properties
+        if each.doc.tags
+    )

@@ -6,11 +6,10 @@ from dataclasses import replace
 from textwrap import shorten
 
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Span
-from ahpgen.draft import Definition, Draft, Exact, Link, Object, Value
+from ahpgen.draft import Definition, Draft, Exact, Link, Object, Value, parts_of
 from ahpgen.ir import Constant, Omission
 from ahpgen.options import ReadOptions, matches
 from ahpgen.passes import facts
-from ahpgen.passes.links import parts_of
 from ahpgen.wording import count, did_you_mean
 
 _LIST_WIDTH = 160

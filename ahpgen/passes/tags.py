@@ -44,7 +44,7 @@ def read_bounds(doc: Doc, span: Span, report: Report) -> Bounds:
 
 def read_constraints(doc: Doc, given: Constraints, span: Span, report: Report) -> Constraints:
     """The constraints that tags state, bounds aside, and those of `given` that no tag replaces."""
-    tags = {tag: body for tag, body in doc.tags if tag in _CONSTRAINT_TAGS}
+    tags = doc.tags and {tag: body for tag, body in doc.tags if tag in _CONSTRAINT_TAGS}
     if not tags:
         return given
     found = [each for each in given if each.keyword not in tags]

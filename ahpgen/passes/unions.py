@@ -44,10 +44,11 @@ def route_unions(
     unions = [found for found in types.values() if isinstance(found, ir.Union)]
     for union in unions:
         route(union)
+    uses: dict[Type, _KeyUse] = {}
     for union in unions:
         provisional = routed[union.name]
         assert isinstance(provisional, ir.Union)
-        router = _Router(protocol, openness[union.name], rules.get(union.name, {}))
+        router = _Router(protocol, openness[union.name], rules.get(union.name, {}), uses)
         routed[union.name] = router.route(provisional)
     return routed
 
@@ -69,8 +70,14 @@ class _KeyUse(NamedTuple):
 
 class _Router:
     def __init__(
-        self, protocol: Protocol, stated_open: bool | None, rules: Mapping[Type, Rules]
+        self,
+        protocol: Protocol,
+        stated_open: bool | None,
+        rules: Mapping[Type, Rules],
+        uses: dict[Type, _KeyUse],
     ) -> None:
+        """`uses` is what the routers of other unions have found, and gets what this one does."""
+        self._uses = uses
         self._rules = rules
         self._protocol = protocol
         self._stated_open = stated_open
@@ -164,8 +171,8 @@ class _Router:
             for field in struct.fields if isinstance(struct, ir.Struct) else ():
                 if field.name in used or isinstance(field.type, Primitive):
                     continue
-                if (use := self._field_use(field)).values:
-                    by_key.setdefault(field.name, []).append(use)
+                if self._type_use(field.type).values:
+                    by_key.setdefault(field.name, []).append(self._field_use(field))
 
         tags = [key for key, uses in by_key.items() if _is_tag(uses, len(members))]
         stated = [rule.key for each in members for rule in self._rules.get(each, ())]
@@ -209,6 +216,11 @@ class _Router:
         return use._replace(may_lack=may_lack)
 
     def _type_use(self, type_: Type) -> _KeyUse:
+        if (use := self._uses.get(type_)) is None:
+            use = self._uses[type_] = self._find_use(type_)
+        return use
+
+    def _find_use(self, type_: Type) -> _KeyUse:
         resolved = self._protocol.resolve(type_)
         if isinstance(resolved, ir.Nullable):
             return self._type_use(resolved.inner)

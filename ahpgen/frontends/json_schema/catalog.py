@@ -145,7 +145,7 @@ class Catalog:
                 self._check(node)
                 self._follow(node)
                 children[:0] = node.subschemas()
-                if "discriminator" in node.keywords or any(node.other_subschemas()):
+                if "discriminator" in node.keywords or node.other_subschemas():
                     self._later.append(node)
             if node.is_definition:
                 self._enter(node)
@@ -231,7 +231,9 @@ class Catalog:
         return self._reach(target) if target and not self._is_excluded(target) else None
 
     def _target(self, node: Node, reference: str) -> Node:
-        keyword = next((it for it in REFERENCES if node.keywords.get(it) == reference), "$ref")
+        keyword = "$ref"
+        if node.keywords.get(keyword) != reference:
+            keyword = next((it for it in REFERENCES if node.keywords.get(it) == reference), keyword)
         return self._scopes.target(node, keyword, self.library.resolve(node, reference))
 
     def _reach(self, target: Node) -> Node:

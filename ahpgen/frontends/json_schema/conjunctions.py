@@ -95,7 +95,7 @@ def _has_structure(node: Node) -> bool:
 
 
 def stated_types(node: Node) -> list[str] | None:
-    if node.value is False or node.keywords.get("not") in (True, {}):
+    if node.value is False or ("not" in node.keywords and node.keywords["not"] in (True, {})):
         return []
     types: str | list[str] | None = node.keywords.get("type")
     return [types] if isinstance(types, str) else types
@@ -111,22 +111,29 @@ class Flattener:
         self._done: dict[Node, Conjunction] = {}
 
     def flatten(self, node: Node, trail: tuple[Node, ...] = ()) -> Conjunction:
-        if node in self._done:
-            return self._done[node]
+        if done := self._done.get(node):
+            return done
         if node in trail:
             raise _cycle(trail[trail.index(node) :], self._targets)
         if len(trail) > MAX_CHAIN:
             message = f"`$ref` and `allOf` are chained more than {MAX_CHAIN} deep"
             raise TooLarge(Diagnostic(message, trail[0].span(), "Shorten the chain."))
-        own = [Clause(node, choice) for choice in CHOICES if choice in node.keywords]
-        if stated_types(node) is not None or _has_structure(node):
-            own.insert(0, Clause(node))
+        own = [Clause(node)] if stated_types(node) is not None or _has_structure(node) else []
+        for choice in CHOICES:
+            if choice in node.keywords:
+                own.append(Clause(node, choice))
         is_conditional = not CONDITIONS.isdisjoint(node.keywords) and any(node.outcomes())
-        whole = Conjunction(tuple(own), (node,), (Clause(node, "if"),) * is_conditional)
-        if node in self._targets or "allOf" in node.keywords:
+        conditions = (Clause(node, "if"),) if is_conditional else ()
+        if node not in self._targets and "allOf" not in node.keywords:
+            whole = Conjunction(tuple(own), (node,), conditions)
+        else:
             bases = filter(None, (self._targets.get(node), *node.branches("allOf")))
             inherited = conjoin([self.flatten(base, (*trail, node)) for base in bases])
-            whole = conjoin([inherited, whole])
+            whole = Conjunction(
+                (*inherited.clauses, *own),
+                (*inherited.nodes, node),
+                inherited.conditions + conditions,
+            )
             # A base may list its subtypes in a choice, which a subtype meets just by being itself.
             for clause in inherited.choices if len(whole.clauses) > 1 else ():
                 if any(self._targets.get(it) is node for it in clause.node.under(clause.choice)):

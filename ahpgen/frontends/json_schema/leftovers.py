@@ -14,7 +14,7 @@ from ahpgen.draft import Link, Object, Shape
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.conjunctions import Conjunction, stated_types
 from ahpgen.frontends.json_schema.excerpts import Excerpts, in_force
-from ahpgen.frontends.json_schema.keywords import ANY_KEY, CHOICES, NESTING
+from ahpgen.frontends.json_schema.keywords import ANY_KEY, ARRAY_KEYWORDS, CHOICES, NESTING
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.overlaps import Overlaps, is_untyped, repeated
 from ahpgen.ir import Constraint, Constraints, Kind
@@ -26,8 +26,9 @@ _ALONE = frozenset(
 )
 _GROUPS = {"if": ("then", "else"), "contains": ("minContains", "maxContains")}
 _CLOSING = ("additionalProperties", "unevaluatedProperties", "unevaluatedItems")
+_OTHER_KEYS = frozenset({"additionalProperties", "patternProperties"})
 _LEFT_OUT = _ALONE | {*_GROUPS, *_CLOSING, "patternProperties"}
-_SAYS_MORE = _LEFT_OUT | NESTING
+SAYS_MORE = _LEFT_OUT | NESTING
 """Most schemas have none of these, and so leave nothing over."""
 _SAYS_NOTHING: tuple[tuple[str, Any], ...] = (
     ("propertyNames", {"type": "string"}),
@@ -54,14 +55,19 @@ class Leftovers:
         self, nodes: Sequence[Node], whole: Conjunction, shape: Shape, nullable: bool
     ) -> tuple[Shape, Constraints]:
         """The shape of `nodes` with the constraints that it can hold, and those that it cannot."""
-        if len(whole.nodes) == 1 and whole.types and _SAYS_MORE.isdisjoint(whole.nodes[0].keywords):
-            self._held.update((node, {}) for node in nodes if node not in self._held)
+        if len(whole.nodes) == 1 and whole.types and SAYS_MORE.isdisjoint(whole.nodes[0].keywords):
+            for node in nodes:
+                self.leave_nothing(node)
             return shape, ()
         base = self._base(whole, shape)
         marks = tuple(self._untyped(whole, base))
         if base:
             self._beside_links.update(set(whole.plain) - set(base.nodes))
         found = {node: (*self._collect(node, base), *marks) for node in nodes}
+        if not any(found.values()) and not (isinstance(shape, Object) and shape.constraints):
+            for node in nodes:
+                self.leave_nothing(node)
+            return shape, ()
         if isinstance(shape, Object) and (shape.properties or shape.extra is None):
             own = [*shape.constraints, *(each for group in found.values() for each in group)]
             shape = replace(shape, constraints=tuple(dict.fromkeys(own)))
@@ -73,11 +79,16 @@ class Leftovers:
             held.update(rest)
         return shape, tuple(held)
 
+    def leave_nothing(self, node: Node) -> None:
+        """Note a schema whose shape says all of it."""
+        self._held.setdefault(node, {})
+
     def _base(self, whole: Conjunction, shape: Shape) -> Conjunction | None:
         """The named schema that the shape links to."""
-        for node in reversed(whole.nodes) if isinstance(shape, Link) else ():
-            if (entry := self._catalog.entries.get(node)) and Link(entry.key) == shape:
-                return self._flatten(node)
+        if isinstance(shape, Link) and not shape.tags:
+            for node in reversed(whole.nodes):
+                if (entry := self._catalog.entries.get(node)) and entry.key == shape.key:
+                    return self._flatten(node)
         return None
 
     def _untyped(self, whole: Conjunction, base: Conjunction | None) -> Iterator[Constraint]:
@@ -91,11 +102,13 @@ class Leftovers:
         for node in self._flatten(start).nodes:
             if node in linked:
                 continue
-            if not _SAYS_MORE.isdisjoint(node.keywords):
+            if not SAYS_MORE.isdisjoint(node.keywords):
                 yield from self._own_keywords(node)
             if not NESTING.isdisjoint(node.keywords):
-                yield from self._items(node)
-                yield from self._values(node)
+                if not ARRAY_KEYWORDS.isdisjoint(node.keywords):
+                    yield from self._items(node)
+                if not _OTHER_KEYS.isdisjoint(node.keywords):
+                    yield from self._values(node)
                 for keyword in filter(node.keywords.__contains__, CHOICES):
                     yield from self._choice(node, keyword)
             if node in self._beside_links:
@@ -130,7 +143,7 @@ class Leftovers:
                     yield group
             elif keyword in _CLOSING and (rule := node.single(keyword)):
                 yield from self._closing(node, keyword, rule)
-        for written in node.written_constraints():
+        for written in node.written_constraints() if "allOf" in node.keywords else ():
             if isinstance(schema := self._excerpts.whole(written), dict) and schema:
                 yield schema
 

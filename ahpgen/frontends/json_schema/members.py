@@ -14,7 +14,7 @@ def members_of(shape: Shape) -> tuple[Shape, ...]:
 
 def any_of(shapes: Iterable[Shape]) -> Shape:
     members = [it for shape in shapes for it in members_of(shape) if it is not Primitive.NEVER]
-    if members and all(member == members[0] for member in members[1:]):
+    if members and members.count(members[0]) == len(members):
         return members[0]
     return AnyOf(tuple(members)) if members else Primitive.NEVER
 

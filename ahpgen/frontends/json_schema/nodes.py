@@ -14,6 +14,7 @@ from ahpgen.diagnostics import Span
 from ahpgen.documents import Document
 from ahpgen.frontends.json_schema.dialects import from_draft_3, from_swagger
 from ahpgen.frontends.json_schema.keywords import (
+    ARRAY_KEYWORDS,
     ASSERTIONS,
     CHOICES,
     DEFINITIONS,
@@ -113,11 +114,9 @@ class Node:
         elif self.file.format == "swagger":
             written = from_swagger(written)
         self.keywords = written
-        self.malformed = {
-            key: value
-            for key, value in written.items()
-            if key in EXPECTED and not EXPECTED[key].holds(value)
-        }
+        for key, value in written.items():
+            if key in EXPECTED and not EXPECTED[key].holds(value):
+                self.malformed = {**self.malformed, key: value}
         if "$ref" in written and self.file.old_draft:
             self.hidden = {key: value for key, value in written.items() if key in _HIDDEN_BY_REF}
         if self.malformed or self.hidden:
@@ -204,7 +203,7 @@ class Node:
     def under(self, keyword: str) -> list[Node]:
         """The entries of a keyword that holds a list or a table."""
         entries = self.keywords.get(keyword)
-        if not entries or not isinstance(entries, list | dict):
+        if not entries or not isinstance(entries, (list, dict)):
             return []
         steps = range(len(entries)) if isinstance(entries, list) else entries
         return list(map(self.child(keyword).child, steps))
@@ -239,24 +238,30 @@ class Node:
             if isinstance(components.raw.get("schemas"), dict):
                 yield from components.under("schemas")
 
-    def subschemas(self) -> Iterator[Node]:
+    def subschemas(self) -> list[Node]:
         """The schemas that this one's shape is made of, whatever its value."""
-        if NESTING.isdisjoint(self.keywords):
-            return
+        keywords = self.keywords
+        found: list[Node] = []
+        if NESTING.isdisjoint(keywords):
+            return found
         for keyword in ("properties", "patternProperties"):
-            yield from self.under(keyword)
+            if keyword in keywords:
+                found += self.under(keyword)
         for keyword in ("allOf", *CHOICES):
-            yield from self.branches(keyword)
-        yield from self.positions
-        yield from self.under("x-ending")
-        yield from filter(None, (self.later_items, self.single("additionalProperties")))
+            if keyword in keywords:
+                found += self.branches(keyword)
+        is_array = not ARRAY_KEYWORDS.isdisjoint(keywords)
+        found += self.positions if is_array else ()
+        found += self.under("x-ending")
+        later = self.later_items if is_array else None
+        found += filter(None, (later, self.single("additionalProperties")))
+        return found
 
-    def other_subschemas(self) -> Iterator[Node]:
+    def other_subschemas(self) -> list[Node]:
         """Those that are tests, or that hold only for some values."""
         if OTHER_NESTING.isdisjoint(self.keywords):
-            return
-        yield from filter(None, map(self.single, _ONE_OTHER))
-        yield from self._dependents()
+            return []
+        return [*filter(None, map(self.single, _ONE_OTHER)), *self._dependents()]
 
     def outcomes(self) -> Iterator[Node]:
         """The schemas that a condition may apply to this very value."""

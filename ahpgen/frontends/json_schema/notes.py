@@ -5,9 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ahpgen.draft import Link, Shape
 from ahpgen.frontends.json_schema.conjunctions import Conjunction, conjoin, stated_types
-from ahpgen.frontends.json_schema.keywords import BOUNDS, LOWER_BOUNDS, is_number
+from ahpgen.frontends.json_schema.keywords import (
+    BOUNDS,
+    CHOICES,
+    LOWER_BOUNDS,
+    REFERENCES,
+    is_number,
+)
 from ahpgen.frontends.json_schema.nodes import Node
-from ahpgen.ir import Doc
+from ahpgen.ir import NO_DOC, Doc
 
 _TAGS = (
     *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "format", "since"),
@@ -15,6 +21,7 @@ _TAGS = (
     "forbidden",
 )
 _TAGGING = frozenset({*_TAGS, *(f"x-{tag}" for tag in _TAGS), "default"})
+_COMBINING = frozenset({"allOf", *CHOICES, *REFERENCES})
 
 
 def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
@@ -25,19 +32,20 @@ def read_doc(described: Sequence[Node], bounded: Sequence[Node] = ()) -> Doc:
         text = node.keywords.get("description", "").strip() or text
         if not _TAGGING.isdisjoint(node.keywords):
             tags.update(_tags(node))
-    limited = [node for node in (*described, *bounded) if not BOUNDS.isdisjoint(node.keywords)]
-    limits = [limit for node in limited for limit in _limits(node)]
+    limits: list[tuple[str, int | float]] = []
+    for node in (*described, *bounded):
+        if not BOUNDS.isdisjoint(node.keywords):
+            limits += _limits(node)
     for keyword in dict(limits):
         tightest = max if keyword in LOWER_BOUNDS else min
         tags[keyword] = json.dumps(tightest(value for name, value in limits if name == keyword))
-    return Doc(text.replace("\r\n", "\n"), tuple(tags.items()))
+    return Doc(text.replace("\r\n", "\n"), tuple(tags.items())) if text or tags else NO_DOC
 
 
 def read_doc_of(nodes: Sequence[Node], shape: Shape, flatten: Callable[[Node], Conjunction]) -> Doc:
     """What the schemas say in place, with the bounds of whatever was folded into them."""
-    if len(nodes) == 1 and len((whole := flatten(nodes[0])).nodes) == 1 and not whole.choices:
+    if len(nodes) == 1 and _COMBINING.isdisjoint(nodes[0].keywords):
         return read_doc(nodes)
-    folded = [each for node in nodes for each in flatten(node).nodes]
     inline = [
         each
         for node in nodes
@@ -51,12 +59,12 @@ def read_doc_of(nodes: Sequence[Node], shape: Shape, flatten: Callable[[Node], C
         others = [branch for branch in branches if stated_types(branch) != ["null"]]
         if len(others) == 1:
             inline.insert(0, others[0])
-    return read_doc(inline, folded)
+    return read_doc(inline, [each for node in nodes for each in flatten(node).nodes])
 
 
 def _tags(node: Node) -> Iterator[tuple[str, str]]:
     for keyword, value in node.keywords.items():
-        if (tag := keyword.removeprefix("x-")) not in _TAGS:
+        if keyword not in _TAGGING or (tag := keyword.removeprefix("x-")) not in _TAGS:
             continue
         if value is True:
             yield tag, ""

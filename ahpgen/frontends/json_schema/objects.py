@@ -55,16 +55,12 @@ class Objects:
         properties = []
         for name in {**declared, **required}:
             own = declared.get(name, [])
-            general = [
-                rule
-                for node, rule in rules.items()
-                if name not in node.keywords.get("properties", ())
-                and "patternProperties" not in node.keywords
-            ]
             text = self._matched_text(own) if len(own) > 1 else None
+            general = _general_rules(name, rules) if rules else ()
             shape, constraints = (text, ()) if text else self._shape_of([*general, *own])
-            if any(node.raw.get("x-null-is-absent") is True for node in own):
-                shape = without_null(shape)
+            for node in own:
+                if node.raw.get("x-null-is-absent") is True:
+                    shape = without_null(shape)
             span = own[-1].span(key=True) if own else required[name].span("required")
             doc = read_doc_of(own, shape, self._flatten)
             properties.append(Property(name, shape, name not in required, span, doc, constraints))
@@ -86,8 +82,9 @@ class Objects:
         """The patterns that one of our own bundles has for the index signatures of its source."""
         found = []
         for node in nodes:
+            if not (templates := node.keywords.get("x-key-templates")):
+                continue
             patterns = node.table("patternProperties").items()
-            templates = node.keywords.get("x-key-templates", ())
             for written, (pattern, child) in zip(templates, patterns, strict=False):
                 found.append(Keyed(pattern, self._shape_of([child])[0], written))
                 self._catalog.unenforced.pop((node, "patternProperties"), None)
@@ -119,6 +116,7 @@ class Objects:
         patterns = [
             child
             for node in nodes
+            if "patternProperties" in node.keywords
             if _other_keys(node)
             or any(map(unevaluated_values, nodes))
             or (is_map and node.keywords.get("additionalProperties") is False)
@@ -130,6 +128,16 @@ class Objects:
         if Primitive.ANY in options:
             return Primitive.ANY
         return any_of(join_twins(options)) if options else None
+
+
+def _general_rules(name: str, rules: dict[Node, Node]) -> list[Node]:
+    """The rules for undeclared keys that a property must meet too."""
+    return [
+        rule
+        for node, rule in rules.items()
+        if name not in node.keywords.get("properties", ())
+        and "patternProperties" not in node.keywords
+    ]
 
 
 def _other_keys(node: Node) -> Node | None:

@@ -5,7 +5,18 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 
 from ahpgen.constraints import UNCHECKED
-from ahpgen.draft import AnyOf, Array, Definition, Enumeration, Exact, Link, Object, Shape, Tuple
+from ahpgen.draft import (
+    AnyOf,
+    Array,
+    Definition,
+    Enumeration,
+    Exact,
+    Link,
+    Object,
+    Shape,
+    Tuple,
+    parts_of,
+)
 from ahpgen.frontends.json_schema.twins import join_holders
 from ahpgen.naming import pascal_case
 
@@ -60,7 +71,16 @@ def merge_repeats(definitions: list[Definition]) -> list[Definition]:
 def _keep_stand_ins(
     definitions: list[Definition], stand_in: Callable[[str], str]
 ) -> list[Definition]:
-    relinked = [replace(each, shape=_rekey(each.shape, stand_in)) for each in definitions]
+    def is_stale(part: Shape) -> bool:
+        key = part.key if isinstance(part, Link) else part.enum if isinstance(part, Exact) else None
+        return isinstance(part, Enumeration) or (key is not None and stand_in(key) != key)
+
+    relinked = [
+        replace(each, shape=_rekey(each.shape, stand_in))
+        if any(map(is_stale, parts_of(each.shape)))
+        else each
+        for each in definitions
+    ]
     kept = {each.key: each for each in relinked if stand_in(each.key) == each.key}
     for each in relinked:
         survivor = kept[stand_in(each.key)]

@@ -33,8 +33,8 @@ from ahpgen.frontends.json_schema.conjunctions import (
     unevaluated_values,
 )
 from ahpgen.frontends.json_schema.discriminators import Discriminators
-from ahpgen.frontends.json_schema.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS
-from ahpgen.frontends.json_schema.leftovers import Leftovers
+from ahpgen.frontends.json_schema.keywords import ARRAY_KEYWORDS, OBJECT_KEYWORDS, STRUCTURE
+from ahpgen.frontends.json_schema.leftovers import SAYS_MORE, Leftovers
 from ahpgen.frontends.json_schema.members import (
     any_of,
     as_enumeration,
@@ -53,6 +53,9 @@ from ahpgen.ir import NO_DOC, Constraints, Doc, Primitive
 MAX_PARTS = 20_000
 PARTS_PER_SCHEMA = 4
 """What a definition may have beyond `MAX_PARTS`, for each schema that the sources write."""
+
+_SCALARS = {name: Primitive(name) for name in ("string", "number", "integer", "boolean", "null")}
+_NOT_SIMPLE = SAYS_MORE | STRUCTURE | {"nullable", "x-nullable"}
 
 
 class Shaper:
@@ -124,11 +127,28 @@ class Shaper:
     def _constrained(
         self, nodes: Sequence[Node], context: Conjunction | None = None
     ) -> tuple[Shape, Constraints]:
+        if context is None and len(nodes) == 1 and (simple := self._simple(nodes[0])):
+            self._spend(1)
+            self._leftovers.leave_nothing(nodes[0])
+            return simple, ()
         parts = [self._flatten(node) for node in nodes]
         whole = conjoin([context, *parts] if context else parts)
         constraining = [node for node, part in zip(nodes, parts, strict=True) if part.clauses]
         nullable = bool(constraining) and all(node.is_nullable for node in constraining)
         return self._place(nodes, whole, self._shape(whole), nullable)
+
+    def _simple(self, node: Node) -> Shape | None:
+        """A short cut for most schemas: those that only name a scalar type or a definition."""
+        entries = self._catalog.entries
+        if node in entries or not _NOT_SIMPLE.isdisjoint(node.keywords):
+            return None
+        if target := self._catalog.targets.get(node):
+            if target in entries and self._flatten(node).key == self._flatten(target).key:
+                return Link(entries[target].key)
+            return None
+        name = node.keywords.get("type")
+        is_in_reach = len(self._active) < MAX_DEPTH
+        return _SCALARS.get(name) if isinstance(name, str) and is_in_reach else None
 
     def _place(
         self, nodes: Sequence[Node], whole: Conjunction, shape: Shape, nullable: bool
@@ -255,7 +275,7 @@ class Shaper:
             return self._array(whole.plain)
         if name == "number" and any(it.keywords.get("x-nominal-integer") for it in whole.plain):
             return Primitive.NOMINAL_INTEGER
-        return Primitive(name)
+        return _SCALARS[name]
 
     def _conditional(self, shape: Shape, whole: Conjunction) -> Shape:
         active, parts = set(self._active), self._parts
@@ -293,6 +313,8 @@ def _adds_nothing(whole: Conjunction, base: Conjunction) -> bool:
     """Whether `whole` is `base`, perhaps with its type said again."""
     if not base.key <= whole.key:
         return False
+    if len(base.key) == len(whole.key):
+        return True
     types = base.types or _implied_types(base.plain)
     return all(
         clause.only_type

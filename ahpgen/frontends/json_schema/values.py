@@ -26,21 +26,23 @@ _TYPE_NAMES = {
 def listed_values(whole: Conjunction, catalog: Catalog) -> list[Shape] | None:
     """The values that every clause allows, or `None` if no clause lists any."""
     listing = [node for node in whole.plain if "enum" in node.keywords or "const" in node.keywords]
-    lists = [(node, values) for node in listing for values in value_lists(node)]
-    if not lists:
+    if not listing:
         return None
-    common = set.intersection(*({identity(each) for each in values} for _, values in lists))
-    node, values = lists[-1]
+    *earlier, (node, values) = ((it, each) for it in listing for each in value_lists(it))
+    allowed = [set(map(identity, each)) for _, each in earlier]
+    if allowed or "x-enum-aliases" in node.keywords:
+        allowed.append(set(map(identity, values)))
     enum = catalog.entries.get(catalog.enums[node]) if node in catalog.enums else None
     shapes = []
     for name, value, text in _members(node, values):
-        if identity(value) in common and (
-            whole.types is None or allows(whole.types, type_name(value))
-        ):
-            shape = _exactly(value, node)
-            if isinstance(shape, Exact):
-                shape = replace(shape, enum=enum.key if enum else None, name=name, doc=Doc(text))
-            shapes.append(shape)
+        if allowed and not all(identity(value) in each for each in allowed):
+            continue
+        if whole.types is not None and not allows(whole.types, type_name(value)):
+            continue
+        shape = _exactly(value, node)
+        if isinstance(shape, Exact) and (enum or name is not None or text):
+            shape = replace(shape, enum=enum.key if enum else None, name=name, doc=Doc(text))
+        shapes.append(shape)
     return shapes
 
 
