@@ -23,6 +23,7 @@ WEBHOOKS = _PACKAGES / "@octokit/webhooks-schemas/schema.json"
 WEBHOOK_EXAMPLES = _PACKAGES / "@octokit/webhooks-examples/api.github.com/index.json"
 WEBHOOK_TYPES = _PACKAGES / "@octokit/webhooks-types/schema.d.ts"
 PUBLISHED_SCHEMAS = {
+    # Derived from upstream's declarations and not published, so a clone may lack it.
     "AHP's `wire.schema.json`": REPO.parent / "shared/ahp-0.9.0/wire.schema.json",
     "Agent Client Protocol v1": _PACKAGES / "@agentclientprotocol/sdk/schema/v1/schema.json",
     "GitHub's webhooks": WEBHOOKS,
@@ -41,11 +42,11 @@ def ahpgen_to_python(source: Path, *options: str) -> Command:
 
 
 def datamodel_codegen(schema: Path) -> Command:
-    """At its fastest setting: the built-in formatter, and no option that adds work."""
+    """At its fastest setting: no formatter, its fast YAML parser, and no option that adds work."""
     options = f"""
         --input-file-type {"openapi" if schema.stem == "openapi" else "jsonschema"}
         --output-model-type pydantic_v2.BaseModel --target-python-version 3.11
-        --formatters builtin --disable-warnings --output {PYDANTIC_MODULE}.py
+        --no-formatters --disable-warnings --output {PYDANTIC_MODULE}.py
     """
     return [_BIN / "datamodel-codegen", "--input", schema, *options.split()]
 

@@ -61,7 +61,8 @@ def check(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
 
 def import_models(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     events = json.loads(contestants.WEBHOOK_EXAMPLES.read_bytes())
-    push = next(each["examples"][0] for each in events if each["name"] == "push")
+    # The first example lacks a key that the schema requires.
+    push = next(each["examples"][1] for each in events if each["name"] == "push")
     webhooks = outputs.compiled(contestants.ahpgen_to_python(contestants.WEBHOOKS)) / "out/python"
     for label, models, schema, payload in (
         ("AHP", outputs.our_models, outputs.schema, (delta().type_name, delta().text)),
