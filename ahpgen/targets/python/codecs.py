@@ -38,6 +38,19 @@ class StructCodec(NamedTuple):
     key_rules: str | None
 
     @property
+    def defaults(self) -> list[str]:
+        """Statements that mark every optional field absent, as many to a line as fit."""
+        lines: list[str] = []
+        for each in sorted(self.optional, key=lambda each: each.absent == "UNSET"):
+            line = f"model.{each.attribute} = {each.absent}"
+            joined = f"{lines[-1].removesuffix(each.absent or '')}{line}" if lines else ""
+            if lines and lines[-1].endswith(f" {each.absent}") and _fits(joined, 4):
+                lines[-1] = joined
+            else:
+                lines.append(line)
+        return lines
+
+    @property
     def has_extras(self) -> str:
         """A condition that holds when the fields have not accounted for every key."""
         return "unread" if self.optional else f"len(data) > {len(self.required)}"
@@ -83,7 +96,7 @@ def codec_module(module: str, names: Names) -> CodecModule | None:
             view.values.append(ValueCodec(function, registered_as, decoder))
     if not (view.structs or view.aliases or view.values):
         return None
-    write.helper("registry", "decodes")
+    write.helper("naming", "decodes")
     if view.values:
         write.helper("values", "Codec")
     view.imports = write.import_lines()
@@ -94,7 +107,9 @@ def _registration(declaration: ir.Declaration, model: str | None, names: Names) 
     """What `decode` knows a type by: its Python object, and each of its names."""
     spellings = [declaration.name, *declaration.source_names]
     python_name = names.types[declaration.name]
-    if names.protocol.find(python_name) is None:
+    if isinstance(declaration, ir.Struct | ir.Enum):
+        spellings = [each for each in spellings if each != python_name]
+    elif names.protocol.find(python_name) is None:
         spellings.append(python_name)
     return ", ".join([*filter(None, [model]), *map(literal, spellings)])
 
@@ -154,24 +169,23 @@ def _check_tag(tag: ir.Literal, fetched: str, write: Expressions) -> list[str]:
 def _store(type_: ir.Type, fetched: str, target: str, write: Expressions) -> list[str]:
     if write.simplify(type_) is Primitive.ANY:
         return [f"{target} = {fetched}"]
-    usual = write.usual_type(type_)
+    usual, called = write.usual_type(type_), f"{target} = {write.decode(type_, fetched)}"
     if usual is None:
-        return [f"{target} = {write.decode(type_, fetched)}"]
-    fetch, indent = ([], 12) if fetched == "value" else ([f"value = {fetched}"], 8)
+        return [called]
+    fetch = [] if fetched == "value" else [f"value = {fetched}"]
     decoded = write.decode(type_, "value")
     guarded = [f"if type(value) is not {usual}:", f"    value = {decoded}"]
     if member := write.object_member(type_):
         direct = ["if type(value) is dict:", f"    value = {write.decode(member, 'value')}"]
         return [*fetch, *direct, f"el{guarded[0]}", guarded[1], f"{target} = value"]
-    lines = [[*fetch, f"{target} = value if type(value) is {usual} else {decoded}"]]
-    if fetch:
-        checked = write.decode(type_, "v")
-        lines.insert(0, [f"{target} = v if type(v := {fetched}) is {usual} else {checked}"])
-    # Black and ruff wrap a conditional expression in different ways.
-    for each in lines:
-        if indent + len(each[-1]) <= LINE_LENGTH and each[-1].isascii():
-            return each
-    return [*fetch, *guarded, f"{target} = value"]
+    name, tested = ("v", f"v := {fetched}") if fetch else ("value", "value")
+    inline = f"{target} = {name} if type({tested}) is {usual} else {write.decode(type_, name)}"
+    # Testing in line saves a call, but Black and ruff would wrap it in different ways.
+    return [inline if _fits(inline, 8 if fetch else 12) else called]
+
+
+def _fits(line: str, indent: int) -> bool:
+    return indent + len(line) <= LINE_LENGTH and line.isascii()
 
 
 def dispatch_module(names: Names) -> CodecModule:
@@ -186,7 +200,7 @@ def dispatch_module(names: Names) -> CodecModule:
             if isinstance(nested, ir.Union) and nested.name not in written:
                 add(nested)
         model = None if is_written_inline(union) else write.model(names.types[union.name], union)
-        write.helper("registry", "decodes")
+        write.helper("naming", "decodes")
         write.helper("values", "Codec")
         expression = _UnionDecoder(union, names, write).expression()
         function = names.functions[union.name]

@@ -1,6 +1,7 @@
 """The view of one model module: its constants, enums, classes and aliases."""
 
 import re
+from collections.abc import Sized
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -157,8 +158,13 @@ class ModuleBuilder:
         self._types.standard["enum"].add(base)
         rows = self._names.member_rows(enum, _INDENT)
         members = [Variable(row.name, "", row.same_as or row.value, row.doc) for row in rows]
-        doc = self._names.doc(enum, _INDENT) or docstring(f"The values of `{enum.name}`.", 4)
+        doc = self._doc(enum, f"The values of `{enum.name}`.", members)
         return EnumClass(self._names.types[enum.name], base, doc, members)
+
+    def _doc(self, declaration: ir.Declaration, naming: str, body: Sized) -> str:
+        """With no description, it gives the source's name, which an inline type does not have."""
+        is_needless = declaration.synthetic and len(body) > 0
+        return self._names.doc(declaration, _INDENT) or docstring("" if is_needless else naming, 4)
 
     def _class(self, struct: ir.Struct) -> ModelClass:
         types = self._types
@@ -180,7 +186,7 @@ class ModuleBuilder:
         slots = {attribute_names[f.name]: f.name for f in struct.fields if not f.fixed}
         return ModelClass(
             name=self._names.types[struct.name],
-            doc=self._names.doc(struct, _INDENT) or docstring(f"The `{struct.name}` object.", 4),
+            doc=self._doc(struct, f"The `{struct.name}` object.", struct.fields),
             slots={name: slots[name] for name in sorted(slots, key=syntax.natural_order)},
             fixed_keys=[each.name for each in struct.fields if each.fixed],
             secrets=[attribute_names[each.name] for each in struct.fields if each.sensitive],

@@ -30,15 +30,11 @@ class ChangesetOperationTargetKind(StrEnum):
 
 
 class ChangesetOperationTargetResourceSide(StrEnum):
-    """The values of `ChangesetOperationTargetResourceSide`."""
-
     BEFORE = "before"
     AFTER = "after"
 
 
 class ChangesetOperationTargetRangeSide(StrEnum):
-    """The values of `ChangesetOperationTargetRangeSide`."""
-
     BEFORE = "before"
     AFTER = "after"
 
@@ -209,8 +205,6 @@ class ChangesetClearedAction(WireModel):
 
 @wire_model()
 class ChangesetOperationTargetResource(WireModel):
-    """The `ChangesetOperationTargetResource` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["resource"]] = "resource"
@@ -221,8 +215,6 @@ class ChangesetOperationTargetResource(WireModel):
 
 @wire_model()
 class ChangesetOperationTargetRange(WireModel):
-    """The `ChangesetOperationTargetRange` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["range"]] = "range"

@@ -1263,8 +1263,6 @@ class SideChatSelection(WireModel):
 
 @wire_model()
 class ChatOriginUser(WireModel):
-    """The `ChatOriginUser` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["user"]] = "user"
@@ -1272,8 +1270,6 @@ class ChatOriginUser(WireModel):
 
 @wire_model({"turn_id": "turnId"})
 class ChatOriginFork(WireModel):
-    """The `ChatOriginFork` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["fork"]] = "fork"
@@ -1283,8 +1279,6 @@ class ChatOriginFork(WireModel):
 
 @wire_model({"turn_id": "turnId"})
 class ChatOriginSideChat(WireModel):
-    """The `ChatOriginSideChat` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["sideChat"]] = "sideChat"
@@ -1295,8 +1289,6 @@ class ChatOriginSideChat(WireModel):
 
 @wire_model({"tool_call_id": "toolCallId"})
 class ChatOriginTool(WireModel):
-    """The `ChatOriginTool` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["tool"]] = "tool"

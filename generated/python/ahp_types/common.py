@@ -279,8 +279,6 @@ class ResourceWriteMode(StrEnum):
 
 
 class DirectoryEntryType(StrEnum):
-    """The values of `DirectoryEntryType`."""
-
     FILE = "file"
     DIRECTORY = "directory"
 
@@ -703,8 +701,6 @@ class UnsupportedProtocolVersionErrorData(WireModel):
 
 @wire_model()
 class AhpErrorSessionNotFound(WireModel):
-    """The `AhpErrorSessionNotFound` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32001]] = -32001
@@ -714,8 +710,6 @@ class AhpErrorSessionNotFound(WireModel):
 
 @wire_model()
 class AhpErrorProviderNotFound(WireModel):
-    """The `AhpErrorProviderNotFound` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32002]] = -32002
@@ -725,8 +719,6 @@ class AhpErrorProviderNotFound(WireModel):
 
 @wire_model()
 class AhpErrorSessionAlreadyExists(WireModel):
-    """The `AhpErrorSessionAlreadyExists` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32003]] = -32003
@@ -736,8 +728,6 @@ class AhpErrorSessionAlreadyExists(WireModel):
 
 @wire_model()
 class AhpErrorTurnInProgress(WireModel):
-    """The `AhpErrorTurnInProgress` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32004]] = -32004
@@ -747,8 +737,6 @@ class AhpErrorTurnInProgress(WireModel):
 
 @wire_model()
 class AhpErrorUnsupportedProtocolVersion(WireModel):
-    """The `AhpErrorUnsupportedProtocolVersion` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32005]] = -32005
@@ -758,8 +746,6 @@ class AhpErrorUnsupportedProtocolVersion(WireModel):
 
 @wire_model()
 class AhpErrorAuthRequired(WireModel):
-    """The `AhpErrorAuthRequired` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32007]] = -32007
@@ -769,8 +755,6 @@ class AhpErrorAuthRequired(WireModel):
 
 @wire_model()
 class AhpErrorNotFound(WireModel):
-    """The `AhpErrorNotFound` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32008]] = -32008
@@ -780,8 +764,6 @@ class AhpErrorNotFound(WireModel):
 
 @wire_model()
 class AhpErrorPermissionDenied(WireModel):
-    """The `AhpErrorPermissionDenied` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32009]] = -32009
@@ -791,8 +773,6 @@ class AhpErrorPermissionDenied(WireModel):
 
 @wire_model()
 class AhpErrorAlreadyExists(WireModel):
-    """The `AhpErrorAlreadyExists` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32010]] = -32010
@@ -802,8 +782,6 @@ class AhpErrorAlreadyExists(WireModel):
 
 @wire_model()
 class AhpErrorConflict(WireModel):
-    """The `AhpErrorConflict` object."""
-
     _fixed_keys = ("code",)
 
     code: ClassVar[Literal[-32011]] = -32011
@@ -852,8 +830,6 @@ class JsonRpcSuccessResponse(WireModel):
 
 @wire_model()
 class JsonRpcErrorResponseError(WireModel):
-    """The `JsonRpcErrorResponseError` object."""
-
     code: int
     """Usually one of `JsonRpcErrorCodes` or `AhpErrorCodes`."""
     message: str
@@ -875,8 +851,6 @@ class JsonRpcErrorResponse(WireModel):
 
 @wire_model()
 class AhpRequestInitialize(WireModel):
-    """The `AhpRequestInitialize` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -887,8 +861,6 @@ class AhpRequestInitialize(WireModel):
 
 @wire_model()
 class AhpRequestPing(WireModel):
-    """The `AhpRequestPing` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -899,8 +871,6 @@ class AhpRequestPing(WireModel):
 
 @wire_model()
 class AhpRequestReconnect(WireModel):
-    """The `AhpRequestReconnect` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -911,8 +881,6 @@ class AhpRequestReconnect(WireModel):
 
 @wire_model()
 class AhpRequestSubscribe(WireModel):
-    """The `AhpRequestSubscribe` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -923,8 +891,6 @@ class AhpRequestSubscribe(WireModel):
 
 @wire_model()
 class AhpRequestCreateSession(WireModel):
-    """The `AhpRequestCreateSession` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -935,8 +901,6 @@ class AhpRequestCreateSession(WireModel):
 
 @wire_model()
 class AhpRequestDisposeSession(WireModel):
-    """The `AhpRequestDisposeSession` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -947,8 +911,6 @@ class AhpRequestDisposeSession(WireModel):
 
 @wire_model()
 class AhpRequestCreateChat(WireModel):
-    """The `AhpRequestCreateChat` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -959,8 +921,6 @@ class AhpRequestCreateChat(WireModel):
 
 @wire_model()
 class AhpRequestDisposeChat(WireModel):
-    """The `AhpRequestDisposeChat` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -971,8 +931,6 @@ class AhpRequestDisposeChat(WireModel):
 
 @wire_model()
 class AhpRequestMoveChat(WireModel):
-    """The `AhpRequestMoveChat` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -983,8 +941,6 @@ class AhpRequestMoveChat(WireModel):
 
 @wire_model()
 class AhpRequestCreateTerminal(WireModel):
-    """The `AhpRequestCreateTerminal` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -995,8 +951,6 @@ class AhpRequestCreateTerminal(WireModel):
 
 @wire_model()
 class AhpRequestDisposeTerminal(WireModel):
-    """The `AhpRequestDisposeTerminal` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1007,8 +961,6 @@ class AhpRequestDisposeTerminal(WireModel):
 
 @wire_model()
 class AhpRequestCreateResourceWatch(WireModel):
-    """The `AhpRequestCreateResourceWatch` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1019,8 +971,6 @@ class AhpRequestCreateResourceWatch(WireModel):
 
 @wire_model()
 class AhpRequestListSessions(WireModel):
-    """The `AhpRequestListSessions` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1031,8 +981,6 @@ class AhpRequestListSessions(WireModel):
 
 @wire_model()
 class AhpRequestResourceRead(WireModel):
-    """The `AhpRequestResourceRead` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1043,8 +991,6 @@ class AhpRequestResourceRead(WireModel):
 
 @wire_model()
 class AhpRequestResourceWrite(WireModel):
-    """The `AhpRequestResourceWrite` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1055,8 +1001,6 @@ class AhpRequestResourceWrite(WireModel):
 
 @wire_model()
 class AhpRequestResourceList(WireModel):
-    """The `AhpRequestResourceList` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1067,8 +1011,6 @@ class AhpRequestResourceList(WireModel):
 
 @wire_model()
 class AhpRequestResourceCopy(WireModel):
-    """The `AhpRequestResourceCopy` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1079,8 +1021,6 @@ class AhpRequestResourceCopy(WireModel):
 
 @wire_model()
 class AhpRequestResourceDelete(WireModel):
-    """The `AhpRequestResourceDelete` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1091,8 +1031,6 @@ class AhpRequestResourceDelete(WireModel):
 
 @wire_model()
 class AhpRequestResourceMove(WireModel):
-    """The `AhpRequestResourceMove` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1103,8 +1041,6 @@ class AhpRequestResourceMove(WireModel):
 
 @wire_model()
 class AhpRequestResourceResolve(WireModel):
-    """The `AhpRequestResourceResolve` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1115,8 +1051,6 @@ class AhpRequestResourceResolve(WireModel):
 
 @wire_model()
 class AhpRequestResourceMkdir(WireModel):
-    """The `AhpRequestResourceMkdir` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1127,8 +1061,6 @@ class AhpRequestResourceMkdir(WireModel):
 
 @wire_model()
 class AhpRequestResourceRequest(WireModel):
-    """The `AhpRequestResourceRequest` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1139,8 +1071,6 @@ class AhpRequestResourceRequest(WireModel):
 
 @wire_model()
 class AhpRequestFetchTurns(WireModel):
-    """The `AhpRequestFetchTurns` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1151,8 +1081,6 @@ class AhpRequestFetchTurns(WireModel):
 
 @wire_model()
 class AhpRequestAuthenticate(WireModel):
-    """The `AhpRequestAuthenticate` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1163,8 +1091,6 @@ class AhpRequestAuthenticate(WireModel):
 
 @wire_model()
 class AhpRequestResolveSessionConfig(WireModel):
-    """The `AhpRequestResolveSessionConfig` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1175,8 +1101,6 @@ class AhpRequestResolveSessionConfig(WireModel):
 
 @wire_model()
 class AhpRequestSessionConfigCompletions(WireModel):
-    """The `AhpRequestSessionConfigCompletions` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1187,8 +1111,6 @@ class AhpRequestSessionConfigCompletions(WireModel):
 
 @wire_model()
 class AhpRequestCompletions(WireModel):
-    """The `AhpRequestCompletions` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1199,8 +1121,6 @@ class AhpRequestCompletions(WireModel):
 
 @wire_model()
 class AhpRequestInvokeChangesetOperation(WireModel):
-    """The `AhpRequestInvokeChangesetOperation` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1211,8 +1131,6 @@ class AhpRequestInvokeChangesetOperation(WireModel):
 
 @wire_model()
 class AhpRequestListAutomationTriggerDefinitions(WireModel):
-    """The `AhpRequestListAutomationTriggerDefinitions` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1225,8 +1143,6 @@ class AhpRequestListAutomationTriggerDefinitions(WireModel):
 
 @wire_model()
 class AhpRequestRunAutomation(WireModel):
-    """The `AhpRequestRunAutomation` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1237,8 +1153,6 @@ class AhpRequestRunAutomation(WireModel):
 
 @wire_model()
 class AhpRequestFetchAutomationRuns(WireModel):
-    """The `AhpRequestFetchAutomationRuns` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1249,8 +1163,6 @@ class AhpRequestFetchAutomationRuns(WireModel):
 
 @wire_model()
 class AhpRequestListCanvasTypes(WireModel):
-    """The `AhpRequestListCanvasTypes` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1261,8 +1173,6 @@ class AhpRequestListCanvasTypes(WireModel):
 
 @wire_model()
 class AhpRequestOpenCanvas(WireModel):
-    """The `AhpRequestOpenCanvas` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1273,8 +1183,6 @@ class AhpRequestOpenCanvas(WireModel):
 
 @wire_model()
 class AhpRequestResolveCanvasSource(WireModel):
-    """The `AhpRequestResolveCanvasSource` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1285,8 +1193,6 @@ class AhpRequestResolveCanvasSource(WireModel):
 
 @wire_model()
 class AhpRequestInvokeCanvasAction(WireModel):
-    """The `AhpRequestInvokeCanvasAction` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1297,8 +1203,6 @@ class AhpRequestInvokeCanvasAction(WireModel):
 
 @wire_model()
 class AhpRequestRestartCanvasProvider(WireModel):
-    """The `AhpRequestRestartCanvasProvider` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1309,8 +1213,6 @@ class AhpRequestRestartCanvasProvider(WireModel):
 
 @wire_model()
 class AhpRequestCloseCanvas(WireModel):
-    """The `AhpRequestCloseCanvas` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1321,8 +1223,6 @@ class AhpRequestCloseCanvas(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceRead(WireModel):
-    """The `AhpServerRequestResourceRead` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1333,8 +1233,6 @@ class AhpServerRequestResourceRead(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceWrite(WireModel):
-    """The `AhpServerRequestResourceWrite` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1345,8 +1243,6 @@ class AhpServerRequestResourceWrite(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceList(WireModel):
-    """The `AhpServerRequestResourceList` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1357,8 +1253,6 @@ class AhpServerRequestResourceList(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceCopy(WireModel):
-    """The `AhpServerRequestResourceCopy` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1369,8 +1263,6 @@ class AhpServerRequestResourceCopy(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceDelete(WireModel):
-    """The `AhpServerRequestResourceDelete` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1381,8 +1273,6 @@ class AhpServerRequestResourceDelete(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceMove(WireModel):
-    """The `AhpServerRequestResourceMove` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1393,8 +1283,6 @@ class AhpServerRequestResourceMove(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceResolve(WireModel):
-    """The `AhpServerRequestResourceResolve` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1405,8 +1293,6 @@ class AhpServerRequestResourceResolve(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceMkdir(WireModel):
-    """The `AhpServerRequestResourceMkdir` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1417,8 +1303,6 @@ class AhpServerRequestResourceMkdir(WireModel):
 
 @wire_model()
 class AhpServerRequestResourceRequest(WireModel):
-    """The `AhpServerRequestResourceRequest` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1429,8 +1313,6 @@ class AhpServerRequestResourceRequest(WireModel):
 
 @wire_model()
 class AhpServerRequestCreateResourceWatch(WireModel):
-    """The `AhpServerRequestCreateResourceWatch` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1441,8 +1323,6 @@ class AhpServerRequestCreateResourceWatch(WireModel):
 
 @wire_model()
 class AhpClientNotificationUnsubscribe(WireModel):
-    """The `AhpClientNotificationUnsubscribe` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1452,8 +1332,6 @@ class AhpClientNotificationUnsubscribe(WireModel):
 
 @wire_model()
 class AhpClientNotificationDispatchAction(WireModel):
-    """The `AhpClientNotificationDispatchAction` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1463,8 +1341,6 @@ class AhpClientNotificationDispatchAction(WireModel):
 
 @wire_model()
 class AhpServerNotificationAction(WireModel):
-    """The `AhpServerNotificationAction` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1474,8 +1350,6 @@ class AhpServerNotificationAction(WireModel):
 
 @wire_model()
 class AhpServerNotificationRootSessionAdded(WireModel):
-    """The `AhpServerNotificationRootSessionAdded` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1485,8 +1359,6 @@ class AhpServerNotificationRootSessionAdded(WireModel):
 
 @wire_model()
 class AhpServerNotificationRootSessionRemoved(WireModel):
-    """The `AhpServerNotificationRootSessionRemoved` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1496,8 +1368,6 @@ class AhpServerNotificationRootSessionRemoved(WireModel):
 
 @wire_model()
 class AhpServerNotificationRootSessionSummaryChanged(WireModel):
-    """The `AhpServerNotificationRootSessionSummaryChanged` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1509,8 +1379,6 @@ class AhpServerNotificationRootSessionSummaryChanged(WireModel):
 
 @wire_model()
 class AhpServerNotificationRootProgress(WireModel):
-    """The `AhpServerNotificationRootProgress` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1520,8 +1388,6 @@ class AhpServerNotificationRootProgress(WireModel):
 
 @wire_model()
 class AhpServerNotificationAuthRequired(WireModel):
-    """The `AhpServerNotificationAuthRequired` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1531,8 +1397,6 @@ class AhpServerNotificationAuthRequired(WireModel):
 
 @wire_model()
 class AhpServerNotificationOtlpExportLogs(WireModel):
-    """The `AhpServerNotificationOtlpExportLogs` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1542,8 +1406,6 @@ class AhpServerNotificationOtlpExportLogs(WireModel):
 
 @wire_model()
 class AhpServerNotificationOtlpExportTraces(WireModel):
-    """The `AhpServerNotificationOtlpExportTraces` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1553,8 +1415,6 @@ class AhpServerNotificationOtlpExportTraces(WireModel):
 
 @wire_model()
 class AhpServerNotificationOtlpExportMetrics(WireModel):
-    """The `AhpServerNotificationOtlpExportMetrics` object."""
-
     _fixed_keys = ("jsonrpc", "method")
 
     jsonrpc: ClassVar[Literal["2.0"]] = "2.0"
@@ -1830,8 +1690,6 @@ class ResourceRequestResult(WireModel):
 
 @wire_model()
 class StringOrMarkdownObject(WireModel):
-    """The `StringOrMarkdownObject` object."""
-
     markdown: str
 
 

@@ -227,8 +227,6 @@ class SessionSummaryChangedParams(WireModel):
     }
 )
 class PartialSessionSummary(WireModel):
-    """The `PartialSessionSummary` object."""
-
     provider: str | None = None
     """The `AgentInfo.provider` that runs the session."""
     title: str | None = None

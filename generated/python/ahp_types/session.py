@@ -204,8 +204,6 @@ class SessionChatUpdatedAction(WireModel):
 
 @wire_model({"modified_at": "modifiedAt", "working_directories": "workingDirectories"})
 class PartialChatSummary(WireModel):
-    """The `PartialChatSummary` object."""
-
     resource: URI | None = None
     """The chat's channel."""
     title: str | None = None
@@ -724,8 +722,6 @@ class CompletionsResult(WireModel):
 
 @wire_model()
 class CustomizationEnablementGlobal(WireModel):
-    """The `CustomizationEnablementGlobal` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["global"]] = "global"
@@ -734,8 +730,6 @@ class CustomizationEnablementGlobal(WireModel):
 
 @wire_model()
 class CustomizationEnablementWorkspace(WireModel):
-    """The `CustomizationEnablementWorkspace` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["workspace"]] = "workspace"
@@ -745,8 +739,6 @@ class CustomizationEnablementWorkspace(WireModel):
 
 @wire_model()
 class CustomizationEnablementSession(WireModel):
-    """The `CustomizationEnablementSession` object."""
-
     _fixed_keys = ("kind",)
 
     kind: ClassVar[Literal["session"]] = "session"

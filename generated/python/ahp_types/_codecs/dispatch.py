@@ -132,7 +132,7 @@ from . import (
     for_session,
     for_terminal,
 )
-from .registry import decodes
+from .naming import decodes
 from .unions import best_fit, by_json_type, by_keys, by_tag
 from .values import Codec, boolean, null, number, string
 

@@ -17,18 +17,17 @@ from ..annotations import (
     AnnotationsUpdatedAction,
 )
 from . import dispatch, for_common
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .values import array, boolean, exactly, json_object, number, string
 from .writing import each, stand_in
 
 
-@decodes(AnnotationsSetAction, "AnnotationsSetAction")
+@decodes(AnnotationsSetAction)
 def decode_annotations_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsSetAction), ""
     try:
         if data[key := "type"] != "annotations/set":
             exactly(data[key], "annotations/set")
@@ -50,31 +49,25 @@ def encode_annotations_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationsUpdatedAction, "AnnotationsUpdatedAction")
+@decodes(AnnotationsUpdatedAction)
 def decode_annotations_updated_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsUpdatedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsUpdatedAction), ""
+    model.origin = model.resource = model.range = model.resolved = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "annotations/updated":
             exactly(data[key], "annotations/updated")
-        value = data[key := "annotationId"]
-        model.annotation_id = value if type(value) is str else string(value)
-        model.origin = None
+        model.annotation_id = string(data[key := "annotationId"])
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = decode_annotation_origin(value)
-        model.resource = None
         if unread and (value := data.get(key := "resource")) is not None:
             unread -= 1
             model.resource = value if type(value) is str else string(value)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.resolved = None
         if unread and (value := data.get(key := "resolved")) is not None:
             unread -= 1
             model.resolved = value if type(value) is bool else boolean(value)
@@ -103,17 +96,14 @@ def encode_annotations_updated_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationsRemovedAction, "AnnotationsRemovedAction")
+@decodes(AnnotationsRemovedAction)
 def decode_annotations_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsRemovedAction), ""
     try:
         if data[key := "type"] != "annotations/removed":
             exactly(data[key], "annotations/removed")
-        value = data[key := "annotationId"]
-        model.annotation_id = value if type(value) is str else string(value)
+        model.annotation_id = string(data[key := "annotationId"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -131,17 +121,14 @@ def encode_annotations_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationsEntrySetAction, "AnnotationsEntrySetAction")
+@decodes(AnnotationsEntrySetAction)
 def decode_annotations_entry_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsEntrySetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsEntrySetAction), ""
     try:
         if data[key := "type"] != "annotations/entrySet":
             exactly(data[key], "annotations/entrySet")
-        value = data[key := "annotationId"]
-        model.annotation_id = value if type(value) is str else string(value)
+        model.annotation_id = string(data[key := "annotationId"])
         model.entry = decode_annotation_entry(data[key := "entry"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -161,17 +148,14 @@ def encode_annotations_entry_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationsEntryRemovedAction, "AnnotationsEntryRemovedAction")
+@decodes(AnnotationsEntryRemovedAction)
 def decode_annotations_entry_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsEntryRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsEntryRemovedAction), ""
     try:
         if data[key := "type"] != "annotations/entryRemoved":
             exactly(data[key], "annotations/entryRemoved")
-        value = data[key := "annotationId"]
-        model.annotation_id = value if type(value) is str else string(value)
+        model.annotation_id = string(data[key := "annotationId"])
         model.entry_id = v if type(v := data[key := "entryId"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -191,12 +175,10 @@ def encode_annotations_entry_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationsState, "AnnotationsState")
+@decodes(AnnotationsState)
 def decode_annotations_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsState), ""
     try:
         model.annotations = array(data[key := "annotations"], decode_annotation)
     except (KeyError, DecodeError) as error:
@@ -213,18 +195,14 @@ def encode_annotations_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationsSummary, "AnnotationsSummary")
+@decodes(AnnotationsSummary)
 def decode_annotations_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationsSummary)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationsSummary), ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        value = data[key := "annotationCount"]
-        model.annotation_count = value if type(value) is int else number(value)
-        value = data[key := "entryCount"]
-        model.entry_count = value if type(value) is int else number(value)
+        model.annotation_count = number(data[key := "annotationCount"])
+        model.entry_count = number(data[key := "entryCount"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -243,20 +221,17 @@ def encode_annotations_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationOrigin, "AnnotationOrigin")
+@decodes(AnnotationOrigin)
 def decode_annotation_origin(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationOrigin)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationOrigin), ""
+    model.chat = model.turn_id = None
     unread = len(data) - 1
-    key = ""
     try:
         model.session = v if type(v := data[key := "session"]) is str else string(v)
-        model.chat = None
         if unread and (value := data.get(key := "chat")) is not None:
             unread -= 1
             model.chat = value if type(value) is str else string(value)
-        model.turn_id = None
         if unread and (value := data.get(key := "turnId")) is not None:
             unread -= 1
             model.turn_id = value if type(value) is str else string(value)
@@ -278,24 +253,21 @@ def encode_annotation_origin(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Annotation, "Annotation")
+@decodes(Annotation)
 def decode_annotation(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Annotation)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Annotation), ""
+    model.range = model.meta = None
     unread = len(data) - 5
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.origin = decode_annotation_origin(data[key := "origin"])
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.resolved = v if type(v := data[key := "resolved"]) is bool else boolean(v)
         model.entries = array(data[key := "entries"], decode_annotation_entry)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -323,13 +295,12 @@ def encode_annotation(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AnnotationEntry, "AnnotationEntry")
+@decodes(AnnotationEntry)
 def decode_annotation_entry(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AnnotationEntry)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AnnotationEntry), ""
+    model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         value = data[key := "text"]
@@ -338,7 +309,6 @@ def decode_annotation_entry(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.text = value
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)

@@ -41,8 +41,9 @@ from ..automation import (
     RunAutomationResult,
 )
 from . import dispatch, for_automation_run, for_chat, for_common, for_root, for_session
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .unions import tagged_array
 from .values import (
     Codec,
@@ -58,69 +59,58 @@ from .values import (
 )
 from .writing import each, listed, member, members, stand_in
 
-decode_automation_disable_condition_kind: Codec = member_of(
-    AutomationDisableConditionKind, is_open=False
-)
-decodes(AutomationDisableConditionKind, "AutomationDisableConditionKind")(
-    decode_automation_disable_condition_kind
-)
+decode_automation_disable_condition_kind: Codec = decodes(
+    AutomationDisableConditionKind
+)(member_of(AutomationDisableConditionKind, is_open=False))
 
-decode_automation_target_kind: Codec = member_of(AutomationTargetKind, is_open=True)
-decodes(AutomationTargetKind, "AutomationTargetKind")(decode_automation_target_kind)
-
-decode_automation_operation: Codec = member_of(AutomationOperation, is_open=True)
-decodes(AutomationOperation, "AutomationOperation")(decode_automation_operation)
-
-decode_automation_misfire_policy: Codec = member_of(
-    AutomationMisfirePolicy, is_open=True
-)
-decodes(AutomationMisfirePolicy, "AutomationMisfirePolicy")(
-    decode_automation_misfire_policy
+decode_automation_target_kind: Codec = decodes(AutomationTargetKind)(
+    member_of(AutomationTargetKind, is_open=True)
 )
 
-decode_automation_trigger_kind: Codec = member_of(AutomationTriggerKind, is_open=False)
-decodes(AutomationTriggerKind, "AutomationTriggerKind")(decode_automation_trigger_kind)
+decode_automation_operation: Codec = decodes(AutomationOperation)(
+    member_of(AutomationOperation, is_open=True)
+)
+
+decode_automation_misfire_policy: Codec = decodes(AutomationMisfirePolicy)(
+    member_of(AutomationMisfirePolicy, is_open=True)
+)
+
+decode_automation_trigger_kind: Codec = decodes(AutomationTriggerKind)(
+    member_of(AutomationTriggerKind, is_open=False)
+)
 
 
-@decodes(AutomationDefinitionPatch, "AutomationDefinitionPatch")
+@decodes(AutomationDefinitionPatch)
 def decode_automation_definition_patch(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationDefinitionPatch)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationDefinitionPatch), ""
+    model.title = model.message = model.session = model.enabled = model.triggers = None
+    model.meta = model.disable_conditions = model.target = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.message = None
         if unread and (value := data.get(key := "message")) is not None:
             unread -= 1
             model.message = for_chat.decode_message(value)
-        model.session = None
         if unread and (value := data.get(key := "session")) is not None:
             unread -= 1
             model.session = decode_automation_session_template(value)
-        model.enabled = None
         if unread and (value := data.get(key := "enabled")) is not None:
             unread -= 1
             model.enabled = value if type(value) is bool else boolean(value)
-        model.triggers = None
         if unread and (value := data.get(key := "triggers")) is not None:
             unread -= 1
             model.triggers = tagged_array(value, dispatch.decode_automation_trigger)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.disable_conditions = None
         if unread and (value := data.get(key := "disableConditions")) is not None:
             unread -= 1
             model.disable_conditions = tagged_array(
                 value, dispatch.decode_automation_disable_condition
             )
-        model.target = None
         if unread and (value := data.get(key := "target")) is not None:
             unread -= 1
             model.target = dispatch.decode_automation_target(value)
@@ -156,12 +146,10 @@ def encode_automation_definition_patch(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationCreateRequestedAction, "AutomationCreateRequestedAction")
+@decodes(AutomationCreateRequestedAction)
 def decode_automation_create_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationCreateRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationCreateRequestedAction), ""
     try:
         if data[key := "type"] != "automation/createRequested":
             exactly(data[key], "automation/createRequested")
@@ -185,12 +173,10 @@ def encode_automation_create_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationUpdateRequestedAction, "AutomationUpdateRequestedAction")
+@decodes(AutomationUpdateRequestedAction)
 def decode_automation_update_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationUpdateRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationUpdateRequestedAction), ""
     try:
         if data[key := "type"] != "automation/updateRequested":
             exactly(data[key], "automation/updateRequested")
@@ -214,12 +200,10 @@ def encode_automation_update_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationSetAction, "AutomationSetAction")
+@decodes(AutomationSetAction)
 def decode_automation_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationSetAction), ""
     try:
         if data[key := "type"] != "automation/set":
             exactly(data[key], "automation/set")
@@ -241,12 +225,10 @@ def encode_automation_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRemovedAction, "AutomationRemovedAction")
+@decodes(AutomationRemovedAction)
 def decode_automation_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRemovedAction), ""
     try:
         if data[key := "type"] != "automation/removed":
             exactly(data[key], "automation/removed")
@@ -265,31 +247,25 @@ def encode_automation_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    ListAutomationTriggerDefinitionsParams, "ListAutomationTriggerDefinitionsParams"
-)
+@decodes(ListAutomationTriggerDefinitionsParams)
 def decode_list_automation_trigger_definitions_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ListAutomationTriggerDefinitionsParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ListAutomationTriggerDefinitionsParams), ""
+    model.meta = model.provider = model.working_directories = None
+    model.session_config = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.session_config = None
         if unread and (value := data.get(key := "sessionConfig")) is not None:
             unread -= 1
             model.session_config = value if type(value) is dict else json_object(value)
@@ -315,14 +291,10 @@ def encode_list_automation_trigger_definitions_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    ListAutomationTriggerDefinitionsResult, "ListAutomationTriggerDefinitionsResult"
-)
+@decodes(ListAutomationTriggerDefinitionsResult)
 def decode_list_automation_trigger_definitions_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ListAutomationTriggerDefinitionsResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ListAutomationTriggerDefinitionsResult), ""
     try:
         model.items = array(data[key := "items"], decode_automation_trigger_definition)
     except (KeyError, DecodeError) as error:
@@ -341,21 +313,17 @@ def encode_list_automation_trigger_definitions_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RunAutomationParams, "RunAutomationParams")
+@decodes(RunAutomationParams)
 def decode_run_automation_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RunAutomationParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RunAutomationParams), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "channel"] != "ahp-automations://":
             exactly(data[key], "ahp-automations://")
-        value = data[key := "automation"]
-        model.automation = value if type(value) is str else string(value)
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
-        model.meta = None
+        model.automation = string(data[key := "automation"])
+        model.request_id = string(data[key := "requestId"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -379,12 +347,10 @@ def encode_run_automation_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RunAutomationResult, "RunAutomationResult")
+@decodes(RunAutomationResult)
 def decode_run_automation_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RunAutomationResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RunAutomationResult), ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -401,23 +367,19 @@ def encode_run_automation_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FetchAutomationRunsParams, "FetchAutomationRunsParams")
+@decodes(FetchAutomationRunsParams)
 def decode_fetch_automation_runs_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FetchAutomationRunsParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(FetchAutomationRunsParams), ""
+    model.meta = model.cursor = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-automations://":
             exactly(data[key], "ahp-automations://")
-        value = data[key := "automation"]
-        model.automation = value if type(value) is str else string(value)
-        model.meta = None
+        model.automation = string(data[key := "automation"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.cursor = None
         if unread and (value := data.get(key := "cursor")) is not None:
             unread -= 1
             model.cursor = value if type(value) is str else string(value)
@@ -442,10 +404,9 @@ def encode_fetch_automation_runs_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FetchAutomationRunsResult, "FetchAutomationRunsResult")
+@decodes(FetchAutomationRunsResult)
 def decode_fetch_automation_runs_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(FetchAutomationRunsResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -459,12 +420,10 @@ def encode_fetch_automation_runs_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationAfterRunsCondition, "AutomationAfterRunsCondition")
+@decodes(AutomationAfterRunsCondition)
 def decode_automation_after_runs_condition(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationAfterRunsCondition)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationAfterRunsCondition), ""
     try:
         if data[key := "kind"] != "afterRuns":
             exactly(data[key], "afterRuns")
@@ -483,12 +442,10 @@ def encode_automation_after_runs_condition(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationAfterDateCondition, "AutomationAfterDateCondition")
+@decodes(AutomationAfterDateCondition)
 def decode_automation_after_date_condition(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationAfterDateCondition)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationAfterDateCondition), ""
     try:
         if data[key := "kind"] != "afterDate":
             exactly(data[key], "afterDate")
@@ -507,12 +464,10 @@ def encode_automation_after_date_condition(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationNewSessionTarget, "AutomationNewSessionTarget")
+@decodes(AutomationNewSessionTarget)
 def decode_automation_new_session_target(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationNewSessionTarget)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationNewSessionTarget), ""
     try:
         if data[key := "kind"] != "newSession":
             exactly(data[key], "newSession")
@@ -530,12 +485,10 @@ def encode_automation_new_session_target(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationPreviousSessionTarget, "AutomationPreviousSessionTarget")
+@decodes(AutomationPreviousSessionTarget)
 def decode_automation_previous_session_target(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationPreviousSessionTarget)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationPreviousSessionTarget), ""
     try:
         if data[key := "kind"] != "previousSession":
             exactly(data[key], "previousSession")
@@ -553,12 +506,10 @@ def encode_automation_previous_session_target(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationChatTarget, "AutomationChatTarget")
+@decodes(AutomationChatTarget)
 def decode_automation_chat_target(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationChatTarget)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationChatTarget), ""
     try:
         if data[key := "kind"] != "chat":
             exactly(data[key], "chat")
@@ -582,16 +533,14 @@ def encode_automation_chat_target(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationState, "AutomationState")
+@decodes(AutomationState)
 def decode_automation_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationState), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.entries = array(data[key := "entries"], decode_automation_entry)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -611,13 +560,13 @@ def encode_automation_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationEntry, "AutomationEntry")
+@decodes(AutomationEntry)
 def decode_automation_entry(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationEntry)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationEntry), ""
+    model.next_run_at = model.runs_next_cursor = model.meta = model.run_count = None
+    model.customizations = None
     unread = len(data) - 6
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.definition = decode_automation_definition(data[key := "definition"])
@@ -625,27 +574,20 @@ def decode_automation_entry(data: Any) -> Any:
             data[key := "runs"], for_automation_run.decode_automation_run_summary
         )
         model.operations = array(data[key := "operations"], decode_automation_operation)
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
-        value = data[key := "modifiedAt"]
-        model.modified_at = value if type(value) is str else string(value)
-        model.next_run_at = None
+        model.created_at = string(data[key := "createdAt"])
+        model.modified_at = string(data[key := "modifiedAt"])
         if unread and (value := data.get(key := "nextRunAt")) is not None:
             unread -= 1
             model.next_run_at = value if type(value) is str else string(value)
-        model.runs_next_cursor = None
         if unread and (value := data.get(key := "runsNextCursor")) is not None:
             unread -= 1
             model.runs_next_cursor = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.run_count = None
         if unread and (value := data.get(key := "runCount")) is not None:
             unread -= 1
             model.run_count = value if type(value) is int else number(value)
-        model.customizations = None
         if unread and (value := data.get(key := "customizations")) is not None:
             unread -= 1
             model.customizations = array(value, for_session.decode_plugin_customization)
@@ -682,13 +624,12 @@ def encode_automation_entry(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationDefinition, "AutomationDefinition")
+@decodes(AutomationDefinition)
 def decode_automation_definition(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationDefinition)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationDefinition), ""
+    model.meta = model.disable_conditions = model.target = None
     unread = len(data) - 5
-    key = ""
     try:
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.message = for_chat.decode_message(data[key := "message"])
@@ -697,17 +638,14 @@ def decode_automation_definition(data: Any) -> Any:
         model.triggers = tagged_array(
             data[key := "triggers"], dispatch.decode_automation_trigger
         )
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.disable_conditions = None
         if unread and (value := data.get(key := "disableConditions")) is not None:
             unread -= 1
             model.disable_conditions = tagged_array(
                 value, dispatch.decode_automation_disable_condition
             )
-        model.target = None
         if unread and (value := data.get(key := "target")) is not None:
             unread -= 1
             model.target = dispatch.decode_automation_target(value)
@@ -739,35 +677,29 @@ def encode_automation_definition(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationSessionTemplate, "AutomationSessionTemplate")
+@decodes(AutomationSessionTemplate)
 def decode_automation_session_template(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationSessionTemplate)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationSessionTemplate), ""
+    model.provider = model.model = model.agent = model.working_directories = None
+    model.config = model.customizations = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.model = None
         if unread and (value := data.get(key := "model")) is not None:
             unread -= 1
             model.model = for_root.decode_model_selection(value)
-        model.agent = None
         if unread and (value := data.get(key := "agent")) is not None:
             unread -= 1
             model.agent = for_session.decode_agent_selection(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = value if type(value) is dict else json_object(value)
-        model.customizations = None
         if unread and (value := data.get(key := "customizations")) is not None:
             unread -= 1
             model.customizations = array(
@@ -801,15 +733,12 @@ def encode_automation_session_template(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationSchedule, "AutomationSchedule")
+@decodes(AutomationSchedule)
 def decode_automation_schedule(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationSchedule)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationSchedule), ""
     try:
-        value = data[key := "expression"]
-        model.expression = value if type(value) is str else string(value)
+        model.expression = string(data[key := "expression"])
         model.time_zone = v if type(v := data[key := "timeZone"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -825,19 +754,17 @@ def encode_automation_schedule(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationScheduleTrigger, "AutomationScheduleTrigger")
+@decodes(AutomationScheduleTrigger)
 def decode_automation_schedule_trigger(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationScheduleTrigger)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationScheduleTrigger), ""
+    model.misfire_policy = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         if data[key := "kind"] != "schedule":
             exactly(data[key], "schedule")
         model.schedule = decode_automation_schedule(data[key := "schedule"])
-        model.misfire_policy = None
         if unread and (value := data.get(key := "misfirePolicy")) is not None:
             unread -= 1
             model.misfire_policy = decode_automation_misfire_policy(value)
@@ -861,13 +788,12 @@ def encode_automation_schedule_trigger(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationEventTrigger, "AutomationEventTrigger")
+@decodes(AutomationEventTrigger)
 def decode_automation_event_trigger(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationEventTrigger)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationEventTrigger), ""
+    model.description = model.config = None
     unread = len(data) - 5
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         if data[key := "kind"] != "event":
@@ -877,11 +803,9 @@ def decode_automation_event_trigger(data: Any) -> Any:
         model.events = array(
             data[key := "events"], decode_automation_trigger_event_definition
         )
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = value if type(value) is dict else json_object(value)
@@ -909,19 +833,17 @@ def encode_automation_event_trigger(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationOneTimeTrigger, "AutomationOneTimeTrigger")
+@decodes(AutomationOneTimeTrigger)
 def decode_automation_one_time_trigger(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationOneTimeTrigger)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationOneTimeTrigger), ""
+    model.misfire_policy = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         if data[key := "kind"] != "oneTime":
             exactly(data[key], "oneTime")
         model.run_at = v if type(v := data[key := "runAt"]) is str else string(v)
-        model.misfire_policy = None
         if unread and (value := data.get(key := "misfirePolicy")) is not None:
             unread -= 1
             model.misfire_policy = decode_automation_misfire_policy(value)
@@ -941,17 +863,15 @@ def encode_automation_one_time_trigger(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationTriggerEventDefinition, "AutomationTriggerEventDefinition")
+@decodes(AutomationTriggerEventDefinition)
 def decode_automation_trigger_event_definition(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationTriggerEventDefinition)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationTriggerEventDefinition), ""
+    model.description = None
     unread = len(data) - 2
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
@@ -971,24 +891,21 @@ def encode_automation_trigger_event_definition(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationTriggerDefinition, "AutomationTriggerDefinition")
+@decodes(AutomationTriggerDefinition)
 def decode_automation_trigger_definition(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationTriggerDefinition)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationTriggerDefinition), ""
+    model.description = model.config_schema = None
     unread = len(data) - 3
-    key = ""
     try:
         model.type = v if type(v := data[key := "type"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.events = array(
             data[key := "events"], decode_automation_trigger_event_definition
         )
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.config_schema = None
         if unread and (value := data.get(key := "configSchema")) is not None:
             unread -= 1
             model.config_schema = for_common.decode_config_schema(value)

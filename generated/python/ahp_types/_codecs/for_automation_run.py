@@ -25,8 +25,9 @@ from ..automation_run import (
     AutomationTriggeredRunOrigin,
 )
 from . import dispatch, for_common
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes
+from .registry import encodes
 from .values import (
     Codec,
     array,
@@ -39,23 +40,19 @@ from .values import (
 )
 from .writing import listed, member, stand_in
 
-decode_automation_run_origin_kind: Codec = member_of(
-    AutomationRunOriginKind, is_open=False
-)
-decodes(AutomationRunOriginKind, "AutomationRunOriginKind")(
-    decode_automation_run_origin_kind
+decode_automation_run_origin_kind: Codec = decodes(AutomationRunOriginKind)(
+    member_of(AutomationRunOriginKind, is_open=False)
 )
 
-decode_automation_run_status: Codec = member_of(AutomationRunStatus, is_open=False)
-decodes(AutomationRunStatus, "AutomationRunStatus")(decode_automation_run_status)
+decode_automation_run_status: Codec = decodes(AutomationRunStatus)(
+    member_of(AutomationRunStatus, is_open=False)
+)
 
 
-@decodes(AutomationRunLifecycleChangedAction, "AutomationRunLifecycleChangedAction")
+@decodes(AutomationRunLifecycleChangedAction)
 def decode_automation_run_lifecycle_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunLifecycleChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunLifecycleChangedAction), ""
     try:
         if data[key := "type"] != "automationRun/lifecycleChanged":
             exactly(data[key], "automationRun/lifecycleChanged")
@@ -79,12 +76,10 @@ def encode_automation_run_lifecycle_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunSessionSetAction, "AutomationRunSessionSetAction")
+@decodes(AutomationRunSessionSetAction)
 def decode_automation_run_session_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunSessionSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunSessionSetAction), ""
     try:
         if data[key := "type"] != "automationRun/sessionSet":
             exactly(data[key], "automationRun/sessionSet")
@@ -106,12 +101,10 @@ def encode_automation_run_session_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunSessionRemovedAction, "AutomationRunSessionRemovedAction")
+@decodes(AutomationRunSessionRemovedAction)
 def decode_automation_run_session_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunSessionRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunSessionRemovedAction), ""
     try:
         if data[key := "type"] != "automationRun/sessionRemoved":
             exactly(data[key], "automationRun/sessionRemoved")
@@ -133,19 +126,15 @@ def encode_automation_run_session_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AutomationRunPrimarySessionChangedAction, "AutomationRunPrimarySessionChangedAction"
-)
+@decodes(AutomationRunPrimarySessionChangedAction)
 def decode_automation_run_primary_session_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunPrimarySessionChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunPrimarySessionChangedAction), ""
+    model.primary_session = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "automationRun/primarySessionChanged":
             exactly(data[key], "automationRun/primarySessionChanged")
-        model.primary_session = None
         if unread and (value := data.get(key := "primarySession")) is not None:
             unread -= 1
             model.primary_session = value if type(value) is str else string(value)
@@ -165,12 +154,10 @@ def encode_automation_run_primary_session_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunCancelRequestedAction, "AutomationRunCancelRequestedAction")
+@decodes(AutomationRunCancelRequestedAction)
 def decode_automation_run_cancel_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunCancelRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunCancelRequestedAction), ""
     try:
         if data[key := "type"] != "automationRun/cancelRequested":
             exactly(data[key], "automationRun/cancelRequested")
@@ -188,27 +175,23 @@ def encode_automation_run_cancel_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunState, "AutomationRunState")
+@decodes(AutomationRunState)
 def decode_automation_run_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunState), ""
+    model.primary_session = model.meta = None
     unread = len(data) - 5
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        value = data[key := "automation"]
-        model.automation = value if type(value) is str else string(value)
+        model.automation = string(data[key := "automation"])
         model.origin = dispatch.decode_automation_run_origin(data[key := "origin"])
         model.lifecycle = dispatch.decode_automation_run_lifecycle(
             data[key := "lifecycle"]
         )
         model.sessions = array(data[key := "sessions"], string)
-        model.primary_session = None
         if unread and (value := data.get(key := "primarySession")) is not None:
             unread -= 1
             model.primary_session = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -236,28 +219,23 @@ def encode_automation_run_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunSummary, "AutomationRunSummary")
+@decodes(AutomationRunSummary)
 def decode_automation_run_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunSummary), ""
+    model.primary_session = model.meta = None
     unread = len(data) - 5
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        value = data[key := "automation"]
-        model.automation = value if type(value) is str else string(value)
+        model.automation = string(data[key := "automation"])
         model.origin = dispatch.decode_automation_run_origin(data[key := "origin"])
         model.lifecycle = dispatch.decode_automation_run_lifecycle(
             data[key := "lifecycle"]
         )
-        value = data[key := "sessionCount"]
-        model.session_count = value if type(value) is int else number(value)
-        model.primary_session = None
+        model.session_count = number(data[key := "sessionCount"])
         if unread and (value := data.get(key := "primarySession")) is not None:
             unread -= 1
             model.primary_session = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -285,12 +263,10 @@ def encode_automation_run_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationManualRunOrigin, "AutomationManualRunOrigin")
+@decodes(AutomationManualRunOrigin)
 def decode_automation_manual_run_origin(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationManualRunOrigin)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationManualRunOrigin), ""
     try:
         if data[key := "kind"] != "manual":
             exactly(data[key], "manual")
@@ -308,27 +284,22 @@ def encode_automation_manual_run_origin(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationTriggeredRunOrigin, "AutomationTriggeredRunOrigin")
+@decodes(AutomationTriggeredRunOrigin)
 def decode_automation_triggered_run_origin(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationTriggeredRunOrigin)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationTriggeredRunOrigin), ""
+    model.scheduled_for = model.catch_up = model.event = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "trigger":
             exactly(data[key], "trigger")
-        value = data[key := "triggerId"]
-        model.trigger_id = value if type(value) is str else string(value)
-        model.scheduled_for = None
+        model.trigger_id = string(data[key := "triggerId"])
         if unread and (value := data.get(key := "scheduledFor")) is not None:
             unread -= 1
             model.scheduled_for = value if type(value) is str else string(value)
-        model.catch_up = None
         if unread and (value := data.get(key := "catchUp")) is not None:
             unread -= 1
             model.catch_up = value if type(value) is bool else boolean(value)
-        model.event = None
         if unread and (value := data.get(key := "event")) is not None:
             unread -= 1
             model.event = value if type(value) is dict else json_object(value)
@@ -352,15 +323,12 @@ def encode_automation_triggered_run_origin(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationPendingRunLifecycle, "AutomationPendingRunLifecycle")
+@decodes(AutomationPendingRunLifecycle)
 def decode_automation_pending_run_lifecycle(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationPendingRunLifecycle)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationPendingRunLifecycle), ""
     try:
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
+        model.created_at = string(data[key := "createdAt"])
         if data[key := "status"] != "pending":
             exactly(data[key], "pending")
     except (KeyError, DecodeError) as error:
@@ -377,19 +345,15 @@ def encode_automation_pending_run_lifecycle(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunningRunLifecycle, "AutomationRunningRunLifecycle")
+@decodes(AutomationRunningRunLifecycle)
 def decode_automation_running_run_lifecycle(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationRunningRunLifecycle)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationRunningRunLifecycle), ""
     try:
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
+        model.created_at = string(data[key := "createdAt"])
         if data[key := "status"] != "running":
             exactly(data[key], "running")
-        value = data[key := "startedAt"]
-        model.started_at = value if type(value) is str else string(value)
+        model.started_at = string(data[key := "startedAt"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -408,23 +372,18 @@ def encode_automation_running_run_lifecycle(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationCompletedRunLifecycle, "AutomationCompletedRunLifecycle")
+@decodes(AutomationCompletedRunLifecycle)
 def decode_automation_completed_run_lifecycle(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationCompletedRunLifecycle)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationCompletedRunLifecycle), ""
+    model.usage = None
     unread = len(data) - 4
-    key = ""
     try:
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
+        model.created_at = string(data[key := "createdAt"])
         if data[key := "status"] != "completed":
             exactly(data[key], "completed")
-        value = data[key := "startedAt"]
-        model.started_at = value if type(value) is str else string(value)
-        value = data[key := "completedAt"]
-        model.completed_at = value if type(value) is str else string(value)
-        model.usage = None
+        model.started_at = string(data[key := "startedAt"])
+        model.completed_at = string(data[key := "completedAt"])
         if unread and (value := data.get(key := "usage")) is not None:
             unread -= 1
             model.usage = for_common.decode_usage_info(value)
@@ -449,22 +408,18 @@ def encode_automation_completed_run_lifecycle(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationFailedRunLifecycle, "AutomationFailedRunLifecycle")
+@decodes(AutomationFailedRunLifecycle)
 def decode_automation_failed_run_lifecycle(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationFailedRunLifecycle)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationFailedRunLifecycle), ""
+    model.started_at = None
     unread = len(data) - 4
-    key = ""
     try:
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
+        model.created_at = string(data[key := "createdAt"])
         if data[key := "status"] != "failed":
             exactly(data[key], "failed")
-        value = data[key := "completedAt"]
-        model.completed_at = value if type(value) is str else string(value)
+        model.completed_at = string(data[key := "completedAt"])
         model.error = for_common.decode_error_info(data[key := "error"])
-        model.started_at = None
         if unread and (value := data.get(key := "startedAt")) is not None:
             unread -= 1
             model.started_at = value if type(value) is str else string(value)
@@ -489,21 +444,17 @@ def encode_automation_failed_run_lifecycle(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationCancelledRunLifecycle, "AutomationCancelledRunLifecycle")
+@decodes(AutomationCancelledRunLifecycle)
 def decode_automation_cancelled_run_lifecycle(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationCancelledRunLifecycle)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationCancelledRunLifecycle), ""
+    model.started_at = None
     unread = len(data) - 3
-    key = ""
     try:
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
+        model.created_at = string(data[key := "createdAt"])
         if data[key := "status"] != "cancelled":
             exactly(data[key], "cancelled")
-        value = data[key := "completedAt"]
-        model.completed_at = value if type(value) is str else string(value)
-        model.started_at = None
+        model.completed_at = string(data[key := "completedAt"])
         if unread and (value := data.get(key := "startedAt")) is not None:
             unread -= 1
             model.started_at = value if type(value) is str else string(value)

@@ -49,8 +49,9 @@ from ..canvas import (
     RestartCanvasProviderParams,
 )
 from . import dispatch, for_common
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, plain, to_json
+from .registry import encodes, plain, to_json
 from .values import (
     Codec,
     array,
@@ -65,26 +66,23 @@ from .values import (
 )
 from .writing import each, listed, member, stand_in
 
-decode_canvas_source_kind: Codec = member_of(CanvasSourceKind, is_open=True)
-decodes(CanvasSourceKind, "CanvasSourceKind")(decode_canvas_source_kind)
-
-decode_canvas_trust_status: Codec = member_of(CanvasTrustStatus, is_open=True)
-decodes(CanvasTrustStatus, "CanvasTrustStatus")(decode_canvas_trust_status)
-
-decode_canvas_availability_status: Codec = member_of(
-    CanvasAvailabilityStatus, is_open=True
-)
-decodes(CanvasAvailabilityStatus, "CanvasAvailabilityStatus")(
-    decode_canvas_availability_status
+decode_canvas_source_kind: Codec = decodes(CanvasSourceKind)(
+    member_of(CanvasSourceKind, is_open=True)
 )
 
+decode_canvas_trust_status: Codec = decodes(CanvasTrustStatus)(
+    member_of(CanvasTrustStatus, is_open=True)
+)
 
-@decodes(CanvasAvailabilityChangedAction, "CanvasAvailabilityChangedAction")
+decode_canvas_availability_status: Codec = decodes(CanvasAvailabilityStatus)(
+    member_of(CanvasAvailabilityStatus, is_open=True)
+)
+
+
+@decodes(CanvasAvailabilityChangedAction)
 def decode_canvas_availability_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasAvailabilityChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasAvailabilityChangedAction), ""
     try:
         if data[key := "type"] != "canvas/availabilityChanged":
             exactly(data[key], "canvas/availabilityChanged")
@@ -110,12 +108,10 @@ def encode_canvas_availability_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasTrustChangedAction, "CanvasTrustChangedAction")
+@decodes(CanvasTrustChangedAction)
 def decode_canvas_trust_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasTrustChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasTrustChangedAction), ""
     try:
         if data[key := "type"] != "canvas/trustChanged":
             exactly(data[key], "canvas/trustChanged")
@@ -139,17 +135,14 @@ def encode_canvas_trust_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasIncarnationChangedAction, "CanvasIncarnationChangedAction")
+@decodes(CanvasIncarnationChangedAction)
 def decode_canvas_incarnation_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasIncarnationChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasIncarnationChangedAction), ""
     try:
         if data[key := "type"] != "canvas/incarnationChanged":
             exactly(data[key], "canvas/incarnationChanged")
-        value = data[key := "incarnation"]
-        model.incarnation = value if type(value) is str else string(value)
+        model.incarnation = string(data[key := "incarnation"])
         model.revision = v if type(v := data[key := "revision"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -169,12 +162,10 @@ def encode_canvas_incarnation_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasTitleChangedAction, "CanvasTitleChangedAction")
+@decodes(CanvasTitleChangedAction)
 def decode_canvas_title_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasTitleChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasTitleChangedAction), ""
     try:
         if data[key := "type"] != "canvas/titleChanged":
             exactly(data[key], "canvas/titleChanged")
@@ -198,12 +189,10 @@ def encode_canvas_title_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasIconChangedAction, "CanvasIconChangedAction")
+@decodes(CanvasIconChangedAction)
 def decode_canvas_icon_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasIconChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasIconChangedAction), ""
     try:
         if data[key := "type"] != "canvas/iconChanged":
             exactly(data[key], "canvas/iconChanged")
@@ -227,24 +216,20 @@ def encode_canvas_icon_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ListCanvasTypesParams, "ListCanvasTypesParams")
+@decodes(ListCanvasTypesParams)
 def decode_list_canvas_types_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ListCanvasTypesParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ListCanvasTypesParams), ""
+    model.meta = model.limit = model.cursor = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.limit = None
         if unread and (value := data.get(key := "limit")) is not None:
             unread -= 1
             model.limit = value if type(value) is int else number(value)
-        model.cursor = None
         if unread and (value := data.get(key := "cursor")) is not None:
             unread -= 1
             model.cursor = value if type(value) is str else string(value)
@@ -268,16 +253,14 @@ def encode_list_canvas_types_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ListCanvasTypesResult, "ListCanvasTypesResult")
+@decodes(ListCanvasTypesResult)
 def decode_list_canvas_types_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ListCanvasTypesResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ListCanvasTypesResult), ""
+    model.next_cursor = None
     unread = len(data) - 1
-    key = ""
     try:
         model.types = array(data[key := "types"], decode_canvas_type_declaration)
-        model.next_cursor = None
         if unread and (value := data.get(key := "nextCursor")) is not None:
             unread -= 1
             model.next_cursor = value if type(value) is str else string(value)
@@ -297,29 +280,24 @@ def encode_list_canvas_types_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(OpenCanvasParams, "OpenCanvasParams")
+@decodes(OpenCanvasParams)
 def decode_open_canvas_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(OpenCanvasParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(OpenCanvasParams), ""
+    model.meta = model.icon = model.input = None
     unread = len(data) - 5
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.canvas = v if type(v := data[key := "canvas"]) is str else string(v)
         model.identity = decode_canvas_identity_key(data[key := "identity"])
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
-        model.meta = None
+        model.request_id = string(data[key := "requestId"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
             model.icon = for_common.decode_icon(value)
-        model.input = None
         if unread and (value := data.get(key := "input")) is not None:
             unread -= 1
             model.input = value
@@ -349,12 +327,10 @@ def encode_open_canvas_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(OpenCanvasResult, "OpenCanvasResult")
+@decodes(OpenCanvasResult)
 def decode_open_canvas_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(OpenCanvasResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(OpenCanvasResult), ""
     try:
         model.canvas = decode_canvas_entry(data[key := "canvas"])
     except (KeyError, DecodeError) as error:
@@ -371,16 +347,14 @@ def encode_open_canvas_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResolveCanvasSourceParams, "ResolveCanvasSourceParams")
+@decodes(ResolveCanvasSourceParams)
 def decode_resolve_canvas_source_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResolveCanvasSourceParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResolveCanvasSourceParams), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -400,21 +374,18 @@ def encode_resolve_canvas_source_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResolveCanvasSourceResult, "ResolveCanvasSourceResult")
+@decodes(ResolveCanvasSourceResult)
 def decode_resolve_canvas_source_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResolveCanvasSourceResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResolveCanvasSourceResult), ""
+    model.source = None
     unread = len(data) - 3
-    key = ""
     try:
         model.availability = decode_canvas_availability_status(
             data[key := "availability"]
         )
-        value = data[key := "incarnation"]
-        model.incarnation = value if type(value) is str else string(value)
+        model.incarnation = string(data[key := "incarnation"])
         model.revision = v if type(v := data[key := "revision"]) is int else number(v)
-        model.source = None
         if unread and (value := data.get(key := "source")) is not None:
             unread -= 1
             model.source = decode_canvas_source_presentation(value)
@@ -438,25 +409,20 @@ def encode_resolve_canvas_source_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InvokeCanvasActionParams, "InvokeCanvasActionParams")
+@decodes(InvokeCanvasActionParams)
 def decode_invoke_canvas_action_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InvokeCanvasActionParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InvokeCanvasActionParams), ""
+    model.meta = model.input = None
     unread = len(data) - 4
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.action_id = v if type(v := data[key := "actionId"]) is str else string(v)
-        value = data[key := "incarnation"]
-        model.incarnation = value if type(value) is str else string(value)
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
-        model.meta = None
+        model.incarnation = string(data[key := "incarnation"])
+        model.request_id = string(data[key := "requestId"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.input = None
         if unread and (value := data.get(key := "input")) is not None:
             unread -= 1
             model.input = value
@@ -483,12 +449,10 @@ def encode_invoke_canvas_action_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InvokeCanvasActionResult, "InvokeCanvasActionResult")
+@decodes(InvokeCanvasActionResult)
 def decode_invoke_canvas_action_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InvokeCanvasActionResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InvokeCanvasActionResult), ""
     try:
         model.result = data[key := "result"]
     except (KeyError, DecodeError) as error:
@@ -505,20 +469,16 @@ def encode_invoke_canvas_action_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RestartCanvasProviderParams, "RestartCanvasProviderParams")
+@decodes(RestartCanvasProviderParams)
 def decode_restart_canvas_provider_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RestartCanvasProviderParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RestartCanvasProviderParams), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
-        value = data[key := "incarnation"]
-        model.incarnation = value if type(value) is str else string(value)
-        model.meta = None
+        model.request_id = string(data[key := "requestId"])
+        model.incarnation = string(data[key := "incarnation"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -542,19 +502,16 @@ def encode_restart_canvas_provider_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CloseCanvasParams, "CloseCanvasParams")
+@decodes(CloseCanvasParams)
 def decode_close_canvas_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CloseCanvasParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CloseCanvasParams), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
+        model.request_id = string(data[key := "requestId"])
         model.revision = v if type(v := data[key := "revision"]) is int else number(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -578,19 +535,16 @@ def encode_close_canvas_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasExtensionSource, "CanvasExtensionSource")
+@decodes(CanvasExtensionSource)
 def decode_canvas_extension_source(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasExtensionSource)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasExtensionSource), ""
+    model.version = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "extension":
             exactly(data[key], "extension")
-        value = data[key := "extensionId"]
-        model.extension_id = value if type(value) is str else string(value)
-        model.version = None
+        model.extension_id = string(data[key := "extensionId"])
         if unread and (value := data.get(key := "version")) is not None:
             unread -= 1
             model.version = value if type(value) is str else string(value)
@@ -610,20 +564,17 @@ def encode_canvas_extension_source(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasPackageSource, "CanvasPackageSource")
+@decodes(CanvasPackageSource)
 def decode_canvas_package_source(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasPackageSource)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasPackageSource), ""
+    model.version = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "kind"] != "package":
             exactly(data[key], "package")
         model.source_id = v if type(v := data[key := "sourceId"]) is str else string(v)
-        value = data[key := "packageName"]
-        model.package_name = value if type(value) is str else string(value)
-        model.version = None
+        model.package_name = string(data[key := "packageName"])
         if unread and (value := data.get(key := "version")) is not None:
             unread -= 1
             model.version = value if type(value) is str else string(value)
@@ -647,19 +598,15 @@ def encode_canvas_package_source(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasIdentityKey, "CanvasIdentityKey")
+@decodes(CanvasIdentityKey)
 def decode_canvas_identity_key(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasIdentityKey)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasIdentityKey), ""
     try:
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.source = dispatch.decode_canvas_source(data[key := "source"])
-        value = data[key := "canvasType"]
-        model.canvas_type = value if type(value) is str else string(value)
-        value = data[key := "instanceId"]
-        model.instance_id = value if type(value) is str else string(value)
+        model.canvas_type = string(data[key := "canvasType"])
+        model.instance_id = string(data[key := "instanceId"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 4 else None
@@ -679,21 +626,16 @@ def encode_canvas_identity_key(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasIdentity, "CanvasIdentity")
+@decodes(CanvasIdentity)
 def decode_canvas_identity(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasIdentity)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasIdentity), ""
     try:
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.source = dispatch.decode_canvas_source(data[key := "source"])
-        value = data[key := "canvasType"]
-        model.canvas_type = value if type(value) is str else string(value)
-        value = data[key := "instanceId"]
-        model.instance_id = value if type(value) is str else string(value)
-        value = data[key := "incarnation"]
-        model.incarnation = value if type(value) is str else string(value)
+        model.canvas_type = string(data[key := "canvasType"])
+        model.instance_id = string(data[key := "instanceId"])
+        model.incarnation = string(data[key := "incarnation"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 5 else None
@@ -714,12 +656,10 @@ def encode_canvas_identity(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasTrustedState, "CanvasTrustedState")
+@decodes(CanvasTrustedState)
 def decode_canvas_trusted_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasTrustedState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasTrustedState), ""
     try:
         if data[key := "status"] != "trusted":
             exactly(data[key], "trusted")
@@ -737,12 +677,10 @@ def encode_canvas_trusted_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasPendingTrustState, "CanvasPendingTrustState")
+@decodes(CanvasPendingTrustState)
 def decode_canvas_pending_trust_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasPendingTrustState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasPendingTrustState), ""
     try:
         if data[key := "status"] != "pending":
             exactly(data[key], "pending")
@@ -760,17 +698,15 @@ def encode_canvas_pending_trust_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasBlockedTrustState, "CanvasBlockedTrustState")
+@decodes(CanvasBlockedTrustState)
 def decode_canvas_blocked_trust_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasBlockedTrustState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasBlockedTrustState), ""
+    model.reason = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "status"] != "blocked":
             exactly(data[key], "blocked")
-        model.reason = None
         if unread and (value := data.get(key := "reason")) is not None:
             unread -= 1
             model.reason = value if type(value) is str else string(value)
@@ -790,12 +726,10 @@ def encode_canvas_blocked_trust_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasUnsupportedAvailabilityState, "CanvasUnsupportedAvailabilityState")
+@decodes(CanvasUnsupportedAvailabilityState)
 def decode_canvas_unsupported_availability_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasUnsupportedAvailabilityState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasUnsupportedAvailabilityState), ""
     try:
         if data[key := "status"] != "unsupported":
             exactly(data[key], "unsupported")
@@ -813,12 +747,10 @@ def encode_canvas_unsupported_availability_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasNotLoadedAvailabilityState, "CanvasNotLoadedAvailabilityState")
+@decodes(CanvasNotLoadedAvailabilityState)
 def decode_canvas_not_loaded_availability_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasNotLoadedAvailabilityState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasNotLoadedAvailabilityState), ""
     try:
         if data[key := "status"] != "notLoaded":
             exactly(data[key], "notLoaded")
@@ -836,12 +768,10 @@ def encode_canvas_not_loaded_availability_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasLoadingAvailabilityState, "CanvasLoadingAvailabilityState")
+@decodes(CanvasLoadingAvailabilityState)
 def decode_canvas_loading_availability_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasLoadingAvailabilityState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasLoadingAvailabilityState), ""
     try:
         if data[key := "status"] != "loading":
             exactly(data[key], "loading")
@@ -859,12 +789,10 @@ def encode_canvas_loading_availability_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasEmptyAvailabilityState, "CanvasEmptyAvailabilityState")
+@decodes(CanvasEmptyAvailabilityState)
 def decode_canvas_empty_availability_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasEmptyAvailabilityState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasEmptyAvailabilityState), ""
     try:
         if data[key := "status"] != "empty":
             exactly(data[key], "empty")
@@ -882,12 +810,10 @@ def encode_canvas_empty_availability_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasReadyAvailabilityState, "CanvasReadyAvailabilityState")
+@decodes(CanvasReadyAvailabilityState)
 def decode_canvas_ready_availability_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasReadyAvailabilityState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasReadyAvailabilityState), ""
     try:
         if data[key := "status"] != "ready":
             exactly(data[key], "ready")
@@ -909,12 +835,10 @@ def encode_canvas_ready_availability_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasFailedAvailabilityState, "CanvasFailedAvailabilityState")
+@decodes(CanvasFailedAvailabilityState)
 def decode_canvas_failed_availability_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasFailedAvailabilityState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasFailedAvailabilityState), ""
     try:
         if data[key := "status"] != "failed":
             exactly(data[key], "failed")
@@ -936,21 +860,18 @@ def encode_canvas_failed_availability_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasActionDeclarationInputSchema, "CanvasActionDeclarationInputSchema")
+@decodes(CanvasActionDeclarationInputSchema)
 def decode_canvas_action_declaration_input_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasActionDeclarationInputSchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasActionDeclarationInputSchema), ""
+    model.properties = model.required = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "object":
             exactly(data[key], "object")
-        model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
             model.properties = mapping(value, json_object)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
@@ -972,28 +893,23 @@ def encode_canvas_action_declaration_input_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasActionDeclaration, "CanvasActionDeclaration")
+@decodes(CanvasActionDeclaration)
 def decode_canvas_action_declaration(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasActionDeclaration)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasActionDeclaration), ""
+    model.title = model.description = model.input_schema = model.input_schema_ref = None
     unread = len(data) - 1
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.input_schema = None
         if unread and (value := data.get(key := "inputSchema")) is not None:
             unread -= 1
             model.input_schema = decode_canvas_action_declaration_input_schema(value)
-        model.input_schema_ref = None
         if unread and (value := data.get(key := "inputSchemaRef")) is not None:
             unread -= 1
             model.input_schema_ref = value if type(value) is str else string(value)
@@ -1021,21 +937,18 @@ def encode_canvas_action_declaration(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasTypeDeclarationOpenInputSchema, "CanvasTypeDeclarationOpenInputSchema")
+@decodes(CanvasTypeDeclarationOpenInputSchema)
 def decode_canvas_type_declaration_open_input_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasTypeDeclarationOpenInputSchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasTypeDeclarationOpenInputSchema), ""
+    model.properties = model.required = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "object":
             exactly(data[key], "object")
-        model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
             model.properties = mapping(value, json_object)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
@@ -1057,37 +970,31 @@ def encode_canvas_type_declaration_open_input_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasTypeDeclaration, "CanvasTypeDeclaration")
+@decodes(CanvasTypeDeclaration)
 def decode_canvas_type_declaration(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasTypeDeclaration)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasTypeDeclaration), ""
+    model.description = model.icon = model.open_input_schema = None
+    model.open_input_schema_ref = model.declared_actions = None
     unread = len(data) - 3
-    key = ""
     try:
         model.source = dispatch.decode_canvas_source(data[key := "source"])
-        value = data[key := "canvasType"]
-        model.canvas_type = value if type(value) is str else string(value)
+        model.canvas_type = string(data[key := "canvasType"])
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
             model.icon = for_common.decode_icon(value)
-        model.open_input_schema = None
         if unread and (value := data.get(key := "openInputSchema")) is not None:
             unread -= 1
             model.open_input_schema = decode_canvas_type_declaration_open_input_schema(
                 value
             )
-        model.open_input_schema_ref = None
         if unread and (value := data.get(key := "openInputSchemaRef")) is not None:
             unread -= 1
             model.open_input_schema_ref = value if type(value) is str else string(value)
-        model.declared_actions = None
         if unread and (value := data.get(key := "declaredActions")) is not None:
             unread -= 1
             model.declared_actions = array(value, decode_canvas_action_declaration)
@@ -1123,16 +1030,14 @@ def encode_canvas_type_declaration(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasSourcePresentation, "CanvasSourcePresentation")
+@decodes(CanvasSourcePresentation)
 def decode_canvas_source_presentation(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasSourcePresentation)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasSourcePresentation), ""
+    model.expires_at = None
     unread = len(data) - 1
-    key = ""
     try:
         model.url = v if type(v := data[key := "url"]) is str else string(v)
-        model.expires_at = None
         if unread and (value := data.get(key := "expiresAt")) is not None:
             unread -= 1
             model.expires_at = value if type(value) is str else string(value)
@@ -1152,13 +1057,12 @@ def encode_canvas_source_presentation(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasEntry, "CanvasEntry")
+@decodes(CanvasEntry)
 def decode_canvas_entry(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasEntry)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasEntry), ""
+    model.icon = model.meta = None
     unread = len(data) - 6
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.identity = decode_canvas_identity(data[key := "identity"])
@@ -1168,11 +1072,9 @@ def decode_canvas_entry(data: Any) -> Any:
             data[key := "availability"]
         )
         model.revision = v if type(v := data[key := "revision"]) is int else number(v)
-        model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
             model.icon = for_common.decode_icon(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1201,13 +1103,12 @@ def encode_canvas_entry(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasState, "CanvasState")
+@decodes(CanvasState)
 def decode_canvas_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasState), ""
+    model.icon = model.meta = None
     unread = len(data) - 6
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.identity = decode_canvas_identity(data[key := "identity"])
@@ -1217,11 +1118,9 @@ def decode_canvas_state(data: Any) -> Any:
             data[key := "availability"]
         )
         model.revision = v if type(v := data[key := "revision"]) is int else number(v)
-        model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
             model.icon = for_common.decode_icon(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1250,10 +1149,9 @@ def encode_canvas_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasCapabilities, "CanvasCapabilities")
+@decodes(CanvasCapabilities)
 def decode_canvas_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(CanvasCapabilities)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model

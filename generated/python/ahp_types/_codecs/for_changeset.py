@@ -33,8 +33,9 @@ from ..changeset import (
     InvokeChangesetOperationResult,
 )
 from . import dispatch, for_common
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .values import (
     Codec,
     array,
@@ -48,60 +49,45 @@ from .values import (
 )
 from .writing import each, listed, member, stand_in
 
-decode_changeset_operation_target_kind: Codec = member_of(
-    ChangesetOperationTargetKind, is_open=True
-)
-decodes(ChangesetOperationTargetKind, "ChangesetOperationTargetKind")(
-    decode_changeset_operation_target_kind
+decode_changeset_operation_target_kind: Codec = decodes(ChangesetOperationTargetKind)(
+    member_of(ChangesetOperationTargetKind, is_open=True)
 )
 
-decode_changeset_operation_target_resource_side: Codec = member_of(
-    ChangesetOperationTargetResourceSide, is_open=True
-)
-decodes(ChangesetOperationTargetResourceSide, "ChangesetOperationTargetResourceSide")(
-    decode_changeset_operation_target_resource_side
+decode_changeset_operation_target_resource_side: Codec = decodes(
+    ChangesetOperationTargetResourceSide
+)(member_of(ChangesetOperationTargetResourceSide, is_open=True))
+
+decode_changeset_operation_target_range_side: Codec = decodes(
+    ChangesetOperationTargetRangeSide
+)(member_of(ChangesetOperationTargetRangeSide, is_open=True))
+
+decode_changeset_status: Codec = decodes(ChangesetStatus)(
+    member_of(ChangesetStatus, is_open=True)
 )
 
-decode_changeset_operation_target_range_side: Codec = member_of(
-    ChangesetOperationTargetRangeSide, is_open=True
-)
-decodes(ChangesetOperationTargetRangeSide, "ChangesetOperationTargetRangeSide")(
-    decode_changeset_operation_target_range_side
+decode_changeset_file_status: Codec = decodes(ChangesetFileStatus)(
+    flags(ChangesetFileStatus)
 )
 
-decode_changeset_status: Codec = member_of(ChangesetStatus, is_open=True)
-decodes(ChangesetStatus, "ChangesetStatus")(decode_changeset_status)
-
-decode_changeset_file_status: Codec = flags(ChangesetFileStatus)
-decodes(ChangesetFileStatus, "ChangesetFileStatus")(decode_changeset_file_status)
-
-decode_changeset_operation_status: Codec = member_of(
-    ChangesetOperationStatus, is_open=True
-)
-decodes(ChangesetOperationStatus, "ChangesetOperationStatus")(
-    decode_changeset_operation_status
+decode_changeset_operation_status: Codec = decodes(ChangesetOperationStatus)(
+    member_of(ChangesetOperationStatus, is_open=True)
 )
 
-decode_changeset_operation_scope: Codec = member_of(
-    ChangesetOperationScope, is_open=True
-)
-decodes(ChangesetOperationScope, "ChangesetOperationScope")(
-    decode_changeset_operation_scope
+decode_changeset_operation_scope: Codec = decodes(ChangesetOperationScope)(
+    member_of(ChangesetOperationScope, is_open=True)
 )
 
 
-@decodes(ChangesetStatusChangedAction, "ChangesetStatusChangedAction")
+@decodes(ChangesetStatusChangedAction)
 def decode_changeset_status_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetStatusChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetStatusChangedAction), ""
+    model.error = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "changeset/statusChanged":
             exactly(data[key], "changeset/statusChanged")
         model.status = decode_changeset_status(data[key := "status"])
-        model.error = None
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = for_common.decode_error_info(value)
@@ -124,12 +110,10 @@ def encode_changeset_status_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetFileSetAction, "ChangesetFileSetAction")
+@decodes(ChangesetFileSetAction)
 def decode_changeset_file_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetFileSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetFileSetAction), ""
     try:
         if data[key := "type"] != "changeset/fileSet":
             exactly(data[key], "changeset/fileSet")
@@ -151,12 +135,10 @@ def encode_changeset_file_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetFileRemovedAction, "ChangesetFileRemovedAction")
+@decodes(ChangesetFileRemovedAction)
 def decode_changeset_file_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetFileRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetFileRemovedAction), ""
     try:
         if data[key := "type"] != "changeset/fileRemoved":
             exactly(data[key], "changeset/fileRemoved")
@@ -175,12 +157,10 @@ def encode_changeset_file_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetFilesReviewChangedAction, "ChangesetFilesReviewChangedAction")
+@decodes(ChangesetFilesReviewChangedAction)
 def decode_changeset_files_review_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetFilesReviewChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetFilesReviewChangedAction), ""
     try:
         if data[key := "type"] != "changeset/filesReviewChanged":
             exactly(data[key], "changeset/filesReviewChanged")
@@ -204,18 +184,16 @@ def encode_changeset_files_review_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetContentChangedAction, "ChangesetContentChangedAction")
+@decodes(ChangesetContentChangedAction)
 def decode_changeset_content_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetContentChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetContentChangedAction), ""
+    model.operations = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "changeset/contentChanged":
             exactly(data[key], "changeset/contentChanged")
         model.files = array(data[key := "files"], decode_changeset_file)
-        model.operations = None
         if unread and (value := data.get(key := "operations")) is not None:
             unread -= 1
             model.operations = array(value, decode_changeset_operation)
@@ -238,17 +216,15 @@ def encode_changeset_content_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetOperationsChangedAction, "ChangesetOperationsChangedAction")
+@decodes(ChangesetOperationsChangedAction)
 def decode_changeset_operations_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetOperationsChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetOperationsChangedAction), ""
+    model.operations = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "changeset/operationsChanged":
             exactly(data[key], "changeset/operationsChanged")
-        model.operations = None
         if unread and (value := data.get(key := "operations")) is not None:
             unread -= 1
             model.operations = array(value, decode_changeset_operation)
@@ -268,20 +244,17 @@ def encode_changeset_operations_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetOperationStatusChangedAction, "ChangesetOperationStatusChangedAction")
+@decodes(ChangesetOperationStatusChangedAction)
 def decode_changeset_operation_status_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetOperationStatusChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetOperationStatusChangedAction), ""
+    model.error = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "changeset/operationStatusChanged":
             exactly(data[key], "changeset/operationStatusChanged")
-        value = data[key := "operationId"]
-        model.operation_id = value if type(value) is str else string(value)
+        model.operation_id = string(data[key := "operationId"])
         model.status = decode_changeset_operation_status(data[key := "status"])
-        model.error = None
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = for_common.decode_error_info(value)
@@ -305,12 +278,10 @@ def encode_changeset_operation_status_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetClearedAction, "ChangesetClearedAction")
+@decodes(ChangesetClearedAction)
 def decode_changeset_cleared_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetClearedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetClearedAction), ""
     try:
         if data[key := "type"] != "changeset/cleared":
             exactly(data[key], "changeset/cleared")
@@ -328,22 +299,19 @@ def encode_changeset_cleared_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetOperationTargetResource, "ChangesetOperationTargetResource")
+@decodes(ChangesetOperationTargetResource)
 def decode_changeset_operation_target_resource(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetOperationTargetResource)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetOperationTargetResource), ""
+    model.side = model.nonce = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "resource":
             exactly(data[key], "resource")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        model.side = None
         if unread and (value := data.get(key := "side")) is not None:
             unread -= 1
             model.side = decode_changeset_operation_target_resource_side(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
@@ -365,23 +333,20 @@ def encode_changeset_operation_target_resource(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetOperationTargetRange, "ChangesetOperationTargetRange")
+@decodes(ChangesetOperationTargetRange)
 def decode_changeset_operation_target_range(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetOperationTargetRange)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetOperationTargetRange), ""
+    model.side = model.nonce = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "kind"] != "range":
             exactly(data[key], "range")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.range = for_common.decode_text_range(data[key := "range"])
-        model.side = None
         if unread and (value := data.get(key := "side")) is not None:
             unread -= 1
             model.side = decode_changeset_operation_target_range_side(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
@@ -407,22 +372,18 @@ def encode_changeset_operation_target_range(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InvokeChangesetOperationParams, "InvokeChangesetOperationParams")
+@decodes(InvokeChangesetOperationParams)
 def decode_invoke_changeset_operation_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InvokeChangesetOperationParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InvokeChangesetOperationParams), ""
+    model.meta = model.target = None
     unread = len(data) - 2
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "operationId"]
-        model.operation_id = value if type(value) is str else string(value)
-        model.meta = None
+        model.operation_id = string(data[key := "operationId"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.target = None
         if unread and (value := data.get(key := "target")) is not None:
             unread -= 1
             model.target = dispatch.decode_changeset_operation_target(value)
@@ -444,16 +405,14 @@ def encode_invoke_changeset_operation_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetOperationFollowUp, "ChangesetOperationFollowUp")
+@decodes(ChangesetOperationFollowUp)
 def decode_changeset_operation_follow_up(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetOperationFollowUp)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetOperationFollowUp), ""
+    model.external = None
     unread = len(data) - 1
-    key = ""
     try:
         model.content = for_common.decode_content_ref(data[key := "content"])
-        model.external = None
         if unread and (value := data.get(key := "external")) is not None:
             unread -= 1
             model.external = value if type(value) is bool else boolean(value)
@@ -473,15 +432,13 @@ def encode_changeset_operation_follow_up(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InvokeChangesetOperationResult, "InvokeChangesetOperationResult")
+@decodes(InvokeChangesetOperationResult)
 def decode_invoke_changeset_operation_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InvokeChangesetOperationResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InvokeChangesetOperationResult), ""
+    model.message = model.follow_up = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.message = None
         if unread and (value := data.get(key := "message")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -489,7 +446,6 @@ def decode_invoke_changeset_operation_result(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_string_or_markdown(value)
             model.message = value
-        model.follow_up = None
         if unread and (value := data.get(key := "followUp")) is not None:
             unread -= 1
             model.follow_up = decode_changeset_operation_follow_up(value)
@@ -511,24 +467,19 @@ def encode_invoke_changeset_operation_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Changeset, "Changeset")
+@decodes(Changeset)
 def decode_changeset(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Changeset)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Changeset), ""
+    model.description = model.capabilities = None
     unread = len(data) - 3
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
-        value = data[key := "uriTemplate"]
-        model.uri_template = value if type(value) is str else string(value)
-        value = data[key := "changeKind"]
-        model.change_kind = value if type(value) is str else string(value)
-        model.description = None
+        model.uri_template = string(data[key := "uriTemplate"])
+        model.change_kind = string(data[key := "changeKind"])
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.capabilities = None
         if unread and (value := data.get(key := "capabilities")) is not None:
             unread -= 1
             model.capabilities = decode_changeset_capabilities(value)
@@ -554,15 +505,13 @@ def encode_changeset(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetCapabilities, "ChangesetCapabilities")
+@decodes(ChangesetCapabilities)
 def decode_changeset_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetCapabilities), ""
+    model.review = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.review = None
         if unread and (value := data.get(key := "review")) is not None:
             unread -= 1
             model.review = value if type(value) is dict else json_object(value)
@@ -582,21 +531,18 @@ def encode_changeset_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetState, "ChangesetState")
+@decodes(ChangesetState)
 def decode_changeset_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetState), ""
+    model.error = model.operations = None
     unread = len(data) - 2
-    key = ""
     try:
         model.status = decode_changeset_status(data[key := "status"])
         model.files = array(data[key := "files"], decode_changeset_file)
-        model.error = None
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = for_common.decode_error_info(value)
-        model.operations = None
         if unread and (value := data.get(key := "operations")) is not None:
             unread -= 1
             model.operations = array(value, decode_changeset_operation)
@@ -621,29 +567,24 @@ def encode_changeset_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetFile, "ChangesetFile")
+@decodes(ChangesetFile)
 def decode_changeset_file(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetFile)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetFile), ""
+    model.reviewed = model.meta = model.nonce = model.status = None
     unread = len(data) - 2
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.edit = for_common.decode_file_edit(data[key := "edit"])
-        model.reviewed = None
         if unread and (value := data.get(key := "reviewed")) is not None:
             unread -= 1
             model.reviewed = value if type(value) is bool else boolean(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
-        model.status = None
         if unread and (value := data.get(key := "status")) is not None:
             unread -= 1
             model.status = decode_changeset_file_status(value)
@@ -672,23 +613,21 @@ def encode_changeset_file(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesetOperation, "ChangesetOperation")
+@decodes(ChangesetOperation)
 def decode_changeset_operation(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesetOperation)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesetOperation), ""
+    model.description = model.confirmation = model.icon = model.group = None
+    model.error = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.scopes = array(data[key := "scopes"], decode_changeset_operation_scope)
         model.status = decode_changeset_operation_status(data[key := "status"])
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.confirmation = None
         if unread and (value := data.get(key := "confirmation")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -696,15 +635,12 @@ def decode_changeset_operation(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_string_or_markdown(value)
             model.confirmation = value
-        model.icon = None
         if unread and (value := data.get(key := "icon")) is not None:
             unread -= 1
             model.icon = value if type(value) is str else string(value)
-        model.group = None
         if unread and (value := data.get(key := "group")) is not None:
             unread -= 1
             model.group = value if type(value) is str else string(value)
-        model.error = None
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = for_common.decode_error_info(value)

@@ -162,8 +162,9 @@ from . import (
     for_root,
     for_session,
 )
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .unions import tagged_array
 from .values import (
     Codec,
@@ -181,101 +182,89 @@ from .values import (
 )
 from .writing import each, listed, member, members, stand_in, verified
 
-decode_background_work_kind: Codec = member_of(BackgroundWorkKind, is_open=True)
-decodes(BackgroundWorkKind, "BackgroundWorkKind")(decode_background_work_kind)
-
-decode_chat_source_kind: Codec = member_of(ChatSourceKind, is_open=True)
-decodes(ChatSourceKind, "ChatSourceKind")(decode_chat_source_kind)
-
-decode_chat_move_destination_kind: Codec = member_of(
-    ChatMoveDestinationKind, is_open=True
-)
-decodes(ChatMoveDestinationKind, "ChatMoveDestinationKind")(
-    decode_chat_move_destination_kind
+decode_background_work_kind: Codec = decodes(BackgroundWorkKind)(
+    member_of(BackgroundWorkKind, is_open=True)
 )
 
-decode_chat_input_response_kind: Codec = member_of(ChatInputResponseKind, is_open=False)
-decodes(ChatInputResponseKind, "ChatInputResponseKind")(decode_chat_input_response_kind)
-
-decode_chat_input_question_kind: Codec = member_of(ChatInputQuestionKind, is_open=True)
-decodes(ChatInputQuestionKind, "ChatInputQuestionKind")(decode_chat_input_question_kind)
-
-decode_chat_input_answer_value_kind: Codec = member_of(
-    ChatInputAnswerValueKind, is_open=True
-)
-decodes(ChatInputAnswerValueKind, "ChatInputAnswerValueKind")(
-    decode_chat_input_answer_value_kind
+decode_chat_source_kind: Codec = decodes(ChatSourceKind)(
+    member_of(ChatSourceKind, is_open=True)
 )
 
-decode_chat_input_answer_state: Codec = member_of(ChatInputAnswerState, is_open=False)
-decodes(ChatInputAnswerState, "ChatInputAnswerState")(decode_chat_input_answer_state)
-
-decode_message_kind: Codec = member_of(MessageKind, is_open=True)
-decodes(MessageKind, "MessageKind")(decode_message_kind)
-
-decode_message_attachment_kind: Codec = member_of(MessageAttachmentKind, is_open=True)
-decodes(MessageAttachmentKind, "MessageAttachmentKind")(decode_message_attachment_kind)
-
-decode_chat_origin_kind: Codec = member_of(ChatOriginKind, is_open=True)
-decodes(ChatOriginKind, "ChatOriginKind")(decode_chat_origin_kind)
-
-decode_chat_interactivity: Codec = member_of(ChatInteractivity, is_open=False)
-decodes(ChatInteractivity, "ChatInteractivity")(decode_chat_interactivity)
-
-decode_pending_message_kind: Codec = member_of(PendingMessageKind, is_open=False)
-decodes(PendingMessageKind, "PendingMessageKind")(decode_pending_message_kind)
-
-decode_turn_state: Codec = member_of(TurnState, is_open=False)
-decodes(TurnState, "TurnState")(decode_turn_state)
-
-decode_response_part_kind: Codec = member_of(ResponsePartKind, is_open=True)
-decodes(ResponsePartKind, "ResponsePartKind")(decode_response_part_kind)
-
-decode_tool_call_status: Codec = member_of(ToolCallStatus, is_open=True)
-decodes(ToolCallStatus, "ToolCallStatus")(decode_tool_call_status)
-
-decode_tool_call_confirmation_reason: Codec = member_of(
-    ToolCallConfirmationReason, is_open=True
-)
-decodes(ToolCallConfirmationReason, "ToolCallConfirmationReason")(
-    decode_tool_call_confirmation_reason
+decode_chat_move_destination_kind: Codec = decodes(ChatMoveDestinationKind)(
+    member_of(ChatMoveDestinationKind, is_open=True)
 )
 
-decode_tool_call_cancellation_reason: Codec = member_of(
-    ToolCallCancellationReason, is_open=False
-)
-decodes(ToolCallCancellationReason, "ToolCallCancellationReason")(
-    decode_tool_call_cancellation_reason
+decode_chat_input_response_kind: Codec = decodes(ChatInputResponseKind)(
+    member_of(ChatInputResponseKind, is_open=False)
 )
 
-decode_tool_call_risk_assessment_kind: Codec = member_of(
-    ToolCallRiskAssessmentKind, is_open=True
-)
-decodes(ToolCallRiskAssessmentKind, "ToolCallRiskAssessmentKind")(
-    decode_tool_call_risk_assessment_kind
+decode_chat_input_question_kind: Codec = decodes(ChatInputQuestionKind)(
+    member_of(ChatInputQuestionKind, is_open=True)
 )
 
-decode_tool_call_risk_assessment_status: Codec = member_of(
-    ToolCallRiskAssessmentStatus, is_open=True
-)
-decodes(ToolCallRiskAssessmentStatus, "ToolCallRiskAssessmentStatus")(
-    decode_tool_call_risk_assessment_status
+decode_chat_input_answer_value_kind: Codec = decodes(ChatInputAnswerValueKind)(
+    member_of(ChatInputAnswerValueKind, is_open=True)
 )
 
-decode_confirmation_option_kind: Codec = member_of(ConfirmationOptionKind, is_open=True)
-decodes(ConfirmationOptionKind, "ConfirmationOptionKind")(
-    decode_confirmation_option_kind
+decode_chat_input_answer_state: Codec = decodes(ChatInputAnswerState)(
+    member_of(ChatInputAnswerState, is_open=False)
 )
 
-decode_tool_call_contributor_kind: Codec = member_of(
-    ToolCallContributorKind, is_open=True
-)
-decodes(ToolCallContributorKind, "ToolCallContributorKind")(
-    decode_tool_call_contributor_kind
+decode_message_kind: Codec = decodes(MessageKind)(member_of(MessageKind, is_open=True))
+
+decode_message_attachment_kind: Codec = decodes(MessageAttachmentKind)(
+    member_of(MessageAttachmentKind, is_open=True)
 )
 
-decode_tool_result_content_type: Codec = member_of(ToolResultContentType, is_open=True)
-decodes(ToolResultContentType, "ToolResultContentType")(decode_tool_result_content_type)
+decode_chat_origin_kind: Codec = decodes(ChatOriginKind)(
+    member_of(ChatOriginKind, is_open=True)
+)
+
+decode_chat_interactivity: Codec = decodes(ChatInteractivity)(
+    member_of(ChatInteractivity, is_open=False)
+)
+
+decode_pending_message_kind: Codec = decodes(PendingMessageKind)(
+    member_of(PendingMessageKind, is_open=False)
+)
+
+decode_turn_state: Codec = decodes(TurnState)(member_of(TurnState, is_open=False))
+
+decode_response_part_kind: Codec = decodes(ResponsePartKind)(
+    member_of(ResponsePartKind, is_open=True)
+)
+
+decode_tool_call_status: Codec = decodes(ToolCallStatus)(
+    member_of(ToolCallStatus, is_open=True)
+)
+
+decode_tool_call_confirmation_reason: Codec = decodes(ToolCallConfirmationReason)(
+    member_of(ToolCallConfirmationReason, is_open=True)
+)
+
+decode_tool_call_cancellation_reason: Codec = decodes(ToolCallCancellationReason)(
+    member_of(ToolCallCancellationReason, is_open=False)
+)
+
+decode_tool_call_risk_assessment_kind: Codec = decodes(ToolCallRiskAssessmentKind)(
+    member_of(ToolCallRiskAssessmentKind, is_open=True)
+)
+
+decode_tool_call_risk_assessment_status: Codec = decodes(ToolCallRiskAssessmentStatus)(
+    member_of(ToolCallRiskAssessmentStatus, is_open=True)
+)
+
+decode_confirmation_option_kind: Codec = decodes(ConfirmationOptionKind)(
+    member_of(ConfirmationOptionKind, is_open=True)
+)
+
+decode_tool_call_contributor_kind: Codec = decodes(ToolCallContributorKind)(
+    member_of(ToolCallContributorKind, is_open=True)
+)
+
+decode_tool_result_content_type: Codec = decodes(ToolResultContentType)(
+    member_of(ToolResultContentType, is_open=True)
+)
 
 
 @decodes(ChatToolCallReadyActionEdits, "ChatToolCallReadyActionEdits")
@@ -288,25 +277,21 @@ def decode_tool_call_pending_confirmation_state_edits(data: Any) -> Any:
     return for_common.decode_file_edit_collection(data)
 
 
-@decodes(ChatTurnStartedAction, "ChatTurnStartedAction")
+@decodes(ChatTurnStartedAction)
 def decode_chat_turn_started_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatTurnStartedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatTurnStartedAction), ""
+    model.meta = model.queued_message_id = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/turnStarted":
             exactly(data[key], "chat/turnStarted")
-        value = data[key := "startedAt"]
-        model.started_at = value if type(value) is str else string(value)
+        model.started_at = string(data[key := "startedAt"])
         model.message = decode_message(data[key := "message"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.queued_message_id = None
         if unread and (value := data.get(key := "queuedMessageId")) is not None:
             unread -= 1
             model.queued_message_id = value if type(value) is str else string(value)
@@ -333,19 +318,17 @@ def encode_chat_turn_started_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatResponsePartAction, "ChatResponsePartAction")
+@decodes(ChatResponsePartAction)
 def decode_chat_response_part_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatResponsePartAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatResponsePartAction), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/responsePart":
             exactly(data[key], "chat/responsePart")
         model.part = dispatch.decode_response_part(data[key := "part"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -369,20 +352,18 @@ def encode_chat_response_part_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatDeltaAction, "ChatDeltaAction")
+@decodes(ChatDeltaAction)
 def decode_chat_delta_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatDeltaAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatDeltaAction), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/delta":
             exactly(data[key], "chat/delta")
         model.part_id = v if type(v := data[key := "partId"]) is str else string(v)
         model.content = v if type(v := data[key := "content"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -407,28 +388,24 @@ def encode_chat_delta_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatReasoningAction, "ChatReasoningAction")
+@decodes(ChatReasoningAction)
 def decode_chat_reasoning_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatReasoningAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatReasoningAction), ""
+    model.meta = model.started_at = model.duration = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/reasoning":
             exactly(data[key], "chat/reasoning")
         model.part_id = v if type(v := data[key := "partId"]) is str else string(v)
         model.content = v if type(v := data[key := "content"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.started_at = None
         if unread and (value := data.get(key := "startedAt")) is not None:
             unread -= 1
             model.started_at = value if type(value) is str else string(value)
-        model.duration = None
         if unread and (value := data.get(key := "duration")) is not None:
             unread -= 1
             model.duration = value if type(value) is int else integer(value)
@@ -457,19 +434,17 @@ def encode_chat_reasoning_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatUsageAction, "ChatUsageAction")
+@decodes(ChatUsageAction)
 def decode_chat_usage_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatUsageAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatUsageAction), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         if data[key := "type"] != "chat/usage":
             exactly(data[key], "chat/usage")
         model.usage = for_common.decode_usage_info(data[key := "usage"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -493,19 +468,17 @@ def encode_chat_usage_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatTurnCompleteAction, "ChatTurnCompleteAction")
+@decodes(ChatTurnCompleteAction)
 def decode_chat_turn_complete_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatTurnCompleteAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatTurnCompleteAction), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.duration = v if type(v := data[key := "duration"]) is int else number(v)
         if data[key := "type"] != "chat/turnComplete":
             exactly(data[key], "chat/turnComplete")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -529,19 +502,17 @@ def encode_chat_turn_complete_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatTurnCancelledAction, "ChatTurnCancelledAction")
+@decodes(ChatTurnCancelledAction)
 def decode_chat_turn_cancelled_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatTurnCancelledAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatTurnCancelledAction), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.duration = v if type(v := data[key := "duration"]) is int else number(v)
         if data[key := "type"] != "chat/turnCancelled":
             exactly(data[key], "chat/turnCancelled")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -565,20 +536,18 @@ def encode_chat_turn_cancelled_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatErrorAction, "ChatErrorAction")
+@decodes(ChatErrorAction)
 def decode_chat_error_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatErrorAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatErrorAction), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
         model.duration = v if type(v := data[key := "duration"]) is int else number(v)
         if data[key := "type"] != "chat/error":
             exactly(data[key], "chat/error")
         model.part = decode_error_response_part(data[key := "part"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -603,12 +572,10 @@ def encode_chat_error_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatTurnResumeAction, "ChatTurnResumeAction")
+@decodes(ChatTurnResumeAction)
 def decode_chat_turn_resume_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatTurnResumeAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatTurnResumeAction), ""
     try:
         if data[key := "type"] != "chat/turnResume":
             exactly(data[key], "chat/turnResume")
@@ -627,17 +594,15 @@ def encode_chat_turn_resume_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatActivityChangedAction, "ChatActivityChangedAction")
+@decodes(ChatActivityChangedAction)
 def decode_chat_activity_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatActivityChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatActivityChangedAction), ""
+    model.activity = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "chat/activityChanged":
             exactly(data[key], "chat/activityChanged")
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
@@ -657,12 +622,10 @@ def encode_chat_activity_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatWorkingDirectorySetAction, "ChatWorkingDirectorySetAction")
+@decodes(ChatWorkingDirectorySetAction)
 def decode_chat_working_directory_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatWorkingDirectorySetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatWorkingDirectorySetAction), ""
     try:
         if data[key := "type"] != "chat/workingDirectorySet":
             exactly(data[key], "chat/workingDirectorySet")
@@ -684,12 +647,10 @@ def encode_chat_working_directory_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatWorkingDirectoryRemovedAction, "ChatWorkingDirectoryRemovedAction")
+@decodes(ChatWorkingDirectoryRemovedAction)
 def decode_chat_working_directory_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatWorkingDirectoryRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatWorkingDirectoryRemovedAction), ""
     try:
         if data[key := "type"] != "chat/workingDirectoryRemoved":
             exactly(data[key], "chat/workingDirectoryRemoved")
@@ -711,17 +672,15 @@ def encode_chat_working_directory_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatTruncatedAction, "ChatTruncatedAction")
+@decodes(ChatTruncatedAction)
 def decode_chat_truncated_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatTruncatedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatTruncatedAction), ""
+    model.turn_id = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "chat/truncated":
             exactly(data[key], "chat/truncated")
-        model.turn_id = None
         if unread and (value := data.get(key := "turnId")) is not None:
             unread -= 1
             model.turn_id = value if type(value) is str else string(value)
@@ -741,18 +700,16 @@ def encode_chat_truncated_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatTurnsLoadedAction, "ChatTurnsLoadedAction")
+@decodes(ChatTurnsLoadedAction)
 def decode_chat_turns_loaded_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatTurnsLoadedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatTurnsLoadedAction), ""
+    model.turns_next_cursor = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "chat/turnsLoaded":
             exactly(data[key], "chat/turnsLoaded")
         model.turns = array(data[key := "turns"], decode_turn)
-        model.turns_next_cursor = None
         if unread and (value := data.get(key := "turnsNextCursor")) is not None:
             unread -= 1
             model.turns_next_cursor = value if type(value) is str else string(value)
@@ -775,12 +732,10 @@ def encode_chat_turns_loaded_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatPendingMessageSetAction, "ChatPendingMessageSetAction")
+@decodes(ChatPendingMessageSetAction)
 def decode_chat_pending_message_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatPendingMessageSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatPendingMessageSetAction), ""
     try:
         if data[key := "type"] != "chat/pendingMessageSet":
             exactly(data[key], "chat/pendingMessageSet")
@@ -806,12 +761,10 @@ def encode_chat_pending_message_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatPendingMessageRemovedAction, "ChatPendingMessageRemovedAction")
+@decodes(ChatPendingMessageRemovedAction)
 def decode_chat_pending_message_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatPendingMessageRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatPendingMessageRemovedAction), ""
     try:
         if data[key := "type"] != "chat/pendingMessageRemoved":
             exactly(data[key], "chat/pendingMessageRemoved")
@@ -835,12 +788,10 @@ def encode_chat_pending_message_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatQueuedMessagesReorderedAction, "ChatQueuedMessagesReorderedAction")
+@decodes(ChatQueuedMessagesReorderedAction)
 def decode_chat_queued_messages_reordered_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatQueuedMessagesReorderedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatQueuedMessagesReorderedAction), ""
     try:
         if data[key := "type"] != "chat/queuedMessagesReordered":
             exactly(data[key], "chat/queuedMessagesReordered")
@@ -862,17 +813,15 @@ def encode_chat_queued_messages_reordered_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatDraftChangedAction, "ChatDraftChangedAction")
+@decodes(ChatDraftChangedAction)
 def decode_chat_draft_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatDraftChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatDraftChangedAction), ""
+    model.draft = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "chat/draftChanged":
             exactly(data[key], "chat/draftChanged")
-        model.draft = None
         if unread and (value := data.get(key := "draft")) is not None:
             unread -= 1
             model.draft = decode_message(value)
@@ -892,12 +841,10 @@ def encode_chat_draft_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputRequestedAction, "ChatInputRequestedAction")
+@decodes(ChatInputRequestedAction)
 def decode_chat_input_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputRequestedAction), ""
     try:
         if data[key := "type"] != "chat/inputRequested":
             exactly(data[key], "chat/inputRequested")
@@ -919,21 +866,17 @@ def encode_chat_input_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputAnswerChangedAction, "ChatInputAnswerChangedAction")
+@decodes(ChatInputAnswerChangedAction)
 def decode_chat_input_answer_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputAnswerChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputAnswerChangedAction), ""
+    model.answer = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "chat/inputAnswerChanged":
             exactly(data[key], "chat/inputAnswerChanged")
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
-        value = data[key := "questionId"]
-        model.question_id = value if type(value) is str else string(value)
-        model.answer = None
+        model.request_id = string(data[key := "requestId"])
+        model.question_id = string(data[key := "questionId"])
         if unread and (value := data.get(key := "answer")) is not None:
             unread -= 1
             model.answer = dispatch.decode_chat_input_answer(value)
@@ -957,20 +900,17 @@ def encode_chat_input_answer_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputCompletedAction, "ChatInputCompletedAction")
+@decodes(ChatInputCompletedAction)
 def decode_chat_input_completed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputCompletedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputCompletedAction), ""
+    model.answers = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "chat/inputCompleted":
             exactly(data[key], "chat/inputCompleted")
-        value = data[key := "requestId"]
-        model.request_id = value if type(value) is str else string(value)
+        model.request_id = string(data[key := "requestId"])
         model.response = decode_chat_input_response_kind(data[key := "response"])
-        model.answers = None
         if unread and (value := data.get(key := "answers")) is not None:
             unread -= 1
             model.answers = mapping(value, dispatch.decode_chat_input_answer)
@@ -996,26 +936,22 @@ def encode_chat_input_completed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(BackgroundShellWork, "BackgroundShellWork")
+@decodes(BackgroundShellWork)
 def decode_background_shell_work(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(BackgroundShellWork)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(BackgroundShellWork), ""
+    model.meta = model.terminal = None
     unread = len(data) - 5
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.label = v if type(v := data[key := "label"]) is str else string(v)
-        value = data[key := "startedAt"]
-        model.started_at = value if type(value) is str else string(value)
+        model.started_at = string(data[key := "startedAt"])
         if data[key := "kind"] != "shell":
             exactly(data[key], "shell")
         model.command = v if type(v := data[key := "command"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.terminal = None
         if unread and (value := data.get(key := "terminal")) is not None:
             unread -= 1
             model.terminal = value if type(value) is str else string(value)
@@ -1043,22 +979,19 @@ def encode_background_shell_work(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(BackgroundSubagentWork, "BackgroundSubagentWork")
+@decodes(BackgroundSubagentWork)
 def decode_background_subagent_work(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(BackgroundSubagentWork)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(BackgroundSubagentWork), ""
+    model.meta = None
     unread = len(data) - 5
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.label = v if type(v := data[key := "label"]) is str else string(v)
-        value = data[key := "startedAt"]
-        model.started_at = value if type(value) is str else string(value)
+        model.started_at = string(data[key := "startedAt"])
         if data[key := "kind"] != "subagent":
             exactly(data[key], "subagent")
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1084,12 +1017,10 @@ def encode_background_subagent_work(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ForkChatSource, "ForkChatSource")
+@decodes(ForkChatSource)
 def decode_fork_chat_source(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ForkChatSource)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ForkChatSource), ""
     try:
         if data[key := "kind"] != "fork":
             exactly(data[key], "fork")
@@ -1109,19 +1040,17 @@ def encode_fork_chat_source(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SideChatSource, "SideChatSource")
+@decodes(SideChatSource)
 def decode_side_chat_source(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SideChatSource)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SideChatSource), ""
+    model.selection = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "kind"] != "sideChat":
             exactly(data[key], "sideChat")
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        model.selection = None
         if unread and (value := data.get(key := "selection")) is not None:
             unread -= 1
             model.selection = decode_side_chat_selection(value)
@@ -1145,37 +1074,31 @@ def encode_side_chat_source(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateChatParams, "CreateChatParams")
+@decodes(CreateChatParams)
 def decode_create_chat_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateChatParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateChatParams), ""
+    model.meta = model.initial_message = model.source = model.working_directories = None
+    model.title = model.provider = None
     unread = len(data) - 2
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.initial_message = None
         if unread and (value := data.get(key := "initialMessage")) is not None:
             unread -= 1
             model.initial_message = decode_message(value)
-        model.source = None
         if unread and (value := data.get(key := "source")) is not None:
             unread -= 1
             model.source = dispatch.decode_chat_source(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
@@ -1205,16 +1128,14 @@ def encode_create_chat_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(DisposeChatParams, "DisposeChatParams")
+@decodes(DisposeChatParams)
 def decode_dispose_chat_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(DisposeChatParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(DisposeChatParams), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1234,18 +1155,16 @@ def encode_dispose_chat_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatMoveToSessionDestination, "ChatMoveToSessionDestination")
+@decodes(ChatMoveToSessionDestination)
 def decode_chat_move_to_session_destination(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatMoveToSessionDestination)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatMoveToSessionDestination), ""
+    model.after = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "session":
             exactly(data[key], "session")
         model.session = v if type(v := data[key := "session"]) is str else string(v)
-        model.after = None
         if unread and (value := data.get(key := "after")) is not None:
             unread -= 1
             model.after = value if type(value) is str else string(value)
@@ -1265,12 +1184,10 @@ def encode_chat_move_to_session_destination(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatMoveToNewSessionDestination, "ChatMoveToNewSessionDestination")
+@decodes(ChatMoveToNewSessionDestination)
 def decode_chat_move_to_new_session_destination(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatMoveToNewSessionDestination)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatMoveToNewSessionDestination), ""
     try:
         if data[key := "kind"] != "newSession":
             exactly(data[key], "newSession")
@@ -1288,19 +1205,17 @@ def encode_chat_move_to_new_session_destination(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MoveChatParams, "MoveChatParams")
+@decodes(MoveChatParams)
 def decode_move_chat_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MoveChatParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MoveChatParams), ""
+    model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.destination = dispatch.decode_chat_move_destination(
             data[key := "destination"]
         )
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1323,12 +1238,10 @@ def encode_move_chat_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MoveChatResult, "MoveChatResult")
+@decodes(MoveChatResult)
 def decode_move_chat_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MoveChatResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MoveChatResult), ""
     try:
         model.session = v if type(v := data[key := "session"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -1345,28 +1258,23 @@ def encode_move_chat_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputRequest, "ChatInputRequest")
+@decodes(ChatInputRequest)
 def decode_chat_input_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputRequest)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputRequest), ""
+    model.message = model.url = model.questions = model.answers = None
     unread = len(data) - 1
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
-        model.message = None
         if unread and (value := data.get(key := "message")) is not None:
             unread -= 1
             model.message = value if type(value) is str else string(value)
-        model.url = None
         if unread and (value := data.get(key := "url")) is not None:
             unread -= 1
             model.url = value if type(value) is str else string(value)
-        model.questions = None
         if unread and (value := data.get(key := "questions")) is not None:
             unread -= 1
             model.questions = tagged_array(value, dispatch.decode_chat_input_question)
-        model.answers = None
         if unread and (value := data.get(key := "answers")) is not None:
             unread -= 1
             model.answers = mapping(value, dispatch.decode_chat_input_answer)
@@ -1394,21 +1302,18 @@ def encode_chat_input_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputOption, "ChatInputOption")
+@decodes(ChatInputOption)
 def decode_chat_input_option(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputOption)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputOption), ""
+    model.description = model.recommended = None
     unread = len(data) - 2
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.label = v if type(v := data[key := "label"]) is str else string(v)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.recommended = None
         if unread and (value := data.get(key := "recommended")) is not None:
             unread -= 1
             model.recommended = value if type(value) is bool else boolean(value)
@@ -1430,39 +1335,33 @@ def encode_chat_input_option(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputTextQuestion, "ChatInputTextQuestion")
+@decodes(ChatInputTextQuestion)
 def decode_chat_input_text_question(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputTextQuestion)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputTextQuestion), ""
+    model.title = model.required = model.format = model.min = model.max = None
+    model.default_value = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "text":
             exactly(data[key], "text")
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = value if type(value) is bool else boolean(value)
-        model.format = None
         if unread and (value := data.get(key := "format")) is not None:
             unread -= 1
             model.format = value if type(value) is str else string(value)
-        model.min = None
         if unread and (value := data.get(key := "min")) is not None:
             unread -= 1
             model.min = value if type(value) is int else number(value)
-        model.max = None
         if unread and (value := data.get(key := "max")) is not None:
             unread -= 1
             model.max = value if type(value) is int else number(value)
-        model.default_value = None
         if unread and (value := data.get(key := "defaultValue")) is not None:
             unread -= 1
             model.default_value = value if type(value) is str else string(value)
@@ -1492,36 +1391,30 @@ def encode_chat_input_text_question(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputNumberQuestion, "ChatInputNumberQuestion")
+@decodes(ChatInputNumberQuestion)
 def decode_chat_input_number_question(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputNumberQuestion)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputNumberQuestion), ""
+    model.title = model.required = model.min = model.max = model.default_value = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
         model.kind = some_of(
             data[key := "kind"], decode_chat_input_question_kind, ("number", "integer")
         )
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = value if type(value) is bool else boolean(value)
-        model.min = None
         if unread and (value := data.get(key := "min")) is not None:
             unread -= 1
             model.min = value if type(value) is int else number(value)
-        model.max = None
         if unread and (value := data.get(key := "max")) is not None:
             unread -= 1
             model.max = value if type(value) is int else number(value)
-        model.default_value = None
         if unread and (value := data.get(key := "defaultValue")) is not None:
             unread -= 1
             model.default_value = value if type(value) is int else number(value)
@@ -1553,27 +1446,23 @@ def encode_chat_input_number_question(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputBooleanQuestion, "ChatInputBooleanQuestion")
+@decodes(ChatInputBooleanQuestion)
 def decode_chat_input_boolean_question(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputBooleanQuestion)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputBooleanQuestion), ""
+    model.title = model.required = model.default_value = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "boolean":
             exactly(data[key], "boolean")
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = value if type(value) is bool else boolean(value)
-        model.default_value = None
         if unread and (value := data.get(key := "defaultValue")) is not None:
             unread -= 1
             model.default_value = value if type(value) is bool else boolean(value)
@@ -1597,33 +1486,27 @@ def encode_chat_input_boolean_question(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputSingleSelectQuestion, "ChatInputSingleSelectQuestion")
+@decodes(ChatInputSingleSelectQuestion)
 def decode_chat_input_single_select_question(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputSingleSelectQuestion)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputSingleSelectQuestion), ""
+    model.title = model.required = model.allow_freeform_input = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "single-select":
             exactly(data[key], "single-select")
         model.options = array(data[key := "options"], decode_chat_input_option)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = value if type(value) is bool else boolean(value)
-        model.allow_freeform_input = None
         if unread and (value := data.get(key := "allowFreeformInput")) is not None:
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.allow_freeform_input = value
+            model.allow_freeform_input = boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -1649,38 +1532,31 @@ def encode_chat_input_single_select_question(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputMultiSelectQuestion, "ChatInputMultiSelectQuestion")
+@decodes(ChatInputMultiSelectQuestion)
 def decode_chat_input_multi_select_question(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputMultiSelectQuestion)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputMultiSelectQuestion), ""
+    model.title = model.required = model.allow_freeform_input = model.min = None
+    model.max = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
         if data[key := "kind"] != "multi-select":
             exactly(data[key], "multi-select")
         model.options = array(data[key := "options"], decode_chat_input_option)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = value if type(value) is bool else boolean(value)
-        model.allow_freeform_input = None
         if unread and (value := data.get(key := "allowFreeformInput")) is not None:
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.allow_freeform_input = value
-        model.min = None
+            model.allow_freeform_input = boolean(value)
         if unread and (value := data.get(key := "min")) is not None:
             unread -= 1
             model.min = value if type(value) is int else number(value)
-        model.max = None
         if unread and (value := data.get(key := "max")) is not None:
             unread -= 1
             model.max = value if type(value) is int else number(value)
@@ -1713,12 +1589,10 @@ def encode_chat_input_multi_select_question(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputTextAnswerValue, "ChatInputTextAnswerValue")
+@decodes(ChatInputTextAnswerValue)
 def decode_chat_input_text_answer_value(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputTextAnswerValue)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputTextAnswerValue), ""
     try:
         if data[key := "kind"] != "text":
             exactly(data[key], "text")
@@ -1737,12 +1611,10 @@ def encode_chat_input_text_answer_value(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputNumberAnswerValue, "ChatInputNumberAnswerValue")
+@decodes(ChatInputNumberAnswerValue)
 def decode_chat_input_number_answer_value(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputNumberAnswerValue)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputNumberAnswerValue), ""
     try:
         if data[key := "kind"] != "number":
             exactly(data[key], "number")
@@ -1761,12 +1633,10 @@ def encode_chat_input_number_answer_value(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputBooleanAnswerValue, "ChatInputBooleanAnswerValue")
+@decodes(ChatInputBooleanAnswerValue)
 def decode_chat_input_boolean_answer_value(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputBooleanAnswerValue)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputBooleanAnswerValue), ""
     try:
         if data[key := "kind"] != "boolean":
             exactly(data[key], "boolean")
@@ -1785,18 +1655,16 @@ def encode_chat_input_boolean_answer_value(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputSelectedAnswerValue, "ChatInputSelectedAnswerValue")
+@decodes(ChatInputSelectedAnswerValue)
 def decode_chat_input_selected_answer_value(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputSelectedAnswerValue)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputSelectedAnswerValue), ""
+    model.freeform_values = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "selected":
             exactly(data[key], "selected")
         model.value = v if type(v := data[key := "value"]) is str else string(v)
-        model.freeform_values = None
         if unread and (value := data.get(key := "freeformValues")) is not None:
             unread -= 1
             model.freeform_values = array(value, string)
@@ -1816,18 +1684,16 @@ def encode_chat_input_selected_answer_value(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputSelectedManyAnswerValue, "ChatInputSelectedManyAnswerValue")
+@decodes(ChatInputSelectedManyAnswerValue)
 def decode_chat_input_selected_many_answer_value(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputSelectedManyAnswerValue)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputSelectedManyAnswerValue), ""
+    model.freeform_values = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "selected-many":
             exactly(data[key], "selected-many")
         model.value = array(data[key := "value"], string)
-        model.freeform_values = None
         if unread and (value := data.get(key := "freeformValues")) is not None:
             unread -= 1
             model.freeform_values = array(value, string)
@@ -1847,12 +1713,10 @@ def encode_chat_input_selected_many_answer_value(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputAnswered, "ChatInputAnswered")
+@decodes(ChatInputAnswered)
 def decode_chat_input_answered(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputAnswered)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputAnswered), ""
     try:
         model.state = some_of(
             data[key := "state"], decode_chat_input_answer_state, ("draft", "submitted")
@@ -1875,17 +1739,15 @@ def encode_chat_input_answered(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatInputSkipped, "ChatInputSkipped")
+@decodes(ChatInputSkipped)
 def decode_chat_input_skipped(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatInputSkipped)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatInputSkipped), ""
+    model.freeform_values = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "state"] != "skipped":
             exactly(data[key], "skipped")
-        model.freeform_values = None
         if unread and (value := data.get(key := "freeformValues")) is not None:
             unread -= 1
             model.freeform_values = array(value, string)
@@ -1905,12 +1767,10 @@ def encode_chat_input_skipped(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MessageOrigin, "MessageOrigin")
+@decodes(MessageOrigin)
 def decode_message_origin(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MessageOrigin)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MessageOrigin), ""
     try:
         model.kind = decode_message_kind(data[key := "kind"])
     except (KeyError, DecodeError) as error:
@@ -1927,29 +1787,24 @@ def encode_message_origin(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Message, "Message")
+@decodes(Message)
 def decode_message(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Message)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Message), ""
+    model.attachments = model.model = model.agent = model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
         model.text = v if type(v := data[key := "text"]) is str else string(v)
         model.origin = decode_message_origin(data[key := "origin"])
-        model.attachments = None
         if unread and (value := data.get(key := "attachments")) is not None:
             unread -= 1
             model.attachments = tagged_array(value, dispatch.decode_message_attachment)
-        model.model = None
         if unread and (value := data.get(key := "model")) is not None:
             unread -= 1
             model.model = for_root.decode_model_selection(value)
-        model.agent = None
         if unread and (value := data.get(key := "agent")) is not None:
             unread -= 1
             model.agent = for_session.decode_agent_selection(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1978,24 +1833,20 @@ def encode_message(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MessageAttachmentBase, "MessageAttachmentBase")
+@decodes(MessageAttachmentBase)
 def decode_message_attachment_base(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MessageAttachmentBase)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MessageAttachmentBase), ""
+    model.range = model.display_kind = model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.display_kind = None
         if unread and (value := data.get(key := "displayKind")) is not None:
             unread -= 1
             model.display_kind = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -2019,30 +1870,25 @@ def encode_message_attachment_base(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SimpleMessageAttachment, "SimpleMessageAttachment")
+@decodes(SimpleMessageAttachment)
 def decode_simple_message_attachment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SimpleMessageAttachment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SimpleMessageAttachment), ""
+    model.range = model.display_kind = model.meta = model.model_representation = None
     unread = len(data) - 2
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "simple":
             exactly(data[key], "simple")
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.display_kind = None
         if unread and (value := data.get(key := "displayKind")) is not None:
             unread -= 1
             model.display_kind = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.model_representation = None
         if unread and (value := data.get(key := "modelRepresentation")) is not None:
             unread -= 1
             model.model_representation = value if type(value) is str else string(value)
@@ -2068,33 +1914,27 @@ def encode_simple_message_attachment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MessageEmbeddedResourceAttachment, "MessageEmbeddedResourceAttachment")
+@decodes(MessageEmbeddedResourceAttachment)
 def decode_message_embedded_resource_attachment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MessageEmbeddedResourceAttachment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MessageEmbeddedResourceAttachment), ""
+    model.range = model.display_kind = model.meta = model.selection = None
     unread = len(data) - 4
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "embeddedResource":
             exactly(data[key], "embeddedResource")
         model.data = v if type(v := data[key := "data"]) is str else string(v)
-        value = data[key := "contentType"]
-        model.content_type = value if type(value) is str else string(value)
-        model.range = None
+        model.content_type = string(data[key := "contentType"])
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.display_kind = None
         if unread and (value := data.get(key := "displayKind")) is not None:
             unread -= 1
             model.display_kind = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.selection = None
         if unread and (value := data.get(key := "selection")) is not None:
             unread -= 1
             model.selection = for_common.decode_text_selection(value)
@@ -2125,43 +1965,36 @@ def encode_message_embedded_resource_attachment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MessageResourceAttachment, "MessageResourceAttachment")
+@decodes(MessageResourceAttachment)
 def decode_message_resource_attachment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MessageResourceAttachment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MessageResourceAttachment), ""
+    model.range = model.display_kind = model.meta = model.size_hint = None
+    model.content_type = model.nonce = model.selection = None
     unread = len(data) - 3
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         if data[key := "type"] != "resource":
             exactly(data[key], "resource")
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.display_kind = None
         if unread and (value := data.get(key := "displayKind")) is not None:
             unread -= 1
             model.display_kind = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.size_hint = None
         if unread and (value := data.get(key := "sizeHint")) is not None:
             unread -= 1
             model.size_hint = value if type(value) is int else number(value)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
-        model.selection = None
         if unread and (value := data.get(key := "selection")) is not None:
             unread -= 1
             model.selection = for_common.decode_text_selection(value)
@@ -2193,31 +2026,26 @@ def encode_message_resource_attachment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MessageAnnotationsAttachment, "MessageAnnotationsAttachment")
+@decodes(MessageAnnotationsAttachment)
 def decode_message_annotations_attachment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MessageAnnotationsAttachment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MessageAnnotationsAttachment), ""
+    model.range = model.display_kind = model.meta = model.annotation_ids = None
     unread = len(data) - 3
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "annotations":
             exactly(data[key], "annotations")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.display_kind = None
         if unread and (value := data.get(key := "displayKind")) is not None:
             unread -= 1
             model.display_kind = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.annotation_ids = None
         if unread and (value := data.get(key := "annotationIds")) is not None:
             unread -= 1
             model.annotation_ids = array(value, string)
@@ -2247,31 +2075,26 @@ def encode_message_annotations_attachment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MessageChatAttachment, "MessageChatAttachment")
+@decodes(MessageChatAttachment)
 def decode_message_chat_attachment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MessageChatAttachment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MessageChatAttachment), ""
+    model.range = model.display_kind = model.meta = model.end_turn = None
     unread = len(data) - 3
-    key = ""
     try:
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         if data[key := "type"] != "chat":
             exactly(data[key], "chat")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.display_kind = None
         if unread and (value := data.get(key := "displayKind")) is not None:
             unread -= 1
             model.display_kind = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.end_turn = None
         if unread and (value := data.get(key := "endTurn")) is not None:
             unread -= 1
             model.end_turn = value if type(value) is str else string(value)
@@ -2301,12 +2124,10 @@ def encode_message_chat_attachment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatIsReadChangedAction, "ChatIsReadChangedAction")
+@decodes(ChatIsReadChangedAction)
 def decode_chat_is_read_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatIsReadChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatIsReadChangedAction), ""
     try:
         if data[key := "type"] != "chat/isReadChanged":
             exactly(data[key], "chat/isReadChanged")
@@ -2325,17 +2146,14 @@ def encode_chat_is_read_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatIsArchivedChangedAction, "ChatIsArchivedChangedAction")
+@decodes(ChatIsArchivedChangedAction)
 def decode_chat_is_archived_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatIsArchivedChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatIsArchivedChangedAction), ""
     try:
         if data[key := "type"] != "chat/isArchivedChanged":
             exactly(data[key], "chat/isArchivedChanged")
-        value = data[key := "isArchived"]
-        model.is_archived = value if type(value) is bool else boolean(value)
+        model.is_archived = boolean(data[key := "isArchived"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -2353,12 +2171,10 @@ def encode_chat_is_archived_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatMovableChangedAction, "ChatMovableChangedAction")
+@decodes(ChatMovableChangedAction)
 def decode_chat_movable_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatMovableChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatMovableChangedAction), ""
     try:
         if data[key := "type"] != "chat/movableChanged":
             exactly(data[key], "chat/movableChanged")
@@ -2377,12 +2193,10 @@ def encode_chat_movable_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatBackgroundWorkSetAction, "ChatBackgroundWorkSetAction")
+@decodes(ChatBackgroundWorkSetAction)
 def decode_chat_background_work_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatBackgroundWorkSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatBackgroundWorkSetAction), ""
     try:
         if data[key := "type"] != "chat/backgroundWorkSet":
             exactly(data[key], "chat/backgroundWorkSet")
@@ -2404,12 +2218,10 @@ def encode_chat_background_work_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatBackgroundWorkRemovedAction, "ChatBackgroundWorkRemovedAction")
+@decodes(ChatBackgroundWorkRemovedAction)
 def decode_chat_background_work_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatBackgroundWorkRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatBackgroundWorkRemovedAction), ""
     try:
         if data[key := "type"] != "chat/backgroundWorkRemoved":
             exactly(data[key], "chat/backgroundWorkRemoved")
@@ -2428,17 +2240,15 @@ def encode_chat_background_work_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatChangesetsChangedAction, "ChatChangesetsChangedAction")
+@decodes(ChatChangesetsChangedAction)
 def decode_chat_changesets_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatChangesetsChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatChangesetsChangedAction), ""
+    model.changesets = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "chat/changesetsChanged":
             exactly(data[key], "chat/changesetsChanged")
-        model.changesets = None
         if unread and (value := data.get(key := "changesets")) is not None:
             unread -= 1
             model.changesets = array(value, for_changeset.decode_changeset)
@@ -2458,17 +2268,15 @@ def encode_chat_changesets_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatCanvasesChangedAction, "ChatCanvasesChangedAction")
+@decodes(ChatCanvasesChangedAction)
 def decode_chat_canvases_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatCanvasesChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatCanvasesChangedAction), ""
+    model.canvases = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "chat/canvasesChanged":
             exactly(data[key], "chat/canvasesChanged")
-        model.canvases = None
         if unread and (value := data.get(key := "canvases")) is not None:
             unread -= 1
             model.canvases = array(value, for_chat_canvas.decode_canvas_reference)
@@ -2488,18 +2296,16 @@ def encode_chat_canvases_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatConfigChangedAction, "ChatConfigChangedAction")
+@decodes(ChatConfigChangedAction)
 def decode_chat_config_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatConfigChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatConfigChangedAction), ""
+    model.replace = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "chat/configChanged":
             exactly(data[key], "chat/configChanged")
         model.config = v if type(v := data[key := "config"]) is dict else json_object(v)
-        model.replace = None
         if unread and (value := data.get(key := "replace")) is not None:
             unread -= 1
             model.replace = value if type(value) is bool else boolean(value)
@@ -2519,22 +2325,19 @@ def encode_chat_config_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatMovedAction, "ChatMovedAction")
+@decodes(ChatMovedAction)
 def decode_chat_moved_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatMovedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatMovedAction), ""
+    model.provider = model.schema = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "chat/moved":
             exactly(data[key], "chat/moved")
         model.session = v if type(v := data[key := "session"]) is str else string(v)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.schema = None
         if unread and (value := data.get(key := "schema")) is not None:
             unread -= 1
             model.schema = for_session.decode_session_config_schema(value)
@@ -2556,16 +2359,14 @@ def encode_chat_moved_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SideChatSelection, "SideChatSelection")
+@decodes(SideChatSelection)
 def decode_side_chat_selection(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SideChatSelection)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SideChatSelection), ""
+    model.response_part_id = None
     unread = len(data) - 1
-    key = ""
     try:
         model.text = v if type(v := data[key := "text"]) is str else string(v)
-        model.response_part_id = None
         if unread and (value := data.get(key := "responsePartId")) is not None:
             unread -= 1
             model.response_part_id = value if type(value) is str else string(value)
@@ -2585,12 +2386,10 @@ def encode_side_chat_selection(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatOriginUser, "ChatOriginUser")
+@decodes(ChatOriginUser)
 def decode_chat_origin_user(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatOriginUser)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatOriginUser), ""
     try:
         if data[key := "kind"] != "user":
             exactly(data[key], "user")
@@ -2608,12 +2407,10 @@ def encode_chat_origin_user(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatOriginFork, "ChatOriginFork")
+@decodes(ChatOriginFork)
 def decode_chat_origin_fork(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatOriginFork)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatOriginFork), ""
     try:
         if data[key := "kind"] != "fork":
             exactly(data[key], "fork")
@@ -2633,19 +2430,17 @@ def encode_chat_origin_fork(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatOriginSideChat, "ChatOriginSideChat")
+@decodes(ChatOriginSideChat)
 def decode_chat_origin_side_chat(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatOriginSideChat)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatOriginSideChat), ""
+    model.selection = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "kind"] != "sideChat":
             exactly(data[key], "sideChat")
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        model.selection = None
         if unread and (value := data.get(key := "selection")) is not None:
             unread -= 1
             model.selection = decode_side_chat_selection(value)
@@ -2669,18 +2464,15 @@ def encode_chat_origin_side_chat(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatOriginTool, "ChatOriginTool")
+@decodes(ChatOriginTool)
 def decode_chat_origin_tool(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatOriginTool)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatOriginTool), ""
     try:
         if data[key := "kind"] != "tool":
             exactly(data[key], "tool")
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -2699,44 +2491,36 @@ def encode_chat_origin_tool(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatSummary, "ChatSummary")
+@decodes(ChatSummary)
 def decode_chat_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatSummary), ""
+    model.activity = model.origin = model.interactivity = None
+    model.working_directories = model.changes = model.movable = model.provider = None
     unread = len(data) - 4
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = for_session.decode_session_status(data[key := "status"])
-        value = data[key := "modifiedAt"]
-        model.modified_at = value if type(value) is str else string(value)
-        model.activity = None
+        model.modified_at = string(data[key := "modifiedAt"])
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_chat_origin(value)
-        model.interactivity = None
         if unread and (value := data.get(key := "interactivity")) is not None:
             unread -= 1
             model.interactivity = decode_chat_interactivity(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.changes = None
         if unread and (value := data.get(key := "changes")) is not None:
             unread -= 1
             model.changes = for_session.decode_changes_summary(value)
-        model.movable = None
         if unread and (value := data.get(key := "movable")) is not None:
             unread -= 1
             model.movable = value if type(value) is bool else boolean(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
@@ -2773,85 +2557,70 @@ def encode_chat_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatState, "ChatState")
+@decodes(ChatState)
 def decode_chat_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatState), ""
+    model.activity = model.origin = model.interactivity = None
+    model.working_directories = model.turns_next_cursor = model.active_turn = None
+    model.steering_message = model.queued_messages = model.draft = model.meta = None
+    model.changes = model.movable = model.provider = model.changesets = None
+    model.background_work = model.canvases = model.config = None
     unread = len(data) - 5
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = for_session.decode_session_status(data[key := "status"])
-        value = data[key := "modifiedAt"]
-        model.modified_at = value if type(value) is str else string(value)
+        model.modified_at = string(data[key := "modifiedAt"])
         model.turns = array(data[key := "turns"], decode_turn)
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_chat_origin(value)
-        model.interactivity = None
         if unread and (value := data.get(key := "interactivity")) is not None:
             unread -= 1
             model.interactivity = decode_chat_interactivity(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.turns_next_cursor = None
         if unread and (value := data.get(key := "turnsNextCursor")) is not None:
             unread -= 1
             model.turns_next_cursor = value if type(value) is str else string(value)
-        model.active_turn = None
         if unread and (value := data.get(key := "activeTurn")) is not None:
             unread -= 1
             model.active_turn = decode_active_turn(value)
-        model.steering_message = None
         if unread and (value := data.get(key := "steeringMessage")) is not None:
             unread -= 1
             model.steering_message = decode_pending_message(value)
-        model.queued_messages = None
         if unread and (value := data.get(key := "queuedMessages")) is not None:
             unread -= 1
             model.queued_messages = array(value, decode_pending_message)
-        model.draft = None
         if unread and (value := data.get(key := "draft")) is not None:
             unread -= 1
             model.draft = decode_message(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.changes = None
         if unread and (value := data.get(key := "changes")) is not None:
             unread -= 1
             model.changes = for_session.decode_changes_summary(value)
-        model.movable = None
         if unread and (value := data.get(key := "movable")) is not None:
             unread -= 1
             model.movable = value if type(value) is bool else boolean(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.changesets = None
         if unread and (value := data.get(key := "changesets")) is not None:
             unread -= 1
             model.changesets = array(value, for_changeset.decode_changeset)
-        model.background_work = None
         if unread and (value := data.get(key := "backgroundWork")) is not None:
             unread -= 1
             model.background_work = tagged_array(value, dispatch.decode_background_work)
-        model.canvases = None
         if unread and (value := data.get(key := "canvases")) is not None:
             unread -= 1
             model.canvases = array(value, for_chat_canvas.decode_canvas_reference)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = decode_chat_config_state(value)
@@ -2909,16 +2678,14 @@ def encode_chat_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatConfigState, "ChatConfigState")
+@decodes(ChatConfigState)
 def decode_chat_config_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatConfigState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatConfigState), ""
+    model.schema = None
     unread = len(data) - 1
-    key = ""
     try:
         model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
-        model.schema = None
         if unread and (value := data.get(key := "schema")) is not None:
             unread -= 1
             model.schema = for_session.decode_session_config_schema(value)
@@ -2938,17 +2705,15 @@ def encode_chat_config_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PendingMessage, "PendingMessage")
+@decodes(PendingMessage)
 def decode_pending_message(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PendingMessage)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PendingMessage), ""
+    model.kind = None
     unread = len(data) - 2
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = decode_message(data[key := "message"])
-        model.kind = None
         if unread and (value := data.get(key := "kind")) is not None:
             unread -= 1
             model.kind = decode_pending_message_kind(value)
@@ -2968,13 +2733,12 @@ def encode_pending_message(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Turn, "Turn")
+@decodes(Turn)
 def decode_turn(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Turn)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Turn), ""
+    model.started_at = model.duration = model.usage = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.message = decode_message(data[key := "message"])
@@ -2982,15 +2746,12 @@ def decode_turn(data: Any) -> Any:
             data[key := "responseParts"], dispatch.decode_response_part
         )
         model.state = decode_turn_state(data[key := "state"])
-        model.started_at = None
         if unread and (value := data.get(key := "startedAt")) is not None:
             unread -= 1
             model.started_at = value if type(value) is str else string(value)
-        model.duration = None
         if unread and (value := data.get(key := "duration")) is not None:
             unread -= 1
             model.duration = value if type(value) is int else number(value)
-        model.usage = None
         if unread and (value := data.get(key := "usage")) is not None:
             unread -= 1
             model.usage = for_common.decode_usage_info(value)
@@ -3019,22 +2780,19 @@ def encode_turn(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ActiveTurn, "ActiveTurn")
+@decodes(ActiveTurn)
 def decode_active_turn(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ActiveTurn)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ActiveTurn), ""
+    model.usage = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
-        value = data[key := "startedAt"]
-        model.started_at = value if type(value) is str else string(value)
+        model.started_at = string(data[key := "startedAt"])
         model.message = decode_message(data[key := "message"])
         model.response_parts = tagged_array(
             data[key := "responseParts"], dispatch.decode_response_part
         )
-        model.usage = None
         if unread and (value := data.get(key := "usage")) is not None:
             unread -= 1
             model.usage = for_common.decode_usage_info(value)
@@ -3059,12 +2817,10 @@ def encode_active_turn(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MarkdownResponsePart, "MarkdownResponsePart")
+@decodes(MarkdownResponsePart)
 def decode_markdown_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MarkdownResponsePart)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MarkdownResponsePart), ""
     try:
         if data[key := "kind"] != "markdown":
             exactly(data[key], "markdown")
@@ -3088,26 +2844,22 @@ def encode_markdown_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceResponsePart, "ResourceResponsePart")
+@decodes(ResourceResponsePart)
 def decode_resource_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceResponsePart)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceResponsePart), ""
+    model.size_hint = model.content_type = model.nonce = None
     unread = len(data) - 2
-    key = ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         if data[key := "kind"] != "contentRef":
             exactly(data[key], "contentRef")
-        model.size_hint = None
         if unread and (value := data.get(key := "sizeHint")) is not None:
             unread -= 1
             model.size_hint = value if type(value) is int else number(value)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
@@ -3131,12 +2883,10 @@ def encode_resource_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallResponsePart, "ToolCallResponsePart")
+@decodes(ToolCallResponsePart)
 def decode_tool_call_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallResponsePart)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallResponsePart), ""
     try:
         if data[key := "kind"] != "toolCall":
             exactly(data[key], "toolCall")
@@ -3158,23 +2908,20 @@ def encode_tool_call_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ReasoningResponsePart, "ReasoningResponsePart")
+@decodes(ReasoningResponsePart)
 def decode_reasoning_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ReasoningResponsePart)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ReasoningResponsePart), ""
+    model.started_at = model.duration = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "kind"] != "reasoning":
             exactly(data[key], "reasoning")
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.content = v if type(v := data[key := "content"]) is str else string(v)
-        model.started_at = None
         if unread and (value := data.get(key := "startedAt")) is not None:
             unread -= 1
             model.started_at = value if type(value) is str else string(value)
-        model.duration = None
         if unread and (value := data.get(key := "duration")) is not None:
             unread -= 1
             model.duration = value if type(value) is int else integer(value)
@@ -3200,13 +2947,12 @@ def encode_reasoning_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SystemNotificationResponsePart, "SystemNotificationResponsePart")
+@decodes(SystemNotificationResponsePart)
 def decode_system_notification_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SystemNotificationResponsePart)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SystemNotificationResponsePart), ""
+    model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "systemNotification":
             exactly(data[key], "systemNotification")
@@ -3216,7 +2962,6 @@ def decode_system_notification_response_part(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.content = value
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3239,18 +2984,16 @@ def encode_system_notification_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InputRequestResponsePart, "InputRequestResponsePart")
+@decodes(InputRequestResponsePart)
 def decode_input_request_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InputRequestResponsePart)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InputRequestResponsePart), ""
+    model.response = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "inputRequest":
             exactly(data[key], "inputRequest")
         model.request = decode_chat_input_request(data[key := "request"])
-        model.response = None
         if unread and (value := data.get(key := "response")) is not None:
             unread -= 1
             model.response = decode_chat_input_response_kind(value)
@@ -3273,18 +3016,16 @@ def encode_input_request_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ErrorResponsePart, "ErrorResponsePart")
+@decodes(ErrorResponsePart)
 def decode_error_response_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ErrorResponsePart)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ErrorResponsePart), ""
+    model.resumable = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "kind"] != "error":
             exactly(data[key], "error")
         model.error = for_common.decode_error_info(data[key := "error"])
-        model.resumable = None
         if unread and (value := data.get(key := "resumable")) is not None:
             unread -= 1
             model.resumable = value if type(value) is bool else boolean(value)
@@ -3307,31 +3048,25 @@ def encode_error_response_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallStartAction, "ChatToolCallStartAction")
+@decodes(ChatToolCallStartAction)
 def decode_chat_tool_call_start_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallStartAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallStartAction), ""
+    model.meta = model.intention = model.contributor = None
     unread = len(data) - 5
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallStart":
             exactly(data[key], "chat/toolCallStart")
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
-        model.meta = None
+        model.display_name = string(data[key := "displayName"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
@@ -3361,28 +3096,23 @@ def encode_chat_tool_call_start_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallDeltaAction, "ChatToolCallDeltaAction")
+@decodes(ChatToolCallDeltaAction)
 def decode_chat_tool_call_delta_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallDeltaAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallDeltaAction), ""
+    model.meta = model.content = model.invocation_message = None
     unread = len(data) - 3
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallDelta":
             exactly(data[key], "chat/toolCallDelta")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.content = None
         if unread and (value := data.get(key := "content")) is not None:
             unread -= 1
             model.content = value if type(value) is str else string(value)
-        model.invocation_message = None
         if unread and (value := data.get(key := "invocationMessage")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -3414,17 +3144,17 @@ def encode_chat_tool_call_delta_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallReadyAction, "ChatToolCallReadyAction")
+@decodes(ChatToolCallReadyAction)
 def decode_chat_tool_call_ready_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallReadyAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallReadyAction), ""
+    model.meta = model.contributor = model.intention = model.tool_input = None
+    model.confirmation_title = model.risk_assessment = model.edits = None
+    model.editable = model.confirmed = model.options = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallReady":
             exactly(data[key], "chat/toolCallReady")
         value = data[key := "invocationMessage"]
@@ -3433,19 +3163,15 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.invocation_message = value
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -3453,7 +3179,6 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.confirmation_title = None
         if unread and (value := data.get(key := "confirmationTitle")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -3461,23 +3186,18 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_string_or_markdown(value)
             model.confirmation_title = value
-        model.risk_assessment = None
         if unread and (value := data.get(key := "riskAssessment")) is not None:
             unread -= 1
             model.risk_assessment = dispatch.decode_tool_call_risk_assessment(value)
-        model.edits = None
         if unread and (value := data.get(key := "edits")) is not None:
             unread -= 1
             model.edits = for_common.decode_file_edit_collection(value)
-        model.editable = None
         if unread and (value := data.get(key := "editable")) is not None:
             unread -= 1
             model.editable = value if type(value) is bool else boolean(value)
-        model.confirmed = None
         if unread and (value := data.get(key := "confirmed")) is not None:
             unread -= 1
             model.confirmed = decode_tool_call_confirmation_reason(value)
-        model.options = None
         if unread and (value := data.get(key := "options")) is not None:
             unread -= 1
             model.options = array(value, decode_confirmation_option)
@@ -3520,30 +3240,25 @@ def encode_chat_tool_call_ready_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallApprovedAction, "ChatToolCallApprovedAction")
+@decodes(ChatToolCallApprovedAction)
 def decode_chat_tool_call_approved_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallApprovedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallApprovedAction), ""
+    model.meta = model.edited_tool_input = model.selected_option_id = None
     unread = len(data) - 5
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallConfirmed":
             exactly(data[key], "chat/toolCallConfirmed")
         exactly(data[key := "approved"], True)
         model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.edited_tool_input = None
         if unread and (value := data.get(key := "editedToolInput")) is not None:
             unread -= 1
             model.edited_tool_input = value if type(value) is str else string(value)
-        model.selected_option_id = None
         if unread and (value := data.get(key := "selectedOptionId")) is not None:
             unread -= 1
             model.selected_option_id = value if type(value) is str else string(value)
@@ -3573,17 +3288,16 @@ def encode_chat_tool_call_approved_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallDeniedAction, "ChatToolCallDeniedAction")
+@decodes(ChatToolCallDeniedAction)
 def decode_chat_tool_call_denied_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallDeniedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallDeniedAction), ""
+    model.meta = model.user_suggestion = model.reason_message = None
+    model.selected_option_id = None
     unread = len(data) - 5
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallConfirmed":
             exactly(data[key], "chat/toolCallConfirmed")
         exactly(data[key := "approved"], False)
@@ -3592,15 +3306,12 @@ def decode_chat_tool_call_denied_action(data: Any) -> Any:
             decode_tool_call_cancellation_reason,
             ("denied", "skipped"),
         )
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.user_suggestion = None
         if unread and (value := data.get(key := "userSuggestion")) is not None:
             unread -= 1
             model.user_suggestion = decode_message(value)
-        model.reason_message = None
         if unread and (value := data.get(key := "reasonMessage")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -3608,7 +3319,6 @@ def decode_chat_tool_call_denied_action(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_string_or_markdown(value)
             model.reason_message = value
-        model.selected_option_id = None
         if unread and (value := data.get(key := "selectedOptionId")) is not None:
             unread -= 1
             model.selected_option_id = value if type(value) is str else string(value)
@@ -3640,33 +3350,27 @@ def encode_chat_tool_call_denied_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallCompleteAction, "ChatToolCallCompleteAction")
+@decodes(ChatToolCallCompleteAction)
 def decode_chat_tool_call_complete_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallCompleteAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallCompleteAction), ""
+    model.meta = model.requires_result_confirmation = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallComplete":
             exactly(data[key], "chat/toolCallComplete")
         model.result = decode_tool_call_result(data[key := "result"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.requires_result_confirmation = None
         if (
             unread
             and (value := data.get(key := "requiresResultConfirmation")) is not None
         ):
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.requires_result_confirmation = value
+            model.requires_result_confirmation = boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -3690,21 +3394,18 @@ def encode_chat_tool_call_complete_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallResultConfirmedAction, "ChatToolCallResultConfirmedAction")
+@decodes(ChatToolCallResultConfirmedAction)
 def decode_chat_tool_call_result_confirmed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallResultConfirmedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallResultConfirmedAction), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallResultConfirmed":
             exactly(data[key], "chat/toolCallResultConfirmed")
         model.approved = v if type(v := data[key := "approved"]) is bool else boolean(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3729,23 +3430,20 @@ def encode_chat_tool_call_result_confirmed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallContentChangedAction, "ChatToolCallContentChangedAction")
+@decodes(ChatToolCallContentChangedAction)
 def decode_chat_tool_call_content_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallContentChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallContentChangedAction), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallContentChanged":
             exactly(data[key], "chat/toolCallContentChanged")
         model.content = tagged_array(
             data[key := "content"], dispatch.decode_tool_result_content
         )
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3770,21 +3468,18 @@ def encode_chat_tool_call_content_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallAuthRequiredAction, "ChatToolCallAuthRequiredAction")
+@decodes(ChatToolCallAuthRequiredAction)
 def decode_chat_tool_call_auth_required_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallAuthRequiredAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallAuthRequiredAction), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallAuthRequired":
             exactly(data[key], "chat/toolCallAuthRequired")
         model.auth = for_session.decode_mcp_auth_requirement(data[key := "auth"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3809,20 +3504,17 @@ def encode_chat_tool_call_auth_required_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatToolCallAuthResolvedAction, "ChatToolCallAuthResolvedAction")
+@decodes(ChatToolCallAuthResolvedAction)
 def decode_chat_tool_call_auth_resolved_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatToolCallAuthResolvedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatToolCallAuthResolvedAction), ""
+    model.meta = None
     unread = len(data) - 3
-    key = ""
     try:
         model.turn_id = v if type(v := data[key := "turnId"]) is str else string(v)
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         if data[key := "type"] != "chat/toolCallAuthResolved":
             exactly(data[key], "chat/toolCallAuthResolved")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3846,12 +3538,10 @@ def encode_chat_tool_call_auth_resolved_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallRiskAssessmentLoadingState, "ToolCallRiskAssessmentLoadingState")
+@decodes(ToolCallRiskAssessmentLoadingState)
 def decode_tool_call_risk_assessment_loading_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallRiskAssessmentLoadingState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallRiskAssessmentLoadingState), ""
     try:
         model.kind = decode_tool_call_risk_assessment_kind(data[key := "kind"])
         if data[key := "status"] != "loading":
@@ -3870,12 +3560,10 @@ def encode_tool_call_risk_assessment_loading_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallRiskAssessmentCompleteState, "ToolCallRiskAssessmentCompleteState")
+@decodes(ToolCallRiskAssessmentCompleteState)
 def decode_tool_call_risk_assessment_complete_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallRiskAssessmentCompleteState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallRiskAssessmentCompleteState), ""
     try:
         model.kind = decode_tool_call_risk_assessment_kind(data[key := "kind"])
         if data[key := "status"] != "complete":
@@ -3906,18 +3594,16 @@ def encode_tool_call_risk_assessment_complete_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ConfirmationOption, "ConfirmationOption")
+@decodes(ConfirmationOption)
 def decode_confirmation_option(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ConfirmationOption)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ConfirmationOption), ""
+    model.group = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.label = v if type(v := data[key := "label"]) is str else string(v)
         model.kind = decode_confirmation_option_kind(data[key := "kind"])
-        model.group = None
         if unread and (value := data.get(key := "group")) is not None:
             unread -= 1
             model.group = value if type(value) is int else number(value)
@@ -3941,12 +3627,10 @@ def encode_confirmation_option(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallClientContributor, "ToolCallClientContributor")
+@decodes(ToolCallClientContributor)
 def decode_tool_call_client_contributor(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallClientContributor)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallClientContributor), ""
     try:
         if data[key := "kind"] != "client":
             exactly(data[key], "client")
@@ -3965,17 +3649,14 @@ def encode_tool_call_client_contributor(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallMcpContributor, "ToolCallMcpContributor")
+@decodes(ToolCallMcpContributor)
 def decode_tool_call_mcp_contributor(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallMcpContributor)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallMcpContributor), ""
     try:
         if data[key := "kind"] != "mcp":
             exactly(data[key], "mcp")
-        value = data[key := "customizationId"]
-        model.customization_id = value if type(value) is str else string(value)
+        model.customization_id = string(data[key := "customizationId"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -3990,16 +3671,14 @@ def encode_tool_call_mcp_contributor(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallResultError, "ToolCallResultError")
+@decodes(ToolCallResultError)
 def decode_tool_call_result_error(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallResultError)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallResultError), ""
+    model.code = None
     unread = len(data) - 1
-    key = ""
     try:
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.code = None
         if unread and (value := data.get(key := "code")) is not None:
             unread -= 1
             model.code = value if type(value) is str else string(value)
@@ -4019,13 +3698,13 @@ def encode_tool_call_result_error(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallResult, "ToolCallResult")
+@decodes(ToolCallResult)
 def decode_tool_call_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallResult), ""
+    model.content = model.structured_content = model.error = None
+    model.result_metadata = None
     unread = len(data) - 2
-    key = ""
     try:
         model.success = v if type(v := data[key := "success"]) is bool else boolean(v)
         value = data[key := "pastTenseMessage"]
@@ -4034,21 +3713,15 @@ def decode_tool_call_result(data: Any) -> Any:
         elif type(value) is not str:
             value = dispatch.decode_string_or_markdown(value)
         model.past_tense_message = value
-        model.content = None
         if unread and (value := data.get(key := "content")) is not None:
             unread -= 1
             model.content = tagged_array(value, dispatch.decode_tool_result_content)
-        model.structured_content = None
         if unread and (value := data.get(key := "structuredContent")) is not None:
             unread -= 1
-            if type(value) is not dict:
-                value = json_object(value)
-            model.structured_content = value
-        model.error = None
+            model.structured_content = json_object(value)
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = decode_tool_call_result_error(value)
-        model.result_metadata = None
         if unread and (value := data.get(key := "resultMetadata")) is not None:
             unread -= 1
             model.result_metadata = value if type(value) is dict else json_object(value)
@@ -4077,38 +3750,31 @@ def encode_tool_call_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallStreamingState, "ToolCallStreamingState")
+@decodes(ToolCallStreamingState)
 def decode_tool_call_streaming_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallStreamingState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallStreamingState), ""
+    model.intention = model.contributor = model.meta = model.partial_input = None
+    model.invocation_message = None
     unread = len(data) - 4
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         if data[key := "status"] != "streaming":
             exactly(data[key], "streaming")
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.partial_input = None
         if unread and (value := data.get(key := "partialInput")) is not None:
             unread -= 1
             model.partial_input = value if type(value) is str else string(value)
-        model.invocation_message = None
         if unread and (value := data.get(key := "invocationMessage")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4145,19 +3811,18 @@ def encode_tool_call_streaming_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallPendingConfirmationState, "ToolCallPendingConfirmationState")
+@decodes(ToolCallPendingConfirmationState)
 def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallPendingConfirmationState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallPendingConfirmationState), ""
+    model.intention = model.contributor = model.meta = model.tool_input = None
+    model.confirmation_title = model.risk_assessment = model.edits = None
+    model.editable = model.options = None
     unread = len(data) - 5
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         value = data[key := "invocationMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4166,19 +3831,15 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
         model.invocation_message = value
         if data[key := "status"] != "pending-confirmation":
             exactly(data[key], "pending-confirmation")
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4186,7 +3847,6 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.confirmation_title = None
         if unread and (value := data.get(key := "confirmationTitle")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4194,19 +3854,15 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_string_or_markdown(value)
             model.confirmation_title = value
-        model.risk_assessment = None
         if unread and (value := data.get(key := "riskAssessment")) is not None:
             unread -= 1
             model.risk_assessment = dispatch.decode_tool_call_risk_assessment(value)
-        model.edits = None
         if unread and (value := data.get(key := "edits")) is not None:
             unread -= 1
             model.edits = for_common.decode_file_edit_collection(value)
-        model.editable = None
         if unread and (value := data.get(key := "editable")) is not None:
             unread -= 1
             model.editable = value if type(value) is bool else boolean(value)
-        model.options = None
         if unread and (value := data.get(key := "options")) is not None:
             unread -= 1
             model.options = array(value, decode_confirmation_option)
@@ -4248,19 +3904,17 @@ def encode_tool_call_pending_confirmation_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallRunningState, "ToolCallRunningState")
+@decodes(ToolCallRunningState)
 def decode_tool_call_running_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallRunningState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallRunningState), ""
+    model.intention = model.contributor = model.meta = model.tool_input = None
+    model.selected_option = model.content = None
     unread = len(data) - 6
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         value = data[key := "invocationMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4270,19 +3924,15 @@ def decode_tool_call_running_state(data: Any) -> Any:
         model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
         if data[key := "status"] != "running":
             exactly(data[key], "running")
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4290,11 +3940,9 @@ def decode_tool_call_running_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.selected_option = None
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
-        model.content = None
         if unread and (value := data.get(key := "content")) is not None:
             unread -= 1
             model.content = tagged_array(value, dispatch.decode_tool_result_content)
@@ -4331,19 +3979,17 @@ def encode_tool_call_running_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallAuthRequiredState, "ToolCallAuthRequiredState")
+@decodes(ToolCallAuthRequiredState)
 def decode_tool_call_auth_required_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallAuthRequiredState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallAuthRequiredState), ""
+    model.intention = model.meta = model.tool_input = model.selected_option = None
+    model.content = None
     unread = len(data) - 8
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         model.contributor = decode_tool_call_mcp_contributor(data[key := "contributor"])
         value = data[key := "invocationMessage"]
         if type(value) is dict:
@@ -4355,15 +4001,12 @@ def decode_tool_call_auth_required_state(data: Any) -> Any:
         if data[key := "status"] != "auth-required":
             exactly(data[key], "auth-required")
         model.auth = for_session.decode_mcp_auth_requirement(data[key := "auth"])
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4371,11 +4014,9 @@ def decode_tool_call_auth_required_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.selected_option = None
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
-        model.content = None
         if unread and (value := data.get(key := "content")) is not None:
             unread -= 1
             model.content = tagged_array(value, dispatch.decode_tool_result_content)
@@ -4412,21 +4053,18 @@ def encode_tool_call_auth_required_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    ToolCallPendingResultConfirmationState, "ToolCallPendingResultConfirmationState"
-)
+@decodes(ToolCallPendingResultConfirmationState)
 def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallPendingResultConfirmationState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallPendingResultConfirmationState), ""
+    model.intention = model.contributor = model.meta = model.tool_input = None
+    model.content = model.structured_content = model.error = None
+    model.selected_option = model.result_metadata = None
     unread = len(data) - 8
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         value = data[key := "invocationMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4443,19 +4081,15 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
         model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
         if data[key := "status"] != "pending-result-confirmation":
             exactly(data[key], "pending-result-confirmation")
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4463,25 +4097,18 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.content = None
         if unread and (value := data.get(key := "content")) is not None:
             unread -= 1
             model.content = tagged_array(value, dispatch.decode_tool_result_content)
-        model.structured_content = None
         if unread and (value := data.get(key := "structuredContent")) is not None:
             unread -= 1
-            if type(value) is not dict:
-                value = json_object(value)
-            model.structured_content = value
-        model.error = None
+            model.structured_content = json_object(value)
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = decode_tool_call_result_error(value)
-        model.selected_option = None
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
-        model.result_metadata = None
         if unread and (value := data.get(key := "resultMetadata")) is not None:
             unread -= 1
             model.result_metadata = value if type(value) is dict else json_object(value)
@@ -4526,19 +4153,18 @@ def encode_tool_call_pending_result_confirmation_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallCompletedState, "ToolCallCompletedState")
+@decodes(ToolCallCompletedState)
 def decode_tool_call_completed_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallCompletedState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallCompletedState), ""
+    model.intention = model.contributor = model.meta = model.tool_input = None
+    model.content = model.structured_content = model.error = None
+    model.selected_option = model.result_metadata = None
     unread = len(data) - 8
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         value = data[key := "invocationMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4555,19 +4181,15 @@ def decode_tool_call_completed_state(data: Any) -> Any:
         model.confirmed = decode_tool_call_confirmation_reason(data[key := "confirmed"])
         if data[key := "status"] != "completed":
             exactly(data[key], "completed")
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4575,25 +4197,18 @@ def decode_tool_call_completed_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.content = None
         if unread and (value := data.get(key := "content")) is not None:
             unread -= 1
             model.content = tagged_array(value, dispatch.decode_tool_result_content)
-        model.structured_content = None
         if unread and (value := data.get(key := "structuredContent")) is not None:
             unread -= 1
-            if type(value) is not dict:
-                value = json_object(value)
-            model.structured_content = value
-        model.error = None
+            model.structured_content = json_object(value)
         if unread and (value := data.get(key := "error")) is not None:
             unread -= 1
             model.error = decode_tool_call_result_error(value)
-        model.selected_option = None
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
-        model.result_metadata = None
         if unread and (value := data.get(key := "resultMetadata")) is not None:
             unread -= 1
             model.result_metadata = value if type(value) is dict else json_object(value)
@@ -4638,19 +4253,17 @@ def encode_tool_call_completed_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolCallCancelledState, "ToolCallCancelledState")
+@decodes(ToolCallCancelledState)
 def decode_tool_call_cancelled_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolCallCancelledState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolCallCancelledState), ""
+    model.intention = model.contributor = model.meta = model.tool_input = None
+    model.reason_message = model.user_suggestion = model.selected_option = None
     unread = len(data) - 6
-    key = ""
     try:
-        value = data[key := "toolCallId"]
-        model.tool_call_id = value if type(value) is str else string(value)
+        model.tool_call_id = string(data[key := "toolCallId"])
         model.tool_name = v if type(v := data[key := "toolName"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
         value = data[key := "invocationMessage"]
         if type(value) is dict:
             value = for_common.decode_string_or_markdown_object(value)
@@ -4660,19 +4273,15 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
         if data[key := "status"] != "cancelled":
             exactly(data[key], "cancelled")
         model.reason = decode_tool_call_cancellation_reason(data[key := "reason"])
-        model.intention = None
         if unread and (value := data.get(key := "intention")) is not None:
             unread -= 1
             model.intention = value if type(value) is str else string(value)
-        model.contributor = None
         if unread and (value := data.get(key := "contributor")) is not None:
             unread -= 1
             model.contributor = dispatch.decode_tool_call_contributor(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.tool_input = None
         if unread and (value := data.get(key := "toolInput")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4680,7 +4289,6 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_tool_input(value)
             model.tool_input = value
-        model.reason_message = None
         if unread and (value := data.get(key := "reasonMessage")) is not None:
             unread -= 1
             if type(value) is dict:
@@ -4688,11 +4296,9 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
             elif type(value) is not str:
                 value = dispatch.decode_string_or_markdown(value)
             model.reason_message = value
-        model.user_suggestion = None
         if unread and (value := data.get(key := "userSuggestion")) is not None:
             unread -= 1
             model.user_suggestion = decode_message(value)
-        model.selected_option = None
         if unread and (value := data.get(key := "selectedOption")) is not None:
             unread -= 1
             model.selected_option = decode_confirmation_option(value)
@@ -4731,12 +4337,10 @@ def encode_tool_call_cancelled_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolResultTextContent, "ToolResultTextContent")
+@decodes(ToolResultTextContent)
 def decode_tool_result_text_content(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolResultTextContent)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolResultTextContent), ""
     try:
         if data[key := "type"] != "text":
             exactly(data[key], "text")
@@ -4755,18 +4359,15 @@ def encode_tool_result_text_content(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolResultEmbeddedResourceContent, "ToolResultEmbeddedResourceContent")
+@decodes(ToolResultEmbeddedResourceContent)
 def decode_tool_result_embedded_resource_content(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolResultEmbeddedResourceContent)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolResultEmbeddedResourceContent), ""
     try:
         if data[key := "type"] != "embeddedResource":
             exactly(data[key], "embeddedResource")
         model.data = v if type(v := data[key := "data"]) is str else string(v)
-        value = data[key := "contentType"]
-        model.content_type = value if type(value) is str else string(value)
+        model.content_type = string(data[key := "contentType"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -4785,26 +4386,22 @@ def encode_tool_result_embedded_resource_content(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolResultResourceContent, "ToolResultResourceContent")
+@decodes(ToolResultResourceContent)
 def decode_tool_result_resource_content(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolResultResourceContent)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolResultResourceContent), ""
+    model.size_hint = model.content_type = model.nonce = None
     unread = len(data) - 2
-    key = ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         if data[key := "type"] != "resource":
             exactly(data[key], "resource")
-        model.size_hint = None
         if unread and (value := data.get(key := "sizeHint")) is not None:
             unread -= 1
             model.size_hint = value if type(value) is int else number(value)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
@@ -4828,25 +4425,21 @@ def encode_tool_result_resource_content(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolResultFileEditContent, "ToolResultFileEditContent")
+@decodes(ToolResultFileEditContent)
 def decode_tool_result_file_edit_content(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolResultFileEditContent)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolResultFileEditContent), ""
+    model.before = model.after = model.diff = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "fileEdit":
             exactly(data[key], "fileEdit")
-        model.before = None
         if unread and (value := data.get(key := "before")) is not None:
             unread -= 1
             model.before = for_common.decode_file_edit_side(value)
-        model.after = None
         if unread and (value := data.get(key := "after")) is not None:
             unread -= 1
             model.after = for_common.decode_file_edit_side(value)
-        model.diff = None
         if unread and (value := data.get(key := "diff")) is not None:
             unread -= 1
             model.diff = for_common.decode_file_edit_diff_stats(value)
@@ -4870,23 +4463,20 @@ def encode_tool_result_file_edit_content(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolResultTerminalContent, "ToolResultTerminalContent")
+@decodes(ToolResultTerminalContent)
 def decode_tool_result_terminal_content(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolResultTerminalContent)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolResultTerminalContent), ""
+    model.is_pty = model.result = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "terminal":
             exactly(data[key], "terminal")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.is_pty = None
         if unread and (value := data.get(key := "isPty")) is not None:
             unread -= 1
             model.is_pty = value if type(value) is bool else boolean(value)
-        model.result = None
         if unread and (value := data.get(key := "result")) is not None:
             unread -= 1
             model.result = decode_terminal_command_result(value)
@@ -4912,23 +4502,19 @@ def encode_tool_result_terminal_content(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalCommandResult, "TerminalCommandResult")
+@decodes(TerminalCommandResult)
 def decode_terminal_command_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalCommandResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalCommandResult), ""
+    model.exit_code = model.preview = model.truncated = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.exit_code = None
         if unread and (value := data.get(key := "exitCode")) is not None:
             unread -= 1
             model.exit_code = value if type(value) is int else number(value)
-        model.preview = None
         if unread and (value := data.get(key := "preview")) is not None:
             unread -= 1
             model.preview = value if type(value) is str else string(value)
-        model.truncated = None
         if unread and (value := data.get(key := "truncated")) is not None:
             unread -= 1
             model.truncated = value if type(value) is bool else boolean(value)
@@ -4952,23 +4538,20 @@ def encode_terminal_command_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolResultSubagentContent, "ToolResultSubagentContent")
+@decodes(ToolResultSubagentContent)
 def decode_tool_result_subagent_content(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolResultSubagentContent)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolResultSubagentContent), ""
+    model.agent_name = model.description = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "subagent":
             exactly(data[key], "subagent")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.agent_name = None
         if unread and (value := data.get(key := "agentName")) is not None:
             unread -= 1
             model.agent_name = value if type(value) is str else string(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)

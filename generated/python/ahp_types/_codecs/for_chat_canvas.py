@@ -5,18 +5,17 @@ from typing import Any
 
 from .._runtime import DecodeError
 from ..chat_canvas import CanvasReference, CanvasStateChangedAction, ChatCanvasState
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes
+from .registry import encodes
 from .values import exactly, json_object, string
 from .writing import stand_in
 
 
-@decodes(CanvasStateChangedAction, "CanvasStateChangedAction")
+@decodes(CanvasStateChangedAction)
 def decode_canvas_state_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasStateChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasStateChangedAction), ""
     try:
         if data[key := "type"] != "canvas/stateChanged":
             exactly(data[key], "canvas/stateChanged")
@@ -38,12 +37,10 @@ def encode_canvas_state_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CanvasReference, "CanvasReference")
+@decodes(CanvasReference)
 def decode_canvas_reference(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CanvasReference)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CanvasReference), ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -60,36 +57,28 @@ def encode_canvas_reference(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChatCanvasState, "ChatCanvasState")
+@decodes(ChatCanvasState)
 def decode_chat_canvas_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChatCanvasState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChatCanvasState), ""
+    model.extension_name = model.title = model.status = model.url = model.uri = None
     unread = len(data) - 3
-    key = ""
     try:
-        value = data[key := "instanceId"]
-        model.instance_id = value if type(value) is str else string(value)
-        value = data[key := "extensionId"]
-        model.extension_id = value if type(value) is str else string(value)
+        model.instance_id = string(data[key := "instanceId"])
+        model.extension_id = string(data[key := "extensionId"])
         model.canvas_id = v if type(v := data[key := "canvasId"]) is str else string(v)
-        model.extension_name = None
         if unread and (value := data.get(key := "extensionName")) is not None:
             unread -= 1
             model.extension_name = value if type(value) is str else string(value)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.status = None
         if unread and (value := data.get(key := "status")) is not None:
             unread -= 1
             model.status = value if type(value) is str else string(value)
-        model.url = None
         if unread and (value := data.get(key := "url")) is not None:
             unread -= 1
             model.url = value if type(value) is str else string(value)
-        model.uri = None
         if unread and (value := data.get(key := "uri")) is not None:
             unread -= 1
             model.uri = value if type(value) is str else string(value)

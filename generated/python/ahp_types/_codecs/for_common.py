@@ -184,8 +184,9 @@ from . import (
     for_session,
     for_terminal,
 )
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, plain, to_json
+from .registry import encodes, plain, to_json
 from .values import (
     Codec,
     array,
@@ -202,49 +203,50 @@ from .values import (
 )
 from .writing import each, listed, member, stand_in
 
-decode_ahp_error_codes: Codec = member_of(AhpErrorCodes, is_open=True)
-decodes(AhpErrorCodes, "AhpErrorCodes")(decode_ahp_error_codes)
-
-decode_json_rpc_error_codes: Codec = member_of(JsonRpcErrorCodes, is_open=True)
-decodes(JsonRpcErrorCodes, "JsonRpcErrorCodes")(decode_json_rpc_error_codes)
-
-decode_action_type: Codec = member_of(ActionType, is_open=True)
-decodes(ActionType, "ActionType")(decode_action_type)
-
-decode_path_style: Codec = member_of(PathStyle, is_open=False)
-decodes(PathStyle, "PathStyle")(decode_path_style)
-
-decode_reconnect_result_type: Codec = member_of(ReconnectResultType, is_open=False)
-decodes(ReconnectResultType, "ReconnectResultType")(decode_reconnect_result_type)
-
-decode_authenticate_target_kind: Codec = member_of(AuthenticateTargetKind, is_open=True)
-decodes(AuthenticateTargetKind, "AuthenticateTargetKind")(
-    decode_authenticate_target_kind
+decode_ahp_error_codes: Codec = decodes(AhpErrorCodes)(
+    member_of(AhpErrorCodes, is_open=True)
 )
 
-decode_auth_required_reason: Codec = member_of(AuthRequiredReason, is_open=True)
-decodes(AuthRequiredReason, "AuthRequiredReason")(decode_auth_required_reason)
-
-decode_content_encoding: Codec = member_of(ContentEncoding, is_open=False)
-decodes(ContentEncoding, "ContentEncoding")(decode_content_encoding)
-
-decode_resource_type: Codec = member_of(ResourceType, is_open=True)
-decodes(ResourceType, "ResourceType")(decode_resource_type)
-
-decode_resource_write_mode: Codec = member_of(ResourceWriteMode, is_open=False)
-decodes(ResourceWriteMode, "ResourceWriteMode")(decode_resource_write_mode)
-
-decode_directory_entry_type: Codec = member_of(DirectoryEntryType, is_open=True)
-decodes(DirectoryEntryType, "DirectoryEntryType")(decode_directory_entry_type)
-
-decode_icon_theme: Codec = member_of(IconTheme, is_open=True)
-decodes(IconTheme, "IconTheme")(decode_icon_theme)
-
-decode_config_property_schema_type: Codec = member_of(
-    ConfigPropertySchemaType, is_open=True
+decode_json_rpc_error_codes: Codec = decodes(JsonRpcErrorCodes)(
+    member_of(JsonRpcErrorCodes, is_open=True)
 )
-decodes(ConfigPropertySchemaType, "ConfigPropertySchemaType")(
-    decode_config_property_schema_type
+
+decode_action_type: Codec = decodes(ActionType)(member_of(ActionType, is_open=True))
+
+decode_path_style: Codec = decodes(PathStyle)(member_of(PathStyle, is_open=False))
+
+decode_reconnect_result_type: Codec = decodes(ReconnectResultType)(
+    member_of(ReconnectResultType, is_open=False)
+)
+
+decode_authenticate_target_kind: Codec = decodes(AuthenticateTargetKind)(
+    member_of(AuthenticateTargetKind, is_open=True)
+)
+
+decode_auth_required_reason: Codec = decodes(AuthRequiredReason)(
+    member_of(AuthRequiredReason, is_open=True)
+)
+
+decode_content_encoding: Codec = decodes(ContentEncoding)(
+    member_of(ContentEncoding, is_open=False)
+)
+
+decode_resource_type: Codec = decodes(ResourceType)(
+    member_of(ResourceType, is_open=True)
+)
+
+decode_resource_write_mode: Codec = decodes(ResourceWriteMode)(
+    member_of(ResourceWriteMode, is_open=False)
+)
+
+decode_directory_entry_type: Codec = decodes(DirectoryEntryType)(
+    member_of(DirectoryEntryType, is_open=True)
+)
+
+decode_icon_theme: Codec = decodes(IconTheme)(member_of(IconTheme, is_open=True))
+
+decode_config_property_schema_type: Codec = decodes(ConfigPropertySchemaType)(
+    member_of(ConfigPropertySchemaType, is_open=True)
 )
 
 
@@ -278,16 +280,13 @@ def decode_file_edit_diff(data: Any) -> Any:
     return decode_file_edit_diff_stats(data)
 
 
-@decodes(ActionOrigin, "ActionOrigin")
+@decodes(ActionOrigin)
 def decode_action_origin(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ActionOrigin)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ActionOrigin), ""
     try:
         model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
-        value = data[key := "clientSeq"]
-        model.client_seq = value if type(value) is int else number(value)
+        model.client_seq = number(data[key := "clientSeq"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -302,23 +301,19 @@ def encode_action_origin(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ActionEnvelope, "ActionEnvelope")
+@decodes(ActionEnvelope)
 def decode_action_envelope(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ActionEnvelope)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ActionEnvelope), ""
+    model.origin = model.rejection_reason = None
     unread = len(data) - 3
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.action = dispatch.decode_state_action(data[key := "action"])
-        value = data[key := "serverSeq"]
-        model.server_seq = value if type(value) is int else number(value)
-        model.origin = None
+        model.server_seq = number(data[key := "serverSeq"])
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = decode_action_origin(value)
-        model.rejection_reason = None
         if unread and (value := data.get(key := "rejectionReason")) is not None:
             unread -= 1
             model.rejection_reason = value if type(value) is str else string(value)
@@ -344,16 +339,14 @@ def encode_action_envelope(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(BaseParams, "BaseParams")
+@decodes(BaseParams)
 def decode_base_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(BaseParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(BaseParams), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -373,19 +366,16 @@ def encode_base_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PaginatedParams, "PaginatedParams")
+@decodes(PaginatedParams)
 def decode_paginated_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PaginatedParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PaginatedParams), ""
+    model.limit = model.cursor = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.limit = None
         if unread and (value := data.get(key := "limit")) is not None:
             unread -= 1
             model.limit = value if type(value) is int else number(value)
-        model.cursor = None
         if unread and (value := data.get(key := "cursor")) is not None:
             unread -= 1
             model.cursor = value if type(value) is str else string(value)
@@ -407,15 +397,13 @@ def encode_paginated_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PaginatedResult, "PaginatedResult")
+@decodes(PaginatedResult)
 def decode_paginated_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PaginatedResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PaginatedResult), ""
+    model.next_cursor = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.next_cursor = None
         if unread and (value := data.get(key := "nextCursor")) is not None:
             unread -= 1
             model.next_cursor = value if type(value) is str else string(value)
@@ -435,20 +423,17 @@ def encode_paginated_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Implementation, "Implementation")
+@decodes(Implementation)
 def decode_implementation(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Implementation)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Implementation), ""
+    model.version = model.title = None
     unread = len(data) - 1
-    key = ""
     try:
         model.name = v if type(v := data[key := "name"]) is str else string(v)
-        model.version = None
         if unread and (value := data.get(key := "version")) is not None:
             unread -= 1
             model.version = value if type(value) is str else string(value)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
@@ -470,19 +455,16 @@ def encode_implementation(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ClientCapabilities, "ClientCapabilities")
+@decodes(ClientCapabilities)
 def decode_client_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ClientCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ClientCapabilities), ""
+    model.mcp_apps = model.canvases = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.mcp_apps = None
         if unread and (value := data.get(key := "mcpApps")) is not None:
             unread -= 1
             model.mcp_apps = value if type(value) is dict else json_object(value)
-        model.canvases = None
         if unread and (value := data.get(key := "canvases")) is not None:
             unread -= 1
             model.canvases = value if type(value) is dict else json_object(value)
@@ -504,35 +486,30 @@ def encode_client_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InitializeParams, "InitializeParams")
+@decodes(InitializeParams)
 def decode_initialize_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InitializeParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InitializeParams), ""
+    model.meta = model.client_info = model.initial_subscriptions = model.locale = None
+    model.capabilities = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.protocol_versions = array(data[key := "protocolVersions"], string)
         model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.client_info = None
         if unread and (value := data.get(key := "clientInfo")) is not None:
             unread -= 1
             model.client_info = decode_implementation(value)
-        model.initial_subscriptions = None
         if unread and (value := data.get(key := "initialSubscriptions")) is not None:
             unread -= 1
             model.initial_subscriptions = array(value, string)
-        model.locale = None
         if unread and (value := data.get(key := "locale")) is not None:
             unread -= 1
             model.locale = value if type(value) is str else string(value)
-        model.capabilities = None
         if unread and (value := data.get(key := "capabilities")) is not None:
             unread -= 1
             model.capabilities = decode_client_capabilities(value)
@@ -564,61 +541,49 @@ def encode_initialize_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InitializeResult, "InitializeResult")
+@decodes(InitializeResult)
 def decode_initialize_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InitializeResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InitializeResult), ""
+    model.server_info = model.meta = model.default_directory = None
+    model.completion_trigger_characters = model.terminal_command_prefix = None
+    model.telemetry = model.automations = model.canvases = model.environment = None
+    model.multiple_chat_providers = None
     unread = len(data) - 3
-    key = ""
     try:
-        value = data[key := "protocolVersion"]
-        model.protocol_version = value if type(value) is str else string(value)
-        value = data[key := "serverSeq"]
-        model.server_seq = value if type(value) is int else number(value)
+        model.protocol_version = string(data[key := "protocolVersion"])
+        model.server_seq = number(data[key := "serverSeq"])
         model.snapshots = array(data[key := "snapshots"], decode_snapshot)
-        model.server_info = None
         if unread and (value := data.get(key := "serverInfo")) is not None:
             unread -= 1
             model.server_info = decode_implementation(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.default_directory = None
         if unread and (value := data.get(key := "defaultDirectory")) is not None:
             unread -= 1
             model.default_directory = value if type(value) is str else string(value)
-        model.completion_trigger_characters = None
         if (
             unread
             and (value := data.get(key := "completionTriggerCharacters")) is not None
         ):
             unread -= 1
             model.completion_trigger_characters = array(value, string)
-        model.terminal_command_prefix = None
         if unread and (value := data.get(key := "terminalCommandPrefix")) is not None:
             unread -= 1
-            if type(value) is not str:
-                value = string(value)
-            model.terminal_command_prefix = value
-        model.telemetry = None
+            model.terminal_command_prefix = string(value)
         if unread and (value := data.get(key := "telemetry")) is not None:
             unread -= 1
             model.telemetry = for_otlp.decode_telemetry_capabilities(value)
-        model.automations = None
         if unread and (value := data.get(key := "automations")) is not None:
             unread -= 1
             model.automations = decode_automation_capabilities(value)
-        model.canvases = None
         if unread and (value := data.get(key := "canvases")) is not None:
             unread -= 1
             model.canvases = for_canvas.decode_canvas_capabilities(value)
-        model.environment = None
         if unread and (value := data.get(key := "environment")) is not None:
             unread -= 1
             model.environment = decode_host_environment(value)
-        model.multiple_chat_providers = None
         if unread and (value := data.get(key := "multipleChatProviders")) is not None:
             unread -= 1
             model.multiple_chat_providers = decode_multiple_chat_providers_capability(
@@ -666,15 +631,13 @@ def encode_initialize_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(HostEnvironment, "HostEnvironment")
+@decodes(HostEnvironment)
 def decode_host_environment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(HostEnvironment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(HostEnvironment), ""
+    model.path_style = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.path_style = None
         if unread and (value := data.get(key := "pathStyle")) is not None:
             unread -= 1
             model.path_style = decode_path_style(value)
@@ -694,10 +657,9 @@ def encode_host_environment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MultipleChatProvidersCapability, "MultipleChatProvidersCapability")
+@decodes(MultipleChatProvidersCapability)
 def decode_multiple_chat_providers_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(MultipleChatProvidersCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -711,41 +673,35 @@ def encode_multiple_chat_providers_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationCapabilities, "AutomationCapabilities")
+@decodes(AutomationCapabilities)
 def decode_automation_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationCapabilities), ""
+    model.create = model.schedules = model.run_cancellation = None
+    model.run_history_limit = model.customizations = model.one_time = None
+    model.targets = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.create = None
         if unread and (value := data.get(key := "create")) is not None:
             unread -= 1
             model.create = decode_automation_create_capability(value)
-        model.schedules = None
         if unread and (value := data.get(key := "schedules")) is not None:
             unread -= 1
             model.schedules = decode_automation_schedule_capabilities(value)
-        model.run_cancellation = None
         if unread and (value := data.get(key := "runCancellation")) is not None:
             unread -= 1
             model.run_cancellation = decode_automation_run_cancellation_capability(
                 value
             )
-        model.run_history_limit = None
         if unread and (value := data.get(key := "runHistoryLimit")) is not None:
             unread -= 1
             model.run_history_limit = value if type(value) is int else number(value)
-        model.customizations = None
         if unread and (value := data.get(key := "customizations")) is not None:
             unread -= 1
             model.customizations = decode_automation_customizations_capability(value)
-        model.one_time = None
         if unread and (value := data.get(key := "oneTime")) is not None:
             unread -= 1
             model.one_time = decode_automation_one_time_capability(value)
-        model.targets = None
         if unread and (value := data.get(key := "targets")) is not None:
             unread -= 1
             model.targets = decode_automation_targets_capabilities(value)
@@ -781,10 +737,9 @@ def encode_automation_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationCreateCapability, "AutomationCreateCapability")
+@decodes(AutomationCreateCapability)
 def decode_automation_create_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AutomationCreateCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -798,15 +753,13 @@ def encode_automation_create_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationScheduleCapabilities, "AutomationScheduleCapabilities")
+@decodes(AutomationScheduleCapabilities)
 def decode_automation_schedule_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationScheduleCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationScheduleCapabilities), ""
+    model.min_interval_minutes = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.min_interval_minutes = None
         if unread and (value := data.get(key := "minIntervalMinutes")) is not None:
             unread -= 1
             model.min_interval_minutes = value if type(value) is int else number(value)
@@ -826,10 +779,9 @@ def encode_automation_schedule_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationRunCancellationCapability, "AutomationRunCancellationCapability")
+@decodes(AutomationRunCancellationCapability)
 def decode_automation_run_cancellation_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AutomationRunCancellationCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -843,10 +795,9 @@ def encode_automation_run_cancellation_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationCustomizationsCapability, "AutomationCustomizationsCapability")
+@decodes(AutomationCustomizationsCapability)
 def decode_automation_customizations_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AutomationCustomizationsCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -860,10 +811,9 @@ def encode_automation_customizations_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationOneTimeCapability, "AutomationOneTimeCapability")
+@decodes(AutomationOneTimeCapability)
 def decode_automation_one_time_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AutomationOneTimeCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -877,21 +827,18 @@ def encode_automation_one_time_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationTargetsCapabilities, "AutomationTargetsCapabilities")
+@decodes(AutomationTargetsCapabilities)
 def decode_automation_targets_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationTargetsCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationTargetsCapabilities), ""
+    model.previous_session = model.chat = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.previous_session = None
         if unread and (value := data.get(key := "previousSession")) is not None:
             unread -= 1
             model.previous_session = (
                 decode_automation_previous_session_target_capability(value)
             )
-        model.chat = None
         if unread and (value := data.get(key := "chat")) is not None:
             unread -= 1
             model.chat = decode_automation_chat_target_capability(value)
@@ -915,13 +862,9 @@ def encode_automation_targets_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AutomationPreviousSessionTargetCapability,
-    "AutomationPreviousSessionTargetCapability",
-)
+@decodes(AutomationPreviousSessionTargetCapability)
 def decode_automation_previous_session_target_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AutomationPreviousSessionTargetCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -935,10 +878,9 @@ def encode_automation_previous_session_target_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationChatTargetCapability, "AutomationChatTargetCapability")
+@decodes(AutomationChatTargetCapability)
 def decode_automation_chat_target_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AutomationChatTargetCapability)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -952,17 +894,15 @@ def encode_automation_chat_target_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PingParams, "PingParams")
+@decodes(PingParams)
 def decode_ping_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PingParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PingParams), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -982,21 +922,18 @@ def encode_ping_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ReconnectParams, "ReconnectParams")
+@decodes(ReconnectParams)
 def decode_reconnect_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ReconnectParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ReconnectParams), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
-        value = data[key := "lastSeenServerSeq"]
-        model.last_seen_server_seq = value if type(value) is int else number(value)
+        model.last_seen_server_seq = number(data[key := "lastSeenServerSeq"])
         model.subscriptions = array(data[key := "subscriptions"], string)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1021,12 +958,10 @@ def encode_reconnect_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ReconnectReplayResult, "ReconnectReplayResult")
+@decodes(ReconnectReplayResult)
 def decode_reconnect_replay_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ReconnectReplayResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ReconnectReplayResult), ""
     try:
         if data[key := "type"] != "replay":
             exactly(data[key], "replay")
@@ -1050,12 +985,10 @@ def encode_reconnect_replay_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ReconnectSnapshotResult, "ReconnectSnapshotResult")
+@decodes(ReconnectSnapshotResult)
 def decode_reconnect_snapshot_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ReconnectSnapshotResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ReconnectSnapshotResult), ""
     try:
         if data[key := "type"] != "snapshot":
             exactly(data[key], "snapshot")
@@ -1077,24 +1010,20 @@ def encode_reconnect_snapshot_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SubscribeParams, "SubscribeParams")
+@decodes(SubscribeParams)
 def decode_subscribe_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SubscribeParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SubscribeParams), ""
+    model.meta = model.delivery = model.view = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.delivery = None
         if unread and (value := data.get(key := "delivery")) is not None:
             unread -= 1
             model.delivery = decode_subscription_delivery_options(value)
-        model.view = None
         if unread and (value := data.get(key := "view")) is not None:
             unread -= 1
             model.view = decode_subscribe_view(value)
@@ -1118,15 +1047,13 @@ def encode_subscribe_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SubscribeView, "SubscribeView")
+@decodes(SubscribeView)
 def decode_subscribe_view(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SubscribeView)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SubscribeView), ""
+    model.turns = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.turns = None
         if unread and (value := data.get(key := "turns")) is not None:
             unread -= 1
             model.turns = value if type(value) is int else number(value)
@@ -1146,15 +1073,13 @@ def encode_subscribe_view(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SubscriptionDeliveryOptions, "SubscriptionDeliveryOptions")
+@decodes(SubscriptionDeliveryOptions)
 def decode_subscription_delivery_options(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SubscriptionDeliveryOptions)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SubscriptionDeliveryOptions), ""
+    model.max_latency_ms = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.max_latency_ms = None
         if unread and (value := data.get(key := "maxLatencyMs")) is not None:
             unread -= 1
             model.max_latency_ms = value if type(value) is int else number(value)
@@ -1174,15 +1099,13 @@ def encode_subscription_delivery_options(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SubscribeResult, "SubscribeResult")
+@decodes(SubscribeResult)
 def decode_subscribe_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SubscribeResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SubscribeResult), ""
+    model.snapshot = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.snapshot = None
         if unread and (value := data.get(key := "snapshot")) is not None:
             unread -= 1
             model.snapshot = decode_snapshot(value)
@@ -1202,35 +1125,30 @@ def encode_subscribe_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AuthenticateParams, "AuthenticateParams")
+@decodes(AuthenticateParams)
 def decode_authenticate_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AuthenticateParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AuthenticateParams), ""
+    model.meta = model.expires_in = model.scopes = model.target = None
+    model.account_id = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.token = v if type(v := data[key := "token"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.expires_in = None
         if unread and (value := data.get(key := "expiresIn")) is not None:
             unread -= 1
             model.expires_in = value if type(value) is int else integer(value)
-        model.scopes = None
         if unread and (value := data.get(key := "scopes")) is not None:
             unread -= 1
             model.scopes = array(value, string)
-        model.target = None
         if unread and (value := data.get(key := "target")) is not None:
             unread -= 1
             model.target = dispatch.decode_authenticate_target(value)
-        model.account_id = None
         if unread and (value := data.get(key := "accountId")) is not None:
             unread -= 1
             model.account_id = value if type(value) is str else string(value)
@@ -1262,18 +1180,15 @@ def encode_authenticate_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerAuthenticateTarget, "McpServerAuthenticateTarget")
+@decodes(McpServerAuthenticateTarget)
 def decode_mcp_server_authenticate_target(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerAuthenticateTarget)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerAuthenticateTarget), ""
     try:
         if data[key := "kind"] != "mcpServer":
             exactly(data[key], "mcpServer")
         model.session = v if type(v := data[key := "session"]) is str else string(v)
-        value = data[key := "customizationId"]
-        model.customization_id = value if type(value) is str else string(value)
+        model.customization_id = string(data[key := "customizationId"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -1292,10 +1207,9 @@ def encode_mcp_server_authenticate_target(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AuthenticateResult, "AuthenticateResult")
+@decodes(AuthenticateResult)
 def decode_authenticate_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(AuthenticateResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -1309,12 +1223,10 @@ def encode_authenticate_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AuthRequiredErrorData, "AuthRequiredErrorData")
+@decodes(AuthRequiredErrorData)
 def decode_auth_required_error_data(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AuthRequiredErrorData)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AuthRequiredErrorData), ""
     try:
         model.resources = array(
             data[key := "resources"], decode_protected_resource_metadata
@@ -1335,15 +1247,13 @@ def encode_auth_required_error_data(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PermissionDeniedErrorData, "PermissionDeniedErrorData")
+@decodes(PermissionDeniedErrorData)
 def decode_permission_denied_error_data(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PermissionDeniedErrorData)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PermissionDeniedErrorData), ""
+    model.request = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.request = None
         if unread and (value := data.get(key := "request")) is not None:
             unread -= 1
             model.request = decode_resource_request_params(value)
@@ -1363,12 +1273,10 @@ def encode_permission_denied_error_data(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(UnsupportedProtocolVersionErrorData, "UnsupportedProtocolVersionErrorData")
+@decodes(UnsupportedProtocolVersionErrorData)
 def decode_unsupported_protocol_version_error_data(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(UnsupportedProtocolVersionErrorData)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(UnsupportedProtocolVersionErrorData), ""
     try:
         model.supported_versions = array(data[key := "supportedVersions"], string)
     except (KeyError, DecodeError) as error:
@@ -1385,17 +1293,15 @@ def encode_unsupported_protocol_version_error_data(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorSessionNotFound, "AhpErrorSessionNotFound")
+@decodes(AhpErrorSessionNotFound)
 def decode_ahp_error_session_not_found(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorSessionNotFound)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorSessionNotFound), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32001)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1415,17 +1321,15 @@ def encode_ahp_error_session_not_found(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorProviderNotFound, "AhpErrorProviderNotFound")
+@decodes(AhpErrorProviderNotFound)
 def decode_ahp_error_provider_not_found(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorProviderNotFound)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorProviderNotFound), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32002)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1445,17 +1349,15 @@ def encode_ahp_error_provider_not_found(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorSessionAlreadyExists, "AhpErrorSessionAlreadyExists")
+@decodes(AhpErrorSessionAlreadyExists)
 def decode_ahp_error_session_already_exists(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorSessionAlreadyExists)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorSessionAlreadyExists), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32003)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1475,17 +1377,15 @@ def encode_ahp_error_session_already_exists(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorTurnInProgress, "AhpErrorTurnInProgress")
+@decodes(AhpErrorTurnInProgress)
 def decode_ahp_error_turn_in_progress(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorTurnInProgress)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorTurnInProgress), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32004)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1505,12 +1405,10 @@ def encode_ahp_error_turn_in_progress(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorUnsupportedProtocolVersion, "AhpErrorUnsupportedProtocolVersion")
+@decodes(AhpErrorUnsupportedProtocolVersion)
 def decode_ahp_error_unsupported_protocol_version(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorUnsupportedProtocolVersion)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorUnsupportedProtocolVersion), ""
     try:
         exactly(data[key := "code"], -32005)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
@@ -1533,12 +1431,10 @@ def encode_ahp_error_unsupported_protocol_version(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorAuthRequired, "AhpErrorAuthRequired")
+@decodes(AhpErrorAuthRequired)
 def decode_ahp_error_auth_required(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorAuthRequired)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorAuthRequired), ""
     try:
         exactly(data[key := "code"], -32007)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
@@ -1561,17 +1457,15 @@ def encode_ahp_error_auth_required(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorNotFound, "AhpErrorNotFound")
+@decodes(AhpErrorNotFound)
 def decode_ahp_error_not_found(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorNotFound)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorNotFound), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32008)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1591,12 +1485,10 @@ def encode_ahp_error_not_found(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorPermissionDenied, "AhpErrorPermissionDenied")
+@decodes(AhpErrorPermissionDenied)
 def decode_ahp_error_permission_denied(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorPermissionDenied)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorPermissionDenied), ""
     try:
         exactly(data[key := "code"], -32009)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
@@ -1619,17 +1511,15 @@ def encode_ahp_error_permission_denied(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorAlreadyExists, "AhpErrorAlreadyExists")
+@decodes(AhpErrorAlreadyExists)
 def decode_ahp_error_already_exists(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorAlreadyExists)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorAlreadyExists), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32010)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1649,17 +1539,15 @@ def encode_ahp_error_already_exists(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpErrorConflict, "AhpErrorConflict")
+@decodes(AhpErrorConflict)
 def decode_ahp_error_conflict(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpErrorConflict)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpErrorConflict), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         exactly(data[key := "code"], -32011)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1679,19 +1567,17 @@ def encode_ahp_error_conflict(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(JsonRpcRequest, "JsonRpcRequest")
+@decodes(JsonRpcRequest)
 def decode_json_rpc_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(JsonRpcRequest)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(JsonRpcRequest), ""
+    model.params = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
         model.id = v if type(v := data[key := "id"]) is int else number(v)
         model.method = v if type(v := data[key := "method"]) is str else string(v)
-        model.params = None
         if unread and (value := data.get(key := "params")) is not None:
             unread -= 1
             model.params = value
@@ -1711,22 +1597,20 @@ def encode_json_rpc_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(JsonRpcNotification, "JsonRpcNotification")
+@decodes(JsonRpcNotification)
 def decode_json_rpc_notification(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(JsonRpcNotification)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(JsonRpcNotification), ""
+    model.params = None
+    model.id = UNSET
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
         model.method = v if type(v := data[key := "method"]) is str else string(v)
-        model.params = None
         if unread and (value := data.get(key := "params")) is not None:
             unread -= 1
             model.params = value
-        model.id = UNSET
         if unread and (value := data.get(key := "id", UNSET)) is not UNSET:
             unread -= 1
             model.id = nothing(value)
@@ -1748,12 +1632,10 @@ def encode_json_rpc_notification(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(JsonRpcSuccessResponse, "JsonRpcSuccessResponse")
+@decodes(JsonRpcSuccessResponse)
 def decode_json_rpc_success_response(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(JsonRpcSuccessResponse)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(JsonRpcSuccessResponse), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1777,17 +1659,15 @@ def encode_json_rpc_success_response(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(JsonRpcErrorResponseError, "JsonRpcErrorResponseError")
+@decodes(JsonRpcErrorResponseError)
 def decode_json_rpc_error_response_error(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(JsonRpcErrorResponseError)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(JsonRpcErrorResponseError), ""
+    model.data = None
     unread = len(data) - 2
-    key = ""
     try:
         model.code = v if type(v := data[key := "code"]) is int else number(v)
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.data = None
         if unread and (value := data.get(key := "data")) is not None:
             unread -= 1
             model.data = value
@@ -1807,12 +1687,10 @@ def encode_json_rpc_error_response_error(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(JsonRpcErrorResponse, "JsonRpcErrorResponse")
+@decodes(JsonRpcErrorResponse)
 def decode_json_rpc_error_response(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(JsonRpcErrorResponse)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(JsonRpcErrorResponse), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1836,12 +1714,10 @@ def encode_json_rpc_error_response(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestInitialize, "AhpRequestInitialize")
+@decodes(AhpRequestInitialize)
 def decode_ahp_request_initialize(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestInitialize)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestInitialize), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1868,12 +1744,10 @@ def encode_ahp_request_initialize(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestPing, "AhpRequestPing")
+@decodes(AhpRequestPing)
 def decode_ahp_request_ping(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestPing)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestPing), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1900,12 +1774,10 @@ def encode_ahp_request_ping(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestReconnect, "AhpRequestReconnect")
+@decodes(AhpRequestReconnect)
 def decode_ahp_request_reconnect(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestReconnect)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestReconnect), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1932,12 +1804,10 @@ def encode_ahp_request_reconnect(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestSubscribe, "AhpRequestSubscribe")
+@decodes(AhpRequestSubscribe)
 def decode_ahp_request_subscribe(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestSubscribe)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestSubscribe), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1964,12 +1834,10 @@ def encode_ahp_request_subscribe(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestCreateSession, "AhpRequestCreateSession")
+@decodes(AhpRequestCreateSession)
 def decode_ahp_request_create_session(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestCreateSession)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestCreateSession), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -1996,12 +1864,10 @@ def encode_ahp_request_create_session(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestDisposeSession, "AhpRequestDisposeSession")
+@decodes(AhpRequestDisposeSession)
 def decode_ahp_request_dispose_session(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestDisposeSession)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestDisposeSession), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2028,12 +1894,10 @@ def encode_ahp_request_dispose_session(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestCreateChat, "AhpRequestCreateChat")
+@decodes(AhpRequestCreateChat)
 def decode_ahp_request_create_chat(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestCreateChat)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestCreateChat), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2060,12 +1924,10 @@ def encode_ahp_request_create_chat(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestDisposeChat, "AhpRequestDisposeChat")
+@decodes(AhpRequestDisposeChat)
 def decode_ahp_request_dispose_chat(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestDisposeChat)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestDisposeChat), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2092,12 +1954,10 @@ def encode_ahp_request_dispose_chat(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestMoveChat, "AhpRequestMoveChat")
+@decodes(AhpRequestMoveChat)
 def decode_ahp_request_move_chat(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestMoveChat)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestMoveChat), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2124,12 +1984,10 @@ def encode_ahp_request_move_chat(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestCreateTerminal, "AhpRequestCreateTerminal")
+@decodes(AhpRequestCreateTerminal)
 def decode_ahp_request_create_terminal(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestCreateTerminal)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestCreateTerminal), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2156,12 +2014,10 @@ def encode_ahp_request_create_terminal(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestDisposeTerminal, "AhpRequestDisposeTerminal")
+@decodes(AhpRequestDisposeTerminal)
 def decode_ahp_request_dispose_terminal(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestDisposeTerminal)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestDisposeTerminal), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2190,12 +2046,10 @@ def encode_ahp_request_dispose_terminal(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestCreateResourceWatch, "AhpRequestCreateResourceWatch")
+@decodes(AhpRequestCreateResourceWatch)
 def decode_ahp_request_create_resource_watch(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestCreateResourceWatch)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestCreateResourceWatch), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2224,12 +2078,10 @@ def encode_ahp_request_create_resource_watch(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestListSessions, "AhpRequestListSessions")
+@decodes(AhpRequestListSessions)
 def decode_ahp_request_list_sessions(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestListSessions)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestListSessions), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2256,12 +2108,10 @@ def encode_ahp_request_list_sessions(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceRead, "AhpRequestResourceRead")
+@decodes(AhpRequestResourceRead)
 def decode_ahp_request_resource_read(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceRead)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceRead), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2288,12 +2138,10 @@ def encode_ahp_request_resource_read(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceWrite, "AhpRequestResourceWrite")
+@decodes(AhpRequestResourceWrite)
 def decode_ahp_request_resource_write(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceWrite)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceWrite), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2320,12 +2168,10 @@ def encode_ahp_request_resource_write(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceList, "AhpRequestResourceList")
+@decodes(AhpRequestResourceList)
 def decode_ahp_request_resource_list(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceList)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceList), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2352,12 +2198,10 @@ def encode_ahp_request_resource_list(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceCopy, "AhpRequestResourceCopy")
+@decodes(AhpRequestResourceCopy)
 def decode_ahp_request_resource_copy(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceCopy)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceCopy), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2384,12 +2228,10 @@ def encode_ahp_request_resource_copy(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceDelete, "AhpRequestResourceDelete")
+@decodes(AhpRequestResourceDelete)
 def decode_ahp_request_resource_delete(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceDelete)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceDelete), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2416,12 +2258,10 @@ def encode_ahp_request_resource_delete(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceMove, "AhpRequestResourceMove")
+@decodes(AhpRequestResourceMove)
 def decode_ahp_request_resource_move(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceMove)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceMove), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2448,12 +2288,10 @@ def encode_ahp_request_resource_move(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceResolve, "AhpRequestResourceResolve")
+@decodes(AhpRequestResourceResolve)
 def decode_ahp_request_resource_resolve(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceResolve)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceResolve), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2480,12 +2318,10 @@ def encode_ahp_request_resource_resolve(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceMkdir, "AhpRequestResourceMkdir")
+@decodes(AhpRequestResourceMkdir)
 def decode_ahp_request_resource_mkdir(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceMkdir)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceMkdir), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2512,12 +2348,10 @@ def encode_ahp_request_resource_mkdir(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResourceRequest, "AhpRequestResourceRequest")
+@decodes(AhpRequestResourceRequest)
 def decode_ahp_request_resource_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResourceRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResourceRequest), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2544,12 +2378,10 @@ def encode_ahp_request_resource_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestFetchTurns, "AhpRequestFetchTurns")
+@decodes(AhpRequestFetchTurns)
 def decode_ahp_request_fetch_turns(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestFetchTurns)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestFetchTurns), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2576,12 +2408,10 @@ def encode_ahp_request_fetch_turns(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestAuthenticate, "AhpRequestAuthenticate")
+@decodes(AhpRequestAuthenticate)
 def decode_ahp_request_authenticate(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestAuthenticate)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestAuthenticate), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2608,12 +2438,10 @@ def encode_ahp_request_authenticate(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResolveSessionConfig, "AhpRequestResolveSessionConfig")
+@decodes(AhpRequestResolveSessionConfig)
 def decode_ahp_request_resolve_session_config(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResolveSessionConfig)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResolveSessionConfig), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2642,12 +2470,10 @@ def encode_ahp_request_resolve_session_config(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestSessionConfigCompletions, "AhpRequestSessionConfigCompletions")
+@decodes(AhpRequestSessionConfigCompletions)
 def decode_ahp_request_session_config_completions(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestSessionConfigCompletions)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestSessionConfigCompletions), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2676,12 +2502,10 @@ def encode_ahp_request_session_config_completions(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestCompletions, "AhpRequestCompletions")
+@decodes(AhpRequestCompletions)
 def decode_ahp_request_completions(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestCompletions)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestCompletions), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2708,12 +2532,10 @@ def encode_ahp_request_completions(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestInvokeChangesetOperation, "AhpRequestInvokeChangesetOperation")
+@decodes(AhpRequestInvokeChangesetOperation)
 def decode_ahp_request_invoke_changeset_operation(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestInvokeChangesetOperation)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestInvokeChangesetOperation), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2742,15 +2564,10 @@ def encode_ahp_request_invoke_changeset_operation(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AhpRequestListAutomationTriggerDefinitions,
-    "AhpRequestListAutomationTriggerDefinitions",
-)
+@decodes(AhpRequestListAutomationTriggerDefinitions)
 def decode_ahp_request_list_automation_trigger_definitions(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestListAutomationTriggerDefinitions)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestListAutomationTriggerDefinitions), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2781,12 +2598,10 @@ def encode_ahp_request_list_automation_trigger_definitions(model: object) -> Any
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestRunAutomation, "AhpRequestRunAutomation")
+@decodes(AhpRequestRunAutomation)
 def decode_ahp_request_run_automation(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestRunAutomation)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestRunAutomation), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2815,12 +2630,10 @@ def encode_ahp_request_run_automation(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestFetchAutomationRuns, "AhpRequestFetchAutomationRuns")
+@decodes(AhpRequestFetchAutomationRuns)
 def decode_ahp_request_fetch_automation_runs(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestFetchAutomationRuns)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestFetchAutomationRuns), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2849,12 +2662,10 @@ def encode_ahp_request_fetch_automation_runs(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestListCanvasTypes, "AhpRequestListCanvasTypes")
+@decodes(AhpRequestListCanvasTypes)
 def decode_ahp_request_list_canvas_types(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestListCanvasTypes)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestListCanvasTypes), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2881,12 +2692,10 @@ def encode_ahp_request_list_canvas_types(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestOpenCanvas, "AhpRequestOpenCanvas")
+@decodes(AhpRequestOpenCanvas)
 def decode_ahp_request_open_canvas(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestOpenCanvas)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestOpenCanvas), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2913,12 +2722,10 @@ def encode_ahp_request_open_canvas(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestResolveCanvasSource, "AhpRequestResolveCanvasSource")
+@decodes(AhpRequestResolveCanvasSource)
 def decode_ahp_request_resolve_canvas_source(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestResolveCanvasSource)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestResolveCanvasSource), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2947,12 +2754,10 @@ def encode_ahp_request_resolve_canvas_source(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestInvokeCanvasAction, "AhpRequestInvokeCanvasAction")
+@decodes(AhpRequestInvokeCanvasAction)
 def decode_ahp_request_invoke_canvas_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestInvokeCanvasAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestInvokeCanvasAction), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -2981,12 +2786,10 @@ def encode_ahp_request_invoke_canvas_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestRestartCanvasProvider, "AhpRequestRestartCanvasProvider")
+@decodes(AhpRequestRestartCanvasProvider)
 def decode_ahp_request_restart_canvas_provider(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestRestartCanvasProvider)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestRestartCanvasProvider), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3015,12 +2818,10 @@ def encode_ahp_request_restart_canvas_provider(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpRequestCloseCanvas, "AhpRequestCloseCanvas")
+@decodes(AhpRequestCloseCanvas)
 def decode_ahp_request_close_canvas(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpRequestCloseCanvas)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpRequestCloseCanvas), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3047,12 +2848,10 @@ def encode_ahp_request_close_canvas(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceRead, "AhpServerRequestResourceRead")
+@decodes(AhpServerRequestResourceRead)
 def decode_ahp_server_request_resource_read(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceRead)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceRead), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3079,12 +2878,10 @@ def encode_ahp_server_request_resource_read(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceWrite, "AhpServerRequestResourceWrite")
+@decodes(AhpServerRequestResourceWrite)
 def decode_ahp_server_request_resource_write(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceWrite)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceWrite), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3111,12 +2908,10 @@ def encode_ahp_server_request_resource_write(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceList, "AhpServerRequestResourceList")
+@decodes(AhpServerRequestResourceList)
 def decode_ahp_server_request_resource_list(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceList)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceList), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3143,12 +2938,10 @@ def encode_ahp_server_request_resource_list(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceCopy, "AhpServerRequestResourceCopy")
+@decodes(AhpServerRequestResourceCopy)
 def decode_ahp_server_request_resource_copy(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceCopy)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceCopy), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3175,12 +2968,10 @@ def encode_ahp_server_request_resource_copy(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceDelete, "AhpServerRequestResourceDelete")
+@decodes(AhpServerRequestResourceDelete)
 def decode_ahp_server_request_resource_delete(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceDelete)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceDelete), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3207,12 +2998,10 @@ def encode_ahp_server_request_resource_delete(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceMove, "AhpServerRequestResourceMove")
+@decodes(AhpServerRequestResourceMove)
 def decode_ahp_server_request_resource_move(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceMove)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceMove), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3239,12 +3028,10 @@ def encode_ahp_server_request_resource_move(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceResolve, "AhpServerRequestResourceResolve")
+@decodes(AhpServerRequestResourceResolve)
 def decode_ahp_server_request_resource_resolve(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceResolve)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceResolve), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3271,12 +3058,10 @@ def encode_ahp_server_request_resource_resolve(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceMkdir, "AhpServerRequestResourceMkdir")
+@decodes(AhpServerRequestResourceMkdir)
 def decode_ahp_server_request_resource_mkdir(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceMkdir)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceMkdir), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3303,12 +3088,10 @@ def encode_ahp_server_request_resource_mkdir(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestResourceRequest, "AhpServerRequestResourceRequest")
+@decodes(AhpServerRequestResourceRequest)
 def decode_ahp_server_request_resource_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestResourceRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestResourceRequest), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3335,12 +3118,10 @@ def encode_ahp_server_request_resource_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerRequestCreateResourceWatch, "AhpServerRequestCreateResourceWatch")
+@decodes(AhpServerRequestCreateResourceWatch)
 def decode_ahp_server_request_create_resource_watch(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerRequestCreateResourceWatch)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerRequestCreateResourceWatch), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3369,12 +3150,10 @@ def encode_ahp_server_request_create_resource_watch(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpClientNotificationUnsubscribe, "AhpClientNotificationUnsubscribe")
+@decodes(AhpClientNotificationUnsubscribe)
 def decode_ahp_client_notification_unsubscribe(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpClientNotificationUnsubscribe)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpClientNotificationUnsubscribe), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3399,12 +3178,10 @@ def encode_ahp_client_notification_unsubscribe(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpClientNotificationDispatchAction, "AhpClientNotificationDispatchAction")
+@decodes(AhpClientNotificationDispatchAction)
 def decode_ahp_client_notification_dispatch_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpClientNotificationDispatchAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpClientNotificationDispatchAction), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3429,12 +3206,10 @@ def encode_ahp_client_notification_dispatch_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerNotificationAction, "AhpServerNotificationAction")
+@decodes(AhpServerNotificationAction)
 def decode_ahp_server_notification_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationAction), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3459,12 +3234,10 @@ def encode_ahp_server_notification_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerNotificationRootSessionAdded, "AhpServerNotificationRootSessionAdded")
+@decodes(AhpServerNotificationRootSessionAdded)
 def decode_ahp_server_notification_root_session_added(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationRootSessionAdded)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationRootSessionAdded), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3489,14 +3262,10 @@ def encode_ahp_server_notification_root_session_added(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AhpServerNotificationRootSessionRemoved, "AhpServerNotificationRootSessionRemoved"
-)
+@decodes(AhpServerNotificationRootSessionRemoved)
 def decode_ahp_server_notification_root_session_removed(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationRootSessionRemoved)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationRootSessionRemoved), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3521,15 +3290,10 @@ def encode_ahp_server_notification_root_session_removed(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AhpServerNotificationRootSessionSummaryChanged,
-    "AhpServerNotificationRootSessionSummaryChanged",
-)
+@decodes(AhpServerNotificationRootSessionSummaryChanged)
 def decode_ahp_server_notification_root_session_summary_changed(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationRootSessionSummaryChanged)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationRootSessionSummaryChanged), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3556,12 +3320,10 @@ def encode_ahp_server_notification_root_session_summary_changed(model: object) -
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerNotificationRootProgress, "AhpServerNotificationRootProgress")
+@decodes(AhpServerNotificationRootProgress)
 def decode_ahp_server_notification_root_progress(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationRootProgress)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationRootProgress), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3586,12 +3348,10 @@ def encode_ahp_server_notification_root_progress(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerNotificationAuthRequired, "AhpServerNotificationAuthRequired")
+@decodes(AhpServerNotificationAuthRequired)
 def decode_ahp_server_notification_auth_required(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationAuthRequired)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationAuthRequired), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3616,12 +3376,10 @@ def encode_ahp_server_notification_auth_required(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerNotificationOtlpExportLogs, "AhpServerNotificationOtlpExportLogs")
+@decodes(AhpServerNotificationOtlpExportLogs)
 def decode_ahp_server_notification_otlp_export_logs(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationOtlpExportLogs)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationOtlpExportLogs), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3646,12 +3404,10 @@ def encode_ahp_server_notification_otlp_export_logs(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpServerNotificationOtlpExportTraces, "AhpServerNotificationOtlpExportTraces")
+@decodes(AhpServerNotificationOtlpExportTraces)
 def decode_ahp_server_notification_otlp_export_traces(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationOtlpExportTraces)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationOtlpExportTraces), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3676,14 +3432,10 @@ def encode_ahp_server_notification_otlp_export_traces(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AhpServerNotificationOtlpExportMetrics, "AhpServerNotificationOtlpExportMetrics"
-)
+@decodes(AhpServerNotificationOtlpExportMetrics)
 def decode_ahp_server_notification_otlp_export_metrics(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpServerNotificationOtlpExportMetrics)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpServerNotificationOtlpExportMetrics), ""
     try:
         if data[key := "jsonrpc"] != "2.0":
             exactly(data[key], "2.0")
@@ -3708,12 +3460,10 @@ def encode_ahp_server_notification_otlp_export_metrics(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(UnsubscribeParams, "UnsubscribeParams")
+@decodes(UnsubscribeParams)
 def decode_unsubscribe_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(UnsubscribeParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(UnsubscribeParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -3730,16 +3480,13 @@ def encode_unsubscribe_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(DispatchActionParams, "DispatchActionParams")
+@decodes(DispatchActionParams)
 def decode_dispatch_action_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(DispatchActionParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(DispatchActionParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "clientSeq"]
-        model.client_seq = value if type(value) is int else number(value)
+        model.client_seq = number(data[key := "clientSeq"])
         model.action = dispatch.decode_state_action(data[key := "action"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -3759,17 +3506,15 @@ def encode_dispatch_action_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AuthRequiredParams, "AuthRequiredParams")
+@decodes(AuthRequiredParams)
 def decode_auth_required_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AuthRequiredParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AuthRequiredParams), ""
+    model.reason = None
     unread = len(data) - 2
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.resource = decode_protected_resource_metadata(data[key := "resource"])
-        model.reason = None
         if unread and (value := data.get(key := "reason")) is not None:
             unread -= 1
             model.reason = decode_auth_required_reason(value)
@@ -3792,30 +3537,25 @@ def encode_auth_required_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceReadParams, "ResourceReadParams")
+@decodes(ResourceReadParams)
 def decode_resource_read_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceReadParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceReadParams), ""
+    model.meta = model.encoding = model.position = model.length = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.encoding = None
         if unread and (value := data.get(key := "encoding")) is not None:
             unread -= 1
             model.encoding = decode_content_encoding(value)
-        model.position = None
         if unread and (value := data.get(key := "position")) is not None:
             unread -= 1
             model.position = value if type(value) is int else integer(value)
-        model.length = None
         if unread and (value := data.get(key := "length")) is not None:
             unread -= 1
             model.length = value if type(value) is int else integer(value)
@@ -3841,21 +3581,18 @@ def encode_resource_read_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceReadResult, "ResourceReadResult")
+@decodes(ResourceReadResult)
 def decode_resource_read_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceReadResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceReadResult), ""
+    model.content_type = model.size = None
     unread = len(data) - 2
-    key = ""
     try:
         model.data = v if type(v := data[key := "data"]) is str else string(v)
         model.encoding = decode_content_encoding(data[key := "encoding"])
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.size = None
         if unread and (value := data.get(key := "size")) is not None:
             unread -= 1
             model.size = value if type(value) is int else integer(value)
@@ -3877,40 +3614,34 @@ def encode_resource_read_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceWriteParams, "ResourceWriteParams")
+@decodes(ResourceWriteParams)
 def decode_resource_write_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceWriteParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceWriteParams), ""
+    model.meta = model.content_type = model.create_only = model.mode = None
+    model.position = model.if_match = None
     unread = len(data) - 4
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.data = v if type(v := data[key := "data"]) is str else string(v)
         model.encoding = decode_content_encoding(data[key := "encoding"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.create_only = None
         if unread and (value := data.get(key := "createOnly")) is not None:
             unread -= 1
             model.create_only = value if type(value) is bool else boolean(value)
-        model.mode = None
         if unread and (value := data.get(key := "mode")) is not None:
             unread -= 1
             model.mode = decode_resource_write_mode(value)
-        model.position = None
         if unread and (value := data.get(key := "position")) is not None:
             unread -= 1
             model.position = value if type(value) is int else number(value)
-        model.if_match = None
         if unread and (value := data.get(key := "ifMatch")) is not None:
             unread -= 1
             model.if_match = value if type(value) is str else string(value)
@@ -3945,10 +3676,9 @@ def encode_resource_write_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceWriteResult, "ResourceWriteResult")
+@decodes(ResourceWriteResult)
 def decode_resource_write_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(ResourceWriteResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -3962,18 +3692,16 @@ def encode_resource_write_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceListParams, "ResourceListParams")
+@decodes(ResourceListParams)
 def decode_resource_list_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceListParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceListParams), ""
+    model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3993,12 +3721,10 @@ def encode_resource_list_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(DirectoryEntry, "DirectoryEntry")
+@decodes(DirectoryEntry)
 def decode_directory_entry(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(DirectoryEntry)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(DirectoryEntry), ""
     try:
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.type = decode_directory_entry_type(data[key := "type"])
@@ -4016,12 +3742,10 @@ def encode_directory_entry(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceListResult, "ResourceListResult")
+@decodes(ResourceListResult)
 def decode_resource_list_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceListResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceListResult), ""
     try:
         model.entries = array(data[key := "entries"], decode_directory_entry)
     except (KeyError, DecodeError) as error:
@@ -4038,24 +3762,20 @@ def encode_resource_list_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceCopyParams, "ResourceCopyParams")
+@decodes(ResourceCopyParams)
 def decode_resource_copy_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceCopyParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceCopyParams), ""
+    model.meta = model.fail_if_exists = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.source = v if type(v := data[key := "source"]) is str else string(v)
-        value = data[key := "destination"]
-        model.destination = value if type(value) is str else string(value)
-        model.meta = None
+        model.destination = string(data[key := "destination"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.fail_if_exists = None
         if unread and (value := data.get(key := "failIfExists")) is not None:
             unread -= 1
             model.fail_if_exists = value if type(value) is bool else boolean(value)
@@ -4081,10 +3801,9 @@ def encode_resource_copy_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceCopyResult, "ResourceCopyResult")
+@decodes(ResourceCopyResult)
 def decode_resource_copy_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(ResourceCopyResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -4098,24 +3817,20 @@ def encode_resource_copy_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceMoveParams, "ResourceMoveParams")
+@decodes(ResourceMoveParams)
 def decode_resource_move_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceMoveParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceMoveParams), ""
+    model.meta = model.fail_if_exists = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.source = v if type(v := data[key := "source"]) is str else string(v)
-        value = data[key := "destination"]
-        model.destination = value if type(value) is str else string(value)
-        model.meta = None
+        model.destination = string(data[key := "destination"])
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.fail_if_exists = None
         if unread and (value := data.get(key := "failIfExists")) is not None:
             unread -= 1
             model.fail_if_exists = value if type(value) is bool else boolean(value)
@@ -4141,10 +3856,9 @@ def encode_resource_move_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceMoveResult, "ResourceMoveResult")
+@decodes(ResourceMoveResult)
 def decode_resource_move_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(ResourceMoveResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -4158,22 +3872,19 @@ def encode_resource_move_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceDeleteParams, "ResourceDeleteParams")
+@decodes(ResourceDeleteParams)
 def decode_resource_delete_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceDeleteParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceDeleteParams), ""
+    model.meta = model.recursive = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.recursive = None
         if unread and (value := data.get(key := "recursive")) is not None:
             unread -= 1
             model.recursive = value if type(value) is bool else boolean(value)
@@ -4195,10 +3906,9 @@ def encode_resource_delete_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceDeleteResult, "ResourceDeleteResult")
+@decodes(ResourceDeleteResult)
 def decode_resource_delete_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(ResourceDeleteResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -4212,22 +3922,19 @@ def encode_resource_delete_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceResolveParams, "ResourceResolveParams")
+@decodes(ResourceResolveParams)
 def decode_resource_resolve_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceResolveParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceResolveParams), ""
+    model.meta = model.follow_symlinks = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.follow_symlinks = None
         if unread and (value := data.get(key := "followSymlinks")) is not None:
             unread -= 1
             model.follow_symlinks = value if type(value) is bool else boolean(value)
@@ -4249,33 +3956,27 @@ def encode_resource_resolve_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceResolveResult, "ResourceResolveResult")
+@decodes(ResourceResolveResult)
 def decode_resource_resolve_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceResolveResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceResolveResult), ""
+    model.size = model.mtime = model.ctime = model.content_type = model.etag = None
     unread = len(data) - 2
-    key = ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.type = decode_resource_type(data[key := "type"])
-        model.size = None
         if unread and (value := data.get(key := "size")) is not None:
             unread -= 1
             model.size = value if type(value) is int else number(value)
-        model.mtime = None
         if unread and (value := data.get(key := "mtime")) is not None:
             unread -= 1
             model.mtime = value if type(value) is str else string(value)
-        model.ctime = None
         if unread and (value := data.get(key := "ctime")) is not None:
             unread -= 1
             model.ctime = value if type(value) is str else string(value)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.etag = None
         if unread and (value := data.get(key := "etag")) is not None:
             unread -= 1
             model.etag = value if type(value) is str else string(value)
@@ -4303,18 +4004,16 @@ def encode_resource_resolve_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceMkdirParams, "ResourceMkdirParams")
+@decodes(ResourceMkdirParams)
 def decode_resource_mkdir_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceMkdirParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceMkdirParams), ""
+    model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -4334,10 +4033,9 @@ def encode_resource_mkdir_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceMkdirResult, "ResourceMkdirResult")
+@decodes(ResourceMkdirResult)
 def decode_resource_mkdir_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(ResourceMkdirResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -4351,26 +4049,22 @@ def encode_resource_mkdir_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceRequestParams, "ResourceRequestParams")
+@decodes(ResourceRequestParams)
 def decode_resource_request_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceRequestParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceRequestParams), ""
+    model.meta = model.read = model.write = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.read = None
         if unread and (value := data.get(key := "read")) is not None:
             unread -= 1
             model.read = value if type(value) is bool else boolean(value)
-        model.write = None
         if unread and (value := data.get(key := "write")) is not None:
             unread -= 1
             model.write = value if type(value) is bool else boolean(value)
@@ -4394,10 +4088,9 @@ def encode_resource_request_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceRequestResult, "ResourceRequestResult")
+@decodes(ResourceRequestResult)
 def decode_resource_request_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(ResourceRequestResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -4411,12 +4104,10 @@ def encode_resource_request_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(StringOrMarkdownObject, "StringOrMarkdownObject")
+@decodes(StringOrMarkdownObject)
 def decode_string_or_markdown_object(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(StringOrMarkdownObject)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(StringOrMarkdownObject), ""
     try:
         model.markdown = v if type(v := data[key := "markdown"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -4433,12 +4124,10 @@ def encode_string_or_markdown_object(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Snapshot, "Snapshot")
+@decodes(Snapshot)
 def decode_snapshot(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Snapshot)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Snapshot), ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.state = dispatch.decode_snapshot_state(data[key := "state"])
@@ -4461,24 +4150,20 @@ def encode_snapshot(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Icon, "Icon")
+@decodes(Icon)
 def decode_icon(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Icon)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Icon), ""
+    model.content_type = model.sizes = model.theme = None
     unread = len(data) - 1
-    key = ""
     try:
         model.src = v if type(v := data[key := "src"]) is str else string(v)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.sizes = None
         if unread and (value := data.get(key := "sizes")) is not None:
             unread -= 1
             model.sizes = array(value, string)
-        model.theme = None
         if unread and (value := data.get(key := "theme")) is not None:
             unread -= 1
             model.theme = decode_icon_theme(value)
@@ -4502,39 +4187,35 @@ def encode_icon(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ProtectedResourceMetadata, "ProtectedResourceMetadata")
+@decodes(ProtectedResourceMetadata)
 def decode_protected_resource_metadata(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ProtectedResourceMetadata)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ProtectedResourceMetadata), ""
+    model.resource_name = model.authorization_servers = model.jwks_uri = None
+    model.scopes_supported = model.bearer_methods_supported = None
+    model.resource_signing_alg_values_supported = model.resource_documentation = None
+    model.resource_policy_uri = model.resource_tos_uri = model.required = None
     unread = len(data) - 1
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        model.resource_name = None
         if unread and (value := data.get(key := "resource_name")) is not None:
             unread -= 1
             model.resource_name = value if type(value) is str else string(value)
-        model.authorization_servers = None
         if unread and (value := data.get(key := "authorization_servers")) is not None:
             unread -= 1
             model.authorization_servers = array(value, string)
-        model.jwks_uri = None
         if unread and (value := data.get(key := "jwks_uri")) is not None:
             unread -= 1
             model.jwks_uri = value if type(value) is str else string(value)
-        model.scopes_supported = None
         if unread and (value := data.get(key := "scopes_supported")) is not None:
             unread -= 1
             model.scopes_supported = array(value, string)
-        model.bearer_methods_supported = None
         if (
             unread
             and (value := data.get(key := "bearer_methods_supported")) is not None
         ):
             unread -= 1
             model.bearer_methods_supported = array(value, string)
-        model.resource_signing_alg_values_supported = None
         if (
             unread
             and (value := data.get(key := "resource_signing_alg_values_supported"))
@@ -4542,21 +4223,15 @@ def decode_protected_resource_metadata(data: Any) -> Any:
         ):
             unread -= 1
             model.resource_signing_alg_values_supported = array(value, string)
-        model.resource_documentation = None
         if unread and (value := data.get(key := "resource_documentation")) is not None:
             unread -= 1
-            if type(value) is not str:
-                value = string(value)
-            model.resource_documentation = value
-        model.resource_policy_uri = None
+            model.resource_documentation = string(value)
         if unread and (value := data.get(key := "resource_policy_uri")) is not None:
             unread -= 1
             model.resource_policy_uri = value if type(value) is str else string(value)
-        model.resource_tos_uri = None
         if unread and (value := data.get(key := "resource_tos_uri")) is not None:
             unread -= 1
             model.resource_tos_uri = value if type(value) is str else string(value)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = value if type(value) is bool else boolean(value)
@@ -4596,61 +4271,51 @@ def encode_protected_resource_metadata(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ConfigPropertySchema, "ConfigPropertySchema")
+@decodes(ConfigPropertySchema)
 def decode_config_property_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ConfigPropertySchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ConfigPropertySchema), ""
+    model.description = model.default = model.enum = model.enum_labels = None
+    model.enum_descriptions = model.read_only = model.items = model.properties = None
+    model.required = model.additional_properties = model.min_items = None
+    model.max_items = None
     unread = len(data) - 2
-    key = ""
     try:
         model.type = decode_config_property_schema_type(data[key := "type"])
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.default = None
         if unread and (value := data.get(key := "default")) is not None:
             unread -= 1
             model.default = value
-        model.enum = None
         if unread and (value := data.get(key := "enum")) is not None:
             unread -= 1
             model.enum = array(value, dispatch.decode_json_primitive)
-        model.enum_labels = None
         if unread and (value := data.get(key := "enumLabels")) is not None:
             unread -= 1
             model.enum_labels = array(value, string)
-        model.enum_descriptions = None
         if unread and (value := data.get(key := "enumDescriptions")) is not None:
             unread -= 1
             model.enum_descriptions = array(value, string)
-        model.read_only = None
         if unread and (value := data.get(key := "readOnly")) is not None:
             unread -= 1
             model.read_only = value if type(value) is bool else boolean(value)
-        model.items = None
         if unread and (value := data.get(key := "items")) is not None:
             unread -= 1
             model.items = decode_config_property_schema(value)
-        model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
             model.properties = mapping(value, decode_config_property_schema)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
-        model.additional_properties = None
         if unread and (value := data.get(key := "additionalProperties")) is not None:
             unread -= 1
             model.additional_properties = decode_config_property_schema(value)
-        model.min_items = None
         if unread and (value := data.get(key := "minItems")) is not None:
             unread -= 1
             model.min_items = value if type(value) is int else integer(value)
-        model.max_items = None
         if unread and (value := data.get(key := "maxItems")) is not None:
             unread -= 1
             model.max_items = value if type(value) is int else integer(value)
@@ -4694,20 +4359,18 @@ def encode_config_property_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ConfigSchema, "ConfigSchema")
+@decodes(ConfigSchema)
 def decode_config_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ConfigSchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ConfigSchema), ""
+    model.required = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "object":
             exactly(data[key], "object")
         model.properties = mapping(
             data[key := "properties"], decode_config_property_schema
         )
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
@@ -4727,12 +4390,10 @@ def encode_config_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TextPosition, "TextPosition")
+@decodes(TextPosition)
 def decode_text_position(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TextPosition)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TextPosition), ""
     try:
         model.line = v if type(v := data[key := "line"]) is int else number(v)
         model.character = v if type(v := data[key := "character"]) is int else number(v)
@@ -4750,12 +4411,10 @@ def encode_text_position(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TextRange, "TextRange")
+@decodes(TextRange)
 def decode_text_range(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TextRange)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TextRange), ""
     try:
         model.start = decode_text_position(data[key := "start"])
         model.end = decode_text_position(data[key := "end"])
@@ -4776,12 +4435,10 @@ def encode_text_range(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TextSelection, "TextSelection")
+@decodes(TextSelection)
 def decode_text_selection(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TextSelection)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TextSelection), ""
     try:
         model.range = decode_text_range(data[key := "range"])
     except (KeyError, DecodeError) as error:
@@ -4798,24 +4455,20 @@ def encode_text_selection(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ContentRef, "ContentRef")
+@decodes(ContentRef)
 def decode_content_ref(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ContentRef)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ContentRef), ""
+    model.size_hint = model.content_type = model.nonce = None
     unread = len(data) - 1
-    key = ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.size_hint = None
         if unread and (value := data.get(key := "sizeHint")) is not None:
             unread -= 1
             model.size_hint = value if type(value) is int else number(value)
-        model.content_type = None
         if unread and (value := data.get(key := "contentType")) is not None:
             unread -= 1
             model.content_type = value if type(value) is str else string(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
@@ -4839,23 +4492,19 @@ def encode_content_ref(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEdit, "FileEdit")
+@decodes(FileEdit)
 def decode_file_edit(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FileEdit)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(FileEdit), ""
+    model.before = model.after = model.diff = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.before = None
         if unread and (value := data.get(key := "before")) is not None:
             unread -= 1
             model.before = decode_file_edit_side(value)
-        model.after = None
         if unread and (value := data.get(key := "after")) is not None:
             unread -= 1
             model.after = decode_file_edit_side(value)
-        model.diff = None
         if unread and (value := data.get(key := "diff")) is not None:
             unread -= 1
             model.diff = decode_file_edit_diff_stats(value)
@@ -4879,12 +4528,10 @@ def encode_file_edit(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEditSide, "FileEditSide")
+@decodes(FileEditSide)
 def decode_file_edit_side(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FileEditSide)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(FileEditSide), ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.content = decode_content_ref(data[key := "content"])
@@ -4905,19 +4552,16 @@ def encode_file_edit_side(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEditDiffStats, "FileEditDiffStats")
+@decodes(FileEditDiffStats)
 def decode_file_edit_diff_stats(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FileEditDiffStats)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(FileEditDiffStats), ""
+    model.added = model.removed = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.added = None
         if unread and (value := data.get(key := "added")) is not None:
             unread -= 1
             model.added = value if type(value) is int else number(value)
-        model.removed = None
         if unread and (value := data.get(key := "removed")) is not None:
             unread -= 1
             model.removed = value if type(value) is int else number(value)
@@ -4939,12 +4583,10 @@ def encode_file_edit_diff_stats(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FileEditCollection, "FileEditCollection")
+@decodes(FileEditCollection)
 def decode_file_edit_collection(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FileEditCollection)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(FileEditCollection), ""
     try:
         model.items = array(data[key := "items"], decode_file_edit)
     except (KeyError, DecodeError) as error:
@@ -4961,31 +4603,26 @@ def encode_file_edit_collection(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(UsageInfo, "UsageInfo")
+@decodes(UsageInfo)
 def decode_usage_info(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(UsageInfo)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(UsageInfo), ""
+    model.input_tokens = model.output_tokens = model.model = None
+    model.cache_read_tokens = model.meta = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.input_tokens = None
         if unread and (value := data.get(key := "inputTokens")) is not None:
             unread -= 1
             model.input_tokens = value if type(value) is int else number(value)
-        model.output_tokens = None
         if unread and (value := data.get(key := "outputTokens")) is not None:
             unread -= 1
             model.output_tokens = value if type(value) is int else number(value)
-        model.model = None
         if unread and (value := data.get(key := "model")) is not None:
             unread -= 1
             model.model = value if type(value) is str else string(value)
-        model.cache_read_tokens = None
         if unread and (value := data.get(key := "cacheReadTokens")) is not None:
             unread -= 1
             model.cache_read_tokens = value if type(value) is int else number(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -5013,22 +4650,18 @@ def encode_usage_info(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ErrorInfo, "ErrorInfo")
+@decodes(ErrorInfo)
 def decode_error_info(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ErrorInfo)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ErrorInfo), ""
+    model.stack = model.meta = None
     unread = len(data) - 2
-    key = ""
     try:
-        value = data[key := "errorType"]
-        model.error_type = value if type(value) is str else string(value)
+        model.error_type = string(data[key := "errorType"])
         model.message = v if type(v := data[key := "message"]) is str else string(v)
-        model.stack = None
         if unread and (value := data.get(key := "stack")) is not None:
             unread -= 1
             model.stack = value if type(value) is str else string(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)

@@ -10,22 +10,20 @@ from ..otlp import (
     OtlpExportTracesParams,
     TelemetryCapabilities,
 )
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes
+from .registry import encodes
 from .values import json_object, string
 from .writing import stand_in
 
 
-@decodes(OtlpExportLogsParams, "OtlpExportLogsParams")
+@decodes(OtlpExportLogsParams)
 def decode_otlp_export_logs_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(OtlpExportLogsParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(OtlpExportLogsParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "payload"]
-        model.payload = value if type(value) is dict else json_object(value)
+        model.payload = json_object(data[key := "payload"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -40,16 +38,13 @@ def encode_otlp_export_logs_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(OtlpExportTracesParams, "OtlpExportTracesParams")
+@decodes(OtlpExportTracesParams)
 def decode_otlp_export_traces_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(OtlpExportTracesParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(OtlpExportTracesParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "payload"]
-        model.payload = value if type(value) is dict else json_object(value)
+        model.payload = json_object(data[key := "payload"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -64,16 +59,13 @@ def encode_otlp_export_traces_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(OtlpExportMetricsParams, "OtlpExportMetricsParams")
+@decodes(OtlpExportMetricsParams)
 def decode_otlp_export_metrics_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(OtlpExportMetricsParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(OtlpExportMetricsParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "payload"]
-        model.payload = value if type(value) is dict else json_object(value)
+        model.payload = json_object(data[key := "payload"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -88,23 +80,19 @@ def encode_otlp_export_metrics_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TelemetryCapabilities, "TelemetryCapabilities")
+@decodes(TelemetryCapabilities)
 def decode_telemetry_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TelemetryCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TelemetryCapabilities), ""
+    model.logs = model.traces = model.metrics = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.logs = None
         if unread and (value := data.get(key := "logs")) is not None:
             unread -= 1
             model.logs = value if type(value) is str else string(value)
-        model.traces = None
         if unread and (value := data.get(key := "traces")) is not None:
             unread -= 1
             model.traces = value if type(value) is str else string(value)
-        model.metrics = None
         if unread and (value := data.get(key := "metrics")) is not None:
             unread -= 1
             model.metrics = value if type(value) is str else string(value)

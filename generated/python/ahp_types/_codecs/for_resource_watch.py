@@ -17,8 +17,9 @@ from ..resource_watch import (
     ResourceWatchStateExcludes,
     ResourceWatchStateIncludes,
 )
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes
+from .registry import encodes
 from .values import (
     Codec,
     array,
@@ -31,16 +32,15 @@ from .values import (
 )
 from .writing import each, listed, stand_in
 
-decode_resource_change_type: Codec = member_of(ResourceChangeType, is_open=False)
-decodes(ResourceChangeType, "ResourceChangeType")(decode_resource_change_type)
+decode_resource_change_type: Codec = decodes(ResourceChangeType)(
+    member_of(ResourceChangeType, is_open=False)
+)
 
 
-@decodes(ResourceWatchChangedActionChanges, "ResourceWatchChangedActionChanges")
+@decodes(ResourceWatchChangedActionChanges)
 def decode_resource_watch_changed_action_changes(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceWatchChangedActionChanges)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceWatchChangedActionChanges), ""
     try:
         model.items = array(data[key := "items"], decode_resource_change)
     except (KeyError, DecodeError) as error:
@@ -57,12 +57,10 @@ def encode_resource_watch_changed_action_changes(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceWatchChangedAction, "ResourceWatchChangedAction")
+@decodes(ResourceWatchChangedAction)
 def decode_resource_watch_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceWatchChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceWatchChangedAction), ""
     try:
         if data[key := "type"] != "resourceWatch/changed":
             exactly(data[key], "resourceWatch/changed")
@@ -86,12 +84,10 @@ def encode_resource_watch_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateResourceWatchParamsExcludes, "CreateResourceWatchParamsExcludes")
+@decodes(CreateResourceWatchParamsExcludes)
 def decode_create_resource_watch_params_excludes(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateResourceWatchParamsExcludes)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateResourceWatchParamsExcludes), ""
     try:
         model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
@@ -108,12 +104,10 @@ def encode_create_resource_watch_params_excludes(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateResourceWatchParamsIncludes, "CreateResourceWatchParamsIncludes")
+@decodes(CreateResourceWatchParamsIncludes)
 def decode_create_resource_watch_params_includes(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateResourceWatchParamsIncludes)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateResourceWatchParamsIncludes), ""
     try:
         model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
@@ -130,30 +124,25 @@ def encode_create_resource_watch_params_includes(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateResourceWatchParams, "CreateResourceWatchParams")
+@decodes(CreateResourceWatchParams)
 def decode_create_resource_watch_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateResourceWatchParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateResourceWatchParams), ""
+    model.meta = model.recursive = model.excludes = model.includes = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.recursive = None
         if unread and (value := data.get(key := "recursive")) is not None:
             unread -= 1
             model.recursive = value if type(value) is bool else boolean(value)
-        model.excludes = None
         if unread and (value := data.get(key := "excludes")) is not None:
             unread -= 1
             model.excludes = decode_create_resource_watch_params_excludes(value)
-        model.includes = None
         if unread and (value := data.get(key := "includes")) is not None:
             unread -= 1
             model.includes = decode_create_resource_watch_params_includes(value)
@@ -179,12 +168,10 @@ def encode_create_resource_watch_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateResourceWatchResult, "CreateResourceWatchResult")
+@decodes(CreateResourceWatchResult)
 def decode_create_resource_watch_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateResourceWatchResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateResourceWatchResult), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -201,12 +188,10 @@ def encode_create_resource_watch_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceWatchStateExcludes, "ResourceWatchStateExcludes")
+@decodes(ResourceWatchStateExcludes)
 def decode_resource_watch_state_excludes(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceWatchStateExcludes)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceWatchStateExcludes), ""
     try:
         model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
@@ -223,12 +208,10 @@ def encode_resource_watch_state_excludes(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceWatchStateIncludes, "ResourceWatchStateIncludes")
+@decodes(ResourceWatchStateIncludes)
 def decode_resource_watch_state_includes(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceWatchStateIncludes)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceWatchStateIncludes), ""
     try:
         model.items = array(data[key := "items"], string)
     except (KeyError, DecodeError) as error:
@@ -245,22 +228,18 @@ def encode_resource_watch_state_includes(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceWatchState, "ResourceWatchState")
+@decodes(ResourceWatchState)
 def decode_resource_watch_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceWatchState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceWatchState), ""
+    model.excludes = model.includes = None
     unread = len(data) - 2
-    key = ""
     try:
         model.root = v if type(v := data[key := "root"]) is str else string(v)
-        value = data[key := "recursive"]
-        model.recursive = value if type(value) is bool else boolean(value)
-        model.excludes = None
+        model.recursive = boolean(data[key := "recursive"])
         if unread and (value := data.get(key := "excludes")) is not None:
             unread -= 1
             model.excludes = decode_resource_watch_state_excludes(value)
-        model.includes = None
         if unread and (value := data.get(key := "includes")) is not None:
             unread -= 1
             model.includes = decode_resource_watch_state_includes(value)
@@ -282,12 +261,10 @@ def encode_resource_watch_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResourceChange, "ResourceChange")
+@decodes(ResourceChange)
 def decode_resource_change(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResourceChange)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResourceChange), ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.type = decode_resource_change_type(data[key := "type"])

@@ -33,8 +33,9 @@ from ..root import (
 )
 from ..session import Customization, SessionOrigin
 from . import dispatch, for_annotations, for_common, for_session, for_terminal
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .unions import tagged_array
 from .values import (
     Codec,
@@ -50,16 +51,13 @@ from .values import (
 )
 from .writing import each, listed, member, members, stand_in
 
-decode_policy_state: Codec = member_of(PolicyState, is_open=False)
-decodes(PolicyState, "PolicyState")(decode_policy_state)
+decode_policy_state: Codec = decodes(PolicyState)(member_of(PolicyState, is_open=False))
 
 
-@decodes(RootAgentsChangedAction, "RootAgentsChangedAction")
+@decodes(RootAgentsChangedAction)
 def decode_root_agents_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RootAgentsChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RootAgentsChangedAction), ""
     try:
         if data[key := "type"] != "root/agentsChanged":
             exactly(data[key], "root/agentsChanged")
@@ -81,17 +79,14 @@ def encode_root_agents_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RootActiveSessionsChangedAction, "RootActiveSessionsChangedAction")
+@decodes(RootActiveSessionsChangedAction)
 def decode_root_active_sessions_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RootActiveSessionsChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RootActiveSessionsChangedAction), ""
     try:
         if data[key := "type"] != "root/activeSessionsChanged":
             exactly(data[key], "root/activeSessionsChanged")
-        value = data[key := "activeSessions"]
-        model.active_sessions = value if type(value) is int else number(value)
+        model.active_sessions = number(data[key := "activeSessions"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -109,12 +104,10 @@ def encode_root_active_sessions_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RootTerminalsChangedAction, "RootTerminalsChangedAction")
+@decodes(RootTerminalsChangedAction)
 def decode_root_terminals_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RootTerminalsChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RootTerminalsChangedAction), ""
     try:
         if data[key := "type"] != "root/terminalsChanged":
             exactly(data[key], "root/terminalsChanged")
@@ -138,18 +131,16 @@ def encode_root_terminals_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RootConfigChangedAction, "RootConfigChangedAction")
+@decodes(RootConfigChangedAction)
 def decode_root_config_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RootConfigChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RootConfigChangedAction), ""
+    model.replace = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "root/configChanged":
             exactly(data[key], "root/configChanged")
         model.config = v if type(v := data[key := "config"]) is dict else json_object(v)
-        model.replace = None
         if unread and (value := data.get(key := "replace")) is not None:
             unread -= 1
             model.replace = value if type(value) is bool else boolean(value)
@@ -169,25 +160,21 @@ def encode_root_config_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ListSessionsParams, "ListSessionsParams")
+@decodes(ListSessionsParams)
 def decode_list_sessions_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ListSessionsParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ListSessionsParams), ""
+    model.meta = model.limit = model.cursor = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.limit = None
         if unread and (value := data.get(key := "limit")) is not None:
             unread -= 1
             model.limit = value if type(value) is int else number(value)
-        model.cursor = None
         if unread and (value := data.get(key := "cursor")) is not None:
             unread -= 1
             model.cursor = value if type(value) is str else string(value)
@@ -211,16 +198,14 @@ def encode_list_sessions_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ListSessionsResult, "ListSessionsResult")
+@decodes(ListSessionsResult)
 def decode_list_sessions_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ListSessionsResult)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ListSessionsResult), ""
+    model.next_cursor = None
     unread = len(data) - 1
-    key = ""
     try:
         model.items = array(data[key := "items"], for_session.decode_session_summary)
-        model.next_cursor = None
         if unread and (value := data.get(key := "nextCursor")) is not None:
             unread -= 1
             model.next_cursor = value if type(value) is str else string(value)
@@ -242,29 +227,24 @@ def encode_list_sessions_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResolveSessionConfigParams, "ResolveSessionConfigParams")
+@decodes(ResolveSessionConfigParams)
 def decode_resolve_session_config_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResolveSessionConfigParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResolveSessionConfigParams), ""
+    model.meta = model.provider = model.working_directory = model.config = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.working_directory = None
         if unread and (value := data.get(key := "workingDirectory")) is not None:
             unread -= 1
             model.working_directory = value if type(value) is str else string(value)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = value if type(value) is dict else json_object(value)
@@ -290,12 +270,10 @@ def encode_resolve_session_config_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ResolveSessionConfigResult, "ResolveSessionConfigResult")
+@decodes(ResolveSessionConfigResult)
 def decode_resolve_session_config_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ResolveSessionConfigResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ResolveSessionConfigResult), ""
     try:
         model.schema = for_session.decode_session_config_schema(data[key := "schema"])
         model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
@@ -316,34 +294,29 @@ def encode_resolve_session_config_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigCompletionsParams, "SessionConfigCompletionsParams")
+@decodes(SessionConfigCompletionsParams)
 def decode_session_config_completions_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigCompletionsParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigCompletionsParams), ""
+    model.meta = model.provider = model.working_directory = model.config = None
+    model.query = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "channel"] != "ahp-root://":
             exactly(data[key], "ahp-root://")
         model.property = v if type(v := data[key := "property"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.working_directory = None
         if unread and (value := data.get(key := "workingDirectory")) is not None:
             unread -= 1
             model.working_directory = value if type(value) is str else string(value)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = value if type(value) is dict else json_object(value)
-        model.query = None
         if unread and (value := data.get(key := "query")) is not None:
             unread -= 1
             model.query = value if type(value) is str else string(value)
@@ -371,17 +344,15 @@ def encode_session_config_completions_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigValueItem, "SessionConfigValueItem")
+@decodes(SessionConfigValueItem)
 def decode_session_config_value_item(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigValueItem)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigValueItem), ""
+    model.description = None
     unread = len(data) - 2
-    key = ""
     try:
         model.value = v if type(v := data[key := "value"]) is str else string(v)
         model.label = v if type(v := data[key := "label"]) is str else string(v)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
@@ -401,12 +372,10 @@ def encode_session_config_value_item(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigCompletionsResult, "SessionConfigCompletionsResult")
+@decodes(SessionConfigCompletionsResult)
 def decode_session_config_completions_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigCompletionsResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigCompletionsResult), ""
     try:
         model.items = array(data[key := "items"], decode_session_config_value_item)
     except (KeyError, DecodeError) as error:
@@ -425,12 +394,10 @@ def encode_session_config_completions_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionAddedParams, "SessionAddedParams")
+@decodes(SessionAddedParams)
 def decode_session_added_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionAddedParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionAddedParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.summary = for_session.decode_session_summary(data[key := "summary"])
@@ -451,12 +418,10 @@ def encode_session_added_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionRemovedParams, "SessionRemovedParams")
+@decodes(SessionRemovedParams)
 def decode_session_removed_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionRemovedParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionRemovedParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.session = v if type(v := data[key := "session"]) is str else string(v)
@@ -474,12 +439,10 @@ def encode_session_removed_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionSummaryChangedParams, "SessionSummaryChangedParams")
+@decodes(SessionSummaryChangedParams)
 def decode_session_summary_changed_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionSummaryChangedParams)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionSummaryChangedParams), ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.session = v if type(v := data[key := "session"]) is str else string(v)
@@ -502,71 +465,58 @@ def encode_session_summary_changed_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PartialSessionSummary, "PartialSessionSummary")
+@decodes(PartialSessionSummary)
 def decode_partial_session_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PartialSessionSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PartialSessionSummary), ""
+    model.provider = model.title = model.status = model.activity = model.origin = None
+    model.project = model.working_directories = model.annotations = None
+    model.resource = model.created_at = model.modified_at = model.changes = None
+    model.meta = model.chats = model.default_chat = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.status = None
         if unread and (value := data.get(key := "status")) is not None:
             unread -= 1
             model.status = for_session.decode_session_status(value)
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_session_origin(value)
-        model.project = None
         if unread and (value := data.get(key := "project")) is not None:
             unread -= 1
             model.project = for_session.decode_project_info(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.annotations = None
         if unread and (value := data.get(key := "annotations")) is not None:
             unread -= 1
             model.annotations = for_annotations.decode_annotations_summary(value)
-        model.resource = None
         if unread and (value := data.get(key := "resource")) is not None:
             unread -= 1
             model.resource = value if type(value) is str else string(value)
-        model.created_at = None
         if unread and (value := data.get(key := "createdAt")) is not None:
             unread -= 1
             model.created_at = value if type(value) is str else string(value)
-        model.modified_at = None
         if unread and (value := data.get(key := "modifiedAt")) is not None:
             unread -= 1
             model.modified_at = value if type(value) is str else string(value)
-        model.changes = None
         if unread and (value := data.get(key := "changes")) is not None:
             unread -= 1
             model.changes = for_session.decode_changes_summary(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.chats = None
         if unread and (value := data.get(key := "chats")) is not None:
             unread -= 1
             model.chats = array(value, for_session.decode_session_chat_summary)
-        model.default_chat = None
         if unread and (value := data.get(key := "defaultChat")) is not None:
             unread -= 1
             model.default_chat = value if type(value) is str else string(value)
@@ -616,23 +566,19 @@ def encode_partial_session_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ProgressParams, "ProgressParams")
+@decodes(ProgressParams)
 def decode_progress_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ProgressParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ProgressParams), ""
+    model.total = model.message = None
     unread = len(data) - 3
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        value = data[key := "progressToken"]
-        model.progress_token = value if type(value) is str else string(value)
+        model.progress_token = string(data[key := "progressToken"])
         model.progress = v if type(v := data[key := "progress"]) is int else number(v)
-        model.total = None
         if unread and (value := data.get(key := "total")) is not None:
             unread -= 1
             model.total = value if type(value) is int else number(value)
-        model.message = None
         if unread and (value := data.get(key := "message")) is not None:
             unread -= 1
             model.message = value if type(value) is str else string(value)
@@ -658,28 +604,23 @@ def encode_progress_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RootState, "RootState")
+@decodes(RootState)
 def decode_root_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RootState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RootState), ""
+    model.active_sessions = model.terminals = model.config = model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.agents = array(data[key := "agents"], decode_agent_info)
-        model.active_sessions = None
         if unread and (value := data.get(key := "activeSessions")) is not None:
             unread -= 1
             model.active_sessions = value if type(value) is int else number(value)
-        model.terminals = None
         if unread and (value := data.get(key := "terminals")) is not None:
             unread -= 1
             model.terminals = array(value, for_terminal.decode_terminal_info)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = decode_root_config_state(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -705,12 +646,10 @@ def encode_root_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RootConfigState, "RootConfigState")
+@decodes(RootConfigState)
 def decode_root_config_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RootConfigState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RootConfigState), ""
     try:
         model.schema = for_common.decode_config_schema(data[key := "schema"])
         model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
@@ -731,31 +670,25 @@ def encode_root_config_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AgentInfo, "AgentInfo")
+@decodes(AgentInfo)
 def decode_agent_info(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AgentInfo)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AgentInfo), ""
+    model.protected_resources = model.customizations = model.capabilities = None
     unread = len(data) - 4
-    key = ""
     try:
         model.provider = v if type(v := data[key := "provider"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
-        value = data[key := "description"]
-        model.description = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
+        model.description = string(data[key := "description"])
         model.models = array(data[key := "models"], decode_session_model_info)
-        model.protected_resources = None
         if unread and (value := data.get(key := "protectedResources")) is not None:
             unread -= 1
             model.protected_resources = array(
                 value, for_common.decode_protected_resource_metadata
             )
-        model.customizations = None
         if unread and (value := data.get(key := "customizations")) is not None:
             unread -= 1
             model.customizations = tagged_array(value, dispatch.decode_customization)
-        model.capabilities = None
         if unread and (value := data.get(key := "capabilities")) is not None:
             unread -= 1
             model.capabilities = decode_agent_capabilities(value)
@@ -786,19 +719,16 @@ def encode_agent_info(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AgentCapabilities, "AgentCapabilities")
+@decodes(AgentCapabilities)
 def decode_agent_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AgentCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AgentCapabilities), ""
+    model.multiple_chats = model.multiple_working_directories = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.multiple_chats = None
         if unread and (value := data.get(key := "multipleChats")) is not None:
             unread -= 1
             model.multiple_chats = decode_multiple_chats_capability(value)
-        model.multiple_working_directories = None
         if (
             unread
             and (value := data.get(key := "multipleWorkingDirectories")) is not None
@@ -829,19 +759,16 @@ def encode_agent_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MultipleChatsCapability, "MultipleChatsCapability")
+@decodes(MultipleChatsCapability)
 def decode_multiple_chats_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MultipleChatsCapability)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MultipleChatsCapability), ""
+    model.fork = model.side_chat = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.fork = None
         if unread and (value := data.get(key := "fork")) is not None:
             unread -= 1
             model.fork = value if type(value) is bool else boolean(value)
-        model.side_chat = None
         if unread and (value := data.get(key := "sideChat")) is not None:
             unread -= 1
             model.side_chat = value if type(value) is bool else boolean(value)
@@ -863,19 +790,16 @@ def encode_multiple_chats_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(MultipleWorkingDirectoriesCapability, "MultipleWorkingDirectoriesCapability")
+@decodes(MultipleWorkingDirectoriesCapability)
 def decode_multiple_working_directories_capability(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(MultipleWorkingDirectoriesCapability)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(MultipleWorkingDirectoriesCapability), ""
+    model.immutable_primary = model.primary_replacement = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.immutable_primary = None
         if unread and (value := data.get(key := "immutablePrimary")) is not None:
             unread -= 1
             model.immutable_primary = value if type(value) is bool else boolean(value)
-        model.primary_replacement = None
         if unread and (value := data.get(key := "primaryReplacement")) is not None:
             unread -= 1
             model.primary_replacement = value if type(value) is bool else boolean(value)
@@ -897,46 +821,39 @@ def encode_multiple_working_directories_capability(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionModelInfo, "SessionModelInfo")
+@decodes(SessionModelInfo)
 def decode_session_model_info(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionModelInfo)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionModelInfo), ""
+    model.max_context_window = model.max_output_tokens = model.max_prompt_tokens = None
+    model.supports_vision = model.policy_state = model.config_schema = model.meta = None
+    model.vendor = None
     unread = len(data) - 3
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.provider = v if type(v := data[key := "provider"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
-        model.max_context_window = None
         if unread and (value := data.get(key := "maxContextWindow")) is not None:
             unread -= 1
             model.max_context_window = value if type(value) is int else number(value)
-        model.max_output_tokens = None
         if unread and (value := data.get(key := "maxOutputTokens")) is not None:
             unread -= 1
             model.max_output_tokens = value if type(value) is int else number(value)
-        model.max_prompt_tokens = None
         if unread and (value := data.get(key := "maxPromptTokens")) is not None:
             unread -= 1
             model.max_prompt_tokens = value if type(value) is int else number(value)
-        model.supports_vision = None
         if unread and (value := data.get(key := "supportsVision")) is not None:
             unread -= 1
             model.supports_vision = value if type(value) is bool else boolean(value)
-        model.policy_state = None
         if unread and (value := data.get(key := "policyState")) is not None:
             unread -= 1
             model.policy_state = decode_policy_state(value)
-        model.config_schema = None
         if unread and (value := data.get(key := "configSchema")) is not None:
             unread -= 1
             model.config_schema = for_common.decode_config_schema(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.vendor = None
         if unread and (value := data.get(key := "vendor")) is not None:
             unread -= 1
             model.vendor = value if type(value) is str else string(value)
@@ -974,16 +891,14 @@ def encode_session_model_info(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ModelSelection, "ModelSelection")
+@decodes(ModelSelection)
 def decode_model_selection(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ModelSelection)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ModelSelection), ""
+    model.config = None
     unread = len(data) - 1
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = mapping(value, dispatch.decode_json_primitive)

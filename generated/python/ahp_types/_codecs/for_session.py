@@ -114,8 +114,9 @@ from ..session import (
     ToolDefinitionOutputSchema,
 )
 from . import dispatch, for_annotations, for_canvas, for_changeset, for_chat, for_common
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, plain, to_json
+from .registry import encodes, plain, to_json
 from .unions import tagged_array
 from .values import (
     Codec,
@@ -134,47 +135,43 @@ from .values import (
 )
 from .writing import each, listed, member, members, stand_in, verified
 
-decode_completion_item_kind: Codec = member_of(CompletionItemKind, is_open=True)
-decodes(CompletionItemKind, "CompletionItemKind")(decode_completion_item_kind)
-
-decode_customization_type: Codec = member_of(CustomizationType, is_open=True)
-decodes(CustomizationType, "CustomizationType")(decode_customization_type)
-
-decode_customization_enablement_kind: Codec = member_of(
-    CustomizationEnablementKind, is_open=True
-)
-decodes(CustomizationEnablementKind, "CustomizationEnablementKind")(
-    decode_customization_enablement_kind
+decode_completion_item_kind: Codec = decodes(CompletionItemKind)(
+    member_of(CompletionItemKind, is_open=True)
 )
 
-decode_customization_load_status: Codec = member_of(
-    CustomizationLoadStatus, is_open=False
-)
-decodes(CustomizationLoadStatus, "CustomizationLoadStatus")(
-    decode_customization_load_status
+decode_customization_type: Codec = decodes(CustomizationType)(
+    member_of(CustomizationType, is_open=True)
 )
 
-decode_session_input_request_kind: Codec = member_of(
-    SessionInputRequestKind, is_open=True
-)
-decodes(SessionInputRequestKind, "SessionInputRequestKind")(
-    decode_session_input_request_kind
+decode_customization_enablement_kind: Codec = decodes(CustomizationEnablementKind)(
+    member_of(CustomizationEnablementKind, is_open=True)
 )
 
-decode_mcp_server_status: Codec = member_of(McpServerStatus, is_open=True)
-decodes(McpServerStatus, "McpServerStatus")(decode_mcp_server_status)
+decode_customization_load_status: Codec = decodes(CustomizationLoadStatus)(
+    member_of(CustomizationLoadStatus, is_open=False)
+)
 
-decode_mcp_auth_required_reason: Codec = member_of(McpAuthRequiredReason, is_open=True)
-decodes(McpAuthRequiredReason, "McpAuthRequiredReason")(decode_mcp_auth_required_reason)
+decode_session_input_request_kind: Codec = decodes(SessionInputRequestKind)(
+    member_of(SessionInputRequestKind, is_open=True)
+)
 
-decode_session_lifecycle: Codec = member_of(SessionLifecycle, is_open=True)
-decodes(SessionLifecycle, "SessionLifecycle")(decode_session_lifecycle)
+decode_mcp_server_status: Codec = decodes(McpServerStatus)(
+    member_of(McpServerStatus, is_open=True)
+)
 
-decode_session_status: Codec = flags(SessionStatus)
-decodes(SessionStatus, "SessionStatus")(decode_session_status)
+decode_mcp_auth_required_reason: Codec = decodes(McpAuthRequiredReason)(
+    member_of(McpAuthRequiredReason, is_open=True)
+)
 
-decode_session_origin_kind: Codec = member_of(SessionOriginKind, is_open=True)
-decodes(SessionOriginKind, "SessionOriginKind")(decode_session_origin_kind)
+decode_session_lifecycle: Codec = decodes(SessionLifecycle)(
+    member_of(SessionLifecycle, is_open=True)
+)
+
+decode_session_status: Codec = decodes(SessionStatus)(flags(SessionStatus))
+
+decode_session_origin_kind: Codec = decodes(SessionOriginKind)(
+    member_of(SessionOriginKind, is_open=True)
+)
 
 
 @decodes(ChildCustomizationType, "ChildCustomizationType")
@@ -186,12 +183,10 @@ def decode_child_customization_type(data: Any) -> Any:
     )
 
 
-@decodes(SessionReadyAction, "SessionReadyAction")
+@decodes(SessionReadyAction)
 def decode_session_ready_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionReadyAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionReadyAction), ""
     try:
         if data[key := "type"] != "session/ready":
             exactly(data[key], "session/ready")
@@ -209,12 +204,10 @@ def encode_session_ready_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCreationFailedAction, "SessionCreationFailedAction")
+@decodes(SessionCreationFailedAction)
 def decode_session_creation_failed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCreationFailedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCreationFailedAction), ""
     try:
         if data[key := "type"] != "session/creationFailed":
             exactly(data[key], "session/creationFailed")
@@ -236,12 +229,10 @@ def encode_session_creation_failed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChatAddedAction, "SessionChatAddedAction")
+@decodes(SessionChatAddedAction)
 def decode_session_chat_added_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChatAddedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChatAddedAction), ""
     try:
         if data[key := "type"] != "session/chatAdded":
             exactly(data[key], "session/chatAdded")
@@ -263,12 +254,10 @@ def encode_session_chat_added_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChatRemovedAction, "SessionChatRemovedAction")
+@decodes(SessionChatRemovedAction)
 def decode_session_chat_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChatRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChatRemovedAction), ""
     try:
         if data[key := "type"] != "session/chatRemoved":
             exactly(data[key], "session/chatRemoved")
@@ -287,12 +276,10 @@ def encode_session_chat_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChatUpdatedAction, "SessionChatUpdatedAction")
+@decodes(SessionChatUpdatedAction)
 def decode_session_chat_updated_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChatUpdatedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChatUpdatedAction), ""
     try:
         if data[key := "type"] != "session/chatUpdated":
             exactly(data[key], "session/chatUpdated")
@@ -316,55 +303,45 @@ def encode_session_chat_updated_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PartialChatSummary, "PartialChatSummary")
+@decodes(PartialChatSummary)
 def decode_partial_chat_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PartialChatSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PartialChatSummary), ""
+    model.resource = model.title = model.status = model.activity = None
+    model.modified_at = model.origin = model.interactivity = None
+    model.working_directories = model.changes = model.movable = model.provider = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.resource = None
         if unread and (value := data.get(key := "resource")) is not None:
             unread -= 1
             model.resource = value if type(value) is str else string(value)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.status = None
         if unread and (value := data.get(key := "status")) is not None:
             unread -= 1
             model.status = decode_session_status(value)
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.modified_at = None
         if unread and (value := data.get(key := "modifiedAt")) is not None:
             unread -= 1
             model.modified_at = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_chat_origin(value)
-        model.interactivity = None
         if unread and (value := data.get(key := "interactivity")) is not None:
             unread -= 1
             model.interactivity = for_chat.decode_chat_interactivity(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.changes = None
         if unread and (value := data.get(key := "changes")) is not None:
             unread -= 1
             model.changes = decode_changes_summary(value)
-        model.movable = None
         if unread and (value := data.get(key := "movable")) is not None:
             unread -= 1
             model.movable = value if type(value) is bool else boolean(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
@@ -404,12 +381,10 @@ def encode_partial_chat_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChatsReorderedAction, "SessionChatsReorderedAction")
+@decodes(SessionChatsReorderedAction)
 def decode_session_chats_reordered_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChatsReorderedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChatsReorderedAction), ""
     try:
         if data[key := "type"] != "session/chatsReordered":
             exactly(data[key], "session/chatsReordered")
@@ -431,17 +406,15 @@ def encode_session_chats_reordered_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionDefaultChatChangedAction, "SessionDefaultChatChangedAction")
+@decodes(SessionDefaultChatChangedAction)
 def decode_session_default_chat_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionDefaultChatChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionDefaultChatChangedAction), ""
+    model.default_chat = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "session/defaultChatChanged":
             exactly(data[key], "session/defaultChatChanged")
-        model.default_chat = None
         if unread and (value := data.get(key := "defaultChat")) is not None:
             unread -= 1
             model.default_chat = value if type(value) is str else string(value)
@@ -461,12 +434,10 @@ def encode_session_default_chat_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionTitleChangedAction, "SessionTitleChangedAction")
+@decodes(SessionTitleChangedAction)
 def decode_session_title_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionTitleChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionTitleChangedAction), ""
     try:
         if data[key := "type"] != "session/titleChanged":
             exactly(data[key], "session/titleChanged")
@@ -485,12 +456,10 @@ def encode_session_title_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionIsReadChangedAction, "SessionIsReadChangedAction")
+@decodes(SessionIsReadChangedAction)
 def decode_session_is_read_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionIsReadChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionIsReadChangedAction), ""
     try:
         if data[key := "type"] != "session/isReadChanged":
             exactly(data[key], "session/isReadChanged")
@@ -509,17 +478,14 @@ def encode_session_is_read_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionIsArchivedChangedAction, "SessionIsArchivedChangedAction")
+@decodes(SessionIsArchivedChangedAction)
 def decode_session_is_archived_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionIsArchivedChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionIsArchivedChangedAction), ""
     try:
         if data[key := "type"] != "session/isArchivedChanged":
             exactly(data[key], "session/isArchivedChanged")
-        value = data[key := "isArchived"]
-        model.is_archived = value if type(value) is bool else boolean(value)
+        model.is_archived = boolean(data[key := "isArchived"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -537,17 +503,15 @@ def encode_session_is_archived_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionActivityChangedAction, "SessionActivityChangedAction")
+@decodes(SessionActivityChangedAction)
 def decode_session_activity_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionActivityChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionActivityChangedAction), ""
+    model.activity = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "session/activityChanged":
             exactly(data[key], "session/activityChanged")
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
@@ -567,17 +531,15 @@ def encode_session_activity_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChangesetsChangedAction, "SessionChangesetsChangedAction")
+@decodes(SessionChangesetsChangedAction)
 def decode_session_changesets_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChangesetsChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChangesetsChangedAction), ""
+    model.changesets = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "session/changesetsChanged":
             exactly(data[key], "session/changesetsChanged")
-        model.changesets = None
         if unread and (value := data.get(key := "changesets")) is not None:
             unread -= 1
             model.changesets = array(value, for_changeset.decode_changeset)
@@ -597,12 +559,10 @@ def encode_session_changesets_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionServerToolsChangedAction, "SessionServerToolsChangedAction")
+@decodes(SessionServerToolsChangedAction)
 def decode_session_server_tools_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionServerToolsChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionServerToolsChangedAction), ""
     try:
         if data[key := "type"] != "session/serverToolsChanged":
             exactly(data[key], "session/serverToolsChanged")
@@ -624,12 +584,10 @@ def encode_session_server_tools_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionActiveClientSetAction, "SessionActiveClientSetAction")
+@decodes(SessionActiveClientSetAction)
 def decode_session_active_client_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionActiveClientSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionActiveClientSetAction), ""
     try:
         if data[key := "type"] != "session/activeClientSet":
             exactly(data[key], "session/activeClientSet")
@@ -651,12 +609,10 @@ def encode_session_active_client_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionActiveClientRemovedAction, "SessionActiveClientRemovedAction")
+@decodes(SessionActiveClientRemovedAction)
 def decode_session_active_client_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionActiveClientRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionActiveClientRemovedAction), ""
     try:
         if data[key := "type"] != "session/activeClientRemoved":
             exactly(data[key], "session/activeClientRemoved")
@@ -678,12 +634,10 @@ def encode_session_active_client_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionWorkingDirectorySetAction, "SessionWorkingDirectorySetAction")
+@decodes(SessionWorkingDirectorySetAction)
 def decode_session_working_directory_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionWorkingDirectorySetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionWorkingDirectorySetAction), ""
     try:
         if data[key := "type"] != "session/workingDirectorySet":
             exactly(data[key], "session/workingDirectorySet")
@@ -705,12 +659,10 @@ def encode_session_working_directory_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionWorkingDirectoryRemovedAction, "SessionWorkingDirectoryRemovedAction")
+@decodes(SessionWorkingDirectoryRemovedAction)
 def decode_session_working_directory_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionWorkingDirectoryRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionWorkingDirectoryRemovedAction), ""
     try:
         if data[key := "type"] != "session/workingDirectoryRemoved":
             exactly(data[key], "session/workingDirectoryRemoved")
@@ -732,18 +684,15 @@ def encode_session_working_directory_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionWorkingDirectoryReplacedAction, "SessionWorkingDirectoryReplacedAction")
+@decodes(SessionWorkingDirectoryReplacedAction)
 def decode_session_working_directory_replaced_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionWorkingDirectoryReplacedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionWorkingDirectoryReplacedAction), ""
     try:
         if data[key := "type"] != "session/workingDirectoryReplaced":
             exactly(data[key], "session/workingDirectoryReplaced")
         model.directory = v if type(v := data[key := "directory"]) is str else string(v)
-        value = data[key := "replacement"]
-        model.replacement = value if type(value) is str else string(value)
+        model.replacement = string(data[key := "replacement"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 3 else None
@@ -762,12 +711,10 @@ def encode_session_working_directory_replaced_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionInputNeededSetAction, "SessionInputNeededSetAction")
+@decodes(SessionInputNeededSetAction)
 def decode_session_input_needed_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionInputNeededSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionInputNeededSetAction), ""
     try:
         if data[key := "type"] != "session/inputNeededSet":
             exactly(data[key], "session/inputNeededSet")
@@ -789,12 +736,10 @@ def encode_session_input_needed_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionInputNeededRemovedAction, "SessionInputNeededRemovedAction")
+@decodes(SessionInputNeededRemovedAction)
 def decode_session_input_needed_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionInputNeededRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionInputNeededRemovedAction), ""
     try:
         if data[key := "type"] != "session/inputNeededRemoved":
             exactly(data[key], "session/inputNeededRemoved")
@@ -813,12 +758,10 @@ def encode_session_input_needed_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCustomizationsChangedAction, "SessionCustomizationsChangedAction")
+@decodes(SessionCustomizationsChangedAction)
 def decode_session_customizations_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCustomizationsChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCustomizationsChangedAction), ""
     try:
         if data[key := "type"] != "session/customizationsChanged":
             exactly(data[key], "session/customizationsChanged")
@@ -842,12 +785,10 @@ def encode_session_customizations_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCustomizationToggledAction, "SessionCustomizationToggledAction")
+@decodes(SessionCustomizationToggledAction)
 def decode_session_customization_toggled_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCustomizationToggledAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCustomizationToggledAction), ""
     try:
         if data[key := "type"] != "session/customizationToggled":
             exactly(data[key], "session/customizationToggled")
@@ -873,12 +814,10 @@ def encode_session_customization_toggled_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCustomizationUpdatedAction, "SessionCustomizationUpdatedAction")
+@decodes(SessionCustomizationUpdatedAction)
 def decode_session_customization_updated_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCustomizationUpdatedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCustomizationUpdatedAction), ""
     try:
         if data[key := "type"] != "session/customizationUpdated":
             exactly(data[key], "session/customizationUpdated")
@@ -902,12 +841,10 @@ def encode_session_customization_updated_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCustomizationRemovedAction, "SessionCustomizationRemovedAction")
+@decodes(SessionCustomizationRemovedAction)
 def decode_session_customization_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCustomizationRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCustomizationRemovedAction), ""
     try:
         if data[key := "type"] != "session/customizationRemoved":
             exactly(data[key], "session/customizationRemoved")
@@ -926,19 +863,17 @@ def encode_session_customization_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionMcpServerStateChangedAction, "SessionMcpServerStateChangedAction")
+@decodes(SessionMcpServerStateChangedAction)
 def decode_session_mcp_server_state_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionMcpServerStateChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionMcpServerStateChangedAction), ""
+    model.channel = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "session/mcpServerStateChanged":
             exactly(data[key], "session/mcpServerStateChanged")
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.state = dispatch.decode_mcp_server_state(data[key := "state"])
-        model.channel = None
         if unread and (value := data.get(key := "channel")) is not None:
             unread -= 1
             model.channel = value if type(value) is str else string(value)
@@ -962,12 +897,10 @@ def encode_session_mcp_server_state_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionMcpServerStartRequestedAction, "SessionMcpServerStartRequestedAction")
+@decodes(SessionMcpServerStartRequestedAction)
 def decode_session_mcp_server_start_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionMcpServerStartRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionMcpServerStartRequestedAction), ""
     try:
         if data[key := "type"] != "session/mcpServerStartRequested":
             exactly(data[key], "session/mcpServerStartRequested")
@@ -986,12 +919,10 @@ def encode_session_mcp_server_start_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionMcpServerStopRequestedAction, "SessionMcpServerStopRequestedAction")
+@decodes(SessionMcpServerStopRequestedAction)
 def decode_session_mcp_server_stop_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionMcpServerStopRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionMcpServerStopRequestedAction), ""
     try:
         if data[key := "type"] != "session/mcpServerStopRequested":
             exactly(data[key], "session/mcpServerStopRequested")
@@ -1010,15 +941,10 @@ def encode_session_mcp_server_stop_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    SessionMcpServerBackgroundRequestedAction,
-    "SessionMcpServerBackgroundRequestedAction",
-)
+@decodes(SessionMcpServerBackgroundRequestedAction)
 def decode_session_mcp_server_background_requested_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionMcpServerBackgroundRequestedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionMcpServerBackgroundRequestedAction), ""
     try:
         if data[key := "type"] != "session/mcpServerBackgroundRequested":
             exactly(data[key], "session/mcpServerBackgroundRequested")
@@ -1040,18 +966,16 @@ def encode_session_mcp_server_background_requested_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigChangedAction, "SessionConfigChangedAction")
+@decodes(SessionConfigChangedAction)
 def decode_session_config_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigChangedAction), ""
+    model.replace = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "session/configChanged":
             exactly(data[key], "session/configChanged")
         model.config = v if type(v := data[key := "config"]) is dict else json_object(v)
-        model.replace = None
         if unread and (value := data.get(key := "replace")) is not None:
             unread -= 1
             model.replace = value if type(value) is bool else boolean(value)
@@ -1071,17 +995,15 @@ def encode_session_config_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionMetaChangedAction, "SessionMetaChangedAction")
+@decodes(SessionMetaChangedAction)
 def decode_session_meta_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionMetaChangedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionMetaChangedAction), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "session/metaChanged":
             exactly(data[key], "session/metaChanged")
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1101,12 +1023,10 @@ def encode_session_meta_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCanvasSetAction, "SessionCanvasSetAction")
+@decodes(SessionCanvasSetAction)
 def decode_session_canvas_set_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCanvasSetAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCanvasSetAction), ""
     try:
         if data[key := "type"] != "session/canvasSet":
             exactly(data[key], "session/canvasSet")
@@ -1128,12 +1048,10 @@ def encode_session_canvas_set_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionCanvasRemovedAction, "SessionCanvasRemovedAction")
+@decodes(SessionCanvasRemovedAction)
 def decode_session_canvas_removed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionCanvasRemovedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionCanvasRemovedAction), ""
     try:
         if data[key := "type"] != "session/canvasRemoved":
             exactly(data[key], "session/canvasRemoved")
@@ -1152,36 +1070,30 @@ def encode_session_canvas_removed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateSessionParams, "CreateSessionParams")
+@decodes(CreateSessionParams)
 def decode_create_session_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateSessionParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateSessionParams), ""
+    model.meta = model.provider = model.working_directories = model.config = None
+    model.active_client = model.progress_token = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = value if type(value) is dict else json_object(value)
-        model.active_client = None
         if unread and (value := data.get(key := "activeClient")) is not None:
             unread -= 1
             model.active_client = decode_session_active_client(value)
-        model.progress_token = None
         if unread and (value := data.get(key := "progressToken")) is not None:
             unread -= 1
             model.progress_token = value if type(value) is str else string(value)
@@ -1211,16 +1123,14 @@ def encode_create_session_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(DisposeSessionParams, "DisposeSessionParams")
+@decodes(DisposeSessionParams)
 def decode_dispose_session_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(DisposeSessionParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(DisposeSessionParams), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1240,20 +1150,17 @@ def encode_dispose_session_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FetchTurnsParams, "FetchTurnsParams")
+@decodes(FetchTurnsParams)
 def decode_fetch_turns_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(FetchTurnsParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(FetchTurnsParams), ""
+    model.meta = model.cursor = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.cursor = None
         if unread and (value := data.get(key := "cursor")) is not None:
             unread -= 1
             model.cursor = value if type(value) is str else string(value)
@@ -1275,10 +1182,9 @@ def encode_fetch_turns_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(FetchTurnsResult, "FetchTurnsResult")
+@decodes(FetchTurnsResult)
 def decode_fetch_turns_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
+    data = data if type(data) is dict else json_object(data)
     model = new(FetchTurnsResult)
     model.extra_fields = read_extras(data, model) if len(data) > 0 else None
     return model
@@ -1292,19 +1198,17 @@ def encode_fetch_turns_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CompletionsParams, "CompletionsParams")
+@decodes(CompletionsParams)
 def decode_completions_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CompletionsParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CompletionsParams), ""
+    model.meta = None
     unread = len(data) - 4
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.kind = decode_completion_item_kind(data[key := "kind"])
         model.text = v if type(v := data[key := "text"]) is str else string(v)
         model.offset = v if type(v := data[key := "offset"]) is int else number(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -1329,22 +1233,18 @@ def encode_completions_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CompletionItem, "CompletionItem")
+@decodes(CompletionItem)
 def decode_completion_item(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CompletionItem)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CompletionItem), ""
+    model.range_start = model.range_end = None
     unread = len(data) - 2
-    key = ""
     try:
-        value = data[key := "insertText"]
-        model.insert_text = value if type(value) is str else string(value)
+        model.insert_text = string(data[key := "insertText"])
         model.attachment = dispatch.decode_message_attachment(data[key := "attachment"])
-        model.range_start = None
         if unread and (value := data.get(key := "rangeStart")) is not None:
             unread -= 1
             model.range_start = value if type(value) is int else number(value)
-        model.range_end = None
         if unread and (value := data.get(key := "rangeEnd")) is not None:
             unread -= 1
             model.range_end = value if type(value) is int else number(value)
@@ -1369,12 +1269,10 @@ def encode_completion_item(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CompletionsResult, "CompletionsResult")
+@decodes(CompletionsResult)
 def decode_completions_result(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CompletionsResult)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CompletionsResult), ""
     try:
         model.items = array(data[key := "items"], decode_completion_item)
     except (KeyError, DecodeError) as error:
@@ -1391,12 +1289,10 @@ def encode_completions_result(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationEnablementGlobal, "CustomizationEnablementGlobal")
+@decodes(CustomizationEnablementGlobal)
 def decode_customization_enablement_global(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationEnablementGlobal)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationEnablementGlobal), ""
     try:
         if data[key := "kind"] != "global":
             exactly(data[key], "global")
@@ -1415,12 +1311,10 @@ def encode_customization_enablement_global(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationEnablementWorkspace, "CustomizationEnablementWorkspace")
+@decodes(CustomizationEnablementWorkspace)
 def decode_customization_enablement_workspace(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationEnablementWorkspace)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationEnablementWorkspace), ""
     try:
         if data[key := "kind"] != "workspace":
             exactly(data[key], "workspace")
@@ -1444,12 +1338,10 @@ def encode_customization_enablement_workspace(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationEnablementSession, "CustomizationEnablementSession")
+@decodes(CustomizationEnablementSession)
 def decode_customization_enablement_session(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationEnablementSession)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationEnablementSession), ""
     try:
         if data[key := "kind"] != "session":
             exactly(data[key], "session")
@@ -1468,12 +1360,10 @@ def encode_customization_enablement_session(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationLoadingState, "CustomizationLoadingState")
+@decodes(CustomizationLoadingState)
 def decode_customization_loading_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationLoadingState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationLoadingState), ""
     try:
         if data[key := "kind"] != "loading":
             exactly(data[key], "loading")
@@ -1491,12 +1381,10 @@ def encode_customization_loading_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationLoadedState, "CustomizationLoadedState")
+@decodes(CustomizationLoadedState)
 def decode_customization_loaded_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationLoadedState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationLoadedState), ""
     try:
         if data[key := "kind"] != "loaded":
             exactly(data[key], "loaded")
@@ -1514,12 +1402,10 @@ def encode_customization_loaded_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationDegradedState, "CustomizationDegradedState")
+@decodes(CustomizationDegradedState)
 def decode_customization_degraded_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationDegradedState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationDegradedState), ""
     try:
         if data[key := "kind"] != "degraded":
             exactly(data[key], "degraded")
@@ -1538,12 +1424,10 @@ def encode_customization_degraded_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CustomizationErrorState, "CustomizationErrorState")
+@decodes(CustomizationErrorState)
 def decode_customization_error_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CustomizationErrorState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CustomizationErrorState), ""
     try:
         if data[key := "kind"] != "error":
             exactly(data[key], "error")
@@ -1562,50 +1446,42 @@ def encode_customization_error_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PluginCustomization, "PluginCustomization")
+@decodes(PluginCustomization)
 def decode_plugin_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PluginCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PluginCustomization), ""
+    model.icons = model.range = model.meta = model.client_id = model.load = None
+    model.children = model.enablement = model.version = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "plugin":
             exactly(data[key], "plugin")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.client_id = None
         if unread and (value := data.get(key := "clientId")) is not None:
             unread -= 1
             model.client_id = value if type(value) is str else string(value)
-        model.load = None
         if unread and (value := data.get(key := "load")) is not None:
             unread -= 1
             model.load = dispatch.decode_customization_load_state(value)
-        model.children = None
         if unread and (value := data.get(key := "children")) is not None:
             unread -= 1
             model.children = tagged_array(value, dispatch.decode_child_customization)
-        model.enablement = None
         if unread and (value := data.get(key := "enablement")) is not None:
             unread -= 1
             model.enablement = tagged_array(
                 value, dispatch.decode_customization_enablement
             )
-        model.version = None
         if unread and (value := data.get(key := "version")) is not None:
             unread -= 1
             model.version = value if type(value) is str else string(value)
@@ -1644,58 +1520,49 @@ def encode_plugin_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ClientPluginCustomization, "ClientPluginCustomization")
+@decodes(ClientPluginCustomization)
 def decode_client_plugin_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ClientPluginCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ClientPluginCustomization), ""
+    model.icons = model.range = model.meta = model.client_id = model.load = None
+    model.children = model.enablement = model.version = model.nonce = None
+    model.child_enablement = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "plugin":
             exactly(data[key], "plugin")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.client_id = None
         if unread and (value := data.get(key := "clientId")) is not None:
             unread -= 1
             model.client_id = value if type(value) is str else string(value)
-        model.load = None
         if unread and (value := data.get(key := "load")) is not None:
             unread -= 1
             model.load = dispatch.decode_customization_load_state(value)
-        model.children = None
         if unread and (value := data.get(key := "children")) is not None:
             unread -= 1
             model.children = tagged_array(value, dispatch.decode_child_customization)
-        model.enablement = None
         if unread and (value := data.get(key := "enablement")) is not None:
             unread -= 1
             model.enablement = tagged_array(
                 value, dispatch.decode_customization_enablement
             )
-        model.version = None
         if unread and (value := data.get(key := "version")) is not None:
             unread -= 1
             model.version = value if type(value) is str else string(value)
-        model.nonce = None
         if unread and (value := data.get(key := "nonce")) is not None:
             unread -= 1
             model.nonce = value if type(value) is str else string(value)
-        model.child_enablement = None
         if unread and (value := data.get(key := "childEnablement")) is not None:
             unread -= 1
             model.child_enablement = mapping(
@@ -1751,13 +1618,13 @@ def encode_client_plugin_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(DirectoryCustomization, "DirectoryCustomization")
+@decodes(DirectoryCustomization)
 def decode_directory_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(DirectoryCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(DirectoryCustomization), ""
+    model.icons = model.range = model.meta = model.client_id = model.load = None
+    model.children = None
     unread = len(data) - 7
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
@@ -1771,27 +1638,21 @@ def decode_directory_customization(data: Any) -> Any:
             ("agent", "skill", "prompt", "rule", "hook", "mcpServer"),
         )
         model.writable = v if type(v := data[key := "writable"]) is bool else boolean(v)
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.client_id = None
         if unread and (value := data.get(key := "clientId")) is not None:
             unread -= 1
             model.client_id = value if type(value) is str else string(value)
-        model.load = None
         if unread and (value := data.get(key := "load")) is not None:
             unread -= 1
             model.load = dispatch.decode_customization_load_state(value)
-        model.children = None
         if unread and (value := data.get(key := "children")) is not None:
             unread -= 1
             model.children = tagged_array(value, dispatch.decode_child_customization)
@@ -1829,59 +1690,47 @@ def encode_directory_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AgentCustomization, "AgentCustomization")
+@decodes(AgentCustomization)
 def decode_agent_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AgentCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AgentCustomization), ""
+    model.icons = model.range = model.meta = model.enabled = model.description = None
+    model.model = model.tools = model.disable_model_invocation = None
+    model.disable_user_invocation = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "agent":
             exactly(data[key], "agent")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.enabled = None
         if unread and (value := data.get(key := "enabled")) is not None:
             unread -= 1
             model.enabled = value if type(value) is bool else boolean(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.model = None
         if unread and (value := data.get(key := "model")) is not None:
             unread -= 1
             model.model = value if type(value) is str else string(value)
-        model.tools = None
         if unread and (value := data.get(key := "tools")) is not None:
             unread -= 1
             model.tools = array(value, string)
-        model.disable_model_invocation = None
         if unread and (value := data.get(key := "disableModelInvocation")) is not None:
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.disable_model_invocation = value
-        model.disable_user_invocation = None
+            model.disable_model_invocation = boolean(value)
         if unread and (value := data.get(key := "disableUserInvocation")) is not None:
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.disable_user_invocation = value
+            model.disable_user_invocation = boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -1919,51 +1768,40 @@ def encode_agent_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SkillCustomization, "SkillCustomization")
+@decodes(SkillCustomization)
 def decode_skill_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SkillCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SkillCustomization), ""
+    model.icons = model.range = model.meta = model.enabled = model.description = None
+    model.disable_model_invocation = model.disable_user_invocation = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "skill":
             exactly(data[key], "skill")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.enabled = None
         if unread and (value := data.get(key := "enabled")) is not None:
             unread -= 1
             model.enabled = value if type(value) is bool else boolean(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.disable_model_invocation = None
         if unread and (value := data.get(key := "disableModelInvocation")) is not None:
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.disable_model_invocation = value
-        model.disable_user_invocation = None
+            model.disable_model_invocation = boolean(value)
         if unread and (value := data.get(key := "disableUserInvocation")) is not None:
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.disable_user_invocation = value
+            model.disable_user_invocation = boolean(value)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if unread else None
@@ -1997,36 +1835,30 @@ def encode_skill_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PromptCustomization, "PromptCustomization")
+@decodes(PromptCustomization)
 def decode_prompt_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PromptCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PromptCustomization), ""
+    model.icons = model.range = model.meta = model.enabled = model.description = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "prompt":
             exactly(data[key], "prompt")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.enabled = None
         if unread and (value := data.get(key := "enabled")) is not None:
             unread -= 1
             model.enabled = value if type(value) is bool else boolean(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
@@ -2059,44 +1891,37 @@ def encode_prompt_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RuleCustomization, "RuleCustomization")
+@decodes(RuleCustomization)
 def decode_rule_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RuleCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RuleCustomization), ""
+    model.icons = model.range = model.meta = model.enabled = model.description = None
+    model.always_apply = model.globs = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "rule":
             exactly(data[key], "rule")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.enabled = None
         if unread and (value := data.get(key := "enabled")) is not None:
             unread -= 1
             model.enabled = value if type(value) is bool else boolean(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.always_apply = None
         if unread and (value := data.get(key := "alwaysApply")) is not None:
             unread -= 1
             model.always_apply = value if type(value) is bool else boolean(value)
-        model.globs = None
         if unread and (value := data.get(key := "globs")) is not None:
             unread -= 1
             model.globs = array(value, string)
@@ -2133,32 +1958,27 @@ def encode_rule_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(HookCustomization, "HookCustomization")
+@decodes(HookCustomization)
 def decode_hook_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(HookCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(HookCustomization), ""
+    model.icons = model.range = model.meta = model.enabled = None
     unread = len(data) - 4
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         if data[key := "type"] != "hook":
             exactly(data[key], "hook")
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.enabled = None
         if unread and (value := data.get(key := "enabled")) is not None:
             unread -= 1
             model.enabled = value if type(value) is bool else boolean(value)
@@ -2189,13 +2009,13 @@ def encode_hook_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerCustomization, "McpServerCustomization")
+@decodes(McpServerCustomization)
 def decode_mcp_server_customization(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerCustomization)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerCustomization), ""
+    model.icons = model.range = model.meta = model.enablement = model.channel = None
+    model.mcp_app = model.children = None
     unread = len(data) - 5
-    key = ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
@@ -2203,33 +2023,26 @@ def decode_mcp_server_customization(data: Any) -> Any:
         if data[key := "type"] != "mcpServer":
             exactly(data[key], "mcpServer")
         model.state = dispatch.decode_mcp_server_state(data[key := "state"])
-        model.icons = None
         if unread and (value := data.get(key := "icons")) is not None:
             unread -= 1
             model.icons = array(value, for_common.decode_icon)
-        model.range = None
         if unread and (value := data.get(key := "range")) is not None:
             unread -= 1
             model.range = for_common.decode_text_range(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.enablement = None
         if unread and (value := data.get(key := "enablement")) is not None:
             unread -= 1
             model.enablement = tagged_array(
                 value, dispatch.decode_customization_enablement
             )
-        model.channel = None
         if unread and (value := data.get(key := "channel")) is not None:
             unread -= 1
             model.channel = value if type(value) is str else string(value)
-        model.mcp_app = None
         if unread and (value := data.get(key := "mcpApp")) is not None:
             unread -= 1
             model.mcp_app = decode_mcp_server_customization_apps(value)
-        model.children = None
         if unread and (value := data.get(key := "children")) is not None:
             unread -= 1
             model.children = array(value, decode_skill_customization)
@@ -2267,12 +2080,10 @@ def encode_mcp_server_customization(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChatInputRequest, "SessionChatInputRequest")
+@decodes(SessionChatInputRequest)
 def decode_session_chat_input_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChatInputRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChatInputRequest), ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
@@ -2298,12 +2109,10 @@ def encode_session_chat_input_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionToolConfirmationRequest, "SessionToolConfirmationRequest")
+@decodes(SessionToolConfirmationRequest)
 def decode_session_tool_confirmation_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionToolConfirmationRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionToolConfirmationRequest), ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
@@ -2333,12 +2142,10 @@ def encode_session_tool_confirmation_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionToolClientExecutionRequest, "SessionToolClientExecutionRequest")
+@decodes(SessionToolClientExecutionRequest)
 def decode_session_tool_client_execution_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionToolClientExecutionRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionToolClientExecutionRequest), ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
@@ -2370,12 +2177,10 @@ def encode_session_tool_client_execution_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionToolAuthenticationRequest, "SessionToolAuthenticationRequest")
+@decodes(SessionToolAuthenticationRequest)
 def decode_session_tool_authentication_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionToolAuthenticationRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionToolAuthenticationRequest), ""
     try:
         model.id = v if type(v := data[key := "id"]) is str else string(v)
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
@@ -2405,16 +2210,14 @@ def encode_session_tool_authentication_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpOAuthClient, "McpOAuthClient")
+@decodes(McpOAuthClient)
 def decode_mcp_o_auth_client(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpOAuthClient)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpOAuthClient), ""
+    model.client_secret = None
     unread = len(data) - 1
-    key = ""
     try:
         model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
-        model.client_secret = None
         if unread and (value := data.get(key := "clientSecret")) is not None:
             unread -= 1
             model.client_secret = value if type(value) is str else string(value)
@@ -2434,27 +2237,23 @@ def encode_mcp_o_auth_client(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpAuthRequirement, "McpAuthRequirement")
+@decodes(McpAuthRequirement)
 def decode_mcp_auth_requirement(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpAuthRequirement)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpAuthRequirement), ""
+    model.oauth_client = model.required_scopes = model.description = None
     unread = len(data) - 2
-    key = ""
     try:
         model.reason = decode_mcp_auth_required_reason(data[key := "reason"])
         model.resource = for_common.decode_protected_resource_metadata(
             data[key := "resource"]
         )
-        model.oauth_client = None
         if unread and (value := data.get(key := "oauthClient")) is not None:
             unread -= 1
             model.oauth_client = decode_mcp_o_auth_client(value)
-        model.required_scopes = None
         if unread and (value := data.get(key := "requiredScopes")) is not None:
             unread -= 1
             model.required_scopes = array(value, string)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
@@ -2481,17 +2280,15 @@ def encode_mcp_auth_requirement(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerStartingState, "McpServerStartingState")
+@decodes(McpServerStartingState)
 def decode_mcp_server_starting_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerStartingState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerStartingState), ""
+    model.blocking = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "kind"] != "starting":
             exactly(data[key], "starting")
-        model.blocking = None
         if unread and (value := data.get(key := "blocking")) is not None:
             unread -= 1
             model.blocking = value if type(value) is bool else boolean(value)
@@ -2511,12 +2308,10 @@ def encode_mcp_server_starting_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerReadyState, "McpServerReadyState")
+@decodes(McpServerReadyState)
 def decode_mcp_server_ready_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerReadyState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerReadyState), ""
     try:
         if data[key := "kind"] != "ready":
             exactly(data[key], "ready")
@@ -2534,13 +2329,12 @@ def encode_mcp_server_ready_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerAuthRequiredState, "McpServerAuthRequiredState")
+@decodes(McpServerAuthRequiredState)
 def decode_mcp_server_auth_required_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerAuthRequiredState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerAuthRequiredState), ""
+    model.oauth_client = model.required_scopes = model.description = None
     unread = len(data) - 3
-    key = ""
     try:
         model.reason = decode_mcp_auth_required_reason(data[key := "reason"])
         model.resource = for_common.decode_protected_resource_metadata(
@@ -2548,15 +2342,12 @@ def decode_mcp_server_auth_required_state(data: Any) -> Any:
         )
         if data[key := "kind"] != "authRequired":
             exactly(data[key], "authRequired")
-        model.oauth_client = None
         if unread and (value := data.get(key := "oauthClient")) is not None:
             unread -= 1
             model.oauth_client = decode_mcp_o_auth_client(value)
-        model.required_scopes = None
         if unread and (value := data.get(key := "requiredScopes")) is not None:
             unread -= 1
             model.required_scopes = array(value, string)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
@@ -2584,12 +2375,10 @@ def encode_mcp_server_auth_required_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerErrorState, "McpServerErrorState")
+@decodes(McpServerErrorState)
 def decode_mcp_server_error_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerErrorState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerErrorState), ""
     try:
         if data[key := "kind"] != "error":
             exactly(data[key], "error")
@@ -2611,12 +2400,10 @@ def encode_mcp_server_error_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerStoppedState, "McpServerStoppedState")
+@decodes(McpServerStoppedState)
 def decode_mcp_server_stopped_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerStoppedState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerStoppedState), ""
     try:
         if data[key := "kind"] != "stopped":
             exactly(data[key], "stopped")
@@ -2634,12 +2421,10 @@ def encode_mcp_server_stopped_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(McpServerCustomizationApps, "McpServerCustomizationApps")
+@decodes(McpServerCustomizationApps)
 def decode_mcp_server_customization_apps(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(McpServerCustomizationApps)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(McpServerCustomizationApps), ""
     try:
         model.capabilities = decode_ahp_mcp_ui_host_capabilities(
             data[key := "capabilities"]
@@ -2660,15 +2445,13 @@ def encode_mcp_server_customization_apps(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpMcpUiHostCapabilitiesServerTools, "AhpMcpUiHostCapabilitiesServerTools")
+@decodes(AhpMcpUiHostCapabilitiesServerTools)
 def decode_ahp_mcp_ui_host_capabilities_server_tools(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpMcpUiHostCapabilitiesServerTools)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpMcpUiHostCapabilitiesServerTools), ""
+    model.list_changed = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.list_changed = None
         if unread and (value := data.get(key := "listChanged")) is not None:
             unread -= 1
             model.list_changed = value if type(value) is bool else boolean(value)
@@ -2688,17 +2471,13 @@ def encode_ahp_mcp_ui_host_capabilities_server_tools(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    AhpMcpUiHostCapabilitiesServerResources, "AhpMcpUiHostCapabilitiesServerResources"
-)
+@decodes(AhpMcpUiHostCapabilitiesServerResources)
 def decode_ahp_mcp_ui_host_capabilities_server_resources(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpMcpUiHostCapabilitiesServerResources)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpMcpUiHostCapabilitiesServerResources), ""
+    model.list_changed = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.list_changed = None
         if unread and (value := data.get(key := "listChanged")) is not None:
             unread -= 1
             model.list_changed = value if type(value) is bool else boolean(value)
@@ -2718,15 +2497,13 @@ def encode_ahp_mcp_ui_host_capabilities_server_resources(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpMcpUiHostCapabilitiesSampling, "AhpMcpUiHostCapabilitiesSampling")
+@decodes(AhpMcpUiHostCapabilitiesSampling)
 def decode_ahp_mcp_ui_host_capabilities_sampling(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpMcpUiHostCapabilitiesSampling)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpMcpUiHostCapabilitiesSampling), ""
+    model.tools = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.tools = None
         if unread and (value := data.get(key := "tools")) is not None:
             unread -= 1
             model.tools = value if type(value) is dict else json_object(value)
@@ -2746,29 +2523,24 @@ def encode_ahp_mcp_ui_host_capabilities_sampling(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AhpMcpUiHostCapabilities, "AhpMcpUiHostCapabilities")
+@decodes(AhpMcpUiHostCapabilities)
 def decode_ahp_mcp_ui_host_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AhpMcpUiHostCapabilities)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AhpMcpUiHostCapabilities), ""
+    model.server_tools = model.server_resources = model.logging = model.sampling = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.server_tools = None
         if unread and (value := data.get(key := "serverTools")) is not None:
             unread -= 1
             model.server_tools = decode_ahp_mcp_ui_host_capabilities_server_tools(value)
-        model.server_resources = None
         if unread and (value := data.get(key := "serverResources")) is not None:
             unread -= 1
             model.server_resources = (
                 decode_ahp_mcp_ui_host_capabilities_server_resources(value)
             )
-        model.logging = None
         if unread and (value := data.get(key := "logging")) is not None:
             unread -= 1
             model.logging = value if type(value) is dict else json_object(value)
-        model.sampling = None
         if unread and (value := data.get(key := "sampling")) is not None:
             unread -= 1
             model.sampling = decode_ahp_mcp_ui_host_capabilities_sampling(value)
@@ -2798,17 +2570,14 @@ def encode_ahp_mcp_ui_host_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AutomationSessionOrigin, "AutomationSessionOrigin")
+@decodes(AutomationSessionOrigin)
 def decode_automation_session_origin(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AutomationSessionOrigin)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AutomationSessionOrigin), ""
     try:
         if data[key := "kind"] != "automation":
             exactly(data[key], "automation")
-        value = data[key := "automation"]
-        model.automation = value if type(value) is str else string(value)
+        model.automation = string(data[key := "automation"])
         model.run = v if type(v := data[key := "run"]) is str else string(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -2828,34 +2597,29 @@ def encode_automation_session_origin(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionMetadata, "SessionMetadata")
+@decodes(SessionMetadata)
 def decode_session_metadata(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionMetadata)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionMetadata), ""
+    model.activity = model.origin = model.project = model.working_directories = None
+    model.annotations = None
     unread = len(data) - 3
-    key = ""
     try:
         model.provider = v if type(v := data[key := "provider"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = decode_session_status(data[key := "status"])
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_session_origin(value)
-        model.project = None
         if unread and (value := data.get(key := "project")) is not None:
             unread -= 1
             model.project = decode_project_info(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.annotations = None
         if unread and (value := data.get(key := "annotations")) is not None:
             unread -= 1
             model.annotations = for_annotations.decode_annotations_summary(value)
@@ -2889,13 +2653,15 @@ def encode_session_metadata(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionState, "SessionState")
+@decodes(SessionState)
 def decode_session_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionState), ""
+    model.activity = model.origin = model.project = model.working_directories = None
+    model.annotations = model.creation_error = model.server_tools = None
+    model.default_chat = model.config = model.customizations = model.changesets = None
+    model.canvases = model.input_needed = model.meta = None
     unread = len(data) - 6
-    key = ""
     try:
         model.provider = v if type(v := data[key := "provider"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
@@ -2905,61 +2671,47 @@ def decode_session_state(data: Any) -> Any:
             data[key := "activeClients"], decode_session_active_client
         )
         model.chats = array(data[key := "chats"], for_chat.decode_chat_summary)
-        model.activity = None
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_session_origin(value)
-        model.project = None
         if unread and (value := data.get(key := "project")) is not None:
             unread -= 1
             model.project = decode_project_info(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.annotations = None
         if unread and (value := data.get(key := "annotations")) is not None:
             unread -= 1
             model.annotations = for_annotations.decode_annotations_summary(value)
-        model.creation_error = None
         if unread and (value := data.get(key := "creationError")) is not None:
             unread -= 1
             model.creation_error = for_common.decode_error_info(value)
-        model.server_tools = None
         if unread and (value := data.get(key := "serverTools")) is not None:
             unread -= 1
             model.server_tools = array(value, decode_tool_definition)
-        model.default_chat = None
         if unread and (value := data.get(key := "defaultChat")) is not None:
             unread -= 1
             model.default_chat = value if type(value) is str else string(value)
-        model.config = None
         if unread and (value := data.get(key := "config")) is not None:
             unread -= 1
             model.config = decode_session_config_state(value)
-        model.customizations = None
         if unread and (value := data.get(key := "customizations")) is not None:
             unread -= 1
             model.customizations = tagged_array(value, dispatch.decode_customization)
-        model.changesets = None
         if unread and (value := data.get(key := "changesets")) is not None:
             unread -= 1
             model.changesets = array(value, for_changeset.decode_changeset)
-        model.canvases = None
         if unread and (value := data.get(key := "canvases")) is not None:
             unread -= 1
             model.canvases = array(value, for_canvas.decode_canvas_entry)
-        model.input_needed = None
         if unread and (value := data.get(key := "inputNeeded")) is not None:
             unread -= 1
             model.input_needed = tagged_array(
                 value, dispatch.decode_session_input_request
             )
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3014,55 +2766,45 @@ def encode_session_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionSummary, "SessionSummary")
+@decodes(SessionSummary)
 def decode_session_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionSummary), ""
+    model.activity = model.origin = model.project = model.working_directories = None
+    model.annotations = model.changes = model.meta = model.chats = None
+    model.default_chat = None
     unread = len(data) - 6
-    key = ""
     try:
         model.provider = v if type(v := data[key := "provider"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.status = decode_session_status(data[key := "status"])
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
-        value = data[key := "createdAt"]
-        model.created_at = value if type(value) is str else string(value)
-        value = data[key := "modifiedAt"]
-        model.modified_at = value if type(value) is str else string(value)
-        model.activity = None
+        model.created_at = string(data[key := "createdAt"])
+        model.modified_at = string(data[key := "modifiedAt"])
         if unread and (value := data.get(key := "activity")) is not None:
             unread -= 1
             model.activity = value if type(value) is str else string(value)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_session_origin(value)
-        model.project = None
         if unread and (value := data.get(key := "project")) is not None:
             unread -= 1
             model.project = decode_project_info(value)
-        model.working_directories = None
         if unread and (value := data.get(key := "workingDirectories")) is not None:
             unread -= 1
             model.working_directories = array(value, string)
-        model.annotations = None
         if unread and (value := data.get(key := "annotations")) is not None:
             unread -= 1
             model.annotations = for_annotations.decode_annotations_summary(value)
-        model.changes = None
         if unread and (value := data.get(key := "changes")) is not None:
             unread -= 1
             model.changes = decode_changes_summary(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.chats = None
         if unread and (value := data.get(key := "chats")) is not None:
             unread -= 1
             model.chats = array(value, decode_session_chat_summary)
-        model.default_chat = None
         if unread and (value := data.get(key := "defaultChat")) is not None:
             unread -= 1
             model.default_chat = value if type(value) is str else string(value)
@@ -3107,33 +2849,28 @@ def encode_session_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionChatSummary, "SessionChatSummary")
+@decodes(SessionChatSummary)
 def decode_session_chat_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionChatSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionChatSummary), ""
+    model.origin = model.interactivity = model.provider = model.status = None
+    model.changes = None
     unread = len(data) - 2
-    key = ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.origin = None
         if unread and (value := data.get(key := "origin")) is not None:
             unread -= 1
             model.origin = dispatch.decode_chat_origin(value)
-        model.interactivity = None
         if unread and (value := data.get(key := "interactivity")) is not None:
             unread -= 1
             model.interactivity = for_chat.decode_chat_interactivity(value)
-        model.provider = None
         if unread and (value := data.get(key := "provider")) is not None:
             unread -= 1
             model.provider = value if type(value) is str else string(value)
-        model.status = None
         if unread and (value := data.get(key := "status")) is not None:
             unread -= 1
             model.status = decode_session_status(value)
-        model.changes = None
         if unread and (value := data.get(key := "changes")) is not None:
             unread -= 1
             model.changes = decode_changes_summary(value)
@@ -3161,16 +2898,13 @@ def encode_session_chat_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ProjectInfo, "ProjectInfo")
+@decodes(ProjectInfo)
 def decode_project_info(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ProjectInfo)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ProjectInfo), ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
-        value = data[key := "displayName"]
-        model.display_name = value if type(value) is str else string(value)
+        model.display_name = string(data[key := "displayName"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -3185,23 +2919,19 @@ def encode_project_info(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ChangesSummary, "ChangesSummary")
+@decodes(ChangesSummary)
 def decode_changes_summary(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ChangesSummary)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ChangesSummary), ""
+    model.additions = model.deletions = model.files = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.additions = None
         if unread and (value := data.get(key := "additions")) is not None:
             unread -= 1
             model.additions = value if type(value) is int else number(value)
-        model.deletions = None
         if unread and (value := data.get(key := "deletions")) is not None:
             unread -= 1
             model.deletions = value if type(value) is int else number(value)
-        model.files = None
         if unread and (value := data.get(key := "files")) is not None:
             unread -= 1
             model.files = value if type(value) is int else number(value)
@@ -3225,21 +2955,18 @@ def encode_changes_summary(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionActiveClient, "SessionActiveClient")
+@decodes(SessionActiveClient)
 def decode_session_active_client(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionActiveClient)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionActiveClient), ""
+    model.display_name = model.customizations = None
     unread = len(data) - 2
-    key = ""
     try:
         model.client_id = v if type(v := data[key := "clientId"]) is str else string(v)
         model.tools = array(data[key := "tools"], decode_tool_definition)
-        model.display_name = None
         if unread and (value := data.get(key := "displayName")) is not None:
             unread -= 1
             model.display_name = value if type(value) is str else string(value)
-        model.customizations = None
         if unread and (value := data.get(key := "customizations")) is not None:
             unread -= 1
             model.customizations = array(value, decode_client_plugin_customization)
@@ -3266,12 +2993,10 @@ def encode_session_active_client(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(AgentSelection, "AgentSelection")
+@decodes(AgentSelection)
 def decode_agent_selection(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(AgentSelection)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(AgentSelection), ""
     try:
         model.uri = v if type(v := data[key := "uri"]) is str else string(v)
     except (KeyError, DecodeError) as error:
@@ -3288,75 +3013,63 @@ def encode_agent_selection(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigPropertySchema, "SessionConfigPropertySchema")
+@decodes(SessionConfigPropertySchema)
 def decode_session_config_property_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigPropertySchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigPropertySchema), ""
+    model.description = model.default = model.enum = model.enum_labels = None
+    model.enum_descriptions = model.read_only = model.items = model.properties = None
+    model.required = model.additional_properties = model.enum_dynamic = None
+    model.session_mutable = model.chat_mutable = model.min_items = None
+    model.max_items = None
     unread = len(data) - 2
-    key = ""
     try:
         model.type = for_common.decode_config_property_schema_type(data[key := "type"])
         model.title = v if type(v := data[key := "title"]) is str else string(v)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.default = None
         if unread and (value := data.get(key := "default")) is not None:
             unread -= 1
             model.default = value
-        model.enum = None
         if unread and (value := data.get(key := "enum")) is not None:
             unread -= 1
             model.enum = array(value, dispatch.decode_json_primitive)
-        model.enum_labels = None
         if unread and (value := data.get(key := "enumLabels")) is not None:
             unread -= 1
             model.enum_labels = array(value, string)
-        model.enum_descriptions = None
         if unread and (value := data.get(key := "enumDescriptions")) is not None:
             unread -= 1
             model.enum_descriptions = array(value, string)
-        model.read_only = None
         if unread and (value := data.get(key := "readOnly")) is not None:
             unread -= 1
             model.read_only = value if type(value) is bool else boolean(value)
-        model.items = None
         if unread and (value := data.get(key := "items")) is not None:
             unread -= 1
             model.items = for_common.decode_config_property_schema(value)
-        model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
             model.properties = mapping(value, for_common.decode_config_property_schema)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
-        model.additional_properties = None
         if unread and (value := data.get(key := "additionalProperties")) is not None:
             unread -= 1
             model.additional_properties = for_common.decode_config_property_schema(
                 value
             )
-        model.enum_dynamic = None
         if unread and (value := data.get(key := "enumDynamic")) is not None:
             unread -= 1
             model.enum_dynamic = value if type(value) is bool else boolean(value)
-        model.session_mutable = None
         if unread and (value := data.get(key := "sessionMutable")) is not None:
             unread -= 1
             model.session_mutable = value if type(value) is bool else boolean(value)
-        model.chat_mutable = None
         if unread and (value := data.get(key := "chatMutable")) is not None:
             unread -= 1
             model.chat_mutable = value if type(value) is bool else boolean(value)
-        model.min_items = None
         if unread and (value := data.get(key := "minItems")) is not None:
             unread -= 1
             model.min_items = value if type(value) is int else integer(value)
-        model.max_items = None
         if unread and (value := data.get(key := "maxItems")) is not None:
             unread -= 1
             model.max_items = value if type(value) is int else integer(value)
@@ -3406,20 +3119,18 @@ def encode_session_config_property_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigSchema, "SessionConfigSchema")
+@decodes(SessionConfigSchema)
 def decode_session_config_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigSchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigSchema), ""
+    model.required = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "object":
             exactly(data[key], "object")
         model.properties = mapping(
             data[key := "properties"], decode_session_config_property_schema
         )
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
@@ -3439,12 +3150,10 @@ def encode_session_config_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SessionConfigState, "SessionConfigState")
+@decodes(SessionConfigState)
 def decode_session_config_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SessionConfigState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SessionConfigState), ""
     try:
         model.schema = decode_session_config_schema(data[key := "schema"])
         model.values = v if type(v := data[key := "values"]) is dict else json_object(v)
@@ -3465,21 +3174,18 @@ def encode_session_config_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolDefinitionInputSchema, "ToolDefinitionInputSchema")
+@decodes(ToolDefinitionInputSchema)
 def decode_tool_definition_input_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolDefinitionInputSchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolDefinitionInputSchema), ""
+    model.properties = model.required = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "object":
             exactly(data[key], "object")
-        model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
             model.properties = mapping(value, json_object)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
@@ -3501,21 +3207,18 @@ def encode_tool_definition_input_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolDefinitionOutputSchema, "ToolDefinitionOutputSchema")
+@decodes(ToolDefinitionOutputSchema)
 def decode_tool_definition_output_schema(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolDefinitionOutputSchema)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolDefinitionOutputSchema), ""
+    model.properties = model.required = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "object":
             exactly(data[key], "object")
-        model.properties = None
         if unread and (value := data.get(key := "properties")) is not None:
             unread -= 1
             model.properties = mapping(value, json_object)
-        model.required = None
         if unread and (value := data.get(key := "required")) is not None:
             unread -= 1
             model.required = array(value, string)
@@ -3537,36 +3240,30 @@ def encode_tool_definition_output_schema(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolDefinition, "ToolDefinition")
+@decodes(ToolDefinition)
 def decode_tool_definition(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolDefinition)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolDefinition), ""
+    model.title = model.description = model.input_schema = model.output_schema = None
+    model.annotations = model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.name = v if type(v := data[key := "name"]) is str else string(v)
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.description = None
         if unread and (value := data.get(key := "description")) is not None:
             unread -= 1
             model.description = value if type(value) is str else string(value)
-        model.input_schema = None
         if unread and (value := data.get(key := "inputSchema")) is not None:
             unread -= 1
             model.input_schema = decode_tool_definition_input_schema(value)
-        model.output_schema = None
         if unread and (value := data.get(key := "outputSchema")) is not None:
             unread -= 1
             model.output_schema = decode_tool_definition_output_schema(value)
-        model.annotations = None
         if unread and (value := data.get(key := "annotations")) is not None:
             unread -= 1
             model.annotations = decode_tool_annotations(value)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -3596,31 +3293,26 @@ def encode_tool_definition(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ToolAnnotations, "ToolAnnotations")
+@decodes(ToolAnnotations)
 def decode_tool_annotations(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ToolAnnotations)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ToolAnnotations), ""
+    model.title = model.read_only_hint = model.destructive_hint = None
+    model.idempotent_hint = model.open_world_hint = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.title = None
         if unread and (value := data.get(key := "title")) is not None:
             unread -= 1
             model.title = value if type(value) is str else string(value)
-        model.read_only_hint = None
         if unread and (value := data.get(key := "readOnlyHint")) is not None:
             unread -= 1
             model.read_only_hint = value if type(value) is bool else boolean(value)
-        model.destructive_hint = None
         if unread and (value := data.get(key := "destructiveHint")) is not None:
             unread -= 1
             model.destructive_hint = value if type(value) is bool else boolean(value)
-        model.idempotent_hint = None
         if unread and (value := data.get(key := "idempotentHint")) is not None:
             unread -= 1
             model.idempotent_hint = value if type(value) is bool else boolean(value)
-        model.open_world_hint = None
         if unread and (value := data.get(key := "openWorldHint")) is not None:
             unread -= 1
             model.open_world_hint = value if type(value) is bool else boolean(value)

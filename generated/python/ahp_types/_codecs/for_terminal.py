@@ -33,29 +33,26 @@ from ..terminal import (
     TerminalUnclassifiedPart,
 )
 from . import dispatch
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes
+from .registry import encodes
 from .unions import tagged_array
 from .values import Codec, boolean, exactly, json_object, member_of, number, string
 from .writing import member, members, stand_in
 
-decode_terminal_lifecycle_status: Codec = member_of(
-    TerminalLifecycleStatus, is_open=False
-)
-decodes(TerminalLifecycleStatus, "TerminalLifecycleStatus")(
-    decode_terminal_lifecycle_status
+decode_terminal_lifecycle_status: Codec = decodes(TerminalLifecycleStatus)(
+    member_of(TerminalLifecycleStatus, is_open=False)
 )
 
-decode_terminal_claim_kind: Codec = member_of(TerminalClaimKind, is_open=False)
-decodes(TerminalClaimKind, "TerminalClaimKind")(decode_terminal_claim_kind)
+decode_terminal_claim_kind: Codec = decodes(TerminalClaimKind)(
+    member_of(TerminalClaimKind, is_open=False)
+)
 
 
-@decodes(TerminalDataAction, "TerminalDataAction")
+@decodes(TerminalDataAction)
 def decode_terminal_data_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalDataAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalDataAction), ""
     try:
         if data[key := "type"] != "terminal/data":
             exactly(data[key], "terminal/data")
@@ -74,12 +71,10 @@ def encode_terminal_data_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalInputAction, "TerminalInputAction")
+@decodes(TerminalInputAction)
 def decode_terminal_input_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalInputAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalInputAction), ""
     try:
         if data[key := "type"] != "terminal/input":
             exactly(data[key], "terminal/input")
@@ -98,12 +93,10 @@ def encode_terminal_input_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalResizedAction, "TerminalResizedAction")
+@decodes(TerminalResizedAction)
 def decode_terminal_resized_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalResizedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalResizedAction), ""
     try:
         if data[key := "type"] != "terminal/resized":
             exactly(data[key], "terminal/resized")
@@ -127,12 +120,10 @@ def encode_terminal_resized_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalClaimedAction, "TerminalClaimedAction")
+@decodes(TerminalClaimedAction)
 def decode_terminal_claimed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalClaimedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalClaimedAction), ""
     try:
         if data[key := "type"] != "terminal/claimed":
             exactly(data[key], "terminal/claimed")
@@ -154,12 +145,10 @@ def encode_terminal_claimed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalTitleChangedAction, "TerminalTitleChangedAction")
+@decodes(TerminalTitleChangedAction)
 def decode_terminal_title_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalTitleChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalTitleChangedAction), ""
     try:
         if data[key := "type"] != "terminal/titleChanged":
             exactly(data[key], "terminal/titleChanged")
@@ -178,12 +167,10 @@ def encode_terminal_title_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalCwdChangedAction, "TerminalCwdChangedAction")
+@decodes(TerminalCwdChangedAction)
 def decode_terminal_cwd_changed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalCwdChangedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalCwdChangedAction), ""
     try:
         if data[key := "type"] != "terminal/cwdChanged":
             exactly(data[key], "terminal/cwdChanged")
@@ -202,17 +189,15 @@ def encode_terminal_cwd_changed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalExitedAction, "TerminalExitedAction")
+@decodes(TerminalExitedAction)
 def decode_terminal_exited_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalExitedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalExitedAction), ""
+    model.exit_code = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "type"] != "terminal/exited":
             exactly(data[key], "terminal/exited")
-        model.exit_code = None
         if unread and (value := data.get(key := "exitCode")) is not None:
             unread -= 1
             model.exit_code = value if type(value) is int else number(value)
@@ -232,12 +217,10 @@ def encode_terminal_exited_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalClearedAction, "TerminalClearedAction")
+@decodes(TerminalClearedAction)
 def decode_terminal_cleared_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalClearedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalClearedAction), ""
     try:
         if data[key := "type"] != "terminal/cleared":
             exactly(data[key], "terminal/cleared")
@@ -255,14 +238,10 @@ def encode_terminal_cleared_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(
-    TerminalCommandDetectionAvailableAction, "TerminalCommandDetectionAvailableAction"
-)
+@decodes(TerminalCommandDetectionAvailableAction)
 def decode_terminal_command_detection_available_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalCommandDetectionAvailableAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalCommandDetectionAvailableAction), ""
     try:
         if data[key := "type"] != "terminal/commandDetectionAvailable":
             exactly(data[key], "terminal/commandDetectionAvailable")
@@ -280,19 +259,15 @@ def encode_terminal_command_detection_available_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalCommandExecutedAction, "TerminalCommandExecutedAction")
+@decodes(TerminalCommandExecutedAction)
 def decode_terminal_command_executed_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalCommandExecutedAction)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalCommandExecutedAction), ""
     try:
         if data[key := "type"] != "terminal/commandExecuted":
             exactly(data[key], "terminal/commandExecuted")
-        value = data[key := "commandId"]
-        model.command_id = value if type(value) is str else string(value)
-        value = data[key := "commandLine"]
-        model.command_line = value if type(value) is str else string(value)
+        model.command_id = string(data[key := "commandId"])
+        model.command_line = string(data[key := "commandLine"])
         model.timestamp = v if type(v := data[key := "timestamp"]) is int else number(v)
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
@@ -313,23 +288,19 @@ def encode_terminal_command_executed_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalCommandFinishedAction, "TerminalCommandFinishedAction")
+@decodes(TerminalCommandFinishedAction)
 def decode_terminal_command_finished_action(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalCommandFinishedAction)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalCommandFinishedAction), ""
+    model.exit_code = model.duration_ms = None
     unread = len(data) - 2
-    key = ""
     try:
         if data[key := "type"] != "terminal/commandFinished":
             exactly(data[key], "terminal/commandFinished")
-        value = data[key := "commandId"]
-        model.command_id = value if type(value) is str else string(value)
-        model.exit_code = None
+        model.command_id = string(data[key := "commandId"])
         if unread and (value := data.get(key := "exitCode")) is not None:
             unread -= 1
             model.exit_code = value if type(value) is int else number(value)
-        model.duration_ms = None
         if unread and (value := data.get(key := "durationMs")) is not None:
             unread -= 1
             model.duration_ms = value if type(value) is int else number(value)
@@ -354,33 +325,27 @@ def encode_terminal_command_finished_action(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(CreateTerminalParams, "CreateTerminalParams")
+@decodes(CreateTerminalParams)
 def decode_create_terminal_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(CreateTerminalParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(CreateTerminalParams), ""
+    model.meta = model.name = model.cwd = model.cols = model.rows = None
     unread = len(data) - 2
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
         model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
-        model.name = None
         if unread and (value := data.get(key := "name")) is not None:
             unread -= 1
             model.name = value if type(value) is str else string(value)
-        model.cwd = None
         if unread and (value := data.get(key := "cwd")) is not None:
             unread -= 1
             model.cwd = value if type(value) is str else string(value)
-        model.cols = None
         if unread and (value := data.get(key := "cols")) is not None:
             unread -= 1
             model.cols = value if type(value) is int else number(value)
-        model.rows = None
         if unread and (value := data.get(key := "rows")) is not None:
             unread -= 1
             model.rows = value if type(value) is int else number(value)
@@ -411,16 +376,14 @@ def encode_create_terminal_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(DisposeTerminalParams, "DisposeTerminalParams")
+@decodes(DisposeTerminalParams)
 def decode_dispose_terminal_params(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(DisposeTerminalParams)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(DisposeTerminalParams), ""
+    model.meta = None
     unread = len(data) - 1
-    key = ""
     try:
         model.channel = v if type(v := data[key := "channel"]) is str else string(v)
-        model.meta = None
         if unread and (value := data.get(key := "_meta")) is not None:
             unread -= 1
             model.meta = value if type(value) is dict else json_object(value)
@@ -440,13 +403,13 @@ def encode_dispose_terminal_params(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalState, "TerminalState")
+@decodes(TerminalState)
 def decode_terminal_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalState), ""
+    model.cwd = model.cols = model.rows = model.supports_command_detection = None
+    model.is_pty = None
     unread = len(data) - 4
-    key = ""
     try:
         model.title = v if type(v := data[key := "title"]) is str else string(v)
         model.content = tagged_array(
@@ -456,28 +419,21 @@ def decode_terminal_state(data: Any) -> Any:
             data[key := "lifecycle"]
         )
         model.claim = dispatch.decode_terminal_claim(data[key := "claim"])
-        model.cwd = None
         if unread and (value := data.get(key := "cwd")) is not None:
             unread -= 1
             model.cwd = value if type(value) is str else string(value)
-        model.cols = None
         if unread and (value := data.get(key := "cols")) is not None:
             unread -= 1
             model.cols = value if type(value) is int else number(value)
-        model.rows = None
         if unread and (value := data.get(key := "rows")) is not None:
             unread -= 1
             model.rows = value if type(value) is int else number(value)
-        model.supports_command_detection = None
         if (
             unread
             and (value := data.get(key := "supportsCommandDetection")) is not None
         ):
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.supports_command_detection = value
-        model.is_pty = None
+            model.supports_command_detection = boolean(value)
         if unread and (value := data.get(key := "isPty")) is not None:
             unread -= 1
             model.is_pty = value if type(value) is bool else boolean(value)
@@ -510,12 +466,10 @@ def encode_terminal_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalInfo, "TerminalInfo")
+@decodes(TerminalInfo)
 def decode_terminal_info(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalInfo)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalInfo), ""
     try:
         model.resource = v if type(v := data[key := "resource"]) is str else string(v)
         model.title = v if type(v := data[key := "title"]) is str else string(v)
@@ -542,12 +496,10 @@ def encode_terminal_info(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalRunningLifecycleState, "TerminalRunningLifecycleState")
+@decodes(TerminalRunningLifecycleState)
 def decode_terminal_running_lifecycle_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalRunningLifecycleState)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalRunningLifecycleState), ""
     try:
         if data[key := "status"] != "running":
             exactly(data[key], "running")
@@ -565,17 +517,15 @@ def encode_terminal_running_lifecycle_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalExitedLifecycleState, "TerminalExitedLifecycleState")
+@decodes(TerminalExitedLifecycleState)
 def decode_terminal_exited_lifecycle_state(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalExitedLifecycleState)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalExitedLifecycleState), ""
+    model.exit_code = None
     unread = len(data) - 1
-    key = ""
     try:
         if data[key := "status"] != "exited":
             exactly(data[key], "exited")
-        model.exit_code = None
         if unread and (value := data.get(key := "exitCode")) is not None:
             unread -= 1
             model.exit_code = value if type(value) is int else number(value)
@@ -595,12 +545,10 @@ def encode_terminal_exited_lifecycle_state(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalClientClaim, "TerminalClientClaim")
+@decodes(TerminalClientClaim)
 def decode_terminal_client_claim(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalClientClaim)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalClientClaim), ""
     try:
         if data[key := "kind"] != "client":
             exactly(data[key], "client")
@@ -619,23 +567,20 @@ def encode_terminal_client_claim(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalSessionClaim, "TerminalSessionClaim")
+@decodes(TerminalSessionClaim)
 def decode_terminal_session_claim(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalSessionClaim)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalSessionClaim), ""
+    model.turn_id = model.tool_call_id = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "kind"] != "session":
             exactly(data[key], "session")
         model.session = v if type(v := data[key := "session"]) is str else string(v)
         model.chat = v if type(v := data[key := "chat"]) is str else string(v)
-        model.turn_id = None
         if unread and (value := data.get(key := "turnId")) is not None:
             unread -= 1
             model.turn_id = value if type(value) is str else string(value)
-        model.tool_call_id = None
         if unread and (value := data.get(key := "toolCallId")) is not None:
             unread -= 1
             model.tool_call_id = value if type(value) is str else string(value)
@@ -661,12 +606,10 @@ def encode_terminal_session_claim(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalUnclassifiedPart, "TerminalUnclassifiedPart")
+@decodes(TerminalUnclassifiedPart)
 def decode_terminal_unclassified_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalUnclassifiedPart)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalUnclassifiedPart), ""
     try:
         if data[key := "type"] != "unclassified":
             exactly(data[key], "unclassified")
@@ -685,29 +628,23 @@ def encode_terminal_unclassified_part(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(TerminalCommandPart, "TerminalCommandPart")
+@decodes(TerminalCommandPart)
 def decode_terminal_command_part(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(TerminalCommandPart)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(TerminalCommandPart), ""
+    model.exit_code = model.duration_ms = None
     unread = len(data) - 6
-    key = ""
     try:
         if data[key := "type"] != "command":
             exactly(data[key], "command")
-        value = data[key := "commandId"]
-        model.command_id = value if type(value) is str else string(value)
-        value = data[key := "commandLine"]
-        model.command_line = value if type(value) is str else string(value)
+        model.command_id = string(data[key := "commandId"])
+        model.command_line = string(data[key := "commandLine"])
         model.output = v if type(v := data[key := "output"]) is str else string(v)
         model.timestamp = v if type(v := data[key := "timestamp"]) is int else number(v)
-        value = data[key := "isComplete"]
-        model.is_complete = value if type(value) is bool else boolean(value)
-        model.exit_code = None
+        model.is_complete = boolean(data[key := "isComplete"])
         if unread and (value := data.get(key := "exitCode")) is not None:
             unread -= 1
             model.exit_code = value if type(value) is int else number(value)
-        model.duration_ms = None
         if unread and (value := data.get(key := "durationMs")) is not None:
             unread -= 1
             model.duration_ms = value if type(value) is int else number(value)

@@ -11,8 +11,6 @@ from ._runtime import UnknownVariant, WireModel
 
 
 class LocalEnvironmentNetworkAccess(StrEnum):
-    """The values of `LocalEnvironmentNetworkAccess`."""
-
     ENABLED = "enabled"
     RESTRICTED = "restricted"
     DISABLED = "disabled"

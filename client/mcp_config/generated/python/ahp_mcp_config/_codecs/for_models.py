@@ -13,8 +13,9 @@ from ..models import (
     Settings,
     Timeouts,
 )
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .values import (
     Codec,
     array,
@@ -30,27 +31,24 @@ from .values import (
 )
 from .writing import listed, stand_in
 
-decode_remote_transport: Codec = member_of(RemoteTransport, is_open=False)
-decodes(RemoteTransport, "RemoteTransport")(decode_remote_transport)
+decode_remote_transport: Codec = decodes(RemoteTransport)(
+    member_of(RemoteTransport, is_open=False)
+)
 
 
-@decodes(Timeouts, "Timeouts")
+@decodes(Timeouts)
 def decode_timeouts(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Timeouts)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Timeouts), ""
+    model.startup = model.call = model.idle = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.startup = None
         if unread and (value := data.get(key := "startup")) is not None:
             unread -= 1
             model.startup = value if type(value) is int else number(value)
-        model.call = None
         if unread and (value := data.get(key := "call")) is not None:
             unread -= 1
             model.call = value if type(value) is int else number(value)
-        model.idle = None
         if unread and (value := data.get(key := "idle")) is not None:
             unread -= 1
             model.idle = value if type(value) is int else number(value)
@@ -74,15 +72,13 @@ def encode_timeouts(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Settings, "Settings")
+@decodes(Settings)
 def decode_settings(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Settings)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Settings), ""
+    model.mcp_servers = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.mcp_servers = None
         if unread and (value := data.get(key := "mcpServers")) is not None:
             unread -= 1
             model.mcp_servers = mapping(value, decode_local_server)
@@ -102,40 +98,33 @@ def encode_settings(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(LocalServer, "LocalServer")
+@decodes(LocalServer)
 def decode_local_server(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(LocalServer)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(LocalServer), ""
+    model.tools = model.timeouts = model.args = model.env = model.public_env = None
+    model.cwd = model.disabled = None
     unread = len(data) - 1
-    key = ""
     try:
         model.command = v if type(v := data[key := "command"]) is str else string(v)
-        model.tools = None
         if unread and (value := data.get(key := "tools")) is not None:
             unread -= 1
             model.tools = array(value, string)
-        model.timeouts = None
         if unread and (value := data.get(key := "timeouts")) is not None:
             unread -= 1
             model.timeouts = decode_timeouts(value)
-        model.args = None
         if unread and (value := data.get(key := "args")) is not None:
             unread -= 1
             model.args = array(value, string)
-        model.env = None
         if unread and (value := data.get(key := "env")) is not None:
             unread -= 1
             model.env = mapping(value, lambda item: nullable(item, string))
-        model.public_env = None
         if unread and (value := data.get(key := "publicEnv")) is not None:
             unread -= 1
             model.public_env = array(value, string)
-        model.cwd = None
         if unread and (value := data.get(key := "cwd")) is not None:
             unread -= 1
             model.cwd = value if type(value) is str else string(value)
-        model.disabled = None
         if unread and (value := data.get(key := "disabled")) is not None:
             unread -= 1
             model.disabled = value if type(value) is bool else boolean(value)
@@ -167,12 +156,10 @@ def encode_local_server(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ServersDocument, "ServersDocument")
+@decodes(ServersDocument)
 def decode_servers_document(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ServersDocument)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ServersDocument), ""
     try:
         exactly(data[key := "version"], 1)
         model.servers = mapping(data[key := "servers"], decode_remote_server)
@@ -190,22 +177,19 @@ def encode_servers_document(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(RemoteServer, "RemoteServer")
+@decodes(RemoteServer)
 def decode_remote_server(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(RemoteServer)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(RemoteServer), ""
+    model.tools = model.timeouts = None
     unread = len(data) - 3
-    key = ""
     try:
         model.url = v if type(v := data[key := "url"]) is str else string(v)
         model.transport = decode_remote_transport(data[key := "transport"])
         model.sealed = decode_sealed_headers(data[key := "sealed"])
-        model.tools = None
         if unread and (value := data.get(key := "tools")) is not None:
             unread -= 1
             model.tools = array(value, string)
-        model.timeouts = None
         if unread and (value := data.get(key := "timeouts")) is not None:
             unread -= 1
             model.timeouts = decode_timeouts(value)
@@ -231,12 +215,10 @@ def encode_remote_server(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(SealedHeaders, "SealedHeaders")
+@decodes(SealedHeaders)
 def decode_sealed_headers(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(SealedHeaders)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(SealedHeaders), ""
     try:
         model.key_id = v if type(v := data[key := "keyId"]) is str else string(v)
         model.nonce = v if type(v := data[key := "nonce"]) is str else string(v)

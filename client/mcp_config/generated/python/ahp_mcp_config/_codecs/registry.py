@@ -28,20 +28,6 @@ _MODELS = (WireModel, UnknownVariant)
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
-def decodes(*keys: object) -> Callable[[C], C]:
-    """Register a decoder under a type and its names."""
-
-    def register(decoder: C) -> C:
-        for key in keys:
-            first = DECODERS.setdefault(key, decoder)
-            if not isinstance(key, str):
-                # The key is a global of a model module, so its id is never used again.
-                DECODERS_BY_ID[id(key)] = first
-        return decoder
-
-    return register
-
-
 def encodes(model: type) -> Callable[[C], C]:
     def register(encoder: C) -> C:
         _ENCODERS[model] = encoder

@@ -3,7 +3,7 @@
 
 from ..models import Admission, McpServer, PlanRoot, UnknownMcpServer, UnknownPlanRoot
 from . import for_models
-from .registry import decodes
+from .naming import decodes
 from .unions import by_tag
 from .values import Codec
 

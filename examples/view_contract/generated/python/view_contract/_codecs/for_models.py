@@ -25,8 +25,9 @@ from ..models import (
     WorkspaceRoot,
 )
 from . import dispatch
+from .naming import decodes
 from .objects import located, new, read_extras, with_extras
-from .registry import decodes, encodes, to_json
+from .registry import encodes, to_json
 from .values import (
     Codec,
     array,
@@ -40,23 +41,17 @@ from .values import (
 )
 from .writing import each, listed, member, stand_in
 
-decode_local_environment_network_access: Codec = member_of(
-    LocalEnvironmentNetworkAccess, is_open=True
-)
-decodes(LocalEnvironmentNetworkAccess, "LocalEnvironmentNetworkAccess")(
-    decode_local_environment_network_access
+decode_local_environment_network_access: Codec = decodes(LocalEnvironmentNetworkAccess)(
+    member_of(LocalEnvironmentNetworkAccess, is_open=True)
 )
 
-decode_feature: Codec = member_of(Feature, is_open=True)
-decodes(Feature, "Feature")(decode_feature)
+decode_feature: Codec = decodes(Feature)(member_of(Feature, is_open=True))
 
 
-@decodes(View, "View")
+@decodes(View)
 def decode_view(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(View)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(View), ""
     try:
         model.capabilities = decode_view_capabilities(data[key := "capabilities"])
     except (KeyError, DecodeError) as error:
@@ -75,24 +70,17 @@ def encode_view(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(ViewCapabilities, "ViewCapabilities")
+@decodes(ViewCapabilities)
 def decode_view_capabilities(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(ViewCapabilities)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(ViewCapabilities), ""
     try:
-        value = data[key := "environmentNone"]
-        model.environment_none = value if type(value) is bool else boolean(value)
+        model.environment_none = boolean(data[key := "environmentNone"])
         model.skills = v if type(v := data[key := "skills"]) is bool else boolean(v)
-        value = data[key := "functionTools"]
-        model.function_tools = value if type(value) is bool else boolean(value)
-        value = data[key := "functionResultImages"]
-        model.function_result_images = value if type(value) is bool else boolean(value)
-        value = data[key := "toolSearch"]
-        model.tool_search = value if type(value) is bool else boolean(value)
-        value = data[key := "stdioMcp"]
-        model.stdio_mcp = value if type(value) is bool else boolean(value)
+        model.function_tools = boolean(data[key := "functionTools"])
+        model.function_result_images = boolean(data[key := "functionResultImages"])
+        model.tool_search = boolean(data[key := "toolSearch"])
+        model.stdio_mcp = boolean(data[key := "stdioMcp"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 6 else None
@@ -114,40 +102,33 @@ def encode_view_capabilities(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(PromptRequest, "PromptRequest")
+@decodes(PromptRequest)
 def decode_prompt_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(PromptRequest)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(PromptRequest), ""
+    model.strict_resume = model.disable_execution_environment = None
+    model.local_environment = model.function_tools = model.tool_search = None
+    model.mcp_http_servers = None
     unread = len(data) - 0
-    key = ""
     try:
-        model.strict_resume = None
         if unread and (value := data.get(key := "strictResume")) is not None:
             unread -= 1
             model.strict_resume = value if type(value) is bool else boolean(value)
-        model.disable_execution_environment = None
         if (
             unread
             and (value := data.get(key := "disableExecutionEnvironment")) is not None
         ):
             unread -= 1
-            if type(value) is not bool:
-                value = boolean(value)
-            model.disable_execution_environment = value
-        model.local_environment = None
+            model.disable_execution_environment = boolean(value)
         if unread and (value := data.get(key := "localEnvironment")) is not None:
             unread -= 1
             model.local_environment = decode_local_environment(value)
-        model.function_tools = None
         if unread and (value := data.get(key := "functionTools")) is not None:
             unread -= 1
             model.function_tools = array(value, string)
-        model.tool_search = None
         if unread and (value := data.get(key := "toolSearch")) is not None:
             unread -= 1
             model.tool_search = value if type(value) is bool else boolean(value)
-        model.mcp_http_servers = None
         if unread and (value := data.get(key := "mcpHttpServers")) is not None:
             unread -= 1
             model.mcp_http_servers = array(value, decode_http_server)
@@ -177,36 +158,30 @@ def encode_prompt_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(LocalEnvironment, "LocalEnvironment")
+@decodes(LocalEnvironment)
 def decode_local_environment(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(LocalEnvironment)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(LocalEnvironment), ""
+    model.allowed_domains = model.capabilities = model.capability_root = None
+    model.skills = model.mcp = None
     unread = len(data) - 2
-    key = ""
     try:
-        value = data[key := "workspaceDirectory"]
-        model.workspace_directory = value if type(value) is str else string(value)
+        model.workspace_directory = string(data[key := "workspaceDirectory"])
         model.network_access = decode_local_environment_network_access(
             data[key := "networkAccess"]
         )
-        model.allowed_domains = None
         if unread and (value := data.get(key := "allowedDomains")) is not None:
             unread -= 1
             model.allowed_domains = array(value, string)
-        model.capabilities = None
         if unread and (value := data.get(key := "capabilities")) is not None:
             unread -= 1
             model.capabilities = value if type(value) is bool else boolean(value)
-        model.capability_root = None
         if unread and (value := data.get(key := "capabilityRoot")) is not None:
             unread -= 1
             model.capability_root = value if type(value) is str else string(value)
-        model.skills = None
         if unread and (value := data.get(key := "skills")) is not None:
             unread -= 1
             model.skills = array(value, string)
-        model.mcp = None
         if unread and (value := data.get(key := "mcp")) is not None:
             unread -= 1
             model.mcp = array(value, decode_installed_mcp)
@@ -237,20 +212,16 @@ def encode_local_environment(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InstalledMcp, "InstalledMcp")
+@decodes(InstalledMcp)
 def decode_installed_mcp(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InstalledMcp)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InstalledMcp), ""
+    model.bearer_token = None
     unread = len(data) - 3
-    key = ""
     try:
-        value = data[key := "installationRoot"]
-        model.installation_root = value if type(value) is str else string(value)
-        value = data[key := "packageRoot"]
-        model.package_root = value if type(value) is str else string(value)
+        model.installation_root = string(data[key := "installationRoot"])
+        model.package_root = string(data[key := "packageRoot"])
         model.server = dispatch.decode_mcp_server(data[key := "server"])
-        model.bearer_token = None
         if unread and (value := data.get(key := "bearerToken")) is not None:
             unread -= 1
             model.bearer_token = value if type(value) is str else string(value)
@@ -274,19 +245,17 @@ def encode_installed_mcp(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(HttpServer, "HttpServer")
+@decodes(HttpServer)
 def decode_http_server(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(HttpServer)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(HttpServer), ""
+    model.http_headers = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "http":
             exactly(data[key], "http")
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.url = v if type(v := data[key := "url"]) is str else string(v)
-        model.http_headers = None
         if unread and (value := data.get(key := "httpHeaders")) is not None:
             unread -= 1
             model.http_headers = mapping(value, string)
@@ -306,27 +275,23 @@ def encode_http_server(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(StdioServer, "StdioServer")
+@decodes(StdioServer)
 def decode_stdio_server(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(StdioServer)
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(StdioServer), ""
+    model.args = model.cwd = model.env_vars = None
     unread = len(data) - 3
-    key = ""
     try:
         if data[key := "type"] != "stdio":
             exactly(data[key], "stdio")
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.command = v if type(v := data[key := "command"]) is str else string(v)
-        model.args = None
         if unread and (value := data.get(key := "args")) is not None:
             unread -= 1
             model.args = array(value, string)
-        model.cwd = None
         if unread and (value := data.get(key := "cwd")) is not None:
             unread -= 1
             model.cwd = value if type(value) is str else string(value)
-        model.env_vars = None
         if unread and (value := data.get(key := "envVars")) is not None:
             unread -= 1
             model.env_vars = array(value, string)
@@ -354,12 +319,10 @@ def encode_stdio_server(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Plan, "Plan")
+@decodes(Plan)
 def decode_plan(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Plan)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Plan), ""
     try:
         if data[key := "outcome"] != "admitted":
             exactly(data[key], "admitted")
@@ -385,17 +348,14 @@ def encode_plan(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(WorkspaceRoot, "WorkspaceRoot")
+@decodes(WorkspaceRoot)
 def decode_workspace_root(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(WorkspaceRoot)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(WorkspaceRoot), ""
     try:
         if data[key := "kind"] != "workspace":
             exactly(data[key], "workspace")
-        value = data[key := "workingDirectory"]
-        model.working_directory = value if type(value) is str else string(value)
+        model.working_directory = string(data[key := "workingDirectory"])
     except (KeyError, DecodeError) as error:
         raise located(error, key) from None
     model.extra_fields = read_extras(data, model) if len(data) > 2 else None
@@ -413,17 +373,14 @@ def encode_workspace_root(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(EmptyRoot, "EmptyRoot")
+@decodes(EmptyRoot)
 def decode_empty_root(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(EmptyRoot)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(EmptyRoot), ""
     try:
         if data[key := "kind"] != "empty":
             exactly(data[key], "empty")
-        value = data[key := "workingDirectory"]
-        model.working_directory = value if type(value) is str else string(value)
+        model.working_directory = string(data[key := "workingDirectory"])
         exactly(data[key := "readOnly"], True)
         exactly(data[key := "executable"], False)
     except (KeyError, DecodeError) as error:
@@ -445,12 +402,10 @@ def encode_empty_root(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(StdioAlias, "StdioAlias")
+@decodes(StdioAlias)
 def decode_stdio_alias(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(StdioAlias)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(StdioAlias), ""
     try:
         model.name = v if type(v := data[key := "name"]) is str else string(v)
         model.alias = v if type(v := data[key := "alias"]) is str else string(v)
@@ -477,12 +432,10 @@ def encode_stdio_alias(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(Unsupported, "Unsupported")
+@decodes(Unsupported)
 def decode_unsupported(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(Unsupported)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(Unsupported), ""
     try:
         if data[key := "outcome"] != "unsupported":
             exactly(data[key], "unsupported")
@@ -504,12 +457,10 @@ def encode_unsupported(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(InvalidRequest, "InvalidRequest")
+@decodes(InvalidRequest)
 def decode_invalid_request(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(InvalidRequest)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(InvalidRequest), ""
     try:
         if data[key := "outcome"] != "invalid":
             exactly(data[key], "invalid")
@@ -533,12 +484,10 @@ def encode_invalid_request(model: object) -> Any:
     return with_extras(data, model) if model.extra_fields else data
 
 
-@decodes(HandoffRefused, "HandoffRefused")
+@decodes(HandoffRefused)
 def decode_handoff_refused(data: Any) -> Any:
-    if type(data) is not dict:
-        data = json_object(data)
-    model = new(HandoffRefused)
-    key = ""
+    data = data if type(data) is dict else json_object(data)
+    model, key = new(HandoffRefused), ""
     try:
         if data[key := "outcome"] != "handoffRefused":
             exactly(data[key], "handoffRefused")
