@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
+from ahpgen.ir import Json, Primitive, Scalar
 from ahpgen.naming import Scope
 
 INT64 = range(-(2**63), 2**63)
@@ -91,3 +92,27 @@ class Language:
     holds_large_literals: bool = True
     holds_half_surrogates: bool = True
     most_members: int | None = None
+
+
+def primitive_of(value: Scalar) -> Primitive:
+    """The type that holds a literal, in a language whose integers have 64 bits."""
+    if isinstance(value, str | bool):
+        return Primitive.STRING if isinstance(value, str) else Primitive.BOOLEAN
+    return Primitive.INTEGER if isinstance(value, int) and value in INT64 else Primitive.NUMBER
+
+
+def is_text_list(value: Json) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and {*map(type, value)} == {str}
+
+
+def hanging(text: str, indent: str = "    ") -> str:
+    """Indent every line but the first."""
+    return text.replace("\n", "\n" + indent)
+
+
+def bracketed(opening: str, items: Sequence[str], closing: str, room: int, indent: str) -> str:
+    """Items on one line if they fit in `room`, or else one to a line."""
+    line = ", ".join(items)
+    if len(line) <= max(room, 0) and "\n" not in line:
+        return opening + line + closing
+    return hanging(opening + "".join(f"\n{item}," for item in items), indent) + f"\n{closing}"

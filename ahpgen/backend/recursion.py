@@ -29,6 +29,15 @@ class Recursion:
         return _cycles({name: [*_parts(each, True)] for name, each in self._types.items()})
 
     @cached_property
+    def users(self) -> Mapping[str, set[str]]:
+        """The types that mention each one."""
+        found: dict[str, set[str]] = {name: set() for name in self._types}
+        for user, each in self._types.items():
+            for name in (name for part in ir.types_in(each) for name in ir.names_in(part)):
+                found[name].add(user)
+        return found
+
+    @cached_property
     def _inline(self) -> Mapping[str, int]:
         return _cycles({name: [*_parts(each, False)] for name, each in self._types.items()})
 

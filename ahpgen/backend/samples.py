@@ -1,11 +1,12 @@
 """The smallest readable value of any type, for examples in docs."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import astuple
+from itertools import cycle
 from typing import assert_never
 
 from ahpgen import ir
+from ahpgen.backend.recursion import Recursion
 from ahpgen.ir import NO_BOUNDS, Bounds, Json, Primitive, Protocol, Type
 from ahpgen.naming import words
 
@@ -34,35 +35,25 @@ class Samples:
         self._most_values = self._room = most_values
         self._depths: dict[str, float] = {}
         # Depths only fall, so this ends; a type that must contain itself stays infinite.
-        changed = True
-        while changed:
-            changed = False
-            for name, declared in protocol.types.items():
-                depth = 1 + self._declared_depth(declared)
-                if depth < self._depths.get(name, math.inf):
-                    self._depths[name], changed = depth, True
+        users, pending = Recursion(protocol).users, {*protocol.types}
+        while pending:
+            depths = {name: 1 + self._declared_depth(protocol.types[name]) for name in pending}
+            fallen = {n: d for n, d in depths.items() if d < self._depths.get(n, math.inf)}
+            self._depths |= fallen
+            pending = {user for name in fallen for user in users[name]}
 
     def depth(self, type_: Type, bounds: Bounds = NO_BOUNDS) -> float:
         """How many declarations deep the smallest value is; infinite if the type has no value."""
         match type_:
-            case Primitive.NEVER:
-                return math.inf
+            case Primitive():
+                return math.inf if type_ is Primitive.NEVER else 0
             case ir.Ref(name):
                 return self._depths.get(name, math.inf)
-            case ir.ArrayOf(item) if bounds.min_items:
-                return self.depth(item)
-            case ir.TupleOf(items):
+            case ir.ArrayOf() | ir.TupleOf():
                 # One item past the listed ones stands for any number of them.
-                few = Bounds(min_items=min(bounds.min_items or 0, len(items) + len(type_.last) + 1))
-                return max(map(self.depth, _tuple_items(type_, few)), default=0)
-            case (
-                Primitive()
-                | ir.Literal()
-                | ir.EnumSubset()
-                | ir.ArrayOf()
-                | ir.MapOf()
-                | ir.Nullable()
-            ):
+                few = min(bounds.min_items or 0, len(ir.inner_types(type_)) + 1)
+                return max(map(self.depth, _items(type_, few)), default=0)
+            case ir.Literal() | ir.EnumSubset() | ir.MapOf() | ir.Nullable():
                 return 0
             case _:
                 assert_never(type_)
@@ -70,20 +61,12 @@ class Samples:
     def exists(self, type_: Type) -> bool:
         return self.depth(type_) < math.inf
 
-    def of(self, type_: Type) -> Json:
+    def of(self, type_: Type, bounds: Bounds = NO_BOUNDS) -> Json:
         """A valid value. Raises `ValueError` for a type that has none, such as `never`."""
         if not self.exists(type_):
             raise ValueError(f"no value has the type {type_}")
         self._room = self._most_values
-        return self._value(type_, "text", NO_BOUNDS)
-
-    def of_field(self, field: ir.Field) -> Json:
-        """A valid value that suits the field's name, format and bounds."""
-        self._room = self._most_values
-        return self._field(field)
-
-    def _field(self, field: ir.Field) -> Json:
-        return self._value(field.type, _text_for(field.doc, field.name), field.bounds)
+        return self._value(type_, "text", bounds)
 
     def _declared_depth(self, declared: ir.Declaration) -> float:
         match declared:
@@ -99,7 +82,7 @@ class Samples:
             case _:
                 assert_never(declared)
 
-    def _value(self, type_: Type, text: str, bounds: Bounds) -> Json:
+    def _value(self, type_: Type, text: str, bounds: Bounds = NO_BOUNDS) -> Json:
         self._room -= 1 + (bounds.min_length or 0) // _CHARACTERS_PER_VALUE
         if self._room < (bounds.min_items or 0):
             raise SampleTooLargeError
@@ -112,10 +95,8 @@ class Samples:
                 return values[0]
             case ir.Ref(name):
                 return self._declared(self._protocol.types[name], text, bounds)
-            case ir.ArrayOf(item):
-                return self._values([item] * (bounds.min_items or 0), text)
-            case ir.TupleOf():
-                return self._values(_tuple_items(type_, bounds), text)
+            case ir.ArrayOf() | ir.TupleOf():
+                return [self._value(it, text) for it in _items(type_, bounds.min_items or 0)]
             case ir.MapOf():
                 return {}
             case ir.Nullable(inner):
@@ -126,13 +107,11 @@ class Samples:
             case _:
                 assert_never(type_)
 
-    def _values(self, types: Iterable[Type], text: str) -> Json:
-        return [self._value(each, text, NO_BOUNDS) for each in types]
-
     def _declared(self, declared: ir.Declaration, text: str, bounds: Bounds) -> Json:
         match declared:
             case ir.Struct(fields=fields):
-                return {field.name: self._field(field) for field in fields if field.required}
+                needed = ((f, _text_for(f.doc, f.name)) for f in fields if f.required)
+                return {f.name: self._value(f.type, text, f.bounds) for f, text in needed}
             case ir.Union(members=members):
                 informative = [each for each in members if each is not Primitive.NULL]
                 member = min(informative or members, key=self.depth)
@@ -153,17 +132,14 @@ class Samples:
 def _tightest(first: Bounds, second: Bounds) -> Bounds:
     """The bounds that hold where both do, as for a bounded field of a bounded alias."""
     # The fields of `Bounds` alternate between a lower and an upper limit.
-    pairs = enumerate(zip(astuple(first), astuple(second), strict=True))
-    return Bounds(
-        *(
-            (min if index % 2 else max)((each for each in pair if each is not None), default=None)
-            for index, pair in pairs
-        )
-    )
+    rows = zip(cycle((max, min)), astuple(first), astuple(second))
+    return Bounds(*(pick({one, other} - {None}, default=None) for pick, one, other in rows))
 
 
-def _tuple_items(type_: ir.TupleOf, bounds: Bounds) -> list[Type]:
-    return type_.positions(max(type_.least, bounds.min_items or 0))
+def _items(type_: ir.ArrayOf | ir.TupleOf, least: int) -> list[Type]:
+    if isinstance(type_, ir.ArrayOf):
+        return [type_.item] * least
+    return type_.positions(max(type_.least, least))
 
 
 def _last_word(name: str) -> str:

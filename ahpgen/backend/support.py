@@ -14,51 +14,32 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def check_support(language: Language, protocol: ir.Protocol) -> None:
     """Raises `InputError` with every part of the protocol that the language has no room for."""
     hint = f"List it under `exclude` in the config, or leave out the {language.name} target."
-    faults = [fault for each in protocol.types.values() for fault in _too_large(each, language)]
-    if not (language.holds_half_surrogates and language.holds_large_literals):
-        for subject, value, span in _values(protocol):
-            if type(value) is int and language.integers and not language.holds_large_literals:
-                faults += _out_of_range(
-                    subject, str(value), value, language.integers, language, span
-                )
-            elif (
-                isinstance(value, str)
-                and not language.holds_half_surrogates
-                and _SURROGATE.search(value)
-            ):
-                problem = (
-                    f"a {language.name} string cannot hold the half surrogate pair in {value!a:.80}"
-                )
-                faults.append((f"{problem}, which `{subject}` has", span))
-    if faults:
-        raise InputError(*(Diagnostic(text, span, hint) for text, span in dict.fromkeys(faults)))
+    if faults := dict.fromkeys(_faults(language, protocol)):
+        raise InputError(*(Diagnostic(text, span, hint) for text, span in faults))
 
 
-def _too_large(each: ir.Declaration, language: Language) -> Iterator[tuple[str, Span]]:
-    if isinstance(each, ir.Alias):
-        return
-    size, most = (
-        len(each.fields if isinstance(each, ir.Struct) else each.members),
-        language.most_members,
-    )
-    if most and size > most:
-        yield (
-            f"`{each.name}` has {size} members, and {language.name} has room for {most}",
-            each.span,
-        )
-    limit = language.flags if isinstance(each, ir.Bitset) else language.integers
-    if limit and isinstance(each, ir.IntegerEnum | ir.Bitset):
-        for member in each.members:
-            part = f"{each.name}.{member.name}"
-            yield from _out_of_range(each.name, part, int(member.value), limit, language, each.span)
+def _faults(language: Language, protocol: ir.Protocol) -> Iterator[tuple[str, Span]]:
+    def too_large(subject: str, part: object, holder: str) -> str:
+        problem = f"`{subject}` has a value that {language.name}'s `{holder}` cannot hold"
+        return f"{problem}: `{part}` does not fit in the 64 bits"
 
-
-def _out_of_range(
-    subject: str, part: str, value: int, limit: tuple[str, range], language: Language, span: Span
-) -> Iterator[tuple[str, Span]]:
-    if value not in limit[1]:
-        problem = f"`{subject}` has a value that {language.name}'s `{limit[0]}` cannot hold"
-        yield f"{problem}: `{part}` does not fit in the 64 bits", span
+    for name, each in protocol.types.items():
+        parts = each.fields if isinstance(each, ir.Struct) else getattr(each, "members", ())
+        if (most := language.most_members) and len(parts) > most:
+            room = f"{language.name} has room for {most}"
+            yield f"`{name}` has {len(parts)} members, and {room}", each.span
+        limit = language.flags if isinstance(each, ir.Bitset) else language.integers
+        if limit and isinstance(each, ir.IntegerEnum | ir.Bitset):
+            for member in (it for it in each.members if int(it.value) not in limit[1]):
+                yield too_large(name, f"{name}.{member.name}", limit[0]), each.span
+    limit = None if language.holds_large_literals else language.integers
+    is_strict = not language.holds_half_surrogates
+    for subject, value, span in _values(protocol) if limit or is_strict else ():
+        if limit and type(value) is int and value not in limit[1]:
+            yield too_large(subject, value, limit[0]), span
+        elif is_strict and isinstance(value, str) and _SURROGATE.search(value):
+            problem = f"a {language.name} string cannot hold the half surrogate pair"
+            yield f"{problem} in {value!a:.80}, which `{subject}` has", span
 
 
 def _values(protocol: ir.Protocol) -> Iterator[tuple[str, ir.Scalar | None, Span]]:

@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, TypeAlias
 from ahpgen import ir
 from ahpgen.backend.comments import comment_text
 from ahpgen.backend.language import Language, Naming
+from ahpgen.backend.recursion import Recursion
 from ahpgen.backend.tables import MethodTable, method_sets
 from ahpgen.backend.unions import UNKNOWN_VARIANT, member_label, variant_names
 from ahpgen.diagnostics import Span
@@ -52,6 +53,7 @@ class Symbols:
     def __init__(self, protocol: ir.Protocol) -> None:
         language, self.protocol = self.language, protocol
         self.fields, self.members = cache(self._fields), cache(self._members)
+        self.recursion = Recursion(protocol)
         self._helpers: list[Symbol] = []
         placed = (*protocol.constants, *protocol.types.values())
         folders = sorted({each.module for each in (*placed, *protocol.method_maps)})
@@ -60,8 +62,12 @@ class Symbols:
         """The name of each source folder's file, without an extension."""
         self.contents: dict[str, list[ir.Constant | ir.Declaration]] = {}
         """What each file holds."""
+        self.declarations: dict[str, list[ir.Declaration]] = {}
+        """The same without constants."""
         for each in sorted(placed, key=lambda each: each.module):
             self.contents.setdefault(self.file(each), []).append(each)
+            if not isinstance(each, ir.Constant):
+                self.declarations.setdefault(self.file(each), []).append(each)
 
         fold = str.casefold if language.types_are_files else str
         self.scope = Scope([*language.types.reserved.split(), *self.taken_in(None)], fold)
@@ -129,10 +135,7 @@ class Symbols:
 
     def note(self, owner: ir.Named | None, role: str, name: str) -> str:
         """Enter such a name in the table."""
-        meaning = Meaning("helper", owner.name if owner else "", role)
-        self._helpers.append(
-            Symbol(name, self._module(owner), meaning, owner.span if owner else None)
-        )
+        self._helpers.append(self._symbol(name, owner, "helper", role))
         return name
 
     def _fields(self, name: str) -> dict[str, str]:
@@ -152,7 +155,7 @@ class Symbols:
         members = self.members(literal.enum) if literal.enum else []
         return next((name for name, each in members if each.value == literal.value), None)
 
-    def member_rows(self, enum: ir.Enum, indent: str) -> Iterator[MemberRow]:
+    def member_rows(self, enum: ir.Enum, indent: str = "    ") -> Iterator[MemberRow]:
         first: dict[str | int, str] = {}
         for name, each in self.members(enum.name):
             value, doc = self.language.literal(each.value), self.doc(each, indent)
@@ -171,14 +174,15 @@ class Symbols:
         for name, source in zip(self.method_maps, self.protocol.method_maps, strict=True):
             methods, sets = self.name_methods(source), []
             for each in method_sets(source):
-                if naming and naming.top_level:
+                if naming is None:
+                    break
+                if naming.top_level:
                     wanted = naming.spell(f"{name} {each.name}")
                     label = self.claim(source, each.name, wanted, wanted + naming.suffix)
-                    sets.append(each._replace(name=label))
-                elif naming:
+                else:
                     [label] = naming.each([each.name], [name, *methods.values()])
                     self.note(source, each.name, self._behind(name, naming, label))
-                    sets.append(each._replace(name=label))
+                sets.append(each._replace(name=label))
             about = self.describe(source.doc) or f"The methods that the {source.sender} sends."
             rows = [(methods[each.name], each) for each in source.methods if each.name in methods]
             tables.append(MethodTable(name, source, about, rows, sets))
@@ -230,14 +234,12 @@ class Symbols:
             yield self._symbol(self.types[each.name], each, "type")
             for kind, naming, name, key, span in self._parts(each):
                 name = self._behind(self.types[each.name], naming, name)
-                yield self._symbol(name, each, kind, key)._replace(span=span)
+                yield self._symbol(name, each, kind, key, span)
         for table in self.method_tables if language.method_maps else ():
             yield self._symbol(table.name, table.source, "table")
             for name, method in table.methods:
                 name = self._behind(self.home_of_methods(table), language.methods, name)
-                yield self._symbol(name, table.source, "method", method.name)._replace(
-                    span=method.span
-                )
+                yield self._symbol(name, table.source, "method", method.name, method.span)
         yield from self._helpers
 
     def _parts(self, owner: ir.Declaration) -> Iterator[tuple[str, Naming | None, str, str, Span]]:
@@ -252,10 +254,11 @@ class Symbols:
             for name, each in self.members(owner.name):
                 yield "member", self.language.members, name, json.dumps(each.value), owner.span
 
-    def _symbol(self, name: str, owner: ir.Named, kind: str, key: str = "") -> Symbol:
-        return Symbol(name, self._module(owner), Meaning(kind, owner.name, key), owner.span)
-
-    def _module(self, owner: ir.Named | None) -> str:
-        if owner is None or not self.language.has_modules:
-            return ""
-        return "tables" if isinstance(owner, ir.MethodMap) else self.file(owner)
+    def _symbol(
+        self, name: str, owner: ir.Named | None, kind: str, key: str = "", span: Span | None = None
+    ) -> Symbol:
+        if owner is None:
+            return Symbol(name, "", Meaning(kind, "", key), None)
+        module = "tables" if isinstance(owner, ir.MethodMap) else self.file(owner)
+        meaning = Meaning(kind, owner.name, key)
+        return Symbol(name, module * self.language.has_modules, meaning, span or owner.span)

@@ -1,9 +1,11 @@
 """A protocol's tables as typed rows. A language spells the cells, and picks its own container."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ahpgen import ir
+
+_Speller = Callable[[Any], str]
 
 
 class Lookup(NamedTuple):
@@ -15,11 +17,19 @@ class Lookup(NamedTuple):
     """`int`, `str`, or `type` for a column of the IR's types."""
     rows: list[tuple[Any, ...]]
 
-    def spelled(
-        self, literal: Callable[[Any], str], type_: Callable[[ir.Type], str] = str
-    ) -> list[list[str]]:
-        spellers = [type_ if column is type else literal for column in self.columns]
-        return [[f(cell) for f, cell in zip(spellers, row, strict=True)] for row in self.rows]
+    @property
+    def is_set(self) -> bool:
+        return len(self.columns) == 1
+
+    def spelled(self, pair: str, literal: _Speller, type_: _Speller = str) -> list[str]:
+        """Each row: a set's one cell, or a mapping's two in the format `pair`."""
+        if self.is_set:
+            return [literal(key) for (key,) in self.rows]
+        value = type_ if type in self.columns else literal
+        return [pair.format(literal(key), value(item)) for key, item in self.rows]
+
+    def typed(self, names: Mapping[type, str], separator: str = ", ") -> str:
+        return separator.join(names[each] for each in self.columns)
 
 
 class MethodTable(NamedTuple):
@@ -32,10 +42,8 @@ class MethodTable(NamedTuple):
 
 
 def method_sets(table: ir.MethodMap) -> Iterator[Lookup]:
-    rows = [(each.name,) for each in table.methods if each.read_only]
-    yield Lookup(
-        "readOnly", "The methods that change nothing, and are safe to repeat.", (str,), rows
-    )
+    about = "The methods that change nothing, and are safe to repeat."
+    yield Lookup("readOnly", about, (str,), [(m.name,) for m in table.methods if m.read_only])
     rows = [(each.name,) for each in table.methods if each.params and not each.params_required]
     yield Lookup("optionalParams", "The methods whose params may be left out.", (str,), rows)
 
@@ -54,9 +62,8 @@ def action_lookups(protocol: ir.Protocol) -> Iterator[Lookup]:
         tags = [(each.tag,) for each in actions if each.client_dispatchable]
         yield Lookup("CLIENT_DISPATCHABLE", about, (str,), tags)
         about = "The protocol version that added each action, where the source says."
-        yield Lookup(
-            "INTRODUCED_IN", about, (str, str), [(a.tag, a.since) for a in actions if a.since]
-        )
+        versions = [(each.tag, each.since) for each in actions if each.since]
+        yield Lookup("INTRODUCED_IN", about, (str, str), versions)
 
 
 def lookups(protocol: ir.Protocol) -> list[Lookup]:

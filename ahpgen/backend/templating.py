@@ -69,13 +69,10 @@ class Templates:
             auto_reload=False,
             optimized=False,
         )
-        self._environment.filters.update(
-            filters or {}, quoted=partial(json.dumps, ensure_ascii=False)
-        )
-        self._environment.globals.update(metadata=options.metadata)
-        self._environment.globals.update(
-            header=HEADER, package=options.package, verbatim=lambda name: self._source(name).text
-        )
+        quoted = partial(json.dumps, ensure_ascii=False)
+        self._environment.filters.update(filters or {}, quoted=quoted)
+        shared = {"header": HEADER, "package": options.package, "metadata": options.metadata}
+        self._environment.globals.update(shared, verbatim=lambda name: self._source(name).text)
         if self._overrides and self._ours:
             self._refuse_unused_overrides()
 

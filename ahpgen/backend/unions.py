@@ -1,6 +1,6 @@
 """What the members of a union are called, and the facts about its routes that languages share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import assert_never
 
 from ahpgen import ir
@@ -36,9 +36,7 @@ def _label(type_: ir.Type) -> str:
         case Primitive():
             return "Integer" if type_ is Primitive.NOMINAL_INTEGER else pascal_case(type_.value)
         case ir.Literal(value):
-            label = pascal_case(
-                value if isinstance(value, str) else f"{value}".replace("-", "Minus")
-            )
+            label = pascal_case(value if type(value) is str else f"{value}".replace("-", "Minus"))
             return label if label[0].isalpha() else f"Value{label}"
         case ir.Ref(name) | ir.EnumSubset(name):
             label = pascal_case(name)
@@ -55,11 +53,25 @@ def _label(type_: ir.Type) -> str:
             assert_never(type_)
 
 
+def tag_switch(union: ir.Union) -> ir.Switch | None:
+    """How a union's objects are first told apart, if that is by a tag."""
+    route = dict(union.routes).get(ir.Kind.OBJECT)
+    return route if isinstance(route, ir.Switch) else None
+
+
 def text_tag(union: ir.Union) -> str | None:
     """The key that a union's objects are told apart by, if its values are all strings."""
-    switch = dict(union.routes).get(ir.Kind.OBJECT)
-    is_text = isinstance(switch, ir.Switch) and all(type(t.value) is str for t, _ in switch.cases)
-    return union.tag if is_text else None
+    switch = tag_switch(union)
+    return union.tag if switch and all(type(t.value) is str for t, _ in switch.cases) else None
+
+
+def tags_by_member(union: ir.Union) -> Mapping[ir.Type, list[ir.Scalar]]:
+    """The values of the first tag that lead to each member."""
+    found: dict[ir.Type, list[ir.Scalar]] = {member: [] for member in union.members}
+    for tag, to in switch.cases if (switch := tag_switch(union)) else ():
+        for member in ir.members_of(to):
+            found[member].append(tag.value)
+    return found
 
 
 def fallbacks(switch: ir.Switch) -> list[tuple[str, ir.Dispatch]]:

@@ -6,7 +6,7 @@ import pytest
 from ahpgen import ir
 from ahpgen.backend.recursion import Recursion
 from ahpgen.options import TargetOptions
-from ahpgen.targets import generated_names
+from ahpgen.targets import TARGETS, render_target
 
 
 def structs(edges):
@@ -29,16 +29,16 @@ def test_a_field_is_boxed_exactly_when_it_leads_back(generate, seed):
         assert recursion.needs_indirection(f"T{node}", ir.Ref(f"T{to}")) == (node in reach[to])
 
 
-@pytest.mark.parametrize("target", ["go", "rust", "swift"])
-def test_the_work_for_a_chain_grows_in_step_with_it(generate, target):
+@pytest.mark.parametrize("last", ["id", "token"])
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_work_for_a_chain_grows_in_step_with_it(generate, target, last):
     def calls(length):
-        protocol = generate.protocol(
-            structs({n: [n + 1] * (n < length) for n in range(length + 1)})
-        )
+        chain = structs({n: [n + 1] for n in range(length)})
+        protocol = generate.protocol(f"{chain}\nexport interface T{length} {{ {last}: string }}")
         events = []
         sys.setprofile(lambda *_: events.append(None))
         try:
-            generated_names(target, protocol, TargetOptions(package="demo"))
+            render_target(target, protocol, TargetOptions(package="demo"))
         finally:
             sys.setprofile(None)
         return len(events)

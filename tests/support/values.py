@@ -109,7 +109,7 @@ class Values:
     def _smallest(self, type_, bounds):
         required = ir.Presence.REQUIRED
         field = ir.Field(name="text", type=type_, presence=required, span=None, bounds=bounds)
-        return self.samples.of_field(field)
+        return self.samples.of(field.type, field.bounds)
 
     def _some(self, type_, depth):
         count = self.dice.randint(0, 2) if self.samples.exists(type_) else 0

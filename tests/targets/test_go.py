@@ -66,6 +66,11 @@ def test_a_union_lists_its_members(tmp_path):
     assert f"// Either.\n//\n{listed}" in render(tmp_path, {"a.ts": source})["types.go"]
 
 
+def test_a_field_may_hold_a_map_with_template_keys(tmp_path):
+    source = "export interface A { headers: { [key: `x-${string}`]: number } }"
+    assert "\tHeaders map[string]" in render(tmp_path, {"a.ts": source})["types.go"]
+
+
 def test_enum_past_64_bits_is_an_error(tmp_path):
     with pytest.raises(InputError, match=r"Size\.Vast"):
         render(tmp_path, {"a.ts": "export enum Size { Vast = 18446744073709551616 }"})

@@ -11,8 +11,7 @@ from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.rust import render
 from ahpgen.targets.rust.names import RUST, module_name, type_name
-from ahpgen.targets.rust.rustdoc import doc_comment
-from ahpgen.targets.rust.syntax import literal
+from ahpgen.targets.rust.syntax import doc_comment, literal
 
 
 @pytest.fixture

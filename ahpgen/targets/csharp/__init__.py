@@ -1,25 +1,18 @@
 """The C# target: a project of System.Text.Json models for netstandard2.0 and net8.0."""
 
 import json
-from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.support import check_support
 from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.backend.versions import package_version
+from ahpgen.backend.views import view_of
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.csharp.expressions import Expressions
-from ahpgen.targets.csharp.models import (
-    TypeView,
-    alias_view,
-    enum_view,
-    former_name_view,
-    object_view,
-)
+from ahpgen.targets.csharp.models import EnumView, ObjectView, alias_view
 from ahpgen.targets.csharp.names import CSHARP, Names
 from ahpgen.targets.csharp.tables import table_views
-from ahpgen.targets.csharp.unions import union_view
+from ahpgen.targets.csharp.unions import UnionView
 
 _PLACEHOLDERS = {
     "WireExtensions": "extensions",
@@ -33,49 +26,24 @@ _PLACEHOLDERS = {
 _RUNTIME = Runtime(".cs", "// {{ header }}\n\n", _PLACEHOLDERS)
 _LARGEST_ASSEMBLY_NUMBER = 65534
 
+symbols = Names
+
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(CSHARP, protocol)
-    types, templates = (
-        Expressions(protocol, options),
-        Templates("csharp", options, runtime=_RUNTIME),
-    )
-    root, version = types.names.root, package_version(protocol, options, _LARGEST_ASSEMBLY_NUMBER)
-    shared = {"root": root, "keyword": "record" if types.names.records else "class"}
-    keys, extensions = json.dumps(protocol.sensitive_keys), types.names.extensions
-    runtime = templates.runtime(**shared, sensitive_keys=keys, extensions=extensions)
-    if types.names.records:
-        runtime["records.cs"] = templates.render("records.cs.j2", root=root)
-    sources = {
-        f"Runtime/{path.removesuffix('.cs').title()}": text for path, text in runtime.items()
-    }
-    for stem, contents in types.names.contents.items():
-        if views := [_view(each, types) for each in contents if not isinstance(each, ir.Constant)]:
-            for path, template in ((stem, "models"), (f"Converters/{stem}", "converters")):
-                sources[path] = templates.render(f"{template}.cs.j2", **shared, types=views)
-    if tables := table_views(types):
-        sources["Tables"] = templates.render("tables.cs.j2", root=root, tables=tables)
-    project = templates.render("project.csproj.j2", root=root, version=version)
-    return {f"{root}.csproj": project} | {
-        f"{path}.generated.cs": text for path, text in sources.items()
-    }
-
-
-def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
-    return Names(protocol, options)
-
-
-def _view(declaration: ir.Declaration, types: Expressions) -> TypeView:
-    match declaration:
-        case ir.Struct():
-            return object_view(declaration, types)
-        case ir.Union():
-            return union_view(declaration, types)
-        case ir.Alias() if struct := types.names.renamed_struct(declaration):
-            return former_name_view(declaration, struct, types)
-        case ir.Alias():
-            return alias_view(declaration, types)
-        case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
-            return enum_view(declaration, types)
-        case _:
-            assert_never(declaration)
+    names, templates = Names(protocol, options), Templates("csharp", options, runtime=_RUNTIME)
+    shared = {"root": names.root, "keyword": "record" if names.records else "class"}
+    keys = json.dumps(protocol.sensitive_keys)
+    runtime = templates.runtime(**shared, sensitive_keys=keys, extensions=names.extensions)
+    if names.records:
+        runtime["records.cs"] = templates.render("records.cs.j2", **shared)
+    code = {f"Runtime/{path.removesuffix('.cs').title()}": text for path, text in runtime.items()}
+    for stem, declared in names.declarations.items():
+        views = [view_of(x, names, ObjectView, UnionView, alias_view, EnumView) for x in declared]
+        for path, template in ((stem, "models"), (f"Converters/{stem}", "converters")):
+            code[path] = templates.render(f"{template}.cs.j2", **shared, types=views)
+    if tables := table_views(names):
+        code["Tables"] = templates.render("tables.cs.j2", **shared, tables=tables)
+    version = package_version(protocol, options, _LARGEST_ASSEMBLY_NUMBER)
+    project = templates.render("project.csproj.j2", **shared, version=version)
+    return {f"{names.root}.csproj": project} | {f"{k}.generated.cs": v for k, v in code.items()}

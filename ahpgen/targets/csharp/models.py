@@ -1,176 +1,104 @@
 """The views of objects, enums and aliases: each a C# type and its converter."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
-
 from ahpgen import ir
-from ahpgen.backend.symbols import MemberRow
-from ahpgen.ir import Kind, Presence
+from ahpgen.backend.views import View
 from ahpgen.naming import Scope
-from ahpgen.targets.csharp.expressions import CsType, Expressions
-from ahpgen.targets.csharp.syntax import literal
-
-INDENT = "    "
+from ahpgen.targets.csharp.names import Names
+from ahpgen.targets.csharp.syntax import INDENT, literal
 
 
-@dataclass(slots=True, kw_only=True)
-class TypeView:
+class TypeView(View):
     shape: str
-    name: str
-    doc: str
-    converter: str
     base: str
     """What follows the converter's name in its declaration."""
-    takes_null: bool = False
+    takes_null = False
+
+    def __init__(self, source: ir.Declaration, names: Names) -> None:
+        super().__init__(source, names)
+        self.converter = names.converters[source.name]
+
+    def delegate(self, converter: str) -> None:
+        self.base = f"() : DelegatingConverter<{self.name}>(\n{INDENT}{converter})"
 
 
-class FieldView(NamedTuple):
-    doc: str
-    declaration: str
-    read: str
-    write: str
-    name: str
-
-
-@dataclass(slots=True, kw_only=True)
-class ObjectView(TypeView):
-    tags: list[FieldView]
-    properties: list[FieldView]
-    extra: CsType
-    same_as: str = ""
-    """For a former name, the class that it converts to and from."""
-
-
-@dataclass(slots=True, kw_only=True)
-class EnumView(TypeView):
-    members: list[MemberRow]
-    declaration: str
-    is_known: str
-    """For an open string enum, the test of `Value`."""
-    known: str
-    known_type: str
-    """Its property and the real enum that this has. Both names yield to the members'."""
-
-
-@dataclass(slots=True, kw_only=True)
-class AliasView(TypeView):
-    inner: CsType
-
-
-def object_view(struct: ir.Struct, types: Expressions) -> ObjectView:
-    name = types.names.types[struct.name]
-    fields = list(zip(struct.fields, types.names.fields(struct.name).values(), strict=True))
-    extra = types.of(struct.extra)
-    return ObjectView(
-        shape="object",
-        name=name,
-        doc=types.names.doc(struct),
-        converter=types.names.converters[struct.name],
-        base=f" : ObjectConverter<{name}, {extra.text}>",
-        tags=[_field(each, member, types) for each, member in fields if each.fixed],
-        properties=[_field(each, member, types) for each, member in fields if not each.fixed],
-        extra=extra,
-    )
-
-
-def former_name_view(alias: ir.Alias, struct: ir.Struct, types: Expressions) -> ObjectView:
-    view, name = object_view(struct, types), types.names.types[alias.name]
-    return replace(
-        view,
-        name=name,
-        doc=types.names.doc(alias),
-        converter=types.names.converters[alias.name],
-        base=f" : ObjectConverter<{name}, {view.extra.text}>",
-        same_as=view.name,
-    )
-
-
-def _field(field: ir.Field, name: str, types: Expressions) -> FieldView:
-    key, type_, doc = literal(field.name), types.of(field.type), types.names.doc(field, INDENT)
-    if fixed := field.fixed:
-        call = f"Tag({key}, {literal(fixed.value)})"
-        declaration = f"{type_.text} {name} => {types.value(fixed)};"
-        return FieldView(doc, declaration, f"r.{call}", f"w.{call}", name)
-
-    null_option = ""
-    if field.required:
-        method, text = "Required", f"required {type_.text}"
-    elif type_.text.endswith("?"):
-        method, text = "ThreeState", f"Optional<{type_.text}>"
-    else:
-        method, text = "OptionalValue" if type_.is_struct else "Optional", f"{type_.text}?"
-        if field.presence is Presence.THREE_STATE:
-            # The type has a null of its own, as JsonElement does, so C#'s null can mean absent.
-            null_option = ", nullIsValue: true"
-    secret_option = ", secret: true" if field.sensitive else ""
-    return FieldView(
-        doc,
-        f"{text} {name} {{ get; set; }}",
-        f"{name} = r.{method}({key}, {type_.converter}{null_option})",
-        f"w.{method}({key}, value.{name}, {type_.converter}{secret_option})",
-        name,
-    )
-
-
-def enum_view(enum: ir.Enum, types: Expressions) -> EnumView:
-    name = types.names.types[enum.name]
-    members = [*types.names.member_rows(enum, INDENT)]
-    values = list(dict.fromkeys(member.value for member in members))
-    shape, declaration = "enum", f"public enum {name}"
-    if isinstance(enum, ir.StringEnum) and enum.open:
-        shape = "open enum"
-        inner = (
-            f"Enumeration<{name}, string>(Wire.String, v => new(v), m => m.Value, m => m.IsKnown)"
-        )
-    elif isinstance(enum, ir.StringEnum):
-        places = {value: str(place) for place, value in enumerate(values)}
-        members = [
-            m._replace(
-                doc=f"{m.doc}{INDENT}[EnumMember(Value = {m.value})]\n", value=places[m.value]
-            )
-            for m in members
-        ]
-        inner = f"ClosedEnum({', '.join([f'v => ({name})v', 'm => (int)m', *values])})"
-    else:
-        members = [each._replace(value=each.value.removesuffix("L")) for each in members]
-        casts = f"v => ({name})v, m => (long)m"
-        if isinstance(enum, ir.Bitset):
-            base = "uint" if all(int(each.value) < 2**32 for each in enum.members) else "long"
-            declaration = f"[Flags]\n{declaration} : {base}"
-            inner = f"Flags({casts}, {base}.MaxValue)"
+class FieldView:
+    def __init__(self, field: ir.Field, name: str, names: Names) -> None:
+        self.name, self.doc = name, names.doc(field, INDENT)
+        key, type_, null_option = literal(field.name), names.spell(field.type), ""
+        if fixed := field.fixed:
+            self.declaration = f"{type_.text} {name} => {names.value(fixed)};"
+            self.read, self.write = (f"{it}.Tag({key}, {literal(fixed.value)})" for it in "rw")
+            return
+        if field.required:
+            method, text = "Required", f"required {type_.text}"
+        elif type_.text.endswith("?"):
+            method, text = "ThreeState", f"Optional<{type_.text}>"
         else:
-            declaration += " : long"
-            raw = "Wire.PlainInt64" + ("" if enum.open else f".Only({', '.join(values)})")
-            inner = f"Enumeration({raw}, {casts}, Wire.IsDefined)"
-    scope = Scope([name, *(member.name for member in members)])
-    return EnumView(
-        shape=shape,
-        name=name,
-        doc=types.names.doc(enum),
-        converter=types.names.converters[enum.name],
-        base=_delegating(name, f"Wire.{inner}"),
-        members=members,
-        declaration=declaration,
-        is_known="Value is " + f"\n{INDENT * 2}or ".join(values) if values else "false",
-        known=scope.claim("Known", "KnownMember"),
-        known_type=scope.claim("KnownValue", "KnownValues"),
-    )
+            method, text = "OptionalValue" if type_.is_struct else "Optional", f"{type_.text}?"
+            # Such a type has a null of its own, as JsonElement does, so C#'s null can mean absent.
+            null_option = ", nullIsValue: true" * (field.presence is ir.Presence.THREE_STATE)
+        secret_option = ", secret: true" * field.sensitive
+        self.declaration = f"{text} {name} {{ get; set; }}"
+        self.read = f"{name} = r.{method}({key}, {type_.converter}{null_option})"
+        self.write = f"w.{method}({key}, value.{name}, {type_.converter}{secret_option})"
 
 
-def alias_view(alias: ir.Alias, types: Expressions) -> AliasView:
-    inner, wrapper = types.of(alias.type), types.names.types.get(alias.name)
-    return AliasView(
-        shape="wrapper" if wrapper else "alias",
-        name=wrapper or inner.text,
-        doc=types.names.doc(alias),
-        converter=types.names.converters[alias.name],
-        base=f" : WireConverter<{wrapper}>"
-        if wrapper
-        else _delegating(inner.text, inner.converter),
-        takes_null=Kind.NULL in types.protocol.kinds(alias.type),
-        inner=inner,
-    )
+class ObjectView(TypeView):
+    def __init__(self, struct: ir.Struct, names: Names, former: ir.Alias | None = None) -> None:
+        """A `former` name is a class of its own, which converts to and from `same_as`."""
+        super().__init__(former or struct, names)
+        self.shape, self.same_as = "object", names.types[struct.name] if former else ""
+        self.extra, labels = names.spell(struct.extra), names.fields(struct.name)
+        self.base = f" : ObjectConverter<{self.name}, {self.extra.text}>"
+        self.tags = [FieldView(f, labels[f.name], names) for f in struct.fields if f.fixed]
+        self.properties = [
+            FieldView(f, labels[f.name], names) for f in struct.fields if not f.fixed
+        ]
 
 
-def _delegating(type_: str, converter: str) -> str:
-    return f"() : DelegatingConverter<{type_}>(\n{INDENT}{converter})"
+class EnumView(TypeView):
+    def __init__(self, enum: ir.Enum, names: Names) -> None:
+        super().__init__(enum, names)
+        name, rows = self.name, [*names.member_rows(enum)]
+        values = [each.value for each in rows if not each.same_as]
+        self.shape, self.declaration, self.members = "enum", f"public enum {name}", rows
+        self.is_known = "Value is " + f"\n{INDENT * 2}or ".join(values) if values else "false"
+        scope = Scope([name, *(each.name for each in rows)])
+        self.known = scope.claim("Known", "KnownMember")
+        self.known_type = scope.claim("KnownValue", "KnownValues")
+        if isinstance(enum, ir.StringEnum) and enum.open:
+            self.shape, casts = "open enum", "v => new(v), m => m.Value, m => m.IsKnown"
+            self.delegate(f"Wire.Enumeration<{name}, string>(Wire.String, {casts})")
+        elif isinstance(enum, ir.StringEnum):
+            places = {value: str(place) for place, value in enumerate(values)}
+            marked = ((m, f"{m.doc}{INDENT}[EnumMember(Value = {m.value})]\n") for m in rows)
+            self.members = [m._replace(doc=doc, value=places[m.value]) for m, doc in marked]
+            arguments = [f"v => ({name})v", "m => (int)m", *values]
+            self.delegate(f"Wire.ClosedEnum({', '.join(arguments)})")
+        else:
+            self.members = [each._replace(value=each.value.removesuffix("L")) for each in rows]
+            casts = f"v => ({name})v, m => (long)m"
+            if isinstance(enum, ir.Bitset):
+                base = "uint" if all(int(each.value) < 2**32 for each in enum.members) else "long"
+                self.declaration = f"[Flags]\n{self.declaration} : {base}"
+                self.delegate(f"Wire.Flags({casts}, {base}.MaxValue)")
+            else:
+                self.declaration += " : long"
+                raw = "Wire.PlainInt64" + ("" if enum.open else f".Only({', '.join(values)})")
+                self.delegate(f"Wire.Enumeration({raw}, {casts}, Wire.IsDefined)")
+
+
+class AliasView(TypeView):
+    def __init__(self, alias: ir.Alias, names: Names) -> None:
+        super().__init__(alias, names)
+        self.inner = names.spell(alias.type)
+        self.takes_null = ir.Kind.NULL in names.protocol.kinds(alias.type)
+        self.shape, self.base = "wrapper", f" : WireConverter<{self.name}>"
+        if not self.name:
+            self.shape, self.name = "alias", self.inner.text
+            self.delegate(self.inner.converter)
+
+
+def alias_view(alias: ir.Alias, names: Names) -> TypeView:
+    struct = names.renamed_struct(alias)
+    return ObjectView(struct, names, alias) if struct else AliasView(alias, names)

@@ -1,13 +1,16 @@
-"""The C# name of everything in a protocol."""
+"""What C# calls each part of a protocol, and how it spells each type."""
 
 from collections.abc import Iterable
+from functools import cache
+from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, Language, Naming
-from ahpgen.backend.recursion import Recursion
 from ahpgen.backend.symbols import Subject, Symbols
+from ahpgen.backend.views import tuple_parts
 from ahpgen.options import TargetOptions
-from ahpgen.targets.csharp.syntax import doc_comment, identifier, literal, member_identifier
+from ahpgen.targets.csharp import syntax
+from ahpgen.targets.csharp.syntax import CsType, identifier, literal
 
 _RUNTIME = """
     ActionTable Converters DelegatingConverter ErrorCodeTable IWireConverter ObjectConverter
@@ -31,18 +34,19 @@ _STANDARD = """
 _OBJECT_MEMBERS = "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString"
 _OPEN_ENUM_MEMBERS = ("Clone", "Deconstruct", "IsKnown", "PrintMembers", "Value")
 _RECORD_MEMBERS = ("Clone", "EqualityContract", "PrintMembers")
+_TUPLE_ITEMS = {"required": "{}", "optional": "Optional<{}>", "rest": "List<{}>"}
 
 
 def _naming(reserved: str = "") -> Naming:
     """For the members of a type. So `meta` gets `Meta` before `_meta` does."""
-    return Naming(member_identifier, f"{_OBJECT_MEMBERS} {reserved}", "Value", ignore_case=True)
+    return Naming(syntax.member_name, f"{_OBJECT_MEMBERS} {reserved}", "Value", ignore_case=True)
 
 
 FACTORIES = _naming("Value Variant VariantKind")
 CSHARP = Language(
     name="C#",
     literal=literal,
-    comment=doc_comment,
+    comment=syntax.doc_comment,
     files=Naming(lambda folder: identifier(folder or "Types"), "Tables", "Types"),
     types=Naming(identifier, _RUNTIME + _STANDARD + _OBJECT_MEMBERS, "Model", ignore_case=True),
     constants=_naming("ProtocolConstants"),
@@ -66,7 +70,6 @@ class Names(Symbols):
         default += "Types" * (default in (_RUNTIME + _STANDARD).split())
         self.root: str = options.settings.get("namespace") or default
         self.records: bool = options.settings.get("records", False)
-        self._wrapped = Recursion(protocol).aliases
         super().__init__(protocol)
         self.converters = {
             name: self.claim(each, "converter", f"{stem}Converter", f"{stem}WireConverter")
@@ -74,12 +77,15 @@ class Names(Symbols):
             for stem in [self.types.get(name) or identifier(name)]
         }
         self.extensions = self.scope.claim("WireExtensions")
+        self.spell = cache(self._spell)
+        enums = (x for x in protocol.types.values() if isinstance(x, ir.StringEnum) and x.open)
+        self.open_strings = {"string", *(self.types[each.name] for each in enums)}
 
     def takes_name(self, declaration: ir.Declaration) -> bool:
         """C# cannot export an alias, so only a recursive one or a former name becomes a type."""
         if not isinstance(declaration, ir.Alias) or self.renamed_struct(declaration):
             return True
-        return declaration.name in self._wrapped
+        return declaration.name in self.recursion.aliases
 
     def renamed_struct(self, alias: ir.Alias) -> ir.Struct | None:
         """The object that this alias is a `@formerName` of."""
@@ -104,6 +110,60 @@ class Names(Symbols):
 
     def doc(self, subject: Subject, indent: str = "") -> str:
         """The lines that go before a declaration."""
-        return super().doc(subject, indent) + f"{indent}[Obsolete]\n" * (
-            subject.deprecated is not None
-        )
+        obsolete = "" if subject.deprecated is None else f"{indent}[Obsolete]\n"
+        return super().doc(subject, indent) + obsolete
+
+    def value(self, exact: ir.Literal) -> str:
+        """A literal, or its enum's member. That is in full, as a property could hide the enum."""
+        if exact.enum is None:
+            return literal(exact.value)
+        return f"global::{self.root}.{self.types[exact.enum]}.{self.member(exact)}"
+
+    def typeof(self, type_: ir.Type | None) -> str:
+        if type_ is None:
+            return "null"
+        text, _, is_struct = self.spell(type_)
+        return f"typeof({text if is_struct else text.removesuffix('?')})"
+
+    def _spell(self, type_: ir.Type) -> CsType:
+        match type_:
+            case ir.Primitive():
+                return syntax.PRIMITIVES[type_]
+            case ir.Ref(name):
+                found, converter = self.protocol.types[name], f"{self.converters[name]}.Instance"
+                if isinstance(found, ir.Alias) and name not in self.types:
+                    return self.spell(found.type)
+                return CsType(self.types[name], converter, isinstance(found, ir.Enum))
+            case ir.Literal(value, enum):
+                base = self.spell(ir.Ref(enum)) if enum else syntax.scalar_type(value)
+                return base.narrowed(f"Exactly({self.value(type_)})")
+            case ir.EnumSubset(enum, values):
+                others = {m.value: m for _, m in self.members(enum) if m.value not in values}
+                refused = ", ".join(self.value(ir.Literal(each, enum)) for each in others)
+                return self.spell(ir.Ref(enum)).narrowed(f"Except({refused})")
+            case ir.ArrayOf(item):
+                text, converter, _ = self.spell(item)
+                return CsType(f"List<{text}>", f"{converter}.List()")
+            case ir.MapOf(item):
+                text, converter, _ = self.spell(item)
+                return CsType(f"Dictionary<string, {text}>", f"{converter}.Map()")
+            case ir.Nullable(item):
+                text, converter, is_struct = self.spell(item)
+                return CsType(f"{text}?", f"{converter}.OrNull{'Value' * is_struct}()", is_struct)
+            case ir.TupleOf():
+                return self._tuple(type_)
+            case _:
+                assert_never(type_)
+
+    def _tuple(self, type_: ir.TupleOf) -> CsType:
+        texts, reads, writes = [], [], ""
+        for position, (role, item) in enumerate(tuple_parts(type_), 1):
+            text, converter, _ = self.spell(item)
+            texts.append(_TUPLE_ITEMS[role].format(text))
+            reads.append(f"r.{role.title()}({converter})")
+            writes += f".{role.title()}(t.Item{position}, {converter})"
+        text, read = f"({', '.join(texts)})", f"({', '.join(reads)})"
+        if len(texts) < 2:
+            # Tuple syntax starts at two items.
+            text, read = f"ValueTuple<{texts[0]}>" if texts else "ValueTuple", f"new{read}"
+        return CsType(text, f"Wire.Tuple<{text}>(r => {read}, (w, t) => w{writes})", is_struct=True)

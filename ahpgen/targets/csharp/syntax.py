@@ -1,14 +1,16 @@
-"""C# literals, identifiers and XML doc comments."""
+"""C#'s built-in types, literals, identifiers and XML doc comments."""
 
 import json
 import re
 import unicodedata
 from functools import cache
+from typing import NamedTuple
 
-from ahpgen.backend.language import INT64
-from ahpgen.ir import Scalar
+from ahpgen.backend.language import INT64, primitive_of
+from ahpgen.ir import Primitive, Scalar
 from ahpgen.naming import pascal_case
 
+INDENT = "    "
 _IDENTIFIER_CATEGORIES = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Mn", "Mc"}
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
 # What XML cannot hold, and what makes an editor show other code than the compiler reads.
@@ -18,6 +20,33 @@ _UNSAFE = re.compile(
 _FENCE = re.compile(r"^ *```[^`\n]*\n(.*?)\n *``` *$", re.DOTALL | re.MULTILINE)
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 _BLANK_LINE = re.compile(r"\n\s*\n")
+
+
+class CsType(NamedTuple):
+    text: str
+    converter: str
+    is_struct: bool = False
+
+    def narrowed(self, call: str) -> "CsType":
+        return self._replace(converter=f"{self.converter}.{call}")
+
+
+PRIMITIVES = {
+    Primitive.STRING: CsType("string", "Wire.String"),
+    Primitive.BOOLEAN: CsType("bool", "Wire.Boolean", is_struct=True),
+    Primitive.NUMBER: CsType("double", "Wire.Double", is_struct=True),
+    Primitive.INTEGER: CsType("long", "Wire.Int64", is_struct=True),
+    Primitive.NOMINAL_INTEGER: CsType("long", "Wire.Int64", is_struct=True),
+    Primitive.OBJECT: CsType("JsonElement", "Wire.Object", is_struct=True),
+    Primitive.ANY: CsType("JsonElement", "Wire.Any", is_struct=True),
+    Primitive.NULL: CsType("object?", "Wire.Null"),
+    Primitive.NEVER: CsType("object", "Wire.Never"),
+}
+
+
+def scalar_type(value: Scalar) -> CsType:
+    found = PRIMITIVES[primitive_of(value)]
+    return found._replace(converter="Wire.PlainInt64") if found.text == "long" else found
 
 
 def literal(value: Scalar) -> str:
@@ -37,7 +66,7 @@ def identifier(text: str) -> str:
 
 
 @cache
-def member_identifier(text: str) -> str:
+def member_name(text: str) -> str:
     """As `identifier`, but `MAX_SIZE` gives `MaxSize`."""
     return identifier(text.lower() if text.isupper() else text)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, table, text
@@ -89,26 +88,16 @@ class PageWriter:
 
     def _entry(self, entry: Entry) -> EntryView:
         view = EntryView(code(entry.title))
-        match subject := entry.subject:
-            case ir.Action():
-                self._action(view, subject, entry)
-            case Call():
-                self._call(view, subject, entry)
-            case ir.Constant():
-                view.blocks = [self._description(subject.doc), json_block(subject.value)]
-            case (
-                ir.Struct()
-                | ir.Alias()
-                | ir.Union()
-                | ir.StringEnum()
-                | ir.IntegerEnum()
-                | ir.Bitset()
-            ):
-                view.blocks = self._type(subject)
-                if subject is entry.page.state:
-                    view.diagram = state_diagram(self._protocol, subject)
-            case _:
-                assert_never(subject)
+        if isinstance(subject := entry.subject, ir.Action):
+            self._action(view, subject, entry)
+        elif isinstance(subject, Call):
+            self._call(view, subject, entry)
+        elif isinstance(subject, ir.Constant):
+            view.blocks = [self._description(subject.doc), json_block(subject.value)]
+        else:
+            view.blocks = self._type(subject)
+            if subject is entry.page.state:
+                view.diagram = state_diagram(self._protocol, subject)
         users = self._reference.users
         others = {user: None for name in entry.shows for user in users.get(name, ())}
         view.used_by = listed(self.links.to_entry(user) for user in others if user is not entry)

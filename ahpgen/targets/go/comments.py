@@ -6,9 +6,7 @@ from textwrap import dedent
 
 from ahpgen.backend.comments import visible
 
-_FENCE = re.compile(
-    r"^ *(?:```|~~~)[^`\n]*\n(.*?)(?:^ *(?:```|~~~)[`~ ]*$|\Z)", re.MULTILINE | re.DOTALL
-)
+_FENCE = re.compile(r"(?ms)^ *(?:```|~~~)[^`\n]*\n(.*?)(?:^ *(?:```|~~~)[`~ ]*$|\Z)")
 _MARKER = re.compile(r"(?:(?P<bullet>[-*+•])|[0-9]+[.)]) +(?=\S)")
 _HEADING = re.compile(r"#+ +(?=\S)")
 # gofmt moves link definitions and build constraints, and turns doubled quotes into curly ones.
@@ -23,8 +21,6 @@ _Blocks = list[tuple[str, list[str]]]
 @cache
 def comment(text: str, indent: str = "") -> str:
     """Whole lines, or nothing for an empty text."""
-    if not text:
-        return ""
     blocks: _Blocks = []
     for index, part in enumerate(_FENCE.split(_printable(text))):
         (_add_code if index % 2 else _add_prose)(blocks, part)
@@ -45,9 +41,7 @@ def _printable(text: str) -> str:
 
 
 def _add_code(blocks: _Blocks, text: str) -> None:
-    code = re.sub(r"\n{3,}", "\n\n", re.sub(r" +$", "", dedent(text), flags=re.MULTILINE)).strip(
-        "\n"
-    )
+    code = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m) +$", "", dedent(text))).strip("\n")
     if _MARKER.match(code.lstrip()):
         _add_prose(blocks, code)
     elif code:

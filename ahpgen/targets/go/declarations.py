@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from ahpgen import ir
-from ahpgen.backend.language import INT64
-from ahpgen.backend.recursion import Recursion
+from ahpgen.backend.language import hanging, is_text_list, primitive_of
 from ahpgen.backend.unions import text_tag, variant_names
+from ahpgen.backend.views import view_of
 from ahpgen.ir import Kind, Primitive
 from ahpgen.targets.go import syntax
 from ahpgen.targets.go.comments import comment
-from ahpgen.targets.go.descriptors import enum_shape, union_shape
-from ahpgen.targets.go.names import Names, mixed_caps
+from ahpgen.targets.go.names import Names, has_secret, mixed_caps
+from ahpgen.targets.go.routes import Routes
 from ahpgen.targets.go.syntax import boxed, quote, struct_tag
 
 _PRIMITIVES = {
@@ -28,6 +28,7 @@ _PRIMITIVES = {
     Primitive.ANY: "json.RawMessage",
     Primitive.NEVER: "Never",
 }
+_CAN_BE_NIL = (Primitive.ANY, Primitive.OBJECT)
 _FITS_JSON_TAG = re.compile(r"[\w$@./:][\w$@./:-]*", re.ASCII)
 
 _Row = tuple[str, list[str]]
@@ -63,40 +64,37 @@ class GoType:
 
 
 class Declarations:
-    """Collects the types of a file, with those that Go must name and the source did not."""
+    """The contents of a file, with the types that Go must name and the source did not."""
 
-    def __init__(self, names: Names, recursion: Recursion) -> None:
-        self._names = names
-        self._protocol = names.protocol
-        self._recursion = recursion
+    def __init__(self, names: Names) -> None:
+        self._names, self._protocol = names, names.protocol
         self._owner: ir.Named | None = None
+        self.values: list[str] = []
         self.types: list[GoType] = []
         self.members: dict[str, list[str]] = {}
         """For each union, the Go type that holds each member."""
         self.imports: set[str] = set()
 
-    def add(self, source: ir.Declaration) -> None:
-        self._owner = source
-        name, position = self._names.types[source.name], len(self.types)
-        match source:
-            case ir.Struct():
-                made = self._struct(name, source)
-            case ir.Union():
-                made = self._union(name, source)
-            case ir.Alias():
-                made = self._alias(name, source)
-            case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
-                made = self._enum(name, source)
-            case _:
-                assert_never(source)
+    def add(self, source: ir.Constant | ir.Declaration) -> None:
+        if isinstance(source, ir.Constant):
+            self.values.append(self._names.doc(source) + self._constant(source))
+            return
+        self._owner, name, position = source, self._names.types[source.name], len(self.types)
+        made = view_of(source, name, self._struct, self._union, self._alias, self._enum)
         made.holds_secrets = self._names.holds_secrets(ir.Ref(source.name))
         self.types.insert(position, made)
 
-    def standalone(self, type_: ir.Type, hint: str) -> str:
-        """A type for a place that has no struct tag to narrow it with."""
-        return self._type(type_, hint, tagged=False)
+    def _constant(self, source: ir.Constant) -> str:
+        name, value = self._names.constants[source.name], source.value
+        if isinstance(value, ir.Scalar):
+            return f"const {name} = {syntax.constant(value)}"
+        if is_text_list(value):
+            return f"var {name} = []string{{{', '.join(map(quote, value))}}}"
+        text = json.dumps(value).replace("`", "\\u0060")
+        return f"var {name} = {self._type(Primitive.ANY, name)}(`{text}`)"
 
     def _type(self, type_: ir.Type, hint: str, tagged: bool = True) -> str:
+        """Where no struct tag can narrow it, a literal gets a type of its own, named by `hint`."""
         match type_:
             case ir.Ref(name):
                 return self._names.types[name]
@@ -113,7 +111,7 @@ class Declarations:
             case ir.EnumSubset(name) | ir.Literal(enum=str(name)) if tagged:
                 return self._names.types[name]
             case ir.Literal(value) if tagged:
-                return self._type(_primitive_of(value), hint)
+                return self._type(primitive_of(value), hint)
             case ir.Literal() | ir.EnumSubset() | ir.TupleOf():
                 name = self._claim(hint)
                 doc = comment(f"{name} is {_summary(type_)}.")
@@ -128,104 +126,94 @@ class Declarations:
     def _defined(self, name: str, doc: str, type_: ir.Type) -> GoType:
         """A type of its own, which can have methods."""
         if isinstance(type_, ir.TupleOf):
-            return self._tuple(name, doc, type_)
-        is_narrow = isinstance(type_, ir.Literal | ir.EnumSubset)
-        base = self._type(type_, name, tagged=is_narrow)
-        only = f".only({struct_tag(_narrowing(type_))})" if is_narrow else ""
-        shape = f"like[{base}](){only}"
+            base, shape = self._tuple(type_, name), "tuple{}"
+        else:
+            is_narrow = isinstance(type_, ir.Literal | ir.EnumSubset)
+            base = self._type(type_, name, tagged=is_narrow)
+            shape = f"like[{base}]()" + f".only({struct_tag(_narrowing(type_))})" * is_narrow
         return GoType(name, doc, base, shape, holds_secrets=self._names.holds_secrets(type_))
 
-    def _alias(self, name: str, alias: ir.Alias) -> GoType:
-        doc = self._names.doc(alias)
+    def _alias(self, alias: ir.Alias, name: str) -> GoType:
         if not isinstance(alias.type, Primitive | ir.Ref | ir.Nullable):
-            return self._defined(name, doc, alias.type)
-        target = self.standalone(alias.type, name)
-        is_pointer = isinstance(alias.type, ir.Nullable)
-        if is_pointer and alias.name in self._recursion.aliases:
-            return GoType(name, doc, target)
-        return GoType(name, doc, f"= {target}")
+            return self._defined(name, self._names.doc(alias), alias.type)
+        is_loop = (
+            isinstance(alias.type, ir.Nullable) and alias.name in self._names.recursion.aliases
+        )
+        target = self._type(alias.type, name, tagged=False)
+        return GoType(name, self._names.doc(alias), target if is_loop else f"= {target}")
 
-    def _enum(self, name: str, enum: ir.Enum) -> GoType:
-        members = self._names.member_rows(enum, "\t")
-        rows = [(each.doc, [each.name, name, f"= {each.value}"]) for each in members]
+    def _enum(self, enum: ir.Enum, name: str) -> GoType:
+        members, doc = [*self._names.member_rows(enum, "\t")], self._names.doc(enum)
+        constants = syntax.columns([(m.doc, [m.name, name, f"= {m.value}"]) for m in members])
         if isinstance(enum, ir.Bitset):
-            made = GoType(name, self._names.doc(enum), "uint64", "bitset{}", "bitset")
-        else:
-            shape = enum_shape(enum.open, [cells[0] for _, cells in rows])
-            base = "string" if isinstance(enum, ir.StringEnum) else "int64"
-            made = GoType(name, self._names.doc(enum), base, shape, "enum")
-        made.constants = syntax.columns(rows)
-        return made
+            return GoType(name, doc, "uint64", "bitset{}", "bitset", constants)
+        shape = syntax.call("openEnum" if enum.open else "closedEnum", [m.name for m in members])
+        base = "string" if isinstance(enum, ir.StringEnum) else "int64"
+        return GoType(name, doc, base, hanging(shape, "\t"), "enum", constants)
 
-    def _struct(self, name: str, struct: ir.Struct) -> GoType:
+    def _struct(self, struct: ir.Struct, name: str) -> GoType:
         fields = [each for each in struct.fields if not each.fixed]
-        tags = [(each.name, each.fixed.value) for each in struct.fields if each.fixed]
-        has_secret = any(each.sensitive for each in fields)
         labels = self._names.fields(struct.name).values()
         rows: list[_Row] = []
         for each, label in zip(fields, labels, strict=True):
-            entries = _key_tags(each.name, each.required)
-            go_type = self._held(each.type, each.required, name + label, entries)
-            if each.forbidden:
-                entries["forbidden"] = "true"
-            if each.sensitive:
-                entries["secret"] = "true"
-            doc = self._names.doc(each, "\t")
-            rows.append((doc, [label, go_type, struct_tag(entries)]))
+            options, fits = (
+                "" if each.required else ",omitzero",
+                _FITS_JSON_TAG.fullmatch(each.name),
+            )
+            tags = {"json": each.name + options} if fits else {"json": options, "key": each.name}
+            go_type = self._held(each.type, each.required, name + label, tags)
+            tags |= dict.fromkeys(
+                ["forbidden"] * each.forbidden + ["secret"] * each.sensitive, "true"
+            )
+            rows.append((self._names.doc(each, "\t"), [label, go_type, struct_tag(tags)]))
 
-        extra = "map[string]" + self._type(struct.extra, name + "Extra")
-        rest_tag = struct_tag({"json": "-", **_narrowing(struct.extra)})
-        rows.append(("\n" if rows else "", ["ExtraFields", extra, rest_tag]))
+        extra = self._rest("ExtraFields", "map[string]", struct.extra, name + "Extra")
+        rows.append(("\n" if rows else "", extra))
         is_typed = self._protocol.resolve(struct.extra) is not Primitive.ANY
         if is_typed and not all(each.required for each in fields):
             doc = "\t// NullFields lists the optional keys to write as null while they are nil.\n"
             rows.append((doc, ["NullFields", "[]string", '`json:"-"`']))
 
-        filled = ", ".join(f"{quote(key)}: {syntax.constant(value)}" for key, value in tags)
+        fixed = [(quote(each.name), each.fixed.value) for each in struct.fields if each.fixed]
+        filled = ", ".join(f"{key}: {syntax.constant(value)}" for key, value in fixed)
         doc = self._names.doc(struct, note=filled and f"Encoding fills in {filled}.")
-        shape = ", ".join(f"{{{quote(key)}, {boxed(value)}}}" for key, value in tags)
-        if has_secret:
+        shape = ", ".join(f"{{{key}, {boxed(value)}}}" for key, value in fixed)
+        if role := "secret" * has_secret(struct):
             self.imports.add("fmt")
-        role = "secret" * has_secret
         return GoType(name, doc, _body(rows), f"object{{{shape}}}", role, fields=labels)
 
-    def _tuple(self, name: str, doc: str, source: ir.TupleOf) -> GoType:
+    def _tuple(self, source: ir.TupleOf, name: str) -> str:
         rows: list[_Row] = []
         for index, item in enumerate(source.items):
             label, required = f"Item{index}", index < source.required
-            entries = {} if required else {"json": ",omitzero"}
-            go_type = self._held(item, required, name + label, entries)
-            rows.append(("", [label, go_type, *filter(None, [struct_tag(entries)])]))
+            tags = {} if required else {"json": ",omitzero"}
+            go_type = self._held(item, required, name + label, tags)
+            rows.append(("", [label, go_type, *filter(None, [struct_tag(tags)])]))
         if source.rest:
-            rest_tag = struct_tag({"json": "-", **_narrowing(source.rest)})
-            rows.append(("", ["Rest", "[]" + self._type(source.rest, name + "Rest"), rest_tag]))
-        holds_secrets = self._names.holds_secrets(source)
-        return GoType(name, doc, _body(rows), "tuple{}", holds_secrets=holds_secrets)
+            rows.append(("", self._rest("Rest", "[]", source.rest, name + "Rest")))
+        return _body(rows)
+
+    def _rest(self, label: str, container: str, type_: ir.Type, hint: str) -> list[str]:
+        tag = struct_tag({"json": "-", **_narrowing(type_)})
+        return [label, container + self._type(type_, hint), tag]
 
     def _held(self, type_: ir.Type, required: bool, hint: str, tags: dict[str, str]) -> str:
         """The type of a struct's field. What the type cannot say is added to `tags`."""
         go_type = self._type(type_, hint)
         tags.update(_narrowing(type_))
-        if required:
-            if isinstance(type_, ir.Ref) and type_.name in self._recursion.endless:
-                tags["boxed"] = "true"
-                return "*" + go_type
-            return go_type
+        is_endless = isinstance(type_, ir.Ref) and type_.name in self._names.recursion.endless
+        if required and is_endless:
+            tags["boxed"] = "true"
+            return "*" + go_type
         resolved = self._protocol.resolve(type_)
-        if resolved in (Primitive.ANY, Primitive.OBJECT) or isinstance(
-            resolved, ir.ArrayOf | ir.MapOf
-        ):
+        if required or resolved in _CAN_BE_NIL or isinstance(resolved, ir.ArrayOf | ir.MapOf):
             return go_type
-        if Kind.NULL in self._protocol.kinds(resolved):
-            return f"Optional[{go_type}]"
-        return "*" + go_type
+        return f"Optional[{go_type}]" if Kind.NULL in self._protocol.kinds(type_) else "*" + go_type
 
-    def _union(self, name: str, union: ir.Union) -> GoType:
+    def _union(self, union: ir.Union, name: str) -> GoType:
         interface = self._claim(name + "Variant")
-        holders = {
-            member: self._member(name, member, label)
-            for member, label in zip(union.members, variant_names(union), strict=True)
-        }
+        labels = zip(union.members, variant_names(union), strict=True)
+        holders = {member: self._member(name, member, label) for member, label in labels}
         self.members[union.name] = [holders[member] for member in union.members]
         variants = [*dict.fromkeys(holders.values()), *["*UnknownVariant"] * union.open]
         listed = "".join(f"\n- [{each}]" for each in variants)
@@ -233,7 +221,7 @@ class Declarations:
             name,
             self._names.doc(union, note=listed and f"Value holds one of:{listed}"),
             f"struct {{\n\tValue {interface}\n}}",
-            union_shape(union, holders),
+            hanging(Routes(union, holders).shape, "\t"),
             interface=interface,
             markers=[syntax.empty_function(f"func ({each}) is{name}()") for each in variants],
             tag="" if (key := text_tag(union)) is None else quote(key),
@@ -241,24 +229,15 @@ class Declarations:
 
     def _member(self, union: str, member: ir.Type, label: str) -> str:
         if found := self._protocol.declaration(member):
-            is_struct = isinstance(found, ir.Struct | ir.Union)
-            return "*" * is_struct + self._names.types[found.name]
+            return "*" * isinstance(found, ir.Struct | ir.Union) + self._names.types[found.name]
         resolved = self._protocol.resolve(member)
         name = self._claim(union + mixed_caps(label))
         doc = f"// {name} is a member of [{union}].\n"
         if isinstance(resolved, ir.Literal):
-            shape = f"literal{{{boxed(resolved.value)}}}"
-            self.types.append(GoType(name, doc, "struct{}", shape))
+            self.types.append(GoType(name, doc, "struct{}", f"literal{{{boxed(resolved.value)}}}"))
         else:
             self.types.append(self._defined(name, doc, member))
         return name
-
-
-def _primitive_of(value: ir.Scalar) -> Primitive:
-    if isinstance(value, str | bool):
-        return Primitive.STRING if isinstance(value, str) else Primitive.BOOLEAN
-    is_small = isinstance(value, int) and value in INT64
-    return Primitive.INTEGER if is_small else Primitive.NUMBER
 
 
 def _summary(type_: ir.Type) -> str:
@@ -267,24 +246,15 @@ def _summary(type_: ir.Type) -> str:
     return "written as an array" if isinstance(type_, ir.TupleOf) else "a part of an enum"
 
 
-def _key_tags(key: str, required: bool) -> dict[str, str]:
-    options = "" if required else ",omitzero"
-    if _FITS_JSON_TAG.fullmatch(key):
-        return {"json": key + options}
-    return {"json": options, "key": key}
-
-
 def _narrowing(type_: ir.Type) -> dict[str, str]:
     """The struct tag that limits the scalar inside a type's containers."""
     while isinstance(type_, ir.ArrayOf | ir.MapOf | ir.Nullable):
-        [type_] = ir.inner_types(type_)
+        type_ = ir.inner_types(type_)[0]
     if isinstance(type_, ir.Literal):
         return {"const": json.dumps(type_.value)}
-    return (
-        {"among": ",".join(map(json.dumps, type_.values))}
-        if isinstance(type_, ir.EnumSubset)
-        else {}
-    )
+    if isinstance(type_, ir.EnumSubset):
+        return {"among": ",".join(map(json.dumps, type_.values))}
+    return {}
 
 
 def _body(rows: list[_Row]) -> str:

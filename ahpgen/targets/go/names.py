@@ -47,6 +47,10 @@ def exported(text: str) -> str:
     return name if name[:1].isupper() else "X" + name
 
 
+def has_secret(owner: ir.Named | None) -> bool:
+    return isinstance(owner, ir.Struct) and any(f.sensitive and not f.fixed for f in owner.fields)
+
+
 def _file_name(folder: str) -> str:
     # No underscores: `_test` or `_linux` at the end of a name would keep it from the build.
     return "-".join(re.findall(r"[a-z0-9]+", folder.lower())) or "types"
@@ -86,8 +90,7 @@ class Names(Symbols):
                 self.members(each.name)
 
     def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
-        fields = owner.fields if isinstance(owner, ir.Struct) else ()
-        return ["Format"] * any(each.sensitive and not each.fixed for each in fields)
+        return ["Format"] * has_secret(owner)
 
     def name_members(self, enum: ir.Enum) -> list[str]:
         wanted = [self.types[enum.name] + mixed_caps(self.label(each)) for each in enum.members]
@@ -106,21 +109,12 @@ class Names(Symbols):
 
     @cached_property
     def _secret_holders(self) -> set[ir.Type]:
-        types = self.protocol.types.values()
-        found = {
-            ir.Ref(each.name)
-            for each in types
-            if isinstance(each, ir.Struct) and any(f.sensitive and not f.fixed for f in each.fields)
-        }
-        holders: set[ir.Type] = set()
-        while found:
-            holders |= found
-            found = {
-                ir.Ref(each.name)
-                for each in types
-                if any(leaf in holders for part in ir.types_in(each) for leaf in ir.leaves(part))
-            } - holders
-        return holders
+        found = {name for name, each in self.protocol.types.items() if has_secret(each)}
+        pending = [*found]
+        while pending:
+            pending += (users := self.recursion.users[pending.pop()] - found)
+            found |= users
+        return {*map(ir.Ref, found)}
 
     def doc(self, subject: Subject, indent: str = "", note: str = "") -> str:
         """With a note of ours as its last paragraph."""

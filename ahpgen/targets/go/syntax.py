@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
-from ahpgen.backend.language import INT64
-from ahpgen.ir import Json, Scalar
+from ahpgen.backend.language import INT64, bracketed
+from ahpgen.ir import Scalar
 
 _INT32 = range(-(2**31), 2**31)
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "`": "\\x60"}
@@ -23,10 +23,8 @@ def quote(text: str) -> str:
 
 
 def _escape(char: str) -> str:
-    if char in _ESCAPES:
-        return _ESCAPES[char]
-    if char.isprintable():
-        return char
+    if char in _ESCAPES or char.isprintable():
+        return _ESCAPES.get(char, char)
     return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="surrogatepass"))
 
 
@@ -41,10 +39,6 @@ def boxed(value: Scalar) -> str:
     return constant(value)
 
 
-def raw_json(value: Json) -> str:
-    return "`" + json.dumps(value).replace("`", "\\u0060") + "`"
-
-
 def struct_tag(entries: Mapping[str, str]) -> str:
     pairs = " ".join(f"{key}:{quote(value)}" for key, value in entries.items())
     return pairs and f"`{pairs}`"
@@ -56,8 +50,11 @@ def empty_function(header: str) -> str:
 
 def listed(opening: str, items: Sequence[str], closing: str) -> str:
     """Items between brackets, one to a line."""
-    lines = "".join(f"\n{item}," for item in items).replace("\n", "\n\t")
-    return f"{opening}{lines}\n{closing}" if items else opening + closing
+    return bracketed(opening, items, closing, 0, "\t")
+
+
+def call(function: str, arguments: Sequence[str]) -> str:
+    return bracketed(f"{function}(", arguments, ")", 71, "\t")
 
 
 def columns(rows: Sequence[tuple[str, Sequence[str]]]) -> str:
@@ -67,9 +64,7 @@ def columns(rows: Sequence[tuple[str, Sequence[str]]]) -> str:
         if comment or not runs:
             runs.append((comment, []))
         runs[-1][1].append(cells)
-    return "".join(
-        comment + "".join(f"\t{line}\n" for line in _aligned(run)) for comment, run in runs
-    )
+    return "".join(doc + "".join(f"\t{line}\n" for line in _aligned(run)) for doc, run in runs)
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

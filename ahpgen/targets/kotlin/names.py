@@ -1,4 +1,4 @@
-"""The Kotlin name of everything in a protocol."""
+"""What Kotlin calls each part of a protocol."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -66,9 +66,8 @@ class Names(Symbols):
         self.constants = self.by_name(KOTLIN.constants, protocol.constants, self.top_level)
         aliases = [each for each in protocol.types.values() if _is_written_as_alias(each)]
         naming = _naming(lambda name: self.types[name].strip("`") + "Serializer")
-        self.serializers = self.by_name(
-            naming, aliases, {*self.top_level, *self.constants.values()}
-        )
+        taken = {*self.top_level, *self.constants.values()}
+        self.serializers = self.by_name(naming, aliases, taken)
 
     def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
         if owner is None:

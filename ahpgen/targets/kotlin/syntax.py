@@ -7,7 +7,7 @@ from functools import cache
 
 from ahpgen import ir
 from ahpgen.backend.comments import visible
-from ahpgen.backend.language import INT64
+from ahpgen.backend.language import INT64, bracketed
 
 _KEYWORDS = frozenset(
     """as break class continue do else false for fun if in interface is null object package return
@@ -16,8 +16,7 @@ _KEYWORDS = frozenset(
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "$": "\\$", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _NEEDS_ESCAPE = re.compile(r'[\\"$]|[^ -~]')
 _CODE_OR_MARKUP = re.compile(
-    r"(?P<keep>^ *```.*?^ *```|(?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n]+\]\(https?:|\\[^\n])|[<\[]",
-    re.MULTILINE | re.DOTALL,
+    r"(?ms)(?P<keep>^ *```.*?^ *```|(?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n]+\]\(https?:|\\[^\n])|[<\[]"
 )
 _COMMENT_SYNTAX = re.compile(r"(?<=/)\*|\*(?=/)")
 _BLOCK_TAG = re.compile(r"^([\s*]*)@", re.MULTILINE)
@@ -50,10 +49,8 @@ def _escape(match: re.Match[str]) -> str:
 def literal(value: ir.Scalar) -> str:
     if isinstance(value, str):
         return string(value)
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        return repr(value)
+    if isinstance(value, bool | float):
+        return repr(value).lower()
     if value not in INT64:
         return f'JsonNumber("{value}")'
     return "Long.MIN_VALUE" if value == INT64.start else f"{value}L"
@@ -66,12 +63,7 @@ def literal_type(value: ir.Scalar) -> str:
 
 
 def call(function: str, arguments: Sequence[str]) -> str:
-    """A call on one line if it fits, or else with an argument a line."""
-    line = f"{function}({', '.join(arguments)})"
-    if len(line) <= _LINE_WIDTH and "\n" not in line:
-        return line
-    body = ",\n".join(arguments).replace("\n", "\n    ")
-    return f"{function}(\n    {body},\n)"
+    return bracketed(f"{function}(", arguments, ")", _LINE_WIDTH - len(f"{function}()"), "    ")
 
 
 def list_of(items: Sequence[str], item_type: str) -> str:

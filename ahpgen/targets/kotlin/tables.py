@@ -1,12 +1,12 @@
 """The views of constants, and of the tables of methods, error codes and actions."""
 
 import json
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ahpgen import ir
+from ahpgen.backend.language import hanging
 from ahpgen.backend.tables import Lookup, MethodTable, lookups
-from ahpgen.targets.kotlin.expressions import Expressions
+from ahpgen.targets.kotlin.classes import Classes
 from ahpgen.targets.kotlin.syntax import kdoc, list_of, literal, literal_type, string
 
 # A class file holds a constant of 65,535 bytes, and a character can take six.
@@ -21,13 +21,20 @@ class Property(NamedTuple):
     """With the `=`, `get() =` or `by` that leads to it."""
     doc: str
     const: bool = False
+    shape: str = "property"
 
 
-class Methods(NamedTuple):
-    name: str
-    doc: str
-    methods: list[Property]
-    entries: str
+class Methods:
+    def __init__(self, table: MethodTable, names: Classes) -> None:
+        self.shape, self.name, self.doc = "methods", table.name, kdoc(table.about)
+        self.entries = list_of([label for label, _ in table.methods], "WireMethod<*>")
+        self.methods = [_method(label, method, names) for label, method in table.methods]
+        self.methods += (_lookup(each, names, "    ") for each in table.sets)
+
+
+def table_views(names: Classes) -> list[Methods | Property]:
+    tables = (Methods(table, names) for table in names.method_tables)
+    return [*tables, *(_lookup(each, names) for each in lookups(names.protocol))]
 
 
 def constant_view(name: str, value: ir.Json, doc: str) -> Property:
@@ -44,43 +51,22 @@ def constant_view(name: str, value: ir.Json, doc: str) -> Property:
     return _lazy(name, "JsonElement", f"Json.parseToJsonElement({string(json.dumps(value))})", doc)
 
 
-def _lazy(name: str, type_: str, value: str, doc: str) -> Property:
-    body = value.replace("\n", "\n    ")
-    return Property(name, type_, f"by lazy {{\n    {body}\n}}", doc)
+def _lazy(name: str, type_: str, value: str, doc: str, indent: str = "") -> Property:
+    return Property(name, type_, hanging(f"by lazy {{\n    {hanging(value)}\n}}", indent * 2), doc)
 
 
-def table_views(spelling: Expressions) -> Iterator[tuple[str, object]]:
-    yield from (("methods", _methods(table, spelling)) for table in spelling.names.method_tables)
-    yield from (("property", _lookup(each, spelling)) for each in lookups(spelling.protocol))
+def _lookup(lookup: Lookup, names: Classes, indent: str = "") -> Property:
+    rows = lookup.spelled("{} to {}", literal, lambda type_: names.spell(type_)[1])
+    kind, types = "Set" if lookup.is_set else "Map", lookup.typed(_COLUMNS)
+    value = f"{list_of(rows, types if lookup.is_set else f'Pair<{types}>')}.to{kind}()"
+    return _lazy(lookup.name, f"{kind}<{types}>", value, kdoc(lookup.about, indent), indent)
 
 
-def _lookup(lookup: Lookup, spelling: Expressions, indent: str = "") -> Property:
-    rows = [*map(" to ".join, lookup.spelled(literal, lambda type_: spelling.spell(type_).reader))]
-    types = ", ".join(_COLUMNS[each] for each in lookup.columns)
-    kind, item = ("Set", types) if len(lookup.columns) == 1 else ("Map", f"Pair<{types}>")
-    view = _lazy(
-        lookup.name,
-        f"{kind}<{types}>",
-        f"{list_of(rows, item)}.to{kind}()",
-        kdoc(lookup.about, indent),
-    )
-    return view._replace(value=view.value.replace("\n", "\n" + indent * 2))
-
-
-def _methods(table: MethodTable, spelling: Expressions) -> Methods:
-    methods = []
-    for label, method in table.methods:
-        params = spelling.spell(method.params) if method.params else ("Never", "null")
-        types, readers = zip(
-            params, *([spelling.spell(method.result)] if method.result else []), strict=True
-        )
-        arguments = [string(method.name), *readers]
-        if method.params and not method.params_required:
-            arguments.append("paramsRequired = false")
-        kind = "WireCommand" if method.result else "WireNotification"
-        value = f"get() = {kind}({', '.join(arguments)})"
-        doc = spelling.names.doc(method, "    ")
-        methods.append(Property(label, f"{kind}<{', '.join(types)}>", value, doc))
-    entries = list_of([each.name for each in methods], "WireMethod<*>")
-    methods += (_lookup(each, spelling, "    ") for each in table.sets)
-    return Methods(table.name, kdoc(table.about), methods, entries)
+def _method(label: str, method: ir.Method, names: Classes) -> Property:
+    parts = [names.spell(method.params) if method.params else ("Never", "null")]
+    parts += [names.spell(method.result)] if method.result else []
+    types, readers = map(", ".join, zip(*parts, strict=True))
+    optional = ", paramsRequired = false" if method.params and not method.params_required else ""
+    kind = "WireCommand" if method.result else "WireNotification"
+    value = f"get() = {kind}({string(method.name)}, {readers}{optional})"
+    return Property(label, f"{kind}<{types}>", value, names.doc(method, "    "))

@@ -1,10 +1,12 @@
 """The views of the codec modules: one per model module, and one that dispatches every union."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.unions import fallbacks, required_keys
+from ahpgen.backend.unions import required_keys
+from ahpgen.backend.views import Cases, Router
 from ahpgen.ir import Kind, Presence, Primitive
 from ahpgen.targets.python.expressions import DISPATCH, Expressions, codec_module_name
 from ahpgen.targets.python.names import Names, is_written_inline
@@ -85,9 +87,8 @@ def codec_module(module: str, names: Names) -> CodecModule | None:
         if isinstance(each, ir.Struct):
             view.structs.append(_struct_codec(each, model, registered_as, names, write))
         elif isinstance(each, ir.Alias):
-            view.aliases.append(
-                ValueCodec(function, registered_as, write.decode(each.type, "data"))
-            )
+            decoded = write.decode(each.type, "data")
+            view.aliases.append(ValueCodec(function, registered_as, decoded))
         elif isinstance(each, ir.Bitset):
             decoder = f"{write.helper('values', 'flags')}({model})"
             view.values.append(ValueCodec(function, registered_as, decoder))
@@ -213,56 +214,39 @@ def dispatch_module(names: Names) -> CodecModule:
     return view
 
 
-class _UnionDecoder:
+class _UnionDecoder(Router):
     def __init__(self, union: ir.Union, names: Names, write: Expressions) -> None:
-        self._union = union
-        self._names = names
-        self._write = write
+        self._union, self._names, self._write = union, names, write
+        reached = (member for _, to in union.routes for member in ir.members_of(to))
+        self.picks = {member: write.decoder(member) for member in reached}
 
     def expression(self) -> str:
-        routes = self._union.routes
+        routes = self.routes(self._union)
         if len(routes) == 1:
-            return self._route(*routes[0])
-        branches = (f"{literal(kind.value)}: {self._route(kind, each)}" for kind, each in routes)
+            return next(iter(routes.values()))
+        branches = (f"{literal(kind.value)}: {route}" for kind, route in routes.items())
         return self._call("by_json_type", "{" + ", ".join(branches) + "}")
 
-    def _call(self, helper: str, *arguments: str) -> str:
-        return f"{self._write.helper('unions', helper)}({', '.join(arguments)})"
+    def best_fit(self, members: Sequence[ir.Type]) -> str:
+        keys = {each: literal(required_keys(self._names.protocol, each)) for each in members}
+        return self._call("best_fit", *(f"({self.picks[each]}, {keys[each]})" for each in members))
 
-    def _route(self, kind: ir.Kind, dispatch: ir.Dispatch) -> str:
-        route = self._dispatch(dispatch)
-        if kind is not ir.Kind.OBJECT or not self._union.outlines:
-            return route
-        outlines = (
-            tuple_of(
-                [self._write.decoder(each.member), literal([*each.keys]), literal([*each.most])]
-            )
-            for each in self._union.outlines
-        )
-        return self._call("by_keys", *outlines, f"several={route}", self._unknown())
-
-    def _unknown(self) -> str:
-        variant = self._names.unknown_variants[self._union.name]
-        return f"unknown={self._write.model(variant, self._union)}"
-
-    def _dispatch(self, dispatch: ir.Dispatch) -> str:
-        match dispatch:
-            case ir.Pick(member):
-                return self._write.decoder(member)
-            case ir.BestFit(members):
-                keys = (literal(required_keys(self._names.protocol, each)) for each in members)
-                pairs = zip(map(self._write.decoder, members), keys, strict=True)
-                return self._call("best_fit", *(tuple_of([*pair]) for pair in pairs))
-            case ir.Switch():
-                return self._switch(dispatch)
-            case _:
-                assert_never(dispatch)
-
-    def _switch(self, switch: ir.Switch) -> str:
-        cases = (tuple_of([literal(tag.value), self._dispatch(to)]) for tag, to in switch.cases)
-        arguments = [literal(switch.key), *cases]
-        arguments += (f"{name}={self._dispatch(to)}" for name, to in fallbacks(switch))
+    def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
+        arguments = [literal(switch.key), *(f"({literal(tag)}, {to})" for tag, to in cases)]
+        arguments += (f"{name}={to}" for name, to in others.items())
         if switch.unknown_kinds:
             tag_types = [name for kind in switch.unknown_kinds for name in _TAG_TYPES[kind]]
             arguments += (self._unknown(), f"unknown_tags={tuple_of(tag_types)}")
         return self._call("by_tag", *arguments)
+
+    def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
+        decoder = self._write.decoder
+        rows = (f"({decoder(x.member)}, {literal(x.keys)}, {literal(x.most)})" for x in outlines)
+        return self._call("by_keys", *rows, f"several={several}", self._unknown())
+
+    def _call(self, helper: str, *arguments: str) -> str:
+        return f"{self._write.helper('unions', helper)}({', '.join(arguments)})"
+
+    def _unknown(self) -> str:
+        variant = self._names.unknown_variants[self._union.name]
+        return f"unknown={self._write.model(variant, self._union)}"

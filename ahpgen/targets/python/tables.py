@@ -8,7 +8,7 @@ from ahpgen.targets.python import syntax
 from ahpgen.targets.python.annotations import Annotations
 from ahpgen.targets.python.models import Variable
 from ahpgen.targets.python.names import Names
-from ahpgen.targets.python.syntax import docstring, literal
+from ahpgen.targets.python.syntax import docstring, literal, tuple_of
 
 
 class TablesModule(NamedTuple):
@@ -21,13 +21,13 @@ def tables_module(names: Names) -> TablesModule | None:
     protocol, types = names.protocol, Annotations(names, "tables")
     tables = []
     for table in names.method_tables:
-        entries = [[literal(each.name), _method(each, types)] for each in table.source.methods]
+        entries = [f"{literal(m.name)}: {_method(m, types)}" for m in table.source.methods]
         tables.append(_mapping(table.name, "str, WireMethod", entries, table.about))
         tables += (_lookup(each, types) for each in table.sets)
     tables += (_lookup(each, types) for each in error_lookups(protocol))
     if protocol.actions:
         entries = [
-            [literal(each.tag), syntax.tuple_of([types.of(ir.Ref(name)) for name in each.structs])]
+            f"{literal(each.tag)}: {tuple_of([types.of(ir.Ref(name)) for name in each.structs])}"
             for each in protocol.actions
         ]
         about = "The classes of each action. There are several where a second tag tells them apart."
@@ -48,17 +48,14 @@ def _method(method: ir.Method, types: Annotations) -> str:
 
 
 def _lookup(lookup: Lookup, types: Annotations) -> Variable:
-    if len(lookup.columns) == 1:
-        items = literal([row[0] for row in lookup.rows]) if lookup.rows else ""
-        return Variable(
-            lookup.name, "Final[frozenset[str]]", f"frozenset({items})", docstring(lookup.about)
-        )
+    entries = lookup.spelled("{}: {}", literal, types.of)
+    if lookup.is_set:
+        items = f"frozenset({tuple_of(entries) if entries else ''})"
+        return Variable(lookup.name, "Final[frozenset[str]]", items, docstring(lookup.about))
     columns = (types.typing("Any") if each is type else each.__name__ for each in lookup.columns)
-    return _mapping(
-        lookup.name, ", ".join(columns), lookup.spelled(literal, types.of), lookup.about
-    )
+    return _mapping(lookup.name, ", ".join(columns), entries, lookup.about)
 
 
-def _mapping(name: str, types: str, entries: list[list[str]], about: str) -> Variable:
-    body = "".join(f"{key}: {value}, " for key, value in entries)
+def _mapping(name: str, types: str, entries: list[str], about: str) -> Variable:
+    body = "".join(f"{each}, " for each in entries)
     return Variable(name, f"Final[Mapping[{types}]]", "{" + body + "}", docstring(about))

@@ -9,9 +9,9 @@ from ahpgen.backend.templating import Runtime, Templates
 from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.rust.items import Items
+from ahpgen.targets.rust.items import Item, Items
 from ahpgen.targets.rust.names import RUST, Names, module_name
-from ahpgen.targets.rust.tables import MethodMap, constant_item, method_map, tables
+from ahpgen.targets.rust.tables import MethodMap, constant_item, tables
 
 _RUNTIME = Runtime(".rs")
 _NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)
@@ -19,29 +19,21 @@ _NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(RUST, protocol)
-    items, maps = _declare(Names(protocol))
-    rows = tables(lookups(protocol))
+    (modules, maps), rows = _declare(Names(protocol)), tables(lookups(protocol))
     templates = Templates("rust", options, runtime=_RUNTIME)
-    files = {
-        f"src/{module}.rs": templates.render("module.rs.j2", items=declared)
-        for module, declared in items.by_module.items()
-    }
-    if maps or rows:
+    files = {f"src/{k}.rs": templates.render("module.rs.j2", items=v) for k, v in modules.items()}
+    if has_tables := bool(maps or rows):
         files["src/tables.rs"] = templates.render("tables.rs.j2", method_maps=maps, tables=rows)
-    files["src/lib.rs"] = templates.render(
-        "lib.rs.j2",
-        modules=sorted(items.by_module),
-        has_tables=bool(maps or rows),
-        non_ascii=any(not t.isascii() and _NON_ASCII_CODE.search(t) for t in files.values()),
-    )
-    files |= {f"src/{path}": text for path, text in templates.runtime().items()}
-    files["rustfmt.toml"] = templates.render("rustfmt.toml.j2")
-    files["Cargo.toml"] = templates.render(
-        "Cargo.toml.j2",
-        crate=module_name(options.package),
-        version=package_version(protocol, options),
-    )
-    return files
+    non_ascii = any(not text.isascii() and _NON_ASCII_CODE.search(text) for text in files.values())
+    crate, version = module_name(options.package), package_version(protocol, options)
+    return files | {
+        "src/lib.rs": templates.render(
+            "lib.rs.j2", modules=sorted(modules), has_tables=has_tables, non_ascii=non_ascii
+        ),
+        **{f"src/{path}": text for path, text in templates.runtime().items()},
+        "rustfmt.toml": templates.render("rustfmt.toml.j2"),
+        "Cargo.toml": templates.render("Cargo.toml.j2", crate=crate, version=version),
+    }
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
@@ -49,10 +41,10 @@ def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
     return names
 
 
-def _declare(names: Names) -> tuple[Items, list[MethodMap]]:
+def _declare(names: Names) -> tuple[dict[str, list[Item]], list[MethodMap]]:
     items = Items(names)
     for constant in names.protocol.constants:
         items.add(constant, constant_item(constant, names))
     for declaration in names.protocol.types.values():
         items.declare(declaration)
-    return items, [method_map(table, names, items) for table in names.method_tables]
+    return items.by_module, [MethodMap(table, names, items) for table in names.method_tables]

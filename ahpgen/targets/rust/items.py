@@ -3,20 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeAlias, assert_never
 
 from ahpgen import ir
-from ahpgen.backend.recursion import Recursion
-from ahpgen.backend.unions import UNKNOWN_VARIANT
+from ahpgen.backend.unions import UNKNOWN_VARIANT, tags_by_member
+from ahpgen.backend.views import tuple_parts, view_of
 from ahpgen.ir import Primitive
 from ahpgen.targets.rust.names import UNRECOGNIZED, Names, type_name
-from ahpgen.targets.rust.routes import route_rules, tags_of
-from ahpgen.targets.rust.rustdoc import doc_comment, with_note
-from ahpgen.targets.rust.syntax import literal
+from ahpgen.targets.rust.routes import Routes
+from ahpgen.targets.rust.syntax import doc_comment, literal, with_note
 
 _INDENT = "    "
 _LONGEST_NATIVE_TUPLE = 6
+_Unnamed: TypeAlias = ir.Literal | ir.EnumSubset | ir.TupleOf
 _DERIVES = "Clone, Debug, PartialEq"
+_FIELD_RULES = ("tag", "required", "optional", "three_state", "secret")
 _COPY_DERIVES = "Clone, Copy, Debug, Default, PartialEq, Eq, Hash"
 _PRIMITIVES = {
     Primitive.STRING: "String",
@@ -62,28 +63,14 @@ class Place(NamedTuple):
 class Items:
     def __init__(self, names: Names) -> None:
         self.by_module: dict[str, list[Item]] = defaultdict(list)
-        self._names = names
-        self._protocol = names.protocol
-        self._recursion = Recursion(names.protocol)
+        self._names, self._protocol, self._recursion = names, names.protocol, names.recursion
 
     def add(self, owner: ir.Named, item: Item) -> None:
         self.by_module[self._names.file(owner)].append(item)
 
     def declare(self, declaration: ir.Declaration) -> None:
         name = self._names.types[declaration.name]
-        match declaration:
-            case ir.Struct():
-                item = self._struct(name, declaration)
-            case ir.Union():
-                item = self._union(name, declaration)
-            case ir.Alias():
-                item = self._alias(name, declaration)
-            case ir.Bitset():
-                item = self._bitset(name, declaration)
-            case ir.StringEnum() | ir.IntegerEnum():
-                item = self._enum(name, declaration, declaration.members, declaration.open)
-            case _:
-                assert_never(declaration)
+        item = view_of(declaration, name, self._struct, self._union, self._alias, self._enum)
         item.doc = self._names.doc(declaration)
         if isinstance(declaration, ir.Struct):
             tags = [(it.name, it.fixed.value) for it in declaration.fields if it.fixed]
@@ -97,9 +84,8 @@ class Items:
                 return _PRIMITIVES.get(type_) or place.path + "Never"
             case ir.Ref(name):
                 spelled = place.path + self._names.types[name]
-                owner = place.owner.name
-                is_boxed = place.by_value and self._recursion.needs_indirection(owner, type_)
-                return f"Box<{spelled}>" if is_boxed else spelled
+                is_loop = self._recursion.needs_indirection(place.owner.name, type_)
+                return f"Box<{spelled}>" if is_loop and place.by_value else spelled
             case ir.Nullable(inner):
                 return f"Option<{self.spell(inner, place)}>"
             case ir.ArrayOf(inner):
@@ -110,48 +96,34 @@ class Items:
                 spelled = ", ".join(self._positions(type_, place))
                 return f"({spelled},)" if len(type_.items) == 1 else f"({spelled})"
             case ir.Literal() | ir.EnumSubset() | ir.TupleOf():
-                wanted = type_name(" ".join((place.owner.name, *place.hint)))
-                name = self._names.claim(
-                    place.owner, ".".join(place.hint), wanted, wanted + "Value"
-                )
+                name = type_name(" ".join((place.owner.name, *place.hint)))
+                name = self._names.claim(place.owner, ".".join(place.hint), name, name + "Value")
                 self.add(place.owner, self._named(name, type_, place._replace(path="")))
                 return place.path + name
             case _:
                 assert_never(type_)
 
-    def _named(
-        self, name: str, type_: ir.Literal | ir.EnumSubset | ir.TupleOf, place: Place
-    ) -> Item:
-        """The declaration of a literal, of a part of an enum or of a tuple."""
+    def _named(self, name: str, type_: _Unnamed, place: Place) -> Item:
         if isinstance(type_, ir.EnumSubset):
             return self._enum_part(name, type_.enum, type_.values, may_be_open=True)
+        if isinstance(type_, ir.Literal) and type_.enum:
+            return self._enum_part(name, type_.enum, [type_.value], may_be_open=False)
         if isinstance(type_, ir.Literal):
-            if type_.enum:
-                return self._enum_part(name, type_.enum, [type_.value], may_be_open=False)
-            value = literal(type_.value)
-            doc = doc_comment(f"Always `{value}`.")
-            return Item(
-                name, f"pub struct {name};", _COPY_DERIVES, None, "exact", [f"is {value}"], doc
-            )
-        types, rules = [], []
-        for index, spelled in enumerate(self._positions(type_, place)):
-            is_required = index < type_.required
-            types.append(spelled if is_required else f"Option<{spelled}>")
-            rules.append(f"{'required' if is_required else 'optional'} {index}")
-        if type_.rest is not None:
-            rules.append(f"rest {len(types)}")
-            types.append(self.spell(ir.ArrayOf(type_.rest), place))
+            rules, doc = [f"is {literal(type_.value)}"], f"Always `{literal(type_.value)}`."
+            head = f"pub struct {name};"
+            return Item(name, head, _COPY_DERIVES, None, "exact", rules, doc_comment(doc))
+        types = self._positions(type_, place)
+        types[type_.required :] = (f"Option<{each}>" for each in types[type_.required :])
+        types += [self.spell(ir.ArrayOf(type_.rest), place)] if type_.rest else []
+        rules = [f"{role} {index}" for index, (role, _) in enumerate(tuple_parts(type_))]
         head = f"pub struct {name}({', '.join('pub ' + each for each in types)});"
         return Item(name, head, _DERIVES, None, "tuple", rules, "/// An array typed by position.\n")
 
     def _positions(self, type_: ir.TupleOf, place: Place) -> list[str]:
-        numbered = enumerate(type_.items)
-        return [self.spell(each, place.inside(f"Item{n}", True)) for n, each in numbered]
+        return [self.spell(x, place.inside(f"Item{n}", True)) for n, x in enumerate(type_.items)]
 
-    def _alias(self, name: str, alias: ir.Alias) -> Item:
-        if isinstance(alias.type, ir.Literal | ir.EnumSubset | ir.TupleOf) and not _is_native(
-            alias.type
-        ):
+    def _alias(self, alias: ir.Alias, name: str) -> Item:
+        if isinstance(alias.type, _Unnamed) and not _is_native(alias.type):
             return self._named(name, alias.type, Place(alias))
         if alias.name in self._recursion.aliases:
             head = f"pub struct {name}(pub {self.spell(alias.type, Place(alias))});"
@@ -160,10 +132,8 @@ class Items:
         spelled = self.spell(alias.type, Place(alias, by_value=False))
         return Item(name, f"pub type {name} = {spelled};")
 
-    def _struct(self, name: str, struct: ir.Struct) -> Item:
-        rules: dict[str, list[str]] = {
-            kind: [] for kind in ("tag", "required", "optional", "three_state", "secret")
-        }
+    def _struct(self, struct: ir.Struct, name: str) -> Item:
+        rules: dict[str, list[str]] = {kind: [] for kind in _FIELD_RULES}
         parts = []
         # A pinned field has first call on the name of its own type too.
         stored = sorted((it for it in struct.fields if not it.fixed), key=lambda it: not it.rename)
@@ -172,8 +142,7 @@ class Items:
             if field.fixed:
                 rules["tag"].append(f"{literal(field.name)} = {literal(field.fixed.value)}")
                 continue
-            member = self._names.fields(struct.name)[field.name]
-            spelled = types[field.name]
+            member, spelled = self._names.fields(struct.name)[field.name], types[field.name]
             rule = f"{literal(field.name)} => {member}"
             if field.required:
                 is_text = self._protocol.resolve(field.type) is Primitive.STRING
@@ -195,10 +164,10 @@ class Items:
         in_order = [f"{kind} {rule}" for kind, each in rules.items() for rule in each]
         return Item(name, f"pub struct {name}", derives, parts, "object", in_order)
 
-    def _union(self, name: str, union: ir.Union) -> Item:
-        parts, rules, literals = [], [], []
+    def _union(self, union: ir.Union, name: str) -> Item:
+        parts, rules, literals, conversions = [], [], [], []
         picks: dict[ir.Type, str] = {}
-        conversions, tags = [], tags_of(union)
+        key, tags = literal(union.tag or ""), tags_by_member(union)
         uses = Counter([(union.name,), *map(self._identity, union.members)])
         for member, variant in zip(union.members, self._names.variants(union), strict=True):
             if isinstance(member, ir.Literal) and not member.enum:
@@ -207,7 +176,8 @@ class Items:
                 picks[member] = f"({variant} = {literal(member.value)})"
             else:
                 held = self.spell(member, Place(union, (variant,)))
-                parts.append(f"{with_note('', 'Tag', tags[member], _INDENT)}    {variant}({held})")
+                notes = [f"{key}: {literal(tag)}" for tag in tags[member]]
+                parts.append(f"{with_note('', 'Tag', notes, _INDENT)}    {variant}({held})")
                 if uses[identity := self._identity(member)] == 1:
                     bare = held[4:-1] if held.startswith("Box<") else held
                     conversions.append((bare, f"Self::{variant}(it{'.into()' * (bare != held)})"))
@@ -220,7 +190,7 @@ class Items:
             doc = "    /// An object of a kind that this version does not know.\n"
             parts.append(f"{doc}    {UNKNOWN_VARIANT}(json::Object)")
             rules.append(f"unknown {UNKNOWN_VARIANT}")
-        rules += route_rules(union, picks)
+        rules += Routes(union, picks).rules
         return Item(name, f"pub enum {name}", _DERIVES, parts, "choice", rules, "", conversions)
 
     def _identity(self, type_: ir.Type) -> object:
@@ -233,19 +203,18 @@ class Items:
             return Primitive.INTEGER if type_ is Primitive.NOMINAL_INTEGER else type_
         return type(type_), *map(self._identity, ir.inner_types(type_)[:1])
 
-    def _enum(
-        self,
-        name: str,
-        enum: ir.Enum,
-        members: Sequence[ir.Member],
-        is_open: bool,
-        refused: Sequence[str | int] = (),
-    ) -> Item:
+    def _enum(self, enum: ir.Enum, name: str) -> Item:
+        if not isinstance(enum, ir.Bitset):
+            return self._variants(name, enum, enum.members, enum.open)
+        flags, head = [*self._names.member_rows(enum)], f"pub struct {name}(pub u64);"
+        rules = [f"{each.doc}    flag {each.name} = {each.value}".lstrip() for each in flags]
+        return Item(name, head, _COPY_DERIVES, None, "bitset", rules, flags=[f.name for f in flags])
+
+    def _variants(self, name: str, enum: ir.Enum, kept: Sequence[ir.Member], is_open: bool) -> Item:
         is_text = isinstance(enum, ir.StringEnum)
-        variants = self._names.enum_variants(members)
         main: dict[str | int, str] = {}
         parts, rules, synonyms = [], [], []
-        for member, variant in zip(members, variants, strict=True):
+        for member, variant in zip(kept, self._names.enum_variants(kept), strict=True):
             if main.setdefault(member.value, variant) == variant:
                 doc, value = self._names.doc(member, _INDENT), literal(member.value)
                 parts.append(with_note(doc, "Wire value", [value], _INDENT) + _INDENT + variant)
@@ -256,37 +225,26 @@ class Items:
         if is_open:
             doc = "    /// A value that this version does not know.\n"
             parts.append(f"{doc}    {UNRECOGNIZED}({'String' if is_text else 'i64'})")
-            rules += [f"refuse {literal(each)}" for each in refused]
+            rules += [f"refuse {literal(it.value)}" for it in enum.members if it.value not in main]
             rules.append(f"open {UNRECOGNIZED}")
-        copy = "" if is_open and is_text else " Copy,"
-        derives = f"Clone,{copy} Debug, PartialEq, Eq, Hash"
+        derives = f"Clone,{'' if is_open and is_text else ' Copy,'} Debug, PartialEq, Eq, Hash"
         macro = "string_enum" if is_text else "integer_enum"
         return Item(name, f"pub enum {name}", derives, parts, macro, rules)
 
-    def _enum_part(
-        self, name: str, whole: str, values: Sequence[ir.Scalar], may_be_open: bool
-    ) -> Item:
-        enum = self._protocol.types[whole]
+    def _enum_part(self, name: str, of: str, values: Sequence[object], may_be_open: bool) -> Item:
+        enum, whole = self._protocol.types[of], self._names.types[of]
         assert isinstance(enum, ir.Enum)
         is_open = may_be_open and (isinstance(enum, ir.Bitset) or enum.open)
-        members = [each for each in enum.members if each.value in values]
-        refused = [each.value for each in enum.members if each.value not in values]
-        item = self._enum(name, enum, members, is_open, refused)
-        if not isinstance(enum, ir.Bitset):
-            item.rules = [*item.rules, f"part_of {self._names.types[whole]}"]
-        item.doc = f"/// The part of [`{self._names.types[whole]}`] that is valid in one place.\n"
+        item = self._variants(
+            name, enum, [it for it in enum.members if it.value in values], is_open
+        )
+        item.rules = (
+            item.rules if isinstance(enum, ir.Bitset) else [*item.rules, f"part_of {whole}"]
+        )
+        item.doc = f"/// The part of [`{whole}`] that is valid in one place.\n"
         return item
-
-    def _bitset(self, name: str, bitset: ir.Bitset) -> Item:
-        flags = list(self._names.member_rows(bitset, _INDENT))
-        rules = [f"{each.doc}    flag {each.name} = {each.value}".lstrip() for each in flags]
-        head, names = f"pub struct {name}(pub u64);", [each.name for each in flags]
-        return Item(name, head, _COPY_DERIVES, None, "bitset", rules, flags=names)
 
 
 def _is_native(type_: ir.Type) -> bool:
-    return (
-        isinstance(type_, ir.TupleOf)
-        and type_.rest is None
-        and 0 < len(type_.items) == type_.required <= _LONGEST_NATIVE_TUPLE
-    )
+    is_fixed = isinstance(type_, ir.TupleOf) and len(ir.inner_types(type_)) == type_.required
+    return is_fixed and 0 < len(ir.inner_types(type_)) <= _LONGEST_NATIVE_TUPLE

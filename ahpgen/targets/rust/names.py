@@ -8,8 +8,7 @@ from ahpgen.backend.language import INT64, UINT64, Language, Naming
 from ahpgen.backend.symbols import Symbols
 from ahpgen.backend.unions import UNKNOWN_VARIANT
 from ahpgen.naming import WINDOWS_DEVICES, Scope, constant_case, snake_case, words
-from ahpgen.targets.rust.rustdoc import doc_comment
-from ahpgen.targets.rust.syntax import literal
+from ahpgen.targets.rust.syntax import doc_comment, literal
 
 UNRECOGNIZED = "Unrecognized"
 """An open enum's catch-all. `Unknown` is too often a member."""
@@ -19,7 +18,7 @@ _KEYWORDS = """
     for gen if impl in let loop macro match mod move mut override priv pub ref return static struct
     trait true try type typeof unsafe unsized use virtual where while yield
 """
-_RAW_FIELDS = frozenset(_KEYWORDS.split())
+_RAW = frozenset(_KEYWORDS.split())
 # What generated modules and the runtime's macros name without a path.
 _TYPES = "BTreeMap Box DecodeError Extra Into Never None Ok Option Self Some String Vec Wire"
 _MODULES = """
@@ -27,7 +26,7 @@ _MODULES = """
     wire bool f64 i64 str u64
 """
 _RESERVED_TYPES = frozenset(_TYPES.split())
-_RESERVED_MODULES = _RAW_FIELDS | {*_MODULES.split(), *WINDOWS_DEVICES}
+_RESERVED_MODULES = _RAW | {*_MODULES.split(), *WINDOWS_DEVICES}
 
 
 def _starting_in_upper_case(name: str, prefix: str) -> str:
@@ -80,9 +79,7 @@ RUST = Language(
     files=Naming(module_name),
     types=Naming(type_name, f"{_TYPES} ROUTES", separator=""),
     constants=Naming(constant_name, top_level=True),
-    fields=Naming(
-        _field_name, "crate self super extra", escape=lambda n: "r#" * (n in _RAW_FIELDS) + n
-    ),
+    fields=Naming(_field_name, "crate self super extra", escape=lambda n: "r#" * (n in _RAW) + n),
     members=variant_naming(UNRECOGNIZED),
     variants=variant_naming(UNKNOWN_VARIANT),
     method_maps=Naming(module_name),
@@ -110,9 +107,7 @@ class Names(Symbols):
         """A variant for each value, and a constant for a later member with the same one."""
         names = self.name(RUST.members, members)
         scope, first = Scope(names), {each.value: each for each in reversed(members)}
-        return [
-            name
-            if first[each.value] is each
-            else scope.claim(constant_name(self.label(each)), separator="_")
-            for name, each in zip(names, members, strict=True)
-        ]
+        for index, each in enumerate(members):
+            if first[each.value] is not each:
+                names[index] = scope.claim(constant_name(self.label(each)), separator="_")
+        return names

@@ -1,59 +1,40 @@
 """A union's routes, in the notation of the runtime's `route!` macro."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from typing import assert_never
+from collections.abc import Mapping, Sequence
 
 from ahpgen import ir
-from ahpgen.backend.unions import UNKNOWN_VARIANT, fallbacks, text_tag
+from ahpgen.backend.language import hanging
+from ahpgen.backend.unions import UNKNOWN_VARIANT, text_tag
+from ahpgen.backend.views import Cases, Router
 from ahpgen.targets.rust.syntax import literal
 
 
-def route_rules(union: ir.Union, picks: Mapping[ir.Type, str]) -> list[str]:
-    """`picks` has the notation for each member."""
-    routes = {kind: _route(to, picks, "    ") for kind, to in union.routes}
-    if union.outlines:
+class Routes(Router):
+    def __init__(self, union: ir.Union, picks: Mapping[ir.Type, str]) -> None:
+        self.picks = picks
+        self.rules = [] if (key := text_tag(union)) is None else [f"tag {literal(key)}"]
+        self.rules += (f"on {k.title()} => {hanging(to)}" for k, to in self.routes(union).items())
+
+    def best_fit(self, members: Sequence[ir.Type]) -> str:
+        return f"[{', '.join(self.picks[each] for each in members)}]"
+
+    def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
         rules = [
-            f"like {_keys(each.keys)} most {_keys(each.most)} => {picks[each.member]}"
-            for each in union.outlines
+            f"switch {literal(switch.key)}",
+            *(f"case {literal(t)} => {to}" for t, to in cases),
         ]
-        rules += [f"several => {routes[ir.Kind.OBJECT]}", f"other => {UNKNOWN_VARIANT}"]
-        routes[ir.Kind.OBJECT] = _block(rules, "    ")
-    rules = [f"on {kind.title()} => {route}" for kind, route in routes.items()]
-    return rules if (key := text_tag(union)) is None else [f"tag {literal(key)}", *rules]
+        rules += map(" => ".join, others.items())
+        if kinds := " | ".join(kind.title() for kind in switch.unknown_kinds):
+            rules.append(f"other {kinds} => {UNKNOWN_VARIANT}")
+        return _block(rules)
+
+    def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
+        rules = []
+        for each in outlines:
+            keys, most = (", ".join(map(literal, row)) for row in (each.keys, each.most))
+            rules.append(f"like [{keys}] most [{most}] => {self.picks[each.member]}")
+        return _block([*rules, f"several => {several}", f"other => {UNKNOWN_VARIANT}"])
 
 
-def tags_of(union: ir.Union) -> Mapping[ir.Type, list[str]]:
-    """The first tags that lead to each member, as JSON."""
-    found = defaultdict(list)
-    if isinstance(switch := dict(union.routes).get(ir.Kind.OBJECT), ir.Switch):
-        for tag, to in switch.cases:
-            for member in ir.members_of(to):
-                found[member].append(f"{literal(switch.key)}: {literal(tag.value)}")
-    return found
-
-
-def _keys(keys: tuple[str, ...]) -> str:
-    return f"[{', '.join(map(literal, keys))}]"
-
-
-def _block(rules: list[str], indent: str) -> str:
-    return "{\n" + "".join(f"{indent}    {rule};\n" for rule in rules) + indent + "}"
-
-
-def _route(dispatch: ir.Dispatch, picks: Mapping[ir.Type, str], indent: str) -> str:
-    match dispatch:
-        case ir.Pick(member):
-            return picks[member]
-        case ir.BestFit(members):
-            return f"[{', '.join(picks[each] for each in members)}]"
-        case ir.Switch():
-            inner, rules = indent + "    ", [f"switch {literal(dispatch.key)}"]
-            cases = [(f"case {literal(tag.value)}", to) for tag, to in dispatch.cases]
-            rules += [f"{x} => {_route(to, picks, inner)}" for x, to in cases + fallbacks(dispatch)]
-            if dispatch.unknown_kinds:
-                kinds = " | ".join(kind.title() for kind in dispatch.unknown_kinds)
-                rules.append(f"other {kinds} => {UNKNOWN_VARIANT}")
-            return _block(rules, indent)
-        case _:
-            assert_never(dispatch)
+def _block(rules: list[str]) -> str:
+    return hanging("{" + "".join(f"\n{rule};" for rule in rules)) + "\n}"

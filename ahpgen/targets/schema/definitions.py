@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from ahpgen import ir
 from ahpgen.backend.comments import comment_text
-from ahpgen.constraints import reached
+from ahpgen.constraints import BOUND_KEYWORDS, reached
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
 from ahpgen.targets.schema.constraints import constrained
 from ahpgen.targets.schema.endings import ending
@@ -235,17 +235,8 @@ def _combinations(mask: int) -> list[int]:
 
 
 def _bounded(schema: Schema, bounds: ir.Bounds) -> Schema:
-    least_items = max(bounds.min_items or 0, schema.get("minItems", 0))
-    limits = {
-        "minimum": bounds.minimum,
-        "maximum": bounds.maximum,
-        "exclusiveMinimum": bounds.exclusive_minimum,
-        "exclusiveMaximum": bounds.exclusive_maximum,
-        "minLength": bounds.min_length,
-        "maxLength": bounds.max_length,
-        "minItems": least_items or None,
-        "maxItems": bounds.max_items,
-    }
+    limits = {keyword: getattr(bounds, name) for keyword, name in BOUND_KEYWORDS.items()}
+    limits["minItems"] = max(bounds.min_items or 0, schema.get("minItems", 0)) or None
     return schema | {keyword: limit for keyword, limit in limits.items() if limit is not None}
 
 

@@ -1,15 +1,15 @@
 """The Swift target: a package of `Codable` types, with a file for each source folder."""
 
-from collections import defaultdict
-
 from ahpgen import ir
 from ahpgen.backend.support import check_support
 from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.views import view_of
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.swift import syntax, tables
-from ahpgen.targets.swift.models import Models
+from ahpgen.targets.swift.models import Alias, Enum, Struct, Tuple
 from ahpgen.targets.swift.names import SWIFT, Names
+from ahpgen.targets.swift.tables import namespaces
+from ahpgen.targets.swift.unions import Union
 
 _PLACEHOLDERS = {"sensitiveKeys: Set<String> = []": "'sensitiveKeys: Set<String> = [' ~ keys ~ ']'"}
 _RUNTIME = Runtime(".swift", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
@@ -17,13 +17,10 @@ _RUNTIME = Runtime(".swift", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(SWIFT, protocol)
-    names, templates = (
-        Names(protocol, options.package),
-        Templates("swift", options, runtime=_RUNTIME),
-    )
-    sources = f"Sources/{names.module}"
+    names = Names(protocol, options.package)
+    templates, sources = Templates("swift", options, runtime=_RUNTIME), f"Sources/{names.module}"
     files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
-    runtime = templates.runtime(keys=", ".join(map(syntax.string, protocol.sensitive_keys)))
+    runtime = templates.runtime(keys=", ".join(map(SWIFT.literal, protocol.sensitive_keys)))
     files |= {f"{sources}/Runtime/{path}": text for path, text in runtime.items()}
     for stem, views in _declare(names).items():
         files[f"{sources}/{stem}.swift"] = templates.render("models.swift.j2", declarations=views)
@@ -36,9 +33,10 @@ def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
 
 
 def _declare(names: Names) -> dict[str, list[object]]:
-    models = Models(names)
-    files: dict[str, list[object]] = defaultdict(list)
+    files: dict[str, list[object]] = {stem: [] for stem in names.contents}
     for each in names.protocol.types.values():
-        files[names.file(each)].append(models.view(each))
-    files |= {"Tables": [*tables.namespaces(names)], "Tuples": [*models.tuples()]}
+        files[names.file(each)].append(view_of(each, names, Struct, Union, Alias, Enum))
+    files["Tables"] = [*namespaces(names)]
+    # The list grows meanwhile, by the tuples inside tuples.
+    files["Tuples"] = [Tuple(shape, name, names) for shape, name in names.tuples]
     return {stem: views for stem, views in files.items() if views}

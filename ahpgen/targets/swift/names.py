@@ -5,14 +5,12 @@ from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, UINT64, Language, Naming
-from ahpgen.backend.recursion import Recursion
 from ahpgen.backend.symbols import Symbols
-from ahpgen.backend.unions import (
-    member_label,
-)
+from ahpgen.backend.unions import member_label
 from ahpgen.ir import Primitive, Type
 from ahpgen.naming import pascal_case
 from ahpgen.targets.swift import syntax
+from ahpgen.targets.swift.syntax import scalar_type
 
 # A type of ours would hide one of these from the runtime, or from the code that imports us.
 RESERVED_TYPES = frozenset(
@@ -34,18 +32,6 @@ RESERVED_TYPES = frozenset(
 )
 _FILES = "JSONText JSONValue WireJSON WireReader WireValue Tables Tuples main"
 _ENUM_MEMBERS = "rawValue knownValues isKnown allCases declares"
-
-_PRIMITIVES = {
-    Primitive.STRING: "String",
-    Primitive.BOOLEAN: "Bool",
-    Primitive.NULL: "JSONNull",
-    Primitive.NUMBER: "JSONNumber",
-    Primitive.INTEGER: "Int64",
-    Primitive.NOMINAL_INTEGER: "Int64",
-    Primitive.OBJECT: "JSONObject",
-    Primitive.ANY: "JSONValue",
-    Primitive.NEVER: "JSONNever",
-}
 
 
 def _members(reserved: str = "") -> Naming:
@@ -89,7 +75,6 @@ class Names(Symbols):
 
     def __init__(self, protocol: ir.Protocol, package: str) -> None:
         super().__init__(protocol)
-        self.recursion = Recursion(protocol)
         module = _type_name(package)
         self.module = f"{module}Types" if module in RESERVED_TYPES else module
         self.tuples: list[tuple[ir.TupleOf, str]] = []
@@ -105,12 +90,11 @@ class Names(Symbols):
     def spell(self, type_: Type) -> str:
         match type_:
             case Primitive():
-                return _PRIMITIVES[type_]
+                return syntax.PRIMITIVES[type_]
             case ir.Ref(name) | ir.EnumSubset(name):
                 return self.types[name]
             case ir.Literal(value, enum):
-                is_member = enum and self.member(type_)
-                return self.types[enum] if enum and is_member else syntax.scalar_type(value)
+                return self.types[enum] if enum and self.member(type_) else scalar_type(value)
             case ir.ArrayOf(item):
                 return f"[{self.spell(item)}]"
             case ir.MapOf(item):
@@ -139,5 +123,4 @@ class Names(Symbols):
                 assert_never(type_)
 
     def with_rule(self, argument: str, type_: Type) -> str:
-        rule = self.rule(type_)
-        return f"{argument}, {rule}" if rule else argument
+        return f"{argument}, {rule}" if (rule := self.rule(type_)) else argument

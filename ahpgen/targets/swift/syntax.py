@@ -1,13 +1,27 @@
-"""Swift's literals, identifiers and comments."""
+"""Swift's built-in types, literals, identifiers and comments."""
 
 import re
 from functools import cache
 
 from ahpgen import ir
 from ahpgen.backend.comments import visible
-from ahpgen.backend.language import INT64
+from ahpgen.backend.language import primitive_of
+from ahpgen.ir import Primitive
 from ahpgen.naming import camel_case
 
+INDENT = "    "
+PRIMITIVES = {
+    Primitive.STRING: "String",
+    Primitive.BOOLEAN: "Bool",
+    Primitive.NULL: "JSONNull",
+    Primitive.NUMBER: "JSONNumber",
+    Primitive.INTEGER: "Int64",
+    Primitive.NOMINAL_INTEGER: "Int64",
+    Primitive.OBJECT: "JSONObject",
+    Primitive.ANY: "JSONValue",
+    Primitive.NEVER: "JSONNever",
+}
+_ONE_LINE = 80
 _KEYWORDS = frozenset(
     """as associatedtype await borrowing break case catch class consuming continue default defer
     deinit do else enum extension fallthrough false fileprivate for func guard if import in inout
@@ -26,21 +40,20 @@ def string(text: str) -> str:
 
 def scalar(value: ir.Scalar) -> str:
     """An expression of the type that `scalar_type` names."""
-    if isinstance(value, str):
-        return string(value)
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, int) and value in INT64:
-        return str(value)
-    return f'JSONNumber(text: "{value!r}")'
+    if primitive_of(value) is Primitive.NUMBER:
+        return f'JSONNumber(text: "{value!r}")'
+    return string(value) if isinstance(value, str) else str(value).lower()
 
 
 def scalar_type(value: ir.Scalar) -> str:
-    if isinstance(value, str):
-        return "String"
-    if isinstance(value, bool):
-        return "Bool"
-    return "Int64" if isinstance(value, int) and value in INT64 else "JSONNumber"
+    return PRIMITIVES[primitive_of(value)]
+
+
+def listed(items: list[str], indent: str = INDENT) -> str:
+    """What goes between brackets: one line if it is short, or else a line for each item."""
+    if len(line := ", ".join(items)) <= _ONE_LINE:
+        return line
+    return "\n" + ",\n".join(indent + INDENT + item for item in items) + "\n" + indent
 
 
 def json(value: ir.Json) -> str:
@@ -68,8 +81,6 @@ def escaped(name: str) -> str:
 
 def doc_comment(text: str, indent: str = "") -> str:
     """Whole lines of `///`, which no text can break out of."""
-    if not text:
-        return ""
     if "<" in text or "@" in text:
         text = _MARKUP.sub(lambda m: f"{m[2][:-1]}\\{m[2][-1]}" if m[2] else m[0], text)
     shown = (visible(line.expandtabs(4)) for line in text.splitlines())

@@ -1,12 +1,14 @@
 """The view of `codecs.ts`: for each type, the runtime calls that describe it."""
 
-from typing import NamedTuple, assert_never
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.unions import fallbacks
+from ahpgen.backend.language import hanging
+from ahpgen.backend.views import Cases, Router, view_of
 from ahpgen.targets.typescript.expressions import codec_of
 from ahpgen.targets.typescript.names import Names
-from ahpgen.targets.typescript.syntax import WIDTH, bracketed, key, literal
+from ahpgen.targets.typescript.syntax import WIDTH, enclosed, key, literal
 
 
 class Codec(NamedTuple):
@@ -16,72 +18,64 @@ class Codec(NamedTuple):
     """With the space or line break that follows the `=`."""
 
 
-def codec_view(each: ir.Declaration, names: Names) -> Codec:
-    name = names.types[each.name]
-    label = literal(name)
-    type_ = f"$.Codec<$t.{name}>"
+class Codecs(Router):
+    def __init__(self, names: Names) -> None:
+        self._names = names
 
-    def room(call: str) -> int:
-        return WIDTH - len(f"  /* @__PURE__ */ {call}({label}, () => ({{  }}));")
+    def of(self, each: ir.Declaration) -> Codec:
+        name = self._names.types[each.name]
+        type_, call = view_of(each, name, self._struct, self._union, self._alias, self._enum)
+        value = f"/* @__PURE__ */ {call}"
+        fits = len(f"export const {name}: {type_} = {value};".partition("\n")[0]) <= WIDTH
+        return Codec(name, type_, f" {value}" if fits else hanging(f"\n{value}", "  "))
 
-    match each:
-        case ir.Struct():
-            tags = " | ".join(literal(field.name) for field in each.fields if field.fixed)
-            type_ = f"$.StructCodec<$t.{name}{tags and ', '}{tags}>"
-            fields = bracketed("{", [_field(f, names) for f in each.fields], "}", room("$.struct"))
-            extra = f", () => {codec_of(each.extra, names)}" * (each.extra is not ir.Primitive.ANY)
-            value = f"$.struct({label}, () => ({fields}){extra})"
-        case ir.Union():
-            type_ = f"$.UnionCodec<$t.{name}>"
-            routes = [f"{kind}: {_kind_route(each, kind, to, names)}" for kind, to in each.routes]
-            value = f"$.union({label}, () => ({bracketed('{', routes, '}', room('$.union'))}))"
-        case ir.Alias():
-            value = f"$.alias({label}, () => {codec_of(each.type, names)})"
-        case ir.Bitset():
-            value = f"$.bitset({label})"
-        case ir.StringEnum() | ir.IntegerEnum():
-            values = [literal(each) for each in dict.fromkeys(m.value for m in each.members)]
-            others = ", $.string" if isinstance(each, ir.StringEnum) else ", $.integer"
-            listed = bracketed("[", values, "]", room("$.enumeration"))
-            value = f"$.enumeration({label}, {listed}{others * each.open})"
-        case _:
-            assert_never(each)
-    value = f"/* @__PURE__ */ {value}"
-    if len(f"export const {name}: {type_} = {value};".partition("\n")[0]) <= WIDTH:
-        return Codec(name, type_, f" {value}")
-    return Codec(name, type_, f"\n{value}".replace("\n", "\n  "))
+    def _struct(self, struct: ir.Struct, name: str) -> tuple[str, str]:
+        tags = " | ".join(literal(field.name) for field in struct.fields if field.fixed)
+        fields = enclosed("{}", [*map(self._field, struct.fields)], _room("struct", name))
+        is_typed = struct.extra is not ir.Primitive.ANY
+        extra = f", () => {codec_of(struct.extra, self._names)}" * is_typed
+        type_ = f"$.StructCodec<$t.{name}{tags and ', '}{tags}>"
+        return type_, f"$.struct({literal(name)}, () => ({fields}){extra})"
+
+    def _field(self, field: ir.Field) -> str:
+        codec = codec_of(field.type, self._names)
+        codec = codec if field.required else f"$.optional({codec})"
+        return f"{key(field.name)}: {'$.forbidden' if field.forbidden else codec}"
+
+    def _alias(self, alias: ir.Alias, name: str) -> tuple[str, str]:
+        codec = codec_of(alias.type, self._names)
+        return f"$.Codec<$t.{name}>", f"$.alias({literal(name)}, () => {codec})"
+
+    def _enum(self, enum: ir.Enum, name: str) -> tuple[str, str]:
+        if isinstance(enum, ir.Bitset):
+            return f"$.Codec<$t.{name}>", f"$.bitset({literal(name)})"
+        values = [*dict.fromkeys(literal(member.value) for member in enum.members)]
+        others = ", $.string" if isinstance(enum, ir.StringEnum) else ", $.integer"
+        listed = enclosed("[]", values, _room("enumeration", name)) + others * enum.open
+        return f"$.Codec<$t.{name}>", f"$.enumeration({literal(name)}, {listed})"
+
+    def _union(self, union: ir.Union, name: str) -> tuple[str, str]:
+        self.picks = {member: codec_of(member, self._names) for member in union.members}
+        routes = enclosed("{}", [*map(": ".join, self.routes(union).items())], _room("union", name))
+        return f"$.UnionCodec<$t.{name}>", f"$.union({literal(name)}, () => ({routes}))"
+
+    def best_fit(self, members: Sequence[ir.Type]) -> str:
+        return f"$.bestFit({enclosed('[]', [self.picks[each] for each in members])})"
+
+    def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
+        listed = enclosed("[]", [f"[{literal(tag)}, {to}]" for tag, to in cases], 40)
+        rest = [*map(": ".join, others.items())]
+        rest += [f"unknown: {literal([*switch.unknown_kinds])}"] if switch.unknown_kinds else []
+        return (
+            f"$.byTag({literal(switch.key)}, {listed}{', ' + enclosed('{}', rest) if rest else ''})"
+        )
+
+    def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
+        rows = ([self.picks[x.member], literal([*x.keys]), literal([*x.most])] for x in outlines)
+        return (
+            f"$.byKeys({enclosed('[]', ['[' + ', '.join(row) + ']' for row in rows])}, {several})"
+        )
 
 
-def _field(field: ir.Field, names: Names) -> str:
-    if field.forbidden:
-        return f"{key(field.name)}: $.forbidden"
-    codec = codec_of(field.type, names)
-    return f"{key(field.name)}: {codec if field.required else f'$.optional({codec})'}"
-
-
-def _kind_route(union: ir.Union, kind: ir.Kind, dispatch: ir.Dispatch, names: Names) -> str:
-    route = _route(dispatch, names)
-    if kind is not ir.Kind.OBJECT or not union.outlines:
-        return route
-    outlines = [
-        f"[{codec_of(each.member, names)}, {literal([*each.keys])}, {literal([*each.most])}]"
-        for each in union.outlines
-    ]
-    return f"$.byKeys({bracketed('[', outlines, ']')}, {route})"
-
-
-def _route(dispatch: ir.Dispatch, names: Names) -> str:
-    match dispatch:
-        case ir.Pick(member):
-            return codec_of(member, names)
-        case ir.BestFit(members):
-            return f"$.bestFit({bracketed('[', [codec_of(m, names) for m in members], ']')})"
-        case ir.Switch():
-            cases = [f"[{literal(tag.value)}, {_route(to, names)}]" for tag, to in dispatch.cases]
-            others = [f"{name}: {_route(to, names)}" for name, to in fallbacks(dispatch)]
-            if dispatch.unknown_kinds:
-                others.append(f"unknown: {literal([k.value for k in dispatch.unknown_kinds])}")
-            tail = f", {bracketed('{', others, '}')}" if others else ""
-            return f"$.byTag({literal(dispatch.key)}, {bracketed('[', cases, ']', 40)}{tail})"
-        case _:
-            assert_never(dispatch)
+def _room(function: str, name: str) -> int:
+    return WIDTH - len(f"  /* @__PURE__ */ $.{function}({literal(name)}, () => ({{  }}));")

@@ -1,12 +1,15 @@
 """The views of the files under `src/types/`: interfaces, aliases, enums and constants."""
 
 import json
-from collections.abc import Container, Iterator
-from typing import NamedTuple, TypeAlias, assert_never
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.ir import Kind, Presence, Primitive
+from ahpgen.backend.unions import tag_switch, tags_by_member
+from ahpgen.backend.views import view_of
+from ahpgen.ir import Presence, Primitive
 from ahpgen.targets.typescript.expressions import Spelling
+from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.syntax import alternatives, jsdoc, key, literal, type_key
 
 _INDENT = "  "
@@ -15,144 +18,117 @@ _INHERITED_KEYS = (
     *("toLocaleString", "toString", "valueOf"),
 )
 _NUMBERS = {Primitive.NUMBER, Primitive.INTEGER, Primitive.NOMINAL_INTEGER}
-_UNKNOWN_TAGS = {Kind.STRING: "UnknownString", Kind.NUMBER: "UnknownNumber"}
-
-
-class Block(NamedTuple):
-    """An interface, or the object that holds an enum's members."""
-
-    name: str
-    doc: str
-    members: list[tuple[str, str, str]]
-    """The doc, the key, and the type or value of each."""
 
 
 class Definition(NamedTuple):
-    """A `type` or a `const`."""
-
     name: str
     doc: str
-    value: str
-    """With the space or line break that follows the `=`."""
+    value: str = ""
+    """Of a `type` or a `const`, with the space or line break that follows the `=`."""
+    members: Sequence[tuple[str, str, str]] = ()
+    """Of an interface or an enum's object: the doc, the key, and the type or value of each."""
 
 
-View: TypeAlias = tuple[str, Block | Definition]
-"""The shape that the template gives a view, and the view."""
+class Declarations(Spelling):
+    def __init__(self, names: Names, file: str, tags: Container[tuple[str, str]]) -> None:
+        super().__init__(names, f"types/{file}")
+        self._tags = tags
+        self.views: list[tuple[str, Definition]] = []
+        """Each behind the shape that the template gives it."""
+        for it in names.contents[file]:
+            if isinstance(it, ir.Constant):
+                text = f" {literal(it.value)}" + " as const" * isinstance(it.value, list | dict)
+                self.views.append(
+                    ("const", Definition(names.constants[it.name], names.doc(it), text))
+                )
+            else:
+                view_of(
+                    it, names.types[it.name], self._struct, self._union, self._alias, self._enum
+                )
 
+    def _define(self, name: str, doc: str, members: list[str]) -> None:
+        value = alternatives(name, [*dict.fromkeys(members)])
+        self.views.append(("type", Definition(name, doc, value)))
 
-def views(
-    each: ir.Constant | ir.Declaration, spelling: Spelling, tags: Container[tuple[str, str]]
-) -> list[View]:
-    names = spelling.names
-    match each:
-        case ir.Constant(value=value):
-            text = f" {literal(value)}" + " as const" * isinstance(value, list | dict)
-            return [("const", Definition(names.constants[each.name], names.doc(each), text))]
-        case ir.Struct():
-            members = _interface_members(each, spelling, tags)
-            return [("interface", Block(names.types[each.name], names.doc(each), members))]
-        case ir.Alias():
-            doc = names.doc(each, tags=_number_tags(each.type))
-            return [_alias(names.types[each.name], doc, spelling.members(each.type))]
-        case ir.Union():
-            return _union(names.types[each.name], each, spelling)
-        case ir.StringEnum() | ir.IntegerEnum() | ir.Bitset():
-            return _enum(names.types[each.name], each, spelling)
-        case _:
-            assert_never(each)
+    def _alias(self, alias: ir.Alias, name: str) -> None:
+        doc = self.names.doc(alias, tags=_number_tags(alias.type))
+        self._define(name, doc, self.members(alias.type))
 
+    def _struct(self, struct: ir.Struct, name: str) -> None:
+        members, field_types = [], []
+        for it in struct.fields:
+            # Its union files any other value of a tag under the unknown variant.
+            if isinstance(it.type, ir.EnumSubset) and (struct.name, it.name) in self._tags:
+                types = [*map(literal, it.type.values)]
+            else:
+                types = self.members(it.type)
+            if not it.required and it.type is not Primitive.ANY:
+                types += [
+                    self.marker("Absent") if it.presence is Presence.OPTIONAL else "undefined"
+                ]
+                if it.name in _INHERITED_KEYS:
+                    # Reading it gives this when it is absent, so else it could not be left out.
+                    types.append(f"{{}}[{literal(it.name)}]")
+            doc = self.names.doc(it, _INDENT, _number_tags(it.type) + ["sensitive"] * it.sensitive)
+            members.append((doc, type_key(it.name) + "?" * (not it.required), " | ".join(types)))
+            field_types += types
+        if not members or struct.extra not in (Primitive.ANY, Primitive.NEVER):
+            # TypeScript holds the declared fields to the index signature too.
+            extra = dict.fromkeys([*self.members(struct.extra), *field_types])
+            members.append(("", "[key: string]", " | ".join(extra)))
+        self.views.append(("interface", Definition(name, self.names.doc(struct), members=members)))
 
-def _alias(name: str, doc: str, members: list[str]) -> View:
-    return "type", Definition(name, doc, alternatives(name, list(dict.fromkeys(members))))
+    def _enum(self, enum: ir.Enum, name: str) -> None:
+        members = [(m.doc, key(m.name), m.value) for m in self.names.member_rows(enum, _INDENT)]
+        if isinstance(enum, ir.Bitset):
+            self._define(name, self.names.doc(enum, tags=["bitset", "integer"]), ["number"])
+        else:
+            doc = self.names.doc(enum, tags=[] if enum.open else ["exhaustive"])
+            self._define(name, doc, [value for _, _, value in members] + self.unlisted(enum))
+        about = jsdoc(f"The known values of `{name}`.")
+        self.views.append(("members", Definition(name, about, members=members)))
+
+    def _union(self, union: ir.Union, name: str) -> None:
+        members = [part for member in union.members for part in self.members(member)]
+        tags = [*_number_tags(*union.members), *self._route_tags(union)]
+        tags += ["exhaustive"] * (union.tag is not None and not union.open)
+        doc = self.names.doc(union, tags=tags + ["nonexhaustive"] * bool(union.outlines))
+        if not union.open:
+            return self._define(name, doc, members)
+        # An index signature would keep `"key" in value` from narrowing a union that has no tag.
+        shapes = ['{ readonly "(unknown)"?: never }'] if union.outlines else []
+        for switch, outer in _switches(tag_switch(union)):
+            if tag := " | ".join(self.marker(f"Unknown{k.title()}") for k in switch.unknown_kinds):
+                fields = "; ".join([*outer, f"{type_key(switch.key)}: {tag}"])
+                shapes.append(f"{{ {fields}; [key: string]: unknown }}")
+        unknown = self.names.unknown_variants[union.name]
+        self._define(name, doc, [*members, unknown])
+        about = f"A variant of `{name}` that this version of the protocol does not list."
+        self._define(unknown, jsdoc(about), shapes)
+
+    def _route_tags(self, union: ir.Union) -> Iterator[str]:
+        """`@chooses`, for each member that a tag leads to though its own field does not show it."""
+        if not (switch := tag_switch(union)):
+            return
+        for member, values in tags_by_member(union).items():
+            struct = self.names.protocol.declaration(member)
+            field = struct.find(switch.key) if isinstance(struct, ir.Struct) else None
+            if not struct or (field and isinstance(field.type, ir.Literal | ir.EnumSubset)):
+                continue
+            if is_rest := member in ir.members_of(switch.otherwise):
+                values = [tag.value for tag, to in switch.cases if member not in ir.members_of(to)]
+            listed = self.names.protocol.declaration(field.type) if field else None
+            if values and not (isinstance(listed, ir.Enum) and len(listed.members) == len(values)):
+                rule = json.dumps({switch.key: {"not": values} if is_rest else values})
+                # As escapes, these can neither end the comment nor start another tag.
+                rule = rule.replace("*", "\\u002a").replace("@", "\\u0040")
+                yield f"chooses {self.names.types[struct.name]} {rule}"
 
 
 def _number_tags(*types: ir.Type) -> list[str]:
     """`@integer`, if that is true of every number that these types write as `number`."""
     found = {leaf for each in types for leaf in ir.leaves(each)}
     return ["integer"] * (found & _NUMBERS == {Primitive.INTEGER})
-
-
-def _interface_members(
-    struct: ir.Struct, spelling: Spelling, tags: Container[tuple[str, str]]
-) -> list[tuple[str, str, str]]:
-    members = []
-    field_types = []
-    for field in struct.fields:
-        if isinstance(field.type, ir.EnumSubset) and (struct.name, field.name) in tags:
-            # Its union files any other value under the unknown variant.
-            types = [*map(literal, field.type.values)]
-        else:
-            types = spelling.members(field.type)
-        if not field.required and field.type is not Primitive.ANY:
-            is_optional = field.presence is Presence.OPTIONAL
-            types.append(spelling.marker("Absent") if is_optional else "undefined")
-            if field.name in _INHERITED_KEYS:
-                # What reading it gives when it is absent. Without this, it could not be left out.
-                types.append(f"{{}}[{literal(field.name)}]")
-        notes = _number_tags(field.type) + ["sensitive"] * field.sensitive
-        doc = spelling.names.doc(field, _INDENT, notes)
-        members.append((doc, type_key(field.name) + "?" * (not field.required), " | ".join(types)))
-        field_types += types
-    if not members or struct.extra not in (Primitive.ANY, Primitive.NEVER):
-        # TypeScript holds the declared fields to the index signature too.
-        extra = dict.fromkeys([*spelling.members(struct.extra), *field_types])
-        members.append(("", "[key: string]", " | ".join(extra)))
-    return members
-
-
-def _enum(name: str, enum: ir.Enum, spelling: Spelling) -> list[View]:
-    members = [(m.doc, key(m.name), m.value) for m in spelling.names.member_rows(enum, _INDENT)]
-    if isinstance(enum, ir.Bitset):
-        tags, types = ["bitset", "integer"], ["number"]
-    else:
-        tags = [] if enum.open else ["exhaustive"]
-        types = [value for _, _, value in members] + spelling.unlisted(enum)
-    return [
-        _alias(name, spelling.names.doc(enum, tags=tags), types),
-        ("members", Block(name, jsdoc(f"The known values of `{name}`."), members)),
-    ]
-
-
-def _union(name: str, union: ir.Union, spelling: Spelling) -> list[View]:
-    members = [part for member in union.members for part in spelling.members(member)]
-    tags = [*_number_tags(*union.members), *_route_tags(union, spelling)]
-    if not union.open:
-        tags += ["exhaustive"] * (union.tag is not None)
-        return [_alias(name, spelling.names.doc(union, tags=tags), members)]
-    # An index signature would keep `"key" in value` from narrowing a union that has no tag.
-    shapes = ['{ readonly "(unknown)"?: never }'] if union.outlines else []
-    tags += ["nonexhaustive"] * bool(union.outlines)
-    for switch, outer in _switches(dict(union.routes).get(Kind.OBJECT)):
-        if switch.unknown_kinds:
-            tag = " | ".join(spelling.marker(_UNKNOWN_TAGS[kind]) for kind in switch.unknown_kinds)
-            fields = "; ".join([*outer, f"{type_key(switch.key)}: {tag}"])
-            shapes.append(f"{{ {fields}; [key: string]: unknown }}")
-    unknown = spelling.names.unknown_variants[union.name]
-    about = jsdoc(f"A variant of `{name}` that this version of the protocol does not list.")
-    return [
-        _alias(name, spelling.names.doc(union, tags=tags), [*members, unknown]),
-        _alias(unknown, about, shapes),
-    ]
-
-
-def _route_tags(union: ir.Union, spelling: Spelling) -> Iterator[str]:
-    """`@chooses`, for each member that a tag leads to though its own field does not show it."""
-    switch, protocol = dict(union.routes).get(Kind.OBJECT), spelling.names.protocol
-    if not isinstance(switch, ir.Switch):
-        return
-    for member in union.members:
-        struct = protocol.declaration(member)
-        field = struct.find(switch.key) if isinstance(struct, ir.Struct) else None
-        if not struct or (field and isinstance(field.type, ir.Literal | ir.EnumSubset)):
-            continue
-        is_rest = member in ir.members_of(switch.otherwise)
-        values = [tag.value for tag, to in switch.cases if (member in ir.members_of(to)) != is_rest]
-        listed = protocol.declaration(field.type) if field else None
-        if values and not (isinstance(listed, ir.Enum) and len(listed.members) == len(values)):
-            rule = json.dumps({switch.key: {"not": values} if is_rest else values})
-            # As escapes, these can neither end the comment nor start another tag.
-            rule = rule.replace("*", "\\u002a").replace("@", "\\u0040")
-            yield f"chooses {spelling.names.types[struct.name]} {rule}"
 
 
 def _switches(

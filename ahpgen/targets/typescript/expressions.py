@@ -6,7 +6,7 @@ from typing import assert_never
 from ahpgen import ir
 from ahpgen.ir import Primitive, Type
 from ahpgen.targets.typescript.names import Names
-from ahpgen.targets.typescript.syntax import WIDTH, bracketed, literal
+from ahpgen.targets.typescript.syntax import WIDTH, enclosed, literal
 
 _PRIMITIVES = {
     Primitive.STRING: ("string", "string"),
@@ -19,31 +19,26 @@ _PRIMITIVES = {
     Primitive.ANY: ("unknown", "unknown"),
     Primitive.NEVER: ("never", "never"),
 }
-_MARKERS = "runtime/markers"
 
 
 class Spelling:
     """Writes the types of one file, and notes what they import. Paths are below `src/`."""
 
     def __init__(self, names: Names, path: str) -> None:
-        self.names = names
-        self._path = path
+        self.names, self._path = names, path
         self._imports: dict[str, set[str]] = defaultdict(set)
 
     def import_lines(self) -> list[str]:
-        lines = []
-        for path, names in sorted(self._imports.items()):
-            if path == self._path:
-                continue
-            is_nested = self._path.startswith("types/")
+        lines, is_nested = [], self._path.startswith("types/")
+        for path, names in sorted(item for item in self._imports.items() if item[0] != self._path):
             relative = f"../{path}".replace("../types/", "./") if is_nested else f"./{path}"
             end = f' from "{relative}.js";'
-            listed = bracketed("{", sorted(names), "}", WIDTH - len(f"import type {{  }}{end}"))
+            listed = enclosed("{}", sorted(names), WIDTH - len(f"import type {{  }}{end}"))
             lines.append(f"import type {listed}{end}")
         return lines
 
     def marker(self, name: str) -> str:
-        self._imports[_MARKERS].add(name)
+        self._imports["runtime/markers"].add(name)
         return name
 
     def unlisted(self, enum: ir.Declaration) -> list[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from ahpgen.backend.comments import visible
+from ahpgen.backend.language import bracketed
 from ahpgen.ir import Json
 
 WIDTH = 100
@@ -19,9 +20,9 @@ def literal(value: Json) -> str:
     if isinstance(value, str):
         return visible(json.dumps(value, ensure_ascii=False))
     if isinstance(value, list):
-        return bracketed("[", [*map(literal, value)], "]")
+        return enclosed("[]", [*map(literal, value)])
     if isinstance(value, dict):
-        return bracketed("{", [f"{key(name)}: {literal(v)}" for name, v in value.items()], "}")
+        return enclosed("{}", [f"{key(name)}: {literal(v)}" for name, v in value.items()])
     is_large = isinstance(value, int) and abs(value) > MAX_SAFE_INTEGER
     return json.dumps(value) + "n" * is_large
 
@@ -35,14 +36,10 @@ def key(name: str) -> str:
     return '["__proto__"]' if name == "__proto__" else type_key(name)
 
 
-def bracketed(opening: str, items: Sequence[str], closing: str, room: int = 60) -> str:
-    """Items on one line if they fit in `room`, or else one to a line."""
-    line = ", ".join(items)
-    if len(line) <= max(room, 0) and "\n" not in line:
-        space = " " if opening == "{" and items else ""
-        return f"{opening}{space}{line}{space}{closing}"
-    body = ",\n".join(items).replace("\n", "\n  ")
-    return f"{opening}\n  {body},\n{closing}"
+def enclosed(pair: str, items: Sequence[str], room: int = 60) -> str:
+    """Items between a pair of brackets. On one line, braces have spaces inside."""
+    text = bracketed(pair[0], items, pair[1], room, "  ")
+    return f"{{ {text[1:-1]} }}" if pair == "{}" and items and "\n" not in text else text
 
 
 def alternatives(name: str, members: Sequence[str]) -> str:

@@ -1,9 +1,7 @@
 """The view of `tables.ts`: methods, error codes and actions."""
 
-from typing import NamedTuple
-
 from ahpgen import ir
-from ahpgen.backend.tables import Lookup, lookups
+from ahpgen.backend.tables import Lookup, MethodTable, lookups
 from ahpgen.targets.typescript.expressions import Spelling, codec_of
 from ahpgen.targets.typescript.names import Names
 from ahpgen.targets.typescript.syntax import key, literal, type_key
@@ -12,40 +10,40 @@ _CODECS = "codecs."
 _COLUMNS = {int: "number", str: "string", type: "$.Codec<unknown>"}
 
 
-class Method(NamedTuple):
-    doc: str
-    type_key: str
-    types: str
-    key: str
-    codecs: str
+class Method:
+    def __init__(self, method: ir.Method, spelling: Spelling) -> None:
+        self.doc = spelling.names.doc(method, "  ", ["readonly"] * method.read_only)
+        self.type_key, self.key, types, codecs = type_key(method.name), key(method.name), [], []
+        for part, type_ in (("params", method.params), ("result", method.result)):
+            if type_:
+                optional = "?" * (part == "params" and not method.params_required)
+                types.append(f"{part}{optional}: {spelling.type(type_)}")
+                codecs.append(f"{part}: {codec_of(type_, spelling.names, _CODECS)}")
+        self.types = f"{{ {'; '.join(types)} }}" if types else "{}"
+        self.codecs = f"{{ {', '.join(codecs)} }}" if codecs else "{}"
 
 
-class MethodMap(NamedTuple):
-    name: str
-    doc: str
-    methods: list[Method]
+class MethodMap:
+    def __init__(self, table: MethodTable, spelling: Spelling) -> None:
+        tags = ["methods", f"sender {table.source.sender}"]
+        self.name, self.doc = table.name, spelling.names.doc(table.source, tags=tags)
+        self.methods = [Method(method, spelling) for _, method in table.methods]
 
 
-class Table(NamedTuple):
-    name: str
-    type: str
-    doc: str
-    entries: list[str]
+class Table:
+    def __init__(self, lookup: Lookup, names: Names) -> None:
+        self.name, self.doc = lookup.name, lookup.about
+        self.type = f"{'Set' if lookup.is_set else 'Map'}<{lookup.typed(_COLUMNS)}>"
+        # A `bigint` is never decoded, so it could not be looked up.
+        usable = lookup._replace(rows=[row for row in lookup.rows if literal(row[0])[-1] != "n"])
+        self.entries = usable.spelled("[{}, {}]", literal, lambda t: codec_of(t, names, _CODECS))
 
 
 def tables_view(names: Names) -> dict[str, object] | None:
-    protocol = names.protocol
-    spelling = Spelling(names, "tables")
-    method_maps = [
-        MethodMap(
-            table.name,
-            names.doc(table.source, tags=["methods", f"sender {table.source.sender}"]),
-            [_method(method, spelling) for _, method in table.methods],
-        )
-        for table in names.method_tables
-    ]
+    protocol, spelling = names.protocol, Spelling(names, "tables")
+    method_maps = [MethodMap(table, spelling) for table in names.method_tables]
     sets = [each for table in names.method_tables for each in table.sets]
-    tables = [_table(each, names) for each in (*sets, *lookups(protocol))]
+    tables = [Table(each, names) for each in (*sets, *lookups(protocol))]
     if not method_maps and not tables:
         return None
     methods = [method for each in protocol.method_maps for method in each.methods]
@@ -56,31 +54,8 @@ def tables_view(names: Names) -> dict[str, object] | None:
         imports.append('import * as codecs from "./codecs.js";')
     if method_maps or protocol.error_codes:
         imports.append('import * as $ from "./runtime/index.js";')
-    imports += spelling.import_lines()
-    return {"imports": imports, "method_maps": method_maps, "tables": tables}
-
-
-def _method(method: ir.Method, spelling: Spelling) -> Method:
-    types, codecs = [], []
-    for part, type_ in (("params", method.params), ("result", method.result)):
-        if type_:
-            optional = "?" * (part == "params" and not method.params_required)
-            types.append(f"{part}{optional}: {spelling.type(type_)}")
-            codecs.append(f"{part}: {codec_of(type_, spelling.names, _CODECS)}")
-    return Method(
-        spelling.names.doc(method, "  ", ["readonly"] * method.read_only),
-        type_key(method.name),
-        f"{{ {'; '.join(types)} }}" if types else "{}",
-        key(method.name),
-        f"{{ {', '.join(codecs)} }}" if codecs else "{}",
-    )
-
-
-def _table(lookup: Lookup, names: Names) -> Table:
-    rows = lookup.spelled(literal, lambda type_: codec_of(type_, names, _CODECS))
-    if len(lookup.columns) == 1:
-        return Table(lookup.name, "Set<string>", lookup.about, [row[0] for row in rows])
-    # A `bigint` is never decoded, so it could not be looked up.
-    entries = [f"[{key}, {value}]" for key, value in rows if not key.endswith("n")]
-    columns = ", ".join(_COLUMNS[each] for each in lookup.columns)
-    return Table(lookup.name, f"Map<{columns}>", lookup.about, entries)
+    return {
+        "imports": imports + spelling.import_lines(),
+        "method_maps": method_maps,
+        "tables": tables,
+    }

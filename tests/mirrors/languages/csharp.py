@@ -7,7 +7,7 @@ import shutil
 from ahpgen import ir
 from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
-from ahpgen.targets.csharp.expressions import Expressions
+from ahpgen.targets.csharp.names import Names
 from tests.mirrors.corpus import Suite
 from tests.mirrors.harness import Limit, write_mirror
 from tests.mirrors.toolchains import CACHE, install_from_conda, run
@@ -129,7 +129,7 @@ def _suite_table(suites):
     lines = ["#pragma warning disable CS0612", "internal static class Suites {"]
     lines.append("public static readonly System.Func<int, string, string>[] All = [")
     for suite in suites:
-        names = Expressions(suite.protocol, TargetOptions(package=suite.package)).names
+        names = Names(suite.protocol, TargetOptions(package=suite.package))
         lines.append("(type, json) => type switch {")
         for index, each in enumerate(suite.protocol.types.values()):
             if each.name in names.types:

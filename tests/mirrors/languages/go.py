@@ -59,7 +59,7 @@ def _registry(suites):
     imports, entries = [], []
     for index, suite in enumerate(suites):
         alias, names = f"p{index}", Names(suite.protocol)
-        members = {k: v for view, _ in declare(names).values() for k, v in view.members.items()}
+        members = {k: v for view in declare(names).values() for k, v in view.members.items()}
         imports.append(f'import {alias} "generated/{package_name(suite.package)}"')
         entries.append(f"{{{alias}.Unmarshal, {alias}.Marshal, [][]any{{")
         for source, name in names.types.items():

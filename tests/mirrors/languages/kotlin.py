@@ -10,9 +10,7 @@ from ahpgen import ir
 from ahpgen.options import TargetOptions
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.kotlin import package_name
-from ahpgen.targets.kotlin.expressions import Expressions
-from ahpgen.targets.kotlin.names import Names
-from ahpgen.targets.kotlin.unions import Hierarchy
+from ahpgen.targets.kotlin.classes import Classes
 from tests.mirrors.corpus import UNKNOWN_VARIANT, Suite
 from tests.mirrors.harness import Limit, write_mirror
 from tests.mirrors.toolchains import CACHE, install_from_conda, installing, run
@@ -105,16 +103,14 @@ def _suites_source(suites):
 
 def _subjects(suite):
     package = package_name(TargetOptions(package=suite.package))
-    names = Names(suite.protocol)
-    spelling = Expressions(names)
-    classes = Hierarchy(spelling).classes
+    names = Classes(suite.protocol)
     for name, declaration in suite.protocol.types.items():
         type_ = f"{package}.{names.types[name]}"
-        if isinstance(declaration, ir.Alias) and name not in spelling.wrapped_aliases:
+        if isinstance(declaration, ir.Alias) and name not in names.recursion.aliases:
             yield f"add(Subject({package}.{names.serializers[name]}))"
         elif isinstance(declaration, ir.Union):
             # With no `else`, the compiler checks that these are all of the variants.
-            arms = [f'is {package}.{each} -> "{i}"' for i, each in enumerate(classes[name])]
+            arms = [f'is {package}.{each} -> "{i}"' for i, each in enumerate(names.classes[name])]
             arms += [f'is {type_}.Unknown -> "{UNKNOWN_VARIANT}"'] * declaration.open
             yield f"add(Subject(serializer<{type_}>()) {{ when (it) {{ {'; '.join(arms)} }} }})"
         else:

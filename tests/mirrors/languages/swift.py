@@ -10,7 +10,7 @@ from pathlib import Path
 from ahpgen import ir
 from ahpgen.pipeline import load_protocol
 from ahpgen.targets.swift.names import Names
-from ahpgen.targets.swift.unions import union_view
+from ahpgen.targets.swift.unions import Union
 from tests.mirrors import debian_root
 from tests.mirrors.corpus import Suite
 from tests.mirrors.harness import Limit, write_mirror
@@ -90,7 +90,7 @@ def _type_table(index, names):
     lines = [f"public func runSuite{index}(_ type: Int, _ text: String) -> String {{"]
     lines.append("switch type {")
     for position, each in enumerate(names.protocol.types.values()):
-        cases = union_view(each, names).cases[: len(each.members)] if type(each) is ir.Union else []
+        cases = Union(each, names).cases[: len(each.members)] if type(each) is ir.Union else []
         labels = (case.declaration.partition("(")[0].strip("`") for case in cases)
         variants = {label: number for number, label in enumerate(labels)}
         table = json.dumps(variants, ensure_ascii=False)[1:-1] or ":"

@@ -1,0 +1,122 @@
+"""The views of structs, enums and aliases."""
+
+from collections.abc import Iterator, Sequence
+
+from ahpgen import ir
+from ahpgen.backend.views import View
+from ahpgen.ir import Presence, Primitive
+from ahpgen.naming import Scope
+from ahpgen.targets.kotlin.classes import BASE, Classes
+from ahpgen.targets.kotlin.names import EXTRAS, NULLS
+from ahpgen.targets.kotlin.syntax import list_of, literal, string
+
+# A JVM method takes 255 slots. A `Long` fills two, and `copy` adds ten of its own.
+_MAX_SLOTS = 240
+_FIELDS_PER_PART = 100
+# An `enum class` makes all of its entries in one JVM method, which holds 64 KB of code.
+_MAX_ENTRIES = 2000
+
+
+class _Property:
+    def __init__(self, field: ir.Field, name: str, modifiers: str, names: Classes) -> None:
+        """`modifiers` are its doc comment, then `val` or `override val`."""
+        self.name, self.modifiers, self.is_secret = name, modifiers, field.sensitive
+        type_, reader = names.spell(field.type)
+        is_long = field.required and names.spell(names.protocol.resolve(field.type))[0] == "Long"
+        if field.required:
+            self.default, read, write = "", "required", "required"
+        elif names.is_nullable(field.type):
+            type_ = f"Omittable<{type_}>"
+            self.default, read, write = " = Omittable.Absent", "omittable", "omittable"
+        else:
+            # A type that holds null as a value of its own, as `JsonElement` does, needs no wrapper.
+            read = "optional" if field.presence is Presence.OPTIONAL else "ifPresent"
+            type_, self.default, write = f"{type_}?", " = null", "optional"
+        self.typed, self.slots, key = f"{name}: {type_}", 1 + is_long, string(field.name)
+        self.read, self.write = f"{read}({key}, {reader})", f"{write}({key}, {name})"
+
+
+class DataClass:
+    def __init__(self, name: str, held: Sequence[_Property], modifiers: str = "") -> None:
+        self.name, self.text = name, ""
+        self.parameters = [f"{modifiers or p.modifiers} {p.typed}{p.default}" for p in held]
+        self.reads, self.writes = [p.read for p in held], [p.write for p in held]
+        if any(each.is_secret for each in held):
+            # The default `toString` would show it.
+            shown = [_shown(p.name, p.is_secret) for p in held] + [_shown(EXTRAS)] * (not modifiers)
+            self.text = f'"{name.strip("`")}({", ".join(shown)})"'
+
+
+def _shown(name: str, is_secret: bool = False) -> str:
+    value = f"{{masked({name})}}" if is_secret else name if name.isalnum() else f"{{{name}}}"
+    return f"{name.strip('`')}=${value}"
+
+
+class Struct(DataClass):
+    """A data class, in parts if one constructor cannot take its fields."""
+
+    def __init__(self, struct: ir.Struct, names: Classes) -> None:
+        self.shape, self.label, self.doc = "struct", string(struct.name), names.doc(struct)
+        self.supertypes, self.kept = names.supertypes(struct.name), EXTRAS
+        self.getters, self.checks, tags, held = [], [], [], []
+        for each, name in zip(struct.fields, names.fields(struct.name).values(), strict=True):
+            is_override, key = (struct.name, each.name) in names.overrides, string(each.name)
+            modifiers = names.doc(each, "    ") + ("override val" if is_override else "val")
+            if each.fixed:
+                type_, value = names.constant(each.fixed)
+                self.getters.append(f"{modifiers} {name}: {type_} get() = {value}")
+                self.checks.append(f"fixed({key}, {literal(each.fixed.value)})")
+                tags.append(f"required({key}, {name})")
+            else:
+                held.append(_Property(each, name, modifiers, names))
+        fits = sum(each.slots for each in held) <= _MAX_SLOTS
+        super().__init__(names.types[struct.name], held if fits else ())
+        self.writes[:0] = tags
+        self.parts = [] if fits else [*self._split(held, struct, names)]
+
+        (type_, reader), is_typed = names.spell(struct.extra), struct.extra is not Primitive.ANY
+        self.parameters.append(f"val {EXTRAS}: Map<String, {type_}> = emptyMap()")
+        self.reads.append(f"extras({reader if is_typed else ''})")
+        # A typed map has no room for the nulls that came in optional fields.
+        if is_typed and any(each.presence is Presence.OPTIONAL for each in struct.fields):
+            self.parameters.append(f"val {NULLS}: Set<String> = emptySet()")
+            self.reads.append("nulls()")
+            self.kept += f", {NULLS}"
+
+    def _split(self, every: list[_Property], of: ir.Struct, names: Classes) -> Iterator[DataClass]:
+        scope = Scope(names.fields(of.name).values())
+        for number, start in enumerate(range(0, len(every), _FIELDS_PER_PART), 1):
+            held = every[start : start + _FIELDS_PER_PART]
+            part = names.nested(of, f"part {number}", scope, f"Part{number}")
+            name = scope.claim(f"part{number}", separator="_")
+            self.getters += [f"{p.modifiers} {p.typed} get() = {name}.{p.name}" for p in held]
+            default = f" = {part}()" if all(each.default for each in held) else ""
+            self.parameters.append(f"val {name}: {part}{default}")
+            self.reads.append(f"with({part}) {{ buildPart() }}")
+            self.writes.append(f"with({name}) {{ writePart() }}")
+            yield DataClass(part, held, "val")
+
+
+class Enum(View):
+    def __init__(self, enum: ir.Enum, names: Classes) -> None:
+        super().__init__(enum, names)
+        self.label, self.open = string(enum.name), isinstance(enum, ir.Bitset) or enum.open
+        self.base = "String" if isinstance(enum, ir.StringEnum) else "Long"
+        self.reader, self.members = f"Read.{self.base.lower()}", [*names.member_rows(enum, " " * 8)]
+        self.entries = list_of([each.name for each in self.members if not each.same_as], self.name)
+        self.shape = "bitset" if isinstance(enum, ir.Bitset) else "enum"
+        if not self.open and len(enum.members) <= _MAX_ENTRIES:
+            rows = zip(self.members, names.member_rows(enum), strict=True)
+            self.shape, self.members = "closed enum", [m if m.same_as else top for m, top in rows]
+
+
+class Alias(View):
+    """A `typealias` cannot mention itself, so such an alias is a class around its value."""
+
+    def __init__(self, alias: ir.Alias, names: Classes) -> None:
+        super().__init__(alias, names)
+        self.shape, (self.type, self.reader) = "holder", names.spell(alias.type)
+        self.label, self.supertype, self.property, self.tag = string(alias.name), BASE, "value", ""
+        if alias.name not in names.recursion.aliases:
+            self.shape = "alias"
+            self.serializer = names.note(alias, "serializer", names.serializers[alias.name])
