@@ -49,8 +49,8 @@ internal static class User
         Same(ActionType.KnownValue.ChatDelta, Read<ActionType.KnownValue>("\"chat/delta\""));
         Same(null, default(ActionType).Known);
         Same(Side.Right, Read<Hand>("""{"side":"r"}""").Tag);
-        Same("line", Read<Loose>("""{"kind":"line"}""").Tag);
-        Same(null, Read<Loose>("7").Tag);
+        Same("line", Read<Step>("""{"kind":"line"}""").Tag);
+        Same(null, Read<Step>("""{"type":"fill"}""").Tag);
     }
 
     private static void Embed()
@@ -78,7 +78,7 @@ internal static class User
         Same(1, next.ExtraFields.Count);
         next.ExtraFields.Clear();
         Same((1L, 1, 2L), (read.ServerSeq, read.ExtraFields.Count, next.ServerSeq));
-        Same(2, new[] { ByHand(), next, ByHand() }.Distinct(WireComparer<ActionEnvelope>.Default).Count());
+        Same(2, new[] { ByHand(), next, ByHand() }.Distinct(AhpTypes.WireComparer<ActionEnvelope>.Default).Count());
 
         static AuthenticateParams Secret(string token) =>
             Read<AuthenticateParams>($$"""{"channel":"ahp-root://","resource":"r","token":"{{token}}"}""");
