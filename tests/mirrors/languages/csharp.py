@@ -57,7 +57,8 @@ def build(suites, folder):
     together = sources[0] + [p for each in sources[1:] for p in each if "Polyfills." not in p.name]
     compile_sources(folder / "standard.dll", together, _netstandard_references())
 
-    library = _build_project(projects[0])
+    dotnet(projects[0], "build")
+    library = next(projects[0].glob("bin/Debug/net8.0/*.dll"))
     shutil.copy(library, folder)
     example, printed = _example()
     (folder / "Example.cs").write_text(example, encoding="utf-8")
@@ -75,15 +76,14 @@ def build(suites, folder):
     return command
 
 
-def _build_project(project):
-    """Build with the generated manifest. Its netstandard2.0 half would need a package feed."""
+def dotnet(project, *arguments):
+    """Work from the generated manifest. Its netstandard2.0 half would need a package feed."""
     (project / "nuget.config").write_text(
         "<configuration><packageSources><clear/></packageSources></configuration>"
     )
     properties = "TargetFrameworks=net8.0", "NuGetAudit=false", "UseAppHost=false"
     options = "-warnaserror", "--disable-build-servers", *(f"-p:{each}" for each in properties)
-    run(ROOT / "dotnet", "build", *options, cwd=project, env=ENVIRONMENT)
-    return next(project.glob("bin/Debug/net8.0/*.dll"))
+    return run(ROOT / "dotnet", *arguments, *options, cwd=project, env=ENVIRONMENT)
 
 
 def net8_references():
