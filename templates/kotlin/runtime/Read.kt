@@ -42,7 +42,7 @@ internal object Read {
         reader { json, reading -> json.asArray(min, max).mapIndexed { index, each -> at(index) { item.read(each, reading) } } }
 
     fun <T> map(item: WireSerializer<T>): WireSerializer<Map<String, T>> = reader { json, reading ->
-        json.asObject().mapValues { (key, each) -> at(key) { item.read(each, reading) } }
+        json.asObject().mapValuesTo(MaskingMap()) { (key, each) -> at(key) { item.read(each, reading) } }
     }
 
     fun tuple(items: List<WireSerializer<*>>, min: Int, rest: WireSerializer<*>? = null): WireSerializer<List<Any?>> =

@@ -57,6 +57,7 @@ def build(suites, folder):
     java = [str(JAVA), "-cp", _class_path(libraries)]
     run(*java, "example.ExampleKt")
     run(*java, "behaviour.BehaviourKt")
+    run(*java, "user.UserKt")
     return [*java, "DriverKt"]
 
 

@@ -176,6 +176,8 @@ sealed interface AnnotationsAction : WireValue {
     data class Unknown(val raw: JsonObject) : AnnotationsAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AnnotationsAction.Unknown") {

@@ -185,6 +185,8 @@ sealed interface AutomationAction : WireValue {
     data class Unknown(val raw: JsonObject) : AutomationAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AutomationAction.Unknown") {
@@ -553,6 +555,8 @@ sealed interface AutomationTarget : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AutomationTarget {
         override val kind: AutomationTargetKind get() = AutomationTargetKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 

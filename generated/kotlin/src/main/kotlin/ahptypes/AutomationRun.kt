@@ -155,6 +155,8 @@ sealed interface AutomationRunAction : WireValue {
     data class Unknown(val raw: JsonObject) : AutomationRunAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AutomationRunAction.Unknown") {

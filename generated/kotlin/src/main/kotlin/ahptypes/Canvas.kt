@@ -198,6 +198,8 @@ sealed interface CanvasAction : WireValue {
     data class Unknown(val raw: JsonObject) : CanvasAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("CanvasAction.Unknown") {
@@ -622,6 +624,8 @@ sealed interface CanvasSource : WireValue {
     data class Unknown(val raw: JsonObject) : CanvasSource {
         override val kind: CanvasSourceKind get() = CanvasSourceKind.readDocument(raw["kind"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("CanvasSource.Unknown") {
@@ -813,6 +817,8 @@ sealed interface CanvasTrustState : WireValue {
     data class Unknown(val raw: JsonObject) : CanvasTrustState {
         override val status: CanvasTrustStatus get() = CanvasTrustStatus.readDocument(raw["status"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("CanvasTrustState.Unknown") {
@@ -999,6 +1005,8 @@ sealed interface CanvasAvailabilityState : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : CanvasAvailabilityState {
         override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.readDocument(raw["status"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 

@@ -257,6 +257,8 @@ sealed interface ChangesetAction : WireValue {
     data class Unknown(val raw: JsonObject) : ChangesetAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ChangesetAction.Unknown") {
@@ -413,6 +415,8 @@ sealed interface ChangesetOperationTarget : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChangesetOperationTarget {
         override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -681,6 +685,11 @@ data class ChangesetFileStatus(val value: Long) : WireValue {
     infix fun and(other: ChangesetFileStatus): ChangesetFileStatus = ChangesetFileStatus(value and other.value)
     operator fun minus(other: ChangesetFileStatus): ChangesetFileStatus = ChangesetFileStatus(value and other.value.inv())
     operator fun contains(other: ChangesetFileStatus): Boolean = (value and other.value) == other.value
+
+    override fun toString(): String = "ChangesetFileStatus(" + flagNames(
+        value,
+        "EDITING" to 1L,
+    ) + ")"
 
     override fun toJson(): JsonElement = jsonOf(value)
 

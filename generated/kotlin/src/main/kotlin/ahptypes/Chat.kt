@@ -731,6 +731,8 @@ sealed interface ChatAction : WireValue {
     data class Unknown(val raw: JsonObject) : ChatAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ChatAction.Unknown") {
@@ -909,6 +911,8 @@ sealed interface BackgroundWork : WireValue {
     data class Unknown(val raw: JsonObject) : BackgroundWork {
         override val kind: BackgroundWorkKind get() = BackgroundWorkKind.readDocument(raw["kind"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("BackgroundWork.Unknown") {
@@ -1021,6 +1025,8 @@ sealed interface ChatSource : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatSource {
         override val kind: ChatSourceKind get() = ChatSourceKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -1195,6 +1201,8 @@ sealed interface ChatMoveDestination : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatMoveDestination {
         override val kind: ChatMoveDestinationKind get() = ChatMoveDestinationKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -1619,6 +1627,8 @@ sealed interface ChatInputQuestion : WireValue {
     data class Unknown(val raw: JsonObject) : ChatInputQuestion {
         override val kind: ChatInputQuestionKind get() = ChatInputQuestionKind.readDocument(raw["kind"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ChatInputQuestion.Unknown") {
@@ -1805,6 +1815,8 @@ sealed interface ChatInputAnswerValue : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatInputAnswerValue {
         override val kind: ChatInputAnswerValueKind get() = ChatInputAnswerValueKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -2293,6 +2305,8 @@ sealed interface MessageAttachment : WireValue {
     data class Unknown(val raw: JsonObject) : MessageAttachment {
         override val type: MessageAttachmentKind get() = MessageAttachmentKind.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("MessageAttachment.Unknown") {
@@ -2747,6 +2761,8 @@ sealed interface ChatOrigin : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ChatOrigin {
         override val kind: ChatOriginKind get() = ChatOriginKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -3368,6 +3384,8 @@ sealed interface ResponsePart : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ResponsePart {
         override val kind: ResponsePartKind get() = ResponsePartKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -4055,6 +4073,8 @@ sealed interface ToolCallRiskAssessment : WireValue {
     data class Unknown(val raw: JsonObject) : ToolCallRiskAssessment {
         override val status: ToolCallRiskAssessmentStatus get() = ToolCallRiskAssessmentStatus.readDocument(raw["status"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ToolCallRiskAssessment.Unknown") {
@@ -4202,6 +4222,8 @@ sealed interface ToolCallContributor : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ToolCallContributor {
         override val kind: ToolCallContributorKind get() = ToolCallContributorKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -4797,6 +4819,8 @@ sealed interface ToolCallState : WireValue {
     data class Unknown(val raw: JsonObject) : ToolCallState {
         override val status: ToolCallStatus get() = ToolCallStatus.readDocument(raw["status"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ToolCallState.Unknown") {
@@ -4831,6 +4855,8 @@ sealed interface ToolCallConfirmationState : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ToolCallConfirmationState {
         override val status: ToolCallStatus get() = ToolCallStatus.readDocument(raw["status"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -5106,6 +5132,8 @@ sealed interface ToolResultContent : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : ToolResultContent {
         override val type: ToolResultContentType get() = ToolResultContentType.readDocument(raw["type"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 

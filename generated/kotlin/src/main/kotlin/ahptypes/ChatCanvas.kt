@@ -44,6 +44,8 @@ sealed interface ChatCanvasAction : WireValue {
     data class Unknown(val raw: JsonObject) : ChatCanvasAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ChatCanvasAction.Unknown") {

@@ -357,6 +357,8 @@ sealed interface StateAction : WireValue {
     data class Unknown(val raw: JsonObject) : StateAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("StateAction.Unknown") {
@@ -1396,6 +1398,8 @@ sealed interface AuthenticateTarget : WireValue {
     data class Unknown(val raw: JsonObject) : AuthenticateTarget {
         override val kind: AuthenticateTargetKind get() = AuthenticateTargetKind.readDocument(raw["kind"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AuthenticateTarget.Unknown") {
@@ -1769,6 +1773,8 @@ sealed interface AhpError : WireValue {
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpError {
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AhpError.Unknown") {
@@ -3084,6 +3090,8 @@ sealed interface AhpRequest : WireValue {
     data class Unknown(val raw: JsonObject) : AhpRequest {
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AhpRequest.Unknown") {
@@ -3449,6 +3457,8 @@ sealed interface AhpServerRequest : WireValue {
     data class Unknown(val raw: JsonObject) : AhpServerRequest {
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AhpServerRequest.Unknown") {
@@ -3540,6 +3550,8 @@ sealed interface AhpClientNotification : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpClientNotification {
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -3814,6 +3826,8 @@ sealed interface AhpServerNotification : WireValue {
     data class Unknown(val raw: JsonObject) : AhpServerNotification {
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("AhpServerNotification.Unknown") {
@@ -3850,6 +3864,8 @@ sealed interface AhpNotification : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : AhpNotification {
         override val method: String get() = Read.string.readDocument(raw["method"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -4705,6 +4721,8 @@ sealed interface SnapshotState : WireValue {
     /** A variant that this version of the protocol does not declare. */
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : SnapshotState {
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("SnapshotState.Unknown") {

@@ -65,6 +65,8 @@ sealed interface ResourceWatchAction : WireValue {
     data class Unknown(val raw: JsonObject) : ResourceWatchAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ResourceWatchAction.Unknown") {

@@ -133,6 +133,8 @@ sealed interface RootAction : WireValue {
     data class Unknown(val raw: JsonObject) : RootAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("RootAction.Unknown") {

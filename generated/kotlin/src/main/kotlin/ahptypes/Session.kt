@@ -1010,6 +1010,8 @@ sealed interface SessionAction : WireValue {
     data class Unknown(val raw: JsonObject) : SessionAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("SessionAction.Unknown") {
@@ -1414,6 +1416,8 @@ sealed interface CustomizationEnablement : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : CustomizationEnablement {
         override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -2121,6 +2125,8 @@ sealed interface ChildCustomization : WireValue {
     data class Unknown(val raw: JsonObject) : ChildCustomization {
         override val type: CustomizationType get() = CustomizationType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("ChildCustomization.Unknown") {
@@ -2154,6 +2160,8 @@ sealed interface Customization : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : Customization {
         override val type: CustomizationType get() = CustomizationType.readDocument(raw["type"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -2358,6 +2366,8 @@ sealed interface SessionInputRequest : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : SessionInputRequest {
         override val kind: SessionInputRequestKind get() = SessionInputRequestKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 
@@ -2628,6 +2638,8 @@ sealed interface McpServerState : WireValue {
     data class Unknown(val raw: JsonObject) : McpServerState {
         override val kind: McpServerStatus get() = McpServerStatus.readDocument(raw["kind"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("McpServerState.Unknown") {
@@ -2806,6 +2818,16 @@ data class SessionStatus(val value: Long) : WireValue {
     operator fun minus(other: SessionStatus): SessionStatus = SessionStatus(value and other.value.inv())
     operator fun contains(other: SessionStatus): Boolean = (value and other.value) == other.value
 
+    override fun toString(): String = "SessionStatus(" + flagNames(
+        value,
+        "IDLE" to 1L,
+        "ERROR" to 2L,
+        "IN_PROGRESS" to 8L,
+        "INPUT_NEEDED" to 24L,
+        "IS_READ" to 32L,
+        "IS_ARCHIVED" to 64L,
+    ) + ")"
+
     override fun toJson(): JsonElement = jsonOf(value)
 
     companion object : RoutedSerializer<SessionStatus>("SessionStatus") {
@@ -2882,6 +2904,8 @@ sealed interface SessionOrigin : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : SessionOrigin {
         override val kind: SessionOriginKind get() = SessionOriginKind.readDocument(raw["kind"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 

@@ -342,6 +342,8 @@ sealed interface TerminalAction : WireValue {
     data class Unknown(val raw: JsonObject) : TerminalAction {
         override val type: ActionType get() = ActionType.readDocument(raw["type"] ?: JsonNull)
 
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
+
         override fun toJson(): JsonElement = jsonOf(raw)
 
         companion object : RoutedSerializer<Unknown>("TerminalAction.Unknown") {
@@ -768,6 +770,8 @@ sealed interface TerminalContentPart : WireValue {
     @Serializable(Unknown.Companion::class)
     data class Unknown(val raw: JsonObject) : TerminalContentPart {
         override val type: String get() = Read.string.readDocument(raw["type"] ?: JsonNull)
+
+        override fun toString(): String = "Unknown(raw=${withoutSecrets(raw)})"
 
         override fun toJson(): JsonElement = jsonOf(raw)
 

@@ -3,7 +3,10 @@
 package ahptypes.runtime
 
 import java.util.IdentityHashMap
+import kotlinx.serialization.DeserializationStrategy
+import kotlinx.serialization.ExperimentalSerializationApi
 import kotlinx.serialization.KSerializer
+import kotlinx.serialization.MissingFieldException
 import kotlinx.serialization.SerializationException
 import kotlinx.serialization.descriptors.PrimitiveKind
 import kotlinx.serialization.descriptors.PrimitiveSerialDescriptor
@@ -29,6 +32,8 @@ abstract class WireSerializer<T> internal constructor(internal val typeName: Str
         if (decoder !is JsonDecoder) throw SerializationException("$typeName can only be read from JSON")
         return try {
             readDocument(decoder.decodeJsonElement())
+        } catch (error: DecodeException) {
+            throw DecodeException(pathOf(decoder) + error.path.drop(1), error.expected, error.got)
         } catch (_: StackOverflowError) {
             // The library's parser recurses through arrays before the depth can be checked.
             throw DecodeException("$", DEPTH_LIMIT, "more")
@@ -38,7 +43,10 @@ abstract class WireSerializer<T> internal constructor(internal val typeName: Str
     final override fun serialize(encoder: Encoder, value: T) {
         if (encoder !is JsonEncoder) throw SerializationException("$typeName can only be written as JSON")
         try {
-            encoder.encodeJsonElement(guarded(jsonOf(value)))
+            val json = jsonOf(value)
+            // The library quotes the key of a map only if it is written as a primitive.
+            val key = if (this is EnumSerializer<*, *>) scalarOf(json) as? Long else null
+            if (key != null) encoder.encodeLong(key) else encoder.encodeJsonElement(guarded(json))
         } catch (_: StackOverflowError) {
             throw SerializationException("$typeName is nested too deeply to be written")
         }
@@ -50,6 +58,27 @@ abstract class WireSerializer<T> internal constructor(internal val typeName: Str
     } catch (mismatch: Mismatch) {
         throw mismatch.located()
     }
+}
+
+/** Where a decoder is, in the caller's own type. The library tells that only to this one exception. */
+@OptIn(ExperimentalSerializationApi::class)
+private fun pathOf(decoder: Decoder): String = try {
+    decoder.decodeSerializableValue(object : DeserializationStrategy<String> {
+        override val descriptor: SerialDescriptor = JsonNull.serializer().descriptor
+
+        override fun deserialize(decoder: Decoder): String = throw MissingFieldException("", "")
+    })
+} catch (located: MissingFieldException) {
+    located.message.orEmpty().substringAfter(" at path: ", "$")
+}
+
+/** Lets an integer enum or a bitset be the key of a map, where its number is in quotes. */
+abstract class WireKeySerializer<T : WireValue>(private val type: WireSerializer<T>) : KSerializer<T> {
+    override val descriptor: SerialDescriptor = PrimitiveSerialDescriptor("${type.serialName}.Key", PrimitiveKind.LONG)
+
+    override fun deserialize(decoder: Decoder): T = type.readDocument(jsonOf(decoder.decodeLong()))
+
+    override fun serialize(encoder: Encoder, value: T) = encoder.encodeLong(Read.long.readDocument(value.toJson()))
 }
 
 /** The serializer of an object. */
@@ -220,7 +249,7 @@ internal class Fields(private val json: JsonObject, private val reading: Reading
         if (key in json) Omittable.Present(required(key, type)) else Omittable.Absent
 
     /** The undeclared keys, and the optional ones that came as null. */
-    fun extras(): Map<String, JsonElement> = if (taken.size == json.size) emptyMap() else json - taken.toSet()
+    fun extras(): Map<String, JsonElement> = if (taken.size == json.size) emptyMap() else json.filterTo(MaskingMap()) { it.key !in taken }
 
     fun <T> extras(type: WireSerializer<T>): Map<String, T> = Read.map(type).read(JsonObject(extras() - nullKeys), reading)
 
