@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -49,9 +50,16 @@ func parse(data []byte) (*node, error) {
 	if !utf8.Valid(data) {
 		return nil, &DecodeError{Path: "$", Reason: "expected UTF-8, got other bytes"}
 	}
-	root := (&parser{data: data}).value()
+	p := parsers.Get().(*parser)
+	p.data, p.at = data, 0
+	root := p.value()
+	p.data = nil
+	parsers.Put(p)
 	return &root, nil
 }
+
+// parsers keep their stacks, which would be half of what a small message allocates.
+var parsers = sync.Pool{New: func() any { return new(parser) }}
 
 // parser reads text that is known to be valid.
 type parser struct {
@@ -113,6 +121,7 @@ func (p *parser) children(end byte) []node {
 	}
 	p.at++
 	children := append([]node(nil), p.pending[base:]...)
+	clear(p.pending[base:])
 	p.pending = p.pending[:base]
 	return children
 }
