@@ -40,6 +40,8 @@ export interface None { v: 1e30 }
 export interface Some { v: true }
 export interface Unknown { v: "x" }
 export type Cases = Default | None | Some | Unknown | "self" | 2.5 | null;
+export interface Tag { kind: "tag" }
+export type Tagged = Tag | { kind: "other" };
 export type Chain = [string, Chain | null];
 export type Exact = "only";
 export interface Patch { closed?: Closed | null; raw?: unknown; exact?: Exact | null; open?: Open }

@@ -25,6 +25,7 @@ MAIN = """
 switch CommandLine.arguments.dropFirst().first {
 case "example": try example()
 case "behaviour": try checkBehaviour()
+case "user": try checkUser()
 default:
     while let line = readLine() {
         let parts = line.split(separator: "\\t", maxSplits: 2)
@@ -61,15 +62,16 @@ def build(suites, folder):
     programs = {
         "main.swift": f"{imports}let suites: [(Int, String) -> String] = [{table}]\n{MAIN}",
         "example.swift": example,
-        "behaviour.swift": (DRIVERS / "swift_behaviour.swift").read_text(encoding="utf-8"),
     }
     for name, text in programs.items():
         (folder / name).write_text(text, encoding="utf-8")
     sources = [folder / name for name in programs]
+    sources += [shutil.copy(DRIVERS / f"swift_{n}.swift", folder) for n in ("behaviour", "user")]
     run(*enter, *SWIFTC, "-I", folder, *sources, *objects, "-o", folder / "driver")
     command = [*enter, folder / "driver"]
     assert run(*command, "example") == printed
     run(*command, "behaviour")
+    run(*command, "user")
     return command
 
 

@@ -217,6 +217,12 @@ public indirect enum AutomationAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -529,6 +535,12 @@ public indirect enum AutomationDisableCondition: WireModel {
     case automationAfterRunsCondition(AutomationAfterRunsCondition)
     case automationAfterDateCondition(AutomationAfterDateCondition)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -656,6 +668,12 @@ public indirect enum AutomationTarget: WireModel {
     case automationChatTarget(AutomationChatTarget)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -1157,6 +1175,12 @@ public indirect enum AutomationTrigger: WireModel {
     case automationScheduleTrigger(AutomationScheduleTrigger)
     case automationEventTrigger(AutomationEventTrigger)
     case automationOneTimeTrigger(AutomationOneTimeTrigger)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

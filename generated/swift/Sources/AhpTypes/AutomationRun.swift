@@ -168,6 +168,12 @@ public indirect enum AutomationRunAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -411,6 +417,12 @@ public struct AutomationTriggeredRunOrigin: WireModel {
 public indirect enum AutomationRunOrigin: WireModel {
     case automationManualRunOrigin(AutomationManualRunOrigin)
     case automationTriggeredRunOrigin(AutomationTriggeredRunOrigin)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -657,6 +669,12 @@ public indirect enum AutomationRunLifecycle: WireModel {
     case automationCompletedRunLifecycle(AutomationCompletedRunLifecycle)
     case automationFailedRunLifecycle(AutomationFailedRunLifecycle)
     case automationCancelledRunLifecycle(AutomationCancelledRunLifecycle)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["status"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

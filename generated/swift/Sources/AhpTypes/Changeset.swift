@@ -290,6 +290,12 @@ public indirect enum ChangesetAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -454,6 +460,12 @@ public indirect enum ChangesetOperationTarget: WireModel {
     case range(ChangesetOperationTargetRange)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

@@ -897,6 +897,12 @@ public indirect enum ChatAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -1132,6 +1138,12 @@ public indirect enum BackgroundWork: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -1249,6 +1261,12 @@ public indirect enum ChatSource: WireModel {
     case sideChatSource(SideChatSource)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -1457,6 +1475,12 @@ public indirect enum ChatMoveDestination: WireModel {
     case chatMoveToNewSessionDestination(ChatMoveToNewSessionDestination)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -2012,6 +2036,12 @@ public indirect enum ChatInputQuestion: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -2229,6 +2259,12 @@ public indirect enum ChatInputAnswerValue: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -2331,6 +2367,12 @@ public struct ChatInputSkipped: WireModel {
 public indirect enum ChatInputAnswer: WireModel {
     case chatInputAnswered(ChatInputAnswered)
     case chatInputSkipped(ChatInputSkipped)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["state"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -2859,6 +2901,12 @@ public indirect enum MessageAttachment: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -3384,6 +3432,12 @@ public indirect enum ChatOrigin: WireModel {
     case tool(ChatOriginTool)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -4166,6 +4220,12 @@ public indirect enum ResponsePart: WireModel {
     case errorResponsePart(ErrorResponsePart)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -4989,6 +5049,12 @@ public indirect enum ToolCallRiskAssessment: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["status"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -5143,6 +5209,12 @@ public indirect enum ToolCallContributor: WireModel {
     case toolCallMcpContributor(ToolCallMcpContributor)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -5987,6 +6059,12 @@ public indirect enum ToolCallState: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["status"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -6025,6 +6103,12 @@ public indirect enum ToolCallConfirmationState: WireModel {
     case toolCallPendingResultConfirmationState(ToolCallPendingResultConfirmationState)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["status"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -6372,6 +6456,12 @@ public indirect enum ToolResultContent: WireModel {
     case toolResultSubagentContent(ToolResultSubagentContent)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

@@ -423,6 +423,12 @@ public indirect enum StateAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -1579,6 +1585,12 @@ public indirect enum ReconnectResult: WireModel {
     case reconnectReplayResult(ReconnectReplayResult)
     case reconnectSnapshotResult(ReconnectSnapshotResult)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -1865,6 +1877,12 @@ public indirect enum AuthenticateTarget: WireModel {
     case mcpServerAuthenticateTarget(McpServerAuthenticateTarget)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -3995,6 +4013,12 @@ public indirect enum AhpRequest: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["method"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -4462,6 +4486,12 @@ public indirect enum AhpServerRequest: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["method"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -4570,6 +4600,12 @@ public indirect enum AhpClientNotification: WireModel {
     case dispatchAction(AhpClientNotificationDispatchAction)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["method"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -4895,6 +4931,12 @@ public indirect enum AhpServerNotification: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["method"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -4946,6 +4988,12 @@ public indirect enum AhpNotification: WireModel {
     case ahpServerNotificationOtlpExportMetrics(AhpServerNotificationOtlpExportMetrics)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["method"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

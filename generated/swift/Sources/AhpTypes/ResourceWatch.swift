@@ -66,6 +66,12 @@ public indirect enum ResourceWatchAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:

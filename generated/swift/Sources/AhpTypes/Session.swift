@@ -1191,6 +1191,12 @@ public indirect enum SessionAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -1715,6 +1721,12 @@ public indirect enum CustomizationEnablement: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -1867,6 +1879,12 @@ public indirect enum CustomizationLoadState: WireModel {
     case customizationLoadedState(CustomizationLoadedState)
     case customizationDegradedState(CustomizationDegradedState)
     case customizationErrorState(CustomizationErrorState)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -2690,6 +2708,12 @@ public indirect enum ChildCustomization: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -2727,6 +2751,12 @@ public indirect enum Customization: WireModel {
     case mcpServerCustomization(McpServerCustomization)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -2959,6 +2989,12 @@ public indirect enum SessionInputRequest: WireModel {
     case sessionToolAuthenticationRequest(SessionToolAuthenticationRequest)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -3290,6 +3326,12 @@ public indirect enum McpServerState: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -3565,6 +3607,12 @@ public indirect enum SessionOrigin: WireModel {
     case automationSessionOrigin(AutomationSessionOrigin)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

@@ -389,6 +389,12 @@ public indirect enum TerminalAction: WireModel {
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -716,6 +722,12 @@ public indirect enum TerminalLifecycleState: WireModel {
     case terminalRunningLifecycleState(TerminalRunningLifecycleState)
     case terminalExitedLifecycleState(TerminalExitedLifecycleState)
 
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["status"] else { return nil }
+        return text
+    }
+
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
         case .object:
@@ -820,6 +832,12 @@ public struct TerminalSessionClaim: WireModel {
 public indirect enum TerminalClaim: WireModel {
     case terminalClientClaim(TerminalClientClaim)
     case terminalSessionClaim(TerminalSessionClaim)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["kind"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {
@@ -946,6 +964,12 @@ public indirect enum TerminalContentPart: WireModel {
     case terminalCommandPart(TerminalCommandPart)
     /// An object of a kind that this version of the protocol does not know.
     case unknown(JSONObject)
+
+    /// The string that tells the members apart on the wire, also in an unknown one.
+    public var tag: String? {
+        guard case .string(let text)? = _json["type"] else { return nil }
+        return text
+    }
 
     public static func _decode(_ json: JSONValue, _ reader: _WireReader) throws -> Self {
         switch json {

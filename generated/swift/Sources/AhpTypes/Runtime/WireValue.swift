@@ -94,6 +94,11 @@ public struct Indirect<Value: Sendable>: Sendable {
     }
 }
 
+extension Indirect: Swift.CustomDebugStringConvertible, CustomReflectable {
+    public var debugDescription: String { String(reflecting: wrappedValue) }
+    public var customMirror: Mirror { Mirror(reflecting: wrappedValue) }
+}
+
 /// The type whose only value is null.
 public struct JSONNull: WireModel {
     public init() {}
