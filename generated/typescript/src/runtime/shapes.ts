@@ -12,7 +12,7 @@ import {
   spell,
   WHOLE_FLOAT,
 } from "./errors.js";
-import { isObject, isPast53Bits, type JsonObject, own } from "./json.js";
+import { isObject, isPast53Bits, type JsonObject } from "./json.js";
 
 function primitive<T>(name: string, expected: string, test: (value: unknown) => boolean): Codec<T> {
   return codec(name, (value) => (test(value) ? 0 : mismatch(expected, value)));
@@ -149,6 +149,11 @@ export interface StructCodec<T, Tag extends string = never> extends Codec<T> {
   create(fields: { [Key in keyof T as Key extends Tag ? never : Key]: T[Key] }): T;
 }
 
+function firstMissing<Field extends { key: string }>(value: JsonObject, fields: Field[]) {
+  const keys = Object.keys(value);
+  return fields.find(({ key }) => !keys.includes(key) || value[key] === undefined);
+}
+
 /** `buildExtra` gives the type of undeclared keys, from an index signature. */
 export function struct<T, Tag extends string>(
   name: string,
@@ -158,26 +163,43 @@ export function struct<T, Tag extends string>(
   const layout = once(() => {
     const declared = build();
     const entries = Object.entries(declared);
-    const fields = entries.map(([key, field]) => {
+    const fields = entries.map(([key, field], place) => {
       const required = !("optional" in field);
       const takesNull = !required && field !== forbidden;
-      return { key, required, takesNull, check: (required ? field : field.optional)[CHECK] };
+      const check = (required ? field : field.optional)[CHECK];
+      return { key, place, required, takesNull, check };
     });
     const tags = entries.flatMap(([key, field]) => ("value" in field ? [[key, field.value]] : []));
-    return { declared, fields, tags: Object.fromEntries(tags), extra: buildExtra?.() };
+    return {
+      declared,
+      byKey: new Map(fields.map((field) => [field.key, field])),
+      required: fields.filter((field) => field.required),
+      tags: Object.fromEntries(tags),
+      extra: buildExtra?.(),
+    };
   });
 
   function check(value: unknown, memo: Memo): number | Fault {
     if (!isObject(value)) return mismatch("an object", value);
-    const { declared, fields, extra } = layout();
+    const { declared, byKey, required, extra } = layout();
     let score = 0;
-    for (const field of fields) {
-      const item = own(value, field.key);
-      if (item === undefined ? !field.required : item === null && field.takesNull) continue;
-      const outcome = item === undefined ? MISSING_KEY : field.check(item, memo);
-      if (typeof outcome !== "number") return outcome.under(field.key);
-      if (item !== null) score += outcome + 1;
+    let lacking = required.length;
+    // Going by the value's keys is the fast way. The fault that counts is the first declared.
+    let fault: Fault | undefined;
+    let faultPlace = byKey.size;
+    for (const key in value) {
+      const field = byKey.get(key);
+      const item = Object.prototype.hasOwnProperty.call(value, key) ? value[key] : undefined;
+      if (!field || item === undefined) continue;
+      if (field.required) lacking--;
+      if (field.place > faultPlace || (item === null && field.takesNull)) continue;
+      const outcome = field.check(item, memo);
+      if (typeof outcome !== "number") [fault, faultPlace] = [outcome.under(key), field.place];
+      else if (item !== null) score += outcome + 1;
     }
+    const missing = lacking ? firstMissing(value, required) : undefined;
+    if (missing && missing.place < faultPlace) return MISSING_KEY.under(missing.key);
+    if (fault) return fault;
     const others = extra ? checkOtherKeys(value, declared, extra, memo) : 0;
     return typeof others === "number" ? score + others : others;
   }
