@@ -7,6 +7,8 @@ from ahpgen.cli import console
 from ahpgen.cli.failures import explain, offer_skipping
 from ahpgen.diagnostics import InputError
 
+_INTERRUPTED = 130
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
@@ -18,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     except KeyboardInterrupt:
-        return console.INTERRUPTED
+        return _INTERRUPTED
     except Exception as error:  # noqa: BLE001 (no input may end in a traceback)
         console.report(explain(error))
         if isinstance(error, InputError):

@@ -1,6 +1,8 @@
-"""The `ahpgen` command, which lists the others."""
+"""The Typer application."""
 
-import click
+from typing import Annotated
+
+import typer
 
 from ahpgen import __version__
 from ahpgen.cli import console
@@ -8,33 +10,37 @@ from ahpgen.cli.changelog import changelog
 from ahpgen.cli.check import check
 from ahpgen.cli.diff import diff
 from ahpgen.cli.generate import generate
-from ahpgen.cli.group import Group
 from ahpgen.cli.init import init
 from ahpgen.cli.inspect import inspect
 from ahpgen.cli.validate import validate
 
-
-def _show_version(context: click.Context, _parameter: object, asked: bool) -> None:
-    if asked:
-        console.say(f"ahpgen {__version__}")
-        context.exit()
-
-
-@click.group(
-    cls=Group,
-    commands=[generate, check, validate, diff, inspect, init, changelog],
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 clean, 1 a finding such as drift, 2 bad input or usage.",
 )
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_show_version,
-    help="Show the version.",
-)
-def app() -> None:
+
+for command in (generate, check, validate, diff, inspect, init):
+    app.command()(command)
+app.add_typer(changelog, name="changelog")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        console.say(f"ahpgen {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
     """Generate lossless models from a protocol's TypeScript or JSON Schema.
 
     \b

@@ -4,15 +4,14 @@ import json
 import os
 import re
 from datetime import UTC, date, datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Annotated
 
-import click
+import typer
 
 from ahpgen.api.reading import load, read_options
-from ahpgen.api.settings import Reading, resolve_config
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
-from ahpgen.cli.group import Group
+from ahpgen.cli.diff import New, Old
 from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError, Source
 from ahpgen.sources import display_path, read_source
@@ -21,11 +20,11 @@ from ahpgen.wording import count
 if TYPE_CHECKING:
     from ahpgen.compat.revisions import Revision
 
+changelog = typer.Typer(rich_markup_mode=None)
 
-@click.group(cls=Group, invoke_without_command=True)
-@flags.config_file
-@click.pass_context
-def changelog(context: click.Context, config_file: Path | None) -> None:
+
+@changelog.callback(invoke_without_command=True)
+def _show(context: typer.Context, config_file: flags.ConfigFile = None) -> None:
     """Draft, check and release change fragments.
 
     With no command, it shows the entries that the next release will get.
@@ -41,23 +40,22 @@ def changelog(context: click.Context, config_file: Path | None) -> None:
 
 
 @changelog.command()
-@flags.revisions
-@flags.config_file
-@flags.selection
-@click.pass_context
 def draft(
-    context: click.Context,
-    old: str | None,
-    new: str | None,
-    config_file: Path | None,
-    **reading: Unpack[Reading],
+    context: typer.Context,
+    old: Old = None,
+    new: New = None,
+    config_file: flags.ConfigFile = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Write a fragment for each change that has none."""
     from ahpgen.api.comparing import find_changes, read_revisions
     from ahpgen.compat.fragments import draft_fragments, read_fragments
     from ahpgen.output.files import replace_file
 
-    config = resolve_config(None, config_file or context.obj, **reading)
+    config = resolve_config(
+        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
+    )
     existing = read_fragments(config.fragments)
     before, after = read_revisions(old, new, config)
     console.report([*before.warnings, *after.warnings])
@@ -70,15 +68,19 @@ def draft(
 
 
 @changelog.command()
-@flags.config_file
-@flags.selection
-@click.pass_context
-def check(context: click.Context, config_file: Path | None, **reading: Unpack[Reading]) -> None:
+def check(
+    context: typer.Context,
+    config_file: flags.ConfigFile = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+) -> None:
     """Fail on a malformed fragment, or if the protocol's version has no heading."""
     from ahpgen.compat.changelog import Changelog
     from ahpgen.compat.fragments import read_fragments
 
-    config = resolve_config(None, config_file or context.obj, **reading)
+    config = resolve_config(
+        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
+    )
     version = load(config=config, on_warning=console.warn).version
     log = Changelog(_read_changelog(config))
     faults = list(log.faults(version)) if version else []
@@ -88,7 +90,7 @@ def check(context: click.Context, config_file: Path | None, **reading: Unpack[Re
         faults += error.diagnostics
     if faults:
         console.report(faults)
-        raise SystemExit(console.FINDING)
+        raise typer.Exit(console.FINDING)
     state = "the protocol has no version"
     if version:
         state = f"{version} is {'released' if log.is_released(version) else 'unreleased'}"
@@ -96,12 +98,14 @@ def check(context: click.Context, config_file: Path | None, **reading: Unpack[Re
 
 
 @changelog.command()
-@click.option("--date", "day", metavar="YYYY-MM-DD", help="Default: today, in UTC.")
-@flags.config_file
-@flags.selection
-@click.pass_context
 def release(
-    context: click.Context, day: str | None, config_file: Path | None, **reading: Unpack[Reading]
+    context: typer.Context,
+    day: Annotated[
+        str | None, typer.Option("--date", metavar="YYYY-MM-DD", help="Default: today, in UTC.")
+    ] = None,
+    config_file: flags.ConfigFile = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
 ) -> None:
     """Collapse the fragments into a dated section for the protocol's version."""
     from ahpgen.compat.changelog import Changelog
@@ -110,7 +114,9 @@ def release(
     from ahpgen.output.files import remove_file, replace_file
 
     released_on = _today() if day is None else _parse_date(day)
-    config = resolve_config(None, config_file or context.obj, **reading)
+    config = resolve_config(
+        None, config_file or context.obj, include=include, skip_unsupported=skip_unsupported
+    )
     fragments = read_fragments(config.fragments)
     current = on_disk(config.sources, read_options(config), is_old=False)
     version = _required(current.protocol.version)
@@ -145,7 +151,7 @@ def _pass_the_gate(config: Config, current: "Revision") -> None:
     changes = find_changes(baseline, current, config)
     if (verdict := judge(baseline, current, config.accepted, gate=True, changes=changes)).failed:
         console.say(*FORMATS["text"](verdict), "Nothing was released.")
-        raise SystemExit(console.FINDING)
+        raise typer.Exit(console.FINDING)
 
 
 def _read_changelog(config: Config) -> Source:

@@ -4,12 +4,11 @@ import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Unpack
+from typing import Annotated
 
-import click
+import typer
 
 from ahpgen.api import generating
-from ahpgen.api.settings import Reading
 from ahpgen.cli import console, flags
 from ahpgen.output.excerpt import first_difference
 from ahpgen.output.plan import Change, Drift
@@ -19,24 +18,22 @@ from ahpgen.wording import count
 _MAX_DIFFS = 5
 
 
-@click.command()
-@flags.sources
-@flags.output
-@flags.config_file
-@flags.reading
-@click.option("--tracked", is_flag=True, help="Also fail if git does not track a generated file.")
-@flags.all_warnings
-@click.pass_context
 def check(
-    context: click.Context,
-    sources: list[Path] | None,
-    out: Path | None,
-    package: str | None,
-    targets: list[str] | None,
-    config_file: Path | None,
-    tracked: bool,
-    all_warnings: bool,
-    **reading: Unpack[Reading],
+    context: typer.Context,
+    sources: flags.Sources = None,
+    out: flags.Out = None,
+    package: flags.Package = None,
+    targets: flags.Targets = None,
+    config_file: flags.ConfigFile = None,
+    numbers: flags.Numbers = None,
+    exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
+    tracked: Annotated[
+        bool, typer.Option("--tracked", help="Also fail if git does not track a generated file.")
+    ] = False,
+    all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Fail if the generated code is out of date.
 
@@ -49,7 +46,11 @@ def check(
         package=package,
         targets=targets,
         tracked=tracked,
-        **reading,
+        numbers=numbers,
+        exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     console.report(result.warnings, unfolded=all_warnings)
     if result.ok:
@@ -64,7 +65,7 @@ def check(
         console.say(f"{count(len(changes), 'file')} out of date. {first}: {command}")
     if result.untracked:
         _advise_adding(result.out, len(result.untracked))
-    raise SystemExit(console.FINDING)
+    raise typer.Exit(console.FINDING)
 
 
 def _list_changes(changes: Sequence[Change]) -> None:

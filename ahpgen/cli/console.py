@@ -12,7 +12,6 @@ from ahpgen.diagnostics import Diagnostic
 
 FINDING = 1
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

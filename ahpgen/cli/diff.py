@@ -1,48 +1,48 @@
 """`ahpgen diff`."""
 
-from pathlib import Path
-from typing import Literal, Unpack
+from typing import Annotated, Literal
 
-import click
+import typer
 
-from ahpgen.api.settings import Reading
 from ahpgen.cli import console, flags
 
+Old = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[OLD]", help="A source, or git:REF. Default: the changelog's last release."
+    ),
+]
+New = Annotated[
+    str | None,
+    typer.Argument(metavar="[NEW]", help="A source, or git:REF. Default: the config's sources."),
+]
 
-@click.command()
-@flags.revisions
-@click.option(
-    "--format",
-    "format_",
-    type=click.Choice(["text", "json", "markdown", "github"]),
-    default="text",
-    show_default=True,
-    help="`github` prints annotations for GitHub Actions.",
-)
-@click.option(
-    "--fail-on",
-    type=click.Choice(["wire", "code", "any", "never"]),
-    default="wire",
-    show_default=True,
-    help="The mildest class of change that gives exit status 1.",
-)
-@click.option(
-    "--version-gate",
-    is_flag=True,
-    help="Let breaks pass if the version allows them, and check new actions' @since.",
-)
-@click.option("--rules", "show_rules", is_flag=True, help="List the rules.")
-@flags.config_file
-@flags.reading
+
 def diff(
-    old: str | None,
-    new: str | None,
-    format_: Literal["text", "json", "markdown", "github"],
-    fail_on: Literal["wire", "code", "any", "never"],
-    version_gate: bool,
-    show_rules: bool,
-    config_file: Path | None,
-    **reading: Unpack[Reading],
+    old: Old = None,
+    new: New = None,
+    format_: Annotated[
+        Literal["text", "json", "markdown", "github"],
+        typer.Option("--format", help="`github` prints annotations for GitHub Actions."),
+    ] = "text",
+    fail_on: Annotated[
+        Literal["wire", "code", "any", "never"],
+        typer.Option("--fail-on", help="The mildest class of change that gives exit status 1."),
+    ] = "wire",
+    version_gate: Annotated[
+        bool,
+        typer.Option(
+            "--version-gate",
+            help="Let breaks pass if the version allows them, and check new actions' @since.",
+        ),
+    ] = False,
+    show_rules: Annotated[bool, typer.Option("--rules", help="List the rules.")] = False,
+    config_file: flags.ConfigFile = None,
+    numbers: flags.Numbers = None,
+    exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
 ) -> None:
     """Say what a protocol change breaks, and for whom.
 
@@ -55,10 +55,19 @@ def diff(
         console.publish(rule_reference())
         return
     result = comparing.diff(
-        old, new, config=config_file, fail_on=fail_on, version_gate=version_gate, **reading
+        old,
+        new,
+        config=config_file,
+        fail_on=fail_on,
+        version_gate=version_gate,
+        numbers=numbers,
+        exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     console.report(result.warnings)
     show = console.say if format_ == "text" else console.publish
     show(result.report(format_))
     if not result.ok:
-        raise SystemExit(console.FINDING)
+        raise typer.Exit(console.FINDING)

@@ -1,34 +1,31 @@
 """`ahpgen generate`."""
 
-from pathlib import Path
-from typing import Unpack
+from typing import Annotated
 
-import click
+import typer
 
 from ahpgen.api import generating
-from ahpgen.api.settings import Reading, resolve_config
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.sources import display_path
 
 
-@click.command()
-@flags.sources
-@flags.output
-@flags.config_file
-@flags.reading
-@flags.all_warnings
-@click.option(
-    "--watch", is_flag=True, help="Run again when a source, an import or the config changes."
-)
 def generate(
-    sources: list[Path] | None,
-    out: Path | None,
-    package: str | None,
-    targets: list[str] | None,
-    config_file: Path | None,
-    all_warnings: bool,
-    watch: bool,
-    **reading: Unpack[Reading],
+    sources: flags.Sources = None,
+    out: flags.Out = None,
+    package: flags.Package = None,
+    targets: flags.Targets = None,
+    config_file: flags.ConfigFile = None,
+    numbers: flags.Numbers = None,
+    exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
+    all_warnings: flags.AllWarnings = False,
+    watch: Annotated[
+        bool,
+        typer.Option("--watch", help="Run again when a source, an import or the config changes."),
+    ] = False,
 ) -> None:
     """Write the generated code.
 
@@ -38,7 +35,16 @@ def generate(
 
     def run() -> generating.GenerateResult:
         result = generating.generate(
-            sources, config=config_file, out=out, package=package, targets=targets, **reading
+            sources,
+            config=config_file,
+            out=out,
+            package=package,
+            targets=targets,
+            numbers=numbers,
+            exclude=exclude,
+            include=include,
+            skip_unsupported=skip_unsupported,
+            names=names,
         )
         console.report(result.warnings, unfolded=all_warnings)
         for each in result.folders:

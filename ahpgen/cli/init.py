@@ -5,11 +5,8 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Unpack
 
-import click
-
-from ahpgen.api.settings import Reading, resolve_config
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.config import CONFIG_NAME, Config
 from ahpgen.config.file import config_in
@@ -39,17 +36,14 @@ export type Message = Ping | Pong;
 """
 
 
-@click.command()
-@flags.sources
-@flags.output
-@flags.selection
-@flags.names
 def init(
-    sources: list[Path] | None,
-    out: Path | None,
-    package: str | None,
-    targets: list[str] | None,
-    **reading: Unpack[Reading],
+    sources: flags.Sources = None,
+    out: flags.Out = None,
+    package: flags.Package = None,
+    targets: flags.Targets = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = "short",
 ) -> None:
     """Write a starter ahpgen.yaml in this folder.
 
@@ -60,10 +54,16 @@ def init(
         raise InputError(Diagnostic(f"{display_path(existing)} already exists", hint=hint))
     if missing := [source for source in sources or () if not os.path.exists(source)]:
         raise InputError(*(Diagnostic(f"{display_path(each)} does not exist") for each in missing))
-    reading["names"] = reading.get("names") or "short"
     found = sources or _sources_here()
     config = resolve_config(
-        found or [_EXAMPLE_PATH.parent], None, out=out, package=package, targets=targets, **reading
+        found or [_EXAMPLE_PATH.parent],
+        None,
+        out=out,
+        package=package,
+        targets=targets,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     if not found:
         _create(_EXAMPLE_PATH, _EXAMPLE)

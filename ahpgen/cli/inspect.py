@@ -2,33 +2,30 @@
 
 import json
 import os
-from pathlib import Path
-from typing import Unpack
+from typing import Annotated
 
-import click
+import typer
 
 from ahpgen.api.reading import load
-from ahpgen.api.settings import Reading
 from ahpgen.cli import console, flags
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.ir import Named, Omission, Protocol
 from ahpgen.wording import did_you_mean
 
 
-@click.command()
-@click.argument("name", metavar="[TYPE]", required=False, help="A type, constant or method map.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, in full.")
-@flags.source_options
-@flags.config_file
-@flags.reading
-@flags.all_warnings
 def inspect(
-    name: str | None,
-    as_json: bool,
-    sources: list[Path] | None,
-    config_file: Path | None,
-    all_warnings: bool,
-    **reading: Unpack[Reading],
+    name: Annotated[
+        str | None, typer.Argument(metavar="[TYPE]", help="A type, constant or method map.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in full.")] = False,
+    sources: flags.SourceOptions = None,
+    config_file: flags.ConfigFile = None,
+    numbers: flags.Numbers = None,
+    exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
+    all_warnings: flags.AllWarnings = False,
 ) -> None:
     """Show how ahpgen understood the sources.
 
@@ -43,7 +40,11 @@ def inspect(
         sources,
         config=config_file,
         on_warning=lambda warning: console.report([warning], unfolded=all_warnings),
-        **reading,
+        numbers=numbers,
+        exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
     )
     found = None if name is None else _find(protocol, name)
     if isinstance(found, Omission):

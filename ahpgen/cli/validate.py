@@ -4,14 +4,13 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any
 
-import click
+import typer
 
 from ahpgen import ir
 from ahpgen.api.reading import load
-from ahpgen.api.settings import Reading, resolve_config
+from ahpgen.api.settings import resolve_config
 from ahpgen.cli import console, flags
 from ahpgen.cli.progress import Progress
 from ahpgen.diagnostics import UNENFORCED, Diagnostic, InputError, Report
@@ -23,31 +22,30 @@ _USAGE = "Write `ahpgen validate TYPE FILE...`, or `ahpgen validate --log FILE..
 _FRAMES_PER_LEVEL = 25
 
 
-@click.command()
-@click.argument(
-    "arguments",
-    metavar="TYPE [FILE]...",
-    nargs=-1,
-    help="A type, then JSON, JSON Lines or YAML files. `-` or no file is standard input.",
-)
-@click.option("--log", is_flag=True, help="The files are a JSON-RPC log. Name no TYPE.")
-@click.option("--closed", is_flag=True, help="Also report unknown keys, tags, values and methods.")
-@click.option(
-    "--exact", is_flag=True, help="Give a JSON Schema source's own verdict, not the models'."
-)
-@flags.source_options
-@flags.config_file
-@flags.exclude
-@flags.selection
-@flags.names
 def validate(
-    arguments: tuple[str, ...],
-    log: bool,
-    closed: bool,
-    exact: bool,
-    sources: list[Path] | None,
-    config_file: Path | None,
-    **reading: Unpack[Reading],
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="TYPE [FILE]...",
+            help="A type, then JSON, JSON Lines or YAML files. `-` or no file is standard input.",
+        ),
+    ] = None,
+    log: Annotated[
+        bool, typer.Option("--log", help="The files are a JSON-RPC log. Name no TYPE.")
+    ] = False,
+    closed: Annotated[
+        bool, typer.Option("--closed", help="Also report unknown keys, tags, values and methods.")
+    ] = False,
+    exact: Annotated[
+        bool,
+        typer.Option("--exact", help="Give a JSON Schema source's own verdict, not the models'."),
+    ] = False,
+    sources: flags.SourceOptions = None,
+    config_file: flags.ConfigFile = None,
+    exclude: flags.Exclude = None,
+    include: flags.Include = None,
+    skip_unsupported: flags.SkipUnsupported = None,
+    names: flags.Names = None,
 ) -> None:
     """Check payloads against a type, or a whole JSON-RPC log.
 
@@ -56,14 +54,21 @@ def validate(
     from ahpgen.validation.checker import Checker
     from ahpgen.validation.log import LogChecker
 
-    files = list(arguments)
+    files = list(arguments or ())
     if not log and not files:
         raise InputError(Diagnostic("no type is named", hint=_USAGE))
     name = "" if log else files.pop(0)
     if exact and (log or closed):
         message = f"--exact cannot be combined with {'--log' if log else '--closed'}"
         raise InputError(Diagnostic(message, hint="It applies one schema, just as it is written."))
-    config = resolve_config(sources, config_file, **reading)
+    config = resolve_config(
+        sources,
+        config_file,
+        exclude=exclude,
+        include=include,
+        skip_unsupported=skip_unsupported,
+        names=names,
+    )
     report = Report()
     if exact:
         from ahpgen.api.validating import exact_checker
@@ -82,7 +87,7 @@ def validate(
         faults = Checker(protocol, closed=closed, report=report).faults
         status = _check_files(files, partial(faults, _find(protocol, name)), "value")
     console.report(report.diagnostics)
-    raise SystemExit(status)
+    raise typer.Exit(status)
 
 
 def _warn(warning: Diagnostic) -> None:
