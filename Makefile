@@ -24,7 +24,9 @@ gate: .venv/.runtime
 	$(BIN)/ahpgen diff $(BASE:%=git:%) --version-gate $(DIFF_FLAGS)
 	$(BIN)/ahpgen changelog check
 
+# Many tests start a process, and none of those should have to compile the package again.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q ahpgen client/ahp_client generated/python
 	$(BIN)/pytest -n auto
 
 test-interop: .venv/.dev

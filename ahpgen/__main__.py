@@ -1,7 +1,19 @@
-"""`python -m ahpgen`."""
+"""The `ahpgen` program, and `python -m ahpgen`."""
 
+import gc
 import sys
 
-from ahpgen.cli import main
 
-sys.exit(main())
+def run() -> None:
+    """For a process that is ours alone. A program that embeds the commands calls `cli.main`."""
+    # A run builds many objects and frees few, so the default pace of collections only costs time.
+    gc.set_threshold(200_000)
+    from ahpgen.cli import main
+
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    run()

@@ -39,6 +39,11 @@ class Runtime:
     def template_name(self, path: str) -> str:
         return self.prefix + re.sub("(^|/)_", r"\1", path) + ".j2"
 
+    def template(self, file: str) -> str:
+        """The Jinja that writes a runtime file. `file` is the expression for its name."""
+        filters = (f"|replace({old!r}, {new})" for old, new in self.placeholders.items())
+        return f"{self.head}{{{{ verbatim({file}){''.join(filters)} }}}}"
+
 
 class Templates:
     """One target's templates. A project's own file of the same name takes the place of ours."""
@@ -87,7 +92,12 @@ class Templates:
 
     def runtime(self, **context: object) -> dict[str, str]:
         """The text of each runtime file, by its path below `runtime/`."""
-        return {path: self.render(name, **context) for name, path in self._runtime_paths.items()}
+        paths = self._runtime_paths
+        if self._overrides or not self._runtime:
+            return {path: self.render(name, **context) for name, path in paths.items()}
+        # Compiling is slow, so one template serves every file.
+        template = self._environment.from_string(self._runtime.template("_file"))
+        return {path: template.render(context, _file=_RUNTIME + path) for path in paths.values()}
 
     def _files_in(self, folder: Path) -> dict[str, Path]:
         paths = [*folder.rglob("*.j2")]
@@ -105,8 +115,7 @@ class Templates:
         if not self._runtime or not path or name in self._overrides:
             return self._source(name).text, name, None
         file = _BUILT_IN * name.startswith(_BUILT_IN) + _RUNTIME + path
-        filters = (f"|replace({old!r}, {new})" for old, new in self._runtime.placeholders.items())
-        return f"{self._runtime.head}{{{{ verbatim({file!r}){''.join(filters)} }}}}", name, None
+        return self._runtime.template(repr(file)), name, None
 
     def _refuse_unused_overrides(self) -> None:
         texts = [self._source(name).text for name in self._overrides]

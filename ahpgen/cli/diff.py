@@ -9,12 +9,12 @@ from ahpgen.cli import console, flags
 Old = Annotated[
     str | None,
     typer.Argument(
-        metavar="[OLD]", help="A source, or git:REF. Default: the changelog's last release."
+        metavar="OLD", help="A source, or git:REF. Default: the changelog's last release."
     ),
 ]
 New = Annotated[
     str | None,
-    typer.Argument(metavar="[NEW]", help="A source, or git:REF. Default: the config's sources."),
+    typer.Argument(metavar="NEW", help="A source, or git:REF. Default: the config's sources."),
 ]
 
 

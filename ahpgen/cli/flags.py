@@ -19,7 +19,7 @@ def _path(text: str) -> Path:
 _SOURCE_HELP = "A TypeScript file, a JSON Schema in JSON or YAML, or a folder of them."
 
 Sources = Annotated[
-    list[Path] | None, typer.Argument(metavar="[SOURCE]...", parser=_path, help=_SOURCE_HELP)
+    list[Path] | None, typer.Argument(metavar="SOURCE", parser=_path, help=_SOURCE_HELP)
 ]
 SourceOptions = Annotated[
     list[Path] | None,

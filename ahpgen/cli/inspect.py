@@ -15,7 +15,7 @@ from ahpgen.wording import did_you_mean
 
 def inspect(
     name: Annotated[
-        str | None, typer.Argument(metavar="[TYPE]", help="A type, constant or method map.")
+        str | None, typer.Argument(metavar="TYPE", help="A type, constant or method map.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, in full.")] = False,
     sources: flags.SourceOptions = None,

@@ -23,11 +23,13 @@ _FRAMES_PER_LEVEL = 25
 
 
 def validate(
-    arguments: Annotated[
+    first: Annotated[
+        str | None, typer.Argument(metavar="TYPE", help="The type that each payload must have.")
+    ] = None,
+    others: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="TYPE [FILE]...",
-            help="A type, then JSON, JSON Lines or YAML files. `-` or no file is standard input.",
+            metavar="FILE", help="JSON, JSON Lines or YAML. `-` or no file is standard input."
         ),
     ] = None,
     log: Annotated[
@@ -54,7 +56,7 @@ def validate(
     from ahpgen.validation.checker import Checker
     from ahpgen.validation.log import LogChecker
 
-    files = list(arguments or ())
+    files = [] if first is None else [first, *(others or ())]
     if not log and not files:
         raise InputError(Diagnostic("no type is named", hint=_USAGE))
     name = "" if log else files.pop(0)

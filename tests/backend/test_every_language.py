@@ -7,9 +7,7 @@ import pytest
 from ahpgen.cli import main
 from ahpgen.diagnostics import InputError
 from ahpgen.options import Metadata, ReadOptions, TargetOptions
-from ahpgen.pipeline import load_protocol
 from ahpgen.targets import TARGETS, generated_names, render_target
-from tests.support import REPO
 
 LANGUAGES = [name for name in TARGETS if name not in ("schema", "docs")]
 KEEP_WIRE_KEYS = ("typescript", "typeddict")
@@ -170,8 +168,8 @@ def test_the_facts_of_a_method_reach_the_code(generate, target, source, role, me
 
 
 @every_language
-def test_every_name_in_the_table_is_distinct_and_in_the_code(target):
-    protocol, options = load_protocol([REPO / "types"]), TargetOptions(package="demo")
+def test_every_name_in_the_table_is_distinct_and_in_the_code(protocol, target):
+    options = TargetOptions(package="demo")
     code = COMMENT.sub("", "\n".join(render_target(target, protocol, options).values()))
     symbols = generated_names(target, protocol, options)
     assert len(symbols) > len(protocol.types) * 2

@@ -62,8 +62,11 @@ def packages(tmp_path_factory):
 
 
 def test_linters_formatters_and_mypy_accept_the_output(packages):
-    for command in TOOLS.values():
-        run([sys.executable, "-m", *command], packages)
+    # Every package has the same runtime, and black is slow.
+    distinct = {path.read_bytes(): path for path in packages.rglob("*.py")}.values()
+    for name, command in TOOLS.items():
+        arguments = [*command[:-1], *distinct] if name == "black" else command
+        run([sys.executable, "-m", *arguments], packages)
 
 
 @pytest.mark.interop

@@ -21,6 +21,8 @@ class Limit(NamedTuple):
     """Part of the message, with `{}` for the value."""
     slack: int = 0
     """How much of the limit goes on what surrounds the part that grows."""
+    stated: str = ""
+    """How the manual gives a limit that is not one number."""
 
     def just_under(self):
         return self.source(self.value - self.slack)
@@ -209,6 +211,7 @@ LIMITS = {
         ".json",
         _reused_arrays,
         "expands to more than {} parts",
+        stated=f"{schema_shapes.MAX_PARTS:,} parts, and {schema_shapes.PARTS_PER_SCHEMA} more",
     ),
     "YAML": Limit(
         document.MAX_DEPTH,

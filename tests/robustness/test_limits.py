@@ -111,4 +111,5 @@ def test_just_under_every_limit(tmp_path):
 
 def test_the_manual_states_each_limit():
     manual = (REPO / "docs/limits.md").read_text(encoding="utf-8")
-    assert [name for name, each in LIMITS.items() if f"| {each.value:,} " not in manual] == []
+    stated = {name: each.stated or f"{each.value:,}" for name, each in LIMITS.items()}
+    assert [name for name, text in stated.items() if f"| {text} " not in manual] == []
