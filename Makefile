@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # The protocol, then each contract that has a config of its own.
 CONFIGS := $(wildcard ahpgen.yaml client/*/ahpgen.yaml examples/*/ahpgen.yaml)
 
-.PHONY: generate check golden diff gate test test-interop test-mirrors fuzz lint bench bench-mirrors
+.PHONY: generate check golden diff gate test test-slow test-interop test-mirrors fuzz lint bench bench-mirrors
 
 generate: .venv/.runtime
 	for each in $(CONFIGS); do $(BIN)/ahpgen generate --config $$each || exit; done
@@ -24,13 +24,18 @@ gate: .venv/.runtime
 	$(BIN)/ahpgen diff $(BASE:%=git:%) --version-gate $(DIFF_FLAGS)
 	$(BIN)/ahpgen changelog check
 
-# Many tests start a process, and none of those should have to compile the package again.
+# Many tests start a process, and none of those should have to compile the packages again.
+PYTEST := $(BIN)/python -m compileall -q ahpgen client/ahp_client generated/python && \
+	$(BIN)/pytest -n auto --dist worksteal
+
 test: .venv/.dev
-	$(BIN)/python -m compileall -q ahpgen client/ahp_client generated/python
-	$(BIN)/pytest -n auto
+	$(PYTEST) -m "not slow and not interop and not mirrors"
+
+test-slow: .venv/.dev
+	$(PYTEST) -m slow
 
 test-interop: .venv/.dev
-	$(BIN)/pytest -n auto -m interop
+	$(PYTEST) -m interop
 
 test-mirrors: .venv/.dev
 	$(BIN)/python -m tests.mirrors.toolchains

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from ahpgen.options import ReadOptions
@@ -17,6 +19,11 @@ def shared():
     if not (SHARED / "ahp-0.9.0").is_dir():
         pytest.skip("needs upstream's fixtures in ../shared")
     return SHARED
+
+
+def pytest_collection_finish():
+    """The collected tests live to the end, so the cycle collector need not walk them again."""
+    gc.freeze()
 
 
 # Here and not in mirrors/, since xdist's main process loads no conftest of a subfolder.

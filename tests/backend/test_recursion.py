@@ -29,6 +29,7 @@ def test_a_field_is_boxed_exactly_when_it_leads_back(generate, seed):
         assert recursion.needs_indirection(f"T{node}", ir.Ref(f"T{to}")) == (node in reach[to])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", ["id", "token"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_work_for_a_chain_grows_in_step_with_it(generate, target, last):

@@ -43,10 +43,16 @@ def test_every_key(project):
 
 def test_a_valid_config_needs_no_heavy_import(project):
     write_tree(project, {"ahpgen.yaml": FULL})
-    output = execute(sys.executable, "-X", "importtime", "-m", "ahpgen", "inspect", cwd=project)
-    imported = {line.rpartition("|")[2].strip() for line in output.splitlines()}
+
+    def imports(*arguments):
+        output = execute(sys.executable, "-X", "importtime", *arguments, cwd=project)
+        return {line.rpartition("|")[2].strip() for line in output.splitlines()}
+
+    imported = imports("-m", "ahpgen", "inspect")
+    # From 0.29 on, every Typer program imports pydantic.
+    by_typer = imports("-c", "import typer; typer.run(lambda count=1: None)") & {"pydantic"}
     assert "yaml" in imported
-    assert not imported & {"rich", "pydantic", "jinja2"}
+    assert imported & {"rich", "pydantic", "jinja2"} <= by_typer
 
 
 @pytest.mark.parametrize(

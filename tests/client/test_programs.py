@@ -131,6 +131,7 @@ async def test_chat_turn(typed, ending):
     assert printed == f"You said hi\nAllow Shell with 'ls'? [y/N] {ending}\n[complete]\n"
 
 
+@pytest.mark.slow
 def test_mypy_infers_states_and_results(tmp_path):
     folders = os.pathsep.join(str(REPO / each) for each in ("client", "generated/python"))
     command = [sys.executable, "-m", "mypy", "--strict", "-c", TYPED_CODE]

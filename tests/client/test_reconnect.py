@@ -277,6 +277,7 @@ async def stream_a_turn_with_cuts(seed, websocket, replay_limit):
 
 @pytest.mark.parametrize("websocket", [False, True])
 @pytest.mark.parametrize("replay_limit", [1000, 3])
+@pytest.mark.slow
 async def test_a_turn_survives_200_cuts(websocket, replay_limit):
     kinds = Counter()
     for seed in range(200):

@@ -61,6 +61,7 @@ def packages(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_linters_formatters_and_mypy_accept_the_output(packages):
     # Every package has the same runtime, and black is slow.
     distinct = {path.read_bytes(): path for path in packages.rglob("*.py")}.values()
@@ -88,6 +89,7 @@ def test_upstream_declarations_need_no_config(version, tmp_path):
         run([sys.executable, "-m", *command], tmp_path)
 
 
+@pytest.mark.slow
 def test_the_package_needs_only_the_standard_library(packages):
     run([sys.executable, "-S", "-W", "error", "-c", "import ahp_types.chat, awkward"], packages)
 

@@ -68,6 +68,7 @@ def test_cycles(tmp_path):
     assert all(re.search("itself|its own anchor", message) for message in said.values())
 
 
+@pytest.mark.slow
 def test_endless_sources(tmp_path):
     write_tree(tmp_path, ENDLESS)
     said = refusals(tmp_path, ENDLESS)
@@ -84,6 +85,7 @@ def test_a_vast_constant_is_left_out_with_a_warning(tmp_path):
     assert "warning: `DEEP` is left out: its value is nested more than 64 levels deep" in err
 
 
+@pytest.mark.slow
 def test_just_under_every_limit(tmp_path):
     files = {
         f"types/s{n}{each.suffix}": each.just_under() for n, each in enumerate(LIMITS.values())

@@ -150,15 +150,18 @@ def ahp(tmp_path_factory):
     return Judges(REPO / "types", tmp_path_factory.mktemp("ahp"), ReadOptions(numbers="integer"))
 
 
+@pytest.mark.slow
 def test_generated_ahp_values(ahp):
     assert ahp.hear(rounds=3) > 2000
 
 
+@pytest.mark.slow
 def test_upstream_payloads(ahp, shared):
     for each in upstream_payloads():
         assert ahp.verdict(ahp.protocol.find(each.type).name, each.value), each.label
 
 
+@pytest.mark.slow
 def test_our_own_fixtures(ahp):
     payloads = round_trip_payloads(OWN_FIXTURES)
     assert payloads
@@ -167,10 +170,12 @@ def test_our_own_fixtures(ahp):
 
 
 @pytest.mark.parametrize("payload", refused_payloads(), ids=lambda each: each.label)
+@pytest.mark.slow
 def test_our_refusals(ahp, payload):
     assert not ahp.verdict(payload.type, payload.value)
 
 
+@pytest.mark.slow
 def test_reading_the_bundle_gives_the_same_declarations(ahp):
     assert list(ahp.reread.types) == list(ahp.protocol.types)
     for name, declared in ahp.protocol.types.items():

@@ -165,7 +165,7 @@ export type StateAction =
   | CanvasAction
   | ChatCanvasAction;
 
-/** Which dispatch an action answers, so that its sender can settle an optimistic update. */
+/** Which dispatch an action answers, so that its sender can confirm an optimistic update. */
 export interface ActionOrigin {
   clientId: string;
   /** The {@link DispatchActionParams.clientSeq} that the client gave the action. */

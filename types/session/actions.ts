@@ -218,7 +218,7 @@ export interface SessionInputNeededSetAction {
 }
 
 /**
- * Takes a settled entry out of {@link SessionState.inputNeeded}.
+ * Takes a finished entry out of {@link SessionState.inputNeeded}.
  *
  * @since 0.5.1
  */

@@ -69,6 +69,7 @@ async def prompt_with_cuts(seed, websocket, replay_limit):
 
 @pytest.mark.parametrize("websocket", [False, True])
 @pytest.mark.parametrize("replay_limit", [1000, 3])
+@pytest.mark.slow
 async def test_a_prompt_survives_200_cuts(websocket, replay_limit):
     for seed in range(200):
         assert await prompt_with_cuts(seed, websocket, replay_limit) >= 1
