@@ -170,7 +170,7 @@ public sealed partial class Annotation : WireObject<JsonElement>
     /// <summary>Absent means the whole file.</summary>
     public TextRange? Range { get; set; }
 
-    /// <summary>True once the matter is settled. A thread starts unresolved.</summary>
+    /// <summary>True once the matter is closed. A thread starts unresolved.</summary>
     public required bool Resolved { get; set; }
 
     /// <summary>The comments, oldest first. Never empty.</summary>

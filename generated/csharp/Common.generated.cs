@@ -1137,7 +1137,7 @@ public sealed partial class StateAction : WireUnion<StateAction.VariantKind>
     public static implicit operator StateAction(UnknownVariant value) => new(116, value);
 }
 
-/// <summary>Which dispatch an action answers, so that its sender can settle an optimistic update.</summary>
+/// <summary>Which dispatch an action answers, so that its sender can confirm an optimistic update.</summary>
 [JsonConverter(typeof(ActionOriginConverter))]
 public sealed partial class ActionOrigin : WireObject<JsonElement>
 {

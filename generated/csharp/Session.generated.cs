@@ -258,7 +258,7 @@ public sealed partial class SessionInputNeededSetAction : WireObject<JsonElement
     public required SessionInputRequest Request { get; set; }
 }
 
-/// <summary>Takes a settled entry out of <c>SessionState.InputNeeded</c>.</summary>
+/// <summary>Takes a finished entry out of <c>SessionState.InputNeeded</c>.</summary>
 /// <remarks>Since: 0.5.1</remarks>
 [JsonConverter(typeof(SessionInputNeededRemovedActionConverter))]
 public sealed partial class SessionInputNeededRemovedAction : WireObject<JsonElement>

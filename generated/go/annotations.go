@@ -357,7 +357,7 @@ type Annotation struct {
 	Resource URI `json:"resource"`
 	// Absent means the whole file.
 	Range *TextRange `json:"range,omitzero"`
-	// True once the matter is settled. A thread starts unresolved.
+	// True once the matter is closed. A thread starts unresolved.
 	Resolved bool `json:"resolved"`
 	// The comments, oldest first. Never empty.
 	Entries []AnnotationEntry `json:"entries"`

@@ -887,7 +887,7 @@ func (*StateAction) shape() shape {
 	}
 }
 
-// Which dispatch an action answers, so that its sender can settle an optimistic update.
+// Which dispatch an action answers, so that its sender can confirm an optimistic update.
 type ActionOrigin struct {
 	ClientID string `json:"clientId"`
 	// The `DispatchActionParams.ClientSeq` that the client gave the action.

@@ -702,7 +702,7 @@ func (*SessionInputNeededSetAction) shape() shape {
 	return object{{"type", "session/inputNeededSet"}}
 }
 
-// Takes a settled entry out of `SessionState.InputNeeded`.
+// Takes a finished entry out of `SessionState.InputNeeded`.
 //
 // Since: 0.5.1.
 //

@@ -126,7 +126,7 @@ class Annotation(WireModel):
     range: TextRange | None = None
     """Absent means the whole file."""
     resolved: bool
-    """True once the matter is settled. A thread starts unresolved."""
+    """True once the matter is closed. A thread starts unresolved."""
     entries: list[AnnotationEntry]
     """The comments, oldest first. Never empty."""
     meta: dict[str, Any] | None = None

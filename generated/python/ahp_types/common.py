@@ -302,7 +302,7 @@ class ConfigPropertySchemaType(StrEnum):
 
 @wire_model({"client_id": "clientId", "client_seq": "clientSeq"})
 class ActionOrigin(WireModel):
-    """Which dispatch an action answers, so that its sender can settle an optimistic update."""
+    """Which dispatch an action answers, so that its sender can confirm an optimistic update."""
 
     client_id: str
     client_seq: int

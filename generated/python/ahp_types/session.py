@@ -428,7 +428,7 @@ class SessionInputNeededSetAction(WireModel):
 
 @wire_model()
 class SessionInputNeededRemovedAction(WireModel):
-    """Takes a settled entry out of `SessionState.input_needed`.
+    """Takes a finished entry out of `SessionState.input_needed`.
 
     Since: 0.5.1
     """

@@ -214,7 +214,7 @@ pub struct Annotation {
     pub resource: Uri,
     /// Absent means the whole file.
     pub range: Option<TextRange>,
-    /// True once the matter is settled. A thread starts unresolved.
+    /// True once the matter is closed. A thread starts unresolved.
     pub resolved: bool,
     /// The comments, oldest first. Never empty.
     pub entries: Vec<AnnotationEntry>,

@@ -1068,7 +1068,7 @@ impl std::convert::From<CanvasTitleChangedAction> for StateAction { #[inline] fn
 impl std::convert::From<CanvasIconChangedAction> for StateAction { #[inline] fn from(it: CanvasIconChangedAction) -> Self { Self::CanvasIconChangedAction(it) } }
 impl std::convert::From<CanvasStateChangedAction> for StateAction { #[inline] fn from(it: CanvasStateChangedAction) -> Self { Self::CanvasStateChangedAction(it) } }
 
-/// Which dispatch an action answers, so that its sender can settle an optimistic update.
+/// Which dispatch an action answers, so that its sender can confirm an optimistic update.
 #[derive(Clone, PartialEq)]
 pub struct ActionOrigin {
     /// Wire key: `"clientId"`

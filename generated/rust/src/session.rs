@@ -387,7 +387,7 @@ wire::object! {
     required "request" => request: SessionInputRequest;
 }
 
-/// Takes a settled entry out of `SessionState::input_needed`.
+/// Takes a finished entry out of `SessionState::input_needed`.
 ///
 /// Since: 0.5.1
 ///

@@ -346,7 +346,7 @@ public struct Annotation: WireModel {
     public var resource: URI
     /// Absent means the whole file.
     public var range: TextRange?
-    /// True once the matter is settled. A thread starts unresolved.
+    /// True once the matter is closed. A thread starts unresolved.
     public var resolved: Bool
     /// The comments, oldest first. Never empty.
     public var entries: [AnnotationEntry]

@@ -683,7 +683,7 @@ public indirect enum StateAction: WireModel {
     }
 }
 
-/// Which dispatch an action answers, so that its sender can settle an optimistic update.
+/// Which dispatch an action answers, so that its sender can confirm an optimistic update.
 public struct ActionOrigin: WireModel {
     public var clientId: String
     /// The `DispatchActionParams.clientSeq` that the client gave the action.

@@ -708,7 +708,7 @@ public struct SessionInputNeededSetAction: WireModel {
     }
 }
 
-/// Takes a settled entry out of `SessionState.inputNeeded`.
+/// Takes a finished entry out of `SessionState.inputNeeded`.
 ///
 /// Since: 0.5.1
 public struct SessionInputNeededRemovedAction: WireModel {

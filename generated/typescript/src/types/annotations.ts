@@ -105,7 +105,7 @@ export interface Annotation {
   resource: URI;
   /** Absent means the whole file. */
   range?: TextRange | Absent;
-  /** True once the matter is settled. A thread starts unresolved. */
+  /** True once the matter is closed. A thread starts unresolved. */
   resolved: boolean;
   /** The comments, oldest first. Never empty. */
   entries: AnnotationEntry[];

@@ -608,7 +608,7 @@ export type StateAction =
 /** A variant of `StateAction` that this version of the protocol does not list. */
 export type UnknownStateAction = { type: UnknownString; [key: string]: unknown };
 
-/** Which dispatch an action answers, so that its sender can settle an optimistic update. */
+/** Which dispatch an action answers, so that its sender can confirm an optimistic update. */
 export interface ActionOrigin {
   clientId: string;
   /** The `DispatchActionParams.clientSeq` that the client gave the action. */

@@ -251,7 +251,7 @@ export interface SessionInputNeededSetAction {
 }
 
 /**
- * Takes a settled entry out of `SessionState.inputNeeded`.
+ * Takes a finished entry out of `SessionState.inputNeeded`.
  *
  * Since: 0.5.1
  */

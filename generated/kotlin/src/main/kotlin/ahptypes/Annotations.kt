@@ -287,7 +287,7 @@ data class Annotation(
     val resource: URI,
     /** Absent means the whole file. */
     val range: TextRange? = null,
-    /** True once the matter is settled. A thread starts unresolved. */
+    /** True once the matter is closed. A thread starts unresolved. */
     val resolved: Boolean,
     /** The comments, oldest first. Never empty. */
     val entries: List<AnnotationEntry>,

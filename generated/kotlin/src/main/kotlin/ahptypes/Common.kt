@@ -498,7 +498,7 @@ sealed interface StateAction : WireValue {
     }
 }
 
-/** Which dispatch an action answers, so that its sender can settle an optimistic update. */
+/** Which dispatch an action answers, so that its sender can confirm an optimistic update. */
 @Serializable(ActionOrigin.Companion::class)
 data class ActionOrigin(
     val clientId: String,

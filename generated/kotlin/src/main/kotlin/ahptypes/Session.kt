@@ -611,7 +611,7 @@ data class SessionInputNeededSetAction(
 }
 
 /**
- * Takes a settled entry out of `SessionState.inputNeeded`.
+ * Takes a finished entry out of `SessionState.inputNeeded`.
  *
  * Since: 0.5.1
  */
