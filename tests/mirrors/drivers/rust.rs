@@ -8,9 +8,17 @@ mod suites;
 
 type Check = fn(&str) -> String;
 
-fn check<T: Serialize + DeserializeOwned>(text: &str, variant: fn(&T) -> &'static str) -> String {
+/// `read` is the crate's own `from_str`, which takes no short cut and must give the same value.
+fn check<T: Serialize + DeserializeOwned + PartialEq, E>(
+    text: &str,
+    read: fn(&str) -> Result<T, E>,
+    variant: fn(&T) -> &'static str,
+) -> String {
     match serde_json::from_str(text) {
-        Ok(value) => format!("ok\t{}\t{}", variant(&value), serde_json::to_string(&value).unwrap()),
+        Ok(value) => {
+            assert!(read(text).ok().as_ref() == Some(&value), "the crate's from_str disagrees");
+            format!("ok\t{}\t{}", variant(&value), serde_json::to_string(&value).unwrap())
+        }
         Err(error) => format!("refused\t{error}"),
     }
 }

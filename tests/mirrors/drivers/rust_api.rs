@@ -10,7 +10,10 @@ use unions::{from_str, from_value, json, DecodeError, Wire};
 const EXACT: bool = cfg!(feature = "exact-numbers");
 
 fn again<T: Wire>(text: &str) -> Result<String, DecodeError> {
-    from_str::<T>(text).map(|value| serde_json::to_string(&value).unwrap())
+    let written = |value: T| serde_json::to_string(&value).unwrap();
+    let outcome = from_str(text).map(written);
+    assert_eq!(serde_json::from_str(text).map(written).ok(), outcome.clone().ok());
+    outcome
 }
 
 fn refusal<T: Wire + Debug>(text: &str) -> String {
@@ -64,6 +67,13 @@ fn nested_best_fits_end_and_deeper_nesting_is_an_error() {
     let deep = (0..200).fold(json!([]), |inner, _| json::Value::Array(vec![inner]));
     assert!(from_value::<unions::Forest>(&deep).unwrap_err().message().contains("127 levels"));
     assert!(serde_json::from_value::<unions::Forest>(deep).is_err());
+    for (depth, fits) in [(126, true), (127, false)] {
+        for leaf in [json!({"n": 0.5}), json!([0.5])] {
+            let value = (0..depth).fold(leaf, |inner, _| json!({ "next": inner }));
+            assert_eq!(from_value::<unions::Empty>(&value).is_ok(), fits);
+            assert_eq!(serde_json::from_value::<unions::Empty>(value).is_ok(), fits);
+        }
+    }
 }
 
 #[test]
@@ -73,6 +83,22 @@ fn a_field_that_is_set_wins_over_a_null_or_an_extra_key() {
     sub.note = Some("n".into());
     sub.extra.insert("id".into(), json!("other"));
     assert_eq!(serde_json::to_string(&sub).unwrap(), r#"{"id":"a","note":"n"}"#);
+}
+
+#[test]
+fn escaped_keys_are_read_and_the_last_of_a_repeated_key_counts() {
+    let text = r#"{"id":1,"note":null,"x":1,"\u0069d":"a","note":"n","x":2}"#;
+    assert_eq!(again::<unions::Sub>(text).unwrap(), r#"{"id":"a","note":"n","x":2}"#);
+    assert!(again::<unions::Sub>(r#"{"id":"a","id":1}"#).is_err());
+    for (first, last) in [("text", "new"), ("new", "text"), ("text", "real")] {
+        let text = format!(r#"{{"kind":"{first}","kind":"{last}"}}"#);
+        assert_eq!(again::<unions::Question>(&text).unwrap(), format!(r#"{{"kind":"{last}"}}"#));
+    }
+}
+
+#[test]
+fn room_for_unknown_keys_costs_one_word() {
+    assert_eq!(std::mem::size_of::<unions::Empty>(), std::mem::size_of::<usize>());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 """Rust: one workspace with a crate for each suite, built offline against Debian's serde."""
 
+import html
 import re
 import shutil
 from pathlib import Path
@@ -67,6 +68,10 @@ def build(suites, folder):
     cargo(folder, linter, "--workspace", "--exclude=driver")
     documented = [f"--package={name}" for name in ("ahp-types", "awkward", "hostile", "mcp")]
     cargo(folder, "doc", "--no-deps", *documented)
+    page = next(folder.glob("target/doc/ahp_types/*/struct.ChatDeltaAction.html"))
+    shown = html.unescape(re.sub("<.*?>", "", page.read_text(encoding="utf-8")))
+    assert 'Tag: "type": "chat/delta"' in shown
+    assert 'Wire key: "turnId"' in shown
     assert "running 0 tests" in cargo(folder, "test", "--doc", "--package=hostile")
     cargo(folder, "run", "--package=api")
     for features in ([], ["--features=exact-numbers"]):
@@ -109,11 +114,12 @@ def _write_package(folder, packages):
 def _suites_module(suites):
     lines = ["use crate::{check, Check};", "pub static SUITES: &[&[Check]] = &["]
     for suite in suites:
-        names = Names(suite.protocol).types
+        crate, names = module_name(suite.package), Names(suite.protocol).types
         lines.append("&[")
         for each in suite.protocol.types.values():
-            path = f"{module_name(suite.package)}::{names[each.name]}"
-            lines.append(f"|text| check::<{path}>(text, {_variant_of(path, each)}),")
+            path = f"{crate}::{names[each.name]}"
+            read = f"{crate}::from_str::<{path}>"
+            lines.append(f"|text| check(text, {read}, {_variant_of(path, each)}),")
         lines.append("],")
     return "\n".join([*lines, "];\n"])
 

@@ -70,6 +70,7 @@ pub fn from_value<T: Wire>(value: &Value) -> Decoded<T> {
     T::read(value, &mut Reader::default())
 }
 
+/// `Deserialize` with no short cut, for a project's own `macros.rs`.
 pub fn deserialize<'de, T: Wire, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
     let capture::Captured(value) = serde::Deserialize::deserialize(source)?;
     T::read(&value, &mut Reader::default()).map_err(D::Error::custom)

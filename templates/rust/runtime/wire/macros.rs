@@ -3,13 +3,21 @@
 //! They expand among the protocol's own names, so they spell out every path that is not reserved.
 //! What is marked `#[inline]` is compiled only for the types that a program uses it on.
 
+// Declared here, so that a project can replace this file or `mod.rs` and leave the other.
+#[path = "quick.rs"]
+mod quick;
+#[path = "tape.rs"]
+mod tape;
+
+pub use {quick::*, tape::Node};
+
 macro_rules! deserialize_by_reading {
     ($name:ident) => {
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(
                 source: D,
             ) -> std::result::Result<Self, D::Error> {
-                $crate::wire::deserialize(source)
+                $crate::wire::quickly(source)
             }
         }
     };
@@ -19,6 +27,7 @@ macro_rules! deserialize_by_reading {
 macro_rules! codec {
     (
         $name:ident;
+        $(quick($node:ident) $quick:block)?
         read($value:ident, $reader:pat) $read:block
         write($this:ident, $target:ident) $write:block
         $($more:item)*
@@ -29,6 +38,11 @@ macro_rules! codec {
             #[inline(never)]
             fn read($value: &json::Value, $reader: &mut wire::Reader) -> wire::Decoded<Self> $read
             $($more)*
+        }
+
+        #[allow(unreachable_code, unreachable_patterns, unused_mut, unused_variables)]
+        impl wire::Quick for $name {
+            $(#[inline] fn quick($node: wire::Node) -> Option<Self> $quick)?
         }
 
         #[allow(unreachable_code, unused_mut, unused_variables)]
@@ -114,6 +128,20 @@ macro_rules! object {
 
         wire::codec! {
             $name;
+            quick(node) {
+                let slots = &mut [
+                    $(($tag_key, None),)* $(($key, None),)*
+                    $(($optional_key, None),)* $(($three_key, None),)*
+                ];
+                let mut slots = wire::Slots::of(node, slots)?;
+                $(slots.tag(&$tag)?;)*
+                Some(Self {
+                    $($field: slots.required()?,)*
+                    $($optional: slots.optional()?,)*
+                    $($three: slots.three_state()?,)*
+                    extra: slots.extra()?,
+                })
+            }
             read(value, reader) {
                 let mut fields = wire::Fields::of(value, reader)?;
                 let declared = &[$($tag_key,)* $($key,)* $($optional_key,)* $($three_key,)*];
@@ -172,6 +200,12 @@ macro_rules! choice {
         wire::key!($name);
         wire::codec! {
             $name;
+            quick(node) {
+                match node.kind() {
+                    $(wire::Kind::$kind => wire::short_cut!($name, node, $route),)*
+                    _ => None,
+                }
+            }
             read(value, reader) {
                 static ROUTES: &[(wire::Kind, wire::Route<$name>)] =
                     &[$((wire::Kind::$kind, wire::route!($name, $route))),*];
@@ -235,6 +269,28 @@ macro_rules! route {
             otherwise: &[$(wire::route!($name, $otherwise))?],
             unknown: &[$((&[$(wire::Kind::$kind),+], $name::$unknown))?],
         })
+    };
+}
+
+/// Follows a route as far as string tags decide it.
+macro_rules! short_cut {
+    ($name:ident, $node:ident, $variant:ident) => {
+        wire::pick($node, $name::$variant)
+    };
+    ($name:ident, $node:ident, {
+        switch $key:literal;
+        $(case $tag:literal => $case:tt;)*
+        $(absent => $absent:tt;)?
+        $(otherwise => $otherwise:tt;)?
+        $(other $($kind:ident)|+ => $unknown:ident;)?
+    }) => {
+        match $node.text_at($key) {
+            $(text if wire::is_tag(text, &$tag) => wire::short_cut!($name, $node, $case),)*
+            _ => wire::slowly($node),
+        }
+    };
+    ($name:ident, $node:ident, $route:tt) => {
+        wire::slowly($node)
     };
 }
 
@@ -442,5 +498,5 @@ macro_rules! method {
 
 pub(crate) use {
     bitset, choice, codec, deserialize_by_reading, enumeration, exact, integer_enum, key, method,
-    newtype, object, operator, route, string_enum, tuple,
+    newtype, object, operator, route, short_cut, string_enum, tuple,
 };
