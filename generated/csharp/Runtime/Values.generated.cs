@@ -57,7 +57,7 @@ internal static class Wire
         encodesNull: true);
 
     public static WireConverter<List<T>> List<T>(this WireConverter<T> item) => (WireConverter<List<T>>)(item.list ??= Of(
-        i => i.Items().Select(item.Decode).ToList(),
+        i => new TupleReader(i).Rest(item),
         (o, v) =>
         {
             o.StartArray();

@@ -54,13 +54,13 @@ internal sealed class WireInput
 
     public WireInput(JsonElement element, WireInput? parent = null, string? key = null, int index = 0)
     {
-        (Element, this.parent, this.key, this.index) = (element, parent, key, index);
+        (Element, Kind, this.parent, this.key, this.index) = (element, element.ValueKind, parent, key, index);
         score = parent?.score ?? new();
     }
 
     public JsonElement Element { get; }
 
-    public JsonValueKind Kind => Element.ValueKind;
+    public JsonValueKind Kind { get; }
 
     public bool IsNull => Kind == JsonValueKind.Null;
 
@@ -131,8 +131,11 @@ internal sealed class WireInput
     public WireInput[] Items()
     {
         Enter(JsonValueKind.Array, "an array");
-        content ??= Element.EnumerateArray().Select((item, i) => new WireInput(item, this, null, i)).ToArray();
-        return (WireInput[])content;
+        if (content is WireInput[] known) return known;
+        var (items, i) = (new WireInput[Element.GetArrayLength()], 0);
+        foreach (var item in Element.EnumerateArray()) items[i] = new(item, this, null, i++);
+        content = items;
+        return items;
     }
 
     private void Enter(JsonValueKind kind, string expected)
@@ -306,7 +309,7 @@ internal sealed class ObjectReader(WireInput input)
 
     private WireInput? Find(string key)
     {
-        if (input.Field(key) is not { } field) return null;
+        if (unread == 0 || input.Field(key) is not { } field) return null;
         unread--;
         field.DeclaredBy = this;
         if (!field.IsNull) input.Score++;
@@ -336,7 +339,7 @@ internal sealed class TupleReader(WireInput input)
 
     public List<T> Rest<T>(WireConverter<T> converter)
     {
-        var rest = new List<T>();
+        var rest = new List<T>(items.Length - next);
         while (next < items.Length) rest.Add(Required(converter));
         return rest;
     }

@@ -23,6 +23,7 @@ internal static class User
         Keys();
         Nulls();
         AsRecords();
+        Allocation();
     }
 
     private static T Read<T>(string json) => JsonSerializer.Deserialize<T>(json)!;
@@ -124,6 +125,14 @@ internal static class User
         Same(json, JsonSerializer.Serialize(grid));
         Same("""Grid {"cells":[[1]],"byName":null,"token":"***"}""", $"{grid}");
         Same(true, Read<Records.Origin>("""{"kind":"new"}""") == Read<Records.Origin>("""{"kind":"new"}"""));
+    }
+
+    private static void Allocation()
+    {
+        var before = GC.GetAllocatedBytesForCurrentThread();
+        for (var i = 0; i < 1000; i++) Read<ActionEnvelope>(Json);
+        var bytes = (GC.GetAllocatedBytesForCurrentThread() - before) / 1000;
+        if (bytes > 1600) throw new Exception($"decoding a delta allocated {bytes} bytes");
     }
 
     private static JsonException Failure(Func<object?> action)
