@@ -1,5 +1,6 @@
 """Go, checked by `gofmt` and `go vet`."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -20,6 +21,7 @@ _ENVIRONMENT = {
     "GOFLAGS": "-buildvcs=false -trimpath",
     "GOPROXY": "off",
     "GOTOOLCHAIN": "local",
+    "PATH": f"{_BIN}{os.pathsep}{os.environ['PATH']}",
 }
 
 
@@ -51,6 +53,7 @@ def build(suites, folder):
     go("vet", *modules, "./driver/example", cwd=folder)
     assert go("run", "./example", cwd=driver) == re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]
     go("test", "./example", cwd=driver)
+    assert "- *ContentRef\n" in go("doc", "generated/ahptypes.ToolInput", cwd=driver)
     go("build", "-o", "driver.bin", ".", cwd=driver)
     return [driver / "driver.bin"]
 

@@ -132,3 +132,19 @@ same(ahp.CommandMap.subscribe.params.decode(params).channel, "ahp-root://");
 same(ahp.ERROR_CODES.get(-32601), "MethodNotFound");
 same(ahp.CLIENT_DISPATCHABLE.has("chat/turnStarted"), true);
 same(ahp.CLIENT_DISPATCHABLE.has("chat/delta"), false);
+
+// A fraction does not make `parse` go through the text token by token.
+
+const exec = RegExp.prototype.exec;
+function searches(number: string): number {
+  let count = 0;
+  RegExp.prototype.exec = function (text) {
+    count++;
+    return exec.call(this, text);
+  };
+  unions.codecs.Empty.parse(`{"cost":${number},"rest":[${Array(1000).fill(7)}]}`);
+  RegExp.prototype.exec = exec;
+  return count;
+}
+same(searches("0.25") < 10, true);
+same(searches("1.0") > 1000, true);
