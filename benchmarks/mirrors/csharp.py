@@ -17,4 +17,5 @@ def build(folder: Path) -> list[str | Path]:
     options = "-target:exe", "-optimize", "-define:NET7_0_OR_GREATER;NETCOREAPP3_0_OR_GREATER"
     csharp.compile_sources(program, sources, csharp.net8_references(), *options)
     (folder / "bench.runtimeconfig.json").write_text(json.dumps(csharp.RUNTIME_CONFIG))
-    return [csharp.ROOT / "dotnet", program]
+    # On one core, .NET waits a second before each tier of optimization, which outlasts the warm-up.
+    return ["env", "DOTNET_TC_CallCountingDelayMs=0", csharp.ROOT / "dotnet", program]
