@@ -9,15 +9,19 @@ import ahpgen
 from benchmarks import BenchmarkError
 from benchmarks.contestants import Outputs
 from benchmarks.diff_workloads import WORKLOADS, Workload
-from benchmarks.report import Comparison, Target, Time, best
+from benchmarks.report import Comparison, Target, Time, best, mean
 
 _SIZE = 200
 
 
 def diff_scale(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     for label, make in WORKLOADS.items():
-        pair = make(_SIZE * 10), make(_SIZE)
-        times = [[_time(each, outputs.scratch) for each in pair] for _ in range(rounds)]
+        # A batch of small runs is as long as the large one, so both pay for full collections.
+        batches = [make(_SIZE * 10)], [make(_SIZE)] * 10
+        times = [
+            [mean([_time(each, outputs.scratch) for each in batch]) for batch in batches]
+            for _ in range(rounds)
+        ]
         large, small = map(best, zip(*times, strict=True))
         measure = f"Diff, {_SIZE * 10:,} {label}"
         yield Comparison(measure, large, str(_SIZE), small, Target("at most", 12))

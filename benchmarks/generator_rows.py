@@ -45,7 +45,8 @@ def from_typescript(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
     chain = contestants.typescript_chain(contestants.WEBHOOK_TYPES)
     _import(outputs.compiled(ours) / "out" / "python", PACKAGE)
     fast, slow = _interleave(rounds, partial(time_cold, ours), partial(time_cold, *chain))
-    yield Comparison("Generate, the webhooks' TypeScript", fast, "TypeScript chain", slow)
+    measure = "Generate, the webhooks' TypeScript"
+    yield Comparison(measure, fast, "TypeScript chain", slow, Target("faster", 10))
 
 
 def check(outputs: Outputs, rounds: int) -> Iterator[Comparison]:
