@@ -2,7 +2,7 @@
 """What encoders call so that a value is written whole or not at all."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, get_args
+from typing import Any, TypeGuard, get_args
 
 from .._runtime import DecodeError, UnknownVariant, WireModel
 from .registry import _ENCODERS, DECODERS, to_json
@@ -33,7 +33,7 @@ class EncodeError(TypeError, ValueError):
         return f"{self.path}: cannot encode {got}; expected {self.expected}"
 
 
-def is_array(value: Any) -> bool:
+def is_array(value: object) -> TypeGuard[Collection[Any]]:
     """Text and mappings can be iterated too, and an iterator can only once."""
     is_other = isinstance(value, str | bytes | bytearray | memoryview | Mapping)
     return isinstance(value, Collection) and not is_other

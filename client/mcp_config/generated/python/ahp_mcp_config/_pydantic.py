@@ -63,7 +63,7 @@ def _validator(type_: Any, read: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 
 def _validation_error(error: DecodeError, value: Any) -> Any:
-    steps = tuple(reversed(error._steps))
+    steps: tuple[Any, ...] = tuple(reversed(error._steps))
     problem = core.PydanticCustomError(
         "wire_value", "{problem}", {"problem": str(error)}
     )
