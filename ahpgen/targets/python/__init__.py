@@ -21,7 +21,7 @@ _RUNTIME_EXPORTS = {
     "._api": ["decode", "dumps", "encode", "loads"],
     "._runtime": ["UNSET", "DecodeError", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
 }
-# A protocol's own type of such a name keeps it.
+# A protocol's own type of such a name keeps it, and an override from 0.1.0 does not define it.
 _YIELDING_EXPORTS = {"AsWire": "._runtime", "EncodeError": "._codecs.writing"}
 
 
@@ -47,7 +47,7 @@ def _models(names: Names, templates: Templates) -> Files:
     code = templates.runtime(sensitive_keys=names.protocol.sensitive_keys)
     exports = {module: [*found] for module, found in _RUNTIME_EXPORTS.items()}
     for name, module in _YIELDING_EXPORTS.items():
-        if name not in names.types.values():
+        if name not in names.types.values() and name in code[f"{module[1:].replace('.', '/')}.py"]:
             exports.setdefault(module, []).append(name)
     for module in names.contents:
         models = ModuleBuilder(module, names).build()
