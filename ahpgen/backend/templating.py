@@ -81,7 +81,7 @@ class Templates:
         if self._overrides and self._ours:
             self._refuse_unused_overrides()
 
-    def render(self, template: str, /, **context: object) -> str:
+    def render(self, template: str | jinja2.Template, /, **context: object) -> str:
         try:
             return self._environment.get_template(template).render(context)
         except Exception as error:
@@ -92,12 +92,16 @@ class Templates:
 
     def runtime(self, **context: object) -> dict[str, str]:
         """The text of each runtime file, by its path below `runtime/`."""
-        paths = self._runtime_paths
-        if self._overrides or not self._runtime:
-            return {path: self.render(name, **context) for name, path in paths.items()}
-        # Compiling is slow, so one template serves every file.
-        template = self._environment.from_string(self._runtime.template("_file"))
-        return {path: template.render(context, _file=_RUNTIME + path) for path in paths.values()}
+        if not self._runtime:
+            return {}
+        # Compiling is slow, so one template serves every file that has none of its own.
+        shared = self._environment.from_string(self._runtime.template("_file"))
+        return {
+            path: self.render(
+                name if name in self._overrides else shared, **context, _file=_RUNTIME + path
+            )
+            for name, path in self._runtime_paths.items()
+        }
 
     def _files_in(self, folder: Path) -> dict[str, Path]:
         paths = [*folder.rglob("*.j2")]
