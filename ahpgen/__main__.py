@@ -11,6 +11,7 @@ def run() -> None:
     from ahpgen.cli import main
 
     status = main()
+    # The process is about to end, so the collection at exit would be wasted too.
     gc.freeze()
     sys.exit(status)
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::wire::capture::{Captured, TOO_DEEP};
 use crate::wire::Kind;
 
-/// As in `capture.rs`, which judges every scalar that is not a lent string.
+/// As in `capture.rs`, where a project's own copy may keep these two private.
 const MAX_DEPTH: usize = 127;
 const NUMBER_MARK: &str = "$serde_json::private::Number";
 
