@@ -272,6 +272,16 @@ class Struct(NamedType):
     allows_extra: bool = field(default=False, compare=False)
     """The source says that there may be undeclared keys, so none is a typo."""
 
+    @property
+    def tags(self) -> list[Field]:
+        """The fields that are `fixed`."""
+        return [each for each in self.fields if each.fixed]
+
+    @property
+    def stored(self) -> list[Field]:
+        """The others, which a model has to hold."""
+        return [each for each in self.fields if not each.fixed]
+
     def find(self, name: str) -> Field | None:
         return next((found for found in self.fields if found.name == name), None)
 
@@ -391,10 +401,15 @@ class Union(NamedType):
     is the unknown variant, and one that fits just one is that member."""
 
     @property
+    def switch(self) -> Switch | None:
+        """How its objects are first told apart, if that is by a tag."""
+        objects = dict(self.routes).get(Kind.OBJECT)
+        return objects if isinstance(objects, Switch) else None
+
+    @property
     def tag(self) -> str | None:
         """The first key that its objects are told apart by."""
-        objects = dict(self.routes).get(Kind.OBJECT)
-        return objects.key if isinstance(objects, Switch) else None
+        return switch.key if (switch := self.switch) else None
 
 
 Enum: TypeAlias = StringEnum | IntegerEnum | Bitset
@@ -547,6 +562,11 @@ class Protocol:
         resolved = self.resolve(type_)
         return self.types[resolved.name] if isinstance(resolved, Ref) else None
 
+    def find_field(self, type_: Type, key: str) -> Field | None:
+        """The field with this key, if the type stands for a struct that has one."""
+        struct = self.declaration(type_)
+        return struct.find(key) if isinstance(struct, Struct) else None
+
     def kinds(self, type_: Type) -> frozenset[Kind]:
         """The types of JSON value that a type accepts."""
         match resolved := self.resolve(type_):
@@ -644,6 +664,10 @@ def types_in(declaration: Declaration) -> tuple[Type, ...]:
             return ()
         case _:
             assert_never(declaration)
+
+
+def names_used_by(declaration: Declaration) -> list[str]:
+    return [name for each in types_in(declaration) for name in names_in(each)]
 
 
 def members_of(dispatch: Dispatch | None) -> tuple[Type, ...]:

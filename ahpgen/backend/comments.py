@@ -1,21 +1,15 @@
 """A doc comment as the text of a comment in generated code."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ahpgen.ir import Doc
 
 LINK = re.compile(r"\{@link(?:code|plain)?\s+([^\s|{}]+)[\s|]*([^{}]*)\}")
 """Matches `{@link Target}`, `{@link Target label}` and `{@link Target | label}`."""
 
-_NOTES = {
-    "remarks": "",
-    "deprecated": "Deprecated",
-    "stability": "Stability",
-    "since": "Since",
-    "default": "Default",
-    "see": "See",
-}
+NOTES = ("deprecated", "stability", "since", "default", "see")
+"""The tags that a reader cares about. Each is shown behind its name."""
 
 
 def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
@@ -30,8 +24,10 @@ def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
         if tag == "default" and re.fullmatch(r'"[^`\n]*"', body):
             # As code. A Python docstring could not end in the bare quote without an escape.
             paragraphs.append(f"Default: `{body}`")
-        elif tag in _NOTES:
-            paragraphs.append(": ".join(filter(None, (_NOTES[tag], body))) + ("" if body else "."))
+        elif tag in NOTES:
+            paragraphs.append(f"{tag.title()}: {body}" if body else f"{tag.title()}.")
+        elif tag == "remarks":
+            paragraphs.append(body)
 
     def link(match: re.Match[str]) -> str:
         target, label = match[1], " ".join(match[2].split())
@@ -44,6 +40,11 @@ def comment_text(doc: Doc, rename: Callable[[str], str] = str) -> str:
 
 def visible(text: str, escape: Callable[[str], str] = lambda char: f"\\u{{{ord(char):x}}}") -> str:
     """Escape what cannot be seen. Some compilers reject it even in a comment."""
-    return (
-        text if text.isprintable() else "".join(c if c.isprintable() else escape(c) for c in text)
-    )
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else escape(char) for char in text)
+
+
+def prefixed(prefix: str, lines: Iterable[str]) -> str:
+    """Whole lines of a comment, with no space at their ends."""
+    return "".join((prefix + line).rstrip() + "\n" for line in lines)

@@ -101,6 +101,12 @@ def primitive_of(value: Scalar) -> Primitive:
     return Primitive.INTEGER if isinstance(value, int) and value in INT64 else Primitive.NUMBER
 
 
+def scalars_of_one_type(value: Json) -> list[Scalar]:
+    """The items of such a list, and none for any other value."""
+    items = value if isinstance(value, list) and len({*map(type, value)}) == 1 else []
+    return [each for each in items if isinstance(each, Scalar)]
+
+
 def is_text_list(value: Json) -> TypeGuard[list[str]]:
     return isinstance(value, list) and {*map(type, value)} == {str}
 

@@ -33,7 +33,7 @@ class Recursion:
         """The types that mention each one."""
         found: dict[str, set[str]] = {name: set() for name in self._types}
         for user, each in self._types.items():
-            for name in (name for part in ir.types_in(each) for name in ir.names_in(part)):
+            for name in ir.names_used_by(each):
                 found[name].add(user)
         return found
 

@@ -142,7 +142,7 @@ class Symbols:
         """A struct's identifiers by wire key."""
         struct = self.protocol.types[name]
         assert isinstance(struct, ir.Struct)
-        stored = [each for each in struct.fields if self.language.stores_tags or not each.fixed]
+        stored = struct.fields if self.language.stores_tags else struct.stored
         return self.by_name(self.language.fields, stored, self.taken_in(struct))
 
     def _members(self, name: str) -> list[tuple[str, ir.Member]]:

@@ -1,13 +1,24 @@
 """What the members of a union are called, and the facts about its routes that languages share."""
 
 from collections.abc import Iterator, Mapping
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from ahpgen import ir
 from ahpgen.ir import Primitive
 from ahpgen.naming import Scope, pascal_case
 
 UNKNOWN_VARIANT = "Unknown"
+
+
+class Step(NamedTuple):
+    """A switch, and which way an object went there: `case`, `absent` or `otherwise`."""
+
+    switch: ir.Switch
+    branch: str
+    tags: list[ir.Scalar]
+
+
+Path = tuple[Step, ...]
 
 
 def variant_names(union: ir.Union) -> list[str]:
@@ -53,22 +64,16 @@ def _label(type_: ir.Type) -> str:
             assert_never(type_)
 
 
-def tag_switch(union: ir.Union) -> ir.Switch | None:
-    """How a union's objects are first told apart, if that is by a tag."""
-    route = dict(union.routes).get(ir.Kind.OBJECT)
-    return route if isinstance(route, ir.Switch) else None
-
-
 def text_tag(union: ir.Union) -> str | None:
     """The key that a union's objects are told apart by, if its values are all strings."""
-    switch = tag_switch(union)
-    return union.tag if switch and all(type(t.value) is str for t, _ in switch.cases) else None
+    switch = union.switch
+    return switch.key if switch and all(type(t.value) is str for t, _ in switch.cases) else None
 
 
 def tags_by_member(union: ir.Union) -> Mapping[ir.Type, list[ir.Scalar]]:
     """The values of the first tag that lead to each member."""
     found: dict[ir.Type, list[ir.Scalar]] = {member: [] for member in union.members}
-    for tag, to in switch.cases if (switch := tag_switch(union)) else ():
+    for tag, to in union.switch.cases if union.switch else ():
         for member in ir.members_of(to):
             found[member].append(tag.value)
     return found
@@ -85,24 +90,41 @@ def required_keys(protocol: ir.Protocol, member: ir.Type) -> list[str]:
     return [f.name for f in struct.fields if f.required] if isinstance(struct, ir.Struct) else []
 
 
-def _switches(protocol: ir.Protocol) -> Iterator[ir.Switch]:
-    unions = (each for each in protocol.types.values() if isinstance(each, ir.Union))
-    pending = [to for each in unions for _, to in each.routes]
-    while pending:
-        if isinstance(switch := pending.pop(), ir.Switch):
-            yield switch
-            pending += (to for _, to in (*switch.cases, *fallbacks(switch)))
+def paths(
+    dispatch: ir.Dispatch | None, merged: bool = False, path: Path = ()
+) -> Iterator[tuple[ir.Dispatch, Path]]:
+    """A dispatch and all those below it, each with the steps that lead to it.
+
+    A step has one tag, or if they are `merged`, all those that lead the same way.
+    """
+    yield from [(dispatch, path)] if dispatch else ()
+    if isinstance(dispatch, ir.Switch):
+        steps: dict[object, tuple[ir.Dispatch, Step]] = {}
+        for tag, to in dispatch.cases:
+            _, step = steps.setdefault(to if merged else tag, (to, Step(dispatch, "case", [])))
+            step.tags.append(tag.value)
+        steps |= {name: (to, Step(dispatch, name, [])) for name, to in fallbacks(dispatch)}
+        for to, step in steps.values():
+            yield from paths(to, merged, (*path, step))
+
+
+def member_paths(union: ir.Union, merged: bool = False) -> Iterator[tuple[ir.Type, Path]]:
+    """Each way in which tags lead to a member."""
+    ends = ((to, path) for to, path in paths(union.switch, merged) if type(to) is not ir.Switch)
+    return ((member, path) for to, path in ends for member in ir.members_of(to))
 
 
 def tag_fields(protocol: ir.Protocol) -> dict[tuple[str, str], list[ir.Scalar]]:
     """The tag values that lead to a struct, by its name and the key, unless any value does."""
-    found: dict[tuple[str, str], list[ir.Scalar]] = {}
-    catch_alls = set()
-    for switch in _switches(protocol):
-        for tag, to in (*switch.cases, (None, switch.otherwise)):
-            for each in filter(None, map(protocol.declaration, ir.members_of(to))):
-                if tag:
-                    found.setdefault((each.name, switch.key), []).append(tag.value)
-                else:
-                    catch_alls.add((each.name, switch.key))
-    return {place: values for place, values in found.items() if place not in catch_alls}
+    found: dict[tuple[str, str], list[Step]] = {}
+    for union in (each for each in protocol.types.values() if isinstance(each, ir.Union)):
+        for member, path in member_paths(union):
+            if struct := protocol.declaration(member):
+                for step in path:
+                    found.setdefault((struct.name, step.switch.key), []).append(step)
+    return {
+        place: tags
+        for place, steps in found.items()
+        if (tags := [tag for each in steps for tag in each.tags])
+        if all(each.branch != "otherwise" for each in steps)
+    }

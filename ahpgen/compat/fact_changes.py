@@ -160,10 +160,7 @@ def with_actions(protocol: ir.Protocol, like: ir.Protocol) -> ir.Protocol:
     tags = {action.tag for action in like.actions}
 
     def overlap(union: ir.Union) -> int:
-        route = dict(union.routes).get(ir.Kind.OBJECT)
-        return (
-            sum(tag.value in tags for tag, _ in route.cases) if isinstance(route, ir.Switch) else 0
-        )
+        return sum(tag.value in tags for tag, _ in union.switch.cases) if union.switch else 0
 
     unions = (each for each in protocol.types.values() if isinstance(each, ir.Union))
     union = max(

@@ -90,9 +90,8 @@ class Side:
     def _switch(self, type_: Type) -> ir.Switch | None:
         """How a type tells its objects apart, if it does so by a tag."""
         found = self.protocol.declaration(type_)
-        route = dict(found.routes).get(Kind.OBJECT) if isinstance(found, ir.Union) else None
-        if isinstance(route, ir.Switch):
-            return route
+        if isinstance(found, ir.Union) and found.switch:
+            return found.switch
         return next(filter(None, map(self.switch, self.parts(type_))), None)
 
     def _outlines(self, type_: Type) -> tuple[ir.Outline, ...]:

@@ -182,7 +182,7 @@ def actions(
         each.name: switch
         for each in types.values()
         if isinstance(each, ir.Union)
-        and isinstance(switch := dict(each.routes).get(ir.Kind.OBJECT), ir.Switch)
+        and (switch := each.switch)
         and (each.doc.has("actions") or any(map(_is_client_dispatchable, structs(switch))))
     }
     if not switches:

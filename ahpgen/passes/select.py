@@ -1,12 +1,13 @@
 """Keep the types that were asked for and what they use, less whatever cannot be modelled."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from textwrap import shorten
 
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Span
 from ahpgen.draft import Definition, Draft, Exact, Link, Object, Value, parts_of
+from ahpgen.graphs import closure
 from ahpgen.ir import Constant, Omission
 from ahpgen.options import ReadOptions, matches
 from ahpgen.passes import facts
@@ -22,9 +23,9 @@ def select(draft: Draft, options: ReadOptions) -> Draft:
     by_key = {each.key: each for each in draft.definitions}
     uses = {key: [] if key in draft.unsupported else _uses(each) for key, each in by_key.items()}
     roots = _roots(draft, options.include)
-    reached = _reach(roots, uses)
+    reached = closure(roots, uses.__getitem__)
     culprits = _culprits([key for key in reached if key in draft.unsupported], uses, by_key)
-    kept = _reach([key for key in roots if key not in culprits], uses)
+    kept = closure([key for key in roots if key not in culprits], uses.__getitem__)
 
     def omission(key: str) -> Omission:
         holder, faulty = culprits[key]
@@ -72,16 +73,6 @@ def _roots(draft: Draft, patterns: Sequence[str]) -> list[str]:
         found = [each for each in declared if matches([pattern], each.name, each.namespace)]
         roots += [each for each in found if each.exported] or found
     return [each.key for each in roots]
-
-
-def _reach(roots: Iterable[str], uses: Mapping[str, list[str]]) -> dict[str, None]:
-    reached = dict.fromkeys(roots)
-    pending = list(reached)
-    for key in pending:
-        found = [each for each in uses[key] if each not in reached]
-        reached.update(dict.fromkeys(found))
-        pending += found
-    return reached
 
 
 def _culprits(

@@ -47,11 +47,7 @@ def describe(named: ir.Named, protocol: ir.Protocol) -> Iterator[str]:
     yield f"{_kind(named)} {named.name}  ({named.span})"
     tags = [f"@{tag} {value}".rstrip() for tag, value in named.doc.tags]
     prose = "\n".join([named.doc.text, *tags]).strip().splitlines()
-    users = [
-        name
-        for name, other in protocol.types.items()
-        if any(named.name in ir.names_in(type_) for type_ in ir.types_in(other))
-    ]
+    users = [name for name, each in protocol.types.items() if named.name in ir.names_used_by(each)]
     used_by = wrap(f"Used by {', '.join(users)}", _WIDTH) if users else []
     spellings = (named.name, *named.source_names) if isinstance(named, ir.NamedType) else ()
     dropped = [explain(each) for each in protocol.left_out if each.field and each.name in spellings]

@@ -11,3 +11,15 @@ from ahpgen.ir import Doc
 def test_a_default_needs_no_escape_in_a_docstring(value, shown):
     text = comment_text(Doc(tags=(("default", value),)))
     assert docstring(text) == f'"""Default: {shown}"""'
+
+
+@pytest.mark.parametrize(
+    ("tag", "text"),
+    [
+        (("remarks", ""), "a"),
+        (("remarks", "b"), "a\n\nb"),
+        (("deprecated", ""), "a\n\nDeprecated."),
+    ],
+)
+def test_only_a_named_note_is_shown_with_no_body(tag, text):
+    assert comment_text(Doc("a", (tag,))) == text

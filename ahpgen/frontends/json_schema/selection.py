@@ -5,12 +5,13 @@ A type takes in the schemas that it extends, so what it needs is found among sch
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from ahpgen.diagnostics import Diagnostic, Report, Span
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.nodes import Node, Step
+from ahpgen.graphs import closure
 from ahpgen.ir import Omission
 from ahpgen.options import matches, spellings
 
@@ -24,7 +25,7 @@ class Selection:
             if subtype := node.all_of_owner:
                 self._subtypes[target].append(subtype)
         self._users: dict[Node, list[Node]] = defaultdict(list)
-        self._reached = _closure(self._roots, self._needs)
+        self._reached = closure(self._roots, self._needs)
         for node in self._reached:
             for each in self._needs(node):
                 self._users[each].append(node)
@@ -62,7 +63,7 @@ class Selection:
         if found := catalog.discriminators.get(node):
             # Where a base stands, any of its subtypes may.
             yield from found.mapping.values()
-            yield from _closure(
+            yield from closure(
                 [node.all_of_owner or node], lambda base: self._subtypes.get(base, ())
             )
 
@@ -71,12 +72,12 @@ class Selection:
 
     def kept(self) -> dict[Node, None]:
         """What the roots that are left still need."""
-        return _closure(filter(self.wants, self._roots), self._needs)
+        return closure(filter(self.wants, self._roots), self._needs)
 
     def leave_out(self, faulty: Node, error: Diagnostic) -> None:
         """Drop a schema and all that needs it. The nearest type to the fault takes the blame."""
         entries, culprit = self._catalog.entries, None
-        for node in _closure([faulty], lambda each: self._users.get(each, ())):
+        for node in closure([faulty], lambda each: self._users.get(each, ())):
             entry = entries.get(node)
             if node not in self._gone and entry and not entry.synthetic:
                 name, span = ".".join((*entry.namespace, entry.name)), error.span or faulty.span()
@@ -130,15 +131,3 @@ class Selection:
 def _start(node: Node, step: Step) -> tuple[int, int]:
     span = node.span(step, key=True)
     return span.line, span.column
-
-
-def _closure(start: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> dict[Node, None]:
-    """Nearest first."""
-    reached = dict.fromkeys(start)
-    pending = list(reached)
-    for node in pending:
-        for each in step(node):
-            if each not in reached:
-                reached[each] = None
-                pending.append(each)
-    return reached

@@ -18,6 +18,7 @@ from ahpgen.frontends.typescript.program import Program
 from ahpgen.frontends.typescript.relevance import data_fields, is_assertion, is_behaviour
 from ahpgen.frontends.typescript.symbols import Symbol
 from ahpgen.frontends.typescript.values import read_value, with_constant_names
+from ahpgen.graphs import closure
 from ahpgen.ir import NO_DOC, Doc
 from ahpgen.options import ReadOptions, matches, spellings
 
@@ -209,14 +210,7 @@ def _match_any(pattern: str, things: Iterable[Symbol | Renaming]) -> bool:
 
 
 def _reach(entries: Iterable[Entry]) -> dict[Entry, None]:
-    reached = dict.fromkeys(entries)
-    pending = list(reached)
-    for entry in pending:
-        for link in entry.links:
-            if link not in reached:
-                reached[link] = None
-                pending.append(link)
-    return reached
+    return closure(entries, lambda entry: entry.links)
 
 
 def _position(symbol: Symbol) -> Place:

@@ -53,7 +53,7 @@ def find_unused(protocol: ir.Protocol, roots: Iterable[str], merged: Mapping[str
         if (kept := merged.get(name, name)) not in used:
             used.add(kept)
             found = protocol.types[kept]
-            pending += (it for each in ir.types_in(found) for it in ir.names_in(each))
+            pending += ir.names_used_by(found)
             if isinstance(found, ir.Struct):
                 pending += (
                     it.declared_in for it in found.fields if it.declared_in in protocol.types

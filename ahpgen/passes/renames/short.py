@@ -237,7 +237,7 @@ class _Namer:
 
     def _with_new_names(self, label: str, old: str) -> str:
         """A label may cite the type of a field, by a name that has since been replaced."""
-        for name in (it for each in ir.types_in(self._types[old]) for it in ir.names_in(each)):
+        for name in ir.names_used_by(self._types[old]):
             if not name.isidentifier() and name in self.renames.types:
                 label = label.replace(pascal_case(name), self._prefix(name))
         return label

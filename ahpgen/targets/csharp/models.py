@@ -50,10 +50,8 @@ class ObjectView(TypeView):
         self.shape, self.same_as = "object", names.types[struct.name] if former else ""
         self.extra, labels = names.spell(struct.extra), names.fields(struct.name)
         self.base = f" : ObjectConverter<{self.name}, {self.extra.text}>"
-        self.tags = [FieldView(f, labels[f.name], names) for f in struct.fields if f.fixed]
-        self.properties = [
-            FieldView(f, labels[f.name], names) for f in struct.fields if not f.fixed
-        ]
+        self.tags = [FieldView(each, labels[each.name], names) for each in struct.tags]
+        self.properties = [FieldView(each, labels[each.name], names) for each in struct.stored]
 
 
 class EnumView(TypeView):

@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
+from ahpgen.backend.comments import prefixed
 from ahpgen.backend.language import INT64, primitive_of
 from ahpgen.ir import Primitive, Scalar
 from ahpgen.naming import pascal_case
@@ -96,7 +97,7 @@ def doc_comment(markdown: str, indent: str = "") -> str:
         remarks = [_element("para", each) for each in remarks]
     if remarks:
         xml += "\n" + _element("remarks", "\n".join(remarks))
-    return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in xml.split("\n"))
+    return prefixed(f"{indent}/// ", xml.split("\n"))
 
 
 def _element(tag: str, body: str) -> str:

@@ -1,12 +1,17 @@
 """The views of the static classes that hold constants, methods, error codes and actions."""
 
 import json
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, is_text_list
-from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
+from ahpgen.backend.tables import (
+    Entry,
+    Lookup,
+    MethodTable,
+    Namespace,
+    action_lookups,
+    error_lookups,
+)
 from ahpgen.targets.csharp.names import Names
 from ahpgen.targets.csharp.syntax import INDENT, doc_comment, literal, scalar_type
 
@@ -16,20 +21,7 @@ _MAPPING = "static IReadOnlyDictionary<{1}> {0} {{ get; }} = new Dictionary<{1}>
 _SET = "static IReadOnlyCollection<{1}> {0} {{ get; }} = new HashSet<{1}>()"
 
 
-class Entry(NamedTuple):
-    doc: str
-    declaration: str
-    rows: Sequence[str] = ()
-    """The items of its collection initializer."""
-
-
-class Table(NamedTuple):
-    name: str
-    doc: str
-    entries: list[Entry]
-
-
-def table_views(names: Names) -> list[Table]:
+def table_views(names: Names) -> list[Namespace]:
     protocol = names.protocol
     constants = [Entry(names.doc(x, INDENT), _constant(x, names)) for x in protocol.constants]
     errors = [_lookup(each, names) for each in error_lookups(protocol)]
@@ -38,10 +30,10 @@ def table_views(names: Names) -> list[Table]:
         senders = Lookup("ClientDispatchable", "May a client send it?", (str, bool), rows)
         actions[0] = _lookup(senders, names)
     tables = [
-        Table("ProtocolConstants", doc_comment("The protocol's constants."), constants),
+        Namespace("ProtocolConstants", doc_comment("The protocol's constants."), constants),
         *(_methods(table, names) for table in names.method_tables),
-        Table("ErrorCodeTable", doc_comment("The known error codes."), errors),
-        Table("ActionTable", doc_comment("Facts about each action, by its tag."), actions),
+        Namespace("ErrorCodeTable", doc_comment("The known error codes."), errors),
+        Namespace("ActionTable", doc_comment("Facts about each action, by its tag."), actions),
     ]
     return [table for table in tables if table.entries]
 
@@ -56,7 +48,7 @@ def _constant(constant: ir.Constant, names: Names) -> str:
     return f"static JsonElement {name} {{ get; }} = {parse}"
 
 
-def _methods(table: MethodTable, names: Names) -> Table:
+def _methods(table: MethodTable, names: Names) -> Namespace:
     entries, rows = [], []
     for name, it in table.methods:
         entries.append(Entry(names.doc(it, INDENT), f"const string {name} = {literal(it.name)}"))
@@ -64,7 +56,7 @@ def _methods(table: MethodTable, names: Names) -> Table:
     about = doc_comment("Every method, by its name.", INDENT)
     entries.append(Entry(about, _MAPPING.format("All", "string, WireMethod"), rows))
     entries += (_lookup(each, names) for each in table.sets)
-    return Table(table.name, names.doc(table.source) or doc_comment(table.about), entries)
+    return Namespace(table.name, names.doc(table.source) or doc_comment(table.about), entries)
 
 
 def _lookup(lookup: Lookup, names: Names) -> Entry:

@@ -41,9 +41,8 @@ class TagView:
                 get = f"(({names.spell(member).text})Value!).{names.fields(struct.name)[key]}"
                 found.append((index, names.spell(field.type).text, get))
         converter = f"global::{names.root}.Converters.{names.converters[union.name]}.Instance"
-        read = (
-            f"TagReader<{names.types[union.name]}>.Read({converter}, this, Value, {literal(key)})"
-        )
+        reader = f"TagReader<{names.types[union.name]}>"
+        read = f"{reader}.Read({converter}, this, Value, {literal(key)})"
         self.name, self.type, self.otherwise = name, "string?", read
         if len(found) == len(union.members) and len(texts := {each[1] for each in found}) == 1:
             if not union.open:
@@ -71,13 +70,11 @@ class UnionView(TypeView, Router):
         self.decode = hanging(arms[0][1] if len(arms) == 1 else _switch("Kind", [*arms, refuse]))
 
     def best_fit(self, members: Sequence[ir.Type]) -> str:
-        rows = (
-            [str(self._indexes[m]), *map(literal, required_keys(self._protocol, m))]
-            for m in members
-        )
-        return hanging(
-            "BestFit(input" + "".join(f",\nCandidate({', '.join(r)})" for r in rows) + ")"
-        )
+        rows = []
+        for each in members:
+            keys = map(literal, required_keys(self._protocol, each))
+            rows.append(f"Candidate({', '.join([str(self._indexes[each]), *keys])})")
+        return hanging(",\n".join(["BestFit(input", *rows]) + ")")
 
     def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
         key, kinds = literal(switch.key), switch.unknown_kinds
@@ -90,10 +87,9 @@ class UnionView(TypeView, Router):
         return _switch(f"Tag({key})", [*arms, ("_", others.get("otherwise", refuse))])
 
     def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
-        rows = (
-            f",\n({self._indexes[x.member]}, {_keys(x.keys)}, {_keys(x.most)})" for x in outlines
-        )
-        return f"ByKeys(input, {len(self.picks)}{hanging(''.join(rows))}) ?? {several}"
+        rows = (f"{self._indexes[x.member]}, {_keys(x.keys)}, {_keys(x.most)}" for x in outlines)
+        listed = hanging("".join(f",\n({row})" for row in rows))
+        return f"ByKeys(input, {len(self.picks)}{listed}) ?? {several}"
 
 
 def _variants(union: ir.Union, names: Names) -> list[VariantView]:

@@ -12,24 +12,15 @@ from ahpgen.targets.docs.reference import Reference
 
 
 def render(protocol: Protocol, options: TargetOptions) -> Files:
-    templates = Templates("docs", options)
-    reference = Reference(protocol)
-    files = {
-        page.file: templates.render(
-            "page.md.j2",
-            index=INDEX,
-            # A `#` at the end of a heading would be dropped, and the anchor with it.
-            title=text(page.title).replace("#", "\\#"),
-            channel=channel_of(page),
-            sections=PageWriter(reference, page.file).sections(page),
+    templates, reference, files = Templates("docs", options), Reference(protocol), {}
+    for page in reference.pages:
+        writer = PageWriter(reference, page.file)
+        sections = [writer.section(page, title) for title in page.sections]
+        # A `#` at the end of a heading would be dropped, and the anchor with it.
+        title = text(page.title).replace("#", "\\#")
+        files[page.file] = templates.render(
+            "page.md.j2", index=INDEX, title=title, channel=channel_of(page), sections=sections
         )
-        for page in reference.outline.pages
-    }
     if protocol.types:
         files[TYPE_LIST] = templates.render("types.md.j2", index=INDEX, groups=type_list(reference))
-    files[INDEX] = templates.render(
-        "index.md.j2",
-        type_list=TYPE_LIST if TYPE_LIST in files else "",
-        **index_context(reference),
-    )
-    return files
+    return files | {INDEX: templates.render("index.md.j2", **index_context(reference))}

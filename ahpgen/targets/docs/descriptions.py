@@ -1,22 +1,14 @@
 """What the reference says of one type: its notes, and a table of fields, values or members."""
 
-from collections.abc import Iterator
 from dataclasses import astuple
 from typing import assert_never
 
 from ahpgen import ir
+from ahpgen.backend.comments import NOTES
 from ahpgen.backend.markdown import code, fenced, json_text, table
+from ahpgen.backend.unions import Step, member_paths
 from ahpgen.targets.docs.links import Links
-from ahpgen.targets.docs.prose import Prose
 
-_NOTES = {
-    "deprecated": "Deprecated",
-    "stability": "Stability",
-    "since": "Since",
-    "default": "Default",
-    "format": "Format",
-    "see": "See",
-}
 _LIMITS = (
     "At least {}.",
     "At most {}.",
@@ -38,8 +30,8 @@ def with_notes(doc: ir.Doc, *, skip: str = "") -> str:
             parts.append(body)
         elif tag == "example" and body:
             parts += ["**Example from the source:**", body if "```" in body else fenced(body)]
-        elif tag in _NOTES and tag != skip:
-            parts.append(f"**{_NOTES[tag]}:** {body}" if body else f"**{_NOTES[tag]}.**")
+        elif tag in (*NOTES, "format") and tag != skip:
+            parts.append(f"**{tag.title()}:** {body}" if body else f"**{tag.title()}.**")
     return "\n\n".join(filter(None, parts))
 
 
@@ -50,97 +42,71 @@ def _limits(bounds: ir.Bounds) -> str:
     return " ".join(phrase.format(limit) for phrase, limit in pairs if limit is not None)
 
 
-class Shapes:
-    def __init__(self, protocol: ir.Protocol, links: Links, prose: Prose) -> None:
-        self._protocol = protocol
-        self._links = links
-        self._prose = prose
+def describe(declared: ir.Declaration, links: Links) -> list[str]:
+    """Blocks of Markdown."""
+    match declared:
+        case ir.Struct():
+            return [_fields(declared, links) or "An object with no fields of its own."]
+        case ir.Alias():
+            return [f"Type: {links.spell(declared.type)}. {_limits(declared.bounds)}"]
+        case ir.Union():
+            return _union(declared, links)
+        case ir.Bitset():
+            intro = "Flags, combined with bitwise or. Unknown bits are kept."
+        case ir.StringEnum() | ir.IntegerEnum():
+            kind = "A string" if isinstance(declared, ir.StringEnum) else "An integer"
+            intro = f"{kind}. Other values are {'kept' if declared.open else 'refused'}."
+        case _:
+            assert_never(declared)
+    return [intro, _members(declared, links)]
 
-    def describe(self, declared: ir.Declaration) -> list[str]:
-        """Blocks of Markdown."""
-        match declared:
-            case ir.Struct():
-                return [self._fields(declared) or "An object with no fields of its own."]
-            case ir.Alias():
-                return [f"Type: {self._links.spell(declared.type)}. {_limits(declared.bounds)}"]
-            case ir.Union():
-                return self._union(declared)
-            case ir.Bitset():
-                intro = "Flags, combined with bitwise or. Unknown bits are kept."
-            case ir.StringEnum() | ir.IntegerEnum():
-                kind = "A string" if isinstance(declared, ir.StringEnum) else "An integer"
-                intro = f"{kind}. Other values are {'kept' if declared.open else 'refused'}."
-            case _:
-                assert_never(declared)
-        return [intro, self._members(declared)]
 
-    def _members(self, enum: ir.Enum) -> str:
-        # A union of literals has no names but those made from its values.
-        named = any(_letters(each.name) != _letters(str(each.value)) for each in enum.members)
-        if not named and not any(with_notes(member.doc) for member in enum.members):
-            return " · ".join(code(json_text(member.value)) for member in enum.members)
-        rows = (
-            (
-                code(json_text(member.value)),
-                code(member.name) if named else "",
-                self._prose.cell(with_notes(member.doc)),
-            )
-            for member in enum.members
-        )
-        return table(("Value", "Name", "Description"), rows)
+def _members(enum: ir.Enum, links: Links) -> str:
+    # A union of literals has no names but those made from its values.
+    named = any(_letters(each.name) != _letters(str(each.value)) for each in enum.members)
+    values = [code(json_text(each.value)) for each in enum.members]
+    names = [code(each.name) if named else "" for each in enum.members]
+    notes = [with_notes(each.doc) for each in enum.members]
+    if not named and not any(notes):
+        return " · ".join(values)
+    rows = zip(values, names, map(links.prose.cell, notes), strict=True)
+    return table(("Value", "Name", "Description"), rows)
 
-    def _fields(self, struct: ir.Struct) -> str:
-        rows = [
-            (
-                code(field.name) if field.required else f"{code(field.name)}?",
-                self._links.spell(field.type),
-                self._field_notes(field),
-            )
-            for field in sorted(struct.fields, key=lambda each: each.fixed is None)
-        ]
-        rows += ((code(each.written), self._links.spell(each.type), "") for each in struct.keyed)
-        if struct.extra is not ir.Primitive.ANY:
-            rows.append(("any other", self._links.spell(struct.extra), ""))
-        return table(("Field", "Type", "Description"), rows)
 
-    def _field_notes(self, field: ir.Field) -> str:
-        secret = "**Secret.**" if field.sensitive else ""
-        notes = (secret, self._prose.cell(with_notes(field.doc)), _limits(field.bounds))
-        return " ".join(filter(None, notes))
+def _fields(struct: ir.Struct, links: Links) -> str:
+    rows = []
+    for field in (*struct.tags, *struct.stored):
+        secret, about = "**Secret.**" * field.sensitive, links.prose.cell(with_notes(field.doc))
+        notes = " ".join(filter(None, (secret, about, _limits(field.bounds))))
+        rows.append((code(field.name) + "?" * (not field.required), links.spell(field.type), notes))
+    rows += ((code(each.written), links.spell(each.type), "") for each in struct.keyed)
+    if struct.extra is not ir.Primitive.ANY:
+        rows.append(("any other", links.spell(struct.extra), ""))
+    return table(("Field", "Type", "Description"), rows)
 
-    def _union(self, union: ir.Union) -> list[str]:
-        ways: dict[ir.Type, list[str]] = {member: [] for member in union.members}
-        objects = dict(union.routes).get(ir.Kind.OBJECT)
-        for member, way in _tags(objects, []) if union.tag else ():
-            ways.setdefault(member, []).append(way)
-        rows = [
-            ("<br>".join(tags), self._links.spell(member), self._summary(member))
-            for member, tags in ways.items()
-        ]
-        if union.tag is None:
-            rest = " An object that resembles none of them is kept as it came." * union.open
-            return [f"One of these.{rest}", table(("", "Type", "Description"), rows)]
-        others = "kept as it came" if union.open else "refused"
-        intro = f"One of these, chosen by {code(union.tag)}. An unknown variant is {others}."
-        return [intro, table((code(union.tag), "Type", "Description"), rows)]
 
-    def _summary(self, member: ir.Type) -> str:
-        if not isinstance(member, ir.Ref):
-            return ""
-        return self._prose.summary(self._protocol.types[member.name].doc.text)
+def _union(union: ir.Union, links: Links) -> list[str]:
+    ways: dict[ir.Type, list[str]] = {member: [] for member in union.members}
+    for member, path in member_paths(union):
+        # The first tag's key heads the column.
+        later = (f"{code(step.switch.key)} {_branch(step)}" for step in path[1:])
+        ways.setdefault(member, []).append(", ".join([_branch(path[0]), *later]))
+    rows = []
+    for member, tags in ways.items():
+        about = links.protocol.types[member.name].doc.text if isinstance(member, ir.Ref) else ""
+        rows.append(("<br>".join(tags), links.spell(member), links.prose.summary(about)))
+    if union.tag is None:
+        rest = " An object that resembles none of them is kept as it came." * union.open
+        return [f"One of these.{rest}", table(("", "Type", "Description"), rows)]
+    others = "kept as it came" if union.open else "refused"
+    intro = f"One of these, chosen by {code(union.tag)}. An unknown variant is {others}."
+    return [intro, table((code(union.tag), "Type", "Description"), rows)]
 
 
 def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def _tags(dispatch: ir.Dispatch | None, way: list[str]) -> Iterator[tuple[ir.Type, str]]:
-    """Each member with the tag values that lead to it. The first tag's key heads the column."""
-    if not isinstance(dispatch, ir.Switch):
-        yield from ((member, ", ".join(way)) for member in ir.members_of(dispatch))
-        return
-    key = f"{code(dispatch.key)} " if way else ""
-    for tag, then in dispatch.cases:
-        yield from _tags(then, [*way, key + code(json_text(tag.value))])
-    yield from _tags(dispatch.absent, [*way, f"{key}absent"])
-    yield from _tags(dispatch.otherwise, [*way, f"{key}anything else"])
+def _branch(step: Step) -> str:
+    other = "absent" if step.branch == "absent" else "anything else"
+    return code(json_text(step.tags[0])) if step.tags else other

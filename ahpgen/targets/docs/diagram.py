@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ahpgen import ir
 
@@ -12,8 +12,7 @@ _LONGEST_LABEL = 40
 _MOST_FIELDS_ON_AN_ARROW = 2
 
 
-@dataclass(frozen=True)
-class Diagram:
+class Diagram(NamedTuple):
     nodes: list[str]
     """Each is a Mermaid statement."""
     partial: bool

@@ -1,5 +1,7 @@
 """A valid example of each action and call, as a block of JSON."""
 
+from functools import cached_property
+
 from ahpgen import ir
 from ahpgen.backend.markdown import fenced, json_text
 from ahpgen.backend.samples import Samples, SampleTooLargeError
@@ -37,20 +39,21 @@ class Examples:
 
     def __init__(self, protocol: ir.Protocol) -> None:
         self._protocol = protocol
-        self._samples = Samples(protocol, _MOST_VALUES)
+
+    @cached_property
+    def _samples(self) -> Samples:
+        return Samples(self._protocol, _MOST_VALUES)
 
     def of_action(self, struct: str, tag: str) -> str:
         if not self._can_show(ir.Ref(struct)):
             return ""
         value = self._samples.of(ir.Ref(struct))
         union = self._protocol.types[self._protocol.action_union or ""]
-        assert isinstance(value, dict) and isinstance(union, ir.Union)
-        switch = dict(union.routes)[ir.Kind.OBJECT]
-        assert isinstance(switch, ir.Switch)
+        assert isinstance(value, dict) and isinstance(union, ir.Union) and union.switch
         # One struct may serve several tags, and its sample has only the first.
-        own = next(each.value for each, _ in switch.cases if str(each.value) == tag)
-        value.pop(switch.key, None)
-        return json_block({switch.key: own, **value})
+        own = next(each.value for each, _ in union.switch.cases if str(each.value) == tag)
+        value.pop(union.switch.key, None)
+        return json_block({union.switch.key: own, **value})
 
     def of_call(self, method: ir.Method) -> str:
         message: dict[str, Json] = {"jsonrpc": "2.0", "id": 1, "method": method.name}
@@ -68,8 +71,7 @@ class Examples:
         return json_block({"jsonrpc": "2.0", "id": 1, "result": self._samples.of(method.result)})
 
     def _params(self, type_: ir.Type) -> Json:
-        value, struct = self._samples.of(type_), self._protocol.declaration(type_)
-        field = struct.find(_CHANNEL_KEY) if isinstance(struct, ir.Struct) else None
+        value, field = self._samples.of(type_), self._protocol.find_field(type_, _CHANNEL_KEY)
         # The sample of a URI names a file, which would mislead where a channel is meant.
         if field and isinstance(value, dict) and value.get(_CHANNEL_KEY) == "file:///example":
             value[_CHANNEL_KEY] = "channel:/example"

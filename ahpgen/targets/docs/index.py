@@ -12,51 +12,38 @@ _COUNTED = ("Actions", "Commands", "Notifications", "Types")
 
 
 def index_context(reference: Reference) -> dict[str, object]:
-    protocol, pages = reference.protocol, reference.outline.pages
-    writer = PageWriter(reference, INDEX)
-    calls = sorted(
-        (entry for entry in reference.entries if isinstance(entry.subject, Call)),
-        key=lambda entry: entry.title.casefold(),
-    )
-    commands = [e for e in calls if isinstance(e.subject, Call) and e.subject.method.result]
+    protocol, writer = reference.protocol, PageWriter(reference, INDEX)
+    entries = sorted(reference.entries, key=lambda entry: entry.title.casefold())
+    calls = [(each, each.subject.method) for each in entries if isinstance(each.subject, Call)]
+    commands = [entry for entry, method in calls if method.result]
+    notifications = [entry for entry, method in calls if not method.result]
     totals = {
         "type": len(protocol.types),
         "action": len(protocol.actions),
         "command": len(commands),
-        "notification": len(calls) - len(commands),
+        "notification": len(notifications),
     }
-    channels = [
-        (
-            _page_link(page),
-            channel_of(page),
-            writer.prose.summary(page.state.doc.text),
-            *_counts(page)[:2],
-        )
-        for page in pages
-        if page.state
-    ]
-    others = [(_page_link(page), *_counts(page)) for page in pages if not page.state]
-    errors = [
-        (
-            str(error.code),
-            code(error.name),
-            writer.prose.cell(error.doc.text),
-            writer.links.spell(error.data) if error.data else "",
-        )
-        for error in protocol.error_codes
-    ]
-    raised = [
-        f"{code(error.name)}: {listed(map(writer.links.to_entry, reference.raisers[error]))}"
-        for error in protocol.error_codes
-        if error in reference.raisers
-    ]
+    channels, others, errors, raised = [], [], [], []
+    for page in reference.pages:
+        link, counts = f"[{text(page.title)}]({page.file})", [_count(page, x) for x in _COUNTED]
+        if page.state:
+            summary = writer.prose.summary(page.state.doc.text)
+            channels.append((link, channel_of(page), summary, *counts[:2]))
+        else:
+            others.append((link, *counts))
+    for error in protocol.error_codes:
+        data = writer.spell(error.data) if error.data else ""
+        errors.append((str(error.code), code(error.name), writer.prose.cell(error.doc.text), data))
+        if raisers := reference.raisers.get(error):
+            raised.append(f"{code(error.name)}: {listed(map(writer.to_entry, raisers))}")
     return {
+        "type_list": TYPE_LIST if protocol.types else "",
         "version": text(protocol.version or ""),
         "totals": ", ".join(count(number, noun) for noun, number in totals.items() if number),
         "channels": table(("Channel", "Address", "State", *_COUNTED[:2]), channels),
         "others": table(("Page", *_COUNTED), others),
         "commands": writer.contents(commands),
-        "notifications": writer.contents([entry for entry in calls if entry not in commands]),
+        "notifications": writer.contents(notifications),
         "errors": table(("Code", "Name", "Description", "Data"), errors),
         "raised": raised,
         "has_examples": bool(calls or protocol.actions),
@@ -65,7 +52,7 @@ def index_context(reference: Reference) -> dict[str, object]:
 
 def type_list(reference: Reference) -> dict[str, str]:
     """Links to every type, by first letter."""
-    links = PageWriter(reference, TYPE_LIST).links
+    links = PageWriter(reference, TYPE_LIST)
     names = sorted(reference.protocol.types, key=lambda name: (_initial(name), name.casefold()))
     return {key: " · ".join(map(links.to_type, group)) for key, group in groupby(names, _initial)}
 
@@ -74,14 +61,6 @@ def _initial(name: str) -> str:
     return name[0].upper() if name[:1].isascii() and name[:1].isalpha() else "Other"
 
 
-def _page_link(page: Page) -> str:
-    return f"[{text(page.title)}]({page.file})"
-
-
-def _counts(page: Page) -> tuple[str, ...]:
-    return tuple(
-        f"[{len(page.sections[title])}]({page.file}#{page.anchors[title]})"
-        if title in page.sections
-        else ""
-        for title in _COUNTED
-    )
+def _count(page: Page, section: str) -> str:
+    entries = page.sections.get(section)
+    return f"[{len(entries)}]({page.file}#{page.anchors[section]})" if entries else ""

@@ -7,15 +7,13 @@ from ahpgen import ir
 from ahpgen.backend.markdown import code, json_text, text
 from ahpgen.ir import Primitive
 from ahpgen.targets.docs.outline import Entry, Outline
-
-_PRIMITIVES = {Primitive.NOMINAL_INTEGER: "integer"}
+from ahpgen.targets.docs.prose import Prose
 
 
 class Links:
-    def __init__(self, protocol: ir.Protocol, outline: Outline, file: str) -> None:
-        self._protocol = protocol
-        self._outline = outline
-        self._file = file
+    def __init__(self, outline: Outline, file: str) -> None:
+        self.protocol, self._outline, self._file = outline.protocol, outline, file
+        self.prose = Prose(self.find)
 
     def address(self, entry: Entry) -> str:
         return f"{'' if entry.page.file == self._file else entry.page.file}#{entry.anchor}"
@@ -30,7 +28,7 @@ class Links:
     def find(self, name: str) -> str | None:
         """The address for a `{@link}`. A field or a member leads to the type that has it."""
         while name:
-            if declared := self._protocol.find(name):
+            if declared := self.protocol.find(name):
                 return self.address(self._outline.of_type[declared.name])
             if entry := self._outline.by_title.get(name):
                 return self.address(entry)
@@ -40,11 +38,10 @@ class Links:
     def spell(self, type_: ir.Type) -> str:
         match type_:
             case Primitive():
-                return _PRIMITIVES.get(type_, type_.value)
+                return "integer" if type_ is Primitive.NOMINAL_INTEGER else type_.value
             case ir.Literal(value, enum):
-                return (
-                    self.to_type(enum, code(json_text(value))) if enum else code(json_text(value))
-                )
+                shown = code(json_text(value))
+                return self.to_type(enum, shown) if enum else shown
             case ir.Ref(name):
                 return self.to_type(name)
             case ir.EnumSubset(enum, values):

@@ -1,9 +1,10 @@
 """Which page and heading everything goes under. Links are made from this alone."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from ahpgen import ir
 from ahpgen.backend.markdown import Anchors, slug
@@ -14,7 +15,7 @@ TYPE_LIST = "all-types.md"
 MOST_TYPES_ON_A_PAGE = 300
 """GitHub stops rendering a file at about half a megabyte."""
 
-_T = TypeVar("_T")
+_Types: TypeAlias = list[ir.Declaration]
 _LONGEST_FILE_NAME = 50
 
 
@@ -23,7 +24,7 @@ class Call:
     """A method with all its senders: two maps may list the same one."""
 
     method: ir.Method
-    senders: list[ir.Peer]
+    senders: set[ir.Peer]
     table: ir.MethodMap
 
 
@@ -52,10 +53,7 @@ class Page:
 
 class Outline:
     def __init__(self, protocol: ir.Protocol) -> None:
-        self._protocol = protocol
-        self._files = Scope(
-            ("readme", TYPE_LIST.removesuffix(".md"), *WINDOWS_DEVICES), str.casefold
-        )
+        self.protocol = protocol
         self.pages: list[Page] = []
         self.of_type: dict[str, Entry] = {}
         self.by_title: dict[str, Entry] = {}
@@ -66,25 +64,27 @@ class Outline:
         self._place_entries()
         for page in self.pages:
             _number_headings(page)
+        self.entries = [x for page in self.pages for each in page.sections.values() for x in each]
 
     def _lay_out_pages(self) -> None:
-        protocol = self._protocol
+        protocol = self.protocol
         modules = _group(list(protocol.types.values()), lambda each: each.module)
         for other in (*protocol.constants, *protocol.method_maps):
             modules.setdefault(other.module, [])
         acting = {protocol.types[action.structs[0]].module for action in _actions(protocol)}
+        files = Scope(("readme", TYPE_LIST.removesuffix(".md"), *WINDOWS_DEVICES), str.casefold)
         for module, types in sorted(modules.items()):
             for title, part in _parts(module, types):
                 title = title or "reference"
                 stem = "-".join(words(title)).lower()[:_LONGEST_FILE_NAME]
-                name = self._files.claim(stem, f"{stem}-types", separator="-")
+                name = files.claim(stem, f"{stem}-types", separator="-")
                 page = Page(_title(title), f"{name}.md", _state(part, module in acting))
                 self.pages.append(page)
                 self._module_pages.setdefault(module, page)
                 self._type_pages.update((each.name, page) for each in part)
 
     def _place_entries(self) -> None:
-        protocol = self._protocol
+        protocol = self.protocol
         for page in self.pages:
             if page.state:
                 self._add(page, "State", page.state.name, page.state, [page.state.name])
@@ -92,15 +92,12 @@ class Outline:
             page = self._type_pages[action.structs[0]]
             self._add(page, "Actions", action.tag, action, action.structs)
         calls = _calls(protocol)
-        carried = _group([(name, c) for c in calls for name in _carried(c)], lambda pair: pair[0])
+        uses = Counter(name for call in calls for name in _carried(call))
         for call in sorted(calls, key=lambda each: each.method.result is None):
             pages = [self._type_pages[name] for name in _carried(call)]
             page = pages[0] if pages else self._module_pages[call.table.module]
-            own = [
-                name
-                for name in _carried(call)
-                if len(carried[name]) == 1 and isinstance(protocol.types[name], ir.Struct)
-            ]
+            alone = (name for name in _carried(call) if uses[name] == 1)
+            own = [name for name in alone if isinstance(protocol.types[name], ir.Struct)]
             section = "Commands" if call.method.result else "Notifications"
             self._add(page, section, call.method.name, call, own)
         for name, declared in protocol.types.items():
@@ -136,14 +133,14 @@ def _title(name: str) -> str:
     return name if slug(name) else f"{name} ({' '.join(words(name))})".strip()
 
 
-def _group(items: Sequence[_T], key: Callable[[_T], str]) -> dict[str, list[_T]]:
-    groups: dict[str, list[_T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
+def _group(types: _Types, key: Callable[[ir.Declaration], str]) -> dict[str, _Types]:
+    groups: dict[str, _Types] = {}
+    for each in types:
+        groups.setdefault(key(each), []).append(each)
     return groups
 
 
-def _parts(title: str, types: list[ir.Declaration]) -> Iterator[tuple[str, list[ir.Declaration]]]:
+def _parts(title: str, types: _Types) -> Iterator[tuple[str, _Types]]:
     """Split a long page by file, or else by namespace, or else by the alphabet."""
     if len(types) <= MOST_TYPES_ON_A_PAGE:
         yield title, types
@@ -164,35 +161,28 @@ def _file_stem(declared: ir.Declaration) -> str:
     return declared.file.rpartition("/")[2].partition(".")[0]
 
 
-def _by_namespace(types: list[ir.Declaration]) -> dict[str, list[ir.Declaration]]:
+def _by_namespace(types: _Types) -> dict[str, _Types]:
     """A type that the source wrote inline goes with the one that holds it."""
-    spaces = {
-        each.name: max(each.source_names, key=len, default="").rpartition(".")[0] for each in types
-    }
+    spaces = {x.name: max(x.source_names, key=len, default="").rpartition(".")[0] for x in types}
     inline = {each.name: each for each in types if each.synthetic}
     pending = [each for each in types if not each.synthetic]
     for holder in pending:
-        for name in (name for part in ir.types_in(holder) for name in ir.names_in(part)):
+        for name in ir.names_used_by(holder):
             if name in inline:
                 spaces[name] = spaces[holder.name]
                 pending.append(inline.pop(name))
     return _group(types, lambda each: spaces[each.name].rpartition(".")[2])
 
 
-def _state(types: list[ir.Declaration], has_actions: bool) -> ir.Struct | None:
+def _state(types: _Types, has_actions: bool) -> ir.Struct | None:
     """The type tagged `@channel`, or in a folder of actions, the one named after the folder."""
     structs = [each for each in types if isinstance(each, ir.Struct)]
-    tagged = [each for each in structs if each.doc.has("channel")]
-    named = [
-        each
-        for each in structs
-        if has_actions
-        and len(words(each.name)) > 1
-        and f"-{'-'.join(words(each.module))}-state".lower().endswith(
-            f"-{'-'.join(words(each.name))}".lower()
-        )
-    ]
-    return next(iter(tagged or named), None)
+    found = [each for each in structs if each.doc.has("channel")]
+    for each in structs if has_actions else ():
+        name, folder = words(each.name), "-".join(("", *words(each.module), "state"))
+        if len(name) > 1 and folder.lower().endswith("-".join(("", *name)).lower()):
+            found.append(each)
+    return next(iter(found), None)
 
 
 def _actions(protocol: ir.Protocol) -> list[ir.Action]:
@@ -204,9 +194,7 @@ def _calls(protocol: ir.Protocol) -> list[Call]:
     for table in protocol.method_maps:
         for method in table.methods:
             key = method.name, method.params, method.result
-            call = calls.setdefault(key, Call(method, [], table))
-            if table.sender not in call.senders:
-                call.senders.append(table.sender)
+            calls.setdefault(key, Call(method, set(), table)).senders.add(table.sender)
     return list(calls.values())
 
 

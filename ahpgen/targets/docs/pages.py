@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, table, text
-from ahpgen.targets.docs.descriptions import Shapes, with_notes
+from ahpgen.targets.docs.descriptions import describe, with_notes
 from ahpgen.targets.docs.diagram import Diagram, state_diagram
 from ahpgen.targets.docs.examples import json_block
 from ahpgen.targets.docs.links import Links
 from ahpgen.targets.docs.outline import INDEX, Call, Entry, Page
-from ahpgen.targets.docs.prose import Prose
 from ahpgen.targets.docs.reference import Reference
 
 _MOST_LINKS = 24
@@ -48,32 +47,23 @@ def listed(links: Iterable[str]) -> str:
     return ", ".join(every) if more < 2 else f"{', '.join(every[:_MOST_LINKS])} and {more} more"
 
 
-class PageWriter:
+class PageWriter(Links):
     def __init__(self, reference: Reference, file: str) -> None:
+        super().__init__(reference, file)
         self._reference = reference
-        self._protocol = reference.protocol
-        self.links = Links(self._protocol, reference.outline, file)
-        self.prose = Prose(self.links.find)
-        self._shapes = Shapes(self._protocol, self.links, self.prose)
 
-    def sections(self, page: Page) -> list[SectionView]:
-        return [
-            SectionView(
-                title,
-                page.anchors[title],
-                self.contents(entries),
-                [*map(self._entry, entries)],
-                folded=title in ("Types", "Constants") and len(entries) > _MOST_LINKS,
-            )
-            for title, entries in page.sections.items()
-        ]
+    def section(self, page: Page, title: str) -> SectionView:
+        entries = page.sections[title]
+        folded = title in ("Types", "Constants") and len(entries) > _MOST_LINKS
+        views = [*map(self._entry, entries)]
+        return SectionView(title, page.anchors[title], self.contents(entries), views, folded)
 
     def contents(self, entries: list[Entry]) -> str:
         rows = []
         for entry in entries:
-            subject, link = entry.subject, self.links.to_entry(entry)
+            subject, link = entry.subject, self.to_entry(entry)
             if isinstance(subject, ir.Action):
-                texts = (self._protocol.types[name].doc.text for name in subject.structs)
+                texts = (self.protocol.types[name].doc.text for name in subject.structs)
                 summary = "<br>".join(filter(None, map(self.prose.summary, texts)))
                 rows.append((link, _dispatchers(subject), text(subject.since or ""), summary))
             elif isinstance(subject, Call):
@@ -84,7 +74,7 @@ class PageWriter:
             heads = ("Action", "Dispatched by") if acts else ("Method", "Sent by")
             return table((*heads, "Since", "Summary"), rows)
         ordered = sorted(entries, key=lambda entry: entry.title.casefold())
-        return " · ".join(map(self.links.to_entry, ordered)) if len(entries) > 3 else ""
+        return " · ".join(map(self.to_entry, ordered)) if len(entries) > 3 else ""
 
     def _entry(self, entry: Entry) -> EntryView:
         view = EntryView(code(entry.title))
@@ -97,10 +87,10 @@ class PageWriter:
         else:
             view.blocks = self._type(subject)
             if subject is entry.page.state:
-                view.diagram = state_diagram(self._protocol, subject)
+                view.diagram = state_diagram(self.protocol, subject)
         users = self._reference.users
         others = {user: None for name in entry.shows for user in users.get(name, ())}
-        view.used_by = listed(self.links.to_entry(user) for user in others if user is not entry)
+        view.used_by = listed(self.to_entry(user) for user in others if user is not entry)
         view.blocks = [block.strip() for block in view.blocks if block]
         view.examples = [*filter(None, view.examples)]
         return view
@@ -109,7 +99,7 @@ class PageWriter:
         return self.prose.blocks(with_notes(doc, skip=skip))
 
     def _type(self, declared: ir.Declaration, skip: str = "") -> list[str]:
-        return [self._description(declared.doc, skip), *self._shapes.describe(declared)]
+        return [self._description(declared.doc, skip), *describe(declared, self)]
 
     def _action(self, view: EntryView, action: ir.Action, entry: Entry) -> None:
         view.facts = [f"Dispatched by: {_dispatchers(action)}"]
@@ -121,7 +111,7 @@ class PageWriter:
             else:
                 view.blocks.append(f"**Variant:** {label}")
             if name in entry.shows:
-                view.blocks += self._type(self._protocol.types[name], skip="since")
+                view.blocks += self._type(self.protocol.types[name], skip="since")
             view.examples.append(self._reference.examples.of_action(name, action.tag))
 
     def _call(self, view: EntryView, call: Call, entry: Entry) -> None:
@@ -136,33 +126,31 @@ class PageWriter:
             if type_:
                 view.blocks.append(f"**{title}:** {self._name(type_, entry)}")
             if isinstance(type_, ir.Ref) and type_.name in entry.shows:
-                declared = self._protocol.types[type_.name]
+                declared = self.protocol.types[type_.name]
                 if declared.doc is not doc:
                     view.blocks.append(self._description(declared.doc))
-                view.blocks += self._shapes.describe(declared)
-        errors = [
-            (
-                f"[{code(error.name)}]({INDEX}#error-codes)" if error else "",
-                str(error.code) if error else "",
-                self.prose.cell(cause[:1].upper() + cause[1:] if error else cause),
-            )
-            for error, cause in self._reference.errors(method)
-        ]
-        if errors:
+                view.blocks += describe(declared, self)
+        if errors := [*map(self._error, method.throws)]:
             view.blocks += ["**Errors:**", table(("Name", "Code", "Raised"), errors)]
         examples = self._reference.examples
         view.examples = [examples.of_call(method), examples.of_response(method)]
+
+    def _error(self, throw: ir.Throw) -> tuple[str, str, str]:
+        if not (error := self._reference.codes.get(throw.error or "")):
+            return "", "", self.prose.cell(throw.when)
+        when = self.prose.cell(throw.when[:1].upper() + throw.when[1:])
+        return f"[{code(error.name)}]({INDEX}#error-codes)", str(error.code), when
 
     def _name(self, type_: ir.Type, entry: Entry) -> str:
         """A type that is described right here needs no link."""
         if isinstance(type_, ir.Ref) and type_.name in entry.shows:
             return code(type_.name)
-        return self.links.spell(type_)
+        return self.spell(type_)
 
     def _method_doc(self, method: ir.Method) -> ir.Doc:
         """Some sources describe a method on its params."""
         if method.doc == ir.NO_DOC and isinstance(method.params, ir.Ref):
-            return self._protocol.types[method.params.name].doc
+            return self.protocol.types[method.params.name].doc
         return method.doc
 
 

@@ -136,9 +136,7 @@ class Declarations:
     def _alias(self, alias: ir.Alias, name: str) -> GoType:
         if not isinstance(alias.type, Primitive | ir.Ref | ir.Nullable):
             return self._defined(name, self._names.doc(alias), alias.type)
-        is_loop = (
-            isinstance(alias.type, ir.Nullable) and alias.name in self._names.recursion.aliases
-        )
+        is_loop = type(alias.type) is ir.Nullable and alias.name in self._names.recursion.aliases
         target = self._type(alias.type, name, tagged=False)
         return GoType(name, self._names.doc(alias), target if is_loop else f"= {target}")
 
@@ -152,25 +150,21 @@ class Declarations:
         return GoType(name, doc, base, hanging(shape, "\t"), "enum", constants)
 
     def _struct(self, struct: ir.Struct, name: str) -> GoType:
-        fields = [each for each in struct.fields if not each.fixed]
         labels = self._names.fields(struct.name).values()
         rows: list[_Row] = []
-        for each, label in zip(fields, labels, strict=True):
-            options, fits = (
-                "" if each.required else ",omitzero",
-                _FITS_JSON_TAG.fullmatch(each.name),
-            )
-            tags = {"json": each.name + options} if fits else {"json": options, "key": each.name}
+        for each, label in zip(struct.stored, labels, strict=True):
+            key, options = each.name, "" if each.required else ",omitzero"
+            fits = _FITS_JSON_TAG.fullmatch(key)
+            tags = {"json": key + options} if fits else {"json": options, "key": key}
             go_type = self._held(each.type, each.required, name + label, tags)
-            tags |= dict.fromkeys(
-                ["forbidden"] * each.forbidden + ["secret"] * each.sensitive, "true"
-            )
+            flags = {"forbidden": each.forbidden, "secret": each.sensitive}
+            tags |= {flag: "true" for flag, is_set in flags.items() if is_set}
             rows.append((self._names.doc(each, "\t"), [label, go_type, struct_tag(tags)]))
 
         extra = self._rest("ExtraFields", "map[string]", struct.extra, name + "Extra")
         rows.append(("\n" if rows else "", extra))
         is_typed = self._protocol.resolve(struct.extra) is not Primitive.ANY
-        if is_typed and not all(each.required for each in fields):
+        if is_typed and not all(each.required for each in struct.fields):
             doc = "\t// NullFields lists the optional keys to write as null while they are nil.\n"
             rows.append((doc, ["NullFields", "[]string", '`json:"-"`']))
 

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from ahpgen import ir
 from ahpgen.backend.language import INT64, UINT64, Language, Naming
 from ahpgen.backend.symbols import Subject, Symbols
+from ahpgen.graphs import closure
 from ahpgen.naming import words
 from ahpgen.targets.go.comments import comment
 from ahpgen.targets.go.syntax import constant
@@ -48,7 +49,7 @@ def exported(text: str) -> str:
 
 
 def has_secret(owner: ir.Named | None) -> bool:
-    return isinstance(owner, ir.Struct) and any(f.sensitive and not f.fixed for f in owner.fields)
+    return isinstance(owner, ir.Struct) and any(each.sensitive for each in owner.stored)
 
 
 def _file_name(folder: str) -> str:
@@ -109,12 +110,8 @@ class Names(Symbols):
 
     @cached_property
     def _secret_holders(self) -> set[ir.Type]:
-        found = {name for name, each in self.protocol.types.items() if has_secret(each)}
-        pending = [*found]
-        while pending:
-            pending += (users := self.recursion.users[pending.pop()] - found)
-            found |= users
-        return {*map(ir.Ref, found)}
+        owners = (name for name, each in self.protocol.types.items() if has_secret(each))
+        return {*map(ir.Ref, closure(owners, self.recursion.users.__getitem__))}
 
     def doc(self, subject: Subject, indent: str = "", note: str = "") -> str:
         """With a note of ours as its last paragraph."""

@@ -25,10 +25,8 @@ class Routes(Router):
         return listed(f"byTag({quote(switch.key)},", clauses, ")")
 
     def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
-        rows = [
-            f"outline{{{self.picks[x.member]}, {_keys(x.keys)}, {_keys(x.most)}}}" for x in outlines
-        ]
-        return listed("byKeys(", [several, *rows], ")")
+        rows = (f"{self.picks[x.member]}, {_keys(x.keys)}, {_keys(x.most)}" for x in outlines)
+        return listed("byKeys(", [several, *(f"outline{{{row}}}" for row in rows)], ")")
 
 
 def _keys(keys: tuple[str, ...]) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
+from ahpgen.backend.comments import visible
 from ahpgen.backend.language import INT64, bracketed
 from ahpgen.ir import Scalar
 
 _INT32 = range(-(2**31), 2**31)
-_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "`": "\\x60"}
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\t": r"\t", "`": r"\x60"})
 # gofmt keeps a function on one line only if its header is no longer than this, in bytes.
 _ONE_LINE_HEADER = 99
 
@@ -17,14 +18,10 @@ _ONE_LINE_HEADER = 99
 @cache
 def quote(text: str) -> str:
     """A string literal. It holds no backquote, so it can also go inside a raw one."""
-    if text.isprintable() and not ('"' in text or "\\" in text or "`" in text):
-        return f'"{text}"'
-    return '"' + "".join(map(_escape, text)) + '"'
+    return f'"{visible(text.translate(_ESCAPES), _escape)}"'
 
 
 def _escape(char: str) -> str:
-    if char in _ESCAPES or char.isprintable():
-        return _ESCAPES.get(char, char)
     return "".join(f"\\x{byte:02x}" for byte in char.encode(errors="surrogatepass"))
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
-from ahpgen.backend.unions import UNKNOWN_VARIANT, member_label, tag_switch, variant_names
+from ahpgen.backend.unions import UNKNOWN_VARIANT, member_label, variant_names
 from ahpgen.ir import Primitive, Type
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.names import Names
@@ -23,6 +23,11 @@ _PRIMITIVES = {
     Primitive.OBJECT: ("JsonObject", "Read.anyObject"),
     Primitive.ANY: ("JsonElement", "Read.any"),
     Primitive.NEVER: ("Never", "Read.never"),
+}
+_CONTAINERS = {
+    ir.Nullable: ("{}?", "nullable"),
+    ir.ArrayOf: ("List<{}>", "list"),
+    ir.MapOf: ("Map<String, {}>", "map"),
 }
 _TUPLE_CLASSES = {2: "Pair", 3: "Triple"}
 
@@ -71,7 +76,7 @@ class Classes(Names):
                 self.classes[union.name].append(f"{owner}.{name}")
 
     def _share_tag(self, union: ir.Union) -> None:
-        if not (switch := tag_switch(union)) or any("." in c for c in self.classes[union.name]):
+        if not (switch := union.switch) or any("." in c for c in self.classes[union.name]):
             return
         structs = [self.protocol.declaration(member) for member in union.members]
         tag, *others = {self._tag_of(each, switch) for each in structs}
@@ -121,28 +126,19 @@ class Classes(Names):
                 name, allowed = self.types[enum], list_of([*map(literal, values)], "Any")
                 is_bitset = isinstance(self.protocol.types[enum], ir.Bitset)
                 return name, name if is_bitset else f"Read.someOf({name}, {allowed})"
-            case ir.Nullable(inner):
-                return self._around(inner, "{}?", "nullable")
-            case ir.ArrayOf(item):
-                return self._around(item, "List<{}>", "list")
             case ir.MapOf(Primitive.ANY):
                 return _PRIMITIVES[Primitive.OBJECT]
-            case ir.MapOf(item):
-                return self._around(item, "Map<String, {}>", "map")
+            case ir.Nullable(inner) | ir.ArrayOf(inner) | ir.MapOf(inner):
+                (name, reader), (form, function) = self.spell(inner), _CONTAINERS[type(type_)]
+                return form.format(name), f"Read.{function}({reader})"
             case ir.TupleOf():
                 return self._tuple(type_)
             case _:
                 assert_never(type_)
 
-    def _around(self, inner: Type, form: str, function: str) -> tuple[str, str]:
-        name, reader = self.spell(inner)
-        return form.format(name), f"Read.{function}({reader})"
-
     def _tuple(self, shape: ir.TupleOf) -> tuple[str, str]:
-        items, rest = (
-            [*map(self.spell, shape.items)],
-            [self.spell(shape.rest)] if shape.rest else [],
-        )
+        items = [*map(self.spell, shape.items)]
+        rest = [self.spell(shape.rest)] if shape.rest else []
         types, readers = (", ".join(item[part] for item in items) for part in (0, 1))
         if not rest and shape.required == len(items) and (name := _TUPLE_CLASSES.get(len(items))):
             return f"{name}<{types}>", f"Read.{name.lower()}({readers})"

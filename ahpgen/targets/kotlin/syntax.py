@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.backend.comments import visible
+from ahpgen.backend.comments import prefixed, visible
 from ahpgen.backend.language import INT64, bracketed
 
 _KEYWORDS = frozenset(
     """as break class continue do else false for fun if in interface is null object package return
     super this throw true try typealias typeof val var when while""".split()  # noqa: SIM905
 )
-_ESCAPES = {"\\": "\\\\", '"': '\\"', "$": "\\$", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_NEEDS_ESCAPE = re.compile(r'[\\"$]|[^ -~]')
+_ESCAPES = str.maketrans(
+    {"\\": r"\\", '"': r"\"", "\n": r"\n", "\t": r"\t", "\r": r"\r", "$": r"\$"}
+)
 _CODE_OR_MARKUP = re.compile(
     r"(?ms)(?P<keep>^ *```.*?^ *```|(?<!`)`[^`\n]+`(?!`)|\[[^\[\]\n]+\]\(https?:|\\[^\n])|[<\[]"
 )
@@ -35,13 +36,10 @@ def identifier(name: str) -> str:
 
 @cache
 def string(text: str) -> str:
-    return f'"{_NEEDS_ESCAPE.sub(_escape, text)}"'
+    return f'"{visible(text.translate(_ESCAPES), _escape)}"'
 
 
-def _escape(match: re.Match[str]) -> str:
-    char = match[0]
-    if char in _ESCAPES or char.isprintable():
-        return _ESCAPES.get(char, char)
+def _escape(char: str) -> str:
     units = char.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
     return "".join(f"\\u{unit}" for unit in units)
 
@@ -84,8 +82,7 @@ def kdoc(text: str, margin: str = "") -> str:
     lines = [_visible(line).rstrip() for line in _inert(text).split("\n")]
     if len(lines) == 1:
         return f"/** {lines[0]} */\n{margin}"
-    body = "".join(f"{margin} * {line}\n" if line else f"{margin} *\n" for line in lines)
-    return f"/**\n{body}{margin} */\n{margin}"
+    return f"/**\n{prefixed(f'{margin} * ', lines)}{margin} */\n{margin}"
 
 
 def _inert(text: str) -> str:

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.language import hanging
+from ahpgen.backend.language import hanging, scalars_of_one_type
 from ahpgen.backend.tables import Lookup, MethodTable, lookups
 from ahpgen.targets.kotlin.classes import Classes
 from ahpgen.targets.kotlin.syntax import kdoc, list_of, literal, literal_type, string
@@ -42,12 +42,10 @@ def constant_view(name: str, value: ir.Json, doc: str) -> Property:
         type_, text = literal_type(value), literal(value)
         is_const = type_ != "JsonNumber" and len(text) <= _MAX_CONST_LENGTH
         return Property(name, type_, f"= {text}", doc, is_const)
-    if isinstance(value, list):
-        scalars = [item for item in value if isinstance(item, str | int | float)]
-        types = set(map(literal_type, scalars))
-        if len(scalars) == len(value) and len(types) == 1:
-            type_ = types.pop()
-            return _lazy(name, f"List<{type_}>", list_of([*map(literal, scalars)], type_), doc)
+    scalars = scalars_of_one_type(value)
+    if len(types := {*map(literal_type, scalars)}) == 1:
+        [type_] = types
+        return _lazy(name, f"List<{type_}>", list_of([*map(literal, scalars)], type_), doc)
     return _lazy(name, "JsonElement", f"Json.parseToJsonElement({string(json.dumps(value))})", doc)
 
 

@@ -7,6 +7,7 @@ from typing import assert_never
 from ahpgen import ir
 from ahpgen.backend.python.syntax import BUILTINS, literal
 from ahpgen.ir import Primitive, Type
+from ahpgen.targets.python.imports import import_lines
 from ahpgen.targets.python.names import Names, is_written_inline
 
 
@@ -14,7 +15,7 @@ class Annotations:
     """Writes the annotations of one module."""
 
     def __init__(self, names: Names, module: str) -> None:
-        self._names = names
+        self.names = names
         self._module = module
         self.standard: dict[str, set[str]] = defaultdict(set)
         """Names to import from the standard library, by module."""
@@ -24,7 +25,10 @@ class Annotations:
         """Names from sibling modules that aliases evaluate."""
         self.shadowed: Collection[str] = ()
         """Attributes of the class being written, which hide the builtins of the same name."""
-        self.needs_builtins = False
+        self._builtins: list[str] = []
+
+    def standard_imports(self) -> list[str]:
+        return self._builtins + import_lines(self.standard)
 
     def typing(self, name: str) -> str:
         self.standard["typing"].add(name)
@@ -40,14 +44,14 @@ class Annotations:
 
     def _expansion(self, declaration: ir.Alias | ir.Union) -> list[str]:
         parts = [p for each in ir.types_in(declaration) for p in self._parts(each, evaluated=True)]
-        if unknown := self._names.unknown_variants.get(declaration.name):
+        if unknown := self.names.unknown_variants.get(declaration.name):
             parts.append(self._imported(unknown, declaration, evaluated=True))
         return parts
 
     def _parts(self, type_: Type, evaluated: bool) -> list[str]:
         def argument(inner: Type) -> str:
             # An alias may contain itself, or come later, so its name is quoted.
-            found = map(self._names.protocol.types.get, ir.names_in(inner))
+            found = map(self.names.protocol.types.get, ir.names_in(inner))
             if evaluated and any(isinstance(each, ir.Alias | ir.Union) for each in found):
                 return literal(self.of(inner))
             return _join(self._parts(inner, evaluated))
@@ -84,7 +88,7 @@ class Annotations:
                 quoted = evaluated and any(ir.names_in(type_))
                 return [f"{self._builtin('tuple')}[{literal(text) if quoted else text}, ...]"]
             case ir.Ref(name) | ir.EnumSubset(name):
-                return self._reference(self._names.protocol.types[name], evaluated)
+                return self._reference(self.names.protocol.types[name], evaluated)
             case _:
                 assert_never(type_)
 
@@ -93,13 +97,13 @@ class Annotations:
             return self._expansion(found)
         if evaluated and isinstance(found, ir.Alias | ir.Union):
             return self._expansion(found)
-        name = self._imported(self._names.types[found.name], found, evaluated)
+        name = self._imported(self.names.types[found.name], found, evaluated)
         if isinstance(found, ir.StringEnum | ir.IntegerEnum) and found.open:
             return [name, self._builtin("str" if isinstance(found, ir.StringEnum) else "int")]
         return [name]
 
     def _imported(self, name: str, home: ir.Declaration, evaluated: bool) -> str:
-        module = self._names.file(home)
+        module = self.names.file(home)
         if module != self._module:
             (self.for_runtime if evaluated else self.for_checkers)[f".{module}"].add(name)
         return name
@@ -107,7 +111,7 @@ class Annotations:
     def _builtin(self, name: str) -> str:
         if name not in self.shadowed:
             return name
-        self.needs_builtins = True
+        self._builtins = ["import builtins"]
         return f"builtins.{name}"
 
 

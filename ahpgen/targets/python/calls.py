@@ -2,104 +2,79 @@
 
 import re
 import textwrap
-from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.targets.python import syntax
+from ahpgen.backend.python.syntax import LINE_LENGTH, docstring
+from ahpgen.backend.tables import MethodTable
 from ahpgen.targets.python.annotations import Annotations
-from ahpgen.targets.python.models import Variable, field_parameter
+from ahpgen.targets.python.imports import import_lines
+from ahpgen.targets.python.models import Variable, field_variable
 from ahpgen.targets.python.names import Names
-from ahpgen.targets.python.syntax import docstring
 
 _INDENT = 8
+_WRAPPER = textwrap.TextWrapper(
+    LINE_LENGTH - _INDENT, " " * 4, " " * 8, break_long_words=False, break_on_hyphens=False
+)
 
 
-class Call(NamedTuple):
-    name: str
-    wire_name: str
-    doc: str
-    parameters: list[str]
-    model: str
-    """The class that `fields` are passed to. Empty when the params are given whole."""
-    fields: list[str]
-    result: str
-    has_long_line: bool
-    """Black and ruff wrap a long annotation in different ways, so neither may touch it."""
+class Call:
+    def __init__(self, name: str, method: ir.Method, types: Annotations) -> None:
+        self.name, self.wire_name, self.parameters, variables = name, method.name, [], []
+        self.model, arguments = "", []
+        """The class that `fields` are passed to. Empty when the params are given whole."""
+        if struct := _spread_params(method, types.names.protocol):
+            self.model, labels = types.of(ir.Ref(struct.name)), types.names.fields(struct.name)
+            given = sorted(struct.stored, key=lambda each: not each.required)
+            variables = [field_variable(labels[each.name], each, types) for each in given]
+            extras = types.of(ir.MapOf(ir.Primitive.ANY), "None")
+            variables.append(Variable("extra_fields", extras, "None", ""))
+            self.parameters = ["*", *(each.declaration for each in variables)]
+            arguments = [(labels[each.name], types.names.describe(each.doc)) for each in given]
+        elif method.params and method.params_required:
+            self.parameters = [f"params: {types.of(method.params)}", "/"]
+        elif method.params:
+            self.parameters = [f"params: {types.of(method.params, 'None')} = None", "/"]
+        self.fields = [each.name for each in variables]
+        self.doc = _doc(method, arguments, types.names)
+
+        result = types.of(method.result or ir.Primitive.NULL)
+        # A function that is declared never to return may have no return statement.
+        self.result = "Any" if result == "Never" else result
+        lines = [*self.parameters, f"_result: {self.result} = await self.request("]
+        self.has_long_line = _INDENT + max(map(len, lines)) >= LINE_LENGTH
+        """Black and ruff wrap a long annotation in different ways, so neither may touch it."""
 
 
-class Sender(NamedTuple):
-    name: str
-    table: str
-    doc: str
-    calls: list[Call]
-
-
-class CallsModule(NamedTuple):
-    senders: list[Sender]
-    standard_imports: list[str]
-    imports: list[str]
-
-
-def calls_module(names: Names) -> CallsModule | None:
-    types = Annotations(names, "calls")
-    senders = []
-    for name, table in names.senders:
+class Sender:
+    def __init__(self, name: str, table: MethodTable, types: Annotations) -> None:
         types.shadowed = {label for label, _ in table.methods}
-        calls = [_call(label, method, names, types) for label, method in table.methods]
-        source = table.source
-        doc = names.describe(source.doc) or f"The requests that the {source.sender} sends."
-        senders.append(Sender(name, table.name, docstring(doc, 4), calls))
-    if not senders:
-        return None
-
-    written = [text for s in senders for c in s.calls for text in (*c.parameters, c.result)]
-    used = set(re.findall(r"\w+", " ".join(written)))
-    typing = {"Any", *(types.standard["typing"] & used)}
-    imports = {
-        **types.for_checkers,
-        "._runtime": {"WireMethod", *({"UNSET", "Unset"} & used)},
-        ".tables": {sender.table for sender in senders},
-    }
-    builtins = ["import builtins"] if types.needs_builtins else []
-    standard = ["import abc", *builtins, *syntax.import_lines({"typing": typing})]
-    return CallsModule(senders, standard, syntax.import_lines(imports))
+        self.calls = [Call(label, method, types) for label, method in table.methods]
+        about = f"The requests that the {table.source.sender} sends."
+        self.doc = docstring(types.names.describe(table.source.doc) or about, 4)
+        self.name, self.table = name, table.name
 
 
-def _call(name: str, method: ir.Method, names: Names, types: Annotations) -> Call:
-    model, fields, arguments = "", [], []
-    struct = names.protocol.declaration(method.params) if method.params else None
-    if method.either_form and isinstance(struct, ir.Union):
-        struct = names.protocol.declaration(struct.members[0])
-    if isinstance(struct, ir.Struct) and _can_spread(struct, method):
-        model = types.of(ir.Ref(struct.name))
-        attributes = names.fields(struct.name)
-        given = [each for each in struct.fields if not each.fixed]
-        given.sort(key=lambda each: not each.required)
-        variables = [field_parameter(attributes[each.name], each, types) for each in given]
-        extras = types.of(ir.MapOf(ir.Primitive.ANY), "None")
-        variables.append(Variable("extra_fields", extras, "None", ""))
-        parameters = ["*", *(variable.declaration for variable in variables)]
-        fields = [variable.name for variable in variables]
-        arguments = [(attributes[each.name], names.describe(each.doc)) for each in given]
-    elif method.params is None:
-        parameters = []
-    elif method.params_required:
-        parameters = [f"params: {types.of(method.params)}", "/"]
-    else:
-        parameters = [f"params: {types.of(method.params, 'None')} = None", "/"]
-
-    result = types.of(method.result or ir.Primitive.NULL)
-    # A function that is declared never to return may have no return statement.
-    result = "Any" if result == "Never" else result
-    longest = max(map(len, [*parameters, f"_result: {result} = await self.request("]))
-    doc = _doc(method, arguments, names)
-    has_long_line = _INDENT + longest >= syntax.LINE_LENGTH
-    return Call(name, method.name, doc, parameters, model, fields, result, has_long_line)
+class CallsModule:
+    def __init__(self, names: Names) -> None:
+        types = Annotations(names, "calls")
+        self.senders = [Sender(name, table, types) for name, table in names.senders]
+        written = [x for s in self.senders for c in s.calls for x in (*c.parameters, c.result)]
+        used = set(re.findall(r"\w+", " ".join(written)))
+        types.standard["typing"] = {"Any", *(types.standard["typing"] & used)}
+        types.for_checkers["._runtime"] = {"WireMethod", *({"UNSET", "Unset"} & used)}
+        types.for_checkers[".tables"] = {each.table for each in self.senders}
+        self.standard_imports = ["import abc", *types.standard_imports()]
+        self.imports = import_lines(types.for_checkers)
 
 
-def _can_spread(struct: ir.Struct, method: ir.Method) -> bool:
+def _spread_params(method: ir.Method, protocol: ir.Protocol) -> ir.Struct | None:
     """Keyword arguments cannot say "no params at all" once one of them is required."""
-    return method.params_required or not any(f.required and not f.fixed for f in struct.fields)
+    struct = protocol.declaration(method.params) if method.params else None
+    if method.either_form and isinstance(struct, ir.Union):
+        struct = protocol.declaration(struct.members[0])
+    if not isinstance(struct, ir.Struct):
+        return None
+    return struct if method.params_required or not any(f.required for f in struct.stored) else None
 
 
 def _doc(method: ir.Method, arguments: list[tuple[str, str]], names: Names) -> str:
@@ -107,17 +82,6 @@ def _doc(method: ir.Method, arguments: list[tuple[str, str]], names: Names) -> s
     sections = {"Args": arguments, "Errors": [note.partition(" ")[::2] for note in notes]}
     paragraphs = [names.describe(method.doc) or f"Send `{method.name}`."]
     for title, entries in sections.items():
-        if lines := [_entry(name, text) for name, text in entries if text]:
-            paragraphs.append("\n".join([f"{title}:", *lines]))
+        if lines := [" ".join(f"{name}: {text}".split()) for name, text in entries if text]:
+            paragraphs.append("\n".join([f"{title}:", *map(_WRAPPER.fill, lines)]))
     return docstring("\n\n".join(paragraphs), _INDENT)
-
-
-def _entry(name: str, text: str) -> str:
-    return textwrap.fill(
-        " ".join(f"{name}: {text}".split()),
-        syntax.LINE_LENGTH - _INDENT,
-        initial_indent=" " * 4,
-        subsequent_indent=" " * 8,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

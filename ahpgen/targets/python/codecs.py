@@ -1,43 +1,63 @@
-"""The views of the codec modules: one per model module, and one that dispatches every union."""
-
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+"""The view of a codec module, which decodes and encodes the types of one model module."""
 
 from ahpgen import ir
-from ahpgen.backend.unions import required_keys
-from ahpgen.backend.views import Cases, Router
-from ahpgen.ir import Kind, Presence, Primitive
-from ahpgen.targets.python.expressions import DISPATCH, Expressions, codec_module_name
+from ahpgen.backend.python.syntax import LINE_LENGTH, literal
+from ahpgen.targets.python.expressions import Expressions, codec_module_name
+from ahpgen.targets.python.imports import import_lines
+from ahpgen.targets.python.models import ABSENT
 from ahpgen.targets.python.names import Names, is_written_inline
-from ahpgen.targets.python.syntax import LINE_LENGTH, literal, tuple_of
-
-_TAG_TYPES = {Kind.STRING: ["str"], Kind.NUMBER: ["int", "float"]}
-_ABSENT = {Presence.OPTIONAL: "None", Presence.THREE_STATE: "UNSET"}
 
 
-class FieldCodec(NamedTuple):
-    key: str
-    """The wire key as a literal."""
-    attribute: str | None
-    """`None` for a tag, which the class holds."""
-    absent: str | None
-    """What stands for a missing key, or `None` where the key is required."""
-    lookup: str
-    """The arguments of `data.get`."""
-    read: list[str]
-    """The statements that check and store the value. An optional one is in `value` already."""
-    encode: str
+class Codec:
+    def __init__(self, source: ir.Declaration, write: Expressions, expression: str = "") -> None:
+        """`expression` is the decoder of an enum, alias or union."""
+        name, spellings = write.names.types[source.name], [source.name, *source.source_names]
+        self.function, self.expression = write.names.functions[source.name], expression
+        self.model = "" if is_written_inline(source) else write.model(name, source)
+        if isinstance(source, ir.Struct | ir.Enum):
+            spellings = [each for each in spellings if each != name]
+        elif write.names.protocol.find(name) is None:
+            spellings.append(name)
+        self.registered_as = ", ".join(filter(None, [self.model, *map(literal, spellings)]))
+        """What `decode` knows the type by: its Python object, and each of its names."""
+        write.helper("naming", "decodes")
 
 
-class StructCodec(NamedTuple):
-    function: str
-    model: str
-    registered_as: str
-    required: list[FieldCodec]
-    optional: list[FieldCodec]
-    extra_decoder: str | None
-    key_rules: str | None
+class FieldCodec:
+    def __init__(self, field: ir.Field, attribute: str, write: Expressions) -> None:
+        self.key, self.absent = literal(field.name), ABSENT.get(field.presence)
+        self.attribute = None if field.fixed else attribute
+        has_null = field.presence is ir.Presence.THREE_STATE
+        self.lookup = f"key := {self.key}, UNSET" if has_null else f"key := {self.key}"
+        # The template has put an optional one in `value` already.
+        fetched, target = "value" if self.absent else f"data[{self.lookup}]", f"model.{attribute}"
+        if fixed := field.fixed:
+            self.read, self.encode = _check_tag(fixed, fetched, write), literal(fixed.value)
+        else:
+            self.read = _store(field.type, fetched, target, write)
+            self.encode = write.encode(field.type, target)
+        write.helper("objects", "located")
+        write.imports[".._runtime"] |= {"DecodeError", "UNSET"} if has_null else {"DecodeError"}
+
+
+class StructCodec(Codec):
+    def __init__(self, struct: ir.Struct, write: Expressions) -> None:
+        super().__init__(struct, write)
+        attributes = write.names.fields(struct.name)
+        fields = [FieldCodec(each, attributes[each.name], write) for each in struct.fields]
+        self.required = [each for each in fields if not each.absent]
+        self.optional = [each for each in fields if each.absent]
+        self.has_extras = "unread" if self.optional else f"len(data) > {len(self.required)}"
+        """A condition that holds when the fields have not accounted for every key."""
+        is_typed = struct.keyed or struct.extra is not ir.Primitive.ANY
+        self.extra_decoder = write.decoder(struct.extra) if is_typed else None
+        self.key_rules = write.rules(struct.keyed) if struct.keyed else None
+        write.helper("registry", "encodes")
+        write.helper("values", "json_object")
+        write.helper("writing", "stand_in")
+        write.helper("objects", "new", "read_extras", "with_extras")
+        if struct.keyed:
+            write.helper("patterns", "matching_items")
 
     @property
     def defaults(self) -> list[str]:
@@ -52,112 +72,24 @@ class StructCodec(NamedTuple):
                 lines.append(line)
         return lines
 
-    @property
-    def has_extras(self) -> str:
-        """A condition that holds when the fields have not accounted for every key."""
-        return "unread" if self.optional else f"len(data) > {len(self.required)}"
 
-
-class ValueCodec(NamedTuple):
-    """The decoder of an enum, alias or union."""
-
-    function: str
-    registered_as: str
-    expression: str
-
-
-@dataclass(slots=True)
 class CodecModule:
-    name: str
-    imports: list[str] = field(default_factory=list)
-    structs: list[StructCodec] = field(default_factory=list)
-    aliases: list[ValueCodec] = field(default_factory=list)
-    values: list[ValueCodec] = field(default_factory=list)
+    def __init__(self, module: str, names: Names) -> None:
+        self.name, types = codec_module_name(module), names.declarations[module]
+        write = Expressions(names, self.name)
+        self.structs = [StructCodec(x, write) for x in types if isinstance(x, ir.Struct)]
+        aliases = (each for each in types if isinstance(each, ir.Alias))
+        self.aliases = [Codec(each, write, write.decode(each.type, "data")) for each in aliases]
+        self.values = [_enum_codec(each, write) for each in types if isinstance(each, ir.Enum)]
+        self.imports = import_lines(write.imports)
 
 
-def codec_module(module: str, names: Names) -> CodecModule | None:
-    view = CodecModule(codec_module_name(module))
-    write = Expressions(names, view.name)
-    for each in names.contents[module]:
-        if isinstance(each, ir.Union | ir.Constant):
-            continue
-        function = names.functions[each.name]
-        model = write.model(names.types[each.name], each)
-        registered_as = _registration(each, model, names)
-        if isinstance(each, ir.Struct):
-            view.structs.append(_struct_codec(each, model, registered_as, names, write))
-        elif isinstance(each, ir.Alias):
-            decoded = write.decode(each.type, "data")
-            view.aliases.append(ValueCodec(function, registered_as, decoded))
-        elif isinstance(each, ir.Bitset):
-            decoder = f"{write.helper('values', 'flags')}({model})"
-            view.values.append(ValueCodec(function, registered_as, decoder))
-        else:
-            decoder = f"{write.helper('values', 'member_of')}({model}, is_open={each.open})"
-            view.values.append(ValueCodec(function, registered_as, decoder))
-    if not (view.structs or view.aliases or view.values):
-        return None
-    write.helper("naming", "decodes")
-    if view.values:
-        write.helper("values", "Codec")
-    view.imports = write.import_lines()
-    return view
-
-
-def _registration(declaration: ir.Declaration, model: str | None, names: Names) -> str:
-    """What `decode` knows a type by: its Python object, and each of its names."""
-    spellings = [declaration.name, *declaration.source_names]
-    python_name = names.types[declaration.name]
-    if isinstance(declaration, ir.Struct | ir.Enum):
-        spellings = [each for each in spellings if each != python_name]
-    elif names.protocol.find(python_name) is None:
-        spellings.append(python_name)
-    return ", ".join([*filter(None, [model]), *map(literal, spellings)])
-
-
-def _struct_codec(
-    struct: ir.Struct, model: str, registered_as: str, names: Names, write: Expressions
-) -> StructCodec:
-    attributes = names.fields(struct.name)
-    fields = [_field_codec(each, attributes[each.name], write) for each in struct.fields]
-    write.helper("registry", "encodes")
-    write.helper("values", "json_object")
-    write.helper("writing", "stand_in")
-    for helper in ("new", "read_extras", "with_extras", *(["located"] if fields else [])):
-        write.helper("objects", helper)
-    if fields:
-        write.imports[".._runtime"].add("DecodeError")
-    if any(each.presence is Presence.THREE_STATE for each in struct.fields):
-        write.imports[".._runtime"].add("UNSET")
-    if struct.keyed:
-        write.helper("patterns", "matching_items")
-    is_typed = struct.keyed or struct.extra is not Primitive.ANY
-    return StructCodec(
-        function=names.functions[struct.name],
-        model=model,
-        registered_as=registered_as,
-        required=[each for each in fields if not each.absent],
-        optional=[each for each in fields if each.absent],
-        extra_decoder=write.decoder(struct.extra) if is_typed else None,
-        key_rules=write.rules(struct.keyed) if struct.keyed else None,
-    )
-
-
-def _field_codec(source: ir.Field, attribute: str, write: Expressions) -> FieldCodec:
-    key, fixed, absent = literal(source.name), source.fixed, _ABSENT.get(source.presence)
-    fetched = "value" if absent else f"data[key := {key}]"
-    if fixed:
-        read = _check_tag(fixed, fetched, write)
-    else:
-        read = _store(source.type, fetched, f"model.{attribute}", write)
-    return FieldCodec(
-        key=key,
-        attribute=None if fixed else attribute,
-        absent=absent,
-        lookup=f"key := {key}, UNSET" if absent == "UNSET" else f"key := {key}",
-        read=read,
-        encode=literal(fixed.value) if fixed else write.encode(source.type, f"model.{attribute}"),
-    )
+def _enum_codec(enum: ir.Enum, write: Expressions) -> Codec:
+    write.helper("values", "Codec")
+    model = write.names.types[enum.name]
+    if isinstance(enum, ir.Bitset):
+        return Codec(enum, write, write.call("values.flags", model))
+    return Codec(enum, write, write.call("values.member_of", model, f"is_open={enum.open}"))
 
 
 def _check_tag(tag: ir.Literal, fetched: str, write: Expressions) -> list[str]:
@@ -168,7 +100,7 @@ def _check_tag(tag: ir.Literal, fetched: str, write: Expressions) -> list[str]:
 
 
 def _store(type_: ir.Type, fetched: str, target: str, write: Expressions) -> list[str]:
-    if write.simplify(type_) is Primitive.ANY:
+    if write.simplify(type_) is ir.Primitive.ANY:
         return [f"{target} = {fetched}"]
     usual, called = write.usual_type(type_), f"{target} = {write.decode(type_, fetched)}"
     if usual is None:
@@ -187,66 +119,3 @@ def _store(type_: ir.Type, fetched: str, target: str, write: Expressions) -> lis
 
 def _fits(line: str, indent: int) -> bool:
     return indent + len(line) <= LINE_LENGTH and line.isascii()
-
-
-def dispatch_module(names: Names) -> CodecModule:
-    view = CodecModule(DISPATCH)
-    write = Expressions(names, DISPATCH)
-    written: set[str] = set()
-
-    def add(union: ir.Union) -> None:
-        written.add(union.name)
-        for member in union.members:
-            nested = names.protocol.declaration(member)
-            if isinstance(nested, ir.Union) and nested.name not in written:
-                add(nested)
-        model = None if is_written_inline(union) else write.model(names.types[union.name], union)
-        write.helper("naming", "decodes")
-        write.helper("values", "Codec")
-        expression = _UnionDecoder(union, names, write).expression()
-        function = names.functions[union.name]
-        view.values.append(ValueCodec(function, _registration(union, model, names), expression))
-
-    for each in names.protocol.types.values():
-        if isinstance(each, ir.Union) and each.name not in written:
-            add(each)
-    view.imports = write.import_lines()
-    return view
-
-
-class _UnionDecoder(Router):
-    def __init__(self, union: ir.Union, names: Names, write: Expressions) -> None:
-        self._union, self._names, self._write = union, names, write
-        reached = (member for _, to in union.routes for member in ir.members_of(to))
-        self.picks = {member: write.decoder(member) for member in reached}
-
-    def expression(self) -> str:
-        routes = self.routes(self._union)
-        if len(routes) == 1:
-            return next(iter(routes.values()))
-        branches = (f"{literal(kind.value)}: {route}" for kind, route in routes.items())
-        return self._call("by_json_type", "{" + ", ".join(branches) + "}")
-
-    def best_fit(self, members: Sequence[ir.Type]) -> str:
-        keys = {each: literal(required_keys(self._names.protocol, each)) for each in members}
-        return self._call("best_fit", *(f"({self.picks[each]}, {keys[each]})" for each in members))
-
-    def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
-        arguments = [literal(switch.key), *(f"({literal(tag)}, {to})" for tag, to in cases)]
-        arguments += (f"{name}={to}" for name, to in others.items())
-        if switch.unknown_kinds:
-            tag_types = [name for kind in switch.unknown_kinds for name in _TAG_TYPES[kind]]
-            arguments += (self._unknown(), f"unknown_tags={tuple_of(tag_types)}")
-        return self._call("by_tag", *arguments)
-
-    def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
-        decoder = self._write.decoder
-        rows = (f"({decoder(x.member)}, {literal(x.keys)}, {literal(x.most)})" for x in outlines)
-        return self._call("by_keys", *rows, f"several={several}", self._unknown())
-
-    def _call(self, helper: str, *arguments: str) -> str:
-        return f"{self._write.helper('unions', helper)}({', '.join(arguments)})"
-
-    def _unknown(self) -> str:
-        variant = self._names.unknown_variants[self._union.name]
-        return f"unknown={self._write.model(variant, self._union)}"

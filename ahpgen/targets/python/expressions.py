@@ -4,11 +4,11 @@ from collections import defaultdict
 from typing import assert_never
 
 from ahpgen import ir
+from ahpgen.backend.python.syntax import BUILTINS, literal, tuple_of
 from ahpgen.backend.unions import required_keys
+from ahpgen.graphs import closure
 from ahpgen.ir import Primitive, Type
-from ahpgen.targets.python import syntax
 from ahpgen.targets.python.names import Names
-from ahpgen.targets.python.syntax import literal
 
 _CONTAINERS = (ir.ArrayOf, ir.MapOf, ir.TupleOf, ir.Nullable)
 _CHECKS = {
@@ -23,14 +23,7 @@ _CHECKS = {
     Primitive.NEVER: "nothing",
 }
 # The usual Python type of each primitive. A value of that type needs no call to check it.
-_FAST_TYPES: dict[Type, str] = {
-    Primitive.STRING: "str",
-    Primitive.BOOLEAN: "bool",
-    Primitive.NUMBER: "int",
-    Primitive.INTEGER: "int",
-    Primitive.NOMINAL_INTEGER: "int",
-    Primitive.OBJECT: "dict",
-}
+_FAST_TYPES = {**BUILTINS, Primitive.NUMBER: "int", Primitive.OBJECT: "dict"}
 DISPATCH = "dispatch"
 
 
@@ -42,27 +35,28 @@ class Expressions:
     """Writes the expressions of one codec module, and notes what they import."""
 
     def __init__(self, names: Names, module: str) -> None:
-        self._names = names
+        self.names = names
         self._protocol = names.protocol
         self._module = module
         self.imports: dict[str, set[str]] = defaultdict(set)
 
-    def helper(self, module: str, name: str) -> str:
-        self.imports[f".{module}"].add(name)
-        return name
+    def helper(self, module: str, *names: str) -> str:
+        self.imports[f".{module}"].update(names)
+        return names[0]
 
-    def import_lines(self) -> list[str]:
-        return syntax.import_lines(self.imports)
+    def call(self, path: str, *arguments: str) -> str:
+        """A call of the runtime's `module.function`."""
+        return f"{self.helper(*path.split('.'))}({', '.join(arguments)})"
 
     def model(self, name: str, home: ir.Declaration) -> str:
         """A name from the model module that holds a declaration."""
-        self.imports[f"..{self._names.file(home)}"].add(name)
+        self.imports[f"..{self.names.file(home)}"].add(name)
         return name
 
     def function(self, verb: str, declaration: ir.Declaration) -> str:
         """A declaration's decoder or encoder, as this module calls it."""
-        name = f"{verb}_{self._names.functions[declaration.name]}"
-        home = codec_module_name(self._names.file(declaration))
+        name = f"{verb}_{self.names.functions[declaration.name]}"
+        home = codec_module_name(self.names.file(declaration))
         if isinstance(declaration, ir.Union):
             home = DISPATCH
         if home == self._module:
@@ -90,49 +84,43 @@ class Expressions:
 
     def decode(self, type_: Type, value: str) -> str:
         """An expression that decodes `value`, and evaluates it once."""
-
-        def call(helper: str, *arguments: str, module: str = "values") -> str:
-            return f"{self.helper(module, helper)}({', '.join((value, *arguments))})"
-
         match simple := self.simplify(type_):
             case ir.Literal(exact):
-                return call("exactly", literal(exact))
+                return self.call("values.exactly", value, literal(exact))
             case ir.EnumSubset(enum, values):
-                return call("some_of", self.decoder(ir.Ref(enum)), literal(values))
+                whole = self.decoder(ir.Ref(enum))
+                return self.call("values.some_of", value, whole, literal(values))
             case ir.Nullable(inner):
-                return call("nullable", self.decoder(inner))
+                return self.call("values.nullable", value, self.decoder(inner))
             case ir.ArrayOf(item):
-                if self._is_told_apart_by_tag(item):
-                    return f"{self.helper('unions', 'tagged_array')}({value}, {self.decoder(item)})"
-                return call("array", self.decoder(item))
+                is_tagged = [*map(type, self._routes(item).values())] == [ir.Switch]
+                helper = "unions.tagged_array" if is_tagged else "values.array"
+                return self.call(helper, value, self.decoder(item))
             case ir.MapOf(item, keyed) if keyed:
-                return call(
-                    "keyed_mapping", self.decoder(item), self.rules(keyed), module="patterns"
-                )
+                rules = self.rules(keyed)
+                return self.call("patterns.keyed_mapping", value, self.decoder(item), rules)
             case ir.MapOf(item):
-                return call("mapping", self.decoder(item))
+                return self.call("values.mapping", value, self.decoder(item))
             case ir.TupleOf(items, middle=middle, last=last) if middle:
-                first, end = (syntax.tuple_of([*map(self.decoder, row)]) for row in (items, last))
-                return call("with_ending", first, self.decoder(middle), end, module="patterns")
+                first, end = (tuple_of([*map(self.decoder, row)]) for row in (items, last))
+                return self.call("patterns.with_ending", value, first, self.decoder(middle), end)
             case ir.TupleOf(items, required, rest):
-                decoders = syntax.tuple_of([self.decoder(item) for item in items])
+                decoders = tuple_of([*map(self.decoder, items)])
                 tail = [self.decoder(rest)] if rest else []
-                return call("positional", decoders, str(required), *tail)
+                return self.call("values.positional", value, decoders, str(required), *tail)
             case Primitive() | ir.Ref():
                 return f"{self.decoder(type_)}({value})"
             case _:
                 assert_never(simple)
 
     def rules(self, keyed: tuple[ir.Keyed, ...]) -> str:
-        return syntax.tuple_of(
-            [f"({literal(it.pattern)}, {self.decoder(it.type)})" for it in keyed]
-        )
+        return tuple_of([f"({literal(it.pattern)}, {self.decoder(it.type)})" for it in keyed])
 
     def usual_type(self, type_: Type) -> str | None:
         """A Python type whose values are fit to store as they are."""
         picks = [to.member for to in self._routes(type_).values() if isinstance(to, ir.Pick)]
-        found = (_FAST_TYPES.get(self.simplify(each)) for each in picks or [type_])
-        return next(filter(None, found), None)
+        found = map(self.simplify, picks or [type_])
+        return next((_FAST_TYPES[each] for each in found if each in _FAST_TYPES), None)
 
     def object_member(self, type_: Type) -> Type | None:
         """The member of a union that takes every object, where that is a model."""
@@ -141,10 +129,6 @@ class Expressions:
             return None
         is_model = isinstance(self._protocol.declaration(self.simplify(to.member)), ir.Struct)
         return to.member if is_model else None
-
-    def _is_told_apart_by_tag(self, type_: Type) -> bool:
-        routes = list(self._routes(type_).values())
-        return len(routes) == 1 and isinstance(routes[0], ir.Switch)
 
     def _routes(self, type_: Type) -> dict[ir.Kind, ir.Dispatch]:
         """The routes that can be followed without the union's own decoder."""
@@ -160,28 +144,27 @@ class Expressions:
         if isinstance(simple, ir.EnumSubset):
             found = self._protocol.types[simple.enum]
         if simple is Primitive.ANY:
-            return f"{self.helper('registry', 'plain')}({value})"
+            return self.call("registry.plain", value)
         if self._is_json_already(simple):
             return value
         if isinstance(found, ir.Struct):
             return f"{self.function('encode', found)}({value})"
         if isinstance(found, ir.Enum):
-            return f"{self.helper('values', 'raw_value')}({value})"
+            return self.call("values.raw_value", value)
         inner = self.simplify(simple.inner) if isinstance(simple, ir.Nullable) else simple
         if union := self._tagged_by_class(inner):
-            return f"{self.helper('writing', 'member')}({value}, {union})"
+            return self.call("writing.member", value, union)
         if isinstance(simple, ir.ArrayOf):
             item = self.simplify(simple.item)
             if self._is_json_already(item):
-                return f"{self.helper('writing', 'listed')}({value})"
+                return self.call("writing.listed", value)
             if isinstance(struct := self._protocol.declaration(item), ir.Struct):
-                encoder = self.function("encode", struct)
-                return f"{self.helper('writing', 'each')}({value}, {encoder})"
+                return self.call("writing.each", value, self.function("encode", struct))
             if union := self._tagged_by_class(item):
-                return f"{self.helper('writing', 'members')}({value}, {union})"
-        if self._needs_a_tag(type_, set()):
-            return f"{self.helper('writing', 'verified')}({value}, {self.decoder(type_)})"
-        return f"{self.helper('registry', 'to_json')}({value})"
+                return self.call("writing.members", value, union)
+        if self._needs_a_tag(type_):
+            return self.call("writing.verified", value, self.decoder(type_))
+        return self.call("registry.to_json", value)
 
     def _is_json_already(self, type_: Type) -> bool:
         inner = self.simplify(type_.inner) if isinstance(type_, ir.Nullable) else type_
@@ -190,23 +173,20 @@ class Expressions:
     def _tagged_by_class(self, type_: Type) -> str | None:
         """The alias of a tagged union in which each class writes its tag."""
         union = self._protocol.declaration(type_)
-        if not isinstance(union, ir.Union) or not union.tag:
+        if not isinstance(union, ir.Union) or not union.tag or not (switch := union.switch):
             return None
-        switch = dict(union.routes)[ir.Kind.OBJECT]
-        untagged = ir.members_of(switch.absent) if isinstance(switch, ir.Switch) else ()
+        untagged = ir.members_of(switch.absent)
         tagged = (each for each in ir.members_of(switch) if each not in untagged)
         if all(union.tag in required_keys(self._protocol, each) for each in tagged):
-            return self.model(self._names.types[union.name], union)
+            return self.model(self.names.types[union.name], union)
         return None
 
-    def _needs_a_tag(self, type_: Type, seen: set[str]) -> bool:
+    def _needs_a_tag(self, type_: Type) -> bool:
         """Whether a tagged union can be reached without passing through a model."""
-        for name in set(ir.names_in(type_)) - seen:
-            seen.add(name)
-            found = self._protocol.types[name]
-            if isinstance(found, ir.Alias | ir.Union) and (
-                (isinstance(found, ir.Union) and found.tag)
-                or any(self._needs_a_tag(each, seen) for each in ir.types_in(found))
-            ):
-                return True
-        return False
+        types = self._protocol.types
+
+        def inside(name: str) -> list[str]:
+            return [] if isinstance(types[name], ir.Struct) else ir.names_used_by(types[name])
+
+        reached = closure(ir.names_in(type_), inside)
+        return any(isinstance(found := types[name], ir.Union) and found.tag for name in reached)

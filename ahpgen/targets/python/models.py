@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Sized
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.ir import Presence
-from ahpgen.targets.python import syntax
+from ahpgen.backend.language import scalars_of_one_type
+from ahpgen.backend.python.syntax import docstring, literal
 from ahpgen.targets.python.annotations import Annotations
+from ahpgen.targets.python.imports import import_lines, natural_order
 from ahpgen.targets.python.names import Names, is_written_inline
-from ahpgen.targets.python.syntax import docstring, literal
 
+ABSENT = {ir.Presence.OPTIONAL: "None", ir.Presence.THREE_STATE: "UNSET"}
+"""What stands for a missing key. Its type has the same name, in title case."""
 _ENUM_BASES = {ir.StringEnum: "StrEnum", ir.IntegerEnum: "IntEnum", ir.Bitset: "IntFlag"}
-_DEFAULTS = {Presence.REQUIRED: "", Presence.OPTIONAL: "None", Presence.THREE_STATE: "UNSET"}
-_ABSENT_TYPES = {
-    Presence.REQUIRED: [],
-    Presence.OPTIONAL: ["None"],
-    Presence.THREE_STATE: ["Unset"],
-}
 _INDENT = "    "
 
 
@@ -36,174 +31,110 @@ class Variable(NamedTuple):
         return f"{typed} = {self.value}" if self.value else typed
 
 
-class EnumClass(NamedTuple):
-    name: str
-    base: str
-    doc: str
-    members: list[Variable]
+class EnumClass:
+    def __init__(self, enum: ir.Enum, types: Annotations) -> None:
+        self.name, self.base = types.names.types[enum.name], _ENUM_BASES[type(enum)]
+        types.standard["enum"].add(self.base)
+        rows = types.names.member_rows(enum, _INDENT)
+        self.members = [Variable(row.name, "", row.same_as or row.value, row.doc) for row in rows]
+        self.doc = _class_doc(enum, f"The values of `{enum.name}`.", self.members, types.names)
 
 
-class ModelClass(NamedTuple):
-    name: str
-    doc: str
-    wire_keys: dict[str, str]
-    """The key of each attribute that is spelled otherwise."""
-    fixed_keys: list[str]
-    secrets: list[str]
-    tags: list[Variable]
-    attributes: list[Variable]
-    # Only for an override that writes out `__slots__` and `__init__`:
-    slots: dict[str, str]
-    extra_fields: str = "extra_fields: dict[str, Any] | None = None"
-    has_long_parameter: bool = False
+class ModelClass:
+    # These two and `slots` are only for an override that writes out `__slots__` and `__init__`.
+    extra_fields = "extra_fields: dict[str, Any] | None = None"
+    has_long_parameter = False
+
+    def __init__(self, struct: ir.Struct, types: Annotations) -> None:
+        self.name, labels = types.names.types[struct.name], types.names.fields(struct.name)
+        self.doc = _class_doc(struct, f"The `{struct.name}` object.", struct.fields, types.names)
+        types.shadowed = set(labels.values())
+        self.tags = [field_variable(labels[f.name], f, types) for f in struct.tags]
+        self.attributes = [field_variable(labels[f.name], f, types) for f in struct.stored]
+        types.shadowed = ()
+        self.fixed_keys = [each.name for each in struct.tags]
+        self.secrets = [labels[each.name] for each in struct.fields if each.sensitive]
+        keys = {labels[each.name]: each.name for each in struct.stored}
+        self.wire_keys = {name: key for name, key in keys.items() if name != key}
+        self.slots = {name: keys[name] for name in sorted(keys, key=natural_order)}
 
 
-class UnknownClass(NamedTuple):
-    name: str
-    union: str
-    tag_key: str | None
-    tag_attribute: str | None
+class UnknownClass:
+    def __init__(self, union: ir.Union, types: Annotations) -> None:
+        self.name = types.names.unknown_variants[union.name]
+        self.union, key = types.names.types[union.name], union.tag
+        self.tag_key = key
+        self.tag_attribute = None if key is None else types.names.tag_attribute(key, union.members)
+        if self.tag_attribute:
+            types.typing("ClassVar")
 
 
-@dataclass(slots=True)
 class ModelModule:
-    doc: str
-    constants: list[Variable] = field(default_factory=list)
-    enums: list[EnumClass] = field(default_factory=list)
-    classes: list[ModelClass] = field(default_factory=list)
-    unknown_classes: list[UnknownClass] = field(default_factory=list)
-    aliases: list[Variable] = field(default_factory=list)
-    imports: list[str] = field(default_factory=list)
-    standard_imports: list[str] = field(default_factory=list)
-    """`imports`, and what an override needs to write out `__init__`."""
-    runtime_imports: list[str] = field(default_factory=list)
-    checker_imports: list[str] = field(default_factory=list)
-    late_imports: list[str] = field(default_factory=list)
-
-    @property
-    def exports(self) -> list[str]:
-        groups = (self.constants, self.enums, self.classes, self.unknown_classes, self.aliases)
-        return [each.name for group in groups for each in group]
-
-
-def field_parameter(name: str, source: ir.Field, types: Annotations, doc: str = "") -> Variable:
-    annotation = types.of(source.type, *_ABSENT_TYPES[source.presence])
-    return Variable(name, annotation, _DEFAULTS[source.presence], doc)
-
-
-class ModuleBuilder:
     def __init__(self, module: str, names: Names) -> None:
-        self._module = module
-        self._names = names
-        self._types = Annotations(names, module)
-        self._runtime: set[str] = set()
-
-    def build(self) -> ModelModule:
-        contents = self._names.contents[self._module]
+        contents, types = names.contents[module], Annotations(names, module)
         folder = contents[0].module
-        view = ModelModule(docstring(f"The types of `{folder}`." if folder else "Protocol types."))
-        for each in contents:
-            if isinstance(each, ir.Constant):
-                view.constants.append(self._constant(each))
-            elif isinstance(each, ir.Struct):
-                view.classes.append(self._class(each))
-            elif isinstance(each, ir.Enum):
-                view.enums.append(self._enum(each))
-            elif not is_written_inline(each):
-                view.aliases.append(self._alias(each))
-                if isinstance(each, ir.Union) and each.open:
-                    view.unknown_classes.append(self._unknown_class(each))
-        self._add_imports(view)
-        return view
+        self.doc = docstring(f"The types of `{folder}`." if folder else "Protocol types.")
+        self.constants = [_constant(x, types) for x in contents if isinstance(x, ir.Constant)]
+        self.enums = [EnumClass(x, types) for x in contents if isinstance(x, ir.Enum)]
+        self.classes = [ModelClass(x, types) for x in contents if isinstance(x, ir.Struct)]
+        aliased = (x for x in contents if isinstance(x, ir.Alias | ir.Union))
+        named = [each for each in aliased if not is_written_inline(each)]
+        self.aliases = [_alias(each, types) for each in named]
+        open_unions = (each for each in named if isinstance(each, ir.Union) and each.open)
+        self.unknown_classes = [UnknownClass(each, types) for each in open_unions]
+        groups = (self.constants, self.enums, self.classes, self.unknown_classes, self.aliases)
+        self.exports = [each.name for group in groups for each in group]
+        self._add_imports(types)
 
-    def _add_imports(self, view: ModelModule) -> None:
-        types = self._types
+    def _add_imports(self, types: Annotations) -> None:
         late = types.for_runtime
         for_checkers = {module: used - late[module] for module, used in types.for_checkers.items()}
-        view.checker_imports = syntax.import_lines(for_checkers)
-        view.late_imports = syntax.import_lines(late)
-        if view.checker_imports:
+        self.checker_imports, self.late_imports = import_lines(for_checkers), import_lines(late)
+        if self.checker_imports:
             types.typing("TYPE_CHECKING")
+        attributes = [each for model in self.classes for each in model.attributes]
         # An alternative may be asked for and then absorbed, as `Never` is in `Never | None`.
-        variables = [*view.aliases, *(v for each in view.classes for v in each.attributes)]
-        if not re.search(r"\bNever\b", " ".join(each.declaration for each in variables)):
+        if not any(re.search(r"\bNever\b", x.declaration) for x in (*self.aliases, *attributes)):
             types.standard["typing"].discard("Never")
-        builtins = ["import builtins"] if types.needs_builtins else []
-        view.imports = builtins + syntax.import_lines(types.standard)
-        if view.classes:
+        self.imports = types.standard_imports()
+        runtime = ["UnknownVariant"] if self.unknown_classes else []
+        runtime += ["UNSET", "Unset"] if any(each.value == "UNSET" for each in attributes) else []
+        if self.classes:
+            runtime.append("WireModel")
             types.standard["dataclasses"].add("dataclass")
             types.typing("Any")
-        view.standard_imports = builtins + syntax.import_lines(types.standard)
-        view.runtime_imports = syntax.import_lines({"._runtime": self._runtime})
+        self.standard_imports = types.standard_imports()
+        """`imports`, and what an override needs to write out `__init__`."""
+        self.runtime_imports = import_lines({"._runtime": runtime})
 
-    def _constant(self, constant: ir.Constant) -> Variable:
-        annotation = self._types.typing("Final")
-        value = constant.value
-        if isinstance(value, dict):
-            self._types.standard["collections.abc"].add("Mapping")
-            annotation += f"[Mapping[str, {self._item_type(list(value.values()))}]]"
-        elif isinstance(value, list):
-            annotation += f"[tuple[{self._item_type(value)}, ...]]"
-        name = self._names.constants[constant.name]
-        return Variable(name, annotation, literal(value), self._names.doc(constant))
 
-    def _item_type(self, items: list[ir.Json]) -> str:
-        found = {type(item) for item in items}
-        if len(found) == 1 and found <= {str, int, float, bool}:
-            return found.pop().__name__
-        return self._types.typing("Any")
-
-    def _enum(self, enum: ir.Enum) -> EnumClass:
-        base = _ENUM_BASES[type(enum)]
-        self._types.standard["enum"].add(base)
-        rows = self._names.member_rows(enum, _INDENT)
-        members = [Variable(row.name, "", row.same_as or row.value, row.doc) for row in rows]
-        doc = self._doc(enum, f"The values of `{enum.name}`.", members)
-        return EnumClass(self._names.types[enum.name], base, doc, members)
-
-    def _doc(self, declaration: ir.Declaration, naming: str, body: Sized) -> str:
-        """With no description, it gives the source's name, which an inline type does not have."""
-        is_needless = declaration.synthetic and len(body) > 0
-        return self._names.doc(declaration, _INDENT) or docstring("" if is_needless else naming, 4)
-
-    def _class(self, struct: ir.Struct) -> ModelClass:
-        types = self._types
-        self._runtime.add("WireModel")
-        attribute_names = self._names.fields(struct.name)
-        types.shadowed = set(attribute_names.values())
-        tags, attributes = [], []
-        for each in struct.fields:
-            name, doc = attribute_names[each.name], self._names.doc(each, _INDENT)
-            if each.fixed:
-                annotation = f"{types.typing('ClassVar')}[{types.of(each.type)}]"
-                tags.append(Variable(name, annotation, literal(each.fixed.value), doc))
-            else:
-                attributes.append(field_parameter(name, each, types, doc))
-            if each.presence is Presence.THREE_STATE:
-                self._runtime |= {"UNSET", "Unset"}
-        types.shadowed = ()
-
-        slots = {attribute_names[f.name]: f.name for f in struct.fields if not f.fixed}
-        return ModelClass(
-            name=self._names.types[struct.name],
-            doc=self._doc(struct, f"The `{struct.name}` object.", struct.fields),
-            slots={name: slots[name] for name in sorted(slots, key=syntax.natural_order)},
-            fixed_keys=[each.name for each in struct.fields if each.fixed],
-            secrets=[attribute_names[each.name] for each in struct.fields if each.sensitive],
-            tags=tags,
-            attributes=attributes,
-            wire_keys={name: key for name, key in slots.items() if name != key},
+def field_variable(name: str, field: ir.Field, types: Annotations) -> Variable:
+    doc, absent = types.names.doc(field, _INDENT), ABSENT.get(field.presence, "")
+    annotation = types.of(field.type, absent.title()) if absent else types.of(field.type)
+    if fixed := field.fixed:
+        return Variable(
+            name, f"{types.typing('ClassVar')}[{annotation}]", literal(fixed.value), doc
         )
+    return Variable(name, annotation, absent, doc)
 
-    def _alias(self, alias: ir.Alias | ir.Union) -> Variable:
-        name, annotation = self._names.types[alias.name], self._types.typing("TypeAlias")
-        return Variable(name, annotation, self._types.evaluated(alias), self._names.doc(alias))
 
-    def _unknown_class(self, union: ir.Union) -> UnknownClass:
-        self._runtime.add("UnknownVariant")
-        key = union.tag
-        attribute = None if key is None else self._names.tag_attribute(key, union.members)
-        if attribute:
-            self._types.typing("ClassVar")
-        name = self._names.unknown_variants[union.name]
-        return UnknownClass(name, self._names.types[union.name], key, attribute)
+def _class_doc(source: ir.Declaration, naming: str, body: Sized, names: Names) -> str:
+    """With no description, it gives the source's name, which an inline type does not have."""
+    is_needless = source.synthetic and len(body) > 0
+    return names.doc(source, _INDENT) or docstring("" if is_needless else naming, 4)
+
+
+def _alias(alias: ir.Alias | ir.Union, types: Annotations) -> Variable:
+    name, annotation = types.names.types[alias.name], types.typing("TypeAlias")
+    return Variable(name, annotation, types.evaluated(alias), types.names.doc(alias))
+
+
+def _constant(constant: ir.Constant, types: Annotations) -> Variable:
+    name, annotation = types.names.constants[constant.name], types.typing("Final")
+    if isinstance(value := constant.value, dict | list):
+        items = scalars_of_one_type([*value.values()] if isinstance(value, dict) else value)
+        item = type(items[0]).__name__ if items else types.typing("Any")
+        annotation += f"[tuple[{item}, ...]]" if type(value) is list else f"[Mapping[str, {item}]]"
+    if isinstance(value, dict):
+        types.standard["collections.abc"].add("Mapping")
+    return Variable(name, annotation, literal(value), types.names.doc(constant))

@@ -4,14 +4,8 @@ from collections.abc import Iterable
 
 from ahpgen import ir
 from ahpgen.backend.language import Language, Naming
-from ahpgen.backend.python.syntax import (
-    KEYWORDS,
-    comment,
-    constant_name,
-    identifier,
-    literal,
-    type_name,
-)
+from ahpgen.backend.python import syntax
+from ahpgen.backend.python.syntax import KEYWORDS, constant_name, identifier, type_name
 from ahpgen.backend.symbols import Symbols
 from ahpgen.backend.tables import MethodTable
 from ahpgen.naming import Scope, snake_case
@@ -35,8 +29,8 @@ _CONSTANTS = Naming(constant_name, top_level=True)
 _FIELDS = Naming(lambda key: identifier(snake_case(key), "field_"), _ATTRIBUTES)
 PYTHON = Language(
     name="Python",
-    literal=literal,
-    comment=comment,
+    literal=syntax.literal,
+    comment=syntax.comment,
     files=Naming(_module_name, f"{KEYWORDS} calls decode dumps encode loads tables"),
     types=Naming(type_name, _GLOBALS),
     constants=_CONSTANTS,
@@ -52,11 +46,9 @@ PYTHON = Language(
 
 def is_written_inline(declaration: ir.Declaration) -> bool:
     """`str | int` says more than any name that we could give it."""
-    members = declaration.members if isinstance(declaration, ir.Union) else None
-    is_plain = members is not None and all(
-        isinstance(m, ir.Primitive | ir.Literal) for m in members
-    )
-    return is_plain and declaration.synthetic
+    if not (declaration.synthetic and isinstance(declaration, ir.Union)):
+        return False
+    return all(isinstance(each, ir.Primitive | ir.Literal) for each in declaration.members)
 
 
 class Names(Symbols):
@@ -68,18 +60,10 @@ class Names(Symbols):
         # Only a script without case can spell a type as it spells an attribute.
         self._caseless = [name for name in self.types.values() if name == name.lower()]
         scope = Scope([*self.types.values(), *self.unknown_variants.values(), *self.method_maps])
-        self.senders = [
-            (
-                self.note(
-                    source,
-                    "sender",
-                    scope.claim(type_name(source.name).removesuffix("Map") + "Sender"),
-                ),
-                table,
-            )
-            for table in self.method_tables
-            if table.methods and (source := table.source)
-        ]
+        self.senders: list[tuple[str, MethodTable]] = []
+        for table in (each for each in self.method_tables if each.methods):
+            name = scope.claim(type_name(table.source.name).removesuffix("Map") + "Sender")
+            self.senders.append((self.note(table.source, "sender", name), table))
 
     def is_declared(self, declaration: ir.Declaration) -> bool:
         return not is_written_inline(declaration)
@@ -97,8 +81,7 @@ class Names(Symbols):
 
     def tag_attribute(self, key: str, members: Iterable[ir.Type] = ()) -> str | None:
         """What an unknown variant calls the tag, unless it needs that name for itself."""
-        structs = map(self.protocol.declaration, members)
-        tags = (each.find(key) for each in structs if isinstance(each, ir.Struct))
+        tags = (self.protocol.find_field(each, key) for each in members)
         rename = next((each.rename for each in tags if each and each.rename), None)
         [name] = _FIELDS.each([rename or key], self._caseless)
         return None if name in ("raw", "raw_tag") else name

@@ -1,44 +1,39 @@
 """The view of the module that tabulates methods, error codes and actions."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from ahpgen import ir
+from ahpgen.backend.python.syntax import docstring, literal, tuple_of
 from ahpgen.backend.tables import Lookup, action_lookups, error_lookups
-from ahpgen.targets.python import syntax
 from ahpgen.targets.python.annotations import Annotations
+from ahpgen.targets.python.imports import import_lines
 from ahpgen.targets.python.models import Variable
 from ahpgen.targets.python.names import Names
-from ahpgen.targets.python.syntax import docstring, literal, tuple_of
 
 
-class TablesModule(NamedTuple):
-    tables: list[Variable]
-    standard_imports: list[str]
-    imports: list[str]
+class TablesModule:
+    def __init__(self, names: Names) -> None:
+        types = Annotations(names, "tables")
+        self.tables = [*_tables(names, types)]
+        types.typing("Final")
+        types.standard["collections.abc"].add("Mapping")
+        types.for_checkers["._runtime"] = {"WireMethod"} if names.method_tables else set()
+        self.standard_imports = types.standard_imports()
+        self.imports = import_lines(types.for_checkers)
 
 
-def tables_module(names: Names) -> TablesModule | None:
-    protocol, types = names.protocol, Annotations(names, "tables")
-    tables = []
+def _tables(names: Names, types: Annotations) -> Iterator[Variable]:
     for table in names.method_tables:
         entries = [f"{literal(m.name)}: {_method(m, types)}" for m in table.source.methods]
-        tables.append(_mapping(table.name, "str, WireMethod", entries, table.about))
-        tables += (_lookup(each, types) for each in table.sets)
-    tables += (_lookup(each, types) for each in error_lookups(protocol))
-    if protocol.actions:
-        entries = [
-            f"{literal(each.tag)}: {tuple_of([types.of(ir.Ref(name)) for name in each.structs])}"
-            for each in protocol.actions
-        ]
+        yield _mapping(table.name, "str, WireMethod", entries, table.about)
+        yield from (_lookup(each, types) for each in table.sets)
+    yield from (_lookup(each, types) for each in error_lookups(names.protocol))
+    if actions := names.protocol.actions:
+        classes = ((x.tag, [types.of(ir.Ref(name)) for name in x.structs]) for x in actions)
+        entries = [f"{literal(tag)}: {tuple_of(each)}" for tag, each in classes]
         about = "The classes of each action. There are several where a second tag tells them apart."
-        tables.append(_mapping("ACTION_TYPES", "str, tuple[type, ...]", entries, about))
-    tables += (_lookup(each, types) for each in action_lookups(protocol))
-    if not tables:
-        return None
-    types.typing("Final")
-    types.standard["collections.abc"].add("Mapping")
-    imports = {"._runtime": ["WireMethod"] if protocol.method_maps else [], **types.for_checkers}
-    return TablesModule(tables, syntax.import_lines(types.standard), syntax.import_lines(imports))
+        yield _mapping("ACTION_TYPES", "str, tuple[type, ...]", entries, about)
+    yield from (_lookup(each, types) for each in action_lookups(names.protocol))
 
 
 def _method(method: ir.Method, types: Annotations) -> str:

@@ -136,7 +136,7 @@ class Items:
         rules: dict[str, list[str]] = {kind: [] for kind in _FIELD_RULES}
         parts = []
         # A pinned field has first call on the name of its own type too.
-        stored = sorted((it for it in struct.fields if not it.fixed), key=lambda it: not it.rename)
+        stored = sorted(struct.stored, key=lambda it: not it.rename)
         types = {it.name: self.spell(it.type, Place(struct, (it.name,))) for it in stored}
         for field in struct.fields:
             if field.fixed:
@@ -235,12 +235,10 @@ class Items:
         enum, whole = self._protocol.types[of], self._names.types[of]
         assert isinstance(enum, ir.Enum)
         is_open = may_be_open and (isinstance(enum, ir.Bitset) or enum.open)
-        item = self._variants(
-            name, enum, [it for it in enum.members if it.value in values], is_open
-        )
-        item.rules = (
-            item.rules if isinstance(enum, ir.Bitset) else [*item.rules, f"part_of {whole}"]
-        )
+        kept = [each for each in enum.members if each.value in values]
+        item = self._variants(name, enum, kept, is_open)
+        if not isinstance(enum, ir.Bitset):
+            item.rules = [*item.rules, f"part_of {whole}"]
         item.doc = f"/// The part of [`{whole}`] that is valid in one place.\n"
         return item
 

@@ -19,10 +19,8 @@ class Routes(Router):
         return f"[{', '.join(self.picks[each] for each in members)}]"
 
     def by_tag(self, switch: ir.Switch, cases: Cases, others: Mapping[str, str]) -> str:
-        rules = [
-            f"switch {literal(switch.key)}",
-            *(f"case {literal(t)} => {to}" for t, to in cases),
-        ]
+        rules = [f"switch {literal(switch.key)}"]
+        rules += (f"case {literal(tag)} => {to}" for tag, to in cases)
         rules += map(" => ".join, others.items())
         if kinds := " | ".join(kind.title() for kind in switch.unknown_kinds):
             rules.append(f"other {kinds} => {UNKNOWN_VARIANT}")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ahpgen.backend.comments import visible
+from ahpgen.backend.comments import prefixed, visible
 from ahpgen.ir import Scalar
 
-_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\t": r"\t", "\r": r"\r"})
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _LIST_ITEM = re.compile(r"([-*+]|[0-9]{1,9}[.)])(?: +|$)")
 _TABLE_RULE = re.compile(r"^[ :|-]*(?:\|[ :]*-|-[ :]*\|)[ :|-]*$", re.MULTILINE)
@@ -30,7 +30,7 @@ def doc_comment(text: str, indent: str = "") -> str:
         return ""
     if text[0].isalpha() and text.isprintable() and not _NEEDS_CARE.search(text):
         return f"{indent}/// {text}\n"
-    return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in _safe_lines(text))
+    return prefixed(f"{indent}/// ", _safe_lines(text))
 
 
 def with_note(comment: str, label: str, values: list[str], indent: str = "") -> str:

@@ -4,7 +4,7 @@ import json
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.language import INT64
+from ahpgen.backend.language import INT64, scalars_of_one_type
 from ahpgen.backend.tables import Lookup, MethodTable
 from ahpgen.targets.rust.items import Item, Items, Place
 from ahpgen.targets.rust.names import Names
@@ -50,11 +50,8 @@ class MethodMap:
 
 def constant_item(constant: ir.Constant, names: Names) -> Item:
     name, value, doc = names.constants[constant.name], constant.value, names.doc(constant)
-    values = value if isinstance(value, list) else [value]
-    scalars = [
-        x for x in values if isinstance(x, str | float) or (isinstance(x, int) and x in INT64)
-    ]
-    if len(scalars) == len(values) and len(set(map(type, scalars))) == 1:
+    scalars = scalars_of_one_type(value if isinstance(value, list) else [value])
+    if scalars and all(each in INT64 for each in scalars if isinstance(each, int)):
         type_, spelled = _SCALAR_TYPES[type(scalars[0])], ", ".join(map(literal, scalars))
         if isinstance(value, list):
             type_, spelled = f"&[{type_}]", f"&[{spelled}]"

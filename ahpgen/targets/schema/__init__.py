@@ -45,12 +45,9 @@ def _group_members(protocol: Protocol, group: str, patterns: str | Sequence[str]
     names = [each.name for each in types if any(fnmatchcase(each.file, glob) for glob in globs)]
     if not names:
         files = ", ".join(sorted({each.file for each in types})[:5])
-        raise InputError(
-            Diagnostic(
-                f"the schema group {group!r} has no types: no file matches {', '.join(globs)}",
-                hint=f"Patterns match paths inside the sources, such as {files}.",
-            )
-        )
+        message = f"the schema group {group!r} has no types: no file matches {', '.join(globs)}"
+        hint = f"Patterns match paths inside the sources, such as {files}."
+        raise InputError(Diagnostic(message, hint=hint))
     return names
 
 

@@ -6,12 +6,15 @@ JSON Schema front end reads them back.
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cache, reduce
+from operator import or_
 from typing import Any, assert_never
 from urllib.parse import quote
 
 from ahpgen import ir
 from ahpgen.backend.comments import comment_text
 from ahpgen.constraints import BOUND_KEYWORDS, reached
+from ahpgen.graphs import closure
 from ahpgen.ir import Doc, Kind, Presence, Primitive, Protocol, Type
 from ahpgen.targets.schema.constraints import constrained
 from ahpgen.targets.schema.endings import ending
@@ -39,30 +42,17 @@ class SchemaBuilder:
     def __init__(self, protocol: Protocol, *, closed: bool = False) -> None:
         self.protocol = protocol
         self.closed = closed
-        self._built: dict[str, tuple[Schema, list[str]]] = {}
+        self._built = cache(lambda name: self.declaration(protocol.types[name]))
 
     def definitions(self, names: Iterable[str] | None = None) -> dict[str, Schema]:
         """The `$defs` of these types and all that they use, or of every type, in source order."""
         types = self.protocol.types
-        wanted: set[str] = set()
-        pending = list(types if names is None else names)
-        while pending:
-            if (name := pending.pop()) not in wanted:
-                wanted.add(name)
-                pending += self._schema_and_uses(name)[1]
+        wanted = types if names is None else closure(names, lambda x: ir.names_used_by(types[x]))
         used = [each for name, each in types.items() if name in wanted]
         fields = [field for each in used if isinstance(each, ir.Struct) for field in each.fields]
         copies = reached(rule for each in (*used, *fields) for rule in each.constraints)
-        return {each.name: self._built[each.name][0] for each in used} | {
-            name: _copy(copies[name]) for name in sorted(copies)
-        }
-
-    def _schema_and_uses(self, name: str) -> tuple[Schema, list[str]]:
-        if name not in self._built:
-            declared = self.protocol.types[name]
-            uses = [used for each in ir.types_in(declared) for used in ir.names_in(each)]
-            self._built[name] = self.declaration(declared), uses
-        return self._built[name]
+        schemas = {each.name: self._built(each.name) for each in used}
+        return schemas | {name: _copy(copies[name]) for name in sorted(copies)}
 
     def declaration(self, declared: ir.Declaration) -> Schema:
         match declared:
@@ -167,9 +157,7 @@ class SchemaBuilder:
     def _bitset(self, bitset: ir.Bitset) -> Schema:
         flags: Schema = {"type": "integer", "minimum": 0}
         if self.closed:
-            known = 0
-            for member in bitset.members:
-                known |= int(member.value)
+            known = reduce(or_, (int(each.value) for each in bitset.members), 0)
             if known.bit_count() <= _MOST_LISTED_BITS:
                 flags = {"enum": _combinations(known)}
             else:

@@ -27,8 +27,8 @@ class Property:
 class Struct(View):
     def __init__(self, struct: ir.Struct, names: Names) -> None:
         super().__init__(struct, names)
-        tags = [_field(struct, each, names) for each in struct.fields if each.fixed]
-        self.stored = [_field(struct, each, names) for each in struct.fields if not each.fixed]
+        tags = [_field(struct, each, names) for each in struct.tags]
+        self.stored = [_field(struct, each, names) for each in struct.stored]
         self.kind, self.fields = "struct", tags + self.stored
         self.parameters = listed([each.parameter for each in self.stored])
         self.has_secrets = any(each.sensitive for each in self.stored)
@@ -68,9 +68,8 @@ class Enum(View):
         if not isinstance(enum, ir.Bitset):
             self.raw_type = "String" if isinstance(enum, ir.StringEnum) else "Int64"
             # Swift gives no raw type to an enum without cases.
-            self.kind = (
-                "open enum" if enum.open else "closed enum" if enum.members else "empty enum"
-            )
+            closed = "closed enum" if enum.members else "empty enum"
+            self.kind = "open enum" if enum.open else closed
 
 
 class Alias(View):

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from ahpgen import ir
-from ahpgen.backend.comments import visible
+from ahpgen.backend.comments import prefixed, visible
 from ahpgen.backend.language import primitive_of
 from ahpgen.ir import Primitive
 from ahpgen.naming import camel_case
@@ -29,7 +29,7 @@ _KEYWORDS = frozenset(
     return static struct subscript super switch throw throws true try typealias var where
     while""".split()  # noqa: SIM905
 )
-_ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"})
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\t": r"\t"})
 # A code span or block, which is left alone, or else the start of HTML or of a DocC directive.
 _MARKUP = re.compile(r"(`+).*?\1|\\.|(<|^ *@)", re.DOTALL | re.MULTILINE)
 
@@ -83,5 +83,4 @@ def doc_comment(text: str, indent: str = "") -> str:
     """Whole lines of `///`, which no text can break out of."""
     if "<" in text or "@" in text:
         text = _MARKUP.sub(lambda m: f"{m[2][:-1]}\\{m[2][-1]}" if m[2] else m[0], text)
-    shown = (visible(line.expandtabs(4)) for line in text.splitlines())
-    return "".join(f"{indent}/// {line}".rstrip() + "\n" for line in shown)
+    return prefixed(f"{indent}/// ", map(visible, text.expandtabs(4).splitlines()))

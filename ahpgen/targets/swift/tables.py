@@ -1,11 +1,17 @@
 """The views of constants, methods, error codes and actions, each group in an enum without cases."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.backend.language import is_text_list
-from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
+from ahpgen.backend.tables import (
+    Entry,
+    Lookup,
+    MethodTable,
+    Namespace,
+    action_lookups,
+    error_lookups,
+)
 from ahpgen.naming import camel_case
 from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.names import Names
@@ -13,18 +19,6 @@ from ahpgen.targets.swift.syntax import INDENT, doc_comment, listed, string
 
 _COLUMNS = {int: "Int64", str: "String", type: "any WireValue.Type"}
 _NAMES = {"ERROR_CODES": "names", "ERROR_DATA": "dataTypes"}
-
-
-class Entry(NamedTuple):
-    doc: str
-    declaration: str
-
-
-class Namespace(NamedTuple):
-    name: str
-    doc: str
-    entries: list[Entry]
-    kind: str = "namespace"
 
 
 def namespaces(names: Names) -> list[Namespace]:
@@ -46,10 +40,10 @@ def _constant(source: ir.Constant, names: Names) -> Entry:
         typed = f"[String] = [{listed([*map(string, value)])}]"
     elif isinstance(value, str | int):
         typed = f"{syntax.scalar_type(value)} = {syntax.scalar(value)}"
+    elif isinstance(value, float):
+        typed = f"Double = {value!r}"
     else:
-        typed = (
-            f"Double = {value!r}" if type(value) is float else f"JSONValue = {syntax.json(value)}"
-        )
+        typed = f"JSONValue = {syntax.json(value)}"
     return Entry(names.doc(source, INDENT), f"{names.constants[source.name]}: {typed}")
 
 

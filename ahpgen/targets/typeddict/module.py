@@ -70,9 +70,8 @@ class Module:
 
     def _constant(self, each: ir.Constant) -> Definition:
         form = self._use("Final[Any]" if isinstance(each.value, list | dict) else "Final")
-        return Definition(
-            form, self._names.constants[each.name], self._names.doc(each), repr(each.value)
-        )
+        name, doc = self._names.constants[each.name], self._names.doc(each)
+        return Definition(form, name, doc, repr(each.value))
 
     def _declare(self, each: ir.Declaration) -> None:
         if each.name in self._written:
@@ -97,10 +96,8 @@ class Module:
                 if m.doc.text or not isinstance(m.value, str)
             )
             about += "\n\n" + "\n".join(listed)
-        value = " | ".join(dict.fromkeys(parts))
-        self._written[each.name] = Definition(
-            self._use("TypeAlias"), name, syntax.docstring(about), value
-        )
+        value, doc = " | ".join(dict.fromkeys(parts)), syntax.docstring(about)
+        self._written[each.name] = Definition(self._use("TypeAlias"), name, doc, value)
 
     def _evaluated(self, type_: ir.Type) -> str:
         """A part of an alias. `|` takes no forward reference, so what it joins is written first."""

@@ -30,7 +30,7 @@ class Codecs(Router):
         return Codec(name, type_, f" {value}" if fits else hanging(f"\n{value}", "  "))
 
     def _struct(self, struct: ir.Struct, name: str) -> tuple[str, str]:
-        tags = " | ".join(literal(field.name) for field in struct.fields if field.fixed)
+        tags = " | ".join(literal(field.name) for field in struct.tags)
         fields = enclosed("{}", [*map(self._field, struct.fields)], _room("struct", name))
         is_typed = struct.extra is not ir.Primitive.ANY
         extra = f", () => {codec_of(struct.extra, self._names)}" * is_typed
@@ -66,15 +66,13 @@ class Codecs(Router):
         listed = enclosed("[]", [f"[{literal(tag)}, {to}]" for tag, to in cases], 40)
         rest = [*map(": ".join, others.items())]
         rest += [f"unknown: {literal([*switch.unknown_kinds])}"] if switch.unknown_kinds else []
-        return (
-            f"$.byTag({literal(switch.key)}, {listed}{', ' + enclosed('{}', rest) if rest else ''})"
-        )
+        arguments = [literal(switch.key), listed, *([enclosed("{}", rest)] if rest else [])]
+        return f"$.byTag({', '.join(arguments)})"
 
     def by_keys(self, outlines: Sequence[ir.Outline], several: str) -> str:
         rows = ([self.picks[x.member], literal([*x.keys]), literal([*x.most])] for x in outlines)
-        return (
-            f"$.byKeys({enclosed('[]', ['[' + ', '.join(row) + ']' for row in rows])}, {several})"
-        )
+        listed = enclosed("[]", [f"[{', '.join(row)}]" for row in rows])
+        return f"$.byKeys({listed}, {several})"
 
 
 def _room(function: str, name: str) -> int:

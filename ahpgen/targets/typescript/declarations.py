@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from ahpgen import ir
-from ahpgen.backend.unions import tag_switch, tags_by_member
+from ahpgen.backend.unions import Step, paths, tags_by_member
 from ahpgen.backend.views import view_of
 from ahpgen.ir import Presence, Primitive
 from ahpgen.targets.typescript.expressions import Spelling
@@ -38,13 +38,11 @@ class Declarations(Spelling):
         for it in names.contents[file]:
             if isinstance(it, ir.Constant):
                 text = f" {literal(it.value)}" + " as const" * isinstance(it.value, list | dict)
-                self.views.append(
-                    ("const", Definition(names.constants[it.name], names.doc(it), text))
-                )
+                made = Definition(names.constants[it.name], names.doc(it), text)
+                self.views.append(("const", made))
             else:
-                view_of(
-                    it, names.types[it.name], self._struct, self._union, self._alias, self._enum
-                )
+                name = names.types[it.name]
+                view_of(it, name, self._struct, self._union, self._alias, self._enum)
 
     def _define(self, name: str, doc: str, members: list[str]) -> None:
         value = alternatives(name, [*dict.fromkeys(members)])
@@ -63,9 +61,8 @@ class Declarations(Spelling):
             else:
                 types = self.members(it.type)
             if not it.required and it.type is not Primitive.ANY:
-                types += [
-                    self.marker("Absent") if it.presence is Presence.OPTIONAL else "undefined"
-                ]
+                is_optional = it.presence is Presence.OPTIONAL
+                types.append(self.marker("Absent") if is_optional else "undefined")
                 if it.name in _INHERITED_KEYS:
                     # Reading it gives this when it is absent, so else it could not be left out.
                     types.append(f"{{}}[{literal(it.name)}]")
@@ -97,8 +94,10 @@ class Declarations(Spelling):
             return self._define(name, doc, members)
         # An index signature would keep `"key" in value` from narrowing a union that has no tag.
         shapes = ['{ readonly "(unknown)"?: never }'] if union.outlines else []
-        for switch, outer in _switches(tag_switch(union)):
-            if tag := " | ".join(self.marker(f"Unknown{k.title()}") for k in switch.unknown_kinds):
+        for switch, path in paths(union.switch):
+            if isinstance(switch, ir.Switch) and switch.unknown_kinds:
+                tag = " | ".join(self.marker(f"Unknown{k.title()}") for k in switch.unknown_kinds)
+                outer = [_field_after(step) for step in path if step.branch != "otherwise"]
                 fields = "; ".join([*outer, f"{type_key(switch.key)}: {tag}"])
                 shapes.append(f"{{ {fields}; [key: string]: unknown }}")
         unknown = self.names.unknown_variants[union.name]
@@ -108,11 +107,11 @@ class Declarations(Spelling):
 
     def _route_tags(self, union: ir.Union) -> Iterator[str]:
         """`@chooses`, for each member that a tag leads to though its own field does not show it."""
-        if not (switch := tag_switch(union)):
+        if not (switch := union.switch):
             return
         for member, values in tags_by_member(union).items():
             struct = self.names.protocol.declaration(member)
-            field = struct.find(switch.key) if isinstance(struct, ir.Struct) else None
+            field = self.names.protocol.find_field(member, switch.key)
             if not struct or (field and isinstance(field.type, ir.Literal | ir.EnumSubset)):
                 continue
             if is_rest := member in ir.members_of(switch.otherwise):
@@ -131,15 +130,7 @@ def _number_tags(*types: ir.Type) -> list[str]:
     return ["integer"] * (found & _NUMBERS == {Primitive.INTEGER})
 
 
-def _switches(
-    dispatch: ir.Dispatch | None, outer: tuple[str, ...] = ()
-) -> Iterator[tuple[ir.Switch, tuple[str, ...]]]:
-    """Each switch, with the fields that an object has if it gets that far."""
-    if isinstance(dispatch, ir.Switch):
-        yield dispatch, outer
-        tag = type_key(dispatch.key)
-        for value, branch in dispatch.cases:
-            if isinstance(branch, ir.Switch):
-                yield from _switches(branch, (*outer, f"{tag}: {literal(value.value)}"))
-        yield from _switches(dispatch.absent, (*outer, f"{tag}?: null"))
-        yield from _switches(dispatch.otherwise, outer)
+def _field_after(step: Step) -> str:
+    """What a tag is known to be in an object that took this step."""
+    key = type_key(step.switch.key)
+    return f"{key}: {literal(step.tags[0])}" if step.tags else f"{key}?: null"

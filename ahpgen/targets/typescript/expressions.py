@@ -19,6 +19,7 @@ _PRIMITIVES = {
     Primitive.ANY: ("unknown", "unknown"),
     Primitive.NEVER: ("never", "never"),
 }
+_CONTAINERS = {ir.Nullable: "nullable", ir.ArrayOf: "array", ir.MapOf: "map"}
 
 
 class Spelling:
@@ -96,12 +97,8 @@ def codec_of(type_: Type, names: Names, prefix: str = "") -> str:
             return f"$.literal({literal(value)})"
         case ir.EnumSubset(enum, values):
             return f"$.subset({prefix}{names.types[enum]}, [{', '.join(map(literal, values))}])"
-        case ir.Nullable(inner):
-            return f"$.nullable({codec_of(inner, names, prefix)})"
-        case ir.ArrayOf(item):
-            return f"$.array({codec_of(item, names, prefix)})"
-        case ir.MapOf(value):
-            return f"$.map({codec_of(value, names, prefix)})"
+        case ir.Nullable(inner) | ir.ArrayOf(inner) | ir.MapOf(inner):
+            return f"$.{_CONTAINERS[type(type_)]}({codec_of(inner, names, prefix)})"
         case ir.TupleOf(items, required, rest):
             listed = ", ".join(codec_of(item, names, prefix) for item in items)
             tail = f", {codec_of(rest, names, prefix)}" if rest else ""

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from ahpgen.backend.comments import visible
+from ahpgen.backend.comments import prefixed, visible
 from ahpgen.backend.language import bracketed
 from ahpgen.ir import Json
 
@@ -64,5 +64,4 @@ def jsdoc(text: str, indent: str = "") -> str:
     lines = [visible(line.expandtabs(4)) for line in text.splitlines()]
     if len(lines) == 1 and len(indent) + len(lines[0]) + len("/**  */") <= WIDTH:
         return f"{indent}/** {lines[0]} */\n"
-    body = "".join(f"{indent} * {line}".rstrip() + "\n" for line in lines)
-    return f"{indent}/**\n{body}{indent} */\n"
+    return f"{indent}/**\n{prefixed(f'{indent} * ', lines)}{indent} */\n"

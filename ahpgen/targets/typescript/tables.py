@@ -46,16 +46,10 @@ def tables_view(names: Names) -> dict[str, object] | None:
     tables = [Table(each, names) for each in (*sets, *lookups(protocol))]
     if not method_maps and not tables:
         return None
-    methods = [method for each in protocol.method_maps for method in each.methods]
-    coded = [t for method in methods for t in (method.params, method.result) if t]
-    coded += [each.data for each in protocol.error_codes if each.data]
-    imports = []
-    if any(_CODECS in codec_of(each, names, _CODECS) for each in coded):
-        imports.append('import * as codecs from "./codecs.js";')
+    coded = [method.codecs for each in method_maps for method in each.methods]
+    coded += (codec_of(each.data, names, _CODECS) for each in protocol.error_codes if each.data)
+    imports = ['import * as codecs from "./codecs.js";'] if _CODECS in "".join(coded) else []
     if method_maps or protocol.error_codes:
         imports.append('import * as $ from "./runtime/index.js";')
-    return {
-        "imports": imports + spelling.import_lines(),
-        "method_maps": method_maps,
-        "tables": tables,
-    }
+    imports += spelling.import_lines()
+    return {"imports": imports, "method_maps": method_maps, "tables": tables}

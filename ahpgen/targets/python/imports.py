@@ -1,12 +1,8 @@
-"""Python source text, and the orders of names and imports that linters expect."""
+"""Import statements and lists of names, in the orders that linters expect."""
 
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
-
-from ahpgen.backend.python.syntax import LINE_LENGTH, docstring, literal, tuple_of
-
-__all__ = ["LINE_LENGTH", "docstring", "literal", "tuple_of"]
 
 _NUMBER = re.compile("0|[0-9]+")
 

@@ -1,21 +1,31 @@
-"""Formats generated Python, the same way on every machine."""
+"""Makes generated Python a package, formatted the same way on every machine."""
 
 import subprocess
 import tempfile
 from pathlib import Path
 
+from ahpgen.backend.templating import Templates
+from ahpgen.backend.versions import python_version
 from ahpgen.diagnostics import Diagnostic, InputError
+from ahpgen.ir import Protocol
+from ahpgen.options import TargetOptions
 
 # A broken file can only come from a project's own template.
 _HINT = "If the config sets `templates`, check those; otherwise report this as a fault in ahpgen."
 
 
-def format_files(files: dict[str, str], formatter: str) -> dict[str, str]:
+def package_files(
+    code: dict[str, str], protocol: Protocol, options: TargetOptions, templates: Templates
+) -> dict[str, str]:
+    formatter = options.settings.get("formatter", "ruff")
     try:
-        return _with_black(files) if formatter == "black" else _with_ruff(files)
+        code = _with_black(code) if formatter == "black" else _with_ruff(code)
     except OSError as error:
         message = f"cannot run {formatter} in a temporary folder: {error.strerror or error}"
         raise InputError(Diagnostic(message, hint="Set TMPDIR to a folder with room.")) from None
+    manifest = templates.render("pyproject.toml.j2", version=python_version(protocol, options))
+    inside = {f"{options.package}/{path}": text for path, text in {"py.typed": "", **code}.items()}
+    return {"pyproject.toml": manifest, **inside}
 
 
 def _with_ruff(files: dict[str, str]) -> dict[str, str]:
