@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from ahpgen.ir import Json
 
-_INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 # The last two would start a link of GitHub's making, which can swallow an escape that follows.
 _MARKUP = re.compile(
     r"[\\`*\[\]~$<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.", re.IGNORECASE

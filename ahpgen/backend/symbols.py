@@ -62,12 +62,8 @@ class Symbols:
         """The name of each source folder's file, without an extension."""
         self.contents: dict[str, list[ir.Constant | ir.Declaration]] = {}
         """What each file holds."""
-        self.declarations: dict[str, list[ir.Declaration]] = {}
-        """The same without constants."""
         for each in sorted(placed, key=lambda each: each.module):
             self.contents.setdefault(self.file(each), []).append(each)
-            if not isinstance(each, ir.Constant):
-                self.declarations.setdefault(self.file(each), []).append(each)
 
         fold = str.casefold if language.types_are_files else str
         self.scope = Scope([*language.types.reserved.split(), *self.taken_in(None)], fold)
@@ -208,16 +204,14 @@ class Symbols:
         owner = found and self.protocol.declaration(ir.Ref(found.name))
         if owner is None:
             return target
-        naming, name = None, None
-        if isinstance(owner, ir.Struct):
-            name = self.fields(owner.name).get(part)
-        elif isinstance(owner, ir.Enum):
-            for label, member in self.members(owner.name):
-                if member.name == part and self.language.members is None:
-                    return self.language.literal(member.value)
-                if member.name == part:
-                    naming, name = self.language.members, label
-        return self._behind(self.types[owner.name], naming, name or part)
+        members = self.members(owner.name) if isinstance(owner, ir.Enum) else []
+        for label, member in members:
+            if member.name == part and self.language.members:
+                return self._behind(self.types[owner.name], self.language.members, label)
+            if member.name == part:
+                return self.language.literal(member.value)
+        fields = self.fields(owner.name) if isinstance(owner, ir.Struct) else {}
+        return self._behind(self.types[owner.name], None, fields.get(part, part))
 
     def _behind(self, owner: str, naming: Naming | None, name: str) -> str:
         stands_alone = not owner or (naming and naming.top_level)

@@ -1,6 +1,6 @@
 """A protocol's tables as typed rows. A language spells the cells, and picks its own container."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ahpgen import ir
@@ -39,22 +39,6 @@ class MethodTable(NamedTuple):
     methods: list[tuple[str, ir.Method]]
     """Each with its identifier."""
     sets: list[Lookup]
-
-
-class Entry(NamedTuple):
-    doc: str
-    declaration: str
-    rows: Sequence[str] = ()
-    """Its items, if the template lays them out."""
-
-
-class Namespace(NamedTuple):
-    """Holds tables and constants in a language where those cannot stand alone."""
-
-    name: str
-    doc: str
-    entries: list[Entry]
-    kind: str = "namespace"
 
 
 def method_sets(table: ir.MethodMap) -> Iterator[Lookup]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
 import jinja2
@@ -90,18 +91,17 @@ class Templates:
                 raise
             raise InputError(Diagnostic(f"the template failed: {error}", span)) from None
 
-    def runtime(self, **context: object) -> dict[str, str]:
-        """The text of each runtime file, by its path below `runtime/`."""
+    def runtime(self, folder: str = "", /, **context: object) -> dict[str, str]:
+        """The text of each runtime file, by `folder` and its path below `runtime/`."""
         if not self._runtime:
             return {}
         # Compiling is slow, so one template serves every file that has none of its own.
         shared = self._environment.from_string(self._runtime.template("_file"))
-        return {
-            path: self.render(
-                name if name in self._overrides else shared, **context, _file=_RUNTIME + path
-            )
-            for name, path in self._runtime_paths.items()
-        }
+        files = {}
+        for name, path in self._runtime_paths.items():
+            template = name if name in self._overrides else shared
+            files[folder + path] = self.render(template, **context, _file=_RUNTIME + path)
+        return files
 
     def _files_in(self, folder: Path) -> dict[str, Path]:
         paths = [*folder.rglob("*.j2")]
@@ -131,8 +131,6 @@ class Templates:
                 raise InputError(Diagnostic(message, Span(self._source(name)), hint))
 
     def _place_in_override(self, error: Exception) -> Span | None:
-        from traceback import extract_tb
-
         for frame in reversed(extract_tb(error.__traceback__)):
             if frame.filename in self._overrides:
                 return Span(self._source(frame.filename), frame.lineno or 1)

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
-from ahpgen.ir import Primitive
 from ahpgen.naming import Scope, pascal_case
 
 UNKNOWN_VARIANT = "Unknown"
 
 
 class Step(NamedTuple):
-    """A switch, and which way an object went there: `case`, `absent` or `otherwise`."""
+    """A switch, and the way that an object takes: `case`, `absent`, `otherwise` or `unknown`."""
 
     switch: ir.Switch
     branch: str
@@ -44,8 +43,8 @@ def member_label(member: ir.Type) -> str:
 
 def _label(type_: ir.Type) -> str:
     match type_:
-        case Primitive():
-            return "Integer" if type_ is Primitive.NOMINAL_INTEGER else pascal_case(type_.value)
+        case ir.Primitive():
+            return "Integer" if type_ is ir.Primitive.NOMINAL_INTEGER else pascal_case(type_.value)
         case ir.Literal(value):
             label = pascal_case(value if type(value) is str else f"{value}".replace("-", "Minus"))
             return label if label[0].isalpha() else f"Value{label}"

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeAlias, TypeVar, assert_never
+from typing import NamedTuple, TypeAlias, TypeVar, assert_never
 
 from ahpgen import ir
 from ahpgen.backend.symbols import Symbols
@@ -19,6 +19,22 @@ class View:
 
     def __init__(self, source: ir.Declaration, names: Symbols) -> None:
         self.name, self.doc = names.types.get(source.name, ""), names.doc(source)
+
+
+class Entry(NamedTuple):
+    doc: str
+    declaration: str
+    rows: Sequence[str] = ()
+    """Its items, if the template lays them out."""
+
+
+class Namespace(NamedTuple):
+    """Holds tables and constants in a language where those cannot stand alone."""
+
+    name: str
+    doc: str
+    entries: list[Entry]
+    kind: str = "namespace"
 
 
 def view_of(

@@ -108,6 +108,7 @@ def test_gofmt_leaves_any_comment_and_marker_alone(tmp_path):
         ),
         *("# ", "#", "\n```\n", "\n```ts\n", "`", "'", "Word", "Two Words", "é", "word.", "{", "}"),
         *("\\", ":", "[a]", "[a]: https://example.com", "+build x", "go:build x", "*/", "//", "+"),
+        *("\n- ", "\n-\n", "\n1234567890. ", "\n-|-\n", "|", "~~~"),
     ]
     chance = random.Random(1)
     texts = ("".join(chance.choices(pieces, k=chance.randint(1, 24))) for _ in range(5000))

@@ -7,6 +7,7 @@ from ahpgen.backend.comments import visible
 from ahpgen.ir import Primitive
 from ahpgen.naming import constant_case, pascal_case
 
+INDENT = "    "
 LINE_LENGTH = 88
 KEYWORDS = " ".join(keyword.kwlist)
 BUILTINS = {
@@ -31,10 +32,6 @@ def constant_name(name: str) -> str:
     return identifier(constant_case(name), "VALUE_")
 
 
-def comment(text: str, indent: str) -> str:
-    return docstring(text, len(indent))
-
-
 def literal(value: object) -> str:
     """JSON data as an expression, with tuples for arrays."""
     if isinstance(value, str) and value.isprintable() and '"' not in value and "\\" not in value:
@@ -50,8 +47,8 @@ def tuple_of(items: list[str]) -> str:
     return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
-def docstring(text: str, indent: int = 0) -> str:
-    """Any text as a docstring that it cannot end, for a line that is indented this far."""
+def docstring(text: str, indent: str = "") -> str:
+    """Any text as a docstring that it cannot end, for a line with this indentation."""
     if not (text := text.expandtabs(4).strip()):
         return ""
     # Python cannot create a class whose docstring holds half of a surrogate pair.
@@ -64,8 +61,8 @@ def docstring(text: str, indent: int = 0) -> str:
         # Black would put a space after a closing quote, escaped or not.
         body = re.sub(r'^\\"$|"$', r"\\x22", body)
     # Formatters differ on where the quotes go after an overlong line, so decide that here.
-    if len(lines) > 1 or indent + len(body) + 6 > LINE_LENGTH:
-        body += "\n" if len(lines) > 1 or indent + len(body) + 3 <= LINE_LENGTH else ""
+    if len(lines) > 1 or len(indent + body) + 6 > LINE_LENGTH:
+        body += "\n" if len(lines) > 1 or len(indent + body) + 3 <= LINE_LENGTH else ""
     if "\n" in body:
-        body = re.sub(r"\n(?!\n)", "\n" + " " * indent, body)
+        body = re.sub(r"\n(?!\n)", "\n" + indent, body)
     return f'"""{body}"""'

@@ -38,7 +38,9 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     if names.records:
         runtime["records.cs"] = templates.render("records.cs.j2", **shared)
     code = {f"Runtime/{path.removesuffix('.cs').title()}": text for path, text in runtime.items()}
-    for stem, declared in names.declarations.items():
+    for stem, contents in names.contents.items():
+        if not (declared := [each for each in contents if not isinstance(each, ir.Constant)]):
+            continue
         views = [view_of(x, names, ObjectView, UnionView, alias_view, EnumView) for x in declared]
         for path, template in ((stem, "models"), (f"Converters/{stem}", "converters")):
             code[path] = templates.render(f"{template}.cs.j2", **shared, types=views)

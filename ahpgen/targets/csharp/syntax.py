@@ -1,26 +1,23 @@
 """C#'s built-in types, literals, identifiers and XML doc comments."""
 
+import html
 import json
 import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
 
+from ahpgen.backend.blocks import Block, blocks
 from ahpgen.backend.comments import prefixed
-from ahpgen.backend.language import INT64, primitive_of
+from ahpgen.backend.language import INT64, hanging, primitive_of
+from ahpgen.backend.markdown import visible
 from ahpgen.ir import Primitive, Scalar
 from ahpgen.naming import pascal_case
 
 INDENT = "    "
 _IDENTIFIER_CATEGORIES = {"Lu", "Ll", "Lt", "Lm", "Lo", "Nl", "Nd", "Mn", "Mc"}
 _LINE_END = re.compile("\r\n|[\r\x85\u2028\u2029]")
-# What XML cannot hold, and what makes an editor show other code than the compiler reads.
-_UNSAFE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
-_FENCE = re.compile(r"^ *```[^`\n]*\n(.*?)\n *``` *$", re.DOTALL | re.MULTILINE)
 _CODE_SPAN = re.compile(r"(?<!`)`([^`]+)`(?!`)")
-_BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 class CsType(NamedTuple):
@@ -80,24 +77,24 @@ def _fits_identifier(char: str) -> bool:
 @cache
 def doc_comment(markdown: str, indent: str = "") -> str:
     """Whole lines: the first paragraph as the summary, and the others as remarks."""
-    text = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", _LINE_END.sub("\n", markdown))
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    blocks = []
-    for index, part in enumerate(_FENCE.split(text)):
-        if index % 2:
-            blocks.append(f"<code>\n{part}\n</code>")
-        else:
-            paragraphs = filter(None, map(str.strip, _BLANK_LINE.split(part)))
-            blocks += (_CODE_SPAN.sub(r"<c>\1</c>", each) for each in paragraphs)
-    if not blocks:
+    text = html.escape(visible(_LINE_END.sub("\n", markdown)), quote=False)
+    if not (paragraphs := [*map(_paragraph, blocks(text))]):
         return ""
-    summary, *remarks = blocks
+    summary, *remarks = paragraphs
     xml = _element("summary", summary)
     if len(remarks) > 1:
         remarks = [_element("para", each) for each in remarks]
     if remarks:
         xml += "\n" + _element("remarks", "\n".join(remarks))
     return prefixed(f"{indent}/// ", xml.split("\n"))
+
+
+def _paragraph(block: Block) -> str:
+    """An editor runs a paragraph's lines together, so each item of a list is one of its own."""
+    text = "\n".join(block.lines)
+    if block.kind == "code":
+        return f"<code>\n{text}\n</code>"
+    return _CODE_SPAN.sub(r"<c>\1</c>", block.lead + hanging(text, " " * len(block.lead)))
 
 
 def _element(tag: str, body: str) -> str:

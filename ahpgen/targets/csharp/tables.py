@@ -4,14 +4,8 @@ import json
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, is_text_list
-from ahpgen.backend.tables import (
-    Entry,
-    Lookup,
-    MethodTable,
-    Namespace,
-    action_lookups,
-    error_lookups,
-)
+from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
+from ahpgen.backend.views import Entry, Namespace
 from ahpgen.targets.csharp.names import Names
 from ahpgen.targets.csharp.syntax import INDENT, doc_comment, literal, scalar_type
 

@@ -7,7 +7,7 @@ from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.docs.index import index_context, type_list
 from ahpgen.targets.docs.outline import INDEX, TYPE_LIST
-from ahpgen.targets.docs.pages import PageWriter, channel_of
+from ahpgen.targets.docs.pages import PageWriter, SectionView, channel_of
 from ahpgen.targets.docs.reference import Reference
 
 
@@ -15,7 +15,7 @@ def render(protocol: Protocol, options: TargetOptions) -> Files:
     templates, reference, files = Templates("docs", options), Reference(protocol), {}
     for page in reference.pages:
         writer = PageWriter(reference, page.file)
-        sections = [writer.section(page, title) for title in page.sections]
+        sections = [SectionView(title, page, writer) for title in page.sections]
         # A `#` at the end of a heading would be dropped, and the anchor with it.
         title = text(page.title).replace("#", "\\#")
         files[page.file] = templates.render(

@@ -1,12 +1,12 @@
 """What the reference says of one type: its notes, and a table of fields, values or members."""
 
 from dataclasses import astuple
-from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.comments import NOTES
 from ahpgen.backend.markdown import code, fenced, json_text, table
 from ahpgen.backend.unions import Step, member_paths
+from ahpgen.backend.views import view_of
 from ahpgen.targets.docs.links import Links
 
 _LIMITS = (
@@ -44,36 +44,30 @@ def _limits(bounds: ir.Bounds) -> str:
 
 def describe(declared: ir.Declaration, links: Links) -> list[str]:
     """Blocks of Markdown."""
-    match declared:
-        case ir.Struct():
-            return [_fields(declared, links) or "An object with no fields of its own."]
-        case ir.Alias():
-            return [f"Type: {links.spell(declared.type)}. {_limits(declared.bounds)}"]
-        case ir.Union():
-            return _union(declared, links)
-        case ir.Bitset():
-            intro = "Flags, combined with bitwise or. Unknown bits are kept."
-        case ir.StringEnum() | ir.IntegerEnum():
-            kind = "A string" if isinstance(declared, ir.StringEnum) else "An integer"
-            intro = f"{kind}. Other values are {'kept' if declared.open else 'refused'}."
-        case _:
-            assert_never(declared)
-    return [intro, _members(declared, links)]
+    return view_of(declared, links, _struct, _union, _alias, _enum)
 
 
-def _members(enum: ir.Enum, links: Links) -> str:
+def _alias(alias: ir.Alias, links: Links) -> list[str]:
+    return [f"Type: {links.spell(alias.type)}. {_limits(alias.bounds)}"]
+
+
+def _enum(enum: ir.Enum, links: Links) -> list[str]:
+    intro = "Flags, combined with bitwise or. Unknown bits are kept."
+    if not isinstance(enum, ir.Bitset):
+        kind = "A string" if isinstance(enum, ir.StringEnum) else "An integer"
+        intro = f"{kind}. Other values are {'kept' if enum.open else 'refused'}."
     # A union of literals has no names but those made from its values.
     named = any(_letters(each.name) != _letters(str(each.value)) for each in enum.members)
     values = [code(json_text(each.value)) for each in enum.members]
     names = [code(each.name) if named else "" for each in enum.members]
     notes = [with_notes(each.doc) for each in enum.members]
     if not named and not any(notes):
-        return " · ".join(values)
+        return [intro, " · ".join(values)]
     rows = zip(values, names, map(links.prose.cell, notes), strict=True)
-    return table(("Value", "Name", "Description"), rows)
+    return [intro, table(("Value", "Name", "Description"), rows)]
 
 
-def _fields(struct: ir.Struct, links: Links) -> str:
+def _struct(struct: ir.Struct, links: Links) -> list[str]:
     rows = []
     for field in (*struct.tags, *struct.stored):
         secret, about = "**Secret.**" * field.sensitive, links.prose.cell(with_notes(field.doc))
@@ -82,7 +76,7 @@ def _fields(struct: ir.Struct, links: Links) -> str:
     rows += ((code(each.written), links.spell(each.type), "") for each in struct.keyed)
     if struct.extra is not ir.Primitive.ANY:
         rows.append(("any other", links.spell(struct.extra), ""))
-    return table(("Field", "Type", "Description"), rows)
+    return [table(("Field", "Type", "Description"), rows) or "An object with no fields of its own."]
 
 
 def _union(union: ir.Union, links: Links) -> list[str]:

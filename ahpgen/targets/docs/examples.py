@@ -5,18 +5,16 @@ from functools import cached_property
 from ahpgen import ir
 from ahpgen.backend.markdown import fenced, json_text
 from ahpgen.backend.samples import Samples, SampleTooLargeError
-from ahpgen.ir import Json
 
 _WIDTH = 88
 _MOST_VALUES = 200
-_CHANNEL_KEY = "channel"
 
 
-def json_block(value: Json) -> str:
+def json_block(value: ir.Json) -> str:
     return fenced(_laid_out(value, "", 0), "json")
 
 
-def _laid_out(value: Json, indent: str, used: int) -> str:
+def _laid_out(value: ir.Json, indent: str, used: int) -> str:
     """On one line where that fits, and otherwise one entry to a line."""
     inner = indent + "  "
     if isinstance(value, dict) and value:
@@ -45,10 +43,9 @@ class Examples:
         return Samples(self._protocol, _MOST_VALUES)
 
     def of_action(self, struct: str, tag: str) -> str:
-        if not self._can_show(ir.Ref(struct)):
+        if not (found := self._sample(ir.Ref(struct))):
             return ""
-        value = self._samples.of(ir.Ref(struct))
-        union = self._protocol.types[self._protocol.action_union or ""]
+        [value], union = found, self._protocol.types[self._protocol.action_union or ""]
         assert isinstance(value, dict) and isinstance(union, ir.Union) and union.switch
         # One struct may serve several tags, and its sample has only the first.
         own = next(each.value for each, _ in union.switch.cases if str(each.value) == tag)
@@ -56,30 +53,26 @@ class Examples:
         return json_block({union.switch.key: own, **value})
 
     def of_call(self, method: ir.Method) -> str:
-        message: dict[str, Json] = {"jsonrpc": "2.0", "id": 1, "method": method.name}
+        message: dict[str, ir.Json] = {"jsonrpc": "2.0", "id": 1, "method": method.name}
         if method.result is None:
             del message["id"]
-        if method.params and self._can_show(method.params):
-            message["params"] = self._params(method.params)
+        if method.params and (found := self._sample(method.params)):
+            [params] = found
+            # The sample of a URI names a file, which would mislead where a channel is meant.
+            if isinstance(params, dict) and params.get("channel") == "file:///example":
+                params["channel"] = "channel:/example"
+            message["params"] = params
         elif method.params and method.params_required:
             return ""
         return json_block(message)
 
     def of_response(self, method: ir.Method) -> str:
-        if method.result is None or not self._can_show(method.result):
-            return ""
-        return json_block({"jsonrpc": "2.0", "id": 1, "result": self._samples.of(method.result)})
+        found = self._sample(method.result) if method.result else []
+        return json_block({"jsonrpc": "2.0", "id": 1, "result": found[0]}) if found else ""
 
-    def _params(self, type_: ir.Type) -> Json:
-        value, field = self._samples.of(type_), self._protocol.find_field(type_, _CHANNEL_KEY)
-        # The sample of a URI names a file, which would mislead where a channel is meant.
-        if field and isinstance(value, dict) and value.get(_CHANNEL_KEY) == "file:///example":
-            value[_CHANNEL_KEY] = "channel:/example"
-        return value
-
-    def _can_show(self, type_: ir.Type) -> bool:
+    def _sample(self, type_: ir.Type) -> list[ir.Json]:
+        """One value or none, since null is a value too."""
         try:
-            self._samples.of(type_)
+            return [self._samples.of(type_)]
         except (ValueError, SampleTooLargeError):
-            return False
-        return True
+            return []

@@ -5,14 +5,14 @@ from typing import assert_never
 
 from ahpgen import ir
 from ahpgen.backend.markdown import code, json_text, text
-from ahpgen.ir import Primitive
-from ahpgen.targets.docs.outline import Entry, Outline
+from ahpgen.targets.docs.outline import Entry
 from ahpgen.targets.docs.prose import Prose
+from ahpgen.targets.docs.reference import Reference
 
 
 class Links:
-    def __init__(self, outline: Outline, file: str) -> None:
-        self.protocol, self._outline, self._file = outline.protocol, outline, file
+    def __init__(self, reference: Reference, file: str) -> None:
+        self.protocol, self.reference, self._file = reference.protocol, reference, file
         self.prose = Prose(self.find)
 
     def address(self, entry: Entry) -> str:
@@ -23,22 +23,22 @@ class Links:
         return f"[{label(entry.title)}]({self.address(entry)})"
 
     def to_type(self, name: str, label: str = "") -> str:
-        return f"[{label or text(name)}]({self.address(self._outline.of_type[name])})"
+        return f"[{label or text(name)}]({self.address(self.reference.of_type[name])})"
 
     def find(self, name: str) -> str | None:
         """The address for a `{@link}`. A field or a member leads to the type that has it."""
         while name:
             if declared := self.protocol.find(name):
-                return self.address(self._outline.of_type[declared.name])
-            if entry := self._outline.by_title.get(name):
+                return self.address(self.reference.of_type[declared.name])
+            if entry := self.reference.by_title.get(name):
                 return self.address(entry)
             name = owner[1] if (owner := re.fullmatch(r"(.+)[.#][\w$]+", name)) else ""
         return None
 
     def spell(self, type_: ir.Type) -> str:
         match type_:
-            case Primitive():
-                return "integer" if type_ is Primitive.NOMINAL_INTEGER else type_.value
+            case ir.Primitive():
+                return "integer" if type_ is ir.Primitive.NOMINAL_INTEGER else type_.value
             case ir.Literal(value, enum):
                 shown = code(json_text(value))
                 return self.to_type(enum, shown) if enum else shown
@@ -51,7 +51,7 @@ class Links:
             case ir.MapOf(value, keyed) if keyed:
                 rules = (f"{self._grouped(it.type)} under {code(it.written)}" for it in keyed)
                 return f"{self.spell(ir.MapOf(value))} with {', '.join(rules)}"
-            case ir.MapOf(Primitive.ANY):
+            case ir.MapOf(ir.Primitive.ANY):
                 return "object"
             case ir.MapOf(value):
                 return f"map of {self._grouped(value)}"

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import TypeAlias
 
 from ahpgen import ir
@@ -54,6 +55,7 @@ class Page:
 class Outline:
     def __init__(self, protocol: ir.Protocol) -> None:
         self.protocol = protocol
+        self._actions = [action for action in protocol.actions if action.structs]
         self.pages: list[Page] = []
         self.of_type: dict[str, Entry] = {}
         self.by_title: dict[str, Entry] = {}
@@ -71,7 +73,7 @@ class Outline:
         modules = _group(list(protocol.types.values()), lambda each: each.module)
         for other in (*protocol.constants, *protocol.method_maps):
             modules.setdefault(other.module, [])
-        acting = {protocol.types[action.structs[0]].module for action in _actions(protocol)}
+        acting = {protocol.types[action.structs[0]].module for action in self._actions}
         files = Scope(("readme", TYPE_LIST.removesuffix(".md"), *WINDOWS_DEVICES), str.casefold)
         for module, types in sorted(modules.items()):
             for title, part in _parts(module, types):
@@ -88,7 +90,7 @@ class Outline:
         for page in self.pages:
             if page.state:
                 self._add(page, "State", page.state.name, page.state, [page.state.name])
-        for action in _actions(protocol):
+        for action in self._actions:
             page = self._type_pages[action.structs[0]]
             self._add(page, "Actions", action.tag, action, action.structs)
         calls = _calls(protocol)
@@ -134,10 +136,7 @@ def _title(name: str) -> str:
 
 
 def _group(types: _Types, key: Callable[[ir.Declaration], str]) -> dict[str, _Types]:
-    groups: dict[str, _Types] = {}
-    for each in types:
-        groups.setdefault(key(each), []).append(each)
-    return groups
+    return {name: [*group] for name, group in groupby(sorted(types, key=key), key)}
 
 
 def _parts(title: str, types: _Types) -> Iterator[tuple[str, _Types]]:
@@ -147,7 +146,7 @@ def _parts(title: str, types: _Types) -> Iterator[tuple[str, _Types]]:
         return
     for groups in (_group(types, _file_stem), _by_namespace(types)):
         if 1 < len(groups) < len(types) / 3:
-            for name, group in sorted(groups.items()):
+            for name, group in groups.items():
                 yield from _parts("/".join(filter(None, (title, name))), group)
             return
     ordered = sorted(types, key=lambda each: each.name.casefold())
@@ -183,10 +182,6 @@ def _state(types: _Types, has_actions: bool) -> ir.Struct | None:
         if len(name) > 1 and folder.lower().endswith("-".join(("", *name)).lower()):
             found.append(each)
     return next(iter(found), None)
-
-
-def _actions(protocol: ir.Protocol) -> list[ir.Action]:
-    return [action for action in protocol.actions if action.structs]
 
 
 def _calls(protocol: ir.Protocol) -> list[Call]:

@@ -10,7 +10,6 @@ from ahpgen.targets.docs.diagram import Diagram, state_diagram
 from ahpgen.targets.docs.examples import json_block
 from ahpgen.targets.docs.links import Links
 from ahpgen.targets.docs.outline import INDEX, Call, Entry, Page
-from ahpgen.targets.docs.reference import Reference
 
 _MOST_LINKS = 24
 
@@ -25,15 +24,11 @@ class EntryView:
     used_by: str = ""
 
 
-@dataclass
 class SectionView:
-    title: str
-    anchor: str
-    contents: str
-    """A table or a list of links to the entries."""
-    entries: list[EntryView]
-    folded: bool
-    """The list is too long to show at first."""
+    def __init__(self, title: str, page: Page, writer: "PageWriter") -> None:
+        self.title, self.anchor, entries = title, page.anchors[title], page.sections[title]
+        self.contents, self.entries = writer.contents(entries), [*map(writer.entry, entries)]
+        self.folded = title in ("Types", "Constants") and len(entries) > _MOST_LINKS
 
 
 def channel_of(page: Page) -> str:
@@ -48,17 +43,8 @@ def listed(links: Iterable[str]) -> str:
 
 
 class PageWriter(Links):
-    def __init__(self, reference: Reference, file: str) -> None:
-        super().__init__(reference, file)
-        self._reference = reference
-
-    def section(self, page: Page, title: str) -> SectionView:
-        entries = page.sections[title]
-        folded = title in ("Types", "Constants") and len(entries) > _MOST_LINKS
-        views = [*map(self._entry, entries)]
-        return SectionView(title, page.anchors[title], self.contents(entries), views, folded)
-
     def contents(self, entries: list[Entry]) -> str:
+        """A table or a list of links to the entries."""
         rows = []
         for entry in entries:
             subject, link = entry.subject, self.to_entry(entry)
@@ -76,7 +62,7 @@ class PageWriter(Links):
         ordered = sorted(entries, key=lambda entry: entry.title.casefold())
         return " · ".join(map(self.to_entry, ordered)) if len(entries) > 3 else ""
 
-    def _entry(self, entry: Entry) -> EntryView:
+    def entry(self, entry: Entry) -> EntryView:
         view = EntryView(code(entry.title))
         if isinstance(subject := entry.subject, ir.Action):
             self._action(view, subject, entry)
@@ -88,7 +74,7 @@ class PageWriter(Links):
             view.blocks = self._type(subject)
             if subject is entry.page.state:
                 view.diagram = state_diagram(self.protocol, subject)
-        users = self._reference.users
+        users = self.reference.users
         others = {user: None for name in entry.shows for user in users.get(name, ())}
         view.used_by = listed(self.to_entry(user) for user in others if user is not entry)
         view.blocks = [block.strip() for block in view.blocks if block]
@@ -112,7 +98,7 @@ class PageWriter(Links):
                 view.blocks.append(f"**Variant:** {label}")
             if name in entry.shows:
                 view.blocks += self._type(self.protocol.types[name], skip="since")
-            view.examples.append(self._reference.examples.of_action(name, action.tag))
+            view.examples.append(self.reference.examples.of_action(name, action.tag))
 
     def _call(self, view: EntryView, call: Call, entry: Entry) -> None:
         method = call.method
@@ -132,11 +118,11 @@ class PageWriter(Links):
                 view.blocks += describe(declared, self)
         if errors := [*map(self._error, method.throws)]:
             view.blocks += ["**Errors:**", table(("Name", "Code", "Raised"), errors)]
-        examples = self._reference.examples
+        examples = self.reference.examples
         view.examples = [examples.of_call(method), examples.of_response(method)]
 
     def _error(self, throw: ir.Throw) -> tuple[str, str, str]:
-        if not (error := self._reference.codes.get(throw.error or "")):
+        if not (error := self.reference.codes.get(throw.error or "")):
             return "", "", self.prose.cell(throw.when)
         when = self.prose.cell(throw.when[:1].upper() + throw.when[1:])
         return f"[{code(error.name)}]({INDEX}#error-codes)", str(error.code), when

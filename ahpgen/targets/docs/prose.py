@@ -5,26 +5,18 @@ becomes bold text, so a description adds no HTML and no anchor.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import takewhile
-from textwrap import dedent
-from typing import Literal
+from collections.abc import Callable
 from urllib.parse import quote
 
 from ahpgen.backend import markdown
+from ahpgen.backend.blocks import Block, blocks
 from ahpgen.backend.comments import LINK
 
-_FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})\s*([\w+#-]*)")
-_ITEM = re.compile(r"(\s*)([-*+]|\d{1,9}[.)])\s+(\S.*)")
-_HEADING = re.compile(r"\s*#{1,6}\s+(\S.*)")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.\s+(?=[A-Z])")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 # GitHub draws these instead of showing them.
 _DRAWN_LANGUAGES = ("mermaid", "math", "geojson", "topojson", "stl")
-_DEEPEST_LIST = 4
 _INLINE = re.compile(
     r"""
       \\(?P<escaped>[!-/:-@\[-`{-~])
@@ -40,59 +32,13 @@ _INLINE = re.compile(
 )
 
 
-@dataclass
-class _Block:
-    kind: Literal["paragraph", "heading", "code", "list", "table"]
-    lines: list[str] = field(default_factory=list)
-    language: str = ""
+def _rows(table: Block) -> list[list[str]]:
+    inner = (re.sub(r"^\||(?<!\\)\|$", "", line) for line in (table.lines[0], *table.lines[2:]))
+    return [[cell.replace("\\|", "|") for cell in _CELL_BORDER.split(line)] for line in inner]
 
 
-def _blocks(raw: str) -> Iterator[_Block]:
-    block: _Block | None = None
-    lines = iter(raw.split("\n"))
-    for line in lines:
-        fence, heading, item = _FENCE.match(line), _HEADING.match(line), _ITEM.match(line)
-        starts_list = item and block and block.kind != "list" and not _TABLE_RULE.match(line)
-        if block and (fence or heading or starts_list or not line.strip()):
-            yield block
-            block = None
-        if fence:
-            yield _Block("code", _until_closed(fence[1], lines), fence[2])
-        elif heading:
-            yield _Block("heading", [heading[1]])
-        elif not line.strip():
-            continue
-        elif block is None:
-            block = _Block("list" if item else "paragraph", [line])
-        elif block.kind == "paragraph" and "|" in block.lines[-1] and _TABLE_RULE.match(line):
-            if block.lines[:-1]:
-                yield _Block("paragraph", block.lines[:-1])
-            block = _Block("table", block.lines[-1:])
-        elif block.kind == "list" and not item:
-            block.lines[-1] += f" {line.strip()}"
-        else:
-            block.lines.append(line)
-    if block:
-        yield block
-
-
-def _until_closed(fence: str, lines: Iterator[str]) -> list[str]:
-    closing = re.compile(rf"\s*{fence}{fence[0]}*\s*")
-    return dedent("\n".join(takewhile(lambda line: not closing.fullmatch(line), lines))).split("\n")
-
-
-def _items(block: _Block) -> Iterator[tuple[int, str, str]]:
-    """The depth, marker and text of each item."""
-    indents: list[int] = []
-    for item in filter(None, map(_ITEM.match, block.lines)):
-        indents = [*(each for each in indents if each < len(item[1])), len(item[1])]
-        marker = f"{item[2][:-1]}." if item[2][0].isdigit() else "-"
-        yield min(len(indents) - 1, _DEEPEST_LIST), marker, item[3]
-
-
-def _cells(line: str) -> list[str]:
-    inner = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
-    return [cell.replace("\\|", "|") for cell in _CELL_BORDER.split(inner)]
+def _mark(item: Block, bullet: str) -> str:
+    return f"{item.mark[:-1]}." if item.mark[0].isdigit() else bullet
 
 
 class Prose:
@@ -101,15 +47,21 @@ class Prose:
         self._find = find
 
     def blocks(self, raw: str) -> str:
-        return "\n\n".join(filter(None, map(self._block, _blocks(raw))))
+        parts, was_item = [], False
+        for block in blocks(raw):
+            if text := self._block(block):
+                is_tight = was_item and block.kind == "item" and not block.is_spaced
+                parts += ["\n" if is_tight else "\n\n", " " * sum(block.margins) + text]
+                was_item = block.kind == "item"
+        return "".join(parts[1:])
 
     def cell(self, raw: str) -> str:
         """The same on one line, for a table."""
-        return "<br>".join(line for block in _blocks(raw) for line in self._flat(block) if line)
+        return "<br>".join(line for block in blocks(raw) for line in self._flat(block) if line)
 
     def summary(self, raw: str) -> str:
         """The first sentence."""
-        first = next(_blocks(raw), None)
+        first = next(iter(blocks(raw)), None)
         if first is None or first.kind not in ("paragraph", "heading"):
             return ""
         whole = " ".join(first.lines)
@@ -117,37 +69,30 @@ class Prose:
         end = _SENTENCE_END.search(outside_markup)
         return self.inline(whole[: end.start() + 1] if end else whole)
 
-    def _block(self, block: _Block) -> str:
+    def _block(self, block: Block) -> str:
         match block.kind:
             case "code":
-                drawn = block.language.lower() in _DRAWN_LANGUAGES
-                return markdown.fenced("\n".join(block.lines), "" if drawn else block.language)
+                drawn = block.mark.lower() in _DRAWN_LANGUAGES
+                return markdown.fenced("\n".join(block.lines), "" if drawn else block.mark)
             case "table":
-                head, *rows = ([*map(self.inline, _cells(line))] for line in block.lines)
+                head, *rows = ([*map(self.inline, row)] for row in _rows(block))
                 width = max(map(len, (head, *rows)))
                 head, *rows = (row + [""] * (width - len(row)) for row in (head, *rows))
                 return markdown.table(head, rows) or markdown.paragraph(" ".join(head))
-            case "list":
-                lines: list[str] = []
-                widths: list[int] = []
-                for depth, marker, text in _items(block):
-                    indent = " " * sum(widths[:depth])
-                    lines.append(f"{indent}{marker} {markdown.paragraph(self.inline(text))}")
-                    widths[depth:] = [len(marker) + 1]
-                return "\n".join(lines)
+            case "item":
+                text = self.inline(" ".join(block.lines))
+                return f"{_mark(block, '-')} {markdown.paragraph(text)}"
         return markdown.paragraph(self._flat(block)[0])
 
-    def _flat(self, block: _Block) -> list[str]:
+    def _flat(self, block: Block) -> list[str]:
         match block.kind:
             case "code":
                 return [markdown.code(line.rstrip()) for line in block.lines if line.strip()]
             case "table":
-                return [" · ".join(map(self.inline, _cells(line))) for line in block.lines]
-            case "list":
-                return [
-                    f"{'&emsp;' * depth}{'•' if marker == '-' else marker} {self.inline(text)}"
-                    for depth, marker, text in _items(block)
-                ]
+                return [" · ".join(map(self.inline, row)) for row in _rows(block)]
+            case "item":
+                text = self.inline(" ".join(block.lines))
+                return [f"{'&emsp;' * len(block.margins)}{_mark(block, '•')} {text}"]
             case "heading":
                 title = self.inline(block.lines[0].rstrip("# "))
                 return [title and f"**{title}**"]

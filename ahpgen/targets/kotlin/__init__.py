@@ -39,8 +39,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         for name in ("build.gradle.kts", "settings.gradle.kts")
     }
     keys = ", ".join(map(string, protocol.sensitive_keys))
-    for path, text in templates.runtime(namespace=namespace, keys=keys).items():
-        files[f"{folder}/runtime/{path}"] = text
+    files |= templates.runtime(f"{folder}/runtime/", namespace=namespace, keys=keys)
     imports = sorted([f"{namespace}.runtime.*", *_IMPORTS])
     for name, views in _declare(Classes(protocol)).items():
         shaped = [(each.shape, each) for each in views]

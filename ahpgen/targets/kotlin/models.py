@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from ahpgen import ir
 from ahpgen.backend.views import View
-from ahpgen.ir import Presence, Primitive
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.classes import BASE, Classes
 from ahpgen.targets.kotlin.names import EXTRAS, NULLS
@@ -30,7 +29,7 @@ class _Property:
             self.default, read, write = " = Omittable.Absent", "omittable", "omittable"
         else:
             # A type that holds null as a value of its own, as `JsonElement` does, needs no wrapper.
-            read = "optional" if field.presence is Presence.OPTIONAL else "ifPresent"
+            read = "optional" if field.presence is ir.Presence.OPTIONAL else "ifPresent"
             type_, self.default, write = f"{type_}?", " = null", "optional"
         self.typed, self.slots, key = f"{name}: {type_}", 1 + is_long, string(field.name)
         self.read, self.write = f"{read}({key}, {reader})", f"{write}({key}, {name})"
@@ -74,11 +73,11 @@ class Struct(DataClass):
         self.writes[:0] = tags
         self.parts = [] if fits else [*self._split(held, struct, names)]
 
-        (type_, reader), is_typed = names.spell(struct.extra), struct.extra is not Primitive.ANY
+        (type_, reader), is_typed = names.spell(struct.extra), struct.extra is not ir.Primitive.ANY
         self.parameters.append(f"val {EXTRAS}: Map<String, {type_}> = emptyMap()")
         self.reads.append(f"extras({reader if is_typed else ''})")
         # A typed map has no room for the nulls that came in optional fields.
-        if is_typed and any(each.presence is Presence.OPTIONAL for each in struct.fields):
+        if is_typed and any(each.presence is ir.Presence.OPTIONAL for each in struct.fields):
             self.parameters.append(f"val {NULLS}: Set<String> = emptySet()")
             self.reads.append("nulls()")
             self.kept += f", {NULLS}"

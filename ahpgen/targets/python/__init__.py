@@ -61,10 +61,9 @@ def _models(names: Names, templates: Templates) -> Files:
 
 
 def _codecs(names: Names, templates: Templates) -> Files:
-    views = (CodecModule(module, names) for module in names.declarations)
-    modules = {
-        x.name: templates.render("codecs/models.py.j2", module=x) for x in views if x.imports
-    }
+    views = [CodecModule(module, names) for module in names.contents]
+    used = (each for each in views if each.structs or each.aliases or each.values)
+    modules = {each.name: templates.render("codecs/models.py.j2", module=each) for each in used}
     modules["dispatch"] = templates.render("codecs/dispatch.py.j2", module=DispatchModule(names))
     modules["__init__"] = templates.render("codecs/init.py.j2", modules=sorted_names(modules))
     return {f"_codecs/{name}.py": text for name, text in modules.items()}

@@ -4,16 +4,16 @@ import re
 import textwrap
 
 from ahpgen import ir
-from ahpgen.backend.python.syntax import LINE_LENGTH, docstring
+from ahpgen.backend.python.syntax import INDENT, LINE_LENGTH, docstring
 from ahpgen.backend.tables import MethodTable
 from ahpgen.targets.python.annotations import Annotations
 from ahpgen.targets.python.imports import import_lines
 from ahpgen.targets.python.models import Variable, field_variable
 from ahpgen.targets.python.names import Names
 
-_INDENT = 8
+_BODY = INDENT * 2
 _WRAPPER = textwrap.TextWrapper(
-    LINE_LENGTH - _INDENT, " " * 4, " " * 8, break_long_words=False, break_on_hyphens=False
+    LINE_LENGTH - len(_BODY), INDENT, _BODY, break_long_words=False, break_on_hyphens=False
 )
 
 
@@ -41,7 +41,7 @@ class Call:
         # A function that is declared never to return may have no return statement.
         self.result = "Any" if result == "Never" else result
         lines = [*self.parameters, f"_result: {self.result} = await self.request("]
-        self.has_long_line = _INDENT + max(map(len, lines)) >= LINE_LENGTH
+        self.has_long_line = len(_BODY) + max(map(len, lines)) >= LINE_LENGTH
         """Black and ruff wrap a long annotation in different ways, so neither may touch it."""
 
 
@@ -50,7 +50,7 @@ class Sender:
         types.shadowed = {label for label, _ in table.methods}
         self.calls = [Call(label, method, types) for label, method in table.methods]
         about = f"The requests that the {table.source.sender} sends."
-        self.doc = docstring(types.names.describe(table.source.doc) or about, 4)
+        self.doc = docstring(types.names.describe(table.source.doc) or about, INDENT)
         self.name, self.table = name, table.name
 
 
@@ -84,4 +84,4 @@ def _doc(method: ir.Method, arguments: list[tuple[str, str]], names: Names) -> s
     for title, entries in sections.items():
         if lines := [" ".join(f"{name}: {text}".split()) for name, text in entries if text]:
             paragraphs.append("\n".join([f"{title}:", *map(_WRAPPER.fill, lines)]))
-    return docstring("\n\n".join(paragraphs), _INDENT)
+    return docstring("\n\n".join(paragraphs), _BODY)

@@ -20,7 +20,7 @@ class Codec:
             spellings.append(name)
         self.registered_as = ", ".join(filter(None, [self.model, *map(literal, spellings)]))
         """What `decode` knows the type by: its Python object, and each of its names."""
-        write.helper("naming", "decodes")
+        write.helper("naming.decodes")
 
 
 class FieldCodec:
@@ -36,7 +36,7 @@ class FieldCodec:
         else:
             self.read = _store(field.type, fetched, target, write)
             self.encode = write.encode(field.type, target)
-        write.helper("objects", "located")
+        write.helper("objects.located")
         write.imports[".._runtime"] |= {"DecodeError", "UNSET"} if has_null else {"DecodeError"}
 
 
@@ -52,12 +52,13 @@ class StructCodec(Codec):
         is_typed = struct.keyed or struct.extra is not ir.Primitive.ANY
         self.extra_decoder = write.decoder(struct.extra) if is_typed else None
         self.key_rules = write.rules(struct.keyed) if struct.keyed else None
-        write.helper("registry", "encodes")
-        write.helper("values", "json_object")
-        write.helper("writing", "stand_in")
-        write.helper("objects", "new", "read_extras", "with_extras")
+        write.helper("registry.encodes")
+        write.helper("values.json_object")
+        write.helper("writing.stand_in")
+        for each in ("new", "read_extras", "with_extras"):
+            write.helper(f"objects.{each}")
         if struct.keyed:
-            write.helper("patterns", "matching_items")
+            write.helper("patterns.matching_items")
 
     @property
     def defaults(self) -> list[str]:
@@ -75,7 +76,7 @@ class StructCodec(Codec):
 
 class CodecModule:
     def __init__(self, module: str, names: Names) -> None:
-        self.name, types = codec_module_name(module), names.declarations[module]
+        self.name, types = codec_module_name(module), names.contents[module]
         write = Expressions(names, self.name)
         self.structs = [StructCodec(x, write) for x in types if isinstance(x, ir.Struct)]
         aliases = (each for each in types if isinstance(each, ir.Alias))
@@ -85,7 +86,7 @@ class CodecModule:
 
 
 def _enum_codec(enum: ir.Enum, write: Expressions) -> Codec:
-    write.helper("values", "Codec")
+    write.helper("values.Codec")
     model = write.names.types[enum.name]
     if isinstance(enum, ir.Bitset):
         return Codec(enum, write, write.call("values.flags", model))
@@ -106,11 +107,10 @@ def _store(type_: ir.Type, fetched: str, target: str, write: Expressions) -> lis
     if usual is None:
         return [called]
     fetch = [] if fetched == "value" else [f"value = {fetched}"]
-    decoded = write.decode(type_, "value")
-    guarded = [f"if type(value) is not {usual}:", f"    value = {decoded}"]
     if member := write.object_member(type_):
         direct = ["if type(value) is dict:", f"    value = {write.decode(member, 'value')}"]
-        return [*fetch, *direct, f"el{guarded[0]}", guarded[1], f"{target} = value"]
+        other = [f"elif type(value) is not {usual}:", f"    value = {write.decode(type_, 'value')}"]
+        return [*fetch, *direct, *other, f"{target} = value"]
     name, tested = ("v", f"v := {fetched}") if fetch else ("value", "value")
     inline = f"{target} = {name} if type({tested}) is {usual} else {write.decode(type_, name)}"
     # Testing in line saves a call, but Black and ruff would wrap it in different ways.

@@ -36,7 +36,7 @@ class DispatchModule(Router):
         table = "{" + ", ".join(f"{literal(kind.value)}: {to}" for kind, to in routes.items()) + "}"
         code = routes.popitem()[1] if len(routes) == 1 else write.call("unions.by_json_type", table)
         self.values.append(Codec(union, write, code))
-        write.helper("values", "Codec")
+        write.helper("values.Codec")
 
     def best_fit(self, members: Sequence[ir.Type]) -> str:
         rows = (f"({self.picks[x]}, {literal(required_keys(self._protocol, x))})" for x in members)

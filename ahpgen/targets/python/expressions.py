@@ -11,12 +11,8 @@ from ahpgen.ir import Primitive, Type
 from ahpgen.targets.python.names import Names
 
 _CONTAINERS = (ir.ArrayOf, ir.MapOf, ir.TupleOf, ir.Nullable)
+# Any other primitive's check has the primitive's own name.
 _CHECKS = {
-    Primitive.STRING: "string",
-    Primitive.BOOLEAN: "boolean",
-    Primitive.NULL: "null",
-    Primitive.NUMBER: "number",
-    Primitive.INTEGER: "integer",
     Primitive.NOMINAL_INTEGER: "number",
     Primitive.OBJECT: "json_object",
     Primitive.ANY: "anything",
@@ -40,13 +36,14 @@ class Expressions:
         self._module = module
         self.imports: dict[str, set[str]] = defaultdict(set)
 
-    def helper(self, module: str, *names: str) -> str:
-        self.imports[f".{module}"].update(names)
-        return names[0]
+    def helper(self, path: str) -> str:
+        """The runtime's `module.function`, by the name that it is imported under."""
+        module, name = path.split(".")
+        self.imports[f".{module}"].add(name)
+        return name
 
     def call(self, path: str, *arguments: str) -> str:
-        """A call of the runtime's `module.function`."""
-        return f"{self.helper(*path.split('.'))}({', '.join(arguments)})"
+        return f"{self.helper(path)}({', '.join(arguments)})"
 
     def model(self, name: str, home: ir.Declaration) -> str:
         """A name from the model module that holds a declaration."""
@@ -77,7 +74,7 @@ class Expressions:
         """A callable that decodes the type."""
         simple = self.simplify(type_)
         if isinstance(simple, Primitive):
-            return self.helper("values", _CHECKS[simple])
+            return self.helper(f"values.{_CHECKS.get(simple, simple.value)}")
         if isinstance(simple, ir.Ref):
             return self.function("decode", self._protocol.types[simple.name])
         return f"lambda item: {self.decode(type_, 'item')}"

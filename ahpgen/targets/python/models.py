@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ahpgen import ir
 from ahpgen.backend.language import scalars_of_one_type
-from ahpgen.backend.python.syntax import docstring, literal
+from ahpgen.backend.python.syntax import INDENT, docstring, literal
 from ahpgen.targets.python.annotations import Annotations
 from ahpgen.targets.python.imports import import_lines, natural_order
 from ahpgen.targets.python.names import Names, is_written_inline
@@ -14,7 +14,6 @@ from ahpgen.targets.python.names import Names, is_written_inline
 ABSENT = {ir.Presence.OPTIONAL: "None", ir.Presence.THREE_STATE: "UNSET"}
 """What stands for a missing key. Its type has the same name, in title case."""
 _ENUM_BASES = {ir.StringEnum: "StrEnum", ir.IntegerEnum: "IntEnum", ir.Bitset: "IntFlag"}
-_INDENT = "    "
 
 
 class Variable(NamedTuple):
@@ -35,7 +34,7 @@ class EnumClass:
     def __init__(self, enum: ir.Enum, types: Annotations) -> None:
         self.name, self.base = types.names.types[enum.name], _ENUM_BASES[type(enum)]
         types.standard["enum"].add(self.base)
-        rows = types.names.member_rows(enum, _INDENT)
+        rows = types.names.member_rows(enum, INDENT)
         self.members = [Variable(row.name, "", row.same_as or row.value, row.doc) for row in rows]
         self.doc = _class_doc(enum, f"The values of `{enum.name}`.", self.members, types.names)
 
@@ -109,19 +108,17 @@ class ModelModule:
 
 
 def field_variable(name: str, field: ir.Field, types: Annotations) -> Variable:
-    doc, absent = types.names.doc(field, _INDENT), ABSENT.get(field.presence, "")
+    doc, absent = types.names.doc(field, INDENT), ABSENT.get(field.presence, "")
     annotation = types.of(field.type, absent.title()) if absent else types.of(field.type)
     if fixed := field.fixed:
-        return Variable(
-            name, f"{types.typing('ClassVar')}[{annotation}]", literal(fixed.value), doc
-        )
-    return Variable(name, annotation, absent, doc)
+        annotation = f"{types.typing('ClassVar')}[{annotation}]"
+    return Variable(name, annotation, literal(fixed.value) if fixed else absent, doc)
 
 
 def _class_doc(source: ir.Declaration, naming: str, body: Sized, names: Names) -> str:
     """With no description, it gives the source's name, which an inline type does not have."""
     is_needless = source.synthetic and len(body) > 0
-    return names.doc(source, _INDENT) or docstring("" if is_needless else naming, 4)
+    return names.doc(source, INDENT) or docstring("" if is_needless else naming, INDENT)
 
 
 def _alias(alias: ir.Alias | ir.Union, types: Annotations) -> Variable:

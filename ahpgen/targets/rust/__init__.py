@@ -30,7 +30,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         "src/lib.rs": templates.render(
             "lib.rs.j2", modules=sorted(modules), has_tables=has_tables, non_ascii=non_ascii
         ),
-        **{f"src/{path}": text for path, text in templates.runtime().items()},
+        **templates.runtime("src/"),
         "rustfmt.toml": templates.render("rustfmt.toml.j2"),
         "Cargo.toml": templates.render("Cargo.toml.j2", crate=crate, version=version),
     }

@@ -1,7 +1,6 @@
 """The schema of any JSON-RPC message, built from the protocol's method maps."""
 
 from ahpgen import ir
-from ahpgen.ir import Primitive, Type
 from ahpgen.targets.schema.definitions import SchemaBuilder, description
 from ahpgen.targets.schema.routing import Schema
 
@@ -23,7 +22,7 @@ def message_schema(builder: SchemaBuilder) -> Schema:
         branches.append(_unknown_call(builder, methods))
     branches += [_success(builder, results), _failure(builder)]
 
-    used: list[Type | None] = [method.params for method in methods]
+    used: list[ir.Type | None] = [method.params for method in methods]
     used += [each.data for each in protocol.error_codes]
     used += results if builder.closed else []
     names = [name for type_ in used if type_ for name in ir.names_in(type_)]
@@ -45,7 +44,7 @@ def _id(*also: str) -> Schema:
 
 
 def _call(builder: SchemaBuilder, method: ir.Method) -> Schema:
-    params = method.params or Primitive.ANY
+    params = method.params or ir.Primitive.ANY
     parts = {
         "method": {"type": "string", "const": method.name},
         "params": builder.type(params) if method.params_required else builder.optional(params),
@@ -65,7 +64,7 @@ def _unknown_call(builder: SchemaBuilder, methods: list[ir.Method]) -> Schema:
     return _message(builder, "Call of an unknown method", parts, "method", lacks=[])
 
 
-def _success(builder: SchemaBuilder, results: list[Type]) -> Schema:
+def _success(builder: SchemaBuilder, results: list[ir.Type]) -> Schema:
     known = [builder.type(each) for each in results]
     parts = {"id": _id(), "result": {"anyOf": known} if builder.closed and known else {}}
     return _message(builder, "Success response", parts, "id", "result", lacks=["method", "error"])

@@ -20,8 +20,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     names = Names(protocol, options.package)
     templates, sources = Templates("swift", options, runtime=_RUNTIME), f"Sources/{names.module}"
     files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
-    runtime = templates.runtime(keys=", ".join(map(SWIFT.literal, protocol.sensitive_keys)))
-    files |= {f"{sources}/Runtime/{path}": text for path, text in runtime.items()}
+    keys = ", ".join(map(SWIFT.literal, protocol.sensitive_keys))
+    files |= templates.runtime(f"{sources}/Runtime/", keys=keys)
     for stem, views in _declare(names).items():
         files[f"{sources}/{stem}.swift"] = templates.render("models.swift.j2", declarations=views)
     return files

@@ -3,10 +3,9 @@
 import re
 from functools import cache
 
-from ahpgen import ir
 from ahpgen.backend.comments import prefixed, visible
 from ahpgen.backend.language import primitive_of
-from ahpgen.ir import Primitive
+from ahpgen.ir import Json, Primitive, Scalar
 from ahpgen.naming import camel_case
 
 INDENT = "    "
@@ -38,14 +37,14 @@ def string(text: str) -> str:
     return f'"{visible(text.translate(_ESCAPES))}"'
 
 
-def scalar(value: ir.Scalar) -> str:
+def scalar(value: Scalar) -> str:
     """An expression of the type that `scalar_type` names."""
     if primitive_of(value) is Primitive.NUMBER:
         return f'JSONNumber(text: "{value!r}")'
     return string(value) if isinstance(value, str) else str(value).lower()
 
 
-def scalar_type(value: ir.Scalar) -> str:
+def scalar_type(value: Scalar) -> str:
     return PRIMITIVES[primitive_of(value)]
 
 
@@ -56,7 +55,7 @@ def listed(items: list[str], indent: str = INDENT) -> str:
     return "\n" + ",\n".join(indent + INDENT + item for item in items) + "\n" + indent
 
 
-def json(value: ir.Json) -> str:
+def json(value: Json) -> str:
     """An expression for a place that takes a `JSONValue`."""
     if value is None:
         return ".null"

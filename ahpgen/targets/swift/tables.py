@@ -4,14 +4,8 @@ from collections.abc import Iterable
 
 from ahpgen import ir
 from ahpgen.backend.language import is_text_list
-from ahpgen.backend.tables import (
-    Entry,
-    Lookup,
-    MethodTable,
-    Namespace,
-    action_lookups,
-    error_lookups,
-)
+from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
+from ahpgen.backend.views import Entry, Namespace
 from ahpgen.naming import camel_case
 from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.names import Names

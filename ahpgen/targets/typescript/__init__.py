@@ -33,7 +33,7 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         )
     if tables:
         files["src/tables.ts"] = templates.render("tables.ts.j2", **tables)
-    return files | {f"src/runtime/{path}": text for path, text in templates.runtime().items()}
+    return files | templates.runtime("src/runtime/")
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
