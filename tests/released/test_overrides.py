@@ -25,6 +25,12 @@ UNION_RUNTIMES = [
     ("kotlin", "runtime/Serializers.kt.j2", "Serializers.kt", "byKeys"),
     ("swift", "runtime/WireReader.swift.j2", "WireReader.swift", "resembled"),
 ]
+FORBIDDING = "export interface Note {\n/** @forbidden */\nid?: never }"
+OBJECT_RUNTIMES = [
+    ("typescript", "runtime/shapes.ts.j2", "shapes.ts"),
+    ("go", "wire-structs.go.j2", "wire-structs.go"),
+    ("swift", "runtime/WireReader.swift.j2", "WireReader.swift"),
+]
 
 
 def generate(folder, target, template, file, lacking=None, source=SOURCE):
@@ -59,6 +65,23 @@ def test_a_current_copy_leaves_the_union_open(tmp_path, target, template, file, 
     files, warnings = generate(tmp_path, target, template, file)
     assert warnings == ()
     assert files != generate(tmp_path, target, template, file, source=CLOSED)[0]
+
+
+@pytest.mark.parametrize(("target", "template", "file"), OBJECT_RUNTIMES)
+def test_a_forbidden_key_takes_null_under_a_runtime_that_cannot_refuse_it(
+    tmp_path, target, template, file
+):
+    def run(lacking, source):
+        return generate(tmp_path, target, template, file, lacking, source)
+
+    untagged = FORBIDDING.replace("/** @forbidden */", "")
+    older, [warning] = run("forbidden", FORBIDDING)
+    assert template in str(warning)
+    assert "null passes for a `@forbidden` key of `Note`" in warning.message
+    assert run("forbidden", untagged) == (older, ())
+    current, warnings = run(None, FORBIDDING)
+    assert warnings == ()
+    assert current != run(None, untagged)[0]
 
 
 @pytest.mark.parametrize(
