@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeGuard
+from typing import Any
 
 from ahpgen.ir import Json, Primitive, Scalar
 from ahpgen.naming import Scope
@@ -101,14 +101,10 @@ def primitive_of(value: Scalar) -> Primitive:
     return Primitive.INTEGER if isinstance(value, int) and value in INT64 else Primitive.NUMBER
 
 
-def scalars_of_one_type(value: Json) -> list[Scalar]:
-    """The items of such a list, and none for any other value."""
+def scalars_of_one_type(value: Json, only: type = object) -> list[Scalar]:
+    """The items of such a list, and none for any other value or for a type other than `only`."""
     items = value if isinstance(value, list) and len({*map(type, value)}) == 1 else []
-    return [each for each in items if isinstance(each, Scalar)]
-
-
-def is_text_list(value: Json) -> TypeGuard[list[str]]:
-    return isinstance(value, list) and {*map(type, value)} == {str}
+    return [each for each in items if isinstance(each, Scalar) and isinstance(each, only)]
 
 
 def hanging(text: str, indent: str = "    ") -> str:

@@ -20,7 +20,7 @@ _WORD_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
 
 
 def visible(raw: str) -> str:
-    """Spell out the characters that cannot be shown, or that would reorder what is."""
+    """Spell out the characters that cannot be shown or held in XML, or that reorder text."""
     return _INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", raw)
 
 

@@ -152,13 +152,19 @@ def _text_for(doc: ir.Doc, name: str) -> str:
 
 
 def _primitive(primitive: Primitive, text: str, bounds: Bounds) -> Json:
-    if primitive is Primitive.STRING:
-        return text.ljust(bounds.min_length or 0, "x")[: bounds.max_length]
-    if ir.PRIMITIVE_KINDS[primitive] == {ir.Kind.NUMBER}:
-        return _number(bounds)
-    if ir.Kind.OBJECT in ir.PRIMITIVE_KINDS[primitive]:
-        return {}
-    return True if primitive is Primitive.BOOLEAN else None
+    match primitive:
+        case Primitive.STRING:
+            return text.ljust(bounds.min_length or 0, "x")[: bounds.max_length]
+        case Primitive.BOOLEAN:
+            return True
+        case Primitive.NULL | Primitive.NEVER:
+            return None
+        case Primitive.OBJECT | Primitive.ANY:
+            return {}
+        case Primitive.NUMBER | Primitive.INTEGER | Primitive.NOMINAL_INTEGER:
+            return _number(bounds)
+        case _:
+            assert_never(primitive)
 
 
 def _number(bounds: Bounds) -> int | float:

@@ -107,19 +107,22 @@ def paths(
             yield from paths(to, merged, (*path, step))
 
 
-def member_paths(union: ir.Union, merged: bool = False) -> Iterator[tuple[ir.Type, Path]]:
-    """Each way in which tags lead to a member."""
-    ends = ((to, path) for to, path in paths(union.switch, merged) if type(to) is not ir.Switch)
-    return ((member, path) for to, path in ends for member in ir.members_of(to))
+def member_paths(union: ir.Union, merged: bool = False) -> dict[ir.Type, list[Path]]:
+    """Each way in which tags lead to each member."""
+    found: dict[ir.Type, list[Path]] = {member: [] for member in union.members}
+    for to, path in paths(union.switch, merged):
+        for member in () if isinstance(to, ir.Switch) else ir.members_of(to):
+            found.setdefault(member, []).append(path)
+    return found
 
 
 def tag_fields(protocol: ir.Protocol) -> dict[tuple[str, str], list[ir.Scalar]]:
     """The tag values that lead to a struct, by its name and the key, unless any value does."""
     found: dict[tuple[str, str], list[Step]] = {}
     for union in (each for each in protocol.types.values() if isinstance(each, ir.Union)):
-        for member, path in member_paths(union):
+        for member, ways in member_paths(union).items():
             if struct := protocol.declaration(member):
-                for step in path:
+                for step in (step for path in ways for step in path):
                     found.setdefault((struct.name, step.switch.key), []).append(step)
     return {
         place: tags

@@ -10,14 +10,14 @@ from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.ir import Protocol
 from ahpgen.options import TargetOptions
 
+_Files = dict[str, str]
 # A broken file can only come from a project's own template.
 _HINT = "If the config sets `templates`, check those; otherwise report this as a fault in ahpgen."
 
 
 def package_files(
-    code: dict[str, str], protocol: Protocol, options: TargetOptions, templates: Templates
-) -> dict[str, str]:
-    formatter = options.settings.get("formatter", "ruff")
+    code: _Files, formatter: str, protocol: Protocol, options: TargetOptions, templates: Templates
+) -> _Files:
     try:
         code = _with_black(code) if formatter == "black" else _with_ruff(code)
     except OSError as error:
@@ -28,7 +28,7 @@ def package_files(
     return {"pyproject.toml": manifest, **inside}
 
 
-def _with_ruff(files: dict[str, str]) -> dict[str, str]:
+def _with_ruff(files: _Files) -> _Files:
     # The binary installed beside ahpgen is a tested one. One on PATH could format differently.
     # Older releases have this function only in `__main__`.
     from ruff.__main__ import find_ruff_bin  # type: ignore[import-untyped]
@@ -46,7 +46,7 @@ def _with_ruff(files: dict[str, str]) -> dict[str, str]:
         return {name: Path(folder, name).read_bytes().decode() for name in files}
 
 
-def _with_black(files: dict[str, str]) -> dict[str, str]:
+def _with_black(files: _Files) -> _Files:
     from black import format_str
     from black.mode import Mode, TargetVersion
     from black.parsing import InvalidInput

@@ -3,7 +3,7 @@
 import json
 
 from ahpgen import ir
-from ahpgen.backend.language import INT64, is_text_list
+from ahpgen.backend.language import INT64, scalars_of_one_type
 from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
 from ahpgen.backend.views import Entry, Namespace
 from ahpgen.targets.csharp.names import Names
@@ -36,7 +36,7 @@ def _constant(constant: ir.Constant, names: Names) -> str:
     name, value = names.constants[constant.name], constant.value
     if isinstance(value, str | float) or (isinstance(value, int) and value in INT64):
         return f"const {scalar_type(value).text} {name} = {literal(value)}"
-    if is_text_list(value):
+    if scalars_of_one_type(value, str):
         return f"static IReadOnlyList<string> {name} {{ get; }} = {json.dumps(value)}"
     parse = f"global::{names.root}.Converters.Wire.Parse({literal(json.dumps(value))})"
     return f"static JsonElement {name} {{ get; }} = {parse}"

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from ahpgen import ir
 from ahpgen.backend.comments import NOTES
 from ahpgen.backend.markdown import code, fenced, json_text, table
-from ahpgen.backend.unions import Step, member_paths
+from ahpgen.backend.unions import Path, member_paths
 from ahpgen.backend.views import view_of
 from ahpgen.targets.docs.links import Links
 
@@ -80,15 +80,10 @@ def _struct(struct: ir.Struct, links: Links) -> list[str]:
 
 
 def _union(union: ir.Union, links: Links) -> list[str]:
-    ways: dict[ir.Type, list[str]] = {member: [] for member in union.members}
-    for member, path in member_paths(union):
-        # The first tag's key heads the column.
-        later = (f"{code(step.switch.key)} {_branch(step)}" for step in path[1:])
-        ways.setdefault(member, []).append(", ".join([_branch(path[0]), *later]))
     rows = []
-    for member, tags in ways.items():
+    for member, ways in member_paths(union).items():
         about = links.protocol.types[member.name].doc.text if isinstance(member, ir.Ref) else ""
-        rows.append(("<br>".join(tags), links.spell(member), links.prose.summary(about)))
+        rows.append(("<br>".join(map(_way, ways)), links.spell(member), links.prose.summary(about)))
     if union.tag is None:
         rest = " An object that resembles none of them is kept as it came." * union.open
         return [f"One of these.{rest}", table(("", "Type", "Description"), rows)]
@@ -101,6 +96,11 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def _branch(step: Step) -> str:
-    other = "absent" if step.branch == "absent" else "anything else"
-    return code(json_text(step.tags[0])) if step.tags else other
+def _way(path: Path) -> str:
+    """The tags that lead to a member. The first one's key heads the column."""
+    shown: list[str] = []
+    for step in path:
+        other = "absent" if step.branch == "absent" else "anything else"
+        value = code(json_text(step.tags[0])) if step.tags else other
+        shown.append(f"{code(step.switch.key)} {value}" if shown else value)
+    return ", ".join(shown)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import repeat
 from typing import NamedTuple
 
 from ahpgen import ir
@@ -46,8 +45,12 @@ def state_diagram(protocol: ir.Protocol, state: ir.Struct) -> Diagram:
 
 def _parts(protocol: ir.Protocol, holder: ir.Declaration) -> Iterator[tuple[str, str]]:
     """The objects and unions directly inside a type, each with the field that holds it."""
-    keys = [each.name for each in holder.fields] if isinstance(holder, ir.Struct) else repeat("")
-    for label, type_ in zip(keys, ir.types_in(holder), strict=False):
+    held: list[tuple[str, ir.Type]] = []
+    if isinstance(holder, ir.Struct):
+        held = [(field.name, field.type) for field in holder.fields]
+    elif isinstance(holder, ir.Union):
+        held = [("", member) for member in holder.members]
+    for label, type_ in held:
         resolved = protocol.resolve(type_)
         inner = resolved.inner if isinstance(resolved, ir.Nullable) else resolved
         many = "[]" if isinstance(inner, ir.ArrayOf) else ""

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from ahpgen.backend.blocks import Block, blocks
-from ahpgen.backend.comments import visible
+from ahpgen.backend.comments import prefixed, visible
 
 _MARKER = re.compile(r"(?:[-*+•]|[0-9]+[.)])(?: |$)")
 # gofmt moves link definitions and build constraints, and turns doubled quotes into curly ones.
@@ -12,7 +12,7 @@ _LINK_DEFINITION = re.compile(r"\]:(?= +\w+://)")
 _CONSTRAINT = re.compile(r"^( *)(?=\+build|go:build)", re.MULTILINE)
 _BACKQUOTES = re.compile("``+")
 
-_PROSE, _LIST, _CODE = "prose", "list", "code"
+_PROSE, _LIST, _CODE = "// ", "//   ", "//\t"
 _Parts = list[tuple[str, list[str]]]
 
 
@@ -26,11 +26,7 @@ def comment(text: str, indent: str = "") -> str:
         # A lone capitalised line with no full stop would be taken for a heading.
         if kind == _PROSE and len(lines) == 1 and lines[0][0].isupper() and lines[0][-1].isalnum():
             lines[0] += "."
-    lead = {_PROSE: "// ", _LIST: "//   ", _CODE: "//\t"}
-    return f"{indent}//\n".join(
-        "".join(f"{indent}{lead[kind] + line if line else '//'}\n" for line in lines)
-        for kind, lines in parts
-    )
+    return f"{indent}//\n".join(prefixed(indent + kind, lines) for kind, lines in parts)
 
 
 def _printable(text: str) -> str:

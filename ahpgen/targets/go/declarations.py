@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from ahpgen import ir
-from ahpgen.backend.language import hanging, is_text_list, primitive_of
+from ahpgen.backend.language import hanging, primitive_of, scalars_of_one_type
 from ahpgen.backend.unions import text_tag, variant_names
 from ahpgen.backend.views import view_of
 from ahpgen.ir import Kind, Primitive
@@ -88,8 +88,8 @@ class Declarations:
         name, value = self._names.constants[source.name], source.value
         if isinstance(value, ir.Scalar):
             return f"const {name} = {syntax.constant(value)}"
-        if is_text_list(value):
-            return f"var {name} = []string{{{', '.join(map(quote, value))}}}"
+        if texts := scalars_of_one_type(value, str):
+            return f"var {name} = []string{{{', '.join(map(syntax.constant, texts))}}}"
         text = json.dumps(value).replace("`", "\\u0060")
         return f"var {name} = {self._type(Primitive.ANY, name)}(`{text}`)"
 

@@ -28,7 +28,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     names = Names(protocol)
     templates = Templates("python", options, {"py": literal}, _RUNTIME)
     code = _models(names, templates) | _codecs(names, templates)
-    return package_files(code, protocol, options, templates)
+    formatter = options.settings.get("formatter", "ruff")
+    return package_files(code, formatter, protocol, options, templates)
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:

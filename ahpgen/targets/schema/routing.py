@@ -33,11 +33,8 @@ def guards(union: ir.Union, protocol: ir.Protocol) -> dict[ir.Type, Schema]:
 
     Without them, a known tag with a bad body could pass as a member that has no tag.
     """
-    ways: dict[ir.Type, list[Path]] = {}
-    for member, path in member_paths(union, merged=True):
-        ways.setdefault(member, []).append(path)
     found = {}
-    for member, every in ways.items():
+    for member, every in member_paths(union, merged=True).items():
         fields = (protocol.find_field(member, step.switch.key) for path in every for step in path)
         if not all(each and isinstance(each.type, ir.Literal) for each in fields):
             options = [*map(_passing, every)]

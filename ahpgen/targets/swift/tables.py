@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ahpgen import ir
-from ahpgen.backend.language import is_text_list
+from ahpgen.backend.language import scalars_of_one_type
 from ahpgen.backend.tables import Lookup, MethodTable, action_lookups, error_lookups
 from ahpgen.backend.views import Entry, Namespace
 from ahpgen.naming import camel_case
@@ -30,8 +30,8 @@ def namespaces(names: Names) -> list[Namespace]:
 
 
 def _constant(source: ir.Constant, names: Names) -> Entry:
-    if is_text_list(value := source.value):
-        typed = f"[String] = [{listed([*map(string, value)])}]"
+    if texts := scalars_of_one_type(value := source.value, str):
+        typed = f"[String] = [{listed([*map(syntax.scalar, texts)])}]"
     elif isinstance(value, str | int):
         typed = f"{syntax.scalar_type(value)} = {syntax.scalar(value)}"
     elif isinstance(value, float):

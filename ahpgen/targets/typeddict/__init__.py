@@ -11,7 +11,7 @@ from ahpgen.targets.typeddict.module import Module, Names
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     templates = Templates("typeddict", options)
     code = templates.render("init.py.j2", module=Module(Names(protocol)))
-    return package_files({"__init__.py": code}, protocol, options, templates)
+    return package_files({"__init__.py": code}, "ruff", protocol, options, templates)
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:

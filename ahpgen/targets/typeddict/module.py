@@ -2,7 +2,6 @@
 
 import keyword
 import re
-from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from ahpgen import ir
@@ -57,18 +56,20 @@ class Module:
         self._names, self._protocol = names, names.protocol
         self._tags = tag_fields(self._protocol)
         self._written: dict[str, Definition] = {}
+        self._typing: set[str] = set()
         constants = [*map(self._constant, self._protocol.constants)]
         for each in sorted(self._protocol.types.values(), key=lambda x: not isinstance(x, ir.Enum)):
             self._declare(each)
         self.definitions = [*constants, *self._written.values()]
-        # Only annotations and aliases are code, and what their `Literal`s hold is not.
-        code = [each.value for each in self._written.values()]
-        code += ("TypedDict" if x.form in ("class", "call") else x.form for x in self.definitions)
-        code += (entry.type for each in self.definitions for entry in each.entries)
-        self.imports = sorted(_names_in(code).intersection(_TYPING.split()))
+        self.imports = sorted(self._typing)
+
+    def _use(self, text: str) -> str:
+        """Note the names from `typing` in text that holds none of the source's."""
+        self._typing.update(word for word in _TYPING.split() if word in text)
+        return text
 
     def _constant(self, each: ir.Constant) -> Definition:
-        form = "Final[Any]" if isinstance(each.value, list | dict) else "Final"
+        form = self._use("Final[Any]" if isinstance(each.value, list | dict) else "Final")
         name, doc = self._names.constants[each.name], self._names.doc(each)
         return Definition(form, name, doc, repr(each.value))
 
@@ -96,7 +97,7 @@ class Module:
             )
             about += "\n\n" + "\n".join(listed)
         value, doc = " | ".join(dict.fromkeys(parts)), syntax.docstring(about)
-        self._written[each.name] = Definition("TypeAlias", name, doc, value)
+        self._written[each.name] = Definition(self._use("TypeAlias"), name, doc, value)
 
     def _evaluated(self, type_: ir.Type) -> str:
         """A part of an alias. `|` takes no forward reference, so what it joins is written first."""
@@ -109,15 +110,15 @@ class Module:
         entries = []
         for field in struct.fields:
             text = self._tag(struct, field) or self._quoted(field.type)
-            text = text if field.required else f"NotRequired[{text}]"
+            text = text if field.required else f"{self._use('NotRequired')}[{text}]"
             entries.append(Entry(field.name, text, self._names.describe(field.doc)))
+        self._use("TypedDict")
         # To pyright, a key would hide the type of the same name from the other annotations.
-        taken = {*keyword.kwlist, *_names_in(each.type for each in entries)}
+        taken = {*keyword.kwlist, *re.findall(r"\w+", " ".join(map(_code_of, entries)))}
         if all(_ATTRIBUTE.fullmatch(key) and key not in taken for key, _, _ in entries):
             entries = [each._replace(doc=syntax.docstring(each.doc, INDENT)) for each in entries]
-            return Definition(
-                "class", name, syntax.docstring(about, INDENT), entries=tuple(entries)
-            )
+            doc = syntax.docstring(about, INDENT)
+            return Definition("class", name, doc, entries=tuple(entries))
         about += "".join(f"\n\n{each.name}: {each.doc}" for each in entries if each.doc)
         entries = [each._replace(name=literal(each.name)) for each in entries]
         return Definition("call", name, syntax.docstring(about), entries=tuple(entries))
@@ -131,14 +132,14 @@ class Module:
 
     def _choice(self, values: list[ir.Scalar], enum: ir.Declaration | None = None) -> str:
         listed = ", ".join(dict.fromkeys(map(literal, values)))
-        parts = [f"Literal[{listed}]"] if values else []
+        parts = [f"{self._use('Literal')}[{listed}]"] if values else []
         if isinstance(enum, ir.StringEnum | ir.IntegerEnum) and enum.open:
             parts.append("str" if isinstance(enum, ir.StringEnum) else "int")
-        return " | ".join(parts) or "Never"
+        return " | ".join(parts) or self._use("Never")
 
     def _quoted(self, *types: ir.Type) -> str:
         """Any of these types, as a forward reference if one is not written yet."""
-        text = " | ".join(dict.fromkeys(map(self._type, types))) or "Never"
+        text = " | ".join(dict.fromkeys(map(self._type, types))) or self._use("Never")
         leaves = (leaf for each in types for leaf in ir.leaves(each))
         is_early = any(isinstance(x, ir.Ref) and x.name not in self._written for x in leaves)
         return literal(text) if is_early else text
@@ -146,7 +147,7 @@ class Module:
     def _type(self, type_: ir.Type, may_quote: bool = False) -> str:
         match type_:
             case Primitive():
-                return _PRIMITIVES[type_]
+                return self._use(_PRIMITIVES[type_])
             case ir.Literal(value):
                 return "float" if isinstance(value, float) else self._choice([value])
             case ir.EnumSubset(enum, values):
@@ -165,5 +166,5 @@ class Module:
                 assert_never(type_)
 
 
-def _names_in(code: Iterable[str]) -> set[str]:
-    return {name for each in code for name in re.findall(r"\w+", _STRING.sub("Literal", each))}
+def _code_of(entry: Entry) -> str:
+    return _STRING.sub("Literal", entry.type)
