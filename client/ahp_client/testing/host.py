@@ -60,6 +60,8 @@ G = TypeVar("G", bound=Guard)
 S = TypeVar("S", bound=ChannelState)
 
 _BEFORE_HANDSHAKE = ("initialize", "reconnect", "ping")
+_VS_CODE = "vscode-file://vscode-app"
+"""The origin of VS Code's desktop window. No web page can have it."""
 
 
 class ScriptedHost(Closing):
@@ -218,8 +220,16 @@ class ScriptedHost(Closing):
         return client_end
 
     async def listen(self, port: int = 0, *, ssl: SSLContext | None = None) -> str:
-        """Accept WebSockets on the loopback interface, and return the URL."""
-        from websockets.asyncio.server import serve
+        """Accept WebSockets on the loopback interface, and return the URL. Pages are refused."""
+        from websockets.asyncio.server import ServerConnection, serve
+        from websockets.http11 import Request, Response
+
+        def admit(socket: ServerConnection, request: Request) -> Response | None:
+            # Not the Host header, which a page controls by pointing its own name at loopback.
+            own = f"{'https' if ssl else 'http'}://127.0.0.1:{socket.local_address[1]}"
+            if set(request.headers.get_all("Origin")) <= {own, _VS_CODE}:
+                return None
+            return socket.respond(403, "This origin may not connect.\n")
 
         server = await self._servers.enter_async_context(
             serve(
@@ -227,6 +237,7 @@ class ScriptedHost(Closing):
                 "127.0.0.1",
                 port,
                 ssl=ssl,
+                process_request=admit,
                 max_size=MAX_FRAME_SIZE,
                 # A ping would wait behind a backlog, and loopback loses no peer in silence.
                 ping_interval=None,
@@ -289,6 +300,8 @@ class ScriptedHost(Closing):
     def _on_notification(self, connection: HostConnection, method: str, raw: Any) -> None:
         params = decode((CLIENT_NOTIFICATION_MAP.get(method) or untyped(method)).params, raw)
         self._record(method, params)
+        if not connection.client_id:
+            return
         if isinstance(params, UnsubscribeParams):
             connection.subscriptions.discard(params.channel)
         elif isinstance(params, DispatchActionParams) and params.channel in self.channels:
