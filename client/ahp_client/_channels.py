@@ -8,7 +8,8 @@ from typing import Any
 
 from ahp_client._feed import Feed
 from ahp_client._host_rules import HostRules
-from ahp_client._peer import Peer, log, no_answer
+from ahp_client._jsonrpc import Peer
+from ahp_client._log import log
 from ahp_client._protocol import (
     LIST_CHANGES,
     ROOT,
@@ -26,6 +27,7 @@ from ahp_client.errors import (
     ProtocolError,
     RequestTimeoutError,
     SessionNotFoundError,
+    no_answer,
 )
 from ahp_client.events import BadFrame, Event, UnknownAction
 from ahp_types import (

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from ahp_client._host_rules import Advance, HostRules
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_types import ActionEnvelope, StateAction
 
 S_co = TypeVar("S_co", covariant=True)

@@ -13,7 +13,9 @@ from typing import Any, TextIO, TypeAlias
 import ahp_types as ahp
 from ahp_client._clock import timestamp
 from ahp_client._files import private
-from ahp_client._peer import Message, Secrets, log
+from ahp_client._jsonrpc import Message
+from ahp_client._log import log
+from ahp_client._secrets import Secrets
 from ahp_client.transports import Transport
 
 LogTarget: TypeAlias = str | os.PathLike[str] | TextIO

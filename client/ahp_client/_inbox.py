@@ -4,12 +4,14 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 
 from ahp_client._channels import Channels
-from ahp_client._peer import Check, Message, decode_params, untyped
+from ahp_client._jsonrpc import Message, decode_params, untyped
 from ahp_client._protocol import ROOT
+from ahp_client._secrets import Secrets
 from ahp_client.errors import InvalidParamsError, MethodNotFoundError, ProtocolError
 from ahp_client.events import BadFrame, Event, Notification
 from ahp_types import SERVER_COMMAND_MAP, SERVER_NOTIFICATION_MAP, SessionRemovedParams, decode
 
+Check: TypeAlias = Callable[[Message], None]
 Handler: TypeAlias = Callable[[Any], Awaitable[Any]]
 """Answers one request from the host: it takes the params and returns the result."""
 
@@ -21,11 +23,13 @@ class Inbox:
         handlers: dict[str, Handler],
         publish: Callable[[Event], None],
         check: Check | None,
+        secrets: Secrets,
     ) -> None:
         self._channels = channels
         self._handlers = handlers
         self._publish = publish
         self._check = check
+        self._secrets = secrets
 
     async def on_request(self, method: str, params: Any) -> Any:
         if method not in self._handlers:
@@ -52,7 +56,7 @@ class Inbox:
                 self._channels.end_session(params.session)
 
     def on_bad_frame(self, error: ProtocolError, message: Message | None) -> None:
-        self._channels.warn(BadFrame(error))
+        self._channels.warn(BadFrame(ProtocolError(self._secrets.mask(str(error)))))
         fields = message or {}
         method = fields.get("method")
         is_response = "result" in fields or "error" in fields

@@ -6,9 +6,11 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from ahp_client._channels import Channels
-from ahp_client._peer import Peer, decode_result, log
+from ahp_client._inbox import Check, Inbox
+from ahp_client._jsonrpc import Limits, Message, Peer, decode_result
+from ahp_client._log import log
 from ahp_client._replica import Replica
-from ahp_client._tasks import Tasks
+from ahp_client._secrets import Secrets
 from ahp_client.backoff import Backoff
 from ahp_client.errors import (
     ClosedError,
@@ -22,11 +24,36 @@ from ahp_client.transports import Connector, Transport
 from ahp_types import COMMAND_MAP, InitializeParams, InitializeResult, ReconnectParams
 
 
+class ClientPeer(Peer):
+    """Holds frames to the schema, if asked to, and keeps tokens out of the host's errors."""
+
+    def __init__(
+        self, transport: Transport, inbox: Inbox, check: Check | None, secrets: Secrets
+    ) -> None:
+        super().__init__(transport, inbox, limits=Limits(waiting_requests=0), log=log)
+        self._check = check
+        self._secrets = secrets
+
+    def outgoing(self, message: Message) -> None:
+        self._secrets.collect(message.get("params"))
+        if self._check:
+            self._check(message)
+
+    def incoming(self, message: Message) -> Message:
+        # The inbox checks a request, once it has filled in what VS Code's host leaves out.
+        is_request = "method" in message and "id" in message
+        if self._check and not is_request:
+            self._check(message)
+        if "error" in message:
+            return message | {"error": self._secrets.mask(message["error"])}
+        return message
+
+
 class Link:
     def __init__(
         self,
         connector: Connector,
-        make_peer: Callable[[Transport, Tasks], Peer],
+        make_peer: Callable[[Transport], Peer],
         hello: InitializeParams,
         channels: Channels,
         backoff: Backoff | None,
@@ -85,10 +112,7 @@ class Link:
                 transport = await self._connector()
         except TimeoutError:
             raise TransportError(f"cannot connect within {timeout} s") from None
-        async with (
-            aclosing(Tasks()) as handlers,
-            aclosing(self._make_peer(transport, handlers)) as peer,
-        ):
+        async with aclosing(self._make_peer(transport)) as peer:
             try:
                 await self._shake_hands(peer)
                 raise await peer.wait_ended()

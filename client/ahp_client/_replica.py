@@ -9,7 +9,7 @@ from typing import Any
 
 from ahp_client._feed import Feed, UpdateKind
 from ahp_client._host_rules import HostRules
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client._protocol import can_grant, grants, takes_effect
 from ahp_client.errors import ActionRejectedError, ClosedError, ProtocolError
 from ahp_client.events import BadFrame, UnknownAction

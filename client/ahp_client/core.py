@@ -9,13 +9,14 @@ from typing import Any, Self, TypeVar, cast, overload
 
 from ahp_client._channels import Channels
 from ahp_client._frame_log import FrameLog, LogTarget
-from ahp_client._inbox import Handler, Inbox
-from ahp_client._link import Link
-from ahp_client._peer import Check, Peer, Secrets, decode_result, no_answer, untyped
+from ahp_client._inbox import Check, Handler, Inbox
+from ahp_client._jsonrpc import Peer, decode_result, untyped
+from ahp_client._link import ClientPeer, Link
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
+from ahp_client._secrets import Secrets
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.backoff import Backoff
-from ahp_client.errors import ClosedError, ConnectionLostError, ProtocolError
+from ahp_client.errors import ClosedError, ConnectionLostError, ProtocolError, no_answer
 from ahp_client.events import Broadcast, Event, EventStream
 from ahp_client.reducers import ChannelState
 from ahp_client.subscription import Subscription
@@ -97,7 +98,7 @@ class CoreClient(CommandSender, Closing):
         self._tokens = Tokens(authenticate, self.request, self._tasks)
         self._frame_log = None if frame_log is None else FrameLog(frame_log, self._secrets)
         publish = self._publish
-        self._inbox = Inbox(self._channels, self.handlers, publish, self._check)
+        self._inbox = Inbox(self._channels, self.handlers, publish, self._check, self._secrets)
         hello = InitializeParams(
             protocol_versions=list(protocol_versions),
             client_id=self.client_id,
@@ -234,7 +235,7 @@ class CoreClient(CommandSender, Closing):
                 while True:
                     peer = await self._peer()
                     try:
-                        result = decode_result(method, await peer.call(method.name, params))
+                        result = decode_result(method, await peer.request(method.name, params))
                     except ConnectionLostError:
                         if not method.is_read_only:
                             raise
@@ -250,17 +251,19 @@ class CoreClient(CommandSender, Closing):
 
     async def notify(self, method: str, params: Any = None, /) -> None:
         """Send a notification that the protocol does not define, once there is a connection."""
-        (await self._peer()).notify(method, params)
+        peer = await self._peer()
+        await peer.drain()
+        peer.notify(method, params)
 
     async def _peer(self) -> Peer:
         if not self._is_started:
             raise _not_open()
         return await self._link.peer()
 
-    def _make_peer(self, transport: Transport, handlers: Tasks) -> Peer:
+    def _make_peer(self, transport: Transport) -> Peer:
         if self._frame_log:
             transport = self._frame_log.record(transport)
-        return Peer(transport, self._inbox, handlers, check=self._check, secrets=self._secrets)
+        return ClientPeer(transport, self._inbox, self._check, self._secrets)
 
     def _publish(self, event: Event) -> None:
         self._tokens.notice(event)

@@ -1,35 +1,58 @@
 """Everything that the client raises, all under `AhpClientError`."""
 
-from contextlib import suppress
-from typing import Any
-
+from ahp_client._jsonrpc.errors import (
+    ConnectionLostError,
+    InternalError,
+    InvalidParamsError,
+    InvalidRequestError,
+    MethodNotFoundError,
+    ParseError,
+    PeerError,
+    ProtocolError,
+    RequestTimeoutError,
+    RpcError,
+    TransportError,
+    no_answer,
+    rpc_error,
+)
 from ahp_types import (
-    ERROR_DATA,
     AuthRequiredErrorData,
-    DecodeError,
     PermissionDeniedErrorData,
     UnsupportedProtocolVersionErrorData,
-    decode,
 )
 
-_BY_CODE: dict[int, type["RpcError"]] = {}
+__all__ = [
+    "ActionRejectedError",
+    "AhpClientError",
+    "AlreadyExistsError",
+    "AuthRequiredError",
+    "ChannelGoneError",
+    "ClientIdFileError",
+    "ClosedError",
+    "ConflictError",
+    "ConnectionLostError",
+    "InternalError",
+    "InvalidParamsError",
+    "InvalidRequestError",
+    "MethodNotFoundError",
+    "NotFoundError",
+    "ParseError",
+    "PermissionDeniedError",
+    "ProtocolError",
+    "ProviderNotFoundError",
+    "RequestTimeoutError",
+    "RpcError",
+    "SessionAlreadyExistsError",
+    "SessionNotFoundError",
+    "TransportError",
+    "TurnInProgressError",
+    "UnsupportedProtocolVersionError",
+    "no_answer",
+    "rpc_error",
+]
 
-
-class AhpClientError(Exception):
-    """The base of this package's errors."""
-
-
-class TransportError(AhpClientError, ConnectionError):
-    """A connection could not be made, or has ended."""
-
-    def __init__(self, message: str, *, permanent: bool = False) -> None:
-        super().__init__(message)
-        self.permanent = permanent
-        """Trying again would end the same way, so the client does not reconnect."""
-
-
-class ConnectionLostError(TransportError):
-    """The connection ended before the answer came. The host may or may not have acted."""
+AhpClientError = PeerError
+"""The base of this package's errors, and of those of the JSON-RPC peer below it."""
 
 
 class ClosedError(AhpClientError):
@@ -40,77 +63,12 @@ class ChannelGoneError(ClosedError):
     """The host no longer offers a channel that was being followed."""
 
 
-class RequestTimeoutError(AhpClientError, TimeoutError):
-    """No answer came in time. The host may or may not have acted."""
-
-
-class ProtocolError(AhpClientError):
-    """A frame does not fit the protocol."""
-
-
 class ActionRejectedError(AhpClientError):
     """The host refused a dispatched action. The message is its reason."""
 
 
 class ClientIdFileError(AhpClientError):
     """The file of client ids cannot be read or written."""
-
-
-class RpcError(AhpClientError):
-    """An error response. Raise one in a handler to send it.
-
-    A known code arrives as its subclass. Declare another with `class E(RpcError, code=-32050)`.
-    """
-
-    code: int = -32603
-    data: Any
-
-    def __init_subclass__(cls, code: int | None = None) -> None:
-        if code is not None:
-            cls.code = code
-            _BY_CODE.setdefault(code, cls)
-
-    def __init__(self, message: str, data: Any = None, *, code: int | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.data = data
-        self.raw_data = data
-        """The data as it came. `data` is `None` when this does not fit the code's type."""
-        if code is not None:
-            self.code = code
-
-    def __str__(self) -> str:
-        return f"{self.message} ({self.code})"
-
-
-def rpc_error(code: int, message: str, raw_data: Any) -> RpcError:
-    """The exception that an error response stands for."""
-    error = _BY_CODE.get(code, RpcError)(message, raw_data, code=code)
-    if code in ERROR_DATA:
-        error.data = None
-        with suppress(DecodeError):
-            error.data = decode(ERROR_DATA[code], raw_data)
-    return error
-
-
-class ParseError(RpcError, code=-32700):
-    """The frame was not JSON."""
-
-
-class InvalidRequestError(RpcError, code=-32600):
-    """The frame was JSON, but not a request."""
-
-
-class MethodNotFoundError(RpcError, code=-32601):
-    """The receiver has no such method."""
-
-
-class InvalidParamsError(RpcError, code=-32602):
-    """The parameters do not suit the method."""
-
-
-class InternalError(RpcError, code=-32603):
-    """The receiver failed for a reason of its own."""
 
 
 class SessionNotFoundError(RpcError, code=-32001):
@@ -129,13 +87,15 @@ class TurnInProgressError(RpcError, code=-32004):
     """The request has to wait until the active turn ends."""
 
 
-class UnsupportedProtocolVersionError(RpcError, code=-32005):
+class UnsupportedProtocolVersionError(
+    RpcError, code=-32005, data_type=UnsupportedProtocolVersionErrorData
+):
     """The two ends share no protocol version."""
 
     data: UnsupportedProtocolVersionErrorData | None
 
 
-class AuthRequiredError(RpcError, code=-32007):
+class AuthRequiredError(RpcError, code=-32007, data_type=AuthRequiredErrorData):
     """The host needs a token first."""
 
     data: AuthRequiredErrorData | None
@@ -145,7 +105,7 @@ class NotFoundError(RpcError, code=-32008):
     """Nothing exists at that URI."""
 
 
-class PermissionDeniedError(RpcError, code=-32009):
+class PermissionDeniedError(RpcError, code=-32009, data_type=PermissionDeniedErrorData):
     """The sender may not use that resource."""
 
     data: PermissionDeniedErrorData | None

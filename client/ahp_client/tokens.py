@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from ahp_client._callbacks import call
 from ahp_client._following import despite_cuts
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client._tasks import Tasks
 from ahp_client.errors import AuthRequiredError, RpcError
 from ahp_client.events import Connected, Event, Notification

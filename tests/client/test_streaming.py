@@ -135,5 +135,5 @@ async def test_a_backlog_lets_other_tasks_run():
         host.emit(TERMINAL, *[data("x")] * 50)
         await asyncio.sleep(0)
         await asyncio.sleep(0)
-        assert host.connections[0]._peer._outbox.qsize() > 40
+        assert len(host.connections[0]._peer._outbox) > 40
         await terminal.wait_for(lambda state: len(output(state)) == 50)

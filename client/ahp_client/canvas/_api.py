@@ -10,12 +10,11 @@ from typing import Any, Self, cast
 
 import ahp_types as ahp
 from ahp_client._channels import Channels
-from ahp_client._peer import no_answer
 from ahp_client.canvas._errors import CanvasUnsupportedError, RetiredIncarnationError
 from ahp_client.canvas._identity import LIVE, AnyIdentity, new_resource
 from ahp_client.canvas._limits import check_identity, check_input
 from ahp_client.core import CoreClient
-from ahp_client.errors import ProtocolError
+from ahp_client.errors import ProtocolError, no_answer
 from ahp_client.subscription import Subscription
 
 

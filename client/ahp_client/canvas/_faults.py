@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client.errors import InternalError, RpcError
 
 Report: TypeAlias = Callable[[Exception], None]

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import ahp_types as ahp
 from ahp_client._callbacks import call
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client.sessions._replies import ToolCall, tool_call
 from ahp_client.tokens import Tokens
 from ahp_client.tools._results import failed

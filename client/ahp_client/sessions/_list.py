@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import Self
 
 import ahp_types as ahp
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.backoff import Backoff
 from ahp_client.core import CoreClient

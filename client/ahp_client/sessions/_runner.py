@@ -8,7 +8,7 @@ from contextlib import aclosing, suppress
 import ahp_types as ahp
 from ahp_client._clock import timestamp
 from ahp_client._following import caught_up, despite_cuts, only_streams
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client._tasks import Tasks
 from ahp_client.core import CoreClient
 from ahp_client.errors import AhpClientError, ClosedError

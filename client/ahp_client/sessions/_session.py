@@ -12,7 +12,7 @@ from typing import Any, Self, TypedDict, TypeVar
 
 import ahp_types as ahp
 from ahp_client._following import caught_up, despite_cuts
-from ahp_client._peer import log, no_answer
+from ahp_client._log import log
 from ahp_client._tasks import Closing
 from ahp_client.core import CoreClient
 from ahp_client.errors import (
@@ -20,6 +20,7 @@ from ahp_client.errors import (
     ClosedError,
     ProviderNotFoundError,
     SessionAlreadyExistsError,
+    no_answer,
 )
 from ahp_client.reducers import ChannelState
 from ahp_client.sessions._attachments import Attachment, Attachments

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import TYPE_CHECKING, Any
 
-from ahp_client._peer import Message, Peer, decode_result, log, untyped
+from ahp_client._jsonrpc import Message, Peer, decode_result, untyped
+from ahp_client._log import log
 from ahp_client._tasks import Tasks
 from ahp_client.errors import ProtocolError, TransportError
 from ahp_client.transports import Transport
-from ahp_types import SERVER_COMMAND_MAP, ClientCapabilities, WireMethod
+from ahp_types import SERVER_COMMAND_MAP, ClientCapabilities, WireMethod, encode
 from ahp_types.calls import ServerCommandSender
 
 if TYPE_CHECKING:
@@ -24,8 +26,7 @@ class HostConnection(ServerCommandSender):
         self.protocol_version = ""
         self.capabilities = ClientCapabilities()
         self.subscriptions: set[str] = set()
-        # A test may make its host send a malformed model on purpose.
-        self._peer = Peer(transport, _Receiver(host, self), tasks, checks_models=False)
+        self._peer = _UncheckedPeer(transport, _Receiver(host, self, tasks), log=log)
 
     async def request(self, method: WireMethod | str, params: Any = None, /) -> Any:
         if isinstance(method, str):
@@ -44,13 +45,24 @@ class HostConnection(ServerCommandSender):
         self._peer.end(TransportError("the host cut the connection"))
 
 
+class _UncheckedPeer(Peer):
+    """A test may make its host send a malformed model on purpose."""
+
+    def encode(self, value: Any) -> Any:
+        return encode(value)
+
+
 class _Receiver:
-    def __init__(self, host: ScriptedHost, connection: HostConnection) -> None:
+    def __init__(self, host: ScriptedHost, connection: HostConnection, tasks: Tasks) -> None:
+        self._tasks = tasks
         self._host = host
         self._connection = connection
 
     async def on_request(self, method: str, params: Any) -> Any:
-        return await self._host._on_request(self._connection, method, params)
+        command = self._tasks.spawn(self._host._on_request(self._connection, method, params))
+        # It outlives a cut connection, and then nobody is left to hear of its error.
+        command.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return await asyncio.shield(command)
 
     def on_notification(self, method: str, params: Any) -> None:
         self._host._on_notification(self._connection, method, params)

@@ -10,7 +10,8 @@ from ssl import SSLContext
 from typing import Any, TypeAlias, TypeVar
 
 from ahp_client._host_rules import HostRules
-from ahp_client._peer import decode_params, log, untyped
+from ahp_client._jsonrpc import decode_params, untyped
+from ahp_client._log import log
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
 from ahp_client._tasks import Closing, Tasks
 from ahp_client.canvas import CanvasHost, CanvasPolicy, CanvasProvider

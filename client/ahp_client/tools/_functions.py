@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import ahp_types as ahp
 from ahp_client._callbacks import call
-from ahp_client._peer import log
+from ahp_client._log import log
 from ahp_client.tools._results import failed
 
 try:
