@@ -7,17 +7,17 @@ import os
 import shutil
 import stat
 import threading
+import unicodedata
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import ahp_types as ahp
 from ahp_client._clock import timestamp
+from ahp_client._file_uris import path_in
 from ahp_client._inbox import Handler
 from ahp_client.errors import (
     AlreadyExistsError,
@@ -56,17 +56,6 @@ def serve_folder(path: str | os.PathLike[str], *, writable: bool = False) -> dic
         "resourceMove": folder.move,
     }
     return {name: partial(folder.run, each) for name, each in methods.items()}
-
-
-def path_in(uri: str) -> Path | None:
-    """The path that a `file:` URI names on this machine, without its dot segments."""
-    with suppress(ValueError, OSError):
-        parts = urlsplit(uri)
-        path = url2pathname(parts.path)
-        is_local = parts.scheme == "file" and parts.netloc in ("", "localhost")
-        if is_local and os.path.isabs(path) and b"\0" not in os.fsencode(path):
-            return Path(os.path.normpath(path))
-    return None
 
 
 class _Folder:
@@ -162,27 +151,20 @@ class _Folder:
 
     def copy(self, params: ahp.ResourceCopyParams) -> ahp.ResourceCopyResult:
         source = self._real(params.source)
+        destination = self._to_change(params.destination, follow=False)
+        _check_destination(source, destination, params.fail_if_exists)
         # Links are copied as links, since following one could bring in what lies outside.
         copy = partial(shutil.copytree, symlinks=True) if source.is_dir() else shutil.copy2
-        _replace(self._destination(source, params), lambda draft: copy(source, draft))
+        _replace(destination, lambda draft: copy(source, draft))
         return ahp.ResourceCopyResult()
 
     def move(self, params: ahp.ResourceMoveParams) -> ahp.ResourceMoveResult:
         source = self._to_change(params.source, follow=False)
-        _put(source, self._destination(source, params))
-        return ahp.ResourceMoveResult()
-
-    def _destination(
-        self, source: Path, params: ahp.ResourceCopyParams | ahp.ResourceMoveParams
-    ) -> Path:
         destination = self._to_change(params.destination, follow=False)
-        source.lstat()
-        destination.parent.lstat()
-        if params.fail_if_exists and os.path.lexists(destination):
-            raise AlreadyExistsError("the destination exists")
-        if source.is_relative_to(destination) or destination.is_relative_to(source):
-            raise InvalidParamsError("one of the source and the destination holds the other")
-        return destination
+        if not _is_respelling(source, destination):
+            _check_destination(source, destination, params.fail_if_exists)
+        source.replace(destination)
+        return ahp.ResourceMoveResult()
 
     def _to_change(self, uri: str, *, follow: bool = True) -> Path:
         if not self._is_writable:
@@ -196,6 +178,8 @@ class _Folder:
         """Without `follow`, a link at the end of the path is itself what is meant."""
         if (path := path_in(uri)) is None:
             raise _outside()
+        if path.drive.startswith("\\") and path.drive.lower() != self._root.drive.lower():
+            raise _outside()  # Windows would sign in to that server just to look.
         if not follow:
             with suppress(PermissionDeniedError):  # The root's own parent is outside.
                 return self._inside(path.parent) / path.name
@@ -253,16 +237,48 @@ def _replace(path: Path, fill: Callable[[Path], object]) -> None:
     draft = path.with_name(f".{uuid.uuid4().hex}")
     try:
         fill(draft)
-        _put(draft, path)
+        draft.replace(path)
     finally:
         if os.path.lexists(draft):
             _remove(draft)
 
 
-def _put(source: Path, destination: Path) -> None:
-    if os.path.lexists(destination) and (_is_folder(source) or _is_folder(destination)):
-        _remove(destination)
-    source.replace(destination)
+def _check_destination(source: Path, destination: Path, fail_if_exists: bool | None) -> None:
+    """Allow only what one rename can do, so that no tree is deleted and no failure is partial."""
+    is_folder = _is_folder(source)
+    destination.parent.lstat()
+    # By identity, since a disk that ignores case has many paths to one folder.
+    if is_folder and any(source.samefile(each) for each in destination.parents):
+        raise InvalidParamsError("the destination is inside the source")
+    if not os.path.lexists(destination):
+        return
+    if fail_if_exists:
+        raise AlreadyExistsError("the destination exists")
+    if source == destination or _is_respelling(source, destination):
+        raise InvalidParamsError("the source and the destination are the same")
+    if not _is_folder(destination):
+        if is_folder:
+            raise AlreadyExistsError("the destination is a file, which a folder cannot replace")
+    elif any(destination.samefile(each) for each in source.parents):
+        raise InvalidParamsError("the source is inside the destination")
+    elif not is_folder:
+        raise AlreadyExistsError("the destination is a folder, which a file cannot replace")
+    elif any(destination.iterdir()):
+        raise AlreadyExistsError("the destination is a folder that is not empty; delete it first")
+
+
+def _is_respelling(source: Path, destination: Path) -> bool:
+    """Whether they are two spellings of one name, as `docs` and `Docs` are on some disks."""
+    return (
+        _folded(source.name) == _folded(destination.name)
+        and os.path.lexists(destination)
+        and source.parent.samefile(destination.parent)
+        and not {source.name, destination.name} <= set(os.listdir(source.parent))
+    )
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def _remove(path: Path) -> None:

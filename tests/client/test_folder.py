@@ -1,6 +1,7 @@
 """Serving a folder to the host, and attaching files to a prompt."""
 
 import base64
+import errno
 import os
 from contextlib import asynccontextmanager
 
@@ -15,6 +16,7 @@ from ahp_client import (
     PermissionDeniedError,
     serve_folder,
 )
+from ahp_client._file_uris import windows_path
 from tests.client.scripts import connected
 from tests.client.sessions.support import echo, talking
 
@@ -173,9 +175,104 @@ async def test_a_writable_folder(root):
             await peer.resource_move(source=path.as_uri(), destination=new)
         with pytest.raises(InvalidParamsError, match="not empty"):
             await peer.resource_delete(uri=new)
+        await peer.resource_delete(uri=f"{sub}/b.bin")
         await peer.resource_move(source=new, destination=sub)
     [moved] = (root / "sub/deep").iterdir()
     assert (moved.read_text(), moved.stat().st_mode & 0o777) == ("a+!", 0o750)
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_text() if path.is_file() else None
+        for path in folder.rglob("*")
+    }
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name in ("note", "other", "docs/deep/page", "src/main"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "empty").mkdir()
+    return tmp_path
+
+
+@pytest.mark.parametrize("command", ["resource_move", "resource_copy"])
+@pytest.mark.parametrize(
+    ("source", "destination", "error"),
+    [
+        ("note", "docs", AlreadyExistsError),
+        ("note", "empty", AlreadyExistsError),
+        ("src", "docs", AlreadyExistsError),
+        ("src", "note", AlreadyExistsError),
+        ("docs", "docs", InvalidParamsError),
+        ("note", "note", InvalidParamsError),
+        ("docs", "docs/deep/again", InvalidParamsError),
+        ("docs/deep", "docs", InvalidParamsError),
+        ("missing", "docs", NotFoundError),
+        ("docs", "missing/docs", NotFoundError),
+    ],
+)
+async def test_no_move_or_copy_deletes_a_tree(project, command, source, destination, error):
+    before, at = contents(project), project.as_uri()
+    async with served(project, writable=True) as peer:
+        with pytest.raises(error):
+            await getattr(peer, command)(source=f"{at}/{source}", destination=f"{at}/{destination}")
+    assert contents(project) == before
+
+
+@pytest.mark.parametrize("command", ["resource_move", "resource_copy"])
+@pytest.mark.parametrize(("source", "destination"), [("note", "other"), ("src", "empty")])
+async def test_a_failure_leaves_both_sides(project, monkeypatch, command, source, destination):
+    def refuse(*_):
+        raise OSError(errno.EXDEV, "another disk")
+
+    before, at = contents(project), project.as_uri()
+    monkeypatch.setattr(os, "replace", refuse)
+    async with served(project, writable=True) as peer:
+        with pytest.raises(InvalidParamsError, match="another disk"):
+            await getattr(peer, command)(source=f"{at}/{source}", destination=f"{at}/{destination}")
+    assert contents(project) == before
+
+
+@pytest.mark.parametrize("fail_if_exists", [None, True])
+async def test_a_rename_may_change_only_the_case(project, monkeypatch, fail_if_exists):
+    def ignoring_case(look):
+        def patched(path, **options):
+            return look(os.fspath(path).replace("/Docs", "/docs"), **options)
+
+        return patched
+
+    at = project.as_uri()
+    async with served(project, writable=True) as peer:
+        with monkeypatch.context() as disk:
+            for name in ("stat", "lstat"):
+                disk.setattr(os, name, ignoring_case(getattr(os, name)))
+            for inside in ("Docs", "Docs/deep/again"):
+                with pytest.raises(InvalidParamsError):
+                    await peer.resource_copy(source=f"{at}/docs", destination=f"{at}/{inside}")
+            await peer.resource_move(
+                source=f"{at}/docs", destination=f"{at}/Docs", fail_if_exists=fail_if_exists
+            )
+    assert contents(project)["Docs/deep/page"] == "docs/deep/page"
+
+
+@pytest.mark.parametrize(
+    ("uri", "path"),
+    [
+        ("file:///c%3A/Users/a%20%C3%A9/b.txt", "c:\\Users\\a é\\b.txt"),
+        ("file:///c%3a/a/../b", "c:\\b"),
+        ("file:///C:/100%2541", "C:\\100%41"),
+        ("file://localhost/C:", "C:\\"),
+        ("file://server/share/a", "\\\\server\\share\\a"),
+        ("file:////server/share/a", None),
+        ("file:///c:relative", None),
+        ("file:///no/drive", None),
+        ("other:///c:/a", None),
+    ],
+)
+def test_windows_uris(uri, path):
+    assert windows_path(uri) == path
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from stat import S_ISDIR, S_ISREG
 from typing import Any, TypeAlias
 
 import ahp_types as ahp
+from ahp_client._file_uris import path_in
 from ahp_client._inbox import Handler
 from ahp_client.errors import PermissionDeniedError
-from ahp_client.folder import path_in, serve_folder
+from ahp_client.folder import serve_folder
 
 Attachment: TypeAlias = str | os.PathLike[str] | ahp.MessageAttachment
 
@@ -36,7 +37,8 @@ class Attachments:
 
     def read(self, given: Iterable[Attachment] | Attachment) -> list[ahp.MessageAttachment]:
         several = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
-        attachments, files = [], set()
+        attachments = []
+        files = set()
         for each in several:
             if not isinstance(each, ahp.WireModel | ahp.UnknownVariant):
                 path = Path(each).expanduser()
