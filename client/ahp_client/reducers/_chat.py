@@ -3,16 +3,15 @@
 from typing import Any
 
 import ahp_types as ahp
-from ahp_types import ChatState, MarkdownResponsePart, ReasoningResponsePart, ToolCallResponsePart
+from ahp_types import ChatState, MarkdownResponsePart, ReasoningResponsePart
 
-from ._active_turn import active_turn, append_part, with_parts
+from ._active_turn import active_turn, append_part
 from ._handlers import Handlers
-from ._lists import with_item
-from ._models import id_of, update
+from ._models import replace, same, update
+from ._parts import parts_with_id, with_part, with_usage
 from ._text import with_more_text
 
 handlers = Handlers(ChatState)
-_TEXT_PARTS = (MarkdownResponsePart, ReasoningResponsePart)
 
 
 @handlers.add
@@ -42,33 +41,21 @@ def _stream(
     changes: dict[str, Any],
 ) -> ChatState:
     turn = active_turn(state, action.turn_id)
-    index = None if turn is None else _find_part(turn.response_parts, action.part_id)
-    if turn is None or index is None:
+    if turn is None or not (found := parts_with_id(turn, action.part_id)):
         return state
-    part = turn.response_parts[index]
-    if not isinstance(part, part_class):
+    index, before = found[0]
+    if not isinstance(before, part_class):
         return state
     if action.content:
-        part = with_more_text(part, "content", action.content, **changes)
-    elif (part := update(part, **changes)) is turn.response_parts[index]:
+        part = with_more_text(before, "content", action.content, **changes)
+    elif (part := update(before, **changes)) is before:
         return state
-    return with_parts(state, turn, with_item(turn.response_parts, index, part))
-
-
-def _find_part(parts: list[ahp.ResponsePart], part_id: str) -> int | None:
-    """The first part with this id, of any kind. It runs per token, so common kinds skip a call."""
-    for index, part in enumerate(parts):
-        if isinstance(part, ToolCallResponsePart):
-            call = part.tool_call
-            found: object = call.raw.get("toolCallId") if call.status is None else call.tool_call_id
-        else:
-            found = part.id if isinstance(part, _TEXT_PARTS) else id_of(part)
-        if found == part_id:
-            return index
-    return None
+    return replace(state, active_turn=with_part(turn, index, part))
 
 
 @handlers.add
 def set_usage(state: ChatState, action: ahp.ChatUsageAction) -> ChatState:
     turn = active_turn(state, action.turn_id)
-    return state if turn is None else update(state, active_turn=update(turn, usage=action.usage))
+    if turn is None or same(turn.usage, action.usage):
+        return state
+    return replace(state, active_turn=with_usage(turn, action.usage))

@@ -6,10 +6,10 @@ import ahp_types as ahp
 from ahp_types import ChatState
 from ahp_types import InputRequestResponsePart as RequestPart
 
-from ._active_turn import append_part, mark_unread, refresh_status, with_parts
+from ._active_turn import append_part, mark_unread, refresh_status
 from ._handlers import Handlers
-from ._lists import with_item
-from ._models import same, update
+from ._models import replace, same, update
+from ._parts import waiting_parts, with_part
 
 handlers = Handlers(ChatState)
 
@@ -64,12 +64,10 @@ def _edit_open_request(
     turn = state.active_turn
     if turn is None:
         return None
-    for index, part in enumerate(turn.response_parts):
-        if not isinstance(part, RequestPart):
-            continue
-        if part.response is None and part.request.id == request_id:
+    for index, part in waiting_parts(turn):
+        if isinstance(part, RequestPart) and part.request.id == request_id:
             changed = change(part)
             if same(part, changed):
                 return state
-            return with_parts(state, turn, with_item(turn.response_parts, index, changed))
+            return replace(state, active_turn=with_part(turn, index, changed))
     return None

@@ -14,10 +14,10 @@ from ahp_types import ToolCallRunningState as Running
 from ahp_types import ToolCallState as Call
 from ahp_types import ToolCallStreamingState as Streaming
 
-from ._active_turn import active_turn, append_part, refresh_status, with_parts
+from ._active_turn import active_turn, append_part, refresh_status
 from ._handlers import Handlers
-from ._lists import with_item
 from ._models import overlay, replace, same, update
+from ._parts import parts_with_id, with_part
 from ._text import with_more_text
 from ._tool_call_states import KnownCall, given, invocation, outcome
 
@@ -249,12 +249,9 @@ def _edit(state: ChatState, action: _NamesCall, change: Callable[[KnownCall], Ca
     turn = active_turn(state, action.turn_id)
     if turn is None:
         return state
-    parts = turn.response_parts
-    for index, part in enumerate(turn.response_parts):
-        if isinstance(part, ToolCallResponsePart):
-            call = part.tool_call
-            if call.status is not None and call.tool_call_id == action.tool_call_id:
-                changed = change(call)
-                if changed is not call:
-                    parts = with_item(parts, index, replace(part, tool_call=changed))
-    return state if parts is turn.response_parts else with_parts(state, turn, parts)
+    for index, part in parts_with_id(turn, action.tool_call_id):
+        if isinstance(part, ToolCallResponsePart) and part.tool_call.status is not None:
+            changed = change(part.tool_call)
+            if changed is not part.tool_call:
+                turn = with_part(turn, index, replace(part, tool_call=changed))
+    return state if turn is state.active_turn else replace(state, active_turn=turn)

@@ -6,10 +6,10 @@ from ahp_types import ActiveTurn, ChatState, TurnState
 from ._active_turn import active_turn, mark_unread, refresh_status
 from ._chat_queue import consume_message
 from ._handlers import Handlers
+from ._lazy import finished
 from ._lists import index_of
 from ._models import id_of, replace, update
 from ._status import with_activity
-from ._text import finished
 from ._timestamps import add_milliseconds
 from ._tool_call_states import skipped
 
@@ -36,11 +36,13 @@ def end(
     if active is None:
         return state
     parts = [_ended(part) for part in active.response_parts]
-    outcome, activity = TurnState.COMPLETE, ahp.SessionStatus.IDLE
+    outcome = TurnState.COMPLETE
+    activity = ahp.SessionStatus.IDLE
     if isinstance(action, ahp.ChatTurnCancelledAction):
         outcome = TurnState.CANCELLED
     elif isinstance(action, ahp.ChatErrorAction):
-        outcome, activity = TurnState.ERROR, ahp.SessionStatus.ERROR
+        outcome = TurnState.ERROR
+        activity = ahp.SessionStatus.ERROR
         parts.append(action.part)
     duration = max(0, action.duration)
     turn = ahp.Turn(

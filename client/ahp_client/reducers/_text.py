@@ -1,17 +1,12 @@
-"""Streamed text, which must grow without being copied for each piece.
+"""Streamed text, which must grow without being copied for each piece."""
 
-A state never changes, and a `str` cannot share its start with another. So a part whose text has
-grown long holds a `_Rope`, which does share it, and turns that into a `str` when it is read.
-"""
-
-import copy
 import threading
-from functools import cache
 from typing import Any, TypeVar
 
 from ahp_types import WireModel
 
-from ._models import copy_as, replace
+from ._lazy import Source, source_of, with_source
+from ._models import copy_as
 
 Model = TypeVar("Model", bound=WireModel)
 
@@ -22,13 +17,14 @@ _SHORT = 8192
 _lock = threading.Lock()
 
 
-class _Rope:
+class _Rope(Source):
     """The text of `earlier`, then `tail`, which is never empty."""
 
     __slots__ = ("earlier", "tail")
 
     def __init__(self, earlier: "_Rope | None", tail: str) -> None:
-        self.earlier, self.tail = earlier, tail
+        self.earlier = earlier
+        self.tail = tail
 
     def plus(self, more: str) -> "_Rope":
         with _lock:
@@ -41,7 +37,8 @@ class _Rope:
 
     def read(self) -> str:
         with _lock:
-            pieces, first = [], self
+            pieces = []
+            first = self
             while first.earlier:
                 pieces.append(first.tail)
                 first = first.earlier
@@ -55,50 +52,15 @@ class _Rope:
             return self.tail
 
 
-class _Growing:
-    """What the classes of `_growing` share. Each passes for the model's own class."""
-
-    __slots__ = ()
-    _rope: _Rope
-
-    def __eq__(self: Any, other: object) -> bool:
-        return bool(replace(self) == other)
-
-    def __reduce_ex__(self: Any, protocol: object) -> tuple[Any, ...]:
-        return copy.copy, (replace(self),)
-
-
-@cache
-def _growing(model_class: type, field: str) -> type:
-    """A subclass whose `field` is set to a rope, and read as a `str`."""
-
-    def write(model: Any, text: _Rope | str) -> None:
-        model._rope = text if isinstance(text, _Rope) else _Rope(None, text)
-
-    members = {
-        "__slots__": ("_rope",),
-        "__class__": model_class,
-        field: property(lambda model: model._rope.read(), write),
-    }
-    return type(model_class.__name__, (_Growing, model_class), members)
-
-
 def with_more_text(model: Model, field: str, more: str, **changes: Any) -> Model:
     """A copy of the model with `more` at the end of a field, at a cost that stays the same."""
-    model_class: type = model.__class__
-    if isinstance(model, _Growing):
-        rope = model._rope
-    elif len(text := getattr(model, field) or "") < _SHORT:
-        return copy_as(model_class, model, {field: join_text(text, more), **changes})
-    else:
+    rope = source_of(model)
+    if not isinstance(rope, _Rope):
+        text = getattr(model, field) or ""
+        if len(text) < _SHORT:
+            return copy_as(model.__class__, model, {field: join_text(text, more), **changes})
         rope = _Rope(None, text)
-    changes[field] = rope.plus(more) if more else rope
-    return copy_as(_growing(model_class, field), model, changes)
-
-
-def finished(model: Model) -> Model:
-    """The model with its text as a plain `str`, now that no more will come."""
-    return replace(model) if isinstance(model, _Growing) else model
+    return with_source(model, field, rope.plus(more) if more else rope, **changes)
 
 
 def _is_cut(text: str, more: str) -> bool:

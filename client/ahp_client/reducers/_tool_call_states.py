@@ -56,7 +56,11 @@ def invocation(call: KnownCall, meta: dict[str, Any] | None = None) -> Invocatio
     )
 
 
-def outcome(source: ahp.ToolCallResult | ahp.ToolCallPendingResultConfirmationState) -> Outcome:
+def outcome(
+    source: ahp.ToolCallResult
+    | ahp.ToolCallPendingResultConfirmationState
+    | ahp.ToolCallCompletedState,
+) -> Outcome:
     return Outcome(
         success=source.success,
         past_tense_message=source.past_tense_message,

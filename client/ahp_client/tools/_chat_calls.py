@@ -19,6 +19,7 @@ from ahp_client.errors import (
     ConnectionLostError,
     RequestTimeoutError,
 )
+from ahp_client.reducers._parts import waiting_parts
 from ahp_client.subscription import Subscription
 from ahp_client.tools._results import failed
 from ahp_client.tools._toolbox import Toolbox
@@ -71,7 +72,7 @@ class ChatCalls:
         """A running call that goes back to ask for a further permission is not over."""
         if (turn := state.active_turn) is None:
             return
-        for part in turn.response_parts:
+        for _, part in waiting_parts(turn):
             call = part.tool_call if isinstance(part, ahp.ToolCallResponsePart) else None
             if (
                 isinstance(call, _OpenCall)
