@@ -62,6 +62,7 @@ from ahp_client.sessions import (
     TurnError,
     TurnEvent,
     TurnFailedError,
+    TurnTimeoutError,
     UsageEvent,
 )
 from ahp_client.subscription import Subscription
@@ -142,6 +143,7 @@ __all__ = [
     "TurnEvent",
     "TurnFailedError",
     "TurnInProgressError",
+    "TurnTimeoutError",
     "UnknownAction",
     "UnsupportedProtocolVersionError",
     "Update",

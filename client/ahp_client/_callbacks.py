@@ -17,11 +17,11 @@ async def call(function: Callable[..., T | Awaitable[T]], /, *args: Any, **kwarg
     if inspect.iscoroutinefunction(function):
         result = function(*args, **kwargs)
     else:
-        result = await _in_thread(lambda: function(*args, **kwargs))
+        result = await asyncio.wrap_future(start_thread(lambda: function(*args, **kwargs)))
     return cast(T, await result if inspect.isawaitable(result) else result)
 
 
-async def _in_thread(work: Callable[[], T]) -> T:
+def start_thread(work: Callable[[], T]) -> Future[T]:
     """Unlike with `asyncio.to_thread`, a call that was given up on does not hold up the exit."""
     outcome: Future[T] = Future()
 
@@ -37,4 +37,4 @@ async def _in_thread(work: Callable[[], T]) -> T:
 
     context = contextvars.copy_context()
     threading.Thread(target=context.run, args=[run], name="ahp_client call", daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return outcome

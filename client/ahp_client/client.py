@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from ahp_client.core import CoreClient
 from ahp_client.sessions import Session, SessionList, SessionOptions
+from ahp_client.sessions._session import SessionRegistry
 
 if TYPE_CHECKING:
     from ahp_client.canvas import Canvases
@@ -32,12 +33,12 @@ class AhpClient(CoreClient):
         """Close the sessions, send what is queued, disconnect, and end every stream."""
         async with AsyncExitStack() as stack:
             stack.push_async_callback(super().aclose)
-            for session in self._sessions:
+            for session in self._sessions.open:
                 stack.push_async_exit(session)
 
     @cached_property
-    def _sessions(self) -> set[Session]:
-        return set()
+    def _sessions(self) -> SessionRegistry:
+        return SessionRegistry()
 
     @cached_property
     def canvases(self) -> Canvases:

@@ -16,6 +16,7 @@ from ahp_client import (
     ChannelGoneError,
     TurnCancelledError,
     TurnFailedError,
+    TurnTimeoutError,
 )
 from tests.client.inside_vscode_core import strict_client
 from tests.client.programs import EXAMPLES, TOKEN, run_python, run_readme
@@ -119,6 +120,40 @@ async def test_a_long_session(vscode, tmp_path):
             assert await say(calling("add", a=1, b=1)) == "The tool said 2."
             assert (len(tokens), listed[session.uri].title) == (2, "Long")
             await stack.aclose()
+
+
+async def test_steering_following_and_a_timeout(vscode_url, tmp_path):
+    started, released = asyncio.Event(), asyncio.Event()
+
+    async def wait():
+        """Returns when the test says so."""
+        started.set()
+        await released.wait()
+        return "ok"
+
+    options = {"title": "T", "working_directory": tmp_path, "approve": lambda call: True}
+    async with (
+        strict_client(vscode_url, authenticate=lambda _: TOKEN) as client,
+        client.session(tools=[add, wait], **options) as session,
+        strict_client(vscode_url) as other,
+        other.session(session.uri) as watching,
+    ):
+        followed = watching.follow()
+        first = session.prompt(calling("wait"))
+        await started.wait()
+        steered = session.steer(calling("add", a=1, b=2))
+        async with client.subscribe(session.chat.resource, ahp.ChatState) as chat:
+            await chat.wait_for(lambda state: state.steering_message)
+        released.set()
+        reply = await steered
+        assert (reply.final_text, reply.tool_calls[0].output) == ("The tool said 3.", "3")
+        for turn in (first, steered):
+            seen = await anext(followed)
+            assert (seen.id, (await seen).text) == (turn.id, (await turn).text)
+        released.clear()
+        with pytest.raises(TurnTimeoutError):
+            await session.prompt(calling("wait"), timeout=2)
+        assert (await session.prompt("Hi")).text == "Hello there."
 
 
 async def test_a_shell_turn(vscode_url, tmp_path):

@@ -35,6 +35,14 @@ async def use(client: AhpClient, error: AuthRequiredError) -> None:
         assert_type([event async for event in session.prompt("a")], list[TurnEvent])
     with sync.AhpClient("a", timeout=1) as twin, twin.session(title="a") as blocking:
         assert_type(blocking.prompt("a").result(), Reply)
+        assert_type(blocking.chat, ahp.ChatState)
+        assert_type(next(blocking.follow()), sync.Turn)
+        assert_type(twin.list_sessions(limit=1), ahp.ListSessionsResult)
+        assert_type(twin.canvases.types("a"), list[ahp.CanvasTypeDeclaration])
+        with twin.subscribe("a", ahp.ChatState) as followed:
+            assert_type(next(iter(followed)).state, ahp.ChatState)
+        twin.no_such_method()  # type: ignore[attr-defined]
+        twin.resource_read(url="a")  # type: ignore[call-arg]
     client.session(tool=[])  # type: ignore[call-arg]
     await client.resource_read(url="a")  # type: ignore[call-arg]
 """
@@ -128,7 +136,7 @@ async def test_chat_turn(typed, ending):
         printed = await run_python(
             EXAMPLES / "chat_turn.py", await host.listen(), "hi", typed=typed
         )
-    assert printed == f"You said hi\nAllow Shell with 'ls'? [y/N] {ending}\n[complete]\n"
+    assert printed == f"You said hi\nAllow Shell with 'ls'? [y/N] \n\n{ending}\n[complete]\n"
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""The tools of MCP servers, lent to an AHP session. The config's models are in `ahp_mcp_config`."""
+"""The tools of MCP servers, offered to an AHP session. The config's models: `ahp_mcp_config`."""
 
 try:
     from ahp_client.mcp._contribution import Contribution

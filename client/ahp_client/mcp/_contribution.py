@@ -1,15 +1,15 @@
-"""Lending the tools of MCP servers to a session."""
+"""Offering the tools of MCP servers to a session."""
 
 from typing import Self
 
 from ahp_client.core import CoreClient
 from ahp_client.mcp._connection import log
 from ahp_client.mcp._servers import McpServers
-from ahp_client.tools._lender import Lender
+from ahp_client.tools._publisher import ToolPublisher
 from ahp_client.tools._toolbox import Toolbox
 
 
-class Contribution(Lender):
+class Contribution(ToolPublisher):
     """While it is open, the session has the servers' tools, and their calls are answered.
 
     Open it with `async with`, which returns once the host has accepted the tools. Whatever else

@@ -2,7 +2,12 @@
 
 from ahp_client.sessions._attachments import Attachment
 from ahp_client.sessions._decisions import Answer, Approve
-from ahp_client.sessions._errors import TurnCancelledError, TurnError, TurnFailedError
+from ahp_client.sessions._errors import (
+    TurnCancelledError,
+    TurnError,
+    TurnFailedError,
+    TurnTimeoutError,
+)
 from ahp_client.sessions._list import SessionList
 from ahp_client.sessions._replies import (
     QuestionEvent,
@@ -35,5 +40,6 @@ __all__ = [
     "TurnError",
     "TurnEvent",
     "TurnFailedError",
+    "TurnTimeoutError",
     "UsageEvent",
 ]

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import ahp_types as ahp
-from ahp_client._callbacks import call
 from ahp_client._log import log
+from ahp_client.core import CoreClient
+from ahp_client.sessions._question_queue import ask_in_turn
 from ahp_client.sessions._replies import ToolCall, tool_call
-from ahp_client.tokens import Tokens
 from ahp_client.tools._results import failed
 
 Verdict: TypeAlias = bool | str | ahp.ConfirmationOption | None
@@ -33,7 +33,7 @@ class Decisions:
 
     approve: Approve | None
     answer: Answer | None
-    tokens: Tokens
+    client: CoreClient
 
     async def reply_to(self, turn_id: str, ask: Ask) -> ahp.StateAction | None:
         if isinstance(ask, ahp.ChatInputRequest):
@@ -42,12 +42,15 @@ class Decisions:
             return await self._authenticate(turn_id, ask)
         return _confirmation(turn_id, ask, await self._verdict(ask))
 
+    async def _ask(self, function: Callable[[Any], object], subject: object) -> object:
+        return await ask_in_turn(function, subject, session=self, client=self.client)
+
     async def _verdict(self, state: ahp.ToolCallState) -> Verdict:
         if self.approve is None:
             log.warning("a tool call is denied, since the session has no `approve` function")
             return False
         try:
-            verdict: object = await call(self.approve, tool_call(state))
+            verdict = await self._ask(self.approve, tool_call(state))
         except Exception:  # noqa: BLE001 (it is logged)
             log.exception("`approve` failed, so the call is denied")
             return False
@@ -62,7 +65,7 @@ class Decisions:
             log.warning("a question is declined, since the session has no `answer` function")
         else:
             try:
-                answers = _answers(request, await call(self.answer, request))
+                answers = _answers(request, await self._ask(self.answer, request))
             except Exception:  # noqa: BLE001 (it is logged)
                 log.exception("`answer` failed, so the question is declined")
         kinds = ahp.ChatInputResponseKind
@@ -77,7 +80,7 @@ class Decisions:
     ) -> ahp.StateAction | None:
         resource = ahp.decode(ahp.ProtectedResourceMetadata, ahp.encode(state.auth.resource))
         resource.scopes_supported = state.auth.required_scopes or resource.scopes_supported
-        if await self.tokens.supply_or_warn(resource, fresh=True):
+        if await self.client._tokens.supply_or_warn(resource, fresh=True):
             return None
         message = f"The client has no token for {resource.resource}"
         return ahp.ChatToolCallCompleteAction(

@@ -28,3 +28,7 @@ class TurnFailedError(TurnError):
 
 class TurnCancelledError(TurnError):
     """This client or another cancelled the turn."""
+
+
+class TurnTimeoutError(TurnError, TimeoutError):
+    """A prompt's `timeout` passed, so its turn was cancelled."""

@@ -9,6 +9,7 @@ import ahp_types as ahp
 from ahp_client._following import caught_up, despite_cuts, only_streams
 from ahp_client._tasks import Tasks
 from ahp_client.errors import ActionRejectedError
+from ahp_client.reducers._parts import waiting_parts
 from ahp_client.sessions._decisions import Ask, Decisions
 from ahp_client.subscription import Subscription
 
@@ -53,8 +54,8 @@ class Responder:
     def _asks(self, state: ahp.ChatState) -> Iterator[tuple[_Key, Ask]]:
         if (turn := state.active_turn) is None or self._turn_id not in (None, turn.id):
             return
-        for part in turn.response_parts:
-            if isinstance(part, ahp.InputRequestResponsePart) and part.response is None:
+        for _, part in waiting_parts(turn):
+            if isinstance(part, ahp.InputRequestResponsePart):
                 yield (turn.id, type(part), part.request.id), part.request
             elif isinstance(part, ahp.ToolCallResponsePart) and isinstance(part.tool_call, Ask):
                 yield (turn.id, type(part.tool_call), part.tool_call.tool_call_id), part.tool_call

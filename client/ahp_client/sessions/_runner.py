@@ -1,9 +1,9 @@
-"""Takes a chat's prompts through their turns, one at a time."""
+"""Takes a chat's prompts through their turns, one at a time, and follows the turns of others."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
 import ahp_types as ahp
 from ahp_client._clock import timestamp
@@ -14,9 +14,12 @@ from ahp_client.core import CoreClient
 from ahp_client.errors import AhpClientError, ClosedError
 from ahp_client.sessions._decisions import Decisions
 from ahp_client.sessions._errors import TurnCancelledError, TurnFailedError
-from ahp_client.sessions._replies import Reply, TurnEvent, reply_of
+from ahp_client.sessions._lookup import find_turn, is_active
+from ahp_client.sessions._replies import Reply, reply_of
 from ahp_client.sessions._responder import Responder
+from ahp_client.sessions._steering import Steering
 from ahp_client.sessions._transcript import Transcript
+from ahp_client.sessions._turn import Turn
 from ahp_client.subscription import Subscription
 
 
@@ -26,136 +29,165 @@ class Runner:
         client: CoreClient,
         session: str,
         chat: Subscription[ahp.ChatState],
+        own_turns: set[str],
         decisions: Decisions,
         prepare: Callable[[], Awaitable[list[str]]],
     ) -> None:
         self._client = client
         self._session = session
         self._chat = chat
+        self._own_turns = own_turns
         self._decisions = decisions
         self._prepare = prepare
         self._lacking_tokens: list[str] = []
         self._queue = asyncio.Lock()
-        self._sent: dict[str, float] = {}
-        """When each turn of ours that the host may still be running was sent."""
+        self._steering = asyncio.Lock()
+        """Held while a steering message waits, since the host may start a turn with it."""
+        self._unstopped: dict[str, float] = {}
+        """The turns that were given up and that the host may still run, with their start times."""
+        self._attended: dict[str, asyncio.Future[ahp.Turn]] = {}
 
-    async def run(
-        self, turn_id: str, message: ahp.Message, emit: Callable[[TurnEvent], None]
-    ) -> Reply:
+    async def prompt(self, turn: Turn) -> Reply:
         async with self._queue:
-            transcript = Transcript(turn_id, emit)
-            turn: ahp.Turn | ahp.ActiveTurn | None
-            try:
-                await self._wait_until_free(turn_id)
-                # From before the start, so that the turn's first pieces come one by one too.
-                async with self._subscribe(self._chat.channel) as updates:
-                    await despite_cuts(lambda: self._start(turn_id, message))
-                    turn = await self._attend(
-                        turn_id, lambda: _follow(updates, turn_id, transcript)
-                    )
-            except asyncio.CancelledError:
-                if turn_id not in self._sent:
-                    raise
-                await self._stop(turn_id)
-                turn = _find(self._chat.confirmed_state, turn_id)
-                if not isinstance(turn, ahp.Turn):
-                    reply = reply_of(turn) if turn else None
-                    raise TurnCancelledError("the turn was cancelled", reply) from None
-                transcript.catch_up(turn)
-            except Exception:
-                await self._stop(turn_id)
-                raise
-            self._sent.pop(turn_id, None)
-            return self._outcome(turn)
+            await self._wait_until_free(turn.id)
+            return await self._see_through(turn, lambda: self._start(turn))
 
-    async def _start(self, turn_id: str, message: ahp.Message) -> None:
+    async def steer(self, turn: Turn) -> Reply:
+        steering = Steering(self._client, self._chat, turn.id, turn.message)
+        async with self._steering:
+            taken_by = await steering.deliver()
+        if taken_by is None:
+            return await self.prompt(turn)
+        turn.id = taken_by
+        if taken_by == steering.steered_turn:
+            turn._is_own = False
+        else:
+            self._own_turns.add(taken_by)
+        return await self.follow(turn)
+
+    async def follow(self, turn: Turn) -> Reply:
+        """For a turn that the host has already."""
+        return await self._see_through(turn, None)
+
+    def reply_so_far(self, turn_id: str) -> Reply:
+        found = find_turn(self._chat.confirmed_state, turn_id)
+        return reply_of(found) if found else Reply()
+
+    def on_subagent_error(self, turn_id: str, error: Exception) -> None:
+        if (ended := self._attended.get(turn_id)) and not ended.done():
+            ended.set_exception(error)
+        else:
+            log.warning("a subagent may be left waiting for a reply: %r", error)
+
+    async def _see_through(self, turn: Turn, start: Callable[[], Awaitable[None]] | None) -> Reply:
+        transcript = Transcript(turn.id, turn._add)
+        began = time.monotonic()
+        ended: ahp.Turn | ahp.ActiveTurn | None
+        try:
+            # From before the start, so that the turn's first pieces come one by one too.
+            async with self._subscribe() as updates:
+                if start:
+                    await despite_cuts(start)
+                ended = await self._attend(turn, lambda: _read(updates, turn.id, transcript))
+        except asyncio.CancelledError:
+            is_sent = turn.id in self._own_turns
+            if not (is_sent if turn._is_own else turn._is_cancelled_here):
+                raise
+            await self._stop(turn.id, began)
+            ended = find_turn(self._chat.confirmed_state, turn.id)
+            if not isinstance(ended, ahp.Turn):
+                reply = self.reply_so_far(turn.id)
+                raise TurnCancelledError("the turn was cancelled", reply) from None
+            transcript.catch_up(ended)
+        except Exception:
+            if turn._is_own and turn.id in self._own_turns:
+                await self._stop(turn.id, began)
+            raise
+        return self._outcome(ended)
+
+    async def _start(self, turn: Turn) -> None:
         self._lacking_tokens = await self._prepare()
-        if not _find(await self._wait_until_free(turn_id), turn_id):
-            self._sent[turn_id] = time.monotonic()
+        if not find_turn(await self._wait_until_free(turn.id), turn.id):
+            self._own_turns.add(turn.id)
             await self._chat.dispatch(
-                ahp.ChatTurnStartedAction(turn_id=turn_id, started_at=timestamp(), message=message)
+                ahp.ChatTurnStartedAction(
+                    turn_id=turn.id, started_at=timestamp(), message=turn.message
+                )
             )
             await caught_up(self._chat)
 
     async def _wait_until_free(self, turn_id: str) -> ahp.ChatState:
         """Starting would replace an active turn, which is another client's or was given up."""
-        while (state := await caught_up(self._chat)).active_turn and not _find(state, turn_id):
-            other = state.active_turn.id
-            await self._stop(other)
-            async with self._subscribe(self._chat.channel) as chat:
-                async for update in chat:
-                    if not (only_streams(update) or _is_active(update.state, other)):
-                        break
+        while not find_turn(state := await caught_up(self._chat), turn_id):
+            if state.active_turn:
+                await self._wait_until_over(state.active_turn.id)
+            elif self._steering.locked():
+                async with self._steering:
+                    pass
+            else:
+                break
         return state
 
-    async def _stop(self, turn_id: str) -> None:
+    async def _wait_until_over(self, turn_id: str) -> None:
+        if turn_id in self._unstopped:
+            await self._stop(turn_id, self._unstopped[turn_id])
+        await self._chat.wait_for(lambda state: not is_active(state, turn_id))
+
+    async def _stop(self, turn_id: str, began: float) -> None:
         async def attempt() -> None:
             await caught_up(self._chat)
-            if _is_active(self._chat.state, turn_id):
-                duration = round((time.monotonic() - self._sent[turn_id]) * 1000)
+            if is_active(self._chat.state, turn_id):
+                duration = round((time.monotonic() - began) * 1000)
                 stop = ahp.ChatTurnCancelledAction(turn_id=turn_id, duration=duration)
                 await self._chat.dispatch(stop)
 
-        if turn_id in self._sent:
-            try:
-                async with asyncio.timeout(self._client._channels.timeout):
-                    await despite_cuts(attempt)
-            except ClosedError:
-                pass
-            except (AhpClientError, TimeoutError) as error:
-                log.warning("the host may still be running a cancelled turn: %r", error)
-            else:
-                del self._sent[turn_id]
+        self._unstopped[turn_id] = began
+        try:
+            async with asyncio.timeout(self._client._channels.timeout):
+                await despite_cuts(attempt)
+        except ClosedError:
+            pass
+        except (AhpClientError, TimeoutError) as error:
+            log.warning("the host may still be running a cancelled turn: %r", error)
+        else:
+            self._unstopped.pop(turn_id, None)
 
-    async def _attend(self, turn_id: str, to_end: Callable[[], Awaitable[ahp.Turn]]) -> ahp.Turn:
-        """Follow the turn to its end, and meanwhile reply to what it and its subagents ask."""
+    async def _attend(self, turn: Turn, to_end: Callable[[], Awaitable[ahp.Turn]]) -> ahp.Turn:
+        """Follow the turn to its end. If it is ours, reply meanwhile to what it asks."""
         ended: asyncio.Future[ahp.Turn] = asyncio.get_running_loop().create_future()
 
         def fail(error: Exception) -> None:
             if not ended.done():
                 ended.set_exception(error)
 
-        def start(work: Callable[[], Awaitable[None]]) -> None:
-            async def guarded() -> None:
-                try:
-                    await work()
-                except Exception as error:  # noqa: BLE001 (the turn raises it)
-                    fail(error)
+        async def guarded(work: Callable[[], Awaitable[None]]) -> None:
+            try:
+                await work()
+            except Exception as error:  # noqa: BLE001 (the turn raises it)
+                fail(error)
 
-            tasks.spawn(guarded())
-
-        async def follow() -> None:
-            turn = await to_end()
+        async def read() -> None:
+            last = await to_end()
             if not ended.done():
-                ended.set_result(turn)
-
-        async def respond(chat: str, only: str | None) -> None:
-            with suppress(ClosedError):  # A subagent's chat may go. For ours, `follow` says so.
-                await Responder(self._subscribe(chat), only, self._decisions, fail).run()
+                ended.set_result(last)
 
         async with aclosing(Tasks()) as tasks:
-            start(follow)
-            start(lambda: respond(self._chat.channel, turn_id))
-            start(lambda: self._watch_session(lambda chat: start(lambda: respond(chat, None))))
-            return await ended
+            tasks.spawn(guarded(read))
+            tasks.spawn(guarded(self._raise_if_session_fails))
+            if not turn._is_own:
+                return await ended
+            tasks.spawn(guarded(Responder(self._subscribe(), turn.id, self._decisions, fail).run))
+            self._attended[turn.id] = ended
+            try:
+                return await ended
+            finally:
+                del self._attended[turn.id]
 
-    async def _watch_session(self, on_subagent: Callable[[str], None]) -> None:
-        ours = {self._chat.channel}
-        attended = set(ours)
+    async def _raise_if_session_fails(self) -> None:
         async with self._client.subscribe(self._session, ahp.SessionState) as session:
             async for update in session:
-                state = update.state
-                if state.lifecycle == ahp.SessionLifecycle.FAILED:
-                    raise TurnFailedError(self._masked(creation_failure(state)))
-                waiting = {getattr(each, "chat", None) for each in state.input_needed or ()}
-                for chat in state.chats:
-                    origin = chat.origin
-                    if isinstance(origin, ahp.ChatOriginTool) and origin.chat in ours:
-                        ours.add(chat.resource)
-                        is_busy = chat.status & ahp.SessionStatus.IN_PROGRESS
-                        if chat.resource not in attended and (is_busy or chat.resource in waiting):
-                            attended.add(chat.resource)
-                            on_subagent(chat.resource)
+                if update.state.lifecycle == ahp.SessionLifecycle.FAILED:
+                    raise TurnFailedError(self._masked(creation_failure(update.state)))
 
     def _outcome(self, turn: ahp.Turn) -> Reply:
         reply = reply_of(turn)
@@ -164,7 +196,7 @@ class Runner:
         if turn.state == ahp.TurnState.ERROR:
             failure = TurnFailedError("the turn failed", reply)
             message = self._masked(failure.error.message) if failure.error else str(failure)
-            if lacking := ", ".join(self._lacking_tokens):
+            if turn.id in self._own_turns and (lacking := ", ".join(self._lacking_tokens)):
                 message += f" (`AhpClient(authenticate=...)` gave no token for {lacking})"
             failure.args = (message,)
             raise failure
@@ -173,23 +205,23 @@ class Runner:
     def _masked(self, text: str) -> str:
         return str(self._client._secrets.mask(text))
 
-    def _subscribe(self, chat: str) -> Subscription[ahp.ChatState]:
-        return self._client.subscribe(chat, ahp.ChatState)
+    def _subscribe(self) -> Subscription[ahp.ChatState]:
+        return self._client.subscribe(self._chat.channel, ahp.ChatState)
 
 
-async def _follow(
+async def _read(
     chat: Subscription[ahp.ChatState], turn_id: str, transcript: Transcript
 ) -> ahp.Turn:
     seen: ahp.Turn | ahp.ActiveTurn | None = None
     async for update in chat:
         if transcript.take_text(update.action) or only_streams(update):
             continue
-        if turn := _find(update.state, turn_id):
+        if turn := find_turn(update.state, turn_id):
             seen = turn
             transcript.catch_up(turn, update.action)
             if isinstance(turn, ahp.Turn):
                 return turn
-        elif not _find(chat.confirmed_state, turn_id):  # Else the update is from before its start.
+        elif not find_turn(chat.confirmed_state, turn_id):  # Else it is from before the start.
             raise TurnFailedError(
                 "the host no longer has the turn", reply_of(seen) if seen else None
             )
@@ -199,13 +231,3 @@ async def _follow(
 def creation_failure(state: ahp.SessionState) -> str:
     reason = state.creation_error.message if state.creation_error else "the host gave no reason"
     return f"the session could not start: {reason}"
-
-
-def _find(state: ahp.ChatState, turn_id: str) -> ahp.Turn | ahp.ActiveTurn | None:
-    if _is_active(state, turn_id):
-        return state.active_turn
-    return next((turn for turn in reversed(state.turns) if turn.id == turn_id), None)
-
-
-def _is_active(state: ahp.ChatState, turn_id: str) -> bool:
-    return state.active_turn is not None and state.active_turn.id == turn_id

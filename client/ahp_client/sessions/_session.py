@@ -3,34 +3,35 @@
 import asyncio
 import os
 import uuid
-from collections.abc import Iterable
-from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self, TypedDict, TypeVar
 
 import ahp_types as ahp
 from ahp_client._following import caught_up, despite_cuts
 from ahp_client._log import log
-from ahp_client._tasks import Closing
+from ahp_client._tasks import Closing, Tasks
 from ahp_client.core import CoreClient
 from ahp_client.errors import (
-    AhpClientError,
     ClosedError,
     ProviderNotFoundError,
     SessionAlreadyExistsError,
-    no_answer,
 )
 from ahp_client.reducers import ChannelState
 from ahp_client.sessions._attachments import Attachment, Attachments
 from ahp_client.sessions._decisions import Answer, Approve, Decisions
+from ahp_client.sessions._default_chat import find_or_create_chat
 from ahp_client.sessions._errors import TurnCancelledError
-from ahp_client.sessions._runner import Runner, creation_failure
+from ahp_client.sessions._other_turns import OtherTurns
+from ahp_client.sessions._replies import Reply
+from ahp_client.sessions._runner import Runner
+from ahp_client.sessions._subagents import Subagents
 from ahp_client.sessions._turn import Turn
 from ahp_client.subscription import Subscription
 from ahp_client.tools import Tools
-from ahp_client.tools._lender import Lender
+from ahp_client.tools._publisher import ToolPublisher
 from ahp_client.tools._toolbox import Toolbox
 
 S = TypeVar("S", bound=ChannelState)
@@ -63,6 +64,17 @@ class _Open:
     session: Subscription[ahp.SessionState]
     chat: Subscription[ahp.ChatState]
     runner: Runner
+    own_turns: set[str]
+
+
+@dataclass(frozen=True)
+class SessionRegistry:
+    """What the sessions of one client know of each other."""
+
+    open: set["Session"] = field(default_factory=set)
+    """The client closes these before itself."""
+    earlier_turns: dict[str, set[str]] = field(default_factory=dict)
+    """The turns that closed sessions sent, by URI. Joining again takes over their subagents."""
 
 
 class Session(Closing):
@@ -73,7 +85,11 @@ class Session(Closing):
     """
 
     def __init__(
-        self, client: CoreClient, uri: str | None, options: SessionOptions, owner: set[Self]
+        self,
+        client: CoreClient,
+        uri: str | None,
+        options: SessionOptions,
+        registry: SessionRegistry,
     ) -> None:
         if unknown := options.keys() - SessionOptions.__annotations__.keys():
             raise TypeError(f"session() got an unexpected keyword argument {unknown.pop()!r}")
@@ -86,16 +102,16 @@ class Session(Closing):
         self.uri = f"ahp-session:/{uuid.uuid4()}" if uri is None else uri
         self._is_new = uri is None
         self._client = client
-        self._owner = owner
-        """The open sessions, which the client closes before itself."""
+        self._registry = registry
         self._options = options
         self._toolbox = Toolbox(options.get("tools") or ())
-        self._lender: Lender | None = None
+        self._publisher: ToolPublisher | None = None
         self._attachments = Attachments(client.handlers)
         self._turns: list[Turn] = []
         self._stack = AsyncExitStack()
         self._open: _Open | None = None
-        self._is_started = self._is_closed = False
+        self._is_started = False
+        self._is_closed = False
 
     def __repr__(self) -> str:
         return f"<Session {self.uri}>"
@@ -113,7 +129,7 @@ class Session(Closing):
     @property
     def refused_tools(self) -> dict[str, str]:
         """Why a tool is kept out of the session, by name."""
-        return self._lender.refused_tools if self._lender else {}
+        return self._publisher.refused_tools if self._publisher else {}
 
     def prompt(
         self,
@@ -121,40 +137,59 @@ class Session(Closing):
         *,
         attachments: Iterable[Attachment] | Attachment = (),
         model: str | ahp.ModelSelection | None = None,
+        timeout: float | None = None,
     ) -> Turn:
-        """Queue a message. It is sent once the turns before it are over."""
-        runner = self._opened().runner
-        if self._is_closed:
-            raise ClosedError("the session is closed")
-        if not isinstance(text, str):
-            raise TypeError(f"a prompt must be a str, not {type(text).__name__}")
-        model = model or self._options.get("model")
-        message = ahp.Message(
-            text=text,
-            origin=ahp.MessageOrigin(kind=ahp.MessageKind.USER),
-            attachments=self._attachments.read(attachments) or None,
-            model=ahp.ModelSelection(id=model) if isinstance(model, str) else model,
-        )
-        turn_id = str(uuid.uuid4())
-        turn = Turn(turn_id, partial(runner.run, turn_id, message))
-        turn._task.add_done_callback(lambda _: self._forget(turn))
-        self._turns.append(turn)
-        return turn
+        """Queue a message. It is sent once the turns before it are over.
+
+        After `timeout` seconds from now, the turn is cancelled and raises `TurnTimeoutError`.
+        """
+        run = self._opened().runner.prompt
+        return self._send(run, text, attachments, model, timeout)
+
+    def steer(
+        self,
+        text: str,
+        *,
+        attachments: Iterable[Attachment] | Attachment = (),
+        timeout: float | None = None,
+    ) -> Turn:
+        """Give the agent a message in the middle of its turn, and follow the turn that takes it.
+
+        That is the running turn, or a new one if the host ends the running turn for it. With no
+        turn there to take it, the message is queued as a prompt.
+        """
+        run = self._opened().runner.steer
+        return self._send(run, text, attachments, None, timeout)
+
+    def follow(self) -> AsyncIterator[Turn]:
+        """The turns that others start, from the one running now until the session closes.
+
+        Their tool calls and questions are left to the client that started them.
+        """
+        opened = self._opened()
+
+        def follow(turn_id: str, message: ahp.Message) -> Turn:
+            self._require_not_closed()
+            return self._keep(Turn(turn_id, message, opened.runner.follow, is_own=False))
+
+        return OtherTurns(opened.chat, opened.own_turns, follow)
 
     async def dispose(self) -> None:
         """Close the session, and delete it from the host."""
         await self.aclose()
         await self._client.dispose_session(channel=self.uri)
+        self._registry.earlier_turns.pop(self.uri, None)
 
     async def __aenter__(self) -> Self:
         if self._is_started or self._is_closed:
             raise ClosedError("a session can be opened only once; join it again by its `uri`")
-        if self._toolbox and any(each.uri == self.uri and each._toolbox for each in self._owner):
+        siblings = self._registry.open
+        if self._toolbox and any(each.uri == self.uri and each._toolbox for each in siblings):
             # Both would take a call to this client for their own.
             raise ValueError(f"this client has {self.uri} open with tools already")
         self._is_started = True
-        self._owner.add(self)
-        self._stack.callback(self._owner.discard, self)
+        siblings.add(self)
+        self._stack.callback(siblings.discard, self)
         try:
             await self._toolbox.open_servers(self._stack)
             if self._is_new:
@@ -170,6 +205,40 @@ class Session(Closing):
         async with self._stack:
             self._stack.callback(self._attachments.close)
             await self._end_turns()
+
+    def _send(
+        self,
+        run: Callable[[Turn], Coroutine[Any, Any, Reply]],
+        text: str,
+        attachments: Iterable[Attachment] | Attachment,
+        model: str | ahp.ModelSelection | None,
+        timeout: float | None,
+    ) -> Turn:
+        self._require_not_closed()
+        if not isinstance(text, str):
+            raise TypeError(f"a prompt must be a str, not {type(text).__name__}")
+        if timeout is not None and not timeout >= 0:
+            raise ValueError("`timeout` must be a number of seconds, or None")
+        model = model or self._options.get("model")
+        message = ahp.Message(
+            text=text,
+            origin=ahp.MessageOrigin(kind=ahp.MessageKind.USER),
+            attachments=self._attachments.read(attachments) or None,
+            model=ahp.ModelSelection(id=model) if isinstance(model, str) else model,
+        )
+        turn = self._keep(Turn(str(uuid.uuid4()), message, run))
+        if timeout is not None:
+            turn._limit(timeout, self._opened().runner.reply_so_far)
+        return turn
+
+    def _keep(self, turn: Turn) -> Turn:
+        turn._task.add_done_callback(lambda _: self._forget(turn))
+        self._turns.append(turn)
+        return turn
+
+    def _require_not_closed(self) -> None:
+        if self._is_closed:
+            raise ClosedError("the session is closed")
 
     async def _create(self) -> None:
         agent = self._agent()
@@ -194,7 +263,8 @@ class Session(Closing):
         await despite_cuts(attempt)
 
     def _agent(self) -> ahp.AgentInfo:
-        agents, wanted = self._client.root.agents, self._options.get("agent")
+        agents = self._client.root.agents
+        wanted = self._options.get("agent")
         if found := next((each for each in agents if wanted in (None, each.provider)), None):
             return found
         offered = ", ".join(repr(each.provider) for each in agents) or "none"
@@ -202,42 +272,39 @@ class Session(Closing):
         raise ProviderNotFoundError(f"the host has {subject}; it offers {offered}")
 
     async def _join(self) -> None:
-        client, options = self._client, self._options
-        session = await self._follow(self.uri, ahp.SessionState)
-        chat = await self._follow(await self._find_chat(session), ahp.ChatState)
-        if (title := options.get("title")) is not None:
+        client = self._client
+        session = await self._subscribe(self.uri, ahp.SessionState)
+        chat = await self._subscribe(await find_or_create_chat(client, session), ahp.ChatState)
+        if (title := self._options.get("title")) is not None:
             await despite_cuts(lambda: session.dispatch(ahp.SessionTitleChangedAction(title=title)))
         if self._toolbox:
-            lender = Lender(self._toolbox, client, self.uri, log)
-            self._lender = await self._stack.enter_async_context(lender)
-        decisions = Decisions(options.get("approve"), options.get("answer"), client._tokens)
-        self._open = _Open(session, chat, Runner(client, self.uri, chat, decisions, self._prepare))
+            publisher = ToolPublisher(self._toolbox, client, self.uri, log)
+            self._publisher = await self._stack.enter_async_context(publisher)
+        own_turns = self._registry.earlier_turns.pop(self.uri, set())
+        self._stack.callback(self._hand_over, own_turns)
+        decisions = Decisions(self._options.get("approve"), self._options.get("answer"), client)
+        runner = Runner(client, self.uri, chat, own_turns, decisions, self._prepare)
+        subagents = Subagents(client, chat, own_turns, decisions, runner.on_subagent_error)
+        tasks = await self._stack.enter_async_context(aclosing(Tasks()))
+        tasks.spawn(subagents.run(session))
+        self._open = _Open(session, chat, runner, own_turns)
 
-    async def _follow(self, uri: str, state_type: type[S]) -> Subscription[S]:
+    def _hand_over(self, own_turns: set[str]) -> None:
+        if own_turns:
+            self._registry.earlier_turns.setdefault(self.uri, set()).update(own_turns)
+
+    async def _subscribe(self, uri: str, state_type: type[S]) -> Subscription[S]:
         return await self._client._tokens.retrying(
             lambda: self._stack.enter_async_context(self._client.subscribe(uri, state_type))
         )
-
-    async def _find_chat(self, session: Subscription[ahp.SessionState]) -> str:
-        """It does not wait for `ready`, which VS Code's host says only after the first turn."""
-        failed, limit = ahp.SessionLifecycle.FAILED, self._client._channels.timeout
-        with suppress(TimeoutError):
-            async with asyncio.timeout(limit):
-                state = await session.wait_for(
-                    lambda state: state.default_chat or state.chats or state.lifecycle == failed
-                )
-            if state.lifecycle == failed:
-                raise AhpClientError(self._client._secrets.mask(creation_failure(state)))
-            return state.default_chat or state.chats[0].resource
-        raise no_answer(f"the wait for a chat in {self.uri}", limit)
 
     async def _prepare(self) -> list[str]:
         """Before each turn, since a restart loses tokens and tools. Returns as `_sign_in` does."""
         if not self._client.is_connected:
             await self._client.ping()
         lacking = await self._sign_in((await caught_up(self._opened().session)).provider)
-        if self._lender:
-            await self._lender.ensure_published()
+        if self._publisher:
+            await self._publisher.ensure_published()
         return lacking
 
     async def _sign_in(self, provider: str) -> list[str]:
@@ -276,7 +343,7 @@ class Session(Closing):
 
 
 def _is_unseen_failure(turn: Turn) -> bool:
-    is_expected = isinstance(turn._outcome, TurnCancelledError | ClosedError)
+    is_expected = isinstance(turn._outcome, TurnCancelledError | ClosedError) or not turn._is_own
     return isinstance(turn._outcome, Exception) and not (is_expected or turn._is_outcome_seen)
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import ahp_types as ahp
+from ahp_client.reducers._parts import parts_with_id, waiting_parts
 from ahp_client.reducers._text import join_text
 from ahp_client.sessions._replies import (
+    PART_SEPARATOR,
     QuestionEvent,
     ReasoningEvent,
     TextEvent,
@@ -35,6 +37,8 @@ class Transcript:
         self._turn_id = turn_id
         self._emit = emit
         self._texts: dict[_Key, _Progress] = {}
+        self._occurrences: Counter[tuple[_Kind, str]] = Counter()
+        self._kinds_told: set[_Kind] = set()
         self._statuses: dict[str, object] = {}
         self._questions: set[str] = set()
         self._usage: ahp.UsageInfo | None = None
@@ -48,48 +52,71 @@ class Transcript:
                 self._tell(kind, progress, join_text(progress.held, action.content))
             return True
         if isinstance(action, ahp.ChatResponsePartAction) and isinstance(action.part, _TextPart):
-            key = (_kind(action.part), action.part.id, 0)
-            if action.turn_id == self._turn_id and key not in self._texts:
-                self._texts[key] = progress = _Progress()
-                self._tell(key[0], progress, action.part.content)
-                return True
+            if action.turn_id == self._turn_id:
+                progress = self._texts[self._next_key(action.part)] = _Progress()
+                self._tell(_kind(action.part), progress, action.part.content)
+            return True
         return False
 
     def catch_up(
         self, turn: ahp.Turn | ahp.ActiveTurn, action: ahp.StateAction | None = None
     ) -> None:
         """Tell whatever the turn holds that has not been told, given what last changed it."""
-        is_last = isinstance(turn, ahp.Turn)
-        # Reading a text joins its pieces, so it is left alone unless it may have changed.
-        reads_text = is_last or isinstance(action, ahp.ChatResponsePartAction | None)
-        keys = _keys(turn.response_parts)
+        # A resumed turn comes back with its parts.
+        if isinstance(turn, ahp.Turn) or isinstance(action, ahp.ChatTurnResumeAction | None):
+            self._read_whole(turn)
+        else:
+            for part in _changed_parts(turn, action):
+                self._tell_step(part)
+        if turn.usage is not None and turn.usage != self._usage:
+            self._usage = turn.usage
+            self._emit(UsageEvent(turn.usage))
+
+    def _read_whole(self, turn: ahp.Turn | ahp.ActiveTurn) -> None:
+        self._occurrences.clear()
+        keys = {
+            index: self._next_key(part)
+            for index, part in enumerate(turn.response_parts)
+            if isinstance(part, _TextPart)
+        }
         # A host that rebuilds a turn from its records may give the same text under other ids.
         renamed: Counter[_Kind] = Counter()
         for key in self._texts.keys() - keys.values():
             renamed[key[0]] += self._texts.pop(key).told
         for index, part in enumerate(turn.response_parts):
-            if isinstance(part, _TextPart) and reads_text:
+            if isinstance(part, _TextPart):
                 kind = _kind(part)
                 progress = self._texts.setdefault(keys[index], _Progress())
                 known = min(renamed[kind], max(0, len(part.content) - progress.told))
                 renamed[kind] -= known
                 progress.told += known
                 rest = part.content[progress.told :]
-                self._tell(kind, progress, rest, is_last)
-            elif isinstance(part, ahp.ToolCallResponsePart):
-                self._tell_call(part.tool_call)
-            elif isinstance(part, ahp.InputRequestResponsePart):
-                self._tell_question(part.request)
-        if turn.usage is not None and turn.usage != self._usage:
-            self._usage = turn.usage
-            self._emit(UsageEvent(turn.usage))
+                self._tell(kind, progress, rest, is_last=isinstance(turn, ahp.Turn))
+            else:
+                self._tell_step(part)
+
+    def _next_key(self, part: _TextPart) -> _Key:
+        name = _kind(part), part.id
+        self._occurrences[name] += 1
+        return *name, self._occurrences[name] - 1
 
     def _tell(self, kind: _Kind, progress: _Progress, text: str, is_last: bool = False) -> None:
-        is_cut = "\ud800" <= text[-1:] <= "\udbff" and not is_last
-        text, progress.held = (text[:-1], text[-1]) if is_cut else (text, "")
-        if text:
-            progress.told += len(text)
-            self._emit(kind(text))
+        progress.held = ""
+        if "\ud800" <= text[-1:] <= "\udbff" and not is_last:
+            progress.held = text[-1]
+            text = text[:-1]
+        if not text:
+            return
+        follows_another = progress.told == 0 and kind in self._kinds_told
+        progress.told += len(text)
+        self._kinds_told.add(kind)
+        self._emit(kind(PART_SEPARATOR + text if follows_another else text))
+
+    def _tell_step(self, part: ahp.ResponsePart) -> None:
+        if isinstance(part, ahp.ToolCallResponsePart):
+            self._tell_call(part.tool_call)
+        elif isinstance(part, ahp.InputRequestResponsePart):
+            self._tell_question(part.request)
 
     def _tell_call(self, state: ahp.ToolCallState) -> None:
         if isinstance(state, ahp.UnknownVariant):
@@ -108,12 +135,12 @@ def _kind(part: _TextPart) -> _Kind:
     return TextEvent if isinstance(part, ahp.MarkdownResponsePart) else ReasoningEvent
 
 
-def _keys(parts: list[ahp.ResponsePart]) -> dict[int, _Key]:
-    keys: dict[int, _Key] = {}
-    seen: Counter[tuple[_Kind, str]] = Counter()
-    for index, part in enumerate(parts):
-        if isinstance(part, _TextPart):
-            name = _kind(part), part.id
-            keys[index] = (*name, seen[name])
-            seen[name] += 1
-    return keys
+def _changed_parts(turn: ahp.ActiveTurn, action: ahp.StateAction) -> list[ahp.ResponsePart]:
+    """Those that the action may have changed, found without reading the rest."""
+    if isinstance(action, ahp.ChatResponsePartAction):
+        return [action.part] if action.turn_id == turn.id else []
+    if isinstance(action, ahp.ChatInputRequestedAction):
+        return [part for _, part in waiting_parts(turn)]
+    if call_id := getattr(action, "tool_call_id", None):
+        return [part for _, part in parts_with_id(turn, call_id)]
+    return []

@@ -69,8 +69,8 @@ class Agent:
     async def call(self, name, arguments=None, *, ask=False):
         """Call a client's tool, and return the call's last state."""
         sessions = (s for s in self.host.channels.values() if isinstance(s, ahp.SessionState))
-        [lender] = next(s for s in sessions if s.default_chat == self.chat).active_clients
-        ids = self.begin_call(name, ahp.ToolCallClientContributor(client_id=lender.client_id))
+        [owner] = next(s for s in sessions if s.default_chat == self.chat).active_clients
+        ids = self.begin_call(name, ahp.ToolCallClientContributor(client_id=owner.client_id))
         given = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
         await self.confirm(ids, tool_input=given, confirmed=None if ask else "not-needed")
         return await self.state_after(ids, "running")

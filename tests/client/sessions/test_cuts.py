@@ -59,7 +59,7 @@ async def prompt_with_cuts(seed, websocket, replay_limit):
         ):
             turn = session.prompt("2 + 3")
             streamed = "".join([text async for text in turn.text_stream])
-            assert streamed == (await turn).text == "".join(WORDS) + "5 it is.", seed
+            assert streamed == (await turn).text == "".join(WORDS) + "\n\n5 it is.", seed
             assert session.chat == host.channels[session.chat.resource], seed
         assert sum(isinstance(each, ahp.SessionState) for each in host.channels.values()) == 1
     assert counts == {"turns": 1, "approvals": 1, "calls": 1}, seed

@@ -1,6 +1,7 @@
 """Approvals and questions."""
 
 import asyncio
+import queue
 import threading
 from dataclasses import replace
 
@@ -131,19 +132,141 @@ async def test_a_refused_verdict_ends_the_turn():
         assert endings(host, session) == ["cancelled"]
 
 
+class Terminal:
+    """Stands in for `input`: it shows a question, and blocks until a line is typed."""
+
+    def __init__(self):
+        self.shown = []
+        self.lines = queue.Queue()
+
+    def ask(self, call):
+        self.shown.append(call.message)
+        return self.lines.get(timeout=10) == "y"
+
+    async def expect(self, *shown):
+        await scripts.until(lambda: len(self.shown) >= len(shown))
+        await asyncio.sleep(0.05)
+        assert self.shown == list(shown)
+
+
+async def ask_about_the_prompt(agent):
+    calls = [agent.confirm(agent.begin_call("shell"), line) for line in agent.text.split(";")]
+    return " ".join(state.status for state in await asyncio.gather(*calls))
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+async def test_calls_are_asked_about_one_at_a_time(is_async):
+    terminal = Terminal()
+
+    async def in_thread(call):
+        return await asyncio.to_thread(terminal.ask, call)
+
+    approve = in_thread if is_async else terminal.ask
+    async with talking(ask_about_the_prompt, approve=approve) as (_, session):
+        turn = session.prompt("rm -rf build;ls")
+        await terminal.expect("rm -rf build")
+        terminal.lines.put("n")
+        await terminal.expect("rm -rf build", "ls")
+        terminal.lines.put("y")
+        assert (await turn).text == "cancelled running"
+
+
+async def test_a_withdrawn_questions_answer_goes_to_no_other():
+    terminal = Terminal()
+    async with talking(ask_about_the_prompt, approve=terminal.ask) as (_, session):
+        withdrawn = session.prompt("ls;pwd")
+        await terminal.expect("ls")
+        await withdrawn.cancel()
+        turn = session.prompt("rm -rf build")
+        await terminal.expect("ls")
+        terminal.lines.put("y")
+        await terminal.expect("ls", "rm -rf build")
+        terminal.lines.put("n")
+        assert (await turn).text == "cancelled"
+
+
+@pytest.mark.parametrize("shared", ["function", "client"])
+async def test_sessions_that_share_a_terminal_take_turns(shared):
+    terminal = Terminal()
+    async with (
+        talking(ask_about_the_prompt, approve=terminal.ask) as (host, first),
+        ahp_client.AhpClient(host.connect) as other,
+    ):
+        if shared == "function":
+            second = other.session(approve=terminal.ask)
+        else:
+            second = first._client.session(approve=lambda call: terminal.ask(call))
+        async with second:
+            turns = [first.prompt("ls")]
+            await terminal.expect("ls")
+            turns.append(second.prompt("rm"))
+            await terminal.expect("ls")
+            terminal.lines.put("y")
+            terminal.lines.put("n")
+            assert [(await turn).text for turn in turns] == ["running", "cancelled"]
+
+
+async def test_one_users_open_question_does_not_hold_up_anothers():
+    asked = asyncio.Event()
+
+    async def never(call):
+        asked.set()
+        await asyncio.Future()
+
+    async with (
+        talking(ask_once, approve=never) as (_, first),
+        first._client.session(approve=agree) as second,
+    ):
+        first.prompt("")
+        await asked.wait()
+        assert (await second.prompt("")).text == "running"
+
+
+def start_subagent(agent, session, call_id, uri="ahp-chat:/helper"):
+    host = agent.host
+    origin = ahp.ChatOriginTool(chat=agent.chat, tool_call_id=call_id)
+    busy = ahp.SessionStatus.IN_PROGRESS
+    summary = replace(session.state.chats[0], resource=uri, origin=origin, status=busy)
+    host.channels[uri] = replace(host.channels[agent.chat], resource=uri, active_turn=None)
+    host.emit(uri, scripts.start_turn())
+    host.emit(session.uri, ahp.SessionChatAddedAction(summary=summary))
+    return Agent(host, uri, "t1")
+
+
 async def test_a_subagents_calls_are_asked_about_too():
     async def script(agent):
-        host, uri = agent.host, "ahp-chat:/helper"
-        origin = ahp.ChatOriginTool(chat=agent.chat, tool_call_id="c0")
-        busy = ahp.SessionStatus.IN_PROGRESS
-        summary = replace(session.state.chats[0], resource=uri, origin=origin, status=busy)
-        host.channels[uri] = replace(host.channels[agent.chat], resource=uri, active_turn=None)
-        host.emit(uri, scripts.start_turn())
-        host.emit(session.uri, ahp.SessionChatAddedAction(summary=summary))
-        return await ask_once(Agent(host, uri, "t1"))
+        helper = start_subagent(agent, session, "c0")
+        return await ask_once(start_subagent(helper, session, "c0", "ahp-chat:/nested"))
 
     async with talking(script, approve=agree) as (_, session):
         assert (await session.prompt("")).text == "running"
+
+
+@pytest.mark.parametrize("rejoins", [False, True])
+async def test_a_subagent_that_outlives_its_turn_stays_with_its_client(rejoins):
+    helpers, asked = [], []
+
+    async def script(agent):
+        if agent.text == "delegate":
+            helpers.append(start_subagent(agent, mine, agent.begin_call("task")["tool_call_id"]))
+            return None
+        return await ask_once(helpers[0])
+
+    async def decline(call):
+        await asyncio.sleep(0.05)
+        return False
+
+    async with (
+        talking(script, approve=decline) as (host, mine),
+        ahp_client.AhpClient(host.connect) as other,
+        other.session(mine.uri, approve=lambda call: asked.append(call) or True) as theirs,
+    ):
+        await mine.prompt("delegate")
+        if rejoins:
+            await mine.aclose()
+            await mine._client.session(mine.uri, approve=decline).__aenter__()
+        assert (await theirs.prompt("next")).text == "cancelled"
+    assert asked == []
 
 
 @pytest.mark.parametrize(

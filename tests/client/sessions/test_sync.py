@@ -2,16 +2,20 @@
 
 import _thread
 import asyncio
+import inspect
 import os
 import signal
 import threading
+import typing
 
 import pytest
 
 import ahp_client
 import ahp_types as ahp
+from ahp_client import canvas, sync
 from ahp_client._loop_thread import LoopThread
 from ahp_client.sync import AhpClient
+from ahp_client.sync._canvas import Canvas, Canvases
 from tests.client.sessions.support import add, calculator, endings, hang, host_with
 
 
@@ -114,6 +118,51 @@ def test_the_rest_of_the_client_blocks_too(serve):
     for late in (queued.result, client.ping, client.open):
         with pytest.raises(ahp_client.ClosedError):
             late()
+
+
+@pytest.mark.parametrize(
+    ("original", "wrapper"),
+    [
+        (ahp_client.AhpClient, AhpClient),
+        (ahp_client.Session, sync.Session),
+        (ahp_client.Turn, sync.Turn),
+        (ahp_client.SessionList, sync.SessionList),
+        (ahp_client.Subscription, sync.Subscription),
+        (ahp_client.EventStream, sync.EventStream),
+        (canvas.Canvases, Canvases),
+        (canvas.Canvas, Canvas),
+    ],
+)
+def test_every_member_has_a_blocking_form(original, wrapper):
+    def parameters(method):
+        # Of a method with overloads, the first has every parameter.
+        [first, *_] = [*typing.get_overloads(method), method]
+        found = inspect.signature(first).parameters.values()
+        return [(each.name, each.kind, each.default) for each in found]
+
+    names = {name for name in dir(original) if not name.startswith("_")}
+    assert names - set(dir(wrapper)) == set()
+    for name in names:
+        if inspect.isfunction(method := getattr(original, name)):
+            assert parameters(getattr(wrapper, name)) == parameters(method), name
+            assert not inspect.iscoroutinefunction(getattr(wrapper, name)), name
+
+
+def test_timeouts_steering_and_following_block_too(serve):
+    _, url = serve(hang)
+    with (
+        AhpClient(url) as client,
+        client.session() as session,
+        AhpClient(url) as other,
+        other.session(session.uri) as watching,
+    ):
+        turns = watching.follow()
+        assert session.steer("ping").result().text == "pong"
+        assert next(turns).result().text == "pong"
+        with pytest.raises(ahp_client.TurnTimeoutError):
+            session.prompt("", timeout=0.05).result()
+        with pytest.raises(AttributeError):
+            client.no_such_method()
 
 
 def test_an_async_callback_that_would_deadlock_is_refused(serve, caplog):

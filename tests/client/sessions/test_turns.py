@@ -8,6 +8,7 @@ import pytest
 import ahp_client
 import ahp_types as ahp
 from ahp_client import ClosedError, TextEvent, TurnCancelledError, TurnFailedError
+from ahp_client.reducers._parts import _Parts
 from ahp_client.reducers._text import _Rope
 from ahp_client.testing import ScriptedHost
 from tests.client import scripts
@@ -31,7 +32,7 @@ async def test_a_turn_gives_events_text_and_a_reply(version):
 
     async with talking(script, {"protocol_versions": [version], "validate": True}) as (_, session):
         turn = session.prompt("Go")
-        assert [text async for text in turn.text_stream] == ["One ", "two", "!"]
+        assert [text async for text in turn.text_stream] == ["One ", "two", "\n\n!"]
         events, reply = [event async for event in turn], await turn
     assert [type(each).__name__.removesuffix("Event") for each in events] == [
         *("Reasoning", "Reasoning", "Text", "Text", "ToolCall", "ToolCall", "ToolCall"),
@@ -40,7 +41,8 @@ async def test_a_turn_gives_events_text_and_a_reply(version):
     assert [each.call.status for each in events[4:7]] == [
         *("streaming", "pending-confirmation", "cancelled")
     ]
-    assert (reply.text, str(reply), reply.reasoning) == ("One two!", "One two!", "Hm")
+    assert (reply.text, str(reply)) == ("One two\n\n!", "One two\n\n!")
+    assert (reply.final_text, reply.reasoning, reply.tool_calls[0].result) == ("!", "Hm", None)
     assert (reply.usage, reply.tool_calls[0].arguments) == (usage, {"line": "ls"})
 
 
@@ -142,6 +144,144 @@ async def test_giving_up_on_the_reply_cancels_the_turn():
             await asyncio.wait_for(session.prompt(""), 0.05)
         await session.prompt("ping")
         assert endings(host, session)[-1:] == ["complete"]
+
+
+async def read_text(turn):
+    async for _ in turn.text_stream:
+        pass
+
+
+async def read_events(turn):
+    async for _ in turn:
+        pass
+
+
+async def forward_slowly(turn):
+    async for _ in turn.text_stream:
+        await asyncio.Future()
+
+
+@pytest.mark.parametrize("read", [read_text, read_events, forward_slowly])
+async def test_a_timeout_around_a_loop_cancels_the_turn(read):
+    async with talking(hang) as (host, session):
+        turn = session.prompt("")
+        await anext(aiter(turn))
+        with pytest.raises(TimeoutError):
+            async with asyncio.timeout(0.01):
+                await read(turn)
+        assert (await session.prompt("ping")).text == "pong"
+        assert endings(host, session) == ["cancelled", "complete"]
+
+
+async def test_leaving_a_loop_does_not_cancel_the_turn():
+    async with talking(hang) as (host, session):
+        turn = session.prompt("")
+        async for _ in turn.text_stream:
+            break
+        await asyncio.sleep(0.01)
+        host.emit(session.chat.resource, ahp.ChatTurnCompleteAction(turn_id=turn.id, duration=1))
+        assert (await turn).text == "so far"
+
+
+async def test_a_prompts_timeout_covers_its_turn_and_its_wait():
+    async with talking(hang) as (host, session):
+        running = session.prompt("", timeout=0.5)
+        with pytest.raises(ahp_client.TurnTimeoutError, match=r"within 0\.01 s"):
+            await session.prompt("queued", timeout=0.01)
+        with pytest.raises(TimeoutError) as caught:
+            await read_text(running)
+        assert (caught.value.reply.text, endings(host, session)) == ("so far", ["cancelled"])
+        assert (await session.prompt("ping", timeout=60)).text == "pong"
+        with pytest.raises(ValueError, match="timeout"):
+            session.prompt("", timeout=float("nan"))
+
+
+async def test_a_timeout_does_not_wait_for_a_host_that_is_away():
+    options = {"backoff": ahp_client.Backoff(initial=600, maximum=600), "timeout": None}
+    async with talking(hang, options) as (host, session):
+        turn = session.prompt("", timeout=0.5)
+        await anext(turn.text_stream)
+        host.cut()
+        with pytest.raises(ahp_client.TurnTimeoutError) as caught:
+            await turn
+    assert caught.value.reply.text == "so far"
+
+
+async def test_a_calls_result_and_the_final_answer():
+    async def script(agent):
+        agent.say("Let me ", "see.")
+        await agent.call("add", {"a": 2, "b": 3})
+        agent.say("")
+        agent.say("It is 5.")
+        return "Anything else?"
+
+    async with talking(script, tools=[add]) as (_, session):
+        turn = session.prompt("")
+        streamed = "".join([text async for text in turn.text_stream])
+        reply = await turn
+    assert streamed == reply.text == "Let me see.\n\nIt is 5.\n\nAnything else?"
+    assert reply.final_text == "It is 5.\n\nAnything else?"
+    [call] = reply.tool_calls
+    assert (call.result.success, call.output) == (True, "5")
+
+
+def without_chat(host, **fields):
+    chat = host.add_session(SESSION)
+    whole = host.channels[SESSION]
+    host.channels[SESSION] = replace(whole, chats=[], default_chat=None, **fields)
+    return host.channels.pop(chat), whole.chats[0]
+
+
+@pytest.mark.parametrize("lifecycle", ["ready", "creating"])
+async def test_a_session_without_a_chat_gets_one(lifecycle):
+    async with connected(host_with(echo)) as (host, client):
+        state, summary = without_chat(host, lifecycle=ahp.SessionLifecycle(lifecycle))
+
+        @host.command("createChat")
+        def create(_, params):
+            host.channels[params.chat] = replace(state, resource=params.chat)
+            added = ahp.SessionChatAddedAction(summary=replace(summary, resource=params.chat))
+            host.emit(params.channel, added)
+
+        for _ in range(2):
+            async with client.session(SESSION) as session:
+                assert (await session.prompt("hi")).text == "hi"
+        assert len(received(host, "createChat")) == 1
+
+
+async def test_a_host_that_refuses_to_create_a_chat_is_reported():
+    async with connected() as (host, client):
+        without_chat(host)
+
+        @host.command("createChat")
+        def refuse(*_):
+            raise ahp_client.PermissionDeniedError("not here")
+
+        with pytest.raises(ahp_client.PermissionDeniedError, match="has no chat"):
+            await client.session(SESSION).__aenter__()
+
+
+async def test_a_turn_of_many_parts_is_not_read_whole_for_each(monkeypatch):
+    """That would cost the square of their number."""
+    reads, read = [], _Parts.read
+    monkeypatch.setattr(_Parts, "read", lambda parts: reads.append(1) or read(parts))
+    result = ahp.ToolCallResult(success=True, past_tense_message="Ran")
+
+    async def script(agent):
+        for count in range(200):
+            agent.say("a", "b")
+            ids = agent.begin_call("shell")
+            agent.emit(
+                ahp.ChatToolCallReadyAction(**ids, invocation_message="", confirmed="not-needed"),
+                ahp.ChatToolCallCompleteAction(**ids, result=result),
+                ahp.ChatUsageAction(turn_id=agent.id, usage=ahp.UsageInfo(output_tokens=count)),
+            )
+
+    async with talking(script, tools=[add]) as (_, session):
+        turn = session.prompt("")
+        assert len([event async for event in turn]) == 200 * 6
+        assert (await turn).text.split() == ["ab"] * 200
+    assert 0 < len(reads) < 20
 
 
 async def test_an_agents_exception_fails_the_turn_at_once(caplog):

@@ -1,4 +1,4 @@
-"""Lending tools to a session."""
+"""Offering tools to a session."""
 
 import asyncio
 import logging
@@ -23,7 +23,7 @@ from ahp_client.tools._toolbox import Toolbox
 _RESEND_PAUSE_SECONDS = 1
 
 
-class Lender(Closing):
+class ToolPublisher(Closing):
     """While it is open, the session has the tools, and their calls are answered."""
 
     def __init__(
@@ -131,7 +131,8 @@ class Lender(Closing):
         is_repeat = tools == self._sent
         if is_repeat and self._listed() == self._expected:
             return False
-        self._sent, self._expected = tools, {tool.name for tool in tools}
+        self._sent = tools
+        self._expected = {tool.name for tool in tools}
         self._names |= self._expected
         entry = self._own_entry() or ahp.SessionActiveClient(
             client_id=self._client.client_id, tools=[]
@@ -162,7 +163,8 @@ class Lender(Closing):
 
     def _free_tools(self) -> list[ahp.ToolDefinition]:
         """Of two clients that offer one name at the same moment, the first in the list keeps it."""
-        state, (offered, shadowed) = self._session.state, self._toolbox.offer()
+        state = self._session.state
+        offered, shadowed = self._toolbox.offer()
         taken = {tool.name: "the host" for tool in state.server_tools or ()}
         held: set[str] = set()
         for client in state.active_clients:
