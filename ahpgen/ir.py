@@ -13,6 +13,7 @@ from functools import cached_property
 from typing import Any, TypeAlias, assert_never
 
 from ahpgen.diagnostics import Span
+from ahpgen.secrets import SecretRule
 
 Scalar: TypeAlias = str | int | float | bool
 Json: TypeAlias = "Scalar | list[Json] | dict[str, Json] | None"
@@ -271,6 +272,15 @@ class Struct(NamedType):
     keyed: tuple[Keyed, ...] = ()
     allows_extra: bool = field(default=False, compare=False)
     """The source says that there may be undeclared keys, so none is a typo."""
+
+    @property
+    def other_keys(self) -> tuple[str, ...] | None:
+        """If the source closes the object, the patterns of the undeclared keys that it allows."""
+        for each in self.constraints:
+            closes = each.keyword in ("additionalProperties", "unevaluatedProperties")
+            if closes and each.schema[each.keyword] is False:
+                return tuple(each.schema.get("patternProperties", ()))
+        return None
 
     @property
     def tags(self) -> list[Field]:
@@ -536,8 +546,8 @@ class Protocol:
     action_union: str | None = None
     version: str | None = None
     left_out: tuple[Omission, ...] = ()
-    sensitive_keys: tuple[str, ...] = ()
-    """Keys whose values are secret wherever they appear, even where no field declares them."""
+    secrets: SecretRule = field(default_factory=SecretRule)
+    """Which keys hold a secret where no field declares them."""
 
     def find(self, name: str) -> Declaration | None:
         """The type that a user means by this name."""

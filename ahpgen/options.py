@@ -24,8 +24,8 @@ class ReadOptions:
     """JSON Schema references to treat as if they were not there."""
     tags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Tags to add to a `Type` or `Type.field` in a source that the user does not own."""
-    sensitive: tuple[str, ...] = ("token",)
-    """Keys that hold a secret wherever they appear, with no need of a `@sensitive` tag."""
+    sensitive: tuple[str, ...] | None = None
+    """More keys that hold a secret wherever they appear. If it is empty, no name is a secret's."""
     tags_may_miss: bool = False
     """An entry here may name nothing, as in a revision from before its type was added."""
     include: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from ahpgen.targets import TARGETS
 from tests.support import REPO
 
 PACKAGE = REPO / "ahpgen"
-BASE = {"diagnostics", "wording", "naming", "graphs", "sources", "documents", "options"}
+BASE = {"diagnostics", "wording", "naming", "graphs", "sources", "documents", "options", "secrets"}
 IR = {*BASE, "ir", "constraints"}
 
 # What each part of ahpgen may import, besides itself. `targets` is the registry alone.

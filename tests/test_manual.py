@@ -17,7 +17,7 @@ from tests.support import REPO
 from tests.support.markdown import code_blocks, parse
 
 DOCS = sorted(path.relative_to(REPO).as_posix() for path in (REPO / "docs").rglob("*.md"))
-PAGES = ["README.md", "client/README.md", "examples/view_contract/README.md", *DOCS]
+PAGES = ["README.md", "CHANGELOG.md", "client/README.md", "examples/view_contract/README.md", *DOCS]
 
 
 def sections(page):

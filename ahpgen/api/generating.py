@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from ahpgen.api.older_overrides import fit_to_overrides
 from ahpgen.api.reading import load
 from ahpgen.api.settings import Names, PathLike, Reading, Sources, resolve_config
 from ahpgen.config import Config
@@ -133,11 +132,10 @@ def output_folder(config: Config) -> Path:
 def _render(config: Config) -> tuple[Project, dict[str, Files], list[Diagnostic]]:
     warnings: list[Diagnostic] = []
     protocol = load(config=config, on_warning=warnings.append)
-    rendered = {}
-    for target in config.targets:
-        options = config.target_options(target)
-        fitted = fit_to_overrides(protocol, target, options.templates, warnings)
-        rendered[target] = render_target(target, fitted, options)
+    rendered = {
+        target: render_target(target, protocol, config.target_options(target))
+        for target in config.targets
+    }
     project = Project(config.package, protocol.types, config.file, config.file_from_out)
     return project, rendered, warnings
 

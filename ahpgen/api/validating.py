@@ -7,6 +7,7 @@ from ahpgen.config import Config
 from ahpgen.diagnostics import Diagnostic, InputError, Report, Span
 from ahpgen.frontends.json_schema.originals import Originals
 from ahpgen.pipeline import find_schemas
+from ahpgen.secrets import secret_rule
 from ahpgen.validation.exact import ExactChecker
 
 
@@ -27,6 +28,7 @@ def exact_checker(name: str, config: Config, report: Report) -> ExactChecker:
     return ExactChecker(
         Originals(files, discovered, options).find(name, declared_at),
         report,
-        secret_keys=[*options.sensitive, *(place.rpartition(".")[2] for place in tagged)],
+        secrets=secret_rule(options.sensitive),
+        secret_keys=[place.rpartition(".")[2] for place in tagged],
         drop_refs=options.drop_refs,
     )

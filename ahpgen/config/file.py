@@ -81,7 +81,7 @@ def load_config(
             },
             ignore=_texts(settings.get("ignore", [])),
             drop_refs=_texts(settings.get("drop_refs", [])),
-            sensitive=_texts(settings.get("sensitive", ReadOptions.sensitive)),
+            sensitive=_texts(settings["sensitive"]) if "sensitive" in settings else None,
             tags={
                 name: tuple(tag.removeprefix("@") for tag in _texts(tags))
                 for name, tags in settings.get("tags", {}).items()

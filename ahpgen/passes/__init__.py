@@ -15,6 +15,7 @@ from ahpgen.passes.links import Shapes
 from ahpgen.passes.methods import describe_methods
 from ahpgen.passes.numbers import resolve_numbers
 from ahpgen.passes.operations import carried_by, operation
+from ahpgen.passes.secrets import mark_secrets
 from ahpgen.passes.select import (
     blame,
     report_selection,
@@ -26,6 +27,7 @@ from ahpgen.passes.tag_rules import read_chosen
 from ahpgen.passes.tags import apply_configured_tags
 from ahpgen.passes.unions import route_unions
 from ahpgen.passes.variants import name_variants
+from ahpgen.secrets import secret_rule
 
 
 def build_protocol(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Protocol:
@@ -57,7 +59,7 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
     definitions = name_variants(shapes)
     shapes = Shapes(definitions)
     tables = facts.find_tables(shapes)
-    flattener = Flattener(shapes, root, report, options.sensitive)
+    flattener = Flattener(shapes, root, report)
     flattener.declare([each for each in definitions if each.key not in tables.keys])
     method_maps = tuple(facts.method_map(each, flattener) for each in tables.method_maps)
     operations = tuple(operation(each, flattener) for each in definitions if each.endpoint)
@@ -80,9 +82,9 @@ def _lower(draft: Draft, root: Path, options: ReadOptions, report: Report) -> Pr
         action_union=action_union,
         version=facts.version(constants),
         left_out=tuple(draft.left_out),
-        sensitive_keys=options.sensitive,
+        secrets=secret_rule(options.sensitive),
     )
-    protocol = describe_methods(protocol)
+    protocol = mark_secrets(describe_methods(protocol))
     if options.names == "full" and not options.rename and not options.include:
         return protocol
     from ahpgen.passes.renames import rename

@@ -40,10 +40,7 @@ class Site(NamedTuple):
 
 
 class Flattener:
-    def __init__(
-        self, shapes: Shapes, root: Path, report: Report, sensitive: tuple[str, ...]
-    ) -> None:
-        self._sensitive = sensitive
+    def __init__(self, shapes: Shapes, root: Path, report: Report) -> None:
         self.shapes = shapes
         self.root = root
         self.openness: dict[str, bool | None] = {}
@@ -272,7 +269,6 @@ class Flattener:
             constraints=read_constraints(source.doc, source.constraints, source.span, self._report),
             deprecated=source.doc.get("deprecated"),
             declared_in=self._names[owner.key] if (owner := self._owner(source)) else parent.name,
-            sensitive=source.name in self._sensitive or source.doc.has("sensitive"),
         )
 
     def _takes_anything(self, shape: Shape) -> bool:

@@ -61,7 +61,7 @@ class Checker:
         self._report = report or Report()
         structs = (each for each in protocol.types.values() if isinstance(each, ir.Struct))
         secrets = {field.name for each in structs for field in each.fields if field.sensitive}
-        self._phrases = Phrases({*secrets, *protocol.sensitive_keys})
+        self._phrases = Phrases(protocol.secrets, secrets)
         self._checks: dict[ir.Type, Check] = {}
         self._field_checks: dict[str, dict[str, Check]] = {}
         self._tried: dict[tuple[int, int], Sequence[Problem]] = {}

@@ -13,6 +13,7 @@ from referencing.jsonschema import specification_with
 
 from ahpgen.diagnostics import Diagnostic, InputError, Report
 from ahpgen.documents.original import Original
+from ahpgen.secrets import SecretRule
 from ahpgen.validation.dialects import UnreadablePattern, dialect
 from ahpgen.validation.phrases import Phrases
 from ahpgen.validation.problems import Fault
@@ -39,10 +40,12 @@ class ExactChecker:
         original: Original,
         report: Report,
         *,
+        secrets: SecretRule | None = None,
         secret_keys: Collection[str] = (),
         drop_refs: Collection[str] = (),
     ) -> None:
         self._original = original
+        self._secrets = secrets or SecretRule()
         self._secret_keys = set(secret_keys)
         self._draft, self._flaw = _draft_of(original)
         if self._flaw:
@@ -56,7 +59,7 @@ class ExactChecker:
         try:
             self._validator = self._validator or self._build()
             problems = problems_in(self._validator.iter_errors(value), value)
-            return Phrases(self._secret_keys).faults(problems)
+            return Phrases(self._secrets, self._secret_keys).faults(problems)
         except Unresolvable as error:
             errors = (each for each in self._original.problems if "reference" in each.message)
             known = [it for each in errors for it in each.unfolded() if error.ref in it.message]
@@ -142,5 +145,10 @@ def _marked_secret(document: Any) -> Iterator[str]:
             pending += part
         elif isinstance(part, dict):
             inner = {key: each for key, each in part.items() if isinstance(each, dict)}
-            yield from (key for key, each in inner.items() if each.get("x-sensitive") is True)
+            yield from (key for key, each in inner.items() if _is_secret(each))
             pending += part.values()
+
+
+def _is_secret(schema: dict[str, Any]) -> bool:
+    is_marked = schema.get("x-sensitive") is True or schema.get("writeOnly") is True
+    return is_marked or schema.get("format") == "password"

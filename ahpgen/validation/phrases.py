@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
+from ahpgen.secrets import SecretRule
 from ahpgen.validation.problems import KINDS, Fault, Missing, Path, Problem
 from ahpgen.wording import count, did_you_mean
 
@@ -37,9 +39,9 @@ _FIXED = {
 
 
 class Phrases:
-    def __init__(self, secret_keys: Collection[str]) -> None:
+    def __init__(self, rule: SecretRule, marked: Collection[str]) -> None:
         # By name alone, so that a secret stays hidden in an object of the wrong shape too.
-        self._secret_keys = frozenset(secret_keys)
+        self._rule = replace(rule, keys=(*rule.keys, *marked))
 
     def faults(self, problems: Iterable[Problem]) -> list[Fault]:
         return [self._fault(each) for each in _one_for_each_mistake(problems)]
@@ -69,7 +71,8 @@ class Phrases:
 
     def _quoted(self, problem: Problem) -> str | None:
         """Only a short scalar is ever quoted, and only where a tag or a number belongs."""
-        if isinstance(problem.value, dict | list) or not self._secret_keys.isdisjoint(problem.path):
+        keys = (step for step in problem.path if isinstance(step, str))
+        if isinstance(problem.value, dict | list) or any(map(self._rule.matches, keys)):
             return None
         text = _json(problem.value)
         return text if len(text) <= _LONGEST_SHOWN else None

@@ -6,7 +6,6 @@ import re
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import fields
 from functools import cache
 from typing import Any, TextIO, TypeAlias
 
@@ -127,7 +126,7 @@ def _secrets_in(value: object) -> Iterator[str]:
         for name in value._secrets:
             if isinstance(secret := getattr(value, name), str) and secret:
                 yield secret
-        value = [getattr(value, each.name) for each in fields(value)]
+        value = [getattr(value, name) for name in (*value.__slots__, "extra_fields")]
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):

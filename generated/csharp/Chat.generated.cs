@@ -2432,29 +2432,6 @@ public sealed partial class ChatToolCallReadyAction : WireObject<JsonElement>
     public List<ConfirmationOption>? Options { get; set; }
 }
 
-/// <summary>What the type of <c>ChatToolCallReadyAction.Edits</c> was called until 1.0.0.</summary>
-[JsonConverter(typeof(ChatToolCallReadyActionEditsConverter))]
-public sealed partial class ChatToolCallReadyActionEdits : WireObject<JsonElement>
-{
-    public required List<FileEdit> Items { get; set; }
-
-    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
-    public static implicit operator FileEditCollection?(ChatToolCallReadyActionEdits? value) => value is null ? null : new FileEditCollection
-    {
-        Items = value.Items,
-        extras = value.extras,
-        nullKeys = value.nullKeys,
-    };
-
-    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
-    public static implicit operator ChatToolCallReadyActionEdits?(FileEditCollection? value) => value is null ? null : new ChatToolCallReadyActionEdits
-    {
-        Items = value.Items,
-        extras = value.extras,
-        nullKeys = value.nullKeys,
-    };
-}
-
 /// <summary>Lets a waiting tool call run.</summary>
 /// <remarks>Since: 0.4.0</remarks>
 [JsonConverter(typeof(ChatToolCallApprovedActionConverter))]
@@ -3089,29 +3066,6 @@ public sealed partial class ToolCallPendingConfirmationState : WireObject<JsonEl
 
     /// <summary>Choices to offer in place of a plain yes and no.</summary>
     public List<ConfirmationOption>? Options { get; set; }
-}
-
-/// <summary>What the type of <c>ToolCallPendingConfirmationState.Edits</c> was called until 1.0.0.</summary>
-[JsonConverter(typeof(ToolCallPendingConfirmationStateEditsConverter))]
-public sealed partial class ToolCallPendingConfirmationStateEdits : WireObject<JsonElement>
-{
-    public required List<FileEdit> Items { get; set; }
-
-    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
-    public static implicit operator FileEditCollection?(ToolCallPendingConfirmationStateEdits? value) => value is null ? null : new FileEditCollection
-    {
-        Items = value.Items,
-        extras = value.extras,
-        nullKeys = value.nullKeys,
-    };
-
-    [return: global::System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(value))]
-    public static implicit operator ToolCallPendingConfirmationStateEdits?(FileEditCollection? value) => value is null ? null : new ToolCallPendingConfirmationStateEdits
-    {
-        Items = value.Items,
-        extras = value.extras,
-        nullKeys = value.nullKeys,
-    };
 }
 
 /// <summary>The tool is at work.</summary>

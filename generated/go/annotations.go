@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // Adds an annotation, or replaces the one with its id, entries and all.
@@ -17,6 +18,16 @@ type AnnotationsSetAction struct {
 	Annotation Annotation `json:"annotation"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AnnotationsSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsSetAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -58,6 +69,16 @@ type AnnotationsUpdatedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AnnotationsUpdatedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsUpdatedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AnnotationsUpdatedAction) Clone() AnnotationsUpdatedAction {
 	return cloneModel(v).(AnnotationsUpdatedAction)
@@ -89,6 +110,16 @@ type AnnotationsRemovedAction struct {
 	AnnotationID string `json:"annotationId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AnnotationsRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -125,6 +156,16 @@ type AnnotationsEntrySetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AnnotationsEntrySetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsEntrySetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AnnotationsEntrySetAction) Clone() AnnotationsEntrySetAction {
 	return cloneModel(v).(AnnotationsEntrySetAction)
@@ -157,6 +198,16 @@ type AnnotationsEntryRemovedAction struct {
 	EntryID      string `json:"entryId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AnnotationsEntryRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsEntryRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -217,9 +268,14 @@ func (v AnnotationsAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AnnotationsAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -260,6 +316,16 @@ type AnnotationsState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AnnotationsState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AnnotationsState) Clone() AnnotationsState {
 	return cloneModel(v).(AnnotationsState)
@@ -294,6 +360,16 @@ type AnnotationsSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AnnotationsSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationsSummary) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AnnotationsSummary) Clone() AnnotationsSummary {
 	return cloneModel(v).(AnnotationsSummary)
@@ -324,6 +400,16 @@ type AnnotationOrigin struct {
 	TurnID *string `json:"turnId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AnnotationOrigin) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationOrigin) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -367,6 +453,16 @@ type Annotation struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v Annotation) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v Annotation) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v Annotation) Clone() Annotation {
 	return cloneModel(v).(Annotation)
@@ -398,6 +494,16 @@ type AnnotationEntry struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AnnotationEntry) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AnnotationEntry) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

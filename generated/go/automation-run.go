@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // Moves the run to another stage.
@@ -17,6 +18,16 @@ type AutomationRunLifecycleChangedAction struct {
 	Lifecycle AutomationRunLifecycle `json:"lifecycle"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRunLifecycleChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunLifecycleChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -52,6 +63,16 @@ type AutomationRunSessionSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationRunSessionSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunSessionSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationRunSessionSetAction) Clone() AutomationRunSessionSetAction {
 	return cloneModel(v).(AutomationRunSessionSetAction)
@@ -83,6 +104,16 @@ type AutomationRunSessionRemovedAction struct {
 	Session URI `json:"session"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRunSessionRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunSessionRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -119,6 +150,16 @@ type AutomationRunPrimarySessionChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationRunPrimarySessionChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunPrimarySessionChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationRunPrimarySessionChangedAction) Clone() AutomationRunPrimarySessionChangedAction {
 	return cloneModel(v).(AutomationRunPrimarySessionChangedAction)
@@ -149,6 +190,16 @@ func (*AutomationRunPrimarySessionChangedAction) shape() shape {
 // Encoding fills in "type": "automationRun/cancelRequested".
 type AutomationRunCancelRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRunCancelRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunCancelRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -209,9 +260,14 @@ func (v AutomationRunAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationRunAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -263,6 +319,16 @@ type AutomationRunState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationRunState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationRunState) Clone() AutomationRunState {
 	return cloneModel(v).(AutomationRunState)
@@ -301,6 +367,16 @@ type AutomationRunSummary struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRunSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunSummary) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -357,6 +433,16 @@ type AutomationManualRunOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationManualRunOrigin) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationManualRunOrigin) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationManualRunOrigin) Clone() AutomationManualRunOrigin {
 	return cloneModel(v).(AutomationManualRunOrigin)
@@ -393,6 +479,16 @@ type AutomationTriggeredRunOrigin struct {
 	Event map[string]json.RawMessage `json:"event,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationTriggeredRunOrigin) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationTriggeredRunOrigin) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -441,9 +537,14 @@ func (v AutomationRunOrigin) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationRunOrigin) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunOrigin) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -517,6 +618,16 @@ type AutomationPendingRunLifecycle struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationPendingRunLifecycle) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationPendingRunLifecycle) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationPendingRunLifecycle) Clone() AutomationPendingRunLifecycle {
 	return cloneModel(v).(AutomationPendingRunLifecycle)
@@ -549,6 +660,16 @@ type AutomationRunningRunLifecycle struct {
 	StartedAt string `json:"startedAt"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRunningRunLifecycle) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunningRunLifecycle) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -589,6 +710,16 @@ type AutomationCompletedRunLifecycle struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationCompletedRunLifecycle) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationCompletedRunLifecycle) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationCompletedRunLifecycle) Clone() AutomationCompletedRunLifecycle {
 	return cloneModel(v).(AutomationCompletedRunLifecycle)
@@ -626,6 +757,16 @@ type AutomationFailedRunLifecycle struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationFailedRunLifecycle) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationFailedRunLifecycle) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationFailedRunLifecycle) Clone() AutomationFailedRunLifecycle {
 	return cloneModel(v).(AutomationFailedRunLifecycle)
@@ -660,6 +801,16 @@ type AutomationCancelledRunLifecycle struct {
 	CompletedAt string `json:"completedAt"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationCancelledRunLifecycle) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationCancelledRunLifecycle) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -717,9 +868,14 @@ func (v AutomationRunLifecycle) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationRunLifecycle) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunLifecycle) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

@@ -26,7 +26,12 @@ type AutomationDefinitionPatch struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationDefinitionPatch) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationDefinitionPatch) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -67,7 +72,12 @@ type AutomationCreateRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationCreateRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationCreateRequestedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -108,7 +118,12 @@ type AutomationUpdateRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationUpdateRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationUpdateRequestedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -146,7 +161,12 @@ type AutomationSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationSetAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -183,6 +203,16 @@ type AutomationRemovedAction struct {
 	Resource URI `json:"resource"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -240,12 +270,12 @@ func (v AutomationAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v AutomationAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -296,6 +326,16 @@ type ListAutomationTriggerDefinitionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ListAutomationTriggerDefinitionsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ListAutomationTriggerDefinitionsParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ListAutomationTriggerDefinitionsParams) Clone() ListAutomationTriggerDefinitionsParams {
 	return cloneModel(v).(ListAutomationTriggerDefinitionsParams)
@@ -323,6 +363,16 @@ type ListAutomationTriggerDefinitionsResult struct {
 	Items []AutomationTriggerDefinition `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ListAutomationTriggerDefinitionsResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ListAutomationTriggerDefinitionsResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -360,6 +410,16 @@ type RunAutomationParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v RunAutomationParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RunAutomationParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v RunAutomationParams) Clone() RunAutomationParams {
 	return cloneModel(v).(RunAutomationParams)
@@ -388,6 +448,16 @@ type RunAutomationResult struct {
 	Resource URI `json:"resource"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v RunAutomationResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RunAutomationResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -426,6 +496,16 @@ type FetchAutomationRunsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v FetchAutomationRunsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FetchAutomationRunsParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v FetchAutomationRunsParams) Clone() FetchAutomationRunsParams {
 	return cloneModel(v).(FetchAutomationRunsParams)
@@ -451,6 +531,16 @@ func (*FetchAutomationRunsParams) shape() shape {
 // The request was accepted. The runs come in an `AutomationSetAction`.
 type FetchAutomationRunsResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v FetchAutomationRunsResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FetchAutomationRunsResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -513,6 +603,16 @@ type AutomationAfterRunsCondition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationAfterRunsCondition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationAfterRunsCondition) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationAfterRunsCondition) Clone() AutomationAfterRunsCondition {
 	return cloneModel(v).(AutomationAfterRunsCondition)
@@ -543,6 +643,16 @@ type AutomationAfterDateCondition struct {
 	Date string `json:"date"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationAfterDateCondition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationAfterDateCondition) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -591,9 +701,14 @@ func (v AutomationDisableCondition) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationDisableCondition) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationDisableCondition) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -660,6 +775,16 @@ type AutomationNewSessionTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationNewSessionTarget) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationNewSessionTarget) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationNewSessionTarget) Clone() AutomationNewSessionTarget {
 	return cloneModel(v).(AutomationNewSessionTarget)
@@ -687,6 +812,16 @@ func (*AutomationNewSessionTarget) shape() shape {
 // Encoding fills in "kind": "previousSession".
 type AutomationPreviousSessionTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationPreviousSessionTarget) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationPreviousSessionTarget) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -720,6 +855,16 @@ type AutomationChatTarget struct {
 	Chat    URI `json:"chat"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationChatTarget) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationChatTarget) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -774,9 +919,14 @@ func (v AutomationTarget) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationTarget) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationTarget) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -817,7 +967,12 @@ type AutomationState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -872,7 +1027,12 @@ type AutomationEntry struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationEntry) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationEntry) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -952,7 +1112,12 @@ type AutomationDefinition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationDefinition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationDefinition) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -996,7 +1161,12 @@ type AutomationSessionTemplate struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AutomationSessionTemplate) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AutomationSessionTemplate) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1033,6 +1203,16 @@ type AutomationSchedule struct {
 	TimeZone string `json:"timeZone"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationSchedule) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationSchedule) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1127,6 +1307,16 @@ type AutomationScheduleTrigger struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationScheduleTrigger) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationScheduleTrigger) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationScheduleTrigger) Clone() AutomationScheduleTrigger {
 	return cloneModel(v).(AutomationScheduleTrigger)
@@ -1169,6 +1359,16 @@ type AutomationEventTrigger struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationEventTrigger) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationEventTrigger) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationEventTrigger) Clone() AutomationEventTrigger {
 	return cloneModel(v).(AutomationEventTrigger)
@@ -1203,6 +1403,16 @@ type AutomationOneTimeTrigger struct {
 	MisfirePolicy *AutomationMisfirePolicy `json:"misfirePolicy,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationOneTimeTrigger) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationOneTimeTrigger) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1254,9 +1464,14 @@ func (v AutomationTrigger) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AutomationTrigger) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationTrigger) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1296,6 +1511,16 @@ type AutomationTriggerEventDefinition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationTriggerEventDefinition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationTriggerEventDefinition) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationTriggerEventDefinition) Clone() AutomationTriggerEventDefinition {
 	return cloneModel(v).(AutomationTriggerEventDefinition)
@@ -1330,6 +1555,16 @@ type AutomationTriggerDefinition struct {
 	ConfigSchema *ConfigSchema `json:"configSchema,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationTriggerDefinition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationTriggerDefinition) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

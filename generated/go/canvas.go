@@ -43,6 +43,16 @@ type CanvasAvailabilityChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasAvailabilityChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasAvailabilityChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasAvailabilityChangedAction) Clone() CanvasAvailabilityChangedAction {
 	return cloneModel(v).(CanvasAvailabilityChangedAction)
@@ -76,6 +86,16 @@ type CanvasTrustChangedAction struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasTrustChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasTrustChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -113,6 +133,16 @@ type CanvasIncarnationChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasIncarnationChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasIncarnationChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasIncarnationChangedAction) Clone() CanvasIncarnationChangedAction {
 	return cloneModel(v).(CanvasIncarnationChangedAction)
@@ -146,6 +176,16 @@ type CanvasTitleChangedAction struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasTitleChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasTitleChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -182,6 +222,16 @@ type CanvasIconChangedAction struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasIconChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasIconChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -242,9 +292,14 @@ func (v CanvasAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v CanvasAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -293,6 +348,16 @@ type ListCanvasTypesParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ListCanvasTypesParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ListCanvasTypesParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ListCanvasTypesParams) Clone() ListCanvasTypesParams {
 	return cloneModel(v).(ListCanvasTypesParams)
@@ -322,6 +387,16 @@ type ListCanvasTypesResult struct {
 	Types      []CanvasTypeDeclaration `json:"types"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ListCanvasTypesResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ListCanvasTypesResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -365,6 +440,16 @@ type OpenCanvasParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v OpenCanvasParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v OpenCanvasParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v OpenCanvasParams) Clone() OpenCanvasParams {
 	return cloneModel(v).(OpenCanvasParams)
@@ -393,6 +478,16 @@ type OpenCanvasResult struct {
 	Canvas CanvasEntry `json:"canvas"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v OpenCanvasResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v OpenCanvasResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -425,6 +520,16 @@ type ResolveCanvasSourceParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResolveCanvasSourceParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResolveCanvasSourceParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -460,7 +565,12 @@ type ResolveCanvasSourceResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ResolveCanvasSourceResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ResolveCanvasSourceResult) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -505,6 +615,16 @@ type InvokeCanvasActionParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v InvokeCanvasActionParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v InvokeCanvasActionParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v InvokeCanvasActionParams) Clone() InvokeCanvasActionParams {
 	return cloneModel(v).(InvokeCanvasActionParams)
@@ -533,6 +653,16 @@ type InvokeCanvasActionResult struct {
 	Result json.RawMessage `json:"result"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v InvokeCanvasActionResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v InvokeCanvasActionResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -571,6 +701,16 @@ type RestartCanvasProviderParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v RestartCanvasProviderParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RestartCanvasProviderParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v RestartCanvasProviderParams) Clone() RestartCanvasProviderParams {
 	return cloneModel(v).(RestartCanvasProviderParams)
@@ -605,6 +745,16 @@ type CloseCanvasParams struct {
 	Revision int64 `json:"revision"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CloseCanvasParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CloseCanvasParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -666,6 +816,16 @@ type CanvasExtensionSource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasExtensionSource) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasExtensionSource) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasExtensionSource) Clone() CanvasExtensionSource {
 	return cloneModel(v).(CanvasExtensionSource)
@@ -700,6 +860,16 @@ type CanvasPackageSource struct {
 	Version *string `json:"version,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasPackageSource) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasPackageSource) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -751,9 +921,14 @@ func (v CanvasSource) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v CanvasSource) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasSource) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -798,6 +973,16 @@ type CanvasIdentityKey struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasIdentityKey) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasIdentityKey) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasIdentityKey) Clone() CanvasIdentityKey {
 	return cloneModel(v).(CanvasIdentityKey)
@@ -834,6 +1019,16 @@ type CanvasIdentity struct {
 	Incarnation string `json:"incarnation"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasIdentity) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasIdentity) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -895,6 +1090,16 @@ type CanvasTrustedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasTrustedState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasTrustedState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasTrustedState) Clone() CanvasTrustedState {
 	return cloneModel(v).(CanvasTrustedState)
@@ -922,6 +1127,16 @@ func (*CanvasTrustedState) shape() shape {
 // Encoding fills in "status": "pending".
 type CanvasPendingTrustState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasPendingTrustState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasPendingTrustState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -954,6 +1169,16 @@ type CanvasBlockedTrustState struct {
 	Reason *string `json:"reason,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasBlockedTrustState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasBlockedTrustState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1008,9 +1233,14 @@ func (v CanvasTrustState) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v CanvasTrustState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasTrustState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1085,6 +1315,16 @@ type CanvasUnsupportedAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasUnsupportedAvailabilityState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasUnsupportedAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasUnsupportedAvailabilityState) Clone() CanvasUnsupportedAvailabilityState {
 	return cloneModel(v).(CanvasUnsupportedAvailabilityState)
@@ -1112,6 +1352,16 @@ func (*CanvasUnsupportedAvailabilityState) shape() shape {
 // Encoding fills in "status": "notLoaded".
 type CanvasNotLoadedAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasNotLoadedAvailabilityState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasNotLoadedAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1143,6 +1393,16 @@ type CanvasLoadingAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasLoadingAvailabilityState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasLoadingAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasLoadingAvailabilityState) Clone() CanvasLoadingAvailabilityState {
 	return cloneModel(v).(CanvasLoadingAvailabilityState)
@@ -1170,6 +1430,16 @@ func (*CanvasLoadingAvailabilityState) shape() shape {
 // Encoding fills in "status": "empty".
 type CanvasEmptyAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasEmptyAvailabilityState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasEmptyAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1204,6 +1474,16 @@ type CanvasReadyAvailabilityState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasReadyAvailabilityState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasReadyAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasReadyAvailabilityState) Clone() CanvasReadyAvailabilityState {
 	return cloneModel(v).(CanvasReadyAvailabilityState)
@@ -1233,6 +1513,16 @@ type CanvasFailedAvailabilityState struct {
 	Error ErrorInfo `json:"error"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasFailedAvailabilityState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasFailedAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1296,9 +1586,14 @@ func (v CanvasAvailabilityState) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v CanvasAvailabilityState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasAvailabilityState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1343,6 +1638,16 @@ type CanvasActionDeclarationInputSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasActionDeclarationInputSchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasActionDeclarationInputSchema) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasActionDeclarationInputSchema) Clone() CanvasActionDeclarationInputSchema {
 	return cloneModel(v).(CanvasActionDeclarationInputSchema)
@@ -1379,6 +1684,16 @@ type CanvasActionDeclaration struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasActionDeclaration) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasActionDeclaration) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasActionDeclaration) Clone() CanvasActionDeclaration {
 	return cloneModel(v).(CanvasActionDeclaration)
@@ -1409,6 +1724,16 @@ type CanvasTypeDeclarationOpenInputSchema struct {
 	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasTypeDeclarationOpenInputSchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasTypeDeclarationOpenInputSchema) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1451,6 +1776,16 @@ type CanvasTypeDeclaration struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasTypeDeclaration) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasTypeDeclaration) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasTypeDeclaration) Clone() CanvasTypeDeclaration {
 	return cloneModel(v).(CanvasTypeDeclaration)
@@ -1483,12 +1818,12 @@ type CanvasSourcePresentation struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// Format masks the secret fields.
+// Format masks the secrets, at any depth.
 func (v CanvasSourcePresentation) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v CanvasSourcePresentation) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1531,6 +1866,16 @@ type CanvasEntry struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasEntry) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasEntry) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1576,6 +1921,16 @@ type CanvasState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CanvasState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CanvasState) Clone() CanvasState {
 	return cloneModel(v).(CanvasState)
@@ -1601,6 +1956,16 @@ func (*CanvasState) shape() shape {
 // Present if the host serves canvases. They also need `ClientCapabilities.Canvases`.
 type CanvasCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasCapabilities) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // Sets `ChangesetState.Status`.
@@ -19,6 +20,16 @@ type ChangesetStatusChangedAction struct {
 	Error *ErrorInfo `json:"error,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetStatusChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetStatusChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -54,6 +65,16 @@ type ChangesetFileSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetFileSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetFileSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetFileSetAction) Clone() ChangesetFileSetAction {
 	return cloneModel(v).(ChangesetFileSetAction)
@@ -85,6 +106,16 @@ type ChangesetFileRemovedAction struct {
 	FileID string `json:"fileId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetFileRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetFileRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -122,6 +153,16 @@ type ChangesetFilesReviewChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetFilesReviewChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetFilesReviewChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetFilesReviewChangedAction) Clone() ChangesetFilesReviewChangedAction {
 	return cloneModel(v).(ChangesetFilesReviewChangedAction)
@@ -157,6 +198,16 @@ type ChangesetContentChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetContentChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetContentChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetContentChangedAction) Clone() ChangesetContentChangedAction {
 	return cloneModel(v).(ChangesetContentChangedAction)
@@ -189,6 +240,16 @@ type ChangesetOperationsChangedAction struct {
 	Operations []ChangesetOperation `json:"operations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetOperationsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperationsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -227,6 +288,16 @@ type ChangesetOperationStatusChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetOperationStatusChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperationStatusChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetOperationStatusChangedAction) Clone() ChangesetOperationStatusChangedAction {
 	return cloneModel(v).(ChangesetOperationStatusChangedAction)
@@ -256,6 +327,16 @@ func (*ChangesetOperationStatusChangedAction) shape() shape {
 // Encoding fills in "type": "changeset/cleared".
 type ChangesetClearedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetClearedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetClearedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -325,9 +406,14 @@ func (v ChangesetAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChangesetAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -427,6 +513,16 @@ type ChangesetOperationTargetResource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetOperationTargetResource) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperationTargetResource) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetOperationTargetResource) Clone() ChangesetOperationTargetResource {
 	return cloneModel(v).(ChangesetOperationTargetResource)
@@ -486,6 +582,16 @@ type ChangesetOperationTargetRange struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetOperationTargetRange) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperationTargetRange) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetOperationTargetRange) Clone() ChangesetOperationTargetRange {
 	return cloneModel(v).(ChangesetOperationTargetRange)
@@ -536,9 +642,14 @@ func (v ChangesetOperationTarget) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChangesetOperationTarget) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperationTarget) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -582,6 +693,16 @@ type InvokeChangesetOperationParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v InvokeChangesetOperationParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v InvokeChangesetOperationParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v InvokeChangesetOperationParams) Clone() InvokeChangesetOperationParams {
 	return cloneModel(v).(InvokeChangesetOperationParams)
@@ -613,6 +734,16 @@ type ChangesetOperationFollowUp struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetOperationFollowUp) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperationFollowUp) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetOperationFollowUp) Clone() ChangesetOperationFollowUp {
 	return cloneModel(v).(ChangesetOperationFollowUp)
@@ -642,6 +773,16 @@ type InvokeChangesetOperationResult struct {
 	FollowUp *ChangesetOperationFollowUp `json:"followUp,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v InvokeChangesetOperationResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v InvokeChangesetOperationResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -680,6 +821,16 @@ type Changeset struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v Changeset) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v Changeset) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v Changeset) Clone() Changeset {
 	return cloneModel(v).(Changeset)
@@ -708,6 +859,16 @@ type ChangesetCapabilities struct {
 	Review map[string]json.RawMessage `json:"review,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetCapabilities) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -780,6 +941,16 @@ type ChangesetState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChangesetState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChangesetState) Clone() ChangesetState {
 	return cloneModel(v).(ChangesetState)
@@ -817,6 +988,16 @@ type ChangesetFile struct {
 	Status *ChangesetFileStatus `json:"status,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetFile) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetFile) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -954,6 +1135,16 @@ type ChangesetOperation struct {
 	Error *ErrorInfo `json:"error,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesetOperation) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesetOperation) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

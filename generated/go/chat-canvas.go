@@ -20,7 +20,12 @@ type CanvasStateChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v CanvasStateChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v CanvasStateChangedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -71,12 +76,12 @@ func (v ChatCanvasAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatCanvasAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ChatCanvasAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -114,6 +119,16 @@ type CanvasReference struct {
 	Resource URI `json:"resource"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CanvasReference) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CanvasReference) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -162,12 +177,12 @@ type ChatCanvasState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// Format masks the secret fields.
+// Format masks the secrets, at any depth.
 func (v ChatCanvasState) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ChatCanvasState) LogValue() slog.Value {
 	return logMasked(v)
 }

@@ -27,6 +27,16 @@ type ChatTurnStartedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatTurnStartedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatTurnStartedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatTurnStartedAction) Clone() ChatTurnStartedAction {
 	return cloneModel(v).(ChatTurnStartedAction)
@@ -64,7 +74,12 @@ type ChatResponsePartAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ChatResponsePartAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ChatResponsePartAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -106,6 +121,16 @@ type ChatDeltaAction struct {
 	Content string `json:"content"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatDeltaAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatDeltaAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -151,6 +176,16 @@ type ChatReasoningAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatReasoningAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatReasoningAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatReasoningAction) Clone() ChatReasoningAction {
 	return cloneModel(v).(ChatReasoningAction)
@@ -185,6 +220,16 @@ type ChatUsageAction struct {
 	Usage UsageInfo                  `json:"usage"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatUsageAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatUsageAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -224,6 +269,16 @@ type ChatTurnCompleteAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatTurnCompleteAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatTurnCompleteAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatTurnCompleteAction) Clone() ChatTurnCompleteAction {
 	return cloneModel(v).(ChatTurnCompleteAction)
@@ -259,6 +314,16 @@ type ChatTurnCancelledAction struct {
 	Duration int64 `json:"duration"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatTurnCancelledAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatTurnCancelledAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -300,6 +365,16 @@ type ChatErrorAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatErrorAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatErrorAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatErrorAction) Clone() ChatErrorAction {
 	return cloneModel(v).(ChatErrorAction)
@@ -331,6 +406,16 @@ type ChatTurnResumeAction struct {
 	TurnID string `json:"turnId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatTurnResumeAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatTurnResumeAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -367,6 +452,16 @@ type ChatActivityChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatActivityChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatActivityChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatActivityChangedAction) Clone() ChatActivityChangedAction {
 	return cloneModel(v).(ChatActivityChangedAction)
@@ -399,6 +494,16 @@ type ChatWorkingDirectorySetAction struct {
 	Directory URI `json:"directory"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatWorkingDirectorySetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatWorkingDirectorySetAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -434,6 +539,16 @@ type ChatWorkingDirectoryRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatWorkingDirectoryRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatWorkingDirectoryRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatWorkingDirectoryRemovedAction) Clone() ChatWorkingDirectoryRemovedAction {
 	return cloneModel(v).(ChatWorkingDirectoryRemovedAction)
@@ -466,6 +581,16 @@ type ChatTruncatedAction struct {
 	TurnID *string `json:"turnId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatTruncatedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatTruncatedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -504,7 +629,12 @@ type ChatTurnsLoadedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ChatTurnsLoadedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ChatTurnsLoadedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -546,6 +676,16 @@ type ChatPendingMessageSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatPendingMessageSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatPendingMessageSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatPendingMessageSetAction) Clone() ChatPendingMessageSetAction {
 	return cloneModel(v).(ChatPendingMessageSetAction)
@@ -579,6 +719,16 @@ type ChatPendingMessageRemovedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatPendingMessageRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatPendingMessageRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -615,6 +765,16 @@ type ChatQueuedMessagesReorderedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatQueuedMessagesReorderedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatQueuedMessagesReorderedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatQueuedMessagesReorderedAction) Clone() ChatQueuedMessagesReorderedAction {
 	return cloneModel(v).(ChatQueuedMessagesReorderedAction)
@@ -649,6 +809,16 @@ type ChatDraftChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatDraftChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatDraftChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatDraftChangedAction) Clone() ChatDraftChangedAction {
 	return cloneModel(v).(ChatDraftChangedAction)
@@ -681,6 +851,16 @@ type ChatInputRequestedAction struct {
 	Request ChatInputRequest `json:"request"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -719,6 +899,16 @@ type ChatInputAnswerChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputAnswerChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputAnswerChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputAnswerChangedAction) Clone() ChatInputAnswerChangedAction {
 	return cloneModel(v).(ChatInputAnswerChangedAction)
@@ -753,6 +943,16 @@ type ChatInputCompletedAction struct {
 	Answers map[string]ChatInputAnswer `json:"answers,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputCompletedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputCompletedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -918,12 +1118,12 @@ func (v ChatAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ChatAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1041,6 +1241,16 @@ type BackgroundShellWork struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v BackgroundShellWork) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v BackgroundShellWork) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v BackgroundShellWork) Clone() BackgroundShellWork {
 	return cloneModel(v).(BackgroundShellWork)
@@ -1079,6 +1289,16 @@ type BackgroundSubagentWork struct {
 	Chat URI `json:"chat"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v BackgroundSubagentWork) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v BackgroundSubagentWork) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1130,9 +1350,14 @@ func (v BackgroundWork) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v BackgroundWork) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v BackgroundWork) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1200,6 +1425,16 @@ type ForkChatSource struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ForkChatSource) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ForkChatSource) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ForkChatSource) Clone() ForkChatSource {
 	return cloneModel(v).(ForkChatSource)
@@ -1234,6 +1469,16 @@ type SideChatSource struct {
 	Selection *SideChatSelection `json:"selection,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SideChatSource) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SideChatSource) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1285,9 +1530,14 @@ func (v ChatSource) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatSource) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatSource) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1341,6 +1591,16 @@ type CreateChatParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CreateChatParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CreateChatParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CreateChatParams) Clone() CreateChatParams {
 	return cloneModel(v).(CreateChatParams)
@@ -1371,6 +1631,16 @@ type DisposeChatParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v DisposeChatParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v DisposeChatParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1431,6 +1701,16 @@ type ChatMoveToSessionDestination struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatMoveToSessionDestination) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatMoveToSessionDestination) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatMoveToSessionDestination) Clone() ChatMoveToSessionDestination {
 	return cloneModel(v).(ChatMoveToSessionDestination)
@@ -1458,6 +1738,16 @@ func (*ChatMoveToSessionDestination) shape() shape {
 // Encoding fills in "kind": "newSession".
 type ChatMoveToNewSessionDestination struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatMoveToNewSessionDestination) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatMoveToNewSessionDestination) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1509,9 +1799,14 @@ func (v ChatMoveDestination) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatMoveDestination) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatMoveDestination) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1553,6 +1848,16 @@ type MoveChatParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v MoveChatParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MoveChatParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v MoveChatParams) Clone() MoveChatParams {
 	return cloneModel(v).(MoveChatParams)
@@ -1581,6 +1886,16 @@ type MoveChatResult struct {
 	Session URI `json:"session"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v MoveChatResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MoveChatResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1618,6 +1933,16 @@ type ChatInputRequest struct {
 	Answers map[string]ChatInputAnswer `json:"answers,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputRequest) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1723,6 +2048,16 @@ type ChatInputOption struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputOption) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputOption) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputOption) Clone() ChatInputOption {
 	return cloneModel(v).(ChatInputOption)
@@ -1758,7 +2093,7 @@ type ChatInputTextQuestion struct {
 	// True if the request cannot be accepted without an answer to it.
 	Required *bool `json:"required,omitzero"`
 	// What sort of text is expected, such as `email` or `date`.
-	Format *string `json:"format,omitzero"`
+	FormatField *string `json:"format,omitzero"`
 	// The shortest length allowed.
 	Min *int64 `json:"min,omitzero"`
 	// The longest length allowed.
@@ -1766,6 +2101,16 @@ type ChatInputTextQuestion struct {
 	DefaultValue *string `json:"defaultValue,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputTextQuestion) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputTextQuestion) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1811,6 +2156,16 @@ type ChatInputNumberQuestion struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputNumberQuestion) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputNumberQuestion) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputNumberQuestion) Clone() ChatInputNumberQuestion {
 	return cloneModel(v).(ChatInputNumberQuestion)
@@ -1848,6 +2203,16 @@ type ChatInputBooleanQuestion struct {
 	DefaultValue *bool `json:"defaultValue,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputBooleanQuestion) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputBooleanQuestion) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1889,6 +2254,16 @@ type ChatInputSingleSelectQuestion struct {
 	AllowFreeformInput *bool `json:"allowFreeformInput,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputSingleSelectQuestion) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputSingleSelectQuestion) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1934,6 +2309,16 @@ type ChatInputMultiSelectQuestion struct {
 	Max *int64 `json:"max,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputMultiSelectQuestion) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputMultiSelectQuestion) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1994,9 +2379,14 @@ func (v ChatInputQuestion) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatInputQuestion) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputQuestion) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2074,6 +2464,16 @@ type ChatInputTextAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputTextAnswerValue) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputTextAnswerValue) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputTextAnswerValue) Clone() ChatInputTextAnswerValue {
 	return cloneModel(v).(ChatInputTextAnswerValue)
@@ -2106,6 +2506,16 @@ type ChatInputNumberAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputNumberAnswerValue) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputNumberAnswerValue) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputNumberAnswerValue) Clone() ChatInputNumberAnswerValue {
 	return cloneModel(v).(ChatInputNumberAnswerValue)
@@ -2135,6 +2545,16 @@ type ChatInputBooleanAnswerValue struct {
 	Value bool `json:"value"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputBooleanAnswerValue) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputBooleanAnswerValue) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2171,6 +2591,16 @@ type ChatInputSelectedAnswerValue struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputSelectedAnswerValue) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputSelectedAnswerValue) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputSelectedAnswerValue) Clone() ChatInputSelectedAnswerValue {
 	return cloneModel(v).(ChatInputSelectedAnswerValue)
@@ -2203,6 +2633,16 @@ type ChatInputSelectedManyAnswerValue struct {
 	FreeformValues []string `json:"freeformValues,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputSelectedManyAnswerValue) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputSelectedManyAnswerValue) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2263,9 +2703,14 @@ func (v ChatInputAnswerValue) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatInputAnswerValue) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputAnswerValue) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2338,6 +2783,16 @@ type ChatInputAnswered struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatInputAnswered) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputAnswered) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatInputAnswered) Clone() ChatInputAnswered {
 	return cloneModel(v).(ChatInputAnswered)
@@ -2368,6 +2823,16 @@ type ChatInputSkipped struct {
 	FreeformValues []string `json:"freeformValues,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatInputSkipped) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputSkipped) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2416,9 +2881,14 @@ func (v ChatInputAnswer) Tag() string {
 	return tagOf(v.Value, "state")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatInputAnswer) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatInputAnswer) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2494,6 +2964,16 @@ type MessageOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v MessageOrigin) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageOrigin) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v MessageOrigin) Clone() MessageOrigin {
 	return cloneModel(v).(MessageOrigin)
@@ -2529,6 +3009,16 @@ type Message struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v Message) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v Message) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2601,6 +3091,16 @@ type MessageAttachmentBase struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v MessageAttachmentBase) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageAttachmentBase) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v MessageAttachmentBase) Clone() MessageAttachmentBase {
 	return cloneModel(v).(MessageAttachmentBase)
@@ -2639,6 +3139,16 @@ type SimpleMessageAttachment struct {
 	ModelRepresentation *string `json:"modelRepresentation,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SimpleMessageAttachment) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SimpleMessageAttachment) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2682,6 +3192,16 @@ type MessageEmbeddedResourceAttachment struct {
 	Selection   *TextSelection `json:"selection,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v MessageEmbeddedResourceAttachment) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageEmbeddedResourceAttachment) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2730,6 +3250,16 @@ type MessageResourceAttachment struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v MessageResourceAttachment) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageResourceAttachment) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v MessageResourceAttachment) Clone() MessageResourceAttachment {
 	return cloneModel(v).(MessageResourceAttachment)
@@ -2772,6 +3302,16 @@ type MessageAnnotationsAttachment struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v MessageAnnotationsAttachment) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageAnnotationsAttachment) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v MessageAnnotationsAttachment) Clone() MessageAnnotationsAttachment {
 	return cloneModel(v).(MessageAnnotationsAttachment)
@@ -2812,6 +3352,16 @@ type MessageChatAttachment struct {
 	EndTurn *string `json:"endTurn,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v MessageChatAttachment) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageChatAttachment) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2872,9 +3422,14 @@ func (v MessageAttachment) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v MessageAttachment) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MessageAttachment) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2919,6 +3474,16 @@ type ChatIsReadChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatIsReadChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatIsReadChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatIsReadChangedAction) Clone() ChatIsReadChangedAction {
 	return cloneModel(v).(ChatIsReadChangedAction)
@@ -2951,6 +3516,16 @@ type ChatIsArchivedChangedAction struct {
 	IsArchived bool `json:"isArchived"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatIsArchivedChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatIsArchivedChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2986,6 +3561,16 @@ type ChatMovableChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatMovableChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatMovableChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatMovableChangedAction) Clone() ChatMovableChangedAction {
 	return cloneModel(v).(ChatMovableChangedAction)
@@ -3019,6 +3604,16 @@ type ChatBackgroundWorkSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatBackgroundWorkSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatBackgroundWorkSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatBackgroundWorkSetAction) Clone() ChatBackgroundWorkSetAction {
 	return cloneModel(v).(ChatBackgroundWorkSetAction)
@@ -3050,6 +3645,16 @@ type ChatBackgroundWorkRemovedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatBackgroundWorkRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatBackgroundWorkRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3086,6 +3691,16 @@ type ChatChangesetsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatChangesetsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatChangesetsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatChangesetsChangedAction) Clone() ChatChangesetsChangedAction {
 	return cloneModel(v).(ChatChangesetsChangedAction)
@@ -3118,6 +3733,16 @@ type ChatCanvasesChangedAction struct {
 	Canvases []CanvasReference `json:"canvases,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatCanvasesChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatCanvasesChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3157,6 +3782,16 @@ type ChatConfigChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatConfigChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatConfigChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatConfigChangedAction) Clone() ChatConfigChangedAction {
 	return cloneModel(v).(ChatConfigChangedAction)
@@ -3194,6 +3829,16 @@ type ChatMovedAction struct {
 	Schema *SessionConfigSchema `json:"schema,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatMovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatMovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3264,6 +3909,16 @@ type SideChatSelection struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SideChatSelection) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SideChatSelection) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SideChatSelection) Clone() SideChatSelection {
 	return cloneModel(v).(SideChatSelection)
@@ -3289,6 +3944,16 @@ func (*SideChatSelection) shape() shape {
 // Encoding fills in "kind": "user".
 type ChatOriginUser struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatOriginUser) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatOriginUser) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3319,6 +3984,16 @@ type ChatOriginFork struct {
 	TurnID string `json:"turnId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatOriginFork) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatOriginFork) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3352,6 +4027,16 @@ type ChatOriginSideChat struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatOriginSideChat) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatOriginSideChat) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatOriginSideChat) Clone() ChatOriginSideChat {
 	return cloneModel(v).(ChatOriginSideChat)
@@ -3380,6 +4065,16 @@ type ChatOriginTool struct {
 	ToolCallID string `json:"toolCallId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatOriginTool) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatOriginTool) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3437,9 +4132,14 @@ func (v ChatOrigin) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatOrigin) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatOrigin) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3530,6 +4230,16 @@ type ChatSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatSummary) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatSummary) Clone() ChatSummary {
 	return cloneModel(v).(ChatSummary)
@@ -3599,7 +4309,12 @@ type ChatState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ChatState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ChatState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3634,6 +4349,16 @@ type ChatConfigState struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatConfigState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatConfigState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3694,6 +4419,16 @@ type PendingMessage struct {
 	Kind *PendingMessageKind `json:"kind,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v PendingMessage) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PendingMessage) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3762,7 +4497,12 @@ type Turn struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v Turn) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v Turn) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3804,7 +4544,12 @@ type ActiveTurn struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ActiveTurn) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ActiveTurn) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3881,6 +4626,16 @@ type MarkdownResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v MarkdownResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MarkdownResponsePart) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v MarkdownResponsePart) Clone() MarkdownResponsePart {
 	return cloneModel(v).(MarkdownResponsePart)
@@ -3918,6 +4673,16 @@ type ResourceResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceResponsePart) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceResponsePart) Clone() ResourceResponsePart {
 	return cloneModel(v).(ResourceResponsePart)
@@ -3949,7 +4714,12 @@ type ToolCallResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ToolCallResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ToolCallResponsePart) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3992,6 +4762,16 @@ type ReasoningResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ReasoningResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ReasoningResponsePart) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ReasoningResponsePart) Clone() ReasoningResponsePart {
 	return cloneModel(v).(ReasoningResponsePart)
@@ -4023,6 +4803,16 @@ type SystemNotificationResponsePart struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SystemNotificationResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SystemNotificationResponsePart) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4058,6 +4848,16 @@ type InputRequestResponsePart struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v InputRequestResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v InputRequestResponsePart) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v InputRequestResponsePart) Clone() InputRequestResponsePart {
 	return cloneModel(v).(InputRequestResponsePart)
@@ -4089,6 +4889,16 @@ type ErrorResponsePart struct {
 	Resumable *bool `json:"resumable,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ErrorResponsePart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ErrorResponsePart) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4155,12 +4965,12 @@ func (v ResponsePart) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ResponsePart) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ResponsePart) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -4219,6 +5029,16 @@ type ChatToolCallStartAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatToolCallStartAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallStartAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatToolCallStartAction) Clone() ChatToolCallStartAction {
 	return cloneModel(v).(ChatToolCallStartAction)
@@ -4257,6 +5077,16 @@ type ChatToolCallDeltaAction struct {
 	InvocationMessage *StringOrMarkdown `json:"invocationMessage,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatToolCallDeltaAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallDeltaAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4314,6 +5144,16 @@ type ChatToolCallReadyAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatToolCallReadyAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallReadyAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatToolCallReadyAction) Clone() ChatToolCallReadyAction {
 	return cloneModel(v).(ChatToolCallReadyAction)
@@ -4336,9 +5176,6 @@ func (*ChatToolCallReadyAction) shape() shape {
 	return object{{"type", "chat/toolCallReady"}}
 }
 
-// What the type of `ChatToolCallReadyAction.Edits` was called until 1.0.0.
-type ChatToolCallReadyActionEdits = FileEditCollection
-
 // Lets a waiting tool call run.
 //
 // Since: 0.4.0.
@@ -4356,6 +5193,16 @@ type ChatToolCallApprovedAction struct {
 	SelectedOptionID *string `json:"selectedOptionId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatToolCallApprovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallApprovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4401,6 +5248,16 @@ type ChatToolCallDeniedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatToolCallDeniedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallDeniedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatToolCallDeniedAction) Clone() ChatToolCallDeniedAction {
 	return cloneModel(v).(ChatToolCallDeniedAction)
@@ -4442,9 +5299,14 @@ func (*ChatToolCallApprovedAction) isChatToolCallConfirmedAction() {}
 
 func (*ChatToolCallDeniedAction) isChatToolCallConfirmedAction() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChatToolCallConfirmedAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallConfirmedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4492,6 +5354,16 @@ type ChatToolCallCompleteAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatToolCallCompleteAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallCompleteAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatToolCallCompleteAction) Clone() ChatToolCallCompleteAction {
 	return cloneModel(v).(ChatToolCallCompleteAction)
@@ -4528,6 +5400,16 @@ type ChatToolCallResultConfirmedAction struct {
 	Approved bool `json:"approved"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatToolCallResultConfirmedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallResultConfirmedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4568,6 +5450,16 @@ type ChatToolCallContentChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ChatToolCallContentChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallContentChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ChatToolCallContentChangedAction) Clone() ChatToolCallContentChangedAction {
 	return cloneModel(v).(ChatToolCallContentChangedAction)
@@ -4605,7 +5497,12 @@ type ChatToolCallAuthRequiredAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ChatToolCallAuthRequiredAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ChatToolCallAuthRequiredAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -4644,6 +5541,16 @@ type ChatToolCallAuthResolvedAction struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChatToolCallAuthResolvedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChatToolCallAuthResolvedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4834,6 +5741,16 @@ type ToolCallRiskAssessmentLoadingState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolCallRiskAssessmentLoadingState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallRiskAssessmentLoadingState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolCallRiskAssessmentLoadingState) Clone() ToolCallRiskAssessmentLoadingState {
 	return cloneModel(v).(ToolCallRiskAssessmentLoadingState)
@@ -4867,6 +5784,16 @@ type ToolCallRiskAssessmentCompleteState struct {
 	Safety json.Number `json:"safety"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolCallRiskAssessmentCompleteState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallRiskAssessmentCompleteState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4918,9 +5845,14 @@ func (v ToolCallRiskAssessment) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ToolCallRiskAssessment) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallRiskAssessment) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4988,6 +5920,16 @@ type ConfirmationOption struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ConfirmationOption) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ConfirmationOption) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ConfirmationOption) Clone() ConfirmationOption {
 	return cloneModel(v).(ConfirmationOption)
@@ -5044,6 +5986,16 @@ type ToolCallClientContributor struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolCallClientContributor) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallClientContributor) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolCallClientContributor) Clone() ToolCallClientContributor {
 	return cloneModel(v).(ToolCallClientContributor)
@@ -5074,6 +6026,16 @@ type ToolCallMcpContributor struct {
 	CustomizationID string `json:"customizationId"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolCallMcpContributor) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallMcpContributor) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5125,9 +6087,14 @@ func (v ToolCallContributor) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ToolCallContributor) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallContributor) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5177,9 +6144,14 @@ func (ToolInputString) isToolInput() {}
 
 func (*ContentRef) isToolInput() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ToolInput) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolInput) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5230,6 +6202,16 @@ type ToolCallResultError struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolCallResultError) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallResultError) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolCallResultError) Clone() ToolCallResultError {
 	return cloneModel(v).(ToolCallResultError)
@@ -5267,6 +6249,16 @@ type ToolCallResult struct {
 	ResultMetadata map[string]json.RawMessage `json:"resultMetadata,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolCallResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5311,6 +6303,16 @@ type ToolCallStreamingState struct {
 	InvocationMessage *StringOrMarkdown `json:"invocationMessage,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolCallStreamingState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallStreamingState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5366,6 +6368,16 @@ type ToolCallPendingConfirmationState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolCallPendingConfirmationState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallPendingConfirmationState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolCallPendingConfirmationState) Clone() ToolCallPendingConfirmationState {
 	return cloneModel(v).(ToolCallPendingConfirmationState)
@@ -5387,9 +6399,6 @@ func (v *ToolCallPendingConfirmationState) UnmarshalJSON(data []byte) error {
 func (*ToolCallPendingConfirmationState) shape() shape {
 	return object{{"status", "pending-confirmation"}}
 }
-
-// What the type of `ToolCallPendingConfirmationState.Edits` was called until 1.0.0.
-type ToolCallPendingConfirmationStateEdits = FileEditCollection
 
 // The tool is at work.
 //
@@ -5416,6 +6425,16 @@ type ToolCallRunningState struct {
 	Content []ToolResultContent `json:"content,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolCallRunningState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallRunningState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5469,7 +6488,12 @@ type ToolCallAuthRequiredState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ToolCallAuthRequiredState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ToolCallAuthRequiredState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -5532,6 +6556,16 @@ type ToolCallPendingResultConfirmationState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolCallPendingResultConfirmationState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallPendingResultConfirmationState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolCallPendingResultConfirmationState) Clone() ToolCallPendingResultConfirmationState {
 	return cloneModel(v).(ToolCallPendingResultConfirmationState)
@@ -5590,6 +6624,16 @@ type ToolCallCompletedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolCallCompletedState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallCompletedState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolCallCompletedState) Clone() ToolCallCompletedState {
 	return cloneModel(v).(ToolCallCompletedState)
@@ -5639,6 +6683,16 @@ type ToolCallCancelledState struct {
 	SelectedOption *ConfirmationOption `json:"selectedOption,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolCallCancelledState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallCancelledState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5705,12 +6759,12 @@ func (v ToolCallState) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ToolCallState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ToolCallState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -5775,9 +6829,14 @@ func (v ToolCallConfirmationState) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ToolCallConfirmationState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolCallConfirmationState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5853,6 +6912,16 @@ type ToolResultTextContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolResultTextContent) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultTextContent) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolResultTextContent) Clone() ToolResultTextContent {
 	return cloneModel(v).(ToolResultTextContent)
@@ -5885,6 +6954,16 @@ type ToolResultEmbeddedResourceContent struct {
 	ContentType string `json:"contentType"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolResultEmbeddedResourceContent) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultEmbeddedResourceContent) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5924,6 +7003,16 @@ type ToolResultResourceContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolResultResourceContent) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultResourceContent) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolResultResourceContent) Clone() ToolResultResourceContent {
 	return cloneModel(v).(ToolResultResourceContent)
@@ -5957,6 +7046,16 @@ type ToolResultFileEditContent struct {
 	Diff  *FileEditDiffStats `json:"diff,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolResultFileEditContent) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultFileEditContent) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5996,6 +7095,16 @@ type ToolResultTerminalContent struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolResultTerminalContent) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultTerminalContent) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolResultTerminalContent) Clone() ToolResultTerminalContent {
 	return cloneModel(v).(ToolResultTerminalContent)
@@ -6028,6 +7137,16 @@ type TerminalCommandResult struct {
 	Truncated *bool `json:"truncated,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalCommandResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalCommandResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6065,6 +7184,16 @@ type ToolResultSubagentContent struct {
 	Description *string `json:"description,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolResultSubagentContent) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultSubagentContent) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6128,9 +7257,14 @@ func (v ToolResultContent) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ToolResultContent) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolResultContent) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

@@ -733,12 +733,12 @@ func (v StateAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v StateAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v StateAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -896,6 +896,16 @@ type ActionOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ActionOrigin) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ActionOrigin) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ActionOrigin) Clone() ActionOrigin {
 	return cloneModel(v).(ActionOrigin)
@@ -933,7 +943,12 @@ type ActionEnvelope struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ActionEnvelope) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ActionEnvelope) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -970,6 +985,16 @@ type BaseParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v BaseParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v BaseParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v BaseParams) Clone() BaseParams {
 	return cloneModel(v).(BaseParams)
@@ -1003,6 +1028,16 @@ type PaginatedParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v PaginatedParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PaginatedParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v PaginatedParams) Clone() PaginatedParams {
 	return cloneModel(v).(PaginatedParams)
@@ -1031,6 +1066,16 @@ type PaginatedResult struct {
 	NextCursor *string `json:"nextCursor,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v PaginatedResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PaginatedResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1067,6 +1112,16 @@ type Implementation struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v Implementation) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v Implementation) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v Implementation) Clone() Implementation {
 	return cloneModel(v).(Implementation)
@@ -1097,6 +1152,16 @@ type ClientCapabilities struct {
 	Canvases map[string]json.RawMessage `json:"canvases,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ClientCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ClientCapabilities) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1140,6 +1205,16 @@ type InitializeParams struct {
 	Capabilities *ClientCapabilities `json:"capabilities,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v InitializeParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v InitializeParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1196,7 +1271,12 @@ type InitializeResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v InitializeResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v InitializeResult) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1256,6 +1336,16 @@ type HostEnvironment struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v HostEnvironment) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v HostEnvironment) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v HostEnvironment) Clone() HostEnvironment {
 	return cloneModel(v).(HostEnvironment)
@@ -1281,6 +1371,16 @@ func (*HostEnvironment) shape() shape {
 // Present if the host accepts `CreateChatParams.Provider`.
 type MultipleChatProvidersCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v MultipleChatProvidersCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MultipleChatProvidersCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1321,6 +1421,16 @@ type AutomationCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationCapabilities) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationCapabilities) Clone() AutomationCapabilities {
 	return cloneModel(v).(AutomationCapabilities)
@@ -1346,6 +1456,16 @@ func (*AutomationCapabilities) shape() shape {
 // Present if the host accepts `AutomationCreateRequestedAction`.
 type AutomationCreateCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationCreateCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationCreateCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1378,6 +1498,16 @@ type AutomationScheduleCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationScheduleCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationScheduleCapabilities) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationScheduleCapabilities) Clone() AutomationScheduleCapabilities {
 	return cloneModel(v).(AutomationScheduleCapabilities)
@@ -1403,6 +1533,16 @@ func (*AutomationScheduleCapabilities) shape() shape {
 // Present if the host accepts `AutomationRunCancelRequestedAction`.
 type AutomationRunCancellationCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationRunCancellationCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationRunCancellationCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1432,6 +1572,16 @@ type AutomationCustomizationsCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationCustomizationsCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationCustomizationsCapability) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationCustomizationsCapability) Clone() AutomationCustomizationsCapability {
 	return cloneModel(v).(AutomationCustomizationsCapability)
@@ -1457,6 +1607,16 @@ func (*AutomationCustomizationsCapability) shape() shape {
 // Present if the host accepts `AutomationOneTimeTrigger`.
 type AutomationOneTimeCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationOneTimeCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationOneTimeCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1489,6 +1649,16 @@ type AutomationTargetsCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationTargetsCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationTargetsCapabilities) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationTargetsCapabilities) Clone() AutomationTargetsCapabilities {
 	return cloneModel(v).(AutomationTargetsCapabilities)
@@ -1516,6 +1686,16 @@ type AutomationPreviousSessionTargetCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationPreviousSessionTargetCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationPreviousSessionTargetCapability) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationPreviousSessionTargetCapability) Clone() AutomationPreviousSessionTargetCapability {
 	return cloneModel(v).(AutomationPreviousSessionTargetCapability)
@@ -1541,6 +1721,16 @@ func (*AutomationPreviousSessionTargetCapability) shape() shape {
 // Present if the host accepts `AutomationChatTarget`.
 type AutomationChatTargetCapability struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AutomationChatTargetCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationChatTargetCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1573,6 +1763,16 @@ type PingParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v PingParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PingParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1611,6 +1811,16 @@ type ReconnectParams struct {
 	Subscriptions []URI `json:"subscriptions"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ReconnectParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ReconnectParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1672,7 +1882,12 @@ type ReconnectReplayResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ReconnectReplayResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ReconnectReplayResult) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1708,7 +1923,12 @@ type ReconnectSnapshotResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ReconnectSnapshotResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ReconnectSnapshotResult) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1759,12 +1979,12 @@ func (v ReconnectResult) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ReconnectResult) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ReconnectResult) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1808,6 +2028,16 @@ type SubscribeParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SubscribeParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SubscribeParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SubscribeParams) Clone() SubscribeParams {
 	return cloneModel(v).(SubscribeParams)
@@ -1836,6 +2066,16 @@ type SubscribeView struct {
 	Turns *int64 `json:"turns,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SubscribeView) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SubscribeView) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1868,6 +2108,16 @@ type SubscriptionDeliveryOptions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SubscriptionDeliveryOptions) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SubscriptionDeliveryOptions) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SubscriptionDeliveryOptions) Clone() SubscriptionDeliveryOptions {
 	return cloneModel(v).(SubscriptionDeliveryOptions)
@@ -1898,7 +2148,12 @@ type SubscribeResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SubscribeResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SubscribeResult) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1947,12 +2202,12 @@ type AuthenticateParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// Format masks the secret fields.
+// Format masks the secrets, at any depth.
 func (v AuthenticateParams) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v AuthenticateParams) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2014,6 +2269,16 @@ type McpServerAuthenticateTarget struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v McpServerAuthenticateTarget) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v McpServerAuthenticateTarget) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v McpServerAuthenticateTarget) Clone() McpServerAuthenticateTarget {
 	return cloneModel(v).(McpServerAuthenticateTarget)
@@ -2060,9 +2325,14 @@ func (v AuthenticateTarget) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AuthenticateTarget) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AuthenticateTarget) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2095,6 +2365,16 @@ func (*AuthenticateTarget) shape() shape {
 // The host accepted the token.
 type AuthenticateResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AuthenticateResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AuthenticateResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2133,6 +2413,16 @@ type AuthRequiredErrorData struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AuthRequiredErrorData) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AuthRequiredErrorData) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AuthRequiredErrorData) Clone() AuthRequiredErrorData {
 	return cloneModel(v).(AuthRequiredErrorData)
@@ -2161,6 +2451,16 @@ type PermissionDeniedErrorData struct {
 	Request *ResourceRequestParams `json:"request,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v PermissionDeniedErrorData) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PermissionDeniedErrorData) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2193,6 +2493,16 @@ type UnsupportedProtocolVersionErrorData struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v UnsupportedProtocolVersionErrorData) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v UnsupportedProtocolVersionErrorData) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v UnsupportedProtocolVersionErrorData) Clone() UnsupportedProtocolVersionErrorData {
 	return cloneModel(v).(UnsupportedProtocolVersionErrorData)
@@ -2221,6 +2531,16 @@ type AhpErrorSessionNotFound struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpErrorSessionNotFound) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorSessionNotFound) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2253,6 +2573,16 @@ type AhpErrorProviderNotFound struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpErrorProviderNotFound) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorProviderNotFound) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpErrorProviderNotFound) Clone() AhpErrorProviderNotFound {
 	return cloneModel(v).(AhpErrorProviderNotFound)
@@ -2281,6 +2611,16 @@ type AhpErrorSessionAlreadyExists struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpErrorSessionAlreadyExists) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorSessionAlreadyExists) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2313,6 +2653,16 @@ type AhpErrorTurnInProgress struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpErrorTurnInProgress) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorTurnInProgress) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpErrorTurnInProgress) Clone() AhpErrorTurnInProgress {
 	return cloneModel(v).(AhpErrorTurnInProgress)
@@ -2341,6 +2691,16 @@ type AhpErrorUnsupportedProtocolVersion struct {
 	Data    UnsupportedProtocolVersionErrorData `json:"data"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpErrorUnsupportedProtocolVersion) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorUnsupportedProtocolVersion) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2373,6 +2733,16 @@ type AhpErrorAuthRequired struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpErrorAuthRequired) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorAuthRequired) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpErrorAuthRequired) Clone() AhpErrorAuthRequired {
 	return cloneModel(v).(AhpErrorAuthRequired)
@@ -2401,6 +2771,16 @@ type AhpErrorNotFound struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpErrorNotFound) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorNotFound) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2433,6 +2813,16 @@ type AhpErrorPermissionDenied struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpErrorPermissionDenied) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorPermissionDenied) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpErrorPermissionDenied) Clone() AhpErrorPermissionDenied {
 	return cloneModel(v).(AhpErrorPermissionDenied)
@@ -2463,6 +2853,16 @@ type AhpErrorAlreadyExists struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpErrorAlreadyExists) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorAlreadyExists) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpErrorAlreadyExists) Clone() AhpErrorAlreadyExists {
 	return cloneModel(v).(AhpErrorAlreadyExists)
@@ -2491,6 +2891,16 @@ type AhpErrorConflict struct {
 	Data    json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpErrorConflict) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpErrorConflict) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2561,9 +2971,14 @@ func (*AhpErrorConflict) isAhpError() {}
 
 func (*UnknownVariant) isAhpError() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AhpError) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpError) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2614,6 +3029,16 @@ type JSONRPCRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v JSONRPCRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v JSONRPCRequest) Clone() JSONRPCRequest {
 	return cloneModel(v).(JSONRPCRequest)
@@ -2646,6 +3071,16 @@ type JSONRPCNotification struct {
 	ID *Never `json:"id,omitzero" forbidden:"true"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v JSONRPCNotification) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCNotification) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2682,6 +3117,16 @@ type JSONRPCSuccessResponse struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v JSONRPCSuccessResponse) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCSuccessResponse) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v JSONRPCSuccessResponse) Clone() JSONRPCSuccessResponse {
 	return cloneModel(v).(JSONRPCSuccessResponse)
@@ -2712,6 +3157,16 @@ type JSONRPCErrorResponseError struct {
 	Data json.RawMessage `json:"data,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v JSONRPCErrorResponseError) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCErrorResponseError) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2745,6 +3200,16 @@ type JSONRPCErrorResponse struct {
 	Error JSONRPCErrorResponseError `json:"error"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v JSONRPCErrorResponse) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCErrorResponse) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2788,9 +3253,14 @@ func (*JSONRPCSuccessResponse) isJSONRPCResponse() {}
 
 func (*JSONRPCErrorResponse) isJSONRPCResponse() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v JSONRPCResponse) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCResponse) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2842,9 +3312,14 @@ func (*JSONRPCSuccessResponse) isJSONRPCMessage() {}
 
 func (*JSONRPCErrorResponse) isJSONRPCMessage() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v JSONRPCMessage) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONRPCMessage) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2884,6 +3359,16 @@ type AhpRequestInitialize struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestInitialize) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestInitialize) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestInitialize) Clone() AhpRequestInitialize {
 	return cloneModel(v).(AhpRequestInitialize)
@@ -2912,6 +3397,16 @@ type AhpRequestPing struct {
 	Params PingParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestPing) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestPing) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2944,6 +3439,16 @@ type AhpRequestReconnect struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestReconnect) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestReconnect) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestReconnect) Clone() AhpRequestReconnect {
 	return cloneModel(v).(AhpRequestReconnect)
@@ -2972,6 +3477,16 @@ type AhpRequestSubscribe struct {
 	Params SubscribeParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestSubscribe) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestSubscribe) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3004,7 +3519,12 @@ type AhpRequestCreateSession struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AhpRequestCreateSession) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AhpRequestCreateSession) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3039,6 +3559,16 @@ type AhpRequestDisposeSession struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestDisposeSession) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestDisposeSession) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestDisposeSession) Clone() AhpRequestDisposeSession {
 	return cloneModel(v).(AhpRequestDisposeSession)
@@ -3067,6 +3597,16 @@ type AhpRequestCreateChat struct {
 	Params CreateChatParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestCreateChat) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestCreateChat) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3099,6 +3639,16 @@ type AhpRequestDisposeChat struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestDisposeChat) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestDisposeChat) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestDisposeChat) Clone() AhpRequestDisposeChat {
 	return cloneModel(v).(AhpRequestDisposeChat)
@@ -3127,6 +3677,16 @@ type AhpRequestMoveChat struct {
 	Params MoveChatParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestMoveChat) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestMoveChat) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3159,6 +3719,16 @@ type AhpRequestCreateTerminal struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestCreateTerminal) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestCreateTerminal) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestCreateTerminal) Clone() AhpRequestCreateTerminal {
 	return cloneModel(v).(AhpRequestCreateTerminal)
@@ -3187,6 +3757,16 @@ type AhpRequestDisposeTerminal struct {
 	Params DisposeTerminalParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestDisposeTerminal) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestDisposeTerminal) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3219,6 +3799,16 @@ type AhpRequestCreateResourceWatch struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestCreateResourceWatch) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestCreateResourceWatch) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestCreateResourceWatch) Clone() AhpRequestCreateResourceWatch {
 	return cloneModel(v).(AhpRequestCreateResourceWatch)
@@ -3247,6 +3837,16 @@ type AhpRequestListSessions struct {
 	Params ListSessionsParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestListSessions) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestListSessions) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3279,6 +3879,16 @@ type AhpRequestResourceRead struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceRead) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceRead) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestResourceRead) Clone() AhpRequestResourceRead {
 	return cloneModel(v).(AhpRequestResourceRead)
@@ -3307,6 +3917,16 @@ type AhpRequestResourceWrite struct {
 	Params ResourceWriteParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceWrite) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceWrite) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3339,6 +3959,16 @@ type AhpRequestResourceList struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceList) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceList) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestResourceList) Clone() AhpRequestResourceList {
 	return cloneModel(v).(AhpRequestResourceList)
@@ -3367,6 +3997,16 @@ type AhpRequestResourceCopy struct {
 	Params ResourceCopyParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceCopy) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceCopy) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3399,6 +4039,16 @@ type AhpRequestResourceDelete struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceDelete) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceDelete) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestResourceDelete) Clone() AhpRequestResourceDelete {
 	return cloneModel(v).(AhpRequestResourceDelete)
@@ -3427,6 +4077,16 @@ type AhpRequestResourceMove struct {
 	Params ResourceMoveParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceMove) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceMove) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3459,6 +4119,16 @@ type AhpRequestResourceResolve struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceResolve) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceResolve) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestResourceResolve) Clone() AhpRequestResourceResolve {
 	return cloneModel(v).(AhpRequestResourceResolve)
@@ -3487,6 +4157,16 @@ type AhpRequestResourceMkdir struct {
 	Params ResourceMkdirParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceMkdir) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceMkdir) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3519,6 +4199,16 @@ type AhpRequestResourceRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestResourceRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResourceRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestResourceRequest) Clone() AhpRequestResourceRequest {
 	return cloneModel(v).(AhpRequestResourceRequest)
@@ -3547,6 +4237,16 @@ type AhpRequestFetchTurns struct {
 	Params FetchTurnsParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestFetchTurns) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestFetchTurns) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3579,7 +4279,12 @@ type AhpRequestAuthenticate struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AhpRequestAuthenticate) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AhpRequestAuthenticate) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3614,6 +4319,16 @@ type AhpRequestResolveSessionConfig struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestResolveSessionConfig) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResolveSessionConfig) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestResolveSessionConfig) Clone() AhpRequestResolveSessionConfig {
 	return cloneModel(v).(AhpRequestResolveSessionConfig)
@@ -3642,6 +4357,16 @@ type AhpRequestSessionConfigCompletions struct {
 	Params SessionConfigCompletionsParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestSessionConfigCompletions) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestSessionConfigCompletions) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3674,6 +4399,16 @@ type AhpRequestCompletions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestCompletions) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestCompletions) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestCompletions) Clone() AhpRequestCompletions {
 	return cloneModel(v).(AhpRequestCompletions)
@@ -3702,6 +4437,16 @@ type AhpRequestInvokeChangesetOperation struct {
 	Params InvokeChangesetOperationParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestInvokeChangesetOperation) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestInvokeChangesetOperation) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3734,6 +4479,16 @@ type AhpRequestListAutomationTriggerDefinitions struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestListAutomationTriggerDefinitions) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestListAutomationTriggerDefinitions) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestListAutomationTriggerDefinitions) Clone() AhpRequestListAutomationTriggerDefinitions {
 	return cloneModel(v).(AhpRequestListAutomationTriggerDefinitions)
@@ -3762,6 +4517,16 @@ type AhpRequestRunAutomation struct {
 	Params RunAutomationParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestRunAutomation) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestRunAutomation) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3794,6 +4559,16 @@ type AhpRequestFetchAutomationRuns struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestFetchAutomationRuns) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestFetchAutomationRuns) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestFetchAutomationRuns) Clone() AhpRequestFetchAutomationRuns {
 	return cloneModel(v).(AhpRequestFetchAutomationRuns)
@@ -3822,6 +4597,16 @@ type AhpRequestListCanvasTypes struct {
 	Params ListCanvasTypesParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestListCanvasTypes) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestListCanvasTypes) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3854,6 +4639,16 @@ type AhpRequestOpenCanvas struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestOpenCanvas) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestOpenCanvas) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestOpenCanvas) Clone() AhpRequestOpenCanvas {
 	return cloneModel(v).(AhpRequestOpenCanvas)
@@ -3882,6 +4677,16 @@ type AhpRequestResolveCanvasSource struct {
 	Params ResolveCanvasSourceParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestResolveCanvasSource) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestResolveCanvasSource) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3914,6 +4719,16 @@ type AhpRequestInvokeCanvasAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestInvokeCanvasAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestInvokeCanvasAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestInvokeCanvasAction) Clone() AhpRequestInvokeCanvasAction {
 	return cloneModel(v).(AhpRequestInvokeCanvasAction)
@@ -3944,6 +4759,16 @@ type AhpRequestRestartCanvasProvider struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpRequestRestartCanvasProvider) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestRestartCanvasProvider) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpRequestRestartCanvasProvider) Clone() AhpRequestRestartCanvasProvider {
 	return cloneModel(v).(AhpRequestRestartCanvasProvider)
@@ -3972,6 +4797,16 @@ type AhpRequestCloseCanvas struct {
 	Params CloseCanvasParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpRequestCloseCanvas) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpRequestCloseCanvas) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4128,12 +4963,12 @@ func (v AhpRequest) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AhpRequest) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v AhpRequest) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -4209,6 +5044,16 @@ type AhpServerRequestResourceRead struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceRead) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceRead) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerRequestResourceRead) Clone() AhpServerRequestResourceRead {
 	return cloneModel(v).(AhpServerRequestResourceRead)
@@ -4237,6 +5082,16 @@ type AhpServerRequestResourceWrite struct {
 	Params ResourceWriteParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceWrite) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceWrite) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4269,6 +5124,16 @@ type AhpServerRequestResourceList struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceList) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceList) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerRequestResourceList) Clone() AhpServerRequestResourceList {
 	return cloneModel(v).(AhpServerRequestResourceList)
@@ -4297,6 +5162,16 @@ type AhpServerRequestResourceCopy struct {
 	Params ResourceCopyParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceCopy) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceCopy) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4329,6 +5204,16 @@ type AhpServerRequestResourceDelete struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceDelete) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceDelete) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerRequestResourceDelete) Clone() AhpServerRequestResourceDelete {
 	return cloneModel(v).(AhpServerRequestResourceDelete)
@@ -4357,6 +5242,16 @@ type AhpServerRequestResourceMove struct {
 	Params ResourceMoveParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceMove) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceMove) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4389,6 +5284,16 @@ type AhpServerRequestResourceResolve struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceResolve) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceResolve) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerRequestResourceResolve) Clone() AhpServerRequestResourceResolve {
 	return cloneModel(v).(AhpServerRequestResourceResolve)
@@ -4417,6 +5322,16 @@ type AhpServerRequestResourceMkdir struct {
 	Params ResourceMkdirParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceMkdir) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceMkdir) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4449,6 +5364,16 @@ type AhpServerRequestResourceRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestResourceRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestResourceRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerRequestResourceRequest) Clone() AhpServerRequestResourceRequest {
 	return cloneModel(v).(AhpServerRequestResourceRequest)
@@ -4477,6 +5402,16 @@ type AhpServerRequestCreateResourceWatch struct {
 	Params CreateResourceWatchParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerRequestCreateResourceWatch) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequestCreateResourceWatch) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4552,9 +5487,14 @@ func (v AhpServerRequest) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AhpServerRequest) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerRequest) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4600,6 +5540,16 @@ type AhpClientNotificationUnsubscribe struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpClientNotificationUnsubscribe) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpClientNotificationUnsubscribe) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpClientNotificationUnsubscribe) Clone() AhpClientNotificationUnsubscribe {
 	return cloneModel(v).(AhpClientNotificationUnsubscribe)
@@ -4629,7 +5579,12 @@ type AhpClientNotificationDispatchAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AhpClientNotificationDispatchAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AhpClientNotificationDispatchAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -4683,12 +5638,12 @@ func (v AhpClientNotification) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AhpClientNotification) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v AhpClientNotification) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -4728,7 +5683,12 @@ type AhpServerNotificationAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AhpServerNotificationAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -4762,6 +5722,16 @@ type AhpServerNotificationRootSessionAdded struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationRootSessionAdded) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationRootSessionAdded) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerNotificationRootSessionAdded) Clone() AhpServerNotificationRootSessionAdded {
 	return cloneModel(v).(AhpServerNotificationRootSessionAdded)
@@ -4789,6 +5759,16 @@ type AhpServerNotificationRootSessionRemoved struct {
 	Params SessionRemovedParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationRootSessionRemoved) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationRootSessionRemoved) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4820,6 +5800,16 @@ type AhpServerNotificationRootSessionSummaryChanged struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationRootSessionSummaryChanged) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationRootSessionSummaryChanged) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerNotificationRootSessionSummaryChanged) Clone() AhpServerNotificationRootSessionSummaryChanged {
 	return cloneModel(v).(AhpServerNotificationRootSessionSummaryChanged)
@@ -4847,6 +5837,16 @@ type AhpServerNotificationRootProgress struct {
 	Params ProgressParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationRootProgress) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationRootProgress) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4878,6 +5878,16 @@ type AhpServerNotificationAuthRequired struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationAuthRequired) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationAuthRequired) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerNotificationAuthRequired) Clone() AhpServerNotificationAuthRequired {
 	return cloneModel(v).(AhpServerNotificationAuthRequired)
@@ -4905,6 +5915,16 @@ type AhpServerNotificationOtlpExportLogs struct {
 	Params OtlpExportLogsParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationOtlpExportLogs) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationOtlpExportLogs) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4936,6 +5956,16 @@ type AhpServerNotificationOtlpExportTraces struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationOtlpExportTraces) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationOtlpExportTraces) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpServerNotificationOtlpExportTraces) Clone() AhpServerNotificationOtlpExportTraces {
 	return cloneModel(v).(AhpServerNotificationOtlpExportTraces)
@@ -4963,6 +5993,16 @@ type AhpServerNotificationOtlpExportMetrics struct {
 	Params OtlpExportMetricsParams `json:"params"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpServerNotificationOtlpExportMetrics) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpServerNotificationOtlpExportMetrics) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5035,12 +6075,12 @@ func (v AhpServerNotification) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AhpServerNotification) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v AhpServerNotification) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -5134,12 +6174,12 @@ func (v AhpNotification) Tag() string {
 	return tagOf(v.Value, "method")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v AhpNotification) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v AhpNotification) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -5189,6 +6229,16 @@ type UnsubscribeParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v UnsubscribeParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v UnsubscribeParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v UnsubscribeParams) Clone() UnsubscribeParams {
 	return cloneModel(v).(UnsubscribeParams)
@@ -5222,7 +6272,12 @@ type DispatchActionParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v DispatchActionParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v DispatchActionParams) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -5284,6 +6339,16 @@ type AuthRequiredParams struct {
 	Reason   *AuthRequiredReason       `json:"reason,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AuthRequiredParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AuthRequiredParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5412,6 +6477,16 @@ type ResourceReadParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceReadParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceReadParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceReadParams) Clone() ResourceReadParams {
 	return cloneModel(v).(ResourceReadParams)
@@ -5445,6 +6520,16 @@ type ResourceReadResult struct {
 	Size *int64 `json:"size,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceReadResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceReadResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5493,6 +6578,16 @@ type ResourceWriteParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceWriteParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWriteParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceWriteParams) Clone() ResourceWriteParams {
 	return cloneModel(v).(ResourceWriteParams)
@@ -5518,6 +6613,16 @@ func (*ResourceWriteParams) shape() shape {
 // The data was written.
 type ResourceWriteResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceWriteResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWriteResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5552,6 +6657,16 @@ type ResourceListParams struct {
 	URI URI `json:"uri"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceListParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceListParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5609,6 +6724,16 @@ type DirectoryEntry struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v DirectoryEntry) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v DirectoryEntry) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v DirectoryEntry) Clone() DirectoryEntry {
 	return cloneModel(v).(DirectoryEntry)
@@ -5636,6 +6761,16 @@ type ResourceListResult struct {
 	Entries []DirectoryEntry `json:"entries"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceListResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceListResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5674,6 +6809,16 @@ type ResourceCopyParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceCopyParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceCopyParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceCopyParams) Clone() ResourceCopyParams {
 	return cloneModel(v).(ResourceCopyParams)
@@ -5699,6 +6844,16 @@ func (*ResourceCopyParams) shape() shape {
 // The copy was made.
 type ResourceCopyResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceCopyResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceCopyResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5737,6 +6892,16 @@ type ResourceMoveParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceMoveParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceMoveParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceMoveParams) Clone() ResourceMoveParams {
 	return cloneModel(v).(ResourceMoveParams)
@@ -5762,6 +6927,16 @@ func (*ResourceMoveParams) shape() shape {
 // The resource was moved.
 type ResourceMoveResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceMoveResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceMoveResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5799,6 +6974,16 @@ type ResourceDeleteParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceDeleteParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceDeleteParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceDeleteParams) Clone() ResourceDeleteParams {
 	return cloneModel(v).(ResourceDeleteParams)
@@ -5824,6 +7009,16 @@ func (*ResourceDeleteParams) shape() shape {
 // The resource was deleted.
 type ResourceDeleteResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceDeleteResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceDeleteResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5859,6 +7054,16 @@ type ResourceResolveParams struct {
 	FollowSymlinks *bool `json:"followSymlinks,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceResolveParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceResolveParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5902,6 +7107,16 @@ type ResourceResolveResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceResolveResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceResolveResult) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceResolveResult) Clone() ResourceResolveResult {
 	return cloneModel(v).(ResourceResolveResult)
@@ -5935,6 +7150,16 @@ type ResourceMkdirParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceMkdirParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceMkdirParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceMkdirParams) Clone() ResourceMkdirParams {
 	return cloneModel(v).(ResourceMkdirParams)
@@ -5960,6 +7185,16 @@ func (*ResourceMkdirParams) shape() shape {
 // The directory exists now, whether or not it did before.
 type ResourceMkdirResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceMkdirResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceMkdirResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -5999,6 +7234,16 @@ type ResourceRequestParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceRequestParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceRequestParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceRequestParams) Clone() ResourceRequestParams {
 	return cloneModel(v).(ResourceRequestParams)
@@ -6024,6 +7269,16 @@ func (*ResourceRequestParams) shape() shape {
 // Access was granted. The receiver may take it back later.
 type ResourceRequestResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceRequestResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceRequestResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6055,6 +7310,16 @@ type StringOrMarkdownObject struct {
 	Markdown string `json:"markdown"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v StringOrMarkdownObject) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v StringOrMarkdownObject) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6098,9 +7363,14 @@ func (StringOrMarkdownString) isStringOrMarkdown() {}
 
 func (*StringOrMarkdownObject) isStringOrMarkdown() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v StringOrMarkdown) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v StringOrMarkdown) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6168,9 +7438,14 @@ func (JSONPrimitiveBoolean) isJSONPrimitive() {}
 
 func (JSONPrimitiveNull) isJSONPrimitive() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v JSONPrimitive) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v JSONPrimitive) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6310,12 +7585,12 @@ func (*ChatCanvasState) isSnapshotState() {}
 
 func (*UnknownVariant) isSnapshotState() {}
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v SnapshotState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v SnapshotState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -6382,7 +7657,12 @@ type Snapshot struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v Snapshot) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v Snapshot) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -6448,6 +7728,16 @@ type Icon struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v Icon) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v Icon) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v Icon) Clone() Icon {
 	return cloneModel(v).(Icon)
@@ -6483,7 +7773,7 @@ type ProtectedResourceMetadata struct {
 	// Scopes that a client may ask for.
 	ScopesSupported []string `json:"scopes_supported,omitzero"`
 	// Ways to present a token: `header`, `body` or `query`.
-	BearerMethodsSupported []string `json:"bearer_methods_supported,omitzero"`
+	BearerMethodsSupported []string `json:"bearer_methods_supported,omitzero" secret:"true"`
 	// JWS algorithms that the resource signs its responses with.
 	ResourceSigningAlgValuesSupported []string `json:"resource_signing_alg_values_supported,omitzero"`
 	// A link to documentation for developers.
@@ -6496,6 +7786,16 @@ type ProtectedResourceMetadata struct {
 	Required *bool `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ProtectedResourceMetadata) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ProtectedResourceMetadata) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6588,6 +7888,16 @@ type ConfigPropertySchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ConfigPropertySchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ConfigPropertySchema) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ConfigPropertySchema) Clone() ConfigPropertySchema {
 	return cloneModel(v).(ConfigPropertySchema)
@@ -6622,6 +7932,16 @@ type ConfigSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ConfigSchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ConfigSchema) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ConfigSchema) Clone() ConfigSchema {
 	return cloneModel(v).(ConfigSchema)
@@ -6654,6 +7974,16 @@ type TextPosition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TextPosition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TextPosition) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TextPosition) Clone() TextPosition {
 	return cloneModel(v).(TextPosition)
@@ -6684,6 +8014,16 @@ type TextRange struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TextRange) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TextRange) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TextRange) Clone() TextRange {
 	return cloneModel(v).(TextRange)
@@ -6711,6 +8051,16 @@ type TextSelection struct {
 	Range TextRange `json:"range"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TextSelection) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TextSelection) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6748,6 +8098,16 @@ type ContentRef struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ContentRef) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ContentRef) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ContentRef) Clone() ContentRef {
 	return cloneModel(v).(ContentRef)
@@ -6782,6 +8142,16 @@ type FileEdit struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v FileEdit) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FileEdit) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v FileEdit) Clone() FileEdit {
 	return cloneModel(v).(FileEdit)
@@ -6810,6 +8180,16 @@ type FileEditSide struct {
 	Content ContentRef `json:"content"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v FileEditSide) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FileEditSide) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6842,6 +8222,16 @@ type FileEditDiffStats struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v FileEditDiffStats) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FileEditDiffStats) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v FileEditDiffStats) Clone() FileEditDiffStats {
 	return cloneModel(v).(FileEditDiffStats)
@@ -6871,6 +8261,16 @@ type FileEditCollection struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v FileEditCollection) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FileEditCollection) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v FileEditCollection) Clone() FileEditCollection {
 	return cloneModel(v).(FileEditCollection)
@@ -6893,15 +8293,6 @@ func (*FileEditCollection) shape() shape {
 	return object{}
 }
 
-// What the type of `FileEdit.Before` was called until 1.0.0 gave it a name.
-type FileEditBefore = FileEditSide
-
-// What the type of `FileEdit.After` was called until 1.0.0 gave it a name.
-type FileEditAfter = FileEditSide
-
-// What the type of `FileEdit.Diff` was called until 1.0.0 gave it a name.
-type FileEditDiff = FileEditDiffStats
-
 // What a piece of work cost, in model tokens.
 type UsageInfo struct {
 	InputTokens  *int64 `json:"inputTokens,omitzero"`
@@ -6914,6 +8305,16 @@ type UsageInfo struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v UsageInfo) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v UsageInfo) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -6950,6 +8351,16 @@ type ErrorInfo struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ErrorInfo) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ErrorInfo) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

@@ -5,6 +5,8 @@ package ahptypes
 
 import (
 	"encoding/json"
+	"fmt"
+	"log/slog"
 )
 
 // Parameters of `otlp/exportLogs`.
@@ -15,6 +17,16 @@ type OtlpExportLogsParams struct {
 	Payload map[string]json.RawMessage `json:"payload"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v OtlpExportLogsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v OtlpExportLogsParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -49,6 +61,16 @@ type OtlpExportTracesParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v OtlpExportTracesParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v OtlpExportTracesParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v OtlpExportTracesParams) Clone() OtlpExportTracesParams {
 	return cloneModel(v).(OtlpExportTracesParams)
@@ -79,6 +101,16 @@ type OtlpExportMetricsParams struct {
 	Payload map[string]json.RawMessage `json:"payload"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v OtlpExportMetricsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v OtlpExportMetricsParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -115,6 +147,16 @@ type TelemetryCapabilities struct {
 	Metrics *URI `json:"metrics,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TelemetryCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TelemetryCapabilities) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

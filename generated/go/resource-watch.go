@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // A batch of at least one.
@@ -13,6 +14,16 @@ type ResourceWatchChangedActionChanges struct {
 	Items []ResourceChange `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceWatchChangedActionChanges) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWatchChangedActionChanges) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -47,6 +58,16 @@ type ResourceWatchChangedAction struct {
 	Changes ResourceWatchChangedActionChanges `json:"changes"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceWatchChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWatchChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -95,9 +116,14 @@ func (v ResourceWatchAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ResourceWatchAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWatchAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -134,6 +160,16 @@ type CreateResourceWatchParamsExcludes struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CreateResourceWatchParamsExcludes) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CreateResourceWatchParamsExcludes) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CreateResourceWatchParamsExcludes) Clone() CreateResourceWatchParamsExcludes {
 	return cloneModel(v).(CreateResourceWatchParamsExcludes)
@@ -161,6 +197,16 @@ type CreateResourceWatchParamsIncludes struct {
 	Items []string `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CreateResourceWatchParamsIncludes) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CreateResourceWatchParamsIncludes) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -203,6 +249,16 @@ type CreateResourceWatchParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CreateResourceWatchParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CreateResourceWatchParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CreateResourceWatchParams) Clone() CreateResourceWatchParams {
 	return cloneModel(v).(CreateResourceWatchParams)
@@ -231,6 +287,16 @@ type CreateResourceWatchResult struct {
 	Channel URI `json:"channel"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CreateResourceWatchResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CreateResourceWatchResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -262,6 +328,16 @@ type ResourceWatchStateExcludes struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResourceWatchStateExcludes) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWatchStateExcludes) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResourceWatchStateExcludes) Clone() ResourceWatchStateExcludes {
 	return cloneModel(v).(ResourceWatchStateExcludes)
@@ -289,6 +365,16 @@ type ResourceWatchStateIncludes struct {
 	Items []string `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceWatchStateIncludes) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWatchStateIncludes) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -325,6 +411,16 @@ type ResourceWatchState struct {
 	Includes *ResourceWatchStateIncludes `json:"includes,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceWatchState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceWatchState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -385,6 +481,16 @@ type ResourceChange struct {
 	Type ResourceChangeType `json:"type"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResourceChange) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResourceChange) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

@@ -20,7 +20,12 @@ type RootAgentsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v RootAgentsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v RootAgentsChangedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -58,6 +63,16 @@ type RootActiveSessionsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v RootActiveSessionsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RootActiveSessionsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v RootActiveSessionsChangedAction) Clone() RootActiveSessionsChangedAction {
 	return cloneModel(v).(RootActiveSessionsChangedAction)
@@ -89,6 +104,16 @@ type RootTerminalsChangedAction struct {
 	Terminals []TerminalInfo `json:"terminals"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v RootTerminalsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RootTerminalsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -125,6 +150,16 @@ type RootConfigChangedAction struct {
 	Replace *bool `json:"replace,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v RootConfigChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RootConfigChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -182,12 +217,12 @@ func (v RootAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v RootAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v RootAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -237,6 +272,16 @@ type ListSessionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ListSessionsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ListSessionsParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ListSessionsParams) Clone() ListSessionsParams {
 	return cloneModel(v).(ListSessionsParams)
@@ -267,6 +312,16 @@ type ListSessionsResult struct {
 	Items []SessionSummary `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ListSessionsResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ListSessionsResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -307,6 +362,16 @@ type ResolveSessionConfigParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ResolveSessionConfigParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResolveSessionConfigParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ResolveSessionConfigParams) Clone() ResolveSessionConfigParams {
 	return cloneModel(v).(ResolveSessionConfigParams)
@@ -336,6 +401,16 @@ type ResolveSessionConfigResult struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ResolveSessionConfigResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ResolveSessionConfigResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -380,6 +455,16 @@ type SessionConfigCompletionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionConfigCompletionsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigCompletionsParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionConfigCompletionsParams) Clone() SessionConfigCompletionsParams {
 	return cloneModel(v).(SessionConfigCompletionsParams)
@@ -413,6 +498,16 @@ type SessionConfigValueItem struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionConfigValueItem) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigValueItem) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionConfigValueItem) Clone() SessionConfigValueItem {
 	return cloneModel(v).(SessionConfigValueItem)
@@ -440,6 +535,16 @@ type SessionConfigCompletionsResult struct {
 	Items []SessionConfigValueItem `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionConfigCompletionsResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigCompletionsResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -473,6 +578,16 @@ type SessionAddedParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionAddedParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionAddedParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionAddedParams) Clone() SessionAddedParams {
 	return cloneModel(v).(SessionAddedParams)
@@ -502,6 +617,16 @@ type SessionRemovedParams struct {
 	Session URI `json:"session"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionRemovedParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionRemovedParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -536,6 +661,16 @@ type SessionSummaryChangedParams struct {
 	Changes PartialSessionSummary `json:"changes"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionSummaryChangedParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionSummaryChangedParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -590,6 +725,16 @@ type PartialSessionSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v PartialSessionSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PartialSessionSummary) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v PartialSessionSummary) Clone() PartialSessionSummary {
 	return cloneModel(v).(PartialSessionSummary)
@@ -628,6 +773,16 @@ type ProgressParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ProgressParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ProgressParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ProgressParams) Clone() ProgressParams {
 	return cloneModel(v).(ProgressParams)
@@ -663,7 +818,12 @@ type RootState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v RootState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v RootState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -697,6 +857,16 @@ type RootConfigState struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v RootConfigState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RootConfigState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -737,7 +907,12 @@ type AgentInfo struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v AgentInfo) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v AgentInfo) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -772,6 +947,16 @@ type AgentCapabilities struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AgentCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AgentCapabilities) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AgentCapabilities) Clone() AgentCapabilities {
 	return cloneModel(v).(AgentCapabilities)
@@ -802,6 +987,16 @@ type MultipleChatsCapability struct {
 	SideChat *bool `json:"sideChat,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v MultipleChatsCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MultipleChatsCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -836,6 +1031,16 @@ type MultipleWorkingDirectoriesCapability struct {
 	PrimaryReplacement *bool `json:"primaryReplacement,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v MultipleWorkingDirectoriesCapability) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v MultipleWorkingDirectoriesCapability) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -912,6 +1117,16 @@ type SessionModelInfo struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionModelInfo) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionModelInfo) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionModelInfo) Clone() SessionModelInfo {
 	return cloneModel(v).(SessionModelInfo)
@@ -942,6 +1157,16 @@ type ModelSelection struct {
 	Config map[string]JSONPrimitive `json:"config,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ModelSelection) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ModelSelection) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

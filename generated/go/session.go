@@ -18,6 +18,16 @@ type SessionReadyAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionReadyAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionReadyAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionReadyAction) Clone() SessionReadyAction {
 	return cloneModel(v).(SessionReadyAction)
@@ -49,6 +59,16 @@ type SessionCreationFailedAction struct {
 	Error ErrorInfo `json:"error"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionCreationFailedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionCreationFailedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -84,6 +104,16 @@ type SessionChatAddedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionChatAddedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChatAddedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionChatAddedAction) Clone() SessionChatAddedAction {
 	return cloneModel(v).(SessionChatAddedAction)
@@ -115,6 +145,16 @@ type SessionChatRemovedAction struct {
 	Chat URI `json:"chat"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionChatRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChatRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -150,6 +190,16 @@ type SessionChatUpdatedAction struct {
 	Changes PartialChatSummary `json:"changes"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionChatUpdatedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChatUpdatedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -198,6 +248,16 @@ type PartialChatSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v PartialChatSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PartialChatSummary) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v PartialChatSummary) Clone() PartialChatSummary {
 	return cloneModel(v).(PartialChatSummary)
@@ -229,6 +289,16 @@ type SessionChatsReorderedAction struct {
 	Chats []URI `json:"chats"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionChatsReorderedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChatsReorderedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -265,6 +335,16 @@ type SessionDefaultChatChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionDefaultChatChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionDefaultChatChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionDefaultChatChangedAction) Clone() SessionDefaultChatChangedAction {
 	return cloneModel(v).(SessionDefaultChatChangedAction)
@@ -296,6 +376,16 @@ type SessionTitleChangedAction struct {
 	Title string `json:"title"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionTitleChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionTitleChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -331,6 +421,16 @@ type SessionIsReadChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionIsReadChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionIsReadChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionIsReadChangedAction) Clone() SessionIsReadChangedAction {
 	return cloneModel(v).(SessionIsReadChangedAction)
@@ -362,6 +462,16 @@ type SessionIsArchivedChangedAction struct {
 	IsArchived bool `json:"isArchived"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionIsArchivedChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionIsArchivedChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -398,6 +508,16 @@ type SessionActivityChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionActivityChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionActivityChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionActivityChangedAction) Clone() SessionActivityChangedAction {
 	return cloneModel(v).(SessionActivityChangedAction)
@@ -432,6 +552,16 @@ type SessionChangesetsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionChangesetsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChangesetsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionChangesetsChangedAction) Clone() SessionChangesetsChangedAction {
 	return cloneModel(v).(SessionChangesetsChangedAction)
@@ -463,6 +593,16 @@ type SessionServerToolsChangedAction struct {
 	Tools []ToolDefinition `json:"tools"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionServerToolsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionServerToolsChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -499,7 +639,12 @@ type SessionActiveClientSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionActiveClientSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionActiveClientSetAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -538,6 +683,16 @@ type SessionActiveClientRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionActiveClientRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionActiveClientRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionActiveClientRemovedAction) Clone() SessionActiveClientRemovedAction {
 	return cloneModel(v).(SessionActiveClientRemovedAction)
@@ -572,6 +727,16 @@ type SessionWorkingDirectorySetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionWorkingDirectorySetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionWorkingDirectorySetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionWorkingDirectorySetAction) Clone() SessionWorkingDirectorySetAction {
 	return cloneModel(v).(SessionWorkingDirectorySetAction)
@@ -603,6 +768,16 @@ type SessionWorkingDirectoryRemovedAction struct {
 	Directory URI `json:"directory"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionWorkingDirectoryRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionWorkingDirectoryRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -642,6 +817,16 @@ type SessionWorkingDirectoryReplacedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionWorkingDirectoryReplacedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionWorkingDirectoryReplacedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionWorkingDirectoryReplacedAction) Clone() SessionWorkingDirectoryReplacedAction {
 	return cloneModel(v).(SessionWorkingDirectoryReplacedAction)
@@ -675,7 +860,12 @@ type SessionInputNeededSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionInputNeededSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionInputNeededSetAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -714,6 +904,16 @@ type SessionInputNeededRemovedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionInputNeededRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionInputNeededRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionInputNeededRemovedAction) Clone() SessionInputNeededRemovedAction {
 	return cloneModel(v).(SessionInputNeededRemovedAction)
@@ -747,7 +947,12 @@ type SessionCustomizationsChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionCustomizationsChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionCustomizationsChangedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -788,6 +993,16 @@ type SessionCustomizationToggledAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionCustomizationToggledAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionCustomizationToggledAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionCustomizationToggledAction) Clone() SessionCustomizationToggledAction {
 	return cloneModel(v).(SessionCustomizationToggledAction)
@@ -821,7 +1036,12 @@ type SessionCustomizationUpdatedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionCustomizationUpdatedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionCustomizationUpdatedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -858,6 +1078,16 @@ type SessionCustomizationRemovedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionCustomizationRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionCustomizationRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -897,7 +1127,12 @@ type SessionMcpServerStateChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionMcpServerStateChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionMcpServerStateChangedAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -936,6 +1171,16 @@ type SessionMcpServerStartRequestedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionMcpServerStartRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionMcpServerStartRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionMcpServerStartRequestedAction) Clone() SessionMcpServerStartRequestedAction {
 	return cloneModel(v).(SessionMcpServerStartRequestedAction)
@@ -968,6 +1213,16 @@ type SessionMcpServerStopRequestedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionMcpServerStopRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionMcpServerStopRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1003,6 +1258,16 @@ type SessionMcpServerBackgroundRequestedAction struct {
 	ID string `json:"id"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionMcpServerBackgroundRequestedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionMcpServerBackgroundRequestedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1041,6 +1306,16 @@ type SessionConfigChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionConfigChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionConfigChangedAction) Clone() SessionConfigChangedAction {
 	return cloneModel(v).(SessionConfigChangedAction)
@@ -1073,6 +1348,16 @@ type SessionMetaChangedAction struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionMetaChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionMetaChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1109,6 +1394,16 @@ type SessionCanvasSetAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionCanvasSetAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionCanvasSetAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionCanvasSetAction) Clone() SessionCanvasSetAction {
 	return cloneModel(v).(SessionCanvasSetAction)
@@ -1140,6 +1435,16 @@ type SessionCanvasRemovedAction struct {
 	Resource URI `json:"resource"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionCanvasRemovedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionCanvasRemovedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1281,12 +1586,12 @@ func (v SessionAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v SessionAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v SessionAction) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1369,7 +1674,12 @@ type CreateSessionParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v CreateSessionParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v CreateSessionParams) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -1406,6 +1716,16 @@ type DisposeSessionParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v DisposeSessionParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v DisposeSessionParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v DisposeSessionParams) Clone() DisposeSessionParams {
 	return cloneModel(v).(DisposeSessionParams)
@@ -1440,6 +1760,16 @@ type FetchTurnsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v FetchTurnsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FetchTurnsParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v FetchTurnsParams) Clone() FetchTurnsParams {
 	return cloneModel(v).(FetchTurnsParams)
@@ -1465,6 +1795,16 @@ func (*FetchTurnsParams) shape() shape {
 // The turns have been sent, ahead of this answer, in a `ChatTurnsLoadedAction`.
 type FetchTurnsResult struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v FetchTurnsResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v FetchTurnsResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1529,6 +1869,16 @@ type CompletionsParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CompletionsParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CompletionsParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CompletionsParams) Clone() CompletionsParams {
 	return cloneModel(v).(CompletionsParams)
@@ -1563,6 +1913,16 @@ type CompletionItem struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CompletionItem) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CompletionItem) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CompletionItem) Clone() CompletionItem {
 	return cloneModel(v).(CompletionItem)
@@ -1591,6 +1951,16 @@ type CompletionsResult struct {
 	Items []CompletionItem `json:"items"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CompletionsResult) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CompletionsResult) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1707,6 +2077,16 @@ type CustomizationEnablementGlobal struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CustomizationEnablementGlobal) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationEnablementGlobal) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CustomizationEnablementGlobal) Clone() CustomizationEnablementGlobal {
 	return cloneModel(v).(CustomizationEnablementGlobal)
@@ -1737,6 +2117,16 @@ type CustomizationEnablementWorkspace struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CustomizationEnablementWorkspace) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationEnablementWorkspace) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CustomizationEnablementWorkspace) Clone() CustomizationEnablementWorkspace {
 	return cloneModel(v).(CustomizationEnablementWorkspace)
@@ -1764,6 +2154,16 @@ type CustomizationEnablementSession struct {
 	Enabled bool `json:"enabled"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CustomizationEnablementSession) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationEnablementSession) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1818,9 +2218,14 @@ func (v CustomizationEnablement) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v CustomizationEnablement) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationEnablement) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1891,6 +2296,16 @@ type CustomizationLoadingState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CustomizationLoadingState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationLoadingState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CustomizationLoadingState) Clone() CustomizationLoadingState {
 	return cloneModel(v).(CustomizationLoadingState)
@@ -1918,6 +2333,16 @@ func (*CustomizationLoadingState) shape() shape {
 // Encoding fills in "kind": "loaded".
 type CustomizationLoadedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CustomizationLoadedState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationLoadedState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1952,6 +2377,16 @@ type CustomizationDegradedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CustomizationDegradedState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationDegradedState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CustomizationDegradedState) Clone() CustomizationDegradedState {
 	return cloneModel(v).(CustomizationDegradedState)
@@ -1982,6 +2417,16 @@ type CustomizationErrorState struct {
 	Message string `json:"message"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v CustomizationErrorState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationErrorState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2036,9 +2481,14 @@ func (v CustomizationLoadState) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v CustomizationLoadState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CustomizationLoadState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2098,7 +2548,12 @@ type PluginCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v PluginCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v PluginCustomization) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2157,7 +2612,12 @@ type ClientPluginCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v ClientPluginCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v ClientPluginCustomization) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2213,7 +2673,12 @@ type DirectoryCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v DirectoryCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v DirectoryCustomization) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2270,6 +2735,16 @@ type AgentCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AgentCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AgentCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AgentCustomization) Clone() AgentCustomization {
 	return cloneModel(v).(AgentCustomization)
@@ -2319,6 +2794,16 @@ type SkillCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SkillCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SkillCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SkillCustomization) Clone() SkillCustomization {
 	return cloneModel(v).(SkillCustomization)
@@ -2360,6 +2845,16 @@ type PromptCustomization struct {
 	Description *string `json:"description,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v PromptCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v PromptCustomization) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2409,6 +2904,16 @@ type RuleCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v RuleCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v RuleCustomization) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v RuleCustomization) Clone() RuleCustomization {
 	return cloneModel(v).(RuleCustomization)
@@ -2449,6 +2954,16 @@ type HookCustomization struct {
 	Enabled *bool `json:"enabled,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v HookCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v HookCustomization) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2501,7 +3016,12 @@ type McpServerCustomization struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v McpServerCustomization) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v McpServerCustomization) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2567,12 +3087,12 @@ func (v ChildCustomization) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v ChildCustomization) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v ChildCustomization) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2639,12 +3159,12 @@ func (v Customization) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v Customization) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v Customization) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2723,6 +3243,16 @@ type SessionChatInputRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionChatInputRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChatInputRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionChatInputRequest) Clone() SessionChatInputRequest {
 	return cloneModel(v).(SessionChatInputRequest)
@@ -2758,6 +3288,16 @@ type SessionToolConfirmationRequest struct {
 	ToolCall ToolCallConfirmationState `json:"toolCall"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionToolConfirmationRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionToolConfirmationRequest) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -2799,6 +3339,16 @@ type SessionToolClientExecutionRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionToolClientExecutionRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionToolClientExecutionRequest) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionToolClientExecutionRequest) Clone() SessionToolClientExecutionRequest {
 	return cloneModel(v).(SessionToolClientExecutionRequest)
@@ -2835,7 +3385,12 @@ type SessionToolAuthenticationRequest struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionToolAuthenticationRequest) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionToolAuthenticationRequest) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -2895,12 +3450,12 @@ func (v SessionInputRequest) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v SessionInputRequest) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v SessionInputRequest) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3012,12 +3567,12 @@ type McpOAuthClient struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// Format masks the secret fields.
+// Format masks the secrets, at any depth.
 func (v McpOAuthClient) Format(state fmt.State, verb rune) {
 	formatMasked(state, verb, v)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v McpOAuthClient) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3058,7 +3613,12 @@ type McpAuthRequirement struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v McpAuthRequirement) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v McpAuthRequirement) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3095,6 +3655,16 @@ type McpServerStartingState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v McpServerStartingState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v McpServerStartingState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v McpServerStartingState) Clone() McpServerStartingState {
 	return cloneModel(v).(McpServerStartingState)
@@ -3122,6 +3692,16 @@ func (*McpServerStartingState) shape() shape {
 // Encoding fills in "kind": "ready".
 type McpServerReadyState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v McpServerReadyState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v McpServerReadyState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3162,7 +3742,12 @@ type McpServerAuthRequiredState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v McpServerAuthRequiredState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v McpServerAuthRequiredState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3198,6 +3783,16 @@ type McpServerErrorState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v McpServerErrorState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v McpServerErrorState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v McpServerErrorState) Clone() McpServerErrorState {
 	return cloneModel(v).(McpServerErrorState)
@@ -3225,6 +3820,16 @@ func (*McpServerErrorState) shape() shape {
 // Encoding fills in "kind": "stopped".
 type McpServerStoppedState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v McpServerStoppedState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v McpServerStoppedState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3285,12 +3890,12 @@ func (v McpServerState) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v McpServerState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
 }
 
-// LogValue masks the secret fields, at any depth.
+// LogValue masks the secrets, at any depth.
 func (v McpServerState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3333,6 +3938,16 @@ type McpServerCustomizationApps struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v McpServerCustomizationApps) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v McpServerCustomizationApps) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v McpServerCustomizationApps) Clone() McpServerCustomizationApps {
 	return cloneModel(v).(McpServerCustomizationApps)
@@ -3361,6 +3976,16 @@ type AhpMcpUIHostCapabilitiesServerTools struct {
 	ListChanged *bool `json:"listChanged,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilitiesServerTools) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilitiesServerTools) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3393,6 +4018,16 @@ type AhpMcpUIHostCapabilitiesServerResources struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilitiesServerResources) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilitiesServerResources) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AhpMcpUIHostCapabilitiesServerResources) Clone() AhpMcpUIHostCapabilitiesServerResources {
 	return cloneModel(v).(AhpMcpUIHostCapabilitiesServerResources)
@@ -3421,6 +4056,16 @@ type AhpMcpUIHostCapabilitiesSampling struct {
 	Tools map[string]json.RawMessage `json:"tools,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilitiesSampling) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilitiesSampling) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3458,6 +4103,16 @@ type AhpMcpUIHostCapabilities struct {
 	Sampling *AhpMcpUIHostCapabilitiesSampling `json:"sampling,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilities) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AhpMcpUIHostCapabilities) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3581,6 +4236,16 @@ type AutomationSessionOrigin struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v AutomationSessionOrigin) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AutomationSessionOrigin) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v AutomationSessionOrigin) Clone() AutomationSessionOrigin {
 	return cloneModel(v).(AutomationSessionOrigin)
@@ -3627,9 +4292,14 @@ func (v SessionOrigin) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v SessionOrigin) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionOrigin) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3675,6 +4345,16 @@ type SessionMetadata struct {
 	Annotations *AnnotationsSummary `json:"annotations,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionMetadata) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionMetadata) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3738,7 +4418,12 @@ type SessionState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionState) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3797,6 +4482,16 @@ type SessionSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionSummary) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionSummary) Clone() SessionSummary {
 	return cloneModel(v).(SessionSummary)
@@ -3836,6 +4531,16 @@ type SessionChatSummary struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionChatSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionChatSummary) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionChatSummary) Clone() SessionChatSummary {
 	return cloneModel(v).(SessionChatSummary)
@@ -3864,6 +4569,16 @@ type ProjectInfo struct {
 	DisplayName string `json:"displayName"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ProjectInfo) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ProjectInfo) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3898,6 +4613,16 @@ type ChangesSummary struct {
 	Files *int64 `json:"files,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ChangesSummary) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ChangesSummary) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -3935,7 +4660,12 @@ type SessionActiveClient struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
-// LogValue masks the secret fields, at any depth.
+// Format masks the secrets, at any depth.
+func (v SessionActiveClient) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
 func (v SessionActiveClient) LogValue() slog.Value {
 	return logMasked(v)
 }
@@ -3968,6 +4698,16 @@ type AgentSelection struct {
 	URI URI `json:"uri"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v AgentSelection) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v AgentSelection) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4032,6 +4772,16 @@ type SessionConfigPropertySchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionConfigPropertySchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigPropertySchema) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionConfigPropertySchema) Clone() SessionConfigPropertySchema {
 	return cloneModel(v).(SessionConfigPropertySchema)
@@ -4066,6 +4816,16 @@ type SessionConfigSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v SessionConfigSchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigSchema) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v SessionConfigSchema) Clone() SessionConfigSchema {
 	return cloneModel(v).(SessionConfigSchema)
@@ -4095,6 +4855,16 @@ type SessionConfigState struct {
 	Values map[string]json.RawMessage `json:"values"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v SessionConfigState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v SessionConfigState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4129,6 +4899,16 @@ type ToolDefinitionInputSchema struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolDefinitionInputSchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolDefinitionInputSchema) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolDefinitionInputSchema) Clone() ToolDefinitionInputSchema {
 	return cloneModel(v).(ToolDefinitionInputSchema)
@@ -4159,6 +4939,16 @@ type ToolDefinitionOutputSchema struct {
 	Required   []string                              `json:"required,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolDefinitionOutputSchema) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolDefinitionOutputSchema) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -4201,6 +4991,16 @@ type ToolDefinition struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v ToolDefinition) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolDefinition) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v ToolDefinition) Clone() ToolDefinition {
 	return cloneModel(v).(ToolDefinition)
@@ -4237,6 +5037,16 @@ type ToolAnnotations struct {
 	OpenWorldHint *bool `json:"openWorldHint,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v ToolAnnotations) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v ToolAnnotations) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

@@ -6,6 +6,7 @@ package ahptypes
 import (
 	"encoding/json"
 	"fmt"
+	"log/slog"
 )
 
 // Appends output from the process to `TerminalState.Content`.
@@ -18,6 +19,16 @@ type TerminalDataAction struct {
 	Data string `json:"data"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalDataAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalDataAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -53,6 +64,16 @@ type TerminalInputAction struct {
 	Data string `json:"data"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalInputAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalInputAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -91,6 +112,16 @@ type TerminalResizedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalResizedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalResizedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalResizedAction) Clone() TerminalResizedAction {
 	return cloneModel(v).(TerminalResizedAction)
@@ -122,6 +153,16 @@ type TerminalClaimedAction struct {
 	Claim TerminalClaim `json:"claim"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalClaimedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalClaimedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -157,6 +198,16 @@ type TerminalTitleChangedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalTitleChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalTitleChangedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalTitleChangedAction) Clone() TerminalTitleChangedAction {
 	return cloneModel(v).(TerminalTitleChangedAction)
@@ -188,6 +239,16 @@ type TerminalCwdChangedAction struct {
 	Cwd URI `json:"cwd"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalCwdChangedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalCwdChangedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -224,6 +285,16 @@ type TerminalExitedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalExitedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalExitedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalExitedAction) Clone() TerminalExitedAction {
 	return cloneModel(v).(TerminalExitedAction)
@@ -255,6 +326,16 @@ type TerminalClearedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalClearedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalClearedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalClearedAction) Clone() TerminalClearedAction {
 	return cloneModel(v).(TerminalClearedAction)
@@ -284,6 +365,16 @@ func (*TerminalClearedAction) shape() shape {
 // Encoding fills in "type": "terminal/commandDetectionAvailable".
 type TerminalCommandDetectionAvailableAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalCommandDetectionAvailableAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalCommandDetectionAvailableAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -323,6 +414,16 @@ type TerminalCommandExecutedAction struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalCommandExecutedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalCommandExecutedAction) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalCommandExecutedAction) Clone() TerminalCommandExecutedAction {
 	return cloneModel(v).(TerminalCommandExecutedAction)
@@ -357,6 +458,16 @@ type TerminalCommandFinishedAction struct {
 	DurationMs *int64 `json:"durationMs,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalCommandFinishedAction) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalCommandFinishedAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -435,9 +546,14 @@ func (v TerminalAction) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v TerminalAction) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalAction) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -497,6 +613,16 @@ type CreateTerminalParams struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v CreateTerminalParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v CreateTerminalParams) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v CreateTerminalParams) Clone() CreateTerminalParams {
 	return cloneModel(v).(CreateTerminalParams)
@@ -527,6 +653,16 @@ type DisposeTerminalParams struct {
 	Meta map[string]json.RawMessage `json:"_meta,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v DisposeTerminalParams) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v DisposeTerminalParams) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -572,6 +708,16 @@ type TerminalState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalState) Clone() TerminalState {
 	return cloneModel(v).(TerminalState)
@@ -603,6 +749,16 @@ type TerminalInfo struct {
 	Lifecycle TerminalLifecycleState `json:"lifecycle"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalInfo) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalInfo) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -659,6 +815,16 @@ type TerminalRunningLifecycleState struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalRunningLifecycleState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalRunningLifecycleState) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalRunningLifecycleState) Clone() TerminalRunningLifecycleState {
 	return cloneModel(v).(TerminalRunningLifecycleState)
@@ -689,6 +855,16 @@ type TerminalExitedLifecycleState struct {
 	ExitCode *int64 `json:"exitCode,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalExitedLifecycleState) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalExitedLifecycleState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -737,9 +913,14 @@ func (v TerminalLifecycleState) Tag() string {
 	return tagOf(v.Value, "status")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v TerminalLifecycleState) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalLifecycleState) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -803,6 +984,16 @@ type TerminalClientClaim struct {
 	ExtraFields map[string]json.RawMessage `json:"-"`
 }
 
+// Format masks the secrets, at any depth.
+func (v TerminalClientClaim) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalClientClaim) LogValue() slog.Value {
+	return logMasked(v)
+}
+
 // Clone returns a deep copy.
 func (v TerminalClientClaim) Clone() TerminalClientClaim {
 	return cloneModel(v).(TerminalClientClaim)
@@ -837,6 +1028,16 @@ type TerminalSessionClaim struct {
 	ToolCallID *string `json:"toolCallId,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalSessionClaim) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalSessionClaim) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -885,9 +1086,14 @@ func (v TerminalClaim) Tag() string {
 	return tagOf(v.Value, "kind")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v TerminalClaim) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalClaim) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -925,6 +1131,16 @@ type TerminalUnclassifiedPart struct {
 	Value string `json:"value"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalUnclassifiedPart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalUnclassifiedPart) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -968,6 +1184,16 @@ type TerminalCommandPart struct {
 	DurationMs *int64 `json:"durationMs,omitzero"`
 
 	ExtraFields map[string]json.RawMessage `json:"-"`
+}
+
+// Format masks the secrets, at any depth.
+func (v TerminalCommandPart) Format(state fmt.State, verb rune) {
+	formatMasked(state, verb, v)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalCommandPart) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.
@@ -1019,9 +1245,14 @@ func (v TerminalContentPart) Tag() string {
 	return tagOf(v.Value, "type")
 }
 
-// Format prints the member.
+// Format prints the member, with its secrets masked.
 func (v TerminalContentPart) Format(state fmt.State, verb rune) {
 	formatUnion(state, verb, v, v.Value)
+}
+
+// LogValue masks the secrets, at any depth.
+func (v TerminalContentPart) LogValue() slog.Value {
+	return logMasked(v)
 }
 
 // Clone returns a deep copy.

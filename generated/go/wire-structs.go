@@ -266,17 +266,3 @@ func (c tuple) encode(e *encoder, v reflect.Value) *failure {
 	}
 	return nil
 }
-
-// formatMasked prints a struct as %+v does, without its secrets.
-func formatMasked(state fmt.State, verb rune, value any) {
-	v := reflect.ValueOf(value)
-	parts := make([]string, v.NumField())
-	for i := range parts {
-		source, text := v.Type().Field(i), "<redacted>"
-		if source.Tag.Get("secret") == "" {
-			text = fmt.Sprintf(fmt.FormatString(state, verb), v.Field(i).Interface())
-		}
-		parts[i] = source.Name + ":" + text
-	}
-	fmt.Fprint(state, "{"+strings.Join(parts, " ")+"}")
-}

@@ -121,7 +121,8 @@ def test_reports_are_utf8_on_any_console(empty, format_):
 
 
 @pytest.mark.parametrize(
-    ("line", "secrets"), [("", ["token"]), ("sensitive: []", []), ("sensitive: tags", ["tags"])]
+    ("line", "secrets"),
+    [("", ["token"]), ("sensitive: []", []), ("sensitive: tags", ["tags", "token"])],
 )
 def test_the_config_says_which_keys_are_secret(project, line, secrets):
     write_tree(project, {"ahpgen.yaml": f"sources: types\n{line}"})

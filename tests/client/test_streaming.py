@@ -75,7 +75,7 @@ def test_a_part_with_long_text_behaves_as_any_other():
         repr(plain),
         ahp.dumps([plain]),
     )
-    assert dataclasses.asdict(part) == dataclasses.asdict(plain)
+    assert ahp.encode(part) == ahp.encode(plain)
     for make in (
         copy.copy,
         copy.deepcopy,

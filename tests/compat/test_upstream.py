@@ -22,13 +22,6 @@ DRAFT_CANVAS = {
     *canvas_additions.CONSTANTS,
     *(f"{owner}.canvases" for owner in canvas_additions.FIELDS),
 }
-FORMER_NAMES = {
-    "FileEditBefore",
-    "FileEditAfter",
-    "FileEditDiff",
-    "ChatToolCallReadyActionEdits",
-    "ToolCallPendingConfirmationStateEdits",
-}
 STRICTER = {
     "JsonRpcNotification.id",
     "ToolDefinition.inputSchema.properties[*]",
@@ -70,7 +63,7 @@ def without(found, *groups):
 
 def test_ours_only_adds_to_0_9():
     found = on_the_wire(compare(read(upstream_ahp("0.9.0")), read(REPO / "types")))
-    rest = without(found, DRAFT_CANVAS, FORMER_NAMES, STRICTER)
+    rest = without(found, DRAFT_CANVAS, STRICTER)
     actions = {f"{canvas_additions.member(tag)}Action" for tag in later_additions.ACTIONS}
     rest = without(rest, actions, later_additions.METHODS)
     assert brief(each for each in rest if each.rule.id != "optional-field-added") == [
@@ -86,7 +79,7 @@ def test_ours_only_adds_to_0_9():
 
 def test_ours_is_1_2_but_for_the_draft_canvas_and_what_is_left_out():
     found = on_the_wire(compare(read(REPO / "types"), read(upstream_ahp("1.2.0"))))
-    rest = without(found, DRAFT_CANVAS, FORMER_NAMES, STRICTER, WINDOWS, TCP)
+    rest = without(found, DRAFT_CANVAS, STRICTER, WINDOWS, TCP)
     # Upstream's `CanvasState` is our `ChatCanvasState`, which its action compares it with.
     assert brief(each for each in rest if not each.site.name.startswith("CanvasState.")) == [
         "deprecated ChatState.steeringMessage",  # Up to 1.0.0 it is the only place for one.

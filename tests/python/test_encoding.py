@@ -109,9 +109,10 @@ def test_a_value_that_holds_itself(wire):
         wire.encode(holder)
 
 
-def test_a_protocol_keeps_the_names_of_our_later_exports(models):
+def test_a_type_gives_way_to_one_of_our_exports(models):
     wire = models("export interface EncodeError { a: 1 }\nexport interface AsWire { b: 1 }")
-    assert wire.encode([wire.EncodeError(), wire.AsWire()]) == [{"a": 1}, {"b": 1}]
+    assert issubclass(wire.EncodeError, TypeError)
+    assert wire.encode([wire.EncodeError_(), wire.AsWire_()]) == [{"a": 1}, {"b": 1}]
 
 
 @pytest.mark.parametrize(

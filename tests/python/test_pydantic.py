@@ -79,7 +79,7 @@ def test_a_body_comes_back_whole(client, route, body):
 def test_an_error_is_a_422_with_its_path(client):
     bad = {**DELTA, "turnId": 5}
     [error] = client.post("/envelope", json={**ENVELOPE, "action": bad}).json()["detail"]
-    assert (error["loc"], error["input"]) == (["body", "action", "turnId"], 5)
+    assert (error["loc"], error["input"]) == (["body", "action", "turnId"], "<a number>")
     assert error["msg"] == "$.action.turnId: expected a string, got a number"
     refusal = client.post("/action", json=bad)
     assert (refusal.status_code, "$.turnId: expected a string" in refusal.text) == (422, True)

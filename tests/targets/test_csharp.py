@@ -110,7 +110,7 @@ def test_the_namespace_setting(tmp_path, namespace, status):
     assert (tmp_path / "generated/csharp/Acme.Wire.csproj").exists() == (status == 0)
 
 
-def test_added_names_yield_to_the_protocols(render):
+def test_names_that_clash_with_our_own(render):
     files = render(
         "export enum E { Known = 'a', KnownValue = 'b' }\n"
         "export type U = { k: 'a' } | { k: 'b' } | 'tag'\n"
@@ -121,6 +121,6 @@ def test_added_names_yield_to_the_protocols(render):
     assert "public KnownValues? KnownMember =>" in models
     assert "public static U Tag { get; }" in models
     assert "public string? TagValue =>" in models
-    assert "class WireExtensions " in models
+    assert "class WireExtensionsModel " in models
     assert "string Clone { get; set; }" in models
-    assert "static class WireExtensions2" in files["Runtime/Bases.generated.cs"]
+    assert "static class WireExtensions" in files["Runtime/Bases.generated.cs"]

@@ -128,7 +128,9 @@ def outline(model):
     if isinstance(model, enum.Enum):
         return type(model).__name__, model.name
     if dataclasses.is_dataclass(model):
-        fields = {f.name: outline(getattr(model, f.name)) for f in dataclasses.fields(model)}
+        fields = {
+            f.name: outline(getattr(model, f.name)) for f in dataclasses.fields(model) if f.init
+        }
         return type(model).__name__, fields
     if isinstance(model, dict):
         return {key: outline(each) for key, each in model.items()}

@@ -140,32 +140,18 @@ def test_an_override_that_is_not_python_names_the_file(capsys):
 
 
 RUNTIME_FILES = [
-    ("python", "codecs/values.py.j2", "_codecs/values.py", "demo/_codecs/values.py", ""),
-    ("typescript", "runtime/json.ts.j2", "json.ts", "src/runtime/json.ts", ""),
-    ("csharp", "input.cs.j2", "input.cs", "Runtime/Input.generated.cs", "{{ root }}"),
-    ("go", "wire-json.go.j2", "wire-json.go", "wire-json.go", "{{ name }}"),
-    ("rust", "wire/error.rs.j2", "wire/error.rs", "src/wire/error.rs", ""),
-    (
-        "kotlin",
-        "runtime/Read.kt.j2",
-        "Read.kt",
-        "src/main/kotlin/demo/runtime/Read.kt",
-        "{{ namespace }}",
-    ),
-    (
-        "swift",
-        "runtime/JSONText.swift.j2",
-        "JSONText.swift",
-        "Sources/Demo/Runtime/JSONText.swift",
-        "",
-    ),
+    ("python", "_codecs/values.py", "demo/_codecs/values.py"),
+    ("typescript", "json.ts", "src/runtime/json.ts"),
+    ("csharp", "input.cs", "Runtime/Input.generated.cs"),
+    ("go", "wire-json.go", "wire-json.go"),
+    ("rust", "wire/error.rs", "src/wire/error.rs"),
+    ("kotlin", "Read.kt", "src/main/kotlin/demo/runtime/Read.kt"),
+    ("swift", "JSONText.swift", "Sources/Demo/Runtime/JSONText.swift"),
 ]
 
 
-@pytest.mark.parametrize(("target", "template", "file", "output", "variable"), RUNTIME_FILES)
-def test_a_runtime_file_is_overridden_as_a_file_or_as_a_template(
-    target, template, file, output, variable
-):
+@pytest.mark.parametrize(("target", "file", "output"), RUNTIME_FILES)
+def test_a_runtime_file_is_overridden_as_plain_source(target, file, output, capsys):
     write("ahpgen.yaml", examples("yaml")[0].replace("typescript", target))
     output, mark = f"generated/{target}/{output}", "# " if target == "python" else "// "
     assert main(["generate"]) == 0
@@ -176,11 +162,6 @@ def test_a_runtime_file_is_overridden_as_a_file_or_as_a_template(
     assert main(["generate"]) == 0
     assert generated() == before | {output: f"{before[output]}\n\n{mark}{{{{ plain }}}}\n"}
 
-    write(
-        f"codegen/{target}/{template}",
-        f'{{% include "built-in/{template}" %}}\n\n\n{mark}x{variable}\n',
-    )
-    assert main(["generate"]) == 0
-    assert (
-        generated()[output].lower() == f"{before[output]}\n\n{mark}x{variable and 'demo'}\n".lower()
-    )
+    write(f"codegen/{target}/runtime/{file}.j2", text)
+    assert main(["generate"]) == 2
+    assert f"Did you mean `runtime/{file}`?" in capsys.readouterr().err

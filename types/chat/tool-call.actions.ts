@@ -79,13 +79,6 @@ export interface ChatToolCallReadyAction extends ToolCallActionBase {
 }
 
 /**
- * What the type of {@link ChatToolCallReadyAction.edits} was called until 1.0.0.
- *
- * @formerName
- */
-export type ChatToolCallReadyActionEdits = FileEditCollection;
-
-/**
  * Lets a waiting tool call run.
  *
  * @since 0.4.0

@@ -215,13 +215,6 @@ export interface ToolCallPendingConfirmationState extends ToolCallBase, ToolCall
   options?: ConfirmationOption[];
 }
 
-/**
- * What the type of {@link ToolCallPendingConfirmationState.edits} was called until 1.0.0.
- *
- * @formerName
- */
-export type ToolCallPendingConfirmationStateEdits = FileEditCollection;
-
 /** The tool is at work. */
 export interface ToolCallRunningState
   extends ToolCallBase, ToolCallParameterFields, ToolCallPostConfirmationFields {

@@ -193,27 +193,6 @@ export interface FileEditCollection {
   items: FileEdit[];
 }
 
-/**
- * What the type of {@link FileEdit.before} was called until 1.0.0 gave it a name.
- *
- * @formerName
- */
-export type FileEditBefore = FileEditSide;
-
-/**
- * What the type of {@link FileEdit.after} was called until 1.0.0 gave it a name.
- *
- * @formerName
- */
-export type FileEditAfter = FileEditSide;
-
-/**
- * What the type of {@link FileEdit.diff} was called until 1.0.0 gave it a name.
- *
- * @formerName
- */
-export type FileEditDiff = FileEditDiffStats;
-
 /** What a piece of work cost, in model tokens. */
 export interface UsageInfo {
   inputTokens?: number;

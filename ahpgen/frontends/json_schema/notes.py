@@ -18,7 +18,7 @@ from ahpgen.ir import NO_DOC, Doc
 _TAGS = (
     *("exhaustive", "nonexhaustive", "bitset", "sensitive", "deprecated", "format", "since"),
     *("clientDispatchable", "actions", "methods", "sender", "paramStructure", "errorCodes"),
-    "forbidden",
+    *("forbidden", "writeOnly"),
 )
 _TAGGING = frozenset({*_TAGS, *(f"x-{tag}" for tag in _TAGS), "default"})
 _COMBINING = frozenset({"allOf", *CHOICES, *REFERENCES})

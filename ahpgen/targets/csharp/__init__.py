@@ -3,27 +3,18 @@
 import json
 
 from ahpgen import ir
+from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.support import check_support
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.backend.versions import package_version
 from ahpgen.backend.views import view_of
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
-from ahpgen.targets.csharp.models import EnumView, ObjectView, alias_view
+from ahpgen.targets.csharp.models import AliasView, EnumView, ObjectView
 from ahpgen.targets.csharp.names import CSHARP, Names
 from ahpgen.targets.csharp.tables import table_views
 from ahpgen.targets.csharp.unions import UnionView
 
-_PLACEHOLDERS = {
-    "WireExtensions": "extensions",
-    "partial class": "'partial ' ~ keyword",
-    # A record would otherwise print its properties, secrets included.
-    "override string ToString() => WireOutput": "('sealed ' if keyword == 'record' else '')"
-    " ~ 'override string ToString() => WireOutput'",
-    "WireTypes": "root",
-    "SensitiveKeys = []": "'SensitiveKeys = ' ~ sensitive_keys",
-}
-_RUNTIME = Runtime(".cs", "// {{ header }}\n\n", _PLACEHOLDERS)
 _LARGEST_ASSEMBLY_NUMBER = 65534
 
 symbols = Names
@@ -31,17 +22,16 @@ symbols = Names
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(CSHARP, protocol)
-    names, templates = Names(protocol, options), Templates("csharp", options, runtime=_RUNTIME)
+    names, templates = Names(protocol, options), Templates("csharp", options)
     shared = {"root": names.root, "keyword": "record" if names.records else "class"}
-    keys = json.dumps(protocol.sensitive_keys)
-    runtime = templates.runtime(**shared, sensitive_keys=keys, extensions=names.extensions)
+    runtime = templates.runtime(f"// {HEADER}\n\n", _replacements(names))
     if names.records:
         runtime["records.cs"] = templates.render("records.cs.j2", **shared)
     code = {f"Runtime/{path.removesuffix('.cs').title()}": text for path, text in runtime.items()}
     for stem, contents in names.contents.items():
         if not (declared := [each for each in contents if not isinstance(each, ir.Constant)]):
             continue
-        views = [view_of(x, names, ObjectView, UnionView, alias_view, EnumView) for x in declared]
+        views = [view_of(x, names, ObjectView, UnionView, AliasView, EnumView) for x in declared]
         for path, template in ((stem, "models"), (f"Converters/{stem}", "converters")):
             code[path] = templates.render(f"{template}.cs.j2", **shared, types=views)
     if tables := table_views(names):
@@ -49,3 +39,13 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     version = package_version(protocol, options, _LARGEST_ASSEMBLY_NUMBER)
     project = templates.render("project.csproj.j2", **shared, version=version)
     return {f"{names.root}.csproj": project} | {f"{k}.generated.cs": v for k, v in code.items()}
+
+
+def _replacements(names: Names) -> dict[str, str]:
+    replacements = {"WireTypes": names.root}
+    if names.records:
+        replacements["partial class"] = "partial record"
+        # A record would otherwise print its properties, secrets included.
+        printing = "override string ToString() => WireOutput"
+        replacements[printing] = f"sealed {printing}"
+    return replacements | secret_tables(names.protocol, json.dumps, outer="    ")

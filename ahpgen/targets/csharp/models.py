@@ -44,10 +44,9 @@ class FieldView:
 
 
 class ObjectView(TypeView):
-    def __init__(self, struct: ir.Struct, names: Names, former: ir.Alias | None = None) -> None:
-        """A `former` name is a class of its own, which converts to and from `same_as`."""
-        super().__init__(former or struct, names)
-        self.shape, self.same_as = "object", names.types[struct.name] if former else ""
+    def __init__(self, struct: ir.Struct, names: Names) -> None:
+        super().__init__(struct, names)
+        self.shape = "object"
         self.extra, labels = names.spell(struct.extra), names.fields(struct.name)
         self.base = f" : ObjectConverter<{self.name}, {self.extra.text}>"
         self.tags = [FieldView(each, labels[each.name], names) for each in struct.tags]
@@ -95,8 +94,3 @@ class AliasView(TypeView):
         if not self.name:
             self.shape, self.name = "alias", self.inner.text
             self.delegate(self.inner.converter)
-
-
-def alias_view(alias: ir.Alias, names: Names) -> TypeView:
-    struct = names.renamed_struct(alias)
-    return ObjectView(struct, names, alias) if struct else AliasView(alias, names)

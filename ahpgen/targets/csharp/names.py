@@ -15,8 +15,9 @@ from ahpgen.targets.csharp.syntax import CsType, identifier, literal
 _RUNTIME = """
     ActionTable Converters DelegatingConverter ErrorCodeTable IWireConverter ObjectConverter
     ObjectReader ObjectWriter ProtocolConstants TupleReader TupleWriter UnionConverter
-    UnknownVariant UnknownVariantConverter VariantKind Wire WireConverter WireFault WireInput
-    WireMethod WireModel WireObject WireOutput WireUnion
+    UnknownVariant UnknownVariantConverter VariantKind Wire WireComparer WireConverter
+    WireExtensions WireFault WireInput WireMethod WireModel WireObject WireOutput WireSecrets
+    WireUnion
 """
 # Generated code uses some of these. The rest are in a new project's implicit usings, where a
 # second type of the same name would make every mention of either ambiguous.
@@ -76,21 +77,13 @@ class Names(Symbols):
             for name, each in protocol.types.items()
             for stem in [self.types.get(name) or identifier(name)]
         }
-        self.extensions = self.scope.claim("WireExtensions")
         self.spell = cache(self._spell)
         enums = (x for x in protocol.types.values() if isinstance(x, ir.StringEnum) and x.open)
         self.open_strings = {"string", *(self.types[each.name] for each in enums)}
 
     def takes_name(self, declaration: ir.Declaration) -> bool:
-        """C# cannot export an alias, so only a recursive one or a former name becomes a type."""
-        if not isinstance(declaration, ir.Alias) or self.renamed_struct(declaration):
-            return True
-        return declaration.name in self.recursion.aliases
-
-    def renamed_struct(self, alias: ir.Alias) -> ir.Struct | None:
-        """The object that this alias is a `@formerName` of."""
-        found = self.protocol.declaration(alias.type) if alias.doc.has("formerName") else None
-        return found if isinstance(found, ir.Struct) else None
+        """C# cannot export an alias, so only a recursive one becomes a type."""
+        return not isinstance(declaration, ir.Alias) or declaration.name in self.recursion.aliases
 
     def label(self, subject: Subject) -> str:
         label, holds_value = super().label(subject), isinstance(subject, ir.StringEnum | ir.Alias)

@@ -1,20 +1,20 @@
 """The Go mirror: one package for `encoding/json`, with a file per source folder."""
 
 from ahpgen import ir
+from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.support import check_support
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.templating import Templates
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.go.declarations import Declarations
 from ahpgen.targets.go.names import GO, Names, package_name
+from ahpgen.targets.go.syntax import quote
 from ahpgen.targets.go.tables import Tables
-
-_RUNTIME = Runtime(".go", '{% include "head.go.j2" %}\n', {"wiretypes": "name"})
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(GO, protocol)
-    templates, package = Templates("go", options, runtime=_RUNTIME), package_name(options.package)
+    templates, package = Templates("go", options), package_name(options.package)
     # A bare name could be that of a package in the standard library.
     module = options.settings.get("module", f"generated/{package}")
     files = {"go.mod": templates.render("go.mod.j2", module=module)}
@@ -22,7 +22,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         template = "tables.go.j2" if stem == "tables" else "types.go.j2"
         context = vars(view) | {"name": package, "imports": sorted(view.imports)}
         files[f"{stem}.go"] = templates.render(template, **context)
-    return files | templates.runtime(name=package)
+    replacements = {"wiretypes": package} | secret_tables(protocol, quote, "\t")
+    return files | templates.runtime(templates.render("head.go.j2"), replacements)
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:

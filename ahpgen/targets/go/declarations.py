@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import assert_never
 
@@ -13,7 +12,7 @@ from ahpgen.backend.views import view_of
 from ahpgen.ir import Kind, Primitive
 from ahpgen.targets.go import syntax
 from ahpgen.targets.go.comments import comment
-from ahpgen.targets.go.names import Names, has_secret, mixed_caps
+from ahpgen.targets.go.names import Names, mixed_caps
 from ahpgen.targets.go.routes import Routes
 from ahpgen.targets.go.syntax import boxed, quote, struct_tag
 
@@ -42,25 +41,15 @@ class GoType:
     shape: str = ""
     """How the runtime reads and writes it. Empty for a type that cannot have methods."""
     role: str = ""
-    """`enum`, `bitset` and `secret` each get a method of their own."""
+    """`enum` and `bitset` each get a method of their own."""
     constants: str = ""
     interface: str = ""
     markers: list[str] = field(default_factory=list)
     tag: str = ""
-    fields: Collection[str] = ()
-    holds_secrets: bool = False
 
     @property
     def is_composite(self) -> bool:
         return self.definition.startswith(("struct {", "[]", "map["))
-
-    @property
-    def is_logged_masked(self) -> bool:
-        return self.holds_secrets and self.is_composite and "LogValue" not in self.fields
-
-    def method(self, name: str) -> str:
-        """A field has first call on a name."""
-        return self.method(name + "Value") if name in self.fields else name
 
 
 class Declarations:
@@ -81,7 +70,6 @@ class Declarations:
             return
         self._owner, name, position = source, self._names.types[source.name], len(self.types)
         made = view_of(source, name, self._struct, self._union, self._alias, self._enum)
-        made.holds_secrets = self._names.holds_secrets(ir.Ref(source.name))
         self.types.insert(position, made)
 
     def _constant(self, source: ir.Constant) -> str:
@@ -131,7 +119,7 @@ class Declarations:
             is_narrow = isinstance(type_, ir.Literal | ir.EnumSubset)
             base = self._type(type_, name, tagged=is_narrow)
             shape = f"like[{base}]()" + f".only({struct_tag(_narrowing(type_))})" * is_narrow
-        return GoType(name, doc, base, shape, holds_secrets=self._names.holds_secrets(type_))
+        return GoType(name, doc, base, shape)
 
     def _alias(self, alias: ir.Alias, name: str) -> GoType:
         if not isinstance(alias.type, Primitive | ir.Ref | ir.Nullable):
@@ -172,9 +160,7 @@ class Declarations:
         filled = ", ".join(f"{key}: {syntax.constant(value)}" for key, value in fixed)
         doc = self._names.doc(struct, note=filled and f"Encoding fills in {filled}.")
         shape = ", ".join(f"{{{key}, {boxed(value)}}}" for key, value in fixed)
-        if role := "secret" * has_secret(struct):
-            self.imports.add("fmt")
-        return GoType(name, doc, _body(rows), f"object{{{shape}}}", role, fields=labels)
+        return GoType(name, doc, _body(rows), f"object{{{shape}}}")
 
     def _tuple(self, source: ir.TupleOf, name: str) -> str:
         rows: list[_Row] = []

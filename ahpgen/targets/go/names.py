@@ -1,18 +1,18 @@
 """Go identifiers and file names. Everything generated is exported, so no keyword can clash."""
 
 import re
-from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache
 
 from ahpgen import ir
 from ahpgen.backend.language import INT64, UINT64, Language, Naming
 from ahpgen.backend.symbols import Subject, Symbols
-from ahpgen.graphs import closure
 from ahpgen.naming import words
 from ahpgen.targets.go.comments import comment
 from ahpgen.targets.go.syntax import constant
 
-_FILES = "tables wire wire-json wire-values wire-enums wire-models wire-structs wire-unions"
+_FILES = """
+    tables wire wire-enums wire-json wire-models wire-print wire-structs wire-unions wire-values"""
+_STRUCT_MEMBERS = "Clone Equal ExtraFields Format LogValue MarshalJSON NullFields UnmarshalJSON"
 _RUNTIME_NAMES = """
     Marshal Unmarshal DecodeError EncodeError Optional Some Ptr Null Never UnknownVariant
     MethodInfo ErrorCodeInfo ErrorCodeTable ActionInfo ActionTable"""
@@ -48,10 +48,6 @@ def exported(text: str) -> str:
     return name if name[:1].isupper() else "X" + name
 
 
-def has_secret(owner: ir.Named | None) -> bool:
-    return isinstance(owner, ir.Struct) and any(each.sensitive for each in owner.stored)
-
-
 def _file_name(folder: str) -> str:
     # No underscores: `_test` or `_linux` at the end of a name would keep it from the build.
     return "-".join(re.findall(r"[a-z0-9]+", folder.lower())) or "types"
@@ -65,7 +61,7 @@ GO = Language(
     files=Naming(_file_name, _FILES, "-types"),
     types=Naming(exported, _RUNTIME_NAMES, "Type"),
     constants=_VALUES,
-    fields=Naming(exported, "MarshalJSON UnmarshalJSON ExtraFields NullFields", "Field"),
+    fields=Naming(exported, _STRUCT_MEMBERS, "Field"),
     members=_VALUES,
     method_maps=Naming(exported, suffix="Table", top_level=True),
     methods=_VALUES,
@@ -90,9 +86,6 @@ class Names(Symbols):
             if isinstance(each, ir.Enum):
                 self.members(each.name)
 
-    def taken_in(self, owner: ir.Named | None) -> Iterable[str]:
-        return ["Format"] * has_secret(owner)
-
     def name_members(self, enum: ir.Enum) -> list[str]:
         wanted = [self.types[enum.name] + mixed_caps(self.label(each)) for each in enum.members]
         order = sorted(range(len(wanted)), key=lambda index: not enum.members[index].rename)
@@ -103,15 +96,6 @@ class Names(Symbols):
 
     def _value(self, name: str) -> str:
         return self.scope.claim(name, name + "Value")
-
-    def holds_secrets(self, type_: ir.Type) -> bool:
-        """Whether a sensitive field can be anywhere inside a value."""
-        return not self._secret_holders.isdisjoint(ir.leaves(type_))
-
-    @cached_property
-    def _secret_holders(self) -> set[ir.Type]:
-        owners = (name for name, each in self.protocol.types.items() if has_secret(each))
-        return {*map(ir.Ref, closure(owners, self.recursion.users.__getitem__))}
 
     def doc(self, subject: Subject, indent: str = "", note: str = "") -> str:
         """With a note of ours as its last paragraph."""

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ahpgen import ir
+from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.support import check_support
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.backend.versions import package_version
 from ahpgen.backend.views import view_of
 from ahpgen.options import TargetOptions
@@ -14,15 +15,9 @@ from ahpgen.targets.kotlin.classes import Classes
 from ahpgen.targets.kotlin.models import Alias, Enum, Struct
 from ahpgen.targets.kotlin.names import KOTLIN, TABLES_FILE
 from ahpgen.targets.kotlin.syntax import identifier, string
-from ahpgen.targets.kotlin.tables import Property, constant_view, table_views
+from ahpgen.targets.kotlin.tables import constant_view, table_views
 from ahpgen.targets.kotlin.unions import Union
 
-_PLACEHOLDERS = {
-    "package wiretypes": "'package ' ~ namespace",
-    '"wiretypes.': """'"' ~ namespace.replace('`', '') ~ '.'""",
-    "SENSITIVE_KEYS: Set<String> = setOf()": "'SENSITIVE_KEYS: Set<String> = setOf(' ~ keys ~ ')'",
-}
-_RUNTIME = Runtime(".kt", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
 _IMPORTS = ("kotlinx.serialization.Serializable", "kotlinx.serialization.json.*")
 _PLATFORM_PACKAGES = ("java", "kotlin", "kotlinx")
 
@@ -32,14 +27,19 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     package = package_name(options)
     namespace = ".".join(map(identifier, package.split(".")))
     folder = f"src/main/kotlin/{package.replace('.', '/')}"
-    templates = Templates("kotlin", options, {"kotlin": string}, runtime=_RUNTIME)
+    templates = Templates("kotlin", options, {"kotlin": string})
     version = string(package_version(protocol, options))
     files = {
         name: templates.render(f"{name}.j2", group=string(package), version=version)
         for name in ("build.gradle.kts", "settings.gradle.kts")
     }
-    keys = ", ".join(map(string, protocol.sensitive_keys))
-    files |= templates.runtime(f"{folder}/runtime/", namespace=namespace, keys=keys)
+    replacements = {
+        "package wiretypes": f"package {namespace}",
+        '"wiretypes.': f'"{package}.',
+        **secret_tables(protocol, string),
+    }
+    for path, text in templates.runtime(f"// {HEADER}\n\n", replacements).items():
+        files[f"{folder}/runtime/{path}"] = text
     imports = sorted([f"{namespace}.runtime.*", *_IMPORTS])
     for name, views in _declare(Classes(protocol)).items():
         shaped = [(each.shape, each) for each in views]
@@ -70,6 +70,3 @@ def _views(contents: list[ir.Constant | ir.Declaration], names: Classes) -> Iter
             yield constant_view(names.constants[each.name], each.value, names.doc(each))
         else:
             yield view_of(each, names, Struct, Union, Alias, Enum)
-        if isinstance(each, ir.Union) and (serializer := names.serializers.get(each.name)):
-            name, serializer = names.types[each.name], names.note(each, "serializer", serializer)
-            yield Property(serializer, f"WireSerializer<{name}>", f"get() = {name}", "")

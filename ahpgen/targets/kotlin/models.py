@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ahpgen import ir
+from ahpgen.backend.secrets import holds_undeclared_keys
 from ahpgen.backend.views import View
 from ahpgen.naming import Scope
 from ahpgen.targets.kotlin.classes import BASE, Classes
@@ -19,7 +20,14 @@ _MAX_ENTRIES = 2000
 class _Property:
     def __init__(self, field: ir.Field, name: str, modifiers: str, names: Classes) -> None:
         """`modifiers` are its doc comment, then `val` or `override val`."""
-        self.name, self.modifiers, self.is_secret = name, modifiers, field.sensitive
+        self.name = name
+        self.modifiers = modifiers
+        self.mask = ""
+        """The function that hides its secrets from `toString`, if it may hold any."""
+        if field.sensitive:
+            self.mask = "masked"
+        elif holds_undeclared_keys(names.protocol, field.type):
+            self.mask = "withoutSecrets"
         type_, reader = names.spell(field.type)
         is_long = field.required and names.spell(names.protocol.resolve(field.type))[0] == "Long"
         if field.required:
@@ -37,18 +45,21 @@ class _Property:
 
 class DataClass:
     def __init__(self, name: str, held: Sequence[_Property], modifiers: str = "") -> None:
-        self.name, self.text = name, ""
+        self.name = name
         self.parameters = [f"{modifiers or p.modifiers} {p.typed}{p.default}" for p in held]
         self.reads, self.writes = [p.read for p in held], [p.write for p in held]
-        if any(each.is_secret for each in held):
-            # The default `toString` would show it.
-            shown = [_shown(p.name, p.is_secret) for p in held] + [_shown(EXTRAS)] * (not modifiers)
-            self.text = f'"{name.strip("`")}({", ".join(shown)})"'
+        shown = [_shown(each.name, each.mask) for each in held]
+        if not modifiers:
+            shown.append(_shown(EXTRAS, "withoutSecrets"))
+        self.text = f'"{name.strip("`")}({", ".join(shown)})"'
+        """The body of `toString`, since the default one would show secrets."""
 
 
-def _shown(name: str, is_secret: bool = False) -> str:
-    value = f"{{masked({name})}}" if is_secret else name if name.isalnum() else f"{{{name}}}"
-    return f"{name.strip('`')}=${value}"
+def _shown(name: str, mask: str) -> str:
+    label = name.strip("`")
+    if mask:
+        return f"{label}=${{{mask}({name})}}"
+    return f"{label}=${name}" if name.isalnum() else f"{label}=${{{name}}}"
 
 
 class Struct(DataClass):
@@ -72,6 +83,8 @@ class Struct(DataClass):
         super().__init__(names.types[struct.name], held if fits else ())
         self.writes[:0] = tags
         self.parts = [] if fits else [*self._split(held, struct, names)]
+        if self.parts:
+            self.text = ""  # The default prints each part, and a part masks its own fields.
 
         (type_, reader), is_typed = names.spell(struct.extra), struct.extra is not ir.Primitive.ANY
         self.parameters.append(f"val {EXTRAS}: Map<String, {type_}> = emptyMap()")

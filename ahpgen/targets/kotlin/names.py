@@ -64,7 +64,7 @@ class Names(Symbols):
         self.top_level = _RESERVED | {name.strip("`") for name in classes}
         # Values share a namespace with the classes, but there case counts.
         self.constants = self.by_name(KOTLIN.constants, protocol.constants, self.top_level)
-        aliases = [each for each in protocol.types.values() if _is_written_as_alias(each)]
+        aliases = [each for each in protocol.types.values() if isinstance(each, ir.Alias)]
         naming = _naming(lambda name: self.types[name].strip("`") + "Serializer")
         taken = {*self.top_level, *self.constants.values()}
         self.serializers = self.by_name(naming, aliases, taken)
@@ -87,10 +87,3 @@ class Names(Symbols):
         name = identifier(scope.claim(name))
         self.note(owner, role, f"{self.types[owner.name]}.{name}")
         return name
-
-
-def _is_written_as_alias(declaration: ir.Declaration) -> bool:
-    """`type A = object` is a union here, yet it has the named serializer of any other alias."""
-    if isinstance(declaration, ir.Union) and not declaration.synthetic:
-        return declaration.members[:2] == (ir.Primitive.OBJECT, ir.ArrayOf(ir.Primitive.ANY))
-    return isinstance(declaration, ir.Alias)

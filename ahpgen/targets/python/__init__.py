@@ -3,7 +3,8 @@
 from ahpgen import ir
 from ahpgen.backend.python.package import package_files
 from ahpgen.backend.python.syntax import literal
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.secrets import secret_tables
+from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.python.calls import CallsModule
@@ -14,19 +15,17 @@ from ahpgen.targets.python.models import ModelModule
 from ahpgen.targets.python.names import Names
 from ahpgen.targets.python.tables import TablesModule
 
-_KEYS = "_SENSITIVE_KEYS: tuple[str, ...] = "
-_RUNTIME = Runtime(".py", "# {{ header }}\n", {f"{_KEYS}()": f"{_KEYS!r} ~ sensitive_keys | py"})
 _RUNTIME_EXPORTS = {
     "._api": ["decode", "dumps", "encode", "loads"],
-    "._runtime": ["UNSET", "DecodeError", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
+    "._errors": ["DecodeError", "EncodeError"],
+    "._hooks": ["AsWire"],
+    "._runtime": ["UNSET", "UnknownVariant", "Unset", "WireModel", "WireMethod"],
 }
-# A protocol's own type of such a name keeps it, and an override from 0.1.0 does not define it.
-_YIELDING_EXPORTS = {"AsWire": "._runtime", "EncodeError": "._codecs.writing"}
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     names = Names(protocol)
-    templates = Templates("python", options, {"py": literal}, _RUNTIME)
+    templates = Templates("python", options, {"py": literal})
     code = _models(names, templates) | _codecs(names, templates)
     formatter = options.settings.get("formatter", "ruff")
     return package_files(code, formatter, protocol, options, templates)
@@ -37,11 +36,8 @@ def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:
 
 
 def _models(names: Names, templates: Templates) -> Files:
-    code = templates.runtime(sensitive_keys=names.protocol.sensitive_keys)
+    code = templates.runtime(f"# {HEADER}\n", secret_tables(names.protocol, literal))
     exports = {module: [*found] for module, found in _RUNTIME_EXPORTS.items()}
-    for name, module in _YIELDING_EXPORTS.items():
-        if name not in names.types.values() and name in code[f"{module[1:].replace('.', '/')}.py"]:
-            exports.setdefault(module, []).append(name)
     for module in names.contents:
         models = ModelModule(module, names)
         code[f"{module}.py"] = templates.render("models.py.j2", module=models)
@@ -54,7 +50,7 @@ def _models(names: Names, templates: Templates) -> Files:
         code["calls.py"] = templates.render("calls.py.j2", module=CallsModule(names))
     code["__init__.py"] = templates.render(
         "init.py.j2",
-        imports=import_lines({**exports, "._runtime": [*exports["._runtime"], "_link"]}),
+        imports=import_lines({**exports, "._hooks": [*exports["._hooks"], "_link"]}),
         exports=sorted_exports(name for each in exports.values() for name in each),
         modules=sorted(names.contents),
     )

@@ -37,7 +37,9 @@ class FieldCodec:
             self.read = _store(field.type, fetched, target, write)
             self.encode = write.encode(field.type, target)
         write.helper("objects.located")
-        write.imports[".._runtime"] |= {"DecodeError", "UNSET"} if has_null else {"DecodeError"}
+        write.imports[".._errors"].add("DecodeError")
+        if has_null:
+            write.imports[".._runtime"].add("UNSET")
 
 
 class StructCodec(Codec):

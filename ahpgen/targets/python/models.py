@@ -8,7 +8,7 @@ from ahpgen import ir
 from ahpgen.backend.language import scalars_of_one_type
 from ahpgen.backend.python.syntax import INDENT, docstring, literal
 from ahpgen.targets.python.annotations import Annotations
-from ahpgen.targets.python.imports import import_lines, natural_order
+from ahpgen.targets.python.imports import import_lines
 from ahpgen.targets.python.names import Names, is_written_inline
 
 ABSENT = {ir.Presence.OPTIONAL: "None", ir.Presence.THREE_STATE: "UNSET"}
@@ -40,10 +40,6 @@ class EnumClass:
 
 
 class ModelClass:
-    # These two and `slots` are only for an override that writes out `__slots__` and `__init__`.
-    extra_fields = "extra_fields: dict[str, Any] | None = None"
-    has_long_parameter = False
-
     def __init__(self, struct: ir.Struct, types: Annotations) -> None:
         self.name, labels = types.names.types[struct.name], types.names.fields(struct.name)
         self.doc = _class_doc(struct, f"The `{struct.name}` object.", struct.fields, types.names)
@@ -55,7 +51,7 @@ class ModelClass:
         self.secrets = [labels[each.name] for each in struct.fields if each.sensitive]
         keys = {labels[each.name]: each.name for each in struct.stored}
         self.wire_keys = {name: key for name, key in keys.items() if name != key}
-        self.slots = {name: keys[name] for name in sorted(keys, key=natural_order)}
+        self.only_keys = struct.other_keys
 
 
 class UnknownClass:
@@ -100,10 +96,6 @@ class ModelModule:
         runtime += ["UNSET", "Unset"] if any(each.value == "UNSET" for each in attributes) else []
         if self.classes:
             runtime.append("WireModel")
-            types.standard["dataclasses"].add("dataclass")
-            types.typing("Any")
-        self.standard_imports = types.standard_imports()
-        """`imports`, and what an override needs to write out `__init__`."""
         self.runtime_imports = import_lines({"._runtime": runtime})
 
 

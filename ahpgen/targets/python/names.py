@@ -13,7 +13,7 @@ from ahpgen.naming import Scope, snake_case
 # What the generated modules import or export, and so cannot also define.
 _GLOBALS = f"""{KEYWORDS}
     Any ClassVar Codec Final IntEnum IntFlag Literal Mapping Never StrEnum TYPE_CHECKING TypeAlias
-    DecodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
+    AsWire DecodeError EncodeError KeyError UNSET UnknownVariant Unset WireMethod WireModel
     ACTION_TYPES CLIENT_DISPATCHABLE ERROR_CODES ERROR_DATA INTRODUCED_IN
 """
 _ATTRIBUTES = f"{KEYWORDS} self builtins extra_fields"

@@ -3,34 +3,36 @@
 import re
 
 from ahpgen import ir
+from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.support import check_support
 from ahpgen.backend.tables import lookups
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
 from ahpgen.targets.rust.items import Item, Items
 from ahpgen.targets.rust.names import RUST, Names, module_name
+from ahpgen.targets.rust.syntax import literal
 from ahpgen.targets.rust.tables import MethodMap, constant_item, tables
 
-_RUNTIME = Runtime(".rs")
 _NON_ASCII_CODE = re.compile(r"^(?! *//).*[^\x00-\x7f]", re.MULTILINE)
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(RUST, protocol)
     (modules, maps), rows = _declare(Names(protocol)), tables(lookups(protocol))
-    templates = Templates("rust", options, runtime=_RUNTIME)
+    templates = Templates("rust", options)
     files = {f"src/{k}.rs": templates.render("module.rs.j2", items=v) for k, v in modules.items()}
     if has_tables := bool(maps or rows):
         files["src/tables.rs"] = templates.render("tables.rs.j2", method_maps=maps, tables=rows)
     non_ascii = any(not text.isascii() and _NON_ASCII_CODE.search(text) for text in files.values())
     crate, version = module_name(options.package), package_version(protocol, options)
+    runtime = templates.runtime(f"// {HEADER}\n", secret_tables(protocol, literal))
     return files | {
         "src/lib.rs": templates.render(
             "lib.rs.j2", modules=sorted(modules), has_tables=has_tables, non_ascii=non_ascii
         ),
-        **templates.runtime("src/"),
+        **{f"src/{path}": text for path, text in runtime.items()},
         "rustfmt.toml": templates.render("rustfmt.toml.j2"),
         "Cargo.toml": templates.render("Cargo.toml.j2", crate=crate, version=version),
     }

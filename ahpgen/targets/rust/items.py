@@ -16,7 +16,7 @@ from ahpgen.targets.rust.syntax import doc_comment, literal, with_note
 _INDENT = "    "
 _LONGEST_NATIVE_TUPLE = 6
 _Unnamed: TypeAlias = ir.Literal | ir.EnumSubset | ir.TupleOf
-_DERIVES = "Clone, Debug, PartialEq"
+_DERIVES = "Clone, PartialEq"
 _FIELD_RULES = ("tag", "required", "optional", "three_state", "secret")
 _COPY_DERIVES = "Clone, Copy, Debug, Default, PartialEq, Eq, Hash"
 _PRIMITIVES = {

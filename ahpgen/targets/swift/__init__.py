@@ -1,8 +1,9 @@
 """The Swift target: a package of `Codable` types, with a file for each source folder."""
 
 from ahpgen import ir
+from ahpgen.backend.secrets import secret_tables
 from ahpgen.backend.support import check_support
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.backend.views import view_of
 from ahpgen.options import TargetOptions
 from ahpgen.targets import Files
@@ -11,17 +12,14 @@ from ahpgen.targets.swift.names import SWIFT, Names
 from ahpgen.targets.swift.tables import namespaces
 from ahpgen.targets.swift.unions import Union
 
-_PLACEHOLDERS = {"sensitiveKeys: Set<String> = []": "'sensitiveKeys: Set<String> = [' ~ keys ~ ']'"}
-_RUNTIME = Runtime(".swift", "// {{ header }}\n\n", _PLACEHOLDERS, "runtime/")
-
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
     check_support(SWIFT, protocol)
     names = Names(protocol, options.package)
-    templates, sources = Templates("swift", options, runtime=_RUNTIME), f"Sources/{names.module}"
+    templates, sources = Templates("swift", options), f"Sources/{names.module}"
     files = {"Package.swift": templates.render("Package.swift.j2", module=names.module)}
-    keys = ", ".join(map(SWIFT.literal, protocol.sensitive_keys))
-    files |= templates.runtime(f"{sources}/Runtime/", keys=keys)
+    runtime = templates.runtime(f"// {HEADER}\n\n", secret_tables(protocol, SWIFT.literal))
+    files |= {f"{sources}/Runtime/{path}": text for path, text in runtime.items()}
     for stem, views in _declare(names).items():
         files[f"{sources}/{stem}.swift"] = templates.render("models.swift.j2", declarations=views)
     return files

@@ -1,6 +1,7 @@
 """The views of structs, enums, aliases and tuples."""
 
 from ahpgen import ir
+from ahpgen.backend.secrets import holds_undeclared_keys
 from ahpgen.backend.views import View, tuple_parts
 from ahpgen.targets.swift import syntax
 from ahpgen.targets.swift.names import Names
@@ -21,7 +22,8 @@ class Property:
         self.name, self.declaration = name, f"public var {name}: {form.format(type_)}"
         self.parameter = f"{name}: {form.format(type_)}{default}"
         self.read = self.write = self.doc = ""
-        self.sensitive = False
+        self.masked = ""
+        """What a log shows in its place, if it may hold a secret."""
 
 
 class Struct(View):
@@ -31,8 +33,8 @@ class Struct(View):
         self.stored = [_field(struct, each, names) for each in struct.stored]
         self.kind, self.fields = "struct", tags + self.stored
         self.parameters = listed([each.parameter for each in self.stored])
-        self.has_secrets = any(each.sensitive for each in self.stored)
         is_typed = struct.extra is not ir.Primitive.ANY
+        self.has_secrets = is_typed or any(each.masked for each in self.stored)
         self.typed_extras = names.spell(ir.MapOf(struct.extra)) if is_typed else None
         self.extras_rule = names.rule(struct.extra) or ""
 
@@ -44,7 +46,11 @@ def _field(owner: ir.Struct, field: ir.Field, names: Names) -> Property:
         resolved = names.protocol.resolve(type_)
         method, type_ = "threeState", resolved.inner if isinstance(resolved, ir.Nullable) else type_
     made = Property(name, method, names.spell(type_))
-    made.doc, made.sensitive = names.doc(field, INDENT), field.sensitive
+    made.doc = names.doc(field, INDENT)
+    if field.sensitive:
+        made.masked = '"***"'
+    elif holds_undeclared_keys(names.protocol, field.type):
+        made.masked = f"withoutSecrets(self.{name} as Any)"
     if fixed := field.fixed:
         value = f".{member}" if (member := names.member(fixed)) else syntax.scalar(fixed.value)
         made.declaration += f" {{ {value} }}"

@@ -30,7 +30,7 @@ RESERVED_TYPES = frozenset(
     WireEnum WireError WireErrors WireFlags WireJSON WireModel WireNotification WireRule WireValue
     """.split()  # noqa: SIM905
 )
-_FILES = "JSONText JSONValue WireJSON WireReader WireValue Tables Tuples main"
+_FILES = "JSONPrinting JSONText JSONValue WireJSON WireReader WireValue Tables Tuples main"
 _ENUM_MEMBERS = "rawValue knownValues isKnown allCases declares"
 
 

@@ -1,7 +1,8 @@
 """The TypeScript mirror: an npm package of flat declarations and codecs, with no dependencies."""
 
 from ahpgen import ir
-from ahpgen.backend.templating import Runtime, Templates
+from ahpgen.backend.secrets import secret_tables
+from ahpgen.backend.templating import HEADER, Templates
 from ahpgen.backend.unions import tag_fields
 from ahpgen.backend.versions import package_version
 from ahpgen.options import TargetOptions
@@ -9,13 +10,12 @@ from ahpgen.targets import Files
 from ahpgen.targets.typescript.codecs import Codecs
 from ahpgen.targets.typescript.declarations import Declarations
 from ahpgen.targets.typescript.names import Names
+from ahpgen.targets.typescript.syntax import literal
 from ahpgen.targets.typescript.tables import tables_view
-
-_RUNTIME = Runtime(".ts", prefix="runtime/")
 
 
 def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
-    templates, names = Templates("typescript", options, runtime=_RUNTIME), Names(protocol)
+    templates, names = Templates("typescript", options), Names(protocol)
     tables, codecs = tables_view(names), [*map(Codecs(names).of, protocol.types.values())]
     name = options.settings.get("package", options.package.replace("_", "-").lower())
     version, tags = package_version(protocol, options), tag_fields(protocol)
@@ -33,7 +33,8 @@ def render(protocol: ir.Protocol, options: TargetOptions) -> Files:
         )
     if tables:
         files["src/tables.ts"] = templates.render("tables.ts.j2", **tables)
-    return files | templates.runtime("src/runtime/")
+    runtime = templates.runtime(f"// {HEADER}\n", secret_tables(protocol, literal, "  "))
+    return files | {f"src/runtime/{path}": text for path, text in runtime.items()}
 
 
 def symbols(protocol: ir.Protocol, options: TargetOptions) -> Names:

@@ -34,6 +34,8 @@ class Codecs(Router):
         fields = enclosed("{}", [*map(self._field, struct.fields)], _room("struct", name))
         is_typed = struct.extra is not ir.Primitive.ANY
         extra = f", () => {codec_of(struct.extra, self._names)}" * is_typed
+        if secrets := [field.name for field in struct.fields if field.sensitive]:
+            extra = f"{extra or ', undefined'}, {literal([*secrets])}"
         type_ = f"$.StructCodec<$t.{name}{tags and ', '}{tags}>"
         return type_, f"$.struct({literal(name)}, () => ({fields}){extra})"
 

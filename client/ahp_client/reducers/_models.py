@@ -97,7 +97,7 @@ def id_of(item: WireModel | UnknownVariant) -> object:
 
 @cache
 def _attributes(model_class: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(model_class))
+    return tuple(field.name for field in fields(model_class) if field.init)
 
 
 @cache

@@ -2483,24 +2483,6 @@ public sealed class ChatToolCallReadyActionConverter : ObjectConverter<ChatToolC
     }
 }
 
-public sealed class ChatToolCallReadyActionEditsConverter : ObjectConverter<ChatToolCallReadyActionEdits, JsonElement>
-{
-    public static ChatToolCallReadyActionEditsConverter Instance { get; } = new();
-
-    private protected override ChatToolCallReadyActionEdits ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Items = r.Required("items", FileEditConverter.Instance.List()),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, ChatToolCallReadyActionEdits value)
-    {
-        w.Required("items", value.Items, FileEditConverter.Instance.List());
-    }
-}
-
 public sealed class ChatToolCallApprovedActionConverter : ObjectConverter<ChatToolCallApprovedAction, JsonElement>
 {
     public static ChatToolCallApprovedActionConverter Instance { get; } = new();
@@ -3058,24 +3040,6 @@ public sealed class ToolCallPendingConfirmationStateConverter : ObjectConverter<
         w.Optional("edits", value.Edits, FileEditCollectionConverter.Instance);
         w.OptionalValue("editable", value.Editable, Wire.Boolean);
         w.Optional("options", value.Options, ConfirmationOptionConverter.Instance.List());
-    }
-}
-
-public sealed class ToolCallPendingConfirmationStateEditsConverter : ObjectConverter<ToolCallPendingConfirmationStateEdits, JsonElement>
-{
-    public static ToolCallPendingConfirmationStateEditsConverter Instance { get; } = new();
-
-    private protected override ToolCallPendingConfirmationStateEdits ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Items = r.Required("items", FileEditConverter.Instance.List()),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, ToolCallPendingConfirmationStateEdits value)
-    {
-        w.Required("items", value.Items, FileEditConverter.Instance.List());
     }
 }
 

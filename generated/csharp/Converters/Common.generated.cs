@@ -3793,7 +3793,7 @@ public sealed class ProtectedResourceMetadataConverter : ObjectConverter<Protect
         w.Optional("authorization_servers", value.AuthorizationServers, Wire.String.List());
         w.Optional("jwks_uri", value.JwksUri, Wire.String);
         w.Optional("scopes_supported", value.ScopesSupported, Wire.String.List());
-        w.Optional("bearer_methods_supported", value.BearerMethodsSupported, Wire.String.List());
+        w.Optional("bearer_methods_supported", value.BearerMethodsSupported, Wire.String.List(), secret: true);
         w.Optional("resource_signing_alg_values_supported", value.ResourceSigningAlgValuesSupported, Wire.String.List());
         w.Optional("resource_documentation", value.ResourceDocumentation, Wire.String);
         w.Optional("resource_policy_uri", value.ResourcePolicyUri, Wire.String);
@@ -4033,66 +4033,6 @@ public sealed class FileEditCollectionConverter : ObjectConverter<FileEditCollec
     private protected override void WriteFields(ObjectWriter w, FileEditCollection value)
     {
         w.Required("items", value.Items, FileEditConverter.Instance.List());
-    }
-}
-
-public sealed class FileEditBeforeConverter : ObjectConverter<FileEditBefore, JsonElement>
-{
-    public static FileEditBeforeConverter Instance { get; } = new();
-
-    private protected override FileEditBefore ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Uri = r.Required("uri", Wire.String),
-            Content = r.Required("content", ContentRefConverter.Instance),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, FileEditBefore value)
-    {
-        w.Required("uri", value.Uri, Wire.String);
-        w.Required("content", value.Content, ContentRefConverter.Instance);
-    }
-}
-
-public sealed class FileEditAfterConverter : ObjectConverter<FileEditAfter, JsonElement>
-{
-    public static FileEditAfterConverter Instance { get; } = new();
-
-    private protected override FileEditAfter ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Uri = r.Required("uri", Wire.String),
-            Content = r.Required("content", ContentRefConverter.Instance),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, FileEditAfter value)
-    {
-        w.Required("uri", value.Uri, Wire.String);
-        w.Required("content", value.Content, ContentRefConverter.Instance);
-    }
-}
-
-public sealed class FileEditDiffConverter : ObjectConverter<FileEditDiff, JsonElement>
-{
-    public static FileEditDiffConverter Instance { get; } = new();
-
-    private protected override FileEditDiff ReadFields(ObjectReader r)
-    {
-        return new()
-        {
-            Added = r.OptionalValue("added", Wire.Int64),
-            Removed = r.OptionalValue("removed", Wire.Int64),
-        };
-    }
-
-    private protected override void WriteFields(ObjectWriter w, FileEditDiff value)
-    {
-        w.OptionalValue("added", value.Added, Wire.Int64);
-        w.OptionalValue("removed", value.Removed, Wire.Int64);
     }
 }
 

@@ -19,7 +19,6 @@ using global::System.Text.Json.Serialization;
 internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 {
     private const int WritersDefaultDepth = 1000;
-    private static readonly string[] SensitiveKeys = ["token"];
 
     public Utf8JsonWriter Json { get; } = json;
 
@@ -83,7 +82,7 @@ internal sealed class WireOutput(Utf8JsonWriter json, bool masked = false)
 
     /// <summary>A key that no type declares, so only its name can tell that it holds a secret.</summary>
     public void Entry<T>(string key, T value, WireConverter<T> converter) =>
-        Field(key, value, converter, secret: Array.IndexOf(SensitiveKeys, key) >= 0);
+        Field(key, value, converter, secret: masked && WireSecrets.IsSecretName(key));
 
     public void Item<T>(int index, T value, WireConverter<T> converter)
     {

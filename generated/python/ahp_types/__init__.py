@@ -6,17 +6,9 @@ write one.
 """
 
 from ._api import decode, dumps, encode, loads
-from ._codecs.writing import EncodeError
-from ._runtime import (
-    UNSET,
-    AsWire,
-    DecodeError,
-    UnknownVariant,
-    Unset,
-    WireMethod,
-    WireModel,
-    _link,
-)
+from ._errors import DecodeError, EncodeError
+from ._hooks import AsWire, _link
+from ._runtime import UNSET, UnknownVariant, Unset, WireMethod, WireModel
 from .annotations import (
     Annotation,
     AnnotationEntry,
@@ -253,7 +245,6 @@ from .chat import (
     ChatToolCallDeltaAction,
     ChatToolCallDeniedAction,
     ChatToolCallReadyAction,
-    ChatToolCallReadyActionEdits,
     ChatToolCallResultConfirmedAction,
     ChatToolCallStartAction,
     ChatTruncatedAction,
@@ -307,7 +298,6 @@ from .chat import (
     ToolCallContributorKind,
     ToolCallMcpContributor,
     ToolCallPendingConfirmationState,
-    ToolCallPendingConfirmationStateEdits,
     ToolCallPendingResultConfirmationState,
     ToolCallResponsePart,
     ToolCallResult,
@@ -465,10 +455,7 @@ from .common import (
     DispatchActionParams,
     ErrorInfo,
     FileEdit,
-    FileEditAfter,
-    FileEditBefore,
     FileEditCollection,
-    FileEditDiff,
     FileEditDiffStats,
     FileEditSide,
     HostEnvironment,
@@ -1092,7 +1079,6 @@ __all__ = [
     "ChatToolCallDeltaAction",
     "ChatToolCallDeniedAction",
     "ChatToolCallReadyAction",
-    "ChatToolCallReadyActionEdits",
     "ChatToolCallResultConfirmedAction",
     "ChatToolCallStartAction",
     "ChatTruncatedAction",
@@ -1156,10 +1142,7 @@ __all__ = [
     "FetchTurnsParams",
     "FetchTurnsResult",
     "FileEdit",
-    "FileEditAfter",
-    "FileEditBefore",
     "FileEditCollection",
-    "FileEditDiff",
     "FileEditDiffStats",
     "FileEditSide",
     "ForkChatSource",
@@ -1407,7 +1390,6 @@ __all__ = [
     "ToolCallContributorKind",
     "ToolCallMcpContributor",
     "ToolCallPendingConfirmationState",
-    "ToolCallPendingConfirmationStateEdits",
     "ToolCallPendingResultConfirmationState",
     "ToolCallResponsePart",
     "ToolCallResult",

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast, dataclass_transform
 
+from ._runtime import WireValue
+
 Model = TypeVar("Model", bound=type)
 
 # What `dataclass` adds to a class, and `fields` and `replace` then read.
@@ -57,7 +59,7 @@ class _Deferred:
         }
         twin = type(
             model.__name__,
-            (),
+            (WireValue,),
             {**body, **self._defaults, "__annotations__": annotations},
         )
         dataclass(twin, kw_only=True, eq=False, repr=False, match_args=False)

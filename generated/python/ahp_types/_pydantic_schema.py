@@ -15,8 +15,9 @@ from typing import (
 
 from ._api import decode
 from ._codecs.checking import fixed_values, generated_class
+from ._errors import DecodeError
 from ._pydantic import TYPE_KEY, schemas
-from ._runtime import DecodeError, UnknownVariant, Unset, WireModel, _class_layout
+from ._runtime import UnknownVariant, Unset, WireModel, _class_layout, _own_fields
 
 _SCALARS = {
     bool: schemas.bool_schema,
@@ -62,7 +63,8 @@ def _shape(type_: Any, reached: set[type]) -> Any:
     if origin is dict:
         return schemas.dict_schema(*inner)
     if isinstance(type_, type) and issubclass(type_, WireModel | UnknownVariant | Enum):
-        class_ = generated_class(type_) or type_
+        adds_fields = issubclass(type_, WireModel) and _own_fields(type_)
+        class_ = type_ if adds_fields else generated_class(type_) or type_
         reached.add(class_)
         return schemas.definition_reference_schema(_reference(class_))
     # `Any`, or an alias where it contains itself
@@ -89,12 +91,13 @@ def _object(model: Any, uses: set[type]) -> Any:
     _, attributes, defaults = _class_layout(model)
     fields = {
         key: schemas.typed_dict_field(schemas.literal_schema([tag]))
-        for key, tag in fixed_values(model).items()
+        for key, tag in fixed_values(generated_class(model)).items()
     }
     for key, name in attributes.items():
         shape = _shape(hints[name], uses)
         fields[key] = schemas.typed_dict_field(shape, required=name not in defaults)
-    return schemas.typed_dict_schema(fields, cls=model, extra_behavior="allow")
+    others = "forbid" if model._only_keys == () else "allow"
+    return schemas.typed_dict_schema(fields, cls=model, extra_behavior=others)
 
 
 def _enum(enum: Any) -> Any:

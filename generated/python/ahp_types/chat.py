@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .common import (
         URI,
         ErrorInfo,
+        FileEditCollection,
         FileEditDiffStats,
         FileEditSide,
         StringOrMarkdown,
@@ -2406,7 +2407,7 @@ class UnknownToolResultContent(UnknownVariant):
 
 
 # Imported only now, so that modules can use each other's classes.
-from .common import ContentRef, FileEditCollection
+from .common import ContentRef
 
 ChatAction: TypeAlias = (
     ChatToolCallStartAction
@@ -2522,9 +2523,6 @@ ResponsePart: TypeAlias = (
 )
 """One piece of an agent's response."""
 
-ChatToolCallReadyActionEdits: TypeAlias = FileEditCollection
-"""What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0."""
-
 ChatToolCallConfirmedAction: TypeAlias = (
     ChatToolCallApprovedAction | ChatToolCallDeniedAction
 )
@@ -2544,9 +2542,6 @@ ToolCallContributor: TypeAlias = (
 
 ToolInput: TypeAlias = str | ContentRef
 """The arguments of a tool call, either as text or as a pointer to it."""
-
-ToolCallPendingConfirmationStateEdits: TypeAlias = FileEditCollection
-"""What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0."""
 
 ToolCallState: TypeAlias = (
     ToolCallStreamingState

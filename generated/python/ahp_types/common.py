@@ -1726,6 +1726,8 @@ class Icon(WireModel):
 class ProtectedResourceMetadata(WireModel):
     """How to get a token for an OAuth resource. The fields are spelt as in RFC 9728."""
 
+    _secrets = ("bearer_methods_supported",)
+
     resource: str
     """The resource's `https` identifier, sent back as `AuthenticateParams.resource`."""
     resource_name: str | None = None
@@ -2417,12 +2419,3 @@ SnapshotState: TypeAlias = (
 """Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
 that is not listed, or `{}` for a channel with no state, and a client must put up with that.
 """
-
-FileEditBefore: TypeAlias = FileEditSide
-"""What the type of `FileEdit.before` was called until 1.0.0 gave it a name."""
-
-FileEditAfter: TypeAlias = FileEditSide
-"""What the type of `FileEdit.after` was called until 1.0.0 gave it a name."""
-
-FileEditDiff: TypeAlias = FileEditDiffStats
-"""What the type of `FileEdit.diff` was called until 1.0.0 gave it a name."""

@@ -108,7 +108,7 @@ wire::object! {
 }
 
 /// Any action that applies to `AnnotationsState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AnnotationsAction {
     /// Tag: `"type": "annotations/set"`
     AnnotationsSetAction(AnnotationsSetAction),

@@ -114,7 +114,7 @@ wire::object! {
 }
 
 /// Any action that applies to `AutomationState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationAction {
     /// Tag: `"type": "automation/createRequested"`
     AutomationCreateRequestedAction(AutomationCreateRequestedAction),
@@ -313,7 +313,7 @@ wire::object! {
 }
 
 /// A reason for the host to turn `AutomationDefinition::enabled` off.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationDisableCondition {
     /// Tag: `"kind": "afterRuns"`
     AutomationAfterRunsCondition(AutomationAfterRunsCondition),
@@ -402,7 +402,7 @@ wire::object! {
 }
 
 /// Where runs take place. `AutomationCapabilities::targets` says which kinds a host has.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationTarget {
     /// Tag: `"kind": "newSession"`
     AutomationNewSessionTarget(AutomationNewSessionTarget),
@@ -741,7 +741,7 @@ wire::object! {
 }
 
 /// Something that starts an automation without a user's help.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationTrigger {
     /// Tag: `"kind": "schedule"`
     AutomationScheduleTrigger(AutomationScheduleTrigger),

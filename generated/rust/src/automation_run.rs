@@ -91,7 +91,7 @@ wire::object! {
 }
 
 /// Any action that applies to `AutomationRunState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationRunAction {
     /// Tag: `"type": "automationRun/lifecycleChanged"`
     AutomationRunLifecycleChangedAction(AutomationRunLifecycleChangedAction),
@@ -261,7 +261,7 @@ wire::object! {
 }
 
 /// What started a run. It never changes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationRunOrigin {
     /// Tag: `"kind": "manual"`
     AutomationManualRunOrigin(AutomationManualRunOrigin),
@@ -439,7 +439,7 @@ wire::object! {
 }
 
 /// The stage that a run has reached, and when.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AutomationRunLifecycle {
     /// Tag: `"status": "pending"`
     AutomationPendingRunLifecycle(AutomationPendingRunLifecycle),

@@ -126,7 +126,7 @@ wire::object! {
 }
 
 /// Any action that applies to `CanvasState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CanvasAction {
     /// Tag: `"type": "canvas/availabilityChanged"`
     CanvasAvailabilityChangedAction(CanvasAvailabilityChangedAction),
@@ -460,7 +460,7 @@ wire::object! {
 }
 
 /// The provider that draws a canvas.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CanvasSource {
     /// Tag: `"kind": "extension"`
     CanvasExtensionSource(CanvasExtensionSource),
@@ -606,7 +606,7 @@ wire::object! {
 }
 
 /// Whether a canvas may run actions. It says nothing about availability.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CanvasTrustState {
     /// Tag: `"status": "trusted"`
     CanvasTrustedState(CanvasTrustedState),
@@ -752,7 +752,7 @@ wire::object! {
 }
 
 /// Whether a canvas can be shown. In every one of these states it is still open.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CanvasAvailabilityState {
     /// Tag: `"status": "unsupported"`
     CanvasUnsupportedAvailabilityState(CanvasUnsupportedAvailabilityState),

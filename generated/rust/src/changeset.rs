@@ -155,7 +155,7 @@ wire::object! {
 }
 
 /// Any action that applies to `ChangesetState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChangesetAction {
     /// Tag: `"type": "changeset/statusChanged"`
     ChangesetStatusChangedAction(ChangesetStatusChangedAction),
@@ -306,7 +306,7 @@ wire::object! {
 
 /// The file or lines to run an operation on. `side` picks the old or the new version of the file.
 /// With `nonce`, a host may refuse to act if `ChangesetFile::nonce` has changed since.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChangesetOperationTarget {
     /// Tag: `"kind": "resource"`
     Resource(ChangesetOperationTargetResource),

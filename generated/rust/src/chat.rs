@@ -499,7 +499,7 @@ wire::object! {
 }
 
 /// Any action that applies to `ChatState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatAction {
     /// Tag: `"type": "chat/toolCallStart"`
     ChatToolCallStartAction(ChatToolCallStartAction),
@@ -805,7 +805,7 @@ wire::object! {
 }
 
 /// Something that a chat has set going, and that can outlast the turn.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum BackgroundWork {
     /// Tag: `"kind": "shell"`
     BackgroundShellWork(BackgroundShellWork),
@@ -896,7 +896,7 @@ wire::object! {
 }
 
 /// The chat that a new one branches from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatSource {
     /// Tag: `"kind": "fork"`
     ForkChatSource(ForkChatSource),
@@ -1031,7 +1031,7 @@ wire::object! {
 }
 
 /// Where a chat is to go.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatMoveDestination {
     /// Tag: `"kind": "session"`
     ChatMoveToSessionDestination(ChatMoveToSessionDestination),
@@ -1383,7 +1383,7 @@ wire::object! {
 }
 
 /// Any question in a `ChatInputRequest`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatInputQuestion {
     /// Tag: `"kind": "text"`
     ChatInputTextQuestion(ChatInputTextQuestion),
@@ -1542,7 +1542,7 @@ wire::object! {
 }
 
 /// What the user entered for one question.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatInputAnswerValue {
     /// Tag: `"kind": "text"`
     ChatInputTextAnswerValue(ChatInputTextAnswerValue),
@@ -1655,7 +1655,7 @@ wire::object! {
 }
 
 /// Where the user has got to with one question.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatInputAnswer {
     /// Tag: `"state": "draft"`, `"state": "submitted"`
     ChatInputAnswered(ChatInputAnswered),
@@ -2000,7 +2000,7 @@ wire::object! {
 }
 
 /// Context that goes to the agent along with a `Message`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum MessageAttachment {
     /// Tag: `"type": "simple"`
     SimpleMessageAttachment(SimpleMessageAttachment),
@@ -2325,7 +2325,7 @@ wire::object! {
 }
 
 /// Where a chat came from. `chat` is the parent, and `turnId` or `toolCallId` the place in it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatOrigin {
     /// Tag: `"kind": "user"`
     User(ChatOriginUser),
@@ -2831,7 +2831,7 @@ wire::object! {
 }
 
 /// One piece of an agent's response.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ResponsePart {
     /// Tag: `"kind": "markdown"`
     MarkdownResponsePart(MarkdownResponsePart),
@@ -3018,9 +3018,6 @@ wire::object! {
     optional "options" => options;
 }
 
-/// What the type of `ChatToolCallReadyAction::edits` was called until 1.0.0.
-pub type ChatToolCallReadyActionEdits = FileEditCollection;
-
 /// Lets a waiting tool call run.
 ///
 /// Since: 0.4.0
@@ -3125,7 +3122,7 @@ wire::object! {
 }
 
 /// The verdict on a waiting tool call. Both members have one `type`; `approved` tells them apart.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatToolCallConfirmedAction {
     /// Tag: `"approved": true`
     ChatToolCallApprovedAction(ChatToolCallApprovedAction),
@@ -3449,7 +3446,7 @@ wire::object! {
 }
 
 /// An opinion on how safe a tool call is, to help the user decide on it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ToolCallRiskAssessment {
     /// Tag: `"status": "loading"`
     LoadingState(ToolCallRiskAssessmentLoadingState),
@@ -3567,7 +3564,7 @@ wire::object! {
 }
 
 /// Who supplies a tool that is not built into the host.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ToolCallContributor {
     /// Tag: `"kind": "client"`
     ToolCallClientContributor(ToolCallClientContributor),
@@ -3595,7 +3592,7 @@ impl std::convert::From<ToolCallClientContributor> for ToolCallContributor { #[i
 impl std::convert::From<ToolCallMcpContributor> for ToolCallContributor { #[inline] fn from(it: ToolCallMcpContributor) -> Self { Self::ToolCallMcpContributor(it) } }
 
 /// The arguments of a tool call, either as text or as a pointer to it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ToolInput {
     String(String),
     ContentRef(ContentRef),
@@ -3766,9 +3763,6 @@ wire::object! {
     optional "editable" => editable;
     optional "options" => options;
 }
-
-/// What the type of `ToolCallPendingConfirmationState::edits` was called until 1.0.0.
-pub type ToolCallPendingConfirmationStateEdits = FileEditCollection;
 
 /// The tool is at work.
 ///
@@ -4096,7 +4090,7 @@ wire::object! {
 }
 
 /// A tool call at any stage. The usual path is streaming, pending confirmation, running, completed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ToolCallState {
     /// Tag: `"status": "streaming"`
     ToolCallStreamingState(ToolCallStreamingState),
@@ -4149,7 +4143,7 @@ impl std::convert::From<ToolCallCompletedState> for ToolCallState { #[inline] fn
 impl std::convert::From<ToolCallCancelledState> for ToolCallState { #[inline] fn from(it: ToolCallCancelledState) -> Self { Self::ToolCallCancelledState(it) } }
 
 /// A tool call that is waiting for a yes or a no.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ToolCallConfirmationState {
     /// Tag: `"status": "pending-confirmation"`
     ToolCallPendingConfirmationState(ToolCallPendingConfirmationState),
@@ -4365,7 +4359,7 @@ wire::object! {
 }
 
 /// One block of a tool's output.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ToolResultContent {
     /// Tag: `"type": "text"`
     ToolResultTextContent(ToolResultTextContent),

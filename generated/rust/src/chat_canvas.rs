@@ -21,7 +21,7 @@ wire::object! {
 }
 
 /// Any action that applies to `ChatCanvasState`. Upstream calls this `CanvasAction`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChatCanvasAction {
     /// Tag: `"type": "canvas/stateChanged"`
     CanvasStateChangedAction(CanvasStateChangedAction),

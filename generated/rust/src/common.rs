@@ -468,7 +468,7 @@ wire::string_enum! {
 }
 
 /// Any action on any channel. State changes only by applying these in order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum StateAction {
     /// Tag: `"type": "root/agentsChanged"`
     RootAgentsChangedAction(RootAgentsChangedAction),
@@ -1567,7 +1567,7 @@ wire::object! {
 }
 
 /// How a returning client catches up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ReconnectResult {
     /// Tag: `"type": "replay"`
     ReconnectReplayResult(ReconnectReplayResult),
@@ -1730,7 +1730,7 @@ wire::object! {
 }
 
 /// Who a token is meant for. A host that predates this field shares the token regardless.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AuthenticateTarget {
     /// Tag: `"kind": "mcpServer"`
     McpServerAuthenticateTarget(McpServerAuthenticateTarget),
@@ -1960,7 +1960,7 @@ wire::object! {
 }
 
 /// An AHP error object. Its `code` decides the type of its `data`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AhpError {
     /// Tag: `"code": -32001`
     SessionNotFound(AhpErrorSessionNotFound),
@@ -2121,7 +2121,7 @@ wire::object! {
 }
 
 /// Either answer to a request.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum JsonRpcResponse {
     JsonRpcSuccessResponse(JsonRpcSuccessResponse),
     JsonRpcErrorResponse(JsonRpcErrorResponse),
@@ -2138,7 +2138,7 @@ impl std::convert::From<JsonRpcSuccessResponse> for JsonRpcResponse { #[inline] 
 impl std::convert::From<JsonRpcErrorResponse> for JsonRpcResponse { #[inline] fn from(it: JsonRpcErrorResponse) -> Self { Self::JsonRpcErrorResponse(it) } }
 
 /// Any frame on a connection, with its payload left untyped.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum JsonRpcMessage {
     JsonRpcRequest(JsonRpcRequest),
     JsonRpcNotification(JsonRpcNotification),
@@ -2753,7 +2753,7 @@ wire::object! {
 }
 
 /// A request from a client. Its `method` decides the type of its `params`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AhpRequest {
     /// Tag: `"method": "initialize"`
     Initialize(AhpRequestInitialize),
@@ -3116,7 +3116,7 @@ wire::object! {
 }
 
 /// A request from a host. Its `method` decides the type of its `params`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AhpServerRequest {
     /// Tag: `"method": "resourceRead"`
     ResourceRead(AhpServerRequestResourceRead),
@@ -3212,7 +3212,7 @@ wire::object! {
 }
 
 /// A notification from a client. Its `method` decides the type of its `params`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AhpClientNotification {
     /// Tag: `"method": "unsubscribe"`
     Unsubscribe(AhpClientNotificationUnsubscribe),
@@ -3366,7 +3366,7 @@ wire::object! {
 }
 
 /// A notification from a host. Its `method` decides the type of its `params`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AhpServerNotification {
     /// Tag: `"method": "action"`
     Action(AhpServerNotificationAction),
@@ -3429,7 +3429,7 @@ impl std::convert::From<AhpServerNotificationOtlpExportTraces> for AhpServerNoti
 impl std::convert::From<AhpServerNotificationOtlpExportMetrics> for AhpServerNotification { #[inline] fn from(it: AhpServerNotificationOtlpExportMetrics) -> Self { Self::OtlpExportMetrics(it) } }
 
 /// A typed notification from either end.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum AhpNotification {
     /// Tag: `"method": "unsubscribe"`
     AhpClientNotificationUnsubscribe(AhpClientNotificationUnsubscribe),
@@ -4058,7 +4058,7 @@ wire::object! {
 }
 
 /// Text for display. A bare string is shown literally; the object form holds Markdown.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum StringOrMarkdown {
     String(String),
     Object(StringOrMarkdownObject),
@@ -4077,7 +4077,7 @@ impl std::convert::From<&str> for StringOrMarkdown { #[inline] fn from(it: &str)
 impl std::convert::From<StringOrMarkdownObject> for StringOrMarkdown { #[inline] fn from(it: StringOrMarkdownObject) -> Self { Self::Object(it) } }
 
 /// Any JSON value but an array or an object.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum JsonPrimitive {
     String(String),
     Number(json::Number),
@@ -4105,7 +4105,7 @@ impl std::convert::From<()> for JsonPrimitive { #[inline] fn from(it: ()) -> Sel
 
 /// Carries no tag: the kind of channel decides which member it is. A newer host may send a kind
 /// that is not listed, or `{}` for a channel with no state, and a client must put up with that.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum SnapshotState {
     RootState(RootState),
     SessionState(SessionState),
@@ -4270,6 +4270,7 @@ wire::object! {
     optional "resource_policy_uri" => resource_policy_uri;
     optional "resource_tos_uri" => resource_tos_uri;
     optional "required" => required;
+    secret bearer_methods_supported;
 }
 
 /// The JSON type of the setting's value.
@@ -4511,15 +4512,6 @@ wire::object! {
     FileEditCollection;
     required "items" => items: Vec<FileEdit>;
 }
-
-/// What the type of `FileEdit::before` was called until 1.0.0 gave it a name.
-pub type FileEditBefore = FileEditSide;
-
-/// What the type of `FileEdit::after` was called until 1.0.0 gave it a name.
-pub type FileEditAfter = FileEditSide;
-
-/// What the type of `FileEdit::diff` was called until 1.0.0 gave it a name.
-pub type FileEditDiff = FileEditDiffStats;
 
 /// What a piece of work cost, in model tokens.
 #[derive(Clone, Default, PartialEq)]

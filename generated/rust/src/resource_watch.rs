@@ -34,7 +34,7 @@ wire::object! {
 }
 
 /// Any action that applies to `ResourceWatchState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ResourceWatchAction {
     /// Tag: `"type": "resourceWatch/changed"`
     ResourceWatchChangedAction(ResourceWatchChangedAction),

@@ -77,7 +77,7 @@ wire::object! {
 }
 
 /// Any action that applies to `RootState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum RootAction {
     /// Tag: `"type": "root/agentsChanged"`
     RootAgentsChangedAction(RootAgentsChangedAction),

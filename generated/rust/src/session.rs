@@ -633,7 +633,7 @@ wire::object! {
 }
 
 /// Any action that applies to `SessionState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum SessionAction {
     /// Tag: `"type": "session/ready"`
     SessionReadyAction(SessionReadyAction),
@@ -1111,7 +1111,7 @@ wire::object! {
 }
 
 /// A decision to turn a customization on or off in one scope. The narrowest scope wins.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CustomizationEnablement {
     /// Tag: `"kind": "global"`
     Global(CustomizationEnablementGlobal),
@@ -1223,7 +1223,7 @@ wire::object! {
 }
 
 /// How the host got on with reading a plugin or directory.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum CustomizationLoadState {
     /// Tag: `"kind": "loading"`
     CustomizationLoadingState(CustomizationLoadingState),
@@ -1674,7 +1674,7 @@ wire::object! {
 }
 
 /// Anything that a plugin or directory can hold.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ChildCustomization {
     /// Tag: `"type": "agent"`
     AgentCustomization(AgentCustomization),
@@ -1722,7 +1722,7 @@ impl std::convert::From<HookCustomization> for ChildCustomization { #[inline] fn
 impl std::convert::From<McpServerCustomization> for ChildCustomization { #[inline] fn from(it: McpServerCustomization) -> Self { Self::McpServerCustomization(it) } }
 
 /// Something that extends an agent, as listed at the top level of a session.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Customization {
     /// Tag: `"type": "plugin"`
     PluginCustomization(PluginCustomization),
@@ -1882,7 +1882,7 @@ wire::object! {
 }
 
 /// Something a chat is waiting for, copied to its session with all that a client needs to answer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum SessionInputRequest {
     /// Tag: `"kind": "chatInput"`
     SessionChatInputRequest(SessionChatInputRequest),
@@ -2109,7 +2109,7 @@ wire::object! {
 }
 
 /// Where an MCP server is in its life.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum McpServerState {
     /// Tag: `"kind": "starting"`
     McpServerStartingState(McpServerStartingState),
@@ -2336,7 +2336,7 @@ wire::object! {
 }
 
 /// What started a session, when a user did not.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum SessionOrigin {
     /// Tag: `"kind": "automation"`
     AutomationSessionOrigin(AutomationSessionOrigin),

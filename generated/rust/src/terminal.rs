@@ -215,7 +215,7 @@ wire::object! {
 }
 
 /// Any action that applies to `TerminalState`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum TerminalAction {
     /// Tag: `"type": "terminal/data"`
     TerminalDataAction(TerminalDataAction),
@@ -442,7 +442,7 @@ wire::object! {
 }
 
 /// Whether a terminal's process is still going.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum TerminalLifecycleState {
     /// Tag: `"status": "running"`
     TerminalRunningLifecycleState(TerminalRunningLifecycleState),
@@ -524,7 +524,7 @@ wire::object! {
 }
 
 /// Who is in charge of a terminal.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum TerminalClaim {
     /// Tag: `"kind": "client"`
     TerminalClientClaim(TerminalClientClaim),
@@ -606,7 +606,7 @@ wire::object! {
 }
 
 /// One stretch of a terminal's output.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum TerminalContentPart {
     /// Tag: `"type": "unclassified"`
     TerminalUnclassifiedPart(TerminalUnclassifiedPart),

@@ -784,7 +784,7 @@ export const CanvasSourcePresentation: $.StructCodec<$t.CanvasSourcePresentation
   /* @__PURE__ */ $.struct("CanvasSourcePresentation", () => ({
     url: $.string,
     expiresAt: $.optional($.string),
-  }));
+  }), undefined, ["url"]);
 
 export const CanvasEntry: $.StructCodec<$t.CanvasEntry> =
   /* @__PURE__ */ $.struct("CanvasEntry", () => ({
@@ -1903,9 +1903,6 @@ export const ChatToolCallReadyAction: $.StructCodec<$t.ChatToolCallReadyAction, 
     options: $.optional($.array(ConfirmationOption)),
   }));
 
-export const ChatToolCallReadyActionEdits: $.Codec<$t.ChatToolCallReadyActionEdits> =
-  /* @__PURE__ */ $.alias("ChatToolCallReadyActionEdits", () => FileEditCollection);
-
 export const ChatToolCallApprovedAction: $.StructCodec<$t.ChatToolCallApprovedAction, "type" | "approved"> =
   /* @__PURE__ */ $.struct("ChatToolCallApprovedAction", () => ({
     turnId: $.string,
@@ -2120,9 +2117,6 @@ export const ToolCallPendingConfirmationState: $.StructCodec<$t.ToolCallPendingC
     editable: $.optional($.boolean),
     options: $.optional($.array(ConfirmationOption)),
   }));
-
-export const ToolCallPendingConfirmationStateEdits: $.Codec<$t.ToolCallPendingConfirmationStateEdits> =
-  /* @__PURE__ */ $.alias("ToolCallPendingConfirmationStateEdits", () => FileEditCollection);
 
 export const ToolCallRunningState: $.StructCodec<$t.ToolCallRunningState, "status"> =
   /* @__PURE__ */ $.struct("ToolCallRunningState", () => ({
@@ -2340,7 +2334,7 @@ export const ChatCanvasState: $.StructCodec<$t.ChatCanvasState> =
     status: $.optional($.string),
     url: $.optional($.string),
     uri: $.optional(URI),
-  }));
+  }), undefined, ["url", "uri"]);
 
 export const ActionType: $.Codec<$t.ActionType> = /* @__PURE__ */ $.enumeration("ActionType", [
   "root/agentsChanged",
@@ -2773,7 +2767,7 @@ export const AuthenticateParams: $.StructCodec<$t.AuthenticateParams, "channel">
     scopes: $.optional($.array($.string)),
     target: $.optional(AuthenticateTarget),
     accountId: $.optional($.string),
-  }));
+  }), undefined, ["token"]);
 
 export const AuthenticateTargetKind: $.Codec<$t.AuthenticateTargetKind> =
   /* @__PURE__ */ $.enumeration("AuthenticateTargetKind", ["mcpServer"], $.string);
@@ -3752,7 +3746,7 @@ export const ProtectedResourceMetadata: $.StructCodec<$t.ProtectedResourceMetada
     resource_policy_uri: $.optional($.string),
     resource_tos_uri: $.optional($.string),
     required: $.optional($.boolean),
-  }));
+  }), undefined, ["bearer_methods_supported"]);
 
 export const ConfigPropertySchemaType: $.Codec<$t.ConfigPropertySchemaType> =
   /* @__PURE__ */ $.enumeration("ConfigPropertySchemaType", [
@@ -3825,15 +3819,6 @@ export const FileEditDiffStats: $.StructCodec<$t.FileEditDiffStats> =
 
 export const FileEditCollection: $.StructCodec<$t.FileEditCollection> =
   /* @__PURE__ */ $.struct("FileEditCollection", () => ({ items: $.array(FileEdit) }));
-
-export const FileEditBefore: $.Codec<$t.FileEditBefore> =
-  /* @__PURE__ */ $.alias("FileEditBefore", () => FileEditSide);
-
-export const FileEditAfter: $.Codec<$t.FileEditAfter> =
-  /* @__PURE__ */ $.alias("FileEditAfter", () => FileEditSide);
-
-export const FileEditDiff: $.Codec<$t.FileEditDiff> =
-  /* @__PURE__ */ $.alias("FileEditDiff", () => FileEditDiffStats);
 
 export const UsageInfo: $.StructCodec<$t.UsageInfo> = /* @__PURE__ */ $.struct("UsageInfo", () => ({
   inputTokens: $.optional($.nominalInteger),
@@ -4748,7 +4733,7 @@ export const McpOAuthClient: $.StructCodec<$t.McpOAuthClient> =
   /* @__PURE__ */ $.struct("McpOAuthClient", () => ({
     clientId: $.string,
     clientSecret: $.optional($.string),
-  }));
+  }), undefined, ["clientSecret"]);
 
 export const McpAuthRequirement: $.StructCodec<$t.McpAuthRequirement> =
   /* @__PURE__ */ $.struct("McpAuthRequirement", () => ({

@@ -1,15 +1,12 @@
-// What a value can do off the wire: be copied, compared, printed and logged.
+// What a value can do off the wire: be copied and compared.
 
 package wiretypes
 
 import (
 	"bytes"
-	"fmt"
-	"log/slog"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 )
 
 // Clone returns a deep copy.
@@ -86,86 +83,4 @@ func membersOf(object node) map[string]node {
 		members[member.key] = member
 	}
 	return members
-}
-
-// formatUnion prints a union as the member that it holds, behind that member's name.
-func formatUnion(state fmt.State, verb rune, union, member any) {
-	v := reflect.Indirect(reflect.ValueOf(member))
-	if verb == 'v' && state.Flag('#') {
-		fmt.Fprintf(state, "%T{Value:%#v}", union, member)
-	} else if !v.IsValid() {
-		fmt.Fprint(state, "<nil>")
-	} else if unknown, ok := v.Interface().(UnknownVariant); ok {
-		fmt.Fprintf(state, "UnknownVariant(%s)", unknown.Raw)
-	} else if text := fmt.Sprintf(fmt.FormatString(state, verb), v.Interface()); v.Kind() == reflect.Struct && strings.HasPrefix(text, "{") {
-		fmt.Fprint(state, v.Type().Name(), text)
-	} else {
-		fmt.Fprintf(state, "%s(%s)", v.Type().Name(), text)
-	}
-}
-
-// logged is a value that has no secrets in its JSON or in its text.
-type logged func() any
-
-func logMasked(value any) slog.Value { return slog.AnyValue(logged(func() any { return value })) }
-
-func (l logged) Format(state fmt.State, verb rune) {
-	fmt.Fprintf(state, fmt.FormatString(state, verb), l())
-}
-
-func (l logged) MarshalJSON() ([]byte, error) {
-	data, err := Marshal(l())
-	if err != nil {
-		return nil, err
-	}
-	var masked []byte
-	copied := 0
-	findSecrets(reflect.ValueOf(l()), (&parser{data: data}).value(), func(secret []byte) {
-		start := cap(data) - cap(secret)
-		masked = append(append(masked, data[copied:start]...), `"<redacted>"`...)
-		copied = start + len(secret)
-	})
-	return append(masked, data[copied:]...), nil
-}
-
-// findSecrets walks a value beside its JSON, and reports each secret's part of that text in order.
-func findSecrets(v reflect.Value, n node, found func([]byte)) {
-	for v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
-		v = v.Elem()
-	}
-	if len(n.children) == 0 || v.Type() == rawType {
-		return
-	}
-	if v.Kind() != reflect.Struct {
-		for i, child := range n.children {
-			if v.Kind() == reflect.Map {
-				findSecrets(v.MapIndex(reflect.ValueOf(child.key)), child, found)
-			} else {
-				findSecrets(v.Index(i), child, found)
-			}
-		}
-		return
-	}
-	switch c := codecOf(v.Type())().(type) {
-	case *objectCodec:
-		for _, child := range n.children {
-			if i, ok := c.declared[child.key]; !ok {
-				findSecrets(v.Field(len(c.fields)).MapIndex(reflect.ValueOf(child.key)), child, found)
-			} else if i >= 0 && v.Type().Field(i).Tag.Get("secret") != "" {
-				found(child.raw)
-			} else if i >= 0 {
-				findSecrets(v.Field(i), child, found)
-			}
-		}
-	case tuple:
-		for i, child := range n.children {
-			if count := len(c.items); i < count {
-				findSecrets(v.Field(i), child, found)
-			} else {
-				findSecrets(v.Field(count).Index(i-count), child, found)
-			}
-		}
-	default: // a union, an Optional or an UnknownVariant
-		findSecrets(v.Field(0), n, found)
-	}
 }

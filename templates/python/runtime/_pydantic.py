@@ -5,15 +5,18 @@ This module is imported only when pydantic calls a model's hook.
 
 import importlib
 from collections.abc import Callable
+from dataclasses import MISSING, fields
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from types import UnionType
-from typing import Any, Union, get_args, get_origin
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ._api import decode, encode
 from ._codecs.checking import fixed_values, generated_class
 from ._codecs.registry import DECODERS
-from ._runtime import DecodeError, UnknownVariant, WireModel
+from ._errors import DecodeError, EncodeError
+from ._pydantic_output import written
+from ._runtime import UnknownVariant, WireModel, _own_fields
 
 # By name, so that the package also type-checks where pydantic is not installed.
 core: Any = importlib.import_module("pydantic_core")
@@ -25,10 +28,11 @@ _MODELS = (WireModel, UnknownVariant)
 
 def core_schema(type_: Any, *, whole: bool) -> Any:
     """`whole` is for an annotation that pydantic leaves to us, unions and containers included."""
+    write = _write_any if whole or issubclass(type_, Enum) else _write_model
     options = {
         "metadata": {TYPE_KEY: type_},
         "serialization": schemas.plain_serializer_function_ser_schema(
-            _write_any if whole or issubclass(type_, Enum) else _write_model
+            partial(write, type_), info_arg=True
         ),
     }
     if whole:
@@ -49,31 +53,30 @@ def core_schema(type_: Any, *, whole: bool) -> Any:
     return schemas.no_info_plain_validator_function(read, **options)
 
 
+@cache
+def serializer(model: Any) -> Any:
+    return core.SchemaSerializer(core_schema(model, whole=False))
+
+
 def _validator(type_: Any, read: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def validate(value: Any) -> Any:
         try:
             return read(value)
         except DecodeError as error:
-            raise _validation_error(error, value) from None
+            raise _validation_error(error, str(error)) from None
+        except EncodeError as error:
+            raise _validation_error(error._problem, str(error)) from None
 
     # pydantic labels a union's errors with it.
     validate.__name__ = getattr(type_, "__name__", "decode")
     return validate
 
 
-def _validation_error(error: DecodeError, value: Any) -> Any:
-    steps: tuple[Any, ...] = tuple(reversed(error._steps))
-    problem = core.PydanticCustomError(
-        "wire_value", "{problem}", {"problem": str(error)}
-    )
-    for step in steps:
-        is_there = isinstance(value, list) or (
-            isinstance(value, dict) and step in value
-        )
-        if not is_there:
-            break
-        value = value[step]
-    details = {"type": problem, "loc": steps, "input": value}
+def _validation_error(error: DecodeError, message: str) -> Any:
+    """pydantic prints an error's `input` and FastAPI sends it, so it only describes the value."""
+    problem = core.PydanticCustomError("wire_value", "{problem}", {"problem": message})
+    place = tuple(reversed(error._steps))
+    details = {"type": problem, "loc": place, "input": f"<{error.got}>"}
     return core.ValidationError.from_exception_data("wire value", [details])
 
 
@@ -89,8 +92,27 @@ def _read_model(model: Any, value: Any) -> Any:
     read = decode(generated_class(model), value)
     if type(read) is not model:
         names = [*type(read).__slots__, "extra_fields"]
-        return model(**{name: getattr(read, name) for name in names})
+        inherited = {name: getattr(read, name) for name in names}
+        return model(**inherited, **_read_own_fields(model, read.extra_fields or {}))
     return read
+
+
+def _read_own_fields(subclass: Any, extras: dict[str, Any]) -> dict[str, Any]:
+    """Take the fields that a user's subclass adds out of the undeclared keys."""
+    found = {}
+    for each in fields(subclass):
+        name = each.name
+        if name not in _own_fields(subclass):
+            continue
+        if name in extras:
+            try:
+                found[name] = decode(get_type_hints(subclass)[name], extras.pop(name))
+            except DecodeError as error:
+                error._steps.append(name)
+                raise
+        elif each.default is MISSING and each.default_factory is MISSING:
+            raise DecodeError("a required key", "an object without it", name)
+    return found
 
 
 def _read_unknown(variant: Any, value: Any) -> Any:
@@ -159,14 +181,15 @@ def _contested_in(model: Any) -> list[Any]:
     return unions if not tags else []
 
 
-def _write_model(value: Any) -> Any:
+def _write_model(declared: Any, value: Any, info: Any) -> Any:
     if not isinstance(value, _MODELS):
         raise core.PydanticSerializationUnexpectedValue("expected a wire model")
-    return encode(value, check=True)
+    return written(value, declared, info, check=True)
 
 
-def _write_any(value: Any) -> Any:
+def _write_any(declared: Any, value: Any, info: Any) -> Any:
     try:
-        return encode(value)
+        encode(value)
     except TypeError as error:
         raise core.PydanticSerializationUnexpectedValue(str(error)) from None
+    return written(value, declared, info, check=False)

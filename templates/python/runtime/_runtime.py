@@ -1,16 +1,21 @@
-"""What every model shares: base classes, the unset marker and the decoding error."""
+"""What every model shares: base classes and the unset marker."""
 
 import enum
-import json
-import sys
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from reprlib import recursive_repr
-from typing import TYPE_CHECKING, Any, ClassVar, Final, Literal, NamedTuple
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Final,
+    Literal,
+    NamedTuple,
+    NoReturn,
+    Self,
+)
 
-_MASK = "***"
-# Keys whose values are masked even where no model declares them.
-_SENSITIVE_KEYS: tuple[str, ...] = ()
+from ._secrets import MASK, is_secret_name, masked
 
 
 class Unset(enum.Enum):
@@ -29,59 +34,49 @@ UNSET: Final = Unset.UNSET
 """A key that is left out, in a field where `None` means null."""
 
 
-class DecodeError(ValueError):
-    """A value does not fit the type that it is read as."""
+class _AsDictGuard:
+    """`dataclasses.asdict` copies the value of each field, and this one refuses."""
 
-    def __init__(self, expected: str, got: str, *steps: str | int) -> None:
-        super().__init__(expected, got)
-        self.expected = expected
-        self.got = got
-        # Innermost first: each container adds its own step as the error passes it.
-        self._steps = list(steps)
-
-    @property
-    def path(self) -> str:
-        """Where the value is, such as `$.turns[0].id`."""
-        return "$" + "".join(map(_path_step, reversed(self._steps)))
-
-    def __str__(self) -> str:
-        return f"{self.path}: expected {self.expected}, got {self.got}"
+    def __deepcopy__(self, memo: object) -> NoReturn:
+        raise TypeError(
+            "a model's attributes are not its JSON: call `encode` on it, or declare the"
+            " response type of the route that returns it"
+        )
 
 
-def _path_step(step: str | int) -> str:
-    if isinstance(step, str) and step.isidentifier():
-        return f".{step}"
-    return f"[{json.dumps(step, default=str)}]"
+@dataclass(init=False, eq=False, repr=False, match_args=False)
+class WireValue:
+    """The base of models and unknown variants.
 
-
-class AsWire:
-    """In `Annotated[T, AsWire]`, it has pydantic leave all of `T` to this package's codecs.
-
-    Every model and enum has these hooks too.
+    FastAPI takes only a dataclass as a request body. But where a route declares no response type,
+    it writes a dataclass with `asdict`, which has no tag, and Python's names for the wire's keys.
     """
 
     __slots__ = ()
 
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from ._pydantic import core_schema
+    if not TYPE_CHECKING:
+        NOT_FOR_ASDICT: object = field(default=_AsDictGuard(), init=False, repr=False)
 
-        return core_schema(source, whole=cls is AsWire)
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__module__.rpartition(".")[0] != __package__:
+            # `@dataclass` leaves these alone once a class has them. Its own would show secrets.
+            for name in ("__eq__", "__repr__"):
+                setattr(cls, name, getattr(cls, name))
 
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Any:
-        from ._pydantic_schema import wire_shape
-
-        return handler(wire_shape(schema))
+    def __replace__(self, /, **changes: Any) -> Self:
+        return replace(self, **changes)
 
 
 @dataclass(init=False, eq=False, repr=False, match_args=False, kw_only=True)
-class WireModel(AsWire):
+class WireModel(WireValue):
     """A JSON object. A subclass's `__slots__` maps each attribute to its wire key."""
 
     __slots__ = ("extra_fields",)
     _fixed_keys: ClassVar[tuple[str, ...]] = ()
     _secrets: ClassVar[tuple[str, ...]] = ()
+    _only_keys: ClassVar[tuple[str, ...] | None] = None
+    """If the source closes the object, the patterns of the other keys that it allows."""
 
     if TYPE_CHECKING:
         extra_fields: dict[str, Any] | None = None
@@ -104,22 +99,26 @@ class WireModel(AsWire):
 
     @recursive_repr()
     def __repr__(self) -> str:
-        optional = _layout(self).defaults
         shown: dict[str, object] = {}
-        for name in _layout(self).attributes:
+        attributes, _, defaults = _layout(self)
+        for name in attributes:
             value = getattr(self, name)
-            if name not in optional or value is not optional[name]:
-                shown[name] = _MASK if name in self._secrets else _masked(value)
+            if name in defaults and value is defaults[name]:
+                continue
+            is_own_secret = name in _own_fields(type(self)) and is_secret_name(name)
+            is_secret = is_own_secret or name in self._secrets
+            shown[name] = MASK if is_secret else masked(value)
         if extras := _written_extras(self):
-            shown["extra_fields"] = _masked(extras)
+            shown["extra_fields"] = masked(extras)
         arguments = ", ".join(f"{name}={value!r}" for name, value in shown.items())
         return f"{type(self).__name__}({arguments})"
 
 
-@dataclass(repr=False, match_args=False, slots=True)
-class UnknownVariant(AsWire):
+@dataclass(repr=False, match_args=False)
+class UnknownVariant(WireValue):
     """A member of a union that these models do not know."""
 
+    __slots__ = ("raw",)
     _tag_key: ClassVar[str | None]
 
     raw: dict[str, Any]
@@ -131,7 +130,7 @@ class UnknownVariant(AsWire):
         return self.raw.get(self._tag_key) if self._tag_key is not None else None
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}(raw={_masked(self.raw)!r})"
+        return f"{type(self).__name__}(raw={masked(self.raw)!r})"
 
 
 class WireMethod(NamedTuple):
@@ -165,8 +164,23 @@ def _class_layout(model: Any) -> _Layout:
         if isinstance(slots := vars(base).get("__slots__"), dict):
             by_key = {key: name for name, key in slots.items()}
             defaults = base.__init__.__kwdefaults__ or {}
-    names = tuple(each.name for each in fields(model) if each.name != "extra_fields")
-    return _Layout(names, by_key, defaults)
+    by_key |= {name: name for name in _own_fields(model)}
+    return _Layout(tuple(by_key.values()), by_key, defaults)
+
+
+def _own_fields(model: Any) -> tuple[str, ...]:
+    """The fields that a user's subclass adds, less those that `_` keeps off the wire."""
+    return _class_own_fields(model)
+
+
+@cache
+def _class_own_fields(model: Any) -> tuple[str, ...]:
+    inherited = {each.name for each in fields(WireModel)}
+    for base in model.__mro__:
+        if isinstance(slots := vars(base).get("__slots__"), dict):
+            inherited.update(slots)
+    names = (each.name for each in fields(model))
+    return tuple(name for name in names if name not in inherited and name[0] != "_")
 
 
 def _written_extras(model: WireModel) -> dict[str, Any]:
@@ -179,32 +193,3 @@ def _written_extras(model: WireModel) -> dict[str, Any]:
         for key, value in model.extra_fields.items()
         if key not in by_key or getattr(model, by_key[key]) is None
     }
-
-
-def _masked(value: Any) -> Any:
-    """A copy of raw JSON that is fit for a log."""
-    if type(value) is list:
-        return [_masked(item) for item in value]
-    if type(value) is dict:
-        return {
-            k: _MASK if k in _SENSITIVE_KEYS else _masked(v) for k, v in value.items()
-        }
-    return value
-
-
-def _link(package: str, modules: tuple[str, ...]) -> None:
-    """Let `typing.get_type_hints` resolve the names that only type checkers import.
-
-    Also give the enums the hooks for pydantic, which a base class would make slower to define.
-    """
-    exported = vars(sys.modules[package])
-    shared = {name: exported[name] for name in exported["__all__"]}
-    for module in modules:
-        vars(sys.modules[f"{package}.{module}"]).update(shared)
-    for each in shared.values():
-        if isinstance(each, enum.EnumType) and each is not Unset:
-            for hook in (
-                "__get_pydantic_core_schema__",
-                "__get_pydantic_json_schema__",
-            ):
-                setattr(each, hook, vars(AsWire)[hook])

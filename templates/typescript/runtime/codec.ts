@@ -2,6 +2,7 @@
 
 import { DecodeError, type Fault } from "./errors.js";
 import { parseJson, requireJson, restoreExponents } from "./json.js";
+import { masking } from "./secrets.js";
 import { type Standard, standard } from "./standard.js";
 
 /** The member that a union chose, which is `undefined` for the unknown variant. */
@@ -34,6 +35,8 @@ export interface Codec<T> {
   readonly [CHECK]: Check;
 }
 
+const maskByName = /* @__PURE__ */ masking([]);
+
 export function codec<T>(name: string, check: Check): Codec<T> {
   function checked(json: unknown, marked = json): T {
     const outcome = check(marked, new Map());
@@ -48,7 +51,14 @@ export function codec<T>(name: string, check: Check): Codec<T> {
 
   return {
     name,
-    parse: (text) => checked(...parseJson(text)),
+    parse(text) {
+      const [json, marked] = parseJson(text);
+      const value = checked(json, marked);
+      // The marked copy was checked in its place, so its secrets are not known yet.
+      if (marked !== undefined && marked !== json) check(json, new Map());
+      if (typeof value === "object" && value !== null) maskByName(value);
+      return value;
+    },
     decode,
     is(value): value is T {
       try {

@@ -71,6 +71,9 @@ internal static class Behaviour
         Same(false, secret.ToString().Contains("hunter2"));
         Same(true, secret.ToString().Contains("\"resource\":\"r\""));
         Same(json, JsonSerializer.Serialize(secret));
+        var byName = AuthenticateParamsConverter.Instance.Deserialize("""{"resource":"r","token":"hunter2","channel":"ahp-root://","GITHUB_TOKEN":"hunter2","_meta":{"env":[{"DB_PASSWORD":"hunter2","X-Api-Key":"hunter2","privateKey":"hunter2","maxTokens":"shown","TOKEN_TTL":"shown too"}]}}""").ToString();
+        Same(false, byName.Contains("hunter2"));
+        Same(true, byName.Contains("\"shown\"") && byName.Contains("shown too"));
     }
 
     private static void Extremes()

@@ -80,6 +80,7 @@ func TestLogsMaskSecretsAtAnyDepth(t *testing.T) {
 		decoded[*Session](t, filled(`{"logins":[@,@],"patch":null,"next":{"logins":[@]}}`)),
 		decoded[Vault](t, filled(`{"byName":{"a":@},"pair":[@,@,@],"either":@,"other":{"a":[1]},"new":[2]}`)),
 		decoded[Vault](t, filled(`{"byName":{},"either":[@]}`)),
+		decoded[Repo](t, filled(`{"clone":"a","equal":true,"logValue":@}`)),
 		decoded[Logins](t, filled(`{"main":null,"spare":@}`)),
 	} {
 		var asJSON, asText strings.Builder
@@ -94,6 +95,19 @@ func TestLogsMaskSecretsAtAnyDepth(t *testing.T) {
 	data, _ := Vault{Keys: []string{"hunter2"}}.LogValue().Any().(json.Marshaler).MarshalJSON()
 	if string(data) != `{"byName":{},"keys":"<redacted>"}` {
 		t.Error(string(data))
+	}
+}
+
+func TestSecretsAreMaskedByTheirNames(t *testing.T) {
+	const text = `{"byName":{"DB_PASSWORD":{"user":"hunter2","token":"t"}},"GITHUB_TOKEN":"hunter2","other":[{"X-Api-Key":"hunter2","privateKey":"hunter2","maxTokens":"shown","TOKEN_TTL":"shown too"}]}`
+	for _, value := range []any{decoded[Vault](t, text), UnknownVariant{[]byte(strings.Replace(text, "DB_PASSWORD", "secret", 1))}} {
+		var logged strings.Builder
+		slog.New(slog.NewJSONHandler(&logged, nil)).Info("", "value", value)
+		for _, shown := range []string{logged.String(), fmt.Sprintf("%v", value), fmt.Sprintf("%#v", value), fmt.Sprintf("%s", value)} {
+			if strings.Contains(shown, "hunter2") || !strings.Contains(shown, `"shown"`) || !strings.Contains(shown, "shown too") {
+				t.Error(shown)
+			}
+		}
 	}
 }
 
@@ -120,7 +134,7 @@ func TestEqual(t *testing.T) {
 		{Login{Token: "a"}.Equal(Login{Token: "b"}), false},
 		{Choice{}.Equal(Choice{}), true},
 		{Choice{}.Equal(Choice{Value: &ChoiceB{}}), false},
-		{Repo{Clone: "a", Equal: true}.CloneValueValue().EqualValue(Repo{Clone: "a", Equal: true}), true},
+		{Repo{CloneField: "a", EqualField: true}.Clone().Equal(Repo{CloneField: "a", EqualField: true}), true},
 	} {
 		if each[0] != each[1] {
 			t.Errorf("row %d gave %t", i, each[0])

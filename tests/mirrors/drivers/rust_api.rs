@@ -110,6 +110,17 @@ fn secrets_are_masked() {
 }
 
 #[test]
+fn secrets_are_masked_by_their_names() {
+    let text = r#"{"resource":"r","token":"hunter2","channel":"ahp-root://","GITHUB_TOKEN":"hunter2","_meta":{"env":[{"DB_PASSWORD":"hunter2","X-Api-Key":"hunter2","privateKey":"hunter2","maxTokens":"shown","TOKEN_TTL":"shown too"}]}}"#;
+    let known: AuthenticateParams = serde_json::from_str(text).unwrap();
+    let unknown: StateAction = serde_json::from_str(&text.replace("resource", "type")).unwrap();
+    for shown in [format!("{known:?}"), format!("{unknown:#?}")] {
+        assert!(!shown.contains("hunter2"), "{shown}");
+        assert!(shown.contains(r#""shown""#) && shown.contains("shown too"), "{shown}");
+    }
+}
+
+#[test]
 fn enums_and_bitsets_convert() {
     use unions::{Bits, Kind, Level, Side};
     assert_eq!("text".parse(), Ok(Kind::Text));

@@ -114,6 +114,10 @@ private func log() throws {
         #"ChatDeltaAction(turnId: "t", meta: Optional({"n":[1,"a"]}), partId: "p", content: "hi", extraFields: {})"#)
     expect("\(try read(Ring.self, #"{"next":{"next":null}}"#))".contains("storage"), false)
 
+    let byName = "\(try read(AuthenticateParams.self, #"{"resource":"r","token":"hunter2","channel":"ahp-root://","GITHUB_TOKEN":"hunter2","_meta":{"env":[{"DB_PASSWORD":"hunter2","X-Api-Key":"hunter2","privateKey":"hunter2","maxTokens":"shown","TOKEN_TTL":"shown too"}]}}"#))"
+    precondition(!byName.contains("hunter2") && byName.contains("\"shown\"") && byName.contains("shown too"), byName)
+    let server = "\(try read(ToolDefinition.self, #"{"name":"n","inputSchema":{"type":"object","properties":{"apiKey":{"default":"hunter2"},"shown":{}}}}"#))"
+    precondition(!server.contains("hunter2") && server.contains("shown"), server)
     let secret = #""seen":[{"token":"hunter2"}],"token":"hunter2""#
     let unknown = try read(StateAction.self, #"{"type":"chat/later",\#(secret)}"#)
     let values: [Any] = [

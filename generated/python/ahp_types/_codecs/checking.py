@@ -6,10 +6,11 @@ from enum import Enum
 from functools import cache
 from typing import Any
 
-from .._runtime import UNSET, DecodeError, UnknownVariant, WireModel, _layout
+from .._errors import DecodeError, EncodeError
+from .._runtime import UNSET, UnknownVariant, WireModel, _layout
 from . import values
 from .registry import DECODERS
-from .writing import EncodeError, is_array
+from .writing import is_array
 
 
 def check_value(value: object, failure: Exception | None = None) -> None:
@@ -89,9 +90,8 @@ class _Walk:
         for key, name in attributes.items():
             held = getattr(value, name, UNSET)
             if name not in defaults or held is not defaults[name]:
-                data[key] = self._entry(
-                    key, held, "Any" not in model.__annotations__[name]
-                )
+                is_typed_field = "Any" not in model.__annotations__.get(name, "Any")
+                data[key] = self._entry(key, held, is_typed_field)
         for key, held in values.json_object(value.extra_fields or {}).items():
             if key not in data:
                 data[key] = self._entry(key, held, is_typed=False)

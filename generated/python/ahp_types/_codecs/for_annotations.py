@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..annotations import (
     Annotation,
     AnnotationEntry,
@@ -40,7 +40,7 @@ def decode_annotations_set_action(data: Any) -> Any:
 
 @encodes(AnnotationsSetAction)
 def encode_annotations_set_action(model: object) -> Any:
-    if not isinstance(model, AnnotationsSetAction):
+    if type(model) is not AnnotationsSetAction:
         return stand_in(model, AnnotationsSetAction)
     data: dict[str, Any] = {
         "type": "annotations/set",
@@ -79,7 +79,7 @@ def decode_annotations_updated_action(data: Any) -> Any:
 
 @encodes(AnnotationsUpdatedAction)
 def encode_annotations_updated_action(model: object) -> Any:
-    if not isinstance(model, AnnotationsUpdatedAction):
+    if type(model) is not AnnotationsUpdatedAction:
         return stand_in(model, AnnotationsUpdatedAction)
     data: dict[str, Any] = {
         "type": "annotations/updated",
@@ -112,7 +112,7 @@ def decode_annotations_removed_action(data: Any) -> Any:
 
 @encodes(AnnotationsRemovedAction)
 def encode_annotations_removed_action(model: object) -> Any:
-    if not isinstance(model, AnnotationsRemovedAction):
+    if type(model) is not AnnotationsRemovedAction:
         return stand_in(model, AnnotationsRemovedAction)
     data: dict[str, Any] = {
         "type": "annotations/removed",
@@ -138,7 +138,7 @@ def decode_annotations_entry_set_action(data: Any) -> Any:
 
 @encodes(AnnotationsEntrySetAction)
 def encode_annotations_entry_set_action(model: object) -> Any:
-    if not isinstance(model, AnnotationsEntrySetAction):
+    if type(model) is not AnnotationsEntrySetAction:
         return stand_in(model, AnnotationsEntrySetAction)
     data: dict[str, Any] = {
         "type": "annotations/entrySet",
@@ -165,7 +165,7 @@ def decode_annotations_entry_removed_action(data: Any) -> Any:
 
 @encodes(AnnotationsEntryRemovedAction)
 def encode_annotations_entry_removed_action(model: object) -> Any:
-    if not isinstance(model, AnnotationsEntryRemovedAction):
+    if type(model) is not AnnotationsEntryRemovedAction:
         return stand_in(model, AnnotationsEntryRemovedAction)
     data: dict[str, Any] = {
         "type": "annotations/entryRemoved",
@@ -189,7 +189,7 @@ def decode_annotations_state(data: Any) -> Any:
 
 @encodes(AnnotationsState)
 def encode_annotations_state(model: object) -> Any:
-    if not isinstance(model, AnnotationsState):
+    if type(model) is not AnnotationsState:
         return stand_in(model, AnnotationsState)
     data: dict[str, Any] = {"annotations": each(model.annotations, encode_annotation)}
     return with_extras(data, model) if model.extra_fields else data
@@ -211,7 +211,7 @@ def decode_annotations_summary(data: Any) -> Any:
 
 @encodes(AnnotationsSummary)
 def encode_annotations_summary(model: object) -> Any:
-    if not isinstance(model, AnnotationsSummary):
+    if type(model) is not AnnotationsSummary:
         return stand_in(model, AnnotationsSummary)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -243,7 +243,7 @@ def decode_annotation_origin(data: Any) -> Any:
 
 @encodes(AnnotationOrigin)
 def encode_annotation_origin(model: object) -> Any:
-    if not isinstance(model, AnnotationOrigin):
+    if type(model) is not AnnotationOrigin:
         return stand_in(model, AnnotationOrigin)
     data: dict[str, Any] = {"session": model.session}
     if model.chat is not None:
@@ -279,7 +279,7 @@ def decode_annotation(data: Any) -> Any:
 
 @encodes(Annotation)
 def encode_annotation(model: object) -> Any:
-    if not isinstance(model, Annotation):
+    if type(model) is not Annotation:
         return stand_in(model, Annotation)
     data: dict[str, Any] = {
         "id": model.id,
@@ -320,7 +320,7 @@ def decode_annotation_entry(data: Any) -> Any:
 
 @encodes(AnnotationEntry)
 def encode_annotation_entry(model: object) -> Any:
-    if not isinstance(model, AnnotationEntry):
+    if type(model) is not AnnotationEntry:
         return stand_in(model, AnnotationEntry)
     data: dict[str, Any] = {"id": model.id, "text": to_json(model.text)}
     if model.meta is not None:

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..automation import (
     AutomationAfterDateCondition,
     AutomationAfterRunsCondition,
@@ -122,7 +122,7 @@ def decode_automation_definition_patch(data: Any) -> Any:
 
 @encodes(AutomationDefinitionPatch)
 def encode_automation_definition_patch(model: object) -> Any:
-    if not isinstance(model, AutomationDefinitionPatch):
+    if type(model) is not AutomationDefinitionPatch:
         return stand_in(model, AutomationDefinitionPatch)
     data: dict[str, Any] = {}
     if model.title is not None:
@@ -163,7 +163,7 @@ def decode_automation_create_requested_action(data: Any) -> Any:
 
 @encodes(AutomationCreateRequestedAction)
 def encode_automation_create_requested_action(model: object) -> Any:
-    if not isinstance(model, AutomationCreateRequestedAction):
+    if type(model) is not AutomationCreateRequestedAction:
         return stand_in(model, AutomationCreateRequestedAction)
     data: dict[str, Any] = {
         "type": "automation/createRequested",
@@ -190,7 +190,7 @@ def decode_automation_update_requested_action(data: Any) -> Any:
 
 @encodes(AutomationUpdateRequestedAction)
 def encode_automation_update_requested_action(model: object) -> Any:
-    if not isinstance(model, AutomationUpdateRequestedAction):
+    if type(model) is not AutomationUpdateRequestedAction:
         return stand_in(model, AutomationUpdateRequestedAction)
     data: dict[str, Any] = {
         "type": "automation/updateRequested",
@@ -216,7 +216,7 @@ def decode_automation_set_action(data: Any) -> Any:
 
 @encodes(AutomationSetAction)
 def encode_automation_set_action(model: object) -> Any:
-    if not isinstance(model, AutomationSetAction):
+    if type(model) is not AutomationSetAction:
         return stand_in(model, AutomationSetAction)
     data: dict[str, Any] = {
         "type": "automation/set",
@@ -241,7 +241,7 @@ def decode_automation_removed_action(data: Any) -> Any:
 
 @encodes(AutomationRemovedAction)
 def encode_automation_removed_action(model: object) -> Any:
-    if not isinstance(model, AutomationRemovedAction):
+    if type(model) is not AutomationRemovedAction:
         return stand_in(model, AutomationRemovedAction)
     data: dict[str, Any] = {"type": "automation/removed", "resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
@@ -277,7 +277,7 @@ def decode_list_automation_trigger_definitions_params(data: Any) -> Any:
 
 @encodes(ListAutomationTriggerDefinitionsParams)
 def encode_list_automation_trigger_definitions_params(model: object) -> Any:
-    if not isinstance(model, ListAutomationTriggerDefinitionsParams):
+    if type(model) is not ListAutomationTriggerDefinitionsParams:
         return stand_in(model, ListAutomationTriggerDefinitionsParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
@@ -305,7 +305,7 @@ def decode_list_automation_trigger_definitions_result(data: Any) -> Any:
 
 @encodes(ListAutomationTriggerDefinitionsResult)
 def encode_list_automation_trigger_definitions_result(model: object) -> Any:
-    if not isinstance(model, ListAutomationTriggerDefinitionsResult):
+    if type(model) is not ListAutomationTriggerDefinitionsResult:
         return stand_in(model, ListAutomationTriggerDefinitionsResult)
     data: dict[str, Any] = {
         "items": each(model.items, encode_automation_trigger_definition)
@@ -335,7 +335,7 @@ def decode_run_automation_params(data: Any) -> Any:
 
 @encodes(RunAutomationParams)
 def encode_run_automation_params(model: object) -> Any:
-    if not isinstance(model, RunAutomationParams):
+    if type(model) is not RunAutomationParams:
         return stand_in(model, RunAutomationParams)
     data: dict[str, Any] = {
         "channel": "ahp-automations://",
@@ -361,7 +361,7 @@ def decode_run_automation_result(data: Any) -> Any:
 
 @encodes(RunAutomationResult)
 def encode_run_automation_result(model: object) -> Any:
-    if not isinstance(model, RunAutomationResult):
+    if type(model) is not RunAutomationResult:
         return stand_in(model, RunAutomationResult)
     data: dict[str, Any] = {"resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
@@ -391,7 +391,7 @@ def decode_fetch_automation_runs_params(data: Any) -> Any:
 
 @encodes(FetchAutomationRunsParams)
 def encode_fetch_automation_runs_params(model: object) -> Any:
-    if not isinstance(model, FetchAutomationRunsParams):
+    if type(model) is not FetchAutomationRunsParams:
         return stand_in(model, FetchAutomationRunsParams)
     data: dict[str, Any] = {
         "channel": "ahp-automations://",
@@ -414,7 +414,7 @@ def decode_fetch_automation_runs_result(data: Any) -> Any:
 
 @encodes(FetchAutomationRunsResult)
 def encode_fetch_automation_runs_result(model: object) -> Any:
-    if not isinstance(model, FetchAutomationRunsResult):
+    if type(model) is not FetchAutomationRunsResult:
         return stand_in(model, FetchAutomationRunsResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -436,7 +436,7 @@ def decode_automation_after_runs_condition(data: Any) -> Any:
 
 @encodes(AutomationAfterRunsCondition)
 def encode_automation_after_runs_condition(model: object) -> Any:
-    if not isinstance(model, AutomationAfterRunsCondition):
+    if type(model) is not AutomationAfterRunsCondition:
         return stand_in(model, AutomationAfterRunsCondition)
     data: dict[str, Any] = {"kind": "afterRuns", "max": model.max}
     return with_extras(data, model) if model.extra_fields else data
@@ -458,7 +458,7 @@ def decode_automation_after_date_condition(data: Any) -> Any:
 
 @encodes(AutomationAfterDateCondition)
 def encode_automation_after_date_condition(model: object) -> Any:
-    if not isinstance(model, AutomationAfterDateCondition):
+    if type(model) is not AutomationAfterDateCondition:
         return stand_in(model, AutomationAfterDateCondition)
     data: dict[str, Any] = {"kind": "afterDate", "date": model.date}
     return with_extras(data, model) if model.extra_fields else data
@@ -479,7 +479,7 @@ def decode_automation_new_session_target(data: Any) -> Any:
 
 @encodes(AutomationNewSessionTarget)
 def encode_automation_new_session_target(model: object) -> Any:
-    if not isinstance(model, AutomationNewSessionTarget):
+    if type(model) is not AutomationNewSessionTarget:
         return stand_in(model, AutomationNewSessionTarget)
     data: dict[str, Any] = {"kind": "newSession"}
     return with_extras(data, model) if model.extra_fields else data
@@ -500,7 +500,7 @@ def decode_automation_previous_session_target(data: Any) -> Any:
 
 @encodes(AutomationPreviousSessionTarget)
 def encode_automation_previous_session_target(model: object) -> Any:
-    if not isinstance(model, AutomationPreviousSessionTarget):
+    if type(model) is not AutomationPreviousSessionTarget:
         return stand_in(model, AutomationPreviousSessionTarget)
     data: dict[str, Any] = {"kind": "previousSession"}
     return with_extras(data, model) if model.extra_fields else data
@@ -523,7 +523,7 @@ def decode_automation_chat_target(data: Any) -> Any:
 
 @encodes(AutomationChatTarget)
 def encode_automation_chat_target(model: object) -> Any:
-    if not isinstance(model, AutomationChatTarget):
+    if type(model) is not AutomationChatTarget:
         return stand_in(model, AutomationChatTarget)
     data: dict[str, Any] = {
         "kind": "chat",
@@ -552,7 +552,7 @@ def decode_automation_state(data: Any) -> Any:
 
 @encodes(AutomationState)
 def encode_automation_state(model: object) -> Any:
-    if not isinstance(model, AutomationState):
+    if type(model) is not AutomationState:
         return stand_in(model, AutomationState)
     data: dict[str, Any] = {"entries": each(model.entries, encode_automation_entry)}
     if model.meta is not None:
@@ -599,7 +599,7 @@ def decode_automation_entry(data: Any) -> Any:
 
 @encodes(AutomationEntry)
 def encode_automation_entry(model: object) -> Any:
-    if not isinstance(model, AutomationEntry):
+    if type(model) is not AutomationEntry:
         return stand_in(model, AutomationEntry)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -657,7 +657,7 @@ def decode_automation_definition(data: Any) -> Any:
 
 @encodes(AutomationDefinition)
 def encode_automation_definition(model: object) -> Any:
-    if not isinstance(model, AutomationDefinition):
+    if type(model) is not AutomationDefinition:
         return stand_in(model, AutomationDefinition)
     data: dict[str, Any] = {
         "title": model.title,
@@ -713,7 +713,7 @@ def decode_automation_session_template(data: Any) -> Any:
 
 @encodes(AutomationSessionTemplate)
 def encode_automation_session_template(model: object) -> Any:
-    if not isinstance(model, AutomationSessionTemplate):
+    if type(model) is not AutomationSessionTemplate:
         return stand_in(model, AutomationSessionTemplate)
     data: dict[str, Any] = {}
     if model.provider is not None:
@@ -748,7 +748,7 @@ def decode_automation_schedule(data: Any) -> Any:
 
 @encodes(AutomationSchedule)
 def encode_automation_schedule(model: object) -> Any:
-    if not isinstance(model, AutomationSchedule):
+    if type(model) is not AutomationSchedule:
         return stand_in(model, AutomationSchedule)
     data: dict[str, Any] = {"expression": model.expression, "timeZone": model.time_zone}
     return with_extras(data, model) if model.extra_fields else data
@@ -776,7 +776,7 @@ def decode_automation_schedule_trigger(data: Any) -> Any:
 
 @encodes(AutomationScheduleTrigger)
 def encode_automation_schedule_trigger(model: object) -> Any:
-    if not isinstance(model, AutomationScheduleTrigger):
+    if type(model) is not AutomationScheduleTrigger:
         return stand_in(model, AutomationScheduleTrigger)
     data: dict[str, Any] = {
         "id": model.id,
@@ -817,7 +817,7 @@ def decode_automation_event_trigger(data: Any) -> Any:
 
 @encodes(AutomationEventTrigger)
 def encode_automation_event_trigger(model: object) -> Any:
-    if not isinstance(model, AutomationEventTrigger):
+    if type(model) is not AutomationEventTrigger:
         return stand_in(model, AutomationEventTrigger)
     data: dict[str, Any] = {
         "id": model.id,
@@ -855,7 +855,7 @@ def decode_automation_one_time_trigger(data: Any) -> Any:
 
 @encodes(AutomationOneTimeTrigger)
 def encode_automation_one_time_trigger(model: object) -> Any:
-    if not isinstance(model, AutomationOneTimeTrigger):
+    if type(model) is not AutomationOneTimeTrigger:
         return stand_in(model, AutomationOneTimeTrigger)
     data: dict[str, Any] = {"id": model.id, "kind": "oneTime", "runAt": model.run_at}
     if model.misfire_policy is not None:
@@ -883,7 +883,7 @@ def decode_automation_trigger_event_definition(data: Any) -> Any:
 
 @encodes(AutomationTriggerEventDefinition)
 def encode_automation_trigger_event_definition(model: object) -> Any:
-    if not isinstance(model, AutomationTriggerEventDefinition):
+    if type(model) is not AutomationTriggerEventDefinition:
         return stand_in(model, AutomationTriggerEventDefinition)
     data: dict[str, Any] = {"id": model.id, "title": model.title}
     if model.description is not None:
@@ -917,7 +917,7 @@ def decode_automation_trigger_definition(data: Any) -> Any:
 
 @encodes(AutomationTriggerDefinition)
 def encode_automation_trigger_definition(model: object) -> Any:
-    if not isinstance(model, AutomationTriggerDefinition):
+    if type(model) is not AutomationTriggerDefinition:
         return stand_in(model, AutomationTriggerDefinition)
     data: dict[str, Any] = {
         "type": model.type,

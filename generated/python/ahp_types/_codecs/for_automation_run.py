@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..automation_run import (
     AutomationCancelledRunLifecycle,
     AutomationCompletedRunLifecycle,
@@ -67,7 +67,7 @@ def decode_automation_run_lifecycle_changed_action(data: Any) -> Any:
 
 @encodes(AutomationRunLifecycleChangedAction)
 def encode_automation_run_lifecycle_changed_action(model: object) -> Any:
-    if not isinstance(model, AutomationRunLifecycleChangedAction):
+    if type(model) is not AutomationRunLifecycleChangedAction:
         return stand_in(model, AutomationRunLifecycleChangedAction)
     data: dict[str, Any] = {
         "type": "automationRun/lifecycleChanged",
@@ -92,7 +92,7 @@ def decode_automation_run_session_set_action(data: Any) -> Any:
 
 @encodes(AutomationRunSessionSetAction)
 def encode_automation_run_session_set_action(model: object) -> Any:
-    if not isinstance(model, AutomationRunSessionSetAction):
+    if type(model) is not AutomationRunSessionSetAction:
         return stand_in(model, AutomationRunSessionSetAction)
     data: dict[str, Any] = {
         "type": "automationRun/sessionSet",
@@ -117,7 +117,7 @@ def decode_automation_run_session_removed_action(data: Any) -> Any:
 
 @encodes(AutomationRunSessionRemovedAction)
 def encode_automation_run_session_removed_action(model: object) -> Any:
-    if not isinstance(model, AutomationRunSessionRemovedAction):
+    if type(model) is not AutomationRunSessionRemovedAction:
         return stand_in(model, AutomationRunSessionRemovedAction)
     data: dict[str, Any] = {
         "type": "automationRun/sessionRemoved",
@@ -146,7 +146,7 @@ def decode_automation_run_primary_session_changed_action(data: Any) -> Any:
 
 @encodes(AutomationRunPrimarySessionChangedAction)
 def encode_automation_run_primary_session_changed_action(model: object) -> Any:
-    if not isinstance(model, AutomationRunPrimarySessionChangedAction):
+    if type(model) is not AutomationRunPrimarySessionChangedAction:
         return stand_in(model, AutomationRunPrimarySessionChangedAction)
     data: dict[str, Any] = {"type": "automationRun/primarySessionChanged"}
     if model.primary_session is not None:
@@ -169,7 +169,7 @@ def decode_automation_run_cancel_requested_action(data: Any) -> Any:
 
 @encodes(AutomationRunCancelRequestedAction)
 def encode_automation_run_cancel_requested_action(model: object) -> Any:
-    if not isinstance(model, AutomationRunCancelRequestedAction):
+    if type(model) is not AutomationRunCancelRequestedAction:
         return stand_in(model, AutomationRunCancelRequestedAction)
     data: dict[str, Any] = {"type": "automationRun/cancelRequested"}
     return with_extras(data, model) if model.extra_fields else data
@@ -203,7 +203,7 @@ def decode_automation_run_state(data: Any) -> Any:
 
 @encodes(AutomationRunState)
 def encode_automation_run_state(model: object) -> Any:
-    if not isinstance(model, AutomationRunState):
+    if type(model) is not AutomationRunState:
         return stand_in(model, AutomationRunState)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -247,7 +247,7 @@ def decode_automation_run_summary(data: Any) -> Any:
 
 @encodes(AutomationRunSummary)
 def encode_automation_run_summary(model: object) -> Any:
-    if not isinstance(model, AutomationRunSummary):
+    if type(model) is not AutomationRunSummary:
         return stand_in(model, AutomationRunSummary)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -278,7 +278,7 @@ def decode_automation_manual_run_origin(data: Any) -> Any:
 
 @encodes(AutomationManualRunOrigin)
 def encode_automation_manual_run_origin(model: object) -> Any:
-    if not isinstance(model, AutomationManualRunOrigin):
+    if type(model) is not AutomationManualRunOrigin:
         return stand_in(model, AutomationManualRunOrigin)
     data: dict[str, Any] = {"kind": "manual"}
     return with_extras(data, model) if model.extra_fields else data
@@ -311,7 +311,7 @@ def decode_automation_triggered_run_origin(data: Any) -> Any:
 
 @encodes(AutomationTriggeredRunOrigin)
 def encode_automation_triggered_run_origin(model: object) -> Any:
-    if not isinstance(model, AutomationTriggeredRunOrigin):
+    if type(model) is not AutomationTriggeredRunOrigin:
         return stand_in(model, AutomationTriggeredRunOrigin)
     data: dict[str, Any] = {"kind": "trigger", "triggerId": model.trigger_id}
     if model.scheduled_for is not None:
@@ -339,7 +339,7 @@ def decode_automation_pending_run_lifecycle(data: Any) -> Any:
 
 @encodes(AutomationPendingRunLifecycle)
 def encode_automation_pending_run_lifecycle(model: object) -> Any:
-    if not isinstance(model, AutomationPendingRunLifecycle):
+    if type(model) is not AutomationPendingRunLifecycle:
         return stand_in(model, AutomationPendingRunLifecycle)
     data: dict[str, Any] = {"createdAt": model.created_at, "status": "pending"}
     return with_extras(data, model) if model.extra_fields else data
@@ -362,7 +362,7 @@ def decode_automation_running_run_lifecycle(data: Any) -> Any:
 
 @encodes(AutomationRunningRunLifecycle)
 def encode_automation_running_run_lifecycle(model: object) -> Any:
-    if not isinstance(model, AutomationRunningRunLifecycle):
+    if type(model) is not AutomationRunningRunLifecycle:
         return stand_in(model, AutomationRunningRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
@@ -395,7 +395,7 @@ def decode_automation_completed_run_lifecycle(data: Any) -> Any:
 
 @encodes(AutomationCompletedRunLifecycle)
 def encode_automation_completed_run_lifecycle(model: object) -> Any:
-    if not isinstance(model, AutomationCompletedRunLifecycle):
+    if type(model) is not AutomationCompletedRunLifecycle:
         return stand_in(model, AutomationCompletedRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
@@ -431,7 +431,7 @@ def decode_automation_failed_run_lifecycle(data: Any) -> Any:
 
 @encodes(AutomationFailedRunLifecycle)
 def encode_automation_failed_run_lifecycle(model: object) -> Any:
-    if not isinstance(model, AutomationFailedRunLifecycle):
+    if type(model) is not AutomationFailedRunLifecycle:
         return stand_in(model, AutomationFailedRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,
@@ -466,7 +466,7 @@ def decode_automation_cancelled_run_lifecycle(data: Any) -> Any:
 
 @encodes(AutomationCancelledRunLifecycle)
 def encode_automation_cancelled_run_lifecycle(model: object) -> Any:
-    if not isinstance(model, AutomationCancelledRunLifecycle):
+    if type(model) is not AutomationCancelledRunLifecycle:
         return stand_in(model, AutomationCancelledRunLifecycle)
     data: dict[str, Any] = {
         "createdAt": model.created_at,

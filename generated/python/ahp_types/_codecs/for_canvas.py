@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..canvas import (
     CanvasActionDeclaration,
     CanvasActionDeclarationInputSchema,
@@ -98,7 +98,7 @@ def decode_canvas_availability_changed_action(data: Any) -> Any:
 
 @encodes(CanvasAvailabilityChangedAction)
 def encode_canvas_availability_changed_action(model: object) -> Any:
-    if not isinstance(model, CanvasAvailabilityChangedAction):
+    if type(model) is not CanvasAvailabilityChangedAction:
         return stand_in(model, CanvasAvailabilityChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/availabilityChanged",
@@ -125,7 +125,7 @@ def decode_canvas_trust_changed_action(data: Any) -> Any:
 
 @encodes(CanvasTrustChangedAction)
 def encode_canvas_trust_changed_action(model: object) -> Any:
-    if not isinstance(model, CanvasTrustChangedAction):
+    if type(model) is not CanvasTrustChangedAction:
         return stand_in(model, CanvasTrustChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/trustChanged",
@@ -152,7 +152,7 @@ def decode_canvas_incarnation_changed_action(data: Any) -> Any:
 
 @encodes(CanvasIncarnationChangedAction)
 def encode_canvas_incarnation_changed_action(model: object) -> Any:
-    if not isinstance(model, CanvasIncarnationChangedAction):
+    if type(model) is not CanvasIncarnationChangedAction:
         return stand_in(model, CanvasIncarnationChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/incarnationChanged",
@@ -179,7 +179,7 @@ def decode_canvas_title_changed_action(data: Any) -> Any:
 
 @encodes(CanvasTitleChangedAction)
 def encode_canvas_title_changed_action(model: object) -> Any:
-    if not isinstance(model, CanvasTitleChangedAction):
+    if type(model) is not CanvasTitleChangedAction:
         return stand_in(model, CanvasTitleChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/titleChanged",
@@ -206,7 +206,7 @@ def decode_canvas_icon_changed_action(data: Any) -> Any:
 
 @encodes(CanvasIconChangedAction)
 def encode_canvas_icon_changed_action(model: object) -> Any:
-    if not isinstance(model, CanvasIconChangedAction):
+    if type(model) is not CanvasIconChangedAction:
         return stand_in(model, CanvasIconChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/iconChanged",
@@ -241,7 +241,7 @@ def decode_list_canvas_types_params(data: Any) -> Any:
 
 @encodes(ListCanvasTypesParams)
 def encode_list_canvas_types_params(model: object) -> Any:
-    if not isinstance(model, ListCanvasTypesParams):
+    if type(model) is not ListCanvasTypesParams:
         return stand_in(model, ListCanvasTypesParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -272,7 +272,7 @@ def decode_list_canvas_types_result(data: Any) -> Any:
 
 @encodes(ListCanvasTypesResult)
 def encode_list_canvas_types_result(model: object) -> Any:
-    if not isinstance(model, ListCanvasTypesResult):
+    if type(model) is not ListCanvasTypesResult:
         return stand_in(model, ListCanvasTypesResult)
     data: dict[str, Any] = {"types": each(model.types, encode_canvas_type_declaration)}
     if model.next_cursor is not None:
@@ -309,7 +309,7 @@ def decode_open_canvas_params(data: Any) -> Any:
 
 @encodes(OpenCanvasParams)
 def encode_open_canvas_params(model: object) -> Any:
-    if not isinstance(model, OpenCanvasParams):
+    if type(model) is not OpenCanvasParams:
         return stand_in(model, OpenCanvasParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -341,7 +341,7 @@ def decode_open_canvas_result(data: Any) -> Any:
 
 @encodes(OpenCanvasResult)
 def encode_open_canvas_result(model: object) -> Any:
-    if not isinstance(model, OpenCanvasResult):
+    if type(model) is not OpenCanvasResult:
         return stand_in(model, OpenCanvasResult)
     data: dict[str, Any] = {"canvas": encode_canvas_entry(model.canvas)}
     return with_extras(data, model) if model.extra_fields else data
@@ -366,7 +366,7 @@ def decode_resolve_canvas_source_params(data: Any) -> Any:
 
 @encodes(ResolveCanvasSourceParams)
 def encode_resolve_canvas_source_params(model: object) -> Any:
-    if not isinstance(model, ResolveCanvasSourceParams):
+    if type(model) is not ResolveCanvasSourceParams:
         return stand_in(model, ResolveCanvasSourceParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -397,7 +397,7 @@ def decode_resolve_canvas_source_result(data: Any) -> Any:
 
 @encodes(ResolveCanvasSourceResult)
 def encode_resolve_canvas_source_result(model: object) -> Any:
-    if not isinstance(model, ResolveCanvasSourceResult):
+    if type(model) is not ResolveCanvasSourceResult:
         return stand_in(model, ResolveCanvasSourceResult)
     data: dict[str, Any] = {
         "availability": raw_value(model.availability),
@@ -434,7 +434,7 @@ def decode_invoke_canvas_action_params(data: Any) -> Any:
 
 @encodes(InvokeCanvasActionParams)
 def encode_invoke_canvas_action_params(model: object) -> Any:
-    if not isinstance(model, InvokeCanvasActionParams):
+    if type(model) is not InvokeCanvasActionParams:
         return stand_in(model, InvokeCanvasActionParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -463,7 +463,7 @@ def decode_invoke_canvas_action_result(data: Any) -> Any:
 
 @encodes(InvokeCanvasActionResult)
 def encode_invoke_canvas_action_result(model: object) -> Any:
-    if not isinstance(model, InvokeCanvasActionResult):
+    if type(model) is not InvokeCanvasActionResult:
         return stand_in(model, InvokeCanvasActionResult)
     data: dict[str, Any] = {"result": plain(model.result)}
     return with_extras(data, model) if model.extra_fields else data
@@ -490,7 +490,7 @@ def decode_restart_canvas_provider_params(data: Any) -> Any:
 
 @encodes(RestartCanvasProviderParams)
 def encode_restart_canvas_provider_params(model: object) -> Any:
-    if not isinstance(model, RestartCanvasProviderParams):
+    if type(model) is not RestartCanvasProviderParams:
         return stand_in(model, RestartCanvasProviderParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -523,7 +523,7 @@ def decode_close_canvas_params(data: Any) -> Any:
 
 @encodes(CloseCanvasParams)
 def encode_close_canvas_params(model: object) -> Any:
-    if not isinstance(model, CloseCanvasParams):
+    if type(model) is not CloseCanvasParams:
         return stand_in(model, CloseCanvasParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -556,7 +556,7 @@ def decode_canvas_extension_source(data: Any) -> Any:
 
 @encodes(CanvasExtensionSource)
 def encode_canvas_extension_source(model: object) -> Any:
-    if not isinstance(model, CanvasExtensionSource):
+    if type(model) is not CanvasExtensionSource:
         return stand_in(model, CanvasExtensionSource)
     data: dict[str, Any] = {"kind": "extension", "extensionId": model.extension_id}
     if model.version is not None:
@@ -586,7 +586,7 @@ def decode_canvas_package_source(data: Any) -> Any:
 
 @encodes(CanvasPackageSource)
 def encode_canvas_package_source(model: object) -> Any:
-    if not isinstance(model, CanvasPackageSource):
+    if type(model) is not CanvasPackageSource:
         return stand_in(model, CanvasPackageSource)
     data: dict[str, Any] = {
         "kind": "package",
@@ -615,7 +615,7 @@ def decode_canvas_identity_key(data: Any) -> Any:
 
 @encodes(CanvasIdentityKey)
 def encode_canvas_identity_key(model: object) -> Any:
-    if not isinstance(model, CanvasIdentityKey):
+    if type(model) is not CanvasIdentityKey:
         return stand_in(model, CanvasIdentityKey)
     data: dict[str, Any] = {
         "chat": model.chat,
@@ -644,7 +644,7 @@ def decode_canvas_identity(data: Any) -> Any:
 
 @encodes(CanvasIdentity)
 def encode_canvas_identity(model: object) -> Any:
-    if not isinstance(model, CanvasIdentity):
+    if type(model) is not CanvasIdentity:
         return stand_in(model, CanvasIdentity)
     data: dict[str, Any] = {
         "chat": model.chat,
@@ -671,7 +671,7 @@ def decode_canvas_trusted_state(data: Any) -> Any:
 
 @encodes(CanvasTrustedState)
 def encode_canvas_trusted_state(model: object) -> Any:
-    if not isinstance(model, CanvasTrustedState):
+    if type(model) is not CanvasTrustedState:
         return stand_in(model, CanvasTrustedState)
     data: dict[str, Any] = {"status": "trusted"}
     return with_extras(data, model) if model.extra_fields else data
@@ -692,7 +692,7 @@ def decode_canvas_pending_trust_state(data: Any) -> Any:
 
 @encodes(CanvasPendingTrustState)
 def encode_canvas_pending_trust_state(model: object) -> Any:
-    if not isinstance(model, CanvasPendingTrustState):
+    if type(model) is not CanvasPendingTrustState:
         return stand_in(model, CanvasPendingTrustState)
     data: dict[str, Any] = {"status": "pending"}
     return with_extras(data, model) if model.extra_fields else data
@@ -718,7 +718,7 @@ def decode_canvas_blocked_trust_state(data: Any) -> Any:
 
 @encodes(CanvasBlockedTrustState)
 def encode_canvas_blocked_trust_state(model: object) -> Any:
-    if not isinstance(model, CanvasBlockedTrustState):
+    if type(model) is not CanvasBlockedTrustState:
         return stand_in(model, CanvasBlockedTrustState)
     data: dict[str, Any] = {"status": "blocked"}
     if model.reason is not None:
@@ -741,7 +741,7 @@ def decode_canvas_unsupported_availability_state(data: Any) -> Any:
 
 @encodes(CanvasUnsupportedAvailabilityState)
 def encode_canvas_unsupported_availability_state(model: object) -> Any:
-    if not isinstance(model, CanvasUnsupportedAvailabilityState):
+    if type(model) is not CanvasUnsupportedAvailabilityState:
         return stand_in(model, CanvasUnsupportedAvailabilityState)
     data: dict[str, Any] = {"status": "unsupported"}
     return with_extras(data, model) if model.extra_fields else data
@@ -762,7 +762,7 @@ def decode_canvas_not_loaded_availability_state(data: Any) -> Any:
 
 @encodes(CanvasNotLoadedAvailabilityState)
 def encode_canvas_not_loaded_availability_state(model: object) -> Any:
-    if not isinstance(model, CanvasNotLoadedAvailabilityState):
+    if type(model) is not CanvasNotLoadedAvailabilityState:
         return stand_in(model, CanvasNotLoadedAvailabilityState)
     data: dict[str, Any] = {"status": "notLoaded"}
     return with_extras(data, model) if model.extra_fields else data
@@ -783,7 +783,7 @@ def decode_canvas_loading_availability_state(data: Any) -> Any:
 
 @encodes(CanvasLoadingAvailabilityState)
 def encode_canvas_loading_availability_state(model: object) -> Any:
-    if not isinstance(model, CanvasLoadingAvailabilityState):
+    if type(model) is not CanvasLoadingAvailabilityState:
         return stand_in(model, CanvasLoadingAvailabilityState)
     data: dict[str, Any] = {"status": "loading"}
     return with_extras(data, model) if model.extra_fields else data
@@ -804,7 +804,7 @@ def decode_canvas_empty_availability_state(data: Any) -> Any:
 
 @encodes(CanvasEmptyAvailabilityState)
 def encode_canvas_empty_availability_state(model: object) -> Any:
-    if not isinstance(model, CanvasEmptyAvailabilityState):
+    if type(model) is not CanvasEmptyAvailabilityState:
         return stand_in(model, CanvasEmptyAvailabilityState)
     data: dict[str, Any] = {"status": "empty"}
     return with_extras(data, model) if model.extra_fields else data
@@ -826,7 +826,7 @@ def decode_canvas_ready_availability_state(data: Any) -> Any:
 
 @encodes(CanvasReadyAvailabilityState)
 def encode_canvas_ready_availability_state(model: object) -> Any:
-    if not isinstance(model, CanvasReadyAvailabilityState):
+    if type(model) is not CanvasReadyAvailabilityState:
         return stand_in(model, CanvasReadyAvailabilityState)
     data: dict[str, Any] = {
         "status": "ready",
@@ -851,7 +851,7 @@ def decode_canvas_failed_availability_state(data: Any) -> Any:
 
 @encodes(CanvasFailedAvailabilityState)
 def encode_canvas_failed_availability_state(model: object) -> Any:
-    if not isinstance(model, CanvasFailedAvailabilityState):
+    if type(model) is not CanvasFailedAvailabilityState:
         return stand_in(model, CanvasFailedAvailabilityState)
     data: dict[str, Any] = {
         "status": "failed",
@@ -883,7 +883,7 @@ def decode_canvas_action_declaration_input_schema(data: Any) -> Any:
 
 @encodes(CanvasActionDeclarationInputSchema)
 def encode_canvas_action_declaration_input_schema(model: object) -> Any:
-    if not isinstance(model, CanvasActionDeclarationInputSchema):
+    if type(model) is not CanvasActionDeclarationInputSchema:
         return stand_in(model, CanvasActionDeclarationInputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
@@ -921,7 +921,7 @@ def decode_canvas_action_declaration(data: Any) -> Any:
 
 @encodes(CanvasActionDeclaration)
 def encode_canvas_action_declaration(model: object) -> Any:
-    if not isinstance(model, CanvasActionDeclaration):
+    if type(model) is not CanvasActionDeclaration:
         return stand_in(model, CanvasActionDeclaration)
     data: dict[str, Any] = {"id": model.id}
     if model.title is not None:
@@ -960,7 +960,7 @@ def decode_canvas_type_declaration_open_input_schema(data: Any) -> Any:
 
 @encodes(CanvasTypeDeclarationOpenInputSchema)
 def encode_canvas_type_declaration_open_input_schema(model: object) -> Any:
-    if not isinstance(model, CanvasTypeDeclarationOpenInputSchema):
+    if type(model) is not CanvasTypeDeclarationOpenInputSchema:
         return stand_in(model, CanvasTypeDeclarationOpenInputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
@@ -1006,7 +1006,7 @@ def decode_canvas_type_declaration(data: Any) -> Any:
 
 @encodes(CanvasTypeDeclaration)
 def encode_canvas_type_declaration(model: object) -> Any:
-    if not isinstance(model, CanvasTypeDeclaration):
+    if type(model) is not CanvasTypeDeclaration:
         return stand_in(model, CanvasTypeDeclaration)
     data: dict[str, Any] = {
         "source": member(model.source, CanvasSource),
@@ -1049,7 +1049,7 @@ def decode_canvas_source_presentation(data: Any) -> Any:
 
 @encodes(CanvasSourcePresentation)
 def encode_canvas_source_presentation(model: object) -> Any:
-    if not isinstance(model, CanvasSourcePresentation):
+    if type(model) is not CanvasSourcePresentation:
         return stand_in(model, CanvasSourcePresentation)
     data: dict[str, Any] = {"url": model.url}
     if model.expires_at is not None:
@@ -1086,7 +1086,7 @@ def decode_canvas_entry(data: Any) -> Any:
 
 @encodes(CanvasEntry)
 def encode_canvas_entry(model: object) -> Any:
-    if not isinstance(model, CanvasEntry):
+    if type(model) is not CanvasEntry:
         return stand_in(model, CanvasEntry)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -1132,7 +1132,7 @@ def decode_canvas_state(data: Any) -> Any:
 
 @encodes(CanvasState)
 def encode_canvas_state(model: object) -> Any:
-    if not isinstance(model, CanvasState):
+    if type(model) is not CanvasState:
         return stand_in(model, CanvasState)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -1159,7 +1159,7 @@ def decode_canvas_capabilities(data: Any) -> Any:
 
 @encodes(CanvasCapabilities)
 def encode_canvas_capabilities(model: object) -> Any:
-    if not isinstance(model, CanvasCapabilities):
+    if type(model) is not CanvasCapabilities:
         return stand_in(model, CanvasCapabilities)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..changeset import (
     Changeset,
     ChangesetCapabilities,
@@ -99,7 +99,7 @@ def decode_changeset_status_changed_action(data: Any) -> Any:
 
 @encodes(ChangesetStatusChangedAction)
 def encode_changeset_status_changed_action(model: object) -> Any:
-    if not isinstance(model, ChangesetStatusChangedAction):
+    if type(model) is not ChangesetStatusChangedAction:
         return stand_in(model, ChangesetStatusChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/statusChanged",
@@ -126,7 +126,7 @@ def decode_changeset_file_set_action(data: Any) -> Any:
 
 @encodes(ChangesetFileSetAction)
 def encode_changeset_file_set_action(model: object) -> Any:
-    if not isinstance(model, ChangesetFileSetAction):
+    if type(model) is not ChangesetFileSetAction:
         return stand_in(model, ChangesetFileSetAction)
     data: dict[str, Any] = {
         "type": "changeset/fileSet",
@@ -151,7 +151,7 @@ def decode_changeset_file_removed_action(data: Any) -> Any:
 
 @encodes(ChangesetFileRemovedAction)
 def encode_changeset_file_removed_action(model: object) -> Any:
-    if not isinstance(model, ChangesetFileRemovedAction):
+    if type(model) is not ChangesetFileRemovedAction:
         return stand_in(model, ChangesetFileRemovedAction)
     data: dict[str, Any] = {"type": "changeset/fileRemoved", "fileId": model.file_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -174,7 +174,7 @@ def decode_changeset_files_review_changed_action(data: Any) -> Any:
 
 @encodes(ChangesetFilesReviewChangedAction)
 def encode_changeset_files_review_changed_action(model: object) -> Any:
-    if not isinstance(model, ChangesetFilesReviewChangedAction):
+    if type(model) is not ChangesetFilesReviewChangedAction:
         return stand_in(model, ChangesetFilesReviewChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/filesReviewChanged",
@@ -205,7 +205,7 @@ def decode_changeset_content_changed_action(data: Any) -> Any:
 
 @encodes(ChangesetContentChangedAction)
 def encode_changeset_content_changed_action(model: object) -> Any:
-    if not isinstance(model, ChangesetContentChangedAction):
+    if type(model) is not ChangesetContentChangedAction:
         return stand_in(model, ChangesetContentChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/contentChanged",
@@ -236,7 +236,7 @@ def decode_changeset_operations_changed_action(data: Any) -> Any:
 
 @encodes(ChangesetOperationsChangedAction)
 def encode_changeset_operations_changed_action(model: object) -> Any:
-    if not isinstance(model, ChangesetOperationsChangedAction):
+    if type(model) is not ChangesetOperationsChangedAction:
         return stand_in(model, ChangesetOperationsChangedAction)
     data: dict[str, Any] = {"type": "changeset/operationsChanged"}
     if model.operations is not None:
@@ -266,7 +266,7 @@ def decode_changeset_operation_status_changed_action(data: Any) -> Any:
 
 @encodes(ChangesetOperationStatusChangedAction)
 def encode_changeset_operation_status_changed_action(model: object) -> Any:
-    if not isinstance(model, ChangesetOperationStatusChangedAction):
+    if type(model) is not ChangesetOperationStatusChangedAction:
         return stand_in(model, ChangesetOperationStatusChangedAction)
     data: dict[str, Any] = {
         "type": "changeset/operationStatusChanged",
@@ -293,7 +293,7 @@ def decode_changeset_cleared_action(data: Any) -> Any:
 
 @encodes(ChangesetClearedAction)
 def encode_changeset_cleared_action(model: object) -> Any:
-    if not isinstance(model, ChangesetClearedAction):
+    if type(model) is not ChangesetClearedAction:
         return stand_in(model, ChangesetClearedAction)
     data: dict[str, Any] = {"type": "changeset/cleared"}
     return with_extras(data, model) if model.extra_fields else data
@@ -323,7 +323,7 @@ def decode_changeset_operation_target_resource(data: Any) -> Any:
 
 @encodes(ChangesetOperationTargetResource)
 def encode_changeset_operation_target_resource(model: object) -> Any:
-    if not isinstance(model, ChangesetOperationTargetResource):
+    if type(model) is not ChangesetOperationTargetResource:
         return stand_in(model, ChangesetOperationTargetResource)
     data: dict[str, Any] = {"kind": "resource", "resource": model.resource}
     if model.side is not None:
@@ -358,7 +358,7 @@ def decode_changeset_operation_target_range(data: Any) -> Any:
 
 @encodes(ChangesetOperationTargetRange)
 def encode_changeset_operation_target_range(model: object) -> Any:
-    if not isinstance(model, ChangesetOperationTargetRange):
+    if type(model) is not ChangesetOperationTargetRange:
         return stand_in(model, ChangesetOperationTargetRange)
     data: dict[str, Any] = {
         "kind": "range",
@@ -395,7 +395,7 @@ def decode_invoke_changeset_operation_params(data: Any) -> Any:
 
 @encodes(InvokeChangesetOperationParams)
 def encode_invoke_changeset_operation_params(model: object) -> Any:
-    if not isinstance(model, InvokeChangesetOperationParams):
+    if type(model) is not InvokeChangesetOperationParams:
         return stand_in(model, InvokeChangesetOperationParams)
     data: dict[str, Any] = {"channel": model.channel, "operationId": model.operation_id}
     if model.meta is not None:
@@ -424,7 +424,7 @@ def decode_changeset_operation_follow_up(data: Any) -> Any:
 
 @encodes(ChangesetOperationFollowUp)
 def encode_changeset_operation_follow_up(model: object) -> Any:
-    if not isinstance(model, ChangesetOperationFollowUp):
+    if type(model) is not ChangesetOperationFollowUp:
         return stand_in(model, ChangesetOperationFollowUp)
     data: dict[str, Any] = {"content": for_common.encode_content_ref(model.content)}
     if model.external is not None:
@@ -457,7 +457,7 @@ def decode_invoke_changeset_operation_result(data: Any) -> Any:
 
 @encodes(InvokeChangesetOperationResult)
 def encode_invoke_changeset_operation_result(model: object) -> Any:
-    if not isinstance(model, InvokeChangesetOperationResult):
+    if type(model) is not InvokeChangesetOperationResult:
         return stand_in(model, InvokeChangesetOperationResult)
     data: dict[str, Any] = {}
     if model.message is not None:
@@ -491,7 +491,7 @@ def decode_changeset(data: Any) -> Any:
 
 @encodes(Changeset)
 def encode_changeset(model: object) -> Any:
-    if not isinstance(model, Changeset):
+    if type(model) is not Changeset:
         return stand_in(model, Changeset)
     data: dict[str, Any] = {
         "label": model.label,
@@ -523,7 +523,7 @@ def decode_changeset_capabilities(data: Any) -> Any:
 
 @encodes(ChangesetCapabilities)
 def encode_changeset_capabilities(model: object) -> Any:
-    if not isinstance(model, ChangesetCapabilities):
+    if type(model) is not ChangesetCapabilities:
         return stand_in(model, ChangesetCapabilities)
     data: dict[str, Any] = {}
     if model.review is not None:
@@ -554,7 +554,7 @@ def decode_changeset_state(data: Any) -> Any:
 
 @encodes(ChangesetState)
 def encode_changeset_state(model: object) -> Any:
-    if not isinstance(model, ChangesetState):
+    if type(model) is not ChangesetState:
         return stand_in(model, ChangesetState)
     data: dict[str, Any] = {
         "status": raw_value(model.status),
@@ -596,7 +596,7 @@ def decode_changeset_file(data: Any) -> Any:
 
 @encodes(ChangesetFile)
 def encode_changeset_file(model: object) -> Any:
-    if not isinstance(model, ChangesetFile):
+    if type(model) is not ChangesetFile:
         return stand_in(model, ChangesetFile)
     data: dict[str, Any] = {
         "id": model.id,
@@ -652,7 +652,7 @@ def decode_changeset_operation(data: Any) -> Any:
 
 @encodes(ChangesetOperation)
 def encode_changeset_operation(model: object) -> Any:
-    if not isinstance(model, ChangesetOperation):
+    if type(model) is not ChangesetOperation:
         return stand_in(model, ChangesetOperation)
     data: dict[str, Any] = {
         "id": model.id,

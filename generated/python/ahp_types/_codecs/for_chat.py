@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..chat import (
     ActiveTurn,
     BackgroundShellWork,
@@ -76,7 +76,6 @@ from ..chat import (
     ChatToolCallDeltaAction,
     ChatToolCallDeniedAction,
     ChatToolCallReadyAction,
-    ChatToolCallReadyActionEdits,
     ChatToolCallResultConfirmedAction,
     ChatToolCallStartAction,
     ChatTruncatedAction,
@@ -129,7 +128,6 @@ from ..chat import (
     ToolCallContributorKind,
     ToolCallMcpContributor,
     ToolCallPendingConfirmationState,
-    ToolCallPendingConfirmationStateEdits,
     ToolCallPendingResultConfirmationState,
     ToolCallResponsePart,
     ToolCallResult,
@@ -267,16 +265,6 @@ decode_tool_result_content_type: Codec = decodes(ToolResultContentType)(
 )
 
 
-@decodes(ChatToolCallReadyActionEdits, "ChatToolCallReadyActionEdits")
-def decode_chat_tool_call_ready_action_edits(data: Any) -> Any:
-    return for_common.decode_file_edit_collection(data)
-
-
-@decodes(ToolCallPendingConfirmationStateEdits, "ToolCallPendingConfirmationStateEdits")
-def decode_tool_call_pending_confirmation_state_edits(data: Any) -> Any:
-    return for_common.decode_file_edit_collection(data)
-
-
 @decodes(ChatTurnStartedAction)
 def decode_chat_turn_started_action(data: Any) -> Any:
     data = data if type(data) is dict else json_object(data)
@@ -303,7 +291,7 @@ def decode_chat_turn_started_action(data: Any) -> Any:
 
 @encodes(ChatTurnStartedAction)
 def encode_chat_turn_started_action(model: object) -> Any:
-    if not isinstance(model, ChatTurnStartedAction):
+    if type(model) is not ChatTurnStartedAction:
         return stand_in(model, ChatTurnStartedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -340,7 +328,7 @@ def decode_chat_response_part_action(data: Any) -> Any:
 
 @encodes(ChatResponsePartAction)
 def encode_chat_response_part_action(model: object) -> Any:
-    if not isinstance(model, ChatResponsePartAction):
+    if type(model) is not ChatResponsePartAction:
         return stand_in(model, ChatResponsePartAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -375,7 +363,7 @@ def decode_chat_delta_action(data: Any) -> Any:
 
 @encodes(ChatDeltaAction)
 def encode_chat_delta_action(model: object) -> Any:
-    if not isinstance(model, ChatDeltaAction):
+    if type(model) is not ChatDeltaAction:
         return stand_in(model, ChatDeltaAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -417,7 +405,7 @@ def decode_chat_reasoning_action(data: Any) -> Any:
 
 @encodes(ChatReasoningAction)
 def encode_chat_reasoning_action(model: object) -> Any:
-    if not isinstance(model, ChatReasoningAction):
+    if type(model) is not ChatReasoningAction:
         return stand_in(model, ChatReasoningAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -456,7 +444,7 @@ def decode_chat_usage_action(data: Any) -> Any:
 
 @encodes(ChatUsageAction)
 def encode_chat_usage_action(model: object) -> Any:
-    if not isinstance(model, ChatUsageAction):
+    if type(model) is not ChatUsageAction:
         return stand_in(model, ChatUsageAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -490,7 +478,7 @@ def decode_chat_turn_complete_action(data: Any) -> Any:
 
 @encodes(ChatTurnCompleteAction)
 def encode_chat_turn_complete_action(model: object) -> Any:
-    if not isinstance(model, ChatTurnCompleteAction):
+    if type(model) is not ChatTurnCompleteAction:
         return stand_in(model, ChatTurnCompleteAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -524,7 +512,7 @@ def decode_chat_turn_cancelled_action(data: Any) -> Any:
 
 @encodes(ChatTurnCancelledAction)
 def encode_chat_turn_cancelled_action(model: object) -> Any:
-    if not isinstance(model, ChatTurnCancelledAction):
+    if type(model) is not ChatTurnCancelledAction:
         return stand_in(model, ChatTurnCancelledAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -559,7 +547,7 @@ def decode_chat_error_action(data: Any) -> Any:
 
 @encodes(ChatErrorAction)
 def encode_chat_error_action(model: object) -> Any:
-    if not isinstance(model, ChatErrorAction):
+    if type(model) is not ChatErrorAction:
         return stand_in(model, ChatErrorAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -588,7 +576,7 @@ def decode_chat_turn_resume_action(data: Any) -> Any:
 
 @encodes(ChatTurnResumeAction)
 def encode_chat_turn_resume_action(model: object) -> Any:
-    if not isinstance(model, ChatTurnResumeAction):
+    if type(model) is not ChatTurnResumeAction:
         return stand_in(model, ChatTurnResumeAction)
     data: dict[str, Any] = {"type": "chat/turnResume", "turnId": model.turn_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -614,7 +602,7 @@ def decode_chat_activity_changed_action(data: Any) -> Any:
 
 @encodes(ChatActivityChangedAction)
 def encode_chat_activity_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatActivityChangedAction):
+    if type(model) is not ChatActivityChangedAction:
         return stand_in(model, ChatActivityChangedAction)
     data: dict[str, Any] = {"type": "chat/activityChanged"}
     if model.activity is not None:
@@ -638,7 +626,7 @@ def decode_chat_working_directory_set_action(data: Any) -> Any:
 
 @encodes(ChatWorkingDirectorySetAction)
 def encode_chat_working_directory_set_action(model: object) -> Any:
-    if not isinstance(model, ChatWorkingDirectorySetAction):
+    if type(model) is not ChatWorkingDirectorySetAction:
         return stand_in(model, ChatWorkingDirectorySetAction)
     data: dict[str, Any] = {
         "type": "chat/workingDirectorySet",
@@ -663,7 +651,7 @@ def decode_chat_working_directory_removed_action(data: Any) -> Any:
 
 @encodes(ChatWorkingDirectoryRemovedAction)
 def encode_chat_working_directory_removed_action(model: object) -> Any:
-    if not isinstance(model, ChatWorkingDirectoryRemovedAction):
+    if type(model) is not ChatWorkingDirectoryRemovedAction:
         return stand_in(model, ChatWorkingDirectoryRemovedAction)
     data: dict[str, Any] = {
         "type": "chat/workingDirectoryRemoved",
@@ -692,7 +680,7 @@ def decode_chat_truncated_action(data: Any) -> Any:
 
 @encodes(ChatTruncatedAction)
 def encode_chat_truncated_action(model: object) -> Any:
-    if not isinstance(model, ChatTruncatedAction):
+    if type(model) is not ChatTruncatedAction:
         return stand_in(model, ChatTruncatedAction)
     data: dict[str, Any] = {"type": "chat/truncated"}
     if model.turn_id is not None:
@@ -721,7 +709,7 @@ def decode_chat_turns_loaded_action(data: Any) -> Any:
 
 @encodes(ChatTurnsLoadedAction)
 def encode_chat_turns_loaded_action(model: object) -> Any:
-    if not isinstance(model, ChatTurnsLoadedAction):
+    if type(model) is not ChatTurnsLoadedAction:
         return stand_in(model, ChatTurnsLoadedAction)
     data: dict[str, Any] = {
         "type": "chat/turnsLoaded",
@@ -750,7 +738,7 @@ def decode_chat_pending_message_set_action(data: Any) -> Any:
 
 @encodes(ChatPendingMessageSetAction)
 def encode_chat_pending_message_set_action(model: object) -> Any:
-    if not isinstance(model, ChatPendingMessageSetAction):
+    if type(model) is not ChatPendingMessageSetAction:
         return stand_in(model, ChatPendingMessageSetAction)
     data: dict[str, Any] = {
         "type": "chat/pendingMessageSet",
@@ -778,7 +766,7 @@ def decode_chat_pending_message_removed_action(data: Any) -> Any:
 
 @encodes(ChatPendingMessageRemovedAction)
 def encode_chat_pending_message_removed_action(model: object) -> Any:
-    if not isinstance(model, ChatPendingMessageRemovedAction):
+    if type(model) is not ChatPendingMessageRemovedAction:
         return stand_in(model, ChatPendingMessageRemovedAction)
     data: dict[str, Any] = {
         "type": "chat/pendingMessageRemoved",
@@ -804,7 +792,7 @@ def decode_chat_queued_messages_reordered_action(data: Any) -> Any:
 
 @encodes(ChatQueuedMessagesReorderedAction)
 def encode_chat_queued_messages_reordered_action(model: object) -> Any:
-    if not isinstance(model, ChatQueuedMessagesReorderedAction):
+    if type(model) is not ChatQueuedMessagesReorderedAction:
         return stand_in(model, ChatQueuedMessagesReorderedAction)
     data: dict[str, Any] = {
         "type": "chat/queuedMessagesReordered",
@@ -833,7 +821,7 @@ def decode_chat_draft_changed_action(data: Any) -> Any:
 
 @encodes(ChatDraftChangedAction)
 def encode_chat_draft_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatDraftChangedAction):
+    if type(model) is not ChatDraftChangedAction:
         return stand_in(model, ChatDraftChangedAction)
     data: dict[str, Any] = {"type": "chat/draftChanged"}
     if model.draft is not None:
@@ -857,7 +845,7 @@ def decode_chat_input_requested_action(data: Any) -> Any:
 
 @encodes(ChatInputRequestedAction)
 def encode_chat_input_requested_action(model: object) -> Any:
-    if not isinstance(model, ChatInputRequestedAction):
+    if type(model) is not ChatInputRequestedAction:
         return stand_in(model, ChatInputRequestedAction)
     data: dict[str, Any] = {
         "type": "chat/inputRequested",
@@ -888,7 +876,7 @@ def decode_chat_input_answer_changed_action(data: Any) -> Any:
 
 @encodes(ChatInputAnswerChangedAction)
 def encode_chat_input_answer_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatInputAnswerChangedAction):
+    if type(model) is not ChatInputAnswerChangedAction:
         return stand_in(model, ChatInputAnswerChangedAction)
     data: dict[str, Any] = {
         "type": "chat/inputAnswerChanged",
@@ -922,7 +910,7 @@ def decode_chat_input_completed_action(data: Any) -> Any:
 
 @encodes(ChatInputCompletedAction)
 def encode_chat_input_completed_action(model: object) -> Any:
-    if not isinstance(model, ChatInputCompletedAction):
+    if type(model) is not ChatInputCompletedAction:
         return stand_in(model, ChatInputCompletedAction)
     data: dict[str, Any] = {
         "type": "chat/inputCompleted",
@@ -963,7 +951,7 @@ def decode_background_shell_work(data: Any) -> Any:
 
 @encodes(BackgroundShellWork)
 def encode_background_shell_work(model: object) -> Any:
-    if not isinstance(model, BackgroundShellWork):
+    if type(model) is not BackgroundShellWork:
         return stand_in(model, BackgroundShellWork)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1003,7 +991,7 @@ def decode_background_subagent_work(data: Any) -> Any:
 
 @encodes(BackgroundSubagentWork)
 def encode_background_subagent_work(model: object) -> Any:
-    if not isinstance(model, BackgroundSubagentWork):
+    if type(model) is not BackgroundSubagentWork:
         return stand_in(model, BackgroundSubagentWork)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1034,7 +1022,7 @@ def decode_fork_chat_source(data: Any) -> Any:
 
 @encodes(ForkChatSource)
 def encode_fork_chat_source(model: object) -> Any:
-    if not isinstance(model, ForkChatSource):
+    if type(model) is not ForkChatSource:
         return stand_in(model, ForkChatSource)
     data: dict[str, Any] = {"kind": "fork", "chat": model.chat, "turnId": model.turn_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -1062,7 +1050,7 @@ def decode_side_chat_source(data: Any) -> Any:
 
 @encodes(SideChatSource)
 def encode_side_chat_source(model: object) -> Any:
-    if not isinstance(model, SideChatSource):
+    if type(model) is not SideChatSource:
         return stand_in(model, SideChatSource)
     data: dict[str, Any] = {
         "kind": "sideChat",
@@ -1110,7 +1098,7 @@ def decode_create_chat_params(data: Any) -> Any:
 
 @encodes(CreateChatParams)
 def encode_create_chat_params(model: object) -> Any:
-    if not isinstance(model, CreateChatParams):
+    if type(model) is not CreateChatParams:
         return stand_in(model, CreateChatParams)
     data: dict[str, Any] = {"channel": model.channel, "chat": model.chat}
     if model.meta is not None:
@@ -1147,7 +1135,7 @@ def decode_dispose_chat_params(data: Any) -> Any:
 
 @encodes(DisposeChatParams)
 def encode_dispose_chat_params(model: object) -> Any:
-    if not isinstance(model, DisposeChatParams):
+    if type(model) is not DisposeChatParams:
         return stand_in(model, DisposeChatParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -1176,7 +1164,7 @@ def decode_chat_move_to_session_destination(data: Any) -> Any:
 
 @encodes(ChatMoveToSessionDestination)
 def encode_chat_move_to_session_destination(model: object) -> Any:
-    if not isinstance(model, ChatMoveToSessionDestination):
+    if type(model) is not ChatMoveToSessionDestination:
         return stand_in(model, ChatMoveToSessionDestination)
     data: dict[str, Any] = {"kind": "session", "session": model.session}
     if model.after is not None:
@@ -1199,7 +1187,7 @@ def decode_chat_move_to_new_session_destination(data: Any) -> Any:
 
 @encodes(ChatMoveToNewSessionDestination)
 def encode_chat_move_to_new_session_destination(model: object) -> Any:
-    if not isinstance(model, ChatMoveToNewSessionDestination):
+    if type(model) is not ChatMoveToNewSessionDestination:
         return stand_in(model, ChatMoveToNewSessionDestination)
     data: dict[str, Any] = {"kind": "newSession"}
     return with_extras(data, model) if model.extra_fields else data
@@ -1227,7 +1215,7 @@ def decode_move_chat_params(data: Any) -> Any:
 
 @encodes(MoveChatParams)
 def encode_move_chat_params(model: object) -> Any:
-    if not isinstance(model, MoveChatParams):
+    if type(model) is not MoveChatParams:
         return stand_in(model, MoveChatParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -1252,7 +1240,7 @@ def decode_move_chat_result(data: Any) -> Any:
 
 @encodes(MoveChatResult)
 def encode_move_chat_result(model: object) -> Any:
-    if not isinstance(model, MoveChatResult):
+    if type(model) is not MoveChatResult:
         return stand_in(model, MoveChatResult)
     data: dict[str, Any] = {"session": model.session}
     return with_extras(data, model) if model.extra_fields else data
@@ -1286,7 +1274,7 @@ def decode_chat_input_request(data: Any) -> Any:
 
 @encodes(ChatInputRequest)
 def encode_chat_input_request(model: object) -> Any:
-    if not isinstance(model, ChatInputRequest):
+    if type(model) is not ChatInputRequest:
         return stand_in(model, ChatInputRequest)
     data: dict[str, Any] = {"id": model.id}
     if model.message is not None:
@@ -1325,7 +1313,7 @@ def decode_chat_input_option(data: Any) -> Any:
 
 @encodes(ChatInputOption)
 def encode_chat_input_option(model: object) -> Any:
-    if not isinstance(model, ChatInputOption):
+    if type(model) is not ChatInputOption:
         return stand_in(model, ChatInputOption)
     data: dict[str, Any] = {"id": model.id, "label": model.label}
     if model.description is not None:
@@ -1373,7 +1361,7 @@ def decode_chat_input_text_question(data: Any) -> Any:
 
 @encodes(ChatInputTextQuestion)
 def encode_chat_input_text_question(model: object) -> Any:
-    if not isinstance(model, ChatInputTextQuestion):
+    if type(model) is not ChatInputTextQuestion:
         return stand_in(model, ChatInputTextQuestion)
     data: dict[str, Any] = {"id": model.id, "message": model.message, "kind": "text"}
     if model.title is not None:
@@ -1426,7 +1414,7 @@ def decode_chat_input_number_question(data: Any) -> Any:
 
 @encodes(ChatInputNumberQuestion)
 def encode_chat_input_number_question(model: object) -> Any:
-    if not isinstance(model, ChatInputNumberQuestion):
+    if type(model) is not ChatInputNumberQuestion:
         return stand_in(model, ChatInputNumberQuestion)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1474,7 +1462,7 @@ def decode_chat_input_boolean_question(data: Any) -> Any:
 
 @encodes(ChatInputBooleanQuestion)
 def encode_chat_input_boolean_question(model: object) -> Any:
-    if not isinstance(model, ChatInputBooleanQuestion):
+    if type(model) is not ChatInputBooleanQuestion:
         return stand_in(model, ChatInputBooleanQuestion)
     data: dict[str, Any] = {"id": model.id, "message": model.message, "kind": "boolean"}
     if model.title is not None:
@@ -1515,7 +1503,7 @@ def decode_chat_input_single_select_question(data: Any) -> Any:
 
 @encodes(ChatInputSingleSelectQuestion)
 def encode_chat_input_single_select_question(model: object) -> Any:
-    if not isinstance(model, ChatInputSingleSelectQuestion):
+    if type(model) is not ChatInputSingleSelectQuestion:
         return stand_in(model, ChatInputSingleSelectQuestion)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1568,7 +1556,7 @@ def decode_chat_input_multi_select_question(data: Any) -> Any:
 
 @encodes(ChatInputMultiSelectQuestion)
 def encode_chat_input_multi_select_question(model: object) -> Any:
-    if not isinstance(model, ChatInputMultiSelectQuestion):
+    if type(model) is not ChatInputMultiSelectQuestion:
         return stand_in(model, ChatInputMultiSelectQuestion)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1605,7 +1593,7 @@ def decode_chat_input_text_answer_value(data: Any) -> Any:
 
 @encodes(ChatInputTextAnswerValue)
 def encode_chat_input_text_answer_value(model: object) -> Any:
-    if not isinstance(model, ChatInputTextAnswerValue):
+    if type(model) is not ChatInputTextAnswerValue:
         return stand_in(model, ChatInputTextAnswerValue)
     data: dict[str, Any] = {"kind": "text", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
@@ -1627,7 +1615,7 @@ def decode_chat_input_number_answer_value(data: Any) -> Any:
 
 @encodes(ChatInputNumberAnswerValue)
 def encode_chat_input_number_answer_value(model: object) -> Any:
-    if not isinstance(model, ChatInputNumberAnswerValue):
+    if type(model) is not ChatInputNumberAnswerValue:
         return stand_in(model, ChatInputNumberAnswerValue)
     data: dict[str, Any] = {"kind": "number", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
@@ -1649,7 +1637,7 @@ def decode_chat_input_boolean_answer_value(data: Any) -> Any:
 
 @encodes(ChatInputBooleanAnswerValue)
 def encode_chat_input_boolean_answer_value(model: object) -> Any:
-    if not isinstance(model, ChatInputBooleanAnswerValue):
+    if type(model) is not ChatInputBooleanAnswerValue:
         return stand_in(model, ChatInputBooleanAnswerValue)
     data: dict[str, Any] = {"kind": "boolean", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
@@ -1676,7 +1664,7 @@ def decode_chat_input_selected_answer_value(data: Any) -> Any:
 
 @encodes(ChatInputSelectedAnswerValue)
 def encode_chat_input_selected_answer_value(model: object) -> Any:
-    if not isinstance(model, ChatInputSelectedAnswerValue):
+    if type(model) is not ChatInputSelectedAnswerValue:
         return stand_in(model, ChatInputSelectedAnswerValue)
     data: dict[str, Any] = {"kind": "selected", "value": model.value}
     if model.freeform_values is not None:
@@ -1705,7 +1693,7 @@ def decode_chat_input_selected_many_answer_value(data: Any) -> Any:
 
 @encodes(ChatInputSelectedManyAnswerValue)
 def encode_chat_input_selected_many_answer_value(model: object) -> Any:
-    if not isinstance(model, ChatInputSelectedManyAnswerValue):
+    if type(model) is not ChatInputSelectedManyAnswerValue:
         return stand_in(model, ChatInputSelectedManyAnswerValue)
     data: dict[str, Any] = {"kind": "selected-many", "value": listed(model.value)}
     if model.freeform_values is not None:
@@ -1730,7 +1718,7 @@ def decode_chat_input_answered(data: Any) -> Any:
 
 @encodes(ChatInputAnswered)
 def encode_chat_input_answered(model: object) -> Any:
-    if not isinstance(model, ChatInputAnswered):
+    if type(model) is not ChatInputAnswered:
         return stand_in(model, ChatInputAnswered)
     data: dict[str, Any] = {
         "state": raw_value(model.state),
@@ -1759,7 +1747,7 @@ def decode_chat_input_skipped(data: Any) -> Any:
 
 @encodes(ChatInputSkipped)
 def encode_chat_input_skipped(model: object) -> Any:
-    if not isinstance(model, ChatInputSkipped):
+    if type(model) is not ChatInputSkipped:
         return stand_in(model, ChatInputSkipped)
     data: dict[str, Any] = {"state": "skipped"}
     if model.freeform_values is not None:
@@ -1781,7 +1769,7 @@ def decode_message_origin(data: Any) -> Any:
 
 @encodes(MessageOrigin)
 def encode_message_origin(model: object) -> Any:
-    if not isinstance(model, MessageOrigin):
+    if type(model) is not MessageOrigin:
         return stand_in(model, MessageOrigin)
     data: dict[str, Any] = {"kind": raw_value(model.kind)}
     return with_extras(data, model) if model.extra_fields else data
@@ -1816,7 +1804,7 @@ def decode_message(data: Any) -> Any:
 
 @encodes(Message)
 def encode_message(model: object) -> Any:
-    if not isinstance(model, Message):
+    if type(model) is not Message:
         return stand_in(model, Message)
     data: dict[str, Any] = {
         "text": model.text,
@@ -1858,7 +1846,7 @@ def decode_message_attachment_base(data: Any) -> Any:
 
 @encodes(MessageAttachmentBase)
 def encode_message_attachment_base(model: object) -> Any:
-    if not isinstance(model, MessageAttachmentBase):
+    if type(model) is not MessageAttachmentBase:
         return stand_in(model, MessageAttachmentBase)
     data: dict[str, Any] = {"label": model.label}
     if model.range is not None:
@@ -1900,7 +1888,7 @@ def decode_simple_message_attachment(data: Any) -> Any:
 
 @encodes(SimpleMessageAttachment)
 def encode_simple_message_attachment(model: object) -> Any:
-    if not isinstance(model, SimpleMessageAttachment):
+    if type(model) is not SimpleMessageAttachment:
         return stand_in(model, SimpleMessageAttachment)
     data: dict[str, Any] = {"label": model.label, "type": "simple"}
     if model.range is not None:
@@ -1946,7 +1934,7 @@ def decode_message_embedded_resource_attachment(data: Any) -> Any:
 
 @encodes(MessageEmbeddedResourceAttachment)
 def encode_message_embedded_resource_attachment(model: object) -> Any:
-    if not isinstance(model, MessageEmbeddedResourceAttachment):
+    if type(model) is not MessageEmbeddedResourceAttachment:
         return stand_in(model, MessageEmbeddedResourceAttachment)
     data: dict[str, Any] = {
         "label": model.label,
@@ -2006,7 +1994,7 @@ def decode_message_resource_attachment(data: Any) -> Any:
 
 @encodes(MessageResourceAttachment)
 def encode_message_resource_attachment(model: object) -> Any:
-    if not isinstance(model, MessageResourceAttachment):
+    if type(model) is not MessageResourceAttachment:
         return stand_in(model, MessageResourceAttachment)
     data: dict[str, Any] = {"label": model.label, "uri": model.uri, "type": "resource"}
     if model.range is not None:
@@ -2057,7 +2045,7 @@ def decode_message_annotations_attachment(data: Any) -> Any:
 
 @encodes(MessageAnnotationsAttachment)
 def encode_message_annotations_attachment(model: object) -> Any:
-    if not isinstance(model, MessageAnnotationsAttachment):
+    if type(model) is not MessageAnnotationsAttachment:
         return stand_in(model, MessageAnnotationsAttachment)
     data: dict[str, Any] = {
         "label": model.label,
@@ -2106,7 +2094,7 @@ def decode_message_chat_attachment(data: Any) -> Any:
 
 @encodes(MessageChatAttachment)
 def encode_message_chat_attachment(model: object) -> Any:
-    if not isinstance(model, MessageChatAttachment):
+    if type(model) is not MessageChatAttachment:
         return stand_in(model, MessageChatAttachment)
     data: dict[str, Any] = {
         "label": model.label,
@@ -2140,7 +2128,7 @@ def decode_chat_is_read_changed_action(data: Any) -> Any:
 
 @encodes(ChatIsReadChangedAction)
 def encode_chat_is_read_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatIsReadChangedAction):
+    if type(model) is not ChatIsReadChangedAction:
         return stand_in(model, ChatIsReadChangedAction)
     data: dict[str, Any] = {"type": "chat/isReadChanged", "isRead": model.is_read}
     return with_extras(data, model) if model.extra_fields else data
@@ -2162,7 +2150,7 @@ def decode_chat_is_archived_changed_action(data: Any) -> Any:
 
 @encodes(ChatIsArchivedChangedAction)
 def encode_chat_is_archived_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatIsArchivedChangedAction):
+    if type(model) is not ChatIsArchivedChangedAction:
         return stand_in(model, ChatIsArchivedChangedAction)
     data: dict[str, Any] = {
         "type": "chat/isArchivedChanged",
@@ -2187,7 +2175,7 @@ def decode_chat_movable_changed_action(data: Any) -> Any:
 
 @encodes(ChatMovableChangedAction)
 def encode_chat_movable_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatMovableChangedAction):
+    if type(model) is not ChatMovableChangedAction:
         return stand_in(model, ChatMovableChangedAction)
     data: dict[str, Any] = {"type": "chat/movableChanged", "movable": model.movable}
     return with_extras(data, model) if model.extra_fields else data
@@ -2209,7 +2197,7 @@ def decode_chat_background_work_set_action(data: Any) -> Any:
 
 @encodes(ChatBackgroundWorkSetAction)
 def encode_chat_background_work_set_action(model: object) -> Any:
-    if not isinstance(model, ChatBackgroundWorkSetAction):
+    if type(model) is not ChatBackgroundWorkSetAction:
         return stand_in(model, ChatBackgroundWorkSetAction)
     data: dict[str, Any] = {
         "type": "chat/backgroundWorkSet",
@@ -2234,7 +2222,7 @@ def decode_chat_background_work_removed_action(data: Any) -> Any:
 
 @encodes(ChatBackgroundWorkRemovedAction)
 def encode_chat_background_work_removed_action(model: object) -> Any:
-    if not isinstance(model, ChatBackgroundWorkRemovedAction):
+    if type(model) is not ChatBackgroundWorkRemovedAction:
         return stand_in(model, ChatBackgroundWorkRemovedAction)
     data: dict[str, Any] = {"type": "chat/backgroundWorkRemoved", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
@@ -2260,7 +2248,7 @@ def decode_chat_changesets_changed_action(data: Any) -> Any:
 
 @encodes(ChatChangesetsChangedAction)
 def encode_chat_changesets_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatChangesetsChangedAction):
+    if type(model) is not ChatChangesetsChangedAction:
         return stand_in(model, ChatChangesetsChangedAction)
     data: dict[str, Any] = {"type": "chat/changesetsChanged"}
     if model.changesets is not None:
@@ -2288,7 +2276,7 @@ def decode_chat_canvases_changed_action(data: Any) -> Any:
 
 @encodes(ChatCanvasesChangedAction)
 def encode_chat_canvases_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatCanvasesChangedAction):
+    if type(model) is not ChatCanvasesChangedAction:
         return stand_in(model, ChatCanvasesChangedAction)
     data: dict[str, Any] = {"type": "chat/canvasesChanged"}
     if model.canvases is not None:
@@ -2317,7 +2305,7 @@ def decode_chat_config_changed_action(data: Any) -> Any:
 
 @encodes(ChatConfigChangedAction)
 def encode_chat_config_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatConfigChangedAction):
+    if type(model) is not ChatConfigChangedAction:
         return stand_in(model, ChatConfigChangedAction)
     data: dict[str, Any] = {"type": "chat/configChanged", "config": model.config}
     if model.replace is not None:
@@ -2349,7 +2337,7 @@ def decode_chat_moved_action(data: Any) -> Any:
 
 @encodes(ChatMovedAction)
 def encode_chat_moved_action(model: object) -> Any:
-    if not isinstance(model, ChatMovedAction):
+    if type(model) is not ChatMovedAction:
         return stand_in(model, ChatMovedAction)
     data: dict[str, Any] = {"type": "chat/moved", "session": model.session}
     if model.provider is not None:
@@ -2378,7 +2366,7 @@ def decode_side_chat_selection(data: Any) -> Any:
 
 @encodes(SideChatSelection)
 def encode_side_chat_selection(model: object) -> Any:
-    if not isinstance(model, SideChatSelection):
+    if type(model) is not SideChatSelection:
         return stand_in(model, SideChatSelection)
     data: dict[str, Any] = {"text": model.text}
     if model.response_part_id is not None:
@@ -2401,7 +2389,7 @@ def decode_chat_origin_user(data: Any) -> Any:
 
 @encodes(ChatOriginUser)
 def encode_chat_origin_user(model: object) -> Any:
-    if not isinstance(model, ChatOriginUser):
+    if type(model) is not ChatOriginUser:
         return stand_in(model, ChatOriginUser)
     data: dict[str, Any] = {"kind": "user"}
     return with_extras(data, model) if model.extra_fields else data
@@ -2424,7 +2412,7 @@ def decode_chat_origin_fork(data: Any) -> Any:
 
 @encodes(ChatOriginFork)
 def encode_chat_origin_fork(model: object) -> Any:
-    if not isinstance(model, ChatOriginFork):
+    if type(model) is not ChatOriginFork:
         return stand_in(model, ChatOriginFork)
     data: dict[str, Any] = {"kind": "fork", "chat": model.chat, "turnId": model.turn_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -2452,7 +2440,7 @@ def decode_chat_origin_side_chat(data: Any) -> Any:
 
 @encodes(ChatOriginSideChat)
 def encode_chat_origin_side_chat(model: object) -> Any:
-    if not isinstance(model, ChatOriginSideChat):
+    if type(model) is not ChatOriginSideChat:
         return stand_in(model, ChatOriginSideChat)
     data: dict[str, Any] = {
         "kind": "sideChat",
@@ -2481,7 +2469,7 @@ def decode_chat_origin_tool(data: Any) -> Any:
 
 @encodes(ChatOriginTool)
 def encode_chat_origin_tool(model: object) -> Any:
-    if not isinstance(model, ChatOriginTool):
+    if type(model) is not ChatOriginTool:
         return stand_in(model, ChatOriginTool)
     data: dict[str, Any] = {
         "kind": "tool",
@@ -2532,7 +2520,7 @@ def decode_chat_summary(data: Any) -> Any:
 
 @encodes(ChatSummary)
 def encode_chat_summary(model: object) -> Any:
-    if not isinstance(model, ChatSummary):
+    if type(model) is not ChatSummary:
         return stand_in(model, ChatSummary)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -2632,7 +2620,7 @@ def decode_chat_state(data: Any) -> Any:
 
 @encodes(ChatState)
 def encode_chat_state(model: object) -> Any:
-    if not isinstance(model, ChatState):
+    if type(model) is not ChatState:
         return stand_in(model, ChatState)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -2697,7 +2685,7 @@ def decode_chat_config_state(data: Any) -> Any:
 
 @encodes(ChatConfigState)
 def encode_chat_config_state(model: object) -> Any:
-    if not isinstance(model, ChatConfigState):
+    if type(model) is not ChatConfigState:
         return stand_in(model, ChatConfigState)
     data: dict[str, Any] = {"values": model.values}
     if model.schema is not None:
@@ -2725,7 +2713,7 @@ def decode_pending_message(data: Any) -> Any:
 
 @encodes(PendingMessage)
 def encode_pending_message(model: object) -> Any:
-    if not isinstance(model, PendingMessage):
+    if type(model) is not PendingMessage:
         return stand_in(model, PendingMessage)
     data: dict[str, Any] = {"id": model.id, "message": encode_message(model.message)}
     if model.kind is not None:
@@ -2763,7 +2751,7 @@ def decode_turn(data: Any) -> Any:
 
 @encodes(Turn)
 def encode_turn(model: object) -> Any:
-    if not isinstance(model, Turn):
+    if type(model) is not Turn:
         return stand_in(model, Turn)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2804,7 +2792,7 @@ def decode_active_turn(data: Any) -> Any:
 
 @encodes(ActiveTurn)
 def encode_active_turn(model: object) -> Any:
-    if not isinstance(model, ActiveTurn):
+    if type(model) is not ActiveTurn:
         return stand_in(model, ActiveTurn)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2834,7 +2822,7 @@ def decode_markdown_response_part(data: Any) -> Any:
 
 @encodes(MarkdownResponsePart)
 def encode_markdown_response_part(model: object) -> Any:
-    if not isinstance(model, MarkdownResponsePart):
+    if type(model) is not MarkdownResponsePart:
         return stand_in(model, MarkdownResponsePart)
     data: dict[str, Any] = {
         "kind": "markdown",
@@ -2871,7 +2859,7 @@ def decode_resource_response_part(data: Any) -> Any:
 
 @encodes(ResourceResponsePart)
 def encode_resource_response_part(model: object) -> Any:
-    if not isinstance(model, ResourceResponsePart):
+    if type(model) is not ResourceResponsePart:
         return stand_in(model, ResourceResponsePart)
     data: dict[str, Any] = {"uri": model.uri, "kind": "contentRef"}
     if model.size_hint is not None:
@@ -2899,7 +2887,7 @@ def decode_tool_call_response_part(data: Any) -> Any:
 
 @encodes(ToolCallResponsePart)
 def encode_tool_call_response_part(model: object) -> Any:
-    if not isinstance(model, ToolCallResponsePart):
+    if type(model) is not ToolCallResponsePart:
         return stand_in(model, ToolCallResponsePart)
     data: dict[str, Any] = {
         "kind": "toolCall",
@@ -2933,7 +2921,7 @@ def decode_reasoning_response_part(data: Any) -> Any:
 
 @encodes(ReasoningResponsePart)
 def encode_reasoning_response_part(model: object) -> Any:
-    if not isinstance(model, ReasoningResponsePart):
+    if type(model) is not ReasoningResponsePart:
         return stand_in(model, ReasoningResponsePart)
     data: dict[str, Any] = {
         "kind": "reasoning",
@@ -2973,7 +2961,7 @@ def decode_system_notification_response_part(data: Any) -> Any:
 
 @encodes(SystemNotificationResponsePart)
 def encode_system_notification_response_part(model: object) -> Any:
-    if not isinstance(model, SystemNotificationResponsePart):
+    if type(model) is not SystemNotificationResponsePart:
         return stand_in(model, SystemNotificationResponsePart)
     data: dict[str, Any] = {
         "kind": "systemNotification",
@@ -3005,7 +2993,7 @@ def decode_input_request_response_part(data: Any) -> Any:
 
 @encodes(InputRequestResponsePart)
 def encode_input_request_response_part(model: object) -> Any:
-    if not isinstance(model, InputRequestResponsePart):
+    if type(model) is not InputRequestResponsePart:
         return stand_in(model, InputRequestResponsePart)
     data: dict[str, Any] = {
         "kind": "inputRequest",
@@ -3037,7 +3025,7 @@ def decode_error_response_part(data: Any) -> Any:
 
 @encodes(ErrorResponsePart)
 def encode_error_response_part(model: object) -> Any:
-    if not isinstance(model, ErrorResponsePart):
+    if type(model) is not ErrorResponsePart:
         return stand_in(model, ErrorResponsePart)
     data: dict[str, Any] = {
         "kind": "error",
@@ -3078,7 +3066,7 @@ def decode_chat_tool_call_start_action(data: Any) -> Any:
 
 @encodes(ChatToolCallStartAction)
 def encode_chat_tool_call_start_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallStartAction):
+    if type(model) is not ChatToolCallStartAction:
         return stand_in(model, ChatToolCallStartAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3128,7 +3116,7 @@ def decode_chat_tool_call_delta_action(data: Any) -> Any:
 
 @encodes(ChatToolCallDeltaAction)
 def encode_chat_tool_call_delta_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallDeltaAction):
+    if type(model) is not ChatToolCallDeltaAction:
         return stand_in(model, ChatToolCallDeltaAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3209,7 +3197,7 @@ def decode_chat_tool_call_ready_action(data: Any) -> Any:
 
 @encodes(ChatToolCallReadyAction)
 def encode_chat_tool_call_ready_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallReadyAction):
+    if type(model) is not ChatToolCallReadyAction:
         return stand_in(model, ChatToolCallReadyAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3270,7 +3258,7 @@ def decode_chat_tool_call_approved_action(data: Any) -> Any:
 
 @encodes(ChatToolCallApprovedAction)
 def encode_chat_tool_call_approved_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallApprovedAction):
+    if type(model) is not ChatToolCallApprovedAction:
         return stand_in(model, ChatToolCallApprovedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3330,7 +3318,7 @@ def decode_chat_tool_call_denied_action(data: Any) -> Any:
 
 @encodes(ChatToolCallDeniedAction)
 def encode_chat_tool_call_denied_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallDeniedAction):
+    if type(model) is not ChatToolCallDeniedAction:
         return stand_in(model, ChatToolCallDeniedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3379,7 +3367,7 @@ def decode_chat_tool_call_complete_action(data: Any) -> Any:
 
 @encodes(ChatToolCallCompleteAction)
 def encode_chat_tool_call_complete_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallCompleteAction):
+    if type(model) is not ChatToolCallCompleteAction:
         return stand_in(model, ChatToolCallCompleteAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3417,7 +3405,7 @@ def decode_chat_tool_call_result_confirmed_action(data: Any) -> Any:
 
 @encodes(ChatToolCallResultConfirmedAction)
 def encode_chat_tool_call_result_confirmed_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallResultConfirmedAction):
+    if type(model) is not ChatToolCallResultConfirmedAction:
         return stand_in(model, ChatToolCallResultConfirmedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3455,7 +3443,7 @@ def decode_chat_tool_call_content_changed_action(data: Any) -> Any:
 
 @encodes(ChatToolCallContentChangedAction)
 def encode_chat_tool_call_content_changed_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallContentChangedAction):
+    if type(model) is not ChatToolCallContentChangedAction:
         return stand_in(model, ChatToolCallContentChangedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3491,7 +3479,7 @@ def decode_chat_tool_call_auth_required_action(data: Any) -> Any:
 
 @encodes(ChatToolCallAuthRequiredAction)
 def encode_chat_tool_call_auth_required_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallAuthRequiredAction):
+    if type(model) is not ChatToolCallAuthRequiredAction:
         return stand_in(model, ChatToolCallAuthRequiredAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3526,7 +3514,7 @@ def decode_chat_tool_call_auth_resolved_action(data: Any) -> Any:
 
 @encodes(ChatToolCallAuthResolvedAction)
 def encode_chat_tool_call_auth_resolved_action(model: object) -> Any:
-    if not isinstance(model, ChatToolCallAuthResolvedAction):
+    if type(model) is not ChatToolCallAuthResolvedAction:
         return stand_in(model, ChatToolCallAuthResolvedAction)
     data: dict[str, Any] = {
         "turnId": model.turn_id,
@@ -3554,7 +3542,7 @@ def decode_tool_call_risk_assessment_loading_state(data: Any) -> Any:
 
 @encodes(ToolCallRiskAssessmentLoadingState)
 def encode_tool_call_risk_assessment_loading_state(model: object) -> Any:
-    if not isinstance(model, ToolCallRiskAssessmentLoadingState):
+    if type(model) is not ToolCallRiskAssessmentLoadingState:
         return stand_in(model, ToolCallRiskAssessmentLoadingState)
     data: dict[str, Any] = {"kind": raw_value(model.kind), "status": "loading"}
     return with_extras(data, model) if model.extra_fields else data
@@ -3583,7 +3571,7 @@ def decode_tool_call_risk_assessment_complete_state(data: Any) -> Any:
 
 @encodes(ToolCallRiskAssessmentCompleteState)
 def encode_tool_call_risk_assessment_complete_state(model: object) -> Any:
-    if not isinstance(model, ToolCallRiskAssessmentCompleteState):
+    if type(model) is not ToolCallRiskAssessmentCompleteState:
         return stand_in(model, ToolCallRiskAssessmentCompleteState)
     data: dict[str, Any] = {
         "kind": raw_value(model.kind),
@@ -3615,7 +3603,7 @@ def decode_confirmation_option(data: Any) -> Any:
 
 @encodes(ConfirmationOption)
 def encode_confirmation_option(model: object) -> Any:
-    if not isinstance(model, ConfirmationOption):
+    if type(model) is not ConfirmationOption:
         return stand_in(model, ConfirmationOption)
     data: dict[str, Any] = {
         "id": model.id,
@@ -3643,7 +3631,7 @@ def decode_tool_call_client_contributor(data: Any) -> Any:
 
 @encodes(ToolCallClientContributor)
 def encode_tool_call_client_contributor(model: object) -> Any:
-    if not isinstance(model, ToolCallClientContributor):
+    if type(model) is not ToolCallClientContributor:
         return stand_in(model, ToolCallClientContributor)
     data: dict[str, Any] = {"kind": "client", "clientId": model.client_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -3665,7 +3653,7 @@ def decode_tool_call_mcp_contributor(data: Any) -> Any:
 
 @encodes(ToolCallMcpContributor)
 def encode_tool_call_mcp_contributor(model: object) -> Any:
-    if not isinstance(model, ToolCallMcpContributor):
+    if type(model) is not ToolCallMcpContributor:
         return stand_in(model, ToolCallMcpContributor)
     data: dict[str, Any] = {"kind": "mcp", "customizationId": model.customization_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -3690,7 +3678,7 @@ def decode_tool_call_result_error(data: Any) -> Any:
 
 @encodes(ToolCallResultError)
 def encode_tool_call_result_error(model: object) -> Any:
-    if not isinstance(model, ToolCallResultError):
+    if type(model) is not ToolCallResultError:
         return stand_in(model, ToolCallResultError)
     data: dict[str, Any] = {"message": model.message}
     if model.code is not None:
@@ -3733,7 +3721,7 @@ def decode_tool_call_result(data: Any) -> Any:
 
 @encodes(ToolCallResult)
 def encode_tool_call_result(model: object) -> Any:
-    if not isinstance(model, ToolCallResult):
+    if type(model) is not ToolCallResult:
         return stand_in(model, ToolCallResult)
     data: dict[str, Any] = {
         "success": model.success,
@@ -3790,7 +3778,7 @@ def decode_tool_call_streaming_state(data: Any) -> Any:
 
 @encodes(ToolCallStreamingState)
 def encode_tool_call_streaming_state(model: object) -> Any:
-    if not isinstance(model, ToolCallStreamingState):
+    if type(model) is not ToolCallStreamingState:
         return stand_in(model, ToolCallStreamingState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -3874,7 +3862,7 @@ def decode_tool_call_pending_confirmation_state(data: Any) -> Any:
 
 @encodes(ToolCallPendingConfirmationState)
 def encode_tool_call_pending_confirmation_state(model: object) -> Any:
-    if not isinstance(model, ToolCallPendingConfirmationState):
+    if type(model) is not ToolCallPendingConfirmationState:
         return stand_in(model, ToolCallPendingConfirmationState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -3954,7 +3942,7 @@ def decode_tool_call_running_state(data: Any) -> Any:
 
 @encodes(ToolCallRunningState)
 def encode_tool_call_running_state(model: object) -> Any:
-    if not isinstance(model, ToolCallRunningState):
+    if type(model) is not ToolCallRunningState:
         return stand_in(model, ToolCallRunningState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -4028,7 +4016,7 @@ def decode_tool_call_auth_required_state(data: Any) -> Any:
 
 @encodes(ToolCallAuthRequiredState)
 def encode_tool_call_auth_required_state(model: object) -> Any:
-    if not isinstance(model, ToolCallAuthRequiredState):
+    if type(model) is not ToolCallAuthRequiredState:
         return stand_in(model, ToolCallAuthRequiredState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -4120,7 +4108,7 @@ def decode_tool_call_pending_result_confirmation_state(data: Any) -> Any:
 
 @encodes(ToolCallPendingResultConfirmationState)
 def encode_tool_call_pending_result_confirmation_state(model: object) -> Any:
-    if not isinstance(model, ToolCallPendingResultConfirmationState):
+    if type(model) is not ToolCallPendingResultConfirmationState:
         return stand_in(model, ToolCallPendingResultConfirmationState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -4220,7 +4208,7 @@ def decode_tool_call_completed_state(data: Any) -> Any:
 
 @encodes(ToolCallCompletedState)
 def encode_tool_call_completed_state(model: object) -> Any:
-    if not isinstance(model, ToolCallCompletedState):
+    if type(model) is not ToolCallCompletedState:
         return stand_in(model, ToolCallCompletedState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -4310,7 +4298,7 @@ def decode_tool_call_cancelled_state(data: Any) -> Any:
 
 @encodes(ToolCallCancelledState)
 def encode_tool_call_cancelled_state(model: object) -> Any:
-    if not isinstance(model, ToolCallCancelledState):
+    if type(model) is not ToolCallCancelledState:
         return stand_in(model, ToolCallCancelledState)
     data: dict[str, Any] = {
         "toolCallId": model.tool_call_id,
@@ -4353,7 +4341,7 @@ def decode_tool_result_text_content(data: Any) -> Any:
 
 @encodes(ToolResultTextContent)
 def encode_tool_result_text_content(model: object) -> Any:
-    if not isinstance(model, ToolResultTextContent):
+    if type(model) is not ToolResultTextContent:
         return stand_in(model, ToolResultTextContent)
     data: dict[str, Any] = {"type": "text", "text": model.text}
     return with_extras(data, model) if model.extra_fields else data
@@ -4376,7 +4364,7 @@ def decode_tool_result_embedded_resource_content(data: Any) -> Any:
 
 @encodes(ToolResultEmbeddedResourceContent)
 def encode_tool_result_embedded_resource_content(model: object) -> Any:
-    if not isinstance(model, ToolResultEmbeddedResourceContent):
+    if type(model) is not ToolResultEmbeddedResourceContent:
         return stand_in(model, ToolResultEmbeddedResourceContent)
     data: dict[str, Any] = {
         "type": "embeddedResource",
@@ -4413,7 +4401,7 @@ def decode_tool_result_resource_content(data: Any) -> Any:
 
 @encodes(ToolResultResourceContent)
 def encode_tool_result_resource_content(model: object) -> Any:
-    if not isinstance(model, ToolResultResourceContent):
+    if type(model) is not ToolResultResourceContent:
         return stand_in(model, ToolResultResourceContent)
     data: dict[str, Any] = {"uri": model.uri, "type": "resource"}
     if model.size_hint is not None:
@@ -4451,7 +4439,7 @@ def decode_tool_result_file_edit_content(data: Any) -> Any:
 
 @encodes(ToolResultFileEditContent)
 def encode_tool_result_file_edit_content(model: object) -> Any:
-    if not isinstance(model, ToolResultFileEditContent):
+    if type(model) is not ToolResultFileEditContent:
         return stand_in(model, ToolResultFileEditContent)
     data: dict[str, Any] = {"type": "fileEdit"}
     if model.before is not None:
@@ -4488,7 +4476,7 @@ def decode_tool_result_terminal_content(data: Any) -> Any:
 
 @encodes(ToolResultTerminalContent)
 def encode_tool_result_terminal_content(model: object) -> Any:
-    if not isinstance(model, ToolResultTerminalContent):
+    if type(model) is not ToolResultTerminalContent:
         return stand_in(model, ToolResultTerminalContent)
     data: dict[str, Any] = {
         "type": "terminal",
@@ -4526,7 +4514,7 @@ def decode_terminal_command_result(data: Any) -> Any:
 
 @encodes(TerminalCommandResult)
 def encode_terminal_command_result(model: object) -> Any:
-    if not isinstance(model, TerminalCommandResult):
+    if type(model) is not TerminalCommandResult:
         return stand_in(model, TerminalCommandResult)
     data: dict[str, Any] = {}
     if model.exit_code is not None:
@@ -4563,7 +4551,7 @@ def decode_tool_result_subagent_content(data: Any) -> Any:
 
 @encodes(ToolResultSubagentContent)
 def encode_tool_result_subagent_content(model: object) -> Any:
-    if not isinstance(model, ToolResultSubagentContent):
+    if type(model) is not ToolResultSubagentContent:
         return stand_in(model, ToolResultSubagentContent)
     data: dict[str, Any] = {
         "type": "subagent",

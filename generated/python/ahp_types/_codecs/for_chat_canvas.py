@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..chat_canvas import CanvasReference, CanvasStateChangedAction, ChatCanvasState
 from .naming import decodes
 from .objects import located, new, read_extras, with_extras
@@ -28,7 +28,7 @@ def decode_canvas_state_changed_action(data: Any) -> Any:
 
 @encodes(CanvasStateChangedAction)
 def encode_canvas_state_changed_action(model: object) -> Any:
-    if not isinstance(model, CanvasStateChangedAction):
+    if type(model) is not CanvasStateChangedAction:
         return stand_in(model, CanvasStateChangedAction)
     data: dict[str, Any] = {
         "type": "canvas/stateChanged",
@@ -51,7 +51,7 @@ def decode_canvas_reference(data: Any) -> Any:
 
 @encodes(CanvasReference)
 def encode_canvas_reference(model: object) -> Any:
-    if not isinstance(model, CanvasReference):
+    if type(model) is not CanvasReference:
         return stand_in(model, CanvasReference)
     data: dict[str, Any] = {"resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
@@ -90,7 +90,7 @@ def decode_chat_canvas_state(data: Any) -> Any:
 
 @encodes(ChatCanvasState)
 def encode_chat_canvas_state(model: object) -> Any:
-    if not isinstance(model, ChatCanvasState):
+    if type(model) is not ChatCanvasState:
         return stand_in(model, ChatCanvasState)
     data: dict[str, Any] = {
         "instanceId": model.instance_id,

@@ -3,7 +3,8 @@
 
 from typing import Any
 
-from .._runtime import UNSET, DecodeError
+from .._errors import DecodeError
+from .._runtime import UNSET
 from ..common import (
     URI,
     ActionEnvelope,
@@ -107,10 +108,7 @@ from ..common import (
     DispatchActionParams,
     ErrorInfo,
     FileEdit,
-    FileEditAfter,
-    FileEditBefore,
     FileEditCollection,
-    FileEditDiff,
     FileEditDiffStats,
     FileEditSide,
     HostEnvironment,
@@ -265,21 +263,6 @@ def decode_uri(data: Any) -> Any:
     return string(data)
 
 
-@decodes(FileEditBefore, "FileEditBefore")
-def decode_file_edit_before(data: Any) -> Any:
-    return decode_file_edit_side(data)
-
-
-@decodes(FileEditAfter, "FileEditAfter")
-def decode_file_edit_after(data: Any) -> Any:
-    return decode_file_edit_side(data)
-
-
-@decodes(FileEditDiff, "FileEditDiff")
-def decode_file_edit_diff(data: Any) -> Any:
-    return decode_file_edit_diff_stats(data)
-
-
 @decodes(ActionOrigin)
 def decode_action_origin(data: Any) -> Any:
     data = data if type(data) is dict else json_object(data)
@@ -295,7 +278,7 @@ def decode_action_origin(data: Any) -> Any:
 
 @encodes(ActionOrigin)
 def encode_action_origin(model: object) -> Any:
-    if not isinstance(model, ActionOrigin):
+    if type(model) is not ActionOrigin:
         return stand_in(model, ActionOrigin)
     data: dict[str, Any] = {"clientId": model.client_id, "clientSeq": model.client_seq}
     return with_extras(data, model) if model.extra_fields else data
@@ -325,7 +308,7 @@ def decode_action_envelope(data: Any) -> Any:
 
 @encodes(ActionEnvelope)
 def encode_action_envelope(model: object) -> Any:
-    if not isinstance(model, ActionEnvelope):
+    if type(model) is not ActionEnvelope:
         return stand_in(model, ActionEnvelope)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -358,7 +341,7 @@ def decode_base_params(data: Any) -> Any:
 
 @encodes(BaseParams)
 def encode_base_params(model: object) -> Any:
-    if not isinstance(model, BaseParams):
+    if type(model) is not BaseParams:
         return stand_in(model, BaseParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -387,7 +370,7 @@ def decode_paginated_params(data: Any) -> Any:
 
 @encodes(PaginatedParams)
 def encode_paginated_params(model: object) -> Any:
-    if not isinstance(model, PaginatedParams):
+    if type(model) is not PaginatedParams:
         return stand_in(model, PaginatedParams)
     data: dict[str, Any] = {}
     if model.limit is not None:
@@ -415,7 +398,7 @@ def decode_paginated_result(data: Any) -> Any:
 
 @encodes(PaginatedResult)
 def encode_paginated_result(model: object) -> Any:
-    if not isinstance(model, PaginatedResult):
+    if type(model) is not PaginatedResult:
         return stand_in(model, PaginatedResult)
     data: dict[str, Any] = {}
     if model.next_cursor is not None:
@@ -445,7 +428,7 @@ def decode_implementation(data: Any) -> Any:
 
 @encodes(Implementation)
 def encode_implementation(model: object) -> Any:
-    if not isinstance(model, Implementation):
+    if type(model) is not Implementation:
         return stand_in(model, Implementation)
     data: dict[str, Any] = {"name": model.name}
     if model.version is not None:
@@ -476,7 +459,7 @@ def decode_client_capabilities(data: Any) -> Any:
 
 @encodes(ClientCapabilities)
 def encode_client_capabilities(model: object) -> Any:
-    if not isinstance(model, ClientCapabilities):
+    if type(model) is not ClientCapabilities:
         return stand_in(model, ClientCapabilities)
     data: dict[str, Any] = {}
     if model.mcp_apps is not None:
@@ -521,7 +504,7 @@ def decode_initialize_params(data: Any) -> Any:
 
 @encodes(InitializeParams)
 def encode_initialize_params(model: object) -> Any:
-    if not isinstance(model, InitializeParams):
+    if type(model) is not InitializeParams:
         return stand_in(model, InitializeParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
@@ -597,7 +580,7 @@ def decode_initialize_result(data: Any) -> Any:
 
 @encodes(InitializeResult)
 def encode_initialize_result(model: object) -> Any:
-    if not isinstance(model, InitializeResult):
+    if type(model) is not InitializeResult:
         return stand_in(model, InitializeResult)
     data: dict[str, Any] = {
         "protocolVersion": model.protocol_version,
@@ -649,7 +632,7 @@ def decode_host_environment(data: Any) -> Any:
 
 @encodes(HostEnvironment)
 def encode_host_environment(model: object) -> Any:
-    if not isinstance(model, HostEnvironment):
+    if type(model) is not HostEnvironment:
         return stand_in(model, HostEnvironment)
     data: dict[str, Any] = {}
     if model.path_style is not None:
@@ -667,7 +650,7 @@ def decode_multiple_chat_providers_capability(data: Any) -> Any:
 
 @encodes(MultipleChatProvidersCapability)
 def encode_multiple_chat_providers_capability(model: object) -> Any:
-    if not isinstance(model, MultipleChatProvidersCapability):
+    if type(model) is not MultipleChatProvidersCapability:
         return stand_in(model, MultipleChatProvidersCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -713,7 +696,7 @@ def decode_automation_capabilities(data: Any) -> Any:
 
 @encodes(AutomationCapabilities)
 def encode_automation_capabilities(model: object) -> Any:
-    if not isinstance(model, AutomationCapabilities):
+    if type(model) is not AutomationCapabilities:
         return stand_in(model, AutomationCapabilities)
     data: dict[str, Any] = {}
     if model.create is not None:
@@ -747,7 +730,7 @@ def decode_automation_create_capability(data: Any) -> Any:
 
 @encodes(AutomationCreateCapability)
 def encode_automation_create_capability(model: object) -> Any:
-    if not isinstance(model, AutomationCreateCapability):
+    if type(model) is not AutomationCreateCapability:
         return stand_in(model, AutomationCreateCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -771,7 +754,7 @@ def decode_automation_schedule_capabilities(data: Any) -> Any:
 
 @encodes(AutomationScheduleCapabilities)
 def encode_automation_schedule_capabilities(model: object) -> Any:
-    if not isinstance(model, AutomationScheduleCapabilities):
+    if type(model) is not AutomationScheduleCapabilities:
         return stand_in(model, AutomationScheduleCapabilities)
     data: dict[str, Any] = {}
     if model.min_interval_minutes is not None:
@@ -789,7 +772,7 @@ def decode_automation_run_cancellation_capability(data: Any) -> Any:
 
 @encodes(AutomationRunCancellationCapability)
 def encode_automation_run_cancellation_capability(model: object) -> Any:
-    if not isinstance(model, AutomationRunCancellationCapability):
+    if type(model) is not AutomationRunCancellationCapability:
         return stand_in(model, AutomationRunCancellationCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -805,7 +788,7 @@ def decode_automation_customizations_capability(data: Any) -> Any:
 
 @encodes(AutomationCustomizationsCapability)
 def encode_automation_customizations_capability(model: object) -> Any:
-    if not isinstance(model, AutomationCustomizationsCapability):
+    if type(model) is not AutomationCustomizationsCapability:
         return stand_in(model, AutomationCustomizationsCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -821,7 +804,7 @@ def decode_automation_one_time_capability(data: Any) -> Any:
 
 @encodes(AutomationOneTimeCapability)
 def encode_automation_one_time_capability(model: object) -> Any:
-    if not isinstance(model, AutomationOneTimeCapability):
+    if type(model) is not AutomationOneTimeCapability:
         return stand_in(model, AutomationOneTimeCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -850,7 +833,7 @@ def decode_automation_targets_capabilities(data: Any) -> Any:
 
 @encodes(AutomationTargetsCapabilities)
 def encode_automation_targets_capabilities(model: object) -> Any:
-    if not isinstance(model, AutomationTargetsCapabilities):
+    if type(model) is not AutomationTargetsCapabilities:
         return stand_in(model, AutomationTargetsCapabilities)
     data: dict[str, Any] = {}
     if model.previous_session is not None:
@@ -872,7 +855,7 @@ def decode_automation_previous_session_target_capability(data: Any) -> Any:
 
 @encodes(AutomationPreviousSessionTargetCapability)
 def encode_automation_previous_session_target_capability(model: object) -> Any:
-    if not isinstance(model, AutomationPreviousSessionTargetCapability):
+    if type(model) is not AutomationPreviousSessionTargetCapability:
         return stand_in(model, AutomationPreviousSessionTargetCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -888,7 +871,7 @@ def decode_automation_chat_target_capability(data: Any) -> Any:
 
 @encodes(AutomationChatTargetCapability)
 def encode_automation_chat_target_capability(model: object) -> Any:
-    if not isinstance(model, AutomationChatTargetCapability):
+    if type(model) is not AutomationChatTargetCapability:
         return stand_in(model, AutomationChatTargetCapability)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -914,7 +897,7 @@ def decode_ping_params(data: Any) -> Any:
 
 @encodes(PingParams)
 def encode_ping_params(model: object) -> Any:
-    if not isinstance(model, PingParams):
+    if type(model) is not PingParams:
         return stand_in(model, PingParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
@@ -945,7 +928,7 @@ def decode_reconnect_params(data: Any) -> Any:
 
 @encodes(ReconnectParams)
 def encode_reconnect_params(model: object) -> Any:
-    if not isinstance(model, ReconnectParams):
+    if type(model) is not ReconnectParams:
         return stand_in(model, ReconnectParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
@@ -975,7 +958,7 @@ def decode_reconnect_replay_result(data: Any) -> Any:
 
 @encodes(ReconnectReplayResult)
 def encode_reconnect_replay_result(model: object) -> Any:
-    if not isinstance(model, ReconnectReplayResult):
+    if type(model) is not ReconnectReplayResult:
         return stand_in(model, ReconnectReplayResult)
     data: dict[str, Any] = {
         "type": "replay",
@@ -1001,7 +984,7 @@ def decode_reconnect_snapshot_result(data: Any) -> Any:
 
 @encodes(ReconnectSnapshotResult)
 def encode_reconnect_snapshot_result(model: object) -> Any:
-    if not isinstance(model, ReconnectSnapshotResult):
+    if type(model) is not ReconnectSnapshotResult:
         return stand_in(model, ReconnectSnapshotResult)
     data: dict[str, Any] = {
         "type": "snapshot",
@@ -1035,7 +1018,7 @@ def decode_subscribe_params(data: Any) -> Any:
 
 @encodes(SubscribeParams)
 def encode_subscribe_params(model: object) -> Any:
-    if not isinstance(model, SubscribeParams):
+    if type(model) is not SubscribeParams:
         return stand_in(model, SubscribeParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -1065,7 +1048,7 @@ def decode_subscribe_view(data: Any) -> Any:
 
 @encodes(SubscribeView)
 def encode_subscribe_view(model: object) -> Any:
-    if not isinstance(model, SubscribeView):
+    if type(model) is not SubscribeView:
         return stand_in(model, SubscribeView)
     data: dict[str, Any] = {}
     if model.turns is not None:
@@ -1091,7 +1074,7 @@ def decode_subscription_delivery_options(data: Any) -> Any:
 
 @encodes(SubscriptionDeliveryOptions)
 def encode_subscription_delivery_options(model: object) -> Any:
-    if not isinstance(model, SubscriptionDeliveryOptions):
+    if type(model) is not SubscriptionDeliveryOptions:
         return stand_in(model, SubscriptionDeliveryOptions)
     data: dict[str, Any] = {}
     if model.max_latency_ms is not None:
@@ -1117,7 +1100,7 @@ def decode_subscribe_result(data: Any) -> Any:
 
 @encodes(SubscribeResult)
 def encode_subscribe_result(model: object) -> Any:
-    if not isinstance(model, SubscribeResult):
+    if type(model) is not SubscribeResult:
         return stand_in(model, SubscribeResult)
     data: dict[str, Any] = {}
     if model.snapshot is not None:
@@ -1160,7 +1143,7 @@ def decode_authenticate_params(data: Any) -> Any:
 
 @encodes(AuthenticateParams)
 def encode_authenticate_params(model: object) -> Any:
-    if not isinstance(model, AuthenticateParams):
+    if type(model) is not AuthenticateParams:
         return stand_in(model, AuthenticateParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
@@ -1197,7 +1180,7 @@ def decode_mcp_server_authenticate_target(data: Any) -> Any:
 
 @encodes(McpServerAuthenticateTarget)
 def encode_mcp_server_authenticate_target(model: object) -> Any:
-    if not isinstance(model, McpServerAuthenticateTarget):
+    if type(model) is not McpServerAuthenticateTarget:
         return stand_in(model, McpServerAuthenticateTarget)
     data: dict[str, Any] = {
         "kind": "mcpServer",
@@ -1217,7 +1200,7 @@ def decode_authenticate_result(data: Any) -> Any:
 
 @encodes(AuthenticateResult)
 def encode_authenticate_result(model: object) -> Any:
-    if not isinstance(model, AuthenticateResult):
+    if type(model) is not AuthenticateResult:
         return stand_in(model, AuthenticateResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -1239,7 +1222,7 @@ def decode_auth_required_error_data(data: Any) -> Any:
 
 @encodes(AuthRequiredErrorData)
 def encode_auth_required_error_data(model: object) -> Any:
-    if not isinstance(model, AuthRequiredErrorData):
+    if type(model) is not AuthRequiredErrorData:
         return stand_in(model, AuthRequiredErrorData)
     data: dict[str, Any] = {
         "resources": each(model.resources, encode_protected_resource_metadata)
@@ -1265,7 +1248,7 @@ def decode_permission_denied_error_data(data: Any) -> Any:
 
 @encodes(PermissionDeniedErrorData)
 def encode_permission_denied_error_data(model: object) -> Any:
-    if not isinstance(model, PermissionDeniedErrorData):
+    if type(model) is not PermissionDeniedErrorData:
         return stand_in(model, PermissionDeniedErrorData)
     data: dict[str, Any] = {}
     if model.request is not None:
@@ -1287,7 +1270,7 @@ def decode_unsupported_protocol_version_error_data(data: Any) -> Any:
 
 @encodes(UnsupportedProtocolVersionErrorData)
 def encode_unsupported_protocol_version_error_data(model: object) -> Any:
-    if not isinstance(model, UnsupportedProtocolVersionErrorData):
+    if type(model) is not UnsupportedProtocolVersionErrorData:
         return stand_in(model, UnsupportedProtocolVersionErrorData)
     data: dict[str, Any] = {"supportedVersions": listed(model.supported_versions)}
     return with_extras(data, model) if model.extra_fields else data
@@ -1313,7 +1296,7 @@ def decode_ahp_error_session_not_found(data: Any) -> Any:
 
 @encodes(AhpErrorSessionNotFound)
 def encode_ahp_error_session_not_found(model: object) -> Any:
-    if not isinstance(model, AhpErrorSessionNotFound):
+    if type(model) is not AhpErrorSessionNotFound:
         return stand_in(model, AhpErrorSessionNotFound)
     data: dict[str, Any] = {"code": -32001, "message": model.message}
     if model.data is not None:
@@ -1341,7 +1324,7 @@ def decode_ahp_error_provider_not_found(data: Any) -> Any:
 
 @encodes(AhpErrorProviderNotFound)
 def encode_ahp_error_provider_not_found(model: object) -> Any:
-    if not isinstance(model, AhpErrorProviderNotFound):
+    if type(model) is not AhpErrorProviderNotFound:
         return stand_in(model, AhpErrorProviderNotFound)
     data: dict[str, Any] = {"code": -32002, "message": model.message}
     if model.data is not None:
@@ -1369,7 +1352,7 @@ def decode_ahp_error_session_already_exists(data: Any) -> Any:
 
 @encodes(AhpErrorSessionAlreadyExists)
 def encode_ahp_error_session_already_exists(model: object) -> Any:
-    if not isinstance(model, AhpErrorSessionAlreadyExists):
+    if type(model) is not AhpErrorSessionAlreadyExists:
         return stand_in(model, AhpErrorSessionAlreadyExists)
     data: dict[str, Any] = {"code": -32003, "message": model.message}
     if model.data is not None:
@@ -1397,7 +1380,7 @@ def decode_ahp_error_turn_in_progress(data: Any) -> Any:
 
 @encodes(AhpErrorTurnInProgress)
 def encode_ahp_error_turn_in_progress(model: object) -> Any:
-    if not isinstance(model, AhpErrorTurnInProgress):
+    if type(model) is not AhpErrorTurnInProgress:
         return stand_in(model, AhpErrorTurnInProgress)
     data: dict[str, Any] = {"code": -32004, "message": model.message}
     if model.data is not None:
@@ -1421,7 +1404,7 @@ def decode_ahp_error_unsupported_protocol_version(data: Any) -> Any:
 
 @encodes(AhpErrorUnsupportedProtocolVersion)
 def encode_ahp_error_unsupported_protocol_version(model: object) -> Any:
-    if not isinstance(model, AhpErrorUnsupportedProtocolVersion):
+    if type(model) is not AhpErrorUnsupportedProtocolVersion:
         return stand_in(model, AhpErrorUnsupportedProtocolVersion)
     data: dict[str, Any] = {
         "code": -32005,
@@ -1447,7 +1430,7 @@ def decode_ahp_error_auth_required(data: Any) -> Any:
 
 @encodes(AhpErrorAuthRequired)
 def encode_ahp_error_auth_required(model: object) -> Any:
-    if not isinstance(model, AhpErrorAuthRequired):
+    if type(model) is not AhpErrorAuthRequired:
         return stand_in(model, AhpErrorAuthRequired)
     data: dict[str, Any] = {
         "code": -32007,
@@ -1477,7 +1460,7 @@ def decode_ahp_error_not_found(data: Any) -> Any:
 
 @encodes(AhpErrorNotFound)
 def encode_ahp_error_not_found(model: object) -> Any:
-    if not isinstance(model, AhpErrorNotFound):
+    if type(model) is not AhpErrorNotFound:
         return stand_in(model, AhpErrorNotFound)
     data: dict[str, Any] = {"code": -32008, "message": model.message}
     if model.data is not None:
@@ -1501,7 +1484,7 @@ def decode_ahp_error_permission_denied(data: Any) -> Any:
 
 @encodes(AhpErrorPermissionDenied)
 def encode_ahp_error_permission_denied(model: object) -> Any:
-    if not isinstance(model, AhpErrorPermissionDenied):
+    if type(model) is not AhpErrorPermissionDenied:
         return stand_in(model, AhpErrorPermissionDenied)
     data: dict[str, Any] = {
         "code": -32009,
@@ -1531,7 +1514,7 @@ def decode_ahp_error_already_exists(data: Any) -> Any:
 
 @encodes(AhpErrorAlreadyExists)
 def encode_ahp_error_already_exists(model: object) -> Any:
-    if not isinstance(model, AhpErrorAlreadyExists):
+    if type(model) is not AhpErrorAlreadyExists:
         return stand_in(model, AhpErrorAlreadyExists)
     data: dict[str, Any] = {"code": -32010, "message": model.message}
     if model.data is not None:
@@ -1559,7 +1542,7 @@ def decode_ahp_error_conflict(data: Any) -> Any:
 
 @encodes(AhpErrorConflict)
 def encode_ahp_error_conflict(model: object) -> Any:
-    if not isinstance(model, AhpErrorConflict):
+    if type(model) is not AhpErrorConflict:
         return stand_in(model, AhpErrorConflict)
     data: dict[str, Any] = {"code": -32011, "message": model.message}
     if model.data is not None:
@@ -1589,7 +1572,7 @@ def decode_json_rpc_request(data: Any) -> Any:
 
 @encodes(JsonRpcRequest)
 def encode_json_rpc_request(model: object) -> Any:
-    if not isinstance(model, JsonRpcRequest):
+    if type(model) is not JsonRpcRequest:
         return stand_in(model, JsonRpcRequest)
     data: dict[str, Any] = {"jsonrpc": "2.0", "id": model.id, "method": model.method}
     if model.params is not None:
@@ -1622,7 +1605,7 @@ def decode_json_rpc_notification(data: Any) -> Any:
 
 @encodes(JsonRpcNotification)
 def encode_json_rpc_notification(model: object) -> Any:
-    if not isinstance(model, JsonRpcNotification):
+    if type(model) is not JsonRpcNotification:
         return stand_in(model, JsonRpcNotification)
     data: dict[str, Any] = {"jsonrpc": "2.0", "method": model.method}
     if model.params is not None:
@@ -1649,7 +1632,7 @@ def decode_json_rpc_success_response(data: Any) -> Any:
 
 @encodes(JsonRpcSuccessResponse)
 def encode_json_rpc_success_response(model: object) -> Any:
-    if not isinstance(model, JsonRpcSuccessResponse):
+    if type(model) is not JsonRpcSuccessResponse:
         return stand_in(model, JsonRpcSuccessResponse)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1679,7 +1662,7 @@ def decode_json_rpc_error_response_error(data: Any) -> Any:
 
 @encodes(JsonRpcErrorResponseError)
 def encode_json_rpc_error_response_error(model: object) -> Any:
-    if not isinstance(model, JsonRpcErrorResponseError):
+    if type(model) is not JsonRpcErrorResponseError:
         return stand_in(model, JsonRpcErrorResponseError)
     data: dict[str, Any] = {"code": model.code, "message": model.message}
     if model.data is not None:
@@ -1704,7 +1687,7 @@ def decode_json_rpc_error_response(data: Any) -> Any:
 
 @encodes(JsonRpcErrorResponse)
 def encode_json_rpc_error_response(model: object) -> Any:
-    if not isinstance(model, JsonRpcErrorResponse):
+    if type(model) is not JsonRpcErrorResponse:
         return stand_in(model, JsonRpcErrorResponse)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1733,7 +1716,7 @@ def decode_ahp_request_initialize(data: Any) -> Any:
 
 @encodes(AhpRequestInitialize)
 def encode_ahp_request_initialize(model: object) -> Any:
-    if not isinstance(model, AhpRequestInitialize):
+    if type(model) is not AhpRequestInitialize:
         return stand_in(model, AhpRequestInitialize)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1763,7 +1746,7 @@ def decode_ahp_request_ping(data: Any) -> Any:
 
 @encodes(AhpRequestPing)
 def encode_ahp_request_ping(model: object) -> Any:
-    if not isinstance(model, AhpRequestPing):
+    if type(model) is not AhpRequestPing:
         return stand_in(model, AhpRequestPing)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1793,7 +1776,7 @@ def decode_ahp_request_reconnect(data: Any) -> Any:
 
 @encodes(AhpRequestReconnect)
 def encode_ahp_request_reconnect(model: object) -> Any:
-    if not isinstance(model, AhpRequestReconnect):
+    if type(model) is not AhpRequestReconnect:
         return stand_in(model, AhpRequestReconnect)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1823,7 +1806,7 @@ def decode_ahp_request_subscribe(data: Any) -> Any:
 
 @encodes(AhpRequestSubscribe)
 def encode_ahp_request_subscribe(model: object) -> Any:
-    if not isinstance(model, AhpRequestSubscribe):
+    if type(model) is not AhpRequestSubscribe:
         return stand_in(model, AhpRequestSubscribe)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1853,7 +1836,7 @@ def decode_ahp_request_create_session(data: Any) -> Any:
 
 @encodes(AhpRequestCreateSession)
 def encode_ahp_request_create_session(model: object) -> Any:
-    if not isinstance(model, AhpRequestCreateSession):
+    if type(model) is not AhpRequestCreateSession:
         return stand_in(model, AhpRequestCreateSession)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1883,7 +1866,7 @@ def decode_ahp_request_dispose_session(data: Any) -> Any:
 
 @encodes(AhpRequestDisposeSession)
 def encode_ahp_request_dispose_session(model: object) -> Any:
-    if not isinstance(model, AhpRequestDisposeSession):
+    if type(model) is not AhpRequestDisposeSession:
         return stand_in(model, AhpRequestDisposeSession)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1913,7 +1896,7 @@ def decode_ahp_request_create_chat(data: Any) -> Any:
 
 @encodes(AhpRequestCreateChat)
 def encode_ahp_request_create_chat(model: object) -> Any:
-    if not isinstance(model, AhpRequestCreateChat):
+    if type(model) is not AhpRequestCreateChat:
         return stand_in(model, AhpRequestCreateChat)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1943,7 +1926,7 @@ def decode_ahp_request_dispose_chat(data: Any) -> Any:
 
 @encodes(AhpRequestDisposeChat)
 def encode_ahp_request_dispose_chat(model: object) -> Any:
-    if not isinstance(model, AhpRequestDisposeChat):
+    if type(model) is not AhpRequestDisposeChat:
         return stand_in(model, AhpRequestDisposeChat)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -1973,7 +1956,7 @@ def decode_ahp_request_move_chat(data: Any) -> Any:
 
 @encodes(AhpRequestMoveChat)
 def encode_ahp_request_move_chat(model: object) -> Any:
-    if not isinstance(model, AhpRequestMoveChat):
+    if type(model) is not AhpRequestMoveChat:
         return stand_in(model, AhpRequestMoveChat)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2003,7 +1986,7 @@ def decode_ahp_request_create_terminal(data: Any) -> Any:
 
 @encodes(AhpRequestCreateTerminal)
 def encode_ahp_request_create_terminal(model: object) -> Any:
-    if not isinstance(model, AhpRequestCreateTerminal):
+    if type(model) is not AhpRequestCreateTerminal:
         return stand_in(model, AhpRequestCreateTerminal)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2035,7 +2018,7 @@ def decode_ahp_request_dispose_terminal(data: Any) -> Any:
 
 @encodes(AhpRequestDisposeTerminal)
 def encode_ahp_request_dispose_terminal(model: object) -> Any:
-    if not isinstance(model, AhpRequestDisposeTerminal):
+    if type(model) is not AhpRequestDisposeTerminal:
         return stand_in(model, AhpRequestDisposeTerminal)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2067,7 +2050,7 @@ def decode_ahp_request_create_resource_watch(data: Any) -> Any:
 
 @encodes(AhpRequestCreateResourceWatch)
 def encode_ahp_request_create_resource_watch(model: object) -> Any:
-    if not isinstance(model, AhpRequestCreateResourceWatch):
+    if type(model) is not AhpRequestCreateResourceWatch:
         return stand_in(model, AhpRequestCreateResourceWatch)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2097,7 +2080,7 @@ def decode_ahp_request_list_sessions(data: Any) -> Any:
 
 @encodes(AhpRequestListSessions)
 def encode_ahp_request_list_sessions(model: object) -> Any:
-    if not isinstance(model, AhpRequestListSessions):
+    if type(model) is not AhpRequestListSessions:
         return stand_in(model, AhpRequestListSessions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2127,7 +2110,7 @@ def decode_ahp_request_resource_read(data: Any) -> Any:
 
 @encodes(AhpRequestResourceRead)
 def encode_ahp_request_resource_read(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceRead):
+    if type(model) is not AhpRequestResourceRead:
         return stand_in(model, AhpRequestResourceRead)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2157,7 +2140,7 @@ def decode_ahp_request_resource_write(data: Any) -> Any:
 
 @encodes(AhpRequestResourceWrite)
 def encode_ahp_request_resource_write(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceWrite):
+    if type(model) is not AhpRequestResourceWrite:
         return stand_in(model, AhpRequestResourceWrite)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2187,7 +2170,7 @@ def decode_ahp_request_resource_list(data: Any) -> Any:
 
 @encodes(AhpRequestResourceList)
 def encode_ahp_request_resource_list(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceList):
+    if type(model) is not AhpRequestResourceList:
         return stand_in(model, AhpRequestResourceList)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2217,7 +2200,7 @@ def decode_ahp_request_resource_copy(data: Any) -> Any:
 
 @encodes(AhpRequestResourceCopy)
 def encode_ahp_request_resource_copy(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceCopy):
+    if type(model) is not AhpRequestResourceCopy:
         return stand_in(model, AhpRequestResourceCopy)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2247,7 +2230,7 @@ def decode_ahp_request_resource_delete(data: Any) -> Any:
 
 @encodes(AhpRequestResourceDelete)
 def encode_ahp_request_resource_delete(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceDelete):
+    if type(model) is not AhpRequestResourceDelete:
         return stand_in(model, AhpRequestResourceDelete)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2277,7 +2260,7 @@ def decode_ahp_request_resource_move(data: Any) -> Any:
 
 @encodes(AhpRequestResourceMove)
 def encode_ahp_request_resource_move(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceMove):
+    if type(model) is not AhpRequestResourceMove:
         return stand_in(model, AhpRequestResourceMove)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2307,7 +2290,7 @@ def decode_ahp_request_resource_resolve(data: Any) -> Any:
 
 @encodes(AhpRequestResourceResolve)
 def encode_ahp_request_resource_resolve(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceResolve):
+    if type(model) is not AhpRequestResourceResolve:
         return stand_in(model, AhpRequestResourceResolve)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2337,7 +2320,7 @@ def decode_ahp_request_resource_mkdir(data: Any) -> Any:
 
 @encodes(AhpRequestResourceMkdir)
 def encode_ahp_request_resource_mkdir(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceMkdir):
+    if type(model) is not AhpRequestResourceMkdir:
         return stand_in(model, AhpRequestResourceMkdir)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2367,7 +2350,7 @@ def decode_ahp_request_resource_request(data: Any) -> Any:
 
 @encodes(AhpRequestResourceRequest)
 def encode_ahp_request_resource_request(model: object) -> Any:
-    if not isinstance(model, AhpRequestResourceRequest):
+    if type(model) is not AhpRequestResourceRequest:
         return stand_in(model, AhpRequestResourceRequest)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2397,7 +2380,7 @@ def decode_ahp_request_fetch_turns(data: Any) -> Any:
 
 @encodes(AhpRequestFetchTurns)
 def encode_ahp_request_fetch_turns(model: object) -> Any:
-    if not isinstance(model, AhpRequestFetchTurns):
+    if type(model) is not AhpRequestFetchTurns:
         return stand_in(model, AhpRequestFetchTurns)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2427,7 +2410,7 @@ def decode_ahp_request_authenticate(data: Any) -> Any:
 
 @encodes(AhpRequestAuthenticate)
 def encode_ahp_request_authenticate(model: object) -> Any:
-    if not isinstance(model, AhpRequestAuthenticate):
+    if type(model) is not AhpRequestAuthenticate:
         return stand_in(model, AhpRequestAuthenticate)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2459,7 +2442,7 @@ def decode_ahp_request_resolve_session_config(data: Any) -> Any:
 
 @encodes(AhpRequestResolveSessionConfig)
 def encode_ahp_request_resolve_session_config(model: object) -> Any:
-    if not isinstance(model, AhpRequestResolveSessionConfig):
+    if type(model) is not AhpRequestResolveSessionConfig:
         return stand_in(model, AhpRequestResolveSessionConfig)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2491,7 +2474,7 @@ def decode_ahp_request_session_config_completions(data: Any) -> Any:
 
 @encodes(AhpRequestSessionConfigCompletions)
 def encode_ahp_request_session_config_completions(model: object) -> Any:
-    if not isinstance(model, AhpRequestSessionConfigCompletions):
+    if type(model) is not AhpRequestSessionConfigCompletions:
         return stand_in(model, AhpRequestSessionConfigCompletions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2521,7 +2504,7 @@ def decode_ahp_request_completions(data: Any) -> Any:
 
 @encodes(AhpRequestCompletions)
 def encode_ahp_request_completions(model: object) -> Any:
-    if not isinstance(model, AhpRequestCompletions):
+    if type(model) is not AhpRequestCompletions:
         return stand_in(model, AhpRequestCompletions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2553,7 +2536,7 @@ def decode_ahp_request_invoke_changeset_operation(data: Any) -> Any:
 
 @encodes(AhpRequestInvokeChangesetOperation)
 def encode_ahp_request_invoke_changeset_operation(model: object) -> Any:
-    if not isinstance(model, AhpRequestInvokeChangesetOperation):
+    if type(model) is not AhpRequestInvokeChangesetOperation:
         return stand_in(model, AhpRequestInvokeChangesetOperation)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2585,7 +2568,7 @@ def decode_ahp_request_list_automation_trigger_definitions(data: Any) -> Any:
 
 @encodes(AhpRequestListAutomationTriggerDefinitions)
 def encode_ahp_request_list_automation_trigger_definitions(model: object) -> Any:
-    if not isinstance(model, AhpRequestListAutomationTriggerDefinitions):
+    if type(model) is not AhpRequestListAutomationTriggerDefinitions:
         return stand_in(model, AhpRequestListAutomationTriggerDefinitions)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2619,7 +2602,7 @@ def decode_ahp_request_run_automation(data: Any) -> Any:
 
 @encodes(AhpRequestRunAutomation)
 def encode_ahp_request_run_automation(model: object) -> Any:
-    if not isinstance(model, AhpRequestRunAutomation):
+    if type(model) is not AhpRequestRunAutomation:
         return stand_in(model, AhpRequestRunAutomation)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2651,7 +2634,7 @@ def decode_ahp_request_fetch_automation_runs(data: Any) -> Any:
 
 @encodes(AhpRequestFetchAutomationRuns)
 def encode_ahp_request_fetch_automation_runs(model: object) -> Any:
-    if not isinstance(model, AhpRequestFetchAutomationRuns):
+    if type(model) is not AhpRequestFetchAutomationRuns:
         return stand_in(model, AhpRequestFetchAutomationRuns)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2681,7 +2664,7 @@ def decode_ahp_request_list_canvas_types(data: Any) -> Any:
 
 @encodes(AhpRequestListCanvasTypes)
 def encode_ahp_request_list_canvas_types(model: object) -> Any:
-    if not isinstance(model, AhpRequestListCanvasTypes):
+    if type(model) is not AhpRequestListCanvasTypes:
         return stand_in(model, AhpRequestListCanvasTypes)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2711,7 +2694,7 @@ def decode_ahp_request_open_canvas(data: Any) -> Any:
 
 @encodes(AhpRequestOpenCanvas)
 def encode_ahp_request_open_canvas(model: object) -> Any:
-    if not isinstance(model, AhpRequestOpenCanvas):
+    if type(model) is not AhpRequestOpenCanvas:
         return stand_in(model, AhpRequestOpenCanvas)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2743,7 +2726,7 @@ def decode_ahp_request_resolve_canvas_source(data: Any) -> Any:
 
 @encodes(AhpRequestResolveCanvasSource)
 def encode_ahp_request_resolve_canvas_source(model: object) -> Any:
-    if not isinstance(model, AhpRequestResolveCanvasSource):
+    if type(model) is not AhpRequestResolveCanvasSource:
         return stand_in(model, AhpRequestResolveCanvasSource)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2775,7 +2758,7 @@ def decode_ahp_request_invoke_canvas_action(data: Any) -> Any:
 
 @encodes(AhpRequestInvokeCanvasAction)
 def encode_ahp_request_invoke_canvas_action(model: object) -> Any:
-    if not isinstance(model, AhpRequestInvokeCanvasAction):
+    if type(model) is not AhpRequestInvokeCanvasAction:
         return stand_in(model, AhpRequestInvokeCanvasAction)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2807,7 +2790,7 @@ def decode_ahp_request_restart_canvas_provider(data: Any) -> Any:
 
 @encodes(AhpRequestRestartCanvasProvider)
 def encode_ahp_request_restart_canvas_provider(model: object) -> Any:
-    if not isinstance(model, AhpRequestRestartCanvasProvider):
+    if type(model) is not AhpRequestRestartCanvasProvider:
         return stand_in(model, AhpRequestRestartCanvasProvider)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2837,7 +2820,7 @@ def decode_ahp_request_close_canvas(data: Any) -> Any:
 
 @encodes(AhpRequestCloseCanvas)
 def encode_ahp_request_close_canvas(model: object) -> Any:
-    if not isinstance(model, AhpRequestCloseCanvas):
+    if type(model) is not AhpRequestCloseCanvas:
         return stand_in(model, AhpRequestCloseCanvas)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2867,7 +2850,7 @@ def decode_ahp_server_request_resource_read(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceRead)
 def encode_ahp_server_request_resource_read(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceRead):
+    if type(model) is not AhpServerRequestResourceRead:
         return stand_in(model, AhpServerRequestResourceRead)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2897,7 +2880,7 @@ def decode_ahp_server_request_resource_write(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceWrite)
 def encode_ahp_server_request_resource_write(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceWrite):
+    if type(model) is not AhpServerRequestResourceWrite:
         return stand_in(model, AhpServerRequestResourceWrite)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2927,7 +2910,7 @@ def decode_ahp_server_request_resource_list(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceList)
 def encode_ahp_server_request_resource_list(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceList):
+    if type(model) is not AhpServerRequestResourceList:
         return stand_in(model, AhpServerRequestResourceList)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2957,7 +2940,7 @@ def decode_ahp_server_request_resource_copy(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceCopy)
 def encode_ahp_server_request_resource_copy(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceCopy):
+    if type(model) is not AhpServerRequestResourceCopy:
         return stand_in(model, AhpServerRequestResourceCopy)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -2987,7 +2970,7 @@ def decode_ahp_server_request_resource_delete(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceDelete)
 def encode_ahp_server_request_resource_delete(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceDelete):
+    if type(model) is not AhpServerRequestResourceDelete:
         return stand_in(model, AhpServerRequestResourceDelete)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3017,7 +3000,7 @@ def decode_ahp_server_request_resource_move(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceMove)
 def encode_ahp_server_request_resource_move(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceMove):
+    if type(model) is not AhpServerRequestResourceMove:
         return stand_in(model, AhpServerRequestResourceMove)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3047,7 +3030,7 @@ def decode_ahp_server_request_resource_resolve(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceResolve)
 def encode_ahp_server_request_resource_resolve(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceResolve):
+    if type(model) is not AhpServerRequestResourceResolve:
         return stand_in(model, AhpServerRequestResourceResolve)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3077,7 +3060,7 @@ def decode_ahp_server_request_resource_mkdir(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceMkdir)
 def encode_ahp_server_request_resource_mkdir(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceMkdir):
+    if type(model) is not AhpServerRequestResourceMkdir:
         return stand_in(model, AhpServerRequestResourceMkdir)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3107,7 +3090,7 @@ def decode_ahp_server_request_resource_request(data: Any) -> Any:
 
 @encodes(AhpServerRequestResourceRequest)
 def encode_ahp_server_request_resource_request(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestResourceRequest):
+    if type(model) is not AhpServerRequestResourceRequest:
         return stand_in(model, AhpServerRequestResourceRequest)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3139,7 +3122,7 @@ def decode_ahp_server_request_create_resource_watch(data: Any) -> Any:
 
 @encodes(AhpServerRequestCreateResourceWatch)
 def encode_ahp_server_request_create_resource_watch(model: object) -> Any:
-    if not isinstance(model, AhpServerRequestCreateResourceWatch):
+    if type(model) is not AhpServerRequestCreateResourceWatch:
         return stand_in(model, AhpServerRequestCreateResourceWatch)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3168,7 +3151,7 @@ def decode_ahp_client_notification_unsubscribe(data: Any) -> Any:
 
 @encodes(AhpClientNotificationUnsubscribe)
 def encode_ahp_client_notification_unsubscribe(model: object) -> Any:
-    if not isinstance(model, AhpClientNotificationUnsubscribe):
+    if type(model) is not AhpClientNotificationUnsubscribe:
         return stand_in(model, AhpClientNotificationUnsubscribe)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3196,7 +3179,7 @@ def decode_ahp_client_notification_dispatch_action(data: Any) -> Any:
 
 @encodes(AhpClientNotificationDispatchAction)
 def encode_ahp_client_notification_dispatch_action(model: object) -> Any:
-    if not isinstance(model, AhpClientNotificationDispatchAction):
+    if type(model) is not AhpClientNotificationDispatchAction:
         return stand_in(model, AhpClientNotificationDispatchAction)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3224,7 +3207,7 @@ def decode_ahp_server_notification_action(data: Any) -> Any:
 
 @encodes(AhpServerNotificationAction)
 def encode_ahp_server_notification_action(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationAction):
+    if type(model) is not AhpServerNotificationAction:
         return stand_in(model, AhpServerNotificationAction)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3252,7 +3235,7 @@ def decode_ahp_server_notification_root_session_added(data: Any) -> Any:
 
 @encodes(AhpServerNotificationRootSessionAdded)
 def encode_ahp_server_notification_root_session_added(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationRootSessionAdded):
+    if type(model) is not AhpServerNotificationRootSessionAdded:
         return stand_in(model, AhpServerNotificationRootSessionAdded)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3280,7 +3263,7 @@ def decode_ahp_server_notification_root_session_removed(data: Any) -> Any:
 
 @encodes(AhpServerNotificationRootSessionRemoved)
 def encode_ahp_server_notification_root_session_removed(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationRootSessionRemoved):
+    if type(model) is not AhpServerNotificationRootSessionRemoved:
         return stand_in(model, AhpServerNotificationRootSessionRemoved)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3310,7 +3293,7 @@ def decode_ahp_server_notification_root_session_summary_changed(data: Any) -> An
 
 @encodes(AhpServerNotificationRootSessionSummaryChanged)
 def encode_ahp_server_notification_root_session_summary_changed(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationRootSessionSummaryChanged):
+    if type(model) is not AhpServerNotificationRootSessionSummaryChanged:
         return stand_in(model, AhpServerNotificationRootSessionSummaryChanged)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3338,7 +3321,7 @@ def decode_ahp_server_notification_root_progress(data: Any) -> Any:
 
 @encodes(AhpServerNotificationRootProgress)
 def encode_ahp_server_notification_root_progress(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationRootProgress):
+    if type(model) is not AhpServerNotificationRootProgress:
         return stand_in(model, AhpServerNotificationRootProgress)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3366,7 +3349,7 @@ def decode_ahp_server_notification_auth_required(data: Any) -> Any:
 
 @encodes(AhpServerNotificationAuthRequired)
 def encode_ahp_server_notification_auth_required(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationAuthRequired):
+    if type(model) is not AhpServerNotificationAuthRequired:
         return stand_in(model, AhpServerNotificationAuthRequired)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3394,7 +3377,7 @@ def decode_ahp_server_notification_otlp_export_logs(data: Any) -> Any:
 
 @encodes(AhpServerNotificationOtlpExportLogs)
 def encode_ahp_server_notification_otlp_export_logs(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationOtlpExportLogs):
+    if type(model) is not AhpServerNotificationOtlpExportLogs:
         return stand_in(model, AhpServerNotificationOtlpExportLogs)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3422,7 +3405,7 @@ def decode_ahp_server_notification_otlp_export_traces(data: Any) -> Any:
 
 @encodes(AhpServerNotificationOtlpExportTraces)
 def encode_ahp_server_notification_otlp_export_traces(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationOtlpExportTraces):
+    if type(model) is not AhpServerNotificationOtlpExportTraces:
         return stand_in(model, AhpServerNotificationOtlpExportTraces)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3450,7 +3433,7 @@ def decode_ahp_server_notification_otlp_export_metrics(data: Any) -> Any:
 
 @encodes(AhpServerNotificationOtlpExportMetrics)
 def encode_ahp_server_notification_otlp_export_metrics(model: object) -> Any:
-    if not isinstance(model, AhpServerNotificationOtlpExportMetrics):
+    if type(model) is not AhpServerNotificationOtlpExportMetrics:
         return stand_in(model, AhpServerNotificationOtlpExportMetrics)
     data: dict[str, Any] = {
         "jsonrpc": "2.0",
@@ -3474,7 +3457,7 @@ def decode_unsubscribe_params(data: Any) -> Any:
 
 @encodes(UnsubscribeParams)
 def encode_unsubscribe_params(model: object) -> Any:
-    if not isinstance(model, UnsubscribeParams):
+    if type(model) is not UnsubscribeParams:
         return stand_in(model, UnsubscribeParams)
     data: dict[str, Any] = {"channel": model.channel}
     return with_extras(data, model) if model.extra_fields else data
@@ -3496,7 +3479,7 @@ def decode_dispatch_action_params(data: Any) -> Any:
 
 @encodes(DispatchActionParams)
 def encode_dispatch_action_params(model: object) -> Any:
-    if not isinstance(model, DispatchActionParams):
+    if type(model) is not DispatchActionParams:
         return stand_in(model, DispatchActionParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -3526,7 +3509,7 @@ def decode_auth_required_params(data: Any) -> Any:
 
 @encodes(AuthRequiredParams)
 def encode_auth_required_params(model: object) -> Any:
-    if not isinstance(model, AuthRequiredParams):
+    if type(model) is not AuthRequiredParams:
         return stand_in(model, AuthRequiredParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -3567,7 +3550,7 @@ def decode_resource_read_params(data: Any) -> Any:
 
 @encodes(ResourceReadParams)
 def encode_resource_read_params(model: object) -> Any:
-    if not isinstance(model, ResourceReadParams):
+    if type(model) is not ResourceReadParams:
         return stand_in(model, ResourceReadParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -3604,7 +3587,7 @@ def decode_resource_read_result(data: Any) -> Any:
 
 @encodes(ResourceReadResult)
 def encode_resource_read_result(model: object) -> Any:
-    if not isinstance(model, ResourceReadResult):
+    if type(model) is not ResourceReadResult:
         return stand_in(model, ResourceReadResult)
     data: dict[str, Any] = {"data": model.data, "encoding": raw_value(model.encoding)}
     if model.content_type is not None:
@@ -3653,7 +3636,7 @@ def decode_resource_write_params(data: Any) -> Any:
 
 @encodes(ResourceWriteParams)
 def encode_resource_write_params(model: object) -> Any:
-    if not isinstance(model, ResourceWriteParams):
+    if type(model) is not ResourceWriteParams:
         return stand_in(model, ResourceWriteParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
@@ -3686,7 +3669,7 @@ def decode_resource_write_result(data: Any) -> Any:
 
 @encodes(ResourceWriteResult)
 def encode_resource_write_result(model: object) -> Any:
-    if not isinstance(model, ResourceWriteResult):
+    if type(model) is not ResourceWriteResult:
         return stand_in(model, ResourceWriteResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -3713,7 +3696,7 @@ def decode_resource_list_params(data: Any) -> Any:
 
 @encodes(ResourceListParams)
 def encode_resource_list_params(model: object) -> Any:
-    if not isinstance(model, ResourceListParams):
+    if type(model) is not ResourceListParams:
         return stand_in(model, ResourceListParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -3736,7 +3719,7 @@ def decode_directory_entry(data: Any) -> Any:
 
 @encodes(DirectoryEntry)
 def encode_directory_entry(model: object) -> Any:
-    if not isinstance(model, DirectoryEntry):
+    if type(model) is not DirectoryEntry:
         return stand_in(model, DirectoryEntry)
     data: dict[str, Any] = {"name": model.name, "type": raw_value(model.type)}
     return with_extras(data, model) if model.extra_fields else data
@@ -3756,7 +3739,7 @@ def decode_resource_list_result(data: Any) -> Any:
 
 @encodes(ResourceListResult)
 def encode_resource_list_result(model: object) -> Any:
-    if not isinstance(model, ResourceListResult):
+    if type(model) is not ResourceListResult:
         return stand_in(model, ResourceListResult)
     data: dict[str, Any] = {"entries": each(model.entries, encode_directory_entry)}
     return with_extras(data, model) if model.extra_fields else data
@@ -3787,7 +3770,7 @@ def decode_resource_copy_params(data: Any) -> Any:
 
 @encodes(ResourceCopyParams)
 def encode_resource_copy_params(model: object) -> Any:
-    if not isinstance(model, ResourceCopyParams):
+    if type(model) is not ResourceCopyParams:
         return stand_in(model, ResourceCopyParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
@@ -3811,7 +3794,7 @@ def decode_resource_copy_result(data: Any) -> Any:
 
 @encodes(ResourceCopyResult)
 def encode_resource_copy_result(model: object) -> Any:
-    if not isinstance(model, ResourceCopyResult):
+    if type(model) is not ResourceCopyResult:
         return stand_in(model, ResourceCopyResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -3842,7 +3825,7 @@ def decode_resource_move_params(data: Any) -> Any:
 
 @encodes(ResourceMoveParams)
 def encode_resource_move_params(model: object) -> Any:
-    if not isinstance(model, ResourceMoveParams):
+    if type(model) is not ResourceMoveParams:
         return stand_in(model, ResourceMoveParams)
     data: dict[str, Any] = {
         "channel": "ahp-root://",
@@ -3866,7 +3849,7 @@ def decode_resource_move_result(data: Any) -> Any:
 
 @encodes(ResourceMoveResult)
 def encode_resource_move_result(model: object) -> Any:
-    if not isinstance(model, ResourceMoveResult):
+    if type(model) is not ResourceMoveResult:
         return stand_in(model, ResourceMoveResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -3896,7 +3879,7 @@ def decode_resource_delete_params(data: Any) -> Any:
 
 @encodes(ResourceDeleteParams)
 def encode_resource_delete_params(model: object) -> Any:
-    if not isinstance(model, ResourceDeleteParams):
+    if type(model) is not ResourceDeleteParams:
         return stand_in(model, ResourceDeleteParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -3916,7 +3899,7 @@ def decode_resource_delete_result(data: Any) -> Any:
 
 @encodes(ResourceDeleteResult)
 def encode_resource_delete_result(model: object) -> Any:
-    if not isinstance(model, ResourceDeleteResult):
+    if type(model) is not ResourceDeleteResult:
         return stand_in(model, ResourceDeleteResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -3946,7 +3929,7 @@ def decode_resource_resolve_params(data: Any) -> Any:
 
 @encodes(ResourceResolveParams)
 def encode_resource_resolve_params(model: object) -> Any:
-    if not isinstance(model, ResourceResolveParams):
+    if type(model) is not ResourceResolveParams:
         return stand_in(model, ResourceResolveParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -3988,7 +3971,7 @@ def decode_resource_resolve_result(data: Any) -> Any:
 
 @encodes(ResourceResolveResult)
 def encode_resource_resolve_result(model: object) -> Any:
-    if not isinstance(model, ResourceResolveResult):
+    if type(model) is not ResourceResolveResult:
         return stand_in(model, ResourceResolveResult)
     data: dict[str, Any] = {"uri": model.uri, "type": raw_value(model.type)}
     if model.size is not None:
@@ -4025,7 +4008,7 @@ def decode_resource_mkdir_params(data: Any) -> Any:
 
 @encodes(ResourceMkdirParams)
 def encode_resource_mkdir_params(model: object) -> Any:
-    if not isinstance(model, ResourceMkdirParams):
+    if type(model) is not ResourceMkdirParams:
         return stand_in(model, ResourceMkdirParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -4043,7 +4026,7 @@ def decode_resource_mkdir_result(data: Any) -> Any:
 
 @encodes(ResourceMkdirResult)
 def encode_resource_mkdir_result(model: object) -> Any:
-    if not isinstance(model, ResourceMkdirResult):
+    if type(model) is not ResourceMkdirResult:
         return stand_in(model, ResourceMkdirResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -4076,7 +4059,7 @@ def decode_resource_request_params(data: Any) -> Any:
 
 @encodes(ResourceRequestParams)
 def encode_resource_request_params(model: object) -> Any:
-    if not isinstance(model, ResourceRequestParams):
+    if type(model) is not ResourceRequestParams:
         return stand_in(model, ResourceRequestParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -4098,7 +4081,7 @@ def decode_resource_request_result(data: Any) -> Any:
 
 @encodes(ResourceRequestResult)
 def encode_resource_request_result(model: object) -> Any:
-    if not isinstance(model, ResourceRequestResult):
+    if type(model) is not ResourceRequestResult:
         return stand_in(model, ResourceRequestResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -4118,7 +4101,7 @@ def decode_string_or_markdown_object(data: Any) -> Any:
 
 @encodes(StringOrMarkdownObject)
 def encode_string_or_markdown_object(model: object) -> Any:
-    if not isinstance(model, StringOrMarkdownObject):
+    if type(model) is not StringOrMarkdownObject:
         return stand_in(model, StringOrMarkdownObject)
     data: dict[str, Any] = {"markdown": model.markdown}
     return with_extras(data, model) if model.extra_fields else data
@@ -4140,7 +4123,7 @@ def decode_snapshot(data: Any) -> Any:
 
 @encodes(Snapshot)
 def encode_snapshot(model: object) -> Any:
-    if not isinstance(model, Snapshot):
+    if type(model) is not Snapshot:
         return stand_in(model, Snapshot)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -4175,7 +4158,7 @@ def decode_icon(data: Any) -> Any:
 
 @encodes(Icon)
 def encode_icon(model: object) -> Any:
-    if not isinstance(model, Icon):
+    if type(model) is not Icon:
         return stand_in(model, Icon)
     data: dict[str, Any] = {"src": model.src}
     if model.content_type is not None:
@@ -4243,7 +4226,7 @@ def decode_protected_resource_metadata(data: Any) -> Any:
 
 @encodes(ProtectedResourceMetadata)
 def encode_protected_resource_metadata(model: object) -> Any:
-    if not isinstance(model, ProtectedResourceMetadata):
+    if type(model) is not ProtectedResourceMetadata:
         return stand_in(model, ProtectedResourceMetadata)
     data: dict[str, Any] = {"resource": model.resource}
     if model.resource_name is not None:
@@ -4327,7 +4310,7 @@ def decode_config_property_schema(data: Any) -> Any:
 
 @encodes(ConfigPropertySchema)
 def encode_config_property_schema(model: object) -> Any:
-    if not isinstance(model, ConfigPropertySchema):
+    if type(model) is not ConfigPropertySchema:
         return stand_in(model, ConfigPropertySchema)
     data: dict[str, Any] = {"type": raw_value(model.type), "title": model.title}
     if model.description is not None:
@@ -4382,7 +4365,7 @@ def decode_config_schema(data: Any) -> Any:
 
 @encodes(ConfigSchema)
 def encode_config_schema(model: object) -> Any:
-    if not isinstance(model, ConfigSchema):
+    if type(model) is not ConfigSchema:
         return stand_in(model, ConfigSchema)
     data: dict[str, Any] = {"type": "object", "properties": to_json(model.properties)}
     if model.required is not None:
@@ -4405,7 +4388,7 @@ def decode_text_position(data: Any) -> Any:
 
 @encodes(TextPosition)
 def encode_text_position(model: object) -> Any:
-    if not isinstance(model, TextPosition):
+    if type(model) is not TextPosition:
         return stand_in(model, TextPosition)
     data: dict[str, Any] = {"line": model.line, "character": model.character}
     return with_extras(data, model) if model.extra_fields else data
@@ -4426,7 +4409,7 @@ def decode_text_range(data: Any) -> Any:
 
 @encodes(TextRange)
 def encode_text_range(model: object) -> Any:
-    if not isinstance(model, TextRange):
+    if type(model) is not TextRange:
         return stand_in(model, TextRange)
     data: dict[str, Any] = {
         "start": encode_text_position(model.start),
@@ -4449,7 +4432,7 @@ def decode_text_selection(data: Any) -> Any:
 
 @encodes(TextSelection)
 def encode_text_selection(model: object) -> Any:
-    if not isinstance(model, TextSelection):
+    if type(model) is not TextSelection:
         return stand_in(model, TextSelection)
     data: dict[str, Any] = {"range": encode_text_range(model.range)}
     return with_extras(data, model) if model.extra_fields else data
@@ -4480,7 +4463,7 @@ def decode_content_ref(data: Any) -> Any:
 
 @encodes(ContentRef)
 def encode_content_ref(model: object) -> Any:
-    if not isinstance(model, ContentRef):
+    if type(model) is not ContentRef:
         return stand_in(model, ContentRef)
     data: dict[str, Any] = {"uri": model.uri}
     if model.size_hint is not None:
@@ -4516,7 +4499,7 @@ def decode_file_edit(data: Any) -> Any:
 
 @encodes(FileEdit)
 def encode_file_edit(model: object) -> Any:
-    if not isinstance(model, FileEdit):
+    if type(model) is not FileEdit:
         return stand_in(model, FileEdit)
     data: dict[str, Any] = {}
     if model.before is not None:
@@ -4543,7 +4526,7 @@ def decode_file_edit_side(data: Any) -> Any:
 
 @encodes(FileEditSide)
 def encode_file_edit_side(model: object) -> Any:
-    if not isinstance(model, FileEditSide):
+    if type(model) is not FileEditSide:
         return stand_in(model, FileEditSide)
     data: dict[str, Any] = {
         "uri": model.uri,
@@ -4573,7 +4556,7 @@ def decode_file_edit_diff_stats(data: Any) -> Any:
 
 @encodes(FileEditDiffStats)
 def encode_file_edit_diff_stats(model: object) -> Any:
-    if not isinstance(model, FileEditDiffStats):
+    if type(model) is not FileEditDiffStats:
         return stand_in(model, FileEditDiffStats)
     data: dict[str, Any] = {}
     if model.added is not None:
@@ -4597,7 +4580,7 @@ def decode_file_edit_collection(data: Any) -> Any:
 
 @encodes(FileEditCollection)
 def encode_file_edit_collection(model: object) -> Any:
-    if not isinstance(model, FileEditCollection):
+    if type(model) is not FileEditCollection:
         return stand_in(model, FileEditCollection)
     data: dict[str, Any] = {"items": each(model.items, encode_file_edit)}
     return with_extras(data, model) if model.extra_fields else data
@@ -4634,7 +4617,7 @@ def decode_usage_info(data: Any) -> Any:
 
 @encodes(UsageInfo)
 def encode_usage_info(model: object) -> Any:
-    if not isinstance(model, UsageInfo):
+    if type(model) is not UsageInfo:
         return stand_in(model, UsageInfo)
     data: dict[str, Any] = {}
     if model.input_tokens is not None:
@@ -4673,7 +4656,7 @@ def decode_error_info(data: Any) -> Any:
 
 @encodes(ErrorInfo)
 def encode_error_info(model: object) -> Any:
-    if not isinstance(model, ErrorInfo):
+    if type(model) is not ErrorInfo:
         return stand_in(model, ErrorInfo)
     data: dict[str, Any] = {"errorType": model.error_type, "message": model.message}
     if model.stack is not None:

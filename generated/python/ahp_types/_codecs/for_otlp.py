@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..otlp import (
     OtlpExportLogsParams,
     OtlpExportMetricsParams,
@@ -32,7 +32,7 @@ def decode_otlp_export_logs_params(data: Any) -> Any:
 
 @encodes(OtlpExportLogsParams)
 def encode_otlp_export_logs_params(model: object) -> Any:
-    if not isinstance(model, OtlpExportLogsParams):
+    if type(model) is not OtlpExportLogsParams:
         return stand_in(model, OtlpExportLogsParams)
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
     return with_extras(data, model) if model.extra_fields else data
@@ -53,7 +53,7 @@ def decode_otlp_export_traces_params(data: Any) -> Any:
 
 @encodes(OtlpExportTracesParams)
 def encode_otlp_export_traces_params(model: object) -> Any:
-    if not isinstance(model, OtlpExportTracesParams):
+    if type(model) is not OtlpExportTracesParams:
         return stand_in(model, OtlpExportTracesParams)
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
     return with_extras(data, model) if model.extra_fields else data
@@ -74,7 +74,7 @@ def decode_otlp_export_metrics_params(data: Any) -> Any:
 
 @encodes(OtlpExportMetricsParams)
 def encode_otlp_export_metrics_params(model: object) -> Any:
-    if not isinstance(model, OtlpExportMetricsParams):
+    if type(model) is not OtlpExportMetricsParams:
         return stand_in(model, OtlpExportMetricsParams)
     data: dict[str, Any] = {"channel": model.channel, "payload": model.payload}
     return with_extras(data, model) if model.extra_fields else data
@@ -104,7 +104,7 @@ def decode_telemetry_capabilities(data: Any) -> Any:
 
 @encodes(TelemetryCapabilities)
 def encode_telemetry_capabilities(model: object) -> Any:
-    if not isinstance(model, TelemetryCapabilities):
+    if type(model) is not TelemetryCapabilities:
         return stand_in(model, TelemetryCapabilities)
     data: dict[str, Any] = {}
     if model.logs is not None:

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..resource_watch import (
     CreateResourceWatchParams,
     CreateResourceWatchParamsExcludes,
@@ -51,7 +51,7 @@ def decode_resource_watch_changed_action_changes(data: Any) -> Any:
 
 @encodes(ResourceWatchChangedActionChanges)
 def encode_resource_watch_changed_action_changes(model: object) -> Any:
-    if not isinstance(model, ResourceWatchChangedActionChanges):
+    if type(model) is not ResourceWatchChangedActionChanges:
         return stand_in(model, ResourceWatchChangedActionChanges)
     data: dict[str, Any] = {"items": each(model.items, encode_resource_change)}
     return with_extras(data, model) if model.extra_fields else data
@@ -75,7 +75,7 @@ def decode_resource_watch_changed_action(data: Any) -> Any:
 
 @encodes(ResourceWatchChangedAction)
 def encode_resource_watch_changed_action(model: object) -> Any:
-    if not isinstance(model, ResourceWatchChangedAction):
+    if type(model) is not ResourceWatchChangedAction:
         return stand_in(model, ResourceWatchChangedAction)
     data: dict[str, Any] = {
         "type": "resourceWatch/changed",
@@ -98,7 +98,7 @@ def decode_create_resource_watch_params_excludes(data: Any) -> Any:
 
 @encodes(CreateResourceWatchParamsExcludes)
 def encode_create_resource_watch_params_excludes(model: object) -> Any:
-    if not isinstance(model, CreateResourceWatchParamsExcludes):
+    if type(model) is not CreateResourceWatchParamsExcludes:
         return stand_in(model, CreateResourceWatchParamsExcludes)
     data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
@@ -118,7 +118,7 @@ def decode_create_resource_watch_params_includes(data: Any) -> Any:
 
 @encodes(CreateResourceWatchParamsIncludes)
 def encode_create_resource_watch_params_includes(model: object) -> Any:
-    if not isinstance(model, CreateResourceWatchParamsIncludes):
+    if type(model) is not CreateResourceWatchParamsIncludes:
         return stand_in(model, CreateResourceWatchParamsIncludes)
     data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
@@ -154,7 +154,7 @@ def decode_create_resource_watch_params(data: Any) -> Any:
 
 @encodes(CreateResourceWatchParams)
 def encode_create_resource_watch_params(model: object) -> Any:
-    if not isinstance(model, CreateResourceWatchParams):
+    if type(model) is not CreateResourceWatchParams:
         return stand_in(model, CreateResourceWatchParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "uri": model.uri}
     if model.meta is not None:
@@ -182,7 +182,7 @@ def decode_create_resource_watch_result(data: Any) -> Any:
 
 @encodes(CreateResourceWatchResult)
 def encode_create_resource_watch_result(model: object) -> Any:
-    if not isinstance(model, CreateResourceWatchResult):
+    if type(model) is not CreateResourceWatchResult:
         return stand_in(model, CreateResourceWatchResult)
     data: dict[str, Any] = {"channel": model.channel}
     return with_extras(data, model) if model.extra_fields else data
@@ -202,7 +202,7 @@ def decode_resource_watch_state_excludes(data: Any) -> Any:
 
 @encodes(ResourceWatchStateExcludes)
 def encode_resource_watch_state_excludes(model: object) -> Any:
-    if not isinstance(model, ResourceWatchStateExcludes):
+    if type(model) is not ResourceWatchStateExcludes:
         return stand_in(model, ResourceWatchStateExcludes)
     data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
@@ -222,7 +222,7 @@ def decode_resource_watch_state_includes(data: Any) -> Any:
 
 @encodes(ResourceWatchStateIncludes)
 def encode_resource_watch_state_includes(model: object) -> Any:
-    if not isinstance(model, ResourceWatchStateIncludes):
+    if type(model) is not ResourceWatchStateIncludes:
         return stand_in(model, ResourceWatchStateIncludes)
     data: dict[str, Any] = {"items": listed(model.items)}
     return with_extras(data, model) if model.extra_fields else data
@@ -251,7 +251,7 @@ def decode_resource_watch_state(data: Any) -> Any:
 
 @encodes(ResourceWatchState)
 def encode_resource_watch_state(model: object) -> Any:
-    if not isinstance(model, ResourceWatchState):
+    if type(model) is not ResourceWatchState:
         return stand_in(model, ResourceWatchState)
     data: dict[str, Any] = {"root": model.root, "recursive": model.recursive}
     if model.excludes is not None:
@@ -276,7 +276,7 @@ def decode_resource_change(data: Any) -> Any:
 
 @encodes(ResourceChange)
 def encode_resource_change(model: object) -> Any:
-    if not isinstance(model, ResourceChange):
+    if type(model) is not ResourceChange:
         return stand_in(model, ResourceChange)
     data: dict[str, Any] = {"uri": model.uri, "type": raw_value(model.type)}
     return with_extras(data, model) if model.extra_fields else data

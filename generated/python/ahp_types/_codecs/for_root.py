@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..root import (
     AgentCapabilities,
     AgentInfo,
@@ -70,7 +70,7 @@ def decode_root_agents_changed_action(data: Any) -> Any:
 
 @encodes(RootAgentsChangedAction)
 def encode_root_agents_changed_action(model: object) -> Any:
-    if not isinstance(model, RootAgentsChangedAction):
+    if type(model) is not RootAgentsChangedAction:
         return stand_in(model, RootAgentsChangedAction)
     data: dict[str, Any] = {
         "type": "root/agentsChanged",
@@ -95,7 +95,7 @@ def decode_root_active_sessions_changed_action(data: Any) -> Any:
 
 @encodes(RootActiveSessionsChangedAction)
 def encode_root_active_sessions_changed_action(model: object) -> Any:
-    if not isinstance(model, RootActiveSessionsChangedAction):
+    if type(model) is not RootActiveSessionsChangedAction:
         return stand_in(model, RootActiveSessionsChangedAction)
     data: dict[str, Any] = {
         "type": "root/activeSessionsChanged",
@@ -122,7 +122,7 @@ def decode_root_terminals_changed_action(data: Any) -> Any:
 
 @encodes(RootTerminalsChangedAction)
 def encode_root_terminals_changed_action(model: object) -> Any:
-    if not isinstance(model, RootTerminalsChangedAction):
+    if type(model) is not RootTerminalsChangedAction:
         return stand_in(model, RootTerminalsChangedAction)
     data: dict[str, Any] = {
         "type": "root/terminalsChanged",
@@ -152,7 +152,7 @@ def decode_root_config_changed_action(data: Any) -> Any:
 
 @encodes(RootConfigChangedAction)
 def encode_root_config_changed_action(model: object) -> Any:
-    if not isinstance(model, RootConfigChangedAction):
+    if type(model) is not RootConfigChangedAction:
         return stand_in(model, RootConfigChangedAction)
     data: dict[str, Any] = {"type": "root/configChanged", "config": model.config}
     if model.replace is not None:
@@ -186,7 +186,7 @@ def decode_list_sessions_params(data: Any) -> Any:
 
 @encodes(ListSessionsParams)
 def encode_list_sessions_params(model: object) -> Any:
-    if not isinstance(model, ListSessionsParams):
+    if type(model) is not ListSessionsParams:
         return stand_in(model, ListSessionsParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
@@ -217,7 +217,7 @@ def decode_list_sessions_result(data: Any) -> Any:
 
 @encodes(ListSessionsResult)
 def encode_list_sessions_result(model: object) -> Any:
-    if not isinstance(model, ListSessionsResult):
+    if type(model) is not ListSessionsResult:
         return stand_in(model, ListSessionsResult)
     data: dict[str, Any] = {
         "items": each(model.items, for_session.encode_session_summary)
@@ -256,7 +256,7 @@ def decode_resolve_session_config_params(data: Any) -> Any:
 
 @encodes(ResolveSessionConfigParams)
 def encode_resolve_session_config_params(model: object) -> Any:
-    if not isinstance(model, ResolveSessionConfigParams):
+    if type(model) is not ResolveSessionConfigParams:
         return stand_in(model, ResolveSessionConfigParams)
     data: dict[str, Any] = {"channel": "ahp-root://"}
     if model.meta is not None:
@@ -285,7 +285,7 @@ def decode_resolve_session_config_result(data: Any) -> Any:
 
 @encodes(ResolveSessionConfigResult)
 def encode_resolve_session_config_result(model: object) -> Any:
-    if not isinstance(model, ResolveSessionConfigResult):
+    if type(model) is not ResolveSessionConfigResult:
         return stand_in(model, ResolveSessionConfigResult)
     data: dict[str, Any] = {
         "schema": for_session.encode_session_config_schema(model.schema),
@@ -328,7 +328,7 @@ def decode_session_config_completions_params(data: Any) -> Any:
 
 @encodes(SessionConfigCompletionsParams)
 def encode_session_config_completions_params(model: object) -> Any:
-    if not isinstance(model, SessionConfigCompletionsParams):
+    if type(model) is not SessionConfigCompletionsParams:
         return stand_in(model, SessionConfigCompletionsParams)
     data: dict[str, Any] = {"channel": "ahp-root://", "property": model.property}
     if model.meta is not None:
@@ -364,7 +364,7 @@ def decode_session_config_value_item(data: Any) -> Any:
 
 @encodes(SessionConfigValueItem)
 def encode_session_config_value_item(model: object) -> Any:
-    if not isinstance(model, SessionConfigValueItem):
+    if type(model) is not SessionConfigValueItem:
         return stand_in(model, SessionConfigValueItem)
     data: dict[str, Any] = {"value": model.value, "label": model.label}
     if model.description is not None:
@@ -386,7 +386,7 @@ def decode_session_config_completions_result(data: Any) -> Any:
 
 @encodes(SessionConfigCompletionsResult)
 def encode_session_config_completions_result(model: object) -> Any:
-    if not isinstance(model, SessionConfigCompletionsResult):
+    if type(model) is not SessionConfigCompletionsResult:
         return stand_in(model, SessionConfigCompletionsResult)
     data: dict[str, Any] = {
         "items": each(model.items, encode_session_config_value_item)
@@ -409,7 +409,7 @@ def decode_session_added_params(data: Any) -> Any:
 
 @encodes(SessionAddedParams)
 def encode_session_added_params(model: object) -> Any:
-    if not isinstance(model, SessionAddedParams):
+    if type(model) is not SessionAddedParams:
         return stand_in(model, SessionAddedParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -433,7 +433,7 @@ def decode_session_removed_params(data: Any) -> Any:
 
 @encodes(SessionRemovedParams)
 def encode_session_removed_params(model: object) -> Any:
-    if not isinstance(model, SessionRemovedParams):
+    if type(model) is not SessionRemovedParams:
         return stand_in(model, SessionRemovedParams)
     data: dict[str, Any] = {"channel": model.channel, "session": model.session}
     return with_extras(data, model) if model.extra_fields else data
@@ -455,7 +455,7 @@ def decode_session_summary_changed_params(data: Any) -> Any:
 
 @encodes(SessionSummaryChangedParams)
 def encode_session_summary_changed_params(model: object) -> Any:
-    if not isinstance(model, SessionSummaryChangedParams):
+    if type(model) is not SessionSummaryChangedParams:
         return stand_in(model, SessionSummaryChangedParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -528,7 +528,7 @@ def decode_partial_session_summary(data: Any) -> Any:
 
 @encodes(PartialSessionSummary)
 def encode_partial_session_summary(model: object) -> Any:
-    if not isinstance(model, PartialSessionSummary):
+    if type(model) is not PartialSessionSummary:
         return stand_in(model, PartialSessionSummary)
     data: dict[str, Any] = {}
     if model.provider is not None:
@@ -590,7 +590,7 @@ def decode_progress_params(data: Any) -> Any:
 
 @encodes(ProgressParams)
 def encode_progress_params(model: object) -> Any:
-    if not isinstance(model, ProgressParams):
+    if type(model) is not ProgressParams:
         return stand_in(model, ProgressParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -632,7 +632,7 @@ def decode_root_state(data: Any) -> Any:
 
 @encodes(RootState)
 def encode_root_state(model: object) -> Any:
-    if not isinstance(model, RootState):
+    if type(model) is not RootState:
         return stand_in(model, RootState)
     data: dict[str, Any] = {"agents": each(model.agents, encode_agent_info)}
     if model.active_sessions is not None:
@@ -661,7 +661,7 @@ def decode_root_config_state(data: Any) -> Any:
 
 @encodes(RootConfigState)
 def encode_root_config_state(model: object) -> Any:
-    if not isinstance(model, RootConfigState):
+    if type(model) is not RootConfigState:
         return stand_in(model, RootConfigState)
     data: dict[str, Any] = {
         "schema": for_common.encode_config_schema(model.schema),
@@ -700,7 +700,7 @@ def decode_agent_info(data: Any) -> Any:
 
 @encodes(AgentInfo)
 def encode_agent_info(model: object) -> Any:
-    if not isinstance(model, AgentInfo):
+    if type(model) is not AgentInfo:
         return stand_in(model, AgentInfo)
     data: dict[str, Any] = {
         "provider": model.provider,
@@ -745,7 +745,7 @@ def decode_agent_capabilities(data: Any) -> Any:
 
 @encodes(AgentCapabilities)
 def encode_agent_capabilities(model: object) -> Any:
-    if not isinstance(model, AgentCapabilities):
+    if type(model) is not AgentCapabilities:
         return stand_in(model, AgentCapabilities)
     data: dict[str, Any] = {}
     if model.multiple_chats is not None:
@@ -780,7 +780,7 @@ def decode_multiple_chats_capability(data: Any) -> Any:
 
 @encodes(MultipleChatsCapability)
 def encode_multiple_chats_capability(model: object) -> Any:
-    if not isinstance(model, MultipleChatsCapability):
+    if type(model) is not MultipleChatsCapability:
         return stand_in(model, MultipleChatsCapability)
     data: dict[str, Any] = {}
     if model.fork is not None:
@@ -811,7 +811,7 @@ def decode_multiple_working_directories_capability(data: Any) -> Any:
 
 @encodes(MultipleWorkingDirectoriesCapability)
 def encode_multiple_working_directories_capability(model: object) -> Any:
-    if not isinstance(model, MultipleWorkingDirectoriesCapability):
+    if type(model) is not MultipleWorkingDirectoriesCapability:
         return stand_in(model, MultipleWorkingDirectoriesCapability)
     data: dict[str, Any] = {}
     if model.immutable_primary is not None:
@@ -865,7 +865,7 @@ def decode_session_model_info(data: Any) -> Any:
 
 @encodes(SessionModelInfo)
 def encode_session_model_info(model: object) -> Any:
-    if not isinstance(model, SessionModelInfo):
+    if type(model) is not SessionModelInfo:
         return stand_in(model, SessionModelInfo)
     data: dict[str, Any] = {
         "id": model.id,
@@ -910,7 +910,7 @@ def decode_model_selection(data: Any) -> Any:
 
 @encodes(ModelSelection)
 def encode_model_selection(model: object) -> Any:
-    if not isinstance(model, ModelSelection):
+    if type(model) is not ModelSelection:
         return stand_in(model, ModelSelection)
     data: dict[str, Any] = {"id": model.id}
     if model.config is not None:

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..chat import ChatOrigin, MessageAttachment, ToolCallConfirmationState
 from ..session import (
     AgentCustomization,
@@ -198,7 +198,7 @@ def decode_session_ready_action(data: Any) -> Any:
 
 @encodes(SessionReadyAction)
 def encode_session_ready_action(model: object) -> Any:
-    if not isinstance(model, SessionReadyAction):
+    if type(model) is not SessionReadyAction:
         return stand_in(model, SessionReadyAction)
     data: dict[str, Any] = {"type": "session/ready"}
     return with_extras(data, model) if model.extra_fields else data
@@ -220,7 +220,7 @@ def decode_session_creation_failed_action(data: Any) -> Any:
 
 @encodes(SessionCreationFailedAction)
 def encode_session_creation_failed_action(model: object) -> Any:
-    if not isinstance(model, SessionCreationFailedAction):
+    if type(model) is not SessionCreationFailedAction:
         return stand_in(model, SessionCreationFailedAction)
     data: dict[str, Any] = {
         "type": "session/creationFailed",
@@ -245,7 +245,7 @@ def decode_session_chat_added_action(data: Any) -> Any:
 
 @encodes(SessionChatAddedAction)
 def encode_session_chat_added_action(model: object) -> Any:
-    if not isinstance(model, SessionChatAddedAction):
+    if type(model) is not SessionChatAddedAction:
         return stand_in(model, SessionChatAddedAction)
     data: dict[str, Any] = {
         "type": "session/chatAdded",
@@ -270,7 +270,7 @@ def decode_session_chat_removed_action(data: Any) -> Any:
 
 @encodes(SessionChatRemovedAction)
 def encode_session_chat_removed_action(model: object) -> Any:
-    if not isinstance(model, SessionChatRemovedAction):
+    if type(model) is not SessionChatRemovedAction:
         return stand_in(model, SessionChatRemovedAction)
     data: dict[str, Any] = {"type": "session/chatRemoved", "chat": model.chat}
     return with_extras(data, model) if model.extra_fields else data
@@ -293,7 +293,7 @@ def decode_session_chat_updated_action(data: Any) -> Any:
 
 @encodes(SessionChatUpdatedAction)
 def encode_session_chat_updated_action(model: object) -> Any:
-    if not isinstance(model, SessionChatUpdatedAction):
+    if type(model) is not SessionChatUpdatedAction:
         return stand_in(model, SessionChatUpdatedAction)
     data: dict[str, Any] = {
         "type": "session/chatUpdated",
@@ -353,7 +353,7 @@ def decode_partial_chat_summary(data: Any) -> Any:
 
 @encodes(PartialChatSummary)
 def encode_partial_chat_summary(model: object) -> Any:
-    if not isinstance(model, PartialChatSummary):
+    if type(model) is not PartialChatSummary:
         return stand_in(model, PartialChatSummary)
     data: dict[str, Any] = {}
     if model.resource is not None:
@@ -397,7 +397,7 @@ def decode_session_chats_reordered_action(data: Any) -> Any:
 
 @encodes(SessionChatsReorderedAction)
 def encode_session_chats_reordered_action(model: object) -> Any:
-    if not isinstance(model, SessionChatsReorderedAction):
+    if type(model) is not SessionChatsReorderedAction:
         return stand_in(model, SessionChatsReorderedAction)
     data: dict[str, Any] = {
         "type": "session/chatsReordered",
@@ -426,7 +426,7 @@ def decode_session_default_chat_changed_action(data: Any) -> Any:
 
 @encodes(SessionDefaultChatChangedAction)
 def encode_session_default_chat_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionDefaultChatChangedAction):
+    if type(model) is not SessionDefaultChatChangedAction:
         return stand_in(model, SessionDefaultChatChangedAction)
     data: dict[str, Any] = {"type": "session/defaultChatChanged"}
     if model.default_chat is not None:
@@ -450,7 +450,7 @@ def decode_session_title_changed_action(data: Any) -> Any:
 
 @encodes(SessionTitleChangedAction)
 def encode_session_title_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionTitleChangedAction):
+    if type(model) is not SessionTitleChangedAction:
         return stand_in(model, SessionTitleChangedAction)
     data: dict[str, Any] = {"type": "session/titleChanged", "title": model.title}
     return with_extras(data, model) if model.extra_fields else data
@@ -472,7 +472,7 @@ def decode_session_is_read_changed_action(data: Any) -> Any:
 
 @encodes(SessionIsReadChangedAction)
 def encode_session_is_read_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionIsReadChangedAction):
+    if type(model) is not SessionIsReadChangedAction:
         return stand_in(model, SessionIsReadChangedAction)
     data: dict[str, Any] = {"type": "session/isReadChanged", "isRead": model.is_read}
     return with_extras(data, model) if model.extra_fields else data
@@ -494,7 +494,7 @@ def decode_session_is_archived_changed_action(data: Any) -> Any:
 
 @encodes(SessionIsArchivedChangedAction)
 def encode_session_is_archived_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionIsArchivedChangedAction):
+    if type(model) is not SessionIsArchivedChangedAction:
         return stand_in(model, SessionIsArchivedChangedAction)
     data: dict[str, Any] = {
         "type": "session/isArchivedChanged",
@@ -523,7 +523,7 @@ def decode_session_activity_changed_action(data: Any) -> Any:
 
 @encodes(SessionActivityChangedAction)
 def encode_session_activity_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionActivityChangedAction):
+    if type(model) is not SessionActivityChangedAction:
         return stand_in(model, SessionActivityChangedAction)
     data: dict[str, Any] = {"type": "session/activityChanged"}
     if model.activity is not None:
@@ -551,7 +551,7 @@ def decode_session_changesets_changed_action(data: Any) -> Any:
 
 @encodes(SessionChangesetsChangedAction)
 def encode_session_changesets_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionChangesetsChangedAction):
+    if type(model) is not SessionChangesetsChangedAction:
         return stand_in(model, SessionChangesetsChangedAction)
     data: dict[str, Any] = {"type": "session/changesetsChanged"}
     if model.changesets is not None:
@@ -575,7 +575,7 @@ def decode_session_server_tools_changed_action(data: Any) -> Any:
 
 @encodes(SessionServerToolsChangedAction)
 def encode_session_server_tools_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionServerToolsChangedAction):
+    if type(model) is not SessionServerToolsChangedAction:
         return stand_in(model, SessionServerToolsChangedAction)
     data: dict[str, Any] = {
         "type": "session/serverToolsChanged",
@@ -600,7 +600,7 @@ def decode_session_active_client_set_action(data: Any) -> Any:
 
 @encodes(SessionActiveClientSetAction)
 def encode_session_active_client_set_action(model: object) -> Any:
-    if not isinstance(model, SessionActiveClientSetAction):
+    if type(model) is not SessionActiveClientSetAction:
         return stand_in(model, SessionActiveClientSetAction)
     data: dict[str, Any] = {
         "type": "session/activeClientSet",
@@ -625,7 +625,7 @@ def decode_session_active_client_removed_action(data: Any) -> Any:
 
 @encodes(SessionActiveClientRemovedAction)
 def encode_session_active_client_removed_action(model: object) -> Any:
-    if not isinstance(model, SessionActiveClientRemovedAction):
+    if type(model) is not SessionActiveClientRemovedAction:
         return stand_in(model, SessionActiveClientRemovedAction)
     data: dict[str, Any] = {
         "type": "session/activeClientRemoved",
@@ -650,7 +650,7 @@ def decode_session_working_directory_set_action(data: Any) -> Any:
 
 @encodes(SessionWorkingDirectorySetAction)
 def encode_session_working_directory_set_action(model: object) -> Any:
-    if not isinstance(model, SessionWorkingDirectorySetAction):
+    if type(model) is not SessionWorkingDirectorySetAction:
         return stand_in(model, SessionWorkingDirectorySetAction)
     data: dict[str, Any] = {
         "type": "session/workingDirectorySet",
@@ -675,7 +675,7 @@ def decode_session_working_directory_removed_action(data: Any) -> Any:
 
 @encodes(SessionWorkingDirectoryRemovedAction)
 def encode_session_working_directory_removed_action(model: object) -> Any:
-    if not isinstance(model, SessionWorkingDirectoryRemovedAction):
+    if type(model) is not SessionWorkingDirectoryRemovedAction:
         return stand_in(model, SessionWorkingDirectoryRemovedAction)
     data: dict[str, Any] = {
         "type": "session/workingDirectoryRemoved",
@@ -701,7 +701,7 @@ def decode_session_working_directory_replaced_action(data: Any) -> Any:
 
 @encodes(SessionWorkingDirectoryReplacedAction)
 def encode_session_working_directory_replaced_action(model: object) -> Any:
-    if not isinstance(model, SessionWorkingDirectoryReplacedAction):
+    if type(model) is not SessionWorkingDirectoryReplacedAction:
         return stand_in(model, SessionWorkingDirectoryReplacedAction)
     data: dict[str, Any] = {
         "type": "session/workingDirectoryReplaced",
@@ -727,7 +727,7 @@ def decode_session_input_needed_set_action(data: Any) -> Any:
 
 @encodes(SessionInputNeededSetAction)
 def encode_session_input_needed_set_action(model: object) -> Any:
-    if not isinstance(model, SessionInputNeededSetAction):
+    if type(model) is not SessionInputNeededSetAction:
         return stand_in(model, SessionInputNeededSetAction)
     data: dict[str, Any] = {
         "type": "session/inputNeededSet",
@@ -752,7 +752,7 @@ def decode_session_input_needed_removed_action(data: Any) -> Any:
 
 @encodes(SessionInputNeededRemovedAction)
 def encode_session_input_needed_removed_action(model: object) -> Any:
-    if not isinstance(model, SessionInputNeededRemovedAction):
+    if type(model) is not SessionInputNeededRemovedAction:
         return stand_in(model, SessionInputNeededRemovedAction)
     data: dict[str, Any] = {"type": "session/inputNeededRemoved", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
@@ -776,7 +776,7 @@ def decode_session_customizations_changed_action(data: Any) -> Any:
 
 @encodes(SessionCustomizationsChangedAction)
 def encode_session_customizations_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionCustomizationsChangedAction):
+    if type(model) is not SessionCustomizationsChangedAction:
         return stand_in(model, SessionCustomizationsChangedAction)
     data: dict[str, Any] = {
         "type": "session/customizationsChanged",
@@ -804,7 +804,7 @@ def decode_session_customization_toggled_action(data: Any) -> Any:
 
 @encodes(SessionCustomizationToggledAction)
 def encode_session_customization_toggled_action(model: object) -> Any:
-    if not isinstance(model, SessionCustomizationToggledAction):
+    if type(model) is not SessionCustomizationToggledAction:
         return stand_in(model, SessionCustomizationToggledAction)
     data: dict[str, Any] = {
         "type": "session/customizationToggled",
@@ -832,7 +832,7 @@ def decode_session_customization_updated_action(data: Any) -> Any:
 
 @encodes(SessionCustomizationUpdatedAction)
 def encode_session_customization_updated_action(model: object) -> Any:
-    if not isinstance(model, SessionCustomizationUpdatedAction):
+    if type(model) is not SessionCustomizationUpdatedAction:
         return stand_in(model, SessionCustomizationUpdatedAction)
     data: dict[str, Any] = {
         "type": "session/customizationUpdated",
@@ -857,7 +857,7 @@ def decode_session_customization_removed_action(data: Any) -> Any:
 
 @encodes(SessionCustomizationRemovedAction)
 def encode_session_customization_removed_action(model: object) -> Any:
-    if not isinstance(model, SessionCustomizationRemovedAction):
+    if type(model) is not SessionCustomizationRemovedAction:
         return stand_in(model, SessionCustomizationRemovedAction)
     data: dict[str, Any] = {"type": "session/customizationRemoved", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
@@ -885,7 +885,7 @@ def decode_session_mcp_server_state_changed_action(data: Any) -> Any:
 
 @encodes(SessionMcpServerStateChangedAction)
 def encode_session_mcp_server_state_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionMcpServerStateChangedAction):
+    if type(model) is not SessionMcpServerStateChangedAction:
         return stand_in(model, SessionMcpServerStateChangedAction)
     data: dict[str, Any] = {
         "type": "session/mcpServerStateChanged",
@@ -913,7 +913,7 @@ def decode_session_mcp_server_start_requested_action(data: Any) -> Any:
 
 @encodes(SessionMcpServerStartRequestedAction)
 def encode_session_mcp_server_start_requested_action(model: object) -> Any:
-    if not isinstance(model, SessionMcpServerStartRequestedAction):
+    if type(model) is not SessionMcpServerStartRequestedAction:
         return stand_in(model, SessionMcpServerStartRequestedAction)
     data: dict[str, Any] = {"type": "session/mcpServerStartRequested", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
@@ -935,7 +935,7 @@ def decode_session_mcp_server_stop_requested_action(data: Any) -> Any:
 
 @encodes(SessionMcpServerStopRequestedAction)
 def encode_session_mcp_server_stop_requested_action(model: object) -> Any:
-    if not isinstance(model, SessionMcpServerStopRequestedAction):
+    if type(model) is not SessionMcpServerStopRequestedAction:
         return stand_in(model, SessionMcpServerStopRequestedAction)
     data: dict[str, Any] = {"type": "session/mcpServerStopRequested", "id": model.id}
     return with_extras(data, model) if model.extra_fields else data
@@ -957,7 +957,7 @@ def decode_session_mcp_server_background_requested_action(data: Any) -> Any:
 
 @encodes(SessionMcpServerBackgroundRequestedAction)
 def encode_session_mcp_server_background_requested_action(model: object) -> Any:
-    if not isinstance(model, SessionMcpServerBackgroundRequestedAction):
+    if type(model) is not SessionMcpServerBackgroundRequestedAction:
         return stand_in(model, SessionMcpServerBackgroundRequestedAction)
     data: dict[str, Any] = {
         "type": "session/mcpServerBackgroundRequested",
@@ -987,7 +987,7 @@ def decode_session_config_changed_action(data: Any) -> Any:
 
 @encodes(SessionConfigChangedAction)
 def encode_session_config_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionConfigChangedAction):
+    if type(model) is not SessionConfigChangedAction:
         return stand_in(model, SessionConfigChangedAction)
     data: dict[str, Any] = {"type": "session/configChanged", "config": model.config}
     if model.replace is not None:
@@ -1015,7 +1015,7 @@ def decode_session_meta_changed_action(data: Any) -> Any:
 
 @encodes(SessionMetaChangedAction)
 def encode_session_meta_changed_action(model: object) -> Any:
-    if not isinstance(model, SessionMetaChangedAction):
+    if type(model) is not SessionMetaChangedAction:
         return stand_in(model, SessionMetaChangedAction)
     data: dict[str, Any] = {"type": "session/metaChanged"}
     if model.meta is not None:
@@ -1039,7 +1039,7 @@ def decode_session_canvas_set_action(data: Any) -> Any:
 
 @encodes(SessionCanvasSetAction)
 def encode_session_canvas_set_action(model: object) -> Any:
-    if not isinstance(model, SessionCanvasSetAction):
+    if type(model) is not SessionCanvasSetAction:
         return stand_in(model, SessionCanvasSetAction)
     data: dict[str, Any] = {
         "type": "session/canvasSet",
@@ -1064,7 +1064,7 @@ def decode_session_canvas_removed_action(data: Any) -> Any:
 
 @encodes(SessionCanvasRemovedAction)
 def encode_session_canvas_removed_action(model: object) -> Any:
-    if not isinstance(model, SessionCanvasRemovedAction):
+    if type(model) is not SessionCanvasRemovedAction:
         return stand_in(model, SessionCanvasRemovedAction)
     data: dict[str, Any] = {"type": "session/canvasRemoved", "resource": model.resource}
     return with_extras(data, model) if model.extra_fields else data
@@ -1105,7 +1105,7 @@ def decode_create_session_params(data: Any) -> Any:
 
 @encodes(CreateSessionParams)
 def encode_create_session_params(model: object) -> Any:
-    if not isinstance(model, CreateSessionParams):
+    if type(model) is not CreateSessionParams:
         return stand_in(model, CreateSessionParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -1142,7 +1142,7 @@ def decode_dispose_session_params(data: Any) -> Any:
 
 @encodes(DisposeSessionParams)
 def encode_dispose_session_params(model: object) -> Any:
-    if not isinstance(model, DisposeSessionParams):
+    if type(model) is not DisposeSessionParams:
         return stand_in(model, DisposeSessionParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -1172,7 +1172,7 @@ def decode_fetch_turns_params(data: Any) -> Any:
 
 @encodes(FetchTurnsParams)
 def encode_fetch_turns_params(model: object) -> Any:
-    if not isinstance(model, FetchTurnsParams):
+    if type(model) is not FetchTurnsParams:
         return stand_in(model, FetchTurnsParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -1192,7 +1192,7 @@ def decode_fetch_turns_result(data: Any) -> Any:
 
 @encodes(FetchTurnsResult)
 def encode_fetch_turns_result(model: object) -> Any:
-    if not isinstance(model, FetchTurnsResult):
+    if type(model) is not FetchTurnsResult:
         return stand_in(model, FetchTurnsResult)
     data: dict[str, Any] = {}
     return with_extras(data, model) if model.extra_fields else data
@@ -1220,7 +1220,7 @@ def decode_completions_params(data: Any) -> Any:
 
 @encodes(CompletionsParams)
 def encode_completions_params(model: object) -> Any:
-    if not isinstance(model, CompletionsParams):
+    if type(model) is not CompletionsParams:
         return stand_in(model, CompletionsParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -1256,7 +1256,7 @@ def decode_completion_item(data: Any) -> Any:
 
 @encodes(CompletionItem)
 def encode_completion_item(model: object) -> Any:
-    if not isinstance(model, CompletionItem):
+    if type(model) is not CompletionItem:
         return stand_in(model, CompletionItem)
     data: dict[str, Any] = {
         "insertText": model.insert_text,
@@ -1283,7 +1283,7 @@ def decode_completions_result(data: Any) -> Any:
 
 @encodes(CompletionsResult)
 def encode_completions_result(model: object) -> Any:
-    if not isinstance(model, CompletionsResult):
+    if type(model) is not CompletionsResult:
         return stand_in(model, CompletionsResult)
     data: dict[str, Any] = {"items": each(model.items, encode_completion_item)}
     return with_extras(data, model) if model.extra_fields else data
@@ -1305,7 +1305,7 @@ def decode_customization_enablement_global(data: Any) -> Any:
 
 @encodes(CustomizationEnablementGlobal)
 def encode_customization_enablement_global(model: object) -> Any:
-    if not isinstance(model, CustomizationEnablementGlobal):
+    if type(model) is not CustomizationEnablementGlobal:
         return stand_in(model, CustomizationEnablementGlobal)
     data: dict[str, Any] = {"kind": "global", "enabled": model.enabled}
     return with_extras(data, model) if model.extra_fields else data
@@ -1328,7 +1328,7 @@ def decode_customization_enablement_workspace(data: Any) -> Any:
 
 @encodes(CustomizationEnablementWorkspace)
 def encode_customization_enablement_workspace(model: object) -> Any:
-    if not isinstance(model, CustomizationEnablementWorkspace):
+    if type(model) is not CustomizationEnablementWorkspace:
         return stand_in(model, CustomizationEnablementWorkspace)
     data: dict[str, Any] = {
         "kind": "workspace",
@@ -1354,7 +1354,7 @@ def decode_customization_enablement_session(data: Any) -> Any:
 
 @encodes(CustomizationEnablementSession)
 def encode_customization_enablement_session(model: object) -> Any:
-    if not isinstance(model, CustomizationEnablementSession):
+    if type(model) is not CustomizationEnablementSession:
         return stand_in(model, CustomizationEnablementSession)
     data: dict[str, Any] = {"kind": "session", "enabled": model.enabled}
     return with_extras(data, model) if model.extra_fields else data
@@ -1375,7 +1375,7 @@ def decode_customization_loading_state(data: Any) -> Any:
 
 @encodes(CustomizationLoadingState)
 def encode_customization_loading_state(model: object) -> Any:
-    if not isinstance(model, CustomizationLoadingState):
+    if type(model) is not CustomizationLoadingState:
         return stand_in(model, CustomizationLoadingState)
     data: dict[str, Any] = {"kind": "loading"}
     return with_extras(data, model) if model.extra_fields else data
@@ -1396,7 +1396,7 @@ def decode_customization_loaded_state(data: Any) -> Any:
 
 @encodes(CustomizationLoadedState)
 def encode_customization_loaded_state(model: object) -> Any:
-    if not isinstance(model, CustomizationLoadedState):
+    if type(model) is not CustomizationLoadedState:
         return stand_in(model, CustomizationLoadedState)
     data: dict[str, Any] = {"kind": "loaded"}
     return with_extras(data, model) if model.extra_fields else data
@@ -1418,7 +1418,7 @@ def decode_customization_degraded_state(data: Any) -> Any:
 
 @encodes(CustomizationDegradedState)
 def encode_customization_degraded_state(model: object) -> Any:
-    if not isinstance(model, CustomizationDegradedState):
+    if type(model) is not CustomizationDegradedState:
         return stand_in(model, CustomizationDegradedState)
     data: dict[str, Any] = {"kind": "degraded", "message": model.message}
     return with_extras(data, model) if model.extra_fields else data
@@ -1440,7 +1440,7 @@ def decode_customization_error_state(data: Any) -> Any:
 
 @encodes(CustomizationErrorState)
 def encode_customization_error_state(model: object) -> Any:
-    if not isinstance(model, CustomizationErrorState):
+    if type(model) is not CustomizationErrorState:
         return stand_in(model, CustomizationErrorState)
     data: dict[str, Any] = {"kind": "error", "message": model.message}
     return with_extras(data, model) if model.extra_fields else data
@@ -1493,7 +1493,7 @@ def decode_plugin_customization(data: Any) -> Any:
 
 @encodes(PluginCustomization)
 def encode_plugin_customization(model: object) -> Any:
-    if not isinstance(model, PluginCustomization):
+    if type(model) is not PluginCustomization:
         return stand_in(model, PluginCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1579,7 +1579,7 @@ def decode_client_plugin_customization(data: Any) -> Any:
 
 @encodes(ClientPluginCustomization)
 def encode_client_plugin_customization(model: object) -> Any:
-    if not isinstance(model, ClientPluginCustomization):
+    if type(model) is not ClientPluginCustomization:
         return stand_in(model, ClientPluginCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1664,7 +1664,7 @@ def decode_directory_customization(data: Any) -> Any:
 
 @encodes(DirectoryCustomization)
 def encode_directory_customization(model: object) -> Any:
-    if not isinstance(model, DirectoryCustomization):
+    if type(model) is not DirectoryCustomization:
         return stand_in(model, DirectoryCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1739,7 +1739,7 @@ def decode_agent_customization(data: Any) -> Any:
 
 @encodes(AgentCustomization)
 def encode_agent_customization(model: object) -> Any:
-    if not isinstance(model, AgentCustomization):
+    if type(model) is not AgentCustomization:
         return stand_in(model, AgentCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1810,7 +1810,7 @@ def decode_skill_customization(data: Any) -> Any:
 
 @encodes(SkillCustomization)
 def encode_skill_customization(model: object) -> Any:
-    if not isinstance(model, SkillCustomization):
+    if type(model) is not SkillCustomization:
         return stand_in(model, SkillCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1870,7 +1870,7 @@ def decode_prompt_customization(data: Any) -> Any:
 
 @encodes(PromptCustomization)
 def encode_prompt_customization(model: object) -> Any:
-    if not isinstance(model, PromptCustomization):
+    if type(model) is not PromptCustomization:
         return stand_in(model, PromptCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1933,7 +1933,7 @@ def decode_rule_customization(data: Any) -> Any:
 
 @encodes(RuleCustomization)
 def encode_rule_customization(model: object) -> Any:
-    if not isinstance(model, RuleCustomization):
+    if type(model) is not RuleCustomization:
         return stand_in(model, RuleCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -1990,7 +1990,7 @@ def decode_hook_customization(data: Any) -> Any:
 
 @encodes(HookCustomization)
 def encode_hook_customization(model: object) -> Any:
-    if not isinstance(model, HookCustomization):
+    if type(model) is not HookCustomization:
         return stand_in(model, HookCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2054,7 +2054,7 @@ def decode_mcp_server_customization(data: Any) -> Any:
 
 @encodes(McpServerCustomization)
 def encode_mcp_server_customization(model: object) -> Any:
-    if not isinstance(model, McpServerCustomization):
+    if type(model) is not McpServerCustomization:
         return stand_in(model, McpServerCustomization)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2098,7 +2098,7 @@ def decode_session_chat_input_request(data: Any) -> Any:
 
 @encodes(SessionChatInputRequest)
 def encode_session_chat_input_request(model: object) -> Any:
-    if not isinstance(model, SessionChatInputRequest):
+    if type(model) is not SessionChatInputRequest:
         return stand_in(model, SessionChatInputRequest)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2130,7 +2130,7 @@ def decode_session_tool_confirmation_request(data: Any) -> Any:
 
 @encodes(SessionToolConfirmationRequest)
 def encode_session_tool_confirmation_request(model: object) -> Any:
-    if not isinstance(model, SessionToolConfirmationRequest):
+    if type(model) is not SessionToolConfirmationRequest:
         return stand_in(model, SessionToolConfirmationRequest)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2164,7 +2164,7 @@ def decode_session_tool_client_execution_request(data: Any) -> Any:
 
 @encodes(SessionToolClientExecutionRequest)
 def encode_session_tool_client_execution_request(model: object) -> Any:
-    if not isinstance(model, SessionToolClientExecutionRequest):
+    if type(model) is not SessionToolClientExecutionRequest:
         return stand_in(model, SessionToolClientExecutionRequest)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2198,7 +2198,7 @@ def decode_session_tool_authentication_request(data: Any) -> Any:
 
 @encodes(SessionToolAuthenticationRequest)
 def encode_session_tool_authentication_request(model: object) -> Any:
-    if not isinstance(model, SessionToolAuthenticationRequest):
+    if type(model) is not SessionToolAuthenticationRequest:
         return stand_in(model, SessionToolAuthenticationRequest)
     data: dict[str, Any] = {
         "id": model.id,
@@ -2229,7 +2229,7 @@ def decode_mcp_o_auth_client(data: Any) -> Any:
 
 @encodes(McpOAuthClient)
 def encode_mcp_o_auth_client(model: object) -> Any:
-    if not isinstance(model, McpOAuthClient):
+    if type(model) is not McpOAuthClient:
         return stand_in(model, McpOAuthClient)
     data: dict[str, Any] = {"clientId": model.client_id}
     if model.client_secret is not None:
@@ -2265,7 +2265,7 @@ def decode_mcp_auth_requirement(data: Any) -> Any:
 
 @encodes(McpAuthRequirement)
 def encode_mcp_auth_requirement(model: object) -> Any:
-    if not isinstance(model, McpAuthRequirement):
+    if type(model) is not McpAuthRequirement:
         return stand_in(model, McpAuthRequirement)
     data: dict[str, Any] = {
         "reason": raw_value(model.reason),
@@ -2300,7 +2300,7 @@ def decode_mcp_server_starting_state(data: Any) -> Any:
 
 @encodes(McpServerStartingState)
 def encode_mcp_server_starting_state(model: object) -> Any:
-    if not isinstance(model, McpServerStartingState):
+    if type(model) is not McpServerStartingState:
         return stand_in(model, McpServerStartingState)
     data: dict[str, Any] = {"kind": "starting"}
     if model.blocking is not None:
@@ -2323,7 +2323,7 @@ def decode_mcp_server_ready_state(data: Any) -> Any:
 
 @encodes(McpServerReadyState)
 def encode_mcp_server_ready_state(model: object) -> Any:
-    if not isinstance(model, McpServerReadyState):
+    if type(model) is not McpServerReadyState:
         return stand_in(model, McpServerReadyState)
     data: dict[str, Any] = {"kind": "ready"}
     return with_extras(data, model) if model.extra_fields else data
@@ -2359,7 +2359,7 @@ def decode_mcp_server_auth_required_state(data: Any) -> Any:
 
 @encodes(McpServerAuthRequiredState)
 def encode_mcp_server_auth_required_state(model: object) -> Any:
-    if not isinstance(model, McpServerAuthRequiredState):
+    if type(model) is not McpServerAuthRequiredState:
         return stand_in(model, McpServerAuthRequiredState)
     data: dict[str, Any] = {
         "reason": raw_value(model.reason),
@@ -2391,7 +2391,7 @@ def decode_mcp_server_error_state(data: Any) -> Any:
 
 @encodes(McpServerErrorState)
 def encode_mcp_server_error_state(model: object) -> Any:
-    if not isinstance(model, McpServerErrorState):
+    if type(model) is not McpServerErrorState:
         return stand_in(model, McpServerErrorState)
     data: dict[str, Any] = {
         "kind": "error",
@@ -2415,7 +2415,7 @@ def decode_mcp_server_stopped_state(data: Any) -> Any:
 
 @encodes(McpServerStoppedState)
 def encode_mcp_server_stopped_state(model: object) -> Any:
-    if not isinstance(model, McpServerStoppedState):
+    if type(model) is not McpServerStoppedState:
         return stand_in(model, McpServerStoppedState)
     data: dict[str, Any] = {"kind": "stopped"}
     return with_extras(data, model) if model.extra_fields else data
@@ -2437,7 +2437,7 @@ def decode_mcp_server_customization_apps(data: Any) -> Any:
 
 @encodes(McpServerCustomizationApps)
 def encode_mcp_server_customization_apps(model: object) -> Any:
-    if not isinstance(model, McpServerCustomizationApps):
+    if type(model) is not McpServerCustomizationApps:
         return stand_in(model, McpServerCustomizationApps)
     data: dict[str, Any] = {
         "capabilities": encode_ahp_mcp_ui_host_capabilities(model.capabilities)
@@ -2463,7 +2463,7 @@ def decode_ahp_mcp_ui_host_capabilities_server_tools(data: Any) -> Any:
 
 @encodes(AhpMcpUiHostCapabilitiesServerTools)
 def encode_ahp_mcp_ui_host_capabilities_server_tools(model: object) -> Any:
-    if not isinstance(model, AhpMcpUiHostCapabilitiesServerTools):
+    if type(model) is not AhpMcpUiHostCapabilitiesServerTools:
         return stand_in(model, AhpMcpUiHostCapabilitiesServerTools)
     data: dict[str, Any] = {}
     if model.list_changed is not None:
@@ -2489,7 +2489,7 @@ def decode_ahp_mcp_ui_host_capabilities_server_resources(data: Any) -> Any:
 
 @encodes(AhpMcpUiHostCapabilitiesServerResources)
 def encode_ahp_mcp_ui_host_capabilities_server_resources(model: object) -> Any:
-    if not isinstance(model, AhpMcpUiHostCapabilitiesServerResources):
+    if type(model) is not AhpMcpUiHostCapabilitiesServerResources:
         return stand_in(model, AhpMcpUiHostCapabilitiesServerResources)
     data: dict[str, Any] = {}
     if model.list_changed is not None:
@@ -2515,7 +2515,7 @@ def decode_ahp_mcp_ui_host_capabilities_sampling(data: Any) -> Any:
 
 @encodes(AhpMcpUiHostCapabilitiesSampling)
 def encode_ahp_mcp_ui_host_capabilities_sampling(model: object) -> Any:
-    if not isinstance(model, AhpMcpUiHostCapabilitiesSampling):
+    if type(model) is not AhpMcpUiHostCapabilitiesSampling:
         return stand_in(model, AhpMcpUiHostCapabilitiesSampling)
     data: dict[str, Any] = {}
     if model.tools is not None:
@@ -2552,7 +2552,7 @@ def decode_ahp_mcp_ui_host_capabilities(data: Any) -> Any:
 
 @encodes(AhpMcpUiHostCapabilities)
 def encode_ahp_mcp_ui_host_capabilities(model: object) -> Any:
-    if not isinstance(model, AhpMcpUiHostCapabilities):
+    if type(model) is not AhpMcpUiHostCapabilities:
         return stand_in(model, AhpMcpUiHostCapabilities)
     data: dict[str, Any] = {}
     if model.server_tools is not None:
@@ -2587,7 +2587,7 @@ def decode_automation_session_origin(data: Any) -> Any:
 
 @encodes(AutomationSessionOrigin)
 def encode_automation_session_origin(model: object) -> Any:
-    if not isinstance(model, AutomationSessionOrigin):
+    if type(model) is not AutomationSessionOrigin:
         return stand_in(model, AutomationSessionOrigin)
     data: dict[str, Any] = {
         "kind": "automation",
@@ -2631,7 +2631,7 @@ def decode_session_metadata(data: Any) -> Any:
 
 @encodes(SessionMetadata)
 def encode_session_metadata(model: object) -> Any:
-    if not isinstance(model, SessionMetadata):
+    if type(model) is not SessionMetadata:
         return stand_in(model, SessionMetadata)
     data: dict[str, Any] = {
         "provider": model.provider,
@@ -2723,7 +2723,7 @@ def decode_session_state(data: Any) -> Any:
 
 @encodes(SessionState)
 def encode_session_state(model: object) -> Any:
-    if not isinstance(model, SessionState):
+    if type(model) is not SessionState:
         return stand_in(model, SessionState)
     data: dict[str, Any] = {
         "provider": model.provider,
@@ -2816,7 +2816,7 @@ def decode_session_summary(data: Any) -> Any:
 
 @encodes(SessionSummary)
 def encode_session_summary(model: object) -> Any:
-    if not isinstance(model, SessionSummary):
+    if type(model) is not SessionSummary:
         return stand_in(model, SessionSummary)
     data: dict[str, Any] = {
         "provider": model.provider,
@@ -2882,7 +2882,7 @@ def decode_session_chat_summary(data: Any) -> Any:
 
 @encodes(SessionChatSummary)
 def encode_session_chat_summary(model: object) -> Any:
-    if not isinstance(model, SessionChatSummary):
+    if type(model) is not SessionChatSummary:
         return stand_in(model, SessionChatSummary)
     data: dict[str, Any] = {"resource": model.resource, "title": model.title}
     if model.origin is not None:
@@ -2913,7 +2913,7 @@ def decode_project_info(data: Any) -> Any:
 
 @encodes(ProjectInfo)
 def encode_project_info(model: object) -> Any:
-    if not isinstance(model, ProjectInfo):
+    if type(model) is not ProjectInfo:
         return stand_in(model, ProjectInfo)
     data: dict[str, Any] = {"uri": model.uri, "displayName": model.display_name}
     return with_extras(data, model) if model.extra_fields else data
@@ -2943,7 +2943,7 @@ def decode_changes_summary(data: Any) -> Any:
 
 @encodes(ChangesSummary)
 def encode_changes_summary(model: object) -> Any:
-    if not isinstance(model, ChangesSummary):
+    if type(model) is not ChangesSummary:
         return stand_in(model, ChangesSummary)
     data: dict[str, Any] = {}
     if model.additions is not None:
@@ -2978,7 +2978,7 @@ def decode_session_active_client(data: Any) -> Any:
 
 @encodes(SessionActiveClient)
 def encode_session_active_client(model: object) -> Any:
-    if not isinstance(model, SessionActiveClient):
+    if type(model) is not SessionActiveClient:
         return stand_in(model, SessionActiveClient)
     data: dict[str, Any] = {
         "clientId": model.client_id,
@@ -3007,7 +3007,7 @@ def decode_agent_selection(data: Any) -> Any:
 
 @encodes(AgentSelection)
 def encode_agent_selection(model: object) -> Any:
-    if not isinstance(model, AgentSelection):
+    if type(model) is not AgentSelection:
         return stand_in(model, AgentSelection)
     data: dict[str, Any] = {"uri": model.uri}
     return with_extras(data, model) if model.extra_fields else data
@@ -3081,7 +3081,7 @@ def decode_session_config_property_schema(data: Any) -> Any:
 
 @encodes(SessionConfigPropertySchema)
 def encode_session_config_property_schema(model: object) -> Any:
-    if not isinstance(model, SessionConfigPropertySchema):
+    if type(model) is not SessionConfigPropertySchema:
         return stand_in(model, SessionConfigPropertySchema)
     data: dict[str, Any] = {"type": raw_value(model.type), "title": model.title}
     if model.description is not None:
@@ -3142,7 +3142,7 @@ def decode_session_config_schema(data: Any) -> Any:
 
 @encodes(SessionConfigSchema)
 def encode_session_config_schema(model: object) -> Any:
-    if not isinstance(model, SessionConfigSchema):
+    if type(model) is not SessionConfigSchema:
         return stand_in(model, SessionConfigSchema)
     data: dict[str, Any] = {"type": "object", "properties": to_json(model.properties)}
     if model.required is not None:
@@ -3165,7 +3165,7 @@ def decode_session_config_state(data: Any) -> Any:
 
 @encodes(SessionConfigState)
 def encode_session_config_state(model: object) -> Any:
-    if not isinstance(model, SessionConfigState):
+    if type(model) is not SessionConfigState:
         return stand_in(model, SessionConfigState)
     data: dict[str, Any] = {
         "schema": encode_session_config_schema(model.schema),
@@ -3197,7 +3197,7 @@ def decode_tool_definition_input_schema(data: Any) -> Any:
 
 @encodes(ToolDefinitionInputSchema)
 def encode_tool_definition_input_schema(model: object) -> Any:
-    if not isinstance(model, ToolDefinitionInputSchema):
+    if type(model) is not ToolDefinitionInputSchema:
         return stand_in(model, ToolDefinitionInputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
@@ -3230,7 +3230,7 @@ def decode_tool_definition_output_schema(data: Any) -> Any:
 
 @encodes(ToolDefinitionOutputSchema)
 def encode_tool_definition_output_schema(model: object) -> Any:
-    if not isinstance(model, ToolDefinitionOutputSchema):
+    if type(model) is not ToolDefinitionOutputSchema:
         return stand_in(model, ToolDefinitionOutputSchema)
     data: dict[str, Any] = {"type": "object"}
     if model.properties is not None:
@@ -3275,7 +3275,7 @@ def decode_tool_definition(data: Any) -> Any:
 
 @encodes(ToolDefinition)
 def encode_tool_definition(model: object) -> Any:
-    if not isinstance(model, ToolDefinition):
+    if type(model) is not ToolDefinition:
         return stand_in(model, ToolDefinition)
     data: dict[str, Any] = {"name": model.name}
     if model.title is not None:
@@ -3324,7 +3324,7 @@ def decode_tool_annotations(data: Any) -> Any:
 
 @encodes(ToolAnnotations)
 def encode_tool_annotations(model: object) -> Any:
-    if not isinstance(model, ToolAnnotations):
+    if type(model) is not ToolAnnotations:
         return stand_in(model, ToolAnnotations)
     data: dict[str, Any] = {}
     if model.title is not None:

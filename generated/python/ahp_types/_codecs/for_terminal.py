@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..terminal import (
     CreateTerminalParams,
     DisposeTerminalParams,
@@ -65,7 +65,7 @@ def decode_terminal_data_action(data: Any) -> Any:
 
 @encodes(TerminalDataAction)
 def encode_terminal_data_action(model: object) -> Any:
-    if not isinstance(model, TerminalDataAction):
+    if type(model) is not TerminalDataAction:
         return stand_in(model, TerminalDataAction)
     data: dict[str, Any] = {"type": "terminal/data", "data": model.data}
     return with_extras(data, model) if model.extra_fields else data
@@ -87,7 +87,7 @@ def decode_terminal_input_action(data: Any) -> Any:
 
 @encodes(TerminalInputAction)
 def encode_terminal_input_action(model: object) -> Any:
-    if not isinstance(model, TerminalInputAction):
+    if type(model) is not TerminalInputAction:
         return stand_in(model, TerminalInputAction)
     data: dict[str, Any] = {"type": "terminal/input", "data": model.data}
     return with_extras(data, model) if model.extra_fields else data
@@ -110,7 +110,7 @@ def decode_terminal_resized_action(data: Any) -> Any:
 
 @encodes(TerminalResizedAction)
 def encode_terminal_resized_action(model: object) -> Any:
-    if not isinstance(model, TerminalResizedAction):
+    if type(model) is not TerminalResizedAction:
         return stand_in(model, TerminalResizedAction)
     data: dict[str, Any] = {
         "type": "terminal/resized",
@@ -136,7 +136,7 @@ def decode_terminal_claimed_action(data: Any) -> Any:
 
 @encodes(TerminalClaimedAction)
 def encode_terminal_claimed_action(model: object) -> Any:
-    if not isinstance(model, TerminalClaimedAction):
+    if type(model) is not TerminalClaimedAction:
         return stand_in(model, TerminalClaimedAction)
     data: dict[str, Any] = {
         "type": "terminal/claimed",
@@ -161,7 +161,7 @@ def decode_terminal_title_changed_action(data: Any) -> Any:
 
 @encodes(TerminalTitleChangedAction)
 def encode_terminal_title_changed_action(model: object) -> Any:
-    if not isinstance(model, TerminalTitleChangedAction):
+    if type(model) is not TerminalTitleChangedAction:
         return stand_in(model, TerminalTitleChangedAction)
     data: dict[str, Any] = {"type": "terminal/titleChanged", "title": model.title}
     return with_extras(data, model) if model.extra_fields else data
@@ -183,7 +183,7 @@ def decode_terminal_cwd_changed_action(data: Any) -> Any:
 
 @encodes(TerminalCwdChangedAction)
 def encode_terminal_cwd_changed_action(model: object) -> Any:
-    if not isinstance(model, TerminalCwdChangedAction):
+    if type(model) is not TerminalCwdChangedAction:
         return stand_in(model, TerminalCwdChangedAction)
     data: dict[str, Any] = {"type": "terminal/cwdChanged", "cwd": model.cwd}
     return with_extras(data, model) if model.extra_fields else data
@@ -209,7 +209,7 @@ def decode_terminal_exited_action(data: Any) -> Any:
 
 @encodes(TerminalExitedAction)
 def encode_terminal_exited_action(model: object) -> Any:
-    if not isinstance(model, TerminalExitedAction):
+    if type(model) is not TerminalExitedAction:
         return stand_in(model, TerminalExitedAction)
     data: dict[str, Any] = {"type": "terminal/exited"}
     if model.exit_code is not None:
@@ -232,7 +232,7 @@ def decode_terminal_cleared_action(data: Any) -> Any:
 
 @encodes(TerminalClearedAction)
 def encode_terminal_cleared_action(model: object) -> Any:
-    if not isinstance(model, TerminalClearedAction):
+    if type(model) is not TerminalClearedAction:
         return stand_in(model, TerminalClearedAction)
     data: dict[str, Any] = {"type": "terminal/cleared"}
     return with_extras(data, model) if model.extra_fields else data
@@ -253,7 +253,7 @@ def decode_terminal_command_detection_available_action(data: Any) -> Any:
 
 @encodes(TerminalCommandDetectionAvailableAction)
 def encode_terminal_command_detection_available_action(model: object) -> Any:
-    if not isinstance(model, TerminalCommandDetectionAvailableAction):
+    if type(model) is not TerminalCommandDetectionAvailableAction:
         return stand_in(model, TerminalCommandDetectionAvailableAction)
     data: dict[str, Any] = {"type": "terminal/commandDetectionAvailable"}
     return with_extras(data, model) if model.extra_fields else data
@@ -277,7 +277,7 @@ def decode_terminal_command_executed_action(data: Any) -> Any:
 
 @encodes(TerminalCommandExecutedAction)
 def encode_terminal_command_executed_action(model: object) -> Any:
-    if not isinstance(model, TerminalCommandExecutedAction):
+    if type(model) is not TerminalCommandExecutedAction:
         return stand_in(model, TerminalCommandExecutedAction)
     data: dict[str, Any] = {
         "type": "terminal/commandExecuted",
@@ -312,7 +312,7 @@ def decode_terminal_command_finished_action(data: Any) -> Any:
 
 @encodes(TerminalCommandFinishedAction)
 def encode_terminal_command_finished_action(model: object) -> Any:
-    if not isinstance(model, TerminalCommandFinishedAction):
+    if type(model) is not TerminalCommandFinishedAction:
         return stand_in(model, TerminalCommandFinishedAction)
     data: dict[str, Any] = {
         "type": "terminal/commandFinished",
@@ -357,7 +357,7 @@ def decode_create_terminal_params(data: Any) -> Any:
 
 @encodes(CreateTerminalParams)
 def encode_create_terminal_params(model: object) -> Any:
-    if not isinstance(model, CreateTerminalParams):
+    if type(model) is not CreateTerminalParams:
         return stand_in(model, CreateTerminalParams)
     data: dict[str, Any] = {
         "channel": model.channel,
@@ -395,7 +395,7 @@ def decode_dispose_terminal_params(data: Any) -> Any:
 
 @encodes(DisposeTerminalParams)
 def encode_dispose_terminal_params(model: object) -> Any:
-    if not isinstance(model, DisposeTerminalParams):
+    if type(model) is not DisposeTerminalParams:
         return stand_in(model, DisposeTerminalParams)
     data: dict[str, Any] = {"channel": model.channel}
     if model.meta is not None:
@@ -445,7 +445,7 @@ def decode_terminal_state(data: Any) -> Any:
 
 @encodes(TerminalState)
 def encode_terminal_state(model: object) -> Any:
-    if not isinstance(model, TerminalState):
+    if type(model) is not TerminalState:
         return stand_in(model, TerminalState)
     data: dict[str, Any] = {
         "title": model.title,
@@ -485,7 +485,7 @@ def decode_terminal_info(data: Any) -> Any:
 
 @encodes(TerminalInfo)
 def encode_terminal_info(model: object) -> Any:
-    if not isinstance(model, TerminalInfo):
+    if type(model) is not TerminalInfo:
         return stand_in(model, TerminalInfo)
     data: dict[str, Any] = {
         "resource": model.resource,
@@ -511,7 +511,7 @@ def decode_terminal_running_lifecycle_state(data: Any) -> Any:
 
 @encodes(TerminalRunningLifecycleState)
 def encode_terminal_running_lifecycle_state(model: object) -> Any:
-    if not isinstance(model, TerminalRunningLifecycleState):
+    if type(model) is not TerminalRunningLifecycleState:
         return stand_in(model, TerminalRunningLifecycleState)
     data: dict[str, Any] = {"status": "running"}
     return with_extras(data, model) if model.extra_fields else data
@@ -537,7 +537,7 @@ def decode_terminal_exited_lifecycle_state(data: Any) -> Any:
 
 @encodes(TerminalExitedLifecycleState)
 def encode_terminal_exited_lifecycle_state(model: object) -> Any:
-    if not isinstance(model, TerminalExitedLifecycleState):
+    if type(model) is not TerminalExitedLifecycleState:
         return stand_in(model, TerminalExitedLifecycleState)
     data: dict[str, Any] = {"status": "exited"}
     if model.exit_code is not None:
@@ -561,7 +561,7 @@ def decode_terminal_client_claim(data: Any) -> Any:
 
 @encodes(TerminalClientClaim)
 def encode_terminal_client_claim(model: object) -> Any:
-    if not isinstance(model, TerminalClientClaim):
+    if type(model) is not TerminalClientClaim:
         return stand_in(model, TerminalClientClaim)
     data: dict[str, Any] = {"kind": "client", "clientId": model.client_id}
     return with_extras(data, model) if model.extra_fields else data
@@ -592,7 +592,7 @@ def decode_terminal_session_claim(data: Any) -> Any:
 
 @encodes(TerminalSessionClaim)
 def encode_terminal_session_claim(model: object) -> Any:
-    if not isinstance(model, TerminalSessionClaim):
+    if type(model) is not TerminalSessionClaim:
         return stand_in(model, TerminalSessionClaim)
     data: dict[str, Any] = {
         "kind": "session",
@@ -622,7 +622,7 @@ def decode_terminal_unclassified_part(data: Any) -> Any:
 
 @encodes(TerminalUnclassifiedPart)
 def encode_terminal_unclassified_part(model: object) -> Any:
-    if not isinstance(model, TerminalUnclassifiedPart):
+    if type(model) is not TerminalUnclassifiedPart:
         return stand_in(model, TerminalUnclassifiedPart)
     data: dict[str, Any] = {"type": "unclassified", "value": model.value}
     return with_extras(data, model) if model.extra_fields else data
@@ -656,7 +656,7 @@ def decode_terminal_command_part(data: Any) -> Any:
 
 @encodes(TerminalCommandPart)
 def encode_terminal_command_part(model: object) -> Any:
-    if not isinstance(model, TerminalCommandPart):
+    if type(model) is not TerminalCommandPart:
         return stand_in(model, TerminalCommandPart)
     data: dict[str, Any] = {
         "type": "command",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, IntFlag
 from typing import Any, NoReturn, TypeAlias
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 
 Codec: TypeAlias = Callable[[Any], Any]
 

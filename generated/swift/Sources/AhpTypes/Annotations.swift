@@ -338,7 +338,7 @@ public struct AnnotationOrigin: WireModel {
 }
 
 /// A thread of comments on a file, or on part of one.
-public struct Annotation: WireModel {
+public struct Annotation: WireModel, CustomReflectable {
     /// Chosen by the client that starts the thread. Unique in the channel.
     public var id: String
     public var origin: AnnotationOrigin
@@ -400,10 +400,25 @@ public struct Annotation: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "origin": self.origin as Any,
+            "resource": self.resource as Any,
+            "range": self.range as Any,
+            "resolved": self.resolved as Any,
+            "entries": self.entries as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// One comment in an `Annotation`.
-public struct AnnotationEntry: WireModel {
+public struct AnnotationEntry: WireModel, CustomReflectable {
     /// Chosen by the client that writes it. Unique in the thread.
     public var id: String
     public var text: StringOrMarkdown
@@ -436,5 +451,16 @@ public struct AnnotationEntry: WireModel {
         fields.required("text", self.text)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "text": self.text as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }

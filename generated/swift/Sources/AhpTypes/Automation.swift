@@ -2,7 +2,7 @@
 
 /// Edits to an `AutomationDefinition`. A field that is given replaces the old value whole; the
 /// others stay.
-public struct AutomationDefinitionPatch: WireModel {
+public struct AutomationDefinitionPatch: WireModel, CustomReflectable {
     public var title: String?
     public var message: Message?
     public var session: AutomationSessionTemplate?
@@ -64,6 +64,22 @@ public struct AutomationDefinitionPatch: WireModel {
         fields.optional("disableConditions", self.disableConditions)
         fields.optional("target", self.target)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "title": self.title as Any,
+            "message": self.message as Any,
+            "session": self.session as Any,
+            "enabled": self.enabled as Any,
+            "triggers": self.triggers as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "disableConditions": self.disableConditions as Any,
+            "target": self.target as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -251,7 +267,7 @@ public indirect enum AutomationAction: WireModel {
 
 /// Parameters of `listAutomationTriggerDefinitions`. What is on offer can depend on the session that
 /// the automation would use.
-public struct ListAutomationTriggerDefinitionsParams: WireModel {
+public struct ListAutomationTriggerDefinitionsParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -299,6 +315,18 @@ public struct ListAutomationTriggerDefinitionsParams: WireModel {
         fields.optional("sessionConfig", self.sessionConfig)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "provider": self.provider as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "sessionConfig": withoutSecrets(self.sessionConfig as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The event sources on offer. Schedules are not among them.
@@ -329,7 +357,7 @@ public struct ListAutomationTriggerDefinitionsResult: WireModel {
 }
 
 /// Parameters of `runAutomation`, which works on a disabled automation too.
-public struct RunAutomationParams: WireModel {
+public struct RunAutomationParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-automations://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -367,6 +395,17 @@ public struct RunAutomationParams: WireModel {
         fields.required("requestId", self.requestId)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "automation": self.automation as Any,
+            "requestId": self.requestId as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The run that the request started, now or on an earlier try.
@@ -398,7 +437,7 @@ public struct RunAutomationResult: WireModel {
 }
 
 /// Parameters of `fetchAutomationRuns`.
-public struct FetchAutomationRunsParams: WireModel {
+public struct FetchAutomationRunsParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-automations://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -436,6 +475,17 @@ public struct FetchAutomationRunsParams: WireModel {
         fields.required("automation", self.automation)
         fields.optional("cursor", self.cursor)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "automation": self.automation as Any,
+            "cursor": self.cursor as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -700,7 +750,7 @@ public indirect enum AutomationTarget: WireModel {
 }
 
 /// Every automation that the client is allowed to see.
-public struct AutomationState: WireModel {
+public struct AutomationState: WireModel, CustomReflectable {
     public var entries: [AutomationEntry]
     /// Extension data. Receivers ignore the keys they do not know.
     public var meta: JSONObject?
@@ -729,10 +779,20 @@ public struct AutomationState: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "entries": self.entries as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A saved task that the host runs by itself, with its recent runs.
-public struct AutomationEntry: WireModel {
+public struct AutomationEntry: WireModel, CustomReflectable {
     /// The `ahp-automation:` URI that identifies it.
     public var resource: URI
     public var definition: AutomationDefinition
@@ -819,6 +879,25 @@ public struct AutomationEntry: WireModel {
         fields.optional("customizations", self.customizations)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "definition": self.definition as Any,
+            "nextRunAt": self.nextRunAt as Any,
+            "runs": self.runs as Any,
+            "runsNextCursor": self.runsNextCursor as Any,
+            "operations": self.operations as Any,
+            "createdAt": self.createdAt as Any,
+            "modifiedAt": self.modifiedAt as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "runCount": self.runCount as Any,
+            "customizations": self.customizations as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Something that a client may be allowed to do with an automation.
@@ -838,7 +917,7 @@ public struct AutomationOperation: WireEnum {
 }
 
 /// The part of an automation that a client writes: what to do, where and when.
-public struct AutomationDefinition: WireModel {
+public struct AutomationDefinition: WireModel, CustomReflectable {
     public var title: String
     /// Opens each run's session. Its origin must be `automation`.
     public var message: Message
@@ -905,10 +984,26 @@ public struct AutomationDefinition: WireModel {
         fields.optional("target", self.target)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "title": self.title as Any,
+            "message": self.message as Any,
+            "session": self.session as Any,
+            "enabled": self.enabled as Any,
+            "triggers": self.triggers as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "disableConditions": self.disableConditions as Any,
+            "target": self.target as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// How to set up the session for each run. It holds no credentials or permissions.
-public struct AutomationSessionTemplate: WireModel {
+public struct AutomationSessionTemplate: WireModel, CustomReflectable {
     /// An `AgentInfo.provider`. Absent means the host's default.
     public var provider: String?
     public var model: ModelSelection?
@@ -963,6 +1058,20 @@ public struct AutomationSessionTemplate: WireModel {
         fields.optional("config", self.config)
         fields.optional("customizations", self.customizations)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "provider": self.provider as Any,
+            "model": self.model as Any,
+            "agent": self.agent as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "config": withoutSecrets(self.config as Any),
+            "customizations": self.customizations as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1067,7 +1176,7 @@ public struct AutomationScheduleTrigger: WireModel {
 }
 
 /// Starts a run when something happens that the host can observe.
-public struct AutomationEventTrigger: WireModel {
+public struct AutomationEventTrigger: WireModel, CustomReflectable {
     public var kind: AutomationTriggerKind { .event }
     /// Unique in the definition. Runs record it as `AutomationTriggeredRunOrigin.triggerId`.
     public var id: String
@@ -1126,6 +1235,20 @@ public struct AutomationEventTrigger: WireModel {
         fields.required("events", self.events)
         fields.optional("config", self.config)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "type": self.type as Any,
+            "title": self.title as Any,
+            "description": self.description as Any,
+            "events": self.events as Any,
+            "config": withoutSecrets(self.config as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

@@ -203,7 +203,7 @@ public indirect enum AutomationRunAction: WireModel {
 }
 
 /// One run of an automation. The work itself is in the sessions that it lists.
-public struct AutomationRunState: WireModel {
+public struct AutomationRunState: WireModel, CustomReflectable {
     /// The run's channel.
     public var resource: URI
     /// The `AutomationEntry.resource` that it is a run of.
@@ -264,10 +264,25 @@ public struct AutomationRunState: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "automation": self.automation as Any,
+            "origin": self.origin as Any,
+            "lifecycle": self.lifecycle as Any,
+            "sessions": self.sessions as Any,
+            "primarySession": self.primarySession as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A run as its automation's history lists it.
-public struct AutomationRunSummary: WireModel {
+public struct AutomationRunSummary: WireModel, CustomReflectable {
     /// The run's channel.
     public var resource: URI
     /// The `AutomationEntry.resource` that it is a run of.
@@ -328,6 +343,21 @@ public struct AutomationRunSummary: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "automation": self.automation as Any,
+            "origin": self.origin as Any,
+            "lifecycle": self.lifecycle as Any,
+            "primarySession": self.primarySession as Any,
+            "sessionCount": self.sessionCount as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The tag of `AutomationRunOrigin`.
@@ -363,7 +393,7 @@ public struct AutomationManualRunOrigin: WireModel {
 }
 
 /// A trigger started the run.
-public struct AutomationTriggeredRunOrigin: WireModel {
+public struct AutomationTriggeredRunOrigin: WireModel, CustomReflectable {
     public var kind: AutomationRunOriginKind { .trigger }
     /// The id of the `AutomationTrigger`.
     public var triggerId: String
@@ -410,6 +440,18 @@ public struct AutomationTriggeredRunOrigin: WireModel {
         fields.optional("catchUp", self.catchUp)
         fields.optional("event", self.event)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "triggerId": self.triggerId as Any,
+            "scheduledFor": self.scheduledFor as Any,
+            "catchUp": self.catchUp as Any,
+            "event": withoutSecrets(self.event as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

@@ -231,7 +231,7 @@ public indirect enum CanvasAction: WireModel {
 }
 
 /// Parameters of `listCanvasTypes`.
-public struct ListCanvasTypesParams: WireModel {
+public struct ListCanvasTypesParams: WireModel, CustomReflectable {
     /// The chat's channel.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -277,6 +277,18 @@ public struct ListCanvasTypesParams: WireModel {
         fields.optional("cursor", self.cursor)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "limit": self.limit as Any,
+            "cursor": self.cursor as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// One page of the kinds of canvas on offer.
@@ -312,7 +324,7 @@ public struct ListCanvasTypesResult: WireModel {
 }
 
 /// Parameters of `openCanvas`.
-public struct OpenCanvasParams: WireModel {
+public struct OpenCanvasParams: WireModel, CustomReflectable {
     /// The channel of the session that has the identity's chat.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -378,6 +390,22 @@ public struct OpenCanvasParams: WireModel {
         fields.required("requestId", self.requestId)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "canvas": self.canvas as Any,
+            "identity": self.identity as Any,
+            "title": self.title as Any,
+            "icon": self.icon as Any,
+            "input": withoutSecrets(self.input as Any),
+            "requestId": self.requestId as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The canvas is listed in its session, though it may not have loaded.
@@ -409,7 +437,7 @@ public struct OpenCanvasResult: WireModel {
 }
 
 /// Parameters of `resolveCanvasSource`. `channel` is the canvas.
-public struct ResolveCanvasSourceParams: WireModel {
+public struct ResolveCanvasSourceParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -438,6 +466,16 @@ public struct ResolveCanvasSourceParams: WireModel {
         fields.required("channel", self.channel)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -487,7 +525,7 @@ public struct ResolveCanvasSourceResult: WireModel {
 }
 
 /// Parameters of `invokeCanvasAction`. `channel` is the canvas.
-public struct InvokeCanvasActionParams: WireModel {
+public struct InvokeCanvasActionParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -544,10 +582,24 @@ public struct InvokeCanvasActionParams: WireModel {
         fields.required("requestId", self.requestId)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "actionId": self.actionId as Any,
+            "input": withoutSecrets(self.input as Any),
+            "incarnation": self.incarnation as Any,
+            "requestId": self.requestId as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// What the provider answered. It never enters state.
-public struct InvokeCanvasActionResult: WireModel {
+public struct InvokeCanvasActionResult: WireModel, CustomReflectable {
     /// Any JSON value, null included.
     public var result: JSONValue
     /// Undeclared keys, and optional ones that came as null.
@@ -572,10 +624,19 @@ public struct InvokeCanvasActionResult: WireModel {
         fields.required("result", self.result)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "result": withoutSecrets(self.result as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `restartCanvasProvider`. `channel` is the canvas.
-public struct RestartCanvasProviderParams: WireModel {
+public struct RestartCanvasProviderParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -615,10 +676,22 @@ public struct RestartCanvasProviderParams: WireModel {
         fields.required("incarnation", self.incarnation)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "requestId": self.requestId as Any,
+            "incarnation": self.incarnation as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `closeCanvas`. `channel` is the canvas.
-public struct CloseCanvasParams: WireModel {
+public struct CloseCanvasParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -657,6 +730,18 @@ public struct CloseCanvasParams: WireModel {
         fields.required("requestId", self.requestId)
         fields.required("revision", self.revision)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "requestId": self.requestId as Any,
+            "revision": self.revision as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1244,7 +1329,7 @@ public indirect enum CanvasAvailabilityState: WireModel {
 }
 
 /// The JSON Schema of its input. Give this or `inputSchemaRef`, never both.
-public struct CanvasActionDeclarationInputSchema: WireModel {
+public struct CanvasActionDeclarationInputSchema: WireModel, CustomReflectable {
     public var type: String { "object" }
     public var properties: [String: JSONObject]?
     public var required: [String]?
@@ -1274,6 +1359,16 @@ public struct CanvasActionDeclarationInputSchema: WireModel {
         fields.optional("properties", self.properties)
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1330,7 +1425,7 @@ public struct CanvasActionDeclaration: WireModel {
 }
 
 /// The JSON Schema of `OpenCanvasParams.input`. Give this or the reference, never both.
-public struct CanvasTypeDeclarationOpenInputSchema: WireModel {
+public struct CanvasTypeDeclarationOpenInputSchema: WireModel, CustomReflectable {
     public var type: String { "object" }
     public var properties: [String: JSONObject]?
     public var required: [String]?
@@ -1360,6 +1455,16 @@ public struct CanvasTypeDeclarationOpenInputSchema: WireModel {
         fields.optional("properties", self.properties)
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1468,14 +1573,14 @@ public struct CanvasSourcePresentation: WireModel, CustomReflectable {
         let children: KeyValuePairs<String, Any> = [
             "url": "***",
             "expiresAt": self.expiresAt as Any,
-            "extraFields": extraFields,
+            "extraFields": withoutSecrets(extraFields),
         ]
         return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
 /// A canvas as `SessionState.canvases` lists it.
-public struct CanvasEntry: WireModel {
+public struct CanvasEntry: WireModel, CustomReflectable {
     /// The canvas's channel.
     public var resource: URI
     public var identity: CanvasIdentity
@@ -1540,6 +1645,22 @@ public struct CanvasEntry: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "identity": self.identity as Any,
+            "title": self.title as Any,
+            "icon": self.icon as Any,
+            "trust": self.trust as Any,
+            "availability": self.availability as Any,
+            "revision": self.revision as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A view that a provider draws beside one chat. The page's content does not travel in AHP.
@@ -1547,7 +1668,7 @@ public struct CanvasEntry: WireModel {
 /// This is a draft. AHP 1.0 gave the scheme to a different design, `ChatCanvasState`.
 ///
 /// Stability: 1.0 - Early development
-public struct CanvasState: WireModel {
+public struct CanvasState: WireModel, CustomReflectable {
     /// The canvas's channel.
     public var resource: URI
     public var identity: CanvasIdentity
@@ -1610,6 +1731,22 @@ public struct CanvasState: WireModel {
         fields.required("revision", self.revision)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "identity": self.identity as Any,
+            "title": self.title as Any,
+            "icon": self.icon as Any,
+            "trust": self.trust as Any,
+            "availability": self.availability as Any,
+            "revision": self.revision as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

@@ -490,7 +490,7 @@ public indirect enum ChangesetOperationTarget: WireModel {
 }
 
 /// Parameters of `invokeChangesetOperation`. What it changes arrives as actions.
-public struct InvokeChangesetOperationParams: WireModel {
+public struct InvokeChangesetOperationParams: WireModel, CustomReflectable {
     /// The changeset's channel.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -533,6 +533,18 @@ public struct InvokeChangesetOperationParams: WireModel {
         fields.required("operationId", self.operationId)
         fields.optional("target", self.target)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "operationId": self.operationId as Any,
+            "target": self.target as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -653,7 +665,7 @@ public struct Changeset: WireModel {
 }
 
 /// Optional features of a changeset. `{}` declares one; leaving the field out declines it.
-public struct ChangesetCapabilities: WireModel {
+public struct ChangesetCapabilities: WireModel, CustomReflectable {
     /// Files can be ticked off with `ChangesetFilesReviewChangedAction`.
     public var review: JSONObject?
     /// Undeclared keys, and optional ones that came as null.
@@ -677,6 +689,15 @@ public struct ChangesetCapabilities: WireModel {
         var fields = FieldWriter()
         fields.optional("review", self.review)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "review": withoutSecrets(self.review as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -745,7 +766,7 @@ public struct ChangesetState: WireModel {
 }
 
 /// One changed file in a changeset.
-public struct ChangesetFile: WireModel {
+public struct ChangesetFile: WireModel, CustomReflectable {
     /// Unique in the changeset; usually the file's URI.
     public var id: String
     public var edit: FileEdit
@@ -800,6 +821,20 @@ public struct ChangesetFile: WireModel {
         fields.optional("nonce", self.nonce)
         fields.optional("status", self.status)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "edit": self.edit as Any,
+            "reviewed": self.reviewed as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "nonce": self.nonce as Any,
+            "status": self.status as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

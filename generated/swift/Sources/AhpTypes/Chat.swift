@@ -3,7 +3,7 @@
 /// Sends the agent a message and opens a turn for its response.
 ///
 /// Since: 0.4.0
-public struct ChatTurnStartedAction: WireModel {
+public struct ChatTurnStartedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatTurnStarted }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -55,12 +55,25 @@ public struct ChatTurnStartedAction: WireModel {
         fields.optional("queuedMessageId", self.queuedMessageId)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "startedAt": self.startedAt as Any,
+            "message": self.message as Any,
+            "queuedMessageId": self.queuedMessageId as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Adds a part to the end of the active turn's response.
 ///
 /// Since: 0.4.0
-public struct ChatResponsePartAction: WireModel {
+public struct ChatResponsePartAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatResponsePart }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -97,12 +110,23 @@ public struct ChatResponsePartAction: WireModel {
         fields.required("part", self.part)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "part": self.part as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Streams more text into a `MarkdownResponsePart`.
 ///
 /// Since: 0.4.0
-public struct ChatDeltaAction: WireModel {
+public struct ChatDeltaAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatDelta }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -144,12 +168,24 @@ public struct ChatDeltaAction: WireModel {
         fields.required("content", self.content)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "partId": self.partId as Any,
+            "content": self.content as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Streams more text into a `ReasoningResponsePart`.
 ///
 /// Since: 0.4.0
-public struct ChatReasoningAction: WireModel {
+public struct ChatReasoningAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatReasoning }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -208,12 +244,26 @@ public struct ChatReasoningAction: WireModel {
         fields.optional("duration", self.duration)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "partId": self.partId as Any,
+            "content": self.content as Any,
+            "startedAt": self.startedAt as Any,
+            "duration": self.duration as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Records the tokens that the active turn has used.
 ///
 /// Since: 0.4.0
-public struct ChatUsageAction: WireModel {
+public struct ChatUsageAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatUsage }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -249,12 +299,23 @@ public struct ChatUsageAction: WireModel {
         fields.required("usage", self.usage)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "usage": self.usage as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Ends the active turn normally.
 ///
 /// Since: 0.4.0
-public struct ChatTurnCompleteAction: WireModel {
+public struct ChatTurnCompleteAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatTurnComplete }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -291,12 +352,23 @@ public struct ChatTurnCompleteAction: WireModel {
         fields.required("duration", self.duration)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "duration": self.duration as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Stops the agent and ends the active turn early.
 ///
 /// Since: 0.4.0
-public struct ChatTurnCancelledAction: WireModel {
+public struct ChatTurnCancelledAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatTurnCancelled }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -333,12 +405,23 @@ public struct ChatTurnCancelledAction: WireModel {
         fields.required("duration", self.duration)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "duration": self.duration as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Ends the active turn with an error.
 ///
 /// Since: 0.4.0
-public struct ChatErrorAction: WireModel {
+public struct ChatErrorAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatError }
     public var turnId: String
     /// Extension data. Receivers ignore the keys they do not know.
@@ -384,6 +467,18 @@ public struct ChatErrorAction: WireModel {
         fields.required("duration", self.duration)
         fields.required("part", self.part)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "duration": self.duration as Any,
+            "part": self.part as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -810,7 +905,7 @@ public struct ChatInputAnswerChangedAction: WireModel {
 /// Closes an input request, so that the agent can go on.
 ///
 /// Since: 0.4.0
-public struct ChatInputCompletedAction: WireModel {
+public struct ChatInputCompletedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatInputCompleted }
     public var requestId: String
     public var response: ChatInputResponseKind
@@ -849,6 +944,17 @@ public struct ChatInputCompletedAction: WireModel {
         fields.required("response", self.response)
         fields.optional("answers", self.answers)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "requestId": self.requestId as Any,
+            "response": self.response as Any,
+            "answers": withoutSecrets(self.answers as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1018,7 +1124,7 @@ public struct BackgroundWorkKind: WireEnum {
 }
 
 /// A command that is still running, though the tool call that started it has ended.
-public struct BackgroundShellWork: WireModel {
+public struct BackgroundShellWork: WireModel, CustomReflectable {
     public var kind: BackgroundWorkKind { .shell }
     /// Opaque, and unique in the chat.
     public var id: String
@@ -1078,10 +1184,24 @@ public struct BackgroundShellWork: WireModel {
         fields.optional("terminal", self.terminal)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "label": self.label as Any,
+            "startedAt": self.startedAt as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "command": self.command as Any,
+            "terminal": self.terminal as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Another agent, which the chat does not wait for.
-public struct BackgroundSubagentWork: WireModel {
+public struct BackgroundSubagentWork: WireModel, CustomReflectable {
     public var kind: BackgroundWorkKind { .subagent }
     /// Opaque, and unique in the chat.
     public var id: String
@@ -1128,6 +1248,19 @@ public struct BackgroundSubagentWork: WireModel {
         fields.optional("_meta", self.meta)
         fields.required("chat", self.chat)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "label": self.label as Any,
+            "startedAt": self.startedAt as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "chat": self.chat as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1291,7 +1424,7 @@ public indirect enum ChatSource: WireModel {
 }
 
 /// Parameters of `createChat`.
-public struct CreateChatParams: WireModel {
+public struct CreateChatParams: WireModel, CustomReflectable {
     /// The session to add the chat to.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1361,10 +1494,26 @@ public struct CreateChatParams: WireModel {
         fields.optional("provider", self.provider)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "chat": self.chat as Any,
+            "initialMessage": self.initialMessage as Any,
+            "source": self.source as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "title": self.title as Any,
+            "provider": self.provider as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `disposeChat`. `channel` is the chat to end.
-public struct DisposeChatParams: WireModel {
+public struct DisposeChatParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1393,6 +1542,16 @@ public struct DisposeChatParams: WireModel {
         fields.required("channel", self.channel)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1505,7 +1664,7 @@ public indirect enum ChatMoveDestination: WireModel {
 }
 
 /// Parameters of `moveChat`.
-public struct MoveChatParams: WireModel {
+public struct MoveChatParams: WireModel, CustomReflectable {
     /// The chat to move, which must be `ChatState.movable`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1539,6 +1698,17 @@ public struct MoveChatParams: WireModel {
         fields.required("destination", self.destination)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "destination": self.destination as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The chat has moved.
@@ -1570,7 +1740,7 @@ public struct MoveChatResult: WireModel {
 }
 
 /// Something the agent needs from the user before it can go on: answers, or a visit to a page.
-public struct ChatInputRequest: WireModel {
+public struct ChatInputRequest: WireModel, CustomReflectable {
     public var id: String
     /// An introduction to the whole request.
     public var message: String?
@@ -1619,6 +1789,19 @@ public struct ChatInputRequest: WireModel {
         fields.optional("questions", self.questions)
         fields.optional("answers", self.answers)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "message": self.message as Any,
+            "url": self.url as Any,
+            "questions": self.questions as Any,
+            "answers": withoutSecrets(self.answers as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -2442,7 +2625,7 @@ public struct MessageOrigin: WireModel {
 }
 
 /// Input for the agent, which starts a turn or steers one.
-public struct Message: WireModel {
+public struct Message: WireModel, CustomReflectable {
     public var text: String
     public var origin: MessageOrigin
     public var attachments: [MessageAttachment]?
@@ -2496,6 +2679,20 @@ public struct Message: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "text": self.text as Any,
+            "origin": self.origin as Any,
+            "attachments": self.attachments as Any,
+            "model": self.model as Any,
+            "agent": self.agent as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The tag of `MessageAttachment`.
@@ -2514,7 +2711,7 @@ public struct MessageAttachmentKind: WireEnum {
 }
 
 /// What every attachment has.
-public struct MessageAttachmentBase: WireModel {
+public struct MessageAttachmentBase: WireModel, CustomReflectable {
     /// A short name to show, such as a file name.
     public var label: String
     /// The part of `Message.text` that mentions the attachment, if any does.
@@ -2559,10 +2756,22 @@ public struct MessageAttachmentBase: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "label": self.label as Any,
+            "range": self.range as Any,
+            "displayKind": self.displayKind as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// An attachment that is no more than some text for the model.
-public struct SimpleMessageAttachment: WireModel {
+public struct SimpleMessageAttachment: WireModel, CustomReflectable {
     public var type: MessageAttachmentKind { .simple }
     /// A short name to show, such as a file name.
     public var label: String
@@ -2616,10 +2825,23 @@ public struct SimpleMessageAttachment: WireModel {
         fields.optional("modelRepresentation", self.modelRepresentation)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "label": self.label as Any,
+            "range": self.range as Any,
+            "displayKind": self.displayKind as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "modelRepresentation": self.modelRepresentation as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A small file, such as a pasted image, that travels inside the message.
-public struct MessageEmbeddedResourceAttachment: WireModel {
+public struct MessageEmbeddedResourceAttachment: WireModel, CustomReflectable {
     public var type: MessageAttachmentKind { .embeddedResource }
     /// A short name to show, such as a file name.
     public var label: String
@@ -2684,10 +2906,25 @@ public struct MessageEmbeddedResourceAttachment: WireModel {
         fields.optional("selection", self.selection)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "label": self.label as Any,
+            "range": self.range as Any,
+            "displayKind": self.displayKind as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "data": self.data as Any,
+            "contentType": self.contentType as Any,
+            "selection": self.selection as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A file or other resource, attached by its URI.
-public struct MessageResourceAttachment: WireModel {
+public struct MessageResourceAttachment: WireModel, CustomReflectable {
     public var type: MessageAttachmentKind { .resource }
     /// A short name to show, such as a file name.
     public var label: String
@@ -2763,10 +3000,27 @@ public struct MessageResourceAttachment: WireModel {
         fields.optional("selection", self.selection)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "label": self.label as Any,
+            "range": self.range as Any,
+            "displayKind": self.displayKind as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "sizeHint": self.sizeHint as Any,
+            "contentType": self.contentType as Any,
+            "nonce": self.nonce as Any,
+            "selection": self.selection as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Annotations for the agent to take into account.
-public struct MessageAnnotationsAttachment: WireModel {
+public struct MessageAnnotationsAttachment: WireModel, CustomReflectable {
     public var type: MessageAttachmentKind { .annotations }
     /// A short name to show, such as a file name.
     public var label: String
@@ -2826,10 +3080,24 @@ public struct MessageAnnotationsAttachment: WireModel {
         fields.optional("annotationIds", self.annotationIds)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "label": self.label as Any,
+            "range": self.range as Any,
+            "displayKind": self.displayKind as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "resource": self.resource as Any,
+            "annotationIds": self.annotationIds as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The transcript of another chat, from any session. Chats attached within it are not followed.
-public struct MessageChatAttachment: WireModel {
+public struct MessageChatAttachment: WireModel, CustomReflectable {
     public var type: MessageAttachmentKind { .chat }
     /// A short name to show, such as a file name.
     public var label: String
@@ -2888,6 +3156,20 @@ public struct MessageChatAttachment: WireModel {
         fields.required("resource", self.resource)
         fields.optional("endTurn", self.endTurn)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "label": self.label as Any,
+            "range": self.range as Any,
+            "displayKind": self.displayKind as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "resource": self.resource as Any,
+            "endTurn": self.endTurn as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -3166,7 +3448,7 @@ public struct ChatCanvasesChangedAction: WireModel {
 /// release yet, and is declared because newer hosts send it whichever version was agreed.
 ///
 /// Since: 1.1.0
-public struct ChatConfigChangedAction: WireModel {
+public struct ChatConfigChangedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatConfigChanged }
     /// Values to merge into `ChatConfigState.values`.
     public var config: JSONObject
@@ -3198,6 +3480,16 @@ public struct ChatConfigChangedAction: WireModel {
         fields.required("config", self.config)
         fields.optional("replace", self.replace)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "config": withoutSecrets(self.config as Any),
+            "replace": self.replace as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -3563,7 +3855,7 @@ public struct ChatSummary: WireModel {
 }
 
 /// One conversation with an agent.
-public struct ChatState: WireModel {
+public struct ChatState: WireModel, CustomReflectable {
     /// The chat's channel.
     public var resource: URI
     public var title: String
@@ -3713,10 +4005,40 @@ public struct ChatState: WireModel {
         fields.optional("config", self.config)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "title": self.title as Any,
+            "status": self.status as Any,
+            "activity": self.activity as Any,
+            "modifiedAt": self.modifiedAt as Any,
+            "origin": self.origin as Any,
+            "interactivity": self.interactivity as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "turns": self.turns as Any,
+            "turnsNextCursor": self.turnsNextCursor as Any,
+            "activeTurn": self.activeTurn as Any,
+            "steeringMessage": self.steeringMessage as Any,
+            "queuedMessages": self.queuedMessages as Any,
+            "draft": self.draft as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "changes": self.changes as Any,
+            "movable": self.movable as Any,
+            "provider": self.provider as Any,
+            "changesets": self.changesets as Any,
+            "backgroundWork": self.backgroundWork as Any,
+            "canvases": self.canvases as Any,
+            "config": self.config as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The settings that a chat has for itself: those marked `chatMutable`.
-public struct ChatConfigState: WireModel {
+public struct ChatConfigState: WireModel, CustomReflectable {
     /// Absent if the session's schema applies.
     public var schema: SessionConfigSchema?
     /// By key. A setting that is left out has its default, and not the session's value.
@@ -3745,6 +4067,16 @@ public struct ChatConfigState: WireModel {
         fields.optional("schema", self.schema)
         fields.required("values", self.values)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "schema": self.schema as Any,
+            "values": withoutSecrets(self.values as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -4105,7 +4437,7 @@ public struct ReasoningResponsePart: WireModel {
 }
 
 /// A note from the host to both agent and user, such as word that a background task is done.
-public struct SystemNotificationResponsePart: WireModel {
+public struct SystemNotificationResponsePart: WireModel, CustomReflectable {
     public var kind: ResponsePartKind { .systemNotification }
     public var content: StringOrMarkdown
     /// Extension data. Receivers ignore the keys they do not know.
@@ -4136,6 +4468,16 @@ public struct SystemNotificationResponsePart: WireModel {
         fields.required("content", self.content)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "content": self.content as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -4262,7 +4604,7 @@ public indirect enum ResponsePart: WireModel {
 /// Adds a tool call to the active turn, in the `streaming` state.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallStartAction: WireModel {
+public struct ChatToolCallStartAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallStart }
     public var turnId: String
     public var toolCallId: String
@@ -4325,12 +4667,27 @@ public struct ChatToolCallStartAction: WireModel {
         fields.optional("contributor", self.contributor)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Brings more of a streaming call's arguments.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallDeltaAction: WireModel {
+public struct ChatToolCallDeltaAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallDelta }
     public var turnId: String
     public var toolCallId: String
@@ -4382,13 +4739,26 @@ public struct ChatToolCallDeltaAction: WireModel {
         fields.optional("invocationMessage", self.invocationMessage)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "content": self.content as Any,
+            "invocationMessage": self.invocationMessage as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Puts a tool call up for approval, or starts it if `confirmed` is set. A running call gets this
 /// when it needs a further permission.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallReadyAction: WireModel {
+public struct ChatToolCallReadyAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallReady }
     public var turnId: String
     public var toolCallId: String
@@ -4486,15 +4856,33 @@ public struct ChatToolCallReadyAction: WireModel {
         fields.optional("options", self.options)
         return fields.finish(extraFields._json)
     }
-}
 
-/// What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0.
-public typealias ChatToolCallReadyActionEdits = FileEditCollection
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "contributor": self.contributor as Any,
+            "intention": self.intention as Any,
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "confirmationTitle": self.confirmationTitle as Any,
+            "riskAssessment": self.riskAssessment as Any,
+            "edits": self.edits as Any,
+            "editable": self.editable as Any,
+            "confirmed": self.confirmed as Any,
+            "options": self.options as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
+}
 
 /// Lets a waiting tool call run.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallApprovedAction: WireModel {
+public struct ChatToolCallApprovedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallConfirmed }
     public var approved: Bool { true }
     public var turnId: String
@@ -4554,12 +4942,26 @@ public struct ChatToolCallApprovedAction: WireModel {
         fields.optional("selectedOptionId", self.selectedOptionId)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "confirmed": self.confirmed as Any,
+            "editedToolInput": self.editedToolInput as Any,
+            "selectedOptionId": self.selectedOptionId as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Cancels a waiting tool call. A client also sends it for a tool of its own that it cannot run.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallDeniedAction: WireModel {
+public struct ChatToolCallDeniedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallConfirmed }
     public var approved: Bool { false }
     public var turnId: String
@@ -4625,6 +5027,21 @@ public struct ChatToolCallDeniedAction: WireModel {
         fields.optional("selectedOptionId", self.selectedOptionId)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "reason": self.reason as Any,
+            "userSuggestion": self.userSuggestion as Any,
+            "reasonMessage": self.reasonMessage as Any,
+            "selectedOptionId": self.selectedOptionId as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The verdict on a waiting tool call. Both members have one `type`; `approved` tells them apart.
@@ -4656,7 +5073,7 @@ public indirect enum ChatToolCallConfirmedAction: WireModel {
 /// takes only a failed result.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallCompleteAction: WireModel {
+public struct ChatToolCallCompleteAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallComplete }
     public var turnId: String
     public var toolCallId: String
@@ -4707,12 +5124,25 @@ public struct ChatToolCallCompleteAction: WireModel {
         fields.optional("requiresResultConfirmation", self.requiresResultConfirmation)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "result": self.result as Any,
+            "requiresResultConfirmation": self.requiresResultConfirmation as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The verdict on a result that was held back.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallResultConfirmedAction: WireModel {
+public struct ChatToolCallResultConfirmedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallResultConfirmed }
     public var turnId: String
     public var toolCallId: String
@@ -4753,12 +5183,24 @@ public struct ChatToolCallResultConfirmedAction: WireModel {
         fields.required("approved", self.approved)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "approved": self.approved as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Replaces the output shown for a call that is still running. Whoever runs the tool sends it.
 ///
 /// Since: 0.4.0
-public struct ChatToolCallContentChangedAction: WireModel {
+public struct ChatToolCallContentChangedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallContentChanged }
     public var turnId: String
     public var toolCallId: String
@@ -4804,12 +5246,24 @@ public struct ChatToolCallContentChangedAction: WireModel {
         fields.required("content", self.content)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "content": self.content as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Pauses a running call until its MCP server gets a token. Other calls ignore it.
 ///
 /// Since: 0.6.0
-public struct ChatToolCallAuthRequiredAction: WireModel {
+public struct ChatToolCallAuthRequiredAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallAuthRequired }
     public var turnId: String
     public var toolCallId: String
@@ -4854,12 +5308,24 @@ public struct ChatToolCallAuthRequiredAction: WireModel {
         fields.required("auth", self.auth)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "auth": self.auth as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Sets a paused call running again, now that the token has come.
 ///
 /// Since: 0.6.0
-public struct ChatToolCallAuthResolvedAction: WireModel {
+public struct ChatToolCallAuthResolvedAction: WireModel, CustomReflectable {
     public var type: ActionType { .chatToolCallAuthResolved }
     public var turnId: String
     public var toolCallId: String
@@ -4894,6 +5360,17 @@ public struct ChatToolCallAuthResolvedAction: WireModel {
         fields.required("toolCallId", self.toolCallId)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "turnId": self.turnId as Any,
+            "toolCallId": self.toolCallId as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -5291,7 +5768,7 @@ public struct ToolCallResultError: WireModel {
 }
 
 /// What came of running a tool.
-public struct ToolCallResult: WireModel {
+public struct ToolCallResult: WireModel, CustomReflectable {
     public var success: Bool
     /// A line for the transcript, such as "Read 3 files".
     public var pastTenseMessage: StringOrMarkdown
@@ -5347,10 +5824,24 @@ public struct ToolCallResult: WireModel {
         fields.optional("resultMetadata", self.resultMetadata)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "success": self.success as Any,
+            "pastTenseMessage": self.pastTenseMessage as Any,
+            "content": self.content as Any,
+            "structuredContent": withoutSecrets(self.structuredContent as Any),
+            "error": self.error as Any,
+            "resultMetadata": withoutSecrets(self.resultMetadata as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The model is still writing the call's arguments.
-public struct ToolCallStreamingState: WireModel {
+public struct ToolCallStreamingState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .streaming }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -5420,10 +5911,26 @@ public struct ToolCallStreamingState: WireModel {
         fields.optional("invocationMessage", self.invocationMessage)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "partialInput": self.partialInput as Any,
+            "invocationMessage": self.invocationMessage as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The call is waiting for approval to start, or to go further.
-public struct ToolCallPendingConfirmationState: WireModel {
+public struct ToolCallPendingConfirmationState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .pendingConfirmation }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -5522,13 +6029,31 @@ public struct ToolCallPendingConfirmationState: WireModel {
         fields.optional("options", self.options)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "confirmationTitle": self.confirmationTitle as Any,
+            "riskAssessment": self.riskAssessment as Any,
+            "edits": self.edits as Any,
+            "editable": self.editable as Any,
+            "options": self.options as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
-/// What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0.
-public typealias ToolCallPendingConfirmationStateEdits = FileEditCollection
-
 /// The tool is at work.
-public struct ToolCallRunningState: WireModel {
+public struct ToolCallRunningState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .running }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -5615,11 +6140,30 @@ public struct ToolCallRunningState: WireModel {
         fields.optional("content", self.content)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "confirmed": self.confirmed as Any,
+            "selectedOption": self.selectedOption as Any,
+            "content": self.content as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A running call has paused because its MCP server wants a token. It resumes after `authenticate`,
 /// or a client ends it with a failed result.
-public struct ToolCallAuthRequiredState: WireModel {
+public struct ToolCallAuthRequiredState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .authRequired }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -5711,10 +6255,30 @@ public struct ToolCallAuthRequiredState: WireModel {
         fields.optional("content", self.content)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "confirmed": self.confirmed as Any,
+            "selectedOption": self.selectedOption as Any,
+            "auth": self.auth as Any,
+            "content": self.content as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The tool has run, and its result is waiting for approval.
-public struct ToolCallPendingResultConfirmationState: WireModel {
+public struct ToolCallPendingResultConfirmationState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .pendingResultConfirmation }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -5830,10 +6394,34 @@ public struct ToolCallPendingResultConfirmationState: WireModel {
         fields.optional("resultMetadata", self.resultMetadata)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "success": self.success as Any,
+            "pastTenseMessage": self.pastTenseMessage as Any,
+            "content": self.content as Any,
+            "structuredContent": withoutSecrets(self.structuredContent as Any),
+            "error": self.error as Any,
+            "confirmed": self.confirmed as Any,
+            "selectedOption": self.selectedOption as Any,
+            "resultMetadata": withoutSecrets(self.resultMetadata as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The tool has run. `success` says whether it worked.
-public struct ToolCallCompletedState: WireModel {
+public struct ToolCallCompletedState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .completed }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -5949,10 +6537,34 @@ public struct ToolCallCompletedState: WireModel {
         fields.optional("resultMetadata", self.resultMetadata)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "success": self.success as Any,
+            "pastTenseMessage": self.pastTenseMessage as Any,
+            "content": self.content as Any,
+            "structuredContent": withoutSecrets(self.structuredContent as Any),
+            "error": self.error as Any,
+            "confirmed": self.confirmed as Any,
+            "selectedOption": self.selectedOption as Any,
+            "resultMetadata": withoutSecrets(self.resultMetadata as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The call was dropped, and the agent gets no result from it.
-public struct ToolCallCancelledState: WireModel {
+public struct ToolCallCancelledState: WireModel, CustomReflectable {
     public var status: ToolCallStatus { .cancelled }
     public var toolCallId: String
     /// The agent's own name for the tool, meant for logs.
@@ -6044,6 +6656,26 @@ public struct ToolCallCancelledState: WireModel {
         fields.optional("userSuggestion", self.userSuggestion)
         fields.optional("selectedOption", self.selectedOption)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "toolCallId": self.toolCallId as Any,
+            "toolName": self.toolName as Any,
+            "displayName": self.displayName as Any,
+            "intention": self.intention as Any,
+            "contributor": self.contributor as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "invocationMessage": self.invocationMessage as Any,
+            "toolInput": self.toolInput as Any,
+            "reason": self.reason as Any,
+            "reasonMessage": self.reasonMessage as Any,
+            "userSuggestion": self.userSuggestion as Any,
+            "selectedOption": self.selectedOption as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

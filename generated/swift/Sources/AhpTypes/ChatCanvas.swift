@@ -176,7 +176,7 @@ public struct ChatCanvasState: WireModel, CustomReflectable {
             "status": self.status as Any,
             "url": "***",
             "uri": "***",
-            "extraFields": extraFields,
+            "extraFields": withoutSecrets(extraFields),
         ]
         return Mirror(self, children: children, displayStyle: .struct)
     }

@@ -769,7 +769,7 @@ public struct ActionEnvelope: WireModel {
 }
 
 /// What the parameters of every command have in common.
-public struct BaseParams: WireModel {
+public struct BaseParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -798,6 +798,16 @@ public struct BaseParams: WireModel {
         fields.required("channel", self.channel)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -902,7 +912,7 @@ public struct Implementation: WireModel {
 }
 
 /// Optional features of a client. `{}` declares one; leaving the field out declines it.
-public struct ClientCapabilities: WireModel {
+public struct ClientCapabilities: WireModel, CustomReflectable {
     /// The client can show MCP Apps and relay their traffic over `mcp://` channels.
     public var mcpApps: JSONObject?
     /// The client can show draft canvases, if the host has `InitializeResult.canvases`.
@@ -932,10 +942,20 @@ public struct ClientCapabilities: WireModel {
         fields.optional("canvases", self.canvases)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "mcpApps": withoutSecrets(self.mcpApps as Any),
+            "canvases": withoutSecrets(self.canvases as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `initialize`, the request that opens a connection.
-public struct InitializeParams: WireModel {
+public struct InitializeParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1001,10 +1021,25 @@ public struct InitializeParams: WireModel {
         fields.optional("capabilities", self.capabilities)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "protocolVersions": self.protocolVersions as Any,
+            "clientId": self.clientId as Any,
+            "clientInfo": self.clientInfo as Any,
+            "initialSubscriptions": self.initialSubscriptions as Any,
+            "locale": self.locale as Any,
+            "capabilities": self.capabilities as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The host's half of the handshake.
-public struct InitializeResult: WireModel {
+public struct InitializeResult: WireModel, CustomReflectable {
     /// The offered version that the host picked. It holds until the connection ends.
     public var protocolVersion: String
     /// How far the host's action sequence has got.
@@ -1102,6 +1137,27 @@ public struct InitializeResult: WireModel {
         fields.optional("environment", self.environment)
         fields.optional("multipleChatProviders", self.multipleChatProviders)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "protocolVersion": self.protocolVersion as Any,
+            "serverSeq": self.serverSeq as Any,
+            "serverInfo": self.serverInfo as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "snapshots": self.snapshots as Any,
+            "defaultDirectory": self.defaultDirectory as Any,
+            "completionTriggerCharacters": self.completionTriggerCharacters as Any,
+            "terminalCommandPrefix": self.terminalCommandPrefix as Any,
+            "telemetry": self.telemetry as Any,
+            "automations": self.automations as Any,
+            "canvases": self.canvases as Any,
+            "environment": self.environment as Any,
+            "multipleChatProviders": self.multipleChatProviders as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1425,7 +1481,7 @@ public struct AutomationChatTargetCapability: WireModel {
 }
 
 /// Parameters of `ping`, which a host answers even before the handshake.
-public struct PingParams: WireModel {
+public struct PingParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1454,10 +1510,19 @@ public struct PingParams: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `reconnect`, which picks up where a lost connection stopped.
-public struct ReconnectParams: WireModel {
+public struct ReconnectParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1505,6 +1570,18 @@ public struct ReconnectParams: WireModel {
         fields.required("lastSeenServerSeq", self.lastSeenServerSeq)
         fields.required("subscriptions", self.subscriptions)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "clientId": self.clientId as Any,
+            "lastSeenServerSeq": self.lastSeenServerSeq as Any,
+            "subscriptions": self.subscriptions as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1612,7 +1689,7 @@ public indirect enum ReconnectResult: WireModel {
 }
 
 /// Parameters of `subscribe`. `channel` is the one to follow.
-public struct SubscribeParams: WireModel {
+public struct SubscribeParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1654,6 +1731,18 @@ public struct SubscribeParams: WireModel {
         fields.optional("delivery", self.delivery)
         fields.optional("view", self.view)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "delivery": self.delivery as Any,
+            "view": self.view as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1813,14 +1902,14 @@ public struct AuthenticateParams: WireModel, CustomReflectable {
     /// Masks the secrets in what `print`, `dump` and string interpolation show.
     public var customMirror: Mirror {
         let children: KeyValuePairs<String, Any> = [
-            "meta": self.meta as Any,
+            "meta": withoutSecrets(self.meta as Any),
             "resource": self.resource as Any,
             "token": "***",
             "expiresIn": self.expiresIn as Any,
             "scopes": self.scopes as Any,
             "target": self.target as Any,
             "accountId": self.accountId as Any,
-            "extraFields": extraFields,
+            "extraFields": withoutSecrets(extraFields),
         ]
         return Mirror(self, children: children, displayStyle: .struct)
     }
@@ -2017,7 +2106,7 @@ public struct UnsupportedProtocolVersionErrorData: WireModel {
     }
 }
 
-public struct AhpErrorSessionNotFound: WireModel {
+public struct AhpErrorSessionNotFound: WireModel, CustomReflectable {
     public var code: Int64 { -32001 }
     public var message: String
     public var data: JSONValue?
@@ -2048,9 +2137,19 @@ public struct AhpErrorSessionNotFound: WireModel {
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
-public struct AhpErrorProviderNotFound: WireModel {
+public struct AhpErrorProviderNotFound: WireModel, CustomReflectable {
     public var code: Int64 { -32002 }
     public var message: String
     public var data: JSONValue?
@@ -2081,9 +2180,19 @@ public struct AhpErrorProviderNotFound: WireModel {
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
-public struct AhpErrorSessionAlreadyExists: WireModel {
+public struct AhpErrorSessionAlreadyExists: WireModel, CustomReflectable {
     public var code: Int64 { -32003 }
     public var message: String
     public var data: JSONValue?
@@ -2114,9 +2223,19 @@ public struct AhpErrorSessionAlreadyExists: WireModel {
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
-public struct AhpErrorTurnInProgress: WireModel {
+public struct AhpErrorTurnInProgress: WireModel, CustomReflectable {
     public var code: Int64 { -32004 }
     public var message: String
     public var data: JSONValue?
@@ -2146,6 +2265,16 @@ public struct AhpErrorTurnInProgress: WireModel {
         fields.required("message", self.message)
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -2215,7 +2344,7 @@ public struct AhpErrorAuthRequired: WireModel {
     }
 }
 
-public struct AhpErrorNotFound: WireModel {
+public struct AhpErrorNotFound: WireModel, CustomReflectable {
     public var code: Int64 { -32008 }
     public var message: String
     public var data: JSONValue?
@@ -2245,6 +2374,16 @@ public struct AhpErrorNotFound: WireModel {
         fields.required("message", self.message)
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -2281,7 +2420,7 @@ public struct AhpErrorPermissionDenied: WireModel {
     }
 }
 
-public struct AhpErrorAlreadyExists: WireModel {
+public struct AhpErrorAlreadyExists: WireModel, CustomReflectable {
     public var code: Int64 { -32010 }
     public var message: String
     public var data: JSONValue?
@@ -2312,9 +2451,19 @@ public struct AhpErrorAlreadyExists: WireModel {
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
-public struct AhpErrorConflict: WireModel {
+public struct AhpErrorConflict: WireModel, CustomReflectable {
     public var code: Int64 { -32011 }
     public var message: String
     public var data: JSONValue?
@@ -2344,6 +2493,16 @@ public struct AhpErrorConflict: WireModel {
         fields.required("message", self.message)
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -2401,7 +2560,7 @@ public indirect enum AhpError: WireModel {
 }
 
 /// A call that expects an answer, with its parameters left untyped.
-public struct JsonRpcRequest: WireModel {
+public struct JsonRpcRequest: WireModel, CustomReflectable {
     public var jsonrpc: String { "2.0" }
     /// Chosen by the sender, and repeated in the response.
     public var id: Int64
@@ -2437,10 +2596,21 @@ public struct JsonRpcRequest: WireModel {
         fields.optional("params", self.params)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "method": self.method as Any,
+            "params": withoutSecrets(self.params as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A call that gets no answer, with its parameters left untyped.
-public struct JsonRpcNotification: WireModel {
+public struct JsonRpcNotification: WireModel, CustomReflectable {
     public var jsonrpc: String { "2.0" }
     public var method: String
     public var params: JSONValue?
@@ -2476,10 +2646,21 @@ public struct JsonRpcNotification: WireModel {
         fields.optional("id", self.id)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "method": self.method as Any,
+            "params": withoutSecrets(self.params as Any),
+            "id": self.id as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The answer to a request that worked.
-public struct JsonRpcSuccessResponse: WireModel {
+public struct JsonRpcSuccessResponse: WireModel, CustomReflectable {
     public var jsonrpc: String { "2.0" }
     /// The id of the request.
     public var id: Int64
@@ -2512,9 +2693,19 @@ public struct JsonRpcSuccessResponse: WireModel {
         fields.required("result", self.result)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "result": withoutSecrets(self.result as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
-public struct JsonRpcErrorResponseError: WireModel {
+public struct JsonRpcErrorResponseError: WireModel, CustomReflectable {
     /// Usually one of `JsonRpcErrorCodes` or `AhpErrorCodes`.
     public var code: Int64
     public var message: String
@@ -2547,6 +2738,17 @@ public struct JsonRpcErrorResponseError: WireModel {
         fields.required("message", self.message)
         fields.optional("data", self.data)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "code": self.code as Any,
+            "message": self.message as Any,
+            "data": withoutSecrets(self.data as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -5186,7 +5388,7 @@ public enum ResourceWriteMode: String, CaseIterable, WireEnum {
 }
 
 /// Parameters of `resourceRead`.
-public struct ResourceReadParams: WireModel {
+public struct ResourceReadParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5241,6 +5443,19 @@ public struct ResourceReadParams: WireModel {
         fields.optional("length", self.length)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "encoding": self.encoding as Any,
+            "position": self.position as Any,
+            "length": self.length as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The content of a resource.
@@ -5291,7 +5506,7 @@ public struct ResourceReadResult: WireModel {
 }
 
 /// Parameters of `resourceWrite`. A missing file is created, a missing folder is not.
-public struct ResourceWriteParams: WireModel {
+public struct ResourceWriteParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5368,6 +5583,23 @@ public struct ResourceWriteParams: WireModel {
         fields.optional("ifMatch", self.ifMatch)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "data": self.data as Any,
+            "encoding": self.encoding as Any,
+            "contentType": self.contentType as Any,
+            "createOnly": self.createOnly as Any,
+            "mode": self.mode as Any,
+            "position": self.position as Any,
+            "ifMatch": self.ifMatch as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The data was written.
@@ -5394,7 +5626,7 @@ public struct ResourceWriteResult: WireModel {
 }
 
 /// Parameters of `resourceList`.
-public struct ResourceListParams: WireModel {
+public struct ResourceListParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5427,6 +5659,16 @@ public struct ResourceListParams: WireModel {
         fields.optional("_meta", self.meta)
         fields.required("uri", self.uri)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -5501,7 +5743,7 @@ public struct ResourceListResult: WireModel {
 }
 
 /// Parameters of `resourceCopy`.
-public struct ResourceCopyParams: WireModel {
+public struct ResourceCopyParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5547,6 +5789,18 @@ public struct ResourceCopyParams: WireModel {
         fields.required("destination", self.destination)
         fields.optional("failIfExists", self.failIfExists)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "source": self.source as Any,
+            "destination": self.destination as Any,
+            "failIfExists": self.failIfExists as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -5574,7 +5828,7 @@ public struct ResourceCopyResult: WireModel {
 }
 
 /// Parameters of `resourceMove`.
-public struct ResourceMoveParams: WireModel {
+public struct ResourceMoveParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5621,6 +5875,18 @@ public struct ResourceMoveParams: WireModel {
         fields.optional("failIfExists", self.failIfExists)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "source": self.source as Any,
+            "destination": self.destination as Any,
+            "failIfExists": self.failIfExists as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The resource was moved.
@@ -5647,7 +5913,7 @@ public struct ResourceMoveResult: WireModel {
 }
 
 /// Parameters of `resourceDelete`.
-public struct ResourceDeleteParams: WireModel {
+public struct ResourceDeleteParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5685,6 +5951,17 @@ public struct ResourceDeleteParams: WireModel {
         fields.optional("recursive", self.recursive)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "recursive": self.recursive as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The resource was deleted.
@@ -5711,7 +5988,7 @@ public struct ResourceDeleteResult: WireModel {
 }
 
 /// Parameters of `resourceResolve`, which also serves as the test for existence.
-public struct ResourceResolveParams: WireModel {
+public struct ResourceResolveParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5748,6 +6025,17 @@ public struct ResourceResolveParams: WireModel {
         fields.required("uri", self.uri)
         fields.optional("followSymlinks", self.followSymlinks)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "followSymlinks": self.followSymlinks as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -5817,7 +6105,7 @@ public struct ResourceResolveResult: WireModel {
 }
 
 /// Parameters of `resourceMkdir`. Missing parents are made too.
-public struct ResourceMkdirParams: WireModel {
+public struct ResourceMkdirParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5850,6 +6138,16 @@ public struct ResourceMkdirParams: WireModel {
         fields.required("uri", self.uri)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The directory exists now, whether or not it did before.
@@ -5876,7 +6174,7 @@ public struct ResourceMkdirResult: WireModel {
 }
 
 /// Parameters of `resourceRequest`. With neither flag set, it asks to read.
-public struct ResourceRequestParams: WireModel {
+public struct ResourceRequestParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -5918,6 +6216,18 @@ public struct ResourceRequestParams: WireModel {
         fields.optional("read", self.read)
         fields.optional("write", self.write)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "read": self.read as Any,
+            "write": self.write as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -6203,7 +6513,7 @@ public struct Icon: WireModel {
 }
 
 /// How to get a token for an OAuth resource. The fields are spelt as in RFC 9728.
-public struct ProtectedResourceMetadata: WireModel {
+public struct ProtectedResourceMetadata: WireModel, CustomReflectable {
     /// The resource's `https` identifier, sent back as `AuthenticateParams.resource`.
     public var resource: String
     /// A name to show the user.
@@ -6290,6 +6600,25 @@ public struct ProtectedResourceMetadata: WireModel {
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "resource": self.resource as Any,
+            "resourceName": self.resourceName as Any,
+            "authorizationServers": self.authorizationServers as Any,
+            "jwksUri": self.jwksUri as Any,
+            "scopesSupported": self.scopesSupported as Any,
+            "bearerMethodsSupported": "***",
+            "resourceSigningAlgValuesSupported": self.resourceSigningAlgValuesSupported as Any,
+            "resourceDocumentation": self.resourceDocumentation as Any,
+            "resourcePolicyUri": self.resourcePolicyUri as Any,
+            "resourceTosUri": self.resourceTosUri as Any,
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The JSON type of the setting's value.
@@ -6308,7 +6637,7 @@ public struct ConfigPropertySchemaType: WireEnum {
 }
 
 /// One setting, described in a subset of JSON Schema with hints for drawing a form.
-public struct ConfigPropertySchema: WireModel {
+public struct ConfigPropertySchema: WireModel, CustomReflectable {
     /// The JSON type of the setting's value.
     public var type: ConfigPropertySchemaType
     /// The label in a form.
@@ -6413,10 +6742,32 @@ public struct ConfigPropertySchema: WireModel {
         fields.optional("maxItems", self.maxItems)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "type": self.type as Any,
+            "title": self.title as Any,
+            "description": self.description as Any,
+            "default": withoutSecrets(self.`default` as Any),
+            "enum": self.`enum` as Any,
+            "enumLabels": self.enumLabels as Any,
+            "enumDescriptions": self.enumDescriptions as Any,
+            "readOnly": self.readOnly as Any,
+            "items": self.items as Any,
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "additionalProperties": self.additionalProperties as Any,
+            "minItems": self.minItems as Any,
+            "maxItems": self.maxItems as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A set of settings, written as the JSON Schema of an object.
-public struct ConfigSchema: WireModel {
+public struct ConfigSchema: WireModel, CustomReflectable {
     public var type: String { "object" }
     /// The settings, by key.
     public var properties: [String: ConfigPropertySchema]
@@ -6448,6 +6799,16 @@ public struct ConfigSchema: WireModel {
         fields.required("properties", self.properties)
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -6720,17 +7081,8 @@ public struct FileEditCollection: WireModel {
     }
 }
 
-/// What the type of `FileEdit.before` was called until 1.0.0 gave it a name.
-public typealias FileEditBefore = FileEditSide
-
-/// What the type of `FileEdit.after` was called until 1.0.0 gave it a name.
-public typealias FileEditAfter = FileEditSide
-
-/// What the type of `FileEdit.diff` was called until 1.0.0 gave it a name.
-public typealias FileEditDiff = FileEditDiffStats
-
 /// What a piece of work cost, in model tokens.
-public struct UsageInfo: WireModel {
+public struct UsageInfo: WireModel, CustomReflectable {
     public var inputTokens: Int64?
     public var outputTokens: Int64?
     /// The model that did the work.
@@ -6779,10 +7131,23 @@ public struct UsageInfo: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "inputTokens": self.inputTokens as Any,
+            "outputTokens": self.outputTokens as Any,
+            "model": self.model as Any,
+            "cacheReadTokens": self.cacheReadTokens as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A failure that is recorded in state, as opposed to one that answers a request.
-public struct ErrorInfo: WireModel {
+public struct ErrorInfo: WireModel, CustomReflectable {
     /// A name for the kind of failure, for programs to match on.
     public var errorType: String
     /// An explanation for people.
@@ -6826,5 +7191,17 @@ public struct ErrorInfo: WireModel {
         fields.optional("stack", self.stack)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "errorType": self.errorType as Any,
+            "message": self.message as Any,
+            "stack": self.stack as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }

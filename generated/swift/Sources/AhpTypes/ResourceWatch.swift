@@ -147,7 +147,7 @@ public struct CreateResourceWatchParamsIncludes: WireModel {
 }
 
 /// Parameters of `createResourceWatch`.
-public struct CreateResourceWatchParams: WireModel {
+public struct CreateResourceWatchParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -201,6 +201,19 @@ public struct CreateResourceWatchParams: WireModel {
         fields.optional("excludes", self.excludes)
         fields.optional("includes", self.includes)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "uri": self.uri as Any,
+            "recursive": self.recursive as Any,
+            "excludes": self.excludes as Any,
+            "includes": self.includes as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

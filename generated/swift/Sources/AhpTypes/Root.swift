@@ -99,7 +99,7 @@ public struct RootTerminalsChangedAction: WireModel {
 /// Changes the host's settings.
 ///
 /// Since: 0.1.0
-public struct RootConfigChangedAction: WireModel {
+public struct RootConfigChangedAction: WireModel, CustomReflectable {
     public var type: ActionType { .rootConfigChanged }
     /// Values to merge into `RootConfigState.values`.
     public var config: JSONObject
@@ -131,6 +131,16 @@ public struct RootConfigChangedAction: WireModel {
         fields.required("config", self.config)
         fields.optional("replace", self.replace)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "config": withoutSecrets(self.config as Any),
+            "replace": self.replace as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -176,7 +186,7 @@ public indirect enum RootAction: WireModel {
 }
 
 /// Parameters of `listSessions`. The `root/session*` notifications keep the list current afterwards.
-public struct ListSessionsParams: WireModel {
+public struct ListSessionsParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -216,6 +226,17 @@ public struct ListSessionsParams: WireModel {
         fields.optional("cursor", self.cursor)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "limit": self.limit as Any,
+            "cursor": self.cursor as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// One page of sessions.
@@ -253,7 +274,7 @@ public struct ListSessionsResult: WireModel {
 
 /// Parameters of `resolveSessionConfig`. Ask again after each choice, since one setting can reveal
 /// others.
-public struct ResolveSessionConfigParams: WireModel {
+public struct ResolveSessionConfigParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -301,10 +322,22 @@ public struct ResolveSessionConfigParams: WireModel {
         fields.optional("config", self.config)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "provider": self.provider as Any,
+            "workingDirectory": self.workingDirectory as Any,
+            "config": withoutSecrets(self.config as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The whole settings form as it now stands.
-public struct ResolveSessionConfigResult: WireModel {
+public struct ResolveSessionConfigResult: WireModel, CustomReflectable {
     public var schema: SessionConfigSchema
     /// The user's values with defaults filled in, ready for `CreateSessionParams.config`.
     public var values: JSONObject
@@ -333,11 +366,21 @@ public struct ResolveSessionConfigResult: WireModel {
         fields.required("values", self.values)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "schema": self.schema as Any,
+            "values": withoutSecrets(self.values as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `sessionConfigCompletions`, for a setting marked
 /// `SessionConfigPropertySchema.enumDynamic`.
-public struct SessionConfigCompletionsParams: WireModel {
+public struct SessionConfigCompletionsParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: String { "ahp-root://" }
     /// Extension data. Receivers ignore the keys they do not know.
@@ -396,6 +439,20 @@ public struct SessionConfigCompletionsParams: WireModel {
         fields.required("property", self.property)
         fields.optional("query", self.query)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "provider": self.provider as Any,
+            "workingDirectory": self.workingDirectory as Any,
+            "config": withoutSecrets(self.config as Any),
+            "property": self.property as Any,
+            "query": self.query as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -565,7 +622,7 @@ public struct SessionSummaryChangedParams: WireModel {
     }
 }
 
-public struct PartialSessionSummary: WireModel {
+public struct PartialSessionSummary: WireModel, CustomReflectable {
     /// The `AgentInfo.provider` that runs the session.
     public var provider: String?
     public var title: String?
@@ -671,6 +728,29 @@ public struct PartialSessionSummary: WireModel {
         fields.optional("defaultChat", self.defaultChat)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "provider": self.provider as Any,
+            "title": self.title as Any,
+            "status": self.status as Any,
+            "activity": self.activity as Any,
+            "origin": self.origin as Any,
+            "project": self.project as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "annotations": self.annotations as Any,
+            "resource": self.resource as Any,
+            "createdAt": self.createdAt as Any,
+            "modifiedAt": self.modifiedAt as Any,
+            "changes": self.changes as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "chats": self.chats as Any,
+            "defaultChat": self.defaultChat as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `root/progress`. The last report for a token has `progress` equal to `total`.
@@ -728,7 +808,7 @@ public struct ProgressParams: WireModel {
 }
 
 /// What a host offers as a whole. Sessions are not here: get them from `listSessions`.
-public struct RootState: WireModel {
+public struct RootState: WireModel, CustomReflectable {
     public var agents: [AgentInfo]
     /// How many sessions have not been disposed of.
     public var activeSessions: Int64?
@@ -776,10 +856,23 @@ public struct RootState: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "agents": self.agents as Any,
+            "activeSessions": self.activeSessions as Any,
+            "terminals": self.terminals as Any,
+            "config": self.config as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The host's own settings.
-public struct RootConfigState: WireModel {
+public struct RootConfigState: WireModel, CustomReflectable {
     public var schema: ConfigSchema
     /// The value of each setting, by its key in `schema`.
     public var values: JSONObject
@@ -807,6 +900,16 @@ public struct RootConfigState: WireModel {
         fields.required("schema", self.schema)
         fields.required("values", self.values)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "schema": self.schema as Any,
+            "values": withoutSecrets(self.values as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -983,7 +1086,7 @@ public enum PolicyState: String, CaseIterable, WireEnum {
 }
 
 /// A language model that an agent can use.
-public struct SessionModelInfo: WireModel {
+public struct SessionModelInfo: WireModel, CustomReflectable {
     /// The value for `ModelSelection.id`.
     public var id: String
     /// The `AgentInfo.provider` that offers it.
@@ -1067,10 +1170,29 @@ public struct SessionModelInfo: WireModel {
         fields.optional("vendor", self.vendor)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "provider": self.provider as Any,
+            "name": self.name as Any,
+            "maxContextWindow": self.maxContextWindow as Any,
+            "maxOutputTokens": self.maxOutputTokens as Any,
+            "maxPromptTokens": self.maxPromptTokens as Any,
+            "supportsVision": self.supportsVision as Any,
+            "policyState": self.policyState as Any,
+            "configSchema": self.configSchema as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "vendor": self.vendor as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A choice of model, with its options.
-public struct ModelSelection: WireModel {
+public struct ModelSelection: WireModel, CustomReflectable {
     /// A `SessionModelInfo.id`.
     public var id: String
     /// Values for the options in `SessionModelInfo.configSchema`.
@@ -1099,5 +1221,15 @@ public struct ModelSelection: WireModel {
         fields.required("id", self.id)
         fields.optional("config", self.config)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "config": withoutSecrets(self.config as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }

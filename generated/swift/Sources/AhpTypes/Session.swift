@@ -1021,7 +1021,7 @@ public struct SessionMcpServerBackgroundRequestedAction: WireModel {
 /// Changes settings that are marked `SessionConfigPropertySchema.sessionMutable`.
 ///
 /// Since: 0.1.0
-public struct SessionConfigChangedAction: WireModel {
+public struct SessionConfigChangedAction: WireModel, CustomReflectable {
     public var type: ActionType { .sessionConfigChanged }
     /// Values to merge into `SessionConfigState.values`.
     public var config: JSONObject
@@ -1054,12 +1054,22 @@ public struct SessionConfigChangedAction: WireModel {
         fields.optional("replace", self.replace)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "config": withoutSecrets(self.config as Any),
+            "replace": self.replace as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Replaces the session's `_meta` outright.
 ///
 /// Since: 0.1.0
-public struct SessionMetaChangedAction: WireModel {
+public struct SessionMetaChangedAction: WireModel, CustomReflectable {
     public var type: ActionType { .sessionMetaChanged }
     /// The new extension data. Absent clears it.
     public var meta: JSONObject?
@@ -1086,6 +1096,15 @@ public struct SessionMetaChangedAction: WireModel {
         fields.fixed("type", "session/metaChanged")
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1280,7 +1299,7 @@ public indirect enum SessionAction: WireModel {
 }
 
 /// Parameters of `createSession`. Subscribe afterwards to see the session become ready.
-public struct CreateSessionParams: WireModel {
+public struct CreateSessionParams: WireModel, CustomReflectable {
     /// The URI that the new session is to have, such as `ahp-session:/` and a UUID.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1343,10 +1362,25 @@ public struct CreateSessionParams: WireModel {
         fields.optional("progressToken", self.progressToken)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "provider": self.provider as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "config": withoutSecrets(self.config as Any),
+            "activeClient": self.activeClient as Any,
+            "progressToken": self.progressToken as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `disposeSession`. `channel` is the session to end.
-public struct DisposeSessionParams: WireModel {
+public struct DisposeSessionParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1376,10 +1410,20 @@ public struct DisposeSessionParams: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `fetchTurns`.
-public struct FetchTurnsParams: WireModel {
+public struct FetchTurnsParams: WireModel, CustomReflectable {
     /// The chat whose history is wanted.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1413,6 +1457,17 @@ public struct FetchTurnsParams: WireModel {
         fields.optional("_meta", self.meta)
         fields.optional("cursor", self.cursor)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "cursor": self.cursor as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1452,7 +1507,7 @@ public struct CompletionItemKind: WireEnum {
 }
 
 /// Parameters of `completions`, which drives pickers for mentions and slash commands.
-public struct CompletionsParams: WireModel {
+public struct CompletionsParams: WireModel, CustomReflectable {
     /// The chat being typed into.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -1501,6 +1556,19 @@ public struct CompletionsParams: WireModel {
         fields.required("text", self.text)
         fields.required("offset", self.offset)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "kind": self.kind as Any,
+            "text": self.text as Any,
+            "offset": self.offset as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -1911,7 +1979,7 @@ public indirect enum CustomizationLoadState: WireModel {
 }
 
 /// A bundle of customizations in the Open Plugins format.
-public struct PluginCustomization: WireModel {
+public struct PluginCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .plugin }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -1999,10 +2067,29 @@ public struct PluginCustomization: WireModel {
         fields.optional("version", self.version)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "clientId": self.clientId as Any,
+            "load": self.load as Any,
+            "children": self.children as Any,
+            "enablement": self.enablement as Any,
+            "version": self.version as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A plugin as a client offers it. The host fills in `load` and `children`.
-public struct ClientPluginCustomization: WireModel {
+public struct ClientPluginCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .plugin }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2102,10 +2189,31 @@ public struct ClientPluginCustomization: WireModel {
         fields.optional("childEnablement", self.childEnablement)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "clientId": self.clientId as Any,
+            "load": self.load as Any,
+            "children": self.children as Any,
+            "enablement": self.enablement as Any,
+            "version": self.version as Any,
+            "nonce": self.nonce as Any,
+            "childEnablement": withoutSecrets(self.childEnablement as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A folder where the host looks for customizations. It need not exist yet.
-public struct DirectoryCustomization: WireModel {
+public struct DirectoryCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .directory }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2198,10 +2306,30 @@ public struct DirectoryCustomization: WireModel {
         fields.required("writable", self.writable)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "clientId": self.clientId as Any,
+            "load": self.load as Any,
+            "children": self.children as Any,
+            "enabled": self.enabled as Any,
+            "contents": self.contents as Any,
+            "writable": self.writable as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A custom agent: a system prompt, with its own choice of model and tools.
-public struct AgentCustomization: WireModel {
+public struct AgentCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .agent }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2295,11 +2423,31 @@ public struct AgentCustomization: WireModel {
         fields.optional("disableUserInvocation", self.disableUserInvocation)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "enabled": self.enabled as Any,
+            "description": self.description as Any,
+            "model": self.model as Any,
+            "tools": self.tools as Any,
+            "disableModelInvocation": self.disableModelInvocation as Any,
+            "disableUserInvocation": self.disableUserInvocation as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Instructions for one task, which the agent loads when it needs them or the user runs as a slash
 /// command.
-public struct SkillCustomization: WireModel {
+public struct SkillCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .skill }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2381,10 +2529,28 @@ public struct SkillCustomization: WireModel {
         fields.optional("disableUserInvocation", self.disableUserInvocation)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "enabled": self.enabled as Any,
+            "description": self.description as Any,
+            "disableModelInvocation": self.disableModelInvocation as Any,
+            "disableUserInvocation": self.disableUserInvocation as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A saved prompt.
-public struct PromptCustomization: WireModel {
+public struct PromptCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .prompt }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2453,10 +2619,26 @@ public struct PromptCustomization: WireModel {
         fields.optional("description", self.description)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "enabled": self.enabled as Any,
+            "description": self.description as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Standing instructions that join the agent's context while they apply.
-public struct RuleCustomization: WireModel {
+public struct RuleCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .rule }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2537,10 +2719,28 @@ public struct RuleCustomization: WireModel {
         fields.optional("globs", self.globs)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "enabled": self.enabled as Any,
+            "description": self.description as Any,
+            "alwaysApply": self.alwaysApply as Any,
+            "globs": self.globs as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A file that declares hooks.
-public struct HookCustomization: WireModel {
+public struct HookCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .hook }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2604,10 +2804,25 @@ public struct HookCustomization: WireModel {
         fields.optional("enabled", self.enabled)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "enabled": self.enabled as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// An MCP server and how it is faring. It can stand alone or sit in a container.
-public struct McpServerCustomization: WireModel {
+public struct McpServerCustomization: WireModel, CustomReflectable {
     public var type: CustomizationType { .mcpServer }
     /// The key that actions address it by. Opaque, and unique in the session.
     public var id: String
@@ -2694,6 +2909,25 @@ public struct McpServerCustomization: WireModel {
         fields.optional("mcpApp", self.mcpApp)
         fields.optional("children", self.children)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "id": self.id as Any,
+            "uri": self.uri as Any,
+            "name": self.name as Any,
+            "icons": self.icons as Any,
+            "range": self.range as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "enablement": self.enablement as Any,
+            "state": self.state as Any,
+            "channel": self.channel as Any,
+            "mcpApp": self.mcpApp as Any,
+            "children": self.children as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -3090,7 +3324,7 @@ public struct McpOAuthClient: WireModel, CustomReflectable {
         let children: KeyValuePairs<String, Any> = [
             "clientId": self.clientId as Any,
             "clientSecret": "***",
-            "extraFields": extraFields,
+            "extraFields": withoutSecrets(extraFields),
         ]
         return Mirror(self, children: children, displayStyle: .struct)
     }
@@ -3444,7 +3678,7 @@ public struct AhpMcpUiHostCapabilitiesServerResources: WireModel {
 }
 
 /// Present if the app can call `sampling/createMessage`.
-public struct AhpMcpUiHostCapabilitiesSampling: WireModel {
+public struct AhpMcpUiHostCapabilitiesSampling: WireModel, CustomReflectable {
     /// Present if those calls may involve tools.
     public var tools: JSONObject?
     /// Undeclared keys, and optional ones that came as null.
@@ -3469,11 +3703,20 @@ public struct AhpMcpUiHostCapabilitiesSampling: WireModel {
         fields.optional("tools", self.tools)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "tools": withoutSecrets(self.tools as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The MCP traffic that the host will carry for an app. A client copies these into the
 /// `hostCapabilities` it gives the app's view.
-public struct AhpMcpUiHostCapabilities: WireModel {
+public struct AhpMcpUiHostCapabilities: WireModel, CustomReflectable {
     /// Present if the app can list and call the server's tools.
     public var serverTools: AhpMcpUiHostCapabilitiesServerTools?
     /// Present if the app can list and read the server's resources.
@@ -3517,6 +3760,18 @@ public struct AhpMcpUiHostCapabilities: WireModel {
         fields.optional("logging", self.logging)
         fields.optional("sampling", self.sampling)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "serverTools": self.serverTools as Any,
+            "serverResources": self.serverResources as Any,
+            "logging": withoutSecrets(self.logging as Any),
+            "sampling": self.sampling as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -3703,7 +3958,7 @@ public struct SessionMetadata: WireModel {
 }
 
 /// One piece of work with an agent: its chats, tools, settings and open questions.
-public struct SessionState: WireModel {
+public struct SessionState: WireModel, CustomReflectable {
     /// The `AgentInfo.provider` that runs the session.
     public var provider: String
     public var title: String
@@ -3837,11 +4092,39 @@ public struct SessionState: WireModel {
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "provider": self.provider as Any,
+            "title": self.title as Any,
+            "status": self.status as Any,
+            "activity": self.activity as Any,
+            "origin": self.origin as Any,
+            "project": self.project as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "annotations": self.annotations as Any,
+            "lifecycle": self.lifecycle as Any,
+            "creationError": self.creationError as Any,
+            "serverTools": self.serverTools as Any,
+            "activeClients": self.activeClients as Any,
+            "chats": self.chats as Any,
+            "defaultChat": self.defaultChat as Any,
+            "config": self.config as Any,
+            "customizations": self.customizations as Any,
+            "changesets": self.changesets as Any,
+            "canvases": self.canvases as Any,
+            "inputNeeded": self.inputNeeded as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A session as a list shows it. With several chats, `status` follows the default one unless another
 /// has failed or needs input.
-public struct SessionSummary: WireModel {
+public struct SessionSummary: WireModel, CustomReflectable {
     /// The `AgentInfo.provider` that runs the session.
     public var provider: String
     public var title: String
@@ -3946,6 +4229,29 @@ public struct SessionSummary: WireModel {
         fields.optional("chats", self.chats)
         fields.optional("defaultChat", self.defaultChat)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "provider": self.provider as Any,
+            "title": self.title as Any,
+            "status": self.status as Any,
+            "activity": self.activity as Any,
+            "origin": self.origin as Any,
+            "project": self.project as Any,
+            "workingDirectories": self.workingDirectories as Any,
+            "annotations": self.annotations as Any,
+            "resource": self.resource as Any,
+            "createdAt": self.createdAt as Any,
+            "modifiedAt": self.modifiedAt as Any,
+            "changes": self.changes as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "chats": self.chats as Any,
+            "defaultChat": self.defaultChat as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
@@ -4157,7 +4463,7 @@ public struct AgentSelection: WireModel {
 }
 
 /// One setting of a session.
-public struct SessionConfigPropertySchema: WireModel {
+public struct SessionConfigPropertySchema: WireModel, CustomReflectable {
     /// The JSON type of the setting's value.
     public var type: ConfigPropertySchemaType
     /// The label in a form.
@@ -4280,10 +4586,35 @@ public struct SessionConfigPropertySchema: WireModel {
         fields.optional("maxItems", self.maxItems)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "type": self.type as Any,
+            "title": self.title as Any,
+            "description": self.description as Any,
+            "default": withoutSecrets(self.`default` as Any),
+            "enum": self.`enum` as Any,
+            "enumLabels": self.enumLabels as Any,
+            "enumDescriptions": self.enumDescriptions as Any,
+            "readOnly": self.readOnly as Any,
+            "items": self.items as Any,
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "additionalProperties": self.additionalProperties as Any,
+            "enumDynamic": self.enumDynamic as Any,
+            "sessionMutable": self.sessionMutable as Any,
+            "chatMutable": self.chatMutable as Any,
+            "minItems": self.minItems as Any,
+            "maxItems": self.maxItems as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The settings of a session, written as the JSON Schema of an object.
-public struct SessionConfigSchema: WireModel {
+public struct SessionConfigSchema: WireModel, CustomReflectable {
     public var type: String { "object" }
     /// The settings, by key.
     public var properties: [String: SessionConfigPropertySchema]
@@ -4316,10 +4647,20 @@ public struct SessionConfigSchema: WireModel {
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A session's settings and their values.
-public struct SessionConfigState: WireModel {
+public struct SessionConfigState: WireModel, CustomReflectable {
     public var schema: SessionConfigSchema
     /// The value of each setting, by its key in `schema`.
     public var values: JSONObject
@@ -4348,10 +4689,20 @@ public struct SessionConfigState: WireModel {
         fields.required("values", self.values)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "schema": self.schema as Any,
+            "values": withoutSecrets(self.values as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// The JSON Schema of its arguments, if it has one.
-public struct ToolDefinitionInputSchema: WireModel {
+public struct ToolDefinitionInputSchema: WireModel, CustomReflectable {
     public var type: String { "object" }
     public var properties: [String: JSONObject]?
     public var required: [String]?
@@ -4381,11 +4732,21 @@ public struct ToolDefinitionInputSchema: WireModel {
         fields.optional("properties", self.properties)
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 
 /// The JSON Schema of `ToolCallResult.structuredContent`.
-public struct ToolDefinitionOutputSchema: WireModel {
+public struct ToolDefinitionOutputSchema: WireModel, CustomReflectable {
     public var type: String { "object" }
     public var properties: [String: JSONObject]?
     public var required: [String]?
@@ -4416,10 +4777,20 @@ public struct ToolDefinitionOutputSchema: WireModel {
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "properties": withoutSecrets(self.properties as Any),
+            "required": self.required as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// A tool that the agent may call, in the shape that MCP gives tools.
-public struct ToolDefinition: WireModel {
+public struct ToolDefinition: WireModel, CustomReflectable {
     /// The unique name that the agent calls it by.
     public var name: String
     /// A name to show the user.
@@ -4479,6 +4850,21 @@ public struct ToolDefinition: WireModel {
         fields.optional("annotations", self.annotations)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "name": self.name as Any,
+            "title": self.title as Any,
+            "description": self.description as Any,
+            "inputSchema": self.inputSchema as Any,
+            "outputSchema": self.outputSchema as Any,
+            "annotations": self.annotations as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

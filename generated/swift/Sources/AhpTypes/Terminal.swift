@@ -436,7 +436,7 @@ public indirect enum TerminalAction: WireModel {
 }
 
 /// Parameters of `createTerminal`. Subscribe afterwards to see the output.
-public struct CreateTerminalParams: WireModel {
+public struct CreateTerminalParams: WireModel, CustomReflectable {
     /// The URI that the new terminal is to have.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -499,10 +499,25 @@ public struct CreateTerminalParams: WireModel {
         fields.optional("rows", self.rows)
         return fields.finish(extraFields._json)
     }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "claim": self.claim as Any,
+            "name": self.name as Any,
+            "cwd": self.cwd as Any,
+            "cols": self.cols as Any,
+            "rows": self.rows as Any,
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
+    }
 }
 
 /// Parameters of `disposeTerminal`. `channel` is the terminal to close.
-public struct DisposeTerminalParams: WireModel {
+public struct DisposeTerminalParams: WireModel, CustomReflectable {
     /// The channel addressed. Commands about the whole connection use `ahp-root://`.
     public var channel: URI
     /// Extension data. Receivers ignore the keys they do not know.
@@ -531,6 +546,16 @@ public struct DisposeTerminalParams: WireModel {
         fields.required("channel", self.channel)
         fields.optional("_meta", self.meta)
         return fields.finish(extraFields._json)
+    }
+
+    /// Masks the secrets in what `print`, `dump` and string interpolation show.
+    public var customMirror: Mirror {
+        let children: KeyValuePairs<String, Any> = [
+            "channel": self.channel as Any,
+            "meta": withoutSecrets(self.meta as Any),
+            "extraFields": withoutSecrets(extraFields),
+        ]
+        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

@@ -13,6 +13,7 @@ import {
   WHOLE_FLOAT,
 } from "./errors.js";
 import { isObject, isPast53Bits, type JsonObject } from "./json.js";
+import { masking } from "./secrets.js";
 
 function primitive<T>(name: string, expected: string, test: (value: unknown) => boolean): Codec<T> {
   return codec(name, (value) => (test(value) ? 0 : mismatch(expected, value)));
@@ -154,12 +155,17 @@ function firstMissing<Field extends { key: string }>(value: JsonObject, fields: 
   return fields.find(({ key }) => !keys.includes(key) || value[key] === undefined);
 }
 
-/** `buildExtra` gives the type of undeclared keys, from an index signature. */
+/**
+ * `buildExtra` gives the type of undeclared keys, from an index signature.
+ * `secrets` are the keys that a log must not show.
+ */
 export function struct<T, Tag extends string>(
   name: string,
   build: () => { readonly [key: string]: Codec<unknown> | LiteralCodec<unknown> | Optional },
   buildExtra?: () => Codec<unknown>,
+  secrets: readonly string[] = [],
 ): StructCodec<T, Tag> {
+  const mask = masking(secrets);
   const layout = once(() => {
     const declared = build();
     const entries = Object.entries(declared);
@@ -200,14 +206,19 @@ export function struct<T, Tag extends string>(
     const missing = lacking ? firstMissing(value, required) : undefined;
     if (missing && missing.place < faultPlace) return MISSING_KEY.under(missing.key);
     if (fault) return fault;
+    if (secrets.length) mask(value);
     const others = extra ? checkOtherKeys(value, declared, extra, memo) : 0;
     return typeof others === "number" ? score + others : others;
   }
 
   return {
     ...codec<T>(name, check),
-    // The tags come first, and win over those of a value that was spread into `fields`.
-    create: (fields) => ({ ...layout().tags, ...fields, ...layout().tags }),
+    create(fields) {
+      // The tags come first, and win over those of a value that was spread into `fields`.
+      const value = { ...layout().tags, ...fields, ...layout().tags };
+      mask(value);
+      return value;
+    },
   };
 }
 

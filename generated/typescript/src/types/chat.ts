@@ -1439,9 +1439,6 @@ export interface ChatToolCallReadyAction {
   options?: ConfirmationOption[] | Absent;
 }
 
-/** What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0. */
-export type ChatToolCallReadyActionEdits = FileEditCollection;
-
 /**
  * Lets a waiting tool call run.
  *
@@ -1776,9 +1773,6 @@ export interface ToolCallPendingConfirmationState {
   /** Choices to offer in place of a plain yes and no. */
   options?: ConfirmationOption[] | Absent;
 }
-
-/** What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0. */
-export type ToolCallPendingConfirmationStateEdits = FileEditCollection;
 
 /** The tool is at work. */
 export interface ToolCallRunningState {

@@ -1952,7 +1952,10 @@ export interface ProtectedResourceMetadata {
   jwks_uri?: string | Absent;
   /** Scopes that a client may ask for. */
   scopes_supported?: string[] | Absent;
-  /** Ways to present a token: `header`, `body` or `query`. */
+  /**
+   * Ways to present a token: `header`, `body` or `query`.
+   * @sensitive
+   */
   bearer_methods_supported?: string[] | Absent;
   /** JWS algorithms that the resource signs its responses with. */
   resource_signing_alg_values_supported?: string[] | Absent;
@@ -2089,15 +2092,6 @@ export interface FileEditDiffStats {
 export interface FileEditCollection {
   items: FileEdit[];
 }
-
-/** What the type of `FileEdit.before` was called until 1.0.0 gave it a name. */
-export type FileEditBefore = FileEditSide;
-
-/** What the type of `FileEdit.after` was called until 1.0.0 gave it a name. */
-export type FileEditAfter = FileEditSide;
-
-/** What the type of `FileEdit.diff` was called until 1.0.0 gave it a name. */
-export type FileEditDiff = FileEditDiffStats;
 
 /** What a piece of work cost, in model tokens. */
 export interface UsageInfo {

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .._runtime import DecodeError, WireModel, _layout
+from .._errors import DecodeError
+from .._runtime import WireModel, _layout
 from .registry import plain, to_json
 from .values import Codec, mapping
 

@@ -197,6 +197,22 @@ macro_rules! choice {
             }
         })?
 
+        impl std::fmt::Debug for $name {
+            #[inline]
+            #[allow(unused_variables)]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match *self {
+                    $(Self::$variant(ref held) => {
+                        f.debug_tuple(stringify!($variant)).field(&wire::Shown(held)).finish()
+                    })*
+                    $(Self::$unit => f.write_str(stringify!($unit)),)*
+                    $(Self::$unknown(ref raw) => {
+                        f.debug_tuple(stringify!($unknown)).field(&wire::Shown(raw)).finish()
+                    })?
+                }
+            }
+        }
+
         wire::key!($name);
         wire::codec! {
             $name;
@@ -447,6 +463,14 @@ macro_rules! exact {
 
 macro_rules! newtype {
     ($name:ident;) => {
+        impl std::fmt::Debug for $name {
+            #[inline]
+            #[allow(unused_variables)]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&wire::Shown(&self.0)).finish()
+            }
+        }
+
         wire::key!($name);
         wire::codec! {
             $name;
@@ -458,6 +482,18 @@ macro_rules! newtype {
 
 macro_rules! tuple {
     ($name:ident; $(required $item:tt;)* $(optional $optional:tt;)* $(rest $rest:tt;)?) => {
+        impl std::fmt::Debug for $name {
+            #[inline]
+            #[allow(unused_variables)]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($name))
+                    $(.field(&wire::Shown(&self.$item)))*
+                    $(.field(&wire::Shown(&self.$optional)))*
+                    $(.field(&wire::Shown(&self.$rest)))?
+                    .finish()
+            }
+        }
+
         wire::key!($name);
         wire::codec! {
             $name;

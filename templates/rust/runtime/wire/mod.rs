@@ -8,17 +8,21 @@ mod error;
 mod macros;
 mod numbers;
 mod objects;
+mod print;
 mod unions;
 mod values;
 
-use serde::de::{DeserializeOwned, Deserializer, Error as _};
+use std::fmt::{self, Debug};
+
+use serde::de::DeserializeOwned;
 use serde::Serialize;
 use serde_json::Value;
 
 pub use error::DecodeError;
 pub(crate) use macros::*;
 pub use objects::Extra;
-pub(crate) use objects::{Fields, Printer, Writer};
+pub(crate) use objects::{Fields, Writer};
+pub(crate) use print::{Printer, Shown};
 pub(crate) use unions::{by_kind, Kind, Route, Switch};
 pub use values::Never;
 pub(crate) use values::{read_enum, write_items, Exact, Items};
@@ -26,7 +30,7 @@ pub(crate) use values::{read_enum, write_items, Exact, Items};
 pub type Decoded<T> = Result<T, DecodeError>;
 
 /// A type of this protocol, or a container of such types.
-pub trait Wire: Serialize + DeserializeOwned {
+pub trait Wire: Serialize + DeserializeOwned + Debug {
     #[doc(hidden)]
     fn read(value: &Value, reader: &mut Reader) -> Decoded<Self>;
 
@@ -40,6 +44,12 @@ pub trait Wire: Serialize + DeserializeOwned {
     #[doc(hidden)]
     fn text_at(&self, _key: &str) -> Option<&str> {
         None
+    }
+
+    /// `Debug`, with the secrets in maps and raw JSON masked.
+    #[doc(hidden)]
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Debug::fmt(self, f)
     }
 }
 
@@ -67,12 +77,6 @@ pub fn from_value<T: Wire>(value: &Value) -> Decoded<T> {
         return Err(DecodeError::new(capture::TOO_DEEP));
     }
     T::read(value, &mut Reader::default())
-}
-
-/// `Deserialize` with no short cut, for a project's own `macros.rs`.
-pub fn deserialize<'de, T: Wire, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
-    let capture::Captured(value) = serde::Deserialize::deserialize(source)?;
-    T::read(&value, &mut Reader::default()).map_err(D::Error::custom)
 }
 
 pub fn constant(text: &str) -> Value {

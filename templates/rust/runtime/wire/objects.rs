@@ -32,6 +32,10 @@ impl<T> Extra<T> {
     fn kept(&self) -> &Kept<T> {
         self.0.as_deref().unwrap_or(Kept::NOTHING)
     }
+
+    pub(crate) fn is_unused(&self) -> bool {
+        self.is_empty() && self.kept().nulls.is_empty()
+    }
 }
 
 impl<T> Default for Extra<T> {
@@ -68,10 +72,12 @@ impl<T> DerefMut for Extra<T> {
     }
 }
 
-impl<T: Debug> Debug for Extra<T> {
+impl<T: Wire> Debug for Extra<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let nulls = self.kept().nulls.iter().map(|key| (key, Value::Null));
-        f.debug_map().entries(self.iter()).entries(nulls).finish()
+        let mut map = f.debug_map();
+        super::print::show_entries(&mut map, self.iter());
+        map.entries(nulls).finish()
     }
 }
 
@@ -192,35 +198,5 @@ impl<'a, M: SerializeMap, T: Serialize> Writer<'a, M, T> {
             }
         }
         self.target.end()
-    }
-}
-
-/// Prints the fields that are set, with secrets masked.
-pub struct Printer<'a, 'b> {
-    target: fmt::DebugStruct<'a, 'b>,
-    secrets: &'a [&'a str],
-}
-
-impl<'a, 'b> Printer<'a, 'b> {
-    pub fn start(f: &'a mut fmt::Formatter<'b>, name: &str, secrets: &'a [&'a str]) -> Self {
-        Self { target: f.debug_struct(name), secrets }
-    }
-
-    pub fn field(&mut self, name: &str, value: &dyn Debug) {
-        let shown = if self.secrets.contains(&name) { &"***" } else { value };
-        self.target.field(name.trim_start_matches("r#"), shown);
-    }
-
-    pub fn optional<T: Debug>(&mut self, name: &str, value: &Option<T>) {
-        if value.is_some() {
-            self.field(name, value);
-        }
-    }
-
-    pub fn end<T: Debug>(&mut self, extra: &Extra<T>) -> fmt::Result {
-        if !(extra.is_empty() && extra.kept().nulls.is_empty()) {
-            self.target.field("extra", extra);
-        }
-        self.target.finish()
     }
 }

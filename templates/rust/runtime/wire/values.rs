@@ -1,10 +1,12 @@
 //! Scalars, literals, enums and containers.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::{Number, Value};
 
+use super::print::{show_entries, show_json, Shown};
 use super::{DecodeError, Decoded, Reader, Wire};
 use crate::json::Object;
 
@@ -47,12 +49,32 @@ plain! {
     bool, "a boolean", Value::as_bool;
     i64, "a 64-bit integer", |value| value.as_i64().or_else(|| minus_zero(value));
     u64, "an unsigned 64-bit integer", |value| value.as_u64().or_else(|| minus_zero(value));
-    Object, "an object", |value| value.as_object().cloned();
-    Value, "any value", |value| Some(value.clone());
     Number, "a number", |value| match value {
         Value::Number(number) => Some(number.clone()),
         _ => None,
     };
+}
+
+impl Wire for Value {
+    fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
+        Ok(value.clone())
+    }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show_json(self, f)
+    }
+}
+
+impl Wire for Object {
+    fn read(value: &Value, _: &mut Reader) -> Decoded<Self> {
+        super::objects::entries(value).cloned()
+    }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut map = f.debug_map();
+        show_entries(&mut map, self);
+        map.finish()
+    }
 }
 
 impl Wire for String {
@@ -77,6 +99,10 @@ impl<T: Wire> Wire for Option<T> {
     fn text(&self) -> Option<&str> {
         self.as_ref()?.text()
     }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.as_ref().map(Shown), f)
+    }
 }
 
 impl<T: Wire> Wire for Box<T> {
@@ -87,11 +113,19 @@ impl<T: Wire> Wire for Box<T> {
     fn text_at(&self, key: &str) -> Option<&str> {
         T::text_at(self, key)
     }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        T::show(self, f)
+    }
 }
 
 impl<T: Wire> Wire for Vec<T> {
     fn read(value: &Value, reader: &mut Reader) -> Decoded<Self> {
         Items::of(value, reader)?.rest()
+    }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter().map(Shown)).finish()
     }
 }
 
@@ -104,6 +138,12 @@ impl<T: Wire> Wire for BTreeMap<String, T> {
         }
         Ok(entries)
     }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut map = f.debug_map();
+        show_entries(&mut map, self);
+        map.finish()
+    }
 }
 
 macro_rules! native_tuples {
@@ -113,6 +153,12 @@ macro_rules! native_tuples {
                 let mut items = Items::of(value, reader)?;
                 let tuple = ($(items.required::<$item>()?,)+);
                 items.end(tuple)
+            }
+
+            #[allow(non_snake_case)]
+            fn show(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let ($($item,)+) = self;
+                fmt::Debug::fmt(&($(Shown($item),)+), f)
             }
         }
     )*};

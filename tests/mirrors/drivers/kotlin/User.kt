@@ -131,6 +131,10 @@ fun log() {
     )) {
         check("seen" in "$value" && "hunter2" !in "$value") { "$value" }
     }
+    val byName = read<AuthenticateParams>("""{"resource":"r","token":"hunter2","channel":"ahp-root://","GITHUB_TOKEN":"hunter2","_meta":{"env":[{"DB_PASSWORD":"hunter2","X-Api-Key":"hunter2","privateKey":"hunter2","maxTokens":"shown","TOKEN_TTL":"shown too"}]}}""")
+    for (shown in listOf("$byName", "${byName.copy(extraFields = byName.extraFields.toMap())}")) {
+        check("hunter2" !in shown && "\"shown\"" in shown && "shown too" in shown) { shown }
+    }
     check("hunter2" in Json.encodeToString(read<StateAction>("""{"type":"chat/later",$secret}""")))
 }
 

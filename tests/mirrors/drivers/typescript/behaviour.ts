@@ -118,6 +118,24 @@ for (const value of [NaN, 1n, new Date(0), new Map(), [undefined], () => 1, cycl
 same(Anything.stringify({ value: undefined, count: null }), '{"count":null}');
 same(refusal(() => Anything.parse('{"token": secret')), "$: expected JSON, got malformed text");
 
+// Secrets, as Node's `console.log` would show them
+
+function logged(value: unknown): string {
+  const inspect = Symbol.for("nodejs.util.inspect.custom");
+  return JSON.stringify(value, (_, part) => (part?.[inspect] ? part[inspect]() : part));
+}
+
+const secretText =
+  '{"resource":"r","token":"hunter2","channel":"ahp-root://","GITHUB_TOKEN":"hunter2","_meta":{"env":[{"DB_PASSWORD":"hunter2","X-Api-Key":"hunter2","privateKey":"hunter2","maxTokens":"shown","TOKEN_TTL":"shown too"}]}}';
+const secret = ahp.codecs.AuthenticateParams.parse(secretText);
+const unknownSecret = ahp.codecs.StateAction.parse(secretText.replace("resource", "type"));
+for (const shown of [secret, unknownSecret].map(logged)) {
+  same(shown.includes("hunter2"), false);
+  same(shown.includes('"shown"') && shown.includes("shown too"), true);
+}
+same(logged(ahp.codecs.AuthenticateParams.create(secret)).includes("hunter2"), false);
+same(JSON.stringify(secret), secretText);
+
 // Depth. Without a memo, the tree would take 2 ** 499 steps.
 
 const tree = (depth: number, leaf: string) => '{"next":'.repeat(depth) + leaf + "}".repeat(depth);

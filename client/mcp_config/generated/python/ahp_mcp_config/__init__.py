@@ -6,17 +6,9 @@ write one.
 """
 
 from ._api import decode, dumps, encode, loads
-from ._codecs.writing import EncodeError
-from ._runtime import (
-    UNSET,
-    AsWire,
-    DecodeError,
-    UnknownVariant,
-    Unset,
-    WireMethod,
-    WireModel,
-    _link,
-)
+from ._errors import DecodeError, EncodeError
+from ._hooks import AsWire, _link
+from ._runtime import UNSET, UnknownVariant, Unset, WireMethod, WireModel
 from .models import (
     LocalServer,
     RemoteServer,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, overload
 from ._codecs.checking import check_value
 from ._codecs.registry import DECODERS, to_json
 from ._codecs.unions import compose
-from ._runtime import DecodeError
+from ._errors import DecodeError
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm  # pyright: ignore[reportMissingModuleSource]

@@ -2,7 +2,55 @@
 
 // Raw JSON in a log. A mirror with no children keeps `dump` from showing what the text masks.
 
-private let sensitiveKeys: Set<String> = ["token"]
+import Foundation
+
+// Each is compared with a name's words, in lower case and with a space around each.
+private let secretParts: [String] = [
+    "password ", "passwords ", "passwd ", "passphrase ", "passcode ", "secret ",
+    "secrets ", "token ", "apikey ", " pass ", " pwd ", " authorization ", " bearer ",
+    " cookie ", " cookies ", " credential ", " credentials ", " jwt ", " otp ",
+    " access tokens ", " api tokens ", " auth tokens ", " refresh tokens ",
+    " connection string ", " access key ", " account key ", " api key ", " app key ",
+    " auth key ", " client key ", " consumer key ", " decryption key ", " deploy key ",
+    " encryption key ", " hmac key ", " license key ", " master key ", " private key ",
+    " secret key ", " service key ", " session key ", " shared key ", " signing key ",
+    " ssh key ", " subscription key ", " api keys ", " private keys ", " accesskey ",
+    " privatekey ", " secretkey ",
+]
+private let publicEndings: [String] = [
+    " at ", " budget ", " count ", " dir ", " enabled ", " endpoint ", " expiration ",
+    " expires ", " expiry ", " file ", " format ", " id ", " ids ", " kind ", " length ",
+    " lifetime ", " limit ", " method ", " methods ", " mode ", " name ", " names ",
+    " path ", " policy ", " rate ", " required ", " scheme ", " scope ", " scopes ",
+    " server ", " servers ", " size ", " status ", " time ", " timeout ", " ttl ",
+    " type ", " types ", " uri ", " url ", " usage ", " version ", " cancellation token ",
+    " continuation token ", " done token ", " next token ", " page token ",
+    " pagination token ", " per token ", " progress token ", " result token ",
+    " sync token ",
+]
+private let secretKeys: [String] = []
+
+/// True for `DB_PASSWORD` and `privateKey`, but not for `maxTokens` or `TOKEN_TTL`.
+private func isSecretName(_ name: String) -> Bool {
+    if secretKeys.contains(name) { return true }
+    let spaced = name.replacingOccurrences(
+        of: "[^A-Za-z]+|(?<=[a-z])(?=[A-Z])", with: " ", options: .regularExpression)
+    let words = " \(spaced.trimmingCharacters(in: .whitespaces).lowercased()) "
+    return secretParts.contains { words.contains($0) }
+        && !publicEndings.contains { words.hasSuffix($0) }
+}
+
+/// For a log: a value with the secrets in its dictionaries masked, by their keys' names.
+func withoutSecrets(_ value: Any) -> Any {
+    if let entries = value as? [String: Any] {
+        let shown = entries.map { key, item in (key, isSecretName(key) ? "***" : withoutSecrets(item)) }
+        return [String: Any](uniqueKeysWithValues: shown)
+    }
+    if let items = value as? [Any] { return items.map(withoutSecrets) }
+    let mirror = Mirror(reflecting: value)
+    guard mirror.displayStyle == .enum, let held = mirror.children.first else { return value }
+    return withoutSecrets(held.value)
+}
 
 extension JSONValue: Swift.CustomDebugStringConvertible, CustomReflectable {
     /// The JSON with secrets masked: for a log, not for the wire.
@@ -24,7 +72,7 @@ extension JSONObject: Swift.CustomDebugStringConvertible, CustomReflectable {
     /// The JSON with secrets masked: for a log, not for the wire.
     public var debugDescription: String {
         let shown = map { key, value in
-            let text = sensitiveKeys.contains(key) ? "\"***\"" : value.debugDescription
+            let text = isSecretName(key) ? "\"***\"" : value.debugDescription
             return "\(JSONPrinter.quoted(key)):\(text)"
         }
         return "{\(shown.joined(separator: ","))}"

@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..models import (
     LocalServer,
     RemoteServer,
@@ -60,7 +60,7 @@ def decode_timeouts(data: Any) -> Any:
 
 @encodes(Timeouts)
 def encode_timeouts(model: object) -> Any:
-    if not isinstance(model, Timeouts):
+    if type(model) is not Timeouts:
         return stand_in(model, Timeouts)
     data: dict[str, Any] = {}
     if model.startup is not None:
@@ -90,7 +90,7 @@ def decode_settings(data: Any) -> Any:
 
 @encodes(Settings)
 def encode_settings(model: object) -> Any:
-    if not isinstance(model, Settings):
+    if type(model) is not Settings:
         return stand_in(model, Settings)
     data: dict[str, Any] = {}
     if model.mcp_servers is not None:
@@ -136,7 +136,7 @@ def decode_local_server(data: Any) -> Any:
 
 @encodes(LocalServer)
 def encode_local_server(model: object) -> Any:
-    if not isinstance(model, LocalServer):
+    if type(model) is not LocalServer:
         return stand_in(model, LocalServer)
     data: dict[str, Any] = {"command": model.command}
     if model.tools is not None:
@@ -171,7 +171,7 @@ def decode_servers_document(data: Any) -> Any:
 
 @encodes(ServersDocument)
 def encode_servers_document(model: object) -> Any:
-    if not isinstance(model, ServersDocument):
+    if type(model) is not ServersDocument:
         return stand_in(model, ServersDocument)
     data: dict[str, Any] = {"version": 1, "servers": to_json(model.servers)}
     return with_extras(data, model) if model.extra_fields else data
@@ -201,7 +201,7 @@ def decode_remote_server(data: Any) -> Any:
 
 @encodes(RemoteServer)
 def encode_remote_server(model: object) -> Any:
-    if not isinstance(model, RemoteServer):
+    if type(model) is not RemoteServer:
         return stand_in(model, RemoteServer)
     data: dict[str, Any] = {
         "url": model.url,
@@ -231,7 +231,7 @@ def decode_sealed_headers(data: Any) -> Any:
 
 @encodes(SealedHeaders)
 def encode_sealed_headers(model: object) -> Any:
-    if not isinstance(model, SealedHeaders):
+    if type(model) is not SealedHeaders:
         return stand_in(model, SealedHeaders)
     data: dict[str, Any] = {
         "keyId": model.key_id,

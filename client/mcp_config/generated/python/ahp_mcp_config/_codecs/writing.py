@@ -4,7 +4,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any, TypeGuard, get_args
 
-from .._runtime import DecodeError, UnknownVariant, WireModel
+from .._errors import DecodeError, EncodeError
+from .._runtime import UnknownVariant, WireModel
 from .registry import _ENCODERS, DECODERS, to_json
 from .unions import compose
 from .values import Codec, mismatch
@@ -12,25 +13,6 @@ from .values import Codec, mismatch
 _MODELS = (WireModel, UnknownVariant)
 # For the id of each union, which lives as long as its module: its members' encoders.
 _MEMBERS: dict[int, dict[type, Codec]] = {}
-
-
-class EncodeError(TypeError, ValueError):
-    """A value cannot be written as the type of its place."""
-
-    def __init__(self, problem: DecodeError, value: object = None) -> None:
-        super().__init__(problem)
-        self._problem = problem
-        self._value = value
-        self.expected, self.got = problem.expected, problem.got
-
-    @property
-    def path(self) -> str:
-        """Where the value is, such as `$.turns[0].id`."""
-        return self._problem.path
-
-    def __str__(self) -> str:
-        got = self.got.replace("a Python ", "a ")
-        return f"{self.path}: cannot encode {got}; expected {self.expected}"
 
 
 def is_array(value: object) -> TypeGuard[Collection[Any]]:
@@ -54,6 +36,8 @@ def each(value: Any, encode_item: Codec) -> list[Any]:
 
 def stand_in(value: Any, model: type) -> Any:
     """Another model in this one's place, such as a subtype, is written as itself."""
+    if isinstance(value, model):
+        return to_json(value)
     if not isinstance(value, _MODELS):
         found = type(value).__name__
         expected = f"{model.__name__}, since no {found} stands for a model"

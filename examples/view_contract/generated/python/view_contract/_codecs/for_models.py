@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from .._runtime import DecodeError
+from .._errors import DecodeError
 from ..models import (
     EmptyRoot,
     Feature,
@@ -62,7 +62,7 @@ def decode_view(data: Any) -> Any:
 
 @encodes(View)
 def encode_view(model: object) -> Any:
-    if not isinstance(model, View):
+    if type(model) is not View:
         return stand_in(model, View)
     data: dict[str, Any] = {
         "capabilities": encode_view_capabilities(model.capabilities)
@@ -89,7 +89,7 @@ def decode_view_capabilities(data: Any) -> Any:
 
 @encodes(ViewCapabilities)
 def encode_view_capabilities(model: object) -> Any:
-    if not isinstance(model, ViewCapabilities):
+    if type(model) is not ViewCapabilities:
         return stand_in(model, ViewCapabilities)
     data: dict[str, Any] = {
         "environmentNone": model.environment_none,
@@ -140,7 +140,7 @@ def decode_prompt_request(data: Any) -> Any:
 
 @encodes(PromptRequest)
 def encode_prompt_request(model: object) -> Any:
-    if not isinstance(model, PromptRequest):
+    if type(model) is not PromptRequest:
         return stand_in(model, PromptRequest)
     data: dict[str, Any] = {}
     if model.strict_resume is not None:
@@ -193,7 +193,7 @@ def decode_local_environment(data: Any) -> Any:
 
 @encodes(LocalEnvironment)
 def encode_local_environment(model: object) -> Any:
-    if not isinstance(model, LocalEnvironment):
+    if type(model) is not LocalEnvironment:
         return stand_in(model, LocalEnvironment)
     data: dict[str, Any] = {
         "workspaceDirectory": model.workspace_directory,
@@ -233,7 +233,7 @@ def decode_installed_mcp(data: Any) -> Any:
 
 @encodes(InstalledMcp)
 def encode_installed_mcp(model: object) -> Any:
-    if not isinstance(model, InstalledMcp):
+    if type(model) is not InstalledMcp:
         return stand_in(model, InstalledMcp)
     data: dict[str, Any] = {
         "installationRoot": model.installation_root,
@@ -267,7 +267,7 @@ def decode_http_server(data: Any) -> Any:
 
 @encodes(HttpServer)
 def encode_http_server(model: object) -> Any:
-    if not isinstance(model, HttpServer):
+    if type(model) is not HttpServer:
         return stand_in(model, HttpServer)
     data: dict[str, Any] = {"type": "http", "name": model.name, "url": model.url}
     if model.http_headers is not None:
@@ -303,7 +303,7 @@ def decode_stdio_server(data: Any) -> Any:
 
 @encodes(StdioServer)
 def encode_stdio_server(model: object) -> Any:
-    if not isinstance(model, StdioServer):
+    if type(model) is not StdioServer:
         return stand_in(model, StdioServer)
     data: dict[str, Any] = {
         "type": "stdio",
@@ -337,7 +337,7 @@ def decode_plan(data: Any) -> Any:
 
 @encodes(Plan)
 def encode_plan(model: object) -> Any:
-    if not isinstance(model, Plan):
+    if type(model) is not Plan:
         return stand_in(model, Plan)
     data: dict[str, Any] = {
         "outcome": "admitted",
@@ -364,7 +364,7 @@ def decode_workspace_root(data: Any) -> Any:
 
 @encodes(WorkspaceRoot)
 def encode_workspace_root(model: object) -> Any:
-    if not isinstance(model, WorkspaceRoot):
+    if type(model) is not WorkspaceRoot:
         return stand_in(model, WorkspaceRoot)
     data: dict[str, Any] = {
         "kind": "workspace",
@@ -391,7 +391,7 @@ def decode_empty_root(data: Any) -> Any:
 
 @encodes(EmptyRoot)
 def encode_empty_root(model: object) -> Any:
-    if not isinstance(model, EmptyRoot):
+    if type(model) is not EmptyRoot:
         return stand_in(model, EmptyRoot)
     data: dict[str, Any] = {
         "kind": "empty",
@@ -420,7 +420,7 @@ def decode_stdio_alias(data: Any) -> Any:
 
 @encodes(StdioAlias)
 def encode_stdio_alias(model: object) -> Any:
-    if not isinstance(model, StdioAlias):
+    if type(model) is not StdioAlias:
         return stand_in(model, StdioAlias)
     data: dict[str, Any] = {
         "name": model.name,
@@ -448,7 +448,7 @@ def decode_unsupported(data: Any) -> Any:
 
 @encodes(Unsupported)
 def encode_unsupported(model: object) -> Any:
-    if not isinstance(model, Unsupported):
+    if type(model) is not Unsupported:
         return stand_in(model, Unsupported)
     data: dict[str, Any] = {
         "outcome": "unsupported",
@@ -474,7 +474,7 @@ def decode_invalid_request(data: Any) -> Any:
 
 @encodes(InvalidRequest)
 def encode_invalid_request(model: object) -> Any:
-    if not isinstance(model, InvalidRequest):
+    if type(model) is not InvalidRequest:
         return stand_in(model, InvalidRequest)
     data: dict[str, Any] = {
         "outcome": "invalid",
@@ -500,7 +500,7 @@ def decode_handoff_refused(data: Any) -> Any:
 
 @encodes(HandoffRefused)
 def encode_handoff_refused(model: object) -> Any:
-    if not isinstance(model, HandoffRefused):
+    if type(model) is not HandoffRefused:
         return stand_in(model, HandoffRefused)
     data: dict[str, Any] = {"outcome": "handoffRefused", "server": model.server}
     return with_extras(data, model) if model.extra_fields else data

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from typing import Any, Never, TypeVar
 
-from .._runtime import UnknownVariant, WireModel
+from .._runtime import UnknownVariant, WireModel, _own_fields
 from . import values
 from .values import Codec
 
@@ -54,8 +54,17 @@ def to_json(value: Any) -> Any:
         return value.value
     for base in kind.__mro__:
         if base in _ENCODERS:
-            return _ENCODERS[base](value)
+            return _subclass_to_json(value, base)
     raise TypeError(f"cannot encode a {kind.__name__}")
+
+
+def _subclass_to_json(value: Any, generated: Any) -> Any:
+    """An instance of a user's subclass, with the fields that it adds."""
+    inherited = object.__new__(generated)
+    for name in (*generated.__slots__, "extra_fields"):
+        setattr(inherited, name, getattr(value, name))
+    own = {name: to_json(getattr(value, name)) for name in _own_fields(type(value))}
+    return _ENCODERS[generated](inherited) | own
 
 
 def plain(value: Any) -> Any:

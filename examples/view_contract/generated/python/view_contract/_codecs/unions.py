@@ -8,7 +8,8 @@ from functools import lru_cache
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from .._runtime import UNSET, DecodeError, UnknownVariant, WireModel, _layout
+from .._errors import DecodeError
+from .._runtime import UNSET, UnknownVariant, WireModel, _layout
 from . import values
 from .registry import DECODERS, DECODERS_BY_ID
 from .values import Codec

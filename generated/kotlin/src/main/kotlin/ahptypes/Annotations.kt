@@ -18,6 +18,8 @@ data class AnnotationsSetAction(
 ) : AnnotationsAction, StateAction {
     override val type: ActionType get() = ActionType.ANNOTATIONS_SET
 
+    override fun toString(): String = "AnnotationsSetAction(annotation=$annotation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("annotation", annotation)
@@ -51,6 +53,8 @@ data class AnnotationsUpdatedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AnnotationsAction, StateAction {
     override val type: ActionType get() = ActionType.ANNOTATIONS_UPDATED
+
+    override fun toString(): String = "AnnotationsUpdatedAction(annotationId=$annotationId, origin=$origin, resource=$resource, range=$range, resolved=$resolved, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -88,6 +92,8 @@ data class AnnotationsRemovedAction(
 ) : AnnotationsAction, StateAction {
     override val type: ActionType get() = ActionType.ANNOTATIONS_REMOVED
 
+    override fun toString(): String = "AnnotationsRemovedAction(annotationId=$annotationId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("annotationId", annotationId)
@@ -116,6 +122,8 @@ data class AnnotationsEntrySetAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AnnotationsAction, StateAction {
     override val type: ActionType get() = ActionType.ANNOTATIONS_ENTRY_SET
+
+    override fun toString(): String = "AnnotationsEntrySetAction(annotationId=$annotationId, entry=$entry, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -147,6 +155,8 @@ data class AnnotationsEntryRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AnnotationsAction, StateAction {
     override val type: ActionType get() = ActionType.ANNOTATIONS_ENTRY_REMOVED
+
+    override fun toString(): String = "AnnotationsEntryRemovedAction(annotationId=$annotationId, entryId=$entryId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -207,6 +217,8 @@ data class AnnotationsState(
     val annotations: List<Annotation>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "AnnotationsState(annotations=$annotations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("annotations", annotations)
     }.finish(extraFields)
@@ -232,6 +244,8 @@ data class AnnotationsSummary(
     val entryCount: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AnnotationsSummary(resource=$resource, annotationCount=$annotationCount, entryCount=$entryCount, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("annotationCount", annotationCount)
@@ -259,6 +273,8 @@ data class AnnotationOrigin(
     val turnId: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AnnotationOrigin(session=$session, chat=$chat, turnId=$turnId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("session", session)
         optional("chat", chat)
@@ -295,6 +311,8 @@ data class Annotation(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Annotation(id=$id, origin=$origin, resource=$resource, range=$range, resolved=$resolved, entries=$entries, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("origin", origin)
@@ -331,6 +349,8 @@ data class AnnotationEntry(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AnnotationEntry(id=$id, text=$text, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("text", text)

@@ -24,6 +24,8 @@ data class AutomationDefinitionPatch(
     val target: AutomationTarget? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationDefinitionPatch(title=$title, message=$message, session=$session, enabled=$enabled, triggers=$triggers, meta=${withoutSecrets(meta)}, disableConditions=$disableConditions, target=$target, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("title", title)
         optional("message", message)
@@ -67,6 +69,8 @@ data class AutomationCreateRequestedAction(
 ) : AutomationAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_CREATE_REQUESTED
 
+    override fun toString(): String = "AutomationCreateRequestedAction(resource=$resource, definition=$definition, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("resource", resource)
@@ -100,6 +104,8 @@ data class AutomationUpdateRequestedAction(
 ) : AutomationAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_UPDATE_REQUESTED
 
+    override fun toString(): String = "AutomationUpdateRequestedAction(resource=$resource, changes=$changes, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("resource", resource)
@@ -130,6 +136,8 @@ data class AutomationSetAction(
 ) : AutomationAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_SET
 
+    override fun toString(): String = "AutomationSetAction(automation=$automation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("automation", automation)
@@ -158,6 +166,8 @@ data class AutomationRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_REMOVED
+
+    override fun toString(): String = "AutomationRemovedAction(resource=$resource, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -227,6 +237,8 @@ data class ListAutomationTriggerDefinitionsParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ListAutomationTriggerDefinitionsParams(meta=${withoutSecrets(meta)}, provider=$provider, workingDirectories=$workingDirectories, sessionConfig=${withoutSecrets(sessionConfig)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -255,6 +267,8 @@ data class ListAutomationTriggerDefinitionsResult(
     val items: List<AutomationTriggerDefinition>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ListAutomationTriggerDefinitionsResult(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -281,6 +295,8 @@ data class RunAutomationParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-automations://"
+
+    override fun toString(): String = "RunAutomationParams(meta=${withoutSecrets(meta)}, automation=$automation, requestId=$requestId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -309,6 +325,8 @@ data class RunAutomationResult(
     val resource: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "RunAutomationResult(resource=$resource, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
     }.finish(extraFields)
@@ -339,6 +357,8 @@ data class FetchAutomationRunsParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-automations://"
 
+    override fun toString(): String = "FetchAutomationRunsParams(meta=${withoutSecrets(meta)}, automation=$automation, cursor=$cursor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -364,6 +384,8 @@ data class FetchAutomationRunsParams(
 data class FetchAutomationRunsResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FetchAutomationRunsResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -399,6 +421,8 @@ data class AutomationAfterRunsCondition(
 ) : AutomationDisableCondition {
     override val kind: AutomationDisableConditionKind get() = AutomationDisableConditionKind.AFTER_RUNS
 
+    override fun toString(): String = "AutomationAfterRunsCondition(max=$max, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("max", max)
@@ -423,6 +447,8 @@ data class AutomationAfterDateCondition(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationDisableCondition {
     override val kind: AutomationDisableConditionKind get() = AutomationDisableConditionKind.AFTER_DATE
+
+    override fun toString(): String = "AutomationAfterDateCondition(date=$date, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -483,6 +509,8 @@ data class AutomationNewSessionTarget(
 ) : AutomationTarget {
     override val kind: AutomationTargetKind get() = AutomationTargetKind.NEW_SESSION
 
+    override fun toString(): String = "AutomationNewSessionTarget(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
     }.finish(extraFields)
@@ -503,6 +531,8 @@ data class AutomationPreviousSessionTarget(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationTarget {
     override val kind: AutomationTargetKind get() = AutomationTargetKind.PREVIOUS_SESSION
+
+    override fun toString(): String = "AutomationPreviousSessionTarget(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -527,6 +557,8 @@ data class AutomationChatTarget(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationTarget {
     override val kind: AutomationTargetKind get() = AutomationTargetKind.CHAT
+
+    override fun toString(): String = "AutomationChatTarget(session=$session, chat=$chat, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -587,6 +619,8 @@ data class AutomationState(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "AutomationState(entries=$entries, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("entries", entries)
         optional("_meta", meta)
@@ -632,6 +666,8 @@ data class AutomationEntry(
     val customizations: List<PluginCustomization>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationEntry(resource=$resource, definition=$definition, nextRunAt=$nextRunAt, runs=$runs, runsNextCursor=$runsNextCursor, operations=$operations, createdAt=$createdAt, modifiedAt=$modifiedAt, meta=${withoutSecrets(meta)}, runCount=$runCount, customizations=$customizations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("definition", definition)
@@ -708,6 +744,8 @@ data class AutomationDefinition(
     val target: AutomationTarget? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationDefinition(title=$title, message=$message, session=$session, enabled=$enabled, triggers=$triggers, meta=${withoutSecrets(meta)}, disableConditions=$disableConditions, target=$target, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("title", title)
         required("message", message)
@@ -754,6 +792,8 @@ data class AutomationSessionTemplate(
     val customizations: List<ClientPluginCustomization>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationSessionTemplate(provider=$provider, model=$model, agent=$agent, workingDirectories=$workingDirectories, config=${withoutSecrets(config)}, customizations=$customizations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("provider", provider)
         optional("model", model)
@@ -791,6 +831,8 @@ data class AutomationSchedule(
     val timeZone: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationSchedule(expression=$expression, timeZone=$timeZone, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("expression", expression)
         required("timeZone", timeZone)
@@ -855,6 +897,8 @@ data class AutomationScheduleTrigger(
 ) : AutomationTrigger {
     override val kind: AutomationTriggerKind get() = AutomationTriggerKind.SCHEDULE
 
+    override fun toString(): String = "AutomationScheduleTrigger(id=$id, schedule=$schedule, misfirePolicy=$misfirePolicy, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -896,6 +940,8 @@ data class AutomationEventTrigger(
 ) : AutomationTrigger {
     override val kind: AutomationTriggerKind get() = AutomationTriggerKind.EVENT
 
+    override fun toString(): String = "AutomationEventTrigger(id=$id, type=$type, title=$title, description=$description, events=$events, config=${withoutSecrets(config)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -934,6 +980,8 @@ data class AutomationOneTimeTrigger(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationTrigger {
     override val kind: AutomationTriggerKind get() = AutomationTriggerKind.ONE_TIME
+
+    override fun toString(): String = "AutomationOneTimeTrigger(id=$id, runAt=$runAt, misfirePolicy=$misfirePolicy, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -980,6 +1028,8 @@ data class AutomationTriggerEventDefinition(
     val description: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationTriggerEventDefinition(id=$id, title=$title, description=$description, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("title", title)
@@ -1011,6 +1061,8 @@ data class AutomationTriggerDefinition(
     val configSchema: ConfigSchema? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationTriggerDefinition(type=$type, title=$title, description=$description, events=$events, configSchema=$configSchema, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("title", title)

@@ -18,6 +18,8 @@ data class AutomationRunLifecycleChangedAction(
 ) : AutomationRunAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_RUN_LIFECYCLE_CHANGED
 
+    override fun toString(): String = "AutomationRunLifecycleChangedAction(lifecycle=$lifecycle, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("lifecycle", lifecycle)
@@ -46,6 +48,8 @@ data class AutomationRunSessionSetAction(
 ) : AutomationRunAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_RUN_SESSION_SET
 
+    override fun toString(): String = "AutomationRunSessionSetAction(session=$session, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("session", session)
@@ -73,6 +77,8 @@ data class AutomationRunSessionRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_RUN_SESSION_REMOVED
+
+    override fun toString(): String = "AutomationRunSessionRemovedAction(session=$session, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -103,6 +109,8 @@ data class AutomationRunPrimarySessionChangedAction(
 ) : AutomationRunAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_RUN_PRIMARY_SESSION_CHANGED
 
+    override fun toString(): String = "AutomationRunPrimarySessionChangedAction(primarySession=$primarySession, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("primarySession", primarySession)
@@ -130,6 +138,8 @@ data class AutomationRunCancelRequestedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunAction, StateAction {
     override val type: ActionType get() = ActionType.AUTOMATION_RUN_CANCEL_REQUESTED
+
+    override fun toString(): String = "AutomationRunCancelRequestedAction(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -197,6 +207,8 @@ data class AutomationRunState(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "AutomationRunState(resource=$resource, automation=$automation, origin=$origin, lifecycle=$lifecycle, sessions=$sessions, primarySession=$primarySession, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("automation", automation)
@@ -240,6 +252,8 @@ data class AutomationRunSummary(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationRunSummary(resource=$resource, automation=$automation, origin=$origin, lifecycle=$lifecycle, primarySession=$primarySession, sessionCount=$sessionCount, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("automation", automation)
@@ -287,6 +301,8 @@ data class AutomationManualRunOrigin(
 ) : AutomationRunOrigin {
     override val kind: AutomationRunOriginKind get() = AutomationRunOriginKind.MANUAL
 
+    override fun toString(): String = "AutomationManualRunOrigin(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
     }.finish(extraFields)
@@ -315,6 +331,8 @@ data class AutomationTriggeredRunOrigin(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunOrigin {
     override val kind: AutomationRunOriginKind get() = AutomationRunOriginKind.TRIGGER
+
+    override fun toString(): String = "AutomationTriggeredRunOrigin(triggerId=$triggerId, scheduledFor=$scheduledFor, catchUp=$catchUp, event=${withoutSecrets(event)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -380,6 +398,8 @@ data class AutomationPendingRunLifecycle(
 ) : AutomationRunLifecycle {
     override val status: AutomationRunStatus get() = AutomationRunStatus.PENDING
 
+    override fun toString(): String = "AutomationPendingRunLifecycle(createdAt=$createdAt, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         required("createdAt", createdAt)
@@ -406,6 +426,8 @@ data class AutomationRunningRunLifecycle(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunLifecycle {
     override val status: AutomationRunStatus get() = AutomationRunStatus.RUNNING
+
+    override fun toString(): String = "AutomationRunningRunLifecycle(createdAt=$createdAt, startedAt=$startedAt, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -439,6 +461,8 @@ data class AutomationCompletedRunLifecycle(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunLifecycle {
     override val status: AutomationRunStatus get() = AutomationRunStatus.COMPLETED
+
+    override fun toString(): String = "AutomationCompletedRunLifecycle(createdAt=$createdAt, startedAt=$startedAt, completedAt=$completedAt, usage=$usage, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -476,6 +500,8 @@ data class AutomationFailedRunLifecycle(
 ) : AutomationRunLifecycle {
     override val status: AutomationRunStatus get() = AutomationRunStatus.FAILED
 
+    override fun toString(): String = "AutomationFailedRunLifecycle(createdAt=$createdAt, startedAt=$startedAt, completedAt=$completedAt, error=$error, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         required("createdAt", createdAt)
@@ -510,6 +536,8 @@ data class AutomationCancelledRunLifecycle(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AutomationRunLifecycle {
     override val status: AutomationRunStatus get() = AutomationRunStatus.CANCELLED
+
+    override fun toString(): String = "AutomationCancelledRunLifecycle(createdAt=$createdAt, startedAt=$startedAt, completedAt=$completedAt, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)

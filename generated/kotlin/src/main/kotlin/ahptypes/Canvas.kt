@@ -41,6 +41,8 @@ data class CanvasAvailabilityChangedAction(
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_AVAILABILITY_CHANGED
 
+    override fun toString(): String = "CanvasAvailabilityChangedAction(availability=$availability, revision=$revision, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("availability", availability)
@@ -72,6 +74,8 @@ data class CanvasTrustChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_TRUST_CHANGED
+
+    override fun toString(): String = "CanvasTrustChangedAction(trust=$trust, revision=$revision, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -105,6 +109,8 @@ data class CanvasIncarnationChangedAction(
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_INCARNATION_CHANGED
 
+    override fun toString(): String = "CanvasIncarnationChangedAction(incarnation=$incarnation, revision=$revision, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("incarnation", incarnation)
@@ -136,6 +142,8 @@ data class CanvasTitleChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_TITLE_CHANGED
+
+    override fun toString(): String = "CanvasTitleChangedAction(title=$title, revision=$revision, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -169,6 +177,8 @@ data class CanvasIconChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_ICON_CHANGED
+
+    override fun toString(): String = "CanvasIconChangedAction(icon=$icon, revision=$revision, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -239,6 +249,8 @@ data class ListCanvasTypesParams(
     val cursor: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ListCanvasTypesParams(channel=$channel, meta=${withoutSecrets(meta)}, limit=$limit, cursor=$cursor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -267,6 +279,8 @@ data class ListCanvasTypesResult(
     val types: List<CanvasTypeDeclaration>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ListCanvasTypesResult(nextCursor=$nextCursor, types=$types, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("nextCursor", nextCursor)
         required("types", types)
@@ -301,6 +315,8 @@ data class OpenCanvasParams(
     val requestId: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "OpenCanvasParams(channel=$channel, meta=${withoutSecrets(meta)}, canvas=$canvas, identity=$identity, title=$title, icon=$icon, input=${withoutSecrets(input)}, requestId=$requestId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -336,6 +352,8 @@ data class OpenCanvasResult(
     val canvas: CanvasEntry,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "OpenCanvasResult(canvas=$canvas, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("canvas", canvas)
     }.finish(extraFields)
@@ -359,6 +377,8 @@ data class ResolveCanvasSourceParams(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResolveCanvasSourceParams(channel=$channel, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -385,6 +405,8 @@ data class ResolveCanvasSourceResult(
     val source: CanvasSourcePresentation? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResolveCanvasSourceResult(availability=$availability, incarnation=$incarnation, revision=$revision, source=$source, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("availability", availability)
         required("incarnation", incarnation)
@@ -422,6 +444,8 @@ data class InvokeCanvasActionParams(
     val requestId: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "InvokeCanvasActionParams(channel=$channel, meta=${withoutSecrets(meta)}, actionId=$actionId, input=${withoutSecrets(input)}, incarnation=$incarnation, requestId=$requestId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -453,6 +477,8 @@ data class InvokeCanvasActionResult(
     val result: JsonElement,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "InvokeCanvasActionResult(result=${withoutSecrets(result)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("result", result)
     }.finish(extraFields)
@@ -480,6 +506,8 @@ data class RestartCanvasProviderParams(
     val incarnation: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "RestartCanvasProviderParams(channel=$channel, meta=${withoutSecrets(meta)}, requestId=$requestId, incarnation=$incarnation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -513,6 +541,8 @@ data class CloseCanvasParams(
     val revision: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CloseCanvasParams(channel=$channel, meta=${withoutSecrets(meta)}, requestId=$requestId, revision=$revision, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -563,6 +593,8 @@ data class CanvasExtensionSource(
 ) : CanvasSource {
     override val kind: CanvasSourceKind get() = CanvasSourceKind.EXTENSION
 
+    override fun toString(): String = "CanvasExtensionSource(extensionId=$extensionId, version=$version, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("extensionId", extensionId)
@@ -593,6 +625,8 @@ data class CanvasPackageSource(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasSource {
     override val kind: CanvasSourceKind get() = CanvasSourceKind.PACKAGE
+
+    override fun toString(): String = "CanvasPackageSource(sourceId=$sourceId, packageName=$packageName, version=$version, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -661,6 +695,8 @@ data class CanvasIdentityKey(
     val instanceId: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasIdentityKey(chat=$chat, source=$source, canvasType=$canvasType, instanceId=$instanceId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("chat", chat)
         required("source", source)
@@ -698,6 +734,8 @@ data class CanvasIdentity(
     val incarnation: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasIdentity(chat=$chat, source=$source, canvasType=$canvasType, instanceId=$instanceId, incarnation=$incarnation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("chat", chat)
         required("source", source)
@@ -747,6 +785,8 @@ data class CanvasTrustedState(
 ) : CanvasTrustState {
     override val status: CanvasTrustStatus get() = CanvasTrustStatus.TRUSTED
 
+    override fun toString(): String = "CanvasTrustedState(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
     }.finish(extraFields)
@@ -767,6 +807,8 @@ data class CanvasPendingTrustState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasTrustState {
     override val status: CanvasTrustStatus get() = CanvasTrustStatus.PENDING
+
+    override fun toString(): String = "CanvasPendingTrustState(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -790,6 +832,8 @@ data class CanvasBlockedTrustState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasTrustState {
     override val status: CanvasTrustStatus get() = CanvasTrustStatus.BLOCKED
+
+    override fun toString(): String = "CanvasBlockedTrustState(reason=$reason, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -870,6 +914,8 @@ data class CanvasUnsupportedAvailabilityState(
 ) : CanvasAvailabilityState {
     override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.UNSUPPORTED
 
+    override fun toString(): String = "CanvasUnsupportedAvailabilityState(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
     }.finish(extraFields)
@@ -890,6 +936,8 @@ data class CanvasNotLoadedAvailabilityState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAvailabilityState {
     override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.NOT_LOADED
+
+    override fun toString(): String = "CanvasNotLoadedAvailabilityState(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -912,6 +960,8 @@ data class CanvasLoadingAvailabilityState(
 ) : CanvasAvailabilityState {
     override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.LOADING
 
+    override fun toString(): String = "CanvasLoadingAvailabilityState(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
     }.finish(extraFields)
@@ -932,6 +982,8 @@ data class CanvasEmptyAvailabilityState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAvailabilityState {
     override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.EMPTY
+
+    override fun toString(): String = "CanvasEmptyAvailabilityState(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -956,6 +1008,8 @@ data class CanvasReadyAvailabilityState(
 ) : CanvasAvailabilityState {
     override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.READY
 
+    override fun toString(): String = "CanvasReadyAvailabilityState(actions=$actions, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         required("actions", actions)
@@ -979,6 +1033,8 @@ data class CanvasFailedAvailabilityState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CanvasAvailabilityState {
     override val status: CanvasAvailabilityStatus get() = CanvasAvailabilityStatus.FAILED
+
+    override fun toString(): String = "CanvasFailedAvailabilityState(error=$error, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -1041,6 +1097,8 @@ data class CanvasActionDeclarationInputSchema(
 ) : WireValue {
     val type: String get() = "object"
 
+    override fun toString(): String = "CanvasActionDeclarationInputSchema(properties=${withoutSecrets(properties)}, required=$required, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("properties", properties)
@@ -1072,6 +1130,8 @@ data class CanvasActionDeclaration(
     val inputSchemaRef: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasActionDeclaration(id=$id, title=$title, description=$description, inputSchema=$inputSchema, inputSchemaRef=$inputSchemaRef, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         optional("title", title)
@@ -1102,6 +1162,8 @@ data class CanvasTypeDeclarationOpenInputSchema(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     val type: String get() = "object"
+
+    override fun toString(): String = "CanvasTypeDeclarationOpenInputSchema(properties=${withoutSecrets(properties)}, required=$required, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -1138,6 +1200,8 @@ data class CanvasTypeDeclaration(
     val declaredActions: List<CanvasActionDeclaration>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasTypeDeclaration(source=$source, canvasType=$canvasType, title=$title, description=$description, icon=$icon, openInputSchema=$openInputSchema, openInputSchemaRef=$openInputSchemaRef, declaredActions=$declaredActions, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("source", source)
         required("canvasType", canvasType)
@@ -1175,7 +1239,7 @@ data class CanvasSourcePresentation(
     val expiresAt: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
-    override fun toString(): String = "CanvasSourcePresentation(url=${masked(url)}, expiresAt=$expiresAt, extraFields=$extraFields)"
+    override fun toString(): String = "CanvasSourcePresentation(url=${masked(url)}, expiresAt=$expiresAt, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("url", url)
@@ -1210,6 +1274,8 @@ data class CanvasEntry(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasEntry(resource=$resource, identity=$identity, title=$title, icon=$icon, trust=$trust, availability=$availability, revision=$revision, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("identity", identity)
@@ -1260,6 +1326,8 @@ data class CanvasState(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "CanvasState(resource=$resource, identity=$identity, title=$title, icon=$icon, trust=$trust, availability=$availability, revision=$revision, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("identity", identity)
@@ -1293,6 +1361,8 @@ data class CanvasState(
 data class CanvasCapabilities(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasCapabilities(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 

@@ -20,6 +20,8 @@ data class ChangesetStatusChangedAction(
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_STATUS_CHANGED
 
+    override fun toString(): String = "ChangesetStatusChangedAction(status=$status, error=$error, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("status", status)
@@ -50,6 +52,8 @@ data class ChangesetFileSetAction(
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_FILE_SET
 
+    override fun toString(): String = "ChangesetFileSetAction(file=$file, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("file", file)
@@ -77,6 +81,8 @@ data class ChangesetFileRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_FILE_REMOVED
+
+    override fun toString(): String = "ChangesetFileRemovedAction(fileId=$fileId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -107,6 +113,8 @@ data class ChangesetFilesReviewChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_FILES_REVIEW_CHANGED
+
+    override fun toString(): String = "ChangesetFilesReviewChangedAction(files=$files, reviewed=$reviewed, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -140,6 +148,8 @@ data class ChangesetContentChangedAction(
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_CONTENT_CHANGED
 
+    override fun toString(): String = "ChangesetContentChangedAction(files=$files, operations=$operations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("files", files)
@@ -170,6 +180,8 @@ data class ChangesetOperationsChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_OPERATIONS_CHANGED
+
+    override fun toString(): String = "ChangesetOperationsChangedAction(operations=$operations, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -202,6 +214,8 @@ data class ChangesetOperationStatusChangedAction(
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_OPERATION_STATUS_CHANGED
 
+    override fun toString(): String = "ChangesetOperationStatusChangedAction(operationId=$operationId, status=$status, error=$error, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("operationId", operationId)
@@ -232,6 +246,8 @@ data class ChangesetClearedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetAction, StateAction {
     override val type: ActionType get() = ActionType.CHANGESET_CLEARED
+
+    override fun toString(): String = "ChangesetClearedAction(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -333,6 +349,8 @@ data class ChangesetOperationTargetResource(
 ) : ChangesetOperationTarget {
     override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.RESOURCE
 
+    override fun toString(): String = "ChangesetOperationTargetResource(resource=$resource, side=$side, nonce=$nonce, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("resource", resource)
@@ -380,6 +398,8 @@ data class ChangesetOperationTargetRange(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChangesetOperationTarget {
     override val kind: ChangesetOperationTargetKind get() = ChangesetOperationTargetKind.RANGE
+
+    override fun toString(): String = "ChangesetOperationTargetRange(resource=$resource, side=$side, range=$range, nonce=$nonce, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -450,6 +470,8 @@ data class InvokeChangesetOperationParams(
     val target: ChangesetOperationTarget? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "InvokeChangesetOperationParams(channel=$channel, meta=${withoutSecrets(meta)}, operationId=$operationId, target=$target, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -478,6 +500,8 @@ data class ChangesetOperationFollowUp(
     val external: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChangesetOperationFollowUp(content=$content, external=$external, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("content", content)
         optional("external", external)
@@ -502,6 +526,8 @@ data class InvokeChangesetOperationResult(
     val followUp: ChangesetOperationFollowUp? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "InvokeChangesetOperationResult(message=$message, followUp=$followUp, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("message", message)
         optional("followUp", followUp)
@@ -533,6 +559,8 @@ data class Changeset(
     val capabilities: ChangesetCapabilities? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Changeset(label=$label, uriTemplate=$uriTemplate, description=$description, changeKind=$changeKind, capabilities=$capabilities, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("label", label)
         required("uriTemplate", uriTemplate)
@@ -562,6 +590,8 @@ data class ChangesetCapabilities(
     val review: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChangesetCapabilities(review=${withoutSecrets(review)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("review", review)
     }.finish(extraFields)
@@ -614,6 +644,8 @@ data class ChangesetState(
     val operations: List<ChangesetOperation>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "ChangesetState(status=$status, error=$error, files=$files, operations=$operations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         optional("error", error)
@@ -650,6 +682,8 @@ data class ChangesetFile(
     val status: ChangesetFileStatus? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChangesetFile(id=$id, edit=$edit, reviewed=$reviewed, meta=${withoutSecrets(meta)}, nonce=$nonce, status=$status, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("edit", edit)
@@ -769,6 +803,8 @@ data class ChangesetOperation(
     val error: ErrorInfo? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChangesetOperation(id=$id, label=$label, description=$description, scopes=$scopes, confirmation=$confirmation, icon=$icon, group=$group, status=$status, error=$error, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("label", label)

@@ -25,6 +25,8 @@ data class ChatTurnStartedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TURN_STARTED
 
+    override fun toString(): String = "ChatTurnStartedAction(turnId=$turnId, meta=${withoutSecrets(meta)}, startedAt=$startedAt, message=$message, queuedMessageId=$queuedMessageId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -65,6 +67,8 @@ data class ChatResponsePartAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_RESPONSE_PART
 
+    override fun toString(): String = "ChatResponsePartAction(turnId=$turnId, meta=${withoutSecrets(meta)}, part=$part, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -102,6 +106,8 @@ data class ChatDeltaAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_DELTA
+
+    override fun toString(): String = "ChatDeltaAction(turnId=$turnId, meta=${withoutSecrets(meta)}, partId=$partId, content=$content, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -147,6 +153,8 @@ data class ChatReasoningAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_REASONING
 
+    override fun toString(): String = "ChatReasoningAction(turnId=$turnId, meta=${withoutSecrets(meta)}, partId=$partId, content=$content, startedAt=$startedAt, duration=$duration, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -188,6 +196,8 @@ data class ChatUsageAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_USAGE
 
+    override fun toString(): String = "ChatUsageAction(turnId=$turnId, meta=${withoutSecrets(meta)}, usage=$usage, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -224,6 +234,8 @@ data class ChatTurnCompleteAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TURN_COMPLETE
 
+    override fun toString(): String = "ChatTurnCompleteAction(turnId=$turnId, meta=${withoutSecrets(meta)}, duration=$duration, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -259,6 +271,8 @@ data class ChatTurnCancelledAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TURN_CANCELLED
+
+    override fun toString(): String = "ChatTurnCancelledAction(turnId=$turnId, meta=${withoutSecrets(meta)}, duration=$duration, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -298,6 +312,8 @@ data class ChatErrorAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_ERROR
 
+    override fun toString(): String = "ChatErrorAction(turnId=$turnId, meta=${withoutSecrets(meta)}, duration=$duration, part=$part, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -332,6 +348,8 @@ data class ChatTurnResumeAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TURN_RESUME
 
+    override fun toString(): String = "ChatTurnResumeAction(turnId=$turnId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -360,6 +378,8 @@ data class ChatActivityChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_ACTIVITY_CHANGED
+
+    override fun toString(): String = "ChatActivityChangedAction(activity=$activity, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -390,6 +410,8 @@ data class ChatWorkingDirectorySetAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_WORKING_DIRECTORY_SET
 
+    override fun toString(): String = "ChatWorkingDirectorySetAction(directory=$directory, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("directory", directory)
@@ -417,6 +439,8 @@ data class ChatWorkingDirectoryRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_WORKING_DIRECTORY_REMOVED
+
+    override fun toString(): String = "ChatWorkingDirectoryRemovedAction(directory=$directory, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -446,6 +470,8 @@ data class ChatTruncatedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TRUNCATED
+
+    override fun toString(): String = "ChatTruncatedAction(turnId=$turnId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -477,6 +503,8 @@ data class ChatTurnsLoadedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TURNS_LOADED
+
+    override fun toString(): String = "ChatTurnsLoadedAction(turns=$turns, turnsNextCursor=$turnsNextCursor, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -512,6 +540,8 @@ data class ChatPendingMessageSetAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_PENDING_MESSAGE_SET
 
+    override fun toString(): String = "ChatPendingMessageSetAction(kind=$kind, id=$id, message=$message, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("kind", kind)
@@ -546,6 +576,8 @@ data class ChatPendingMessageRemovedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_PENDING_MESSAGE_REMOVED
 
+    override fun toString(): String = "ChatPendingMessageRemovedAction(kind=$kind, id=$id, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("kind", kind)
@@ -577,6 +609,8 @@ data class ChatQueuedMessagesReorderedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_QUEUED_MESSAGES_REORDERED
 
+    override fun toString(): String = "ChatQueuedMessagesReorderedAction(order=$order, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("order", order)
@@ -606,6 +640,8 @@ data class ChatDraftChangedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_DRAFT_CHANGED
 
+    override fun toString(): String = "ChatDraftChangedAction(draft=$draft, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("draft", draft)
@@ -634,6 +670,8 @@ data class ChatInputRequestedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_INPUT_REQUESTED
+
+    override fun toString(): String = "ChatInputRequestedAction(request=$request, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -665,6 +703,8 @@ data class ChatInputAnswerChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_INPUT_ANSWER_CHANGED
+
+    override fun toString(): String = "ChatInputAnswerChangedAction(requestId=$requestId, questionId=$questionId, answer=$answer, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -700,6 +740,8 @@ data class ChatInputCompletedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_INPUT_COMPLETED
+
+    override fun toString(): String = "ChatInputCompletedAction(requestId=$requestId, response=$response, answers=${withoutSecrets(answers)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -834,6 +876,8 @@ data class BackgroundShellWork(
 ) : BackgroundWork {
     override val kind: BackgroundWorkKind get() = BackgroundWorkKind.SHELL
 
+    override fun toString(): String = "BackgroundShellWork(id=$id, label=$label, startedAt=$startedAt, meta=${withoutSecrets(meta)}, command=$command, terminal=$terminal, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -876,6 +920,8 @@ data class BackgroundSubagentWork(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : BackgroundWork {
     override val kind: BackgroundWorkKind get() = BackgroundWorkKind.SUBAGENT
+
+    override fun toString(): String = "BackgroundSubagentWork(id=$id, label=$label, startedAt=$startedAt, meta=${withoutSecrets(meta)}, chat=$chat, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -963,6 +1009,8 @@ data class ForkChatSource(
 ) : ChatSource {
     override val kind: ChatSourceKind get() = ChatSourceKind.FORK
 
+    override fun toString(): String = "ForkChatSource(chat=$chat, turnId=$turnId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("chat", chat)
@@ -995,6 +1043,8 @@ data class SideChatSource(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatSource {
     override val kind: ChatSourceKind get() = ChatSourceKind.SIDE_CHAT
+
+    override fun toString(): String = "SideChatSource(chat=$chat, turnId=$turnId, selection=$selection, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1071,6 +1121,8 @@ data class CreateChatParams(
     val provider: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CreateChatParams(channel=$channel, meta=${withoutSecrets(meta)}, chat=$chat, initialMessage=$initialMessage, source=$source, workingDirectories=$workingDirectories, title=$title, provider=$provider, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1108,6 +1160,8 @@ data class DisposeChatParams(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "DisposeChatParams(channel=$channel, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1153,6 +1207,8 @@ data class ChatMoveToSessionDestination(
 ) : ChatMoveDestination {
     override val kind: ChatMoveDestinationKind get() = ChatMoveDestinationKind.SESSION
 
+    override fun toString(): String = "ChatMoveToSessionDestination(session=$session, after=$after, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("session", session)
@@ -1177,6 +1233,8 @@ data class ChatMoveToNewSessionDestination(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatMoveDestination {
     override val kind: ChatMoveDestinationKind get() = ChatMoveDestinationKind.NEW_SESSION
+
+    override fun toString(): String = "ChatMoveToNewSessionDestination(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1234,6 +1292,8 @@ data class MoveChatParams(
     val destination: ChatMoveDestination,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MoveChatParams(channel=$channel, meta=${withoutSecrets(meta)}, destination=$destination, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1259,6 +1319,8 @@ data class MoveChatResult(
     val session: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MoveChatResult(session=$session, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("session", session)
     }.finish(extraFields)
@@ -1287,6 +1349,8 @@ data class ChatInputRequest(
     val answers: Map<String, ChatInputAnswer>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChatInputRequest(id=$id, message=$message, url=$url, questions=$questions, answers=${withoutSecrets(answers)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         optional("message", message)
@@ -1361,6 +1425,8 @@ data class ChatInputOption(
     val recommended: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChatInputOption(id=$id, label=$label, description=$description, recommended=$recommended, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("label", label)
@@ -1402,6 +1468,8 @@ data class ChatInputTextQuestion(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputQuestion {
     override val kind: ChatInputQuestionKind get() = ChatInputQuestionKind.TEXT
+
+    override fun toString(): String = "ChatInputTextQuestion(id=$id, title=$title, message=$message, required=$required, format=$format, min=$min, max=$max, defaultValue=$defaultValue, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1453,6 +1521,8 @@ data class ChatInputNumberQuestion(
     val defaultValue: JsonNumber? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputQuestion {
+    override fun toString(): String = "ChatInputNumberQuestion(id=$id, title=$title, message=$message, required=$required, kind=$kind, min=$min, max=$max, defaultValue=$defaultValue, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         optional("title", title)
@@ -1497,6 +1567,8 @@ data class ChatInputBooleanQuestion(
 ) : ChatInputQuestion {
     override val kind: ChatInputQuestionKind get() = ChatInputQuestionKind.BOOLEAN
 
+    override fun toString(): String = "ChatInputBooleanQuestion(id=$id, title=$title, message=$message, required=$required, defaultValue=$defaultValue, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -1538,6 +1610,8 @@ data class ChatInputSingleSelectQuestion(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputQuestion {
     override val kind: ChatInputQuestionKind get() = ChatInputQuestionKind.SINGLE_SELECT
+
+    override fun toString(): String = "ChatInputSingleSelectQuestion(id=$id, title=$title, message=$message, required=$required, options=$options, allowFreeformInput=$allowFreeformInput, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1586,6 +1660,8 @@ data class ChatInputMultiSelectQuestion(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputQuestion {
     override val kind: ChatInputQuestionKind get() = ChatInputQuestionKind.MULTI_SELECT
+
+    override fun toString(): String = "ChatInputMultiSelectQuestion(id=$id, title=$title, message=$message, required=$required, options=$options, allowFreeformInput=$allowFreeformInput, min=$min, max=$max, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1683,6 +1759,8 @@ data class ChatInputTextAnswerValue(
 ) : ChatInputAnswerValue {
     override val kind: ChatInputAnswerValueKind get() = ChatInputAnswerValueKind.TEXT
 
+    override fun toString(): String = "ChatInputTextAnswerValue(value=$value, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("value", value)
@@ -1708,6 +1786,8 @@ data class ChatInputNumberAnswerValue(
 ) : ChatInputAnswerValue {
     override val kind: ChatInputAnswerValueKind get() = ChatInputAnswerValueKind.NUMBER
 
+    override fun toString(): String = "ChatInputNumberAnswerValue(value=$value, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("value", value)
@@ -1731,6 +1811,8 @@ data class ChatInputBooleanAnswerValue(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputAnswerValue {
     override val kind: ChatInputAnswerValueKind get() = ChatInputAnswerValueKind.BOOLEAN
+
+    override fun toString(): String = "ChatInputBooleanAnswerValue(value=$value, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1758,6 +1840,8 @@ data class ChatInputSelectedAnswerValue(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputAnswerValue {
     override val kind: ChatInputAnswerValueKind get() = ChatInputAnswerValueKind.SELECTED
+
+    override fun toString(): String = "ChatInputSelectedAnswerValue(value=$value, freeformValues=$freeformValues, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1787,6 +1871,8 @@ data class ChatInputSelectedManyAnswerValue(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputAnswerValue {
     override val kind: ChatInputAnswerValueKind get() = ChatInputAnswerValueKind.SELECTED_MANY
+
+    override fun toString(): String = "ChatInputSelectedManyAnswerValue(value=$value, freeformValues=$freeformValues, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1864,6 +1950,8 @@ data class ChatInputAnswered(
     val value: ChatInputAnswerValue,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputAnswer {
+    override fun toString(): String = "ChatInputAnswered(state=$state, value=$value, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("state", state)
         required("value", value)
@@ -1888,6 +1976,8 @@ data class ChatInputSkipped(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatInputAnswer {
     override val state: ChatInputAnswerState get() = ChatInputAnswerState.SKIPPED
+
+    override fun toString(): String = "ChatInputSkipped(freeformValues=$freeformValues, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("state", state)
@@ -1954,6 +2044,8 @@ data class MessageOrigin(
     val kind: MessageKind,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MessageOrigin(kind=$kind, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
     }.finish(extraFields)
@@ -1982,6 +2074,8 @@ data class Message(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Message(text=$text, origin=$origin, attachments=$attachments, model=$model, agent=$agent, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("text", text)
         required("origin", origin)
@@ -2041,6 +2135,8 @@ data class MessageAttachmentBase(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MessageAttachmentBase(label=$label, range=$range, displayKind=$displayKind, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("label", label)
         optional("range", range)
@@ -2077,6 +2173,8 @@ data class SimpleMessageAttachment(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : MessageAttachment {
     override val type: MessageAttachmentKind get() = MessageAttachmentKind.SIMPLE
+
+    override fun toString(): String = "SimpleMessageAttachment(label=$label, range=$range, displayKind=$displayKind, meta=${withoutSecrets(meta)}, modelRepresentation=$modelRepresentation, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2121,6 +2219,8 @@ data class MessageEmbeddedResourceAttachment(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : MessageAttachment {
     override val type: MessageAttachmentKind get() = MessageAttachmentKind.EMBEDDED_RESOURCE
+
+    override fun toString(): String = "MessageEmbeddedResourceAttachment(label=$label, range=$range, displayKind=$displayKind, meta=${withoutSecrets(meta)}, data=$data, contentType=$contentType, selection=$selection, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2173,6 +2273,8 @@ data class MessageResourceAttachment(
 ) : MessageAttachment {
     override val type: MessageAttachmentKind get() = MessageAttachmentKind.RESOURCE
 
+    override fun toString(): String = "MessageResourceAttachment(label=$label, range=$range, displayKind=$displayKind, meta=${withoutSecrets(meta)}, uri=$uri, sizeHint=$sizeHint, contentType=$contentType, nonce=$nonce, selection=$selection, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("label", label)
@@ -2224,6 +2326,8 @@ data class MessageAnnotationsAttachment(
 ) : MessageAttachment {
     override val type: MessageAttachmentKind get() = MessageAttachmentKind.ANNOTATIONS
 
+    override fun toString(): String = "MessageAnnotationsAttachment(label=$label, range=$range, displayKind=$displayKind, meta=${withoutSecrets(meta)}, resource=$resource, annotationIds=$annotationIds, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("label", label)
@@ -2268,6 +2372,8 @@ data class MessageChatAttachment(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : MessageAttachment {
     override val type: MessageAttachmentKind get() = MessageAttachmentKind.CHAT
+
+    override fun toString(): String = "MessageChatAttachment(label=$label, range=$range, displayKind=$displayKind, meta=${withoutSecrets(meta)}, resource=$resource, endTurn=$endTurn, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2342,6 +2448,8 @@ data class ChatIsReadChangedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_IS_READ_CHANGED
 
+    override fun toString(): String = "ChatIsReadChangedAction(isRead=$isRead, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("isRead", isRead)
@@ -2371,6 +2479,8 @@ data class ChatIsArchivedChangedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_IS_ARCHIVED_CHANGED
 
+    override fun toString(): String = "ChatIsArchivedChangedAction(isArchived=$isArchived, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("isArchived", isArchived)
@@ -2398,6 +2508,8 @@ data class ChatMovableChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_MOVABLE_CHANGED
+
+    override fun toString(): String = "ChatMovableChangedAction(movable=$movable, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2427,6 +2539,8 @@ data class ChatBackgroundWorkSetAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_BACKGROUND_WORK_SET
 
+    override fun toString(): String = "ChatBackgroundWorkSetAction(work=$work, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("work", work)
@@ -2454,6 +2568,8 @@ data class ChatBackgroundWorkRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_BACKGROUND_WORK_REMOVED
+
+    override fun toString(): String = "ChatBackgroundWorkRemovedAction(id=$id, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2484,6 +2600,8 @@ data class ChatChangesetsChangedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_CHANGESETS_CHANGED
 
+    override fun toString(): String = "ChatChangesetsChangedAction(changesets=$changesets, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("changesets", changesets)
@@ -2512,6 +2630,8 @@ data class ChatCanvasesChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_CANVASES_CHANGED
+
+    override fun toString(): String = "ChatCanvasesChangedAction(canvases=$canvases, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2544,6 +2664,8 @@ data class ChatConfigChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_CONFIG_CHANGED
+
+    override fun toString(): String = "ChatConfigChangedAction(config=${withoutSecrets(config)}, replace=$replace, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2580,6 +2702,8 @@ data class ChatMovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_MOVED
+
+    override fun toString(): String = "ChatMovedAction(session=$session, provider=$provider, schema=$schema, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2635,6 +2759,8 @@ data class SideChatSelection(
     val responsePartId: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SideChatSelection(text=$text, responsePartId=$responsePartId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("text", text)
         optional("responsePartId", responsePartId)
@@ -2657,6 +2783,8 @@ data class ChatOriginUser(
 ) : ChatOrigin {
     override val kind: ChatOriginKind get() = ChatOriginKind.USER
 
+    override fun toString(): String = "ChatOriginUser(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
     }.finish(extraFields)
@@ -2678,6 +2806,8 @@ data class ChatOriginFork(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatOrigin {
     override val kind: ChatOriginKind get() = ChatOriginKind.FORK
+
+    override fun toString(): String = "ChatOriginFork(chat=$chat, turnId=$turnId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2706,6 +2836,8 @@ data class ChatOriginSideChat(
 ) : ChatOrigin {
     override val kind: ChatOriginKind get() = ChatOriginKind.SIDE_CHAT
 
+    override fun toString(): String = "ChatOriginSideChat(chat=$chat, turnId=$turnId, selection=$selection, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("chat", chat)
@@ -2733,6 +2865,8 @@ data class ChatOriginTool(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatOrigin {
     override val kind: ChatOriginKind get() = ChatOriginKind.TOOL
+
+    override fun toString(): String = "ChatOriginTool(chat=$chat, toolCallId=$toolCallId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2830,6 +2964,8 @@ data class ChatSummary(
     val provider: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChatSummary(resource=$resource, title=$title, status=$status, activity=$activity, modifiedAt=$modifiedAt, origin=$origin, interactivity=$interactivity, workingDirectories=$workingDirectories, changes=$changes, movable=$movable, provider=$provider, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("title", title)
@@ -2914,6 +3050,8 @@ data class ChatState(
     val config: ChatConfigState? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "ChatState(resource=$resource, title=$title, status=$status, activity=$activity, modifiedAt=$modifiedAt, origin=$origin, interactivity=$interactivity, workingDirectories=$workingDirectories, turns=$turns, turnsNextCursor=$turnsNextCursor, activeTurn=$activeTurn, steeringMessage=$steeringMessage, queuedMessages=$queuedMessages, draft=$draft, meta=${withoutSecrets(meta)}, changes=$changes, movable=$movable, provider=$provider, changesets=$changesets, backgroundWork=$backgroundWork, canvases=$canvases, config=$config, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("title", title)
@@ -2979,6 +3117,8 @@ data class ChatConfigState(
     val values: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChatConfigState(schema=$schema, values=${withoutSecrets(values)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("schema", schema)
         required("values", values)
@@ -3021,6 +3161,8 @@ data class PendingMessage(
     val kind: PendingMessageKind? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "PendingMessage(id=$id, message=$message, kind=$kind, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("message", message)
@@ -3071,6 +3213,8 @@ data class Turn(
     val state: TurnState,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Turn(id=$id, startedAt=$startedAt, duration=$duration, message=$message, responseParts=$responseParts, usage=$usage, state=$state, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         optional("startedAt", startedAt)
@@ -3111,6 +3255,8 @@ data class ActiveTurn(
     val usage: UsageInfo? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ActiveTurn(id=$id, startedAt=$startedAt, message=$message, responseParts=$responseParts, usage=$usage, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("startedAt", startedAt)
@@ -3176,6 +3322,8 @@ data class MarkdownResponsePart(
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.MARKDOWN
 
+    override fun toString(): String = "MarkdownResponsePart(id=$id, content=$content, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -3208,6 +3356,8 @@ data class ResourceResponsePart(
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.CONTENT_REF
 
+    override fun toString(): String = "ResourceResponsePart(uri=$uri, sizeHint=$sizeHint, contentType=$contentType, nonce=$nonce, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("uri", uri)
@@ -3237,6 +3387,8 @@ data class ToolCallResponsePart(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.TOOL_CALL
+
+    override fun toString(): String = "ToolCallResponsePart(toolCall=$toolCall, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -3268,6 +3420,8 @@ data class ReasoningResponsePart(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.REASONING
+
+    override fun toString(): String = "ReasoningResponsePart(id=$id, content=$content, startedAt=$startedAt, duration=$duration, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -3301,6 +3455,8 @@ data class SystemNotificationResponsePart(
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.SYSTEM_NOTIFICATION
 
+    override fun toString(): String = "SystemNotificationResponsePart(content=$content, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("content", content)
@@ -3329,6 +3485,8 @@ data class InputRequestResponsePart(
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.INPUT_REQUEST
 
+    override fun toString(): String = "InputRequestResponsePart(request=$request, response=$response, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("request", request)
@@ -3356,6 +3514,8 @@ data class ErrorResponsePart(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ResponsePart {
     override val kind: ResponsePartKind get() = ResponsePartKind.ERROR
+
+    override fun toString(): String = "ErrorResponsePart(error=$error, resumable=$resumable, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -3434,6 +3594,8 @@ data class ChatToolCallStartAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_START
 
+    override fun toString(): String = "ChatToolCallStartAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -3480,6 +3642,8 @@ data class ChatToolCallDeltaAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_DELTA
+
+    override fun toString(): String = "ChatToolCallDeltaAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, content=$content, invocationMessage=$invocationMessage, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -3539,6 +3703,8 @@ data class ChatToolCallReadyAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_READY
 
+    override fun toString(): String = "ChatToolCallReadyAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, contributor=$contributor, intention=$intention, invocationMessage=$invocationMessage, toolInput=$toolInput, confirmationTitle=$confirmationTitle, riskAssessment=$riskAssessment, edits=$edits, editable=$editable, confirmed=$confirmed, options=$options, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -3579,11 +3745,6 @@ data class ChatToolCallReadyAction(
     }
 }
 
-/** What the type of `ChatToolCallReadyAction.edits` was called until 1.0.0. */
-typealias ChatToolCallReadyActionEdits = FileEditCollection
-
-val ChatToolCallReadyActionEditsSerializer: WireSerializer<ChatToolCallReadyActionEdits> get() = FileEditCollection
-
 /**
  * Lets a waiting tool call run.
  *
@@ -3605,6 +3766,8 @@ data class ChatToolCallApprovedAction(
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_CONFIRMED
 
     val approved: Boolean get() = true
+
+    override fun toString(): String = "ChatToolCallApprovedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, confirmed=$confirmed, editedToolInput=$editedToolInput, selectedOptionId=$selectedOptionId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -3657,6 +3820,8 @@ data class ChatToolCallDeniedAction(
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_CONFIRMED
 
     val approved: Boolean get() = false
+
+    override fun toString(): String = "ChatToolCallDeniedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, reason=$reason, userSuggestion=$userSuggestion, reasonMessage=$reasonMessage, selectedOptionId=$selectedOptionId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -3721,6 +3886,8 @@ data class ChatToolCallCompleteAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_COMPLETE
 
+    override fun toString(): String = "ChatToolCallCompleteAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, result=$result, requiresResultConfirmation=$requiresResultConfirmation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -3762,6 +3929,8 @@ data class ChatToolCallResultConfirmedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_RESULT_CONFIRMED
 
+    override fun toString(): String = "ChatToolCallResultConfirmedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, approved=$approved, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -3801,6 +3970,8 @@ data class ChatToolCallContentChangedAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_CONTENT_CHANGED
 
+    override fun toString(): String = "ChatToolCallContentChangedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, content=$content, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -3839,6 +4010,8 @@ data class ChatToolCallAuthRequiredAction(
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_AUTH_REQUIRED
 
+    override fun toString(): String = "ChatToolCallAuthRequiredAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, auth=$auth, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("turnId", turnId)
@@ -3875,6 +4048,8 @@ data class ChatToolCallAuthResolvedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChatAction, StateAction {
     override val type: ActionType get() = ActionType.CHAT_TOOL_CALL_AUTH_RESOLVED
+
+    override fun toString(): String = "ChatToolCallAuthResolvedAction(turnId=$turnId, toolCallId=$toolCallId, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -4015,6 +4190,8 @@ data class ToolCallRiskAssessmentLoadingState(
 ) : ToolCallRiskAssessment {
     override val status: ToolCallRiskAssessmentStatus get() = ToolCallRiskAssessmentStatus.LOADING
 
+    override fun toString(): String = "ToolCallRiskAssessmentLoadingState(kind=$kind, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         required("kind", kind)
@@ -4042,6 +4219,8 @@ data class ToolCallRiskAssessmentCompleteState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallRiskAssessment {
     override val status: ToolCallRiskAssessmentStatus get() = ToolCallRiskAssessmentStatus.COMPLETE
+
+    override fun toString(): String = "ToolCallRiskAssessmentCompleteState(kind=$kind, reason=$reason, safety=$safety, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -4125,6 +4304,8 @@ data class ConfirmationOption(
     val group: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ConfirmationOption(id=$id, label=$label, kind=$kind, group=$group, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("label", label)
@@ -4172,6 +4353,8 @@ data class ToolCallClientContributor(
 ) : ToolCallContributor {
     override val kind: ToolCallContributorKind get() = ToolCallContributorKind.CLIENT
 
+    override fun toString(): String = "ToolCallClientContributor(clientId=$clientId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("clientId", clientId)
@@ -4196,6 +4379,8 @@ data class ToolCallMcpContributor(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallContributor {
     override val kind: ToolCallContributorKind get() = ToolCallContributorKind.MCP
+
+    override fun toString(): String = "ToolCallMcpContributor(customizationId=$customizationId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -4250,6 +4435,8 @@ sealed interface ToolCallContributor : WireValue {
 sealed interface ToolInput : WireValue {
     @Serializable(StringValue.Companion::class)
     data class StringValue(val value: String) : ToolInput {
+        override fun toString(): String = "StringValue(value=${withoutSecrets(value)})"
+
         override fun toJson(): JsonElement = jsonOf(value)
 
         companion object : RoutedSerializer<StringValue>("ToolInput.StringValue") {
@@ -4269,6 +4456,8 @@ data class ToolCallResultError(
     val code: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ToolCallResultError(message=$message, code=$code, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("message", message)
         optional("code", code)
@@ -4301,6 +4490,8 @@ data class ToolCallResult(
     val resultMetadata: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ToolCallResult(success=$success, pastTenseMessage=$pastTenseMessage, content=$content, structuredContent=${withoutSecrets(structuredContent)}, error=$error, resultMetadata=${withoutSecrets(resultMetadata)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("success", success)
         required("pastTenseMessage", pastTenseMessage)
@@ -4345,6 +4536,8 @@ data class ToolCallStreamingState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.STREAMING
+
+    override fun toString(): String = "ToolCallStreamingState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, partialInput=$partialInput, invocationMessage=$invocationMessage, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -4406,6 +4599,8 @@ data class ToolCallPendingConfirmationState(
 ) : ToolCallState, ToolCallConfirmationState {
     override val status: ToolCallStatus get() = ToolCallStatus.PENDING_CONFIRMATION
 
+    override fun toString(): String = "ToolCallPendingConfirmationState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, invocationMessage=$invocationMessage, toolInput=$toolInput, confirmationTitle=$confirmationTitle, riskAssessment=$riskAssessment, edits=$edits, editable=$editable, options=$options, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         required("toolCallId", toolCallId)
@@ -4446,11 +4641,6 @@ data class ToolCallPendingConfirmationState(
     }
 }
 
-/** What the type of `ToolCallPendingConfirmationState.edits` was called until 1.0.0. */
-typealias ToolCallPendingConfirmationStateEdits = FileEditCollection
-
-val ToolCallPendingConfirmationStateEditsSerializer: WireSerializer<ToolCallPendingConfirmationStateEdits> get() = FileEditCollection
-
 /** The tool is at work. */
 @Serializable(ToolCallRunningState.Companion::class)
 data class ToolCallRunningState(
@@ -4476,6 +4666,8 @@ data class ToolCallRunningState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.RUNNING
+
+    override fun toString(): String = "ToolCallRunningState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, invocationMessage=$invocationMessage, toolInput=$toolInput, confirmed=$confirmed, selectedOption=$selectedOption, content=$content, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -4542,6 +4734,8 @@ data class ToolCallAuthRequiredState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.AUTH_REQUIRED
+
+    override fun toString(): String = "ToolCallAuthRequiredState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, invocationMessage=$invocationMessage, toolInput=$toolInput, confirmed=$confirmed, selectedOption=$selectedOption, auth=$auth, content=$content, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -4615,6 +4809,8 @@ data class ToolCallPendingResultConfirmationState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState, ToolCallConfirmationState {
     override val status: ToolCallStatus get() = ToolCallStatus.PENDING_RESULT_CONFIRMATION
+
+    override fun toString(): String = "ToolCallPendingResultConfirmationState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, invocationMessage=$invocationMessage, toolInput=$toolInput, success=$success, pastTenseMessage=$pastTenseMessage, content=$content, structuredContent=${withoutSecrets(structuredContent)}, error=$error, confirmed=$confirmed, selectedOption=$selectedOption, resultMetadata=${withoutSecrets(resultMetadata)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -4697,6 +4893,8 @@ data class ToolCallCompletedState(
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.COMPLETED
 
+    override fun toString(): String = "ToolCallCompletedState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, invocationMessage=$invocationMessage, toolInput=$toolInput, success=$success, pastTenseMessage=$pastTenseMessage, content=$content, structuredContent=${withoutSecrets(structuredContent)}, error=$error, confirmed=$confirmed, selectedOption=$selectedOption, resultMetadata=${withoutSecrets(resultMetadata)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
         required("toolCallId", toolCallId)
@@ -4770,6 +4968,8 @@ data class ToolCallCancelledState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolCallState {
     override val status: ToolCallStatus get() = ToolCallStatus.CANCELLED
+
+    override fun toString(): String = "ToolCallCancelledState(toolCallId=$toolCallId, toolName=$toolName, displayName=$displayName, intention=$intention, contributor=$contributor, meta=${withoutSecrets(meta)}, invocationMessage=$invocationMessage, toolInput=$toolInput, reason=$reason, reasonMessage=$reasonMessage, userSuggestion=$userSuggestion, selectedOption=$selectedOption, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -4909,6 +5109,8 @@ data class ToolResultTextContent(
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.TEXT
 
+    override fun toString(): String = "ToolResultTextContent(text=$text, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("text", text)
@@ -4935,6 +5137,8 @@ data class ToolResultEmbeddedResourceContent(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.EMBEDDED_RESOURCE
+
+    override fun toString(): String = "ToolResultEmbeddedResourceContent(data=$data, contentType=$contentType, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -4967,6 +5171,8 @@ data class ToolResultResourceContent(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.RESOURCE
+
+    override fun toString(): String = "ToolResultResourceContent(uri=$uri, sizeHint=$sizeHint, contentType=$contentType, nonce=$nonce, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -5002,6 +5208,8 @@ data class ToolResultFileEditContent(
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.FILE_EDIT
 
+    override fun toString(): String = "ToolResultFileEditContent(before=$before, after=$after, diff=$diff, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("before", before)
@@ -5036,6 +5244,8 @@ data class ToolResultTerminalContent(
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.TERMINAL
 
+    override fun toString(): String = "ToolResultTerminalContent(resource=$resource, title=$title, isPty=$isPty, result=$result, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("resource", resource)
@@ -5069,6 +5279,8 @@ data class TerminalCommandResult(
     val truncated: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "TerminalCommandResult(exitCode=$exitCode, preview=$preview, truncated=$truncated, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("exitCode", exitCode)
         optional("preview", preview)
@@ -5100,6 +5312,8 @@ data class ToolResultSubagentContent(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolResultContent {
     override val type: ToolResultContentType get() = ToolResultContentType.SUBAGENT
+
+    override fun toString(): String = "ToolResultSubagentContent(resource=$resource, title=$title, agentName=$agentName, description=$description, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)

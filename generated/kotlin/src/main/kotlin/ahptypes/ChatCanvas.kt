@@ -18,6 +18,8 @@ data class CanvasStateChangedAction(
 ) : ChatCanvasAction, StateAction {
     override val type: ActionType get() = ActionType.CANVAS_STATE_CHANGED
 
+    override fun toString(): String = "CanvasStateChangedAction(canvas=$canvas, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("canvas", canvas)
@@ -70,6 +72,8 @@ data class CanvasReference(
     val resource: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CanvasReference(resource=$resource, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
     }.finish(extraFields)
@@ -109,7 +113,7 @@ data class ChatCanvasState(
     val uri: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
-    override fun toString(): String = "ChatCanvasState(instanceId=$instanceId, extensionId=$extensionId, extensionName=$extensionName, canvasId=$canvasId, title=$title, status=$status, url=${masked(url)}, uri=${masked(uri)}, extraFields=$extraFields)"
+    override fun toString(): String = "ChatCanvasState(instanceId=$instanceId, extensionId=$extensionId, extensionName=$extensionName, canvasId=$canvasId, title=$title, status=$status, url=${masked(url)}, uri=${masked(uri)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("instanceId", instanceId)

@@ -506,6 +506,8 @@ data class ActionOrigin(
     val clientSeq: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ActionOrigin(clientId=$clientId, clientSeq=$clientSeq, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("clientId", clientId)
         required("clientSeq", clientSeq)
@@ -536,6 +538,8 @@ data class ActionEnvelope(
     val rejectionReason: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ActionEnvelope(channel=$channel, action=$action, serverSeq=$serverSeq, origin=$origin, rejectionReason=$rejectionReason, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("action", action)
@@ -567,6 +571,8 @@ data class BaseParams(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "BaseParams(channel=$channel, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -595,6 +601,8 @@ data class PaginatedParams(
     val cursor: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "PaginatedParams(limit=$limit, cursor=$cursor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("limit", limit)
         optional("cursor", cursor)
@@ -618,6 +626,8 @@ data class PaginatedResult(
     val nextCursor: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "PaginatedResult(nextCursor=$nextCursor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("nextCursor", nextCursor)
     }.finish(extraFields)
@@ -645,6 +655,8 @@ data class Implementation(
     val title: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Implementation(name=$name, version=$version, title=$title, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("name", name)
         optional("version", version)
@@ -672,6 +684,8 @@ data class ClientCapabilities(
     val canvases: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ClientCapabilities(mcpApps=${withoutSecrets(mcpApps)}, canvases=${withoutSecrets(canvases)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("mcpApps", mcpApps)
         optional("canvases", canvases)
@@ -708,6 +722,8 @@ data class InitializeParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "InitializeParams(meta=${withoutSecrets(meta)}, protocolVersions=$protocolVersions, clientId=$clientId, clientInfo=$clientInfo, initialSubscriptions=$initialSubscriptions, locale=$locale, capabilities=$capabilities, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -770,6 +786,8 @@ data class InitializeResult(
     val multipleChatProviders: MultipleChatProvidersCapability? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "InitializeResult(protocolVersion=$protocolVersion, serverSeq=$serverSeq, serverInfo=$serverInfo, meta=${withoutSecrets(meta)}, snapshots=$snapshots, defaultDirectory=$defaultDirectory, completionTriggerCharacters=$completionTriggerCharacters, terminalCommandPrefix=$terminalCommandPrefix, telemetry=$telemetry, automations=$automations, canvases=$canvases, environment=$environment, multipleChatProviders=$multipleChatProviders, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("protocolVersion", protocolVersion)
         required("serverSeq", serverSeq)
@@ -829,6 +847,8 @@ data class HostEnvironment(
     val pathStyle: PathStyle? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "HostEnvironment(pathStyle=$pathStyle, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("pathStyle", pathStyle)
     }.finish(extraFields)
@@ -848,6 +868,8 @@ data class HostEnvironment(
 data class MultipleChatProvidersCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MultipleChatProvidersCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -877,6 +899,8 @@ data class AutomationCapabilities(
     val targets: AutomationTargetsCapabilities? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationCapabilities(create=$create, schedules=$schedules, runCancellation=$runCancellation, runHistoryLimit=$runHistoryLimit, customizations=$customizations, oneTime=$oneTime, targets=$targets, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("create", create)
         optional("schedules", schedules)
@@ -908,6 +932,8 @@ data class AutomationCapabilities(
 data class AutomationCreateCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationCreateCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -927,6 +953,8 @@ data class AutomationScheduleCapabilities(
     val minIntervalMinutes: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationScheduleCapabilities(minIntervalMinutes=$minIntervalMinutes, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("minIntervalMinutes", minIntervalMinutes)
     }.finish(extraFields)
@@ -946,6 +974,8 @@ data class AutomationScheduleCapabilities(
 data class AutomationRunCancellationCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationRunCancellationCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -963,6 +993,8 @@ data class AutomationRunCancellationCapability(
 data class AutomationCustomizationsCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationCustomizationsCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -980,6 +1012,8 @@ data class AutomationCustomizationsCapability(
 data class AutomationOneTimeCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationOneTimeCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -999,6 +1033,8 @@ data class AutomationTargetsCapabilities(
     val chat: AutomationChatTargetCapability? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationTargetsCapabilities(previousSession=$previousSession, chat=$chat, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("previousSession", previousSession)
         optional("chat", chat)
@@ -1020,6 +1056,8 @@ data class AutomationTargetsCapabilities(
 data class AutomationPreviousSessionTargetCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationPreviousSessionTargetCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -1037,6 +1075,8 @@ data class AutomationPreviousSessionTargetCapability(
 data class AutomationChatTargetCapability(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AutomationChatTargetCapability(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -1058,6 +1098,8 @@ data class PingParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "PingParams(meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -1090,6 +1132,8 @@ data class ReconnectParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "ReconnectParams(meta=${withoutSecrets(meta)}, clientId=$clientId, lastSeenServerSeq=$lastSeenServerSeq, subscriptions=$subscriptions, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -1138,6 +1182,8 @@ data class ReconnectReplayResult(
 ) : ReconnectResult {
     override val type: ReconnectResultType get() = ReconnectResultType.REPLAY
 
+    override fun toString(): String = "ReconnectReplayResult(actions=$actions, missing=$missing, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("actions", actions)
@@ -1163,6 +1209,8 @@ data class ReconnectSnapshotResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ReconnectResult {
     override val type: ReconnectResultType get() = ReconnectResultType.SNAPSHOT
+
+    override fun toString(): String = "ReconnectSnapshotResult(snapshots=$snapshots, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -1207,6 +1255,8 @@ data class SubscribeParams(
     val view: SubscribeView? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SubscribeParams(channel=$channel, meta=${withoutSecrets(meta)}, delivery=$delivery, view=$view, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1234,6 +1284,8 @@ data class SubscribeView(
     val turns: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SubscribeView(turns=$turns, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("turns", turns)
     }.finish(extraFields)
@@ -1255,6 +1307,8 @@ data class SubscriptionDeliveryOptions(
     val maxLatencyMs: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SubscriptionDeliveryOptions(maxLatencyMs=$maxLatencyMs, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("maxLatencyMs", maxLatencyMs)
     }.finish(extraFields)
@@ -1276,6 +1330,8 @@ data class SubscribeResult(
     val snapshot: Snapshot? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SubscribeResult(snapshot=$snapshot, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("snapshot", snapshot)
     }.finish(extraFields)
@@ -1312,7 +1368,7 @@ data class AuthenticateParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
-    override fun toString(): String = "AuthenticateParams(meta=$meta, resource=$resource, token=${masked(token)}, expiresIn=$expiresIn, scopes=$scopes, target=$target, accountId=$accountId, extraFields=$extraFields)"
+    override fun toString(): String = "AuthenticateParams(meta=${withoutSecrets(meta)}, resource=$resource, token=${masked(token)}, expiresIn=$expiresIn, scopes=$scopes, target=$target, accountId=$accountId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -1370,6 +1426,8 @@ data class McpServerAuthenticateTarget(
 ) : AuthenticateTarget {
     override val kind: AuthenticateTargetKind get() = AuthenticateTargetKind.MCP_SERVER
 
+    override fun toString(): String = "McpServerAuthenticateTarget(session=$session, customizationId=$customizationId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("session", session)
@@ -1422,6 +1480,8 @@ sealed interface AuthenticateTarget : WireValue {
 data class AuthenticateResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AuthenticateResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -1451,6 +1511,8 @@ data class AuthRequiredErrorData(
     val resources: List<ProtectedResourceMetadata>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AuthRequiredErrorData(resources=$resources, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resources", resources)
     }.finish(extraFields)
@@ -1472,6 +1534,8 @@ data class PermissionDeniedErrorData(
     val request: ResourceRequestParams? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "PermissionDeniedErrorData(request=$request, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("request", request)
     }.finish(extraFields)
@@ -1493,6 +1557,8 @@ data class UnsupportedProtocolVersionErrorData(
     val supportedVersions: List<String>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "UnsupportedProtocolVersionErrorData(supportedVersions=$supportedVersions, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("supportedVersions", supportedVersions)
     }.finish(extraFields)
@@ -1514,6 +1580,8 @@ data class AhpErrorSessionNotFound(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
     val code: Long get() = -32001L
+
+    override fun toString(): String = "AhpErrorSessionNotFound(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
@@ -1541,6 +1609,8 @@ data class AhpErrorProviderNotFound(
 ) : AhpError {
     val code: Long get() = -32002L
 
+    override fun toString(): String = "AhpErrorProviderNotFound(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
         required("message", message)
@@ -1566,6 +1636,8 @@ data class AhpErrorSessionAlreadyExists(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
     val code: Long get() = -32003L
+
+    override fun toString(): String = "AhpErrorSessionAlreadyExists(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
@@ -1593,6 +1665,8 @@ data class AhpErrorTurnInProgress(
 ) : AhpError {
     val code: Long get() = -32004L
 
+    override fun toString(): String = "AhpErrorTurnInProgress(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
         required("message", message)
@@ -1618,6 +1692,8 @@ data class AhpErrorUnsupportedProtocolVersion(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
     val code: Long get() = -32005L
+
+    override fun toString(): String = "AhpErrorUnsupportedProtocolVersion(message=$message, data=$data, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
@@ -1645,6 +1721,8 @@ data class AhpErrorAuthRequired(
 ) : AhpError {
     val code: Long get() = -32007L
 
+    override fun toString(): String = "AhpErrorAuthRequired(message=$message, data=$data, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
         required("message", message)
@@ -1670,6 +1748,8 @@ data class AhpErrorNotFound(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
     val code: Long get() = -32008L
+
+    override fun toString(): String = "AhpErrorNotFound(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
@@ -1697,6 +1777,8 @@ data class AhpErrorPermissionDenied(
 ) : AhpError {
     val code: Long get() = -32009L
 
+    override fun toString(): String = "AhpErrorPermissionDenied(message=$message, data=$data, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
         required("message", message)
@@ -1723,6 +1805,8 @@ data class AhpErrorAlreadyExists(
 ) : AhpError {
     val code: Long get() = -32010L
 
+    override fun toString(): String = "AhpErrorAlreadyExists(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
         required("message", message)
@@ -1748,6 +1832,8 @@ data class AhpErrorConflict(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : AhpError {
     val code: Long get() = -32011L
+
+    override fun toString(): String = "AhpErrorConflict(message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
@@ -1814,6 +1900,8 @@ data class JsonRpcRequest(
 ) : JsonRpcMessage {
     val jsonrpc: String get() = "2.0"
 
+    override fun toString(): String = "JsonRpcRequest(id=$id, method=$method, params=${withoutSecrets(params)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("id", id)
@@ -1844,6 +1932,8 @@ data class JsonRpcNotification(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcMessage {
     val jsonrpc: String get() = "2.0"
+
+    override fun toString(): String = "JsonRpcNotification(method=$method, params=${withoutSecrets(params)}, id=$id, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -1876,6 +1966,8 @@ data class JsonRpcSuccessResponse(
 ) : JsonRpcResponse, JsonRpcMessage {
     val jsonrpc: String get() = "2.0"
 
+    override fun toString(): String = "JsonRpcSuccessResponse(id=$id, result=${withoutSecrets(result)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("id", id)
@@ -1903,6 +1995,8 @@ data class JsonRpcErrorResponseError(
     val data: JsonElement? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "JsonRpcErrorResponseError(code=$code, message=$message, data=${withoutSecrets(data)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("code", code)
         required("message", message)
@@ -1930,6 +2024,8 @@ data class JsonRpcErrorResponse(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : JsonRpcResponse, JsonRpcMessage {
     val jsonrpc: String get() = "2.0"
+
+    override fun toString(): String = "JsonRpcErrorResponse(id=$id, error=$error, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -1980,6 +2076,8 @@ data class AhpRequestInitialize(
 
     override val method: String get() = "initialize"
 
+    override fun toString(): String = "AhpRequestInitialize(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2009,6 +2107,8 @@ data class AhpRequestPing(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "ping"
+
+    override fun toString(): String = "AhpRequestPing(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2040,6 +2140,8 @@ data class AhpRequestReconnect(
 
     override val method: String get() = "reconnect"
 
+    override fun toString(): String = "AhpRequestReconnect(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2069,6 +2171,8 @@ data class AhpRequestSubscribe(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "subscribe"
+
+    override fun toString(): String = "AhpRequestSubscribe(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2100,6 +2204,8 @@ data class AhpRequestCreateSession(
 
     override val method: String get() = "createSession"
 
+    override fun toString(): String = "AhpRequestCreateSession(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2129,6 +2235,8 @@ data class AhpRequestDisposeSession(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "disposeSession"
+
+    override fun toString(): String = "AhpRequestDisposeSession(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2160,6 +2268,8 @@ data class AhpRequestCreateChat(
 
     override val method: String get() = "createChat"
 
+    override fun toString(): String = "AhpRequestCreateChat(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2189,6 +2299,8 @@ data class AhpRequestDisposeChat(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "disposeChat"
+
+    override fun toString(): String = "AhpRequestDisposeChat(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2220,6 +2332,8 @@ data class AhpRequestMoveChat(
 
     override val method: String get() = "moveChat"
 
+    override fun toString(): String = "AhpRequestMoveChat(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2249,6 +2363,8 @@ data class AhpRequestCreateTerminal(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createTerminal"
+
+    override fun toString(): String = "AhpRequestCreateTerminal(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2280,6 +2396,8 @@ data class AhpRequestDisposeTerminal(
 
     override val method: String get() = "disposeTerminal"
 
+    override fun toString(): String = "AhpRequestDisposeTerminal(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2309,6 +2427,8 @@ data class AhpRequestCreateResourceWatch(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createResourceWatch"
+
+    override fun toString(): String = "AhpRequestCreateResourceWatch(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2340,6 +2460,8 @@ data class AhpRequestListSessions(
 
     override val method: String get() = "listSessions"
 
+    override fun toString(): String = "AhpRequestListSessions(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2369,6 +2491,8 @@ data class AhpRequestResourceRead(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceRead"
+
+    override fun toString(): String = "AhpRequestResourceRead(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2400,6 +2524,8 @@ data class AhpRequestResourceWrite(
 
     override val method: String get() = "resourceWrite"
 
+    override fun toString(): String = "AhpRequestResourceWrite(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2429,6 +2555,8 @@ data class AhpRequestResourceList(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceList"
+
+    override fun toString(): String = "AhpRequestResourceList(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2460,6 +2588,8 @@ data class AhpRequestResourceCopy(
 
     override val method: String get() = "resourceCopy"
 
+    override fun toString(): String = "AhpRequestResourceCopy(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2489,6 +2619,8 @@ data class AhpRequestResourceDelete(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceDelete"
+
+    override fun toString(): String = "AhpRequestResourceDelete(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2520,6 +2652,8 @@ data class AhpRequestResourceMove(
 
     override val method: String get() = "resourceMove"
 
+    override fun toString(): String = "AhpRequestResourceMove(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2549,6 +2683,8 @@ data class AhpRequestResourceResolve(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceResolve"
+
+    override fun toString(): String = "AhpRequestResourceResolve(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2580,6 +2716,8 @@ data class AhpRequestResourceMkdir(
 
     override val method: String get() = "resourceMkdir"
 
+    override fun toString(): String = "AhpRequestResourceMkdir(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2609,6 +2747,8 @@ data class AhpRequestResourceRequest(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceRequest"
+
+    override fun toString(): String = "AhpRequestResourceRequest(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2640,6 +2780,8 @@ data class AhpRequestFetchTurns(
 
     override val method: String get() = "fetchTurns"
 
+    override fun toString(): String = "AhpRequestFetchTurns(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2669,6 +2811,8 @@ data class AhpRequestAuthenticate(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "authenticate"
+
+    override fun toString(): String = "AhpRequestAuthenticate(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2700,6 +2844,8 @@ data class AhpRequestResolveSessionConfig(
 
     override val method: String get() = "resolveSessionConfig"
 
+    override fun toString(): String = "AhpRequestResolveSessionConfig(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2729,6 +2875,8 @@ data class AhpRequestSessionConfigCompletions(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "sessionConfigCompletions"
+
+    override fun toString(): String = "AhpRequestSessionConfigCompletions(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2760,6 +2908,8 @@ data class AhpRequestCompletions(
 
     override val method: String get() = "completions"
 
+    override fun toString(): String = "AhpRequestCompletions(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2789,6 +2939,8 @@ data class AhpRequestInvokeChangesetOperation(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "invokeChangesetOperation"
+
+    override fun toString(): String = "AhpRequestInvokeChangesetOperation(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2820,6 +2972,8 @@ data class AhpRequestListAutomationTriggerDefinitions(
 
     override val method: String get() = "listAutomationTriggerDefinitions"
 
+    override fun toString(): String = "AhpRequestListAutomationTriggerDefinitions(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2849,6 +3003,8 @@ data class AhpRequestRunAutomation(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "runAutomation"
+
+    override fun toString(): String = "AhpRequestRunAutomation(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2880,6 +3036,8 @@ data class AhpRequestFetchAutomationRuns(
 
     override val method: String get() = "fetchAutomationRuns"
 
+    override fun toString(): String = "AhpRequestFetchAutomationRuns(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2909,6 +3067,8 @@ data class AhpRequestListCanvasTypes(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "listCanvasTypes"
+
+    override fun toString(): String = "AhpRequestListCanvasTypes(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -2940,6 +3100,8 @@ data class AhpRequestOpenCanvas(
 
     override val method: String get() = "openCanvas"
 
+    override fun toString(): String = "AhpRequestOpenCanvas(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -2969,6 +3131,8 @@ data class AhpRequestResolveCanvasSource(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resolveCanvasSource"
+
+    override fun toString(): String = "AhpRequestResolveCanvasSource(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3000,6 +3164,8 @@ data class AhpRequestInvokeCanvasAction(
 
     override val method: String get() = "invokeCanvasAction"
 
+    override fun toString(): String = "AhpRequestInvokeCanvasAction(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3030,6 +3196,8 @@ data class AhpRequestRestartCanvasProvider(
 
     override val method: String get() = "restartCanvasProvider"
 
+    override fun toString(): String = "AhpRequestRestartCanvasProvider(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3059,6 +3227,8 @@ data class AhpRequestCloseCanvas(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "closeCanvas"
+
+    override fun toString(): String = "AhpRequestCloseCanvas(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3157,6 +3327,8 @@ data class AhpServerRequestResourceRead(
 
     override val method: String get() = "resourceRead"
 
+    override fun toString(): String = "AhpServerRequestResourceRead(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3186,6 +3358,8 @@ data class AhpServerRequestResourceWrite(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceWrite"
+
+    override fun toString(): String = "AhpServerRequestResourceWrite(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3217,6 +3391,8 @@ data class AhpServerRequestResourceList(
 
     override val method: String get() = "resourceList"
 
+    override fun toString(): String = "AhpServerRequestResourceList(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3246,6 +3422,8 @@ data class AhpServerRequestResourceCopy(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceCopy"
+
+    override fun toString(): String = "AhpServerRequestResourceCopy(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3277,6 +3455,8 @@ data class AhpServerRequestResourceDelete(
 
     override val method: String get() = "resourceDelete"
 
+    override fun toString(): String = "AhpServerRequestResourceDelete(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3306,6 +3486,8 @@ data class AhpServerRequestResourceMove(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceMove"
+
+    override fun toString(): String = "AhpServerRequestResourceMove(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3337,6 +3519,8 @@ data class AhpServerRequestResourceResolve(
 
     override val method: String get() = "resourceResolve"
 
+    override fun toString(): String = "AhpServerRequestResourceResolve(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3366,6 +3550,8 @@ data class AhpServerRequestResourceMkdir(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "resourceMkdir"
+
+    override fun toString(): String = "AhpServerRequestResourceMkdir(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3397,6 +3583,8 @@ data class AhpServerRequestResourceRequest(
 
     override val method: String get() = "resourceRequest"
 
+    override fun toString(): String = "AhpServerRequestResourceRequest(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3426,6 +3614,8 @@ data class AhpServerRequestCreateResourceWatch(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "createResourceWatch"
+
+    override fun toString(): String = "AhpServerRequestCreateResourceWatch(id=$id, params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3496,6 +3686,8 @@ data class AhpClientNotificationUnsubscribe(
 
     override val method: String get() = "unsubscribe"
 
+    override fun toString(): String = "AhpClientNotificationUnsubscribe(params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3522,6 +3714,8 @@ data class AhpClientNotificationDispatchAction(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "dispatchAction"
+
+    override fun toString(): String = "AhpClientNotificationDispatchAction(params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3582,6 +3776,8 @@ data class AhpServerNotificationAction(
 
     override val method: String get() = "action"
 
+    override fun toString(): String = "AhpServerNotificationAction(params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3608,6 +3804,8 @@ data class AhpServerNotificationRootSessionAdded(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "root/sessionAdded"
+
+    override fun toString(): String = "AhpServerNotificationRootSessionAdded(params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3636,6 +3834,8 @@ data class AhpServerNotificationRootSessionRemoved(
 
     override val method: String get() = "root/sessionRemoved"
 
+    override fun toString(): String = "AhpServerNotificationRootSessionRemoved(params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3662,6 +3862,8 @@ data class AhpServerNotificationRootSessionSummaryChanged(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "root/sessionSummaryChanged"
+
+    override fun toString(): String = "AhpServerNotificationRootSessionSummaryChanged(params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3690,6 +3892,8 @@ data class AhpServerNotificationRootProgress(
 
     override val method: String get() = "root/progress"
 
+    override fun toString(): String = "AhpServerNotificationRootProgress(params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3716,6 +3920,8 @@ data class AhpServerNotificationAuthRequired(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "auth/required"
+
+    override fun toString(): String = "AhpServerNotificationAuthRequired(params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3744,6 +3950,8 @@ data class AhpServerNotificationOtlpExportLogs(
 
     override val method: String get() = "otlp/exportLogs"
 
+    override fun toString(): String = "AhpServerNotificationOtlpExportLogs(params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3771,6 +3979,8 @@ data class AhpServerNotificationOtlpExportTraces(
 
     override val method: String get() = "otlp/exportTraces"
 
+    override fun toString(): String = "AhpServerNotificationOtlpExportTraces(params=$params, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
         required("method", method)
@@ -3797,6 +4007,8 @@ data class AhpServerNotificationOtlpExportMetrics(
     val jsonrpc: String get() = "2.0"
 
     override val method: String get() = "otlp/exportMetrics"
+
+    override fun toString(): String = "AhpServerNotificationOtlpExportMetrics(params=$params, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("jsonrpc", jsonrpc)
@@ -3903,6 +4115,8 @@ data class UnsubscribeParams(
     val channel: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "UnsubscribeParams(channel=$channel, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
     }.finish(extraFields)
@@ -3927,6 +4141,8 @@ data class DispatchActionParams(
     val action: StateAction,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "DispatchActionParams(channel=$channel, clientSeq=$clientSeq, action=$action, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("clientSeq", clientSeq)
@@ -3975,6 +4191,8 @@ data class AuthRequiredParams(
     val reason: AuthRequiredReason? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AuthRequiredParams(channel=$channel, resource=$resource, reason=$reason, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("resource", resource)
@@ -4065,6 +4283,8 @@ data class ResourceReadParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ResourceReadParams(meta=${withoutSecrets(meta)}, uri=$uri, encoding=$encoding, position=$position, length=$length, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -4101,6 +4321,8 @@ data class ResourceReadResult(
     val size: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceReadResult(data=$data, encoding=$encoding, contentType=$contentType, size=$size, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("data", data)
         required("encoding", encoding)
@@ -4145,6 +4367,8 @@ data class ResourceWriteParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ResourceWriteParams(meta=${withoutSecrets(meta)}, uri=$uri, data=$data, encoding=$encoding, contentType=$contentType, createOnly=$createOnly, mode=$mode, position=$position, ifMatch=$ifMatch, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -4182,6 +4406,8 @@ data class ResourceWriteParams(
 data class ResourceWriteResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceWriteResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -4205,6 +4431,8 @@ data class ResourceListParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "ResourceListParams(meta=${withoutSecrets(meta)}, uri=$uri, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -4250,6 +4478,8 @@ data class DirectoryEntry(
     val type: DirectoryEntryType,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "DirectoryEntry(name=$name, type=$type, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("name", name)
         required("type", type)
@@ -4272,6 +4502,8 @@ data class ResourceListResult(
     val entries: List<DirectoryEntry>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceListResult(entries=$entries, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("entries", entries)
     }.finish(extraFields)
@@ -4300,6 +4532,8 @@ data class ResourceCopyParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ResourceCopyParams(meta=${withoutSecrets(meta)}, source=$source, destination=$destination, failIfExists=$failIfExists, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -4327,6 +4561,8 @@ data class ResourceCopyParams(
 data class ResourceCopyResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceCopyResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -4352,6 +4588,8 @@ data class ResourceMoveParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "ResourceMoveParams(meta=${withoutSecrets(meta)}, source=$source, destination=$destination, failIfExists=$failIfExists, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -4380,6 +4618,8 @@ data class ResourceMoveParams(
 data class ResourceMoveResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceMoveResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -4404,6 +4644,8 @@ data class ResourceDeleteParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "ResourceDeleteParams(meta=${withoutSecrets(meta)}, uri=$uri, recursive=$recursive, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -4430,6 +4672,8 @@ data class ResourceDeleteParams(
 data class ResourceDeleteResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceDeleteResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -4454,6 +4698,8 @@ data class ResourceResolveParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "ResourceResolveParams(meta=${withoutSecrets(meta)}, uri=$uri, followSymlinks=$followSymlinks, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -4493,6 +4739,8 @@ data class ResourceResolveResult(
     val etag: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceResolveResult(uri=$uri, type=$type, size=$size, mtime=$mtime, ctime=$ctime, contentType=$contentType, etag=$etag, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("uri", uri)
         required("type", type)
@@ -4530,6 +4778,8 @@ data class ResourceMkdirParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ResourceMkdirParams(meta=${withoutSecrets(meta)}, uri=$uri, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -4553,6 +4803,8 @@ data class ResourceMkdirParams(
 data class ResourceMkdirResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceMkdirResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -4579,6 +4831,8 @@ data class ResourceRequestParams(
 ) : WireValue {
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
+
+    override fun toString(): String = "ResourceRequestParams(meta=${withoutSecrets(meta)}, uri=$uri, read=$read, write=$write, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
@@ -4607,6 +4861,8 @@ data class ResourceRequestParams(
 data class ResourceRequestResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceRequestResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -4629,6 +4885,8 @@ data class StringOrMarkdownObject(
     val markdown: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StringOrMarkdown {
+    override fun toString(): String = "StringOrMarkdownObject(markdown=$markdown, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("markdown", markdown)
     }.finish(extraFields)
@@ -4648,6 +4906,8 @@ data class StringOrMarkdownObject(
 sealed interface StringOrMarkdown : WireValue {
     @Serializable(StringValue.Companion::class)
     data class StringValue(val value: String) : StringOrMarkdown {
+        override fun toString(): String = "StringValue(value=${withoutSecrets(value)})"
+
         override fun toJson(): JsonElement = jsonOf(value)
 
         companion object : RoutedSerializer<StringValue>("StringOrMarkdown.StringValue") {
@@ -4668,6 +4928,8 @@ sealed interface StringOrMarkdown : WireValue {
 sealed interface JsonPrimitiveType : WireValue {
     @Serializable(StringValue.Companion::class)
     data class StringValue(val value: String) : JsonPrimitiveType {
+        override fun toString(): String = "StringValue(value=${withoutSecrets(value)})"
+
         override fun toJson(): JsonElement = jsonOf(value)
 
         companion object : RoutedSerializer<StringValue>("JsonPrimitive.StringValue") {
@@ -4677,6 +4939,8 @@ sealed interface JsonPrimitiveType : WireValue {
 
     @Serializable(NumberValue.Companion::class)
     data class NumberValue(val value: JsonNumber) : JsonPrimitiveType {
+        override fun toString(): String = "NumberValue(value=${withoutSecrets(value)})"
+
         override fun toJson(): JsonElement = jsonOf(value)
 
         companion object : RoutedSerializer<NumberValue>("JsonPrimitive.NumberValue") {
@@ -4686,6 +4950,8 @@ sealed interface JsonPrimitiveType : WireValue {
 
     @Serializable(BooleanValue.Companion::class)
     data class BooleanValue(val value: Boolean) : JsonPrimitiveType {
+        override fun toString(): String = "BooleanValue(value=${withoutSecrets(value)})"
+
         override fun toJson(): JsonElement = jsonOf(value)
 
         companion object : RoutedSerializer<BooleanValue>("JsonPrimitive.BooleanValue") {
@@ -4777,6 +5043,8 @@ data class Snapshot(
     val fromSeq: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Snapshot(resource=$resource, state=$state, fromSeq=$fromSeq, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("state", state)
@@ -4827,6 +5095,8 @@ data class Icon(
     val theme: IconTheme? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "Icon(src=$src, contentType=$contentType, sizes=$sizes, theme=$theme, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("src", src)
         optional("contentType", contentType)
@@ -4874,6 +5144,8 @@ data class ProtectedResourceMetadata(
     val required: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ProtectedResourceMetadata(resource=$resource, resourceName=$resourceName, authorizationServers=$authorizationServers, jwksUri=$jwksUri, scopesSupported=$scopesSupported, bearerMethodsSupported=${masked(bearerMethodsSupported)}, resourceSigningAlgValuesSupported=$resourceSigningAlgValuesSupported, resourceDocumentation=$resourceDocumentation, resourcePolicyUri=$resourcePolicyUri, resourceTosUri=$resourceTosUri, required=$required, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         optional("resource_name", resourceName)
@@ -4963,6 +5235,8 @@ data class ConfigPropertySchema(
     val maxItems: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ConfigPropertySchema(type=$type, title=$title, description=$description, default=${withoutSecrets(default)}, enum=$enum, enumLabels=$enumLabels, enumDescriptions=$enumDescriptions, readOnly=$readOnly, items=$items, properties=${withoutSecrets(properties)}, required=$required, additionalProperties=$additionalProperties, minItems=$minItems, maxItems=$maxItems, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("title", title)
@@ -5014,6 +5288,8 @@ data class ConfigSchema(
 ) : WireValue {
     val type: String get() = "object"
 
+    override fun toString(): String = "ConfigSchema(properties=${withoutSecrets(properties)}, required=$required, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("properties", properties)
@@ -5041,6 +5317,8 @@ data class TextPosition(
     val character: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "TextPosition(line=$line, character=$character, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("line", line)
         required("character", character)
@@ -5064,6 +5342,8 @@ data class TextRange(
     val end: TextPosition,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "TextRange(start=$start, end=$end, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("start", start)
         required("end", end)
@@ -5086,6 +5366,8 @@ data class TextSelection(
     val range: TextRange,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "TextSelection(range=$range, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("range", range)
     }.finish(extraFields)
@@ -5112,6 +5394,8 @@ data class ContentRef(
     val nonce: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ToolInput {
+    override fun toString(): String = "ContentRef(uri=$uri, sizeHint=$sizeHint, contentType=$contentType, nonce=$nonce, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("uri", uri)
         optional("sizeHint", sizeHint)
@@ -5145,6 +5429,8 @@ data class FileEdit(
     val diff: FileEditDiffStats? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FileEdit(before=$before, after=$after, diff=$diff, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("before", before)
         optional("after", after)
@@ -5170,6 +5456,8 @@ data class FileEditSide(
     val content: ContentRef,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FileEditSide(uri=$uri, content=$content, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("uri", uri)
         required("content", content)
@@ -5193,6 +5481,8 @@ data class FileEditDiffStats(
     val removed: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FileEditDiffStats(added=$added, removed=$removed, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("added", added)
         optional("removed", removed)
@@ -5215,6 +5505,8 @@ data class FileEditCollection(
     val items: List<FileEdit>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FileEditCollection(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -5229,21 +5521,6 @@ data class FileEditCollection(
     }
 }
 
-/** What the type of `FileEdit.before` was called until 1.0.0 gave it a name. */
-typealias FileEditBefore = FileEditSide
-
-val FileEditBeforeSerializer: WireSerializer<FileEditBefore> get() = FileEditSide
-
-/** What the type of `FileEdit.after` was called until 1.0.0 gave it a name. */
-typealias FileEditAfter = FileEditSide
-
-val FileEditAfterSerializer: WireSerializer<FileEditAfter> get() = FileEditSide
-
-/** What the type of `FileEdit.diff` was called until 1.0.0 gave it a name. */
-typealias FileEditDiff = FileEditDiffStats
-
-val FileEditDiffSerializer: WireSerializer<FileEditDiff> get() = FileEditDiffStats
-
 /** What a piece of work cost, in model tokens. */
 @Serializable(UsageInfo.Companion::class)
 data class UsageInfo(
@@ -5257,6 +5534,8 @@ data class UsageInfo(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "UsageInfo(inputTokens=$inputTokens, outputTokens=$outputTokens, model=$model, cacheReadTokens=$cacheReadTokens, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("inputTokens", inputTokens)
         optional("outputTokens", outputTokens)
@@ -5292,6 +5571,8 @@ data class ErrorInfo(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ErrorInfo(errorType=$errorType, message=$message, stack=$stack, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("errorType", errorType)
         required("message", message)

@@ -15,6 +15,8 @@ data class OtlpExportLogsParams(
     val payload: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "OtlpExportLogsParams(channel=$channel, payload=${withoutSecrets(payload)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("payload", payload)
@@ -40,6 +42,8 @@ data class OtlpExportTracesParams(
     val payload: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "OtlpExportTracesParams(channel=$channel, payload=${withoutSecrets(payload)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("payload", payload)
@@ -65,6 +69,8 @@ data class OtlpExportMetricsParams(
     val payload: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "OtlpExportMetricsParams(channel=$channel, payload=${withoutSecrets(payload)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("payload", payload)
@@ -98,6 +104,8 @@ data class TelemetryCapabilities(
     val metrics: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "TelemetryCapabilities(logs=$logs, traces=$traces, metrics=$metrics, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("logs", logs)
         optional("traces", traces)

@@ -12,6 +12,8 @@ data class ResourceWatchChangedActionChanges(
     val items: List<ResourceChange>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceWatchChangedActionChanges(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -38,6 +40,8 @@ data class ResourceWatchChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, ResourceWatchAction {
     override val type: ActionType get() = ActionType.RESOURCE_WATCH_CHANGED
+
+    override fun toString(): String = "ResourceWatchChangedAction(changes=$changes, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -90,6 +94,8 @@ data class CreateResourceWatchParamsExcludes(
     val items: List<String>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CreateResourceWatchParamsExcludes(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -110,6 +116,8 @@ data class CreateResourceWatchParamsIncludes(
     val items: List<String>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CreateResourceWatchParamsIncludes(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -142,6 +150,8 @@ data class CreateResourceWatchParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "CreateResourceWatchParams(meta=${withoutSecrets(meta)}, uri=$uri, recursive=$recursive, excludes=$excludes, includes=$includes, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -173,6 +183,8 @@ data class CreateResourceWatchResult(
     val channel: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CreateResourceWatchResult(channel=$channel, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
     }.finish(extraFields)
@@ -193,6 +205,8 @@ data class ResourceWatchStateExcludes(
     val items: List<String>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceWatchStateExcludes(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -213,6 +227,8 @@ data class ResourceWatchStateIncludes(
     val items: List<String>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceWatchStateIncludes(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -240,6 +256,8 @@ data class ResourceWatchState(
     val includes: ResourceWatchStateIncludes? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "ResourceWatchState(root=$root, recursive=$recursive, excludes=$excludes, includes=$includes, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("root", root)
         required("recursive", recursive)
@@ -282,6 +300,8 @@ data class ResourceChange(
     val type: ResourceChangeType,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResourceChange(uri=$uri, type=$type, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("uri", uri)
         required("type", type)

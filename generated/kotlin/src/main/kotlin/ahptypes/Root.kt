@@ -18,6 +18,8 @@ data class RootAgentsChangedAction(
 ) : StateAction, RootAction {
     override val type: ActionType get() = ActionType.ROOT_AGENTS_CHANGED
 
+    override fun toString(): String = "RootAgentsChangedAction(agents=$agents, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("agents", agents)
@@ -46,6 +48,8 @@ data class RootActiveSessionsChangedAction(
 ) : StateAction, RootAction {
     override val type: ActionType get() = ActionType.ROOT_ACTIVE_SESSIONS_CHANGED
 
+    override fun toString(): String = "RootActiveSessionsChangedAction(activeSessions=$activeSessions, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("activeSessions", activeSessions)
@@ -73,6 +77,8 @@ data class RootTerminalsChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, RootAction {
     override val type: ActionType get() = ActionType.ROOT_TERMINALS_CHANGED
+
+    override fun toString(): String = "RootTerminalsChangedAction(terminals=$terminals, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -104,6 +110,8 @@ data class RootConfigChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, RootAction {
     override val type: ActionType get() = ActionType.ROOT_CONFIG_CHANGED
+
+    override fun toString(): String = "RootConfigChangedAction(config=${withoutSecrets(config)}, replace=$replace, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -174,6 +182,8 @@ data class ListSessionsParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ListSessionsParams(meta=${withoutSecrets(meta)}, limit=$limit, cursor=$cursor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -203,6 +213,8 @@ data class ListSessionsResult(
     val items: List<SessionSummary>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ListSessionsResult(nextCursor=$nextCursor, items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("nextCursor", nextCursor)
         required("items", items)
@@ -237,6 +249,8 @@ data class ResolveSessionConfigParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "ResolveSessionConfigParams(meta=${withoutSecrets(meta)}, provider=$provider, workingDirectory=$workingDirectory, config=${withoutSecrets(config)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -267,6 +281,8 @@ data class ResolveSessionConfigResult(
     val values: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ResolveSessionConfigResult(schema=$schema, values=${withoutSecrets(values)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("schema", schema)
         required("values", values)
@@ -305,6 +321,8 @@ data class SessionConfigCompletionsParams(
     /** The channel addressed. Commands about the whole connection use `ahp-root://`. */
     val channel: String get() = "ahp-root://"
 
+    override fun toString(): String = "SessionConfigCompletionsParams(meta=${withoutSecrets(meta)}, provider=$provider, workingDirectory=$workingDirectory, config=${withoutSecrets(config)}, property=$property, query=$query, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -341,6 +359,8 @@ data class SessionConfigValueItem(
     val description: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionConfigValueItem(value=$value, label=$label, description=$description, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("value", value)
         required("label", label)
@@ -365,6 +385,8 @@ data class SessionConfigCompletionsResult(
     val items: List<SessionConfigValueItem>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionConfigCompletionsResult(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -387,6 +409,8 @@ data class SessionAddedParams(
     val summary: SessionSummary,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionAddedParams(channel=$channel, summary=$summary, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("summary", summary)
@@ -411,6 +435,8 @@ data class SessionRemovedParams(
     val session: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionRemovedParams(channel=$channel, session=$session, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("session", session)
@@ -440,6 +466,8 @@ data class SessionSummaryChangedParams(
     val changes: PartialSessionSummary,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionSummaryChangedParams(channel=$channel, session=$session, changes=$changes, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("session", session)
@@ -487,6 +515,8 @@ data class PartialSessionSummary(
     val defaultChat: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "PartialSessionSummary(provider=$provider, title=$title, status=$status, activity=$activity, origin=$origin, project=$project, workingDirectories=$workingDirectories, annotations=$annotations, resource=$resource, createdAt=$createdAt, modifiedAt=$modifiedAt, changes=$changes, meta=${withoutSecrets(meta)}, chats=$chats, defaultChat=$defaultChat, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("provider", provider)
         optional("title", title)
@@ -544,6 +574,8 @@ data class ProgressParams(
     val message: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ProgressParams(channel=$channel, progressToken=$progressToken, progress=$progress, total=$total, message=$message, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         required("progressToken", progressToken)
@@ -578,6 +610,8 @@ data class RootState(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "RootState(agents=$agents, activeSessions=$activeSessions, terminals=$terminals, config=$config, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("agents", agents)
         optional("activeSessions", activeSessions)
@@ -608,6 +642,8 @@ data class RootConfigState(
     val values: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "RootConfigState(schema=$schema, values=${withoutSecrets(values)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("schema", schema)
         required("values", values)
@@ -639,6 +675,8 @@ data class AgentInfo(
     val capabilities: AgentCapabilities? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AgentInfo(provider=$provider, displayName=$displayName, description=$description, models=$models, protectedResources=$protectedResources, customizations=$customizations, capabilities=$capabilities, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("provider", provider)
         required("displayName", displayName)
@@ -672,6 +710,8 @@ data class AgentCapabilities(
     val multipleWorkingDirectories: MultipleWorkingDirectoriesCapability? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AgentCapabilities(multipleChats=$multipleChats, multipleWorkingDirectories=$multipleWorkingDirectories, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("multipleChats", multipleChats)
         optional("multipleWorkingDirectories", multipleWorkingDirectories)
@@ -697,6 +737,8 @@ data class MultipleChatsCapability(
     val sideChat: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MultipleChatsCapability(fork=$fork, sideChat=$sideChat, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("fork", fork)
         optional("sideChat", sideChat)
@@ -728,6 +770,8 @@ data class MultipleWorkingDirectoriesCapability(
     val primaryReplacement: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "MultipleWorkingDirectoriesCapability(immutablePrimary=$immutablePrimary, primaryReplacement=$primaryReplacement, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("immutablePrimary", immutablePrimary)
         optional("primaryReplacement", primaryReplacement)
@@ -784,6 +828,8 @@ data class SessionModelInfo(
     val vendor: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionModelInfo(id=$id, provider=$provider, name=$name, maxContextWindow=$maxContextWindow, maxOutputTokens=$maxOutputTokens, maxPromptTokens=$maxPromptTokens, supportsVision=$supportsVision, policyState=$policyState, configSchema=$configSchema, meta=${withoutSecrets(meta)}, vendor=$vendor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         required("provider", provider)
@@ -827,6 +873,8 @@ data class ModelSelection(
     val config: Map<String, JsonPrimitiveType>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ModelSelection(id=$id, config=${withoutSecrets(config)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("id", id)
         optional("config", config)

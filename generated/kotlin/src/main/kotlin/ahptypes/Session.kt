@@ -17,6 +17,8 @@ data class SessionReadyAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_READY
 
+    override fun toString(): String = "SessionReadyAction(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
     }.finish(extraFields)
@@ -42,6 +44,8 @@ data class SessionCreationFailedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CREATION_FAILED
+
+    override fun toString(): String = "SessionCreationFailedAction(error=$error, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -71,6 +75,8 @@ data class SessionChatAddedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CHAT_ADDED
 
+    override fun toString(): String = "SessionChatAddedAction(summary=$summary, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("summary", summary)
@@ -98,6 +104,8 @@ data class SessionChatRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CHAT_REMOVED
+
+    override fun toString(): String = "SessionChatRemovedAction(chat=$chat, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -128,6 +136,8 @@ data class SessionChatUpdatedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CHAT_UPDATED
+
+    override fun toString(): String = "SessionChatUpdatedAction(chat=$chat, changes=$changes, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -172,6 +182,8 @@ data class PartialChatSummary(
     val provider: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "PartialChatSummary(resource=$resource, title=$title, status=$status, activity=$activity, modifiedAt=$modifiedAt, origin=$origin, interactivity=$interactivity, workingDirectories=$workingDirectories, changes=$changes, movable=$movable, provider=$provider, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("resource", resource)
         optional("title", title)
@@ -218,6 +230,8 @@ data class SessionChatsReorderedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CHATS_REORDERED
 
+    override fun toString(): String = "SessionChatsReorderedAction(chats=$chats, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("chats", chats)
@@ -247,6 +261,8 @@ data class SessionDefaultChatChangedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_DEFAULT_CHAT_CHANGED
 
+    override fun toString(): String = "SessionDefaultChatChangedAction(defaultChat=$defaultChat, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("defaultChat", defaultChat)
@@ -274,6 +290,8 @@ data class SessionTitleChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_TITLE_CHANGED
+
+    override fun toString(): String = "SessionTitleChangedAction(title=$title, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -303,6 +321,8 @@ data class SessionIsReadChangedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_IS_READ_CHANGED
 
+    override fun toString(): String = "SessionIsReadChangedAction(isRead=$isRead, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("isRead", isRead)
@@ -330,6 +350,8 @@ data class SessionIsArchivedChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_IS_ARCHIVED_CHANGED
+
+    override fun toString(): String = "SessionIsArchivedChangedAction(isArchived=$isArchived, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -360,6 +382,8 @@ data class SessionActivityChangedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_ACTIVITY_CHANGED
 
+    override fun toString(): String = "SessionActivityChangedAction(activity=$activity, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("activity", activity)
@@ -389,6 +413,8 @@ data class SessionChangesetsChangedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CHANGESETS_CHANGED
 
+    override fun toString(): String = "SessionChangesetsChangedAction(changesets=$changesets, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("changesets", changesets)
@@ -416,6 +442,8 @@ data class SessionServerToolsChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_SERVER_TOOLS_CHANGED
+
+    override fun toString(): String = "SessionServerToolsChangedAction(tools=$tools, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -446,6 +474,8 @@ data class SessionActiveClientSetAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_ACTIVE_CLIENT_SET
 
+    override fun toString(): String = "SessionActiveClientSetAction(activeClient=$activeClient, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("activeClient", activeClient)
@@ -474,6 +504,8 @@ data class SessionActiveClientRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_ACTIVE_CLIENT_REMOVED
+
+    override fun toString(): String = "SessionActiveClientRemovedAction(clientId=$clientId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -504,6 +536,8 @@ data class SessionWorkingDirectorySetAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_WORKING_DIRECTORY_SET
 
+    override fun toString(): String = "SessionWorkingDirectorySetAction(directory=$directory, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("directory", directory)
@@ -531,6 +565,8 @@ data class SessionWorkingDirectoryRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_WORKING_DIRECTORY_REMOVED
+
+    override fun toString(): String = "SessionWorkingDirectoryRemovedAction(directory=$directory, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -564,6 +600,8 @@ data class SessionWorkingDirectoryReplacedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_WORKING_DIRECTORY_REPLACED
 
+    override fun toString(): String = "SessionWorkingDirectoryReplacedAction(directory=$directory, replacement=$replacement, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("directory", directory)
@@ -594,6 +632,8 @@ data class SessionInputNeededSetAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_INPUT_NEEDED_SET
 
+    override fun toString(): String = "SessionInputNeededSetAction(request=$request, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("request", request)
@@ -623,6 +663,8 @@ data class SessionInputNeededRemovedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_INPUT_NEEDED_REMOVED
 
+    override fun toString(): String = "SessionInputNeededRemovedAction(id=$id, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -650,6 +692,8 @@ data class SessionCustomizationsChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CUSTOMIZATIONS_CHANGED
+
+    override fun toString(): String = "SessionCustomizationsChangedAction(customizations=$customizations, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -682,6 +726,8 @@ data class SessionCustomizationToggledAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CUSTOMIZATION_TOGGLED
 
+    override fun toString(): String = "SessionCustomizationToggledAction(id=$id, enablement=$enablement, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -712,6 +758,8 @@ data class SessionCustomizationUpdatedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CUSTOMIZATION_UPDATED
 
+    override fun toString(): String = "SessionCustomizationUpdatedAction(customization=$customization, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("customization", customization)
@@ -740,6 +788,8 @@ data class SessionCustomizationRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CUSTOMIZATION_REMOVED
+
+    override fun toString(): String = "SessionCustomizationRemovedAction(id=$id, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -772,6 +822,8 @@ data class SessionMcpServerStateChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_MCP_SERVER_STATE_CHANGED
+
+    override fun toString(): String = "SessionMcpServerStateChangedAction(id=$id, state=$state, channel=$channel, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -806,6 +858,8 @@ data class SessionMcpServerStartRequestedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_MCP_SERVER_START_REQUESTED
 
+    override fun toString(): String = "SessionMcpServerStartRequestedAction(id=$id, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -834,6 +888,8 @@ data class SessionMcpServerStopRequestedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_MCP_SERVER_STOP_REQUESTED
+
+    override fun toString(): String = "SessionMcpServerStopRequestedAction(id=$id, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -864,6 +920,8 @@ data class SessionMcpServerBackgroundRequestedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_MCP_SERVER_BACKGROUND_REQUESTED
+
+    override fun toString(): String = "SessionMcpServerBackgroundRequestedAction(id=$id, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -896,6 +954,8 @@ data class SessionConfigChangedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CONFIG_CHANGED
 
+    override fun toString(): String = "SessionConfigChangedAction(config=${withoutSecrets(config)}, replace=$replace, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("config", config)
@@ -927,6 +987,8 @@ data class SessionMetaChangedAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_META_CHANGED
 
+    override fun toString(): String = "SessionMetaChangedAction(meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("_meta", meta)
@@ -956,6 +1018,8 @@ data class SessionCanvasSetAction(
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CANVAS_SET
 
+    override fun toString(): String = "SessionCanvasSetAction(canvas=$canvas, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("canvas", canvas)
@@ -983,6 +1047,8 @@ data class SessionCanvasRemovedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, SessionAction {
     override val type: ActionType get() = ActionType.SESSION_CANVAS_REMOVED
+
+    override fun toString(): String = "SessionCanvasRemovedAction(resource=$resource, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -1081,6 +1147,8 @@ data class CreateSessionParams(
     val progressToken: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CreateSessionParams(channel=$channel, meta=${withoutSecrets(meta)}, provider=$provider, workingDirectories=$workingDirectories, config=${withoutSecrets(config)}, activeClient=$activeClient, progressToken=$progressToken, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1116,6 +1184,8 @@ data class DisposeSessionParams(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "DisposeSessionParams(channel=$channel, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1143,6 +1213,8 @@ data class FetchTurnsParams(
     val cursor: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FetchTurnsParams(channel=$channel, meta=${withoutSecrets(meta)}, cursor=$cursor, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1166,6 +1238,8 @@ data class FetchTurnsParams(
 data class FetchTurnsResult(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "FetchTurnsResult(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
     }.finish(extraFields)
 
@@ -1211,6 +1285,8 @@ data class CompletionsParams(
     val offset: Long,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CompletionsParams(channel=$channel, meta=${withoutSecrets(meta)}, kind=$kind, text=$text, offset=$offset, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -1244,6 +1320,8 @@ data class CompletionItem(
     val attachment: MessageAttachment,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CompletionItem(insertText=$insertText, rangeStart=$rangeStart, rangeEnd=$rangeEnd, attachment=$attachment, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("insertText", insertText)
         optional("rangeStart", rangeStart)
@@ -1271,6 +1349,8 @@ data class CompletionsResult(
     val items: List<CompletionItem>,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CompletionsResult(items=$items, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("items", items)
     }.finish(extraFields)
@@ -1342,6 +1422,8 @@ data class CustomizationEnablementGlobal(
 ) : CustomizationEnablement {
     override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.GLOBAL
 
+    override fun toString(): String = "CustomizationEnablementGlobal(enabled=$enabled, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("enabled", enabled)
@@ -1365,6 +1447,8 @@ data class CustomizationEnablementWorkspace(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationEnablement {
     override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.WORKSPACE
+
+    override fun toString(): String = "CustomizationEnablementWorkspace(uri=$uri, enabled=$enabled, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1390,6 +1474,8 @@ data class CustomizationEnablementSession(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationEnablement {
     override val kind: CustomizationEnablementKind get() = CustomizationEnablementKind.SESSION
+
+    override fun toString(): String = "CustomizationEnablementSession(enabled=$enabled, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1463,6 +1549,8 @@ data class CustomizationLoadingState(
 ) : CustomizationLoadState {
     override val kind: CustomizationLoadStatus get() = CustomizationLoadStatus.LOADING
 
+    override fun toString(): String = "CustomizationLoadingState(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
     }.finish(extraFields)
@@ -1483,6 +1571,8 @@ data class CustomizationLoadedState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationLoadState {
     override val kind: CustomizationLoadStatus get() = CustomizationLoadStatus.LOADED
+
+    override fun toString(): String = "CustomizationLoadedState(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1506,6 +1596,8 @@ data class CustomizationDegradedState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationLoadState {
     override val kind: CustomizationLoadStatus get() = CustomizationLoadStatus.DEGRADED
+
+    override fun toString(): String = "CustomizationDegradedState(message=$message, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1531,6 +1623,8 @@ data class CustomizationErrorState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : CustomizationLoadState {
     override val kind: CustomizationLoadStatus get() = CustomizationLoadStatus.ERROR
+
+    override fun toString(): String = "CustomizationErrorState(message=$message, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -1592,6 +1686,8 @@ data class PluginCustomization(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : Customization {
     override val type: CustomizationType get() = CustomizationType.PLUGIN
+
+    override fun toString(): String = "PluginCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, clientId=$clientId, load=$load, children=$children, enablement=$enablement, version=$version, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -1659,6 +1755,8 @@ data class ClientPluginCustomization(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     val type: CustomizationType get() = CustomizationType.PLUGIN
+
+    override fun toString(): String = "ClientPluginCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, clientId=$clientId, load=$load, children=$children, enablement=$enablement, version=$version, nonce=$nonce, childEnablement=${withoutSecrets(childEnablement)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -1728,6 +1826,8 @@ data class DirectoryCustomization(
 ) : Customization {
     override val type: CustomizationType get() = CustomizationType.DIRECTORY
 
+    override fun toString(): String = "DirectoryCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, clientId=$clientId, load=$load, children=$children, enabled=$enabled, contents=$contents, writable=$writable, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -1795,6 +1895,8 @@ data class AgentCustomization(
 ) : ChildCustomization {
     override val type: CustomizationType get() = CustomizationType.AGENT
 
+    override fun toString(): String = "AgentCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, enabled=$enabled, description=$description, model=$model, tools=$tools, disableModelInvocation=$disableModelInvocation, disableUserInvocation=$disableUserInvocation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -1861,6 +1963,8 @@ data class SkillCustomization(
 ) : ChildCustomization {
     override val type: CustomizationType get() = CustomizationType.SKILL
 
+    override fun toString(): String = "SkillCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, enabled=$enabled, description=$description, disableModelInvocation=$disableModelInvocation, disableUserInvocation=$disableUserInvocation, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -1914,6 +2018,8 @@ data class PromptCustomization(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChildCustomization {
     override val type: CustomizationType get() = CustomizationType.PROMPT
+
+    override fun toString(): String = "PromptCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, enabled=$enabled, description=$description, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -1969,6 +2075,8 @@ data class RuleCustomization(
 ) : ChildCustomization {
     override val type: CustomizationType get() = CustomizationType.RULE
 
+    override fun toString(): String = "RuleCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, enabled=$enabled, description=$description, alwaysApply=$alwaysApply, globs=$globs, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("id", id)
@@ -2021,6 +2129,8 @@ data class HookCustomization(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChildCustomization {
     override val type: CustomizationType get() = CustomizationType.HOOK
+
+    override fun toString(): String = "HookCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, enabled=$enabled, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2078,6 +2188,8 @@ data class McpServerCustomization(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : ChildCustomization, Customization {
     override val type: CustomizationType get() = CustomizationType.MCP_SERVER
+
+    override fun toString(): String = "McpServerCustomization(id=$id, uri=$uri, name=$name, icons=$icons, range=$range, meta=${withoutSecrets(meta)}, enablement=$enablement, state=$state, channel=$channel, mcpApp=$mcpApp, children=$children, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -2222,6 +2334,8 @@ data class SessionChatInputRequest(
 ) : SessionInputRequest {
     override val kind: SessionInputRequestKind get() = SessionInputRequestKind.CHAT_INPUT
 
+    override fun toString(): String = "SessionChatInputRequest(id=$id, chat=$chat, request=$request, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -2257,6 +2371,8 @@ data class SessionToolConfirmationRequest(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SessionInputRequest {
     override val kind: SessionInputRequestKind get() = SessionInputRequestKind.TOOL_CONFIRMATION
+
+    override fun toString(): String = "SessionToolConfirmationRequest(id=$id, chat=$chat, turnId=$turnId, toolCall=$toolCall, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2298,6 +2414,8 @@ data class SessionToolClientExecutionRequest(
 ) : SessionInputRequest {
     override val kind: SessionInputRequestKind get() = SessionInputRequestKind.TOOL_CLIENT_EXECUTION
 
+    override fun toString(): String = "SessionToolClientExecutionRequest(id=$id, chat=$chat, turnId=$turnId, clientId=$clientId, toolCall=$toolCall, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("id", id)
@@ -2334,6 +2452,8 @@ data class SessionToolAuthenticationRequest(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SessionInputRequest {
     override val kind: SessionInputRequestKind get() = SessionInputRequestKind.TOOL_AUTHENTICATION
+
+    override fun toString(): String = "SessionToolAuthenticationRequest(id=$id, chat=$chat, turnId=$turnId, toolCall=$toolCall, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2445,7 +2565,7 @@ data class McpOAuthClient(
     val clientSecret: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
-    override fun toString(): String = "McpOAuthClient(clientId=$clientId, clientSecret=${masked(clientSecret)}, extraFields=$extraFields)"
+    override fun toString(): String = "McpOAuthClient(clientId=$clientId, clientSecret=${masked(clientSecret)}, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("clientId", clientId)
@@ -2476,6 +2596,8 @@ data class McpAuthRequirement(
     val description: String? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "McpAuthRequirement(reason=$reason, oauthClient=$oauthClient, resource=$resource, requiredScopes=$requiredScopes, description=$description, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("reason", reason)
         optional("oauthClient", oauthClient)
@@ -2507,6 +2629,8 @@ data class McpServerStartingState(
 ) : McpServerState {
     override val kind: McpServerStatus get() = McpServerStatus.STARTING
 
+    override fun toString(): String = "McpServerStartingState(blocking=$blocking, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         optional("blocking", blocking)
@@ -2529,6 +2653,8 @@ data class McpServerReadyState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : McpServerState {
     override val kind: McpServerStatus get() = McpServerStatus.READY
+
+    override fun toString(): String = "McpServerReadyState(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2558,6 +2684,8 @@ data class McpServerAuthRequiredState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : McpServerState {
     override val kind: McpServerStatus get() = McpServerStatus.AUTH_REQUIRED
+
+    override fun toString(): String = "McpServerAuthRequiredState(reason=$reason, oauthClient=$oauthClient, resource=$resource, requiredScopes=$requiredScopes, description=$description, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2591,6 +2719,8 @@ data class McpServerErrorState(
 ) : McpServerState {
     override val kind: McpServerStatus get() = McpServerStatus.ERROR
 
+    override fun toString(): String = "McpServerErrorState(error=$error, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("error", error)
@@ -2613,6 +2743,8 @@ data class McpServerStoppedState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : McpServerState {
     override val kind: McpServerStatus get() = McpServerStatus.STOPPED
+
+    override fun toString(): String = "McpServerStoppedState(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -2669,6 +2801,8 @@ data class McpServerCustomizationApps(
     val capabilities: AhpMcpUiHostCapabilities,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "McpServerCustomizationApps(capabilities=$capabilities, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("capabilities", capabilities)
     }.finish(extraFields)
@@ -2690,6 +2824,8 @@ data class AhpMcpUiHostCapabilitiesServerTools(
     val listChanged: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AhpMcpUiHostCapabilitiesServerTools(listChanged=$listChanged, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("listChanged", listChanged)
     }.finish(extraFields)
@@ -2711,6 +2847,8 @@ data class AhpMcpUiHostCapabilitiesServerResources(
     val listChanged: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AhpMcpUiHostCapabilitiesServerResources(listChanged=$listChanged, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("listChanged", listChanged)
     }.finish(extraFields)
@@ -2732,6 +2870,8 @@ data class AhpMcpUiHostCapabilitiesSampling(
     val tools: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AhpMcpUiHostCapabilitiesSampling(tools=${withoutSecrets(tools)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("tools", tools)
     }.finish(extraFields)
@@ -2762,6 +2902,8 @@ data class AhpMcpUiHostCapabilities(
     val sampling: AhpMcpUiHostCapabilitiesSampling? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AhpMcpUiHostCapabilities(serverTools=$serverTools, serverResources=$serverResources, logging=${withoutSecrets(logging)}, sampling=$sampling, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("serverTools", serverTools)
         optional("serverResources", serverResources)
@@ -2877,6 +3019,8 @@ data class AutomationSessionOrigin(
 ) : SessionOrigin {
     override val kind: SessionOriginKind get() = SessionOriginKind.AUTOMATION
 
+    override fun toString(): String = "AutomationSessionOrigin(automation=$automation, run=$run, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("automation", automation)
@@ -2941,6 +3085,8 @@ data class SessionMetadata(
     val annotations: AnnotationsSummary? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionMetadata(provider=$provider, title=$title, status=$status, activity=$activity, origin=$origin, project=$project, workingDirectories=$workingDirectories, annotations=$annotations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("provider", provider)
         required("title", title)
@@ -3007,6 +3153,8 @@ data class SessionState(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "SessionState(provider=$provider, title=$title, status=$status, activity=$activity, origin=$origin, project=$project, workingDirectories=$workingDirectories, annotations=$annotations, lifecycle=$lifecycle, creationError=$creationError, serverTools=$serverTools, activeClients=$activeClients, chats=$chats, defaultChat=$defaultChat, config=$config, customizations=$customizations, changesets=$changesets, canvases=$canvases, inputNeeded=$inputNeeded, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("provider", provider)
         required("title", title)
@@ -3092,6 +3240,8 @@ data class SessionSummary(
     val defaultChat: URI? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionSummary(provider=$provider, title=$title, status=$status, activity=$activity, origin=$origin, project=$project, workingDirectories=$workingDirectories, annotations=$annotations, resource=$resource, createdAt=$createdAt, modifiedAt=$modifiedAt, changes=$changes, meta=${withoutSecrets(meta)}, chats=$chats, defaultChat=$defaultChat, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("provider", provider)
         required("title", title)
@@ -3150,6 +3300,8 @@ data class SessionChatSummary(
     val changes: ChangesSummary? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionChatSummary(resource=$resource, title=$title, origin=$origin, interactivity=$interactivity, provider=$provider, status=$status, changes=$changes, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("title", title)
@@ -3183,6 +3335,8 @@ data class ProjectInfo(
     val displayName: String,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ProjectInfo(uri=$uri, displayName=$displayName, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("uri", uri)
         required("displayName", displayName)
@@ -3210,6 +3364,8 @@ data class ChangesSummary(
     val files: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ChangesSummary(additions=$additions, deletions=$deletions, files=$files, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("additions", additions)
         optional("deletions", deletions)
@@ -3240,6 +3396,8 @@ data class SessionActiveClient(
     val customizations: List<ClientPluginCustomization>? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionActiveClient(clientId=$clientId, displayName=$displayName, tools=$tools, customizations=$customizations, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("clientId", clientId)
         optional("displayName", displayName)
@@ -3267,6 +3425,8 @@ data class AgentSelection(
     val uri: URI,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "AgentSelection(uri=$uri, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("uri", uri)
     }.finish(extraFields)
@@ -3320,6 +3480,8 @@ data class SessionConfigPropertySchema(
     val maxItems: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionConfigPropertySchema(type=$type, title=$title, description=$description, default=${withoutSecrets(default)}, enum=$enum, enumLabels=$enumLabels, enumDescriptions=$enumDescriptions, readOnly=$readOnly, items=$items, properties=${withoutSecrets(properties)}, required=$required, additionalProperties=$additionalProperties, enumDynamic=$enumDynamic, sessionMutable=$sessionMutable, chatMutable=$chatMutable, minItems=$minItems, maxItems=$maxItems, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("title", title)
@@ -3377,6 +3539,8 @@ data class SessionConfigSchema(
 ) : WireValue {
     val type: String get() = "object"
 
+    override fun toString(): String = "SessionConfigSchema(properties=${withoutSecrets(properties)}, required=$required, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("properties", properties)
@@ -3403,6 +3567,8 @@ data class SessionConfigState(
     val values: JsonObject,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "SessionConfigState(schema=$schema, values=${withoutSecrets(values)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("schema", schema)
         required("values", values)
@@ -3427,6 +3593,8 @@ data class ToolDefinitionInputSchema(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     val type: String get() = "object"
+
+    override fun toString(): String = "ToolDefinitionInputSchema(properties=${withoutSecrets(properties)}, required=$required, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -3454,6 +3622,8 @@ data class ToolDefinitionOutputSchema(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
     val type: String get() = "object"
+
+    override fun toString(): String = "ToolDefinitionOutputSchema(properties=${withoutSecrets(properties)}, required=$required, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -3490,6 +3660,8 @@ data class ToolDefinition(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ToolDefinition(name=$name, title=$title, description=$description, inputSchema=$inputSchema, outputSchema=$outputSchema, annotations=$annotations, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("name", name)
         optional("title", title)
@@ -3531,6 +3703,8 @@ data class ToolAnnotations(
     val openWorldHint: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "ToolAnnotations(title=$title, readOnlyHint=$readOnlyHint, destructiveHint=$destructiveHint, idempotentHint=$idempotentHint, openWorldHint=$openWorldHint, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         optional("title", title)
         optional("readOnlyHint", readOnlyHint)

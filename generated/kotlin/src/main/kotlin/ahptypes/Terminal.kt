@@ -19,6 +19,8 @@ data class TerminalDataAction(
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_DATA
 
+    override fun toString(): String = "TerminalDataAction(data=$data, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("data", data)
@@ -48,6 +50,8 @@ data class TerminalInputAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_INPUT
+
+    override fun toString(): String = "TerminalInputAction(data=$data, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -80,6 +84,8 @@ data class TerminalResizedAction(
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_RESIZED
 
+    override fun toString(): String = "TerminalResizedAction(cols=$cols, rows=$rows, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("cols", cols)
@@ -110,6 +116,8 @@ data class TerminalClaimedAction(
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_CLAIMED
 
+    override fun toString(): String = "TerminalClaimedAction(claim=$claim, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("claim", claim)
@@ -138,6 +146,8 @@ data class TerminalTitleChangedAction(
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_TITLE_CHANGED
 
+    override fun toString(): String = "TerminalTitleChangedAction(title=$title, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("title", title)
@@ -165,6 +175,8 @@ data class TerminalCwdChangedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_CWD_CHANGED
+
+    override fun toString(): String = "TerminalCwdChangedAction(cwd=$cwd, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -195,6 +207,8 @@ data class TerminalExitedAction(
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_EXITED
 
+    override fun toString(): String = "TerminalExitedAction(exitCode=$exitCode, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         optional("exitCode", exitCode)
@@ -222,6 +236,8 @@ data class TerminalClearedAction(
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_CLEARED
 
+    override fun toString(): String = "TerminalClearedAction(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
     }.finish(extraFields)
@@ -246,6 +262,8 @@ data class TerminalCommandDetectionAvailableAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_COMMAND_DETECTION_AVAILABLE
+
+    override fun toString(): String = "TerminalCommandDetectionAvailableAction(extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -276,6 +294,8 @@ data class TerminalCommandExecutedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_COMMAND_EXECUTED
+
+    override fun toString(): String = "TerminalCommandExecutedAction(commandId=$commandId, commandLine=$commandLine, timestamp=$timestamp, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -311,6 +331,8 @@ data class TerminalCommandFinishedAction(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : StateAction, TerminalAction {
     override val type: ActionType get() = ActionType.TERMINAL_COMMAND_FINISHED
+
+    override fun toString(): String = "TerminalCommandFinishedAction(commandId=$commandId, exitCode=$exitCode, durationMs=$durationMs, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
@@ -392,6 +414,8 @@ data class CreateTerminalParams(
     val rows: Long? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "CreateTerminalParams(channel=$channel, meta=${withoutSecrets(meta)}, claim=$claim, name=$name, cwd=$cwd, cols=$cols, rows=$rows, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -427,6 +451,8 @@ data class DisposeTerminalParams(
     val meta: JsonObject? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "DisposeTerminalParams(channel=$channel, meta=${withoutSecrets(meta)}, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("channel", channel)
         optional("_meta", meta)
@@ -463,6 +489,8 @@ data class TerminalState(
     val isPty: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : SnapshotState {
+    override fun toString(): String = "TerminalState(title=$title, cwd=$cwd, cols=$cols, rows=$rows, content=$content, lifecycle=$lifecycle, claim=$claim, supportsCommandDetection=$supportsCommandDetection, isPty=$isPty, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("title", title)
         optional("cwd", cwd)
@@ -503,6 +531,8 @@ data class TerminalInfo(
     val lifecycle: TerminalLifecycleState,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
+    override fun toString(): String = "TerminalInfo(resource=$resource, title=$title, claim=$claim, lifecycle=$lifecycle, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)
         required("title", title)
@@ -544,6 +574,8 @@ data class TerminalRunningLifecycleState(
 ) : TerminalLifecycleState {
     override val status: TerminalLifecycleStatus get() = TerminalLifecycleStatus.RUNNING
 
+    override fun toString(): String = "TerminalRunningLifecycleState(extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
     }.finish(extraFields)
@@ -566,6 +598,8 @@ data class TerminalExitedLifecycleState(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : TerminalLifecycleState {
     override val status: TerminalLifecycleStatus get() = TerminalLifecycleStatus.EXITED
+
+    override fun toString(): String = "TerminalExitedLifecycleState(exitCode=$exitCode, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("status", status)
@@ -621,6 +655,8 @@ data class TerminalClientClaim(
 ) : TerminalClaim {
     override val kind: TerminalClaimKind get() = TerminalClaimKind.CLIENT
 
+    override fun toString(): String = "TerminalClientClaim(clientId=$clientId, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
         required("clientId", clientId)
@@ -649,6 +685,8 @@ data class TerminalSessionClaim(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : TerminalClaim {
     override val kind: TerminalClaimKind get() = TerminalClaimKind.SESSION
+
+    override fun toString(): String = "TerminalSessionClaim(session=$session, chat=$chat, turnId=$turnId, toolCallId=$toolCallId, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("kind", kind)
@@ -697,6 +735,8 @@ data class TerminalUnclassifiedPart(
 ) : TerminalContentPart {
     override val type: String get() = "unclassified"
 
+    override fun toString(): String = "TerminalUnclassifiedPart(value=$value, extraFields=${withoutSecrets(extraFields)})"
+
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)
         required("value", value)
@@ -732,6 +772,8 @@ data class TerminalCommandPart(
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : TerminalContentPart {
     override val type: String get() = "command"
+
+    override fun toString(): String = "TerminalCommandPart(commandId=$commandId, commandLine=$commandLine, output=$output, timestamp=$timestamp, isComplete=$isComplete, exitCode=$exitCode, durationMs=$durationMs, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("type", type)

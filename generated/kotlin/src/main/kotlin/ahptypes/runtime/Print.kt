@@ -7,20 +7,62 @@ import kotlinx.serialization.json.JsonElement
 import kotlinx.serialization.json.JsonObject
 import kotlinx.serialization.json.JsonPrimitive
 
-private val SENSITIVE_KEYS: Set<String> = setOf("token")
+private const val MASK = "***"
+
+// Each is compared with a name's words, in lower case and with a space around each.
+private val SECRET_PARTS: List<String> = listOf(
+    "password ", "passwords ", "passwd ", "passphrase ", "passcode ", "secret ",
+    "secrets ", "token ", "apikey ", " pass ", " pwd ", " authorization ", " bearer ",
+    " cookie ", " cookies ", " credential ", " credentials ", " jwt ", " otp ",
+    " access tokens ", " api tokens ", " auth tokens ", " refresh tokens ",
+    " connection string ", " access key ", " account key ", " api key ", " app key ",
+    " auth key ", " client key ", " consumer key ", " decryption key ", " deploy key ",
+    " encryption key ", " hmac key ", " license key ", " master key ", " private key ",
+    " secret key ", " service key ", " session key ", " shared key ", " signing key ",
+    " ssh key ", " subscription key ", " api keys ", " private keys ", " accesskey ",
+    " privatekey ", " secretkey ",
+)
+private val PUBLIC_ENDINGS: List<String> = listOf(
+    " at ", " budget ", " count ", " dir ", " enabled ", " endpoint ", " expiration ",
+    " expires ", " expiry ", " file ", " format ", " id ", " ids ", " kind ", " length ",
+    " lifetime ", " limit ", " method ", " methods ", " mode ", " name ", " names ",
+    " path ", " policy ", " rate ", " required ", " scheme ", " scope ", " scopes ",
+    " server ", " servers ", " size ", " status ", " time ", " timeout ", " ttl ",
+    " type ", " types ", " uri ", " url ", " usage ", " version ", " cancellation token ",
+    " continuation token ", " done token ", " next token ", " page token ",
+    " pagination token ", " per token ", " progress token ", " result token ",
+    " sync token ",
+)
+private val SECRET_KEYS: List<String> = listOf()
+private val BETWEEN_WORDS = Regex("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])")
+
+/** True for `DB_PASSWORD` and `privateKey`, but not for `maxTokens` or `TOKEN_TTL`. */
+private fun isSecretName(name: String): Boolean {
+    if (name in SECRET_KEYS) return true
+    val words = " ${name.replace(BETWEEN_WORDS, " ").trim().lowercase()} "
+    return SECRET_PARTS.any { it in words } && PUBLIC_ENDINGS.none { words.endsWith(it) }
+}
 
 /** For a log. No type declares these keys, so only a key's name can tell that it holds a secret. */
-internal fun withoutSecrets(json: JsonElement): JsonElement = when (json) {
-    is JsonArray -> JsonArray(json.map(::withoutSecrets))
-    is JsonObject -> JsonObject(json.mapValues { (key, item) -> if (key in SENSITIVE_KEYS) JsonPrimitive("***") else withoutSecrets(item) })
+internal fun withoutSecrets(value: Any?): Any? = when (value) {
+    is JsonElement -> maskedJson(value)
+    is Map<*, *> -> value.mapValues { (key, item) -> if (isSecretName("$key")) MASK else withoutSecrets(item) }
+    is List<*> -> value.map(::withoutSecrets)
+    is Pair<*, *> -> withoutSecrets(value.first) to withoutSecrets(value.second)
+    is Triple<*, *, *> -> Triple(withoutSecrets(value.first), withoutSecrets(value.second), withoutSecrets(value.third))
+    is Omittable.Present<*> -> Omittable.Present(withoutSecrets(value.value))
+    else -> value
+}
+
+private fun maskedJson(json: JsonElement): JsonElement = when (json) {
+    is JsonArray -> JsonArray(json.map(::maskedJson))
+    is JsonObject -> JsonObject(json.mapValues { (key, item) -> if (isSecretName(key)) JsonPrimitive(MASK) else maskedJson(item) })
     is JsonPrimitive -> json
 }
 
 /** A decoded map, whose `toString` masks secrets. */
 internal class MaskingMap<T> : LinkedHashMap<String, T>() {
-    override fun toString(): String = mapValues { (key, item) ->
-        if (key in SENSITIVE_KEYS) "***" else if (item is JsonElement) withoutSecrets(item) else item
-    }.toString()
+    override fun toString(): String = withoutSecrets(this).toString()
 }
 
 /** The flags that are set, by name, and then the bits that have none. */
