@@ -17,7 +17,14 @@ TYPESCRIPT_SUFFIXES = (".ts", ".mts", ".cts")
 SCHEMA_SUFFIXES = (".json", ".yaml", ".yml")
 
 _SKIPPED_FOLDERS = ("node_modules", "__tests__", "test", "tests", "test-cases")
-_SKIPPED_FILES = ("*.test.*", "*.spec.?ts", "*.spec.ts", "tsconfig*.json", "package*.json")
+_SKIPPED_FILES = (
+    "*.test.*",
+    "*.spec.?ts",
+    "*.spec.ts",
+    "tsconfig*.json",
+    "package.json",
+    "package-lock.json",
+)
 
 
 def load_protocol(

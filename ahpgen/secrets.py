@@ -18,7 +18,8 @@ _PHRASES = ("access tokens", "api tokens", "auth tokens", "refresh tokens", "con
 # A name that ends so describes a secret, or is a token that grants nothing.
 _DESCRIPTIONS = """at budget count dir enabled endpoint expiration expires expiry file format id
     ids kind length lifetime limit method methods mode name names path policy rate required scheme
-    scope scopes server servers size status time timeout ttl type types uri url usage version"""
+    scope scopes server servers size status supported time timeout ttl type types uri url usage
+    version"""
 _PLAIN_TOKENS = "cancellation continuation done next page pagination per progress result sync"
 
 _BETWEEN_WORDS = re.compile(r"[^A-Za-z]+|(?<=[a-z])(?=[A-Z])")

@@ -5,12 +5,15 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 
-MAX_SOURCE_BYTES = 32 * 1024 * 1024
+_MIB = 1024 * 1024
+MAX_SOURCE_BYTES = 256 * _MIB
 
 Stamp: TypeAlias = tuple[int, ...] | None
 """Differs after a file is changed or replaced. `None` for a file that is not there."""
@@ -46,11 +49,14 @@ def read_source(path: Path) -> Source:
         reads.setdefault(Path(os.path.abspath(path)), stamp(path))
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_SOURCE_BYTES + 1)
+            # In pieces, since a read reserves all the memory that it may need.
+            data = b"".join(
+                islice(iter(partial(file.read, _MIB), b""), MAX_SOURCE_BYTES // _MIB + 1)
+            )
     except OSError as error:
         raise InputError(Diagnostic(f"cannot read {name}: {error.strerror}")) from None
     if len(data) > MAX_SOURCE_BYTES:
-        message = f"{name} is larger than {MAX_SOURCE_BYTES >> 20} MiB"
+        message = f"{name} is larger than {MAX_SOURCE_BYTES // _MIB} MiB"
         raise InputError(Diagnostic(message, hint="Split it into several files."))
     return decode_source(name, data)
 
@@ -64,6 +70,8 @@ def recording_reads() -> Iterator[dict[Path, Stamp]]:
         yield reads
     finally:
         _reads.reset(outer)
+        if (enclosing := _reads.get()) is not None:
+            enclosing.update(reads | enclosing)
 
 
 def stamp(path: Path) -> Stamp:

@@ -14,7 +14,7 @@ from ahpgen.output.git import untracked
 from ahpgen.output.owner import Project
 from ahpgen.output.plan import Change, Drift, Plan, plan_output
 from ahpgen.output.write import locked, write_output
-from ahpgen.sources import display_path
+from ahpgen.sources import display_path, recording_reads
 from ahpgen.targets import Files, render_target
 
 
@@ -85,13 +85,18 @@ def generate(
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = output_folder(settings)
-    project, rendered, warnings = _render(settings)
+    with recording_reads() as inputs:
+        project, rendered, warnings = _render(settings)
     with locked(folder, writing=True):
         plans = plan_output(
-            folder, rendered, complete=sources is None and targets is None, project=project
+            folder,
+            rendered,
+            complete=sources is None and targets is None,
+            project=project,
+            inputs=inputs,
         )
         write_output(plans)
-    warnings += (warning for plan in plans for warning in _kept(plan))
+    warnings += (warning for plan in plans for warning in _warnings(plan))
     return GenerateResult(folder, tuple(map(_done, plans)), tuple(warnings))
 
 
@@ -111,13 +116,18 @@ def check(
     """
     settings = resolve_config(sources, config, out=out, package=package, targets=targets, **reading)
     folder = output_folder(settings)
-    project, rendered, warnings = _render(settings)
+    with recording_reads() as inputs:
+        project, rendered, warnings = _render(settings)
     with locked(folder, writing=False):
         plans = plan_output(
-            folder, rendered, complete=sources is None and targets is None, project=project
+            folder,
+            rendered,
+            complete=sources is None and targets is None,
+            project=project,
+            inputs=inputs,
         )
     files = tuple(path for plan in plans for path in plan.paths)
-    changes = tuple(change for plan in plans for change in plan.changes)
+    changes = tuple(change for plan in plans for change in plan.findings)
     not_in_git = tuple(untracked(folder, files)) if tracked else ()
     return CheckResult(folder, files, changes, not_in_git, tuple(warnings))
 
@@ -151,9 +161,13 @@ def _done(plan: Plan) -> Folder:
     )
 
 
-def _kept(plan: Plan) -> Iterator[Diagnostic]:
+def _warnings(plan: Plan) -> Iterator[Diagnostic]:
     for change in plan.changes:
         if change.obstacle:
             message = f"kept {display_path(change.path)}, which looks generated: {change.obstacle}"
             hint = "Delete it, or take out its header to make it yours."
+            yield Diagnostic(message, hint=hint, severity="warning")
+        elif change.was_edited:
+            message = f"replaced {display_path(change.path)}, which was edited by hand"
+            hint = "To keep such a change, make it in the source or in a template of your own."
             yield Diagnostic(message, hint=hint, severity="warning")

@@ -6,12 +6,25 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, InputError, Source, Span
 
 MAX_DEPTH = 200
 TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep"
+
+Leniency: TypeAlias = Callable[[Sequence[str | int]], bool]
+"""Says whether the value at a path does not matter. There, what JSON cannot hold is read as text,
+and the last of a repeated key wins."""
+
+
+def nowhere(path: Sequence[str | int]) -> bool:
+    return False
+
+
+def is_same_json(first: object, second: object) -> bool:
+    """Unlike `==`, it tells `true` from `1`."""
+    return json.dumps(first, sort_keys=True) == json.dumps(second, sort_keys=True)
 
 
 class Locator:

@@ -3,29 +3,50 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from ahpgen.diagnostics import InputError, Source, Span
-from ahpgen.documents.document import MAX_DEPTH, TOO_DEEP, Document, Locator, finite_float
+from ahpgen.documents.document import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    Document,
+    Leniency,
+    Locator,
+    finite_float,
+    is_same_json,
+    nowhere,
+)
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(rf'(?P<key>{_STRING})\s*:|{_STRING}|[][{{}}]|(?P<bare>[^][{{}}\s,:"]+)')
+_TOKEN = re.compile(rf'(?P<key>{_STRING})\s*:\s*|{_STRING}|[][{{}}]|(?P<bare>[^][{{}}\s,:"]+)')
 _ENTRY = re.compile(rf'[\s,]*+(?:({_STRING})\s*+:\s*+)?+({_STRING}|[^][{{}}\s,"]++|[][{{}}])')
 """In valid JSON, the next key if there is one, and a scalar or a bracket."""
 
 
-def load_json(source: Source) -> Document:
+def load_json(source: Source, is_lenient: Leniency = nowhere) -> Document:
     """Parse strict JSON, or raise a located `InputError`."""
     locator = Locator(source)
     try:
-        value = _STRICT.decode(source.text)
+        value = _decode(locator, is_lenient)
     except json.JSONDecodeError as error:
         raise _syntax_error(error, locator) from None
-    except (ValueError, RecursionError):
-        raise _first_fault(locator) from None
-    if _too_deep(value):
-        raise _first_fault(locator)
+    except RecursionError:
+        raise locator.error(0, "values are nested too deeply") from None
     return Document(value, _Positions(locator).locate)
+
+
+def _decode(locator: Locator, is_lenient: Leniency) -> Any:
+    try:
+        value = _STRICT.decode(locator.source.text)
+        if not _too_deep(value):
+            return value
+    except json.JSONDecodeError:
+        raise
+    except (ValueError, RecursionError):
+        pass
+    _raise_first_fault(locator, is_lenient)
+    return _LENIENT.decode(locator.source.text)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -39,6 +60,18 @@ _STRICT = json.JSONDecoder(
     object_pairs_hook=_unique_keys, parse_float=finite_float, parse_constant=finite_float
 )
 _PLAIN = json.JSONDecoder()
+
+
+def _number_or_text(text: str) -> float | str:
+    try:
+        return int(text) if text.lstrip("-").isdigit() else finite_float(text)
+    except ValueError:
+        return text
+
+
+_LENIENT = json.JSONDecoder(
+    parse_float=_number_or_text, parse_int=_number_or_text, parse_constant=str
+)
 
 
 def _too_deep(value: Any) -> bool:
@@ -69,29 +102,48 @@ def _syntax_error(error: json.JSONDecodeError, locator: Locator) -> InputError:
     return locator.error(error.pos, f"invalid JSON: {problem[0].lower()}{problem[1:]}")
 
 
-def _first_fault(locator: Locator) -> InputError:
-    """Find again what the parser refused without saying where."""
-    open_containers: list[dict[str, int]] = []
-    for token in _TOKEN.finditer(locator.source.text):
+@dataclass
+class _Container:
+    step: str | int = 0
+    """The key that is being read, or 0 in an array."""
+    keys: dict[str, re.Match[str]] = field(default_factory=dict)
+
+
+def _raise_first_fault(locator: Locator, is_lenient: Leniency) -> None:
+    """Find again what the parser refused without saying where, unless it does no harm."""
+    source = locator.source.text
+    containers: list[_Container] = []
+
+    def matters() -> bool:
+        return not is_lenient([each.step for each in containers])
+
+    for token in _TOKEN.finditer(source):
         text, offset = token[0], token.start()
         if text in ("[", "{"):
-            open_containers.append({})
-            if len(open_containers) > MAX_DEPTH:
-                return locator.error(offset, TOO_DEEP)
+            containers.append(_Container())
+            if len(containers) > MAX_DEPTH:
+                raise locator.error(offset, TOO_DEEP)
         elif text in ("]", "}"):
-            open_containers.pop()
-        elif token["key"]:
-            key = _PLAIN.decode(token["key"])
-            if (first := open_containers[-1].setdefault(key, offset)) != offset:
-                return locator.duplicate(key, first, offset)
-        elif token["bare"]:
-            try:
-                _STRICT.decode(text)
-            except ValueError:
-                if text[-1].isdigit():
-                    return locator.error(offset, "the number is too large")
-                return locator.error(offset, f"invalid JSON: {text} is not a JSON number")
-    return locator.error(0, "values are nested too deeply")
+            containers = containers[:-1]
+        elif token["key"] and containers:
+            key = containers[-1].step = _LENIENT.raw_decode(source, offset)[0]
+            first = containers[-1].keys.setdefault(key, token)
+            if first is not token and matters():
+                values = (_LENIENT.raw_decode(source, each.end())[0] for each in (first, token))
+                if not is_same_json(*values):
+                    raise locator.duplicate(key, first.start(), offset)
+        elif token["bare"] and not _is_json(text) and matters():
+            if text[-1].isdigit():
+                raise locator.error(offset, "the number is too large")
+            raise locator.error(offset, f"invalid JSON: {text} is not a JSON number")
+
+
+def _is_json(text: str) -> bool:
+    try:
+        _STRICT.decode(text)
+    except ValueError:
+        return False
+    return True
 
 
 class _Positions:
@@ -127,5 +179,5 @@ class _Positions:
             else:
                 entries[len(entries)] = value_at, value_at
             if entry[2] in ("[", "{"):
-                offset = _PLAIN.raw_decode(text, value_at)[1]
+                offset = _LENIENT.raw_decode(text, value_at)[1]
         return entries

@@ -13,13 +13,22 @@ from typing import Any
 import yaml
 
 from ahpgen.diagnostics import Source, Span
-from ahpgen.documents.document import MAX_DEPTH, TOO_DEEP, Document, Locator, finite_float
+from ahpgen.documents.document import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    Document,
+    Leniency,
+    Locator,
+    finite_float,
+    is_same_json,
+)
 
 MAX_ALIASED_VALUES = 200_000
 
 _TAG_PREFIX = "tag:yaml.org,2002:"
 _CONTAINER_TAGS = (None, "!", f"{_TAG_PREFIX}seq", f"{_TAG_PREFIX}map")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _NO_BREAK_SPACE = re.compile(r"(^ *-?|:)\xa0", re.MULTILINE)
 _CORE_SCALARS: tuple[tuple[str, re.Pattern[str], Callable[[str], Any]], ...] = (
     ("null", re.compile("~|null|Null|NULL|"), lambda _: None),
@@ -48,14 +57,13 @@ class _Node:
             self.height = child.height + 1
 
 
-def load_yaml(source: Source) -> Document:
+def load_yaml(source: Source, is_lenient: Leniency) -> Document:
     """Parse one YAML document, or raise a located `InputError`. An empty one is `None`."""
     locator = Locator(source)
     if bad := _UNPRINTABLE.search(source.text):
         raise locator.error(bad.start(), f"invalid YAML: U+{ord(bad[0]):04X} is not allowed")
-    events = yaml.parse(source.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:
-        root = _Builder(events, locator).document()
+        root = _Builder(_events(source.text), locator, is_lenient).document()
     except yaml.MarkedYAMLError as error:
         offset = min(error.problem_mark.index, len(source.text)) if error.problem_mark else 0
         if error.problem == "exceeded maximum nesting depth":  # libyaml reads ahead of us.
@@ -74,6 +82,18 @@ def load_yaml(source: Source) -> Document:
     return Document(root.value, locate)
 
 
+def _events(text: str) -> Iterator[Any]:
+    if not _SURROGATE_ESCAPE.search(text):
+        yield from yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return
+    # libyaml refuses the escapes that JSON has for an emoji, and PyYAML leaves the halves apart.
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.ScalarEvent):
+            halves = event.value.encode("utf-16", "surrogatepass")
+            event.value = halves.decode("utf-16", "surrogatepass")
+        yield event
+
+
 def _syntax_hint(error: yaml.MarkedYAMLError, offset: int, locator: Locator) -> str:
     text = locator.source.text
     if text[offset : offset + 1] == "\t":
@@ -86,8 +106,10 @@ def _syntax_hint(error: yaml.MarkedYAMLError, offset: int, locator: Locator) -> 
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], locator: Locator) -> None:
+    def __init__(self, events: Iterator[Any], locator: Locator, is_lenient: Leniency) -> None:
         self._events = events
+        self._is_lenient = is_lenient
+        self._path: list[str | int] = []
         self._locator = locator
         self._anchors: dict[str, _Node | None] = {}
         self._aliased = 0
@@ -115,7 +137,7 @@ class _Builder:
             node = _Node(self._scalar(event, offset), offset)
         elif depth >= MAX_DEPTH:
             raise self._locator.error(offset, TOO_DEEP)
-        elif event.tag not in _CONTAINER_TAGS:
+        elif event.tag not in _CONTAINER_TAGS and not self._is_lenient(self._path):
             raise self._bad_tag(event.tag, offset)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = self._sequence(offset, depth + 1)
@@ -124,6 +146,15 @@ class _Builder:
         if anchor:
             self._anchors[anchor] = node
         return node
+
+    def _child(self, step: str | int, event: Any, depth: int) -> _Node:
+        self._path.append(step)
+        node = self._node(event, depth)
+        self._path.pop()
+        return node
+
+    def _may_repeat(self, key: str, mapping: _Node, again: _Node) -> bool:
+        return is_same_json(mapping.value[key], again.value) or self._is_lenient([*self._path, key])
 
     def _alias(self, name: str, offset: int, depth: int) -> _Node:
         if name not in self._anchors:
@@ -151,10 +182,12 @@ class _Builder:
                 try:
                     return convert(text)
                 except ValueError:
+                    if self._is_lenient(self._path):
+                        return text
                     message = "JSON has no such number: it is too large, infinite or NaN"
                     hint = "If this is text, put it in quotes."
                     raise self._locator.error(offset, message, hint) from None
-        if tag is not None:
+        if tag is not None and not self._is_lenient(self._path):
             raise self._bad_tag(tag, offset)
         return text
 
@@ -165,7 +198,7 @@ class _Builder:
     def _sequence(self, offset: int, depth: int) -> _Node:
         node = _Node([], offset, height=1)
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            item = self._node(event, depth)
+            item = self._child(len(node.value), event, depth)
             node.adopt(len(node.value), item.offset, item)
             node.value.append(item.value)
         return node
@@ -176,10 +209,10 @@ class _Builder:
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             key_offset = event.start_mark.index
             key = self._key(event, key_offset, depth)
-            child = self._node(next(self._events), depth)
+            child = self._child(key, next(self._events), depth)
             if key == "<<" and isinstance(event, yaml.ScalarEvent) and not event.style:
                 merged += self._merged_mappings(child)
-            elif key in node.entries:
+            elif key in node.entries and not self._may_repeat(key, node, child):
                 raise self._locator.duplicate(key, node.entries[key][0], key_offset)
             else:
                 node.adopt(key, key_offset, child)

@@ -2,16 +2,19 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
+from typing import TypeAlias
 
 from ahpgen.diagnostics import Diagnostic, InputError
 from ahpgen.output.manifest import (
     HEADER_BYTES,
     MANIFEST_NAME,
+    Entry,
     Manifest,
+    digest,
     has_header,
     header_line,
     read_manifest,
@@ -23,6 +26,8 @@ from ahpgen.targets import TARGETS, Files
 
 # Build tools leave copies of generated files in these, header and all.
 _BUILD_FOLDERS = ("__pycache__", "bin", "build", "dist", "node_modules", "obj", "target", "venv")
+
+_Identity: TypeAlias = tuple[int, int]
 
 
 class Drift(StrEnum):
@@ -39,6 +44,8 @@ class Change:
     new: bytes = b""
     obstacle: str = ""
     """Why ahpgen may not make this change."""
+    was_edited: bool = False
+    """The file is not as ahpgen left it."""
 
 
 @dataclass(frozen=True)
@@ -54,16 +61,35 @@ class Plan:
     vanished: tuple[Path, ...]
     """Listed files that are gone already. A killed run may have left their folders."""
 
+    @property
+    def findings(self) -> list[Change]:
+        """The changes, less that of the manifest where it only follows changed files."""
+        others = [each for each in self.changes if each.path.name != MANIFEST_NAME]
+        if others and all(each.drift is Drift.CHANGED for each in self.changes):
+            return others
+        return list(self.changes)
+
 
 def plan_output(
-    out: Path, rendered: Mapping[str, Files], *, complete: bool, project: Project | None = None
+    out: Path,
+    rendered: Mapping[str, Files],
+    *,
+    complete: bool,
+    project: Project | None = None,
+    inputs: Iterable[Path] = (),
 ) -> list[Plan]:
-    """Plan each target. If these are the `complete` set, the project's other files are stale."""
-    plans = [_Folder(out, target, project).plan(files) for target, files in rendered.items()]
+    """Plan each target. If these are the `complete` set, the project's other files are stale.
+
+    The `inputs` are the files that were read, which are never written or removed.
+    """
+    read = {_identity(path) for path in inputs if os.path.isfile(path)}
+    plans = [_Folder(out, target, project, read).plan(files) for target, files in rendered.items()]
     if complete:
         # A dropped target may have lost its manifest, so every target's folder is looked into.
         others = sorted({*targets_in(out), *TARGETS} - rendered.keys())
-        dropped = (_Folder(out, name, project) for name in others if os.path.isdir(out / name))
+        dropped = (
+            _Folder(out, name, project, read) for name in others if os.path.isdir(out / name)
+        )
         leftovers = (folder.plan({}) for folder in dropped if folder.may_be_ours)
         plans += [plan for plan in leftovers if plan.changes]
     return plans
@@ -81,7 +107,10 @@ def targets_in(out: Path) -> dict[str, Manifest]:
 
 
 class _Folder:
-    def __init__(self, out: Path, target: str, project: Project | None) -> None:
+    def __init__(
+        self, out: Path, target: str, project: Project | None, inputs: set[_Identity]
+    ) -> None:
+        self._inputs = inputs
         self._out = out
         self._target = target
         self._root = out / target
@@ -97,11 +126,14 @@ class _Folder:
     def plan(self, files: Files) -> Plan:
         _check_names(self._target, files)
         wanted = {name: _encode(text) for name, text in sorted(files.items())}
-        listed = {name: has_header(content) for name, content in wanted.items()}
+        listed = {
+            name: Entry(has_header(content), frozenset({digest(content)}))
+            for name, content in wanted.items()
+        }
         stale = {
-            name: header
-            for name, header in self._manifest.files.items()
-            if name not in wanted and self._is_still_ours(name, header)
+            name: entry
+            for name, entry in self._manifest.files.items()
+            if name not in wanted and self._is_still_ours(name, entry.has_header)
         }
         unlisted = sorted(self._unlisted_with_header(wanted))
         if files:
@@ -122,7 +154,10 @@ class _Folder:
         if not files and self._is_still_ours(MANIFEST_NAME, had_header=False):
             changes.append(Change(Drift.STALE, self._root / MANIFEST_NAME))
         paths = tuple(self._root / name for name in wanted)
-        interim = Manifest(self._target, stale | listed, self._owner)
+        either = {
+            name: entry.or_as(self._manifest.files.get(name)) for name, entry in listed.items()
+        }
+        interim = Manifest(self._target, stale | either, self._owner)
         return Plan(self._root, paths, tuple(changes), interim, tuple(self._vanished()))
 
     def _taken(self) -> Diagnostic:
@@ -148,9 +183,13 @@ class _Folder:
         if old == new:
             return None
         obstacle = self._link_to(name)
-        if not (obstacle or self._may_replace(name, old, new)):
+        if _identity(path) in self._inputs:
+            obstacle = "it is one of the sources"
+        elif not (obstacle or self._may_replace(name, old, new)):
             obstacle = "ahpgen did not write the file that is there"
-        return Change(Drift.CHANGED, path, old, new, obstacle)
+        known = self._manifest.files.get(name, Entry(has_header=False)).digests
+        was_edited = bool(known) and digest(old) not in known
+        return Change(Drift.CHANGED, path, old, new, obstacle, was_edited)
 
     def _may_replace(self, name: str, old: bytes, new: bytes) -> bool:
         if name == MANIFEST_NAME or name in self._manifest.files:
@@ -183,9 +222,9 @@ class _Folder:
         return ""
 
     def _is_still_ours(self, name: str, had_header: bool) -> bool:
-        """A file that has lost its header has been taken over by the user."""
+        """A file that has lost its header, or is now a source, has been taken over by the user."""
         path = self._root / name
-        if not os.path.isfile(path) or self._link_to(name):
+        if not os.path.isfile(path) or self._link_to(name) or _identity(path) in self._inputs:
             return False
         if not had_header:
             return True
@@ -207,6 +246,12 @@ class _Folder:
                     and self._is_still_ours(name, had_header=True)
                 ):
                     yield name
+
+
+def _identity(path: Path) -> _Identity:
+    """The same for every path to one file, through a link or in another case."""
+    status = path.stat()
+    return status.st_dev, status.st_ino
 
 
 def _may_hold_ours(folder: Path) -> bool:

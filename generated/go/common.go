@@ -7773,7 +7773,7 @@ type ProtectedResourceMetadata struct {
 	// Scopes that a client may ask for.
 	ScopesSupported []string `json:"scopes_supported,omitzero"`
 	// Ways to present a token: `header`, `body` or `query`.
-	BearerMethodsSupported []string `json:"bearer_methods_supported,omitzero" secret:"true"`
+	BearerMethodsSupported []string `json:"bearer_methods_supported,omitzero"`
 	// JWS algorithms that the resource signs its responses with.
 	ResourceSigningAlgValuesSupported []string `json:"resource_signing_alg_values_supported,omitzero"`
 	// A link to documentation for developers.

@@ -4,6 +4,7 @@ import errno
 import itertools
 import os
 import shutil
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 from ahpgen.diagnostics import InputError
 from ahpgen.output import write
 from ahpgen.output.excerpt import first_difference
-from ahpgen.output.manifest import has_header
+from ahpgen.output.manifest import has_header, read_manifest
 from ahpgen.output.plan import plan_output
 from tests.cli.projects import read_tree, write_tree
 
@@ -42,11 +43,26 @@ def fresh(out, rendered):
     return read_tree(out.with_name("fresh"))
 
 
-def test_version_1_of_the_manifest(out):
+def test_version_2_of_the_manifest(out):
+    x, same = (f"{zlib.crc32(text.encode()):08x}" for text in (HEADER + "x", HEADER))
     assert (out / "one/.ahpgen-manifest").read_text().split("\n", 1)[1] == (
-        "version: 1\ntarget: one\nfiles:\n"
+        "version: 2\ntarget: one\nfiles:\n"
+        f'  "a/py.typed": plain 00000000\n  "a/x.py": header {x}\n'
+        f'  "d.json": plain 83dcefb7\n  "same.py": header {same}\n'
+    )
+
+
+def test_version_1_of_the_manifest_opens_whole(out):
+    manifest = out / "one/.ahpgen-manifest"
+    manifest.write_text(
+        manifest.read_text().split("\n", 1)[0] + "\nversion: 1\ntarget: one\nfiles:\n"
         '  "a/py.typed": plain\n  "a/x.py": header\n  "d.json": plain\n  "same.py": header\n'
     )
+    assert read_manifest(out / "one").intact
+    [plan] = plan_output(out, NEW, complete=True)
+    assert not any(each.was_edited or each.obstacle for each in plan.changes)
+    generate(out, NEW)
+    assert read_tree(out) == fresh(out, NEW)
 
 
 def test_a_rename_leaves_nothing_behind_and_keeps_what_is_right(out):
@@ -140,8 +156,8 @@ def test_both_sides_of_a_conflicted_manifest_count(out):
 
 
 def test_a_later_manifest_is_refused(out):
-    (out / "one/.ahpgen-manifest").write_text("# x\nversion: 2\n")
-    with pytest.raises(InputError, match=r"manifest:2:1: error: this manifest has version 2"):
+    (out / "one/.ahpgen-manifest").write_text("# x\nversion: 3\n")
+    with pytest.raises(InputError, match=r"manifest:2:1: error: this manifest has version 3"):
         generate(out, NEW)
 
 

@@ -58,7 +58,7 @@ def test_a_file_past_the_size_limit(tmp_path):
     with (tmp_path / "vast.ts").open("wb") as file:
         file.truncate(100 * MAX_SOURCE_BYTES)
     result = ahpgen("inspect", "--source", "vast.ts", cwd=tmp_path, status=2)
-    assert "vast.ts is larger than 32 MiB" in result.err
+    assert "vast.ts is larger than 256 MiB" in result.err
 
 
 def test_cycles(tmp_path):

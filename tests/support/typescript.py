@@ -27,7 +27,7 @@ class Reading:
 
     @property
     def definitions(self):
-        assert self.problems == []
+        assert [each for each in self.problems if "no value fits" not in each] == []
         return {".".join((*each.namespace, each.name)): each for each in self.draft.definitions}
 
     @property

@@ -15,7 +15,8 @@ from ahpgen.frontends.json_schema.additions import (
 )
 from ahpgen.frontends.json_schema.catalog import Catalog
 from ahpgen.frontends.json_schema.checks import warn_unenforced
-from ahpgen.frontends.json_schema.conjunctions import TooLarge
+from ahpgen.frontends.json_schema.conjunctions import Flattener, TooLarge
+from ahpgen.frontends.json_schema.emptiness import warn_of_empty_schemas
 from ahpgen.frontends.json_schema.nodes import Node
 from ahpgen.frontends.json_schema.overrides import Overrides
 from ahpgen.frontends.json_schema.references import Library
@@ -34,18 +35,23 @@ def read_json_schemas(
 ) -> Draft:
     """Read schemas and the local files that they refer to. Problems go to `report`.
 
-    Those of `files` that are in `discovered` are passed over if they are not schemas.
+    Those of `files` that are in `discovered` are skipped, with a warning, if they are data.
     """
     overrides = Overrides(options, report)
     found = Report() if options.include or options.skip_unsupported else report
     catalog = _read_catalog(files, discovered, options, found, overrides)
-    shaper = Shaper(catalog)
+    flatten = Flattener(catalog).flatten
+    shaper = Shaper(catalog, flatten)
     selection = None if found is report else Selection(catalog)
     if selection:
         selection.leave_out_faulty(found)
     defined = _define_all(catalog, shaper, found, selection)
     for node, keyword in catalog.unenforced if defined else ():
         warn_unenforced(node, keyword, found)
+    if defined:
+        warn_of_empty_schemas(
+            filter(selection.wants if selection else None, catalog.seen), flatten, found
+        )
     for node, enum in catalog.enums.items():
         if defined and (not selection or selection.wants(node)):
             _check_membership(node, defined.get(enum), found)
@@ -95,6 +101,7 @@ def _read_catalog(
     catalog = Catalog(library, options, report)
     catalog.read(schemas)
     read_api_parts(schemas, catalog)
+    library.name_data_files()
     return catalog
 
 

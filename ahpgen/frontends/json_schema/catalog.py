@@ -77,7 +77,7 @@ class Catalog:
         self.report = report
         self.library = library
         self._scopes = DynamicScopes(library)
-        self._seen: set[Node] = set()
+        self._seen: dict[Node, None] = {}
         self._pending: deque[Node] = deque()
         self._later: deque[Node] = deque()
         self._is_adding = False
@@ -114,7 +114,7 @@ class Catalog:
                 self._read_rest(self._later.popleft())
         found = (each for first in self.report.diagnostics for each in first.unfolded())
         report.extend(replace(each, severity="warning") for each in found)
-        self.report = report
+        self.report = self.library.report = report
 
     def add(self, node: Node, name: str, **details: Any) -> None:
         key = f"{node.file.path}#added {len(self.entries)}"
@@ -139,7 +139,7 @@ class Catalog:
             node = stack.pop()
             if node in self._seen:
                 continue
-            self._seen.add(node)
+            self._seen[node] = None
             children = list(node.definitions()) if node.file.named and not node.bindings else []
             if not self._is_excluded(node):
                 self._check(node)

@@ -45,6 +45,9 @@ OTHER_NESTING = CONDITIONS | {
     )
 }
 
+MAY_BE_BLANK = frozenset({"title", "description", "format", "properties", "required", *DEFINITIONS})
+"""With nothing after it, which YAML reads as null, such a keyword plainly says nothing."""
+
 _NOTES = frozenset(
     {"$schema", "$comment", "examples", "default", "deprecated", "readOnly", "writeOnly"}
 )
@@ -110,10 +113,14 @@ def looks_like_schema(value: object) -> bool:
         return True
     for keyword in (*DEFINITIONS, "properties"):
         table = value.get(keyword)
-        if isinstance(table, dict) and table:
-            entries = table.values()
-            return all(map(is_schema, entries)) and any(map(_says_something, entries))
-    return _says_something(value) and all(key in _KNOWN or key[:2] == "x-" for key in value)
+        entries = table.values() if isinstance(table, dict) else ()
+        if any(map(_says_something, entries)):
+            return True
+    if not _says_something(value):
+        return False
+    # Tools add keywords of their own, but data has mostly its own keys.
+    unknown = [key for key in value if key not in _KNOWN and not key.startswith("x-")]
+    return 2 * len(unknown) < len(value)
 
 
 def could_be_schema(value: object) -> bool:
@@ -125,6 +132,12 @@ def could_be_schema(value: object) -> bool:
 
 def _says_something(value: object) -> bool:
     telling = ("type", "enum", "allOf", "$ref", "properties", *CHOICES)
-    return isinstance(value, dict) and (
-        "const" in value or any(key in value and EXPECTED[key].holds(value[key]) for key in telling)
+    if not isinstance(value, dict):
+        return False
+    if isinstance(table := value.get("properties"), dict) and not all(
+        map(is_schema, table.values())
+    ):
+        return False
+    return "const" in value or any(
+        key in value and EXPECTED[key].holds(value[key]) for key in telling
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from ahpgen.frontends.json_schema.keywords import (
     CHOICES,
     DEFINITIONS,
     EXPECTED,
+    MAY_BE_BLANK,
     NESTING,
     OTHER_NESTING,
 )
@@ -113,10 +115,16 @@ class Node:
             written = from_draft_3(written)
         elif self.file.format == "swagger":
             written = from_swagger(written)
-        self.keywords = written
         for key, value in written.items():
-            if key in EXPECTED and not EXPECTED[key].holds(value):
+            if key not in EXPECTED or EXPECTED[key].holds(value):
+                continue
+            if value is None and key in MAY_BE_BLANK:
+                written = {name: each for name, each in written.items() if name != key}
+            elif key in ("title", "description") and isinstance(value, int | float):
+                written = {**written, key: json.dumps(value)}  # As in `title: 404`.
+            else:
                 self.malformed = {**self.malformed, key: value}
+        self.keywords = written
         if "$ref" in written and self.file.old_draft:
             self.hidden = {key: value for key, value in written.items() if key in _HIDDEN_BY_REF}
         if self.malformed or self.hidden:

@@ -6,19 +6,20 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
 from ahpgen.diagnostics import InputError, Report, Source
-from ahpgen.documents import load_document
+from ahpgen.documents import Document, load_document
+from ahpgen.documents.free_form import is_free_form
 from ahpgen.frontends.json_schema.keywords import could_be_schema, is_schema, looks_like_schema
 from ahpgen.frontends.json_schema.nodes import Node, SchemaFile, join_uri
 from ahpgen.naming import pascal_case
 from ahpgen.sources import display_path, read_source
 
 _SUFFIXES = (".json", ".yaml", ".yml")
-_SCHEMA_SIGNS = ("json-schema.org/", "$defs", "$ref")
 _ID_OR_ANCHOR = re.compile(r"\$(?:id|anchor|dynamicAnchor|recursiveAnchor)\b")
 _META_SCHEMA = re.compile(r"https?://json-schema\.org/(draft[-/].+)")
 
@@ -41,6 +42,7 @@ class Library:
         self._anchors: dict[tuple[Node, str], Node] = {}
         self._follow = cache(_follow)
         self._searched: set[Path] = set()
+        self._data_files: list[Path] = []
 
     def add_source(self, path: Path, *, discovered: bool) -> SchemaFile | None:
         """Read a source. A file that was only found in a folder may turn out to be data."""
@@ -57,6 +59,15 @@ class Library:
             )
             return None
         return file
+
+    def name_data_files(self) -> None:
+        """Warn of each source that was taken for data, unless a reference has since led there."""
+        for path in self._data_files:
+            if path not in self._files:
+                self.report.warning(
+                    f"skipped {display_path(path)}, which looks like data and not a schema",
+                    hint="If it is one, give it a `$schema`. If not, list it under `ignore`.",
+                )
 
     def resolve(self, node: Node, reference: str) -> Node:
         """The schema that a reference written in `node` points at."""
@@ -119,7 +130,7 @@ class Library:
     def _add(self, path: Path, *, named: bool) -> SchemaFile | None:
         if path not in self._files:
             try:
-                file = SchemaFile(path, load_document(read_source(path)), named)
+                file = SchemaFile(path, _load(path), named)
                 self._files[path] = file = self._amend(file)
                 self._index(file)
             except InputError as error:
@@ -128,18 +139,21 @@ class Library:
         return self._files[path]
 
     def _add_if_schema(self, path: Path, *, named: bool) -> SchemaFile | None:
-        promising = ".schema." in path.name
         try:
-            source = read_source(path)
-            promising = promising or any(sign in source.text for sign in _SCHEMA_SIGNS)
-            file = SchemaFile(path, load_document(source), named)
+            file = SchemaFile(path, _load(path), named)
         except InputError as error:
-            if named and promising:
-                self.report.extend(error.diagnostics)
+            # A file that is only searched for an `$id` is no source.
+            for each in error.diagnostics if named else ():
+                hint = (
+                    f"{each.hint} If the file is no schema, list it under `ignore` in the config."
+                )
+                self.report.extend([replace(each, hint=hint.lstrip())])
             return None
         value = file.document.value
         is_named_so = ".schema." in path.name and could_be_schema(value)
         if not (file.format or is_named_so or looks_like_schema(value)):
+            if named:
+                self._data_files.append(path)
             return None
         self._files[path] = file = self._amend(file)
         self._index(file)
@@ -160,6 +174,10 @@ class Library:
             if (name := node.dynamic_anchor) is not None:
                 self.dynamic_anchors.setdefault(node.resource, {}).setdefault(name, []).append(node)
             pending += (*node.definitions(), *node.subschemas(), *node.other_subschemas())
+
+
+def _load(path: Path) -> Document:
+    return load_document(read_source(path), is_free_form)
 
 
 def _may_have_ids_or_anchors(file: SchemaFile) -> bool:

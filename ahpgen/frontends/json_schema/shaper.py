@@ -5,7 +5,7 @@ declare is simply the conjunction of the two, so recursive types intersect like 
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ahpgen.diagnostics import Diagnostic
@@ -25,7 +25,6 @@ from ahpgen.frontends.json_schema.conjunctions import (
     MAX_DEPTH,
     Clause,
     Conjunction,
-    Flattener,
     TooLarge,
     allows,
     conjoin,
@@ -59,11 +58,11 @@ _NOT_SIMPLE = SAYS_MORE | STRUCTURE | {"nullable", "x-nullable"}
 
 
 class Shaper:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, flatten: Callable[[Node], Conjunction]) -> None:
         self.recursive: dict[frozenset[Clause], Definition] = {}
         """Definitions made for shapes that contain themselves yet have no name."""
         self._catalog = catalog
-        self._flatten = Flattener(catalog).flatten
+        self._flatten = flatten
         self._leftovers = Leftovers(catalog, self._flatten)
         self._tests = TagTests(self._flatten)
         self._objects = Objects(catalog, self._flatten, self._tests, self._constrained)

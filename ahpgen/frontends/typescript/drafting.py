@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ahpgen import draft
-from ahpgen.diagnostics import Span
+from ahpgen.diagnostics import Diagnostic, Span
 from ahpgen.draft import Exact, Shape
 from ahpgen.frontends.typescript.constraints import Leftovers
+from ahpgen.frontends.typescript.emptiness import emptied
 from ahpgen.frontends.typescript.evaluate import Evaluator
 from ahpgen.frontends.typescript.limits import OverLimit, Problem
 from ahpgen.frontends.typescript.model import (
@@ -22,6 +23,7 @@ from ahpgen.frontends.typescript.model import (
     Index,
     Named,
     ObjectType,
+    Operands,
     Pattern,
     Prop,
     TupleType,
@@ -75,6 +77,7 @@ class Entry:
     constraints: Constraints = ()
     links: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
     dropped: dict[str, Problem] = field(default_factory=dict)
     """The optional fields that were left out, each by its dotted path."""
 
@@ -131,10 +134,16 @@ class Shapes:
                 raise OverLimit(message, entry.span)
             entry.shape = self._own_shape(entry.type)
             entry.constraints = self._leftovers.of(entry.type, entry.span, defining=True)
+            if entry.shape is Primitive.NEVER and not entry.generation:
+                self._warn_if_emptied(entry.name, entry.type, self._evaluator.operands(entry.owner))
         except Problem as problem:
             entry.problems.append(problem.at(self._span))
             if isinstance(problem, OverLimit):
                 self._runaways[entry.owner] = problem
+
+    def _warn_if_emptied(self, name: str, type_: Type, operands: Operands) -> None:
+        if warning := emptied(name, type_, operands, self._span, self._operators):
+            self._entry.warnings.append(warning)
 
     def _own_shape(self, type_: Type) -> Shape:
         self._operators.members(type_)  # Refuses a union that contains itself.
@@ -349,6 +358,8 @@ class Shapes:
                 return None
             shape, constraints = self._value(type_), self._leftovers.of(type_, prop.span)
             doc = _with_format(doc, type_)
+            if shape is Primitive.NEVER:
+                self._warn_if_emptied(name, type_, prop.operands)
         except OverLimit:
             raise
         except Problem as problem:

@@ -59,6 +59,7 @@ class Emitter:
             kept |= _reach(extras)
         for entry in kept:
             self._faults.of_entry(entry)
+            self._report.extend(entry.warnings)
 
         ordered = [
             (_position(entry.owner), self._definition(entry, exports))
@@ -101,17 +102,17 @@ class Emitter:
             each in self._options.include for each in spellings(symbol.name, symbol.namespace)
         )
 
-        def pass_over(reason: str, hint: str, *, is_news: bool = True) -> None:
-            if is_named or (required and skips and is_news):
+        def skip(reason: str, hint: str, *, is_a_loss: bool = True) -> None:
+            if is_named or (required and skips and is_a_loss):
                 self._faults.of_name(name, Diagnostic(f"`{symbol.name}` {reason}", span, hint))
 
         is_class = any(isinstance(site.declaration.body, nodes.Code) for site in symbol.type_sites)
         if is_class and not self._options.include:
-            pass_over("is a class", "Name it with `--include` to get its data fields.")
+            skip("is a class", "Name it with `--include` to get its data fields.")
             return None
         if any(parameter.default is None for parameter in symbol.parameters):
             hint = "Include a type that gives it its arguments."
-            pass_over("is generic, so only its uses have a model", hint, is_news=False)
+            skip("is generic, so only its uses have a model", hint, is_a_loss=False)
             return None
         operators.meter.restart()
         try:
@@ -122,18 +123,18 @@ class Emitter:
             return None
         hint = "Include a type that describes data."
         if is_assertion(named, self._program, operators):
-            pass_over("only tests other types", hint, is_news=False)
+            skip("only tests other types", hint, is_a_loss=False)
             return None
         if not is_behaviour(named, operators, optional_methods=not skips):
             return named
         if not required or not (lost := data_fields(named, operators)):
-            pass_over("describes code, which cannot be sent as JSON", hint)
+            skip("describes code, which cannot be sent as JSON", hint)
             return None
         reason = f"has methods, so it is left out with its data: {', '.join(lost)}"
         if not is_named and not skips:
             hint = f"Add `{name}` to `exclude:` in ahpgen.yaml if that is right."
             self._report.warning(f"`{symbol.name}` {reason}", span, hint, kind="has methods")
-        pass_over(reason, hint)
+        skip(reason, hint)
         return None
 
     def _sound(self, entries: list[Entry]) -> list[Entry]:

@@ -8,6 +8,7 @@ from ahpgen.draft import Exact
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.assignability import Assignability
 from ahpgen.frontends.typescript.constants import Constants
+from ahpgen.frontends.typescript.emptiness import operands_of
 from ahpgen.frontends.typescript.intersections import Intersections
 from ahpgen.frontends.typescript.library import Library, check_arity
 from ahpgen.frontends.typescript.limits import Meter, OverLimit, Problem
@@ -22,6 +23,7 @@ from ahpgen.frontends.typescript.model import (
     Foreign,
     Infer,
     Named,
+    Operands,
     Type,
     signature_of,
     union,
@@ -202,6 +204,14 @@ class Evaluator:
             named.target = self.operators.lazy(target, symbol.name, span)
         self._instances[symbol, arguments] = named
         return named
+
+    def operands(self, symbol: Symbol) -> Operands:
+        """The types that an alias with no parameters is narrowed from, if any."""
+        site = symbol.type_sites[0]
+        body = site.declaration.body
+        if not isinstance(body, nodes.Alias):
+            return ()
+        return operands_of(body.body, _environment(site, ()), self.evaluate)
 
     def _body(self, symbol: Symbol, named: Named) -> Type:
         first, *others = symbol.type_sites

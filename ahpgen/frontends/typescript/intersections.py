@@ -127,6 +127,7 @@ class Intersections:
         return right._replace(
             type=self._operators.lazy(compute, name, right.span),
             optional=left.optional and right.optional,
+            operands=(left.type, right.type),
             doc=right.doc if right.doc.text or right.doc.tags else left.doc,
         )
 

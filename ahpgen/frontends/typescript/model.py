@@ -143,6 +143,9 @@ class Broken(_Structural):
         self.problem = problem
 
 
+Operands: TypeAlias = "tuple[Callable[[], Type], ...]"
+
+
 class Prop(NamedTuple):
     key: Exact
     """What `keyof` gives for it."""
@@ -153,6 +156,8 @@ class Prop(NamedTuple):
     method: bool = False
     in_class: bool = False
     """If it is code, it stays behind when the instance is sent. Elsewhere that is an error."""
+    operands: Operands = ()
+    """The types that it was narrowed from, if any."""
 
 
 class Index(NamedTuple):

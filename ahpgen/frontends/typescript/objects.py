@@ -6,6 +6,7 @@ from functools import partial
 from ahpgen.draft import Exact
 from ahpgen.frontends.typescript import nodes
 from ahpgen.frontends.typescript.constants import Constants
+from ahpgen.frontends.typescript.emptiness import operands_of
 from ahpgen.frontends.typescript.lexical import to_text
 from ahpgen.frontends.typescript.limits import Problem
 from ahpgen.frontends.typescript.mapping import Mapper
@@ -128,8 +129,9 @@ class Objects:
         type_: Callable[[], Type] = partial(self._evaluate, field.type, env)
         if not isinstance(field.type, nodes.Keyword):
             type_ = self._operators.lazy(type_, name, field.span)
+        operands = operands_of(field.type, env, self._evaluate)
         members.props[name] = Prop(
-            key, type_, field.optional, field.span, doc, field.method, field.in_class
+            key, type_, field.optional, field.span, doc, field.method, field.in_class, operands
         )
 
     def _add_index(self, members: _Members, signature: nodes.IndexSignature, env: Env) -> None:

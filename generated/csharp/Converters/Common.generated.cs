@@ -3793,7 +3793,7 @@ public sealed class ProtectedResourceMetadataConverter : ObjectConverter<Protect
         w.Optional("authorization_servers", value.AuthorizationServers, Wire.String.List());
         w.Optional("jwks_uri", value.JwksUri, Wire.String);
         w.Optional("scopes_supported", value.ScopesSupported, Wire.String.List());
-        w.Optional("bearer_methods_supported", value.BearerMethodsSupported, Wire.String.List(), secret: true);
+        w.Optional("bearer_methods_supported", value.BearerMethodsSupported, Wire.String.List());
         w.Optional("resource_signing_alg_values_supported", value.ResourceSigningAlgValuesSupported, Wire.String.List());
         w.Optional("resource_documentation", value.ResourceDocumentation, Wire.String);
         w.Optional("resource_policy_uri", value.ResourcePolicyUri, Wire.String);

@@ -93,6 +93,7 @@ _PUBLIC_ENDINGS: list[str] = [
     " servers ",
     " size ",
     " status ",
+    " supported ",
     " time ",
     " timeout ",
     " ttl ",

@@ -1726,8 +1726,6 @@ class Icon(WireModel):
 class ProtectedResourceMetadata(WireModel):
     """How to get a token for an OAuth resource. The fields are spelt as in RFC 9728."""
 
-    _secrets = ("bearer_methods_supported",)
-
     resource: str
     """The resource's `https` identifier, sent back as `AuthenticateParams.resource`."""
     resource_name: str | None = None

@@ -4270,7 +4270,6 @@ wire::object! {
     optional "resource_policy_uri" => resource_policy_uri;
     optional "resource_tos_uri" => resource_tos_uri;
     optional "required" => required;
-    secret bearer_methods_supported;
 }
 
 /// The JSON type of the setting's value.

@@ -3746,7 +3746,7 @@ export const ProtectedResourceMetadata: $.StructCodec<$t.ProtectedResourceMetada
     resource_policy_uri: $.optional($.string),
     resource_tos_uri: $.optional($.string),
     required: $.optional($.boolean),
-  }), undefined, ["bearer_methods_supported"]);
+  }));
 
 export const ConfigPropertySchemaType: $.Codec<$t.ConfigPropertySchemaType> =
   /* @__PURE__ */ $.enumeration("ConfigPropertySchemaType", [

@@ -6513,7 +6513,7 @@ public struct Icon: WireModel {
 }
 
 /// How to get a token for an OAuth resource. The fields are spelt as in RFC 9728.
-public struct ProtectedResourceMetadata: WireModel, CustomReflectable {
+public struct ProtectedResourceMetadata: WireModel {
     /// The resource's `https` identifier, sent back as `AuthenticateParams.resource`.
     public var resource: String
     /// A name to show the user.
@@ -6599,25 +6599,6 @@ public struct ProtectedResourceMetadata: WireModel, CustomReflectable {
         fields.optional("resource_tos_uri", self.resourceTosUri)
         fields.optional("required", self.required)
         return fields.finish(extraFields._json)
-    }
-
-    /// Masks the secrets in what `print`, `dump` and string interpolation show.
-    public var customMirror: Mirror {
-        let children: KeyValuePairs<String, Any> = [
-            "resource": self.resource as Any,
-            "resourceName": self.resourceName as Any,
-            "authorizationServers": self.authorizationServers as Any,
-            "jwksUri": self.jwksUri as Any,
-            "scopesSupported": self.scopesSupported as Any,
-            "bearerMethodsSupported": "***",
-            "resourceSigningAlgValuesSupported": self.resourceSigningAlgValuesSupported as Any,
-            "resourceDocumentation": self.resourceDocumentation as Any,
-            "resourcePolicyUri": self.resourcePolicyUri as Any,
-            "resourceTosUri": self.resourceTosUri as Any,
-            "required": self.required as Any,
-            "extraFields": withoutSecrets(extraFields),
-        ]
-        return Mirror(self, children: children, displayStyle: .struct)
     }
 }
 

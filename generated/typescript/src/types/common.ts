@@ -1952,10 +1952,7 @@ export interface ProtectedResourceMetadata {
   jwks_uri?: string | Absent;
   /** Scopes that a client may ask for. */
   scopes_supported?: string[] | Absent;
-  /**
-   * Ways to present a token: `header`, `body` or `query`.
-   * @sensitive
-   */
+  /** Ways to present a token: `header`, `body` or `query`. */
   bearer_methods_supported?: string[] | Absent;
   /** JWS algorithms that the resource signs its responses with. */
   resource_signing_alg_values_supported?: string[] | Absent;

@@ -22,11 +22,11 @@ private let publicEndings: [String] = [
     " expires ", " expiry ", " file ", " format ", " id ", " ids ", " kind ", " length ",
     " lifetime ", " limit ", " method ", " methods ", " mode ", " name ", " names ",
     " path ", " policy ", " rate ", " required ", " scheme ", " scope ", " scopes ",
-    " server ", " servers ", " size ", " status ", " time ", " timeout ", " ttl ",
-    " type ", " types ", " uri ", " url ", " usage ", " version ", " cancellation token ",
-    " continuation token ", " done token ", " next token ", " page token ",
-    " pagination token ", " per token ", " progress token ", " result token ",
-    " sync token ",
+    " server ", " servers ", " size ", " status ", " supported ", " time ", " timeout ",
+    " ttl ", " type ", " types ", " uri ", " url ", " usage ", " version ",
+    " cancellation token ", " continuation token ", " done token ", " next token ",
+    " page token ", " pagination token ", " per token ", " progress token ",
+    " result token ", " sync token ",
 ]
 private let secretKeys: [String] = []
 

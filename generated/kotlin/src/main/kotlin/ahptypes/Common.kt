@@ -5144,7 +5144,7 @@ data class ProtectedResourceMetadata(
     val required: Boolean? = null,
     val extraFields: Map<String, JsonElement> = emptyMap(),
 ) : WireValue {
-    override fun toString(): String = "ProtectedResourceMetadata(resource=$resource, resourceName=$resourceName, authorizationServers=$authorizationServers, jwksUri=$jwksUri, scopesSupported=$scopesSupported, bearerMethodsSupported=${masked(bearerMethodsSupported)}, resourceSigningAlgValuesSupported=$resourceSigningAlgValuesSupported, resourceDocumentation=$resourceDocumentation, resourcePolicyUri=$resourcePolicyUri, resourceTosUri=$resourceTosUri, required=$required, extraFields=${withoutSecrets(extraFields)})"
+    override fun toString(): String = "ProtectedResourceMetadata(resource=$resource, resourceName=$resourceName, authorizationServers=$authorizationServers, jwksUri=$jwksUri, scopesSupported=$scopesSupported, bearerMethodsSupported=$bearerMethodsSupported, resourceSigningAlgValuesSupported=$resourceSigningAlgValuesSupported, resourceDocumentation=$resourceDocumentation, resourcePolicyUri=$resourcePolicyUri, resourceTosUri=$resourceTosUri, required=$required, extraFields=${withoutSecrets(extraFields)})"
 
     override fun toJson(): JsonObject = ObjectWriter().apply {
         required("resource", resource)

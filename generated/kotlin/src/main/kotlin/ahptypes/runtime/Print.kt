@@ -27,11 +27,11 @@ private val PUBLIC_ENDINGS: List<String> = listOf(
     " expires ", " expiry ", " file ", " format ", " id ", " ids ", " kind ", " length ",
     " lifetime ", " limit ", " method ", " methods ", " mode ", " name ", " names ",
     " path ", " policy ", " rate ", " required ", " scheme ", " scope ", " scopes ",
-    " server ", " servers ", " size ", " status ", " time ", " timeout ", " ttl ",
-    " type ", " types ", " uri ", " url ", " usage ", " version ", " cancellation token ",
-    " continuation token ", " done token ", " next token ", " page token ",
-    " pagination token ", " per token ", " progress token ", " result token ",
-    " sync token ",
+    " server ", " servers ", " size ", " status ", " supported ", " time ", " timeout ",
+    " ttl ", " type ", " types ", " uri ", " url ", " usage ", " version ",
+    " cancellation token ", " continuation token ", " done token ", " next token ",
+    " page token ", " pagination token ", " per token ", " progress token ",
+    " result token ", " sync token ",
 )
 private val SECRET_KEYS: List<String> = listOf()
 private val BETWEEN_WORDS = Regex("[^A-Za-z]+|(?<=[a-z])(?=[A-Z])")
