@@ -50,6 +50,8 @@ MAY_BE_BLANK = frozenset({"title", "description", "format", "properties", "requi
 
 _NOTES = frozenset(
     {"$schema", "$comment", "examples", "default", "deprecated", "readOnly", "writeOnly"}
+    | {"example", "nullable", "discriminator", "externalDocs", "xml", "then", "else"}
+    | {"contentEncoding", "contentMediaType"}
 )
 
 
@@ -120,7 +122,8 @@ def looks_like_schema(value: object) -> bool:
         return False
     # Tools add keywords of their own, but data has mostly its own keys.
     unknown = [key for key in value if key not in _KNOWN and not key.startswith("x-")]
-    return 2 * len(unknown) < len(value)
+    known = value.keys() - unknown
+    return len(known) >= len(unknown) and (known != {"type"} or not unknown)
 
 
 def could_be_schema(value: object) -> bool:

@@ -26,7 +26,7 @@ def override_as_schema(key: str, options: ReadOptions, find: Callable[[str], Any
             case nodes.Keyword("any" | "unknown"):
                 return {}
             case nodes.Keyword("never"):
-                return {"enum": []}
+                return {"not": {}}
             case nodes.Constant(value):
                 return {"const": value}
             case nodes.UnionNode(members):
