@@ -25,7 +25,7 @@ gate: .venv/.runtime
 	$(BIN)/ahpgen changelog check
 
 # Many tests start a process, and none of those should have to compile the packages again.
-PYTEST := $(BIN)/python -m compileall -q ahpgen client/ahp_client generated/python && \
+PYTEST := $(BIN)/python -m compileall -q ahpgen client/ahp_client client/ahp_host generated/python && \
 	$(BIN)/pytest -n auto --dist worksteal
 
 test: .venv/.dev

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import BenchmarkError, client_rows, codec_rows, diff_rows, generator_rows
+from benchmarks import BenchmarkError, client_rows, codec_rows, diff_rows, generator_rows, host_rows
 from benchmarks.contestants import Outputs
 from benchmarks.report import Comparison, machine, table
 
@@ -22,6 +22,7 @@ ROWS = {
     "state-scale": codec_rows.state_scale,
     "diff-scale": diff_rows.diff_scale,
     "stream-scale": client_rows.stream_scale,
+    "host-scale": host_rows.host_scale,
 }
 
 

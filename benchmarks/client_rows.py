@@ -35,8 +35,12 @@ def stream_scale(_: Outputs, rounds: int) -> list[Comparison]:
 
 
 def _measure(workload: str, consumer: str, pieces: int, what: str = "time") -> list[float]:
+    return measure("benchmarks.streams", workload, consumer, str(pieces), what)
+
+
+def measure(module: str, *arguments: str) -> list[float]:
     """In a process of its own, which imports the client from the work tree."""
     path = f"PYTHONPATH={REPO / 'client'}:{REPO / 'generated/python'}"
-    command = ["env", path, sys.executable, "-m", "benchmarks.streams"]
-    figures: list[float] = json.loads(run([*command, workload, consumer, str(pieces), what], REPO))
+    command = ["env", path, sys.executable, "-m", module]
+    figures: list[float] = json.loads(run([*command, *arguments], REPO))
     return figures

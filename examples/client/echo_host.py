@@ -1,23 +1,21 @@
 """A host to try the client on. It prints its URL, then repeats each prompt until Ctrl-C."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
-import ahp_types as ahp
-from ahp_client.testing import ScriptedHost
+from ahp_host import Host, Turn
+
+
+async def echo(turn: Turn) -> AsyncIterator[str]:
+    yield "You said: "
+    yield turn.text
 
 
 async def main() -> None:
-    async with ScriptedHost() as host:
-
-        @host.on_action(ahp.ChatTurnStartedAction)
-        def repeat(chat: str, action: ahp.ChatTurnStartedAction) -> None:
-            part = ahp.MarkdownResponsePart(id="answer", content=f"You said: {action.message.text}")
-            host.emit(chat, ahp.ChatResponsePartAction(turn_id=action.turn_id, part=part))
-            host.emit(chat, ahp.ChatTurnCompleteAction(turn_id=action.turn_id, duration=0))
-
+    async with Host(echo) as host:
         print(await host.listen(), flush=True)
-        await asyncio.Event().wait()
+        await host.serve_forever()
 
 
 if __name__ == "__main__":

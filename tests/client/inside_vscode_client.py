@@ -1,4 +1,4 @@
-"""VS Code's own client against the scripted host. `test_vscode_host.py` runs this."""
+"""VS Code's own client against our hosts. `test_vscode_host.py` runs this."""
 
 import asyncio
 import json
@@ -7,6 +7,9 @@ from pathlib import Path
 
 import ahp_types as ahp
 from ahp_client.testing import ScriptedHost
+from ahp_host import Host
+from tests.client.host import stored_host
+from tests.client.host.support import HostProcess
 from tests.client.scripts import reply
 from tests.support import vscode_host
 
@@ -35,4 +38,38 @@ async def test_a_turn():
         "chatStatuses": [idle, busy, idle, idle | read],
         "listedStatuses": [busy, idle],
         "isRead": True,
+    }
+
+
+async def test_a_tool_a_cancel_and_a_restart_on_the_real_host(tmp_path):
+    vscode_host.assert_isolated()
+    script, store = Path(__file__).parent / "host/vscode_session.mjs", tmp_path / "sessions.db"
+    async with HostProcess(store) as host:
+        command = (vscode_host.node(), script, os.environ["VSCODE_CLIENT"], host.url)
+        client = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+        try:
+            async with asyncio.timeout(120):
+                assert await client.stdout.readline() == b"kill the host\n"
+                await host.kill()
+                await host.start()
+                printed, _ = await client.communicate()
+        finally:
+            if client.returncode is None:
+                client.kill()
+                await client.wait()
+    seen = json.loads(printed)
+    session, chat = seen.pop("session"), seen.pop("chat")
+    async with Host(stored_host.agent, store=store) as host:
+        assert session == ahp.encode(host.state(seen.pop("uri"), ahp.SessionState))
+        assert chat == ahp.encode(host.state(chat["resource"], ahp.ChatState))
+    endings = [turn["state"] for turn in chat["turns"]]
+    assert endings == ["complete", "complete", "cancelled", "error", "complete"]
+    _, call, _, greeting = chat["turns"][1]["responseParts"]
+    assert (call["toolCall"]["success"], greeting["content"]) == (True, "Hello, Ada.")
+    assert seen == {
+        "version": "1.0.0",
+        "texts": ["One ", "One two ", "One two three"],
+        "connection": ["connected", "reconnecting", "connected"],
+        "settings": {},
+        "titles": ["hello"],
     }

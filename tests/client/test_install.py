@@ -57,6 +57,9 @@ def test_it_needs_only_its_own_dependencies(source, tmp_path):
     installed = json.loads(run(*pip, "list", "--format=json", cwd=tmp_path))
     assert {each["name"] for each in installed} == {"ahp-client", "filelock", "websockets"}
     run(python, "-I", "-c", "import ahp_mcp_config", cwd=tmp_path)
+    assert "3 words" in run(
+        python, "-I", "-c", code_blocks("docs/host.md", "python")[1], cwd=tmp_path
+    )
     complaint = run(python, "-I", "-c", "import ahp_client.mcp", cwd=tmp_path, status=1)
     assert "install the client as `ahp-client[mcp]`" in complaint.splitlines()[-1]
 

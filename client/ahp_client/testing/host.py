@@ -1,72 +1,39 @@
-"""The scripted host: channels, their history, and the hooks that a test scripts."""
+"""The scripted host: the real host's core, with hooks in place of agents."""
 
 import asyncio
 import inspect
+import sys
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import AsyncExitStack, aclosing
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from functools import partial
 from ssl import SSLContext
 from typing import Any, TypeAlias, TypeVar
 
-from ahp_client._host_rules import HostRules
-from ahp_client._jsonrpc import decode_params, untyped
+import ahp_types as ahp
 from ahp_client._log import log
 from ahp_client._protocol import PROTOCOL_VERSIONS, ROOT
-from ahp_client._tasks import Closing, Tasks
+from ahp_client._tasks import Tasks
 from ahp_client.canvas import CanvasHost, CanvasPolicy, CanvasProvider
-from ahp_client.errors import (
-    ActionRejectedError,
-    ConnectionLostError,
-    MethodNotFoundError,
-    RpcError,
-    TransportError,
-)
+from ahp_client.errors import ActionRejectedError, ConnectionLostError, RpcError
 from ahp_client.reducers import ChannelState
-from ahp_client.testing.catalog import Catalog
-from ahp_client.testing.connection import HostConnection
-from ahp_client.testing.handshakes import Handshakes
+from ahp_client.testing.catalog import ScriptedCatalog
 from ahp_client.testing.served_turn import fail_served_turn, serving
-from ahp_client.transports import (
-    MAX_FRAME_SIZE,
-    WEBSOCKET_LOG,
-    Transport,
-    WebSocketTransport,
-    memory_pair,
-)
-from ahp_types import (
-    CLIENT_DISPATCHABLE,
-    CLIENT_NOTIFICATION_MAP,
-    COMMAND_MAP,
-    ActionEnvelope,
-    ActionOrigin,
-    AgentInfo,
-    DispatchActionParams,
-    Implementation,
-    InitializeResult,
-    RootState,
-    SessionChatRemovedAction,
-    StateAction,
-    UnsubscribeParams,
-    decode,
-)
+from ahp_host._base import BaseHost, Command, read_params
+from ahp_host._connection import HostConnection
+from ahp_host._limits import Limits
+from ahp_host._listener import Listener
 
-Command: TypeAlias = Callable[[HostConnection, Any], Any]
 Script: TypeAlias = Callable[[str, Any], Awaitable[None] | None]
 Guard: TypeAlias = Callable[[HostConnection, str, Any], None]
 
 C = TypeVar("C", bound=Command)
 F = TypeVar("F", bound=Script)
 G = TypeVar("G", bound=Guard)
-S = TypeVar("S", bound=ChannelState)
-
-_BEFORE_HANDSHAKE = ("initialize", "reconnect", "ping")
-_VS_CODE = "vscode-file://vscode-app"
-"""The origin of VS Code's desktop window. No web page can have it."""
 
 
-class ScriptedHost(Closing):
-    """A host on the client's own reducers. Use it in `async with`.
+class ScriptedHost(BaseHost):
+    """A host for tests, which answers as it is told to. Use it in `async with`.
 
     Connect with `AhpClient(host.connect)`, or `AhpClient(await host.listen())` for a WebSocket.
     It does the handshakes and subscriptions, echoes actions, and creates, lists and disposes of
@@ -81,50 +48,47 @@ class ScriptedHost(Closing):
         replay_limit: int = 1000,
         received_limit: int | None = 1000,
     ) -> None:
+        # A script may send any amount at once, and malformed models on purpose.
+        limits = Limits(replay_actions=replay_limit, replay_size=sys.maxsize, backlog=sys.maxsize)
+        super().__init__(name="ahp_client.testing", limits=limits, checks_models=False)
         self.protocol_versions = protocol_versions
-        agent = AgentInfo(provider="scripted", display_name="Scripted", description="", models=[])
-        self.channels: dict[str, ChannelState | None] = {ROOT: RootState(agents=[agent])}
+        self.channels: dict[str, ChannelState | None] = self._hub.channels
         """Add or delete an entry to add or delete a channel. `None` is one without state."""
-        self.handshake = InitializeResult(
-            protocol_version="",
-            server_seq=0,
-            snapshots=[],
-            server_info=Implementation(name="ahp_client.testing"),
-        )
+        self.handshake = self._greeting
         """The pattern for the answer to `initialize`. Set the host's capabilities on it."""
-        self.commands: dict[str, Command] = {}
+        self.commands: dict[str, Command] = self._commands
         """By method name. Take one out before replacing it, to wrap it."""
-        self.connections: list[HostConnection] = []
+        self.connections: list[HostConnection] = self._connections
         self.received: list[tuple[str, Any]] = []
         """The method and decoded params of the latest `received_limit` messages."""
-        self._received_limit = received_limit
-        self.server_seq = 0
-        self.history: deque[ActionEnvelope] = deque(maxlen=replay_limit)
+        self.history: deque[ahp.ActionEnvelope] = self._hub.history.envelopes
         """The latest actions. A client that has missed more gets snapshots."""
 
+        self._received_limit = received_limit
         self._scripts: list[tuple[Any, Script]] = []
         self._guards: list[tuple[Any, Guard]] = []
-        self._rules = HostRules()
         self._tasks = Tasks()
-        self._requests = Tasks()
-        self._servers = AsyncExitStack()
         self._failures: list[Exception] = []
-        self._is_closed = False
         self._canvases: CanvasHost | None = None
-        self._handshakes = Handshakes(self)
-        self._catalog = Catalog(self)
+        self._catalog = ScriptedCatalog(self._hub, self._close_canvases)
+        self._hub.observers.append(self._follow_removed_chats)
+        self.commands |= self._catalog.by_method()
+        agent = ahp.AgentInfo(
+            provider="scripted", display_name="Scripted", description="", models=[]
+        )
+        self.channels[ROOT] = ahp.RootState(agents=[agent])
 
-    def state(self, channel: str, state_type: type[S]) -> S:
-        state = self.channels[channel]
-        if not isinstance(state, state_type):
-            raise TypeError(
-                f"{channel} holds a {type(state).__name__}, not a {state_type.__name__}"
-            )
-        return state
+    @property
+    def server_seq(self) -> int:
+        return self._hub.seq
+
+    @server_seq.setter
+    def server_seq(self, seq: int) -> None:
+        self._hub.seq = seq
 
     def add_session(self, uri: str, *, title: str = "", provider: str = "scripted") -> str:
         """Make a ready session with one chat, and return the chat's URI."""
-        return self._catalog.add_session(uri, title, provider)
+        return self._catalog.add_session(uri, provider, title=title)
 
     def serve_canvases(
         self,
@@ -141,10 +105,10 @@ class ScriptedHost(Closing):
         self.commands |= {method: partial(canvases.handle, method) for method in canvases.METHODS}
         return canvases
 
-    def emit(self, channel: str, *actions: StateAction) -> None:
+    def emit(self, channel: str, *actions: ahp.StateAction) -> None:
         """Apply the host's own actions, and send them to the channel's subscribers."""
         for action in actions:
-            self._publish(channel, action)
+            self._hub.publish(channel, action)
 
     def notify(self, method: str, params: Any = None, /) -> None:
         """Send a notification to every client."""
@@ -194,77 +158,31 @@ class ScriptedHost(Closing):
 
     def cut(self) -> None:
         """Drop every connection."""
-        for connection in self.connections:
-            connection.cut()
+        self._cut()
 
     def restart(self) -> None:
         """Drop every connection and forget the clients and the sequence. The channels stay."""
         self.cut()
         if self._canvases:
             self._canvases.reset()
-        self._handshakes.clients.clear()
-        self.history.clear()
-        self.server_seq = 0
-
-    async def connect(self) -> Transport:
-        """The connector for an in-memory connection."""
-        if self._is_closed:
-            raise TransportError("the host is closed")
-        client_end, host_end = memory_pair()
-        self.spawn(self.serve(host_end))
-        try:
-            # Once `serve` has started, cutting or closing the host reaches this connection.
-            await asyncio.sleep(0)
-        except asyncio.CancelledError:
-            await client_end.aclose()
-            raise
-        return client_end
+        self._handshakes.forget_all()
+        self._hub.history.reset(0)
+        self._hub.seq = 0
 
     async def listen(self, port: int = 0, *, ssl: SSLContext | None = None) -> str:
         """Accept WebSockets on the loopback interface, and return the URL. Pages are refused."""
-        from websockets.asyncio.server import ServerConnection, serve
-        from websockets.http11 import Request, Response
-
-        def admit(socket: ServerConnection, request: Request) -> Response | None:
-            # Not the Host header, which a page controls by pointing its own name at loopback.
-            own = f"{'https' if ssl else 'http'}://127.0.0.1:{socket.local_address[1]}"
-            if set(request.headers.get_all("Origin")) <= {own, _VS_CODE}:
-                return None
-            return socket.respond(403, "This origin may not connect.\n")
-
-        server = await self._servers.enter_async_context(
-            serve(
-                lambda socket: self.serve(WebSocketTransport(socket)),
-                "127.0.0.1",
-                port,
-                ssl=ssl,
-                process_request=admit,
-                max_size=MAX_FRAME_SIZE,
-                # A ping would wait behind a backlog, and loopback loses no peer in silence.
-                ping_interval=None,
-                logger=WEBSOCKET_LOG,
-            )
+        size = self._limits.frame_size
+        # A ping would wait behind a backlog, and loopback loses no peer in silence.
+        return await self._listen(
+            Listener(port=port, token=None, ssl=ssl, frame_size=size, keepalive=None)
         )
-        [socket] = server.sockets
-        return f"{'wss' if ssl else 'ws'}://127.0.0.1:{socket.getsockname()[1]}/"
-
-    async def serve(self, transport: Transport) -> None:
-        """Serve one client over any transport, until the connection ends."""
-        connection = HostConnection(self, transport, self._requests)
-        async with aclosing(connection._peer) as peer:
-            self.connections.append(connection)
-            try:
-                await peer.wait_ended()
-            finally:
-                self.connections.remove(connection)
 
     async def aclose(self) -> None:
-        self._is_closed = True
         self.cut()
-        async with aclosing(self._tasks), aclosing(self._requests):
+        async with aclosing(self._tasks):
             if self._canvases:
                 self._servers.push_async_exit(self._canvases)
-            await self._servers.aclose()
+            await self._stop_serving()
         failures, self._failures = self._failures, []
         if failures:
             raise failures[0] if len(failures) == 1 else ExceptionGroup("scripts failed", failures)
@@ -272,7 +190,7 @@ class ScriptedHost(Closing):
     def _note_failure(self, task: asyncio.Task[Any]) -> None:
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
             self._fail(error)
-            fail_served_turn(self, error)
+            fail_served_turn(self._hub, error)
 
     def _fail(self, error: Exception) -> None:
         # A client may leave while a script waits for it, which is no fault of the script.
@@ -285,73 +203,70 @@ class ScriptedHost(Closing):
         if self._received_limit is not None and len(self.received) > self._received_limit:
             del self.received[0]
 
-    async def _on_request(self, connection: HostConnection, method: str, raw: Any) -> Any:
-        params = decode_params(COMMAND_MAP.get(method) or untyped(method), raw)
+    def _initialize(
+        self, connection: HostConnection, params: ahp.InitializeParams
+    ) -> ahp.InitializeResult:
+        result = self._greet(connection, params, self.protocol_versions, self.handshake)
+        if self._canvases:
+            result.canvases = self._canvases.capability(connection)
+        return result
+
+    async def _answer(self, connection: HostConnection, method: str, raw: Any) -> Any:
+        params = read_params(method, raw)
         self._record(method, params)
-        if method not in self.commands or not (connection.client_id or method in _BEFORE_HANDSHAKE):
-            raise MethodNotFoundError(f"the scripted host does not serve {method}")
+        with self._noting_failure():
+            result = self._command(method)(connection, params)
+        if not inspect.isawaitable(result):
+            return result
+        work = self._tasks.spawn(self._finish_command(result))
+        # The connection may be cut first, and then nothing else asks for the exception.
+        work.add_done_callback(lambda _: work.cancelled() or work.exception())
+        return await asyncio.shield(work)
+
+    async def _finish_command(self, result: Awaitable[Any]) -> Any:
+        with self._noting_failure():
+            return await result
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
         try:
-            return await _run(self.commands[method], connection, params)
+            yield
         except RpcError:
             raise
         except Exception as error:
             self._fail(error)
             raise
 
-    def _on_notification(self, connection: HostConnection, method: str, raw: Any) -> None:
-        params = decode((CLIENT_NOTIFICATION_MAP.get(method) or untyped(method)).params, raw)
+    def _read_notification(self, connection: HostConnection, method: str, raw: Any) -> Any:
+        params = super()._read_notification(connection, method, raw)
         self._record(method, params)
-        if not connection.client_id:
-            return
-        if isinstance(params, UnsubscribeParams):
-            connection.subscriptions.discard(params.channel)
-        elif isinstance(params, DispatchActionParams) and params.channel in self.channels:
-            self._on_dispatch(connection, params)
+        return params
 
-    def _on_dispatch(self, connection: HostConnection, params: DispatchActionParams) -> None:
-        channel, action = params.channel, params.action
-        origin = ActionOrigin(client_id=connection.client_id, client_seq=params.client_seq)
+    def _check(self, connection: HostConnection, channel: str, action: ahp.StateAction) -> None:
         try:
-            if action.type not in CLIENT_DISPATCHABLE:
-                raise ActionRejectedError("a client may not send this action")
             for action_type, guard in self._guards:
                 if isinstance(action, action_type):
                     guard(connection, channel, action)
-        except Exception as error:  # noqa: BLE001 (raised again on closing)
-            if not isinstance(error, ActionRejectedError):
-                self._fail(error)
-            self._publish(channel, action, origin, str(error))
-            return
-        self._publish(channel, action, origin)
+        except ActionRejectedError:
+            raise
+        except Exception as error:
+            self._fail(error)
+            raise ActionRejectedError(str(error)) from error
+
+    def _apply(
+        self,
+        connection: HostConnection,
+        channel: str,
+        action: ahp.StateAction,
+        origin: ahp.ActionOrigin,
+    ) -> None:
+        self._hub.publish(channel, action, origin)
         for action_type, script in self._scripts:
             if isinstance(action, action_type):
-                serving(self, channel).run(self.spawn, _run(script, channel, action))
+                serving(self._hub, channel).run(self.spawn, _run_script(script, channel, action))
 
-    def _publish(
-        self,
-        channel: str,
-        action: StateAction,
-        origin: ActionOrigin | None = None,
-        rejection: str | None = None,
-    ) -> None:
-        state = self.channels[channel]
-        if state is not None and rejection is None:
-            self._rules.learn_from(state)
-            self.channels[channel] = self._rules.advance(state, action)
-        self.server_seq += 1
-        envelope = ActionEnvelope(
-            channel=channel,
-            action=action,
-            server_seq=self.server_seq,
-            origin=origin,
-            rejection_reason=rejection,
-        )
-        self.history.append(envelope)
-        for connection in self.connections:
-            if channel in connection.subscriptions:
-                connection.notify("action", envelope)
-        self._catalog.follow(channel, state)
-        if isinstance(action, SessionChatRemovedAction) and rejection is None:
+    def _follow_removed_chats(self, channel: str, before: object, action: ahp.StateAction) -> None:
+        if isinstance(action, ahp.SessionChatRemovedAction):
             self._close_canvases(action.chat)
 
     def _close_canvases(self, chat: str) -> None:
@@ -359,6 +274,6 @@ class ScriptedHost(Closing):
             self._canvases.close_chat(chat)
 
 
-async def _run(hook: Callable[..., Any], *arguments: Any) -> Any:
-    result = hook(*arguments)
-    return await result if inspect.isawaitable(result) else result
+async def _run_script(script: Script, channel: str, action: ahp.StateAction) -> None:
+    if inspect.isawaitable(result := script(channel, action)):
+        await result

@@ -21,14 +21,27 @@ def changes_summary(before: object, after: ChatState) -> bool:
     return any(getattr(before, name) != getattr(after, name) for name in _FOLLOWED)
 
 
+def new_chat_summary(chat: ChatState) -> ChatSummary:
+    return ChatSummary(
+        resource=chat.resource,
+        title=chat.title,
+        status=chat.status,
+        modified_at=chat.modified_at,
+        origin=chat.origin,
+        working_directories=chat.working_directories,
+    )
+
+
 def chat_summary(listed: ChatSummary, chat: ChatState) -> ChatSummary:
     return replace(listed, **{name: getattr(chat, name) for name in _FOLLOWED})
 
 
-def session_summary(uri: str, session: SessionState, created_at: str) -> SessionSummary:
+def session_summary(
+    uri: str, session: SessionState, created_at: str, modified_at: str
+) -> SessionSummary:
     leader = _leading_chat(session)
     status = session.status
-    if leader and leader.status & ACTIVITY_BITS != SessionStatus.IDLE:
+    if leader:
         status = with_activity(status, SessionStatus(leader.status & ACTIVITY_BITS))
     return SessionSummary(
         resource=uri,
@@ -37,7 +50,8 @@ def session_summary(uri: str, session: SessionState, created_at: str) -> Session
         status=status,
         activity=(leader and leader.activity) or session.activity,
         created_at=created_at,
-        modified_at=max((chat.modified_at for chat in session.chats), default=created_at),
+        modified_at=modified_at,
+        working_directories=session.working_directories,
         chats=[
             SessionChatSummary(resource=chat.resource, title=chat.title, status=chat.status)
             for chat in session.chats

@@ -1,0 +1,5 @@
+"""The host's logger."""
+
+import logging
+
+log = logging.getLogger("ahp_host")
