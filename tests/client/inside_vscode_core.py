@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from contextlib import asynccontextmanager
 
 import pytest
@@ -13,6 +14,7 @@ from ahp_client.canvas import CanvasUnsupportedError
 from tests.client.programs import EXAMPLES, run_python
 from tests.client.scripts import AT_ONCE, TERMINAL, next_event, output
 
+VERSION = os.environ.get("VSCODE_HOST_PROTOCOL", "0.9.0")
 UTF8 = ahp.ContentEncoding.UTF8
 
 
@@ -81,14 +83,15 @@ async def assert_equal_to_host(url, subscription):
 
 async def test_the_handshake_and_the_root_state(vscode_url):
     async with strict_client(vscode_url) as client:
-        assert client.handshake.protocol_version == "0.9.0"
+        assert client.handshake.protocol_version == VERSION
         assert [agent.provider for agent in client.root.agents] == ["copilotcli"]
         assert await client.ping() is None
         with pytest.raises(ahp_client.SessionNotFoundError):
             await client.subscribe("ahp-session:/none")
     with pytest.raises(ahp_client.UnsupportedProtocolVersionError) as caught:
         await AhpClient(vscode_url, protocol_versions=["0.8.0"]).__aenter__()
-    assert caught.value.data.supported_versions == ["^0.9.0"]
+    supported = {"0.9.0": ["^0.9.0"], "1.0.0": ["1.0.0", "0.10.0", "0.9.0"]}
+    assert caught.value.data.supported_versions == supported[VERSION]
     with pytest.raises(ahp_client.TransportError, match="HTTP 403"):
         await AhpClient(vscode_url + "wrong").__aenter__()
 
@@ -117,7 +120,7 @@ async def test_canvases_are_unsupported(vscode_url):
             canvases.open("ahp-session:/one", entry.identity, title="Board"),
             canvases.follow(entry.resource),
         ):
-            with pytest.raises(CanvasUnsupportedError, match=r"the host, on protocol 0\.9\.0"):
+            with pytest.raises(CanvasUnsupportedError, match=f"the host, on protocol {VERSION}"):
                 await call
         with pytest.raises(ahp_client.MethodNotFoundError):
             await client.list_canvas_types(channel=key["chat"])

@@ -13,8 +13,8 @@ from tests.support.npm import npm_package
 pytestmark = pytest.mark.interop
 
 
-def run_inside(name, *, sessions):
-    run_isolated(name, lambda: {"VSCODE_HOST": str(vscode_host.install(sessions=sessions))})
+def run_inside(name, install, version="0.9.0"):
+    run_isolated(name, lambda: {"VSCODE_HOST": str(install()), "VSCODE_HOST_PROTOCOL": version})
 
 
 def run_isolated(name, install):
@@ -38,8 +38,12 @@ def test_vs_codes_own_client():
 
 
 def test_the_core_install():
-    run_inside("inside_vscode_core.py", sessions=False)
+    run_inside("inside_vscode_core.py", vscode_host.install)
+
+
+def test_the_core_of_a_host_that_speaks_1_0():
+    run_inside("inside_vscode_core.py", vscode_host.install_newer, "1.0.0")
 
 
 def test_the_sessions_install():
-    run_inside("inside_vscode_sessions.py", sessions=True)
+    run_inside("inside_vscode_sessions.py", lambda: vscode_host.install(sessions=True))

@@ -24,6 +24,7 @@ PINNED = {
     "@vscode/debugprotocol": "@vscode/debugprotocol@1.68.0",
     "devtools-protocol": "devtools-protocol@0.0.1781000",
     "code-server": "code-server@4.139.1",
+    "code-server-newer": "code-server@4.151.0",
 }
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ahpgen-tests" / "npm"

@@ -53,33 +53,55 @@ _START_SECONDS = 120
 
 
 def install(*, sessions=False):
-    """The folder of the core install, or of the larger one that can create sessions."""
-
+    """VS Code 1.139.1, on AHP 0.9.0: the core install, or the larger one that creates sessions."""
     if sessions and platform.machine() != "x86_64":
         pytest.skip("the agent's runtime is pinned to its build for x64")
     node()  # Inside the namespace it could not be fetched.
 
     def fill(spec, folder):
-        run_npm("pack", spec, cwd=folder)
-        [archive] = folder.glob("*.tgz")
-        with tarfile.open(archive) as tar:
-            for member in tar:
-                member.name = member.name.removeprefix(_VSCODE)
-                if member.name.startswith(_FILES):
-                    tar.extract(member, folder, filter="data")
-        archive.unlink()
-        _write_package(folder, name="code-oss", version="1.139.1", private=True)
+        _unpack(spec, folder, "1.139.1")
         packages = _CORE_PACKAGES + (_SESSION_PACKAGES if sessions else [])
         run_npm("install", "--save-exact", "--omit=optional", "--no-audit", *packages, cwd=folder)
         if sessions:
             _build_sqlite(folder)
         # The host needs this proprietary package to start, but uses none of it in these tests.
-        stand_in = folder / "node_modules/@vscode/copilot-api"
-        _write_package(stand_in, name="@vscode/copilot-api", main="index.js")
         exports = "export class CAPIClient {}\nexport const RequestType = {};\n"
-        (stand_in / "index.js").write_text(exports)
+        _stand_in(folder, "@vscode/copilot-api", exports)
 
     return cached_folder("agent-host-sessions" if sessions else "agent-host", "code-server", fill)
+
+
+def install_newer():
+    """VS Code 1.151.0, on AHP 1.0.0. It has a stand-in for its agent's SDK, so no sessions."""
+    older = install(sessions=True)  # It needs SQLite to start, and that install has built it.
+
+    def fill(spec, folder):
+        _unpack(spec, folder, "1.151.0")
+        shutil.copytree(older / "node_modules", folder / "node_modules", symlinks=True)
+        exports = (
+            'export * from "@github/copilot-sdk";\nexport function createAttributedResult() {}\n'
+        )
+        _stand_in(folder, "@microsoft/copilot-sdk", exports)
+
+    return cached_folder("agent-host", "code-server-newer", fill)
+
+
+def _unpack(spec, folder, version):
+    run_npm("pack", spec, cwd=folder)
+    [archive] = folder.glob("*.tgz")
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            member.name = member.name.removeprefix(_VSCODE)
+            if member.name.startswith(_FILES):
+                tar.extract(member, folder, filter="data")
+    archive.unlink()
+    _write_package(folder, name="code-oss", version=version, private=True)
+
+
+def _stand_in(folder, name, exports):
+    package = folder / "node_modules" / name
+    _write_package(package, name=name, main="index.js")
+    (package / "index.js").write_text(exports)
 
 
 def node():
