@@ -38,8 +38,8 @@ public static partial class ProtocolConstants
 
     /// <summary>
     /// The versions to offer in <c>InitializeParams.ProtocolVersions</c>, newest first. These types fit
-    /// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
-    /// draft canvas know no later number.
+    /// all of them. 0.10.0 is VS Code's own number for the contract of 1.0.0, and the only one that its
+    /// release 1.141 accepts.
     /// </summary>
     public static IReadOnlyList<string> SupportedProtocolVersions { get; } = ["1.0.0", "0.10.0", "0.9.0"];
 }

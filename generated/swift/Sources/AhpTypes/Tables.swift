@@ -19,8 +19,8 @@ public enum WireConstants {
     /// The protocol version that these declarations describe.
     public static let protocolVersion: String = "1.0.0"
     /// The versions to offer in `InitializeParams.protocolVersions`, newest first. These types fit
-    /// all of them. 0.10.0 was never released: VS Code takes it for 1.0.0, and the first hosts with the
-    /// draft canvas know no later number.
+    /// all of them. 0.10.0 is VS Code's own number for the contract of 1.0.0, and the only one that its
+    /// release 1.141 accepts.
     public static let supportedProtocolVersions: [String] = ["1.0.0", "0.10.0", "0.9.0"]
 }
 
