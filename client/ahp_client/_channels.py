@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -30,10 +31,14 @@ from ahp_client.errors import (
     no_answer,
 )
 from ahp_client.events import BadFrame, Event, UnknownAction
+from ahp_client.reducers import shows_one_queue
 from ahp_types import (
     ActionEnvelope,
+    ChatPendingMessageSetAction,
+    ChatState,
     DecodeError,
     DispatchActionParams,
+    PendingMessageKind,
     RootState,
     SessionState,
     Snapshot,
@@ -118,6 +123,8 @@ class Channels:
             before = replica.confirmed
             replica.receive(envelope)
             self._refresh(replica)
+            if _steers(envelope.action) and not self._shared.rules.are_known:
+                self._ask_for_rules(replica)
             if isinstance(envelope.action, LIST_CHANGES):
                 self._ask_after(listed_channels(before) - listed_channels(replica.confirmed))
 
@@ -142,7 +149,8 @@ class Channels:
     def lose(self, params: Any) -> None:
         """Fetch again whichever channels an unreadable action may have been for."""
         fields = params if isinstance(params, dict) else {}
-        channel, seq = fields.get("channel"), fields.get("serverSeq")
+        channel = fields.get("channel")
+        seq = fields.get("serverSeq")
         for replica in list(self._replicas.values()):
             if replica.channel == channel or not isinstance(channel, str):
                 replica.lose(seq if type(seq) is int else UNKNOWN_SEQ)
@@ -191,7 +199,9 @@ class Channels:
         self._last_seen = min(loaded, default=0) if server_seq is None else server_seq
 
     def go_online(self, peer: Peer, version: str, resumed: list[Replica]) -> None:
-        self._peer, self._version, self._is_online = peer, version, True
+        self._peer = peer
+        self._version = version
+        self._is_online = True
         for replica in resumed:
             if replica.channel not in self._replicas:
                 peer.notify("unsubscribe", UnsubscribeParams(channel=replica.channel))
@@ -288,6 +298,23 @@ class Channels:
         if isinstance(answer.exception(), NotFoundError | SessionNotFoundError):
             self._remove(replica, _gone(replica))
 
+    def _ask_for_rules(self, replica: Replica) -> None:
+        """Only a snapshot shows where this host keeps a steering message."""
+        if self._peer and self._is_online and not replica.is_stale:
+            answer = self._peer.call("subscribe", replica.params, self.timeout)
+            answer.add_done_callback(partial(self._learn_rules, replica))
+
+    def _learn_rules(self, replica: Replica, answer: asyncio.Future[Any]) -> None:
+        if answer.cancelled() or answer.exception() or replica.error:
+            return
+        with suppress(DecodeError):
+            raw = decode(dict[str, Any], answer.result()).get("snapshot")
+            state, _ = _read_snapshot(raw, ChatState)
+            self._shared.rules.learn_from(state)
+            if shows_one_queue(state):
+                replica.lose(replica.seq)
+                self._refresh(replica)
+
     def _load(self, replica: Replica, raw: Any) -> None:
         if raw is None and replica.state_type is None:
             replica.load(None, -1)
@@ -310,6 +337,13 @@ def _read_snapshot(raw: Any, state_type: Any) -> tuple[Any, int]:
     # A state has no tag, so its known type beats the best fit, and gives the clearer error.
     fields = decode(dict[str, Any], raw)
     return decode(state_type, fields.get("state")), decode(int, fields.get("fromSeq"))
+
+
+def _steers(action: StateAction) -> bool:
+    return (
+        isinstance(action, ChatPendingMessageSetAction)
+        and action.kind == PendingMessageKind.STEERING
+    )
 
 
 def _gone(replica: Replica) -> ChannelGoneError:

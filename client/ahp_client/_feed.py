@@ -59,7 +59,8 @@ class Feed:
         self._error: Exception | None = None
 
     def put(self, kind: UpdateKind, state: Any, envelope: ActionEnvelope | None = None) -> None:
-        self._latest_state, advance = state, self._rules.advance
+        self._latest_state = state
+        advance = self._rules.advance
         if len(self._entries) >= self._size:
             skipped = 1 + sum(entry.skipped or 1 for entry in self._entries)
             self._entries = deque([_Entry("lag", None, advance, state, skipped)])
@@ -71,7 +72,8 @@ class Feed:
     def end(self, error: Exception | None) -> None:
         """What is queued can still be read. After that comes the error, if there is one."""
         if not self._ended:
-            self._ended, self._error = True, error
+            self._ended = True
+            self._error = error
             self._changed.set()
 
     async def get(self) -> Update[Any] | None:

@@ -2,7 +2,8 @@
 
 import json
 import os
-import re
+import stat
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,21 +12,17 @@ from typing import Any, TextIO, TypeAlias
 
 import ahp_types as ahp
 from ahp_client._clock import timestamp
+from ahp_client._credentials import credential_spans, option_values, replace_spans
 from ahp_client._files import private
 from ahp_client._jsonrpc import Message
 from ahp_client._log import log
 from ahp_client._secrets import Secrets
 from ahp_client.transports import Transport
+from ahp_types._secrets import is_secret_name
 
 LogTarget: TypeAlias = str | os.PathLike[str] | TextIO
 
 _MASK = "***"
-# For the parts of a frame that have no model, such as settings.
-_SECRET_KEY = re.compile(
-    r"((access|auth|bearer|refresh)[-_]?)?token|(client[-_]?)?secret|password"
-    r"|(x-)?api[-_]?key|authorization",
-    re.IGNORECASE,
-)
 # A shorter one would be found inside tags and ids, and masking those would spoil the frame.
 _SHORTEST_QUOTED = 8
 _METHODS = {
@@ -42,7 +39,7 @@ class FrameLog:
 
     def open(self) -> None:
         if isinstance(self._target, str | os.PathLike):
-            self._file = open(self._target, "a", encoding="utf-8", opener=private)  # noqa: SIM115
+            self._file = open(self._target, "a", encoding="utf-8", opener=_open_privately)  # noqa: SIM115
         else:
             self._file = self._target
 
@@ -63,6 +60,18 @@ class FrameLog:
             except (OSError, ValueError) as error:
                 log.warning("the frame log ends here, since it cannot be written: %s", error)
                 self.close()
+
+
+def _open_privately(path: str, flags: int) -> int:
+    """A file that is there already would keep its mode."""
+    descriptor = private(path, flags)
+    try:
+        if sys.platform != "win32" and stat.S_ISREG(os.fstat(descriptor).st_mode):
+            os.fchmod(descriptor, 0o600)
+    except OSError:
+        os.close(descriptor)
+        raise
+    return descriptor
 
 
 class _Recorded:
@@ -109,7 +118,8 @@ class _Recorded:
 
     def _payload(self, direction: str, message: Message) -> object:
         """The params or result as a model, since the models know which fields are secret."""
-        is_ours, number = direction == "out", repr(message.get("id"))
+        is_ours = direction == "out"
+        number = repr(message.get("id"))
         if "method" not in message:
             result_type = self._result_types.pop((not is_ours, number), None)
             has_result = result_type is not None and "result" in message
@@ -142,18 +152,32 @@ def _keys_that_can_be_secret() -> frozenset[str]:
     )
 
 
-def _mask(value: Any, secrets: list[str], keys: frozenset[str]) -> Any:
+def _mask(value: Any, secrets: list[str], keys: frozenset[str], name: str = "") -> Any:
+    """`name` is what the value goes by. A secret's name is carried on to the strings in it."""
+    is_secret = is_secret_name(name)
     if isinstance(value, list):
-        return [_mask(each, secrets, keys) for each in value]
+        options = {} if is_secret else dict(option_values(value))
+        return [
+            _mask(each, secrets, keys, options.get(index, name)) for index, each in enumerate(value)
+        ]
     if isinstance(value, dict):
-        return {
-            key: _MASK
-            if each and isinstance(each, str) and (key in keys or _SECRET_KEY.fullmatch(key))
-            else _mask(each, secrets, keys)
-            for key, each in value.items()
-        }
-    if isinstance(value, str):
+        masked = {}
+        for key, each in value.items():
+            inherits = is_secret and not isinstance(each, int | float)
+            inner = f"{name} {key}" if inherits else _name_of(key, value)
+            masked[key] = _mask(each, secrets, keys, inner)
+        return masked
+    if isinstance(value, str) and value:
+        if is_secret or name in keys:
+            return _MASK
         for secret in secrets:
             if len(secret) >= _SHORTEST_QUOTED:
                 value = value.replace(secret, _MASK)
-    return value
+        return replace_spans(value, credential_spans(value), _MASK)
+    return _MASK if is_secret and type(value) in (int, float) else value
+
+
+def _name_of(key: str, members: dict[str, Any]) -> str:
+    """Variables and headers are often listed as `{"name": ..., "value": ...}`."""
+    name = members.get("name")
+    return name if key == "value" and isinstance(name, str) else key

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ahp_client.reducers import reduce, shows_one_queue
-from ahp_types import StateAction
+from ahp_types import ChatState, StateAction
 
 Advance: TypeAlias = Callable[[Any, StateAction], Any]
 """Like `reduce`, also for a channel that has no state."""
@@ -15,13 +15,18 @@ class HostRules:
 
     def __init__(self) -> None:
         self.advance: Advance = _advance
+        self.are_known = False
 
     def learn_from(self, state: object) -> None:
         if self.advance is _advance and shows_one_queue(state):
             self.advance = _advance_with_one_queue
+            self.are_known = True
+        elif isinstance(state, ChatState) and state.steering_message:
+            self.are_known = True
 
     def forget(self) -> None:
         self.advance = _advance
+        self.are_known = False
 
 
 def _advance(state: Any, action: StateAction) -> Any:

@@ -125,8 +125,11 @@ class Replica:
         self._lost_seq = -1
 
     def load(self, state: Any, seq: int) -> None:
-        self.confirmed, self.seq, self.has_state = state, seq, True
-        self._optimistic, self._longest_jump = None, (0, 0)
+        self.confirmed = state
+        self.seq = seq
+        self.has_state = True
+        self._optimistic = None
+        self._longest_jump = (0, 0)
         self._shared.rules.learn_from(state)
         if isinstance(state, WireModel):
             self.state_type = type(state)
@@ -142,7 +145,8 @@ class Replica:
             for envelope in missed:
                 self._take_verdict(envelope)
             return
-        held, self._held = self._held or (), None
+        held = self._held or ()
+        self._held = None
         for envelope in (*missed, *held):
             self.receive(envelope)
 

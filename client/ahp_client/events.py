@@ -97,7 +97,8 @@ class EventStream(Closing, Generic[T]):
         self._end()
 
     def _put(self, event: T) -> None:
-        self._skipped += len(self._events) == self._events.maxlen
+        if len(self._events) == self._events.maxlen:
+            self._skipped += 1
         self._events.append(event)
         self._changed.set()
 

@@ -6,6 +6,7 @@ import mimetypes
 import os
 import shutil
 import stat
+import sys
 import threading
 import unicodedata
 import uuid
@@ -153,8 +154,7 @@ class _Folder:
         source = self._real(params.source)
         destination = self._to_change(params.destination, follow=False)
         _check_destination(source, destination, params.fail_if_exists)
-        # Links are copied as links, since following one could bring in what lies outside.
-        copy = partial(shutil.copytree, symlinks=True) if source.is_dir() else shutil.copy2
+        copy = _copy_tree if source.is_dir() else shutil.copy2
         _replace(destination, lambda draft: copy(source, draft))
         return ahp.ResourceCopyResult()
 
@@ -265,6 +265,20 @@ def _check_destination(source: Path, destination: Path, fail_if_exists: bool | N
         raise AlreadyExistsError("the destination is a folder, which a file cannot replace")
     elif any(destination.iterdir()):
         raise AlreadyExistsError("the destination is a folder that is not empty; delete it first")
+
+
+def _copy_tree(source: Path, destination: Path) -> None:
+    """Links are copied as links, since following one could bring in what lies outside."""
+
+    def refuse_junctions(folder: str, names: list[str]) -> tuple[()]:
+        """`copytree` follows those all the same."""
+        if sys.platform == "win32":
+            tags = (Path(folder, name).lstat().st_reparse_tag for name in names)
+            if stat.IO_REPARSE_TAG_MOUNT_POINT in tags:
+                raise PermissionDeniedError("a folder that holds a junction is not copied")
+        return ()
+
+    shutil.copytree(source, destination, symlinks=True, ignore=refuse_junctions)
 
 
 def _is_respelling(source: Path, destination: Path) -> bool:

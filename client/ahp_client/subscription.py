@@ -107,7 +107,8 @@ class Subscription(Closing, Generic[S]):
         if replica.error:
             raise replica.error
         if self._state_type and not isinstance(replica.confirmed, self._state_type):
-            found, wanted = type(replica.confirmed).__name__, self._state_type.__name__
+            found = type(replica.confirmed).__name__
+            wanted = self._state_type.__name__
             raise TypeError(f"{self.channel} holds a {found}, not a {wanted}")
 
     def _opened(self) -> tuple[Replica, Feed]:

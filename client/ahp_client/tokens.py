@@ -3,10 +3,11 @@
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import urlsplit
 
 from ahp_client._callbacks import call
 from ahp_client._following import despite_cuts
@@ -33,16 +34,22 @@ class Token:
     scopes: Sequence[str] | None = None
 
 
-Authenticate: TypeAlias = Callable[
+GetToken: TypeAlias = Callable[
     [ProtectedResourceMetadata], str | Token | Awaitable[str | Token | None] | None
 ]
 """Gives the token for a resource, or `None` to give none."""
+
+Authenticate: TypeAlias = GetToken | Mapping[str, str | Token | GetToken | None]
+"""One function for every resource, or a token or a function for each resource's URL."""
 
 
 @dataclass
 class _Grant:
     resource: ProtectedResourceMetadata
+    is_required: bool = False
+    """An agent or a command needs it. Any MCP server of the host's can ask for the others."""
     token: Token | None = None
+    last_value: str | None = field(default=None, repr=False)
     obtained_at: float = 0
     is_delivered: bool = False
     challenged_at: float = -math.inf
@@ -66,6 +73,11 @@ class Tokens:
         self._request = request
         self._tasks = tasks
         self._grants: dict[str, _Grant] = {}
+
+    async def require(self, resource: ProtectedResourceMetadata, *, fresh: bool = False) -> bool:
+        """Like `supply`, for a resource that an agent or a command needs."""
+        self._grant(resource).is_required = True
+        return await self.supply(resource, fresh=fresh)
 
     async def supply(self, resource: ProtectedResourceMetadata, *, fresh: bool = False) -> bool:
         """See that the host has a token for the resource. False if the application gives none."""
@@ -94,7 +106,7 @@ class Tokens:
             return await attempt()
         except AuthRequiredError as error:
             supplied = [
-                await self.supply(each, fresh=self._grant(each).obtained_at <= began)
+                await self.require(each, fresh=self._grant(each).obtained_at <= began)
                 for each in (error.data.resources if error.data else ())
             ]
             if not any(supplied):
@@ -112,9 +124,11 @@ class Tokens:
                     grant.token = grant.token if event.resumed else None
                     self._tasks.spawn(self.supply_or_warn(grant.resource))
         elif isinstance(event, Notification) and isinstance(event.params, AuthRequiredParams):
-            grant, now = self._grant(event.params.resource), time.monotonic()
+            grant = self._grant(event.params.resource)
+            now = time.monotonic()
             pause = grant.challenged_at + _SECONDS_BETWEEN_CHALLENGES - now
-            grant.token, grant.challenged_at = None, now
+            grant.token = None
+            grant.challenged_at = now
             self._renew_in(pause, grant)
 
     def _grant(self, resource: ProtectedResourceMetadata) -> _Grant:
@@ -135,15 +149,36 @@ class Tokens:
         return True
 
     async def _obtain(self, grant: _Grant) -> Token | None:
-        given: object = await call(self._source, grant.resource) if self._source else None
+        source = self._source
+        entry = source.get(grant.resource.resource) if isinstance(source, Mapping) else source
+        given: object = await call(entry, grant.resource) if callable(entry) else entry
         if not isinstance(given, str | Token | None):
             kind = type(given).__name__
             raise TypeError(f"`authenticate` must return a str, a Token or None, not {kind}")
         token = Token(given) if isinstance(given, str) else given
+        if token and not isinstance(source, Mapping) and self._belongs_elsewhere(token, grant):
+            log.warning(
+                "%s is not sent another service's token; to allow it, list both in a dict"
+                " as `authenticate`",
+                grant.resource.resource,
+            )
+            token = None
         # An empty token would withdraw the one that the host has.
         grant.token = token if token and token.value else None
-        grant.obtained_at, grant.is_delivered = time.monotonic(), False
+        if grant.token:
+            grant.last_value = grant.token.value
+        grant.obtained_at = time.monotonic()
+        grant.is_delivered = False
         return grant.token
+
+    def _belongs_elsewhere(self, token: Token, grant: _Grant) -> bool:
+        """A function that ignores its argument would give an agent's token to whoever asks."""
+        origins = {
+            _origin(other.resource)
+            for other in self._grants.values()
+            if other.is_required and other.last_value == token.value
+        }
+        return bool(origins) and not grant.is_required and _origin(grant.resource) not in origins
 
     async def _deliver(self, grant: _Grant, token: Token) -> None:
         left = grant.life_left()
@@ -171,3 +206,10 @@ class Tokens:
         if grant.renewal:
             grant.renewal.cancel()
         grant.renewal = self._tasks.spawn(wait())
+
+
+def _origin(resource: ProtectedResourceMetadata) -> tuple[str, ...]:
+    with suppress(ValueError):
+        if (parts := urlsplit(resource.resource)).netloc:
+            return parts.scheme, parts.netloc
+    return (resource.resource,)

@@ -30,7 +30,7 @@ interface ServerBase {
   timeouts?: Timeouts;
 }
 
-/** The user's settings. Keys that belong to other programs are passed over. */
+/** The user's settings. Keys that belong to other programs are ignored. */
 export interface Settings {
   /** Local servers, by name. */
   mcpServers?: Record<string, LocalServer>;
@@ -43,6 +43,7 @@ export interface Settings {
 export interface LocalServer extends ServerBase {
   /** A path, or a name to look up on `PATH`. No shell reads it. */
   command: string;
+  /** @sensitive */
   args?: string[];
   /**
    * Variables on top of the few that are inherited. `null` takes an inherited one away.
@@ -50,8 +51,10 @@ export interface LocalServer extends ServerBase {
    * @sensitive
    */
   env?: Record<string, string | null>;
-  /** The variables in `env` that are no secret, and so are not redacted. */
+  /** The variables in `env` that are no secret, whatever they look like. */
   publicEnv?: string[];
+  /** The variables in `env` that are secret, whatever they look like. */
+  secretEnv?: string[];
   /** The folder to run in, relative to the workspace, which is also the default. */
   cwd?: string;
   /** True keeps the entry without using it. */
@@ -80,12 +83,16 @@ export enum RemoteTransport {
 
 /** A server behind a URL. The seal covers every other key of the entry, known or not. */
 export interface RemoteServer extends ServerBase {
+  /** Any part that could be a key is `***` here, and the whole URL is then in `sealed`. */
   url: string;
   transport: RemoteTransport;
   sealed: SealedHeaders;
 }
 
-/** A JSON object of HTTP headers, encrypted with AES-256-GCM. Every entry has one. */
+/**
+ * A JSON object of HTTP headers, encrypted with AES-256-GCM. Every entry has one. It holds the whole
+ * URL under `:url`, if the entry hides a part of it.
+ */
 export interface SealedHeaders {
   /** Eight bytes in hex that tell which key made the seal. */
   keyId: string;

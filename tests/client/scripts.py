@@ -1,7 +1,10 @@
 """A scripted host with a client, and the actions that client tests share."""
 
 import asyncio
+import sys
 from contextlib import asynccontextmanager
+
+import pytest
 
 import ahp_types as ahp
 from ahp_client import AhpClient, Backoff
@@ -10,6 +13,10 @@ from ahp_client.testing import ScriptedHost
 AT_ONCE = Backoff(initial=0)
 SESSION = "ahp-session:/one"
 TERMINAL = "ahp-terminal:/one"
+
+posix_only = pytest.mark.skipif(
+    sys.platform == "win32", reason="needs POSIX links, modes, paths or process groups"
+)
 
 
 @asynccontextmanager

@@ -3,6 +3,7 @@
 import base64
 import errno
 import os
+import sys
 from contextlib import asynccontextmanager
 
 import pytest
@@ -25,6 +26,8 @@ PNG = b"\x89PNG\r\n\x1a\n rest"
 
 @pytest.fixture
 def root(tmp_path):
+    if sys.platform == "win32":
+        pytest.skip("needs POSIX links and modes")
     root = tmp_path / "served"
     for folder in (root / "sub", tmp_path / "served-not"):
         folder.mkdir(parents=True)

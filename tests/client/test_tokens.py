@@ -194,6 +194,55 @@ async def test_the_frame_log_masks_what_the_models_call_secret():
         assert kept in file.getvalue()
 
 
+async def test_the_frame_log_masks_secrets_by_name_and_by_form():
+    def settings(secret):
+        return {
+            "env": {"GITHUB_TOKEN": secret, "DB_PASSWORD": secret, "DB_NAME": "shop"},
+            "privateKey": secret,
+            "headers": [{"Cookie": secret}, {"name": "X-Api-Key", "value": secret}],
+            "credentials": {"type": "oauth", "user": [secret], "uses": 3},
+            "args": ["--api-key", secret, f"--token={secret}", "--port", "80"],
+            "database": f"postgres://me:{secret}@localhost/shop",
+            "note": f"Bearer {secret}",
+            "toolInput": json.dumps({"password": secret, "rows": "all"}),
+            "prompt": "Explain Basic authentication, where token = read()",
+            "maxTokens": 100,
+            "TOKEN_TTL": "3600",
+        }
+
+    file = io.StringIO()
+    async with connected(frame_log=file) as (_, client):
+        await client.notify("custom", settings("hunter2") | {"passcode": 4711})
+        await client.ping()
+    frames = [json.loads(line)["frame"] for line in file.getvalue().splitlines()]
+    [logged] = [each["params"] for each in frames if each.get("method") == "custom"]
+    assert logged == settings("***") | {"passcode": "***"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+async def test_a_frame_log_that_exists_is_made_private(tmp_path):
+    (path := tmp_path / "frames.jsonl").write_text("earlier\n")
+    path.chmod(0o644)
+    async with connected(frame_log=path):
+        assert path.stat().st_mode & 0o777 == 0o600
+    assert path.read_text().startswith("earlier\n{")
+
+
+@pytest.mark.parametrize("is_listed", [False, True])
+async def test_an_agents_token_goes_to_another_service_only_if_that_is_listed(is_listed, caplog):
+    other = ahp.ProtectedResourceMetadata(resource="https://mcp.elsewhere.test")
+    listed = {GITHUB.resource: SECRET, other.resource: lambda _: SECRET}
+    host = host_with(calculator)
+    tokens = protect(host, GITHUB)
+    async with (
+        connected(host, authenticate=listed if is_listed else lambda _: SECRET) as (_, client),
+        client.session(),
+    ):
+        host.notify("auth/required", ahp.AuthRequiredParams(channel=ROOT, resource=other))
+        await until(lambda: len(tokens) > 1 or "another service's token" in caplog.text)
+    assert tokens == ([SECRET, SECRET] if is_listed else [SECRET])
+
+
 async def test_a_frame_log_that_fails_does_not_end_the_connection(tmp_path, caplog):
     with pytest.raises(FileNotFoundError):
         await AhpClient("ws://127.0.0.1:1", frame_log=tmp_path / "no/log").__aenter__()

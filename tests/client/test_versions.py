@@ -73,6 +73,25 @@ async def test_the_newer_steering_rule_is_remembered_once_the_queue_is_empty():
             assert chat.state == host.channels[uri]
 
 
+@pytest.mark.parametrize("is_newer", [False, True])
+async def test_the_first_steering_message_reveals_the_hosts_rule(is_newer):
+    async with connected() as (host, client):
+        uri = host.add_session(SESSION)
+        async with client.subscribe(uri, ahp.ChatState) as chat:
+            if is_newer:
+                waiting = ahp.PendingMessage(id="a", kind=QUEUED, message=MESSAGE)
+                host.state(uri, ahp.ChatState).queued_messages = [waiting]
+                host.emit(uri, ahp.ChatPendingMessageRemovedAction(kind=QUEUED, id="a"))
+            for name in "bcd":
+                steer = ahp.ChatPendingMessageSetAction(kind=STEERING, id=name, message=MESSAGE)
+                await chat.dispatch(steer)
+                await client.ping()
+            await chat.wait_for(lambda state: state == host.channels[uri])
+            assert len(chat.state.queued_messages or ()) == (3 if is_newer else 0)
+        asked = [params for method, params in host.received if method == "subscribe"]
+        assert len(asked) == (3 if is_newer else 2)
+
+
 async def test_an_unknown_action_is_an_event_each_time_and_logged_once(caplog):
     raw = {"type": "terminal/x-rang", "times": 2}
     async with following() as (host, client, terminal), client.events() as events:

@@ -124,7 +124,8 @@ class Canvas(Subscription[ahp.CanvasState]):
     @property
     def source(self) -> ahp.CanvasSourcePresentation | None:
         """What `resolve` last gave, for as long as that incarnation is live."""
-        resolved, state = self._resolved, self.state
+        resolved = self._resolved
+        state = self.state
         if resolved is None or self._opened()[0].error or _obstacle(self._client):
             return None
         is_overtaken = state.revision > resolved.revision and (
@@ -146,7 +147,9 @@ class Canvas(Subscription[ahp.CanvasState]):
         # A renewed credential leaves the revision alone, so the order of asking breaks the tie.
         held = self._resolved
         if held is None or (result.revision, turn) > (held.revision, self._resolved_turn):
-            self._resolved, self._resolved_turn, held = result, turn, result
+            self._resolved = result
+            self._resolved_turn = turn
+            held = result
         self._drop_if_retired(held.incarnation, "resolveCanvasSource")
         return self.source
 

@@ -187,7 +187,8 @@ class CanvasHost(Closing):
             return state.availability.status in LIVE and self._policy.may_view(caller, state)
 
         member = self._registry.get(params.channel)
-        run, source = member.run, None
+        run = member.run
+        source = None
         if run and run.endpoint is not None and is_viewable(member.listing.state):
             try:
                 source = await run.call(run.endpoint.resolve)
@@ -207,7 +208,8 @@ class CanvasHost(Closing):
     async def _invoke(self, params: ahp.InvokeCanvasActionParams) -> ahp.InvokeCanvasActionResult:
         check_input(params.input)
         member = self._at_incarnation(params.channel, params.incarnation)
-        state, run = member.listing.state, member.run
+        state = member.listing.state
+        run = member.run
         if not isinstance(state.trust, ahp.CanvasTrustedState):
             raise PermissionDeniedError(f"{params.channel} is not trusted")
         ready = state.availability

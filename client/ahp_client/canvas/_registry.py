@@ -102,7 +102,9 @@ class Registry:
 
     def retire(self, member: Member) -> asyncio.Task[None] | None:
         """Returns the task that closes the endpoint, if there was a run."""
-        run, member.run, key = member.run, None, member.key
+        run = member.run
+        member.run = None
+        key = member.key
         if run is None:
             return None
         task = self._stopping[key] = self._tasks.spawn(run.retire())

@@ -29,7 +29,9 @@ class Catalog:
     def rebuild(self, servers: Iterable[Server]) -> None:
         """A name stays with the tool that has it, so no call goes to a newcomer by surprise."""
         owners = {name: (offer.server.name, offer.tool) for name, offer in self.offers.items()}
-        reported, self.refused, self.offers = self.refused, {}, {}
+        reported = self.refused
+        self.refused = {}
+        self.offers = {}
         chosen = [
             (tool_name(server.name, tool.name), server, tool)
             for server in servers

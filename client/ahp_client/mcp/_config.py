@@ -16,16 +16,16 @@ class Program:
     """A local server, with `${workspace}` filled in."""
 
     command: str
-    args: tuple[str, ...]
     cwd: Path
+    args: tuple[str, ...] = field(repr=False)
     env: frozenset[tuple[str, str | None]] = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Address:
-    """A remote server, with its headers unsealed."""
+    """A remote server, with its URL and headers unsealed."""
 
-    url: str
+    url: str = field(repr=False)
     transport: RemoteTransport
     headers: frozenset[tuple[str, str]] = field(repr=False)
 
@@ -103,7 +103,8 @@ def read_object(path: Path) -> dict[str, Any] | None:
 
 
 def _explain(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos :]
     if after.startswith(("//", "/*")):
         return "comments are not allowed"
     if before.endswith(",") and after.startswith(("}", "]")):

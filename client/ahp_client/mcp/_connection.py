@@ -176,7 +176,7 @@ class Connection(Closing):
     async def _run_program(self, program: Program) -> None:
         for probe in (False,) if self.is_old else (True, False):
             self.stderr.clear()
-            process = await Process.start(program, self._on_stderr)
+            process = Process(program, self._on_stderr)
             try:
                 with suppress(ConnectionClosedError):
                     await self._serve(process.streams(), probe=probe)
@@ -186,7 +186,8 @@ class Connection(Closing):
                 return
             # Some older servers exit at the probe for a newer protocol, so try once without.
             if self._client or not probe:
-                self.is_ending, self.failure = True, process.describe_end()
+                self.is_ending = True
+                self.failure = process.describe_end()
                 return
 
     async def _serve(self, transport: AbstractAsyncContextManager[Any], *, probe: bool) -> None:

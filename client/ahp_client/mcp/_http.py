@@ -27,7 +27,7 @@ def check_address(url: str, headers: Mapping[str, str]) -> None:
     if parts.scheme not in ("http", "https") or not parts.host:
         raise ValueError("the URL must start with https:// or http:// and a host")
     if parts.userinfo:
-        raise ValueError("the URL is stored as plain text; put its credentials in `headers`")
+        raise ValueError("the URL has a user or a password; put its credentials in `headers`")
     if headers and parts.scheme == "http" and not _is_loopback(parts.host):
         raise ValueError("headers are sent only over https, or to a loopback address")
     for name, value in headers.items():

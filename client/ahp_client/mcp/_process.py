@@ -7,14 +7,11 @@ children of a server that exits by itself.
 import asyncio
 import json
 import math
-import os
 import shutil
-import signal
-import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Self, cast
+from typing import Any
 
 import anyio
 from anyio.abc import ObjectSendStream
@@ -22,13 +19,13 @@ from mcp.client.stdio import get_default_environment
 from mcp.shared.message import SessionMessage
 from mcp_types import jsonrpc_message_adapter
 
+from ahp_client.mcp._child import STDERR, STDOUT, Child
 from ahp_client.mcp._config import Program
 from ahp_client.mcp._errors import Failure
 
 MAX_MESSAGE_SIZE = 64 * 2**20
 _MAX_STDERR_LINE = 64 * 2**10
 _GRACE_SECONDS = 2
-_STDIN, _STDOUT, _STDERR = 0, 1, 2
 
 
 class _Lines:
@@ -58,59 +55,43 @@ class _Lines:
 class _Input(ObjectSendStream[SessionMessage]):
     """Sending never waits, so a cancellation is on its way before the caller goes on."""
 
-    def __init__(self, pipe: asyncio.WriteTransport) -> None:
-        self._pipe = pipe
+    def __init__(self, child: Child) -> None:
+        self._child = child
 
     async def send(self, item: SessionMessage) -> None:
-        if self._pipe.is_closing():
+        if not self._child.takes_input:
             raise anyio.BrokenResourceError
         text = item.message.model_dump_json(by_alias=True, exclude_unset=True)
-        self._pipe.write(text.encode() + b"\n")
+        self._child.write(text.encode() + b"\n")
 
     async def aclose(self) -> None:
-        self._pipe.close()
+        self._child.close_input()
 
 
-class Process(asyncio.SubprocessProtocol):
-    """Leads a process group of its own, which ends with it."""
+class Process:
+    """Starts when it is made. Its process group ends with it."""
 
-    _transport: asyncio.SubprocessTransport
-
-    def __init__(self, on_stderr: Callable[[str], None]) -> None:
+    def __init__(self, program: Program, on_stderr: Callable[[str], None]) -> None:
         self._on_stderr = on_stderr
         self._pipes = {
-            _STDOUT: _Lines(MAX_MESSAGE_SIZE, self._on_stdout_line),
-            _STDERR: _Lines(_MAX_STDERR_LINE, self._on_stderr_line),
+            STDOUT: _Lines(MAX_MESSAGE_SIZE, self._on_stdout_line),
+            STDERR: _Lines(_MAX_STDERR_LINE, self._on_stderr_line),
         }
         loop = asyncio.get_running_loop()
         self._exited: asyncio.Future[None] = loop.create_future()
         self._drained: asyncio.Future[None] = loop.create_future()
-        self._has_group = True
         self._fault: str | None = None
         self._sweep: asyncio.TimerHandle | None = None
-
-    @classmethod
-    async def start(cls, program: Program, on_stderr: Callable[[str], None]) -> Self:
-        merged = get_default_environment() | dict(program.env)
-        env = {name: value for name, value in merged.items() if value is not None}
-        command = program.command
-        if sys.platform == "win32":
-            # Windows finds `npx.cmd` only by its whole name.
-            command = shutil.which(command, path=env.get("PATH")) or command
         if not program.cwd.is_dir():
             raise Failure("unavailable", f"cannot start: {program.cwd} is not a folder")
+        env = _environment(program)
         try:
-            _, process = await asyncio.get_running_loop().subprocess_exec(
-                lambda: cls(on_stderr),
-                *(command, *program.args),
-                env=env,
-                cwd=program.cwd,
-                start_new_session=True,
-            )
+            self._child = Child([_executable(program, env), *program.args], env, program.cwd, self)
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
             raise Failure("unavailable", f"cannot start {program.command}: {reason}") from None
-        return process
+        self._input = _Input(self._child)
+        self._deliver, self._messages = anyio.create_memory_object_stream[SessionMessage](math.inf)
 
     @asynccontextmanager
     async def streams(self) -> AsyncIterator[Any]:
@@ -118,7 +99,7 @@ class Process(asyncio.SubprocessProtocol):
 
     def describe_end(self) -> str:
         """Why it stopped speaking. Ask after `aclose`."""
-        status = self._transport.get_returncode()
+        status = self._child.status
         if self._fault or status is None:
             return self._fault or "closed its output"
         return f"exited with status {status}" if status >= 0 else f"was ended by signal {-status}"
@@ -130,62 +111,37 @@ class Process(asyncio.SubprocessProtocol):
             await asyncio.wait([self._exited], timeout=0 if is_hung else _GRACE_SECONDS)
             if not self._exited.done():
                 self._fault = self._fault or "closed its output"
-                self._signal_group(kill=False)
+                self._child.signal_group(kill=False)
             await asyncio.wait([self._exited, self._drained], timeout=_GRACE_SECONDS)
         finally:
-            self._signal_group(kill=True)
+            self._child.signal_group(kill=True)
             try:
                 await asyncio.wait([self._exited, self._drained], timeout=_GRACE_SECONDS)
             finally:
                 self._end_group()
-                self._transport.close()
                 self._messages.close()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.SubprocessTransport, transport)
-        pipe = self._transport.get_pipe_transport(_STDIN)
-        self._input = _Input(cast(asyncio.WriteTransport, pipe))
-        self._deliver, self._messages = anyio.create_memory_object_stream[SessionMessage](math.inf)
+    def on_output(self, stream: int, data: bytes) -> None:
+        self._pipes[stream].feed(data)
 
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self._pipes[fd].feed(data)
-
-    def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        if fd == _STDIN:
-            return
-        self._pipes.pop(fd).end_line()
-        if fd == _STDOUT:
+    def on_output_end(self, stream: int) -> None:
+        self._pipes.pop(stream).end_line()
+        if stream == STDOUT:
             self._deliver.close()
         if not self._pipes:
             self._drained.set_result(None)
 
-    def process_exited(self) -> None:
+    def on_exit(self) -> None:
         self._exited.set_result(None)
         # Its children may hold the pipes open, and what it wrote last may still be in them.
-        self._signal_group(kill=False)
+        self._child.signal_group(kill=False)
         self._sweep = asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._end_group)
 
     def _end_group(self) -> None:
         if self._sweep:
             self._sweep.cancel()
-        self._signal_group(kill=True)
+        self._child.signal_group(kill=True)
         self._deliver.close()
-
-    def _signal_group(self, *, kill: bool) -> None:
-        """A group that is gone is never signalled again: its number may have a new owner."""
-        if not self._has_group:
-            return
-        pid = self._transport.get_pid()
-        self._has_group = not kill
-        if sys.platform == "win32":
-            if not self._exited.done():
-                command = ["taskkill", "/F", "/T", "/PID", str(pid)]
-                subprocess.run(command, capture_output=True, check=False)
-        else:
-            try:
-                os.killpg(pid, signal.SIGKILL if kill else signal.SIGTERM)
-            except (ProcessLookupError, PermissionError):
-                self._has_group = False
 
     def _on_stdout_line(self, line: str | None) -> None:
         if line is None:
@@ -203,3 +159,21 @@ class Process(asyncio.SubprocessProtocol):
 
     def _on_stderr_line(self, line: str | None) -> None:
         self._on_stderr("[a very long line]" if line is None else line)
+
+
+def _environment(program: Program) -> dict[str, str]:
+    merged: dict[str, str | None] = {**get_default_environment()}
+    for name, value in program.env:
+        # On Windows, `Path` and `PATH` are one variable.
+        merged[name.upper() if sys.platform == "win32" else name] = value
+    return {name: value for name, value in merged.items() if value is not None}
+
+
+def _executable(program: Program, env: dict[str, str]) -> str:
+    """Windows finds `npx.cmd` only by its whole name, and ignores the child's folder and `PATH`."""
+    command = program.command
+    if sys.platform == "win32":
+        if any(separator in command for separator in "/\\"):
+            command = str(program.cwd / command)
+        command = shutil.which(command, path=env.get("PATH")) or command
+    return command

@@ -1,60 +1,25 @@
-"""Finding the secrets in a config, and keeping them out of everything that is shown."""
+"""Keeping the secrets of a config out of everything that is shown."""
 
 import base64
 import json
 import logging
 import re
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import quote, quote_plus
+
+from ahp_client._credentials import Span, replace_spans
 
 MARK = "[redacted]"
 
-# Shorter values would be found all over ordinary text.
-_SHORTEST = 8
-_SHORTEST_IF_NAMED = 4
-_SECRET_NAME = re.compile(r"auth|cookie|credential|key|pass|secret|token", re.IGNORECASE)
-_PUBLIC_NAME = re.compile(
-    r"(NODE_|PYTHON)?PATH|HOME|LANG|LC_\w+|NODE_ENV|TMPDIR|TZ"
-    r"|Accept(-\w+)?|Content-Type|User-Agent",
-    re.IGNORECASE,
-)
-_SCHEME = re.compile(r"([A-Za-z]+) +(\S+)")
-_URL_PASSWORD = re.compile(r"://[^\s/:@]*:([^\s/]+)@")
+# A shorter secret counts only as a word of its own, or a password `test` would spoil `latest`.
+_SHORTEST_WITHIN_WORDS = 8
+_WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2}))"
 # Pydantic quotes both ends of a value that it refuses, and half a secret matches no pattern.
 _QUOTED_INPUT = re.compile(r"input_value=.{0,200}?, input_type=")
-
-
-def variable_secrets(name: str, value: str) -> Iterator[str]:
-    """The value if it counts as a secret, and each part that a server might quote alone."""
-    if _PUBLIC_NAME.fullmatch(name):
-        return
-    shortest = _SHORTEST_IF_NAMED if _SECRET_NAME.search(name) else _SHORTEST
-    parts = [value.strip()]
-    if scheme := _SCHEME.fullmatch(parts[0]):
-        parts.append(scheme[2])
-        if scheme[1].lower() == "basic":
-            with suppress(ValueError):
-                parts.append(base64.b64decode(scheme[2]).decode().partition(":")[2])
-    if name.lower() == "cookie":
-        parts += [cookie.partition("=")[2].strip() for cookie in value.split(";")]
-    yield from (part for part in parts if len(part) >= shortest)
-    # Standard error is redacted a line at a time.
-    yield from (line for line in map(str.strip, value.splitlines()) if len(line) >= _SHORTEST)
-    for password in _URL_PASSWORD.findall(value):
-        if len(password) >= _SHORTEST_IF_NAMED:
-            yield from (password, unquote(password))
-    with suppress(ValueError, RecursionError):
-        if isinstance(members := json.loads(value), dict):
-            yield from header_secrets({k: v for k, v in members.items() if isinstance(v, str)})
-
-
-def header_secrets(headers: Mapping[str, str]) -> Iterator[str]:
-    for name, value in headers.items():
-        yield from variable_secrets(name, value)
 
 
 class Redactor:
@@ -78,19 +43,7 @@ class Redactor:
             }
 
     def text(self, text: str) -> str:
-        """Secrets that overlap go under one mark, so that no part of either is left."""
-        spans = sorted(
-            found.span()
-            for spelling in self._spellings
-            if spelling in text
-            for found in re.finditer(re.escape(spelling), text)
-        )
-        kept, position = [], 0
-        for start, end in spans:
-            if start >= position:
-                kept += [text[position:start], MARK]
-            position = max(position, end)
-        return "".join(kept) + text[position:]
+        return replace_spans(text, self._spans(text), MARK)
 
     def message(self, text: str) -> str:
         """For text that a library may have worded."""
@@ -104,7 +57,7 @@ class Redactor:
             case list():
                 return [self.data(item) for item in value]
             case dict():
-                return {self.text(key): self.data(item) for key, item in value.items()}
+                return dict(zip(self._keys(value), map(self.data, value.values()), strict=True))
             case int() if not isinstance(value, bool) and str(value) in self._spellings:
                 return MARK
         return value
@@ -129,16 +82,39 @@ class Redactor:
         finally:
             _current.reset(token)
 
+    def _spans(self, text: str) -> Iterator[Span]:
+        for spelling in self._spellings:
+            if spelling in text:
+                pattern = re.escape(spelling)
+                if len(spelling) < _SHORTEST_WITHIN_WORDS and spelling.isalnum():
+                    pattern = f"{_WORD_START}{pattern}(?![A-Za-z0-9])"
+                yield from (found.span() for found in re.finditer(pattern, text))
+
+    def _keys(self, members: dict[str, Any]) -> Iterator[str]:
+        """A redacted key that another has already is numbered, so that no member is lost."""
+        taken = set(members)
+        for key in members:
+            shown = redacted = self.text(key)
+            if redacted != key:
+                number = 1
+                while shown in taken:
+                    number += 1
+                    shown = f"{redacted} ({number})"
+                taken.add(shown)
+            yield shown
+
 
 _current: ContextVar[Redactor | None] = ContextVar("redactor", default=None)
 
 
 def _redact_record(record: logging.LogRecord) -> bool:
     if redactor := _current.get():
-        record.msg, record.args = redactor.message(record.getMessage()), None
+        record.msg = redactor.message(record.getMessage())
+        record.args = None
         if record.exc_info:
             trace = "".join(traceback.format_exception(*record.exc_info))
-            record.exc_info, record.exc_text = None, redactor.message(trace.rstrip())
+            record.exc_info = None
+            record.exc_text = redactor.message(trace.rstrip())
     return True
 
 

@@ -116,7 +116,8 @@ class Server(Closing):
             self._set_error(self._connection.failure)
             # One that did not start may have been upgraded since, so it is probed again.
             self._is_old = self._connection.is_old and self._connection.tools is not None
-            self._stderr, self._connection = self.stderr, None
+            self._stderr = self.stderr
+            self._connection = None
         self._on_change()
 
     async def _discover(self, discovery: Discovery) -> None:

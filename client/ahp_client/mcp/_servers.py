@@ -242,7 +242,9 @@ class McpServers(Closing):
         entries = self._local | remote
         for name in self._local.keys() & remote.keys():
             entries[name] = _LISTED_TWICE
-        old, self._servers, added = self._servers, {}, []
+        old = self._servers
+        self._servers = {}
+        added = []
         reported, self._unused = self._unused, {}
         for name, entry in entries.items():
             if isinstance(entry, Unused):

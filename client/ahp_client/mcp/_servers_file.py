@@ -4,23 +4,25 @@ import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
 from ahp_client._files import locked, replace_text
 from ahp_client.mcp._config import Address, Entry, Unused, check_timeouts, read_object, refusal
+from ahp_client.mcp._config_secrets import header_secrets, shown_url, url_secrets
 from ahp_client.mcp._errors import McpConfigError
 from ahp_client.mcp._http import check_address
-from ahp_client.mcp._redaction import header_secrets
 from ahp_client.mcp._seal import Seal
 from ahp_mcp_config import RemoteServer, RemoteTransport, ServersDocument, Timeouts, decode, encode
 
 _NAME = re.compile(r"(?=.{1,32}$)[A-Za-z0-9]+([_-][A-Za-z0-9]+)*")
+# Sealed among the headers, under a name that no header can have.
+_WHOLE_URL = ":url"
 
 
 class ServersFile:
-    """One chat's remote servers, with their headers sealed.
+    """One chat's remote servers, with their headers and any key in their URLs sealed.
 
     The file is replaced in one step, and writers take turns through a lock file beside it. A file
     that cannot be read is never overwritten. `McpServers` has the same three methods, which also
@@ -78,12 +80,7 @@ class ServersFile:
         """Offer only these tools of a server, by its own names for them. `None` means all."""
         with self._editing(f"cannot choose the tools of {name!r}") as servers:
             _require(name, servers)
-            entry = servers[name]
-            # Opening it first keeps an edit by hand from getting a seal.
-            sealed = _decode(name, entry).sealed
-            headers = self._seal.open(name, entry, sealed)
-            servers[name] = self._sealed(name, entry, headers, tools)
-            servers[name]["sealed"] |= sealed.extra_fields or {}
+            servers[name] = self._resealed(name, servers[name], tools)
 
     def _entries(self) -> dict[str, Entry | Unused]:
         entries: dict[str, Entry | Unused] = {}
@@ -94,10 +91,28 @@ class ServersFile:
             except ValueError as error:
                 entries[name] = refusal(self.path, "servers", name, error)
             else:
-                address = Address(server.url, server.transport, frozenset(headers.items()))
-                secrets = frozenset(header_secrets(headers))
+                url = headers.pop(_WHOLE_URL, server.url)
+                address = Address(url, server.transport, frozenset(headers.items()))
+                secrets = frozenset([*header_secrets(headers), *url_secrets(url)])
                 entries[name] = Entry(address, server.tools, server.timeouts, secrets)
         return entries
+
+    def _resealed(
+        self, name: str, entry: dict[str, Any], tools: Sequence[str] | None
+    ) -> dict[str, Any]:
+        # Opening it first keeps an edit by hand from getting a seal.
+        sealed = _decode(name, entry).sealed
+        fresh = self._sealed(name, entry, self._seal.open(name, entry, sealed), tools)
+        fresh["sealed"] |= sealed.extra_fields or {}
+        return fresh
+
+    def _seal_plain_urls(self, servers: dict[str, Any]) -> None:
+        """Releases up to 0.2.0 stored the whole URL as plain text."""
+        for name, entry in servers.items():
+            with suppress(ValueError):  # An entry that is refused stays as it is.
+                server = _decode(name, entry)
+                if shown_url(server.url) != server.url:
+                    servers[name] = self._resealed(name, entry, server.tools)
 
     def _sealed(
         self,
@@ -109,6 +124,9 @@ class ServersFile:
         if isinstance(tools, str):
             raise ValueError("`tools` must be a list of names")  # noqa: TRY004
         entry = {key: value for key, value in entry.items() if key not in ("tools", "sealed")}
+        if (shown := shown_url(entry["url"])) != entry["url"]:
+            headers = {**headers, _WHOLE_URL: entry["url"]}
+            entry["url"] = shown
         if tools is not None:
             entry["tools"] = list(dict.fromkeys(tools))
         entry["sealed"] = encode(self._seal.close(name, entry, headers))
@@ -119,7 +137,8 @@ class ServersFile:
         content = read_object(self.path)
         if content is None:
             return dict(encode(ServersDocument(servers={})))
-        version, known = content.get("version"), ServersDocument.version
+        version = content.get("version")
+        known = ServersDocument.version
         if type(version) is int and version > known:
             problem = f"has format version {version}, and this client reads {known}; upgrade it"
         elif version != known or isinstance(version, bool):
@@ -137,6 +156,7 @@ class ServersFile:
             with locked(self.path):
                 content = self._read()
                 yield content["servers"]
+                self._seal_plain_urls(content["servers"])
                 replace_text(self.path, json.dumps(content, indent=2) + "\n")
         except (OSError, ValueError) as error:
             raise McpConfigError(f"{self.path}: {on_failure}: {error}") from None

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from ahp_client.mcp._config import Entry, Program, Unused, check_timeouts, read_object, refusal
+from ahp_client.mcp._config_secrets import argument_secrets, secret_parts, variable_secrets
 from ahp_client.mcp._errors import McpConfigError
-from ahp_client.mcp._redaction import variable_secrets
 from ahp_mcp_config import Settings, decode, encode
 
 _WORKSPACE = "${workspace}"
@@ -14,9 +14,11 @@ _WORKSPACE = "${workspace}"
 def read_settings(settings: Path | Settings, workspace: Path) -> dict[str, Entry | Unused]:
     """A fault in one entry costs only that entry."""
     if isinstance(settings, Settings):
-        source, content = "settings", encode(settings)
+        source = "settings"
+        content = encode(settings)
     else:
-        source, content = str(settings), read_object(settings)
+        source = str(settings)
+        content = read_object(settings)
         if content is None:
             raise McpConfigError(f"{source}: no such file")
     listed = content.get("mcpServers")
@@ -53,10 +55,10 @@ def _entry(name: str, raw: Any, workspace: Path) -> Entry | Unused:
         cwd=workspace / expand(server.cwd or ""),
         env=frozenset((key, value and expand(value)) for key, value in env.items()),
     )
-    secrets = frozenset(
-        secret
-        for key, value in env.items()
-        if value and key not in (server.public_env or ()) and not value.startswith(_WORKSPACE)
-        for secret in variable_secrets(key, expand(value))
-    )
-    return Entry(program, server.tools, server.timeouts, secrets)
+    secrets = set(argument_secrets([program.command, *program.args]))
+    for key, value in program.env:
+        if value and key in (server.secret_env or ()):
+            secrets.update(secret_parts(value.strip()))
+        elif value and key not in (server.public_env or ()):
+            secrets.update(variable_secrets(key, value))
+    return Entry(program, server.tools, server.timeouts, frozenset(secrets))

@@ -47,7 +47,8 @@ if TYPE_CHECKING:
     from dataclasses import replace
     from dataclasses import replace as update
 else:
-    replace, update = _replace, _update
+    replace = _replace
+    update = _update
 
 
 def overlay(model: Model, changes: dict[str, Any] | None) -> Model:

@@ -159,7 +159,8 @@ def replace_directory(state: State, action: ahp.SessionWorkingDirectoryReplacedA
     if action.directory not in directories:
         return state
     index = directories.index(action.directory)
-    before, after = directories[:index], directories[index + 1 :]
+    before = directories[:index]
+    after = directories[index + 1 :]
     if action.replacement not in before:
         after = [action.replacement, *(each for each in after if each != action.replacement)]
     return update(state, working_directories=before + after)

@@ -28,7 +28,8 @@ class _Rope(Source):
 
     def plus(self, more: str) -> "_Rope":
         with _lock:
-            earlier, tail = self.earlier, self.tail
+            earlier = self.earlier
+            tail = self.tail
         if len(tail) < _SHORT:
             return _Rope(earlier, join_text(tail, more))
         if _is_cut(tail, more):
@@ -43,7 +44,8 @@ class _Rope(Source):
                 pieces.append(first.tail)
                 first = first.earlier
             if pieces:
-                text, rest = first.tail, "".join(reversed(pieces))
+                text = first.tail
+                rest = "".join(reversed(pieces))
                 # If no older state is left to hold `text`, CPython now extends it in place.
                 first = self
                 self.earlier = None

@@ -95,7 +95,8 @@ def _attachment(label: str, path: Path) -> ahp.MessageAttachment:
             if signature.match(start) and status.st_size <= _MOST_INLINE_BYTES:
                 data = base64.b64encode(start + file.read()).decode()
                 # VS Code's host saves it under its label, and then goes by the extension.
-                suffix, kind = Path(label).suffix.lower(), content_type.removeprefix("image/")
+                suffix = Path(label).suffix.lower()
+                kind = content_type.removeprefix("image/")
                 if suffix and suffix.replace("jpg", "jpeg") != f".{kind}":
                     label = f"{label}.{kind}"
                 return ahp.MessageEmbeddedResourceAttachment(

@@ -63,7 +63,8 @@ class SessionList(Closing, Mapping[str, ahp.SessionSummary]):
         except BaseException:
             await events.aclose()
             raise
-        self._is_open, self._events = True, events
+        self._is_open = True
+        self._events = events
         self._tasks.spawn(self._follow(events))
         return self
 

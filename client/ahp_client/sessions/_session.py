@@ -314,7 +314,7 @@ class Session(Closing):
             resource.resource
             for agent in agents
             for resource in agent.protected_resources or ()
-            if resource.required is not False and not await self._client._tokens.supply(resource)
+            if resource.required is not False and not await self._client._tokens.require(resource)
         ]
 
     async def _end_turns(self) -> None:

@@ -78,7 +78,8 @@ class FunctionTool:
             return failed(self.name, "toolError", f"{type(error).__name__}: {error}")
 
     async def _run(self, checked: pydantic.BaseModel) -> object:
-        by_position, by_name = [], {}
+        by_position = []
+        by_name = {}
         for (field, value), parameter in zip(checked, self._parameters, strict=True):
             if field not in checked.model_fields_set and not _has_field_default(parameter):
                 value = parameter.default  # The function's own object, not a copy.
@@ -92,7 +93,8 @@ class FunctionTool:
         if isinstance(value, ahp.ToolCallResult):
             ahp.dumps(value)  # One that cannot be sent has to fail here, or the turn would hang.
             return value
-        text, data = value, None
+        text = value
+        data = None
         if not isinstance(text, str):
             text = to_json(value, bytes_mode="base64", inf_nan_mode="strings").decode()
             data = json.loads(text)

@@ -74,7 +74,8 @@ class Toolbox:
                 if tool.name in offered:
                     refused[tool.name] = "another of this client's tools has that name"
                 else:
-                    offered[tool.name], self._owners[tool.name] = tool, servers
+                    offered[tool.name] = tool
+                    self._owners[tool.name] = servers
         return list(offered.values()), refused
 
     async def call(self, name: str, arguments: dict[str, Any]) -> ahp.ToolCallResult:

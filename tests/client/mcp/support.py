@@ -101,6 +101,7 @@ class Remote:
         self.transport = "sse" if kind == "sse" else "http"
         self.authorization = HEADERS["Authorization"]
         self.posted = []
+        self.queries = set()
         self.forgotten = set()
         self.sessions = set()
         self._socket = socket.create_server(("127.0.0.1", 0))
@@ -159,6 +160,7 @@ class Remote:
         app = self._app
         if scope["type"] == "http":
             headers = {name.decode(): value.decode() for name, value in scope["headers"]}
+            self.queries.add(scope["query_string"])
             self.sessions.add(session := headers.get("mcp-session-id"))
             if headers.get("authorization") != self.authorization:
                 app = PlainTextResponse("who are you?", 401)

@@ -18,6 +18,9 @@ from tests.client.mcp.support import (
     skip,
     starts,
 )
+from tests.client.scripts import posix_only
+
+pytestmark = posix_only
 
 
 async def start_hanging(servers):

@@ -206,3 +206,18 @@ async def test_choosing_and_removing_take_effect_and_last(tmp_path):
             assert (servers.tools, servers.status()) == ([], {})
             await other.reload()
             assert other.tools == []
+
+
+@pytest.mark.parametrize("kind", ["http", "sse"])
+async def test_a_key_in_the_url_is_sent_and_never_shown(kind, tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    with Remote(kind) as remote:
+        async with McpServers(tmp_path, file=servers_file(tmp_path)) as servers:
+            remote.url += "?k=hunter2"
+            await remote.add_to(servers)
+            assert await data(servers, "sample__add", a=1, b=1) == {"result": 2}
+            refused = await remote.add_to(servers, "refused", headers={})
+    assert b"k=hunter2" in remote.queries and refused.state == "failed"
+    ours = "".join(caplog.handler.format(r) for r in caplog.records if r.threadName != "remote")
+    assert "HTTP Request" in ours
+    assert "hunter2" not in ours + refused.error + (tmp_path / "servers.json").read_text()

@@ -5,6 +5,7 @@ import hmac
 import json
 import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
@@ -13,7 +14,8 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from ahp_client.mcp import McpConfigError
 from ahp_client.mcp._config import Unused
-from ahp_mcp_config import Timeouts
+from ahp_client.mcp._seal import Seal
+from ahp_mcp_config import Timeouts, encode
 from tests.client.mcp.support import CHAT, HEADERS, HERE, KEY, SECRET, servers_file
 from tests.support import REPO
 
@@ -56,7 +58,7 @@ def test_a_new_file_is_as_the_manual_describes(tmp_path):
     context = f'[1,"{CHAT}","docs",{{"transport":"http","url":"{URL}"}}]'.encode()
     nonce, data = base64.b64decode(sealed["nonce"]), base64.b64decode(sealed["data"])
     assert json.loads(cipher.decrypt(nonce, data, context)) == HEADERS
-    assert file.path.stat().st_mode & 0o777 == 0o600
+    assert sys.platform == "win32" or file.path.stat().st_mode & 0o777 == 0o600
     assert SECRET not in file.path.read_text()
     beside = {path.name: path.stat().st_size for path in file.path.parent.iterdir()}
     assert beside.keys() == {"servers.json", "servers.json.lock"}
@@ -89,6 +91,35 @@ def test_an_edited_entry_is_refused_kept_and_never_sealed_again(edit, file):
     assert stored(file)["servers"]["docs"] == content["servers"]["docs"]
     file.remove("docs")
     assert refusals(file) == {}
+
+
+KEYED_URLS = {
+    f"{URL}?key=hunter2": f"{URL}?***",
+    "https://example.test/v1/s/aHVudGVyMg/mcp": "https://example.test/v1/s/***/mcp",
+}
+
+
+@pytest.mark.parametrize("url", KEYED_URLS)
+def test_a_key_in_a_url_is_sealed(file, url):
+    file.add("keyed", url, headers=HEADERS)
+    file.choose_tools("keyed", ["add"])
+    assert stored(file)["servers"]["keyed"]["url"] == KEYED_URLS[url]
+    entry = file._entries()["keyed"]
+    assert (entry.endpoint.url, dict(entry.endpoint.headers)) == (url, HEADERS)
+    assert url not in repr(entry)
+
+
+@pytest.mark.parametrize("url", KEYED_URLS)
+def test_a_url_that_an_earlier_release_stored_opens_and_is_sealed_by_the_next_change(file, url):
+    entry = {"url": url, "transport": "http", "tools": ["add"], "label": "kept"}
+    entry["sealed"] = encode(Seal(KEY, CHAT).close("keyed", entry, HEADERS))
+    file.path.write_text(json.dumps({"version": 1, "servers": {"keyed": entry}}))
+    before = file._entries()["keyed"]
+    assert before.endpoint.url == url
+    file.add("other", URL)
+    assert file._entries()["keyed"] == before
+    after = stored(file)["servers"]["keyed"]
+    assert (after["url"], after["label"]) == (KEYED_URLS[url], "kept")
 
 
 def test_a_moved_entry_and_a_wrong_key_are_told_apart(file, tmp_path):

@@ -77,7 +77,7 @@ async def session(servers):
 
 
 @asynccontextmanager
-async def lending(servers):
+async def offering(servers):
     async with session(servers) as agent, Contribution(servers, agent.client, SESSION):
         yield agent
 
@@ -98,7 +98,7 @@ async def until_seen(servers, method, tool=None):
 async def test_tools_come_run_change_and_go(kind, tmp_path):
     servers = McpServers(tmp_path, file=servers_file(tmp_path))
     with Remote(kind) as remote:
-        async with lending(servers) as agent:
+        async with offering(servers) as agent:
             await remote.add_to(servers, tools=["add", "echo_key", "grow", "grown"])
             await eventually(lambda: len(agent.tools()["me"]) == 3)
             agent.ask("1", "sample__add", '{"a": 2, "b": 3}')
@@ -138,7 +138,7 @@ async def test_only_approved_calls_to_our_own_tools_run(tmp_path):
 
 
 async def test_arguments_by_reference_and_bad_ones(tmp_path):
-    async with lending(local(tmp_path, {"p": plain()})) as agent:
+    async with offering(local(tmp_path, {"p": plain()})) as agent:
         text = base64.b64encode(b'{"content": [], "structuredContent": {"a": 1}}').decode()
         read = ahp.ResourceReadResult(data=text, encoding=ahp.ContentEncoding.BASE64)
         agent.host.commands["resourceRead"] = lambda *_: read
@@ -153,7 +153,7 @@ async def test_arguments_by_reference_and_bad_ones(tmp_path):
 
 async def test_cancelling_the_turn_cancels_the_call(tmp_path):
     servers = local(tmp_path, {"p": plain()})
-    async with lending(servers) as agent:
+    async with offering(servers) as agent:
         agent.ask("1", "p__hang")
         await until_seen(servers, "tools/call", "hang")
         agent.host.emit(agent.chat, ahp.ChatTurnCancelledAction(turn_id="t", duration=1))
@@ -172,7 +172,7 @@ async def test_closing_fails_the_calls_in_progress(tmp_path):
 
 async def test_closing_the_servers_withdraws_their_tools(tmp_path):
     servers = local(tmp_path, {"p": plain()})
-    async with lending(servers) as agent:
+    async with offering(servers) as agent:
         await servers.aclose()
         await eventually(lambda: agent.tools() == {"me": []})
         agent.ask("1", "p__about")
@@ -182,7 +182,7 @@ async def test_closing_the_servers_withdraws_their_tools(tmp_path):
 @pytest.mark.parametrize("trouble", ["cut", "restart"])
 async def test_a_lost_result_is_sent_again_and_the_tool_runs_once(trouble, tmp_path):
     servers = local(tmp_path, {"p": plain()})
-    async with lending(servers) as agent:
+    async with offering(servers) as agent:
         host, dispatch = agent.host, agent.host._on_dispatch
 
         def lose(*_):
@@ -198,7 +198,7 @@ async def test_a_lost_result_is_sent_again_and_the_tool_runs_once(trouble, tmp_p
 
 
 async def test_a_refused_result_becomes_a_failure(tmp_path):
-    async with lending(local(tmp_path, {"p": plain()})) as agent:
+    async with offering(local(tmp_path, {"p": plain()})) as agent:
 
         @agent.host.guard(ahp.ChatToolCallCompleteAction)
         def refuse(_connection, _channel, action):
@@ -210,7 +210,7 @@ async def test_a_refused_result_becomes_a_failure(tmp_path):
 
 
 async def test_a_chat_that_only_input_needed_names_is_served(tmp_path):
-    async with lending(local(tmp_path, {"p": plain()})) as agent:
+    async with offering(local(tmp_path, {"p": plain()})) as agent:
         agent.chat = agent.host.add_session("scripted:/subagent")
         agent.start_turn()
         agent.ask("1", "p__about")

@@ -1,5 +1,6 @@
 """The `mcpServers` of a settings file."""
 
+import asyncio
 import json
 
 import pytest
@@ -7,8 +8,10 @@ import pytest
 from ahp_client.mcp import McpConfigError, McpServers
 from ahp_mcp_config import encode
 from tests.client.mcp.support import SECRET, data, local, names, plain, servers_file
+from tests.client.scripts import posix_only
 
 
+@posix_only
 async def test_what_a_program_is_started_with(tmp_path, monkeypatch):
     monkeypatch.setenv("APPLICATION_SECRET", "not for servers")
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -103,3 +106,11 @@ async def test_the_settings_and_the_file_cannot_share_a_name(tmp_path):
         assert (servers.status()["p"].state, servers.tools) == ("refused", [])
         await servers.remove("p")
         assert "p__about" in names(servers)
+
+
+async def test_a_server_starts_under_a_loop_that_has_no_subprocesses(tmp_path, monkeypatch):
+    """As the selector event loop has none on Windows."""
+    loop = asyncio.get_running_loop()
+    monkeypatch.setattr(type(loop), "subprocess_exec", asyncio.AbstractEventLoop.subprocess_exec)
+    async with local(tmp_path, {"p": plain("a")}) as servers:
+        assert (await data(servers, "p__about"))["args"] == ["a"]

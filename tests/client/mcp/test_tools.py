@@ -2,12 +2,14 @@
 
 import base64
 import json
+import logging
 from urllib.parse import quote
 
 import pytest
 
 import ahp_types as ahp
-from ahp_client.mcp._redaction import Redactor, variable_secrets
+from ahp_client.mcp._config_secrets import argument_secrets, variable_secrets
+from ahp_client.mcp._redaction import Redactor
 from tests.client.mcp.support import SECRET, data, local, names, plain
 
 
@@ -111,8 +113,14 @@ async def test_one_server_cannot_show_the_key_of_another(tmp_path):
 @pytest.mark.parametrize(
     ("name", "value", "shown", "expected"),
     [
-        ("ANY", "abcdefgh", "<abcdefgh>", "<[redacted]>"),
-        ("ANY", "abcdefg", "abcdefg", "abcdefg"),
+        ("STRIPE_KEY", SECRET, f"<{SECRET}>", "<[redacted]>"),
+        ("ANY", "ghp_" + "x" * 36, "ghp_" + "x" * 36, "[redacted]"),
+        ("ANY", "Bearer abcd", "abcd", "[redacted]"),
+        ("DB", "Server=db;Password=hunter2;Port=1", "db hunter2", "db [redacted]"),
+        ("HOOK_URL", f"https://hooks.test/team/{SECRET}", f"team {SECRET}", "team [redacted]"),
+        ("DB_PASSWORD", "test", "latest test", "latest [redacted]"),
+        ("DB_PASSWORD", "test", r"a\ntest a%3Dtest", r"a\n[redacted] a%3D[redacted]"),
+        ("CREDENTIALS", '{\n"type": "account",\n"a": {"apiKey": "abcd"}}', "abcd", "[redacted]"),
         ("DB_PASS", "abcd", "abcd", "[redacted]"),
         ("NODE_ENV", "production", "production", "production"),
         ("Authorization", "Bearer abcd", "abcd, Bearer abcd", "[redacted], [redacted]"),
@@ -120,17 +128,79 @@ async def test_one_server_cannot_show_the_key_of_another(tmp_path):
         ("Cookie", "a=1; sid=abcdef", "1 abcdef", "1 [redacted]"),
         ("DSN", "db://me:p%40ss@localhost/x", "bad password p@ss", "bad password [redacted]"),
         ("HEADERS", '{"Authorization": "Bearer abcd"}', "abcd", "[redacted]"),
-        ("PEM", "first line\nsecond line\n", "second line", "[redacted]"),
-        ("KEY", 'a"b/c é', json.dumps('a"b/c é'), '"[redacted]"'),
-        ("KEY", 'a"b/c é', quote('a"b/c é', safe=""), "[redacted]"),
-        ("KEY", "abcdef", base64.b64encode(b"abcdef").decode(), "[redacted]"),
-        ("PIN_KEY", "123456", {"pin": 123456, "n": 7}, {"pin": "[redacted]", "n": 7}),
+        ("PRIVATE_KEY", "first line\nsecond line\n", "second line", "[redacted]"),
+        ("API_KEY", 'a"b/c é', json.dumps('a"b/c é'), '"[redacted]"'),
+        ("API_KEY", 'a"b/c é', quote('a"b/c é', safe=""), "[redacted]"),
+        ("API_KEY", "abcdef", base64.b64encode(b"abcdef").decode(), "[redacted]"),
+        ("PIN_SECRET", "123456", {"pin": 123456, "n": 7}, {"pin": "[redacted]", "n": 7}),
     ],
 )
 def test_what_is_redacted(name, value, shown, expected):
     redactor = Redactor()
     redactor.learn(variable_secrets(name, value))
     assert redactor.data(shown) == expected
+
+
+async def test_ordinary_settings_do_not_touch_a_result(tmp_path):
+    env = {
+        "DB_NAME": "production",
+        "AWS_REGION": "us-east-1",
+        "TOKEN_TTL": "3600",
+        "USE_TOKEN": "true",
+        "SORT_KEY": "created_at",
+        "MODEL": "claude-3-5-sonnet-20241022",
+        "TENANT_ID": "6f1c2f4e-0000-4000-8000-000000000001",
+        "DB_HOST": "db.c9akciq32rq0abcdef.example.test",
+        "BASE_URL": "https://api.example.test/v1/orders?limit=1000",
+        "PWD": str(tmp_path),
+    }
+    args = ["--port", "3600", "--token-file", "production", "--no-password", "us-east-1"]
+    rows = {"rows": 3600, "all": [*env.values(), *args], **dict.fromkeys(env.values(), 1)}
+    async with local(tmp_path, {"p": plain(*args, env=env)}) as servers:
+        assert await data(servers, "p__reply", content=[], structuredContent=rows) == rows
+
+
+def test_keys_are_never_merged():
+    redactor = Redactor()
+    redactor.learn(["first-secret", "second-secret"])
+    assert redactor.data({"first-secret": 1, "second-secret": 2, "[redacted]": 3}) == {
+        "[redacted] (2)": 1,
+        "[redacted] (3)": 2,
+        "[redacted]": 3,
+    }
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--api-key", "hunter2"],
+        ["--api-key=hunter2"],
+        ["-password", "hunter2"],
+        ["-e", "DB_PASSWORD=hunter2"],
+        ["--env=DB_PASSWORD=hunter2"],
+        ["--header", "Authorization: Bearer hunter2"],
+        ["--header", "X-Api-Key:hunter2"],
+        ["postgres://me:hunter2@localhost/db"],
+        ["--url", "https://example.test/mcp?a=1&access_token=hunter2"],
+        ["--config", '{"auth": {"clientSecret": "hunter2"}}'],
+        ["-c", "exec server --token 'hunter2' --verbose"],
+    ],
+)
+def test_a_secret_among_the_arguments_is_found(arguments):
+    redactor = Redactor()
+    redactor.learn(argument_secrets(["server", *arguments, "last"]))
+    assert redactor.text("server hunter2 last") == "server [redacted] last"
+
+
+async def test_arguments_reach_neither_results_nor_logs(tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    config = plain("--api-key", "hunter2", env={"PIN": "4711"}, secret_env=["PIN"])
+    async with local(tmp_path, {"p": config}) as servers:
+        about = await data(servers, "p__about")
+        assert (about["args"], about["env"]["PIN"]) == (["--api-key", "[redacted]"], "[redacted]")
+        error = (await servers.call("p__crash", {"last_words": "bad key hunter2"})).error
+        assert error.message.endswith("bad key [redacted]")
+        assert "hunter2" not in caplog.text + repr(config) + repr(servers._local)
 
 
 def test_overlapping_secrets_leave_nothing_of_either():

@@ -42,19 +42,19 @@ class Timeouts(WireModel):
 
 @wire_model({"mcp_servers": "mcpServers"})
 class Settings(WireModel):
-    """The user's settings. Keys that belong to other programs are passed over."""
+    """The user's settings. Keys that belong to other programs are ignored."""
 
     mcp_servers: dict[str, LocalServer] | None = None
     """Local servers, by name."""
 
 
-@wire_model({"public_env": "publicEnv"})
+@wire_model({"public_env": "publicEnv", "secret_env": "secretEnv"})
 class LocalServer(WireModel):
     """A program that speaks MCP on its standard input and output. `${workspace}` stands for the
     workspace folder in `command`, `args`, `cwd` and the values of `env`.
     """
 
-    _secrets = ("env",)
+    _secrets = ("args", "env", "secret_env")
 
     tools: list[str] | None = None
     """The tools to offer, by the server's own names for them. Absent means all."""
@@ -65,7 +65,9 @@ class LocalServer(WireModel):
     env: dict[str, str | None] | None = None
     """Variables on top of the few that are inherited. `null` takes an inherited one away."""
     public_env: list[str] | None = None
-    """The variables in `env` that are no secret, and so are not redacted."""
+    """The variables in `env` that are no secret, whatever they look like."""
+    secret_env: list[str] | None = None
+    """The variables in `env` that are secret, whatever they look like."""
     cwd: str | None = None
     """The folder to run in, relative to the workspace, which is also the default."""
     disabled: bool | None = None
@@ -92,13 +94,16 @@ class RemoteServer(WireModel):
     """The tools to offer, by the server's own names for them. Absent means all."""
     timeouts: Timeouts | None = None
     url: str
+    """Any part that could be a key is `***` here, and the whole URL is then in `sealed`."""
     transport: RemoteTransport
     sealed: SealedHeaders
 
 
 @wire_model({"key_id": "keyId"})
 class SealedHeaders(WireModel):
-    """A JSON object of HTTP headers, encrypted with AES-256-GCM. Every entry has one."""
+    """A JSON object of HTTP headers, encrypted with AES-256-GCM. Every entry has one. It holds the whole
+    URL under `:url`, if the entry hides a part of it.
+    """
 
     key_id: str
     """Eight bytes in hex that tell which key made the seal."""

@@ -103,7 +103,7 @@ def decode_local_server(data: Any) -> Any:
     data = data if type(data) is dict else json_object(data)
     model, key = new(LocalServer), ""
     model.tools = model.timeouts = model.args = model.env = model.public_env = None
-    model.cwd = model.disabled = None
+    model.secret_env = model.cwd = model.disabled = None
     unread = len(data) - 1
     try:
         model.command = v if type(v := data[key := "command"]) is str else string(v)
@@ -122,6 +122,9 @@ def decode_local_server(data: Any) -> Any:
         if unread and (value := data.get(key := "publicEnv")) is not None:
             unread -= 1
             model.public_env = array(value, string)
+        if unread and (value := data.get(key := "secretEnv")) is not None:
+            unread -= 1
+            model.secret_env = array(value, string)
         if unread and (value := data.get(key := "cwd")) is not None:
             unread -= 1
             model.cwd = value if type(value) is str else string(value)
@@ -149,6 +152,8 @@ def encode_local_server(model: object) -> Any:
         data["env"] = to_json(model.env)
     if model.public_env is not None:
         data["publicEnv"] = listed(model.public_env)
+    if model.secret_env is not None:
+        data["secretEnv"] = listed(model.secret_env)
     if model.cwd is not None:
         data["cwd"] = model.cwd
     if model.disabled is not None:
