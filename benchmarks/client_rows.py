@@ -16,6 +16,7 @@ _ROWS = {
     "terminal output, slow consumer": ("terminal", "slow", 1024, "4 MiB"),
     "answer, fast consumer": ("answer", "fast", 2000, "2,000 deltas"),
     "answer, slow consumer": ("answer", "slow", 2000, "2,000 deltas"),
+    "parts in a turn": ("parts", "fast", 1000, "1,000 parts"),
     "dispatches, with output between": ("burst", "fast", 500, "500 actions"),
 }
 

@@ -44,6 +44,19 @@ async def answer(host: ScriptedHost, client: AhpClient, pieces: int, is_slow: bo
         assert len(state.turns[0].response_parts[0].content) == pieces * 64
 
 
+async def parts(host: ScriptedHost, client: AhpClient, pieces: int, is_slow: bool) -> None:
+    @host.on_action(ahp.ChatTurnStartedAction)
+    def respond(chat: str, turn: ahp.ChatTurnStartedAction) -> None:
+        for name in map(str, range(pieces)):
+            part = ahp.MarkdownResponsePart(id=name, content="a")
+            host.emit(chat, ahp.ChatResponsePartAction(turn_id=turn.turn_id, part=part))
+            host.emit(chat, ahp.ChatDeltaAction(turn_id=turn.turn_id, part_id=name, content="b"))
+        host.emit(chat, ahp.ChatTurnCompleteAction(turn_id=turn.turn_id, duration=0))
+
+    async with client.session() as session:
+        assert (await session.prompt("")).text.split() == ["ab"] * pieces
+
+
 async def burst(host: ScriptedHost, client: AhpClient, pieces: int, is_slow: bool) -> None:
     @host.guard(ahp.TerminalResizedAction)
     def redraw(*_: object) -> None:
@@ -70,7 +83,7 @@ async def _consume(source: Subscription[Any], is_slow: bool, is_last: Callable[[
 
 
 async def main(workload: str, consumer: str, pieces: str, what: str) -> None:
-    stream = {"terminal": terminal, "answer": answer, "burst": burst}[workload]
+    stream = {"terminal": terminal, "answer": answer, "parts": parts, "burst": burst}[workload]
     logging.disable(logging.WARNING)  # A slow consumer is told that it lags.
     async with ScriptedHost() as host, AhpClient(await host.listen(), backoff=None) as client:
         if what == "memory":

@@ -26,7 +26,7 @@ async def run_python(*arguments, typed="", status=0, **variables):
     # Development mode remarks on each step of the loop that a busy machine slows down.
     errors = [line for line in errors.decode().splitlines() if not line.startswith("Executing <")]
     assert (process.returncode, errors) == (status, [])
-    return printed.decode()
+    return printed.decode().replace(os.linesep, "\n")
 
 
 async def run_readme(url, resource, *, blocking=False):

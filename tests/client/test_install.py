@@ -74,7 +74,7 @@ def test_it_needs_only_its_own_dependencies(source, tmp_path):
 def test_the_tools_extra_makes_a_function_a_tool(tmp_path):
     python, pip = empty_environment(tmp_path)
     run(*pip, "install", f"{from_folder(tmp_path)}[tools]", cwd=tmp_path)
-    [program] = code_blocks("docs/sessions.md", "python")
+    program = code_blocks("docs/sessions.md", "python")[2]
     program += "from ahp_client import AhpClient as C\nC('ws://127.0.0.1:1').session(tools=tools)"
     run(python, "-I", "-c", program, cwd=tmp_path)
 

@@ -11,7 +11,7 @@ import ahp_types as ahp
 from ahp_client.testing import ScriptedHost
 from tests.client import scripts
 from tests.client.programs import EXAMPLES, TOKEN, run_python, run_readme
-from tests.client.sessions.support import GITHUB, calculator, host_with, protect, talking
+from tests.client.sessions.support import GITHUB, calculator, echo, host_with, protect, talking
 from tests.support import REPO
 from tests.support.markdown import code_blocks
 
@@ -74,13 +74,29 @@ async def test_the_readme_on_the_echo_host():
     assert printed == "You said: What is 2 + 3?You said: And twice that?\n"
 
 
+async def test_the_manuals_sessions(capsys):
+    first, follower, _, blocking = code_blocks("docs/sessions.md", "python")
+    defined = {}
+    exec(follower, defined)  # noqa: S102
+    async with talking(echo) as (host, session):
+        url = await host.listen()
+        assert await run_python("-c", first, url) == "Hello\n0 tool calls\n"
+        assert await run_python("-c", blocking, url) == "Hello\n"
+        async with session._client.session(session.uri) as watching:
+            mirroring = asyncio.create_task(defined["mirror"](watching))
+            await session.prompt("Hi")
+            await session._client.ping()
+        await mirroring
+    assert capsys.readouterr().out == "> Hi\nHi"
+
+
 async def test_the_manuals_tools():
     async def script(agent):
         calls = [await agent.call("forecast", {"city": "Oslo"}), await agent.call("weekday")]
         return f"{calls[0].structured_content['high']} on {calls[1].content[0].text}"
 
     defined = {}
-    exec(code_blocks("docs/sessions.md", "python")[0], defined)  # noqa: S102
+    exec(code_blocks("docs/sessions.md", "python")[2], defined)  # noqa: S102
     async with talking(script, tools=defined["tools"]) as (_, session):
         assert (await session.prompt("")).text == "21 on Tuesday"
 

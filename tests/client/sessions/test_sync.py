@@ -3,7 +3,6 @@
 import _thread
 import asyncio
 import inspect
-import os
 import signal
 import threading
 import typing
@@ -66,7 +65,7 @@ def test_a_conversation(serve, is_in_a_loop):
 
 @pytest.mark.parametrize("wait", [lambda turn: turn.result(), lambda turn: list(turn.text_stream)])
 @pytest.mark.parametrize(
-    "interrupt", [_thread.interrupt_main, lambda: os.kill(os.getpid(), signal.SIGINT)]
+    "interrupt", [_thread.interrupt_main, lambda: signal.raise_signal(signal.SIGINT)]
 )
 def test_ctrl_c_cancels_the_turn_and_leaves_the_session_usable(serve, wait, interrupt):
     host, url = serve(hang)
@@ -84,7 +83,7 @@ def test_ctrl_c_works_under_asyncio_run(serve):
     host, url = serve(hang)
 
     async def cell():
-        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         turn.result()
 
     with AhpClient(url) as client, client.session() as session:
